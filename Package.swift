@@ -1,0 +1,51 @@
+// swift-tools-version: 6.0
+import PackageDescription
+
+/// A C library, with the Debian package that supplies it.
+func library(_ name: String, debian package: String, pkgConfig: String? = nil) -> Target {
+  .systemLibrary(
+    name: name, path: "Sources/C/\(name)", pkgConfig: pkgConfig, providers: [.apt([package])])
+}
+
+/// The samples that `satchel demo` carries inside the program.
+let demoSamples = [
+  "pump.form.json", "assignments.csv", "answers.json", "batch.jsonl", "photos/pump.jpg",
+  "photos/plate.jpg",
+]
+
+let package = Package(
+  name: "Satchel",
+  products: [
+    .executable(name: "satchel", targets: ["SatchelCLI"])
+  ],
+  targets: [
+    library("CArchive", debian: "libarchive-dev"),
+    library("CISAL", debian: "libisal-dev"),
+    library("CLinux", debian: "libc6-dev"),
+    library("CNettle", debian: "nettle-dev"),
+    library("CPCRE2", debian: "libpcre2-dev"),
+    library("CSodium", debian: "libsodium-dev"),
+    library("CSQLite", debian: "libsqlite3-dev"),
+    library("CTurboJPEG", debian: "libturbojpeg0-dev"),
+
+    // The layers. Each imports only from those above it.
+    .target(name: "SatchelCore", dependencies: ["CPCRE2"]),
+    .target(name: "SatchelCrypto", dependencies: ["SatchelCore", "CSodium", "CNettle"]),
+    .target(name: "SatchelStorage", dependencies: ["SatchelCrypto", "CSQLite", "CLinux"]),
+    .target(name: "SatchelFormat", dependencies: ["SatchelStorage", "CArchive"]),
+    .target(name: "SatchelDevice", dependencies: ["SatchelFormat"]),
+    .target(name: "SatchelDepot", dependencies: ["SatchelFormat"]),
+    .target(name: "SatchelTables", dependencies: ["SatchelFormat"]),
+    .target(name: "SatchelPhotos", dependencies: ["SatchelCore", "CTurboJPEG"]),
+    .target(name: "SatchelParity", dependencies: ["SatchelFormat", "CISAL"]),
+    .target(
+      name: "SatchelApp",
+      dependencies: [
+        "SatchelDevice", "SatchelDepot", "SatchelTables", "SatchelPhotos", "SatchelParity",
+      ],
+      resources: demoSamples.map { .embedInCode("../../samples/\($0)") }),
+    .executableTarget(name: "SatchelCLI", dependencies: ["SatchelApp"]),
+
+    .testTarget(name: "SatchelTests", dependencies: ["SatchelApp"], path: "Tests"),
+  ]
+)

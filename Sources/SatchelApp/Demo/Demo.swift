@@ -1,0 +1,163 @@
+import SatchelCore
+import SatchelDepot
+import SatchelDevice
+import SatchelStorage
+import SatchelTables
+
+/// The whole loop on the made-up samples, with real stores and real files.
+package final class Demo {
+  package enum Narration: Sendable {
+    case heading(String)
+    case line(String)
+    case reports([ReportSummary])
+  }
+
+  package let folder: Path
+  package var depotFolder: Path { folder / "depot" }
+  package var deviceFolder: Path { folder / "device" }
+  package var stick: Path { folder / "stick" }
+  private var samples: Path { folder / "samples" }
+  private let environment: Environment
+  private let narrate: (Narration) -> Void
+
+  package init(in folder: Path, _ environment: Environment, narrate: @escaping (Narration) -> Void)
+  {
+    (self.folder, self.environment, self.narrate) = (folder, environment, narrate)
+  }
+
+  /// Returns the device's reports at the end.
+  package func run() throws -> [ReportSummary] {
+    try layOut()
+    let depot = try openDepot()
+    let device = try enrol(at: depot)
+    let reports = try fillIn(on: device)
+    narrate(.heading("The stick goes to the depot and back"))
+    try roundTrip(device, depot)
+    try provoke(conflict: reports[0], rejection: reports[1], device, depot)
+    try resolve(conflict: reports[0], rejection: reports[1], device, depot)
+    return try device.reports()
+  }
+
+  private func say(_ line: String) { narrate(.line(line)) }
+
+  private func layOut() throws {
+    let files = environment.files
+    guard try !files.exists(folder) || files.list(folder).isEmpty else {
+      throw SatchelError(
+        .alreadyExists, "\(folder) is not empty. Nothing was changed.",
+        hint: "Name a new folder: `satchel demo DIR`.")
+    }
+    for path in [stick, samples / "photos"] { try files.makeFolders(path) }
+    let contents = [
+      "pump.form.json": PackageResources.pump_form_json,
+      "assignments.csv": PackageResources.assignments_csv,
+      "answers.json": PackageResources.answers_json, "batch.jsonl": PackageResources.batch_jsonl,
+      "photos/pump.jpg": PackageResources.pump_jpg, "photos/plate.jpg": PackageResources.plate_jpg,
+    ]
+    for (name, content) in contents { try environment.writeWhole(content, to: samples / name) }
+  }
+
+  private func sample(_ name: String) throws -> Bytes { try environment.files.read(samples / name) }
+
+  private func openDepot() throws -> Depot {
+    narrate(.heading("The office opens a depot (all the data here is made up)"))
+    let depot = try Depot.create(
+      in: depotFolder, name: "Demo water board", environment: environment
+    ).fullyEquipped()
+    let form = try depot.addForm(sample("pump.form.json")).form
+    let changes = try depot.importAssignments(
+      Table.assignments(saved: sample("assignments.csv")).rows)
+    say("It publishes the form \"\(form.title)\" and \(changes.added.count.counted("assignment")).")
+    return depot
+  }
+
+  private func enrol(at depot: Depot) throws -> Device {
+    narrate(.heading("An inspector's device is enrolled"))
+    let invite = try depot.invite(
+      Invitee(account: "north", name: "North district"), to: stick / "north.invite")
+    say("The invite travels on the stick, and its code by voice: \(invite.code).")
+    let device = try Device.enrol(
+      in: deviceFolder, invite: invite.path, code: invite.code, environment: environment
+    ).fullyEquipped()
+    say(
+      "The device makes its own keys, and has \(try device.assignments().count.counted("assignment")) at once."
+    )
+    return device
+  }
+
+  private func fillIn(on device: Device) throws -> [ReportID] {
+    narrate(.heading("Reports are filled in, with no signal"))
+    let first = try device.newReport(.assignment("P-001"))
+    try device.answer(first, edits: [.patch(JSONValue(saved: sample("answers.json")))])
+    let photos = [
+      NewPhoto(samples / "photos/pump.jpg", field: "pump", caption: "From the road"),
+      NewPhoto(samples / "photos/plate.jpg", field: "plate"),
+    ]
+    _ = try device.attach(photos, to: first)
+    _ = try device.complete(first)
+    let others = try device.add(NewReport.batch(saved: sample("batch.jsonl"), in: samples)).added
+    narrate(.reports(try device.reports()))
+    return [first] + others.map(\.reportId)
+  }
+
+  private func roundTrip(_ device: Device, _ depot: Depot) throws {
+    let export = try device.export(to: stick)
+    say(
+      "Device: exports \(export.operations.counted("operation")) and \(export.photos.counted("photo")), signed and encrypted."
+    )
+    let tally = try depot.importBundles(under: [stick]).tally
+    say(
+      "Depot:  \(tally.accepted) accepted, \(tally.conflicts) in conflict, \(tally.rejected) rejected. It writes a receipt."
+    )
+    say("Device: applies \(try device.receive(from: [stick]).applied.counted("receipt")).")
+    narrate(.reports(try device.reports()))
+  }
+
+  private func provoke(conflict: ReportID, rejection: ReportID, _ device: Device, _ depot: Depot)
+    throws
+  {
+    narrate(.heading("Weeks pass, and both sides move on"))
+    _ = try depot.amend(conflict, patch: .record(["lastService": "2026-09-02"]), by: "office")
+    say(
+      "The office corrects the service date of report \(conflict.short). Unaware, the inspector corrects its flow."
+    )
+    try device.amend(conflict, edits: [.set(field: "flow", text: "9.5")])
+    _ = try device.complete(conflict)
+    // Version 2 asks for something that only a visit can tell, so old answers cannot all be migrated.
+    let old = try JSONValue(saved: sample("pump.form.json"))
+    let rule = try JSONValue(parsing: Bytes(Self.newRule))
+    _ = try depot.addForm(old.merging(rule).pretty)
+    _ = try depot.retireForm("pump", version: 1, isConfirmed: false)
+    say(
+      "The office replaces the form: a failed pump now needs notes. Unaware, the inspector marks \(rejection.short) as failed."
+    )
+    try device.amend(
+      rejection, edits: [.set(field: "condition", text: "failed"), .set(field: "flow", text: "")])
+    _ = try device.complete(rejection)
+    try roundTrip(device, depot)
+  }
+
+  private func resolve(conflict: ReportID, rejection: ReportID, _ device: Device, _ depot: Depot)
+    throws
+  {
+    narrate(.heading("The inspector settles both"))
+    let rows = try device.show(conflict).comparison?.rows ?? []
+    for row in rows where row.changedInProposal || row.changedInHead {
+      say(
+        "\(conflict.short) \(row.field): was \(row.base ?? .null), mine \(row.proposal ?? .null), the office's \(row.head ?? .null)."
+      )
+    }
+    let theirs = rows.filter(\.changedInHead).map { ($0.field, $0.head ?? .null) }
+    _ = try device.resolve(conflict, .merge([.patch(.object(JSONObject(unique: theirs)))]))
+    say("The merged version keeps both corrections.")
+    try device.amend(rejection, edits: [.set(field: "notes", text: "The cylinder is cracked.")])
+    _ = try device.complete(rejection)
+    say("Amending \(rejection.short) moves it to the new form, and the notes are added.")
+    try roundTrip(device, depot)
+  }
+
+  private static let newRule = """
+    {"version": 2, "migrations": [{"from": 1}],
+     "schema": {"if": {"properties": {"condition": {"const": "failed"}}}, "then": {"required": ["notes"]}}}
+    """
+}

@@ -1,0 +1,154 @@
+import SatchelCore
+import SatchelDepot
+
+/// Looking at reports, and deciding on them.
+enum DepotReportCommands {
+  static let all = [list, show, amend, review, resolve]
+
+  static let filters = [account, form, assignment, from, until]
+  private static let account = Option("--account ACCOUNT", "Only this account's reports")
+  private static let form = Option("--form ID", "Only reports on this form")
+  private static let assignment = Option("--assignment ID", "Only reports on this assignment")
+  private static let from = Option(
+    "--from DATE", "Only reports that reached the depot on this day (UTC) or later")
+  private static let until = Option(
+    "--until DATE", "Only reports that reached the depot on this day (UTC) or earlier")
+  private static let unaccepted = Option("--all", "Include reports that have only proposals")
+  private static let missing = Option(
+    "--missing-photos", "Only reports with photos still to arrive")
+  private static let answers = Option(
+    "--answers FILE", "A JSON Merge Patch on the answers, or - for standard input"
+  ).required
+  private static let accept = Option("--accept", "Make the operation the report's head")
+  private static let dismiss = Option("--dismiss", "Reject the operation; it stays in the history")
+  private static let reason = Option("--reason TEXT", "Why, for the report's history").required
+  private static let head = Option(
+    "--head REVISION", "The revision that you saw (default: the one that `show` last gave)")
+
+  static func filter(_ call: Invocation) throws -> ReportFilter {
+    var filter = ReportFilter()
+    (filter.account, filter.form, filter.assignment) = (call[account], call[form], call[assignment])
+    filter.from = try call.value(from, expecting: "a date such as 2027-03-04", CalendarDay.init)
+    filter.until = try call.value(until, expecting: "a date such as 2027-03-04", CalendarDay.init)
+    return filter
+  }
+
+  private static let list = Command(
+    "depot reports", "List the reports", options: filters + [unaccepted, missing]
+  ) { call in
+    var filter = try filter(call)
+    (filter.includesUnaccepted, filter.onlyMissingPhotos) = (
+      call.has(unaccepted) || call.has(missing), call.has(missing)
+    )
+    let reports = try call.depot().reports(filter)
+    return Outcome(.record(["reports": reports])) { screen in
+      let rows = reports.map {
+        [
+          $0.id.short, $0.account, $0.formId, $0.assignmentId ?? "-",
+          $0.revision.map(String.init) ?? "-", "\($0.received.day)",
+          $0.photosMissing > 0 ? "\($0.photosMissing.counted("photo")) missing" : "",
+        ]
+      }
+      screen.table(["REPORT", "ACCOUNT", "FORM", "ASSIGNMENT", "REVISION", "RECEIVED", ""], rows)
+      screen.summary("\(reports.count.counted("report")).")
+    }
+  }
+
+  private static let show = Command(
+    "depot show REPORT", "Show a report with its photos, proposals and history"
+  ) { call in
+    let depot = try call.depot()
+    let detail = try depot.show(depot.reportId(matching: call.arguments[0]))
+    return Outcome(detail.json) { screen in
+      let report = detail.report
+      screen.facts([
+        "Report": "\(report.id)", "Account": report.account,
+        "Form": detail.answers?.form.name ?? report.formId,
+        "Assignment": report.assignmentId,
+        "Revision": report.revision.map(String.init) ?? "none: no operation has been accepted",
+      ])
+      if let answers = detail.answers {
+        screen.answers(answers.payload, of: answers.form)
+        for (field, value) in answers.leftBehind.members {
+          screen.line("  \(field) (not in this version of the form): \(Screen.plain(value))")
+        }
+      }
+      screen.photos(detail.photos.map { ($0.photo, $0.path?.description ?? "MISSING") })
+      for (item, comparison) in detail.proposals {
+        let id = item.operation.id.short
+        screen.comparison(
+          comparison,
+          title:
+            "Proposal \(id) by \(item.operation.author.by): \(item.verdict?.code?.rawValue ?? "")",
+          proposal: "proposal", head: "head")
+        screen.summary(
+          "  Decide with `satchel depot resolve \(id) --accept|--dismiss --reason TEXT`.")
+      }
+      screen.history(detail.history)
+    }
+  }
+
+  private static let amend = Command(
+    "depot amend REPORT", "Correct a report in the depot's name", options: [answers, .by]
+  ) { call in
+    let depot = try call.depot()
+    let id = try depot.reportId(matching: call.arguments[0])
+    let patch = try call.withFile(call.require(answers)) {
+      try JSONObject(json: JSONValue(saved: $0))
+    }
+    let result = try depot.amend(id, patch: patch.json, by: call.clerk)
+    return Outcome(
+      .record(["reportId": id, "operationId": result.operationId, "revision": result.revision]),
+      warnings: result.warnings,
+      summary: "The report \(id.short) is at revision \(result.revision).")
+  }
+
+  private static let review = Command("depot review", "List what waits for a person's decision") {
+    call in
+    let depot = try call.depot()
+    let (open, waiting) = (try depot.openProposals(), try depot.waitingDevices())
+    return Outcome(.record(["open": open, "waiting": waiting])) { screen in
+      let rows = open.map {
+        [
+          $0.operation.id.short, $0.operation.reportId.short, $0.operation.author.account,
+          $0.code?.rawValue ?? "", "\($0.received.day)",
+        ]
+      }
+      screen.table(["OPERATION", "REPORT", "ACCOUNT", "WHY", "SINCE"], rows)
+      if !open.isEmpty {
+        screen.summary(
+          "Compare with `satchel depot show REPORT`, then decide with `satchel depot resolve OPERATION`."
+        )
+      }
+      screen.table(
+        ["UNKNOWN DEVICE", "CLAIMS TO BE", "BUNDLES", "SINCE"],
+        waiting.map { [$0.fingerprint, $0.account, String($0.bundles), "\($0.since.day)"] })
+      if !waiting.isEmpty {
+        screen.summary(
+          "Check the fingerprint with its inspector, then `satchel depot approve FINGERPRINT --account ACCOUNT`."
+        )
+      }
+      if open.isEmpty, waiting.isEmpty { screen.summary("Nothing waits for a decision.") }
+    }
+  }
+
+  private static let resolve = Command(
+    "depot resolve OPERATION", "Accept or dismiss a proposal",
+    options: [accept, dismiss, reason, .by, head]
+  ) { call in
+    let outcome: Decision.Outcome =
+      try call.exactlyOne(of: accept, dismiss) == accept.name ? .accepted : .dismissed
+    let depot = try call.depot()
+    let id = try depot.operationId(matching: call.arguments[0])
+    let verdict = try depot.decide(
+      id, outcome, by: call.clerk, reason: call.require(reason), shownHead: call.number(head))
+    return Outcome(
+      .record([
+        "operationId": id, "status": verdict.status, "code": verdict.code,
+        "revision": verdict.revision,
+      ]),
+      summary:
+        "The operation \(id.short) is \(outcome.rawValue)\(verdict.revision.map { " as revision \($0)" } ?? ""). Its device learns of it from its next receipt."
+    )
+  }
+}

@@ -1,0 +1,197 @@
+import SatchelCore
+import SatchelDepot
+import SatchelStorage
+import SatchelTables
+
+/// The depot itself, its forms and its assignments.
+enum DepotSetupCommands {
+  static let all = [
+    initialise, keys, config, setConfig, addForm, listForms, retireForm, importAssignments,
+    listAssignments, assign,
+  ]
+
+  private static let name = Option(
+    "--name NAME", "What devices and evidence packages call the depot"
+  ).required
+  private static let dateOrder = Option(
+    "--date-order dmy|mdy", "How to read 03/04/2027, where its column does not tell")
+  private static let withCancelled = Option("--all", "Include cancelled assignments")
+  private static let to = Option("--to ACCOUNT", "Who gets it")
+  private static let cancel = Option("--cancel", "Cancel it")
+
+  private static let initialise = Command(
+    "depot init", "Make a depot with new keys", options: [name]
+  ) { call in
+    let depot = try Depot.create(
+      in: call.storeFolder(), name: call.require(name), environment: call.environment)
+    return Outcome(keyFields(depot)) { screen in
+      screen.summary(
+        "Made the depot \"\(depot.name)\" in \(depot.folder). Its fingerprint is \(depot.signingKey.fingerprint)."
+      )
+      screen.summary(
+        "Next: `satchel depot form add FILE`, then `satchel depot invite ACCOUNT --out FILE`.")
+    }
+  }
+
+  private static let keys = Command("depot keys", "Show the depot's public keys") { call in
+    let depot = try call.depot()
+    return Outcome(keyFields(depot)) {
+      $0.facts([
+        "Depot": depot.name, "ID": "\(depot.id)", "Fingerprint": depot.signingKey.fingerprint,
+        "Signing key": "\(depot.signingKey)",
+        "Recipient": "\(depot.recipient)",
+        "Identity file": "\(depot.identityFile) (secret; opens bundles with `age -d -i`)",
+      ])
+    }
+  }
+
+  private static func keyFields(_ depot: Depot) -> JSONValue {
+    .record([
+      "depotId": depot.id, "name": depot.name, "fingerprint": depot.signingKey.fingerprint,
+      "signingKey": depot.signingKey,
+      "recipient": depot.recipient, "identityFile": depot.identityFile, "store": depot.folder,
+    ])
+  }
+
+  private static let config = Command("depot config", "Show the settings") { call in
+    let settings = try call.depot().settings().json
+    return Outcome(settings) {
+      $0.table(
+        ["SETTING", "VALUE", ""],
+        settings.flattened().map { [$0, Screen.plain($1), Settings.explanations[$0] ?? ""] })
+    }
+  }
+
+  private static let setConfig = Command("depot config set KEY VALUE", "Change a setting") { call in
+    let (key, settings) = (
+      call.arguments[0], try call.depot().set(call.arguments[0], to: call.arguments[1]).json
+    )
+    return Outcome(
+      settings,
+      summary:
+        "\(key) is \(Screen.plain(settings[key] ?? .null)). It reaches each device with its next receipt."
+    )
+  }
+
+  private static let addForm = Command(
+    "depot form add FILE", "Publish a form, or a new version of one", options: [.dryRun]
+  ) { call in
+    let depot = try call.depot()
+    let (form, isNew, warnings) = try call.withFile(call.arguments[0]) {
+      try depot.addForm($0, isDryRun: call.has(.dryRun))
+    }
+    let json = JSONValue.sparse([
+      "id": form.id, "version": form.version, "hash": form.hash,
+      "added": isNew && !call.has(.dryRun), "form": call.has(.dryRun) ? form.json : nil,
+    ])
+    return Outcome(json, warnings: warnings) { screen in
+      guard !call.has(.dryRun) else {
+        return screen.lines(form.json.pretty.text.split(separator: "\n"))
+      }
+      screen.summary(
+        isNew
+          ? "Published the form \(form.name)."
+          : "The form \(form.name) is already published, just like this.")
+    }
+  }
+
+  private static let listForms = Command("depot form list", "List the forms and their versions") {
+    call in
+    let entries = try call.depot().forms().entries
+    let list = entries.map {
+      JSONValue.record([
+        "id": $0.form.id, "version": $0.form.version, "title": $0.form.title, "hash": $0.form.hash,
+        "retired": $0.isRetired,
+      ])
+    }
+    return Outcome(.record(["forms": list])) { screen in
+      screen.table(
+        ["FORM", "VERSION", "TITLE", ""],
+        entries.map {
+          [$0.form.id, String($0.form.version), $0.form.title, $0.isRetired ? "retired" : ""]
+        })
+      screen.summary(
+        entries.isEmpty
+          ? "No forms yet. Add one with `satchel depot form add FILE`."
+          : "\(entries.count.counted("form version")).")
+    }
+  }
+
+  private static let retireForm = Command(
+    "depot form retire ID VERSION", "Stop a form version from being used", options: [.yes]
+  ) { call in
+    guard let version = Int(digits: call.arguments[1].utf8) else {
+      throw call.command.misuse("VERSION must be a whole number.")
+    }
+    let depot = try call.depot()
+    let form = try call.confirming {
+      try depot.retireForm(call.arguments[0], version: version, isConfirmed: $0)
+    }
+    return Outcome(
+      .record(["id": form.id, "version": form.version, "retired": true]),
+      summary: "Retired the form \(form.name).")
+  }
+
+  private static let importAssignments = Command(
+    "depot assignments import FILE", "Add and change assignments from a table",
+    options: [.dryRun, dateOrder]
+  ) { call in
+    let (depot, isDryRun) = (try call.depot(), call.has(.dryRun))
+    let order = try call.value(dateOrder, expecting: "dmy or mdy") {
+      DateOrder(rawValue: $0.lowercased())
+    }
+    let (changes, assumptions) = try call.withFile(call.arguments[0]) { bytes in
+      let table = try Table.assignments(saved: bytes, dateOrder: order)
+      return (try depot.importAssignments(table.rows, isDryRun: isDryRun), table.assumptions)
+    }
+    return Outcome(
+      changes.json.adding(.record(["assumptions": assumptions, "dryRun": isDryRun])),
+      warnings: changes.warnings
+    ) { screen in
+      screen.summary("Read as \(assumptions.joined(separator: ", ")).")
+      let edits =
+        (isDryRun ? changes.added.map { [$0, "added"] } : [])
+        + changes.changed.map { [$0, "changed"] }
+      screen.table(
+        nil,
+        edits + changes.reassigned.map { [$0.id, "reassigned from \($0.from) to \($0.to)"] }
+          + changes.reopened.map { [$0, "no longer cancelled"] })
+      if !changes.newAccounts.isEmpty {
+        screen.line("New accounts: \(changes.newAccounts.joined(separator: ", ")).")
+      }
+      let counts =
+        "\(changes.added.count) added, \(changes.changed.count + changes.reopened.count) changed, \(changes.reassigned.count) reassigned, \(changes.unchanged) unchanged."
+      screen.summary(
+        isDryRun ? "Dry run, so nothing was changed. There would be \(counts)" : counts)
+    }
+  }
+
+  private static let listAssignments = Command(
+    "depot assignments list", "List the assignments", options: [withCancelled]
+  ) { call in
+    let list = try call.depot().assignments().filter { !$0.isCancelled || call.has(withCancelled) }
+    return Outcome(.record(["assignments": list])) { screen in
+      let rows = list.map { item in
+        let (job, state) = (
+          item.assignment,
+          item.isCancelled
+            ? "cancelled" : item.reports == 0 ? "open" : item.reports.counted("report")
+        )
+        return [job.id, job.account, job.form, job.due?.description ?? "-", state, job.title ?? ""]
+      }
+      screen.table(["ID", "ACCOUNT", "FORM", "DUE", "STATE", "TITLE"], rows)
+      screen.summary("\(list.count.counted("assignment")).")
+    }
+  }
+
+  private static let assign = Command(
+    "depot assign ID", "Give an assignment to another account, or cancel it", options: [to, cancel]
+  ) { call in
+    try call.exactlyOne(of: to, cancel)
+    let result = try call.depot().assign(call.arguments[0], to: call[to])
+    let change = result.isCancelled ? "is cancelled" : "is for \(result.assignment.account)"
+    return Outcome(
+      result.json,
+      summary: "\(result.assignment.id) \(change). Devices learn of it from their next receipts.")
+  }
+}

@@ -1,0 +1,121 @@
+import SatchelApp
+import SatchelCore
+import SatchelDepot
+import SatchelStorage
+
+/// Bundles in, and receipts out.
+enum DepotWorkCommands {
+  static let all = [importBundles, writeReceipts, recover]
+
+  static let receipts = Option("--receipts DIR", "Write the receipts there")
+  private static let account = Option("--account ACCOUNT", "Only for this account's devices")
+  private static let drafts = Option("--drafts DIR", "Save its drafts there, to be entered again")
+
+  private static let importBundles = Command(
+    "depot import PATH…", "Import the bundles on sticks, and write receipts beside them",
+    options: [receipts, .dryRun]
+  ) { call in
+    let options = ImportOptions(
+      receipts: call.path(receipts).map(ImportOptions.Receipts.on) ?? .besideBundles,
+      isDryRun: call.has(.dryRun))
+    return outcome(
+      of: try call.depot().importBundles(under: call.paths, options: options), media: call.paths,
+      isDryRun: options.isDryRun)
+  }
+
+  private static let writeReceipts = Command(
+    "depot receipts DIR", "Write receipts unasked, to carry news outward", options: [account]
+  ) { call in
+    let (paths, warnings) = try call.depot().writeReceipts(
+      to: call.paths[0], account: call[account])
+    return Outcome(
+      .record(["receipts": paths]), warnings: warnings,
+      status: warnings.contains { $0.code == .receiptNotWritten } ? 3 : 0
+    ) {
+      $0.summary(
+        paths.isEmpty && warnings.isEmpty
+          ? "No receipts to write: a device can get one only after its first bundle has come in."
+          : "Wrote \(paths.count.counted("receipt")). The stick is safe to unplug.")
+    }
+  }
+
+  private static let recover = Command(
+    "depot recover DEVICE_STORE", "Import the work in a dead or locked device's folder",
+    options: [drafts, receipts]
+  ) { call in
+    var (result, count) = try call.depot().recover(
+      deviceStore: call.paths[0], draftsTo: call.path(drafts), receiptsTo: call.path(receipts))
+    if count > 0, !call.has(drafts) {
+      result.warnings.append(
+        Warning(
+          .wrongState,
+          "It also holds \(count.counted("draft")), which cannot be imported. Run this again with --drafts DIR to save them."
+        ))
+    }
+    let note = call.path(drafts).map {
+      "Saved \(count.counted("draft")) in \($0). `satchel device add --batch` takes each one's batch.jsonl."
+    }
+    return outcome(of: result, adding: .record(["drafts": count]), note: note)
+  }
+
+  /// One table: for each stick and device, what came in and what needs a person.
+  static func outcome(
+    of result: ImportResult, media: [Path] = [], isDryRun: Bool = false,
+    adding extra: JSONValue = .emptyObject, note: String? = nil
+  ) -> Outcome {
+    Outcome(
+      result.json.adding(extra), warnings: result.warnings, status: result.leftSomething ? 3 : 0
+    ) { screen in
+      for file in result.files {
+        if file.status == .repaired {
+          screen.line(
+            "repaired: \(file.path) was damaged, and was mended from its parity. The stick may be failing."
+          )
+        }
+        if let problem = file.problem {
+          screen.line(
+            "\(file.status.rawValue): \(file.path): \(problem.message) \(problem.hint) [\(problem.code)]"
+          )
+        }
+      }
+      let groups = Dictionary(grouping: result.files) {
+        [$0.medium.description, $0.account ?? "?", $0.deviceId?.short ?? "?"]
+      }
+      let rows = groups.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map { key, files in
+        let tally = files.reduce(ImportTally()) { $0 + $1.tally }
+        let needs = [
+          (tally.conflicts, "to review"), (files.count { $0.status == .refused }, "refused"),
+          (files.count { $0.status == .partial }, "partial"),
+        ]
+        return key
+          + [tally.accepted, tally.conflicts, tally.rejected, tally.duplicates, tally.photosStored]
+          .map(\.grouped)
+          + [needs.filter { $0.0 > 0 }.map { "\($0) \($1)" }.joined(separator: ", ")]
+      }
+      screen.table(
+        [
+          "FROM", "ACCOUNT", "DEVICE", "ACCEPTED", "CONFLICTS", "REJECTED", "REPEATS", "PHOTOS",
+          "NEEDS A PERSON",
+        ], rows)
+      let tally = result.tally
+      let counts =
+        "\(tally.accepted.grouped) accepted, \(tally.conflicts.counted("conflict")), \(tally.rejected.grouped) rejected, \(tally.duplicates.counted("repeat")), \(tally.photosStored.counted("new photo"))."
+      if result.files.isEmpty {
+        screen.summary(
+          "No bundles found in \(media.map(\.description).joined(separator: ", ")). Nothing to import."
+        )
+      } else if isDryRun {
+        screen.summary("Dry run, so nothing was changed. There would be \(counts)")
+      } else {
+        let unplug =
+          media.isEmpty
+          ? "" : " \(media.count == 1 ? "The stick is" : "The sticks are") safe to unplug."
+        screen.summary("\(counts) \(result.receipts.count.counted("receipt")) written.\(unplug)")
+      }
+      if tally.conflicts > 0, !isDryRun {
+        screen.summary("`satchel depot review` lists what waits for a decision.")
+      }
+      if let note { screen.summary(note) }
+    }
+  }
+}

@@ -1,0 +1,202 @@
+import SatchelCore
+import SatchelDevice
+
+/// Looking at a device's work, and settling what came back.
+enum DeviceReportCommands {
+  static let all = [assignments, forms, list, show, resolve, status, team]
+
+  private static let keepLocal = Option(
+    "--keep-local", "Send this device's version again, on top of the depot's")
+  private static let acceptServer = Option(
+    "--accept-server", "Take the depot's version, or withdraw a report that has none")
+
+  static func identity(of device: Device) -> JSONValue {
+    .record([
+      "deviceId": device.id, "account": device.account,
+      "fingerprint": device.signingKey.fingerprint, "signingKey": device.signingKey,
+      "locked": device.isLocked, "depotId": device.enrolment.depotId,
+      "depotName": device.enrolment.invite.depotName,
+      "depotFingerprint": device.enrolment.depotKey.fingerprint, "store": device.folder,
+    ])
+  }
+
+  private static let assignments = Command("device assignments", "List this account's assignments")
+  { call in
+    let list = try call.device().assignments()
+    return Outcome(.record(["assignments": list])) { screen in
+      let rows = list.map { item in
+        let (job, details) = (
+          item.assignment, item.assignment.details.flattened().filter { $1 != .string("") }
+        )
+        return [
+          job.id, job.form, job.due?.description ?? "-",
+          item.report.map { "\($0.label) (\($0.id.short))" } ?? "Not started", job.title ?? "",
+          details.map { "\($0): \(Screen.plain($1))" }.joined(separator: "; "),
+        ]
+      }
+      screen.table(["ID", "FORM", "DUE", "STATE", "TITLE", "DETAILS"], rows)
+      screen.summary(
+        list.isEmpty
+          ? "Nothing is assigned. New assignments arrive in receipts."
+          : "\(list.count.counted("assignment")).")
+    }
+  }
+
+  private static let forms = Command(
+    "device forms", "List the forms on which a report can be started"
+  ) { call in
+    let catalog = try call.device().forms()
+    let forms = catalog.entries.map(\.form).filter { catalog.newest($0.id) === $0 }
+    return Outcome(.record(["forms": forms.map(\.json)])) { screen in
+      screen.table(
+        ["FORM", "VERSION", "TITLE"], forms.map { [$0.id, String($0.version), $0.title] })
+      screen.summary("\(forms.count.counted("form")).")
+    }
+  }
+
+  private static let list = Command("device reports", "List the reports and their states") { call in
+    let device = try call.device()
+    let (reports, counts) = (try device.reports(), try device.counts())
+    return Outcome(.record(["reports": reports])) { screen in
+      screen.reports(reports)
+      screen.summary("Reports: \(counts.phrase).")
+    }
+  }
+
+  private static let show = Command(
+    "device show REPORT", "Show a report, and both versions of one in conflict"
+  ) { call in
+    let (device, id) = try call.deviceAndReport()
+    let detail = try device.show(id)
+    return Outcome(detail.json) { screen in
+      let (summary, form) = (detail.summary, detail.form)
+      screen.facts([
+        "Report": "\(id)", "State": summary.label + (summary.code.map { " (\($0))" } ?? ""),
+        "Form": form.name,
+        "Assignment": summary.assignmentId, "Revision": summary.revision.map(String.init),
+      ])
+      if let comparison = detail.comparison {
+        screen.comparison(comparison, title: "Both versions", proposal: "mine", head: "depot's")
+      } else {
+        screen.answers(detail.content.payload, of: form)
+      }
+      screen.photos(detail.content.photos.map { ($0, "") })
+      if let draft = detail.draft { showRest(of: draft, form, screen) }
+      if !detail.faults.isEmpty { screen.heading("To correct") }
+      for fault in detail.faults { screen.line("  \(fault)") }
+      screen.history(detail.history)
+      if let step = nextStep(for: summary) {
+        screen.summary("")
+        screen.summary(step)
+      }
+    }
+  }
+
+  private static func showRest(of draft: Draft, _ form: Form, _ screen: Screen) {
+    let fields = form.root.leaves.filter { draft.payload[dotted: $0.name] == nil }.map { field in
+      [
+        field.name, field.title,
+        (field.choices.map { Screen.plain($0.value) } + (field.choices.isEmpty ? field.types : []))
+          .joined(separator: ", "),
+      ]
+    }
+    let slots = form.photos.slots.filter { slot in !draft.photos.contains { $0.field == slot.name }
+    }.map { [$0.name, $0.title, "photo (attach --field)"] }
+    if !(fields + slots).isEmpty { screen.heading("Not answered") }
+    screen.table(nil, fields + slots, indent: "  ")
+    if !draft.leftBehind.members.isEmpty {
+      screen.heading("Earlier answers that this version of the form has no place for")
+    }
+    screen.table(nil, draft.leftBehind.members.map { [$0, Screen.plain($1)] }, indent: "  ")
+  }
+
+  /// The way out, for a report that needs a person.
+  private static func nextStep(for report: ReportSummary) -> String? {
+    let id = report.id.short
+    switch (report.state, report.code) {
+    case (.conflict, .reportConflict):
+      return
+        "Settle it with `satchel device resolve \(id)` and --keep-local, --accept-server or --answers FILE."
+    case (.conflict, _):
+      return
+        "The depot has it. Wait for a decision there, or withdraw it with `satchel device resolve \(id) --accept-server`."
+    case (.rejected, .accessRevoked):
+      return "This device is revoked. The depot has the report, and a person there decides on it."
+    case (.rejected, _):
+      return
+        "Correct it with `satchel device amend \(id)`, or give it up with `satchel device resolve \(id) --accept-server`."
+    default:
+      return report.needsAttention
+        ? "No verdict after five exports. Ask whether the sticks reach the depot, and whether it knows this device."
+        : nil
+    }
+  }
+
+  private static let resolve = Command(
+    "device resolve REPORT", "Settle a conflict",
+    options: [keepLocal, acceptServer, DeviceDraftCommands.answers, DeviceDraftCommands.set, .by]
+  ) { call in
+    let edits = try DeviceDraftCommands.edits(call)
+    guard [call.has(keepLocal), call.has(acceptServer), !edits.isEmpty].count(where: { $0 }) == 1
+    else {
+      throw call.command.misuse(
+        "Give exactly one of: --keep-local, --accept-server, --answers FILE.")
+    }
+    let (device, id) = try call.deviceAndReport()
+    let (state, warnings) = try device.resolve(
+      id, call.has(keepLocal) ? .keepLocal : call.has(acceptServer) ? .acceptDepot : .merge(edits),
+      by: call[.by])
+    return Outcome(
+      .record(["reportId": id, "state": state]), warnings: warnings,
+      summary: "The report \(id.short) is \(state.rawValue). The next export tells the depot.")
+  }
+
+  private static let status = Command(
+    "device status", "Say what is waiting, what needs you, and when the depot was last heard"
+  ) { call in
+    let device = try call.device()
+    let status = try device.status()
+    return Outcome(status.json.adding(identity(of: device)), warnings: status.warnings) { screen in
+      let waiting = Dictionary(grouping: status.pending) {
+        ["Queued", "In transit"].contains($0.label)
+          ? $0.label.lowercased() : "with photos still to arrive"
+      }
+      screen.facts([
+        "Account": "\(device.account), with \(device.enrolment.invite.depotName)",
+        "Fingerprint": device.signingKey.fingerprint,
+        "Reports": status.counts.phrase,
+        "Pending": waiting.isEmpty
+          ? nil
+          : waiting.sorted { $0.key < $1.key }.map { "\($1.count.grouped) \($0)" }.joined(
+            separator: ", "),
+        "Not started": status.openAssignments.counted("assignment"),
+        "Last receipt": status.standing.lastReceipt.map {
+          "\($0.readable), written \(status.standing.depotTime?.readable ?? "")"
+        } ?? "none yet",
+      ])
+      if !status.needsAttention.isEmpty { screen.heading("Needs you") }
+      for report in status.needsAttention {
+        screen.line("  \(report.id.short) \(report.label). \(nextStep(for: report) ?? "")")
+      }
+    }
+  }
+
+  private static let team = Command("device team", "Show a supervisor each inspector's work") {
+    call in
+    let team = try call.device().team()
+    return Outcome(.record(["team": team?.members ?? [], "asOf": team?.asOf])) { screen in
+      guard let team else {
+        return screen.line("No roll-up has arrived yet. It comes with this device's first receipt.")
+      }
+      let rows = team.members.map {
+        [
+          $0.account, $0.name, $0.openAssignments.grouped, $0.reports.grouped, $0.conflicts.grouped,
+          $0.lastHeard?.readable ?? "never",
+        ]
+      }
+      screen.table(
+        ["ACCOUNT", "NAME", "OPEN ASSIGNMENTS", "REPORTS", "CONFLICTS", "LAST HEARD"], rows)
+      screen.line("As the depot saw it at \(team.asOf.readable).")
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import SatchelCore
+import SatchelDevice
+import SatchelFormat
+import SatchelStorage
+
+/// Sticks out and in, and keeping the device sound.
+enum DeviceSyncCommands {
+  static let all = [export, receive, sync, cleanup, check]
+
+  private static let maxBytes = Option("--max-bytes N", "Write at most this much, such as 500MB")
+  private static let parity = Option("--parity PERCENT", "How much repair data to add (default: 5)")
+  private static let keep = Option(
+    "--keep", "Leave answered bundles and used receipts on the stick")
+  private static let allSynced = Option(
+    "--all-synced", "Remove every confirmed report now, not only those past their retention")
+  private static let giveUp = Option(
+    "--give-up-photos", "Stop waiting for photos whose files are gone or altered")
+
+  private static func exportOptions(_ call: Invocation) throws -> ExportOptions {
+    let percent = try call.value(parity, expecting: "a number from 0 to 100") {
+      Int(digits: $0.utf8.filter { $0 != 37 }).flatMap { $0 <= 100 ? $0 : nil }
+    }
+    return ExportOptions(
+      maxBytes: try call.value(maxBytes, expecting: "a size such as 500MB", Int.init(byteSize:)),
+      parityPercent: percent ?? MediaTools.defaultParityPercent)
+  }
+
+  private static let export = Command(
+    "device export DIR", "Write the waiting reports and photos to a stick",
+    options: [maxBytes, parity]
+  ) { call in
+    let options = try exportOptions(call)
+    let result = try call.device().export(to: call.paths[0], options: options)
+    return Outcome(result.json, warnings: result.warnings, status: result.remaining > 0 ? 3 : 0) {
+      draw(result, $0)
+    }
+  }
+
+  private static let receive = Command(
+    "device receive PATH…", "Apply the depot's receipts from a stick", options: [keep]
+  ) { call in
+    let result = try call.device().receive(from: call.paths, keepingFiles: call.has(keep))
+    return Outcome(result.json, warnings: result.warnings, status: result.refused.isEmpty ? 0 : 3) {
+      draw(result, $0)
+    }
+  }
+
+  private static let sync = Command(
+    "device sync DIR", "Receive, then export", options: [maxBytes, parity, keep]
+  ) { call in
+    let (options, device) = (try exportOptions(call), try call.device())
+    let received = try device.receive(from: call.paths, keepingFiles: call.has(keep))
+    let exported = try device.export(to: call.paths[0], options: options)
+    return Outcome(
+      received.json.adding(exported.json), warnings: received.warnings + exported.warnings,
+      status: received.refused.isEmpty && exported.remaining == 0 ? 0 : 3
+    ) {
+      draw(received, $0)
+      draw(exported, $0)
+    }
+  }
+
+  private static func draw(_ result: ExportResult, _ screen: Screen) {
+    let already =
+      result.alreadyThere > 0
+      ? " \(result.alreadyThere.counted("report")) on the stick already." : ""
+    if result.operations + result.photos > 0 {
+      screen.summary(
+        "Exported \(result.operations.counted("operation")) and \(result.photos.counted("photo")) in \(result.files.count.counted("bundle")) (\(result.bytes.asByteSize)).\(already)"
+      )
+    } else if !result.files.isEmpty {
+      screen.summary(
+        "\(result.remaining == 0 ? "Nothing new to send, so wrote" : "Wrote only") a check-in, which asks the depot for news.\(already)"
+      )
+    }
+    if result.remaining > 0 {
+      screen.line("\(result.remaining.counted("report")) left behind, whole or in part.")
+    }
+    screen.summary("The stick is safe to unplug.")
+  }
+
+  private static func draw(_ result: ReceiveResult, _ screen: Screen) {
+    for (path, error) in result.refused {
+      screen.line("refused: \(path): \(error.message) \(error.hint) [\(error.code)]")
+    }
+    let stale = result.stale > 0 ? " (\(result.stale) already used or overtaken)" : ""
+    let applied =
+      result.applied == 0
+      ? "No new receipt for this device" : "Applied \(result.applied.counted("receipt"))"
+    screen.summary("\(applied)\(stale). Reports: \(result.counts.phrase).")
+    if result.reportsRemoved > 0 {
+      screen.summary(
+        "Removed \(result.reportsRemoved.counted("confirmed report")) whose retention has ended.")
+    }
+    if result.counts[.conflict] + result.counts[.rejected] > 0 {
+      screen.summary("`satchel device status` says what needs you.")
+    }
+  }
+
+  private static let cleanup = Command(
+    "device cleanup", "Remove confirmed reports to make room", options: [allSynced, .yes]
+  ) { call in
+    let device = try call.device()
+    let result =
+      call.has(allSynced) ? try call.confirming(device.removeAllSynced) : try device.cleanUp()
+    let warning = Warning(
+      .notBackedUp,
+      "The depot had not backed up \(result.notBackedUp.grouped) of the reports removed.")
+    return Outcome(
+      result.json, warnings: result.notBackedUp > 0 && call.has(allSynced) ? [warning] : [],
+      summary:
+        "Removed \(result.reports.counted("confirmed report")), and freed \(result.bytesFreed.asByteSize)."
+    )
+  }
+
+  private static let check = Command(
+    "device check", "Check the database, and every signature and photo", options: [giveUp]
+  ) { call in
+    Outcome(try call.device().check(givingUpPhotos: call.has(giveUp)))
+  }
+}

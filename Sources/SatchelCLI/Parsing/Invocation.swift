@@ -1,0 +1,87 @@
+import SatchelCore
+import SatchelStorage
+
+/// One command with what was given to it.
+struct Invocation {
+  let command: Command
+  let arguments: [String]
+  let progressBar: ProgressBar
+  private let values: [String: [String]]
+
+  init(command: Command, arguments: [String], values: [String: [String]]) {
+    (self.command, self.arguments, self.values) = (command, arguments, values)
+    progressBar = ProgressBar(
+      isOn: values[Option.quiet.name] == nil && Terminal.errors.isInteractive)
+  }
+
+  var environment: Environment {
+    var environment = Environment()
+    environment.progress = progressBar.show
+    environment.isCancelled = { Signals.wasInterrupted }
+    return environment
+  }
+
+  var paths: [Path] { arguments.map(Path.init) }
+
+  func has(_ option: Option) -> Bool { values[option.name] != nil }
+  func all(_ option: Option) -> [String] { values[option.name] ?? [] }
+  func path(_ option: Option) -> Path? { self[option].map(Path.init) }
+
+  subscript(option: Option) -> String? { values[option.name]?.first }
+
+  func require(_ option: Option) throws -> String {
+    guard let value = self[option] else { throw command.misuse("\(option.usage) is missing.") }
+    return value
+  }
+
+  /// An option's value as `read` makes it out.
+  func value<Value>(_ option: Option, expecting expected: String, _ read: (String) -> Value?) throws
+    -> Value?
+  {
+    try self[option].map { text in
+      guard let value = read(text) else {
+        throw command.misuse("\(option.name) needs \(expected), not \(text).")
+      }
+      return value
+    }
+  }
+
+  func number(_ option: Option) throws -> Int? {
+    try value(option, expecting: "a whole number") { Int(digits: $0.utf8) }
+  }
+
+  /// The name of the one option, of those that exclude each other, that was given.
+  @discardableResult
+  func exactlyOne(of options: Option...) throws -> String {
+    let given = options.filter(has)
+    guard given.count == 1 else {
+      throw command.misuse("Give exactly one of: \(options.map(\.usage).joined(separator: ", ")).")
+    }
+    return given[0].name
+  }
+
+  /// Reads a person's file, or standard input for `-`, and leads any error with its name.
+  func withFile<Value>(_ name: String, _ body: (Bytes) throws -> Value) throws -> Value {
+    let isPipe = try name == "-" || environment.files.status(of: Path(name))?.kind == .other
+    let bytes =
+      isPipe
+      ? try Terminal.readStream(name == "-" ? nil : name) : try environment.files.read(Path(name))
+    return try locatingErrors(in: name == "-" ? "standard input" : name) { try body(bytes) }
+  }
+
+  /// Whether a person is there to answer a question.
+  var canPrompt: Bool { !has(.json) && Terminal.hasKeyboard }
+
+  /// Runs `body`, and again as confirmed if it needs a person's yes and gets one.
+  func confirming<Value>(_ body: (_ isConfirmed: Bool) throws -> Value) throws -> Value {
+    do { return try body(has(.yes)) } catch let error as SatchelError
+      where error.code == .confirmationNeeded && canPrompt
+    {
+      guard try ["y", "yes"].contains(Terminal.ask("\(error.message) Go ahead? [y/N] ").folded)
+      else {
+        throw SatchelError(.cancelled, "Nothing was changed.", hint: error.hint)
+      }
+      return try body(true)
+    }
+  }
+}

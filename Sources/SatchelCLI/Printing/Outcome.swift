@@ -1,0 +1,35 @@
+import SatchelCore
+
+/// A command's result, for scripts and for people.
+struct Outcome {
+  private let json: () -> JSONValue
+  private let warnings: [Warning]
+  private let status: Int32
+  private let draw: (Screen) -> Void
+
+  /// - Parameter status: 3 if something was left over.
+  init(
+    _ json: @autoclosure @escaping () -> JSONValue, warnings: [Warning] = [], status: Int32 = 0,
+    draw: @escaping (Screen) -> Void
+  ) {
+    (self.json, self.warnings, self.status, self.draw) = (json, warnings, status, draw)
+  }
+
+  init(_ json: JSONValue, warnings: [Warning] = [], summary: String) {
+    self.init(json, warnings: warnings) { $0.summary(summary) }
+  }
+
+  /// Returns the exit status.
+  @discardableResult
+  func print(asJSON: Bool, isQuiet: Bool) -> Int32 {
+    if asJSON {
+      return Terminal.output.write(
+        json().adding(.sparse(["warnings": warnings.isEmpty ? nil : warnings])).line) ? status : 1
+    }
+    let (screen, errors) = (Screen(.output, isQuiet: isQuiet), Screen(.errors))
+    for warning in warnings { errors.line("warning: \(warning.message) [\(warning.code)]") }
+    errors.flush()
+    draw(screen)
+    return screen.flush() ? status : 1
+  }
+}

@@ -1,0 +1,98 @@
+import SatchelCore
+import SatchelDevice
+
+/// The parts of a report, as both sides show them.
+extension Screen {
+  func answers(_ payload: JSONValue, of form: Form) {
+    heading("Answers")
+    let rows = payload.flattened().map { name, value in
+      [name, Self.plain(value), form.root.field(at: name)?.schema["title"]?.string ?? ""]
+    }
+    table(["FIELD", "ANSWER", "QUESTION"], rows, indent: "  ")
+    if rows.isEmpty { line("  None yet.") }
+  }
+
+  /// - Parameter photos: Each with a note of where it is.
+  func photos(_ photos: [(photo: Photo, note: String)]) {
+    guard !photos.isEmpty else { return }
+    heading("Photos")
+    let rows = photos.map { photo, note in
+      let remarks = [
+        photo.field.map { "for \($0)" }, photo.caption.map { "\"\($0)\"" },
+        photo.original.map { "reduced copy of \($0.size.asByteSize)" },
+      ]
+      return [
+        photo.sha256.short, photo.name, photo.size.asByteSize,
+        remarks.compactMap { $0 }.joined(separator: ", "), note,
+      ]
+    }
+    table(nil, rows, indent: "  ")
+  }
+
+  func comparison(_ comparison: Comparison, title: String, proposal: String, head: String) {
+    heading(title)
+    let rows = comparison.rows.map { row in
+      let note =
+        row.changedOnBothSides
+        ? "! changed on both sides"
+        : row.proposal == row.head ? "" : "changed in \(row.changedInProposal ? proposal : head)"
+      return [row.field] + [row.base, row.proposal, row.head].map { $0.map(Self.plain) ?? "-" } + [
+        note
+      ]
+    }
+    table(["FIELD", "BASE", proposal.uppercased(), head.uppercased(), ""], rows, indent: "  ")
+  }
+
+  func history(_ items: [HistoryItem]) {
+    guard !items.isEmpty else { return }
+    heading("History")
+    for item in items {
+      let (operation, author) = (item.operation, item.operation.author)
+      let what =
+        item.verdict?.revision.map { "revision \($0)" }
+        ?? (operation.kind == .concede ? "concede" : item.verdict == nil ? "write" : "proposal")
+      let verdict = item.verdict.map {
+        [$0.status.rawValue, $0.code?.rawValue, item.isOpen ? "(open)" : nil].compactMap { $0 }
+          .joined(separator: " ")
+      }
+      let signer =
+        item.isSignedByDepot ? "signed by the depot" : "on device \(author.deviceId.short)"
+      line(
+        "  \(operation.id.short)  \(what): \(verdict ?? "no verdict yet"). By \(author.by), \(signer), \(author.time.readable)."
+      )
+      for fault in item.verdict?.faults ?? [] { line("            \(fault)") }
+      if let decision = item.decision {
+        line(
+          "            \(decision.by) \(decision.outcome.rawValue) it at the depot, \(decision.time.readable): \(decision.reason)"
+        )
+      }
+    }
+  }
+
+  func reports(_ reports: [ReportSummary], indent: String = "") {
+    let rows = reports.map { report in
+      let note =
+        report.code?.rawValue
+        ?? (report.needsAttention ? "exported 5 times or more with no verdict" : "")
+      return [
+        report.id.short, report.formId, report.assignmentId ?? "-",
+        report.revision.map(String.init) ?? "-", report.label, note,
+      ]
+    }
+    table(["REPORT", "FORM", "ASSIGNMENT", "REVISION", "STATE", ""], rows, indent: indent)
+  }
+
+  static func plain(_ value: JSONValue) -> String { value.string ?? value.description }
+}
+
+extension ReportCounts {
+  /// Such as `3 pending, 1 confirmed`.
+  var phrase: String {
+    let names: [(ReportState, String)] = [
+      (.draft, "in draft"), (.pending, "pending"), (.synced, "confirmed"),
+      (.conflict, "in conflict"), (.rejected, "rejected"),
+    ]
+    let parts = names.filter { self[$0.0] > 0 }.map { "\(self[$0.0].grouped) \($0.1)" }
+    return parts.isEmpty ? "none" : parts.joined(separator: ", ")
+  }
+}

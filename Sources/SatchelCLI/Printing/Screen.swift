@@ -1,0 +1,82 @@
+import SatchelCore
+
+/// Text for people. Everything passes through here, so no control character reaches a terminal.
+final class Screen {
+  private let terminal: Terminal
+  private let isQuiet: Bool
+  private let isStyled: Bool
+  private var pending = Bytes()
+
+  init(_ terminal: Terminal, isQuiet: Bool = false) {
+    (self.terminal, self.isQuiet) = (terminal, isQuiet)
+    isStyled = terminal.isInteractive && variable("NO_COLOR") == nil
+  }
+
+  func line(_ text: String = "", isBold: Bool = false) {
+    pending +=
+      (isBold && isStyled ? "\u{1b}[1m\(Self.safe(text))\u{1b}[0m\n" : Self.safe(text) + "\n").utf8
+  }
+
+  func lines(_ lines: [some StringProtocol]) {
+    for text in lines { line(String(text)) }
+  }
+
+  /// What happened, in a line. `--quiet` leaves it out.
+  func summary(_ text: String) { if !isQuiet { line(text) } }
+
+  func heading(_ text: String) {
+    line()
+    line(text, isBold: true)
+  }
+
+  /// Aligned columns. With no rows it prints nothing.
+  func table(_ headings: [String]?, _ rows: [[String]], indent: String = "") {
+    guard !rows.isEmpty else { return }
+    let all = ((headings.map { [$0] } ?? []) + rows).map { $0.map(Self.safe) }
+    // One very long cell must not push its whole column across the screen.
+    let widths = all[0].indices.map { column in
+      all.map { Self.width($0[column]) }.filter { $0 <= 60 }.max() ?? 0
+    }
+    for (index, row) in all.enumerated() {
+      let cells = zip(row, widths).map {
+        $0 + String(repeating: " ", count: max(0, $1 - Self.width($0)))
+      }
+      line(
+        indent + String(cells.joined(separator: "  ").reversed().drop { $0 == " " }.reversed()),
+        isBold: index == 0 && headings != nil)
+    }
+  }
+
+  /// Names and their values. A nil value is left out.
+  func facts(_ pairs: KeyValuePairs<String, String?>) {
+    table(nil, pairs.compactMap { name, value in value.map { [name + ":", $0] } })
+  }
+
+  /// Returns whether it could be written.
+  @discardableResult
+  func flush() -> Bool {
+    defer { pending = [] }
+    return terminal.write(pending)
+  }
+
+  /// Shows control characters, and those that reorder text, as escapes.
+  static func safe(_ text: String) -> String {
+    func isUnsafe(_ scalar: Unicode.Scalar) -> Bool {
+      scalar < " " || ("\u{7f}"..."\u{9f}").contains(scalar)
+        || ("\u{2028}"..."\u{202e}").contains(scalar) || ("\u{2066}"..."\u{2069}").contains(scalar)
+    }
+    guard text.unicodeScalars.contains(where: isUnsafe) else { return text }
+    return text.unicodeScalars.map {
+      $0 == "\n" ? "\\n" : isUnsafe($0) ? "\\u{\(String($0.value, radix: 16))}" : String($0)
+    }.joined()
+  }
+
+  private static func width(_ text: String) -> Int {
+    guard !text.utf8.allSatisfy({ $0 < 128 }) else { return text.utf8.count }
+    return text.count
+      + text.unicodeScalars.count {
+        $0.properties.isEmojiPresentation || ("\u{2e80}"..."\u{d7a3}").contains($0)
+          || ("\u{ff01}"..."\u{ff60}").contains($0)
+      }
+  }
+}

@@ -1,0 +1,53 @@
+import SatchelCore
+
+/// Parses the command line, runs one command and prints its outcome.
+enum Program {
+  static let commands: [Command] =
+    DepotSetupCommands.all + DepotWorkCommands.all + DepotReportCommands.all
+    + DepotPeopleCommands.all + DepotUpkeepCommands.all
+    + DeviceDraftCommands.all + DeviceReportCommands.all + DeviceSyncCommands.all
+    + StorelessCommands.all
+
+  static func run(_ arguments: [String]) -> Int32 {
+    Signals.install()
+    var wantsJSON = arguments.prefix { $0 != "--" }.contains("--json")
+    do {
+      let outcome: Outcome
+      var isQuiet = false
+      switch try Parser(commands: commands).parse(arguments) {
+      case .version:
+        outcome = Outcome(.record(["version": AppVersion.current])) {
+          $0.line("satchel \(AppVersion.current)")
+        }
+      case .help(let words):
+        let lines = Help(commands: commands).lines(for: words)
+        outcome = Outcome(.record(["help": lines.joined(separator: "\n")])) { $0.lines(lines) }
+      case .run(let invocation):
+        (wantsJSON, isQuiet) = (invocation.has(.json), invocation.has(.quiet))
+        defer { invocation.progressBar.clear() }
+        outcome = try invocation.command.run(invocation)
+      }
+      return outcome.print(asJSON: wantsJSON, isQuiet: isQuiet)
+    } catch {
+      return fail(SatchelError(error), asJSON: wantsJSON)
+    }
+  }
+
+  private static func fail(_ error: SatchelError, asJSON: Bool) -> Int32 {
+    if asJSON {
+      let message = ([error.message] + error.faults.map(\.description)).joined(separator: "\n")
+      let details = JSONValue.sparse([
+        "code": error.code, "message": message, "hint": error.hint,
+        "faults": error.faults.isEmpty ? nil : error.faults,
+      ])
+      Terminal.output.write(JSONValue.record(["error": details]).line)
+    } else {
+      let screen = Screen(.errors)
+      screen.line("error: \(error.message) [\(error.code)]")
+      for fault in error.faults { screen.line("  \(fault)") }
+      screen.line(error.hint)
+      screen.flush()
+    }
+    return error.code == .usage ? 64 : 1
+  }
+}

@@ -1,0 +1,35 @@
+/// Every bound on what Satchel reads. A device applies the same ones as the depot, so whatever
+/// the device accepts, the depot can import.
+package struct Limit: Sendable {
+  package let name: String
+  package let maximum: Int
+
+  package static let payloadBytes = Self(name: "bytes in a report's answers", maximum: 1_000_000)
+  package static let operationBytes = Self(name: "bytes in an operation", maximum: 3_000_000)
+  package static let formBytes = Self(name: "bytes in a form", maximum: 1_000_000)
+  package static let assignmentBytes = Self(name: "bytes in an assignment", maximum: 1_000_000)
+  package static let jsonDepth = Self(name: "levels of nesting in JSON", maximum: 64)
+  package static let jsonValues = Self(name: "values in one JSON text", maximum: 1_000_000)
+  package static let pageBytes = Self(name: "bytes in a page", maximum: 8_000_000)
+  package static let pageLines = Self(name: "lines in a page", maximum: 100_000)
+  package static let photosInReport = Self(name: "photos in a report", maximum: 1_000)
+  package static let photoBytes = Self(name: "bytes in a photo", maximum: 2 << 30)
+  package static let photoPixels = Self(name: "pixels in a photo to decode", maximum: 200_000_000)
+  package static let members = Self(name: "members in a file", maximum: 100_000)
+  package static let manifestBytes = Self(name: "bytes in a manifest", maximum: 32_000_000)
+  package static let ageHeaderBytes = Self(name: "bytes in an age header", maximum: 64_000)
+  package static let scryptWorkFactor = Self(name: "for the scrypt work factor", maximum: 20)
+  package static let patternSteps = Self(name: "pattern steps for a report", maximum: 20_000_000)
+  package static let tableCells = Self(name: "cells in a table", maximum: 5_000_000)
+  package static let inputBytes = Self(name: "bytes in a file from a person", maximum: 256_000_000)
+
+  package var exceeded: SatchelError {
+    SatchelError(
+      .limitExceeded, "It passes the limit of \(maximum.grouped) \(name).",
+      hint: "Make it smaller, or split it in two.")
+  }
+
+  package func check(_ amount: Int) throws {
+    if amount > maximum { throw exceeded }
+  }
+}

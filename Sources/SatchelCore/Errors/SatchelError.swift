@@ -1,0 +1,53 @@
+/// Every failure that Satchel reports: a code for scripts, and words for people.
+package struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible {
+  package let code: ErrorCode
+  /// What happened, and to which file.
+  package let message: String
+  /// What to do next.
+  package let hint: String
+  /// Each faulty field, row or cell, where there are several.
+  package let faults: [FieldFault]
+
+  package init(_ code: ErrorCode, _ message: String, hint: String, faults: [FieldFault] = []) {
+    self.code = code
+    self.message = message
+    self.hint = hint
+    self.faults = faults
+  }
+
+  /// Satchel throws nothing else, but a closure that an app supplied might.
+  package init(_ error: any Error) {
+    self = error as? Self ?? Self(.ioError, "\(error)", hint: "Try again.")
+  }
+
+  package var description: String {
+    (["\(code): \(message)"] + faults.map(\.description) + [hint]).joined(separator: "\n")
+  }
+
+  /// The same failure, led by the place where it was met.
+  package func located(in place: String) -> Self {
+    Self(code, "\(place): \(message)", hint: hint, faults: faults)
+  }
+
+  package static func invalid(_ message: String, hint: String = "Correct it and try again.") -> Self
+  {
+    Self(.inputInvalid, message, hint: hint)
+  }
+
+  package static func storeDamaged(_ detail: String) -> Self {
+    Self(
+      .storeDamaged, "The store is damaged: \(detail)",
+      hint: "Copy the store's folder somewhere safe, then run `check` to list every fault.")
+  }
+
+  package static let cancelled = Self(
+    .cancelled, "Stopped before the end. No work is lost.",
+    hint: "Run the same command again to finish.")
+}
+
+/// Runs `body`, and leads any failure with `place`.
+package func locatingErrors<Value>(in place: String, _ body: () throws -> Value) throws -> Value {
+  do { return try body() } catch let error as SatchelError where error.code != .cancelled {
+    throw error.located(in: place)
+  }
+}

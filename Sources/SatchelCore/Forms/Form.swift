@@ -1,0 +1,109 @@
+/// One published version of a form. Its schema alone decides which answers are valid.
+package final class Form: Sendable {
+  package struct Step: Sendable {
+    package let title: String
+    package let fields: [String]
+  }
+
+  package let id: String
+  package let version: Int
+  package let title: String
+  /// The form as it was published. Store and carry these bytes.
+  package let text: Bytes
+  package let hash: Digest
+  package let json: JSONValue
+  package let schema: Schema
+  package let steps: [Step]
+  package let photos: PhotoPolicy
+  package let migrations: [FormMigration]
+  /// The field that holds the report's place.
+  package let location: String?
+  /// The schema's top level, for looking fields up.
+  package let root: FormField
+
+  /// Reads a published form. Keys that a later release may have added are passed over.
+  package init(text: Bytes, hash: Digest) throws {
+    try Limit.formBytes.check(text.count)
+    let json = try JSONValue(parsing: text)
+    (self.text, self.hash, self.json) = (text, hash, json)
+    id = try json.get("id")
+    version = try json.get("version")
+    title = try json.optional("title") ?? id
+    let schemaJSON: JSONValue = try json.get("schema")
+    schema = try locatingErrors(in: "schema") { try Schema(schemaJSON) }
+    root = FormField(path: [], schema: schemaJSON)
+    steps = try locatingErrors(in: "steps") {
+      try (json.optional("steps") ?? [JSONValue]()).map {
+        Step(title: try $0.optional("title") ?? "", fields: try $0.get("fields"))
+      }
+    }
+    photos = try locatingErrors(in: "photos") { try PhotoPolicy(json["photos"] ?? .emptyObject) }
+    migrations = try locatingErrors(in: "migrations") {
+      try (json.optional("migrations") ?? [JSONValue]()).map(FormMigration.init)
+    }
+    location = try json.optional("location")
+  }
+
+  package var name: String { "\(id) version \(version)" }
+
+  /// What is wrong with a report's answers and photo list (D2, V8).
+  package func faults(in payload: JSONValue, photos list: [Photo]) -> [FieldFault] {
+    var faults = schema.faults(in: payload)
+    if list.reduce(0, { $0 + $1.size }) > photos.maxBytes {
+      faults.append(FieldFault("photos", "must total at most \(photos.maxBytes.asByteSize)"))
+    }
+    for field in list.compactMap(\.field) where !takesPhotos(for: field) && faults.count < 200 {
+      faults.append(
+        FieldFault("photos", "the form has no slot or field \(field.abridged(to: 100))"))
+    }
+    return faults
+  }
+
+  /// Photos from another version of the form. One whose slot is gone stays, with no slot.
+  package func adopting(_ photos: [Photo]) -> [Photo] {
+    photos.map { photo in
+      var photo = photo
+      if let field = photo.field, !takesPhotos(for: field) { photo.field = nil }
+      return photo
+    }
+  }
+
+  /// Fails, naming every faulty field, unless the report is valid (D2).
+  package func validate(_ payload: JSONValue, photos: [Photo], hint: String) throws {
+    let faults = faults(in: payload, photos: photos)
+    guard !faults.isEmpty else { return }
+    throw SatchelError(
+      .reportRejected, "The answers do not fit the form \(name).", hint: hint, faults: faults)
+  }
+
+  package func takesPhotos(for field: String) -> Bool {
+    photos.slots.contains { $0.name == field } || root.field(at: field) != nil
+  }
+
+  /// The answers that an assignment's details supply. One that does not fit its field is left
+  /// for the inspector.
+  package func prefilled(from details: JSONObject) -> JSONValue {
+    (json["prefill"]?.object?.members ?? []).reduce(.emptyObject) { answers, entry in
+      guard let column = entry.value.string?.folded,
+        let text = details.members.first(where: { $0.key.folded == column })?.value.string,
+        !text.isEmpty, let patch = try? self.patch(setting: entry.key, to: text)
+      else { return answers }
+      return answers.merging(patch)
+    }
+  }
+
+  /// The merge patch for `FIELD=VALUE` as a person types it. Empty text clears the answer.
+  package func patch(setting name: String, to text: String) throws -> JSONValue {
+    guard
+      let field = root.field(at: name)
+        ?? (root.children.isEmpty ? FormField(path: [name], schema: .bool(true)) : nil)
+    else {
+      let known = root.leaves.map(\.name)
+      throw SatchelError.invalid(
+        "The form \(id) has no field \(name).\(name.suggestion(among: known))",
+        hint: "Its fields are: \(known.joined(separator: ", ")).")
+    }
+    let value = text.isEmpty ? .null : try field.value(typed: text)
+    return field.path.reversed().reduce(value) { .object(JSONObject(unique: [($1, $0)])) }
+  }
+}

@@ -1,0 +1,108 @@
+/// Every form version that a depot has published, or that a device has heard of.
+package struct FormCatalog: Sendable {
+  package struct Entry: Sendable {
+    package let form: Form
+    package let isRetired: Bool
+
+    package init(form: Form, isRetired: Bool) {
+      self.form = form
+      self.isRetired = isRetired
+    }
+  }
+
+  /// By ID, and then by version.
+  package let entries: [Entry]
+  private let byHash: [Digest: Entry]
+
+  package init(_ entries: [Entry]) {
+    self.entries = entries.sorted { ($0.form.id, $0.form.version) < ($1.form.id, $1.form.version) }
+    byHash = Dictionary(entries.map { ($0.form.hash, $0) }) { first, _ in first }
+  }
+
+  package subscript(hash: Digest) -> Entry? { byHash[hash] }
+
+  package func versions(of id: String) -> [Entry] { entries.filter { $0.form.id == id } }
+
+  /// The version that new reports use.
+  package func newest(_ id: String) -> Form? { versions(of: id).last { !$0.isRetired }?.form }
+
+  /// The form's own ID for one that a person typed.
+  package func id(matching typed: String) throws -> String {
+    if let entry = entries.first(where: { $0.form.id.folded == typed.folded }) {
+      return entry.form.id
+    }
+    let known = Set(entries.map(\.form.id)).sorted()
+    throw SatchelError(
+      .notFound, "There is no form \(typed).\(typed.suggestion(among: known))",
+      hint: known.isEmpty
+        ? "The depot has published no form yet: `satchel depot form add FILE`."
+        : "The forms are: \(known.joined(separator: ", ")).")
+  }
+
+  /// How an operation stands with the form version that it names (V7, V8).
+  package func fit(of operation: ReportOperation) -> FormFit {
+    guard let entry = byHash[operation.formHash], entry.form.id == operation.formId,
+      entry.form.version == operation.schemaVersion
+    else { return .unsupported }
+    let faults = entry.form.faults(in: operation.payload, photos: operation.photos)
+    if entry.isRetired {
+      // Faulty answers could not be valid after migrating either, and V8 says why more usefully.
+      let canMigrate =
+        faults.isEmpty
+        ? migrate(operation.payload, from: entry.form).form !== entry.form
+        : hasMigration(from: entry.form)
+      guard canMigrate else { return .unsupported }
+    }
+    return .checked(faults)
+  }
+
+  /// Whether migrations lead from `form` to a version that is in use.
+  package func hasMigration(from form: Form) -> Bool {
+    !reachable(from: MigratedAnswers(form: form, payload: .emptyObject)).isEmpty
+  }
+
+  /// The answers on the newest version in use on which they are valid, else as they are (V14).
+  package func migrate(_ payload: JSONValue, from form: Form) -> MigratedAnswers {
+    let original = MigratedAnswers(form: form, payload: payload)
+    return reachable(from: original).last { $0.form.schema.faults(in: $0.payload).isEmpty }
+      ?? original
+  }
+
+  /// The answers on `target`, valid or not, for a person to finish. Any that have no field there
+  /// are set aside.
+  package func move(_ payload: JSONValue, from form: Form, to target: Form) -> MigratedAnswers {
+    let original = MigratedAnswers(form: form, payload: payload)
+    var answers = reachable(from: original).last ?? original
+    answers.form = target
+    let known = target.root.children.map(\.name)
+    for (key, value) in answers.payload.object?.members ?? []
+    where !known.isEmpty && !known.contains(key) {
+      answers.leftBehind[key] = value
+      answers.payload[dotted: key] = nil
+    }
+    return answers
+  }
+
+  /// The answers on each later version in use that migrations lead to, oldest first.
+  private func reachable(from start: MigratedAnswers) -> [MigratedAnswers] {
+    var reached = [start]
+    for entry in versions(of: start.form.id) where entry.form.version > start.form.version {
+      // A migration straight from the oldest version knows the most about its answers.
+      for var answers in reached {
+        guard
+          let migration = entry.form.migrations.first(where: { $0.from == answers.form.version })
+        else { continue }
+        migration.apply(to: &answers)
+        answers.form = entry.form
+        reached.append(answers)
+        break
+      }
+    }
+    return reached.dropFirst().filter { byHash[$0.form.hash]?.isRetired == false }
+  }
+}
+
+package enum FormFit: Equatable, Sendable {
+  case unsupported
+  case checked([FieldFault])
+}

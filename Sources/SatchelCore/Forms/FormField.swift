@@ -1,0 +1,73 @@
+/// One field of a form, as its schema describes it.
+package struct FormField: Sendable {
+  package let path: [String]
+  package let schema: JSONValue
+
+  package init(path: [String], schema: JSONValue) {
+    self.path = path
+    self.schema = schema
+  }
+
+  /// The dotted path.
+  package var name: String { path.joined(separator: ".") }
+  package var title: String { schema["title"]?.string ?? path.last ?? "" }
+
+  package var children: [FormField] {
+    (schema["properties"]?.object?.members ?? []).map { FormField(path: path + [$0], schema: $1) }
+  }
+
+  /// The fields below this one that are not themselves groups.
+  package var leaves: [FormField] {
+    children.flatMap { $0.children.isEmpty ? [$0] : $0.leaves }
+  }
+
+  package var types: [String] {
+    schema["type"].map { ($0.array ?? [$0]).compactMap(\.string) } ?? []
+  }
+
+  /// The values that a person chooses from, each with its title where the form gives one.
+  package var choices: [(value: JSONValue, title: String?)] {
+    if let values = schema["enum"]?.array { return values.map { ($0, nil) } }
+    return ((schema["oneOf"] ?? schema["anyOf"])?.array ?? []).compactMap { option in
+      option["const"].map { ($0, option["title"]?.string) }
+    }
+  }
+
+  package func field(at name: String) -> FormField? {
+    for child in children {
+      if child.name == name { return child }
+      if name.hasPrefix(child.name + "."), let field = child.field(at: name) { return field }
+    }
+    return nil
+  }
+
+  /// Reads typed text as the type that the field has, so `007` stays text in a text field.
+  func value(typed text: String) throws -> JSONValue {
+    if let choice = choices.first(where: { ($0.value.string ?? $0.value.description) == text }) {
+      return choice.value
+    }
+    if types.contains("string") { return .string(text) }
+    let word = text.trimmed
+    if types.contains("number") || types.contains("integer") {
+      guard let number = JSONNumber(word.hasPrefix(".") ? "0" + word : word) else {
+        throw SatchelError.invalid(
+          "\(name) must be a number, and \"\(text)\" is not one.",
+          hint: "Write it like 2.5 or 1200: a point for decimals, and no commas or spaces.")
+      }
+      return .number(number)
+    }
+    if types.contains("boolean") {
+      guard let flag = ["true": true, "yes": true, "false": false, "no": false][word.lowercased()]
+      else { throw SatchelError.invalid("\(name) must be yes or no, and \"\(text)\" is neither.") }
+      return .bool(flag)
+    }
+    if types.contains("array"), !word.hasPrefix("[") {
+      let item = FormField(path: path, schema: schema["items"] ?? .bool(true))
+      return .array(try word.split(separator: ",").map { try item.value(typed: $0.trimmed) })
+    }
+    if types.contains("array") || types.contains("object") {
+      return try locatingErrors(in: name) { try JSONValue(parsing: Bytes(word)) }
+    }
+    return (try? JSONValue(parsing: Bytes(word))) ?? .string(text)
+  }
+}

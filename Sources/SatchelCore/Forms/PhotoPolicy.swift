@@ -1,0 +1,21 @@
+/// What a form asks of its reports' photos (D5, D6).
+package struct PhotoPolicy: Sendable {
+  /// For all the photos of one report together.
+  package let maxBytes: Int
+  package let maxEdge: Int
+  package let quality: Int
+  package let keepsOriginals: Bool
+  /// The photos that are wanted. None is ever required.
+  package let slots: [(name: String, title: String)]
+
+  init(_ json: JSONValue) throws {
+    maxBytes = try json.optional("maxBytes") ?? 25_000_000
+    maxEdge = try json.optional("maxEdge") ?? 2048
+    quality = try json.optional("quality") ?? 80
+    keepsOriginals = try json.optional("original") ?? false
+    slots = try (json.optional("slots") ?? JSONObject()).members.map { ($0, try String(json: $1)) }
+    guard (1...100).contains(quality), maxEdge >= 16 else {
+      throw SatchelError.invalid("quality must be 1 to 100, and maxEdge at least 16.")
+    }
+  }
+}

@@ -1,0 +1,102 @@
+/// A UUID that names one kind of thing, so that IDs cannot be mixed up.
+package struct Identifier<Subject>: Hashable, Comparable, Sendable, CustomStringConvertible {
+  private let value: UUIDValue
+
+  package init?(_ text: String) {
+    guard let value = UUIDValue(text) else { return nil }
+    self.value = value
+  }
+
+  package init?(bytes: Bytes) {
+    guard bytes.count == 16 else { return nil }
+    value = UUIDValue(bytes)
+  }
+
+  /// A version 7 UUID. The time only keeps indexes compact; it never decides order.
+  package init(at time: Timestamp, random: RandomSource) {
+    let milliseconds = max(0, time.milliseconds)
+    let prefix = (0..<6).map { UInt8(truncatingIfNeeded: milliseconds >> (40 - 8 * $0)) }
+    value = UUIDValue(prefix + random(10), version: 7)
+  }
+
+  /// A version 8 UUID cut from a hash.
+  package init(derivedFrom digest: Digest) {
+    value = UUIDValue(Bytes(digest.bytes.prefix(16)), version: 8)
+  }
+
+  package var bytes: Bytes { value.bytes }
+  package var description: String { value.text }
+  /// What listings print: the end, because IDs made at about the same time begin alike.
+  package var short: String { String(description.suffix(8)) }
+
+  package static func < (left: Self, right: Self) -> Bool {
+    (left.value.high, left.value.low) < (right.value.high, right.value.low)
+  }
+}
+
+extension Identifier: JSONConvertible {
+  package init(json: JSONValue) throws {
+    guard let id = json.string.flatMap(Self.init) else {
+      throw JSONValue.expected("a lower-case UUID")
+    }
+    self = id
+  }
+
+  package var json: JSONValue { .string(description) }
+}
+
+package enum Report {}
+/// A device or a depot: something with a signing key.
+package enum Party {}
+
+package typealias ReportID = Identifier<Report>
+package typealias OperationID = Identifier<ReportOperation>
+package typealias PartyID = Identifier<Party>
+
+private struct UUIDValue: Hashable {
+  var high: UInt64 = 0
+  var low: UInt64 = 0
+
+  init(_ bytes: Bytes, version: UInt64? = nil) {
+    bytes.withUnsafeBytes {
+      high = $0.loadUnaligned(as: UInt64.self).bigEndian
+      low = $0.loadUnaligned(fromByteOffset: 8, as: UInt64.self).bigEndian
+    }
+    guard let version else { return }
+    high = high & ~0xf000 | version << 12
+    low = low & ~(3 << 62) | 2 << 62
+  }
+
+  init?(_ text: String) {
+    guard text.utf8.count == 36 else { return nil }
+    for (index, character) in text.utf8.enumerated() {
+      if Self.isHyphen(index) {
+        guard character == 45 else { return nil }
+        continue
+      }
+      guard let digit = Hex.value(character) else { return nil }
+      (high, low) = (high << 4 | low >> 60, low << 4 | UInt64(digit))
+    }
+  }
+
+  var bytes: Bytes { withUnsafeBytes(of: (high.bigEndian, low.bigEndian)) { Bytes($0) } }
+
+  var text: String {
+    String(unsafeUninitializedCapacity: 36) { text in
+      var (high, low) = (high, low)
+      for index in 0..<36 {
+        if Self.isHyphen(index) {
+          text[index] = 45
+        } else {
+          text[index] = Hex.digit(UInt8(high >> 60))
+          (high, low) = (high << 4 | low >> 60, low << 4)
+        }
+      }
+      return 36
+    }
+  }
+
+  private static func isHyphen(_ index: Int) -> Bool {
+    index == 8 || index == 13 || index == 18 || index == 23
+  }
+}

@@ -1,0 +1,2 @@
+/// Returns the given number of random bytes.
+package typealias RandomSource = @Sendable (Int) -> Bytes

@@ -1,0 +1,82 @@
+/// A number as it was written. Comparisons are exact, whatever its size.
+package struct JSONNumber: Hashable, Comparable, Sendable, CustomStringConvertible {
+  package let literal: String
+
+  /// The parser has checked the grammar.
+  init(checked literal: String) { self.literal = literal }
+
+  package init(_ value: Int) { literal = String(value) }
+
+  /// Reads a number in JSON's grammar.
+  package init?(_ text: String) {
+    guard let number = try? JSONValue(parsing: Bytes(text)).number, number.literal == text else {
+      return nil
+    }
+    self = number
+  }
+
+  package var description: String { literal }
+  package var int: Int? { Int(literal) }
+  package var isInteger: Bool { int != nil || Decimal(literal).exponent >= 0 }
+  /// How many digits it has, leaving out zeros at either end.
+  package var significantDigits: Int { Decimal(literal).digits.count }
+
+  /// - Parameter divisor: Positive, with at most 18 significant digits.
+  func isMultiple(of divisor: JSONNumber) -> Bool {
+    let (value, divisor) = (Decimal(literal), Decimal(divisor.literal))
+    if value.digits.isEmpty { return true }
+    guard value.exponent >= divisor.exponent else { return false }
+    let modulus = divisor.digits.reduce(UInt64(0)) { $0 * 10 + UInt64($1) }
+    // The modulus holds fewer than 64 twos or fives, so further tens change nothing.
+    let zeros = Bytes(repeating: 0, count: min(64, value.exponent - divisor.exponent))
+    return (value.digits + zeros).reduce(UInt64(0)) { ($0 * 10 + UInt64($1)) % modulus } == 0
+  }
+
+  package static func == (left: Self, right: Self) -> Bool {
+    left.literal == right.literal || Decimal(left.literal) == Decimal(right.literal)
+  }
+
+  package func hash(into hasher: inout Hasher) { hasher.combine(Decimal(literal)) }
+
+  package static func < (left: Self, right: Self) -> Bool {
+    if let left = left.int, let right = right.int { return left < right }
+    let (left, right) = (Decimal(left.literal), Decimal(right.literal))
+    guard left.sign == right.sign else { return left.sign < right.sign }
+    return left.sign < 0 ? right.isNearerZero(than: left) : left.isNearerZero(than: right)
+  }
+}
+
+/// sign × digits × 10^exponent, with no zero at either end of the digits.
+private struct Decimal: Hashable {
+  var sign = 1
+  var digits = Bytes()
+  var exponent = 0
+
+  init(_ literal: String) {
+    var (inFraction, inExponent, exponentSign, written) = (false, false, 1, 0)
+    for byte in literal.utf8 {
+      switch byte {
+      case 45: if inExponent { exponentSign = -1 } else { sign = -1 }
+      case 43: break
+      case 46: inFraction = true
+      case 69, 101: inExponent = true
+      case _ where inExponent: written = min(written * 10 + Int(byte - 48), 1 << 56)
+      default:
+        if byte != 48 || !digits.isEmpty { digits.append(byte - 48) }
+        if inFraction { exponent -= 1 }
+      }
+    }
+    exponent += exponentSign * written
+    while digits.last == 0 {
+      digits.removeLast()
+      exponent += 1
+    }
+    if digits.isEmpty { (sign, exponent) = (0, 0) }
+  }
+
+  func isNearerZero(than other: Self) -> Bool {
+    let (magnitude, otherMagnitude) = (digits.count + exponent, other.digits.count + other.exponent)
+    guard magnitude == otherMagnitude else { return magnitude < otherMagnitude }
+    return digits.lexicographicallyPrecedes(other.digits)
+  }
+}

@@ -1,0 +1,245 @@
+extension JSONValue {
+  /// Reads strict JSON (RFC 8259) in UTF-8. A repeated key is refused.
+  ///
+  /// - Parameters:
+  ///   - envelope: Levels that wrap the content to which the limit on nesting applies.
+  ///   - firstLine: The number that errors give to the first line.
+  package init(parsing bytes: Bytes, envelope: Int = 0, firstLine: Int = 1) throws {
+    self = try bytes.withUnsafeBufferPointer {
+      var parser = JSONParser(text: $0, firstLine: firstLine)
+      return try parser.document(depth: -envelope)
+    }
+  }
+
+  /// Reads a file that a person saved, which may have a byte order mark or be UTF-16.
+  package init(saved bytes: Bytes) throws {
+    try self.init(parsing: DecodedText(bytes, guessing: false).utf8)
+  }
+
+  /// Reads JSON Lines that a person saved, passing over empty lines.
+  package static func forEachLine(
+    saved bytes: Bytes, _ body: (JSONValue, _ line: Int) throws -> Void
+  )
+    throws
+  {
+    let text = try DecodedText(bytes, guessing: false).utf8
+    let lines = text.split(separator: text.contains(10) ? 10 : 13, omittingEmptySubsequences: false)
+    for (number, line) in zip(1..., lines) where !line.allSatisfy(JSONParser.isSpace) {
+      try body(JSONValue(parsing: Bytes(line), envelope: 1, firstLine: number), number)
+    }
+  }
+}
+
+private struct JSONParser {
+  let text: UnsafeBufferPointer<UInt8>
+  let firstLine: Int
+  var offset = 0
+  var valueCount = 0
+
+  static func isSpace(_ byte: UInt8) -> Bool { byte == 32 || byte == 10 || byte == 13 || byte == 9 }
+
+  /// Zero at the end, which is valid nowhere.
+  var next: UInt8 { offset < text.count ? text[offset] : 0 }
+
+  mutating func document(depth: Int) throws -> JSONValue {
+    let value = try value(depth: depth)
+    skipSpace()
+    guard offset == text.count else { throw unexpected("the end of the text") }
+    return value
+  }
+
+  mutating func value(depth: Int) throws -> JSONValue {
+    skipSpace()
+    valueCount += 1
+    try Limit.jsonValues.check(valueCount)
+    switch next {
+    case UInt8(ascii: "{"): return try object(depth: depth + 1)
+    case UInt8(ascii: "["): return try array(depth: depth + 1)
+    case UInt8(ascii: "\""): return .string(try string())
+    case UInt8(ascii: "t"): return try word("true", .bool(true))
+    case UInt8(ascii: "f"): return try word("false", .bool(false))
+    case UInt8(ascii: "n"): return try word("null", .null)
+    default: return try number()
+    }
+  }
+
+  mutating func object(depth: Int) throws -> JSONValue {
+    var members: [JSONObject.Member] = []
+    var manyKeys = Set<Bytes>()
+    var hasMore = try open(depth: depth, closer: "}")
+    if hasMore { members.reserveCapacity(depth == 0 ? 24 : 4) }
+    while hasMore {
+      guard next == UInt8(ascii: "\"") else { throw unexpected("a key in double quotes") }
+      let start = offset
+      let key = try string()
+      // A search is quicker for a few keys, and a set keeps many from taking quadratic time.
+      if members.count == 32 { manyKeys = Set(members.map { Bytes($0.key) }) }
+      let isRepeated =
+        members.count < 32
+        ? members.contains { $0.key.isIdentical(with: key) } : !manyKeys.insert(Bytes(key)).inserted
+      if isRepeated {
+        throw failure("the key \"\(key.abridged(to: 60))\" appears twice", at: start)
+      }
+      skipSpace()
+      guard take(":") else { throw unexpected("a colon") }
+      members.append((key, try value(depth: depth)))
+      hasMore = try separator(closer: "}")
+    }
+    return .object(JSONObject(unique: members))
+  }
+
+  mutating func array(depth: Int) throws -> JSONValue {
+    var items: [JSONValue] = []
+    var hasMore = try open(depth: depth, closer: "]")
+    while hasMore {
+      items.append(try value(depth: depth))
+      hasMore = try separator(closer: "]")
+    }
+    return .array(items)
+  }
+
+  /// Returns whether the object or array holds anything.
+  mutating func open(depth: Int, closer: Unicode.Scalar) throws -> Bool {
+    guard depth <= Limit.jsonDepth.maximum else {
+      throw Limit.jsonDepth.exceeded.located(in: position(of: offset))
+    }
+    offset += 1
+    skipSpace()
+    return !take(closer)
+  }
+
+  /// Returns whether another item follows.
+  mutating func separator(closer: Unicode.Scalar) throws -> Bool {
+    skipSpace()
+    if take(closer) { return false }
+    let comma = offset
+    guard take(",") else { throw unexpected("a comma or \(closer)") }
+    skipSpace()
+    if next == UInt8(ascii: closer) { throw failure("JSON allows no trailing comma", at: comma) }
+    return true
+  }
+
+  mutating func word(_ word: String, _ value: JSONValue) throws -> JSONValue {
+    guard text[offset...].starts(with: word.utf8) else { throw unexpected("a value") }
+    offset += word.utf8.count
+    return value
+  }
+
+  mutating func number() throws -> JSONValue {
+    let start = offset
+    guard take("-") || next.isDigit else { throw unexpected("a value") }
+    if take("0") {
+      if next.isDigit { throw failure("a number cannot start with 0; put it in quotes", at: start) }
+    } else {
+      try digits()
+    }
+    if take(".") { try digits() }
+    if take("e") || take("E") {
+      _ = take("+") || take("-")
+      try digits()
+    }
+    return .number(JSONNumber(checked: String(decoding: slice(from: start), as: UTF8.self)))
+  }
+
+  mutating func digits() throws {
+    guard next.isDigit else { throw unexpected("a digit") }
+    while next.isDigit { offset += 1 }
+  }
+
+  mutating func string() throws -> String {
+    let quote = offset
+    offset += 1
+    var unescaped = Bytes()
+    var allBits: UInt8 = 0
+    while true {
+      let start = offset
+      while case let byte = next, byte >= 32, byte != 34, byte != 92 {
+        allBits |= byte
+        offset += 1
+      }
+      let run = slice(from: start)
+      if take("\"") {
+        if unescaped.isEmpty, allBits < 128 { return String(decoding: run, as: UTF8.self) }
+        guard let string = String(validating: unescaped + run, as: UTF8.self) else {
+          throw failure("this text is not UTF-8; save the file as UTF-8", at: quote)
+        }
+        return string
+      }
+      guard take("\\") else { throw unexpected("the closing quote (write a line break as \\n)") }
+      unescaped += run
+      unescaped += try escape().utf8
+    }
+  }
+
+  mutating func escape() throws -> Unicode.Scalar {
+    let start = offset - 1
+    for (letter, meaning) in zip(
+      "\"\\/bfnrt".unicodeScalars, "\"\\/\u{8}\u{c}\n\r\t".unicodeScalars)
+    where take(letter) {
+      return meaning
+    }
+    guard take("u") else { throw failure("a backslash must be written as \\\\", at: start) }
+    var code = try hexUnit()
+    if code & 0xfc00 == 0xd800, take("\\"), take("u"), case let low = try hexUnit(),
+      low & 0xfc00 == 0xdc00
+    {
+      code = 0x10000 + (code & 0x3ff) << 10 + low & 0x3ff
+    }
+    guard let scalar = Unicode.Scalar(code) else {
+      throw failure("this escape is half of a surrogate pair", at: start)
+    }
+    return scalar
+  }
+
+  mutating func hexUnit() throws -> UInt32 {
+    var unit: UInt32 = 0
+    for _ in 0..<4 {
+      guard let digit = Hex.value(next >= 65 ? next | 32 : next) else {
+        throw unexpected("a hex digit")
+      }
+      unit = unit << 4 | UInt32(digit)
+      offset += 1
+    }
+    return unit
+  }
+
+  mutating func take(_ character: Unicode.Scalar) -> Bool {
+    guard next == UInt8(ascii: character) else { return false }
+    offset += 1
+    return true
+  }
+
+  mutating func skipSpace() {
+    while Self.isSpace(next) { offset += 1 }
+  }
+
+  func slice(from start: Int) -> UnsafeBufferPointer<UInt8> {
+    UnsafeBufferPointer(rebasing: text[start..<offset])
+  }
+
+  func unexpected(_ wanted: String) -> SatchelError {
+    if offset == text.count {
+      return failure("the text ends where \(wanted) should be", at: offset)
+    }
+    let isComment = next == UInt8(ascii: "/") || next == UInt8(ascii: "#")
+    return failure(isComment ? "JSON allows no comments" : "expected \(wanted)", at: offset)
+  }
+
+  func failure(_ reason: String, at offset: Int) -> SatchelError {
+    .invalid("\(position(of: offset)): \(reason).", hint: "Correct the JSON there and try again.")
+  }
+
+  func position(of offset: Int) -> String {
+    var (line, column) = (firstLine, 1)
+    for index in 0..<offset {
+      let endsLine =
+        text[index] == 10 || (text[index] == 13 && index + 1 < text.count && text[index + 1] != 10)
+      if endsLine {
+        (line, column) = (line + 1, 1)
+      } else if text[index] & 0xc0 != 0x80 {
+        column += 1
+      }
+    }
+    return "line \(line), column \(column)"
+  }
+}

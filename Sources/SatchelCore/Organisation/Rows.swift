@@ -1,0 +1,22 @@
+/// The rows of a person's table. It carries the faults met in reading them, so that whoever checks
+/// the rows further can report all faults at once (A4).
+package struct Rows<Value: Sendable>: Sendable {
+  package private(set) var items: [(row: Int, value: Value)] = []
+  private var faults: [(row: Int, fault: FieldFault)] = []
+
+  package init(_ values: [Value] = []) { items = zip(1..., values).map { ($0, $1) } }
+
+  package mutating func append(_ value: Value, row: Int) { items.append((row, value)) }
+
+  package mutating func fault(row: Int, column: String, _ reason: String) {
+    faults.append((row, FieldFault("row \(row), column \(column)", reason)))
+  }
+
+  package func refuseIfFaulty() throws {
+    guard !faults.isEmpty else { return }
+    throw SatchelError(
+      .inputInvalid, "It has \(faults.count.counted("fault")), so nothing was changed.",
+      hint: "Correct the cells named above, then give the file again.",
+      faults: faults.sorted { $0.row < $1.row }.map(\.fault))
+  }
+}

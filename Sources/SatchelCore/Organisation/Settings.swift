@@ -1,0 +1,74 @@
+/// The depot's settings. They reach devices in invites and receipts.
+package struct Settings: Equatable, Sendable {
+  package var minSupportedAppVersion = AppVersion.lowest
+  package var retentionDays = 30
+  package var retainUntilBackedUp = true
+  package var storageFloorBytes = 500_000_000
+  package var quarantineBytes = 4 << 30
+  package var quietDays = 21
+
+  package static let explanations = [
+    "minSupportedAppVersion": "Devices with an older app start no new reports",
+    "retentionDays": "Days for which a device keeps a confirmed report",
+    "retainUntilBackedUp": "Devices also wait for a depot backup, once there are any",
+    "storageFloorBytes": "Below this much free disk, a device refuses photos",
+    "quarantineBytes": "Room for bundles from devices that wait for approval",
+    "quietDays": "Days of silence after which a device is flagged",
+  ]
+
+  package init() {}
+
+  /// Changes one setting from text that a person typed.
+  package mutating func set(_ key: String, to text: String) throws {
+    guard let old = json[key] else {
+      let keys = json.object?.keys ?? []
+      throw SatchelError.invalid(
+        "There is no setting \(key).\(key.suggestion(among: keys))",
+        hint: "The settings are: \(keys.joined(separator: ", ")).")
+    }
+    let flags = ["true": true, "on": true, "yes": true, "false": false, "off": false, "no": false]
+    let typed =
+      old.number != nil
+      ? Int(byteSize: text)?.json : old.bool != nil ? flags[text.folded]?.json : nil
+    self = try Self(
+      json: json.adding(.object(JSONObject(unique: [(key, typed ?? .string(text.trimmed))]))))
+    guard max(retentionDays, quietDays) <= 36_500 else {
+      throw SatchelError.invalid("\(key) must be at most 36500.")
+    }
+  }
+}
+
+extension Settings: JSONConvertible {
+  package init(json: JSONValue) throws {
+    minSupportedAppVersion = try json.optional("minSupportedAppVersion") ?? minSupportedAppVersion
+    retentionDays = try json.optional("retentionDays") ?? retentionDays
+    retainUntilBackedUp = try json.optional("retainUntilBackedUp") ?? retainUntilBackedUp
+    storageFloorBytes = try json.optional("storageFloorBytes") ?? storageFloorBytes
+    quarantineBytes = try json.optional("quarantineBytes") ?? quarantineBytes
+    quietDays = try json.optional("quietDays") ?? quietDays
+  }
+
+  package var json: JSONValue {
+    .record([
+      "minSupportedAppVersion": minSupportedAppVersion, "retentionDays": retentionDays,
+      "retainUntilBackedUp": retainUntilBackedUp, "storageFloorBytes": storageFloorBytes,
+      "quarantineBytes": quarantineBytes, "quietDays": quietDays,
+    ])
+  }
+}
+
+extension Int {
+  /// Reads a whole number with an optional unit: `1200`, `500MB`, `4 GiB`.
+  package init?(byteSize text: String) {
+    let digits = text.trimmed.utf8.prefix(while: \.isDigit)
+    let units = [
+      "": 1, "b": 1, "k": 1000, "kb": 1000, "m": 1_000_000, "mb": 1_000_000, "g": 1_000_000_000,
+      "gb": 1_000_000_000, "tb": 1_000_000_000_000, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30,
+    ]
+    guard let number = Int(digits: digits),
+      let unit = units[String(text.trimmed.dropFirst(digits.count)).folded],
+      case (let product, false) = number.multipliedReportingOverflow(by: unit)
+    else { return nil }
+    self = product
+  }
+}

@@ -1,0 +1,80 @@
+/// Two versions of a report, field by field against the version that both started from (C1).
+package struct Comparison: Sendable, JSONRepresentable {
+  package struct Row: Sendable {
+    package let field: String
+    package let base: JSONValue?
+    package let proposal: JSONValue?
+    package let head: JSONValue?
+
+    package var changedInProposal: Bool { proposal != base }
+    package var changedInHead: Bool { head != base }
+    package var changedOnBothSides: Bool { changedInProposal && changedInHead && proposal != head }
+  }
+
+  package let rows: [Row]
+
+  /// Photos are compared as one more field, `(photos)`.
+  package init(base: ReportContent?, proposal: ReportContent, head: ReportContent?) {
+    let versions = [base, proposal, head].map { $0?.fields ?? [] }
+    let values = versions.map { Dictionary($0) { first, _ in first } }
+    var seen = Set<String>()
+    rows = (versions[1] + versions[2] + versions[0]).map(\.0).filter { seen.insert($0).inserted }
+      .map {
+        Row(field: $0, base: values[0][$0], proposal: values[1][$0], head: values[2][$0])
+      }
+  }
+
+  package var json: JSONValue {
+    .array(
+      rows.map {
+        .record([
+          "field": $0.field, "base": $0.base, "proposal": $0.proposal, "head": $0.head,
+          "changedOnBothSides": $0.changedOnBothSides,
+        ])
+      })
+  }
+}
+
+/// What one version of a report says.
+package struct ReportContent: Sendable {
+  package let payload: JSONValue
+  package let photos: [Photo]
+
+  package init(payload: JSONValue, photos: [Photo]) {
+    self.payload = payload
+    self.photos = photos
+  }
+
+  fileprivate var fields: [(String, JSONValue)] {
+    let list = photos.map { "\($0.name) (\($0.sha256.short))" }
+    return payload.flattened() + (list.isEmpty ? [] : [("(photos)", list.json)])
+  }
+}
+
+extension JSONValue {
+  /// Every answer under its dotted name. A list is one answer.
+  package func flattened(under prefix: String = "") -> [(String, JSONValue)] {
+    (object?.members ?? []).flatMap { key, value in
+      value.object?.members.isEmpty == false
+        ? value.flattened(under: "\(prefix)\(key).") : [(prefix + key, value)]
+    }
+  }
+}
+
+extension FormCatalog {
+  /// Versions on different forms are compared on the newest, so that a renamed field lines up.
+  package func compare(base: ReportOperation?, proposal: ReportOperation, head: ReportOperation?)
+    -> Comparison
+  {
+    func content(_ operation: ReportOperation) -> ReportContent {
+      let isMixed = [base, head].contains { $0 != nil && $0?.formHash != proposal.formHash }
+      guard isMixed, let form = self[operation.formHash]?.form else {
+        return ReportContent(payload: operation.payload, photos: operation.photos)
+      }
+      let answers = migrate(operation.payload, from: form)
+      return ReportContent(
+        payload: answers.leftBehind.json.adding(answers.payload), photos: operation.photos)
+    }
+    return Comparison(base: base.map(content), proposal: content(proposal), head: head.map(content))
+  }
+}

@@ -1,0 +1,44 @@
+/// What an attached file is, told from its first bytes and never from its name (D5).
+package struct MediaType: Equatable, Sendable {
+  package let name: String
+  package let fileExtension: String
+
+  package static let jpeg = Self(name: "image/jpeg", fileExtension: "jpg")
+  private static let unknown = Self(name: "application/octet-stream", fileExtension: "bin")
+
+  /// Each type with the bytes that mark it. A question mark stands for any byte.
+  private static let marks: [(marks: [String], type: Self)] = [
+    (["\u{ff}\u{d8}\u{ff}"], jpeg),
+    (["\u{89}PNG\r\n\u{1a}\n"], Self(name: "image/png", fileExtension: "png")),
+    (["GIF87a", "GIF89a"], Self(name: "image/gif", fileExtension: "gif")),
+    (["RIFF????WEBP"], Self(name: "image/webp", fileExtension: "webp")),
+    (["II*\0", "MM\0*"], Self(name: "image/tiff", fileExtension: "tif")),
+    (["????ftyphei", "????ftyphev"], Self(name: "image/heic", fileExtension: "heic")),
+    (["????ftypmif1", "????ftypmsf1"], Self(name: "image/heif", fileExtension: "heif")),
+    (["????ftypavi"], Self(name: "image/avif", fileExtension: "avif")),
+    (["%PDF-"], Self(name: "application/pdf", fileExtension: "pdf")),
+    (["????ftypqt"], Self(name: "video/quicktime", fileExtension: "mov")),
+    (["????ftyp3g"], Self(name: "video/3gpp", fileExtension: "3gp")),
+    (["????ftypM4A"], Self(name: "audio/mp4", fileExtension: "m4a")),
+    (["????ftyp"], Self(name: "video/mp4", fileExtension: "mp4")),
+    (["\u{1a}E\u{df}\u{a3}"], Self(name: "video/webm", fileExtension: "webm")),
+    (["RIFF????AVI "], Self(name: "video/x-msvideo", fileExtension: "avi")),
+    (["RIFF????WAVE"], Self(name: "audio/wav", fileExtension: "wav")),
+    (["OggS"], Self(name: "audio/ogg", fileExtension: "ogg")),
+    (["ID3"], Self(name: "audio/mpeg", fileExtension: "mp3")),
+    (["PK\u{3}\u{4}"], Self(name: "application/zip", fileExtension: "zip")),
+  ]
+
+  package static func of(_ content: some ByteSource) throws -> Self {
+    let start = try content.bytes(at: 0, count: 16)
+    let match = marks.first { entry in
+      entry.marks.contains { start.starts(with: $0.unicodeScalars) { $1 == "?" || $0 == $1.value } }
+    }
+    return match?.type ?? unknown
+  }
+
+  /// A name that Satchel does not know counts as plain bytes.
+  package static func named(_ name: String) -> Self {
+    marks.first { $0.type.name == name }?.type ?? unknown
+  }
+}

@@ -1,0 +1,51 @@
+/// A report's entry for one attached file, which is named by its SHA-256.
+package struct Photo: Hashable, Sendable {
+  /// The file that was attached, where the report holds a reduced copy of it.
+  package struct Original: Hashable, Sendable {
+    package let sha256: Digest
+    package let size: Int
+
+    package init(sha256: Digest, size: Int) {
+      self.sha256 = sha256
+      self.size = size
+    }
+  }
+
+  package let sha256: Digest
+  package let size: Int
+  package let mediaType: String
+  /// The file's name when it was attached. It is data, and never becomes a path.
+  package let name: String
+  package var field: String?
+  package var caption: String?
+  package let original: Original?
+
+  package init(
+    sha256: Digest, size: Int, mediaType: String, name: String, field: String? = nil,
+    caption: String? = nil, original: Original? = nil
+  ) {
+    (self.sha256, self.size, self.mediaType, self.name) = (sha256, size, mediaType, name)
+    (self.field, self.caption, self.original) = (field, caption, original)
+  }
+
+  /// The name without its extension, which may not be true.
+  package var stem: String { String(name[..<(name.lastIndex(of: ".") ?? name.endIndex)]) }
+}
+
+extension Photo: JSONConvertible {
+  package init(json: JSONValue) throws {
+    let original: JSONValue? = try json.optional("original")
+    try self.init(
+      sha256: json.get("sha256"), size: json.get("size"), mediaType: json.get("mediaType"),
+      name: json.get("name"), field: json.optional("field"), caption: json.optional("caption"),
+      original: original.map { Original(sha256: try $0.get("sha256"), size: try $0.get("size")) })
+  }
+
+  package var json: JSONValue {
+    .sparse([
+      "sha256": sha256, "size": size, "mediaType": mediaType, "name": name, "field": field,
+      "caption": caption,
+      "original": original.map { JSONValue.record(["sha256": $0.sha256, "size": $0.size]) },
+    ])
+  }
+}

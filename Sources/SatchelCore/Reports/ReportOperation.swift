@@ -1,0 +1,121 @@
+/// One immutable change to one report, holding the whole payload and the photo list.
+package struct ReportOperation: Sendable {
+  package enum Kind: String, Sendable, JSONConvertible {
+    case write
+    /// Gives up the device's open proposals, and makes no revision.
+    case concede
+  }
+
+  /// The operation that the author started from.
+  package struct Base: Equatable, Sendable {
+    package let id: OperationID
+    package let hash: Digest
+    /// Nil if it was not a revision when the author saw it.
+    package let revision: Int?
+
+    package init(id: OperationID, hash: Digest, revision: Int?) {
+      (self.id, self.hash, self.revision) = (id, hash, revision)
+    }
+  }
+
+  /// Who made the operation, and for whom.
+  package struct Author: Sendable {
+    package var depotId: PartyID
+    /// The device, or the depot where a person there amended the report.
+    package var deviceId: PartyID
+    package var account: String
+    package var by: String
+    package var sequence: Int
+    package var time: Timestamp
+    package var appVersion: String
+
+    package init(
+      depotId: PartyID, deviceId: PartyID, account: String, by: String, sequence: Int,
+      time: Timestamp, appVersion: String
+    ) {
+      (self.depotId, self.deviceId, self.account, self.by) = (depotId, deviceId, account, by)
+      (self.sequence, self.time, self.appVersion) = (sequence, time, appVersion)
+    }
+  }
+
+  package var id: OperationID
+  package var kind = Kind.write
+  package var author: Author
+  package var reportId: ReportID
+  package var base: Base?
+  package var resolves: [OperationID] = []
+  package var assignmentId: String?
+  package var assignmentHash: Digest?
+  package var formId: String
+  package var schemaVersion: Int
+  package var formHash: Digest
+  package var payload: JSONValue
+  package var photos: [Photo]
+
+  package init(
+    id: OperationID, author: Author, reportId: ReportID, form: Form, payload: JSONValue,
+    photos: [Photo]
+  ) {
+    (self.id, self.author, self.reportId) = (id, author, reportId)
+    (formId, schemaVersion, formHash) = (form.id, form.version, form.hash)
+    (self.payload, self.photos) = (payload, photos)
+  }
+
+  /// Reads a signed line. Fields that a later release may have added are passed over.
+  package init(line: Bytes) throws {
+    try Limit.operationBytes.check(line.count)
+    let json = try JSONValue(parsing: line, envelope: 1)
+    guard line.last == 10, try json.get("v") == 1 else {
+      throw SatchelError.invalid("It is not one whole line of operation format 1.")
+    }
+    id = try json.get("operationId")
+    kind = try json.get("kind")
+    author = try Author(
+      depotId: json.get("depotId"), deviceId: json.get("deviceId"), account: json.get("account"),
+      by: json.get("by"), sequence: json.get("sequence"), time: json.get("deviceTime"),
+      appVersion: json.get("appVersion"))
+    reportId = try json.get("reportId")
+    if let baseId: OperationID = try json.optional("baseOperation") {
+      base = try Base(
+        id: baseId, hash: json.get("baseHash"), revision: json.optional("baseRevision"))
+    }
+    resolves = try json.get("resolves")
+    assignmentId = try json.optional("assignmentId")
+    assignmentHash = try json.optional("assignmentHash")
+    formId = try json.get("formId")
+    schemaVersion = try json.get("schemaVersion")
+    formHash = try json.get("formHash")
+    payload = .object(try json.get("payload"))
+    photos = try json.get("photos")
+    // Measuring the payload means writing it out again, and a short line cannot be over.
+    if line.count > Limit.payloadBytes.maximum / 6 { try Self.checkLimits(of: payload) }
+    try Self.checkLimits(of: photos)
+  }
+
+  /// The bytes to sign. Once signed they are stored and carried, and never written again.
+  package func line() throws -> Bytes {
+    try Self.checkLimits(of: payload)
+    try Self.checkLimits(of: photos)
+    let line = JSONValue.record([
+      "v": 1, "operationId": id, "kind": kind, "depotId": author.depotId,
+      "deviceId": author.deviceId, "account": author.account, "by": author.by,
+      "sequence": author.sequence, "reportId": reportId, "baseOperation": base?.id,
+      "baseHash": base?.hash, "baseRevision": base?.revision, "resolves": resolves,
+      "assignmentId": assignmentId, "assignmentHash": assignmentHash, "formId": formId,
+      "schemaVersion": schemaVersion, "formHash": formHash, "payload": payload, "photos": photos,
+      "deviceTime": author.time, "appVersion": author.appVersion,
+    ]).line
+    try Limit.operationBytes.check(line.count)
+    return line
+  }
+
+  package static func checkLimits(of payload: JSONValue) throws {
+    try Limit.jsonDepth.check(payload.depth)
+    try Limit.payloadBytes.check(payload.compact.count)
+  }
+
+  package static func checkLimits(of photos: [Photo]) throws {
+    try Limit.photosInReport.check(photos.count)
+    for photo in photos { try Limit.photoBytes.check(photo.size) }
+  }
+}

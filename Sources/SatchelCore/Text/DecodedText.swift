@@ -1,0 +1,52 @@
+/// A text file as a person saved it, turned into UTF-8 with no byte order mark.
+package struct DecodedText {
+  package enum Encoding: String {
+    case utf8 = "UTF-8"
+    case utf16 = "UTF-16"
+    case windows1252 = "Windows-1252"
+  }
+
+  package let utf8: Bytes
+  package let encoding: Encoding
+
+  /// - Parameter guessing: Whether bytes that are not Unicode are taken as Windows-1252.
+  ///   Otherwise they are passed on, for a parser to refuse with their position.
+  package init(_ bytes: Bytes, guessing: Bool) throws {
+    if let isBigEndian = Self.utf16Order(of: bytes) {
+      (utf8, encoding) = (try Self.fromUTF16(bytes, isBigEndian: isBigEndian), .utf16)
+    } else if bytes.starts(with: [0xef, 0xbb, 0xbf]) {
+      (utf8, encoding) = (Bytes(bytes.dropFirst(3)), .utf8)
+    } else if guessing, String(validating: bytes, as: UTF8.self) == nil {
+      let units = bytes.map { $0 & 0xe0 == 0x80 ? Self.windowsExtras[Int($0 - 0x80)] : UInt16($0) }
+      (utf8, encoding) = (Bytes(String(decoding: units, as: UTF16.self)), .windows1252)
+    } else {
+      (utf8, encoding) = (bytes, .utf8)
+    }
+  }
+
+  /// With no mark, UTF-16 shows in the zero half of every ASCII character.
+  private static func utf16Order(of bytes: Bytes) -> Bool? {
+    if bytes.starts(with: [0xfe, 0xff]) { return true }
+    if bytes.starts(with: [0xff, 0xfe]) { return false }
+    let pairs = min(bytes.count, 512) / 2
+    let zeros = [0, 1].map { half in (0..<pairs).count { bytes[2 * $0 + half] == 0 } }
+    guard zeros[0] + zeros[1] > pairs / 4, min(zeros[0], zeros[1]) * 4 < max(zeros[0], zeros[1])
+    else { return nil }
+    return zeros[0] > zeros[1]
+  }
+
+  private static func fromUTF16(_ bytes: Bytes, isBigEndian: Bool) throws -> Bytes {
+    let high = isBigEndian ? 0 : 1
+    let units = (0..<bytes.count / 2).map {
+      UInt16(bytes[2 * $0 + high]) << 8 | UInt16(bytes[2 * $0 + 1 - high])
+    }
+    guard bytes.count % 2 == 0,
+      let text = String(validating: units.dropFirst(units.first == 0xfeff ? 1 : 0), as: UTF16.self)
+    else { throw SatchelError.invalid("It is broken UTF-16.", hint: "Save it again as UTF-8.") }
+    return Bytes(text)
+  }
+
+  /// What bytes 0x80 to 0x9F mean; the rest are the same as in Unicode.
+  private static let windowsExtras = Array(
+    "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ".utf16)
+}

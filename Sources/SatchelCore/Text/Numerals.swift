@@ -1,0 +1,39 @@
+extension UInt8 {
+  package var isDigit: Bool { self >= 48 && self <= 57 }
+}
+
+extension Int {
+  /// Reads up to 18 ASCII digits and nothing else, not even a sign.
+  package init?(digits: some Collection<UInt8>) {
+    guard (1...18).contains(digits.count), digits.allSatisfy(\.isDigit) else { return nil }
+    self = digits.reduce(0) { $0 * 10 + Int($1 - 48) }
+  }
+
+  /// With leading zeros.
+  package func padded(_ width: Int) -> String {
+    let digits = String(self)
+    return String(repeating: "0", count: Swift.max(0, width - digits.utf8.count)) + digits
+  }
+
+  /// `1,234,567`.
+  package var grouped: String {
+    self < 1000 ? String(self) : "\((self / 1000).grouped),\((self % 1000).padded(3))"
+  }
+
+  /// `1 photo`, `2 photos`.
+  package func counted(_ noun: String, plural: String? = nil) -> String {
+    "\(grouped) \(self == 1 ? noun : plural ?? noun + "s")"
+  }
+
+  /// `25 MB`, `1.5 GB`, in powers of ten.
+  package var asByteSize: String {
+    for (unit, name) in [(1_000_000_000, "GB"), (1_000_000, "MB"), (1000, "kB")] where self >= unit
+    {
+      let tenths = (self / (unit / 20) + 1) / 2
+      return tenths % 10 == 0 ? "\(tenths / 10) \(name)" : "\(tenths / 10).\(tenths % 10) \(name)"
+    }
+    return counted("byte")
+  }
+
+  package func dividedRoundingUp(by divisor: Int) -> Int { (self + divisor - 1) / divisor }
+}

@@ -1,0 +1,59 @@
+extension StringProtocol {
+  /// Without white space at either end.
+  package var trimmed: String {
+    guard let first = firstIndex(where: { !$0.isWhitespace }),
+      let last = lastIndex(where: { !$0.isWhitespace })
+    else { return "" }
+    return String(self[first...last])
+  }
+}
+
+extension String {
+  /// One key for spellings that differ in letter case or spacing. Swift's `==` and hashing
+  /// already treat composed and decomposed accents alike.
+  package var folded: String {
+    split(whereSeparator: \.isWhitespace).joined(separator: " ").lowercased()
+  }
+
+  /// Equality by code points, which JSON asks for.
+  package func isIdentical(with other: String) -> Bool {
+    utf8.count == other.utf8.count && self == other && utf8.elementsEqual(other.utf8)
+  }
+
+  package var hasControlCharacters: Bool {
+    unicodeScalars.contains { $0.properties.generalCategory == .control }
+  }
+
+  /// Cut to `length` characters, with an ellipsis if anything is left out.
+  package func abridged(to length: Int) -> String {
+    dropFirst(length).isEmpty ? self : prefix(length - 1) + "…"
+  }
+
+  /// " Did you mean `x`?" for the candidate nearest to this word, or nothing if none is near.
+  package func suggestion(among candidates: [String]) -> String {
+    guard count <= 100 else { return "" }
+    let nearest = candidates.map { ($0, editDistance(to: $0)) }.min { $0.1 < $1.1 }
+    let near = nearest.flatMap { $0.1 <= Swift.max(1, count / 3) ? $0.0 : nil }
+    let begun = count >= 3 ? candidates.first { $0.hasPrefix(self) } : nil
+    return (near ?? begun).map { " Did you mean `\($0)`?" } ?? ""
+  }
+
+  /// Insertions, deletions, changes and swaps of neighbours each count one.
+  private func editDistance(to other: String) -> Int {
+    let (left, right) = (Array(lowercased()), Array(other.lowercased()))
+    var rows = [Array(0...right.count)]
+    for i in left.indices {
+      var row = [i + 1]
+      for j in right.indices {
+        var cost = Swift.min(
+          rows[i][j + 1] + 1, row[j] + 1, rows[i][j] + (left[i] == right[j] ? 0 : 1))
+        if i > 0, j > 0, left[i] == right[j - 1], left[i - 1] == right[j] {
+          cost = Swift.min(cost, rows[i - 1][j - 1] + 1)
+        }
+        row.append(cost)
+      }
+      rows.append(row)
+    }
+    return rows[left.count][right.count]
+  }
+}

@@ -1,0 +1,59 @@
+/// What some clock said. It is shown and recorded, and never decides order or validity.
+package struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertible {
+  private static let dayLength = 86_400_000
+
+  /// Since 1970, in UTC.
+  package let milliseconds: Int
+
+  package init(milliseconds: Int) { self.milliseconds = milliseconds }
+
+  package init(startOf day: CalendarDay) { milliseconds = day.daysSince1970 * Self.dayLength }
+
+  /// Reads an RFC 3339 `date-time`.
+  package init?(_ text: String) {
+    let bytes = Bytes(text)
+    guard bytes.count > 11, bytes[10] == 84 || bytes[10] == 116,
+      let day = CalendarDay(Bytes(bytes[..<10]).text), let time = TimeOfDay(bytes[11...])
+    else { return nil }
+    milliseconds = day.daysSince1970 * Self.dayLength + time.milliseconds
+  }
+
+  package var day: CalendarDay {
+    CalendarDay(daysSince1970: (milliseconds - sinceMidnight) / Self.dayLength)
+  }
+
+  package func adding(days: Int) -> Self {
+    Self(milliseconds: milliseconds + days * Self.dayLength)
+  }
+
+  package func wholeDays(since earlier: Self) -> Int {
+    (milliseconds - earlier.milliseconds) / Self.dayLength
+  }
+
+  /// RFC 3339 in UTC, to the second.
+  package var description: String { "\(day)T\(clock):\((sinceMidnight / 1000 % 60).padded(2))Z" }
+
+  /// For people: `2027-03-04 14:30 UTC`.
+  package var readable: String { "\(day) \(clock) UTC" }
+
+  package static func < (left: Self, right: Self) -> Bool { left.milliseconds < right.milliseconds }
+
+  private var sinceMidnight: Int {
+    (milliseconds % Self.dayLength + Self.dayLength) % Self.dayLength
+  }
+
+  private var clock: String {
+    "\((sinceMidnight / 3_600_000).padded(2)):\((sinceMidnight / 60_000 % 60).padded(2))"
+  }
+}
+
+extension Timestamp: JSONConvertible {
+  package init(json: JSONValue) throws {
+    guard let time = json.string.flatMap(Self.init) else {
+      throw JSONValue.expected("a time such as 2027-03-04T14:30:00Z")
+    }
+    self = time
+  }
+
+  package var json: JSONValue { .string(description) }
+}

@@ -1,0 +1,62 @@
+/// An operation as it reached the depot, by whatever route.
+package enum Submission: Sendable {
+  case unreadable(SatchelError)
+  /// Not signed by the party that it names, or made for another account or depot.
+  case untrusted
+  case trusted(ReportOperation, hash: Digest)
+}
+
+/// All that a verdict may depend on. There is no clock among them.
+package struct DepotFacts: Sendable {
+  /// The operation that already has this ID.
+  package var known: (hash: Digest, verdict: Verdict)?
+  package var isRevoked = false
+  /// The account that the report belongs to, once the depot has heard of it.
+  package var owner: String?
+  package var formFit = FormFit.unsupported
+  /// The assignment that the operation names, unless it is unknown or cancelled.
+  package var assignment: (account: String, form: String)?
+  package var history = ReportHistory()
+
+  package init() {}
+}
+
+/// The verdict table. The first row that fits decides.
+package func judge(_ submission: Submission, given facts: DepotFacts) -> Verdict {
+  switch submission {
+  case .unreadable(let error):  // V0
+    let code: ErrorCode = error.code == .limitExceeded ? .limitExceeded : .operationMalformed
+    return .rejected(code, faults: [FieldFault("", error.message.abridged(to: 300))])
+  case .untrusted:  // V1
+    return .rejected(.signatureInvalid)
+  case .trusted(let operation, let hash):
+    guard let known = facts.known else { return judgeAfresh(operation, given: facts) }
+    return known.hash == hash ? known.verdict : .rejected(.operationIdReused)  // V2, V3
+  }
+}
+
+/// The rows that a person at the depot cannot overrule (C3): V5, V7 and V8.
+package func invalidity(of operation: ReportOperation, given facts: DepotFacts) -> Verdict? {
+  if let owner = facts.owner, owner != operation.author.account { return .rejected(.notOwner) }
+  guard operation.kind == .write else { return nil }
+  guard case .checked(let faults) = facts.formFit else { return .rejected(.schemaUnsupported) }
+  return faults.isEmpty ? nil : .rejected(.reportRejected, faults: faults)
+}
+
+private func judgeAfresh(_ operation: ReportOperation, given facts: DepotFacts) -> Verdict {
+  guard !facts.isRevoked else { return .rejected(.accessRevoked) }  // V4
+  if let rejection = invalidity(of: operation, given: facts) { return rejection }
+  guard operation.kind == .write else { return .accepted(revision: nil) }  // V6
+  let head = facts.history.head
+  if head == nil, operation.assignmentId != nil {  // V9
+    guard let assignment = facts.assignment,
+      assignment == (operation.author.account, operation.formId)
+    else { return .conflict(.assignmentChanged) }
+  }
+  let base = facts.history.effectiveBase(from: operation.base, of: operation.author.deviceId)
+  guard base != .missing else { return .conflict(.baseUnknown) }  // V10
+  let followsHead =
+    head.map { base == .operation($0.id) || operation.resolves.contains($0.id) } ?? (base == .none)
+  guard followsHead else { return .conflict(.reportConflict) }  // V11
+  return .accepted(revision: facts.history.nextRevision)  // V12
+}

@@ -1,0 +1,81 @@
+/// The operations that the depot holds for one report, as far as verdicts depend on them.
+package struct ReportHistory: Sendable {
+  package struct Entry: Sendable {
+    package let id: OperationID
+    package let hash: Digest
+    package let kind: ReportOperation.Kind
+    package let deviceId: PartyID
+    package let base: ReportOperation.Base?
+    package let resolves: [OperationID]
+    package var verdict: Verdict
+    /// A proposal that nobody has built on, resolved or decided.
+    package var isOpen: Bool
+
+    package init(
+      id: OperationID, hash: Digest, kind: ReportOperation.Kind, deviceId: PartyID,
+      base: ReportOperation.Base?, resolves: [OperationID], verdict: Verdict, isOpen: Bool
+    ) {
+      (self.id, self.hash, self.kind, self.deviceId) = (id, hash, kind, deviceId)
+      (self.base, self.resolves, self.verdict, self.isOpen) = (base, resolves, verdict, isOpen)
+    }
+  }
+
+  package enum EffectiveBase: Equatable, Sendable {
+    case none
+    case operation(OperationID)
+    case missing
+  }
+
+  /// In the order of arrival.
+  package var entries: [Entry]
+
+  package init(_ entries: [Entry] = []) { self.entries = entries }
+
+  package var head: Entry? {
+    entries.lazy.filter { $0.verdict.revision != nil }.max {
+      $0.verdict.revision ?? 0 < $1.verdict.revision ?? 0
+    }
+  }
+
+  package var nextRevision: Int { (head?.verdict.revision ?? 0) + 1 }
+
+  /// The base, followed back through the same device's operations that were not accepted.
+  package func effectiveBase(from base: ReportOperation.Base?, of device: PartyID) -> EffectiveBase
+  {
+    var base = base
+    // One step more than there are entries means a loop.
+    for _ in 0...entries.count {
+      guard let wanted = base else { return .none }
+      guard let entry = entries.last(where: { $0.id == wanted.id }), entry.hash == wanted.hash,
+        entry.kind == .write
+      else { return .missing }
+      if entry.verdict.isAccepted || entry.deviceId != device { return .operation(entry.id) }
+      base = entry.base
+    }
+    return .missing
+  }
+
+  /// The open proposals that `operation` closes (C4).
+  package func closed(by operation: ReportOperation) -> [OperationID] {
+    entries.filter {
+      $0.isOpen && $0.deviceId == operation.author.deviceId && $0.id != operation.id
+        && ($0.id == operation.base?.id || operation.resolves.contains($0.id))
+    }.map(\.id)
+  }
+
+  /// Whether an operation that closes this one overtook it on the way.
+  package func hasSuccessor(to operation: ReportOperation) -> Bool {
+    entries.contains {
+      $0.deviceId == operation.author.deviceId && $0.id != operation.id
+        && ($0.base?.id == operation.id || $0.resolves.contains(operation.id))
+    }
+  }
+
+  /// The first open `BASE_UNKNOWN` operation whose effective base has since arrived (V15).
+  package var readyToJudgeAgain: OperationID? {
+    entries.first {
+      $0.isOpen && $0.verdict == .conflict(.baseUnknown)
+        && effectiveBase(from: $0.base, of: $0.deviceId) != .missing
+    }?.id
+  }
+}

@@ -1,0 +1,59 @@
+/// The depot's answer to an operation.
+package enum Verdict: Equatable, Sendable {
+  /// A concede makes no revision.
+  case accepted(revision: Int?)
+  case conflict(ErrorCode)
+  case rejected(ErrorCode, faults: [FieldFault] = [])
+
+  package enum Status: String, Sendable, JSONConvertible {
+    case accepted = "ACCEPTED"
+    case conflict = "CONFLICT"
+    case rejected = "REJECTED"
+  }
+
+  package init(status: Status, code: ErrorCode?, revision: Int?, faults: [FieldFault]) {
+    switch status {
+    case .accepted: self = .accepted(revision: revision)
+    case .conflict: self = .conflict(code ?? .reportConflict)
+    case .rejected: self = .rejected(code ?? .reportRejected, faults: faults)
+    }
+  }
+
+  package var status: Status {
+    switch self {
+    case .accepted: .accepted
+    case .conflict: .conflict
+    case .rejected: .rejected
+    }
+  }
+
+  package var code: ErrorCode? {
+    switch self {
+    case .accepted: nil
+    case .conflict(let code), .rejected(let code, _): code
+    }
+  }
+
+  package var revision: Int? { if case .accepted(let revision) = self { revision } else { nil } }
+  package var faults: [FieldFault] {
+    if case .rejected(_, let faults) = self { faults } else { [] }
+  }
+  package var isAccepted: Bool { status == .accepted }
+
+  /// Whether a person at the depot can accept or dismiss an open operation with this verdict (C3).
+  package var canBeDecided: Bool { status == .conflict || code == .accessRevoked }
+}
+
+extension Verdict: JSONConvertible {
+  package init(json: JSONValue) throws {
+    try self.init(
+      status: json.get("status"), code: json.optional("code"), revision: json.optional("revision"),
+      faults: json.optional("faults") ?? [])
+  }
+
+  package var json: JSONValue {
+    .sparse([
+      "status": status, "code": code, "revision": revision, "faults": faults.isEmpty ? nil : faults,
+    ])
+  }
+}

@@ -1,0 +1,87 @@
+internal import CSodium
+import SatchelCore
+
+/// An X25519 public key, written `age1…`.
+package struct AgeRecipient: Hashable, Sendable, CustomStringConvertible {
+  let raw: Bytes
+
+  init(raw: Bytes) { self.raw = raw }
+
+  package init?(_ text: String) {
+    // Nothing can be encrypted to a point of low order.
+    guard let raw = Bech32.decodeKey(text, prefix: "age"),
+      AgeIdentity(secret: Bytes(repeating: 1, count: 32)).sharedSecret(with: raw) != nil
+    else { return nil }
+    self.raw = raw
+  }
+
+  package var description: String { Bech32.encode(raw, prefix: "age") }
+}
+
+extension AgeRecipient: JSONConvertible {
+  package init(json: JSONValue) throws {
+    guard let key = json.string.flatMap(Self.init) else {
+      throw JSONValue.expected("an age recipient")
+    }
+    self = key
+  }
+
+  package var json: JSONValue { .string(description) }
+}
+
+/// An X25519 secret key, written `AGE-SECRET-KEY-1…`.
+package struct AgeIdentity: Sendable {
+  private static let prefix = "age-secret-key-"
+
+  let secret: Bytes
+
+  init(secret: Bytes) {
+    Sodium.start()
+    self.secret = secret
+  }
+
+  package init(random: RandomSource) { self.init(secret: random(32)) }
+
+  /// Reads an identity file, in which lines that start with `#` are comments.
+  package init?(file: Bytes) {
+    guard
+      let line = file.split(separator: 10).first(where: { $0.first != 35 }).map({ Bytes($0).text }),
+      line == line.uppercased(),
+      let secret = Bech32.decodeKey(line.lowercased(), prefix: Self.prefix)
+    else { return nil }
+    self.init(secret: secret)
+  }
+
+  /// An identity file, which `age -d -i` can use.
+  package var file: Bytes { Bytes(Bech32.encode(secret, prefix: Self.prefix).uppercased() + "\n") }
+
+  package var recipient: AgeRecipient {
+    var raw = Bytes(repeating: 0, count: 32)
+    crypto_scalarmult_base(&raw, secret)
+    return AgeRecipient(raw: raw)
+  }
+
+  func sharedSecret(with point: Bytes) -> Bytes? {
+    var shared = Bytes(repeating: 0, count: 32)
+    return crypto_scalarmult(&shared, secret, point) == 0 ? shared : nil
+  }
+}
+
+/// Whom a file is encrypted to.
+package enum AgeLock: Sendable {
+  case recipient(AgeRecipient)
+  case passphrase(String, workFactor: Int)
+}
+
+/// What may open a file.
+package enum AgeKey: Sendable {
+  case identity(AgeIdentity)
+  case passphrase(String)
+}
+
+package enum AgeFailure: Error, Equatable {
+  case malformedHeader
+  case noMatchingKey
+  case headerAltered
+  case payloadDamaged
+}

@@ -1,0 +1,57 @@
+import SatchelCore
+
+/// Writes age files, sealing chunks on all cores.
+package enum AgeWriter {
+  private static let chunksInSegment = 16
+
+  /// The size of a file for one X25519 recipient.
+  package static func fileSize(forPlaintextOf size: Int) -> Int {
+    let headerSize = 168
+    return headerSize + ChunkCipher.nonceSize + size + chunkCount(size) * ChunkCipher.tagSize
+  }
+
+  /// - Parameter fill: Supplies the next stretch of the `size` bytes of plaintext. It must fill
+  ///   all that it is given.
+  package static func encrypt(
+    size: Int, for lock: AgeLock, random: RandomSource,
+    fill: (UnsafeMutableRawBufferPointer) throws -> Void, to sink: ByteSink
+  ) throws {
+    let (fileKey, nonce) = (random(16), random(ChunkCipher.nonceSize))
+    try (AgeHeader.text(wrapping: fileKey, for: lock, random: random) + nonce).withUnsafeBytes(sink)
+    let cipher = ChunkCipher(fileKey: fileKey, nonce: nonce)
+    let chunks = chunkCount(size)
+    let pool = BufferPool(capacity: min(chunks, chunksInSegment) * ChunkCipher.sealedSize)
+    var segments = stride(from: 0, to: chunks, by: chunksInSegment).makeIterator()
+    try workInOrder(
+      next: { () -> (first: Int, plain: Buffer)? in
+        guard let first = segments.next() else { return nil }
+        let plain = pool.take()
+        plain.count = min(
+          size - first * ChunkCipher.plainSize, chunksInSegment * ChunkCipher.plainSize)
+        try fill(plain.space.part(0..<plain.count))
+        return (first, plain)
+      },
+      work: { first, plain in
+        let sealed = pool.take()
+        sealed.count = 0
+        for index in first..<min(first + chunksInSegment, chunks) {
+          let start = (index - first) * ChunkCipher.plainSize
+          let chunk = plain.filled.part(start..<min(start + ChunkCipher.plainSize, plain.count))
+          cipher.seal(
+            chunk, index: index, isFinal: index == chunks - 1,
+            into: sealed.space.part(sealed.count..<sealed.capacity))
+          sealed.count += chunk.count + ChunkCipher.tagSize
+        }
+        pool.give(plain)
+        return sealed
+      },
+      consume: { (sealed: Buffer) in
+        try sink(sealed.filled)
+        pool.give(sealed)
+      })
+  }
+
+  private static func chunkCount(_ size: Int) -> Int {
+    max(1, size.dividedRoundingUp(by: ChunkCipher.plainSize))
+  }
+}

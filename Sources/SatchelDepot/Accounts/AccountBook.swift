@@ -1,0 +1,44 @@
+import SatchelCore
+
+/// Finds accounts by any spelling of their names, and makes those that are new.
+struct AccountBook {
+  private let store: DepotStore
+  private var accounts: [String: Account]
+  private(set) var added: [String] = []
+
+  init(_ store: DepotStore) throws {
+    self.store = store
+    accounts = Dictionary(try store.accounts().map { ($0.name.folded, $0) }) { first, _ in first }
+  }
+
+  subscript(typed: String) -> Account? { accounts[typed.folded] }
+
+  func existing(_ typed: String) throws -> Account {
+    guard let account = self[typed] else {
+      throw SatchelError(
+        .notFound,
+        "There is no account \(typed).\(typed.suggestion(among: accounts.values.map(\.name).sorted()))",
+        hint: "`satchel depot invite ACCOUNT --out FILE` makes one.")
+    }
+    return account
+  }
+
+  mutating func ensure(_ invitee: Invitee, _ ledger: Ledger) throws -> Account {
+    let old = self[invitee.account]
+    let name = try Depot.checkedName(invitee.account, of: "An account")
+    var account = old ?? Account(name: name, person: name, role: .inspector)
+    account.person =
+      try invitee.name.map { try Depot.checkedName($0, of: "A person") } ?? account.person
+    account.role = invitee.role ?? account.role
+    if old == nil { added.append(account.name) }
+    if old?.person != account.person || old?.role != account.role { try save(account, ledger) }
+    return account
+  }
+
+  mutating func save(_ account: Account, _ ledger: Ledger) throws {
+    try store.save(account)
+    try ledger.append(
+      .account, ["account": account.name, "role": account.role, "revoked": account.isRevoked])
+    accounts[account.name.folded] = account
+  }
+}

@@ -1,0 +1,131 @@
+import SatchelCore
+import SatchelCrypto
+
+package struct DeviceSummary: Sendable, JSONRepresentable {
+  /// Something about a device that a person should look into (V16).
+  package struct Flag: Sendable {
+    package let code: String
+    package let advice: String
+  }
+
+  package let id: PartyID
+  package let account: String
+  package let signingKey: PublicKey
+  package let isRevoked: Bool
+  package let lastHeard: Timestamp?
+  package let appVersion: String?
+  package let flags: [Flag]
+
+  package var json: JSONValue {
+    .record([
+      "deviceId": id, "account": account, "fingerprint": signingKey.fingerprint,
+      "signingKey": signingKey,
+      "revoked": isRevoked, "lastHeard": lastHeard, "appVersion": appVersion,
+      "flags": flags.map(\.code),
+      "advice": flags.map(\.advice),
+    ])
+  }
+}
+
+extension Depot {
+  package func devices() throws -> [DeviceSummary] {
+    let settings = try store.settings()
+    return try store.devices().map {
+      DeviceSummary(
+        id: $0.id, account: $0.account, signingKey: $0.signingKey, isRevoked: $0.isRevoked,
+        lastHeard: $0.contact.lastHeard,
+        appVersion: $0.contact.appVersion,
+        flags: $0.isRevoked ? [] : flags(for: $0.contact, settings))
+    }
+  }
+
+  /// Revokes one device, or an account with all its devices. Returns the devices and the account.
+  package func revoke(_ typed: String) throws -> (devices: [PartyID], account: String?) {
+    try store.change { ledger in
+      var book = try AccountBook(store)
+      var account = book[typed]
+      let devices = try account.map { try store.devices(of: $0.name) } ?? [device(matching: typed)]
+      account?.isRevoked = true
+      if let account { try book.save(account, ledger) }
+      for var device in devices where !device.isRevoked {
+        device.revokedEntry = try ledger.append(.revocation, ["deviceId": device.id])
+        try store.save(device)
+      }
+      return (devices.map(\.id), account?.name)
+    }
+  }
+
+  /// Takes down the flags that a person has looked into. They come back if it happens again.
+  package func clearFlags(of typed: String) throws {
+    try store.change { _ in
+      var device = try device(matching: typed)
+      (device.contact.sequences.hasRepeat, device.contact.isClockAhead) = (false, false)
+      device.contact.doubledAssignments = []
+      try store.save(device)
+    }
+  }
+
+  func enrol(_ key: PublicKey, recipient: String, for account: Account, _ ledger: Ledger) throws
+    -> EnrolledDevice
+  {
+    let entry = try ledger.append(
+      .enrolment, ["deviceId": key.partyId, "account": account.name, "signingKey": key])
+    var device = EnrolledDevice(
+      id: key.partyId, account: account.name, signingKey: key, recipient: recipient,
+      enrolledEntry: entry)
+    if account.isRevoked {
+      device.revokedEntry = try ledger.append(.revocation, ["deviceId": device.id])
+    }
+    try store.save(device)
+    return device
+  }
+
+  private func device(matching typed: String) throws -> EnrolledDevice {
+    let devices = try store.devices()
+    if let device = devices.first(where: { $0.signingKey.fingerprint == typed.trimmed }) {
+      return device
+    }
+    let id = try store.deviceId(matching: typed)
+    guard let device = devices.first(where: { $0.id == id }) else {
+      throw SatchelError.storeDamaged("a device is missing.")
+    }
+    return device
+  }
+
+  private func flags(for contact: DeviceContact, _ settings: Settings) -> [DeviceSummary.Flag] {
+    var flags: [DeviceSummary.Flag] = []
+    func flag(_ code: String, _ advice: String) {
+      flags.append(DeviceSummary.Flag(code: code, advice: advice))
+    }
+    if contact.sequences.hasRepeat {
+      flag(
+        "CLONED",
+        "Its store was copied or put back. If two machines use it, revoke it and invite each anew.")
+    }
+    if case let missing = contact.sequences.missingCount, missing > 0 {
+      flag(
+        "SEQUENCE_GAP",
+        "\(missing.counted("operation")) made on it did not arrive. Ask for another export.")
+    }
+    if contact.isClockAhead {
+      flag(
+        "CLOCK_AHEAD",
+        "Its clock is far ahead of the depot's. Set whichever is wrong; no verdict depends on it.")
+    }
+    if !contact.doubledAssignments.isEmpty {
+      flag(
+        "SECOND_REPORT",
+        "It made a second report on \(contact.doubledAssignments.joined(separator: ", ")). Compare the reports."
+      )
+    }
+    if let version = contact.appVersion.flatMap(AppVersion.init),
+      version < settings.minSupportedAppVersion
+    {
+      flag("OUTDATED", "It runs version \(version), and can start no report until it is updated.")
+    }
+    if let days = contact.lastHeard.map(environment.now().wholeDays), days >= settings.quietDays {
+      flag("QUIET", "Nothing has come from it for \(days.counted("day")). Ask for a stick.")
+    }
+    return flags
+  }
+}

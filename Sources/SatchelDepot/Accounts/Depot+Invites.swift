@@ -1,0 +1,152 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+package struct IssuedInvite: Sendable, JSONRepresentable {
+  package let account: Account
+  package let isNewAccount: Bool
+  package let code: InviteCode
+  package let path: Path
+
+  package var json: JSONValue {
+    .record([
+      "account": account.name, "name": account.person, "role": account.role,
+      "newAccount": isNewAccount,
+      "code": code.description, "path": path,
+    ])
+  }
+}
+
+extension Depot {
+  /// Writes an invite that enrols one device, and makes the account if it is new.
+  package func invite(_ invitee: Invitee, to path: Path, reinstating: Bool = false) throws
+    -> IssuedInvite
+  {
+    try writeInvites([invitee], reinstating: reinstating) { _ in path }[0]
+  }
+
+  /// Invites a whole team, or nobody.
+  package func invite(_ team: Rows<Invitee>, into folder: Path) throws -> [IssuedInvite] {
+    var (team, rows) = (team, [String: Int]())
+    let book = try AccountBook(store)
+    for (row, invitee) in team.items {
+      do {
+        _ = try Self.checkedName(invitee.account, of: "An account")
+        if let first = rows.updateValue(row, forKey: invitee.account.folded) {
+          throw SatchelError.invalid("\(invitee.account) is also in row \(first).")
+        }
+        if book[invitee.account]?.isRevoked == true {
+          throw SatchelError.invalid("\(invitee.account) is revoked.")
+        }
+      } catch let error as SatchelError {
+        team.fault(row: row, column: "account", error.message)
+      }
+    }
+    try team.refuseIfFaulty()
+    try environment.files.makeFolders(folder)
+    var names = SafeNames(taken: try environment.files.list(folder).map(\.name))
+    return try writeInvites(team.items.map(\.value), reinstating: false) {
+      folder / names.make(from: $0.name, fileExtension: "invite")
+    }
+  }
+
+  /// Cancels an account's unused invites, or the one whose ID starts with `typed`.
+  package func cancelInvites(_ typed: String) throws -> [OpenInvite] {
+    try store.change { ledger in
+      let open = try store.openInvites()
+      var invites = open.filter { $0.account.folded == typed.folded }
+      if invites.isEmpty, typed.count >= 8 {
+        invites = open.filter { $0.tokenHash.description.hasPrefix(typed.lowercased()) }
+      }
+      guard !invites.isEmpty else {
+        throw SatchelError(
+          .notFound, "There is no unused invite for \(typed).",
+          hint:
+            "`satchel depot devices` lists them. A device that has enrolled is stopped with `satchel depot revoke`."
+        )
+      }
+      for invite in invites { try cancel(invite, ledger) }
+      return invites
+    }
+  }
+
+  package func openInvites() throws -> [OpenInvite] { try store.openInvites() }
+
+  private func cancel(_ invite: OpenInvite, _ ledger: Ledger) throws {
+    try store.cancel(invite)
+    try ledger.append(
+      .invite, ["account": invite.account, "tokenHash": invite.tokenHash, "cancelled": true])
+  }
+
+  /// The files are written before the commit and named after it. So no invite exists that the
+  /// depot does not know, and a path that cannot be written changes nothing.
+  private func writeInvites(_ invitees: [Invitee], reinstating: Bool, path: (Account) -> Path)
+    throws -> [IssuedInvite]
+  {
+    let files = environment.files
+    var temporaries: [Path] = []
+    defer { for path in temporaries { try? files.remove(path) } }
+    let invites = try store.change { ledger in
+      var book = try AccountBook(store)
+      return try invitees.map { invitee in
+        var account = try book.ensure(invitee, ledger)
+        if account.isRevoked {
+          guard reinstating else {
+            throw SatchelError(
+              .accessRevoked, "The account \(account.name) is revoked.",
+              hint: "Add --reinstate to let it work again on a new device.")
+          }
+          account.isRevoked = false
+          try book.save(account, ledger)
+          for old in try store.openInvites() where old.account == account.name {
+            try cancel(old, ledger)
+          }
+        }
+        let invite = IssuedInvite(
+          account: account, isNewAccount: book.added.contains(account.name),
+          code: InviteCode(random: environment.random), path: path(account))
+        guard files.isFolder(invite.path.folder) else { throw Medium.missing(invite.path.folder) }
+        guard !files.exists(invite.path) else {
+          throw SatchelError(
+            .alreadyExists, "\(invite.path) already exists. Nothing was changed.",
+            hint: "Give --out the name of a new file.")
+        }
+        let container = try container(for: invite, ledger)
+        let file = try environment.publish(
+          via: environment.temporaryPath(beside: invite.path), size: container.fileSize
+        ) {
+          try container.write(random: environment.random, to: $0)
+        } destination: { _ in
+          environment.temporaryPath(beside: invite.path)
+        }
+        temporaries.append(file.path)
+        return invite
+      }
+    }
+    for (temporary, invite) in zip(temporaries, invites) {
+      try files.rename(temporary, to: invite.path, replacing: false)
+    }
+    try files.flush(invites.prefix(1).map(\.path.folder))
+    return invites
+  }
+
+  private func container(for invite: IssuedInvite, _ ledger: Ledger) throws -> ContainerWriter {
+    let account = invite.account
+    let token = Hex.encode(environment.random(16))
+    let open = OpenInvite(
+      tokenHash: Digest(of: Bytes(token)), account: account.name, created: ledger.time)
+    try store.insert(open)
+    try ledger.append(.invite, ["account": account.name, "tokenHash": open.tokenHash])
+    let header = InviteHeader(
+      depotName: name, depotRecipient: recipient, account: account.name, name: account.person,
+      role: account.role,
+      token: token, checkpoint: sign(ledger.checkpoint))
+    let pages = PageWriter()
+    try addWork(of: account.name, since: 0, to: pages)
+    let manifest = Manifest(
+      kind: .invite, depotId: id, sender: signingKey, addressee: account.name, fields: header.json)
+    return try ContainerWriter(
+      manifest, members: pages.finish(), signedBy: keys.signing, for: invite.code.lock)
+  }
+}

@@ -1,0 +1,128 @@
+import SatchelCore
+import SatchelCrypto
+
+/// What an assignment file changes. The lists hold assignment IDs.
+package struct AssignmentChanges: Sendable, JSONRepresentable {
+  package var added: [String] = []
+  package var changed: [String] = []
+  package var reassigned: [(id: String, from: String, to: String)] = []
+  /// Cancelled before, and in the file again.
+  package var reopened: [String] = []
+  package var unchanged = 0
+  package var newAccounts: [String] = []
+  package var warnings: [Warning] = []
+
+  package var json: JSONValue {
+    .record([
+      "added": added, "changed": changed,
+      "reassigned": reassigned.map {
+        JSONValue.record(["id": $0.id, "from": $0.from, "to": $0.to])
+      },
+      "reopened": reopened, "unchanged": unchanged, "newAccounts": newAccounts,
+      "warnings": warnings,
+    ])
+  }
+}
+
+extension Depot {
+  package func assignments() throws -> [DepotAssignment] { try store.assignments() }
+
+  /// Applies the rows whole or not at all, matching them by ID (A4).
+  package func importAssignments(_ rows: Rows<Assignment>, isDryRun: Bool = false) throws
+    -> AssignmentChanges
+  {
+    try store.rehearsing(if: isDryRun) {
+      try store.change { ledger in
+        let catalog = try store.catalog()
+        try check(rows, against: catalog)
+        var (book, changes) = (try AccountBook(store), AssignmentChanges())
+        for (row, value) in rows.items {
+          var assignment = value
+          let account = try book.ensure(Invitee(account: assignment.account), ledger)
+          (assignment.account, assignment.form) = (
+            account.name, try catalog.id(matching: assignment.form)
+          )
+          switch try store.assignment(assignment.id) {
+          case nil: changes.added.append(assignment.id)
+          case let old? where old.isCancelled: changes.reopened.append(assignment.id)
+          case let old? where old.assignment.account != account.name:
+            changes.reassigned.append((assignment.id, old.assignment.account, account.name))
+          case let old? where old.assignment != assignment: changes.changed.append(assignment.id)
+          default:
+            changes.unchanged += 1
+            continue
+          }
+          if account.isRevoked {
+            changes.warnings.append(
+              Warning(.accessRevoked, "Row \(row) is for \(account.name), who is revoked."))
+          }
+          if catalog.newest(assignment.form) == nil {
+            changes.warnings.append(
+              Warning(
+                .schemaUnsupported,
+                "Row \(row) is for the form \(assignment.form), which is retired."))
+          }
+          try save(assignment, isCancelled: false, ledger)
+        }
+        changes.newAccounts = book.added
+        return changes
+      }
+    }
+  }
+
+  /// Gives an assignment to an account, or with nil cancels it.
+  package func assign(_ id: String, to typedAccount: String?) throws -> DepotAssignment {
+    try store.change { ledger in
+      guard let old = try store.assignment(id) else {
+        throw SatchelError(
+          .notFound, "There is no assignment \(id).",
+          hint: "`satchel depot assignments list --all` lists them.")
+      }
+      var assignment = old.assignment
+      if let typedAccount {
+        let account = try AccountBook(store).existing(typedAccount)
+        guard !account.isRevoked else {
+          throw SatchelError(
+            .accessRevoked, "The account \(account.name) is revoked.",
+            hint: "Give the assignment to someone else.")
+        }
+        assignment.account = account.name
+      }
+      try save(assignment, isCancelled: typedAccount == nil, ledger)
+      return DepotAssignment(
+        assignment: assignment, isCancelled: typedAccount == nil, reports: old.reports)
+    }
+  }
+
+  private func check(_ rows: Rows<Assignment>, against catalog: FormCatalog) throws {
+    var (rows, firstRows) = (rows, [String: Int]())
+    for (row, assignment) in rows.items {
+      func check(_ column: String, _ body: () throws -> Void) {
+        do { try body() } catch {
+          rows.fault(row: row, column: column, SatchelError(error).message)
+        }
+      }
+      check("id") {
+        _ = try Self.checkedName(assignment.id, of: "An assignment")
+        try Limit.assignmentBytes.check(assignment.json.line.count)
+        if let first = firstRows[assignment.id] {
+          throw SatchelError.invalid("\(assignment.id) is also in row \(first).")
+        }
+        firstRows[assignment.id] = row
+      }
+      check("account") { _ = try Self.checkedName(assignment.account, of: "An account") }
+      check("form") {
+        guard !assignment.form.isEmpty else { throw SatchelError.invalid("It is empty.") }
+        _ = try catalog.id(matching: assignment.form)
+      }
+    }
+    try rows.refuseIfFaulty()
+  }
+
+  private func save(_ assignment: Assignment, isCancelled: Bool, _ ledger: Ledger) throws {
+    let line = assignment.json.line
+    let position = try ledger.append(
+      .assignment, ["hash": Digest(of: line), "cancelled": isCancelled])
+    try store.save(assignment, line: line, isCancelled: isCancelled, changed: position)
+  }
+}

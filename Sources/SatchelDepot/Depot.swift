@@ -1,0 +1,82 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+/// The authority: it judges operations and keeps the record.
+///
+/// One instance serves one thread. Any number of instances and processes may share a store.
+package final class Depot {
+  package let id: PartyID
+  package let name: String
+  /// Writes and uses repair data. Without it, damage is only salvaged.
+  package var parity: (any ParityCodec)?
+  let store: DepotStore
+  let keys: KeyPair
+
+  package init(opening folder: Path, environment: Environment = Environment()) throws {
+    store = DepotStore(try Store(opening: folder, as: .depot, environment))
+    keys = try KeyPair(inStore: folder, environment.files)
+    (id, name) = (try store.base.required("id"), try store.base.required("name"))
+    guard keys.signing.publicKey.partyId == id else {
+      throw SatchelError.storeDamaged("its signing key is not the one that it was made with.")
+    }
+  }
+
+  package static func create(
+    in folder: Path, name: String, environment: Environment = Environment()
+  ) throws -> Depot {
+    let name = try checkedName(name, of: "A depot")
+    let keys = KeyPair(random: environment.random)
+    try Store.create(in: folder, as: .depot, environment) {
+      try keys.save(inStore: folder, environment)
+    } fill: { base in
+      let store = DepotStore(base)
+      try store.change { ledger in
+        try base.set("id", to: keys.signing.publicKey.partyId)
+        try base.set("name", to: name)
+        try store.save(Settings())
+        try ledger.append(
+          .depot, ["depotId": keys.signing.publicKey.partyId, "signingKey": keys.signing.publicKey])
+      }
+    }
+    return try Depot(opening: folder, environment: environment)
+  }
+
+  package var folder: Path { store.base.folder }
+  package var environment: Environment { store.base.environment }
+  package var signingKey: PublicKey { keys.signing.publicKey }
+  package var recipient: AgeRecipient { keys.identity.recipient }
+  /// Opens bundles with `age -d -i`.
+  package var identityFile: Path { KeyPair.identityFile(inStore: folder) }
+
+  var photos: PhotoStore { PhotoStore(ofStoreIn: folder, environment) }
+  var tools: MediaTools {
+    MediaTools(environment, parity: parity, scratchFolder: store.base.scratchFolder)
+  }
+
+  package func settings() throws -> Settings { try store.settings() }
+
+  package func set(_ key: String, to value: String) throws -> Settings {
+    try store.change { ledger in
+      var settings = try store.settings()
+      try settings.set(key, to: value)
+      try store.save(settings)
+      try ledger.append(.settings, ["hash": Digest(of: settings.json.line)])
+      return settings
+    }
+  }
+
+  func sign(_ checkpoint: Checkpoint) -> SignedCheckpoint {
+    SignedCheckpoint(checkpoint, of: id, signedBy: keys.signing)
+  }
+
+  /// A name with its spacing tidied.
+  static func checkedName(_ typed: String, of subject: String) throws -> String {
+    let name = typed.split(whereSeparator: \.isWhitespace).joined(separator: " ")
+    guard (1...200).contains(name.unicodeScalars.count), !name.hasControlCharacters else {
+      throw SatchelError.invalid("\(subject) needs a name of 1 to 200 ordinary characters.")
+    }
+    return name
+  }
+}

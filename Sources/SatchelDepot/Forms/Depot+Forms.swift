@@ -1,0 +1,89 @@
+import SatchelCore
+import SatchelCrypto
+
+extension Depot {
+  package func forms() throws -> FormCatalog { try store.catalog() }
+
+  /// Publishes a form version from JSON that a person saved. Giving the same one again is no change.
+  package func addForm(_ saved: Bytes, isDryRun: Bool = false) throws -> (
+    form: Form, isNew: Bool, warnings: [Warning]
+  ) {
+    let form: Form
+    do {
+      let text = try DecodedText(saved, guessing: false).utf8
+      form = try Form(text: text, hash: Digest(of: text))
+      try form.reviewForPublishing()
+    } catch let error as SatchelError where error.code == .inputInvalid {
+      throw SatchelError(.formInvalid, error.message, hint: error.hint)
+    }
+    return try store.rehearsing(if: isDryRun) {
+      try store.change { ledger in
+        let catalog = try store.catalog()
+        if let id = try? catalog.id(matching: form.id), !id.isIdentical(with: form.id) {
+          throw SatchelError(
+            .formInvalid, "A form is already published as \(id).",
+            hint: "Spell the id the same way, or choose another.")
+        }
+        let versions = catalog.versions(of: form.id).map(\.form)
+        if let published = versions.first(where: { $0.version == form.version }) {
+          guard published.json == form.json else {
+            throw SatchelError(
+              .alreadyExists,
+              "The form \(form.name) is published, and a published version never changes.",
+              hint: "Set its version to \((versions.last?.version ?? 0) + 1), and add it again.")
+          }
+          return (published, false, [])
+        }
+        try save(FormCatalog.Entry(form: form, isRetired: false), ledger)
+        let stranded = versions.last { $0.version < form.version }.flatMap { previous in
+          form.migrations.contains { $0.from == previous.version } ? nil : previous
+        }
+        let warning = stranded.map {
+          Warning(
+            .schemaUnsupported,
+            "It has no migration from version \($0.version), so reports on that version stay as they are."
+          )
+        }
+        return (form, true, warning.map { [$0] } ?? [])
+      }
+    }
+  }
+
+  /// Stops a version from being used. Reports still on their way are accepted only if they can be
+  /// migrated, so it asks first if they cannot (A3).
+  package func retireForm(_ typedId: String, version: Int, isConfirmed: Bool) throws -> Form {
+    try store.change { ledger in
+      let catalog = try store.catalog()
+      let versions = catalog.versions(of: try catalog.id(matching: typedId))
+      guard let entry = versions.first(where: { $0.form.version == version }) else {
+        throw SatchelError(
+          .notFound, "The form \(typedId) has no version \(version).",
+          hint: "`satchel depot form list` lists them.")
+      }
+      guard !entry.isRetired else { return entry.form }
+      let retired = FormCatalog.Entry(form: entry.form, isRetired: true)
+      let after = FormCatalog(versions.map { $0.form === entry.form ? retired : $0 })
+      let stranded = versions.map(\.form).filter {
+        !after.hasMigration(from: $0)
+          && ($0 === entry.form
+            || (after[$0.hash]?.isRetired == true && catalog.hasMigration(from: $0)))
+      }
+      guard stranded.isEmpty || isConfirmed else {
+        throw SatchelError(
+          .confirmationNeeded,
+          "No migration leads on from \(stranded.map(\.name).joined(separator: " or ")). Reports on it that are still in the field will be rejected until their inspectors amend them.",
+          hint: "Publish a version with a migration first, or add --yes to retire it all the same.")
+      }
+      try save(retired, ledger)
+      return entry.form
+    }
+  }
+
+  private func save(_ entry: FormCatalog.Entry, _ ledger: Ledger) throws {
+    let form = entry.form
+    let position = try ledger.append(
+      .form,
+      ["formId": form.id, "version": form.version, "hash": form.hash, "retired": entry.isRetired])
+    try store.save(entry, changed: position)
+  }
+}

@@ -1,0 +1,217 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+extension Depot {
+  /// Imports every bundle under `paths`, and writes a receipt for each device heard from.
+  package func importBundles(under paths: [Path], options: ImportOptions = ImportOptions()) throws
+    -> ImportResult
+  {
+    try store.base.transferring {
+      try store.rehearsing(if: options.isDryRun) {
+        try Importer(self, options: options).run(over: paths)
+      }
+    }
+  }
+
+  /// Imports signed work that did not come in a bundle.
+  package func importWork(_ delivery: some Delivery, from source: Path, options: ImportOptions)
+    throws -> ImportResult
+  {
+    try store.base.transferring { try Importer(self, options: options).run(delivery, from: source) }
+  }
+
+  /// Opens a file that a device encrypted to this depot. Whether its sender is known is not checked.
+  package func open(_ path: Path, as kind: FileKind) throws -> InboundFile {
+    let file = try InboundFile(path, key: .identity(keys.identity), tools: tools)
+    let manifest = file.container.manifest
+    guard manifest.kind == kind else {
+      throw SatchelError(
+        .notForThisDepot, "It is a \(manifest.kind.rawValue) file, not a \(kind.rawValue).",
+        hint: "Give it to the device that it is for.")
+    }
+    guard manifest.depotId == id, manifest.addressee == id.description else {
+      throw SatchelError(
+        .notForThisDepot, "It is addressed to the depot \(manifest.depotId.short).",
+        hint: "Take it to the depot that invited its device.")
+    }
+    return file
+  }
+}
+
+/// One import: it finds the bundles, puts them in order, takes each in and writes the receipts.
+/// The caller holds the transfer lock.
+final class Importer {
+  /// What refuses one file and blocks no other (F1). Any other failure is the depot's own.
+  private static let refusals: Set<ErrorCode> = [
+    .notForThisDepot, .unknownDevice, .signatureInvalid, .fileDamaged, .formatTooNew,
+    .limitExceeded,
+  ]
+
+  private let depot: Depot
+  private let options: ImportOptions
+  private let intake: Intake
+  private var result = ImportResult()
+  /// For each device heard from, the folders that held its bundles.
+  private var addressees: [(device: PartyID, folders: [Path])] = []
+  /// For each operation counted as `BASE_UNKNOWN`, the file in which it counts.
+  private var unsettled: [OperationID: Int] = [:]
+
+  init(_ depot: Depot, options: ImportOptions) {
+    (self.depot, self.options) = (depot, options)
+    intake = Intake(depot, isDryRun: options.isDryRun)
+  }
+
+  func run(over paths: [Path]) throws -> ImportResult {
+    let finds = try Medium.find([.bundle], under: paths, depot.environment) {
+      result.warnings.append($0)
+    }
+    for find in try inOrder(finds) {
+      var file = ImportedFile(path: find.path, medium: find.root)
+      do {
+        let bundle = try open(find)
+        try take(bundle, as: &file, waitingCopy: bundle.file)
+        file.status = bundle.isPartial ? .partial : bundle.file.wasRepaired ? .repaired : .imported
+        if bundle.isPartial {
+          file.problem = .damaged(
+            "It is damaged or cut off. What was whole was used, and the rest has no verdict.")
+        }
+      } catch let error as SatchelError where Self.refusals.contains(error.code) {
+        (file.status, file.problem) = (.refused, error)
+      }
+      result.files.append(file)
+    }
+    return try finish()
+  }
+
+  func run(_ delivery: some Delivery, from source: Path) throws -> ImportResult {
+    var file = ImportedFile(path: source, medium: source)
+    try take(delivery, as: &file, waitingCopy: nil)
+    result.files.append(file)
+    return try finish()
+  }
+
+  /// Of one device's bundles, the lowest export number goes first (F4).
+  private func inOrder(_ finds: [Medium.Find]) throws -> [Medium.Find] {
+    var (ranks, readable) = ([PartyID: Int](), [(rank: Int, number: Int, find: Medium.Find)]())
+    for find in finds {
+      do {
+        let header = try open(find).header
+        let rank = ranks[header.deviceId] ?? ranks.count
+        ranks[header.deviceId] = rank
+        readable.append((rank, header.exportNumber, find))
+      } catch let error as SatchelError where Self.refusals.contains(error.code) {
+        // Somebody's own age file is none of Satchel's business (F3).
+        guard find.isClaimed || ![.notForThisDepot, .fileDamaged].contains(error.code) else {
+          continue
+        }
+        result.files.append(
+          ImportedFile(
+            path: find.path, medium: find.root, status: .refused,
+            problem: try explained(error, find)))
+      }
+    }
+    return readable.sorted { ($0.rank, $0.number) < ($1.rank, $1.number) }.map(\.find)
+  }
+
+  private func open(_ find: Medium.Find) throws -> BundleFile {
+    do { return try BundleFile(depot.open(find.path, as: .bundle)) } catch let error as SatchelError
+      where [.notFound, .notPermitted, .ioError, .inputInvalid].contains(error.code)
+    {
+      throw SatchelError(.fileDamaged, error.message, hint: error.hint)
+    }
+  }
+
+  /// The depot cannot open its own receipts, but it knows them by their hashes.
+  private func explained(_ error: SatchelError, _ find: Medium.Find) throws -> SatchelError {
+    guard error.code == .notForThisDepot, let hash = try? depot.environment.readBack(find.path),
+      let device = try depot.store.addressee(ofReceiptFile: Medium.name(of: .receipt, sha256: hash))
+    else { return error }
+    return SatchelError(
+      .notForThisDepot, "It is a receipt that this depot wrote, not a bundle.",
+      hint: "Take it to the device \(device.short), and run `satchel device receive` there.")
+  }
+
+  private func take(
+    _ delivery: some Delivery, as file: inout ImportedFile, waitingCopy: InboundFile?
+  ) throws {
+    let header = delivery.header
+    (file.deviceId, file.account) = (header.deviceId, header.account)
+    guard try intake.admits(header, isVouchedFor: waitingCopy == nil) else {
+      throw try turnAway(header, waitingCopy)
+    }
+    let outcome = try intake.take(
+      delivery, isFirstOfDevice: !addressees.contains { $0.device == header.deviceId })
+    file.tally = outcome.tally
+    for id in outcome.baseUnknown { unsettled[id] = result.files.count }
+    for (id, verdict) in outcome.rejudged {
+      func recount(_ tally: inout ImportTally) {
+        tally.conflicts -= 1
+        tally.count(verdict)
+      }
+      guard let index = unsettled.removeValue(forKey: id) else { continue }
+      if index == result.files.count {
+        recount(&file.tally)
+      } else {
+        recount(&result.files[index].tally)
+      }
+    }
+    if outcome.showsRestore, !result.warnings.contains(Self.restoredWarning) {
+      result.warnings.append(Self.restoredWarning)
+    }
+    if let index = addressees.firstIndex(where: { $0.device == header.deviceId }) {
+      if !addressees[index].folders.contains(file.path.folder) {
+        addressees[index].folders.append(file.path.folder)
+      }
+    } else {
+      addressees.append((header.deviceId, [file.path.folder]))
+    }
+  }
+
+  private func turnAway(_ header: BundleHeader, _ file: InboundFile?) throws -> SatchelError {
+    var isKept = options.isDryRun
+    if let file, !options.isDryRun {
+      // Mend it first: its parity does not wait with it.
+      _ = try file.readMembers()
+      isKept = try depot.keepWaiting(header, file: file.source)
+    }
+    let approval =
+      "`satchel depot approve \(header.sender.fingerprint) --account \(header.account)`"
+    return SatchelError(
+      .unknownDevice,
+      "It is from an unknown device that claims to be \(header.account)'s. Its invite is unknown, cancelled or already used.",
+      hint: isKept
+        ? "It waits at the depot. If the device's `status` shows this fingerprint, run \(approval)."
+        : "There is no room for it to wait. Raise quarantineBytes with `satchel depot config`, and import it again."
+    )
+  }
+
+  private func finish() throws -> ImportResult {
+    guard !options.isDryRun else { return result }
+    for (device, folders) in addressees {
+      let outboxes: [() throws -> Outbox] =
+        switch options.receipts {
+        case .none: []
+        case .besideBundles:
+          folders.map { folder in
+            { Outbox(folder: folder, writer: self.depot.id, tools: self.depot.tools) }
+          }
+        case .on(let medium): [{ try self.depot.outbox(making: medium) }]
+        }
+      guard !outboxes.isEmpty else { continue }
+      result.receipts += try depot.writeReceipt(for: device, to: outboxes) {
+        result.warnings.append($0)
+      }
+    }
+    return result
+  }
+
+  private static let restoredWarning = Warning(
+    .depotRestored,
+    """
+    A device has shown a checkpoint that this depot signed but does not have, so this depot was put back to an older copy. \
+    Carry the receipts out: devices will send again all that they still have. Decisions that people made here since \
+    that copy are lost, and so are the forms, assignments, invites and revocations made since. Make them again.
+    """)
+}

@@ -1,0 +1,184 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+import Synchronization
+
+/// Takes one device's delivery into the store: photos onto the disk, then one commit.
+struct Intake {
+  struct Outcome {
+    var tally = ImportTally()
+    var baseUnknown: [OperationID] = []
+    var rejudged: [(id: OperationID, verdict: Verdict)] = []
+    /// The device returned a checkpoint that the ledger lacks (R7).
+    var showsRestore = false
+  }
+
+  /// Small enough that all cores have work even in a bundle of one page.
+  private static let linesInBatch = 64
+
+  private let depot: Depot
+  private let isDryRun: Bool
+
+  init(_ depot: Depot, isDryRun: Bool) { (self.depot, self.isDryRun) = (depot, isDryRun) }
+
+  private var store: DepotStore { depot.store }
+
+  /// Whether the sender is enrolled, or can be.
+  ///
+  /// - Parameter isVouchedFor: A person at the depot has the device's own folder in hand.
+  func admits(_ header: BundleHeader, isVouchedFor: Bool) throws -> Bool {
+    guard header.checkpoint.depotId == depot.id, header.checkpoint.isSigned(by: depot.signingKey)
+    else {
+      throw SatchelError(
+        .signatureInvalid,
+        "It returns a checkpoint that this depot did not sign, so nothing in it was used.",
+        hint: "Find out where the file came from. No device that this depot invited would make it.")
+    }
+    guard let device = try store.device(header.deviceId) else {
+      return try isVouchedFor || invite(of: header) != nil
+    }
+    guard device.signingKey == header.sender, device.account.isIdentical(with: header.account)
+    else {
+      throw SatchelError(
+        .signatureInvalid,
+        "It claims the account \(header.account), but its device is enrolled for \(device.account).",
+        hint: "Find out who made it, and consider `satchel depot revoke \(device.id.short)`.")
+    }
+    return true
+  }
+
+  func take(_ delivery: some Delivery, isFirstOfDevice: Bool) throws -> Outcome {
+    let header = delivery.header
+    let photos = try storePhotos(of: delivery)
+    return try store.change { ledger in
+      var outcome = Outcome()
+      if try store.device(header.deviceId) == nil { try enrol(header, ledger) }
+      let entry = try ledger.append(
+        .bundle,
+        ["deviceId": header.deviceId, "bundleId": delivery.id, "exportNumber": header.exportNumber])
+      try store.record(bundle: delivery.id, from: header.deviceId, changed: entry)
+      outcome.tally.photosStored = try hold(photos, for: header.account, ledger)
+      let hearing = try Hearing(depot, account: header.account, ledger)
+      try judgeOperations(of: delivery, hearing, &outcome)
+      outcome.rejudged = hearing.rejudged
+      outcome.showsRestore = try !store.ledgerHas(header.checkpoint.checkpoint)
+      hearing.devices[header.deviceId]?.contact.note(
+        header, isLost: outcome.showsRestore, startsImport: isFirstOfDevice, at: ledger.time)
+      try hearing.finish()
+      return outcome
+    }
+  }
+
+  private func invite(of header: BundleHeader) throws -> OpenInvite? {
+    let hash = Digest(of: Bytes(header.token))
+    return try store.openInvites().first {
+      $0.tokenHash == hash && $0.account.isIdentical(with: header.account)
+    }
+  }
+
+  private func enrol(_ header: BundleHeader, _ ledger: Ledger) throws {
+    if let invite = try invite(of: header) { try store.use(invite, for: header.deviceId) }
+    var book = try AccountBook(store)
+    let account = try book.ensure(Invitee(account: header.account), ledger)
+    _ = try depot.enrol(
+      header.sender, recipient: header.recipient.description, for: account, ledger)
+  }
+
+  /// Returns the photos that the delivery brought, all of them durable.
+  private func storePhotos(of delivery: some Delivery) throws -> [Digest] {
+    let (header, photos, isDryRun) = (delivery.header, depot.photos, isDryRun)
+    let isResumed = try store.wasInterrupted(bundle: delivery.id, from: header.deviceId)
+    let alreadyHeld = Mutex(Set<Digest>())
+    var delivered: [Digest] = []
+    try photos.withBatch { batch in
+      do {
+        try delivery.readPhotos(
+          wanted: { hash in
+            guard try store.holds(hash, for: header.account), photos.contains(hash) else {
+              return true
+            }
+            if isResumed {
+              delivered.append(hash)
+            } else {
+              alreadyHeld.withLock { _ = $0.insert(hash) }
+            }
+            return !isResumed
+          },
+          consume: { hash, content in
+            // A photo that is held is still read, so that a failing stick is noticed.
+            if isDryRun || alreadyHeld.withLock({ $0.contains(hash) }) {
+              return try Digest(reading: content)
+            }
+            return try batch.stage(content, expecting: hash)
+          }, delivered: { hash, _ in delivered.append(hash) })
+      } catch let error as SatchelError where error.code == .cancelled && !isDryRun {
+        try batch.commit()
+        try store.change { ledger in
+          _ = try hold(delivered, for: header.account, ledger)
+          try store.record(bundle: delivery.id, from: header.deviceId, changed: nil)
+        }
+        throw error
+      }
+      try batch.commit()
+    }
+    return delivered
+  }
+
+  /// Returns how many are new. Those held before become news again, since the device did not know.
+  private func hold(_ photos: [Digest], for account: String, _ ledger: Ledger) throws -> Int {
+    try photos.count { hash in
+      let isNew = try !store.holds(hash, for: account)
+      try store.hold(hash, for: account, changed: ledger.length)
+      if isNew { try ledger.append(.photo, ["account": account, "sha256": hash, "held": true]) }
+      return isNew
+    }
+  }
+
+  /// Signatures and forms are checked on all cores, and the verdicts given in one ordered pass.
+  private func judgeOperations(
+    of delivery: some Delivery, _ hearing: Hearing, _ outcome: inout Outcome
+  ) throws {
+    let (examiner, header) = (hearing.examiner, delivery.header)
+    var (page, done) = (ArraySlice<SignedLine>(), 0)
+    try workInOrder(
+      next: { () -> ArraySlice<SignedLine>? in
+        while page.isEmpty {
+          guard let lines = try delivery.nextPage() else { return nil }
+          page = lines[...]
+        }
+        defer { page = page.dropFirst(Self.linesInBatch) }
+        return page.prefix(Self.linesInBatch)
+      }, work: { $0.map(examiner.examine) },
+      consume: { lines in
+        for line in lines {
+          let (verdict, isRepeat) = try hearing.hear(line, from: header.deviceId)
+          if isRepeat { outcome.tally.duplicates += 1 } else { outcome.tally.count(verdict) }
+          if !isRepeat, verdict == .conflict(.baseUnknown), let id = line.operationId {
+            outcome.baseUnknown.append(id)
+          }
+        }
+        done += lines.count
+        try depot.environment.report(
+          ProgressEvent(
+            "Judging the operations of \(header.account)", done: done, countsBytes: false))
+      })
+  }
+}
+
+extension DeviceContact {
+  fileprivate mutating func note(
+    _ header: BundleHeader, isLost: Bool, startsImport: Bool, at time: Timestamp
+  ) {
+    if startsImport { (returned, lost) = ([], []) }
+    let checkpoint = header.checkpoint.checkpoint
+    if !(returned + lost).contains(checkpoint) {
+      if isLost { lost.append(checkpoint) } else { returned.append(checkpoint) }
+    }
+    lastHeard = time
+    // Only a higher number is news of the device itself (F4).
+    guard header.exportNumber > exportNumber else { return }
+    (exportNumber, appVersion, reads) = (header.exportNumber, header.appVersion, header.reads)
+    isClockAhead = header.deviceTime > time.adding(days: 1)
+  }
+}

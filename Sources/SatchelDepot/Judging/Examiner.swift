@@ -1,0 +1,41 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+
+/// A line with all that can be found out about it without the database.
+struct ExaminedLine: Sendable {
+  let signed: SignedLine
+  let hash: Digest
+  let operationId: OperationID?
+  let submission: Submission
+  let formFit: FormFit
+}
+
+/// Parses, verifies and checks one account's operations. It is the costly part of judging, and
+/// runs on all cores.
+struct Examiner: Sendable {
+  let depotId: PartyID
+  let account: String
+  /// The depot, and the account's devices.
+  let signers: [PartyID: PublicKey]
+  let catalog: FormCatalog
+
+  func examine(_ signed: SignedLine) -> ExaminedLine {
+    let hash = Digest(of: signed.line)
+    func result(_ id: OperationID?, _ submission: Submission, _ fit: FormFit = .unsupported)
+      -> ExaminedLine
+    {
+      ExaminedLine(
+        signed: signed, hash: hash, operationId: id, submission: submission, formFit: fit)
+    }
+    let operation: ReportOperation
+    do { operation = try ReportOperation(line: signed.line) } catch {
+      return result(nil, .unreadable(SatchelError(error)))
+    }
+    guard operation.author.depotId == depotId, operation.author.account.isIdentical(with: account),
+      let key = signers[operation.author.deviceId],
+      signed.signature.isValid(for: signed.line, hash: hash, by: key, as: .operation)
+    else { return result(operation.id, .untrusted) }
+    return result(operation.id, .trusted(operation, hash: hash), catalog.fit(of: operation))
+  }
+}

@@ -1,0 +1,120 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+
+/// An operation that waits for a person's decision.
+package struct OpenProposal: Sendable, JSONRepresentable {
+  package let operation: ReportOperation
+  package let code: ErrorCode?
+  package let received: Timestamp
+
+  package var json: JSONValue {
+    .record([
+      "operationId": operation.id, "reportId": operation.reportId, "code": code,
+      "kind": operation.kind,
+      "account": operation.author.account, "by": operation.author.by, "formId": operation.formId,
+      "assignmentId": operation.assignmentId, "received": received,
+    ])
+  }
+}
+
+extension Depot {
+  package func operationId(matching typed: String) throws -> OperationID {
+    try store.operationId(matching: typed)
+  }
+
+  package func openProposals() throws -> [OpenProposal] {
+    try store.operationsAwaitingDecision().map {
+      OpenProposal(operation: try $0.operation(), code: $0.verdict.code, received: $0.received)
+    }
+  }
+
+  /// Accepts or dismisses an open proposal (C3).
+  ///
+  /// - Parameter shownHead: The revision that the person saw, or 0 for none. By default it is the
+  ///   one that `show` last gave, or else the one that the proposal was judged against.
+  package func decide(
+    _ id: OperationID, _ outcome: Decision.Outcome, by person: String, reason: String,
+    shownHead: Int? = nil
+  ) throws -> Verdict {
+    let person = try Self.checkedName(person, of: "A decision")
+    guard (1...10_000).contains(reason.trimmed.unicodeScalars.count) else {
+      throw SatchelError.invalid(
+        "A decision needs a reason, of up to 10,000 characters.",
+        hint: "Give it with --reason TEXT. It goes into the report's history.")
+    }
+    return try store.change { ledger in
+      guard let kept = try store.operation(id), kept.isOpen, kept.verdict.canBeDecided else {
+        throw SatchelError(
+          .wrongState,
+          "The operation \(id.short) does not wait for a decision. Nothing was changed.",
+          hint: "`satchel depot review` lists those that do.")
+      }
+      let operation = try kept.operation()
+      let revision = try store.report(operation.reportId)?.revision ?? 0
+      guard
+        outcome == .dismissed || operation.kind == .concede
+          || revision == shownHead ?? kept.shownHead
+      else {
+        throw SatchelError(
+          .reportConflict,
+          "The report has changed since it was shown: its head is revision \(revision). Nothing was changed.",
+          hint: "Look again with `satchel depot show \(operation.reportId.short)`, then decide.")
+      }
+      let hearing = try Hearing(self, account: operation.author.account, ledger)
+      let verdict = try hearing.decide(
+        kept, Decision(outcome: outcome, by: person, reason: reason.trimmed, time: ledger.time))
+      try hearing.finish()
+      return verdict
+    }
+  }
+
+  /// Changes a report's head by a merge patch, in an operation that the depot signs (C5).
+  package func amend(_ id: ReportID, patch: JSONValue, by person: String) throws -> (
+    operationId: OperationID, revision: Int, warnings: [Warning]
+  ) {
+    let person = try Self.checkedName(person, of: "An amendment")
+    return try store.change { ledger in
+      guard let account = try store.owner(of: id),
+        let entry = try store.history(of: id, account: account).head,
+        let head = try store.operation(entry.id)?.operation()
+      else {
+        throw SatchelError(
+          .wrongState, "The report \(id.short) has no revision to amend.",
+          hint: "Accept one of its proposals first: `satchel depot review`.")
+      }
+      let hearing = try Hearing(self, account: account, ledger)
+      let catalog = hearing.examiner.catalog
+      var answers = try answers(of: head, catalog)
+      if catalog[answers.form.hash]?.isRetired == true, let newest = catalog.newest(head.formId) {
+        answers = catalog.move(head.payload, from: answers.form, to: newest)
+      }
+      let (payload, photos) = (answers.payload.merging(patch), answers.form.adopting(head.photos))
+      try answers.form.validate(
+        payload, photos: photos,
+        hint: "Nothing was changed. Correct the fields named above, and amend again.")
+      let author = ReportOperation.Author(
+        depotId: self.id, deviceId: self.id, account: account, by: person,
+        sequence: try store.nextSequence(), time: ledger.time,
+        appVersion: environment.appVersion.description)
+      var operation = ReportOperation(
+        id: environment.newID(), author: author, reportId: id, form: answers.form, payload: payload,
+        photos: photos)
+      operation.base = ReportOperation.Base(
+        id: entry.id, hash: entry.hash, revision: entry.verdict.revision)
+      (operation.assignmentId, operation.assignmentHash) = (head.assignmentId, head.assignmentHash)
+      let line = try operation.line()
+      let signed = SignedLine(line: line, signature: keys.signing.sign(line, as: .operation))
+      let verdict = try hearing.hear(hearing.examiner.examine(signed), from: nil).verdict
+      guard let revision = verdict.revision else {
+        throw SatchelError(
+          verdict.code ?? .reportRejected,
+          "The amendment would not be accepted. Nothing was changed.",
+          hint: "Check with `satchel depot form list` that its form has a version in use.",
+          faults: verdict.faults)
+      }
+      try hearing.finish()
+      return (operation.id, revision, answers.warnings)
+    }
+  }
+}

@@ -1,0 +1,110 @@
+import SatchelCore
+import SatchelStorage
+
+/// A photo, with its file if the depot holds it.
+package struct HeldPhoto: Sendable, JSONRepresentable {
+  package let photo: Photo
+  package let path: Path?
+
+  package var json: JSONValue {
+    photo.json.adding(
+      .record(["reduced": photo.original != nil, "missing": path == nil, "path": path]))
+  }
+}
+
+/// All that the depot knows of one report.
+package struct DepotReportDetail: Sendable, JSONRepresentable {
+  package let report: DepotReport
+  /// The head, on the newest form version that it can be migrated to (V14).
+  package let answers: MigratedAnswers?
+  package let photos: [HeldPhoto]
+  package let history: [HistoryItem]
+  /// For each proposal that waits for a decision, how it differs from the head.
+  package let proposals: [(item: HistoryItem, comparison: Comparison)]
+
+  package var json: JSONValue {
+    report.json.adding(
+      .record([
+        "schemaVersion": answers?.form.version, "payload": answers?.payload,
+        "leftBehind": answers?.leftBehind,
+        "photos": photos, "history": history,
+        "proposals": proposals.map {
+          JSONValue.record(["operationId": $0.item.operation.id, "fields": $0.comparison])
+        },
+      ]))
+  }
+}
+
+extension Depot {
+  package func reportId(matching typed: String) throws -> ReportID {
+    try store.reportId(matching: typed)
+  }
+
+  package func forEachReport(
+    _ filter: ReportFilter = ReportFilter(), _ body: (DepotReport) throws -> Void
+  ) throws {
+    try store.read { try store.forEachReport(resolved(filter)) { report, _ in try body(report) } }
+  }
+
+  package func reports(_ filter: ReportFilter = ReportFilter()) throws -> [DepotReport] {
+    var reports: [DepotReport] = []
+    try forEachReport(filter) { reports.append($0) }
+    return reports
+  }
+
+  /// A report as a person is about to see it. Its head then counts as the one that was shown (C3).
+  package func show(_ id: ReportID) throws -> DepotReportDetail {
+    let (detail, shown) = try store.read {
+      (try self.detail(of: id), try store.operations(of: id).filter(\.isOpen).map(\.shownHead))
+    }
+    let revision = detail.report.revision ?? 0
+    if !detail.proposals.isEmpty, shown.contains(where: { $0 != revision }) {
+      try store.change { _ in try store.setShownHead(revision, of: id) }
+    }
+    return detail
+  }
+
+  func detail(of id: ReportID) throws -> DepotReportDetail {
+    guard let report = try store.report(id) else {
+      throw SatchelError(
+        .notFound, "There is no report \(id).", hint: "`satchel depot reports --all` lists them.")
+    }
+    let (catalog, links) = (try store.catalog(), try store.history(of: id, account: report.account))
+    let history = try store.operations(of: id).map { try $0.historyItem() }
+    let head = history.first { $0.operation.id == links.head?.id }?.operation
+    let proposals = history.filter { $0.isOpen && $0.verdict?.canBeDecided == true }.map { item in
+      let base = links.effectiveBase(from: item.operation.base, of: item.operation.author.deviceId)
+      let common = history.first { base == .operation($0.operation.id) }?.operation
+      return (item, catalog.compare(base: common, proposal: item.operation, head: head))
+    }
+    return DepotReportDetail(
+      report: report, answers: try head.map { try answers(of: $0, catalog) },
+      photos: try heldPhotos(of: head ?? history.last?.operation), history: history,
+      proposals: proposals)
+  }
+
+  func answers(of head: ReportOperation, _ catalog: FormCatalog) throws -> MigratedAnswers {
+    guard let form = catalog[head.formHash]?.form else {
+      throw SatchelError.storeDamaged("the form of report \(head.reportId) is missing.")
+    }
+    return catalog.migrate(head.payload, from: form)
+  }
+
+  func heldPhotos(of operation: ReportOperation?) throws -> [HeldPhoto] {
+    guard let operation else { return [] }
+    return try operation.photos.map {
+      HeldPhoto(
+        photo: $0,
+        path: try store.holds($0.sha256, for: operation.author.account)
+          ? photos.path(of: $0.sha256) : nil)
+    }
+  }
+
+  /// The filter with its names spelt as the store spells them.
+  func resolved(_ filter: ReportFilter) throws -> ReportFilter {
+    var filter = filter
+    filter.account = try filter.account.map { try AccountBook(store).existing($0).name }
+    filter.form = try filter.form.map { try store.catalog().id(matching: $0) }
+    return filter
+  }
+}

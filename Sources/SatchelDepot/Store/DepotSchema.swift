@@ -1,0 +1,80 @@
+import SatchelStorage
+
+extension Store.Kind {
+  /// A `changed` column holds a position in the ledger. A row is news to a device whose
+  /// checkpoint is no longer than that.
+  package static let depot = Self(
+    name: "depot",
+    migrations: [
+      """
+      CREATE TABLE ledger (position INTEGER PRIMARY KEY, line BLOB NOT NULL);
+      CREATE TABLE tree (node INTEGER PRIMARY KEY, hash BLOB NOT NULL);
+
+      CREATE TABLE accounts (
+        name TEXT PRIMARY KEY, person TEXT NOT NULL, role TEXT NOT NULL,
+        revoked INTEGER NOT NULL DEFAULT 0, reports INTEGER NOT NULL DEFAULT 0);
+      CREATE TABLE invites (
+        token_hash BLOB PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts,
+        created INTEGER NOT NULL, device BLOB, cancelled INTEGER NOT NULL DEFAULT 0);
+      CREATE TABLE devices (
+        id BLOB PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts, signing_key TEXT NOT NULL,
+        recipient TEXT NOT NULL, enrolled_entry INTEGER NOT NULL, revoked_entry INTEGER,
+        contact TEXT NOT NULL);
+      CREATE TABLE waiting (
+        file_hash BLOB PRIMARY KEY, signing_key TEXT NOT NULL, recipient TEXT NOT NULL,
+        account TEXT NOT NULL, size INTEGER NOT NULL, received INTEGER NOT NULL);
+
+      CREATE TABLE forms (
+        id TEXT NOT NULL, version INTEGER NOT NULL, hash BLOB NOT NULL, retired INTEGER NOT NULL,
+        changed INTEGER NOT NULL, text BLOB NOT NULL, PRIMARY KEY (id, version));
+      CREATE TABLE assignment_versions (hash BLOB PRIMARY KEY, line BLOB NOT NULL);
+      CREATE TABLE assignments (
+        id TEXT PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts, form TEXT NOT NULL,
+        hash BLOB NOT NULL REFERENCES assignment_versions, cancelled INTEGER NOT NULL,
+        reports INTEGER NOT NULL DEFAULT 0, changed INTEGER NOT NULL);
+      CREATE INDEX assignment_news ON assignments (account, changed);
+      CREATE INDEX open_assignments ON assignments (account) WHERE cancelled = 0 AND reports = 0;
+      CREATE TABLE removals (
+        account TEXT NOT NULL, id TEXT NOT NULL, changed INTEGER NOT NULL, PRIMARY KEY (account, id));
+
+      CREATE TABLE operations (
+        number INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE, hash BLOB NOT NULL, report BLOB NOT NULL,
+        account TEXT NOT NULL, device BLOB NOT NULL, kind TEXT NOT NULL, links TEXT,
+        status TEXT NOT NULL, code TEXT, revision INTEGER, faults TEXT, open INTEGER NOT NULL,
+        shown_head INTEGER NOT NULL, decision BLOB, entries TEXT NOT NULL, received INTEGER NOT NULL,
+        changed INTEGER NOT NULL, signature BLOB NOT NULL, line BLOB NOT NULL);
+      CREATE INDEX history ON operations (report);
+      CREATE INDEX verdict_news ON operations (account, changed);
+      CREATE INDEX review ON operations (account)
+        WHERE open = 1 AND (status = 'CONFLICT' OR code = 'ACCESS_REVOKED');
+      CREATE TABLE reports (
+        id BLOB PRIMARY KEY, account TEXT NOT NULL, form TEXT NOT NULL, assignment TEXT, head INTEGER,
+        revision INTEGER, received INTEGER NOT NULL, revised INTEGER NOT NULL, changed INTEGER NOT NULL
+      ) WITHOUT ROWID;
+      -- Signed lines whose operation ID was already taken by other bytes.
+      CREATE TABLE displaced (
+        hash BLOB PRIMARY KEY, entry INTEGER NOT NULL, signature BLOB NOT NULL, line BLOB NOT NULL);
+      -- Verdicts owed to a device for lines that were not kept, or that another party signed.
+      CREATE TABLE answers (
+        device BLOB NOT NULL, hash BLOB NOT NULL, record BLOB NOT NULL, changed INTEGER NOT NULL,
+        PRIMARY KEY (device, hash));
+
+      CREATE TABLE holdings (
+        account TEXT NOT NULL, hash BLOB NOT NULL, held INTEGER NOT NULL, changed INTEGER NOT NULL,
+        PRIMARY KEY (account, hash)) WITHOUT ROWID;
+      CREATE INDEX holding_news ON holdings (account, changed);
+      CREATE TABLE report_photos (
+        report BLOB NOT NULL, account TEXT NOT NULL, hash BLOB NOT NULL, missing INTEGER NOT NULL,
+        PRIMARY KEY (report, account, hash)) WITHOUT ROWID;
+      CREATE INDEX missing_photos ON report_photos (account, hash) WHERE missing = 1;
+
+      -- `changed` is null while an import of the bundle is only begun.
+      CREATE TABLE bundles (
+        device BLOB NOT NULL, id BLOB NOT NULL, changed INTEGER, PRIMARY KEY (device, id)) WITHOUT ROWID;
+      CREATE TABLE receipts (
+        device BLOB NOT NULL, length INTEGER NOT NULL, root BLOB NOT NULL,
+        PRIMARY KEY (device, length)) WITHOUT ROWID;
+      CREATE TABLE receipt_files (name TEXT PRIMARY KEY, device BLOB NOT NULL) WITHOUT ROWID;
+      """
+    ])
+}

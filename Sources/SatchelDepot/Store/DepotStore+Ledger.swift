@@ -1,0 +1,63 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+extension DepotStore {
+  /// Smaller subtrees are hashed again from their entries, which saves seven rows in eight.
+  static let lowestStoredLevel = 4
+
+  func ledgerLength() throws -> Int { try database.count("SELECT max(position) + 1 FROM ledger") }
+
+  func ledgerLine(at position: Int) throws -> Bytes {
+    guard
+      let line: Bytes = try database.first(
+        "SELECT line FROM ledger WHERE position = ?", position, as: { try $0.get(0) })
+    else { throw SatchelError.storeDamaged("ledger entry \(position) is missing.") }
+    return line
+  }
+
+  func forEachLedgerLine(_ body: (_ position: Int, Bytes) throws -> Void) throws {
+    try database.forEach("SELECT position, line FROM ledger ORDER BY position") {
+      try body($0.get(0), $0.get(1))
+    }
+  }
+
+  func insertLedgerLine(_ line: Bytes, at position: Int) throws {
+    try database.run("INSERT INTO ledger VALUES (?, ?)", position, line)
+  }
+
+  func insertNode(_ hash: Digest, level: Int, index: Int) throws {
+    guard level >= Self.lowestStoredLevel else { return }
+    try database.run("INSERT INTO tree VALUES (?, ?)", Self.key(level, index), hash)
+  }
+
+  func node(level: Int, index: Int) throws -> Digest {
+    if level == 0 { return MerkleTree.leaf(try ledgerLine(at: index)) }
+    guard level >= Self.lowestStoredLevel else {
+      return MerkleTree.node(
+        try node(level: level - 1, index: 2 * index),
+        try node(level: level - 1, index: 2 * index + 1))
+    }
+    guard
+      let hash: Digest = try database.first(
+        "SELECT hash FROM tree WHERE node = ?", Self.key(level, index), as: { try $0.get(0) })
+    else { throw SatchelError.storeDamaged("a node of the ledger's tree is missing.") }
+    return hash
+  }
+
+  var tree: MerkleTree { MerkleTree(completeRoot: node) }
+
+  func checkpoint() throws -> Checkpoint {
+    let length = try ledgerLength()
+    return Checkpoint(length: length, root: try tree.root(length: length))
+  }
+
+  func ledgerHas(_ checkpoint: Checkpoint) throws -> Bool {
+    try checkpoint.length <= ledgerLength()
+      && tree.root(length: checkpoint.length) == checkpoint.root
+  }
+
+  /// Nodes sort in the order in which they are completed, so the table only ever grows at its end.
+  private static func key(_ level: Int, _ index: Int) -> Int { (index + 1) << (level + 6) | level }
+}

@@ -1,0 +1,65 @@
+import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+extension DepotStore {
+  /// A photo counts as held only for an account that has delivered its bytes (V13).
+  func holds(_ hash: Digest, for account: String) throws -> Bool {
+    try database.count("SELECT held FROM holdings WHERE account = ? AND hash = ?", account, hash)
+      == 1
+  }
+
+  func hold(_ hash: Digest, for account: String, changed: Int) throws {
+    try database.run("INSERT OR REPLACE INTO holdings VALUES (?, ?, 1, ?)", account, hash, changed)
+    // A table exported earlier lacks this photo, so its report has changed.
+    try database.run(
+      "UPDATE reports SET changed = ? WHERE id IN (SELECT report FROM report_photos WHERE account = ? AND hash = ? AND missing = 1)",
+      changed, account, hash)
+    try database.run(
+      "UPDATE report_photos SET missing = 0 WHERE account = ? AND hash = ? AND missing = 1",
+      account, hash)
+  }
+
+  func stopHolding(_ hash: Digest, changed: Int) throws {
+    try database.run(
+      "UPDATE holdings SET held = 0, changed = ? WHERE account IN (SELECT name FROM accounts) AND hash = ?",
+      changed, hash)
+  }
+
+  /// Brings reports' missing photos into line after `stopHolding`.
+  func recountMissingPhotos() throws {
+    try database.run(
+      "UPDATE report_photos SET missing = 1 WHERE missing = 0 AND (account, hash) IN (SELECT account, hash FROM holdings WHERE held = 0)"
+    )
+  }
+
+  func expectPhotos(of operation: ReportOperation) throws {
+    for photo in operation.photos {
+      try database.run(
+        "INSERT OR IGNORE INTO report_photos VALUES (?, ?, ?, ?)", operation.reportId,
+        operation.author.account,
+        photo.sha256, !holds(photo.sha256, for: operation.author.account))
+    }
+  }
+
+  func missingPhotoCount() throws -> Int {
+    try database.count("SELECT count(*) FROM report_photos WHERE missing = 1")
+  }
+
+  func heldPhotos() throws -> [Digest] {
+    try database.all("SELECT DISTINCT hash FROM holdings WHERE held = 1 ORDER BY hash") {
+      try $0.get(0)
+    }
+  }
+
+  func forEachHolding(
+    of account: String, since position: Int, _ body: (HoldingRecord) throws -> Void
+  ) throws {
+    try database.forEach(
+      "SELECT hash, held FROM holdings INDEXED BY holding_news WHERE account = ? AND changed >= ?",
+      account, position
+    ) {
+      try body(HoldingRecord(sha256: $0.get(0), isHeld: $0.get(1)))
+    }
+  }
+}

@@ -1,0 +1,120 @@
+import SatchelCore
+import SatchelStorage
+
+package struct DepotReport: Sendable, JSONRepresentable {
+  package let id: ReportID
+  package let account: String
+  package let formId: String
+  package let assignmentId: String?
+  /// Nil while it has only proposals.
+  package let revision: Int?
+  package let photosMissing: Int
+  /// The depot's times for its first operation and for its head.
+  package let received: Timestamp
+  package let revised: Timestamp
+
+  package var json: JSONValue {
+    .record([
+      "reportId": id, "account": account, "formId": formId, "assignmentId": assignmentId,
+      "revision": revision,
+      "photosMissing": photosMissing, "received": received, "revised": revised,
+    ])
+  }
+}
+
+/// Which reports are meant. What is nil narrows nothing.
+package struct ReportFilter: Sendable {
+  package var account: String?
+  package var form: String?
+  package var assignment: String?
+  /// The first and last day, by the depot's clock, on which a report arrived.
+  package var from: CalendarDay?
+  package var until: CalendarDay?
+  package var includesUnaccepted = false
+  package var onlyMissingPhotos = false
+  /// A position in the ledger.
+  var changedSince = 0
+
+  package init() {}
+}
+
+extension DepotStore {
+  private static let reportColumns = """
+    reports.id, reports.account, form, assignment, reports.revision,
+    (SELECT count(*) FROM report_photos p WHERE p.report = reports.id AND p.account = reports.account AND missing = 1),
+    reports.received, revised
+    """
+
+  func owner(of report: ReportID) throws -> String? {
+    try database.first("SELECT account FROM reports WHERE id = ?", report) { try $0.get(0) }
+  }
+
+  func report(_ id: ReportID) throws -> DepotReport? {
+    try database.first(
+      "SELECT \(Self.reportColumns) FROM reports WHERE id = ?", id, as: Self.report)
+  }
+
+  func reportId(matching typed: String) throws -> ReportID {
+    try database.resolve(typed, in: "reports", noun: "report", listedBy: "depot reports --all")
+  }
+
+  /// Oldest first. `head` reads the head's line, and is valid only during the call.
+  func forEachReport(
+    _ filter: ReportFilter, _ body: (DepotReport, _ head: () throws -> Bytes?) throws -> Void
+  ) throws {
+    let missing =
+      filter.onlyMissingPhotos
+      ? "AND id IN (SELECT report FROM report_photos INDEXED BY missing_photos WHERE missing = 1)"
+      : ""
+    try database.forEach(
+      """
+      SELECT \(Self.reportColumns), head FROM reports
+      WHERE (?1 IS NULL OR account = ?1) AND (?2 IS NULL OR form = ?2) AND (?3 IS NULL OR assignment = ?3)
+        AND (?4 IS NULL OR received >= ?4) AND (?5 IS NULL OR received < ?5) AND (?6 OR head IS NOT NULL)
+        AND changed >= ?7 \(missing) ORDER BY id
+      """, filter.account, filter.form, filter.assignment,
+      filter.from.map(Timestamp.init(startOf:)),
+      filter.until.map { Timestamp(startOf: $0).adding(days: 1) }, filter.includesUnaccepted,
+      filter.changedSince
+    ) { row in
+      try body(Self.report(row)) {
+        try database.first("SELECT line FROM operations WHERE number = ?", row.optional(8) as Int?)
+        { try $0.get(0) }
+      }
+    }
+  }
+
+  /// Records a report's first operation, or its new head.
+  func saveReport(
+    of operation: ReportOperation, head: (number: Int, revision: Int)?, time: Timestamp,
+    changed: Int
+  ) throws {
+    try database.run(
+      """
+      INSERT INTO reports VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8)
+      ON CONFLICT DO UPDATE SET form = ?3, assignment = ?4, head = ?5, revision = ?6, revised = ?7, changed = ?8
+      """, operation.reportId, operation.author.account, operation.formId, operation.assignmentId,
+      head?.number,
+      head?.revision, time, changed)
+  }
+
+  /// Reports whose head is not their newest revision, or whose revisions do not count up from 1.
+  func reportsOutOfStep() throws -> [ReportID] {
+    try database.all(
+      """
+      SELECT id FROM reports WHERE head IS NOT
+          (SELECT number FROM operations WHERE report = reports.id AND revision = reports.revision)
+        OR (coalesce(revision, 0), coalesce(revision, 0)) !=
+          (SELECT count(revision), coalesce(max(revision), 0) FROM operations WHERE report = reports.id)
+      UNION SELECT report FROM operations WHERE report NOT IN (SELECT id FROM reports)
+      """
+    ) { try $0.get(0) }
+  }
+
+  private static func report(_ row: Row) throws -> DepotReport {
+    try DepotReport(
+      id: row.get(0), account: row.get(1), formId: row.get(2), assignmentId: row.optional(3),
+      revision: row.optional(4),
+      photosMissing: row.get(5), received: row.get(6), revised: row.get(7))
+  }
+}

@@ -1,0 +1,71 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+/// One account's store on one machine, with its own keys.
+///
+/// One instance serves one thread. Any number of instances and processes may share a store.
+package final class Device {
+  package let enrolment: Enrolment
+  /// Writes and uses repair data. Without it, damage is only salvaged.
+  package var parity: (any ParityCodec)?
+  package var shrinker: (any PhotoShrinker)?
+  let store: DeviceStore
+  let keys: DeviceKeys
+
+  /// - Parameter keyStorage: Asked for only if the store is locked.
+  package convenience init(
+    opening folder: Path, environment: Environment = Environment(),
+    keyStorage: () throws -> (any KeyStorage)? = { nil }
+  ) throws {
+    let base = try Store(opening: folder, as: .device, environment)
+    try self.init(
+      base, keys: DeviceKeys.load(fromStore: folder, using: keyStorage, environment.files))
+  }
+
+  convenience init(_ folder: Path, keys: DeviceKeys, _ environment: Environment) throws {
+    try self.init(Store(opening: folder, as: .device, environment), keys: keys)
+  }
+
+  private init(_ base: Store, keys: DeviceKeys) throws {
+    store = DeviceStore(base, dataKey: keys.dataKey)
+    self.keys = keys
+    enrolment = try store.enrolment()
+  }
+
+  package var id: PartyID { signingKey.partyId }
+  package var account: String { enrolment.account }
+  package var signingKey: PublicKey { keys.pair.signing.publicKey }
+  package var isLocked: Bool { keys.dataKey != nil }
+  package var folder: Path { store.base.folder }
+  package var environment: Environment { store.base.environment }
+
+  var photos: PhotoStore { PhotoStore(ofStoreIn: folder, dataKey: keys.dataKey, environment) }
+  var tools: MediaTools {
+    MediaTools(environment, parity: parity, scratchFolder: store.base.scratchFolder)
+  }
+
+  package func forms() throws -> FormCatalog { try store.catalog() }
+
+  package func reportId(matching typed: String) throws -> ReportID {
+    try store.reportId(matching: typed)
+  }
+
+  func stored(_ id: ReportID) throws -> StoredReport {
+    guard let report = try store.report(id) else {
+      throw SatchelError(
+        .notFound, "There is no report \(id).", hint: "`satchel device reports` lists them.")
+    }
+    return report
+  }
+}
+
+extension FormCatalog {
+  func form(withHash hash: Digest) throws -> Form {
+    guard let form = self[hash]?.form else {
+      throw SatchelError.storeDamaged("a report's form is missing.")
+    }
+    return form
+  }
+}

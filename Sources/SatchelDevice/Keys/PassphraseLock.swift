@@ -1,0 +1,58 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelStorage
+
+/// Keeps a device's keys in its own folder, sealed by a passphrase through Argon2id.
+package struct PassphraseLock: KeyStorage {
+  private let passphrase: Bytes
+  private let cost: SecretBox.Cost
+  private let environment: Environment
+
+  /// - Parameter cost: For sealing. Opening uses the cost that the file records.
+  package init(
+    _ passphrase: String, cost: SecretBox.Cost = .moderate, environment: Environment = Environment()
+  ) throws {
+    guard !passphrase.isEmpty else {
+      throw SatchelError.invalid(
+        "The passphrase is empty.", hint: "Give a few words that are hard to guess.")
+    }
+    (self.passphrase, self.cost, self.environment) = (Bytes(passphrase), cost, environment)
+  }
+
+  package func save(_ secret: Bytes, forStore folder: Path) throws {
+    let salt = environment.random(SecretBox.saltSize)
+    let sealed = try SecretBox(passphrase: passphrase, salt: salt, cost: cost).seal(
+      secret, random: environment.random)
+    let record = JSONValue.record([
+      "v": 1, "kdf": "argon2id", "passes": cost.passes, "memoryBytes": cost.memoryBytes,
+      "salt": Base64.encode(salt),
+      "sealed": Base64.encode(sealed),
+    ])
+    try environment.writeWhole(
+      record.line, to: Self.file(inStore: folder), replacing: true, isPrivate: true)
+  }
+
+  package func load(forStore folder: Path) throws -> Bytes {
+    guard let record = try? JSONValue(parsing: environment.files.read(Self.file(inStore: folder))),
+      let cost = try? SecretBox.Cost(
+        passes: record.get("passes"), memoryBytes: record.get("memoryBytes")),
+      let salt = record["salt"]?.string.flatMap({ Base64.decode(Bytes($0)) }),
+      let sealed = record["sealed"]?.string.flatMap({ Base64.decode(Bytes($0)) })
+    else {
+      throw SatchelError(
+        .storeDamaged, "\(Self.file(inStore: folder)) cannot be read.", hint: Self.rescue)
+    }
+    guard let secret = try SecretBox(passphrase: passphrase, salt: salt, cost: cost).open(sealed)
+    else {
+      throw SatchelError(
+        .passphraseIncorrect, "That passphrase does not open the store in \(folder).",
+        hint: "Try again. \(Self.rescue)")
+    }
+    return secret
+  }
+
+  private static let rescue =
+    "If it cannot be opened, take this folder to the depot: `satchel depot recover` rescues its work."
+
+  private static func file(inStore folder: Path) -> Path { folder / "keys" / "sealed.json" }
+}

@@ -1,0 +1,77 @@
+import SatchelCore
+import SatchelStorage
+
+/// A file to attach. It is only ever read (D5).
+package struct NewPhoto: Sendable {
+  package var path: Path
+  package var field: String?
+  package var caption: String?
+
+  package init(_ path: Path, field: String? = nil, caption: String? = nil) {
+    (self.path, self.field, self.caption) = (path, field, caption)
+  }
+}
+
+extension Device {
+  /// Attaches all of the files or none. Returns the draft's photos.
+  package func attach(_ new: [NewPhoto], to id: ReportID) throws -> (
+    photos: [Photo], warnings: [Warning]
+  ) {
+    var result: (photos: [Photo], warnings: [Warning]) = ([], [])
+    try editDraft(of: id) { draft in
+      result = try withPhotoIntake { intake in
+        try intake.attach(new, to: &draft, form: store.catalog().form(withHash: draft.formHash))
+        return draft.photos
+      }
+    }
+    return result
+  }
+
+  /// Takes a photo off a draft, by its name or by the start of its hash.
+  package func detach(_ typed: String, from id: ReportID) throws -> [Photo] {
+    var removed: [Photo] = []
+    try editDraft(of: id) { draft in
+      removed = draft.photos.filter { $0.name == Path(typed).name }
+      if removed.isEmpty, typed.count >= 4 {
+        removed = draft.photos.filter { $0.sha256.description.hasPrefix(typed.lowercased()) }
+      }
+      let list = (removed.isEmpty ? draft.photos : removed).map {
+        "\($0.sha256.short) (\($0.name))"
+      }.joined(separator: ", ")
+      guard !removed.isEmpty else {
+        throw SatchelError(
+          .notFound, "The draft has no photo \(typed).",
+          hint: list.isEmpty ? "It has no photos." : "It has: \(list).")
+      }
+      guard Set(removed.map(\.sha256)).count == 1 else {
+        throw SatchelError(
+          .ambiguousId, "\(typed) fits more than one photo.", hint: "Give its hash: \(list).")
+      }
+      draft.photos.removeAll(where: removed.contains)
+    }
+    try removeUnusedPhotos()
+    return removed
+  }
+
+  /// Lets `body` take photos in, and makes them durable before the caller's transaction commits.
+  func withPhotoIntake<Value>(_ body: (PhotoIntake) throws -> Value) throws -> (Value, [Warning]) {
+    try photos.withBatch { batch in
+      let intake = try PhotoIntake(self, batch)
+      let value = try body(intake)
+      try batch.commit()
+      return (value, intake.warnings)
+    }
+  }
+
+  /// Returns how many bytes were freed. The records go first, so a crash leaves only stray files.
+  @discardableResult
+  func removeUnusedPhotos(sweepingStrays: Bool = false) throws -> Int {
+    let unused = try store.base.write { try store.forgetUnusedPhotos() }
+    // Under the lock, and asking again: another process may just have attached the same photo.
+    func remove(_ hash: Digest) throws { if try !store.hasPhoto(hash) { try photos.remove(hash) } }
+    try store.base.exclusively {
+      try sweepingStrays ? photos.forEachHash(remove) : unused.map(\.hash).forEach(remove)
+    }
+    return unused.reduce(0) { $0 + $1.size }
+  }
+}

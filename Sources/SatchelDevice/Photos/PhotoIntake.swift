@@ -1,0 +1,120 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelStorage
+
+/// Takes files into drafts: it tells their type, shrinks them, and keeps to the limits (D5–D7).
+final class PhotoIntake {
+  private struct Prepared: Sendable {
+    let new: NewPhoto
+    let content: any SharedSource
+    let type: MediaType
+    var original: Photo.Original?
+    var warning: Warning?
+  }
+
+  /// A JPEG is shrunk in memory. A larger one is kept as it is.
+  private static let largestJPEG = 200_000_000
+
+  private(set) var warnings: [Warning] = []
+  private let device: Device
+  private let batch: PhotoStore.Batch
+  private let floor: Int
+
+  init(_ device: Device, _ batch: PhotoStore.Batch) throws {
+    (self.device, self.batch) = (device, batch)
+    floor = try device.store.standing().settings.storageFloorBytes
+  }
+
+  func attach(_ photos: [NewPhoto], to draft: inout Draft, form: Form) throws {
+    for new in photos { try Self.checkLabels(of: new, form: form) }
+    try Limit.photosInReport.check(draft.photos.count + photos.count)
+    let (files, shrinker, policy) = (device.environment.files, device.shrinker, form.photos)
+    var remaining = photos[...]
+    try workInOrder(
+      ahead: coreCount, next: { remaining.popFirst() },
+      work: { try Self.prepare($0, policy, shrinker, files) },
+      consume: { try take($0, into: &draft, policy) })
+  }
+
+  private static func checkLabels(of new: NewPhoto, form: Form) throws {
+    if let field = new.field, !form.takesPhotos(for: field) {
+      let known = form.photos.slots.map(\.name) + form.root.leaves.map(\.name)
+      throw SatchelError.invalid(
+        "The form \(form.id) has no slot or field \(field).\(field.suggestion(among: known))",
+        hint: "Leave --field out, or use one of: \(known.joined(separator: ", ")).")
+    }
+    guard new.caption?.utf8.count ?? 0 <= 2000 else {
+      throw SatchelError.invalid("A caption can have up to 2,000 bytes.")
+    }
+  }
+
+  private static func prepare(
+    _ new: NewPhoto, _ policy: PhotoPolicy, _ shrinker: (any PhotoShrinker)?,
+    _ files: any FileSystem
+  ) throws -> Prepared {
+    let file = try files.open(new.path)
+    return try locatingErrors(in: "\(new.path)") {
+      guard file.size > 0 else {
+        throw SatchelError(
+          .photoUnreadable, "It is empty, so it was not attached.", hint: "Take the photo again.")
+      }
+      try Limit.photoBytes.check(file.size)
+      let type = try MediaType.of(file)
+      guard type == .jpeg, let shrinker, file.size <= largestJPEG else {
+        return Prepared(new: new, content: file, type: type)
+      }
+      let bytes = try file.allBytes()
+      switch try shrinker.shrink(
+        bytes, maxEdge: policy.keepsOriginals ? nil : policy.maxEdge, quality: policy.quality)
+      {
+      case .notNeeded: return Prepared(new: new, content: MemorySource(bytes), type: type)
+      case .reduced(let copy):
+        return Prepared(
+          new: new, content: MemorySource(copy), type: type,
+          original: Photo.Original(sha256: Digest(of: bytes), size: bytes.count))
+      case .faulty(let reason):
+        let warning = Warning(
+          .photoKeptAsIs,
+          "\(new.path) \(reason). It is attached as it is; take it again if you can.")
+        return Prepared(new: new, content: MemorySource(bytes), type: type, warning: warning)
+      }
+    }
+  }
+
+  private func take(_ prepared: Prepared, into draft: inout Draft, _ policy: PhotoPolicy) throws {
+    let (new, size) = (prepared.new, prepared.content.size)
+    let free = try device.environment.files.freeBytes(at: device.folder)
+    guard free - size >= floor else {
+      throw SatchelError(
+        .storageLow,
+        "\(new.path) was not attached: the disk has \(free.asByteSize) free, and Satchel keeps \(floor.asByteSize) for reports.",
+        hint:
+          "The report can be completed without it. `satchel device cleanup --all-synced` makes room."
+      )
+    }
+    func refuseIfOverCap(beside others: [Photo]) throws {
+      let used = others.reduce(0) { $0 + $1.size }
+      guard used + size > policy.maxBytes else { return }
+      throw SatchelError(
+        .photoLimit,
+        "\(new.path) was not attached: its \(size.asByteSize) would pass the cap of \(policy.maxBytes.asByteSize) (\(policy.maxBytes) bytes) for one report, of which \(used.asByteSize) is used.",
+        hint: "Detach another photo or use a smaller one. The report can be completed without it.")
+    }
+    try refuseIfOverCap(beside: draft.photos.filter { $0.name != new.path.name })
+    let hash = try batch.stage(prepared.content)
+    let photo = Photo(
+      sha256: hash, size: size, mediaType: prepared.type.name, name: new.path.name,
+      field: new.field, caption: new.caption, original: prepared.original)
+    // Attaching the same file again changes its caption, or mends its copy, and adds nothing.
+    if let index = draft.photos.firstIndex(where: {
+      ($0.sha256, $0.name, $0.field) == (hash, photo.name, photo.field)
+    }) {
+      draft.photos[index].caption = photo.caption ?? draft.photos[index].caption
+    } else {
+      try refuseIfOverCap(beside: draft.photos)
+      draft.photos.append(photo)
+    }
+    try device.store.savePhoto(hash, size: size).forEach(device.store.refresh)
+    if let warning = prepared.warning { warnings.append(warning) }
+  }
+}

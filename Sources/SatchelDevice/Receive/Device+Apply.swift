@@ -1,0 +1,95 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+extension Device {
+  /// Applies a receipt whole, in one transaction, if it follows this device's checkpoint (R3).
+  /// It adds verdicts and heads, and touches no draft and no operation's content (R4).
+  func apply(_ receipt: ContainerReader, _ header: ReceiptHeader, warn: (Warning) -> Void) throws
+    -> Bool
+  {
+    let isForgotten = try store.base.write { () -> Bool? in
+      var standing = try store.standing()
+      guard header.follows.contains(standing.checkpoint.checkpoint) else { return nil }
+      let isForgotten = header.lost.contains(standing.checkpoint.checkpoint)
+      var changed = Set<Int>()
+      if isForgotten {
+        try store.forgetDepotsWord()
+        changed = Set(try store.reportNumbers())
+        try changed.forEach(store.refresh)
+      }
+      try store.applyWork(from: receipt, to: &standing)
+      for page in receipt.pages(of: .heads) {
+        for signed in try receipt.signedLines(on: page) { changed.insert(try saveHead(signed)) }
+        try environment.report(
+          ProgressEvent("Applying the receipt", done: changed.count, countsBytes: false))
+      }
+      try receipt.forEachRecord(in: .verdicts) { (record: VerdictRecord) in
+        if let report = try store.save(record) { changed.insert(report) }
+      }
+      try receipt.forEachRecord(in: .holdings) { (record: HoldingRecord) in
+        changed.formUnion(try store.save(record))
+      }
+      try changed.sorted().forEach(store.refresh)
+      try store.markAnswered(header.answers)
+
+      var team: [TeamMember] = []
+      try receipt.forEachRecord(in: .team) { team.append($0) }
+      try store.save(team: header.role == .supervisor && !header.isRevoked ? team : nil)
+      (standing.checkpoint, standing.role, standing.isRevoked) = (
+        header.checkpoint, header.role, header.isRevoked
+      )
+      (standing.backup, standing.lastReceipt, standing.depotTime) = (
+        header.backup, environment.now(), header.depotTime
+      )
+      standing.settings.minSupportedAppVersion = header.minSupportedAppVersion
+      try store.save(standing)
+      try store.markConfirmed(
+        at: header.checkpoint.checkpoint, depotTime: header.depotTime,
+        deviceTime: environment.now(),
+        clocksPlausibleFrom: ConfirmedReport.earliestPlausibleTime)
+      return isForgotten
+    }
+    if isForgotten == true {
+      warn(
+        Warning(
+          .depotRestored,
+          "The depot was put back to an older copy. The next export sends it again all that this device still has."
+        ))
+    }
+    return isForgotten != nil
+  }
+
+  /// Returns the report's number.
+  private func saveHead(_ signed: SignedLine) throws -> Int {
+    func insert() throws -> (number: Int, report: Int) {
+      let head = try ReportOperation(line: signed.line)
+      let report =
+        try store.report(head.reportId)
+        ?? store.insertReport(
+          head.reportId, form: head.formId, assignment: head.assignmentId,
+          assignmentHash: head.assignmentHash, started: head.author.time)
+      return (
+        try store.insert(head, signed: signed, into: report.number, isOwn: false), report.number
+      )
+    }
+    let found = try store.find(operationWithHash: Digest(of: signed.line)) ?? insert()
+    try store.setHead(found.number, of: found.report)
+    return found.report
+  }
+}
+
+extension DeviceStore {
+  /// The settings, forms and assignments, which invites and receipts both carry.
+  func applyWork(from container: ContainerReader, to standing: inout Standing) throws {
+    try container.forEachRecord(in: .settings) { standing.settings = $0 }
+    try container.forEachRecord(in: .forms) { (entry: FormCatalog.Entry) in try save(entry) }
+    try container.forEachLine(in: .assignments) {
+      try saveAssignment(Assignment(json: JSONValue(parsing: $0)).id, line: $0)
+    }
+    try container.forEachRecord(in: .removals) { (removal: RemovalRecord) in
+      try removeAssignment(removal.id)
+    }
+  }
+}

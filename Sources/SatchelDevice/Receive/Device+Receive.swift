@@ -1,0 +1,119 @@
+import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+package struct ReceiveResult: Sendable, JSONRepresentable {
+  package var applied = 0
+  /// Receipts for this device that change nothing, being used already or overtaken (R3).
+  package var stale = 0
+  package var refused: [(path: Path, error: SatchelError)] = []
+  /// Confirmed reports whose retention ended (D9).
+  package var reportsRemoved = 0
+  package var counts = ReportCounts()
+  package var warnings: [Warning] = []
+
+  package var json: JSONValue {
+    let refused = refused.map {
+      JSONValue.record([
+        "path": $0.path, "code": $0.error.code, "message": $0.error.message, "hint": $0.error.hint,
+      ])
+    }
+    return .record([
+      "receipts": applied, "stale": stale, "refused": refused, "reportsRemoved": reportsRemoved,
+      "counts": counts, "warnings": warnings,
+    ])
+  }
+}
+
+extension Device {
+  /// Applies this device's receipts under `paths`, and then tidies its own files away (R5).
+  package func receive(from paths: [Path], keepingFiles: Bool = false) throws -> ReceiveResult {
+    try store.base.transferring {
+      var result = ReceiveResult()
+      var waiting: [(find: Medium.Find, header: ReceiptHeader)] = []
+      for find in try Medium.find(
+        [.receipt], under: paths, environment, warn: { result.warnings.append($0) })
+      {
+        if let (_, header) = try open(find, whole: false, &result) {
+          waiting.append((find, header))
+        }
+      }
+      // The newest that fits makes the older ones needless.
+      waiting.sort {
+        $0.header.checkpoint.checkpoint.length > $1.header.checkpoint.checkpoint.length
+      }
+      var used: [Path] = []
+      while case let current = try store.standing().checkpoint.checkpoint,
+        let index = waiting.firstIndex(where: { $0.header.follows.contains(current) })
+      {
+        let find = waiting.remove(at: index).find
+        guard let (receipt, header) = try open(find, whole: true, &result),
+          try apply(receipt, header, warn: { result.warnings.append($0) })
+        else { continue }
+        result.applied += 1
+        used.append(find.path)
+      }
+      let length = try store.standing().checkpoint.checkpoint.length
+      for (find, header) in waiting {
+        result.stale += 1
+        if header.checkpoint.checkpoint.length <= length {
+          used.append(find.path)
+        } else {
+          result.warnings.append(
+            Warning(
+              .receiptUnused,
+              "\(find.path) does not follow on from what this device last heard. Export, and the next receipt will."
+            ))
+        }
+      }
+      if result.applied > 0 { result.reportsRemoved = try removeExpiredReports().reports }
+      if !keepingFiles { try tidy(paths, used: used) }
+      result.counts = try counts()
+      return result
+    }
+  }
+
+  /// Nil if it is for another device, or is refused.
+  private func open(_ find: Medium.Find, whole: Bool, _ result: inout ReceiveResult) throws -> (
+    ContainerReader, ReceiptHeader
+  )? {
+    do {
+      let file = try InboundFile(find.path, key: .identity(keys.pair.identity), tools: tools)
+      let manifest = file.container.manifest
+      guard manifest.sender == enrolment.depotKey, manifest.kind == .receipt,
+        manifest.depotId == enrolment.depotId,
+        manifest.addressee == id.description,
+        case let header = try ReceiptHeader(json: manifest.fields),
+        header.checkpoint.isSigned(by: enrolment.depotKey)
+      else {
+        throw SatchelError(
+          .signatureInvalid,
+          "It is not a receipt that this device's depot signed for it, so it was not used.",
+          hint: "Tell the depot, and find out who handled the stick.")
+      }
+      if whole { try file.checkWhole() }
+      return (file.container, header)
+    } catch let error as SatchelError where error.code != .cancelled && error.code != .diskFull {
+      if error.code == .notForThisDepot {
+        if find.path == find.root {
+          result.warnings.append(
+            Warning(.receiptUnused, "\(find.path) is not a receipt for this device."))
+        }
+      } else if find.isClaimed || error.code != .fileDamaged {
+        result.refused.append((find.path, error))
+      }
+      return nil
+    }
+  }
+
+  /// A medium that is read-only, or pulled out by now, is simply not tidied.
+  private func tidy(_ paths: [Path], used: [Path]) throws {
+    let answered = try ownBundles(under: paths.filter(environment.files.exists)).filter(
+      \.bundle.isAnswered
+    ).map(\.path)
+    for path in used + answered { try? Medium.remove(path, environment.files) }
+    for folder in Set((used + answered).map(\.folder)).sorted() {
+      try? environment.files.flush([folder])
+    }
+  }
+}

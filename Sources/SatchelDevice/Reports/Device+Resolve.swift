@@ -1,0 +1,95 @@
+import SatchelCore
+
+/// An inspector's way out of a conflict (C2).
+package enum Resolution: Sendable {
+  case keepLocal
+  /// The local version with these changes, and with the photos that the depot's version added.
+  case merge([AnswerEdit])
+  /// Takes the depot's version, or withdraws a report that has none.
+  case acceptDepot
+}
+
+extension Device {
+  package func resolve(_ id: ReportID, _ resolution: Resolution, by person: String? = nil) throws
+    -> (state: ReportState, warnings: [Warning])
+  {
+    try store.base.write {
+      let (report, catalog) = (try stored(id), try store.catalog())
+      let trail = try store.trail(of: report)
+      guard [.conflict, .rejected].contains(report.state), let refused = trail.refused,
+        let local = trail.local
+      else {
+        throw SatchelError(
+          .wrongState,
+          "The report \(id.short) has nothing to resolve: it is \(report.state.rawValue).",
+          hint: "`satchel device status` says what needs you.")
+      }
+      guard report.shownHead == nil || report.shownHead == report.head else {
+        throw SatchelError(
+          .reportConflict,
+          "The depot's version has changed since it was shown. Nothing was changed.",
+          hint: "Look again with `satchel device show \(id.short)`, then resolve it.")
+      }
+      var warnings: [Warning] = []
+      switch resolution {
+      case .acceptDepot: try concede(report, trail, refused, catalog, by: person)
+      case .keepLocal:
+        warnings = try rebase(local, of: report, trail, edits: nil, catalog, by: person)
+      case .merge(let edits):
+        warnings = try rebase(local, of: report, trail, edits: edits, catalog, by: person)
+      }
+      return (try stored(id).state, warnings)
+    }
+  }
+
+  private func concede(
+    _ report: StoredReport, _ trail: ReportTrail, _ refused: StoredOperation,
+    _ catalog: FormCatalog, by person: String?
+  ) throws {
+    guard refused.code != .accessRevoked else {
+      throw SatchelError(
+        .accessRevoked, "This device is revoked, so it cannot withdraw the report.",
+        hint: "The depot has it, and a person there can accept or dismiss it.")
+    }
+    let form = try catalog.form(withHash: store.content(of: refused).formHash)
+    let nothing = Draft(formHash: form.hash, payload: .emptyObject, base: trail.head?.asBase)
+    _ = try sign(
+      nothing, as: .concede, of: report, form: form, resolving: trail.openProposals.map(\.id),
+      by: person)
+  }
+
+  /// Makes the local version, or a merged one, a new operation on the head.
+  private func rebase(
+    _ local: StoredOperation, of report: StoredReport, _ trail: ReportTrail, edits: [AnswerEdit]?,
+    _ catalog: FormCatalog, by person: String?
+  ) throws -> [Warning] {
+    guard local.code == .reportConflict, let head = trail.head else {
+      let isRejected = report.state == .rejected
+      throw SatchelError(
+        .wrongState,
+        "The report \(report.id.short) is not in conflict with a version at the depot: its code is \(local.code?.rawValue ?? "none").",
+        hint: isRejected
+          ? "Correct it with `satchel device amend \(report.id.short)`, or give it up with --accept-server."
+          : "Wait for a person at the depot to decide, or withdraw it with --accept-server.")
+    }
+    let (theirs, base) = (
+      try store.content(of: head), try trail.commonBase(of: local).map(store.content)
+    )
+    // The same form version as the comparison that the person saw.
+    let formHash = try store.content(of: local).formHash
+    var (draft, warnings) = try draft(
+      from: local, migrating: [theirs, base].contains { $0 != nil && $0?.formHash != formHash },
+      catalog)
+    draft.base = head.asBase
+    if let edits {
+      try apply(edits, to: &draft, catalog)
+      let known = Set((draft.photos + (base?.photos ?? [])).map(\.sha256))
+      draft.photos += try catalog.form(withHash: draft.formHash).adopting(
+        theirs.photos.filter { !known.contains($0.sha256) })
+    }
+    let hint = "Nothing was changed. Give the fields named above with --answers FILE."
+    _ = try complete(
+      draft, of: report, resolving: trail.openProposals.map(\.id), catalog, by: person, hint: hint)
+    return warnings
+  }
+}

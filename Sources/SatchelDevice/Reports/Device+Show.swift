@@ -1,0 +1,107 @@
+import SatchelCore
+import SatchelStorage
+
+/// All that the device knows of one report.
+package struct DeviceReportDetail: Sendable, JSONRepresentable {
+  package let summary: ReportSummary
+  package let form: Form
+  /// The draft, or else the version that the person sees as theirs.
+  package let content: ReportContent
+  package let draft: Draft?
+  /// The head's answers.
+  package let serverPayload: JSONValue?
+  /// What is wrong with a draft, or why the depot rejected the report.
+  package let faults: [FieldFault]
+  package let comparison: Comparison?
+  package let history: [HistoryItem]
+  /// The files of the photos that this device has. A locked device's are encrypted, and not given.
+  package let paths: [Digest: Path]
+
+  package var json: JSONValue {
+    let photos = content.photos.map {
+      $0.json.adding(.record(["reduced": $0.original != nil, "path": paths[$0.sha256]]))
+    }
+    return summary.json.adding(
+      .record([
+        "schemaVersion": form.version, "payload": content.payload, "photos": photos,
+        "serverPayload": serverPayload,
+        "faults": faults, "step": draft?.step, "leftBehind": draft?.leftBehind,
+        "comparison": comparison, "history": history,
+      ]))
+  }
+}
+
+/// An assignment with this device's newest report on it.
+package struct DeviceAssignment: Sendable, JSONRepresentable {
+  package let assignment: Assignment
+  package let report: ReportSummary?
+
+  package var json: JSONValue {
+    assignment.json.adding(.record(["reportId": report?.id, "state": report?.state]))
+  }
+}
+
+extension Device {
+  /// In creation order.
+  package func reports(in state: ReportState? = nil) throws -> [ReportSummary] {
+    try store.summaries(in: state)
+  }
+
+  package func assignments() throws -> [DeviceAssignment] {
+    try store.base.read {
+      try store.assignmentLines().map { line in
+        let assignment = try Assignment(json: JSONValue(parsing: line))
+        return DeviceAssignment(
+          assignment: assignment, report: try store.summaries(ofAssignment: assignment.id).last)
+      }
+    }
+  }
+
+  /// A report as a person is about to see it. Its head then counts as the one that was shown (C2).
+  package func show(_ id: ReportID) throws -> DeviceReportDetail {
+    let (report, detail) = try store.base.read {
+      let report = try stored(id)
+      return (report, try self.detail(of: report))
+    }
+    if [.conflict, .rejected].contains(report.state), report.shownHead != report.head {
+      try store.base.write { try store.setShownHead(report.head, of: report.number) }
+    }
+    return detail
+  }
+
+  private func detail(of report: StoredReport) throws -> DeviceReportDetail {
+    let (trail, catalog, draft) = (
+      try store.trail(of: report), try store.catalog(), try store.draft(of: report.number)
+    )
+    let history = try trail.operations.map(store.historyItem)
+    func item(_ stored: StoredOperation?) -> HistoryItem? {
+      history.last { $0.operation.id == stored?.id }
+    }
+    let (local, head) = (item(trail.local)?.operation, item(trail.head)?.operation)
+    guard let summary = try store.summary(of: report.id),
+      let formHash = draft?.formHash ?? local?.formHash
+    else {
+      throw SatchelError.storeDamaged("the report \(report.id) has no content.")
+    }
+    let form = try catalog.form(withHash: formHash)
+    let content = ReportContent(
+      payload: draft?.payload ?? local?.payload ?? .emptyObject,
+      photos: draft?.photos ?? local?.photos ?? [])
+    let isContested = report.state == .conflict || (summary.code == .dismissed && head != nil)
+    let comparison =
+      isContested
+      ? local.map {
+        catalog.compare(
+          base: item(trail.local.flatMap(trail.commonBase))?.operation, proposal: $0, head: head)
+      } : nil
+    let paths = try content.photos.filter { try !isLocked && store.hasPhoto($0.sha256) }.map {
+      ($0.sha256, photos.path(of: $0.sha256))
+    }
+    return DeviceReportDetail(
+      summary: summary, form: form, content: content, draft: draft, serverPayload: head?.payload,
+      faults: draft == nil
+        ? item(trail.refused)?.verdict?.faults ?? []
+        : form.faults(in: content.payload, photos: content.photos),
+      comparison: comparison, history: history, paths: Dictionary(paths) { first, _ in first })
+  }
+}

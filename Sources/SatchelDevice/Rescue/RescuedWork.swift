@@ -1,0 +1,117 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+/// The signed work in a dead or locked device's folder, read with no passphrase. The folder is
+/// never changed.
+package final class RescuedWork: Delivery {
+  package let header: BundleHeader
+  package let id: Digest
+  /// What could not be read.
+  package private(set) var warnings: [Warning] = []
+  private let store: DeviceStore
+  private let photos: PhotoStore
+  private let environment: Environment
+  private var reports: ArraySlice<Int>
+
+  package static func recoveryFile(inStore folder: Path) -> Path { folder / "device.recovery" }
+
+  /// - Parameters:
+  ///   - recovery: The folder's recovery file, which the depot has opened.
+  ///   - scratch: An empty folder for a copy of the database, since SQLite writes even to read.
+  package init(
+    store folder: Path, recovery: ContainerReader, scratch: Path, _ environment: Environment
+  ) throws {
+    let name = Store.Kind.device.databaseName
+    for file in [name, name + "-wal"] where environment.files.exists(folder / file) {
+      try environment.files.write(scratch / file, isPrivate: true) {
+        try environment.files.open(folder / file).stream(to: $0)
+      }
+    }
+    let dataKey = (try recovery.manifest.fields.optional("dataKey") as String?).flatMap {
+      AgeIdentity(file: Bytes($0))
+    }
+    store = DeviceStore(try Store(opening: scratch, as: .device, environment), dataKey: dataKey)
+    photos = PhotoStore(ofStoreIn: folder, dataKey: dataKey, environment)
+    var header = try BundleHeader(recovery.manifest)
+    header.checkpoint = try store.standing().checkpoint
+    (self.header, id, self.environment) = (header, recovery.id, environment)
+    reports = try store.reportNumbers()[...]
+  }
+
+  package func readPhotos(
+    wanted: (Digest) throws -> Bool, consume: @Sendable (Digest, any ByteSource) throws -> Digest,
+    delivered: (Digest, Int) -> Void
+  ) throws {
+    let (photos, list) = (
+      photos, try store.photos(onlyOfOperations: true).filter { try wanted($0.hash) }
+    )
+    var done = 0
+    try workInOrder(on: list) { photo -> (StoredPhoto, fault: String?) in
+      // Checked first, so that a failure of the device's disk is not taken for one of the depot's.
+      if let fault = photos.condition(of: photo.hash).fault { return (photo, fault) }
+      return (
+        photo,
+        try consume(photo.hash, photos.open(photo.hash)) == photo.hash ? nil : "its file changed"
+      )
+    } consume: { photo, fault in
+      done += 1
+      try environment.report(
+        ProgressEvent("Rescuing photos", done: done, of: list.count, countsBytes: false))
+      guard let fault else { return delivered(photo.hash, photo.size) }
+      warnings.append(
+        Warning(.photoUnreadable, "The photo \(photo.hash) could not be rescued: \(fault)."))
+    }
+  }
+
+  /// One report at a time.
+  package func nextPage() throws -> [SignedLine]? {
+    guard let number = reports.popFirst() else { return nil }
+    return try (store.report(number: number).map(store.trail)?.inSendingOrder ?? []).compactMap {
+      operation in
+      do { return try store.signedLine(of: operation) } catch let error as SatchelError {
+        warnings.append(Warning(error.code, error.message))
+        return nil
+      }
+    }
+  }
+
+  /// Writes each draft as a folder with its answers and photos, and returns how many there are.
+  /// Drafts are not signed, so they cannot be imported: a person enters them again.
+  package func saveDrafts(to destination: Path?) throws -> Int {
+    let drafts = try store.summaries(in: .draft)
+    guard let destination else { return drafts.count }
+    for summary in drafts {
+      guard let report = try store.report(summary.id),
+        let draft = try store.draft(of: report.number)
+      else { continue }
+      let folder = destination / report.id.description
+      try environment.files.makeFolders(folder, isPrivate: true)
+      var names = SafeNames()
+      let list = try draft.photos.filter { try store.hasPhoto($0.sha256) }.compactMap {
+        photo -> JSONValue? in
+        if let fault = photos.condition(of: photo.sha256).fault {
+          warnings.append(
+            Warning(
+              .photoUnreadable, "The photo \(photo.name) of a draft could not be rescued: \(fault)."
+            ))
+          return nil
+        }
+        let name = names.make(
+          from: photo.stem, fileExtension: MediaType.named(photo.mediaType).fileExtension)
+        try environment.writeWhole(folder / name, replacing: true) {
+          try photos.open(photo.sha256).stream(to: $0)
+        }
+        return .sparse(["path": name, "field": photo.field, "caption": photo.caption])
+      }
+      let batch = JSONValue.sparse([
+        "form": report.formId, "assignment": report.assignmentId, "answers": draft.payload,
+        "photos": list,
+      ])
+      try environment.writeWhole(draft.payload.pretty, to: folder / "answers.json", replacing: true)
+      try environment.writeWhole(batch.line, to: folder / "batch.jsonl", replacing: true)
+    }
+    return drafts.count
+  }
+}

@@ -1,0 +1,54 @@
+import SatchelStorage
+
+extension Store.Kind {
+  /// On a locked device, every column named `sealed…` is encrypted with the data key.
+  package static let device = Self(
+    name: "device",
+    migrations: [
+      """
+      CREATE TABLE profile (sealed BLOB NOT NULL);
+      -- A form stays for the reports that use it, even when a full refresh no longer lists it.
+      CREATE TABLE forms (
+        hash BLOB PRIMARY KEY, listed INTEGER NOT NULL, retired INTEGER NOT NULL, text BLOB NOT NULL);
+      CREATE TABLE assignments (id TEXT PRIMARY KEY, sealed_line BLOB NOT NULL);
+
+      -- `state`, `code`, `photos_missing` and `has_work` follow from the other tables.
+      CREATE TABLE reports (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, id BLOB NOT NULL UNIQUE, form TEXT NOT NULL,
+        assignment TEXT, assignment_hash BLOB, started INTEGER NOT NULL, head INTEGER, shown_head INTEGER,
+        state TEXT NOT NULL DEFAULT 'DRAFT', code TEXT, photos_missing INTEGER NOT NULL DEFAULT 0,
+        has_work INTEGER NOT NULL DEFAULT 0, last_export INTEGER NOT NULL DEFAULT 0,
+        confirmed_length INTEGER, confirmed_by_depot INTEGER, confirmed_by_device INTEGER,
+        sealed_draft BLOB);
+      CREATE INDEX reports_by_state ON reports (state);
+      CREATE INDEX reports_by_assignment ON reports (assignment) WHERE assignment IS NOT NULL;
+
+      -- `status` is null until a receipt brings the verdict.
+      CREATE TABLE operations (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, id BLOB NOT NULL, hash BLOB NOT NULL UNIQUE,
+        report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, kind TEXT NOT NULL, base BLOB,
+        own INTEGER NOT NULL, status TEXT, code TEXT, revision INTEGER, forgotten_revision INTEGER,
+        open INTEGER NOT NULL, exports INTEGER NOT NULL DEFAULT 0, sealed_verdict BLOB,
+        signature BLOB NOT NULL, sealed_line BLOB NOT NULL);
+      CREATE INDEX history ON operations (report);
+
+      CREATE TABLE photos (
+        hash BLOB PRIMARY KEY, size INTEGER NOT NULL, held INTEGER NOT NULL DEFAULT 0,
+        given_up INTEGER NOT NULL DEFAULT 0, last_export INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
+      CREATE TABLE report_photos (
+        report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, in_draft INTEGER NOT NULL,
+        hash BLOB NOT NULL, PRIMARY KEY (report, in_draft, hash)) WITHOUT ROWID;
+      CREATE INDEX reports_by_photo ON report_photos (hash);
+
+      -- What each bundle holds that is still unanswered, so that an export can leave it out.
+      CREATE TABLE bundles (
+        number INTEGER PRIMARY KEY, id BLOB NOT NULL, file_hash BLOB NOT NULL, size INTEGER NOT NULL,
+        check_in INTEGER NOT NULL, answered INTEGER NOT NULL DEFAULT 0);
+      CREATE INDEX bundles_by_id ON bundles (id);
+      CREATE TABLE bundle_operations (
+        bundle INTEGER NOT NULL, operation INTEGER NOT NULL, PRIMARY KEY (bundle, operation)) WITHOUT ROWID;
+      CREATE TABLE bundle_photos (
+        bundle INTEGER NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (bundle, hash)) WITHOUT ROWID;
+      """
+    ])
+}

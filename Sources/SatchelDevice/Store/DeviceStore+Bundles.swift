@@ -1,0 +1,85 @@
+import SatchelCore
+import SatchelStorage
+
+/// A bundle that this device has written.
+struct StoredBundle: Sendable {
+  let number: Int
+  let fileHash: Digest
+  let size: Int
+  let isCheckIn: Bool
+  let isAnswered: Bool
+}
+
+extension DeviceStore {
+  /// Never-exported reports first, then the least recently exported, each in creation order (X3).
+  func reportsWithWork() throws -> [Int] {
+    try database.all("SELECT number FROM reports WHERE has_work ORDER BY last_export, number") {
+      try $0.get(0)
+    }
+  }
+
+  func bundles() throws -> [StoredBundle] {
+    try database.all("SELECT number, file_hash, size, check_in, answered FROM bundles") {
+      try StoredBundle(
+        number: $0.get(0), fileHash: $0.get(1), size: $0.get(2), isCheckIn: $0.get(3),
+        isAnswered: $0.get(4))
+    }
+  }
+
+  func contents(of bundle: StoredBundle) throws -> (operations: [Int], photos: [Digest]) {
+    (
+      try database.all("SELECT operation FROM bundle_operations WHERE bundle = ?", bundle.number) {
+        try $0.get(0)
+      },
+      try database.all("SELECT hash FROM bundle_photos WHERE bundle = ?", bundle.number) {
+        try $0.get(0)
+      }
+    )
+  }
+
+  func insertBundle(number: Int, id: Digest, file: WrittenFile, operations: [Int], photos: [Digest])
+    throws
+  {
+    try database.run(
+      "INSERT INTO bundles VALUES (?, ?, ?, ?, ?, 0)", number, id, file.sha256, file.size,
+      operations.isEmpty && photos.isEmpty)
+    for operation in operations {
+      try database.run("INSERT OR IGNORE INTO bundle_operations VALUES (?, ?)", number, operation)
+    }
+    for hash in photos {
+      try database.run("INSERT OR IGNORE INTO bundle_photos VALUES (?, ?)", number, hash)
+    }
+  }
+
+  /// - Parameter export: The number of the export's first bundle.
+  func markExported(_ reports: [Int], in bundle: Int, export: Int) throws {
+    // A report that is spread over several bundles of one export counts as exported once.
+    try database.run(
+      """
+      UPDATE operations SET exports = exports + 1 WHERE number IN (SELECT operation FROM bundle_operations WHERE bundle = ?)
+        AND (exports = 0 OR (SELECT last_export FROM reports WHERE reports.number = report) != ?)
+      """, bundle, export)
+    try database.run(
+      "UPDATE photos SET last_export = ? WHERE hash IN (SELECT hash FROM bundle_photos WHERE bundle = ?)",
+      export, bundle)
+    for report in reports {
+      try database.run("UPDATE reports SET last_export = ? WHERE number = ?", export, report)
+    }
+  }
+
+  /// A bundle is answered when a receipt names it, or when all that it holds has been answered
+  /// by way of other bundles. The second kind includes those too damaged for the depot to name.
+  func markAnswered(_ ids: [Digest]) throws {
+    for id in ids { try database.run("UPDATE bundles SET answered = 1 WHERE id = ?", id) }
+    try database.execute(
+      """
+      DELETE FROM bundle_operations WHERE bundle IN (SELECT number FROM bundles WHERE answered)
+        OR NOT EXISTS (SELECT 1 FROM operations WHERE number = operation AND status IS NULL);
+      DELETE FROM bundle_photos WHERE bundle IN (SELECT number FROM bundles WHERE answered)
+        OR NOT EXISTS (SELECT 1 FROM photos WHERE photos.hash = bundle_photos.hash AND NOT held);
+      UPDATE bundles SET answered = 1 WHERE NOT answered AND NOT check_in
+        AND NOT EXISTS (SELECT 1 FROM bundle_operations WHERE bundle = bundles.number)
+        AND NOT EXISTS (SELECT 1 FROM bundle_photos WHERE bundle = bundles.number);
+      """)
+  }
+}

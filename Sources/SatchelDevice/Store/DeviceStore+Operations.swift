@@ -1,0 +1,93 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+extension DeviceStore {
+  func trail(of report: StoredReport) throws -> ReportTrail {
+    let operations = try database.all(
+      "SELECT number, id, hash, kind, base, own, status, code, revision, forgotten_revision, open FROM operations WHERE report = ? ORDER BY number",
+      report.number
+    ) {
+      try StoredOperation(
+        number: $0.get(0), id: $0.get(1), hash: $0.get(2), kind: $0.get(3), base: $0.optional(4),
+        isOwn: $0.get(5),
+        status: $0.optional(6), code: $0.optional(7), revision: $0.optional(8),
+        forgottenRevision: $0.optional(9), isOpen: $0.get(10))
+    }
+    return ReportTrail(operations: operations, head: operations.first { $0.number == report.head })
+  }
+
+  /// The line as it was signed. One that has changed on the disk is refused.
+  func signedLine(of operation: StoredOperation) throws -> SignedLine {
+    let signed = try database.first(
+      "SELECT sealed_line, signature FROM operations WHERE number = ?", operation.number
+    ) {
+      try SignedLine(line: unseal($0.get(0)), signature: $0.get(1))
+    }
+    guard let signed, Digest(of: signed.line) == operation.hash else {
+      throw SatchelError.storeDamaged("the operation \(operation.id) does not match its hash.")
+    }
+    return signed
+  }
+
+  func content(of operation: StoredOperation) throws -> ReportOperation {
+    try ReportOperation(line: signedLine(of: operation).line)
+  }
+
+  func historyItem(for operation: StoredOperation) throws -> HistoryItem {
+    let details = try database.first(
+      "SELECT sealed_verdict FROM operations WHERE number = ?", operation.number
+    ) {
+      try $0.optional(0).map { try unseal($0, as: VerdictRecord.self) }
+    }
+    let verdict = operation.status.map {
+      Verdict(
+        status: $0, code: operation.code, revision: operation.revision,
+        faults: details?.verdict.faults ?? [])
+    }
+    return HistoryItem(
+      operation: try content(of: operation), verdict: verdict, isOpen: operation.isOpen,
+      decision: details?.decision)
+  }
+
+  func find(operationWithHash hash: Digest) throws -> (number: Int, report: Int)? {
+    try database.first("SELECT number, report FROM operations WHERE hash = ?", hash) {
+      (try $0.get(0), try $0.get(1))
+    }
+  }
+
+  /// Returns its number. An operation made here puts its report at the front of the next export.
+  @discardableResult
+  func insert(_ operation: ReportOperation, signed: SignedLine, into report: Int, isOwn: Bool)
+    throws -> Int
+  {
+    for photo in operation.photos {
+      try database.run("INSERT OR IGNORE INTO report_photos VALUES (?, 0, ?)", report, photo.sha256)
+    }
+    if isOwn {
+      try database.run(
+        "UPDATE reports SET last_export = 0, shown_head = NULL WHERE number = ?", report)
+    }
+    return try database.insert(
+      "INSERT INTO operations (id, hash, report, kind, base, own, open, signature, sealed_line) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?7, ?8)",
+      operation.id, Digest(of: signed.line), report, operation.kind, operation.base?.id, isOwn,
+      signed.signature, seal(signed.line))
+  }
+
+  /// Returns the report that the verdict is about, if this device has the operation.
+  func save(_ record: VerdictRecord) throws -> Int? {
+    guard let (number, report) = try find(operationWithHash: record.hash) else { return nil }
+    let verdict = record.verdict
+    let details = verdict.faults.isEmpty && record.decision == nil ? nil : seal(record.json.line)
+    try database.run(
+      "UPDATE operations SET status = ?, code = ?, revision = ?, forgotten_revision = NULL, open = ?, sealed_verdict = ? WHERE number = ?",
+      verdict.status, verdict.code, verdict.revision, record.isOpen, details, number)
+    // A depot that was put back may refuse what it once had as the head.
+    if !verdict.isAccepted {
+      try database.run(
+        "UPDATE reports SET head = NULL WHERE number = ? AND head = ?", report, number)
+    }
+    return report
+  }
+}

@@ -1,0 +1,67 @@
+import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+struct StoredPhoto: Hashable, Sendable {
+  let hash: Digest
+  let size: Int
+}
+
+extension DeviceStore {
+  /// Records a photo whose file is durable, and returns the reports that were waiting for it.
+  func savePhoto(_ hash: Digest, size: Int) throws -> [Int] {
+    let isNew =
+      try database.run(
+        "INSERT INTO photos (hash, size) VALUES (?, ?) ON CONFLICT DO UPDATE SET given_up = 0 WHERE given_up",
+        hash, size) > 0
+    return isNew ? try reports(withPhoto: hash) : []
+  }
+
+  func hasPhoto(_ hash: Digest) throws -> Bool {
+    try database.count("SELECT 1 FROM photos WHERE hash = ?", hash) == 1
+  }
+
+  /// The photos of a report's operations that this device has and the depot is not known to hold,
+  /// least recently exported first.
+  func unheldPhotos(of report: Int) throws -> [StoredPhoto] {
+    try database.all(
+      "SELECT hash, size FROM report_photos JOIN photos USING (hash) WHERE report = ? AND in_draft = 0 AND NOT held AND NOT given_up ORDER BY last_export",
+      report, as: Self.photo)
+  }
+
+  func photos(onlyOfOperations: Bool) throws -> [StoredPhoto] {
+    try database.all(
+      "SELECT hash, size FROM photos WHERE NOT given_up AND (NOT ? OR hash IN (SELECT hash FROM report_photos WHERE in_draft = 0))",
+      onlyOfOperations, as: Self.photo)
+  }
+
+  /// Returns the reports that it affects.
+  func save(_ holding: HoldingRecord) throws -> [Int] {
+    let isNews =
+      try database.run(
+        "UPDATE photos SET held = ?1 WHERE hash = ?2 AND held != ?1", holding.isHeld, holding.sha256
+      ) > 0
+    return isNews ? try reports(withPhoto: holding.sha256) : []
+  }
+
+  func giveUpPhoto(_ hash: Digest) throws {
+    try database.run("UPDATE photos SET given_up = 1 WHERE hash = ?", hash)
+  }
+
+  func reports(withPhoto hash: Digest) throws -> [Int] {
+    try database.all("SELECT DISTINCT report FROM report_photos WHERE hash = ?", hash) {
+      try $0.get(0)
+    }
+  }
+
+  /// Forgets the photos that no draft or operation names, and returns them.
+  func forgetUnusedPhotos() throws -> [StoredPhoto] {
+    try database.all(
+      "DELETE FROM photos WHERE hash NOT IN (SELECT hash FROM report_photos) RETURNING hash, size",
+      as: Self.photo)
+  }
+
+  private static func photo(_ row: Row) throws -> StoredPhoto {
+    try StoredPhoto(hash: row.get(0), size: row.get(1))
+  }
+}

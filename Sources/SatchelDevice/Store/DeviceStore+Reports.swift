@@ -1,0 +1,162 @@
+import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+struct StoredReport: Sendable {
+  let number: Int
+  let id: ReportID
+  let formId: String
+  let assignmentId: String?
+  let assignmentHash: Digest?
+  let head: Int?
+  let shownHead: Int?
+  let state: ReportState
+  let hasDraft: Bool
+}
+
+extension ReportState: SQLValue {}
+
+extension DeviceStore {
+  private static let reportQuery = """
+    SELECT number, id, form, assignment, assignment_hash, head, shown_head, state, sealed_draft IS NOT NULL FROM reports
+    """
+  private static let summaryQuery = """
+    SELECT id, form, assignment, state, code, photos_missing, started,
+      (SELECT coalesce(revision, forgotten_revision) FROM operations WHERE number = head),
+      (SELECT min(exports) FROM operations WHERE report = reports.number AND status IS NULL AND kind = 'write'),
+      (SELECT max(exports) FROM operations WHERE report = reports.number AND status IS NULL)
+    FROM reports
+    """
+
+  func report(_ id: ReportID) throws -> StoredReport? {
+    try database.first("\(Self.reportQuery) WHERE id = ?", id, as: Self.report)
+  }
+
+  func report(number: Int) throws -> StoredReport? {
+    try database.first("\(Self.reportQuery) WHERE number = ?", number, as: Self.report)
+  }
+
+  func reportId(matching typed: String) throws -> ReportID {
+    try database.resolve(typed, in: "reports", noun: "report", listedBy: "device reports")
+  }
+
+  func reportNumbers() throws -> [Int] {
+    try database.all("SELECT number FROM reports ORDER BY number") { try $0.get(0) }
+  }
+
+  func summaries(in state: ReportState?) throws -> [ReportSummary] {
+    try database.all(
+      "\(Self.summaryQuery) WHERE ?1 IS NULL OR state = ?1 ORDER BY number", state, as: Self.summary
+    )
+  }
+
+  func summaries(ofAssignment id: String) throws -> [ReportSummary] {
+    try database.all(
+      "\(Self.summaryQuery) WHERE assignment = ? ORDER BY number", id, as: Self.summary)
+  }
+
+  func summary(of id: ReportID) throws -> ReportSummary? {
+    try database.first("\(Self.summaryQuery) WHERE id = ?", id, as: Self.summary)
+  }
+
+  func count(in state: ReportState) throws -> Int {
+    try database.count("SELECT count(*) FROM reports WHERE state = ?", state)
+  }
+
+  func insertReport(
+    _ id: ReportID, form: String, assignment: String?, assignmentHash: Digest?, started: Timestamp
+  ) throws -> StoredReport {
+    let number = try database.insert(
+      "INSERT INTO reports (id, form, assignment, assignment_hash, started) VALUES (?, ?, ?, ?, ?)",
+      id, form, assignment,
+      assignmentHash, started)
+    return StoredReport(
+      number: number, id: id, formId: form, assignmentId: assignment,
+      assignmentHash: assignmentHash, head: nil, shownHead: nil,
+      state: .draft, hasDraft: false)
+  }
+
+  func removeReport(_ number: Int) throws {
+    try database.run("DELETE FROM reports WHERE number = ?", number)
+  }
+
+  func draft(of report: Int) throws -> Draft? {
+    try database.first("SELECT sealed_draft FROM reports WHERE number = ?", report) {
+      try $0.optional(0).map { try unseal($0, as: Draft.self) }
+    }
+  }
+
+  func save(_ draft: Draft?, of report: Int) throws {
+    try database.run(
+      "UPDATE reports SET sealed_draft = ? WHERE number = ?", draft.map { seal($0.json.line) },
+      report)
+    try database.run("DELETE FROM report_photos WHERE report = ? AND in_draft = 1", report)
+    for photo in draft?.photos ?? [] {
+      try database.run("INSERT OR IGNORE INTO report_photos VALUES (?, 1, ?)", report, photo.sha256)
+    }
+  }
+
+  func setHead(_ operation: Int, of report: Int) throws {
+    try database.run(
+      "UPDATE reports SET head = ?1, confirmed_length = NULL WHERE number = ?2 AND head IS NOT ?1",
+      operation, report)
+  }
+
+  func setShownHead(_ operation: Int?, of report: Int) throws {
+    try database.run("UPDATE reports SET shown_head = ? WHERE number = ?", operation, report)
+  }
+
+  /// Works out again what follows from a report's draft, operations and photos.
+  func refresh(_ number: Int) throws {
+    guard let report = try report(number: number) else { return }
+    let (trail, missing) = (try trail(of: report), try unheldPhotos(of: number).count)
+    let (state, code) = report.hasDraft ? (.draft, nil) : trail.state(photosMissing: missing)
+    let hasWork = missing > 0 || trail.operations.contains { $0.status == nil }
+    try database.run(
+      """
+      UPDATE reports SET state = ?, code = ?, photos_missing = ?, has_work = ?,
+        confirmed_length = CASE WHEN ? THEN confirmed_length END WHERE number = ?
+      """, state, code, missing, hasWork, state == .synced && !hasWork, number)
+  }
+
+  /// Starts the retention of reports that are confirmed and have nothing left to send (D9).
+  func markConfirmed(
+    at checkpoint: Checkpoint, depotTime: Timestamp, deviceTime: Timestamp,
+    clocksPlausibleFrom earliest: Timestamp
+  ) throws {
+    try database.run(
+      """
+      UPDATE reports SET confirmed_length = coalesce(confirmed_length, ?1), confirmed_by_depot = ?2, confirmed_by_device = ?3
+      WHERE state = 'SYNCED' AND NOT has_work
+        AND (confirmed_length IS NULL OR confirmed_by_depot < ?4 OR confirmed_by_device < ?4)
+      """, checkpoint.length, depotTime, deviceTime, earliest)
+  }
+
+  func confirmedReports() throws -> [ConfirmedReport] {
+    try database.all(
+      """
+      SELECT number, confirmed_length, confirmed_by_depot, confirmed_by_device FROM reports
+      WHERE state = 'SYNCED' AND NOT has_work AND confirmed_length IS NOT NULL
+      """
+    ) {
+      try ConfirmedReport(
+        number: $0.get(0), length: $0.get(1), depotTime: $0.get(2), deviceTime: $0.get(3))
+    }
+  }
+
+  private static func report(_ row: Row) throws -> StoredReport {
+    try StoredReport(
+      number: row.get(0), id: row.get(1), formId: row.get(2), assignmentId: row.optional(3),
+      assignmentHash: row.optional(4),
+      head: row.optional(5), shownHead: row.optional(6), state: row.get(7), hasDraft: row.get(8))
+  }
+
+  private static func summary(_ row: Row) throws -> ReportSummary {
+    try ReportSummary(
+      id: row.get(0), formId: row.get(1), assignmentId: row.optional(2), state: row.get(3),
+      code: row.optional(4),
+      photosMissing: row.get(5), started: row.get(6), revision: row.optional(7),
+      fewestExports: row.optional(8),
+      mostExports: row.optional(9) ?? 0)
+  }
+}

@@ -1,0 +1,91 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelStorage
+
+extension Device {
+  /// Checks the database, every operation, draft and photo, and lists every fault.
+  ///
+  /// - Parameter givingUpPhotos: Stops waiting for photos whose files are gone or altered, so that
+  ///   their reports can be confirmed without them.
+  package func check(givingUpPhotos: Bool = false) throws -> CheckResult {
+    try store.base.transferring {
+      var result = CheckResult()
+      try store.base.read {
+        try result.part("database", store.base.checkDatabase)
+        try result.part("checkpoint") { result in
+          if try !store.standing().checkpoint.isSigned(by: enrolment.depotKey) {
+            result.fault("checkpoint", "the depot did not sign it")
+          }
+        }
+        try result.part("forms") { result in
+          for form in try store.catalog().entries.map(\.form)
+          where Digest(of: form.text) != form.hash {
+            result.fault("form \(form.name)", "it does not match its hash")
+          }
+        }
+        try result.part("assignments") { _ in _ = try assignments() }
+        try result.part("recovery file") { _ in
+          _ = try environment.files.read(RescuedWork.recoveryFile(inStore: folder))
+        }
+        try result.part("reports", checkReports)
+      }
+      try result.part("photos") { try checkPhotos(&$0, givingUp: givingUpPhotos) }
+      return result
+    }
+  }
+
+  private func checkReports(_ result: inout CheckResult) throws {
+    let numbers = try store.reportNumbers()
+    for (done, number) in numbers.enumerated() {
+      try environment.report(
+        ProgressEvent("Checking reports", done: done, of: numbers.count, countsBytes: false))
+      guard let report = try store.report(number: number) else { continue }
+      try result.part("report \(report.id)") { _ in _ = try store.draft(of: number) }
+      for stored in try store.trail(of: report).operations {
+        result.operations += 1
+        try result.part("operation \(stored.id)") { result in
+          let signed = try store.signedLine(of: stored)
+          // The keys of the account's other devices are known only to the depot, which vouched for these lines.
+          guard
+            let key = [id: signingKey, enrolment.depotId: enrolment.depotKey][
+              try ReportOperation(line: signed.line).author.deviceId]
+          else { return }
+          if !signed.signature.isValid(for: signed.line, by: key, as: .operation) {
+            result.fault("operation \(stored.id)", "its signature is not valid")
+          }
+        }
+      }
+    }
+  }
+
+  private func checkPhotos(_ result: inout CheckResult, givingUp: Bool) throws {
+    let (files, list) = (photos, try store.photos(onlyOfOperations: false))
+    var lost: [Digest] = []
+    try workInOrder(on: list) {
+      ($0.hash, files.condition(of: $0.hash))
+    } consume: { hash, condition in
+      result.photos += 1
+      try environment.report(
+        ProgressEvent("Checking photos", done: result.photos, of: list.count, countsBytes: false))
+      // It may have been detached meanwhile.
+      guard let fault = condition.fault, try store.hasPhoto(hash) else { return }
+      let reports = try store.reports(withPhoto: hash).compactMap {
+        try store.report(number: $0)?.id.short
+      }.joined(separator: ", ")
+      let isLost = givingUp && [.missing, .altered].contains(condition)
+      let advice =
+        isLost
+        ? "It is given up"
+        : "Amend the report and attach it again, or give it up with --give-up-photos"
+      result.fault("photo \(hash)", "\(fault) (report \(reports)). \(advice)")
+      if isLost { lost.append(hash) }
+    }
+    guard !lost.isEmpty else { return }
+    try store.base.write {
+      for hash in lost {
+        try store.giveUpPhoto(hash)
+        try store.reports(withPhoto: hash).forEach(store.refresh)
+      }
+    }
+  }
+}

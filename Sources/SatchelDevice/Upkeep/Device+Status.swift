@@ -1,0 +1,77 @@
+import SatchelCore
+
+package struct ReportCounts: Equatable, Sendable, JSONRepresentable {
+  fileprivate var counts: [ReportState: Int] = [:]
+
+  package subscript(state: ReportState) -> Int { counts[state] ?? 0 }
+
+  package var json: JSONValue {
+    .object(JSONObject(unique: ReportState.allCases.map { ($0.rawValue, self[$0].json) }))
+  }
+}
+
+/// What is waiting, what needs the person, and when the depot was last heard from.
+package struct DeviceStatus: Sendable, JSONRepresentable {
+  package let counts: ReportCounts
+  package let pending: [ReportSummary]
+  /// Conflicts, rejections, and reports that keep going unanswered.
+  package let needsAttention: [ReportSummary]
+  package let openAssignments: Int
+  package let standing: Standing
+  /// Revoked access, an outdated app, low storage.
+  package let warnings: [Warning]
+
+  package var json: JSONValue {
+    .record([
+      "counts": counts, "lastReceipt": standing.lastReceipt, "depotTime": standing.depotTime,
+      "revoked": standing.isRevoked,
+      "role": standing.role, "photosMissing": pending.reduce(0) { $0 + $1.photosMissing },
+      "attention": needsAttention,
+      "openAssignments": openAssignments, "settings": standing.settings, "warnings": warnings,
+    ])
+  }
+}
+
+extension Device {
+  package func counts() throws -> ReportCounts {
+    ReportCounts(
+      counts: Dictionary(
+        uniqueKeysWithValues: try ReportState.allCases.map { ($0, try store.count(in: $0)) }))
+  }
+
+  package func status() throws -> DeviceStatus {
+    try store.base.read {
+      let (standing, pending) = (try store.standing(), try reports(in: .pending))
+      var warnings = barrier(standing).map { [Warning($0)] } ?? []
+      if case let free = try environment.files.freeBytes(at: folder),
+        free < standing.settings.storageFloorBytes
+      {
+        warnings.append(
+          Warning(
+            .storageLow,
+            "Only \(free.asByteSize) of the disk is free, so photos are refused. `satchel device cleanup --all-synced` makes room."
+          ))
+      }
+      return DeviceStatus(
+        counts: try counts(), pending: pending,
+        needsAttention: try reports(in: .conflict) + reports(in: .rejected)
+          + pending.filter(\.needsAttention),
+        openAssignments: try assignments().count { $0.report == nil }, standing: standing,
+        warnings: warnings)
+    }
+  }
+
+  /// A supervisor's roll-up with its date, or nil if none has arrived (A1).
+  package func team() throws -> (members: [TeamMember], asOf: Timestamp)? {
+    try store.base.read {
+      let standing = try store.standing()
+      guard standing.role == .supervisor else {
+        throw SatchelError(
+          .notPermitted, "Only a supervisor's device shows the team.",
+          hint: "The depot sets roles: `satchel depot invite ACCOUNT --role supervisor`.")
+      }
+      guard let members = try store.team(), let time = standing.depotTime else { return nil }
+      return (members, time)
+    }
+  }
+}

@@ -1,0 +1,126 @@
+import SatchelCore
+import SatchelCrypto
+
+/// A member on its way into a container.
+package struct OutboundMember {
+  let entry: Manifest.Member
+  let open: () throws -> any ByteSource
+
+  package init(name: String, size: Int, sha256: Digest, open: @escaping () throws -> any ByteSource)
+  {
+    entry = Manifest.Member(name: name, size: size, sha256: sha256)
+    self.open = open
+  }
+
+  package init(name: String, content: Bytes) {
+    self.init(name: name, size: content.count, sha256: Digest(of: content)) {
+      MemorySource(content)
+    }
+  }
+}
+
+/// A member could not be read, or is not what its hash says. The container is not written.
+package struct UnreadableMember: Error {
+  package let name: String
+}
+
+/// A signed container, ready to be streamed out.
+package struct ContainerWriter {
+  package let kind: FileKind
+  /// The SHA-256 of the manifest.
+  package let id: Digest
+  private let members: [OutboundMember]
+  private let lock: AgeLock
+
+  package init(
+    _ manifest: Manifest, members: [OutboundMember], signedBy key: SigningKey, for lock: AgeLock
+  ) throws {
+    var manifest = manifest
+    manifest.members = members.map(\.entry)
+    let text = manifest.text
+    try Limit.members.check(members.count)
+    try Limit.manifestBytes.check(text.count)
+    let opening = [
+      OutboundMember(name: Layout.manifestName, content: text),
+      OutboundMember(name: Layout.signatureName, content: key.sign(text, as: .manifest).armoured),
+    ]
+    (kind, id) = (manifest.kind, opening[0].entry.sha256)
+    (self.members, self.lock) = (opening + members, lock)
+  }
+
+  package var fileSize: Int { AgeWriter.fileSize(forPlaintextOf: archiveSize) }
+
+  private var archiveSize: Int {
+    members.reduce(Layout.trailerSize) { $0 + Layout.span(ofMemberSized: $1.entry.size) }
+  }
+
+  package func write(random: RandomSource, to sink: ByteSink) throws {
+    let archive = try ArchiveStream(members)
+    try AgeWriter.encrypt(
+      size: archiveSize, for: lock, random: random, fill: archive.fill, to: sink)
+  }
+}
+
+/// Turns libarchive's pushing into pulling: it makes as much of the archive as is asked for.
+private final class ArchiveStream {
+  private final class Outlet {
+    var room = UnsafeMutableRawBufferPointer(start: nil, count: 0)
+    /// Headers and padding that came out beyond the room.
+    var overflow = Bytes()
+
+    func take(_ bytes: UnsafeRawBufferPointer) {
+      let count = min(bytes.count, room.count)
+      room.copyMemory(from: bytes.part(0..<count))
+      room = room.part(count..<room.count)
+      overflow += bytes[count...]
+    }
+  }
+
+  private let outlet = Outlet()
+  private let archive: ArchiveWriter
+  private let piece = Buffer(capacity: 1 << 17)
+  private var waiting: ArraySlice<OutboundMember>
+  private var current: (entry: Manifest.Member, source: any ByteSource, hasher: SHA256)?
+  private var offset = 0
+  private var isFinished = false
+
+  init(_ members: [OutboundMember]) throws {
+    waiting = members[...]
+    archive = try ArchiveWriter(.ustar, sink: outlet.take)
+  }
+
+  func fill(_ buffer: UnsafeMutableRawBufferPointer) throws {
+    let earlier = outlet.overflow
+    (outlet.room, outlet.overflow) = (buffer, [])
+    earlier.withUnsafeBytes(outlet.take)
+    while !outlet.room.isEmpty { try advance() }
+  }
+
+  private func advance() throws {
+    guard let (entry, source, hasher) = current else { return try beginNextMember() }
+    let wanted = min(entry.size - offset, outlet.room.count, piece.capacity)
+    guard let count = try? source.read(into: piece.space.part(0..<wanted), at: offset),
+      count == wanted
+    else {
+      throw UnreadableMember(name: entry.name)
+    }
+    piece.count = count
+    hasher.add(piece.filled)
+    try archive.write(piece.filled)
+    offset += count
+    guard offset == entry.size else { return }
+    guard hasher.finish() == entry.sha256 else { throw UnreadableMember(name: entry.name) }
+    current = nil
+  }
+
+  private func beginNextMember() throws {
+    precondition(!isFinished, "libarchive wrote less than the layout says")
+    guard let member = waiting.popFirst() else {
+      isFinished = true
+      return try archive.finish()
+    }
+    guard let source = try? member.open() else { throw UnreadableMember(name: member.entry.name) }
+    (current, offset) = ((member.entry, source, SHA256()), 0)
+    try archive.begin(member.entry.name, size: member.entry.size)
+  }
+}

@@ -1,0 +1,87 @@
+import SatchelCore
+import SatchelCrypto
+
+package enum FileKind: String, Sendable, JSONConvertible {
+  case bundle, receipt, invite, recovery
+
+  package var fileExtension: String { self == .bundle ? "satchel" : rawValue }
+}
+
+/// The signed first member of every container, and the authority on all the others.
+package struct Manifest: Sendable {
+  /// The newest format that this release reads, and the one that it writes.
+  package static let formatVersion = 1
+
+  package struct Member: Hashable, Sendable {
+    package let name: String
+    package let size: Int
+    package let sha256: Digest
+  }
+
+  package let kind: FileKind
+  package let depotId: PartyID
+  package let sender: PublicKey
+  /// The ID of the depot or device that it is for, or an invite's account.
+  package let addressee: String
+  /// The fields of this kind of file, beside the common ones.
+  package let fields: JSONValue
+  package internal(set) var members: [Member] = []
+
+  package init(
+    kind: FileKind, depotId: PartyID, sender: PublicKey, addressee: String, fields: JSONValue
+  ) {
+    (self.kind, self.depotId, self.sender) = (kind, depotId, sender)
+    (self.addressee, self.fields) = (addressee, fields)
+  }
+
+  package init(text: Bytes) throws {
+    var json = try JSONObject(json: JSONValue(parsing: text))
+    let version: Int = try json.json.get("v")
+    guard version <= Self.formatVersion else {
+      throw SatchelError(
+        .formatTooNew,
+        "It is in format \(version), and this Satchel reads up to format \(Self.formatVersion).",
+        hint: "Update Satchel, then try again. The file is not harmed.")
+    }
+    let list: [JSONValue] = try json.json.get("members")
+    try Limit.members.check(list.count)
+    json["members"] = nil
+    fields = .object(json)
+    (kind, depotId) = (try fields.get("kind"), try fields.get("depotId"))
+    (sender, addressee) = (try fields.get("sender"), try fields.get("addressee"))
+    members = try list.map {
+      Member(name: try $0.get("name"), size: try $0.get("size"), sha256: try $0.get("sha256"))
+    }
+    guard version >= 1, Set(members.map(\.name)).count == members.count else {
+      throw SatchelError.invalid("Its version is 0, or it lists a member twice.")
+    }
+    for member in members {
+      try
+        (member.name.hasSuffix(".jsonl") || member.name.hasSuffix(".sigs")
+        ? Limit.pageBytes : .photoBytes).check(member.size)
+    }
+  }
+
+  var text: Bytes {
+    let list = members.map {
+      JSONValue.record(["name": $0.name, "size": $0.size, "sha256": $0.sha256])
+    }
+    return JSONValue.record([
+      "v": Self.formatVersion, "kind": kind, "depotId": depotId, "sender": sender,
+      "addressee": addressee,
+    ])
+    .adding(fields).adding(.record(["members": list])).line
+  }
+}
+
+/// Where things lie in a container's ustar archive.
+enum Layout {
+  static let (manifestName, signatureName) = ("manifest.json", "manifest.json.sig")
+  static let blockSize = 512
+  static let trailerSize = 2 * blockSize
+
+  /// A member's header and its padded content.
+  static func span(ofMemberSized size: Int) -> Int {
+    blockSize + size.dividedRoundingUp(by: blockSize) * blockSize
+  }
+}

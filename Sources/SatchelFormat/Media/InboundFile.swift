@@ -1,0 +1,136 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelStorage
+
+/// A container on a medium, mended from its parity as soon as damage shows (F2).
+package final class InboundFile {
+  package let path: Path
+  package private(set) var container: ContainerReader
+  package private(set) var wasRepaired = false
+  /// The file as it lies on the medium, or as mended.
+  package private(set) var source: any SharedSource
+  private let key: AgeKey
+  private let tools: MediaTools
+
+  package init(_ path: Path, key: AgeKey, tools: MediaTools) throws {
+    (self.path, self.key, self.tools) = (path, key, tools)
+    source = try tools.environment.files.open(path)
+    do {
+      container = try ContainerReader(source, key: key)
+    } catch let error as SatchelError where [.fileDamaged, .notForThisDepot].contains(error.code) {
+      // A flipped bit in the header looks just like a file for someone else. Its name can tell.
+      let isIntact =
+        try error.code == .notForThisDepot ? Medium.matchesName(path, tools.environment) : false
+      if isIntact == true { throw error }
+      var failure =
+        isIntact == false && error.code == .notForThisDepot ? .damaged("It is damaged.") : error
+      let repair = try tools.firstRepair(of: source, at: path) { mended, _ in
+        do { return (mended, try ContainerReader(mended, key: key)) } catch let error
+          as SatchelError
+        {
+          if error.code == .notForThisDepot { failure = error }
+          return nil
+        }
+      }
+      guard let repair else { throw source.size == 0 ? .damaged("It is empty.") : failure }
+      (source, container) = repair
+      wasRepaired = true
+    }
+  }
+
+  /// Lets `consume` read and hash each member, on all cores, and returns those lost to damage.
+  package func readMembers(
+    where isWanted: (Manifest.Member) throws -> Bool = { _ in true },
+    consume: @Sendable (Manifest.Member, any ByteSource) throws -> Digest = {
+      try Digest(reading: $1)
+    },
+    intact: (Manifest.Member) -> Void = { _ in }
+  ) throws -> [Manifest.Member] {
+    let members = container.manifest.members
+    var damaged = try read(members.indices.filter { try isWanted(members[$0]) }, consume, intact)
+    var endsWell = try Self.survives { try container.cursor().checkEnd() }
+    if !wasRepaired, !damaged.isEmpty || !endsWell {
+      let original = container
+      let mended = try tools.firstRepair(of: source, at: path) { mended, _ -> (any SharedSource)? in
+        // False parity must not spoil what was readable.
+        guard let candidate = try? ContainerReader(mended, key: key), candidate.id == original.id
+        else { return nil }
+        container = candidate
+        let remaining = try read(damaged, consume, intact)
+        let endsWellNow = try Self.survives { try candidate.cursor().checkEnd() }
+        guard remaining.count < damaged.count || (endsWellNow && !endsWell) else { return nil }
+        (damaged, endsWell) = (remaining, endsWellNow)
+        return mended
+      }
+      if let mended { (source, wasRepaired) = (mended, true) } else { container = original }
+    }
+    return damaged.map { members[$0] }
+  }
+
+  /// Fails unless every member is whole. A receipt or an invite is used whole or not at all.
+  package func checkWhole() throws {
+    guard try readMembers().isEmpty else { throw SatchelError.damaged("It is damaged or cut off.") }
+  }
+
+  private func read(
+    _ indices: [Int], _ consume: @Sendable (Manifest.Member, any ByteSource) throws -> Digest,
+    _ intact: (Manifest.Member) -> Void
+  ) throws -> [Int] {
+    let container = container
+    let members = container.manifest.members
+    let total = indices.reduce(0) { $0 + members[$1].size }
+    let runs = Self.runs(of: indices, in: members)
+    let scout = container.cursor()
+    var (damaged, done, taken) = ([Int](), 0, 0)
+    try workInOrder(
+      next: { () -> ClosedRange<Int>? in
+        guard taken < runs.count else { return nil }
+        // Keep the disk a few runs ahead of the cores.
+        for run in runs.dropFirst(taken == 0 ? 0 : taken + 3).prefix(taken == 0 ? 4 : 1)
+        where members[run.lowerBound].size < 32 << 20 {
+          scout.prefetch(members: run)
+        }
+        taken += 1
+        return runs[taken - 1]
+      },
+      work: { run in
+        let cursor = container.cursor()
+        return try run.map { index in
+          (
+            index,
+            try Self.survives { try cursor.read(member: index) { try consume(members[index], $0) } }
+          )
+        }
+      },
+      consume: { results in
+        for (index, isIntact) in results {
+          if isIntact { intact(members[index]) } else { damaged.append(index) }
+          done += members[index].size
+        }
+        try tools.environment.report(ProgressEvent("Reading \(path.name)", done: done, of: total))
+      })
+    return damaged
+  }
+
+  /// Neighbours share a chunk at their border, so a few megabytes of them go to one thread.
+  private static func runs(of indices: [Int], in members: [Manifest.Member]) -> [ClosedRange<Int>] {
+    var (runs, size) = ([ClosedRange<Int>](), 0)
+    for index in indices {
+      if let last = runs.last, last.upperBound == index - 1, size + members[index].size <= 4 << 20 {
+        runs[runs.count - 1] = last.lowerBound...index
+      } else {
+        runs.append(index...index)
+        size = 0
+      }
+      size += members[index].size + 4096
+    }
+    return runs
+  }
+
+  private static func survives(_ body: () throws -> Void) throws -> Bool {
+    do { try body() } catch let error as SatchelError where error.code == .fileDamaged {
+      return false
+    }
+    return true
+  }
+}

@@ -1,0 +1,110 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelStorage
+
+/// Finds Satchel's files in folders that travel, among whatever else is there (F3).
+package enum Medium {
+  package static let folderName = "satchel"
+
+  package struct Find: Sendable {
+    package let path: Path
+    package let size: Int
+    /// The path that the search was given.
+    package let root: Path
+    /// Its extension, or a person, says that it is of the kind that was looked for. So if it is
+    /// not, that is worth reporting.
+    package let isClaimed: Bool
+  }
+
+  private static let hashDigits = 20
+  private static let skippedFolders: Set = [
+    "system volume information", "$recycle.bin", ".trashes", ".spotlight-v100", ".fseventsd",
+  ]
+
+  /// Every file under `roots` that is named as one of `kinds` or, renamed, is an age file.
+  package static func find(
+    _ kinds: [FileKind], under roots: [Path], _ environment: Environment, warn: (Warning) -> Void
+  ) throws -> [Find] {
+    let files = environment.files
+    let (wanted, known) = (
+      kinds.map(\.fileExtension),
+      [FileKind.bundle, .receipt, .invite, .recovery].map(\.fileExtension)
+    )
+    var (finds, seen) = ([Find](), Set<FileStatus.Identity>())
+    var seenPaths = Set<Path>()
+    for root in roots {
+      guard let status = try files.status(of: root) else { throw missing(root) }
+      var waiting = [(root, status)]
+      while let (path, status) = waiting.popLast() {
+        try environment.report(ProgressEvent("Searching \(root)"))
+        guard seenPaths.insert(path.absolute).inserted else { continue }
+        if status.kind == .folder {
+          // Links are not followed below a root, but a damaged FAT can hold a loop all the same.
+          guard status.identity.inode == 0 || seen.insert(status.identity).inserted else {
+            continue
+          }
+          do { waiting += try children(of: path, files).reversed() } catch {
+            if path == root { throw error }
+            if path.name != "lost+found" { warn(Warning(SatchelError(error))) }
+          }
+        } else if status.kind == .file {
+          let isClaimed = path == root || wanted.contains(path.fileExtension)
+          guard
+            isClaimed
+              || (!known.contains(path.fileExtension)
+                && (try? AgeReader.recognises(files.open(path))) == true)
+          else { continue }
+          finds.append(Find(path: path, size: status.size, root: root, isClaimed: isClaimed))
+        }
+      }
+    }
+    return finds
+  }
+
+  /// `bundle-` or `receipt-`, then the start of the file's SHA-256. It tells a thief nothing.
+  package static func name(of kind: FileKind, sha256: Digest) -> String {
+    "\(kind.rawValue)-\(sha256.description.prefix(hashDigits)).\(kind.fileExtension)"
+  }
+
+  /// The start of the SHA-256 that a file's name promises, unless it was renamed.
+  package static func promisedHash(of path: Path) -> String? {
+    let stem = path.name.lowercased().dropLast(path.fileExtension.count + 1)
+    let digits = String(stem.suffix(hashDigits))
+    return Hex.decode(digits)?.count == hashDigits / 2 ? digits : nil
+  }
+
+  /// Whether a file is what its name promises, or nil if it promises nothing.
+  package static func matchesName(_ path: Path, _ environment: Environment) throws -> Bool? {
+    guard let promised = promisedHash(of: path) else { return nil }
+    do { return try environment.readBack(path).description.hasPrefix(promised) } catch let error
+      as SatchelError where error.code == .ioError
+    {
+      return false
+    }
+  }
+
+  /// Removes a bundle or receipt with its parity, which goes first so that it is never orphaned.
+  package static func remove(_ path: Path, _ files: any FileSystem) throws {
+    try files.remove(path + ".parity")
+    try files.remove(path)
+  }
+
+  package static func missing(_ path: Path) -> SatchelError {
+    SatchelError(
+      .mediumMissing, "\(path) is not there. Nothing was changed.",
+      hint: "Plug the stick in, and check the path at which it appears.")
+  }
+
+  private static func children(of folder: Path, _ files: any FileSystem) throws -> [(
+    Path, FileStatus
+  )] {
+    try files.list(folder).compactMap { path in
+      let name = path.name.lowercased()
+      guard !name.hasPrefix("._"), !name.hasPrefix(".trash-"), path.fileExtension != "tmp",
+        !skippedFolders.contains(name),
+        let status = try? files.status(of: path, followingLinks: false)
+      else { return nil }
+      return (path, status)
+    }
+  }
+}

@@ -1,0 +1,68 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelStorage
+
+/// A device's signed work, however it reaches the depot. It is read once: photos, then pages.
+package protocol Delivery: AnyObject {
+  var header: BundleHeader { get }
+  /// How a receipt names it.
+  var id: Digest { get }
+
+  /// Lets `consume` read and hash each photo that is `wanted`, on all cores, and tells
+  /// `delivered` of each that is what it claims to be.
+  func readPhotos(
+    wanted: (Digest) throws -> Bool, consume: @Sendable (Digest, any ByteSource) throws -> Digest,
+    delivered: (_ hash: Digest, _ size: Int) -> Void) throws
+
+  /// The next page of operations, or nil at the end or at the first damaged page (F2).
+  func nextPage() throws -> [SignedLine]?
+}
+
+/// A bundle on a medium.
+package final class BundleFile: Delivery {
+  private static let photoPrefix = "photos/"
+
+  package let file: InboundFile
+  package let header: BundleHeader
+  private var pages: ArraySlice<ContainerReader.Page>
+  /// Whether a photo or a page was lost to damage.
+  package private(set) var isPartial = false
+
+  package init(_ file: InboundFile) throws {
+    self.file = file
+    do { header = try BundleHeader(file.container.manifest) } catch {
+      throw SatchelError.damaged("Its manifest cannot be read: \(SatchelError(error).message)")
+    }
+    pages = file.container.pages(of: .operations)[...]
+  }
+
+  package var id: Digest { file.container.id }
+
+  package static func memberName(ofPhoto hash: Digest) -> String { photoPrefix + hash.description }
+
+  /// The pages are checked here too, so that an altered bundle is refused before any of it is used.
+  package func readPhotos(
+    wanted: (Digest) throws -> Bool, consume: @Sendable (Digest, any ByteSource) throws -> Digest,
+    delivered: (Digest, Int) -> Void
+  ) throws {
+    let damaged = try file.readMembers(
+      where: { try !Self.isPhoto($0) || wanted($0.sha256) },
+      consume: { Self.isPhoto($0) ? try consume($0.sha256, $1) : try Digest(reading: $1) },
+      intact: { if Self.isPhoto($0) { delivered($0.sha256, $0.size) } })
+    isPartial = !damaged.isEmpty
+  }
+
+  package func nextPage() throws -> [SignedLine]? {
+    guard let page = pages.popFirst() else { return nil }
+    do {
+      return try file.container.signedLines(on: page)
+    } catch let error as SatchelError where error.code == .fileDamaged {
+      (pages, isPartial) = ([], true)
+      return nil
+    }
+  }
+
+  private static func isPhoto(_ member: Manifest.Member) -> Bool {
+    member.name == memberName(ofPhoto: member.sha256)
+  }
+}

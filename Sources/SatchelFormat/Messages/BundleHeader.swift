@@ -1,0 +1,57 @@
+import SatchelCore
+import SatchelCrypto
+
+/// What a bundle's manifest says of the device that made it.
+package struct BundleHeader: Sendable {
+  package var depotId: PartyID
+  package var sender: PublicKey
+  package var account: String
+  /// From the invite. It matters only until the depot has enrolled the device.
+  package var token: String
+  package var recipient: AgeRecipient
+  package var exportNumber: Int
+  package var checkpoint: SignedCheckpoint
+  package var appId = "satchel"
+  package var appVersion: String
+  /// The newest format that the device reads.
+  package var reads = Manifest.formatVersion
+  package var deviceTime: Timestamp
+
+  package init(
+    depotId: PartyID, sender: PublicKey, account: String, token: String, recipient: AgeRecipient,
+    exportNumber: Int, checkpoint: SignedCheckpoint, appVersion: String, deviceTime: Timestamp
+  ) {
+    (self.depotId, self.sender, self.account, self.token) = (depotId, sender, account, token)
+    (self.recipient, self.exportNumber, self.checkpoint) = (recipient, exportNumber, checkpoint)
+    (self.appVersion, self.deviceTime) = (appVersion, deviceTime)
+  }
+
+  package init(_ manifest: Manifest) throws {
+    let json = manifest.fields
+    try self.init(
+      depotId: manifest.depotId, sender: manifest.sender, account: json.get("account"),
+      token: json.get("token"),
+      recipient: json.get("recipient"), exportNumber: json.get("exportNumber"),
+      checkpoint: json.get("checkpoint"),
+      appVersion: json.get("appVersion"), deviceTime: json.get("deviceTime"))
+    (appId, reads) = (try json.get("appId"), try json.get("reads"))
+    guard [account, token, appId, appVersion].allSatisfy({ $0.utf8.count <= 1000 }) else {
+      throw SatchelError.invalid("a name in it is too long.")
+    }
+  }
+
+  package var deviceId: PartyID { sender.partyId }
+
+  package func manifest(kind: FileKind = .bundle, adding extra: JSONValue = .emptyObject)
+    -> Manifest
+  {
+    let fields = JSONValue.record([
+      "account": account, "token": token, "recipient": recipient, "exportNumber": exportNumber,
+      "checkpoint": checkpoint, "appId": appId, "appVersion": appVersion, "reads": reads,
+      "deviceTime": deviceTime,
+    ])
+    return Manifest(
+      kind: kind, depotId: depotId, sender: sender, addressee: depotId.description,
+      fields: fields.adding(extra))
+  }
+}

@@ -1,0 +1,7 @@
+import SatchelCore
+
+/// The `kind` of a ledger entry.
+package enum LedgerEntryKind: String, Sendable, JSONConvertible {
+  case depot, settings, account, form, assignment, invite, enrolment, revocation
+  case waiting, bundle, photo, verdict, decision, receipt, backup, restore
+}

@@ -1,0 +1,76 @@
+import SatchelCore
+import SatchelCrypto
+
+/// A line of `verdicts/`: where an operation stands at the depot.
+package struct VerdictRecord: Sendable, JSONConvertible {
+  /// Nil if the operation could not be parsed. A device matches on the hash.
+  package let operationId: OperationID?
+  package let hash: Digest
+  package let verdict: Verdict
+  package let isOpen: Bool
+  package let decision: Decision?
+
+  package init(
+    operationId: OperationID?, hash: Digest, verdict: Verdict, isOpen: Bool,
+    decision: Decision? = nil
+  ) {
+    (self.operationId, self.hash, self.verdict) = (operationId, hash, verdict)
+    (self.isOpen, self.decision) = (isOpen, decision)
+  }
+
+  package init(json: JSONValue) throws {
+    try self.init(
+      operationId: json.optional("operationId"), hash: json.get("hash"),
+      verdict: Verdict(json: json),
+      isOpen: json.get("open"), decision: json.optional("decision"))
+  }
+
+  package var json: JSONValue {
+    .sparse([
+      "operationId": operationId, "hash": hash, "status": verdict.status, "code": verdict.code,
+      "revision": verdict.revision, "faults": verdict.faults.isEmpty ? nil : verdict.faults,
+      "open": isOpen,
+      "decision": decision,
+    ])
+  }
+}
+
+/// A line of `holdings/`: whether the depot holds a photo for the device's account.
+package struct HoldingRecord: Sendable, JSONConvertible {
+  package let sha256: Digest
+  package let isHeld: Bool
+
+  package init(sha256: Digest, isHeld: Bool) {
+    self.sha256 = sha256
+    self.isHeld = isHeld
+  }
+
+  package init(json: JSONValue) throws {
+    try self.init(sha256: json.get("sha256"), isHeld: json.get("held"))
+  }
+  package var json: JSONValue { .record(["sha256": sha256, "held": isHeld]) }
+}
+
+/// A line of `removals/`: an assignment that was cancelled or went to someone else.
+package struct RemovalRecord: Sendable, JSONConvertible {
+  package let id: String
+
+  package init(id: String) { self.id = id }
+  package init(json: JSONValue) throws { id = try json.get("id") }
+  package var json: JSONValue { .record(["id": id]) }
+}
+
+/// A line of `forms/`. The form travels as text, so that its bytes and hash stay as published.
+extension FormCatalog.Entry: JSONConvertible {
+  package init(json: JSONValue) throws {
+    let text = Bytes(try json.get("text") as String)
+    try self.init(form: Form(text: text, hash: Digest(of: text)), isRetired: json.get("retired"))
+  }
+
+  package var json: JSONValue {
+    .record([
+      "id": form.id, "version": form.version, "hash": form.hash, "retired": isRetired,
+      "text": form.text.text,
+    ])
+  }
+}

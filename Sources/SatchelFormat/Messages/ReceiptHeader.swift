@@ -1,0 +1,67 @@
+import SatchelCore
+import SatchelCrypto
+
+/// What a receipt's manifest says, beside its pages.
+package struct ReceiptHeader: Sendable {
+  /// The depot's latest backup.
+  package struct Backup: Equatable, Sendable {
+    /// It holds everything up to this length of the ledger.
+    package let length: Int
+    package let time: Timestamp
+
+    package init(length: Int, time: Timestamp) {
+      self.length = length
+      self.time = time
+    }
+  }
+
+  package var checkpoint: SignedCheckpoint
+  /// A device applies the receipt only if its own checkpoint is one of these (R3).
+  package var follows: [Checkpoint] = []
+  /// Returned checkpoints that the ledger lacks. If there are any, this is a full refresh (R7).
+  package var lost: [Checkpoint] = []
+  /// The IDs of the bundles that it answers.
+  package var answers: [Digest] = []
+  package var minSupportedAppVersion: AppVersion
+  package var depotTime: Timestamp
+  package var isRevoked = false
+  package var role: Role
+  package var backup: Backup?
+
+  package init(
+    checkpoint: SignedCheckpoint, minSupportedAppVersion: AppVersion, depotTime: Timestamp,
+    role: Role
+  ) {
+    (self.checkpoint, self.minSupportedAppVersion) = (checkpoint, minSupportedAppVersion)
+    (self.depotTime, self.role) = (depotTime, role)
+  }
+}
+
+extension ReceiptHeader: JSONConvertible {
+  package init(json: JSONValue) throws {
+    try self.init(
+      checkpoint: json.get("checkpoint"),
+      minSupportedAppVersion: json.get("minSupportedAppVersion"),
+      depotTime: json.get("depotTime"), role: json.get("role"))
+    (follows, lost, answers) = (
+      try json.get("follows"), try json.get("lost"), try json.get("answers")
+    )
+    (isRevoked, backup) = (try json.get("revoked"), try json.optional("backup"))
+  }
+
+  package var json: JSONValue {
+    .record([
+      "checkpoint": checkpoint, "follows": follows, "lost": lost, "answers": answers,
+      "minSupportedAppVersion": minSupportedAppVersion, "depotTime": depotTime,
+      "revoked": isRevoked,
+      "role": role, "backup": backup,
+    ])
+  }
+}
+
+extension ReceiptHeader.Backup: JSONConvertible {
+  package init(json: JSONValue) throws {
+    try self.init(length: json.get("length"), time: json.get("time"))
+  }
+  package var json: JSONValue { .record(["length": length, "time": time]) }
+}

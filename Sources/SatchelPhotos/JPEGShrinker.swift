@@ -1,0 +1,25 @@
+import SatchelCore
+
+/// Makes reduced copies with TurboJPEG. The pixels are not turned: the EXIF block is copied, and
+/// its orientation holds for the copy as it did for the original.
+package struct JPEGShrinker: PhotoShrinker {
+  package init() {}
+
+  package func shrink(_ jpeg: Bytes, maxEdge: Int?, quality: Int) throws -> ShrinkOutcome {
+    let outline = JPEGOutline(jpeg)
+    let pixels = outline.width * outline.height
+    let needsShrinking = maxEdge.map { max(outline.width, outline.height) > $0 } ?? false
+    if needsShrinking { try Limit.photoPixels.check(pixels) }
+    guard outline.isComplete else { return .faulty("is cut off or damaged") }
+    guard let maxEdge, needsShrinking, pixels > 0 else { return .notNeeded }
+    let longEdge = max(outline.width, outline.height)
+    let (width, height) = (
+      max(1, (outline.width * maxEdge + longEdge / 2) / longEdge),
+      max(1, (outline.height * maxEdge + longEdge / 2) / longEdge)
+    )
+    guard let decoded = TurboJPEG.decode(jpeg, outline, atLeast: (width, height)),
+      let copy = TurboJPEG.encode(decoded.resized(width: width, height: height), quality: quality)
+    else { return .faulty("cannot be decoded") }
+    return .reduced(outline.carryingMetadata(from: jpeg, into: copy))
+  }
+}

@@ -1,0 +1,136 @@
+internal import CSQLite
+import SatchelCore
+
+/// One connection to SQLite, for one thread at a time.
+package final class Database {
+  private var handle: OpaquePointer?
+  private let path: Path
+  private var idleStatements: [String: OpaquePointer] = [:]
+
+  init(_ path: Path, creating: Bool) throws {
+    self.path = path
+    let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creating ? SQLITE_OPEN_CREATE : 0)
+    try check(sqlite3_open_v2(path.absolute.cString, &handle, flags, nil))
+    sqlite3_busy_timeout(handle, 60_000)
+  }
+
+  deinit {
+    for statement in idleStatements.values { sqlite3_finalize(statement) }
+    sqlite3_close_v2(handle)
+  }
+
+  var isInTransaction: Bool { sqlite3_get_autocommit(handle) == 0 }
+
+  /// Runs statements that take no arguments.
+  package func execute(_ script: String) throws {
+    try check(sqlite3_exec(handle, script, nil, nil, nil))
+  }
+
+  /// Returns how many rows were changed.
+  @discardableResult
+  package func run(_ sql: String, _ arguments: (any SQLValue)?...) throws -> Int {
+    try step(sql, arguments) { _ in true }
+    return Int(sqlite3_changes(handle))
+  }
+
+  /// Returns the new row's number.
+  package func insert(_ sql: String, _ arguments: (any SQLValue)?...) throws -> Int {
+    try step(sql, arguments) { _ in true }
+    return Int(sqlite3_last_insert_rowid(handle))
+  }
+
+  package func forEach(_ sql: String, _ arguments: (any SQLValue)?..., body: (Row) throws -> Void)
+    throws
+  {
+    try step(sql, arguments) {
+      try body($0)
+      return true
+    }
+  }
+
+  package func all<Value>(
+    _ sql: String, _ arguments: (any SQLValue)?..., as read: (Row) throws -> Value
+  ) throws -> [Value] {
+    var values: [Value] = []
+    try step(sql, arguments) {
+      values.append(try read($0))
+      return true
+    }
+    return values
+  }
+
+  package func first<Value>(
+    _ sql: String, _ arguments: (any SQLValue)?..., as read: (Row) throws -> Value?
+  ) throws -> Value? {
+    var value: Value?
+    try step(sql, arguments) {
+      value = try read($0)
+      return false
+    }
+    return value
+  }
+
+  /// The first column of the first row as a number, or zero if there is none.
+  package func count(_ sql: String, _ arguments: (any SQLValue)?...) throws -> Int {
+    var value: Int?
+    try step(sql, arguments) {
+      value = try $0.optional(0)
+      return false
+    }
+    return value ?? 0
+  }
+
+  /// Copies one consistent state of the database into a new file, while others go on writing.
+  func copy(to path: Path) throws {
+    let copy = try Database(path, creating: true)
+    guard let backup = sqlite3_backup_init(copy.handle, "main", handle, "main") else {
+      return try copy.check(sqlite3_errcode(copy.handle))
+    }
+    let status = sqlite3_backup_step(backup, -1)
+    try copy.check(sqlite3_backup_finish(backup))
+    // Finishing reports success even when the copy is incomplete.
+    if status != SQLITE_DONE { try copy.check(status == SQLITE_OK ? SQLITE_ERROR : status) }
+    try copy.execute("PRAGMA journal_mode = DELETE")
+  }
+
+  private func step(_ sql: String, _ arguments: [(any SQLValue)?], wantsMore: (Row) throws -> Bool)
+    throws
+  {
+    // A statement leaves the cache while it runs, so that a row's handler can use the same SQL.
+    var prepared = idleStatements.removeValue(forKey: sql)
+    if prepared == nil { try check(sqlite3_prepare_v2(handle, sql, -1, &prepared, nil)) }
+    guard let statement = prepared else { return }
+    defer {
+      sqlite3_reset(statement)
+      sqlite3_finalize(idleStatements.updateValue(statement, forKey: sql))
+    }
+    precondition(sqlite3_bind_parameter_count(statement) == arguments.count, sql)
+    for (index, argument) in arguments.enumerated() {
+      let parameter = Parameter(statement: statement, index: Int32(index + 1))
+      try check(argument?.bind(to: parameter) ?? sqlite3_bind_null(statement, parameter.index))
+    }
+    while true {
+      let status = sqlite3_step(statement)
+      if status == SQLITE_DONE { return }
+      guard status == SQLITE_ROW else { return try check(status) }
+      guard try wantsMore(Row(statement: statement)) else { return }
+    }
+  }
+
+  private func check(_ status: Int32) throws {
+    guard status != SQLITE_OK else { return }
+    let detail = "\(path): \(String(cString: sqlite3_errmsg(handle)))."
+    let isFull = (try? LocalFileSystem().freeBytes(at: path.folder)) ?? .max < 1 << 16
+    switch status & 0xff {
+    case SQLITE_CORRUPT, SQLITE_NOTADB: throw SatchelError.storeDamaged(detail)
+    case let status where status == SQLITE_FULL || isFull:
+      throw SatchelError(
+        .diskFull, "The disk that holds \(path.folder) is full, so nothing was saved.",
+        hint: "Make room on that disk, then run the same command again.")
+    default:
+      throw SatchelError(
+        .ioError, "Could not use the database \(detail)",
+        hint: "Check that its disk works and that you may write to its folder, then try again.")
+    }
+  }
+}

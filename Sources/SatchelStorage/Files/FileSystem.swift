@@ -1,0 +1,82 @@
+import SatchelCore
+
+/// Every step that touches a disk is one call here, so that a test can fail any of them.
+package protocol FileSystem: Sendable {
+  /// Nil if nothing is there.
+  func status(of path: Path, followingLinks: Bool) throws -> FileStatus?
+  /// Sorted by name.
+  func list(_ folder: Path) throws -> [Path]
+  /// Opens a regular file. The page cache would hide a failing stick from a read-back.
+  func open(_ path: Path, bypassingCache: Bool) throws -> any SharedSource
+  func freeBytes(at path: Path) throws -> Int
+
+  /// Fails if the file exists.
+  func create(_ path: Path, isPrivate: Bool) throws -> any FileWriter
+  /// Does nothing if the folder exists.
+  func makeFolder(_ path: Path, isPrivate: Bool) throws
+  /// Makes files' content, or folders' entries, durable. All are on one file system.
+  func flush(_ paths: [Path]) throws
+  func rename(_ path: Path, to newPath: Path, replacing: Bool) throws
+  /// Removes a file or an empty folder. Does nothing if it is not there.
+  func remove(_ path: Path) throws
+  /// Runs a database's commit, which writes and flushes by itself.
+  func commit(_ body: () throws -> Void) throws
+}
+
+package protocol FileWriter: AnyObject {
+  func write(_ bytes: UnsafeRawBufferPointer) throws
+  func close(flushing: Bool) throws
+}
+
+package struct FileStatus: Equatable, Sendable {
+  package enum Kind: Sendable { case file, folder, link, other }
+
+  /// The same for two paths only if they lead to the same file.
+  package struct Identity: Hashable, Sendable {
+    package let device: UInt64
+    package let inode: UInt64
+  }
+
+  package let kind: Kind
+  package let size: Int
+  package let modified: Timestamp
+  package let identity: Identity
+}
+
+extension FileSystem {
+  package func status(of path: Path) throws -> FileStatus? {
+    try status(of: path, followingLinks: true)
+  }
+
+  package func open(_ path: Path) throws -> any SharedSource {
+    try open(path, bypassingCache: false)
+  }
+
+  package func exists(_ path: Path) -> Bool {
+    (try? status(of: path, followingLinks: false)) != nil
+  }
+
+  package func isFolder(_ path: Path) -> Bool { (try? status(of: path))?.kind == .folder }
+
+  package func read(_ path: Path, limit: Limit = .inputBytes) throws -> Bytes {
+    let file = try open(path)
+    try locatingErrors(in: "\(path)") { try limit.check(file.size) }
+    return try file.allBytes()
+  }
+
+  /// Makes a folder and those above it, durably.
+  package func makeFolders(_ path: Path, isPrivate: Bool = false) throws {
+    guard !isFolder(path) else { return }
+    if path.folder != path { try makeFolders(path.folder) }
+    try makeFolder(path, isPrivate: isPrivate)
+    try flush([path.folder])
+  }
+
+  /// Removes a folder with all that is in it. It follows no link.
+  package func removeTree(_ path: Path) throws {
+    if try status(of: path, followingLinks: false)?.kind == .folder {
+      for child in try list(path) { try removeTree(child) }
+    }
+    try remove(path)
+  }
+}

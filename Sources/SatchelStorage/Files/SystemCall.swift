@@ -1,0 +1,58 @@
+import Glibc
+import SatchelCore
+
+/// Makes a system call, again if a signal interrupts it. Failure is the value of `errno`.
+func attempt<Value: SignedInteger>(_ call: () -> Value) -> Result<Value, SystemFailure> {
+  while true {
+    let value = call()
+    if value >= 0 { return .success(value) }
+    if errno != EINTR { return .failure(SystemFailure(number: errno)) }
+  }
+}
+
+/// The same, turning failure into an error that says what was being done to which file.
+@discardableResult
+func systemCall<Value: SignedInteger>(
+  _ action: String, _ path: Path, tolerating tolerated: [Int32] = [], _ call: () -> Value
+) throws -> Value {
+  switch attempt(call) {
+  case .success(let value): return value
+  case .failure(let failure) where tolerated.contains(failure.number): return -1
+  case .failure(let failure): throw failure.error(action, path)
+  }
+}
+
+struct SystemFailure: Error {
+  let number: Int32
+
+  func error(_ action: String, _ path: Path) -> SatchelError {
+    let (code, hint): (ErrorCode, String) =
+      switch number {
+      case ENOSPC, EDQUOT, EFBIG:
+        (.diskFull, "Make room on that disk, then run the same command again.")
+      case ENOENT, ENOTDIR: (.notFound, "Check the path, and that its stick is plugged in.")
+      case EROFS:
+        (.notPermitted, "The disk is read-only. Check its write-protect switch, or use another.")
+      case EACCES, EPERM: (.notPermitted, "Check who owns it, and its permissions.")
+      case EEXIST, ENOTEMPTY: (.alreadyExists, "Choose another name, or move what is there.")
+      default: (.ioError, "The disk may be failing or unplugged. Try again, or use another.")
+      }
+    return SatchelError(
+      code, "Could not \(action) \(path): \(String(cString: strerror(number))).", hint: hint)
+  }
+}
+
+/// An open file, closed exactly once.
+final class Descriptor: Sendable {
+  let number: Int32
+  let path: Path
+
+  init(_ path: Path, flags: Int32, mode: mode_t = 0o600) throws {
+    self.path = path
+    number = try systemCall(flags & O_CREAT == 0 ? "open" : "create", path) {
+      open(path.cString, flags | O_CLOEXEC, mode)
+    }
+  }
+
+  deinit { close(number) }
+}

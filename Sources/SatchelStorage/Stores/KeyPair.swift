@@ -1,0 +1,38 @@
+import SatchelCore
+import SatchelCrypto
+
+/// The two secret keys that a device or a depot has.
+package struct KeyPair: Sendable {
+  package let signing: SigningKey
+  package let identity: AgeIdentity
+
+  package init(random: RandomSource) {
+    signing = SigningKey(random: random)
+    identity = AgeIdentity(random: random)
+  }
+
+  package init(signingFile: Bytes, identityFile: Bytes) throws {
+    guard let signing = SigningKey(file: signingFile),
+      let identity = AgeIdentity(file: identityFile)
+    else {
+      throw SatchelError.storeDamaged("a file in keys/ cannot be read.")
+    }
+    (self.signing, self.identity) = (signing, identity)
+  }
+
+  package init(inStore store: Path, _ files: any FileSystem) throws {
+    try self.init(
+      signingFile: files.read(Self.signingFile(inStore: store)),
+      identityFile: files.read(Self.identityFile(inStore: store)))
+  }
+
+  package static func signingFile(inStore store: Path) -> Path { store / "keys" / "signing.key" }
+  package static func identityFile(inStore store: Path) -> Path { store / "keys" / "identity.txt" }
+
+  package func save(inStore store: Path, _ environment: Environment) throws {
+    try environment.writeWhole(
+      signing.file, to: Self.signingFile(inStore: store), replacing: true, isPrivate: true)
+    try environment.writeWhole(
+      identity.file, to: Self.identityFile(inStore: store), replacing: true, isPrivate: true)
+  }
+}

@@ -1,0 +1,127 @@
+import SatchelCore
+import SatchelCrypto
+import Synchronization
+
+/// A store's photos, each in a file named by its SHA-256. A locked device keeps each as an age
+/// file for its data key.
+package struct PhotoStore: Sendable {
+  package enum Condition: Equatable, Sendable {
+    case whole, missing, altered
+    case unreadable(String)
+  }
+
+  private let folder: Path
+  private let stagingFolder: Path
+  private let dataKey: AgeIdentity?
+  private let environment: Environment
+
+  package init(ofStoreIn store: Path, dataKey: AgeIdentity? = nil, _ environment: Environment) {
+    (folder, stagingFolder) = (store / "photos", store / "tmp" / "photos")
+    (self.dataKey, self.environment) = (dataKey, environment)
+  }
+
+  package func path(of hash: Digest) -> Path {
+    let name = hash.description
+    return folder / String(name.prefix(2)) / name
+  }
+
+  package func contains(_ hash: Digest) -> Bool { environment.files.exists(path(of: hash)) }
+
+  /// The content is not checked here. Whoever reads it to the end compares its hash.
+  package func open(_ hash: Digest) throws -> any ByteSource {
+    let file = try environment.files.open(path(of: hash))
+    return try dataKey.map { try AgeReader(file, keys: [.identity($0)]).plaintext() } ?? file
+  }
+
+  package func condition(of hash: Digest) -> Condition {
+    do {
+      return try Digest(reading: open(hash)) == hash ? .whole : .altered
+    } catch let error as SatchelError {
+      return error.code == .notFound ? .missing : .unreadable(error.message)
+    } catch {
+      return .altered
+    }
+  }
+
+  package func remove(_ hash: Digest) throws { try environment.files.remove(path(of: hash)) }
+
+  package func forEachHash(_ body: (Digest) throws -> Void) throws {
+    for subfolder in try environment.files.list(folder) where environment.files.isFolder(subfolder)
+    {
+      try environment.files.list(subfolder).compactMap { Digest(hex: $0.name) }.forEach(body)
+    }
+  }
+
+  /// Runs `body` with a batch, and throws away what it does not commit. The caller's lock must
+  /// keep other batches out.
+  package func withBatch<Value>(_ body: (Batch) throws -> Value) throws -> Value {
+    // A killed process may have left one behind.
+    if environment.files.exists(stagingFolder) { try environment.files.removeTree(stagingFolder) }
+    defer {
+      if environment.files.exists(stagingFolder) {
+        try? environment.files.removeTree(stagingFolder)
+      }
+    }
+    return try body(Batch(self))
+  }
+
+  /// Photos that become durable together, since flushing one by one is several times slower.
+  package final class Batch: Sendable {
+    private let store: PhotoStore
+    private let state = Mutex((count: 0, staged: [Digest: Path]()))
+
+    fileprivate init(_ store: PhotoStore) { self.store = store }
+
+    /// Copies a photo in, unless it is not the `expected` one. Threads may do so at once.
+    package func stage(_ source: some ByteSource, expecting expected: Digest? = nil) throws
+      -> Digest
+    {
+      let files = store.environment.files
+      let path = try state.withLock { state in
+        if state.count == 0 {
+          try files.makeFolder(store.stagingFolder.folder, isPrivate: true)
+          try files.makeFolder(store.stagingFolder, isPrivate: true)
+        }
+        state.count += 1
+        return store.stagingFolder / String(state.count)
+      }
+      let hash = try files.write(path) { try copy(source, to: $0) }
+      if hash == expected ?? hash { state.withLock { $0.staged[hash] = path } }
+      return hash
+    }
+
+    package func commit() throws {
+      let files = store.environment.files
+      let staged = state.withLock { state in
+        defer { state.staged = [:] }
+        return state.staged.sorted { $0.value < $1.value }
+      }
+      guard !staged.isEmpty else { return }
+      try files.flush(staged.map(\.value))
+      let subfolders = Set(staged.map { store.path(of: $0.key).folder }).sorted()
+      for subfolder in subfolders { try files.makeFolder(subfolder, isPrivate: false) }
+      // Replacing heals a copy that has rotted.
+      for (hash, path) in staged {
+        try files.rename(path, to: store.path(of: hash), replacing: true)
+      }
+      try files.flush(subfolders + [store.folder])
+    }
+
+    private func copy(_ source: some ByteSource, to sink: ByteSink) throws -> Digest {
+      guard let dataKey = store.dataKey else { return try Digest(reading: source, copyingTo: sink) }
+      let hasher = SHA256()
+      var offset = 0
+      try AgeWriter.encrypt(
+        size: source.size, for: .recipient(dataKey.recipient), random: store.environment.random,
+        fill: { buffer in
+          guard try source.read(into: buffer, at: offset) == buffer.count else {
+            throw SatchelError(
+              .photoUnreadable, "The file shrank while it was being read.", hint: "Try again.")
+          }
+          offset += buffer.count
+          hasher.add(UnsafeRawBufferPointer(buffer))
+        }, to: sink)
+      return hasher.finish()
+    }
+  }
+}

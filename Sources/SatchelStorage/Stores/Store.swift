@@ -1,0 +1,207 @@
+import SatchelCore
+
+/// What a device's store and a depot's have in common: a private folder with a database, photos,
+/// keys and a lock.
+package final class Store {
+  package struct Kind: Sendable {
+    /// `device` or `depot`.
+    let name: String
+    /// Numbered from 1 and frozen once released: a change is a new one at the end.
+    let migrations: [String]
+
+    package init(name: String, migrations: [String]) {
+      self.name = name
+      self.migrations = migrations
+    }
+
+    package var databaseName: String { "\(name).sqlite" }
+  }
+
+  /// Present while a store is being made, so that half a store is never taken for a whole one.
+  private static let unfinishedMarker = "UNFINISHED"
+
+  package let folder: Path
+  package let database: Database
+  package var environment: Environment
+
+  package convenience init(opening folder: Path, as kind: Kind, _ environment: Environment) throws {
+    guard environment.files.exists(folder / kind.databaseName),
+      !environment.files.exists(folder / Self.unfinishedMarker)
+    else {
+      _ = try environment.files.status(of: folder / kind.databaseName)
+      throw SatchelError(
+        .storeMissing, "There is no \(kind.name) store in \(folder).",
+        hint: "Name it with --store DIR, or make one with `satchel \(kind.name) init`.")
+    }
+    try self.init(folder, kind, environment, isNew: false)
+  }
+
+  private init(_ folder: Path, _ kind: Kind, _ environment: Environment, isNew: Bool) throws {
+    self.folder = folder.absolute
+    self.environment = environment
+    database = try Database(folder / kind.databaseName, creating: isNew)
+    let version = try database.count("PRAGMA user_version")
+    guard version <= kind.migrations.count else {
+      throw SatchelError(
+        .formatTooNew, "The store in \(folder) was made by a newer Satchel. Nothing was changed.",
+        hint: "Update Satchel.")
+    }
+    guard version > 0 || isNew else { throw SatchelError.storeDamaged("its database is empty.") }
+    let mode: String? = try database.first("PRAGMA journal_mode = WAL") { try $0.get(0) }
+    guard mode == "wal" else {
+      throw SatchelError(
+        .ioError, "The disk that holds \(folder) cannot hold a store.",
+        hint: "Keep stores on a local disk, not on a network share or a stick.")
+    }
+    try database.execute(
+      "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -24000; PRAGMA journal_size_limit = 64000000"
+    )
+    if version < kind.migrations.count { try migrate(kind) }
+  }
+
+  /// Makes a store, whole or not at all, and never over another.
+  ///
+  /// - Parameters:
+  ///   - prepare: Puts files into the folder before the database is opened.
+  ///   - fill: Writes the first records.
+  package static func create(
+    in folder: Path, as kind: Kind, _ environment: Environment, prepare: () throws -> Void = {},
+    fill: (Store) throws -> Void
+  ) throws {
+    let files = environment.files
+    let marker = folder / unfinishedMarker
+    func contents() throws -> [Path] {
+      try files.list(folder).filter { $0.name != "lost+found" && $0.name != "create.lock" }
+    }
+    func refuseIfOccupied() throws {
+      guard try contents().isEmpty || files.exists(marker) else {
+        throw SatchelError(
+          .alreadyExists,
+          "\(folder) already holds \(files.exists(folder / "keys") ? "a store" : "other files"). Nothing was changed.",
+          hint: "Name a new or empty folder with --store DIR.")
+      }
+    }
+    try files.makeFolders(folder, isPrivate: true)
+    try refuseIfOccupied()
+    try FileLock(folder / "create.lock").holding(environment) {
+      try refuseIfOccupied()
+      try files.makeFolder(folder, isPrivate: true)
+      if !files.exists(marker) { try files.write(marker) { _ in } }
+      try files.flush([folder])
+      func clear() throws {
+        for path in try contents() where path != marker { try files.removeTree(path) }
+      }
+      do {
+        try clear()
+        for name in ["keys", "photos", "tmp"] {
+          try files.makeFolder(folder / name, isPrivate: true)
+        }
+        try prepare()
+        try fill(Store(folder, kind, environment, isNew: true))
+        try files.flush([folder])
+      } catch {
+        try? clear()
+        throw error
+      }
+      try files.remove(marker)
+      try files.flush([folder])
+    }
+    try? files.remove(folder / "create.lock")
+  }
+
+  package var scratchFolder: Path { folder / "tmp" }
+
+  /// One transaction, under the lock that all writers take. The lock also keeps SQLite from
+  /// writing and checkpointing in two processes at once, which before 3.51.3 can corrupt a WAL.
+  package func write<Value>(_ body: () throws -> Value) throws -> Value {
+    try exclusively {
+      try transaction("BEGIN IMMEDIATE", body) {
+        try environment.files.commit { try database.execute("COMMIT") }
+      }
+    }
+  }
+
+  /// Runs `body` as a writer, and then undoes all that it did.
+  package func rehearse<Value>(_ body: () throws -> Value) throws -> Value {
+    try exclusively { try transaction("BEGIN IMMEDIATE", body) {} }
+  }
+
+  /// Reads one consistent state, and waits for no writer.
+  package func read<Value>(_ body: () throws -> Value) throws -> Value {
+    database.isInTransaction
+      ? try body() : try transaction("BEGIN", body) { try database.execute("COMMIT") }
+  }
+
+  /// Keeps writers out.
+  package func exclusively<Value>(_ body: () throws -> Value) throws -> Value {
+    precondition(!database.isInTransaction)
+    return try FileLock(folder / "write.lock").holding(environment, body)
+  }
+
+  /// Lets one long job at a time move files in or out, while short writes go on beside it.
+  package func transferring<Value>(_ body: () throws -> Value) throws -> Value {
+    try FileLock(folder / "transfer.lock").holding(environment) {
+      try environment.files.makeFolder(scratchFolder, isPrivate: true)
+      for path in try environment.files.list(scratchFolder) where path.fileExtension == "tmp" {
+        try environment.files.remove(path)
+      }
+      return try body()
+    }
+  }
+
+  package func copyDatabase(to path: Path) throws { try database.copy(to: path) }
+
+  /// What SQLite finds wrong with its own file.
+  package func checkDatabase(_ result: inout CheckResult) throws {
+    try database.forEach("PRAGMA integrity_check") { row in
+      if case let finding = try row.get(0) as String, finding != "ok" {
+        result.fault("database", finding)
+      }
+    }
+    try database.forEach("PRAGMA foreign_key_check") {
+      result.fault("database", "a row of \(try $0.get(0) as String) refers to one that is gone")
+    }
+  }
+
+  /// One of the store's single values.
+  package func value<Value: JSONConvertible>(_ key: String) throws -> Value? {
+    try database.first("SELECT value FROM single WHERE key = ?", key) { try Value(json: $0.get(0)) }
+  }
+
+  package func required<Value: JSONConvertible>(_ key: String) throws -> Value {
+    guard let value: Value = try value(key) else {
+      throw SatchelError.storeDamaged("its \(key) is missing.")
+    }
+    return value
+  }
+
+  package func set(_ key: String, to value: (any JSONRepresentable)?) throws {
+    if let value {
+      try database.run("INSERT OR REPLACE INTO single VALUES (?, ?)", key, value.json)
+    } else {
+      try database.run("DELETE FROM single WHERE key = ?", key)
+    }
+  }
+
+  private func transaction<Value>(
+    _ begin: String, _ body: () throws -> Value, commit: () throws -> Void
+  ) throws -> Value {
+    try database.execute(begin)
+    // Ask SQLite: a failed commit can stay open, and a full disk can roll back by itself.
+    defer { if database.isInTransaction { try? database.execute("ROLLBACK") } }
+    let value = try body()
+    try commit()
+    return value
+  }
+
+  private func migrate(_ kind: Kind) throws {
+    try write {
+      let version = try database.count("PRAGMA user_version")
+      if version == 0 {
+        try database.execute("CREATE TABLE single (key TEXT PRIMARY KEY, value TEXT NOT NULL)")
+      }
+      for script in kind.migrations.dropFirst(version) { try database.execute(script) }
+      try database.execute("PRAGMA user_version = \(max(version, kind.migrations.count))")
+    }
+  }
+}

@@ -1,0 +1,35 @@
+import SatchelCore
+
+/// The cells of a text table or of one worksheet.
+package struct Sheet: Sendable {
+  package struct Cell: Equatable, Sendable {
+    /// Without the spaces round it.
+    package let text: String
+    /// Why a workbook's cell has no usable value.
+    var fault: String?
+
+    init(_ text: String, fault: String? = nil) {
+      self.text = text.trimmed
+      self.fault = fault
+    }
+  }
+
+  package struct Row: Sendable {
+    /// As a spreadsheet numbers it.
+    package let number: Int
+    /// By column, from 0. Empty cells are left out.
+    package var cells: [Int: Cell] = [:]
+
+    subscript(column: Int?) -> String { column.flatMap { cells[$0]?.text } ?? "" }
+  }
+
+  var name: String?
+  /// Empty rows are left out.
+  package var rows: [Row] = []
+
+  /// `A` for 0, `AA` for 26.
+  static func letters(ofColumn index: Int) -> String {
+    (index >= 26 ? letters(ofColumn: index / 26 - 1) : "")
+      + String(Unicode.Scalar(UInt8(65 + index % 26)))
+  }
+}

@@ -1,0 +1,85 @@
+import SatchelCore
+
+extension Table {
+  /// Reads an assignment file. Further columns go into the details, as text.
+  ///
+  /// - Parameter dateOrder: For dates that the rest of their column does not settle.
+  package static func assignments(saved bytes: Bytes, dateOrder: DateOrder? = nil) throws -> (
+    rows: Rows<Assignment>, assumptions: [String]
+  ) {
+    var table = try Table(saved: bytes, required: ["id", "account", "form"])
+    var result: Rows<Assignment> = table.checkedRows()
+    let known = ["id", "account", "form", "title", "due"]
+    let columns = known.map(table.column)
+    let days = table.days(in: "due", order: dateOrder, faults: &result)
+    for (row, due) in zip(table.rows, days) {
+      var details = JSONObject()
+      for (column, name) in table.headings where !known.contains(name) {
+        details[name] = .string(row[column])
+      }
+      let title = row[columns[3]]
+      result.append(
+        Assignment(
+          id: row[columns[0]], account: row[columns[1]], form: row[columns[2]],
+          title: title.isEmpty ? nil : title, due: due, details: details.json),
+        row: row.number)
+    }
+    return (result, table.assumptions)
+  }
+
+  /// Reads a team list: `account`, and optionally `name` and `role`.
+  package static func team(saved bytes: Bytes) throws -> (
+    rows: Rows<Invitee>, assumptions: [String]
+  ) {
+    let table = try Table(saved: bytes, required: ["account"])
+    var result: Rows<Invitee> = table.checkedRows()
+    for row in table.rows {
+      let (name, typedRole) = (row[table.column("name")], row[table.column("role")])
+      let role = Role(rawValue: typedRole.folded)
+      if role == nil, !typedRole.isEmpty {
+        result.fault(
+          row: row.number, column: "role", "\(typedRole) is neither inspector nor supervisor.")
+      }
+      result.append(
+        Invitee(account: row[table.column("account")], name: name.isEmpty ? nil : name, role: role),
+        row: row.number)
+    }
+    let unused = table.headings.map(\.name).filter { !["account", "name", "role"].contains($0) }
+    return (
+      result,
+      table.assumptions
+        + (unused.isEmpty ? [] : ["no use for the columns \(unused.joined(separator: ", "))"])
+    )
+  }
+
+  /// One order holds for the whole column. A date that needs one and has none is a fault.
+  private mutating func days<Value>(
+    in name: String, order given: DateOrder?, faults: inout Rows<Value>
+  ) -> [CalendarDay?] {
+    let column = column(name)
+    let spellings = rows.map { DateSpelling($0[column]) }
+    let proofs = Set(spellings.compactMap(\.provenOrder))
+    let order = given ?? (proofs.count == 1 ? proofs.first : nil)
+    if let order, spellings.contains(where: { $0.dayFirst != $0.monthFirst }) {
+      assumptions.append("dates with the \(order == .dayFirst ? "day" : "month") first")
+    }
+    return zip(rows, spellings).map { row, spelling in
+      let text = row[column]
+      let day = order == .monthFirst ? spelling.monthFirst : spelling.dayFirst
+      if text.isEmpty || (day != nil && (order != nil || spelling.dayFirst == spelling.monthFirst))
+      {
+        return day
+      }
+      let reason =
+        switch (spelling.dayFirst, spelling.monthFirst) {
+        case (nil, nil): "\(text) is not a date. Write it like 2027-03-04."
+        case (let first?, let second?):
+          "\(text) could be \(first) or \(second). Say which with --date-order dmy or mdy."
+        default:
+          "\(text) has its day and month in another order than \(given == nil ? "other rows" : "--date-order says")."
+        }
+      faults.fault(row: row.number, column: name, reason)
+      return nil
+    }
+  }
+}

@@ -1,0 +1,106 @@
+import SatchelCore
+
+/// A sheet whose header row has been found. Every table that people bring is read through here.
+package struct Table: Sendable {
+  /// What was assumed in reading it, in a person's words.
+  package var assumptions: [String] = []
+  let name: String?
+  let headerRow: Int
+  /// Each column's heading in lower case, from left to right.
+  let headings: [(column: Int, name: String)]
+  let rows: [Sheet.Row]
+
+  private static let separators: [(byte: UInt8, name: String)] = [
+    (44, "commas"), (59, "semicolons"), (9, "tabs"), (124, "bars"),
+  ]
+  private static let searchedRows = 50
+
+  /// Reads a file as a person saved it. Its header is the first row with all of `required`.
+  package init(saved bytes: Bytes, required: [String]) throws {
+    let decoded = try DecodedText(bytes, guessing: true)
+    var text = decoded.utf8[...]
+    guard !text.prefix(4096).contains(0) else {
+      throw SatchelError.invalid(
+        "It is not a table that Satchel can read.",
+        hint: "Save it as CSV or as an Excel workbook (.xlsx).")
+    }
+    var candidates = Self.separators
+    let firstLine = text.prefix { $0 != 10 && $0 != 13 }
+    if case let hint = firstLine.filter({ $0 != 34 }), hint.count >= 5,
+      Bytes(hint.prefix(4)).text.lowercased() == "sep="
+    {
+      candidates = [
+        Self.separators.first { $0.byte == hint[4] } ?? (hint[4], "\"\([hint[4]].text)\"")
+      ]
+      text = text.dropFirst(firstLine.count)
+    }
+    func score(_ separator: UInt8) -> (found: Int, width: Int) {
+      // A fault further down must not hide the header, so fewer rows are tried after one.
+      let attempts = [Self.searchedRows, 8, 4, 2, 1].lazy.compactMap { count -> Sheet? in
+        var reader = DelimitedText(text, separator: separator)
+        return try? reader.read(maxRows: count)
+      }
+      return attempts.first.flatMap { Self.header(in: $0, required) }.map {
+        ($0.found.count, $0.row.cells.count)
+      } ?? (0, 0)
+    }
+    let separator = candidates.map { ($0, score($0.byte)) }.max { $0.1 < $1.1 }?.0 ?? candidates[0]
+    var reader = DelimitedText(text, separator: separator.byte)
+    try self.init(reader.read(), required: required)
+    assumptions.insert("\(decoded.encoding.rawValue) text with \(separator.name)", at: 0)
+  }
+
+  init(_ sheet: Sheet, required: [String]) throws {
+    let best = Self.header(in: sheet, required)
+    guard let header = best?.row, best?.found.count == required.count else {
+      let missing = required.filter { best?.found.contains($0) != true }.joined(separator: ", ")
+      throw SatchelError.invalid(
+        best.map {
+          "row \($0.row.number) looks like the header, but has no column named: \(missing)."
+        }
+          ?? (sheet.rows.isEmpty ? "It is empty." : "No row is a header."),
+        hint: "It needs a header row with the columns: \(required.joined(separator: ", ")).")
+    }
+    (name, headerRow) = (sheet.name, header.number)
+    headings = header.cells.map { ($0.key, $0.value.text.folded) }.sorted { $0.0 < $1.0 }
+    rows = sheet.rows.filter { $0.number > header.number }
+    assumptions = ["the header in row \(header.number)"]
+  }
+
+  func column(_ name: String) -> Int? { headings.first { $0.name == name }?.column }
+
+  /// Empty rows, with the faults that any table can have: a heading used twice, a cell under no
+  /// heading, or a cell that a workbook could not work out.
+  func checkedRows<Value>() -> Rows<Value> {
+    var (result, seen) = (Rows<Value>(), Set<String>())
+    for (column, name) in headings where !seen.insert(name).inserted {
+      result.fault(
+        row: headerRow, column: Sheet.letters(ofColumn: column),
+        "The heading \(name) is used twice.")
+    }
+    let names = Dictionary(uniqueKeysWithValues: headings.map { ($0.column, $0.name) })
+    for row in rows {
+      // To the left of the first heading there are only row numbers and margin notes.
+      for (column, cell) in row.cells.sorted(by: { $0.key < $1.key })
+      where column >= headings[0].column {
+        if let reason = cell.fault
+          ?? (names[column] == nil
+            ? "It has no heading. Give it one, or put the text that has a separator in it in quotes."
+            : nil)
+        {
+          result.fault(
+            row: row.number, column: names[column] ?? Sheet.letters(ofColumn: column), reason)
+        }
+      }
+    }
+    return result
+  }
+
+  /// The first row with the most of the required headings.
+  static func header(in sheet: Sheet, _ required: [String]) -> (row: Sheet.Row, found: [String])? {
+    sheet.rows.prefix(searchedRows).map { row in
+      (row, required.filter(Set(row.cells.values.map(\.text.folded)).contains))
+    }
+    .filter { !$0.1.isEmpty }.max { $0.1.count < $1.1.count }
+  }
+}
