@@ -9,7 +9,7 @@ STRICT := -Xswiftc -warnings-as-errors
 SATCHEL := .build/release/satchel
 SECONDS ?= 300
 
-.PHONY: build demo test lint format soak clean libraries test-tools
+.PHONY: build demo test lint format soak fuzz clean libraries test-tools
 
 build: libraries
 	swift build -c release --product satchel
@@ -22,16 +22,26 @@ test: lint
 	swift test --skip-build
 
 lint: test-tools
-	swift format lint --strict --recursive --parallel Package.swift Sources Tests
+	swift format lint --strict --recursive --parallel Package.swift Sources Tests Tools
 	shellcheck .ci/run Tools/*.sh
 
 format:
-	swift format --in-place --recursive --parallel Package.swift Sources Tests
+	swift format --in-place --recursive --parallel Package.swift Sources Tests Tools
 
 # Runs the simulation on new seeds for SECONDS. SEED=n repeats one.
 soak: test-tools
 	swift build --build-tests $(STRICT)
 	SOAK_SECONDS=$(SECONDS) SOAK_SEED=$(SEED) swift test --skip-build --filter SimulationTests/soak
+
+# Fuzzes each parser for SECONDS, or only those in TARGETS. Findings go into .build/fuzz.
+FUZZER := .build/fuzz/release/satchel-fuzz
+fuzz: libraries
+	swift build -c release --scratch-path .build/fuzz --product satchel-fuzz \
+		-Xswiftc -sanitize=fuzzer,address -Xswiftc -DFUZZING
+	for target in $(or $(TARGETS),$$($(FUZZER))); do \
+		ASAN_OPTIONS=detect_leaks=0 $(FUZZER) $$target .build/fuzz/corpus/$$target \
+			-max_total_time=$(SECONDS) -timeout=10 -artifact_prefix=.build/fuzz/$$target- || exit 1; \
+	done
 
 clean:
 	rm -rf .build

@@ -46,6 +46,9 @@ let package = Package(
       resources: demoSamples.map { .embedInCode("../../samples/\($0)") }),
     .executableTarget(name: "SatchelCLI", dependencies: ["SatchelApp"]),
 
-    .testTarget(name: "SatchelTests", dependencies: ["SatchelApp"], path: "Tests"),
+    .target(name: "FuzzTargets", dependencies: ["SatchelApp"], path: "Tools/Fuzz/Targets"),
+    .executableTarget(
+      name: "satchel-fuzz", dependencies: ["FuzzTargets"], path: "Tools/Fuzz/Driver"),
+    .testTarget(name: "SatchelTests", dependencies: ["SatchelApp", "FuzzTargets"], path: "Tests"),
   ]
 )

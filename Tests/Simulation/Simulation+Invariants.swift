@@ -1,0 +1,145 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+@testable import SatchelDepot
+@testable import SatchelDevice
+
+extension Simulation {
+  func depotOperations() throws -> [OperationID: (hash: Digest, revision: Int?)] {
+    Dictionary(
+      uniqueKeysWithValues: try depot.store.database.all(
+        "SELECT id, line, revision FROM operations"
+      ) {
+        (
+          try $0.get(0) as OperationID,
+          (hash: Digest(of: try $0.get(1)), revision: try $0.optional(2) as Int?)
+        )
+      })
+  }
+
+  func checkInvariants() throws {
+    let now = try depotOperations()
+    for (id, old) in held {
+      try require(
+        now[id]?.hash == old.hash && now[id]?.revision == old.revision ?? now[id]?.revision,
+        "the depot lost or changed \(id)")
+    }
+    for (id, new) in now where held[id]?.hash == nil || held[id]?.revision != new.revision {
+      try require(signed[id] == new.hash, "the depot holds bytes for \(id) that nobody signed")
+      if let revision = new.revision { try checkSuccession(of: id, revision: revision) }
+    }
+    held = now
+    for inspector in inspectors { try check(inspector) }
+  }
+
+  /// No conflict is settled by a machine: a revision follows from the one before, or a person chose it.
+  private func checkSuccession(of id: OperationID, revision: Int) throws {
+    guard let kept = try depot.store.operation(id), kept.decisionLine == nil else { return }
+    let operation = try kept.operation()
+    let history = try depot.store.operations(of: operation.reportId)
+    try require(
+      history.count { $0.verdict.revision == revision } == 1,
+      "two operations are revision \(revision)")
+    guard let previous = history.first(where: { $0.verdict.revision == revision - 1 }) else {
+      return
+    }
+    var (ancestors, base) = (operation.resolves, operation.base?.id)
+    while let next = history.first(where: { $0.id == base }) {
+      ancestors.append(next.id)
+      base = next.verdict.isAccepted ? nil : try next.operation().base?.id
+    }
+    try require(
+      ancestors.contains(previous.id), "\(id) overwrote \(previous.id), which its author never saw")
+  }
+
+  /// The device lets go of work, or calls it confirmed, only when the depot holds it.
+  private func check(_ inspector: Inspector) throws {
+    let store = inspector.device.store
+    let answered = Dictionary(
+      uniqueKeysWithValues: try store.database.all("SELECT id, status IS NOT NULL FROM operations")
+      { (try $0.get(0) as OperationID, try $0.get(1) as Bool) })
+    let confirmed = Set(
+      try store.database.all(
+        "SELECT operations.id FROM operations JOIN reports ON reports.number = report WHERE state = 'SYNCED' AND kind = 'write'"
+      ) {
+        try $0.get(0) as OperationID
+      })
+    for (id, photos) in inspector.made {
+      let isReleased = answered[id] == nil || confirmed.contains(id)
+      if answered[id] != false || isReleased {
+        try require(
+          held[id] != nil || forgottenOperations.contains(id),
+          "a device has let go of \(id), which the depot never held")
+      }
+      for hash in photos {
+        let isSafe =
+          isReleased
+          ? depot.photos.contains(hash) || forgottenPhotos.contains(hash)
+          : inspector.device.photos.contains(hash)
+        try require(isSafe, "the photo \(hash.short) of \(id) is lost")
+      }
+    }
+  }
+
+  /// Clean trips bring all sides level.
+  func settle() throws {
+    func cleanTrips() throws {
+      for inspector in inspectors {
+        let stick = try world.newStick()
+        _ = try inspector.device.export(to: stick)
+        try require(
+          !depot.importBundles(under: [stick]).leftSomething, "a clean import left something")
+        try checkInvariants()
+        try require(
+          inspector.device.receive(from: [stick]).applied == 1, "a clean receipt was not applied")
+      }
+      try checkInvariants()
+    }
+    log.append("settle")
+    for inspector in inspectors {
+      for draft in try inspector.device.reports(in: .draft) {
+        _ = try inspector.device.complete(draft.id)
+        try note(draft.id, inspector)
+      }
+    }
+    try cleanTrips()
+    // A depot that has forgotten something needs one more trip, to ask for it.
+    if !forgottenOperations.isEmpty || !forgottenPhotos.isEmpty
+      || log.contains(where: { $0.hasPrefix("copy or restore depot") })
+    {
+      try cleanTrips()
+    }
+    for inspector in inspectors {
+      try require(inspector.device.counts()[.pending] == 0, "work is pending after a clean trip")
+    }
+
+    for round in 0... {
+      try require(round < 12, "the conflicts never end")
+      for inspector in inspectors { try resolve(inspector) }
+      try cleanTrips()
+      try cleanTrips()
+      guard
+        try inspectors.allSatisfy({ try $0.device.reports().allSatisfy { $0.state == .synced } })
+      else { continue }
+      // What is left was proposed by a device that has since been put back.
+      guard let proposal = try depot.openProposals().first else { break }
+      for proposal in try [proposal] + depot.openProposals().dropFirst() { try decide(proposal) }
+    }
+    for inspector in inspectors {
+      for report in try inspector.device.reports() {
+        let (mine, theirs) = (
+          try inspector.device.show(report.id),
+          try depot.store.report(report.id).map { try depot.show($0.id) }
+        )
+        try require(
+          report.revision == theirs?.report.revision
+            && mine.serverPayload == theirs?.answers?.payload,
+          "the two sides differ on \(report.id)")
+      }
+      try require(inspector.device.check().faults.isEmpty, "a device fails its check")
+    }
+    try require(depot.check().faults.isEmpty, "the depot fails its check")
+  }
+}

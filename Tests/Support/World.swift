@@ -1,0 +1,198 @@
+import Foundation
+import SatchelApp
+import SatchelCore
+import SatchelCrypto
+import SatchelDepot
+import SatchelDevice
+import SatchelFormat
+import SatchelStorage
+import Testing
+
+/// A depot, a stick and one device, with clocks and randomness that a test controls.
+final class World {
+  static let form = """
+    {"id": "pump", "version": 1, "photos": {"slots": {"plate": "Name plate"}}, "prefill": {"serial": "Serial number"},
+     "schema": {"type": "object", "required": ["condition"], "properties": {
+       "condition": {"title": "Condition", "enum": ["good", "worn", "failed"]}, "serial": {"type": "string"},
+       "flow": {"type": "number", "minimum": 0}, "note": {"type": "string"}}}}
+    """
+
+  let scratch: Scratch
+  let (depotClock, deviceClock) = (TestClock(), TestClock())
+  let random: Seeded
+  let stick: Path
+  var depot: Depot
+  private var count = 0
+  private var first: Device?
+
+  init(seed: Int = 1, form: String = World.form, inMemory: Bool = false) throws {
+    (scratch, random) = (try Scratch(inMemory: inMemory), Seeded(seed))
+    stick = try scratch.folder("stick")
+    depot = try Depot.create(
+      in: scratch.path / "depot", name: "Test depot",
+      environment: Self.environment(depotClock, random)
+    ).fullyEquipped()
+    _ = try depot.addForm(Bytes(form))
+    // Tests must pass on a nearly full disk too.
+    _ = try depot.set("storageFloorBytes", to: "0")
+  }
+
+  init(seed: Int, copying depotFolder: Path) throws {
+    (scratch, random) = (try Scratch(inMemory: true), Seeded(seed))
+    stick = try scratch.folder("stick")
+    depot = try Depot(
+      opening: depotFolder.copy(to: scratch.path / "depot"),
+      environment: Self.environment(depotClock, random)
+    ).fullyEquipped()
+  }
+
+  var depotEnvironment: Environment { Self.environment(depotClock, random) }
+  var deviceEnvironment: Environment { Self.environment(deviceClock, random) }
+
+  /// Enrolled on first use, so that a test can prepare the depot before the invite.
+  var device: Device {
+    get throws {
+      if let first { return first }
+      let device = try enrol("north", as: "device")
+      first = device
+      return device
+    }
+  }
+
+  func unique(_ name: String) -> Path {
+    count += 1
+    return scratch.path / "\(count)-\(name)"
+  }
+
+  func newStick() throws -> Path { try scratch.folder(unique("stick").name) }
+
+  func invite(_ account: String, role: Role? = nil) throws -> IssuedInvite {
+    try depot.invite(Invitee(account: account, role: role), to: unique("a.invite"))
+  }
+
+  func enrol(
+    _ account: String, role: Role? = nil, as name: String? = nil,
+    keyStorage: (any KeyStorage)? = nil
+  ) throws -> Device {
+    try enrol(invite(account, role: role), as: name, keyStorage: keyStorage)
+  }
+
+  func enrol(_ invite: IssuedInvite, as name: String? = nil, keyStorage: (any KeyStorage)? = nil)
+    throws -> Device
+  {
+    let folder = name.map { scratch.path / $0 } ?? unique("device")
+    return try Device.enrol(
+      in: folder, invite: invite.path, code: invite.code, keyStorage: keyStorage,
+      environment: deviceEnvironment
+    ).fullyEquipped()
+  }
+
+  func open(device folder: Path, _ change: (inout Environment) -> Void = { _ in }) throws -> Device
+  {
+    var environment = deviceEnvironment
+    change(&environment)
+    return try Device(opening: folder, environment: environment).fullyEquipped()
+  }
+
+  func open(depot folder: Path, _ change: (inout Environment) -> Void = { _ in }) throws -> Depot {
+    var environment = depotEnvironment
+    change(&environment)
+    return try Depot(opening: folder, environment: environment).fullyEquipped()
+  }
+
+  /// A copy of a store as it is now, for putting it back later.
+  func snapshot(_ store: Path) throws -> Path { try store.copy(to: unique("copy")) }
+
+  func assign(_ id: String, to account: String = "north", details: String = "{}") throws {
+    _ = try depot.importAssignments(
+      Rows([Assignment(id: id, account: account, form: "pump", details: json(details))]))
+  }
+
+  /// A file of random bytes.
+  func photo(_ size: Int = 1000, named name: String? = nil) throws -> NewPhoto {
+    NewPhoto(
+      try scratch.file(
+        name.map { "\(unique("folder").name)/\($0)" } ?? unique("photo.bin").name,
+        random.bytes(size)))
+  }
+
+  /// Export, import and receive.
+  @discardableResult
+  func trip(_ device: Device? = nil) throws -> ImportResult {
+    let (device, stick) = (try device ?? self.device, try newStick())
+    _ = try device.export(to: stick)
+    let result = try depot.importBundles(under: [stick])
+    #expect(try device.receive(from: [stick]).applied == 1)
+    return result
+  }
+
+  /// A confirmed report that both sides have then changed, with the device told of the conflict.
+  func conflict(photos: [NewPhoto] = []) throws -> ReportID {
+    let id = try device.add(#"{"condition": "good", "flow": 1, "note": "first"}"#)
+    try trip()
+    _ = try depot.amend(id, patch: json(#"{"flow": 2, "note": "office"}"#), by: "clerk")
+    try device.change(id, #"{"flow": 3, "condition": "worn"}"#, photos: photos)
+    try trip()
+    return id
+  }
+
+  /// Both sides agree on the report, and nothing about it waits for anyone.
+  func expectLevel(
+    _ id: ReportID, on device: Device? = nil, at source: SourceLocation = #_sourceLocation
+  ) throws {
+    let (mine, theirs) = (try (device ?? self.device).show(id), try depot.show(id))
+    #expect(mine.summary.state == .synced, sourceLocation: source)
+    #expect(mine.summary.revision == theirs.report.revision, sourceLocation: source)
+    #expect(
+      mine.serverPayload
+        == theirs.history.first {
+          $0.verdict?.revision == theirs.report.revision && $0.verdict?.revision != nil
+        }?.operation.payload, sourceLocation: source)
+    #expect(theirs.report.photosMissing == 0 && theirs.proposals.isEmpty, sourceLocation: source)
+  }
+
+  private static func environment(_ clock: TestClock, _ random: Seeded) -> Environment {
+    var environment = Environment()
+    (environment.now, environment.random) = (clock.now, random.bytes)
+    return environment
+  }
+}
+
+extension Device {
+  @discardableResult
+  func add(
+    _ answers: String = #"{"condition": "good"}"#, assignment: String? = nil,
+    photos: [NewPhoto] = []
+  ) throws -> ReportID {
+    try add([
+      NewReport(
+        assignment.map(ReportSubject.assignment) ?? .form("pump"), edits: [.patch(json(answers))],
+        photos: photos)
+    ]).added[0].reportId
+  }
+
+  @discardableResult
+  func change(_ id: ReportID, _ patch: String, photos: [NewPhoto] = []) throws -> OperationID {
+    try amend(id, edits: [.patch(json(patch))])
+    _ = try attach(photos, to: id)
+    return try complete(id)
+  }
+
+  func summary(_ id: ReportID) throws -> ReportSummary {
+    try #require(reports().first { $0.id == id })
+  }
+  func states() throws -> [ReportState] { try reports().map(\.state) }
+}
+
+extension Depot {
+  func verdicts(_ id: ReportID) throws -> [Verdict?] { try show(id).history.map(\.verdict) }
+  func payload(_ id: ReportID) throws -> JSONValue? { try show(id).answers?.payload }
+  func flags(_ device: Device) throws -> [String] {
+    try #require(devices().first { $0.id == device.id }).flags.map(\.code)
+  }
+}
+
+extension ImportTally {
+  /// Accepted, conflicts, rejected, duplicates.
+  var counts: [Int] { [accepted, conflicts, rejected, duplicates] }
+}

@@ -1,0 +1,129 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelParity
+import SatchelPhotos
+import SatchelStorage
+import SatchelTables
+
+/// One parser to feed with arbitrary bytes. It may throw, but must not crash, hang or break a
+/// stated property. libFuzzer and the seeded property tests both run these.
+package struct FuzzTarget: Sendable {
+  package let name: String
+  package let seeds: @Sendable (Seeds) throws -> [Bytes]
+  package let run: @Sendable (Bytes) throws -> Void
+
+  package static let all = [
+    FuzzTarget(name: "json") {
+      try $0.files("answers.json", "batch.jsonl") + [$0.operation]
+    } run: { bytes in
+      try? JSONValue.forEachLine(saved: bytes) { _, _ in }
+      let value = try JSONValue(saved: bytes)
+      precondition((try? JSONValue(parsing: value.pretty))?.compact == value.compact)
+      precondition(value.merging(value).merging(value) == value.merging(value))
+    },
+    FuzzTarget(name: "form") {
+      try $0.files("pump-v2.form.json", "latrine.form.json")
+    } run: { bytes in
+      let form = try Form(text: bytes, hash: Digest(of: bytes))
+      try? form.reviewForPublishing()
+      // The form is as good a stream of odd values as any.
+      let earlier = try Form(
+        text: form.json.adding(.record(["version": 1])).compact, hash: Digest(of: []))
+      let catalog = FormCatalog(
+        [earlier, form].map { FormCatalog.Entry(form: $0, isRetired: false) })
+      _ = catalog.move(form.json, from: earlier, to: form)
+      for field in form.root.leaves.prefix(20) {
+        _ = form.schema.faults(
+          in: (try? form.patch(setting: field.name, to: form.title)) ?? form.json)
+      }
+    },
+    FuzzTarget(name: "operation") {
+      [try $0.operation]
+    } run: { bytes in
+      let line = try ReportOperation(line: bytes).line()
+      precondition((try? ReportOperation(line: line).line()) == line)
+    },
+    FuzzTarget(name: "records") {
+      try $0.records
+    } run: { bytes in
+      _ = try? BundleHeader(Manifest(text: bytes))
+      let json = try JSONValue(parsing: bytes)
+      let types: [any JSONConvertible.Type] = [
+        ReceiptHeader.self, InviteHeader.self, VerdictRecord.self, HoldingRecord.self,
+        FormCatalog.Entry.self, Assignment.self,
+        Settings.self, TeamMember.self,
+      ]
+      for type in types { _ = (try? type.init(json: json))?.json }
+    },
+    FuzzTarget(name: "words") {
+      $0.words
+    } run: { bytes in
+      let text = bytes.text
+      _ = (
+        Timestamp(text)?.description, CalendarDay(text), AppVersion(text), Int(byteSize: text),
+        ReportID(text), Digest(hex: text)
+      )
+      _ = (
+        PublicKey(text), AgeRecipient(text), AgeIdentity(file: bytes), SigningKey(file: bytes),
+        try? InviteCode(typed: text)
+      )
+      _ = Signature(armoured: bytes).isValid(
+        for: bytes, by: Seeds.keys.signing.publicKey, as: .operation)
+      _ = try? SignedCheckpoint(text: bytes, signature: Signature(base64: bytes))
+      precondition(
+        SafeNames.stem(from: text).utf8.allSatisfy { $0 < 128 && $0 > 32 && $0 != 47 && $0 != 46 })
+    },
+    FuzzTarget(name: "signature") { _ in
+      [Seeds.keys.signing.sign([], as: .operation).blob]
+    } run: { bytes in
+      precondition(
+        !Signature(blob: bytes).isValid(for: [1], by: Seeds.keys.signing.publicKey, as: .operation))
+    },
+    FuzzTarget(name: "age") {
+      [try Seeds.encrypt($0.operation)]
+    } run: { bytes in
+      try AgeReader(MemorySource(bytes), keys: [.identity(Seeds.keys.identity)]).plaintext()
+        .readToEnd { _ in }
+    },
+    // The input is the archive, which is encrypted here so that changes to it get past age.
+    FuzzTarget(name: "container") {
+      [try $0.archive]
+    } run: { bytes in
+      let container = try ContainerReader(
+        MemorySource(Seeds.encrypt(bytes)), key: .identity(Seeds.keys.identity))
+      for page in container.pages(of: .operations) { _ = try container.signedLines(on: page) }
+    },
+    FuzzTarget(name: "parity") {
+      [try $0.parity]
+    } run: { bytes in
+      // Mending the header's checksum lets changes to its numbers through.
+      let (file, parity) = (
+        MemorySource([0] + Seeds.protectedFile.dropFirst()),
+        MemorySource(Seeds.resealingHeader(of: bytes))
+      )
+      _ = (Parity().isWhole(parity), Parity().resembles(file, parity: parity))
+      _ = try Parity().repair(file, parity: parity, spool: Spool(in: Path("/tmp"), Environment()))?
+        .bytes(at: 0, count: 1 << 16)
+    },
+    FuzzTarget(name: "jpeg") {
+      try $0.files("photos/plate.jpg")
+    } run: { bytes in
+      _ = try MediaType.of(MemorySource(bytes))
+      // A claim of many pixels is legal and slow, and finds nothing that a small one would not.
+      let frame = bytes.indices.dropLast(8).first {
+        bytes[$0] == 0xff && bytes[$0 + 1] & 0xf0 == 0xc0 && max(bytes[$0 + 5], bytes[$0 + 7]) > 3
+          && bytes[$0 + 1] != 0xc4
+      }
+      _ = try JPEGShrinker().shrink(bytes, maxEdge: frame == nil ? 16 : nil, quality: 80)
+    },
+    FuzzTarget(name: "table") {
+      try $0.files("assignments.csv", "team.csv") + [
+        Bytes("sep=;\nid;account;form;due\n1;a;f;Thu 4th March 27\n2;a;f;13/04/2027 0:00\n")
+      ]
+    } run: { bytes in
+      _ = try? Table.team(saved: bytes)
+      _ = try Table.assignments(saved: bytes)
+    },
+  ]
+}

@@ -1,0 +1,138 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelParity
+import SatchelStorage
+
+/// Valid inputs for the fuzz targets, all made by Satchel itself from its samples.
+package struct Seeds: Sendable {
+  static let keys = KeyPair(random: fixedBytes)
+  static let protectedFile = (0..<9000).map { UInt8(truncatingIfNeeded: $0 * $0 >> 3) }
+  private static let fixedBytes: RandomSource = { Bytes(repeating: 7, count: $0) }
+  private static let time = Timestamp(milliseconds: 1_800_000_000_000)
+
+  private let samples: Path
+
+  package init(samples: Path) { self.samples = samples }
+
+  func files(_ names: String...) throws -> [Bytes] {
+    try names.map { try LocalFileSystem().read(samples / $0) }
+  }
+
+  static func encrypt(_ plain: Bytes) throws -> Bytes {
+    var (sealed, offset) = (Bytes(), 0)
+    try AgeWriter.encrypt(
+      size: plain.count, for: .recipient(keys.identity.recipient), random: fixedBytes
+    ) {
+      offset += MemorySource(plain).read(into: $0, at: offset)
+    } to: {
+      sealed += $0
+    }
+    return sealed
+  }
+
+  /// Puts the CRC-32C of a parity file's first 72 bytes after them.
+  static func resealingHeader(of parity: Bytes) -> Bytes {
+    guard parity.count >= 76 else { return parity }
+    let sum = ~parity[..<72].reduce(UInt32.max) { sum, byte in
+      (0..<8).reduce(sum ^ UInt32(byte)) { sum, _ in sum >> 1 ^ (sum & 1) * 0x82f6_3b78 }
+    }
+    return parity[..<72] + withUnsafeBytes(of: sum.bigEndian) { Bytes($0) } + parity[76...]
+  }
+
+  private var party: PartyID { Self.keys.signing.publicKey.partyId }
+  private var checkpoint: SignedCheckpoint {
+    SignedCheckpoint(
+      Checkpoint(length: 3, root: Digest(of: [])), of: party, signedBy: Self.keys.signing)
+  }
+
+  private var form: Form {
+    get throws {
+      let text = try files("pump.form.json")[0]
+      return try Form(text: text, hash: Digest(of: text))
+    }
+  }
+
+  var operation: Bytes {
+    get throws {
+      let author = ReportOperation.Author(
+        depotId: party, deviceId: party, account: "north", by: "north", sequence: 1,
+        time: Self.time, appVersion: "1.0.0")
+      let photo = Photo(
+        sha256: Digest(of: []), size: 1, mediaType: "image/jpeg", name: "é.jpg", caption: "\n",
+        original: Photo.Original(sha256: Digest(of: []), size: 2))
+      var operation = ReportOperation(
+        id: OperationID(at: Self.time, random: Self.fixedBytes), author: author,
+        reportId: ReportID(at: Self.time, random: Self.fixedBytes),
+        form: try form, payload: try JSONValue(parsing: files("answers.json")[0]), photos: [photo])
+      (operation.base, operation.resolves) = (
+        ReportOperation.Base(id: operation.id, hash: Digest(of: []), revision: 1), [operation.id]
+      )
+      return try operation.line()
+    }
+  }
+
+  /// A bundle, decrypted.
+  var archive: Bytes {
+    get throws {
+      let header = BundleHeader(
+        depotId: party, sender: Self.keys.signing.publicKey, account: "north", token: "00",
+        recipient: Self.keys.identity.recipient,
+        exportNumber: 1, checkpoint: checkpoint, appVersion: "1.0.0", deviceTime: Self.time)
+      let pages = PageWriter()
+      try pages.add(
+        operation, signature: Self.keys.signing.sign(operation, as: .operation), to: .operations)
+      var (sealed, plain) = (Bytes(), Bytes())
+      try ContainerWriter(
+        header.manifest(), members: pages.finish(), signedBy: Self.keys.signing,
+        for: .recipient(header.recipient)
+      )
+      .write(random: Self.fixedBytes) { sealed += $0 }
+      try AgeReader(MemorySource(sealed), keys: [.identity(Self.keys.identity)]).plaintext()
+        .readToEnd { plain += $0 }
+      return plain
+    }
+  }
+
+  var records: [Bytes] {
+    get throws {
+      let records: [any JSONRepresentable] = [
+        ReceiptHeader(
+          checkpoint: checkpoint, minSupportedAppVersion: .current, depotTime: Self.time,
+          role: .inspector),
+        InviteHeader(
+          depotName: "d", depotRecipient: Self.keys.identity.recipient, account: "a", name: "n",
+          role: .supervisor, token: "t", checkpoint: checkpoint),
+        VerdictRecord(
+          operationId: nil, hash: Digest(of: []),
+          verdict: .rejected(.dismissed, faults: [FieldFault("a", "b")]), isOpen: false,
+          decision: Decision(outcome: .dismissed, by: "b", reason: "r", time: Self.time)),
+        FormCatalog.Entry(form: try form, isRetired: false),
+        Assignment(id: "1", account: "a", form: "f", due: Self.time.day), Settings(),
+      ]
+      return records.map(\.json.line) + [Bytes(try archive.dropFirst(512).prefix { $0 != 0 })]
+    }
+  }
+
+  var words: [Bytes] {
+    let texts = [
+      "2027-03-04T23:59:60.5+00:00", "1.2.3-beta", "4 GiB", "7K3M-Q9TD-2XWB-HN4R", "\(party)",
+      "\(Self.keys.signing.publicKey)",
+      "\(Self.keys.identity.recipient)",
+    ]
+    return texts.map(Bytes.init) + [
+      Self.keys.identity.file, Self.keys.signing.file, checkpoint.text,
+      checkpoint.signature.armoured,
+    ]
+  }
+
+  var parity: Bytes {
+    get throws {
+      var bytes = Bytes()
+      try Parity().writeParity(
+        for: MemorySource(Self.protectedFile), sha256: Digest(of: Self.protectedFile), percent: 5
+      ) { bytes += $0 }
+      return bytes
+    }
+  }
+}
