@@ -2,11 +2,12 @@
 LIBRARIES := libarchive-dev libisal-dev libpcre2-dev libsodium-dev libsqlite3-dev \
 	libturbojpeg0-dev nettle-dev
 # The stock programs that the tests compare Satchel with, and the file systems that they mount.
-TEST_TOOLS := age openssh-client python3 sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
+TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
 	exfat-fuse exfatprogs fusefat dosfstools shellcheck
 
 STRICT := -Xswiftc -warnings-as-errors
 SATCHEL := .build/release/satchel
+PYTHON := .build/python/installed
 SECONDS ?= 300
 
 .PHONY: build demo test lint format soak fuzz clean libraries test-tools
@@ -17,7 +18,7 @@ build: libraries
 demo: build
 	$(SATCHEL) demo
 
-test: lint
+test: lint $(PYTHON)
 	swift build --build-tests $(STRICT)
 	swift test --skip-build
 
@@ -37,7 +38,7 @@ soak: test-tools
 FUZZER := .build/fuzz/release/satchel-fuzz
 fuzz: libraries
 	swift build -c release --scratch-path .build/fuzz --product satchel-fuzz \
-		-Xswiftc -sanitize=fuzzer,address -Xswiftc -DFUZZING
+		-Xswiftc -sanitize=fuzzer,address -Xswiftc -DFUZZING -Xswiftc -use-ld=lld
 	for target in $(or $(TARGETS),$$($(FUZZER))); do \
 		ASAN_OPTIONS=detect_leaks=0 $(FUZZER) $$target .build/fuzz/corpus/$$target \
 			-max_total_time=$(SECONDS) -timeout=10 -artifact_prefix=.build/fuzz/$$target- || exit 1; \
@@ -45,6 +46,11 @@ fuzz: libraries
 
 clean:
 	rm -rf .build
+
+$(PYTHON): Tools/requirements.txt | test-tools
+	/usr/bin/python3 -m venv .build/python
+	.build/python/bin/pip install --quiet --requirement $<
+	touch $@
 
 libraries:
 	@Tools/need-packages.sh $(LIBRARIES)

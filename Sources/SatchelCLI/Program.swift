@@ -6,7 +6,7 @@ enum Program {
     DepotSetupCommands.all + DepotWorkCommands.all + DepotReportCommands.all
     + DepotPeopleCommands.all + DepotUpkeepCommands.all
     + DeviceDraftCommands.all + DeviceReportCommands.all + DeviceSyncCommands.all
-    + StorelessCommands.all
+    + EvidenceCommands.all + StorelessCommands.all
 
   static func run(_ arguments: [String]) -> Int32 {
     Signals.install()
@@ -35,12 +35,7 @@ enum Program {
 
   private static func fail(_ error: SatchelError, asJSON: Bool) -> Int32 {
     if asJSON {
-      let message = ([error.message] + error.faults.map(\.description)).joined(separator: "\n")
-      let details = JSONValue.sparse([
-        "code": error.code, "message": message, "hint": error.hint,
-        "faults": error.faults.isEmpty ? nil : error.faults,
-      ])
-      Terminal.output.write(JSONValue.record(["error": details]).line)
+      Terminal.output.write(error.json.line)
     } else {
       let screen = Screen(.errors)
       screen.line("error: \(error.message) [\(error.code)]")

@@ -14,9 +14,13 @@ package final class Depot {
   let store: DepotStore
   let keys: KeyPair
 
-  package init(opening folder: Path, environment: Environment = Environment()) throws {
-    store = DepotStore(try Store(opening: folder, as: .depot, environment))
-    keys = try KeyPair(inStore: folder, environment.files)
+  package convenience init(opening folder: Path, environment: Environment = Environment()) throws {
+    try self.init(Store(opening: folder, as: .depot, environment))
+  }
+
+  init(_ base: Store) throws {
+    store = DepotStore(base)
+    keys = try KeyPair(inStore: base.folder, base.environment.files)
     (id, name) = (try store.base.required("id"), try store.base.required("name"))
     guard keys.signing.publicKey.partyId == id else {
       throw SatchelError.storeDamaged("its signing key is not the one that it was made with.")

@@ -74,10 +74,10 @@ extension Simulation {
           "a device has let go of \(id), which the depot never held")
       }
       for hash in photos {
+        // A cleared report can come back as a head, with its photos left at the depot.
         let isSafe =
-          isReleased
-          ? depot.photos.contains(hash) || forgottenPhotos.contains(hash)
-          : inspector.device.photos.contains(hash)
+          depot.photos.contains(hash) || forgottenPhotos.contains(hash)
+          || (!isReleased && inspector.device.photos.contains(hash))
         try require(isSafe, "the photo \(hash.short) of \(id) is lost")
       }
     }

@@ -6,6 +6,9 @@ import Testing
 /// The built program, which lies beside the test runner.
 let program = Path(CommandLine.arguments[0]).absolute.folder / "satchel"
 
+/// The Python that `make test` sets up, with the packages in Tools/requirements.txt.
+let python = projectFolder / ".build/python/bin/python"
+
 /// A real process, with its output in files so that no pipe can fill. Foundation's `Process` would
 /// wait for the daemons that mounting leaves behind.
 final class Running {

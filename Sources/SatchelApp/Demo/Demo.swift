@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelDepot
 import SatchelDevice
+import SatchelEvidence
 import SatchelStorage
 import SatchelTables
 
@@ -16,6 +17,7 @@ package final class Demo {
   package var depotFolder: Path { folder / "depot" }
   package var deviceFolder: Path { folder / "device" }
   package var stick: Path { folder / "stick" }
+  package var evidence: Path { folder / "evidence" }
   private var samples: Path { folder / "samples" }
   private let environment: Environment
   private let narrate: (Narration) -> Void
@@ -35,6 +37,7 @@ package final class Demo {
     try roundTrip(device, depot)
     try provoke(conflict: reports[0], rejection: reports[1], device, depot)
     try resolve(conflict: reports[0], rejection: reports[1], device, depot)
+    try prove(reports[0], at: depot)
     return try device.reports()
   }
 
@@ -154,6 +157,22 @@ package final class Demo {
     _ = try device.complete(rejection)
     say("Amending \(rejection.short) moves it to the new form, and the notes are added.")
     try roundTrip(device, depot)
+  }
+
+  private func prove(_ report: ReportID, at depot: Depot) throws {
+    narrate(.heading("Years later, an auditor asks about one report"))
+    _ = try depot.writeEvidence(of: [report], to: evidence)
+    let result = try Verification(
+      of: evidence, depotFingerprint: depot.signingKey.fingerprint, environment: environment)
+    guard result.status == .verified else {
+      throw SatchelError(
+        .evidenceInvalid, "The demo's own package does not verify.", hint: "Please report this.",
+        faults: result.faults)
+    }
+    say(
+      "The depot writes an evidence package, with \(result.operations.counted("operation")) and \(result.photos.counted("photo"))."
+    )
+    say("The auditor verifies it against the depot's fingerprint, with no access to the depot.")
   }
 
   private static let newRule = """

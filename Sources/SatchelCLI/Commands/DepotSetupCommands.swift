@@ -16,6 +16,8 @@ enum DepotSetupCommands {
   private static let dateOrder = Option(
     "--date-order dmy|mdy", "How to read 03/04/2027, where its column does not tell")
   private static let withCancelled = Option("--all", "Include cancelled assignments")
+  private static let sheet = Option(
+    "--sheet", "Print a sheet with the fingerprint, to sign and hand over")
   private static let to = Option("--to ACCOUNT", "Who gets it")
   private static let cancel = Option("--cancel", "Cancel it")
 
@@ -33,8 +35,12 @@ enum DepotSetupCommands {
     }
   }
 
-  private static let keys = Command("depot keys", "Show the depot's public keys") { call in
+  private static let keys = Command("depot keys", "Show the depot's public keys", options: [sheet])
+  { call in
     let depot = try call.depot()
+    guard !call.has(sheet) else {
+      return Outcome(keyFields(depot)) { $0.lines(EvidenceCommands.sheet(for: depot)) }
+    }
     return Outcome(keyFields(depot)) {
       $0.facts([
         "Depot": depot.name, "ID": "\(depot.id)", "Fingerprint": depot.signingKey.fingerprint,

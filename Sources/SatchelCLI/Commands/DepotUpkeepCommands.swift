@@ -4,7 +4,45 @@ import SatchelStorage
 
 /// Keeping the depot sound.
 enum DepotUpkeepCommands {
-  static let all = [status, check]
+  static let all = [status, check, backup, restore]
+
+  private static let despiteFaults = Option(
+    "--despite-faults", "Restore a damaged backup all the same")
+
+  private static let backup = Command(
+    "depot backup DIR", "Copy the depot, keys included; later runs copy only new photos"
+  ) { call in
+    let result = try call.depot().backUp(to: call.paths[0])
+    return Outcome(result.json, warnings: result.warnings, status: result.warnings.isEmpty ? 0 : 3)
+    { screen in
+      screen.summary(
+        "Backed up to \(result.path): the database and \(result.photos.counted("photo")), \(result.photosCopied.grouped) of them new."
+      )
+      screen.summary(
+        "The backup holds the depot's secret keys. Keep it locked away, in another building.")
+    }
+  }
+
+  private static let restore = Command(
+    "depot restore DIR", "Check a backup, and make a new store from it", options: [despiteFaults]
+  ) { call in
+    let (depot, check) = try Depot.restore(
+      from: call.paths[0], to: call.storeFolder(), despiteFaults: call.has(despiteFaults),
+      environment: call.environment)
+    let json = check.json.adding(
+      .record([
+        "depotId": depot.id, "fingerprint": depot.signingKey.fingerprint, "store": depot.folder,
+      ]))
+    return Outcome(json, status: check.faults.isEmpty ? 0 : 3) { screen in
+      for fault in check.faults { screen.line("fault: \(fault).") }
+      screen.summary(
+        "Restored \"\(depot.name)\" to \(depot.folder), with \(check.operations.counted("operation")) and \(check.photos.counted("photo")) checked."
+      )
+      screen.summary(
+        "Devices send again what came after the backup. Decisions, forms, assignments and revocations since then must be made again."
+      )
+    }
+  }
 
   private static let status = Command(
     "depot status", "Say who is quiet, which photos are missing and what needs a decision"

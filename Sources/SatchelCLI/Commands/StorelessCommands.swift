@@ -37,6 +37,7 @@ enum StorelessCommands {
       screen.heading("Explore what it left in \(folder)")
       screen.line("  satchel depot --store \(demo.depotFolder) show \(reports[0].id.short)")
       screen.line("  satchel device --store \(demo.deviceFolder) status")
+      screen.line("  \(demo.evidence)/index.html")
     }
   }
 

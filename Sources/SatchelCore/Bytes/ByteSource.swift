@@ -78,3 +78,23 @@ package struct SourceSlice: ByteSource {
     return try whole.read(into: buffer.part(0..<count), at: range.lowerBound + offset)
   }
 }
+
+/// Several sources, one after another.
+package struct JoinedSource: ByteSource {
+  private let parts: [any ByteSource]
+
+  package init(_ parts: [any ByteSource]) { self.parts = parts }
+
+  package var size: Int { parts.reduce(0) { $0 + $1.size } }
+
+  package func read(into buffer: UnsafeMutableRawBufferPointer, at offset: Int) throws -> Int {
+    var (done, start) = (0, 0)
+    for part in parts {
+      if (start..<start + part.size).contains(offset + done) {
+        done += try part.read(into: buffer.part(done..<buffer.count), at: offset + done - start)
+      }
+      start += part.size
+    }
+    return done
+  }
+}

@@ -58,6 +58,8 @@ package struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConv
   package static let ioError = Self("IO_ERROR")
   package static let cancelled = Self("CANCELLED")
 
+  package static let evidenceInvalid = Self("EVIDENCE_INVALID")
+
   // Warnings.
   package static let depotRestored = Self("DEPOT_RESTORED")
   package static let receiptNotWritten = Self("RECEIPT_NOT_WRITTEN")

@@ -24,6 +24,16 @@ package struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible
     (["\(code): \(message)"] + faults.map(\.description) + [hint]).joined(separator: "\n")
   }
 
+  /// `{"error": …}`. The message names the faults too, for a script that shows only that.
+  package var json: JSONValue {
+    let text = ([message] + faults.map(\.description)).joined(separator: "\n")
+    return .record([
+      "error": JSONValue.sparse([
+        "code": code, "message": text, "hint": hint, "faults": faults.isEmpty ? nil : faults,
+      ])
+    ])
+  }
+
   /// The same failure, led by the place where it was met.
   package func located(in place: String) -> Self {
     Self(code, "\(place): \(message)", hint: hint, faults: faults)

@@ -74,6 +74,7 @@ extension Store.Kind {
       CREATE TABLE receipts (
         device BLOB NOT NULL, length INTEGER NOT NULL, root BLOB NOT NULL,
         PRIMARY KEY (device, length)) WITHOUT ROWID;
+      CREATE TABLE evidence (length INTEGER PRIMARY KEY);
       CREATE TABLE receipt_files (name TEXT PRIMARY KEY, device BLOB NOT NULL) WITHOUT ROWID;
       """
     ])

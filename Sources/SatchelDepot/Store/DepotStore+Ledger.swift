@@ -58,6 +58,15 @@ extension DepotStore {
       && tree.root(length: checkpoint.length) == checkpoint.root
   }
 
+  /// The lengths of the checkpoints in evidence packages, ascending.
+  func evidenceLengths() throws -> [Int] {
+    try database.all("SELECT length FROM evidence ORDER BY length") { try $0.get(0) }
+  }
+
+  func recordEvidence(length: Int) throws {
+    try database.run("INSERT OR IGNORE INTO evidence VALUES (?)", length)
+  }
+
   /// Nodes sort in the order in which they are completed, so the table only ever grows at its end.
   private static func key(_ level: Int, _ index: Int) -> Int { (index + 1) << (level + 6) | level }
 }

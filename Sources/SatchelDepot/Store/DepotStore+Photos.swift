@@ -52,6 +52,13 @@ extension DepotStore {
     }
   }
 
+  /// Those that were held once, and have rotted since.
+  func unheldPhotos() throws -> [(account: String, hash: Digest)] {
+    try database.all("SELECT account, hash FROM holdings WHERE held = 0") {
+      (try $0.get(0), try $0.get(1))
+    }
+  }
+
   func forEachHolding(
     of account: String, since position: Int, _ body: (HoldingRecord) throws -> Void
   ) throws {

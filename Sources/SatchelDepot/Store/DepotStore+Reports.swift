@@ -32,6 +32,7 @@ package struct ReportFilter: Sendable {
   package var until: CalendarDay?
   package var includesUnaccepted = false
   package var onlyMissingPhotos = false
+  var id: ReportID?
   /// A position in the ledger.
   var changedSince = 0
 
@@ -71,11 +72,11 @@ extension DepotStore {
       SELECT \(Self.reportColumns), head FROM reports
       WHERE (?1 IS NULL OR account = ?1) AND (?2 IS NULL OR form = ?2) AND (?3 IS NULL OR assignment = ?3)
         AND (?4 IS NULL OR received >= ?4) AND (?5 IS NULL OR received < ?5) AND (?6 OR head IS NOT NULL)
-        AND changed >= ?7 \(missing) ORDER BY id
+        AND changed >= ?7 AND \(filter.id == nil ? "?8 IS NULL" : "id = ?8") \(missing) ORDER BY id
       """, filter.account, filter.form, filter.assignment,
       filter.from.map(Timestamp.init(startOf:)),
       filter.until.map { Timestamp(startOf: $0).adding(days: 1) }, filter.includesUnaccepted,
-      filter.changedSince
+      filter.changedSince, filter.id
     ) { row in
       try body(Self.report(row)) {
         try database.first("SELECT line FROM operations WHERE number = ?", row.optional(8) as Int?)

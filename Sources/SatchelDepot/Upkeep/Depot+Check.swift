@@ -132,8 +132,22 @@ extension Depot {
         "photo \(hash)", "\(fault). The next receipts ask for it again; a backup may have it too")
       lost.append(hash)
     }
+    try stopHolding(lost)
+    // Somebody may have copied a whole file back from a backup.
+    let mended = try store.unheldPhotos().filter { photos.condition(of: $0.hash) == .whole }
+    guard !mended.isEmpty else { return }
+    try store.change { ledger in
+      for (account, hash) in mended {
+        try store.hold(
+          hash, for: account,
+          changed: ledger.append(.photo, ["account": account, "sha256": hash, "held": true]))
+      }
+    }
+  }
+
+  /// The files stay until whole copies replace them: most of a rotted photo is better than none.
+  func stopHolding(_ lost: [Digest]) throws {
     guard !lost.isEmpty else { return }
-    // The file stays until a whole copy replaces it: most of a rotted photo is better than none.
     try store.change { ledger in
       for hash in lost {
         try store.stopHolding(

@@ -135,15 +135,22 @@ package final class Store {
   /// Keeps writers out.
   package func exclusively<Value>(_ body: () throws -> Value) throws -> Value {
     precondition(!database.isInTransaction)
-    return try FileLock(folder / "write.lock").holding(environment, body)
+    return try holdingLock("write", body)
+  }
+
+  package func holdingLock<Value>(_ name: String, _ body: () throws -> Value) throws -> Value {
+    try FileLock(folder / "\(name).lock").holding(environment, body)
   }
 
   /// Lets one long job at a time move files in or out, while short writes go on beside it.
   package func transferring<Value>(_ body: () throws -> Value) throws -> Value {
-    try FileLock(folder / "transfer.lock").holding(environment) {
+    try holdingLock("transfer") {
       try environment.files.makeFolder(scratchFolder, isPrivate: true)
-      for path in try environment.files.list(scratchFolder) where path.fileExtension == "tmp" {
-        try environment.files.remove(path)
+      // A newer one may belong to a reader, such as one that is writing evidence.
+      let yesterday = environment.now().adding(days: -1)
+      for path in try environment.files.list(scratchFolder)
+      where try environment.files.status(of: path)?.modified ?? yesterday < yesterday {
+        try? environment.files.removeTree(path)
       }
       return try body()
     }

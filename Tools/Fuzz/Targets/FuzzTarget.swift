@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelEvidence
 import SatchelFormat
 import SatchelParity
 import SatchelPhotos
@@ -105,6 +106,13 @@ package struct FuzzTarget: Sendable {
       _ = (Parity().isWhole(parity), Parity().resembles(file, parity: parity))
       _ = try Parity().repair(file, parity: parity, spool: Spool(in: Path("/tmp"), Environment()))?
         .bytes(at: 0, count: 1 << 16)
+    },
+    FuzzTarget(name: "evidence") {
+      [try $0.evidence]
+    } run: { bytes in
+      var environment = Environment()
+      environment.files = OneFile(content: bytes)
+      _ = try Verification(of: Path("package.tar"), depotFingerprint: nil, environment: environment)
     },
     FuzzTarget(name: "jpeg") {
       try $0.files("photos/plate.jpg")

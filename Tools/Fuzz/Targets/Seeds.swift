@@ -1,3 +1,4 @@
+import SatchelApp
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
@@ -124,6 +125,33 @@ package struct Seeds: Sendable {
       Self.keys.identity.file, Self.keys.signing.file, checkpoint.text,
       checkpoint.signature.armoured,
     ]
+  }
+
+  /// The demo's package, without its large files, as a tar.
+  var evidence: Bytes {
+    get throws {
+      let (files, environment) = (LocalFileSystem(), Environment())
+      let demo = Demo(in: environment.temporaryPath(beside: Path("/tmp/demo")), environment) { _ in
+      }
+      defer { try? files.removeTree(demo.folder) }
+      _ = try demo.run()
+      var (bytes, waiting) = (Bytes(), [demo.evidence])
+      let archive = try ArchiveWriter(.tar) { bytes += $0 }
+      while let path = waiting.popLast() {
+        if files.isFolder(path) {
+          waiting += try files.list(path)
+        } else if !["jpg", "html"].contains(path.fileExtension),
+          case let content = try files.read(path)
+        {
+          try archive.begin(
+            String(path.description.dropFirst(demo.folder.description.count + 1)),
+            size: content.count)
+          try content.withUnsafeBytes(archive.write)
+        }
+      }
+      try archive.finish()
+      return bytes
+    }
   }
 
   var parity: Bytes {

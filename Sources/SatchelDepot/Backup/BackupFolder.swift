@@ -1,0 +1,92 @@
+import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+/// A backup on some disk. It is laid out as a store, but its database has another name, so that
+/// nobody can work in it by mistake.
+struct BackupFolder {
+  /// What `backup.json` says.
+  struct Label: JSONConvertible {
+    let depotId: PartyID
+    /// Nil until the first backup into the folder has finished.
+    let checkpoint: Checkpoint?
+    let time: Timestamp
+
+    init(depotId: PartyID, checkpoint: Checkpoint?, time: Timestamp) {
+      (self.depotId, self.checkpoint, self.time) = (depotId, checkpoint, time)
+    }
+
+    init(json: JSONValue) throws {
+      try self.init(
+        depotId: json.get("depotId"), checkpoint: json.optional("checkpoint"),
+        time: json.get("time"))
+    }
+
+    var json: JSONValue {
+      .record([
+        "v": 1, "depotId": depotId, "checkpoint": checkpoint, "time": time,
+        "note":
+          "A Satchel depot's backup. It holds the depot's secret keys, so keep it locked away. `satchel depot restore` restores it.",
+      ])
+    }
+  }
+
+  let path: Path
+  let environment: Environment
+
+  var database: Path { path / "backup.sqlite" }
+  var photos: PhotoStore { PhotoStore(ofStoreIn: path, environment) }
+  private var labelFile: Path { path / "backup.json" }
+
+  func label() throws -> Label? {
+    guard environment.files.exists(labelFile) else { return nil }
+    return try locatingErrors(in: "\(labelFile)") {
+      try Label(json: JSONValue(parsing: environment.files.read(labelFile)))
+    }
+  }
+
+  func save(_ label: Label) throws {
+    try environment.writeWhole(label.json.pretty, to: labelFile, replacing: true)
+  }
+}
+
+extension Environment {
+  /// Copies photos on all cores, and returns those that are not what their names say.
+  func copyPhotos(_ hashes: [Digest], from source: PhotoStore, to destination: PhotoStore) throws
+    -> [Digest]
+  {
+    var (faulty, done) = ([Digest](), 0)
+    // In parts, so that a run that is stopped has not been for nothing.
+    for start in stride(from: 0, to: hashes.count, by: 2000) {
+      try destination.withBatch { batch in
+        try workInOrder(on: hashes[start...].prefix(2000)) { hash -> Digest? in
+          do {
+            return try batch.stage(source.open(hash), expecting: hash) == hash ? nil : hash
+          } catch {
+            // Was it the reading that failed, or the writing?
+            if source.condition(of: hash) == .whole { throw error }
+            return hash
+          }
+        } consume: { hash in
+          if let hash { faulty.append(hash) }
+          done += 1
+          try report(
+            ProgressEvent("Copying photos", done: done, of: hashes.count, countsBytes: false))
+        }
+        try batch.commit()
+      }
+    }
+    return faulty
+  }
+
+  /// Copies the files that one folder has and the other lacks.
+  func copyNewFiles(from source: Path, to destination: Path) throws {
+    for path in files.isFolder(source) ? try files.list(source) : []
+    where !files.exists(destination / path.name) {
+      // It may have been dealt with meanwhile.
+      guard let file = try? files.open(path) else { continue }
+      try files.makeFolders(destination, isPrivate: true)
+      try writeWhole(destination / path.name, isPrivate: true) { try file.stream(to: $0) }
+    }
+  }
+}

@@ -1,0 +1,130 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+/// A package's files, read once from a folder, a zip or a tar. Nothing is unpacked onto a disk.
+struct BagContents {
+  struct File {
+    let size: Int
+    let hash: Digest
+    /// Nil for photos and the index, which need only be hashed.
+    let content: Bytes?
+  }
+
+  /// By their names within the bag, in lower case, since FAT may have changed it.
+  private(set) var files: [String: File] = [:]
+  /// Files beside the bag, in the same archive or folder.
+  private(set) var outsiders: [String] = []
+  /// What a Mac or Windows has left behind.
+  private(set) var litter: [String] = []
+  private let environment: Environment
+  private var (bytesRead, maxBytes) = (0, Int.max)
+
+  private static let litterNames: Set = [
+    ".ds_store", "thumbs.db", "desktop.ini", "ehthumbs.db", "__macosx", ".spotlight-v100",
+    ".fseventsd", ".trashes",
+    ".temporaryitems", "$recycle.bin", "system volume information",
+  ]
+
+  init(_ path: Path, _ environment: Environment) throws {
+    self.environment = environment
+    if environment.files.isFolder(path) {
+      try read(folder: path, as: "")
+    } else {
+      try read(archive: environment.files.open(path))
+    }
+    guard
+      let declaration = files.keys.filter({ Path($0).name == BagName.declaration }).min(by: {
+        ($0.count, $0) < ($1.count, $1)
+      })
+    else {
+      throw Self.refusal("It has no \(BagName.declaration), so it is not an evidence package.")
+    }
+    let root = String(declaration.dropLast(BagName.declaration.count))
+    outsiders = files.keys.filter { !$0.hasPrefix(root) }.sorted()
+    files = Dictionary(
+      uniqueKeysWithValues: files.filter { $0.key.hasPrefix(root) }.map {
+        (String($0.key.dropFirst(root.count)), $0.value)
+      })
+  }
+
+  private mutating func read(folder: Path, as prefix: String) throws {
+    for path in try environment.files.list(folder) {
+      let name = prefix + path.name
+      if isLitter(name) { continue }
+      switch try environment.files.status(of: path, followingLinks: false)?.kind {
+      case .folder: try read(folder: path, as: name + "/")
+      case .file:
+        try add(name) { [files = environment.files] in try files.open(path).stream(to: $0) }
+      default: throw Self.refusal("\(name) is a link or a special file, which no package holds.")
+      }
+    }
+  }
+
+  private mutating func read(archive file: any SharedSource) throws {
+    maxBytes = 50 * file.size + 32 << 20
+    let (archive, buffer) = (
+      try ArchiveReader(file, isZip: file.bytes(at: 0, count: 4).starts(with: [80, 75, 3, 4])),
+      Buffer(capacity: 1 << 18)
+    )
+    while let entry = try archive.next() {
+      let steps = entry.name.split(whereSeparator: { $0 == "/" || $0 == "\\" }).filter { $0 != "." }
+      guard entry.kind != .other, !entry.name.hasPrefix("/"), !steps.contains("..") else {
+        throw Self.refusal("\(entry.name) is a link, or leads out of the package.")
+      }
+      if entry.size > maxBytes - bytesRead { throw Self.tooLarge }
+      let name = steps.joined(separator: "/")
+      guard entry.kind == .file, !isLitter(name) else { continue }
+      try add(name) { sink in
+        repeat {
+          buffer.count = try archive.read(into: buffer.space)
+          try sink(buffer.filled)
+        } while buffer.count > 0
+      }
+    }
+  }
+
+  private mutating func isLitter(_ name: String) -> Bool {
+    let steps = name.lowercased().split(separator: "/").map(String.init)
+    guard
+      steps.contains(where: {
+        Self.litterNames.contains($0) || $0.hasPrefix("._") || $0.hasSuffix(":zone.identifier")
+      })
+    else { return false }
+    litter.append(name)
+    return true
+  }
+
+  private mutating func add(_ typed: String, content: (ByteSink) throws -> Void) throws {
+    let (name, hasher) = (typed.lowercased(), SHA256())
+    let isList = [BagName.manifest, BagName.growth].contains(where: name.hasSuffix)
+    var (size, kept): (Int, Bytes?) = (
+      0, name.contains(BagName.photos) || name.hasSuffix(BagName.index) ? nil : []
+    )
+    try content { piece in
+      hasher.add(piece)
+      (size, bytesRead) = (size + piece.count, bytesRead + piece.count)
+      guard bytesRead <= maxBytes else { throw Self.tooLarge }
+      if size > (isList ? 1 << 30 : Limit.pageBytes.maximum) { kept = nil }
+      kept?.append(contentsOf: piece)
+      try environment.report(ProgressEvent("Reading the package", done: bytesRead))
+    }
+    guard
+      files.updateValue(File(size: size, hash: hasher.finish(), content: kept), forKey: name) == nil
+    else {
+      throw Self.refusal("It holds \(typed) twice.")
+    }
+  }
+
+  private static let tooLarge = SatchelError(
+    .limitExceeded,
+    "It expands to more than 50 times its size, which no package does. Nothing was unpacked.",
+    hint: "Ask its depot for another copy.")
+
+  private static func refusal(_ message: String) -> SatchelError {
+    SatchelError(
+      .evidenceInvalid, message + " Nothing was unpacked.",
+      hint: "Do not rely on it. Ask its depot for another copy.")
+  }
+}

@@ -1,0 +1,44 @@
+import SatchelCore
+import SatchelCrypto
+
+/// Where things lie in a package. All names are lower-case ASCII, so they survive any file system.
+enum BagName {
+  static let declaration = "bagit.txt"
+  static let info = "bag-info.txt"
+  static let manifest = "manifest-sha256.txt"
+  static let tagManifest = "tagmanifest-sha256.txt"
+  static let signers = "allowed_signers"
+  static let index = "index.html"
+  static let recipe = "verify.txt"
+  static let package = "data/package.json"
+  static let checkpoint = "data/checkpoint.txt"
+  static let growth = "data/growth.jsonl"
+  static let (reports, ledger, photos) = ("data/reports/", "data/ledger/", "data/photos/")
+
+  static let declarationText = Bytes("BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n")
+
+  static func signature(of name: String) -> String { name + ".sig" }
+  static func report(_ id: ReportID) -> String { "\(reports)\(id)/report.json" }
+  static func operation(_ id: OperationID, of report: ReportID) -> String {
+    "\(reports)\(report)/operations/\(id).json"
+  }
+  static func decision(on id: OperationID, of report: ReportID) -> String {
+    "\(reports)\(report)/decisions/\(id).json"
+  }
+  static func photo(_ photo: Photo) -> String {
+    "\(photos)\(photo.sha256).\(MediaType.named(photo.mediaType).fileExtension)"
+  }
+  static func form(_ hash: Digest) -> String { "data/forms/\(hash).json" }
+  static func assignment(_ hash: Digest) -> String { "data/assignments/\(hash).json" }
+  static func entry(_ position: Int) -> String { "\(ledger)\(position).json" }
+  static func proof(_ position: Int) -> String { "\(ledger)\(position).proof" }
+
+  /// The text of `allowed_signers`.
+  static func signersText(depot: PublicKey, devices: some Sequence<PublicKey>) -> Bytes {
+    let lines = devices.map { "device-\($0.partyId) namespaces=\"satchel-operation\" \($0)\n" }
+      .sorted()
+    return Bytes(
+      "depot namespaces=\"satchel-evidence,satchel-checkpoint,satchel-operation\" \(depot)\n"
+        + lines.joined())
+  }
+}

@@ -1,0 +1,76 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+/// Puts files into a folder, a zip or a tar, under a temporary name until it is whole.
+final class BagOutput {
+  private let (path, temporary): (Path, Path)
+  private let environment: Environment
+  private let archive: (writer: ArchiveWriter, file: any FileWriter, root: String)?
+  private var (unflushed, folders) = ([Path](), Set<Path>())
+
+  init(_ path: Path, _ environment: Environment) throws {
+    let files = environment.files
+    guard files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
+    let format: ArchiveWriter.Format? = ["zip": .zip, "tar": .tar][path.fileExtension]
+    guard
+      try !files.exists(path) || (format == nil && files.isFolder(path) && files.list(path).isEmpty)
+    else {
+      throw SatchelError(
+        .alreadyExists, "\(path) already exists. Nothing was changed.",
+        hint: "Give --out a new name.")
+    }
+    (self.path, self.environment, temporary) = (
+      path, environment, environment.temporaryPath(beside: path)
+    )
+    guard let format else {
+      archive = nil
+      try files.makeFolder(temporary, isPrivate: false)
+      return
+    }
+    let file = try files.create(temporary, isPrivate: false)
+    archive = (
+      try ArchiveWriter(format, modified: environment.now(), sink: file.write), file,
+      SafeNames.stem(from: String(path.name.dropLast(4)))
+    )
+    // Photos do not compress, and a package that never expands can never be taken for a bomb.
+    if format == .zip { try archive?.writer.setCompression(false) }
+  }
+
+  deinit { try? environment.files.removeTree(temporary) }
+
+  /// Returns the hash of what was written.
+  func add(_ name: String, _ content: some ByteSource) throws -> Digest {
+    if let archive {
+      try archive.writer.begin("\(archive.root)/\(name)", size: content.size)
+      return try Digest(reading: content, copyingTo: archive.writer.write)
+    }
+    let file = temporary / name
+    let parents = sequence(first: file.folder, next: \.folder).prefix {
+      $0 != temporary && !folders.contains($0)
+    }
+    for folder in parents.reversed() {
+      try environment.files.makeFolder(folder, isPrivate: false)
+      folders.insert(folder)
+      unflushed.append(folder)
+    }
+    let hash = try environment.files.write(file) { try Digest(reading: content, copyingTo: $0) }
+    unflushed.append(file)
+    if unflushed.count >= 10_000 {
+      try environment.files.flush(unflushed)
+      (unflushed, folders) = ([], [])
+    }
+    return hash
+  }
+
+  func publish() throws {
+    let files = environment.files
+    try archive?.writer.finish()
+    try archive?.file.close(flushing: true)
+    try files.flush(unflushed + [temporary])
+    // Renaming can replace an empty folder, but never one with anything in it.
+    try files.rename(temporary, to: path, replacing: archive == nil)
+    try files.flush([path.folder])
+  }
+}

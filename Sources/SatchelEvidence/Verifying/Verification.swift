@@ -1,0 +1,87 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+/// What checking an evidence package found. It needs no store.
+package struct Verification: Sendable, JSONRepresentable {
+  package enum Status: String, Sendable, JSONRepresentable {
+    /// Whole, and signed by the depot whose fingerprint was given.
+    case verified
+    /// Whole, but anyone can make a package that is whole with keys of their own.
+    case intact
+    case failed
+  }
+
+  package internal(set) var faults: [FieldFault] = []
+  package internal(set) var litter: [String] = []
+  package internal(set) var depotName: String?
+  package internal(set) var depotKey: PublicKey?
+  package internal(set) var checkpoint: Checkpoint?
+  package internal(set) var (reports, operations, photos, photosMissing) = (0, 0, 0, 0)
+  /// The older package's checkpoint, from which the ledger is shown to have only grown.
+  package private(set) var grewFrom: Checkpoint?
+  private var isPinned = false
+  /// The states that this ledger passed through when earlier packages were made.
+  var earlierStates = Set<Checkpoint>()
+
+  package var status: Status { !faults.isEmpty ? .failed : isPinned ? .verified : .intact }
+
+  init() {}
+
+  /// Fails only if a package cannot be read at all. Anything else is among the faults.
+  package init(
+    of path: Path, depotFingerprint: String?, against olderPath: Path? = nil,
+    environment: Environment = Environment()
+  ) throws {
+    func check(_ path: Path) throws -> Verification {
+      try locatingErrors(in: "\(path)") { try Verifier(BagContents(path, environment)).run() }
+    }
+    self = try check(path)
+    if let typed = depotFingerprint?.filter({ !$0.isWhitespace }) {
+      isPinned = true
+      if let key = depotKey, ![typed, "SHA256:" + typed].contains(key.fingerprint) {
+        faults.append(
+          FieldFault(
+            "fingerprint",
+            "the package is signed by \(key.fingerprint), which is not the depot that you named"))
+      }
+    }
+    guard let older = try olderPath.map(check) else { return }
+    faults += older.faults.map { FieldFault("older package: \($0.field)", $0.reason) }
+    guard let (old, new) = older.checkpoint.flatMap({ old in checkpoint.map { (old, $0) } }) else {
+      return
+    }
+    if older.depotKey != depotKey {
+      faults.append(FieldFault("history", "the two packages are from different depots"))
+    } else if old.length > new.length {
+      faults.append(
+        FieldFault(
+          "history",
+          "the older package has the longer ledger: either they are the wrong way round, or the depot's history shrank"
+        ))
+    } else if !earlierStates.contains(old) {
+      faults.append(
+        FieldFault(
+          "history",
+          "the ledger does not go on from the older package's: it was rewritten, or put back to an older copy"
+        ))
+    } else {
+      grewFrom = old
+    }
+  }
+
+  package var json: JSONValue {
+    .record([
+      "status": status,
+      "faults": faults.map { JSONValue.record(["subject": $0.field, "message": $0.reason]) },
+      "litter": litter,
+      "depotId": depotKey?.partyId, "depotName": depotName, "fingerprint": depotKey?.fingerprint,
+      "checkpoint": checkpoint,
+      "grewFrom": grewFrom, "reports": reports, "operations": operations, "photos": photos,
+      "photosMissing": photosMissing,
+      "proves": status == .verified ? EvidenceClaim.proves : nil,
+      "doesNotProve": EvidenceClaim.doesNotProve,
+    ])
+  }
+}

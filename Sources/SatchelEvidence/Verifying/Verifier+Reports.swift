@@ -1,0 +1,101 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+
+extension Verifier {
+  private struct Checked {
+    let operation: ReportOperation
+    let hash: Digest
+    /// The last verdict that the depot gave by itself, and where it stands after any decision.
+    let judged: Verdict
+    let standing: Verdict
+  }
+
+  func checkReport(_ name: String, depot: PublicKey) throws {
+    let record = try JSONValue(parsing: content(name))
+    let (id, absent): (ReportID, [String]) = (try record.get("reportId"), try record.get("absent"))
+    guard name == BagName.report(id) else { throw Self.fault("it is in another report's folder") }
+    result.reports += 1
+    result.photosMissing += absent.count { $0.hasPrefix(BagName.photos) }
+    var checked: [Checked] = []
+    for operationId in try record.get("operations") as [OperationID] {
+      let name = BagName.operation(operationId, of: id)
+      try attempt(name) {
+        let item = try checkOperation(operationId, of: id, depot: depot)
+        checked.append(item)
+        checkFiles(of: item.operation, except: Set(absent), subject: name)
+      }
+    }
+    for item in checked { checkBase(of: item, among: checked) }
+    let revisions = checked.compactMap(\.standing.revision).sorted()
+    let head: Int = try record.optional("revision") ?? 0
+    guard revisions.count == head, zip(revisions, 1...).allSatisfy(==) else {
+      throw Self.fault("it should have revisions 1 to \(head), and has \(revisions)")
+    }
+    let account: String = try record.get("account")
+    guard
+      checked.allSatisfy({ $0.standing.revision == nil || $0.operation.author.account == account })
+    else {
+      throw Self.fault("a revision is another account's")
+    }
+  }
+
+  private func checkOperation(_ id: OperationID, of report: ReportID, depot: PublicKey) throws
+    -> Checked
+  {
+    let name = BagName.operation(id, of: report)
+    let entries = (rulings.removeValue(forKey: id) ?? []).sorted { $0.position < $1.position }.map(
+      \.entry)
+    let line = try content(name)
+    let (operation, hash) = (try ReportOperation(line: line), Digest(of: line))
+    let author = operation.author
+    guard operation.id == id, operation.reportId == report, author.depotId == depot.partyId else {
+      throw Self.fault("it belongs elsewhere")
+    }
+    guard
+      let signer = author.deviceId == depot.partyId
+        ? (depot, author.account) : enrolments[author.deviceId], signer.1 == author.account
+    else {
+      throw Self.fault("the ledger does not show its signer enrolled for its account")
+    }
+    try checkSignature(of: name, by: signer.0, as: .operation)
+    guard let last = entries.last, let judged = entries.last(where: { $0["decisionHash"] == nil }),
+      entries.allSatisfy({ $0["operationHash"] == hash.json })
+    else { throw Self.fault("the ledger has no verdict on these bytes") }
+    if let decision: Digest = try last.optional("decisionHash"),
+      bag.files[BagName.decision(on: id, of: report)]?.hash != decision
+    {
+      throw Self.fault("the decision on it is not the one in the ledger")
+    }
+    result.operations += 1
+    return Checked(
+      operation: operation, hash: hash, judged: try Verdict(json: judged),
+      standing: try Verdict(json: last))
+  }
+
+  private func checkFiles(
+    of operation: ReportOperation, except absent: Set<String>, subject: String
+  ) {
+    let named =
+      [(BagName.form(operation.formHash), operation.formHash)]
+      + (operation.assignmentHash.map { [(BagName.assignment($0), $0)] } ?? [])
+    for (name, hash) in named + operation.photos.map({ (BagName.photo($0), $0.sha256) }) {
+      guard bag.files[name]?.hash != hash, bag.files[name] != nil || !absent.contains(name) else {
+        continue
+      }
+      fault(subject, "\(name) is not the file that it names")
+    }
+  }
+
+  /// The depot found the base of whatever it accepted or set against the head, so that must be here.
+  private func checkBase(of item: Checked, among all: [Checked]) {
+    let operation = item.operation
+    guard let base = operation.base,
+      item.judged.revision != nil || item.judged == .conflict(.reportConflict),
+      !all.contains(where: { $0.operation.id == base.id && $0.hash == base.hash })
+    else { return }
+    fault(
+      BagName.operation(operation.id, of: operation.reportId),
+      "its base \(base.id) is left out, or has other bytes")
+  }
+}

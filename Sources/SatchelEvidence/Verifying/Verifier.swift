@@ -1,0 +1,174 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+
+/// Checks a package's bag, its signatures and its ledger, and goes on after a fault to name them all.
+final class Verifier {
+  let bag: BagContents
+  var result = Verification()
+  /// From the entries that are proven to be in the ledger.
+  private(set) var enrolments: [PartyID: (key: PublicKey, account: String)] = [:]
+  var rulings: [OperationID: [(position: Int, entry: JSONValue)]] = [:]
+
+  init(_ bag: BagContents) { self.bag = bag }
+
+  func run() throws -> Verification {
+    result.litter = bag.litter
+    checkBag()
+    var announced = 0
+    try attempt(BagName.package) {
+      let record = try JSONValue(parsing: content(BagName.package))
+      guard try record.get("v") <= Manifest.formatVersion || !result.faults.isEmpty else {
+        throw SatchelError(
+          .formatTooNew, "It was made by a newer Satchel.",
+          hint: "Update Satchel, or follow its verify.txt.")
+      }
+      (result.depotName, result.depotKey, announced) = (
+        try record.get("depotName"), try record.get("signingKey"), try record.get("reports")
+      )
+      guard try record.get("depotId") == result.depotKey?.partyId else {
+        throw Self.fault("its depot ID is not that of its key")
+      }
+    }
+    guard let key = result.depotKey else { return result }
+    try attempt(BagName.tagManifest) {
+      try checkSignature(of: BagName.tagManifest, by: key, as: .evidence)
+    }
+    try attempt(BagName.checkpoint) {
+      try checkSignature(of: BagName.checkpoint, by: key, as: .checkpoint)
+      let signed = try SignedCheckpoint(
+        text: content(BagName.checkpoint), signature: Signature(blob: []))
+      guard signed.depotId == key.partyId else { throw Self.fault("it is another depot's") }
+      result.checkpoint = signed.checkpoint
+    }
+    guard let checkpoint = result.checkpoint else { return result }
+    try attempt(BagName.growth) { try checkGrowth(to: checkpoint) }
+    for name in names(under: BagName.ledger, endingIn: ".json") {
+      try attempt(name) { try checkEntry(name, against: checkpoint) }
+    }
+    try attempt(BagName.signers) {
+      guard
+        try content(BagName.signers)
+          == BagName.signersText(depot: key, devices: enrolments.values.map(\.key))
+      else {
+        throw Self.fault("it does not list just the depot and the enrolled devices")
+      }
+    }
+    for name in names(under: BagName.reports, endingIn: "/report.json") {
+      try attempt(name) { try checkReport(name, depot: key) }
+    }
+    for id in rulings.keys.sorted() {
+      fault("operation \(id)", "the ledger has a verdict on it, but it is left out")
+    }
+    if result.reports != announced {
+      fault(
+        BagName.package,
+        "it announces \(announced.counted("report")), and there are \(result.reports)")
+    }
+    result.photos = names(under: BagName.photos, endingIn: "").count
+    return result
+  }
+
+  static func fault(_ reason: String) -> SatchelError {
+    SatchelError(.evidenceInvalid, reason, hint: "")
+  }
+
+  func fault(_ subject: String, _ reason: String) {
+    result.faults.append(FieldFault(subject, reason))
+  }
+
+  /// A failure in `body` is one more fault.
+  func attempt(_ subject: String, _ body: () throws -> Void) throws {
+    do { try body() } catch let error as SatchelError where error.code != .formatTooNew {
+      fault(subject, error.message)
+    }
+  }
+
+  func content(_ name: String) throws -> Bytes {
+    guard let content = bag.files[name]?.content else {
+      throw Self.fault("\(name) is missing or too large")
+    }
+    return content
+  }
+
+  func checkSignature(of name: String, by key: PublicKey, as namespace: Signature.Namespace) throws
+  {
+    let text = try content(BagName.signature(of: name))
+    // No manifest covers the last signature, so not even its line breaks may change.
+    guard case let signature = Signature(armoured: text), signature.armoured == text,
+      signature.isValid(for: try content(name), by: key, as: namespace)
+    else { throw Self.fault("its signature is not valid") }
+  }
+
+  private func names(under prefix: String, endingIn suffix: String) -> [String] {
+    bag.files.keys.filter { $0.hasPrefix(prefix) && $0.hasSuffix(suffix) }.sorted()
+  }
+
+  private func checkBag() {
+    var listed: Set = [BagName.tagManifest, BagName.signature(of: BagName.tagManifest)]
+    for manifest in [BagName.tagManifest, BagName.manifest] {
+      guard let text = bag.files[manifest]?.content else {
+        fault(manifest, "it is missing")
+        continue
+      }
+      for line in text.split(separator: 10) {
+        let name = Bytes(line.dropFirst(66)).text
+        listed.insert(name)
+        guard let file = bag.files[name] else {
+          fault(name, "it is listed in \(manifest), but is missing")
+          continue
+        }
+        if !line.starts(with: "\(file.hash)  ".utf8) {
+          fault(name, "it does not match its hash in \(manifest)")
+        }
+      }
+    }
+    for name in bag.files.keys.filter({ !listed.contains($0) }).sorted() + bag.outsiders {
+      fault(name, "it was added: no manifest lists it")
+    }
+    if bag.files[BagName.declaration]?.content != BagName.declarationText {
+      fault(BagName.declaration, "it does not declare BagIt 1.0")
+    }
+  }
+
+  /// Builds the tree again from whole subtrees, and so learns its root at each earlier length.
+  private func checkGrowth(to checkpoint: Checkpoint) throws {
+    var (frontier, states) = (MerkleFrontier(), Set<Checkpoint>())
+    for line in try content(BagName.growth).split(separator: 10) {
+      let step = try JSONValue(parsing: Bytes(line))
+      let (length, roots): (Int, [Digest]) = (try step.get("length"), try step.get("subtrees"))
+      guard length > frontier.length,
+        case let subtrees = MerkleTree.subtrees(covering: frontier.length..<length),
+        subtrees.count == roots.count
+      else { throw Self.fault("a step does not follow from the one before") }
+      for (subtree, root) in zip(subtrees, roots) { frontier.append(root, level: subtree.level) }
+      states.insert(Checkpoint(length: length, root: frontier.root))
+    }
+    guard Checkpoint(length: frontier.length, root: frontier.root) == checkpoint else {
+      throw Self.fault("it does not lead to the checkpoint")
+    }
+    result.earlierStates = states
+  }
+
+  private func checkEntry(_ name: String, against checkpoint: Checkpoint) throws {
+    let line = try content(name)
+    guard let position = Int(digits: name.utf8.dropFirst(BagName.ledger.count).dropLast(5)),
+      case let proof = try content(BagName.proof(position)).split(separator: 10).compactMap({
+        Digest(hex: Bytes($0).text)
+      }),
+      MerkleTree.root(
+        ofLeaf: MerkleTree.leaf(line), at: position, length: checkpoint.length, proof: proof)
+        == checkpoint.root
+    else { throw Self.fault("its proof does not lead to the checkpoint") }
+    let entry = try JSONValue(parsing: line)
+    switch LedgerEntryKind(rawValue: try entry.get("kind")) {
+    case .enrolment:
+      enrolments[try entry.get("deviceId")] = (
+        try entry.get("signingKey"), try entry.get("account")
+      )
+    case .verdict, .decision:
+      rulings[try entry.get("operationId"), default: []].append((position, entry))
+    default: break
+    }
+  }
+}

@@ -1,0 +1,58 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+
+/// One consistent state of a depot, as far as a package needs it.
+package protocol EvidenceSource {
+  /// The line at a position of the ledger.
+  func entry(at position: Int) throws -> Bytes
+  var tree: MerkleTree { get }
+  /// A device's key, and the positions of its enrolment and any revocation.
+  func signer(_ id: PartyID) throws -> (key: PublicKey, entries: [Int])
+  func form(_ hash: Digest) -> Form?
+  func assignmentLine(_ hash: Digest) throws -> Bytes?
+  /// Nil unless the depot holds it for that account.
+  func photo(_ hash: Digest, of account: String) throws -> (any ByteSource)?
+}
+
+/// One report with every operation on it, in the order of arrival.
+package struct EvidenceReport {
+  package struct Item {
+    package let signed: SignedLine
+    package let history: HistoryItem
+    package let received: Timestamp
+    package let decisionLine: Bytes?
+    /// The positions in the ledger of its verdicts and decision.
+    package let entries: [Int]
+
+    package init(
+      signed: SignedLine, history: HistoryItem, received: Timestamp, decisionLine: Bytes?,
+      entries: [Int]
+    ) {
+      (self.signed, self.history, self.received) = (signed, history, received)
+      (self.decisionLine, self.entries) = (decisionLine, entries)
+    }
+  }
+
+  package let id: ReportID
+  package let account: String
+  package let items: [Item]
+
+  package init(id: ReportID, account: String, items: [Item]) {
+    (self.id, self.account, self.items) = (id, account, items)
+  }
+
+  var head: Item? {
+    items.filter { $0.history.verdict?.revision != nil }.max {
+      $0.history.verdict?.revision ?? 0 < $1.history.verdict?.revision ?? 0
+    }
+  }
+}
+
+/// What any evidence shows and does not show. It is said wherever evidence is.
+package enum EvidenceClaim {
+  package static let proves =
+    "This package proves that keys which the depot attributes to these accounts signed these exact answers and photos, and that the depot recorded them with these verdicts."
+  package static let doesNotProve =
+    "It does not prove who held a device, or where, or when, nor that no later revision exists. Every time in it is only what some clock said."
+}

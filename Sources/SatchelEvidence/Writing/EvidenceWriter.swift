@@ -1,0 +1,164 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+/// Streams a BagIt package, report by report. It appears whole, at `publish`, or not at all.
+package final class EvidenceWriter {
+  package private(set) var (reportCount, missingPhotoCount) = (0, 0)
+  private let source: any EvidenceSource
+  private let depotName: String
+  private let key: SigningKey
+  private let checkpoint: SignedCheckpoint
+  private let time: Timestamp
+  private let output: BagOutput
+  private let (manifest, sections): (Spool, Spool)
+  /// Files that several reports may share.
+  private var shared = Set<String>()
+  private var signers: [PartyID: PublicKey] = [:]
+  private var (payloadBytes, payloadFiles) = (0, 0)
+
+  package init(
+    _ path: Path, source: any EvidenceSource, depotName: String, key: SigningKey,
+    checkpoint: SignedCheckpoint, scratchFolder: Path,
+    _ environment: Environment
+  ) throws {
+    (self.source, self.depotName, self.key, self.checkpoint) = (source, depotName, key, checkpoint)
+    (time, output) = (environment.now(), try BagOutput(path, environment))
+    (manifest, sections) = (
+      Spool(in: scratchFolder, environment), Spool(in: scratchFolder, environment)
+    )
+  }
+
+  package func add(_ report: EvidenceReport) throws {
+    var (absent, assignments) = (Set<String>(), [Digest: Assignment]())
+    for item in report.items {
+      let operation = item.history.operation
+      let name = BagName.operation(operation.id, of: report.id)
+      try addPayload(name, item.signed.line)
+      try addPayload(BagName.signature(of: name), item.signed.signature.armoured)
+      if let line = item.decisionLine {
+        try addPayload(BagName.decision(on: operation.id, of: report.id), line)
+      }
+      try (item.entries + signerEntries(of: operation.author.deviceId)).forEach(addEntry)
+
+      func addShared(_ name: String, hash: Digest, _ content: (any ByteSource)?) throws {
+        guard let content else {
+          _ = absent.insert(name)
+          return
+        }
+        guard shared.insert(name).inserted, try addPayload(name, content) != hash else { return }
+        throw SatchelError(
+          .storeDamaged,
+          "The depot's copy of \(name) does not match its hash, so no package was written.",
+          hint:
+            "Run `satchel depot check`, which marks a rotted photo as missing, and then try again.")
+      }
+      try addShared(
+        BagName.form(operation.formHash), hash: operation.formHash,
+        source.form(operation.formHash).map { MemorySource($0.text) })
+      if let hash = operation.assignmentHash {
+        let line = try source.assignmentLine(hash)
+        try addShared(BagName.assignment(hash), hash: hash, line.map(MemorySource.init))
+        assignments[hash] = try line.map { try Assignment(json: JSONValue(parsing: $0)) }
+      }
+      for photo in operation.photos {
+        try addShared(
+          BagName.photo(photo), hash: photo.sha256,
+          source.photo(photo.sha256, of: operation.author.account))
+      }
+    }
+    let record = JSONValue.record([
+      "reportId": report.id, "account": report.account,
+      "revision": report.head?.history.verdict?.revision,
+      "operations": report.items.map(\.history.operation.id), "absent": absent.sorted(),
+    ])
+    try addPayload(BagName.report(report.id), record.pretty)
+    let section = ReportSection(
+      report: report, form: source.form, assignments: assignments, signers: signers, absent: absent)
+    _ = try section.html.bytes.withUnsafeBytes(sections.append)
+    reportCount += 1
+    missingPhotoCount += absent.count { $0.hasPrefix(BagName.photos) }
+  }
+
+  /// Writes what closes the bag.
+  ///
+  /// - Parameter earlierLengths: Those of the checkpoints in earlier packages, ascending.
+  package func close(earlierLengths: [Int]) throws {
+    let lengths =
+      earlierLengths.filter { $0 < checkpoint.checkpoint.length } + [checkpoint.checkpoint.length]
+    try addPayload(
+      BagName.growth,
+      zip([0] + lengths, lengths).flatMap {
+        JSONValue.record(["length": $1, "subtrees": try source.tree.cover($0..<$1)]).line
+      })
+    try addPayload(BagName.checkpoint, checkpoint.text)
+    try addPayload(BagName.signature(of: BagName.checkpoint), checkpoint.signature.armoured)
+    let record = JSONValue.record([
+      "v": Manifest.formatVersion, "depotId": checkpoint.depotId, "depotName": depotName,
+      "signingKey": key.publicKey, "made": time, "reports": reportCount,
+    ])
+    try addPayload(BagName.package, record.pretty)
+
+    let info =
+      "Source-Organization: \(depotName)\nBagging-Date: \(time.day)\nBag-Software-Agent: Satchel \(AppVersion.current)\nPayload-Oxum: \(payloadBytes).\(payloadFiles)\n"
+    let page = IndexPage(
+      depotName: depotName, key: key.publicKey, checkpoint: checkpoint.checkpoint, made: time,
+      reportCount: reportCount)
+    let tagFiles: [(String, any ByteSource)] = [
+      (BagName.declaration, MemorySource(BagName.declarationText)),
+      (BagName.info, MemorySource(Bytes(info))),
+      (BagName.manifest, try manifest.finish()),
+      (
+        BagName.signers,
+        MemorySource(BagName.signersText(depot: key.publicKey, devices: signers.values))
+      ),
+      (
+        BagName.index,
+        JoinedSource([
+          MemorySource(page.opening.bytes), try sections.finish(), MemorySource(page.closing.bytes),
+        ])
+      ),
+      (BagName.recipe, MemorySource(Bytes(stockToolRecipe))),
+    ]
+    let tagManifest = Bytes(try tagFiles.map { "\(try output.add($0, $1))  \($0)\n" }.joined())
+    _ = try output.add(BagName.tagManifest, MemorySource(tagManifest))
+    _ = try output.add(
+      BagName.signature(of: BagName.tagManifest),
+      MemorySource(key.sign(tagManifest, as: .evidence).armoured))
+  }
+
+  package func publish() throws { try output.publish() }
+
+  /// The entries that are still to be added for a signer.
+  private func signerEntries(of id: PartyID) throws -> [Int] {
+    guard id != checkpoint.depotId, signers[id] == nil else { return [] }
+    let signer = try source.signer(id)
+    signers[id] = signer.key
+    return signer.entries
+  }
+
+  private func addEntry(at position: Int) throws {
+    let (line, length) = (try source.entry(at: position), checkpoint.checkpoint.length)
+    let proof = try source.tree.inclusionProof(of: position, length: length)
+    guard
+      MerkleTree.root(ofLeaf: MerkleTree.leaf(line), at: position, length: length, proof: proof)
+        == checkpoint.checkpoint.root
+    else {
+      throw SatchelError.storeDamaged("ledger entry \(position) does not match the ledger's tree.")
+    }
+    try addPayload(BagName.entry(position), line)
+    try addPayload(BagName.proof(position), proof.flatMap { Bytes("\($0)\n") })
+  }
+
+  private func addPayload(_ name: String, _ bytes: Bytes) throws {
+    _ = try addPayload(name, MemorySource(bytes))
+  }
+
+  private func addPayload(_ name: String, _ content: any ByteSource) throws -> Digest {
+    let hash = try output.add(name, content)
+    _ = try Bytes("\(hash)  \(name)\n").withUnsafeBytes(manifest.append)
+    (payloadBytes, payloadFiles) = (payloadBytes + content.size, payloadFiles + 1)
+    return hash
+  }
+}

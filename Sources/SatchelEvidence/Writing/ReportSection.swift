@@ -1,0 +1,121 @@
+import SatchelCore
+import SatchelCrypto
+
+/// One report in `index.html`: its head as it was signed, and then its history.
+struct ReportSection {
+  let report: EvidenceReport
+  let form: (Digest) -> Form?
+  let assignments: [Digest: Assignment]
+  let signers: [PartyID: PublicKey]
+  /// The names that files would have if the depot had them.
+  let absent: Set<String>
+
+  var html: HTML {
+    let head = report.head?.history
+    guard let operation = (head ?? report.items.last?.history)?.operation else { return "" }
+    let assignment = operation.assignmentHash.flatMap { assignments[$0] }
+    let details = (assignment?.details.flattened() ?? []).map { row($0, $1.string ?? "") }
+    let revision =
+      head?.verdict?.revision.map { "Revision \($0)" }
+      ?? "No revision: the depot has accepted none of its operations"
+    return """
+      <section>
+      <h2><bdi>\(assignment?.title ?? form(operation.formHash)?.title ?? operation.formId)</bdi></h2>
+      <table>
+      \(row("Report", report.id.description))\(row("Account", report.account))\
+      \(row("Form", "\(form(operation.formHash)?.title ?? operation.formId) (\(operation.formId), version \(operation.schemaVersion))"))\
+      \(operation.assignmentId.map { row("Assignment", $0) } ?? "")\(details)\(row("Stands at", revision))</table>
+      \(head == nil ? "" : "<h3>Answers</h3>\(answers(of: operation))\(photos(of: operation))" as HTML)
+      <h3>History</h3>
+      \(report.items.map { history($0, isHead: $0.history.operation.id == head?.operation.id) })</section>
+
+      """
+  }
+
+  private func history(_ item: EvidenceReport.Item, isHead: Bool) -> HTML {
+    let (operation, verdict) = (item.history.operation, item.history.verdict)
+    let title =
+      verdict?.revision.map { "Revision \($0)\(isHead ? ", shown above" : ", since replaced")" }
+      ?? (operation.kind == .concede
+        ? "The device gave up its proposal" : "A proposal that was not applied")
+    let signer =
+      signers[operation.author.deviceId].map {
+        "a device of \(operation.author.account), with the key \($0.fingerprint)"
+      } ?? "the depot, not by a device"
+    let outcome = [
+      verdict?.status.rawValue, verdict?.code?.rawValue, item.history.isOpen ? "(still open)" : nil,
+    ].compactMap { $0 }
+    let decision = item.history.decision.map {
+      row("Decision", "\($0.by) \($0.outcome.rawValue) it, \($0.time.readable): \($0.reason)")
+    }
+    return """
+      <div class="operation"><h4>\(title)</h4><table>
+      \(row("Made by", "\(operation.author.by), \(operation.author.time.readable) by the signer's clock"))\(row("Signed by", signer))\
+      \(row("Verdict", "\(outcome.joined(separator: " ")); received \(item.received.readable)"))\(decision ?? "")\
+      <tr><th>Operation</th><td><a href="\(BagName.operation(operation.id, of: report.id))">\(operation.id)</a></td></tr>
+      </table>\(isHead || operation.kind == .concede ? "" : "\(answers(of: operation))\(photos(of: operation))" as HTML)</div>
+
+      """
+  }
+
+  private func answers(of operation: ReportOperation) -> HTML {
+    "<table>\n\(rows(operation.payload, of: form(operation.formHash)?.root.schema ?? .null, label: []))</table>"
+  }
+
+  /// Answers under their titles. A group's answers are led by the group's title.
+  private func rows(_ value: JSONValue, of schema: JSONValue, label: [String]) -> [HTML] {
+    if let object = value.object, !object.members.isEmpty || label.isEmpty {
+      let order = schema["properties"]?.object?.keys ?? []
+      let members = object.members.sorted {
+        order.firstIndex(of: $0.key) ?? .max < order.firstIndex(of: $1.key) ?? .max
+      }
+      return members.flatMap { key, value in
+        let field = schema["properties"]?[key] ?? .null
+        return rows(value, of: field, label: label + [field["title"]?.string ?? key])
+      }
+    }
+    if let items = value.array, items.contains(where: { $0.object != nil }) {
+      return items.enumerated().flatMap {
+        rows($1, of: schema["items"] ?? .null, label: label + [String($0 + 1)])
+      }
+    }
+    let choices = FormField(
+      path: [], schema: value.array == nil ? schema : schema["items"] ?? .null
+    ).choices
+    let words = (value.array ?? [value]).map { item in
+      let text = item.string ?? item.bool.map { $0 ? "Yes" : "No" } ?? item.description
+      return choices.first { $0.value == item }?.title.map { "\($0) (\(text))" } ?? text
+    }
+    return [row(label.joined(separator: " › "), words.joined(separator: ", "))]
+  }
+
+  private func photos(of operation: ReportOperation) -> [HTML] {
+    operation.photos.map { photo in
+      let name = BagName.photo(photo)
+      let slot =
+        form(operation.formHash)?.photos.slots.first { $0.name == photo.field }?.title
+        ?? photo.field
+      let isViewable = ["image/jpeg", "image/png", "image/gif", "image/webp"].contains(
+        photo.mediaType)
+      let view: HTML =
+        absent.contains(name)
+        ? #"<p><span class="mark">Missing</span> The report names this file, but the depot does not hold it.</p>"#
+        : isViewable
+          ? #"<a href="\#(name)"><img src="\#(name)" alt="\#(photo.caption ?? photo.name)"></a>"#
+          : #"<p><a href="\#(name)">Open this file (\#(photo.mediaType))</a></p>"#
+      let reduced = photo.original.map {
+        #"<br><span class="mark">Reduced copy</span> of a file of \#($0.size.asByteSize), which is not here."#
+          as HTML
+      }
+      let words = [slot, photo.caption].compactMap { $0 }.map {
+        #"<span class="text">\#($0)</span><br>"# as HTML
+      }
+      return
+        "<figure>\(view)<figcaption>\(words)<bdi>\(photo.name)</bdi>, \(photo.size.asByteSize), <code>\(photo.sha256.short)…</code>\(reduced ?? "")</figcaption></figure>\n"
+    }
+  }
+
+  private func row(_ label: String, _ text: String) -> HTML {
+    "<tr><th><bdi>\(label)</bdi></th><td>\(text)</td></tr>\n"
+  }
+}

@@ -1,0 +1,132 @@
+import SatchelCore
+import SatchelDepot
+import SatchelDevice
+import SatchelStorage
+import Synchronization
+import Testing
+
+struct BackupTests {
+  private let world: World
+  private let backup: Path
+  private let id: ReportID
+
+  init() throws {
+    world = try World()
+    backup = world.scratch.path / "backup"
+    id = try world.device.add(photos: [world.photo()])
+    try world.trip()
+  }
+
+  private func restore(despiteFaults: Bool = false) throws -> Depot {
+    try Depot.restore(
+      from: backup, to: world.unique("restored"), despiteFaults: despiteFaults,
+      environment: world.depotEnvironment
+    ).depot
+  }
+
+  @Test func aRestoredDepotPassesCheckAndGoesOnWithTheSameDevices() throws {
+    #expect(try world.scratch.start("depot backup backup").finish().output.contains("secret keys"))
+    let late = try world.device.add(photos: [world.photo()])
+    try world.trip()
+    #expect(
+      try world.scratch.satchel("depot restore backup", status: 1).errorCode == "ALREADY_EXISTS")
+    #expect(
+      try world.scratch.satchel("depot status --store backup", status: 1).errorCode
+        == "STORE_MISSING")
+    try world.scratch.satchel("depot restore backup --store new")
+    try world.scratch.satchel("depot check --store new")
+    #expect(
+      try world.scratch.shell(
+        "sqlite3 new/depot.sqlite 'SELECT line FROM ledger ORDER BY position DESC LIMIT 1'"
+      ).contains(#""kind":"restore""#))
+    world.depot = try world.open(depot: world.scratch.path / "new")
+    #expect(
+      try world.trip().warnings.map(\.code) == [.depotRestored] && world.trip().tally.accepted == 1)
+    for report in [id, late] { try world.expectLevel(report) }
+  }
+
+  @Test func laterRunsCopyOnlyNewPhotosAndShareNoFile() throws {
+    #expect(try world.depot.backUp(to: backup).photosCopied == 1)
+    try world.device.add(photos: [world.photo(), world.photo()])
+    try world.trip()
+    #expect(
+      try world.depot.backUp(to: backup).photosCopied == 2
+        && world.depot.backUp(to: backup).photosCopied == 0)
+    #expect(
+      try world.scratch.shell("find backup -type l -o -type f -links +1; stat -c %a backup")
+        == "700\n")
+    #expect(try restore().check().photos == 3)
+  }
+
+  @Test func aBackupIsOneStateWhileAnImportCommitsInTheMiddleOfIt() throws {
+    try world.device.add(photos: [world.photo()])
+    _ = try world.device.export(to: world.stick)
+    let scratch = world.scratch
+    let imported = Mutex<JSONValue?>(nil)
+    let depot = try world.open(depot: world.depot.folder) {
+      $0.progress = { _ in
+        imported.withLock { $0 = $0 ?? (try? scratch.satchel("depot import stick")) }
+      }
+    }
+    _ = try depot.backUp(to: backup)
+    #expect(
+      try imported.withLock { $0 }?["accepted"] == 1.json && restore().reports().map(\.id) == [id])
+  }
+
+  @Test func aPowerCutAtAnyStepLeavesABackupThatRestores() throws {
+    _ = try world.depot.backUp(to: backup)
+    try world.device.add(photos: [world.photo()])
+    try world.trip()
+    for step in 0... {
+      let (copy, faulty) = (try world.snapshot(backup), FaultyDisk(.powerCut, atStep: step))
+      _ = try? world.open(depot: world.depot.folder) { $0.files = faulty }.backUp(to: copy)
+      try faulty.dropUnflushed()
+      let count = try Depot.restore(from: copy, to: world.unique("restored")).depot.reports().count
+      guard faulty.hasFailed else { return #expect(count == 2 && step > 10) }
+    }
+  }
+
+  @Test func aDamagedBackupIsRestoredOnlyOnRequest() throws {
+    _ = try world.depot.backUp(to: backup)
+    try (backup / "photos").files()[0].edit { $0[0] ^= 1 }
+    #expect(failure { try restore() }?.faults.count == 1)
+    #expect(try restore(despiteFaults: true).reports().map(\.photosMissing) == [1])
+  }
+
+  @Test func aBackupNeverOverwritesWhatTheDepotLacks() throws {
+    let older = try world.open(depot: world.snapshot(world.depot.folder))
+    try world.assign("A")
+    _ = try world.depot.backUp(to: backup)
+    let stranger = try World(seed: 2)
+    for depot in [older, stranger.depot] {
+      #expect(failure { try depot.backUp(to: backup) }?.code == .alreadyExists)
+    }
+    #expect(failure { try world.depot.backUp(to: world.device.folder) }?.code == .alreadyExists)
+    #expect(
+      failure { try world.depot.backUp(to: world.depot.folder / "photos/backup") }?.code
+        == .inputInvalid)
+  }
+
+  @Test(.rule("D9")) func onceThereAreBackupsADeviceWaitsForOneThatHoldsTheReport() throws {
+    _ = try world.depot.backUp(to: backup)
+    let late = try world.device.add()
+    try world.trip()
+    #expect(try world.depot.status().warnings == [])
+    for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 31) }
+    try world.trip()
+    #expect(
+      try world.device.reports().map(\.id) == [late]
+        && world.depot.status().warnings.map(\.code) == [.notBackedUp])
+    _ = try world.depot.backUp(to: backup)
+    try world.trip()
+    #expect(try world.device.reports().isEmpty)
+  }
+
+  @Test(.rule("D9")) func aPhotoThatRottedBeforeTheBackupStaysOnTheDevice() throws {
+    try #require(world.depot.show(id).photos[0].path).edit { $0[0] ^= 1 }
+    #expect(try world.depot.backUp(to: backup).warnings.map(\.code) == [.photoUnreadable])
+    for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 31) }
+    try world.trip()
+    #expect(try world.device.states() == [.pending] && world.trip().tally.photosStored == 1)
+  }
+}
