@@ -27,7 +27,7 @@ extension Depot {
       work, from: deviceStore,
       options: ImportOptions(receipts: medium.map(ImportOptions.Receipts.on) ?? .none))
     result.warnings += work.warnings
-    if !work.warnings.isEmpty {
+    if work.warnings.contains(where: { $0.code != .wrongState }) {
       result.files[0].status = .partial
       result.files[0].problem = SatchelError(
         .storeDamaged, "Part of it could not be read.",

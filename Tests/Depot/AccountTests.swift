@@ -95,7 +95,7 @@ struct AccountTests {
       world.depot.openProposals()[0].operation.id, .accepted, by: "clerk",
       reason: "Made before leaving")
     try world.trip()
-    #expect(try world.device.states() == [.synced, .synced])
+    #expect(try world.device.reports().map(\.label) == ["Confirmed", "Confirmed"])
   }
 
   @Test func aRevokedAccountCoversADeviceNeverHeardFromUntilItIsReinstated() throws {

@@ -141,6 +141,34 @@ struct ConflictTests {
       revision: 2 + (keepsLocal ? 1 : 0) + (outcome == .accepted ? 1 : 0))
   }
 
+  @Test(.rule("C4")) func aConcedeClosesItsProposalOnlyOnceItIsAccepted() throws {
+    _ = try world.device.resolve(id, .acceptDepot)
+    _ = try world.depot.revoke("north")
+    try world.trip()
+    #expect(try world.depot.openProposals().map(\.code) == [.reportConflict, .accessRevoked])
+    #expect(
+      try world.depot.decide(
+        world.depot.openProposals()[1].operation.id, .accepted, by: "clerk", reason: "Fine")
+        == .accepted(revision: nil))
+    #expect(try world.depot.openProposals().isEmpty)
+  }
+
+  @Test(.rule("C2")) func aMergeSaysWhichOfTheDepotsChangesItLeavesOut() throws {
+    #expect(
+      try world.device.resolve(id, .merge([.set(field: "flow", text: "4")])).warnings.first?.message
+        .contains("to: note.") == true)
+  }
+
+  @Test(.rule("C5")) func aReportWithOnlyRejectedProposalsCanBeEnteredAtTheDepot() throws {
+    let late = try world.device.add()
+    _ = try world.depot.addForm(
+      Bytes(#"{"id": "pump", "version": 2, "schema": {"required": ["depth"]}}"#))
+    _ = try world.depot.retireForm("pump", version: 1, isConfirmed: true)
+    try world.trip()
+    #expect(try world.depot.amend(late, patch: json(#"{"depth": 3}"#), by: "clerk").revision == 1)
+    #expect(try world.depot.payload(late) == json(#"{"condition": "good", "depth": 3}"#))
+  }
+
   @Test(.rule("C5")) func theDepotAmendsInItsOwnNameEvenForARevokedAccount() throws {
     _ = try world.depot.revoke("north")
     #expect(

@@ -126,6 +126,8 @@ struct ExportTests {
     let world = try World()
     #expect(failure { try world.device.export(to: world.stick / "absent") }?.code == .mediumMissing)
     #expect(try disk.list(world.stick).isEmpty)
+    try world.scratch.shell("mkdir elsewhere; ln -s ../elsewhere stick/satchel")
+    #expect(failure { try world.device.export(to: world.stick) }?.code == .alreadyExists)
   }
 
   @Test func aFileThatDoesNotReadBackIsNotSaved() throws {

@@ -81,12 +81,14 @@ struct LockedDeviceTests {
     let draft = try device.newReport(.form("pump"))
     try device.answer(draft, edits: [.set(field: "condition", text: "worn")])
     _ = try device.attach([sketch], to: draft)
+    try device.amend(id)
     let dead = try world.snapshot(device.folder)
     let before = try dead.files().map { try $0.bytes }
 
     let (result, drafts) = try world.depot.recover(
       deviceStore: dead, draftsTo: world.scratch.path / "drafts")
-    #expect(result.tally.counts == [1, 0, 0, 0] && drafts == 1)
+    #expect(result.tally.counts == [1, 0, 0, 0] && drafts == 2 && !result.leftSomething)
+    #expect(try (world.scratch.path / "drafts").files("jsonl").count == 1)
     #expect(
       try #require(world.depot.show(id).photos[0].path).bytes == photo.path.bytes
         && dead.files().map { try $0.bytes } == before)

@@ -62,6 +62,75 @@ struct RestoredStoreTests {
     #expect(result.applied == 1 && result.warnings == [] && result.counts[.synced] == 1)
   }
 
+  @Test(.rule("R7")) func whatWasGivenUpIsNotAcceptedWhenItIsSentAgain() throws {
+    let world = try World()
+    let id = try world.device.add()
+    try world.trip()
+    let copy = try world.snapshot(world.depot.folder)
+    for flow in 1...2 { _ = try world.depot.amend(id, patch: .record(["flow": flow]), by: "clerk") }
+    try world.device.change(id, #"{"flow": 99}"#)
+    try world.trip()
+    _ = try world.device.resolve(id, .acceptDepot)
+    try world.trip()
+    world.depot = try world.open(depot: copy)
+    for _ in 0..<2 { try world.trip() }
+    #expect(
+      try world.depot.reports().map(\.revision) == [1]
+        && world.depot.openProposals().map { $0.operation.payload["flow"] } == [2.json])
+  }
+
+  @Test(.rule("R7")) func aDeviceThatTheDepotForgotIsApprovedUnderAnySpelling() throws {
+    let world = try World()
+    let copy = try world.snapshot(world.depot.folder)
+    let id = try world.device.add(photos: [world.photo()])
+    _ = try world.device.export(to: world.stick)
+    world.depot = try world.open(depot: copy)
+    _ = try world.invite("North")
+    #expect(
+      try world.depot.importBundles(under: [world.stick]).warnings.map(\.code) == [.depotRestored])
+    #expect(
+      try world.depot.approve(world.device.signingKey.fingerprint, account: "north").tally.accepted
+        == 1)
+    try world.trip()
+    try world.expectLevel(id)
+  }
+
+  @Test func whatIsSentAgainMendsTheDepotsRottedCopy() throws {
+    let world = try World()
+    let id = try world.device.add(photos: [world.photo()])
+    _ = try world.device.export(to: world.stick)
+    _ = try world.depot.importBundles(under: [world.stick])
+    try #require(world.depot.show(id).photos[0].path).edit { $0[0] ^= 1 }
+    try world.scratch.shell(
+      "sqlite3 depot/depot.sqlite \"UPDATE operations SET line = CAST(replace(line, 'good', 'worn') AS BLOB)\""
+    )
+    let clone = try world.open(device: world.snapshot(world.device.folder))
+    _ = try world.depot.writeReceipts(to: world.stick)
+    _ = try clone.receive(from: [world.stick])
+    #expect(
+      try clone.show(id).history.map { $0.operation.payload["condition"] } == [.string("good")])
+    try world.trip()
+    #expect(try world.depot.check().faults == [])
+  }
+
+  @Test func anOperationThatRottedOnTheDeviceIsReopenedAsADraft() throws {
+    let world = try World()
+    let id = try world.device.add(
+      #"{"condition": "good", "note": "leaks"}"#, photos: [world.photo()])
+    try world.scratch.shell(
+      "sqlite3 device/device.sqlite \"UPDATE operations SET sealed_line = CAST(replace(sealed_line, 'leaks', 'leeks') AS BLOB)\""
+    )
+    #expect(
+      try world.device.export(to: world.stick).remaining == 1
+        && world.device.check(givingUp: true).faults.count == 1)
+    #expect(
+      try world.device.states() == [.draft]
+        && (world.device.folder / "set-aside").files().count == 1)
+    try world.device.change(id, #"{"note": "leaks"}"#)
+    #expect(try world.trip().tally.photosStored == 1)
+    try world.expectLevel(id)
+  }
+
   @Test func aDeviceThatWasPutBackCatchesUpAndDoublesNothing() throws {
     let world = try World()
     let first = try world.device.add()
@@ -124,7 +193,7 @@ struct RestoredStoreTests {
     try disk.remove((world.device.folder / "photos").files()[0])
     try world.trip()
     #expect(try world.device.check().faults.count == 1 && world.device.states() == [.pending])
-    _ = try world.device.check(givingUpPhotos: true)
+    _ = try world.device.check(givingUp: true)
     #expect(
       try world.device.states() == [.synced] && world.depot.show(id).report.photosMissing == 1)
   }

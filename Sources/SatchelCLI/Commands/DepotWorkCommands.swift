@@ -53,7 +53,7 @@ enum DepotWorkCommands {
         ))
     }
     let note = call.path(drafts).map {
-      "Saved \(count.counted("draft")) in \($0). `satchel device add --batch` takes each one's batch.jsonl."
+      "Saved \(count.counted("draft")) in \($0). `satchel device add --batch` takes the batch.jsonl of each new report."
     }
     return outcome(of: result, adding: .record(["drafts": count]), note: note)
   }

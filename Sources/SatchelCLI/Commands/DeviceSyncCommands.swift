@@ -14,7 +14,7 @@ enum DeviceSyncCommands {
   private static let allSynced = Option(
     "--all-synced", "Remove every confirmed report now, not only those past their retention")
   private static let giveUp = Option(
-    "--give-up-photos", "Stop waiting for photos whose files are gone or altered")
+    "--give-up", "Stop waiting for lost photos, and reopen damaged operations as drafts")
 
   private static func exportOptions(_ call: Invocation) throws -> ExportOptions {
     let percent = try call.value(parity, expecting: "a number from 0 to 100") {
@@ -50,7 +50,14 @@ enum DeviceSyncCommands {
   ) { call in
     let (options, device) = (try exportOptions(call), try call.device())
     let received = try device.receive(from: call.paths, keepingFiles: call.has(keep))
-    let exported = try device.export(to: call.paths[0], options: options)
+    let heard =
+      (["Applied \(received.applied.counted("receipt"))."] + received.warnings.map(\.message) + [
+        "Then the export failed"
+      ]).joined(separator: " ")
+    let exported =
+      received.applied == 0
+      ? try device.export(to: call.paths[0], options: options)
+      : try locatingErrors(in: heard) { try device.export(to: call.paths[0], options: options) }
     return Outcome(
       received.json.adding(exported.json), warnings: received.warnings + exported.warnings,
       status: received.refused.isEmpty && exported.remaining == 0 ? 0 : 3
@@ -116,6 +123,6 @@ enum DeviceSyncCommands {
   private static let check = Command(
     "device check", "Check the database, and every signature and photo", options: [giveUp]
   ) { call in
-    Outcome(try call.device().check(givingUpPhotos: call.has(giveUp)))
+    Outcome(try call.device().check(givingUp: call.has(giveUp)))
   }
 }

@@ -57,6 +57,8 @@ private func judgeAfresh(_ operation: ReportOperation, given facts: DepotFacts) 
   guard base != .missing else { return .conflict(.baseUnknown) }  // V10
   let followsHead =
     head.map { base == .operation($0.id) || operation.resolves.contains($0.id) } ?? (base == .none)
-  guard followsHead else { return .conflict(.reportConflict) }  // V11
+  guard followsHead, !facts.history.hasConcede(of: operation) else {
+    return .conflict(.reportConflict)
+  }  // V11
   return .accepted(revision: facts.history.nextRevision)  // V12
 }

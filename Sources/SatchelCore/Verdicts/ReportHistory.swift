@@ -55,9 +55,11 @@ package struct ReportHistory: Sendable {
     return .missing
   }
 
-  /// The open proposals that `operation` closes (C4).
-  package func closed(by operation: ReportOperation) -> [OperationID] {
-    entries.filter {
+  /// The open proposals that `operation` closes (C4). A concede offers nothing in their place, so
+  /// it closes them only once it is accepted.
+  package func closed(by operation: ReportOperation, given verdict: Verdict) -> [OperationID] {
+    guard operation.kind == .write || verdict.isAccepted else { return [] }
+    return entries.filter {
       $0.isOpen && $0.deviceId == operation.author.deviceId && $0.id != operation.id
         && ($0.id == operation.base?.id || operation.resolves.contains($0.id))
     }.map(\.id)
@@ -67,7 +69,16 @@ package struct ReportHistory: Sendable {
   package func hasSuccessor(to operation: ReportOperation) -> Bool {
     entries.contains {
       $0.deviceId == operation.author.deviceId && $0.id != operation.id
+        && ($0.kind == .write || $0.verdict.isAccepted)
         && ($0.base?.id == operation.id || $0.resolves.contains(operation.id))
+    }
+  }
+
+  /// Whether its author has already given it up, as a depot that was put back can come to know first.
+  package func hasConcede(of operation: ReportOperation) -> Bool {
+    entries.contains {
+      $0.kind == .concede && $0.verdict.isAccepted && $0.deviceId == operation.author.deviceId
+        && $0.resolves.contains(operation.id)
     }
   }
 

@@ -56,10 +56,7 @@ extension Depot {
   }
 
   private static func item(_ kept: KeptOperation) throws -> EvidenceReport.Item {
-    guard Digest(of: kept.signed.line) == kept.hash else {
-      throw SatchelError.storeDamaged("the operation \(kept.id) does not match its hash.")
-    }
-    return EvidenceReport.Item(
+    EvidenceReport.Item(
       signed: kept.signed, history: try kept.historyItem(), received: kept.received,
       decisionLine: kept.decisionLine, entries: kept.entries)
   }

@@ -138,7 +138,13 @@ final class Importer {
   ) throws {
     let header = delivery.header
     (file.deviceId, file.account) = (header.deviceId, header.account)
-    guard try intake.admits(header, isVouchedFor: waitingCopy == nil) else {
+    let isAdmitted = try intake.admits(header, isVouchedFor: waitingCopy == nil)
+    if try !depot.store.ledgerHas(header.checkpoint.checkpoint),
+      !result.warnings.contains(Self.restoredWarning)
+    {
+      result.warnings.append(Self.restoredWarning)
+    }
+    guard isAdmitted else {
       throw try turnAway(header, waitingCopy)
     }
     let outcome = try intake.take(
@@ -157,9 +163,6 @@ final class Importer {
         recount(&result.files[index].tally)
       }
     }
-    if outcome.showsRestore, !result.warnings.contains(Self.restoredWarning) {
-      result.warnings.append(Self.restoredWarning)
-    }
     if let index = addressees.firstIndex(where: { $0.device == header.deviceId }) {
       if !addressees[index].folders.contains(file.path.folder) {
         addressees[index].folders.append(file.path.folder)
@@ -170,20 +173,21 @@ final class Importer {
   }
 
   private func turnAway(_ header: BundleHeader, _ file: InboundFile?) throws -> SatchelError {
-    var isKept = options.isDryRun
+    var hint = "Import it without --dry-run, and it will wait at the depot for approval."
     if let file, !options.isDryRun {
       // Mend it first: its parity does not wait with it.
       _ = try file.readMembers()
-      isKept = try depot.keepWaiting(header, file: file.source)
+      let approval =
+        "`satchel depot approve \(header.sender.fingerprint) --account \(header.account)`"
+      hint =
+        try depot.keepWaiting(header, file: file.source)
+        ? "It waits at the depot. If the device's `status` shows this fingerprint, run \(approval)."
+        : "There is no room for it to wait. Raise quarantineBytes with `satchel depot config`, and import it again."
     }
-    let approval =
-      "`satchel depot approve \(header.sender.fingerprint) --account \(header.account)`"
     return SatchelError(
       .unknownDevice,
       "It is from an unknown device that claims to be \(header.account)'s. Its invite is unknown, cancelled or already used.",
-      hint: isKept
-        ? "It waits at the depot. If the device's `status` shows this fingerprint, run \(approval)."
-        : "There is no room for it to wait. Raise quarantineBytes with `satchel depot config`, and import it again."
+      hint: hint
     )
   }
 
@@ -211,7 +215,8 @@ final class Importer {
     .depotRestored,
     """
     A device has shown a checkpoint that this depot signed but does not have, so this depot was put back to an older copy. \
-    Carry the receipts out: devices will send again all that they still have. Decisions that people made here since \
-    that copy are lost, and so are the forms, assignments, invites and revocations made since. Make them again.
+    Decisions that people made here since that copy are lost, and so are the forms, assignments and revocations made \
+    since. Make those again first, from the same files. Then carry the receipts out: devices will send again all that \
+    they still have.
     """)
 }

@@ -10,8 +10,6 @@ struct Intake {
     var tally = ImportTally()
     var baseUnknown: [OperationID] = []
     var rejudged: [(id: OperationID, verdict: Verdict)] = []
-    /// The device returned a checkpoint that the ledger lacks (R7).
-    var showsRestore = false
   }
 
   /// Small enough that all cores have work even in a bundle of one page.
@@ -38,7 +36,7 @@ struct Intake {
     guard let device = try store.device(header.deviceId) else {
       return try isVouchedFor || invite(of: header) != nil
     }
-    guard device.signingKey == header.sender, device.account.isIdentical(with: header.account)
+    guard device.signingKey == header.sender, device.account.folded == header.account.folded
     else {
       throw SatchelError(
         .signatureInvalid,
@@ -50,7 +48,11 @@ struct Intake {
 
   func take(_ delivery: some Delivery, isFirstOfDevice: Bool) throws -> Outcome {
     let header = delivery.header
-    let photos = try storePhotos(of: delivery)
+    // A depot that was put back may have the account again in another spelling.
+    let account =
+      try store.device(header.deviceId)?.account ?? AccountBook(store)[header.account]?.name
+      ?? header.account
+    let photos = try storePhotos(of: delivery, for: account)
     return try store.change { ledger in
       var outcome = Outcome()
       if try store.device(header.deviceId) == nil { try enrol(header, ledger) }
@@ -58,13 +60,13 @@ struct Intake {
         .bundle,
         ["deviceId": header.deviceId, "bundleId": delivery.id, "exportNumber": header.exportNumber])
       try store.record(bundle: delivery.id, from: header.deviceId, changed: entry)
-      outcome.tally.photosStored = try hold(photos, for: header.account, ledger)
-      let hearing = try Hearing(depot, account: header.account, ledger)
+      outcome.tally.photosStored = try hold(photos, for: account, ledger)
+      let hearing = try Hearing(depot, account: account, ledger)
       try judgeOperations(of: delivery, hearing, &outcome)
       outcome.rejudged = hearing.rejudged
-      outcome.showsRestore = try !store.ledgerHas(header.checkpoint.checkpoint)
+      let isLost = try !store.ledgerHas(header.checkpoint.checkpoint)
       hearing.devices[header.deviceId]?.contact.note(
-        header, isLost: outcome.showsRestore, startsImport: isFirstOfDevice, at: ledger.time)
+        header, isLost: isLost, startsImport: isFirstOfDevice, at: ledger.time)
       try hearing.finish()
       return outcome
     }
@@ -86,7 +88,7 @@ struct Intake {
   }
 
   /// Returns the photos that the delivery brought, all of them durable.
-  private func storePhotos(of delivery: some Delivery) throws -> [Digest] {
+  private func storePhotos(of delivery: some Delivery, for account: String) throws -> [Digest] {
     let (header, photos, isDryRun) = (delivery.header, depot.photos, isDryRun)
     let isResumed = try store.wasInterrupted(bundle: delivery.id, from: header.deviceId)
     let alreadyHeld = Mutex(Set<Digest>())
@@ -95,7 +97,7 @@ struct Intake {
       do {
         try delivery.readPhotos(
           wanted: { hash in
-            guard try store.holds(hash, for: header.account), photos.contains(hash) else {
+            guard try store.holds(hash, for: account), photos.contains(hash) else {
               return true
             }
             if isResumed {
@@ -106,8 +108,12 @@ struct Intake {
             return !isResumed
           },
           consume: { hash, content in
-            // A photo that is held is still read, so that a failing stick is noticed.
-            if isDryRun || alreadyHeld.withLock({ $0.contains(hash) }) {
+            // A photo that is held is still read, so that a failing stick is noticed. So is the
+            // depot's copy: the device is about to be told that it can let go of its own.
+            if isDryRun
+              || (alreadyHeld.withLock({ $0.contains(hash) })
+                && photos.condition(of: hash) == .whole)
+            {
               return try Digest(reading: content)
             }
             return try batch.stage(content, expecting: hash)
@@ -115,7 +121,7 @@ struct Intake {
       } catch let error as SatchelError where error.code == .cancelled && !isDryRun {
         try batch.commit()
         try store.change { ledger in
-          _ = try hold(delivered, for: header.account, ledger)
+          _ = try hold(delivered, for: account, ledger)
           try store.record(bundle: delivery.id, from: header.deviceId, changed: nil)
         }
         throw error

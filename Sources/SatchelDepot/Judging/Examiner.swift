@@ -28,14 +28,16 @@ struct Examiner: Sendable {
       ExaminedLine(
         signed: signed, hash: hash, operationId: id, submission: submission, formFit: fit)
     }
-    let operation: ReportOperation
+    var operation: ReportOperation
     do { operation = try ReportOperation(line: signed.line) } catch {
       return result(nil, .unreadable(SatchelError(error)))
     }
-    guard operation.author.depotId == depotId, operation.author.account.isIdentical(with: account),
+    guard operation.author.depotId == depotId,
+      operation.author.account == account || operation.author.account.folded == account.folded,
       let key = signers[operation.author.deviceId],
       signed.signature.isValid(for: signed.line, hash: hash, by: key, as: .operation)
     else { return result(operation.id, .untrusted) }
+    operation.author.account = account
     return result(operation.id, .trusted(operation, hash: hash), catalog.fit(of: operation))
   }
 }

@@ -37,7 +37,9 @@ final class Hearing {
     facts.known = try store.verdict(on: operation.id)
     let verdict = judge(line.submission, given: facts)
     let isRepeat = facts.known?.hash == line.hash
-    if isRepeat { try store.repeatVerdict(on: operation.id, changed: ledger.length) }
+    if isRepeat {
+      try store.repeatVerdict(on: operation.id, signed: line.signed, changed: ledger.length)
+    }
     // The ID of a line refused by V3 is taken, so the line is kept apart.
     let isDisplaced = facts.known != nil && !isRepeat
     if isDisplaced {
@@ -73,10 +75,12 @@ final class Hearing {
       .record(["salt": ledger.salt()])
     ).line
     (kept.decisionLine, kept.isOpen) = (line, false)
-    try revise(
-      kept, operation,
-      entry: record(
-        .decision, kept.verdict, on: operation, hash: kept.hash, decision: Digest(of: line)))
+    let closed = facts.history.closed(by: operation, given: kept.verdict)
+    let entry = try record(
+      .decision, kept.verdict, on: operation, hash: kept.hash, closing: closed,
+      decision: Digest(of: line))
+    for id in closed { try store.close(id, changed: entry) }
+    try revise(kept, operation, entry: entry)
     return kept.verdict
   }
 
@@ -101,7 +105,7 @@ final class Hearing {
   private func keep(
     _ operation: ReportOperation, _ line: ExaminedLine, verdict: Verdict, facts: DepotFacts
   ) throws {
-    let closed = facts.history.closed(by: operation)
+    let closed = facts.history.closed(by: operation, given: verdict)
     let entry = try record(.verdict, verdict, on: operation, hash: line.hash, closing: closed)
     let number = try store.insert(
       operation, signed: line.signed, hash: line.hash, verdict: verdict,

@@ -69,23 +69,33 @@ extension Depot {
     }
   }
 
-  /// Changes a report's head by a merge patch, in an operation that the depot signs (C5).
+  /// Changes a report's head by a merge patch, in an operation that the depot signs (C5). A report
+  /// with only rejected proposals gets its first revision from the newest of them.
   package func amend(_ id: ReportID, patch: JSONValue, by person: String) throws -> (
     operationId: OperationID, revision: Int, warnings: [Warning]
   ) {
     let person = try Self.checkedName(person, of: "An amendment")
     return try store.change { ledger in
-      guard let account = try store.owner(of: id),
-        let entry = try store.history(of: id, account: account).head,
+      let account = try store.owner(of: id) ?? ""
+      let history = try store.history(of: id, account: account)
+      let isUndecided = history.entries.contains { $0.isOpen && $0.verdict.canBeDecided }
+      guard
+        let entry = history.head
+          ?? history.entries.last(where: { $0.kind == .write && !isUndecided }),
         let head = try store.operation(entry.id)?.operation()
       else {
         throw SatchelError(
           .wrongState, "The report \(id.short) has no revision to amend.",
-          hint: "Accept one of its proposals first: `satchel depot review`.")
+          hint: "Accept or dismiss its proposals first: `satchel depot review`.")
       }
       let hearing = try Hearing(self, account: account, ledger)
       let catalog = hearing.examiner.catalog
-      var answers = try answers(of: head, catalog)
+      guard let form = catalog[head.formHash]?.form ?? catalog.newest(head.formId) else {
+        throw SatchelError(
+          .schemaUnsupported, "The depot has no form \(head.formId).",
+          hint: "Add it with `satchel depot form add FILE`.")
+      }
+      var answers = catalog.migrate(head.payload, from: form)
       if catalog[answers.form.hash]?.isRetired == true, let newest = catalog.newest(head.formId) {
         answers = catalog.move(head.payload, from: answers.form, to: newest)
       }
@@ -100,9 +110,18 @@ extension Depot {
       var operation = ReportOperation(
         id: environment.newID(), author: author, reportId: id, form: answers.form, payload: payload,
         photos: photos)
-      operation.base = ReportOperation.Base(
-        id: entry.id, hash: entry.hash, revision: entry.verdict.revision)
-      (operation.assignmentId, operation.assignmentHash) = (head.assignmentId, head.assignmentHash)
+      operation.base = history.head.map {
+        ReportOperation.Base(id: $0.id, hash: $0.hash, revision: $0.verdict.revision)
+      }
+      // A first revision can answer only an assignment that still stands (V9).
+      if try history.head != nil
+        || head.assignmentId.flatMap(store.standingAssignment).map({ $0 == (account, head.formId) })
+          == true
+      {
+        (operation.assignmentId, operation.assignmentHash) = (
+          head.assignmentId, head.assignmentHash
+        )
+      }
       let line = try operation.line()
       let signed = SignedLine(line: line, signature: keys.signing.sign(line, as: .operation))
       let verdict = try hearing.hear(hearing.examiner.examine(signed), from: nil).verdict

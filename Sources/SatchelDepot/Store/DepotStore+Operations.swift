@@ -19,7 +19,17 @@ struct KeptOperation: Sendable {
   var entries: [Int]
   let received: Timestamp
 
-  func operation() throws -> ReportOperation { try ReportOperation(line: signed.line) }
+  /// As the depot spells it, which the line need not.
+  let account: String
+
+  func operation() throws -> ReportOperation {
+    guard Digest(of: signed.line) == hash else {
+      throw SatchelError.storeDamaged("the operation \(id) does not match its hash.")
+    }
+    var operation = try ReportOperation(line: signed.line)
+    operation.author.account = account
+    return operation
+  }
 
   func historyItem() throws -> HistoryItem {
     HistoryItem(
@@ -35,7 +45,7 @@ struct KeptOperation: Sendable {
 extension DepotStore {
   private static let verdictColumns = "status, code, operations.revision, faults"
   private static let keptQuery = """
-    SELECT \(verdictColumns), number, id, hash, line, signature, open, shown_head, decision, entries, received FROM operations
+    SELECT \(verdictColumns), number, id, hash, line, signature, open, shown_head, decision, entries, received, account FROM operations
     """
   private static let awaitsDecision =
     "open = 1 AND (status = 'CONFLICT' OR code = 'ACCESS_REVOKED')"
@@ -137,9 +147,12 @@ extension DepotStore {
     try database.run("UPDATE operations SET open = 0, changed = ? WHERE id = ?", changed, id)
   }
 
-  /// Makes a verdict news again, because a device has asked for it again.
-  func repeatVerdict(on id: OperationID, changed: Int) throws {
-    try database.run("UPDATE operations SET changed = ? WHERE id = ?", changed, id)
+  /// Makes a verdict news again, because a device has asked for it again. The line that it sent
+  /// has just been checked, so it replaces the stored one, which may have rotted.
+  func repeatVerdict(on id: OperationID, signed: SignedLine, changed: Int) throws {
+    try database.run(
+      "UPDATE operations SET changed = ?, line = ?, signature = ? WHERE id = ?", changed,
+      signed.line, signed.signature, id)
   }
 
   func setShownHead(_ revision: Int, of report: ReportID) throws {
@@ -178,15 +191,19 @@ extension DepotStore {
     }
   }
 
+  /// One that has rotted is left out, rather than passed on under the depot's signature.
   func forEachHead(of account: String, since position: Int, _ body: (SignedLine) throws -> Void)
     throws
   {
     try database.forEach(
       """
-      SELECT line, signature FROM operations CROSS JOIN reports ON reports.id = report AND head = number
+      SELECT line, signature, hash FROM operations CROSS JOIN reports ON reports.id = report AND head = number
       WHERE operations.account = ? AND operations.changed >= ? ORDER BY operations.changed
       """, account, position
-    ) { try body(SignedLine(line: $0.get(0), signature: $0.get(1))) }
+    ) { row in
+      let signed = try SignedLine(line: row.get(0), signature: row.get(1))
+      if try Digest(of: signed.line) == row.get(2) { try body(signed) }
+    }
   }
 
   private static func faults(_ verdict: Verdict) -> JSONValue? {
@@ -206,6 +223,6 @@ extension DepotStore {
       signed: SignedLine(line: row.get(7), signature: row.get(8)),
       verdict: verdict(row), isOpen: row.get(9), shownHead: row.get(10),
       decisionLine: row.optional(11),
-      entries: [Int](json: row.get(12)), received: row.get(13))
+      entries: [Int](json: row.get(12)), received: row.get(13), account: row.get(14))
   }
 }

@@ -99,7 +99,7 @@ extension Depot {
   private static func fault(in kept: KeptOperation, entry: Bytes?, signers: [PartyID: PublicKey])
     -> String?
   {
-    guard Digest(of: kept.signed.line) == kept.hash, let operation = try? kept.operation(),
+    guard let operation = try? kept.operation(),
       operation.id == kept.id
     else {
       return "it does not match its hash"

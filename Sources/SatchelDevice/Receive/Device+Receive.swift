@@ -47,9 +47,18 @@ extension Device {
         let index = waiting.firstIndex(where: { $0.header.follows.contains(current) })
       {
         let find = waiting.remove(at: index).find
-        guard let (receipt, header) = try open(find, whole: true, &result),
-          try apply(receipt, header, warn: { result.warnings.append($0) })
-        else { continue }
+        guard let (receipt, header) = try open(find, whole: true, &result) else { continue }
+        do {
+          guard try apply(receipt, header, warn: { result.warnings.append($0) }) else { continue }
+        } catch let error as SatchelError
+          where [.inputInvalid, .limitExceeded, .fileDamaged, .signatureInvalid].contains(
+            error.code)
+        {
+          result.refused.append(
+            (find.path, .damaged("It could not be applied, so nothing in it was: \(error.message)"))
+          )
+          continue
+        }
         result.applied += 1
         used.append(find.path)
       }

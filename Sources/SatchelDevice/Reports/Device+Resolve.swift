@@ -83,6 +83,18 @@ extension Device {
     draft.base = head.asBase
     if let edits {
       try apply(edits, to: &draft, catalog)
+      let merged = Comparison(
+        base: base.map { ReportContent(payload: $0.payload, photos: []) },
+        proposal: ReportContent(payload: draft.payload, photos: []),
+        head: ReportContent(payload: theirs.payload, photos: []))
+      let undone = merged.rows.filter { $0.changedInHead && !$0.changedInProposal }.map(\.field)
+      if !undone.isEmpty {
+        warnings.append(
+          Warning(
+            .answersLeftBehind,
+            "The merged version leaves out the depot's changes to: \(undone.joined(separator: ", ")). Amend the report to keep them."
+          ))
+      }
       let known = Set((draft.photos + (base?.photos ?? [])).map(\.sha256))
       draft.photos += try catalog.form(withHash: draft.formHash).adopting(
         theirs.photos.filter { !known.contains($0.sha256) })

@@ -72,13 +72,16 @@ struct ReportTrail {
   }
 
   /// The operations in the order in which the depot should judge them. For a depot that was put
-  /// back, revisions go first (R7), each after the proposals that it builds on.
+  /// back, revisions go first (R7), each after the proposals that it builds on, and then concedes, so
+  /// that what was given up is not accepted this time.
   var inSendingOrder: [StoredOperation] {
     let revisions = operations.filter { $0.revision != nil }.sorted {
       $0.revision ?? 0 < $1.revision ?? 0
     }
     var (ordered, seen) = ([StoredOperation](), Set<Int>())
-    for operation in revisions + forgottenRevisions + operations {
+    for operation in revisions + forgottenRevisions + operations.filter({ $0.kind == .concede })
+      + operations
+    {
       let chain = sequence(first: operation) { current in operations.first { $0.id == current.base }
       }
       ordered += chain.prefix { seen.insert($0.number).inserted }.reversed()

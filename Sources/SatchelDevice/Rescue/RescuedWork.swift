@@ -8,7 +8,7 @@ import SatchelStorage
 package final class RescuedWork: Delivery {
   package let header: BundleHeader
   package let id: Digest
-  /// What could not be read.
+  /// What could not be read, and what a person must do by hand.
   package private(set) var warnings: [Warning] = []
   private let store: DeviceStore
   private let photos: PhotoStore
@@ -110,6 +110,16 @@ package final class RescuedWork: Delivery {
         "photos": list,
       ])
       try environment.writeWhole(draft.payload.pretty, to: folder / "answers.json", replacing: true)
+      // Adding the draft of a report that was completed before would double that report.
+      guard try store.trail(of: report).operations.isEmpty else {
+        let command = "satchel depot amend \(report.id.short) --answers \(folder / "answers.json")"
+        warnings.append(
+          Warning(
+            .wrongState,
+            "One draft amends the report \(report.id.short), and is not a new one. Enter it with `\(command)`."
+          ))
+        continue
+      }
       try environment.writeWhole(batch.line, to: folder / "batch.jsonl", replacing: true)
     }
     return drafts.count

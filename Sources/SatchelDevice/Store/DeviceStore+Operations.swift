@@ -26,9 +26,20 @@ extension DeviceStore {
       try SignedLine(line: unseal($0.get(0)), signature: $0.get(1))
     }
     guard let signed, Digest(of: signed.line) == operation.hash else {
-      throw SatchelError.storeDamaged("the operation \(operation.id) does not match its hash.")
+      throw SatchelError(
+        .storeDamaged,
+        "The operation \(operation.id) is damaged on this disk. `satchel device check --give-up` reopens what is left of it as a draft.",
+        hint: "Copy the store's folder somewhere safe first.")
     }
     return signed
+  }
+
+  /// Returns its line as it was stored.
+  func remove(_ operation: StoredOperation) throws -> Bytes {
+    try database.run("UPDATE reports SET head = NULL WHERE head = ?", operation.number)
+    return try database.all(
+      "DELETE FROM operations WHERE number = ? RETURNING sealed_line", operation.number
+    ) { try $0.get(0) as Bytes }.first ?? []
   }
 
   func content(of operation: StoredOperation) throws -> ReportOperation {
@@ -83,6 +94,12 @@ extension DeviceStore {
     try database.run(
       "UPDATE operations SET status = ?, code = ?, revision = ?, forgotten_revision = NULL, open = ?, sealed_verdict = ? WHERE number = ?",
       verdict.status, verdict.code, verdict.revision, record.isOpen, details, number)
+    // A revoked device is sent no heads, and goes by the revisions.
+    if let revision = verdict.revision {
+      try database.run(
+        "UPDATE reports SET head = ?1 WHERE number = ?2 AND head IS NOT ?1 AND coalesce((SELECT revision FROM operations WHERE number = head), 0) < ?3",
+        number, report, revision)
+    }
     // A depot that was put back may refuse what it once had as the head.
     if !verdict.isAccepted {
       try database.run(

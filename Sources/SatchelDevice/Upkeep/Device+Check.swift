@@ -5,9 +5,9 @@ import SatchelStorage
 extension Device {
   /// Checks the database, every operation, draft and photo, and lists every fault.
   ///
-  /// - Parameter givingUpPhotos: Stops waiting for photos whose files are gone or altered, so that
-  ///   their reports can be confirmed without them.
-  package func check(givingUpPhotos: Bool = false) throws -> CheckResult {
+  /// - Parameter givingUp: Stops waiting for photos whose files are gone or altered, so that
+  ///   their reports can be confirmed without them, and sets damaged operations aside.
+  package func check(givingUp: Bool = false) throws -> CheckResult {
     try store.base.transferring {
       var result = CheckResult()
       try store.base.read {
@@ -29,7 +29,10 @@ extension Device {
         }
         try result.part("reports", checkReports)
       }
-      try result.part("photos") { try checkPhotos(&$0, givingUp: givingUpPhotos) }
+      try result.part("photos") { try checkPhotos(&$0, givingUp: givingUp) }
+      if givingUp {
+        try store.base.write { try store.reportNumbers().forEach(setAsideDamagedOperations) }
+      }
       return result
     }
   }
@@ -58,6 +61,36 @@ extension Device {
     }
   }
 
+  /// The damaged bytes go into `set-aside/`. If they were the report's newest word, what can
+  /// still be read of them becomes a draft, for the inspector to look over and sign again.
+  private func setAsideDamagedOperations(of number: Int) throws {
+    guard let report = try store.report(number: number),
+      case let trail = try store.trail(of: report)
+    else { return }
+    for damaged in trail.operations where (try? store.signedLine(of: damaged)) == nil {
+      let (sealed, folder) = (try store.remove(damaged), folder / "set-aside")
+      try environment.files.makeFolders(folder, isPrivate: true)
+      try environment.writeWhole(sealed, to: folder / "\(damaged.id)", replacing: true)
+      let rest = try store.trail(of: report)
+      guard !report.hasDraft, damaged.number == trail.local?.number,
+        damaged.status != .accepted || rest.operations.isEmpty
+      else { continue }
+      let (remains, catalog) = (
+        try? ReportOperation(line: store.unseal(sealed)), try store.catalog()
+      )
+      guard
+        let form = remains.flatMap({ catalog[$0.formHash]?.form })
+          ?? catalog.versions(of: report.formId).last?.form
+      else { continue }
+      let base = damaged.status == .accepted ? damaged : rest.startingPoint
+      try store.save(
+        Draft(
+          formHash: form.hash, payload: remains?.payload ?? .emptyObject,
+          photos: remains?.photos ?? [], base: base?.asBase), of: number)
+    }
+    try store.refresh(number)
+  }
+
   private func checkPhotos(_ result: inout CheckResult, givingUp: Bool) throws {
     let (files, list) = (photos, try store.photos(onlyOfOperations: false))
     var lost: [Digest] = []
@@ -76,7 +109,7 @@ extension Device {
       let advice =
         isLost
         ? "It is given up"
-        : "Amend the report and attach it again, or give it up with --give-up-photos"
+        : "Amend the report and attach it again, or give it up with --give-up"
       result.fault("photo \(hash)", "\(fault) (report \(reports)). \(advice)")
       if isLost { lost.append(hash) }
     }

@@ -34,7 +34,9 @@ extension Verifier {
     }
     let account: String = try record.get("account")
     guard
-      checked.allSatisfy({ $0.standing.revision == nil || $0.operation.author.account == account })
+      checked.allSatisfy({
+        $0.standing.revision == nil || $0.operation.author.account.folded == account.folded
+      })
     else {
       throw Self.fault("a revision is another account's")
     }
@@ -54,7 +56,8 @@ extension Verifier {
     }
     guard
       let signer = author.deviceId == depot.partyId
-        ? (depot, author.account) : enrolments[author.deviceId], signer.1 == author.account
+        ? (depot, author.account) : enrolments[author.deviceId],
+      signer.1.folded == author.account.folded
     else {
       throw Self.fault("the ledger does not show its signer enrolled for its account")
     }

@@ -70,7 +70,8 @@ package enum Medium {
   package static func promisedHash(of path: Path) -> String? {
     let stem = path.name.lowercased().dropLast(path.fileExtension.count + 1)
     let digits = String(stem.suffix(hashDigits))
-    return Hex.decode(digits)?.count == hashDigits / 2 ? digits : nil
+    return stem.dropLast(hashDigits).hasSuffix("-") && Hex.decode(digits)?.count == hashDigits / 2
+      ? digits : nil
   }
 
   /// Whether a file is what its name promises, or nil if it promises nothing.

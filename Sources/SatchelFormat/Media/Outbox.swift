@@ -14,6 +14,12 @@ package struct Outbox {
     let files = tools.environment.files
     guard files.isFolder(medium) else { throw Medium.missing(medium) }
     let folder = medium / Medium.folderName
+    // Readers follow no link, and what it leads to would not travel.
+    guard try files.status(of: folder, followingLinks: false)?.kind ?? .folder == .folder else {
+      throw SatchelError(
+        .alreadyExists, "\(folder) is not a real folder, so nothing was written.",
+        hint: "Rename it, and try again.")
+    }
     try files.makeFolders(folder)
     self.init(folder: folder, writer: writer, tools: tools)
   }
