@@ -1,4 +1,6 @@
 import SatchelCore
+import SatchelDepot
+import SatchelDevice
 import SatchelStorage
 import Testing
 
@@ -43,6 +45,18 @@ struct StoreTests {
     #expect(failure { try Store(opening: folder, as: first, Environment()) }?.code == .storeMissing)
     try Store.create(in: folder, as: first, Environment(), fill: { _ in })
     #expect(failure { try Store(opening: folder, as: first, Environment()) } == nil)
+  }
+
+  @Test func anOpenDatabasesFilesCannotBeOpenedAgainWhichWouldDropItsLocks() throws {
+    let world = try World()
+    _ = try world.device.export(to: world.stick)
+    #expect(
+      failure { try disk.open(world.depot.folder / "depot.sqlite-shm") }?.code == .inputInvalid)
+    // The search passes through the store itself, and then another process comes and goes.
+    #expect(try world.depot.importBundles(under: [world.scratch.path]).files.count == 1)
+    try world.scratch.satchel("depot status")
+    try world.assign("A")
+    #expect(try world.scratch.satchel("depot status")["openAssignments"] == 1.json)
   }
 
   @Test func aReaderDoesNotWaitForAWriterNorSeeItsWork() throws {

@@ -35,7 +35,7 @@ final class Scratch: Sendable {
 }
 
 extension Path {
-  var bytes: Bytes { get throws { try disk.open(self).allBytes() } }
+  var bytes: Bytes { get throws { try Bytes(Data(contentsOf: URL(fileURLWithPath: description))) } }
 
   @discardableResult
   func put(_ content: Bytes) throws -> Path {

@@ -101,7 +101,12 @@ final class World {
   }
 
   /// A copy of a store as it is now, for putting it back later.
-  func snapshot(_ store: Path) throws -> Path { try store.copy(to: unique("copy")) }
+  func snapshot(_ store: Path) throws -> Path {
+    // By another process, since closing a database's file here would drop SQLite's locks on it.
+    let copy = unique("copy")
+    try #require(scratch.run(["cp", "-a", "\(store)", "\(copy)"]).status == 0)
+    return copy
+  }
 
   func assign(_ id: String, to account: String = "north", details: String = "{}") throws {
     _ = try depot.importAssignments(

@@ -42,7 +42,10 @@ package struct LocalFileSystem: FileSystem {
   }
 
   package func open(_ path: Path, bypassingCache: Bool) throws -> any SharedSource {
-    try FileReader(path, bypassingCache: bypassingCache)
+    guard !Database.isInUse(path) else {
+      throw SatchelError.invalid("\(path) is the store's own database.", hint: "Name another file.")
+    }
+    return try FileReader(path, bypassingCache: bypassingCache)
   }
 
   package func freeBytes(at path: Path) throws -> Int {
