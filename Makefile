@@ -1,6 +1,6 @@
 # Every target installs the Debian packages that it lacks.
 LIBRARIES := libarchive-dev libisal-dev libpcre2-dev libsodium-dev libsqlite3-dev \
-	libturbojpeg0-dev nettle-dev
+	libturbojpeg0-dev libxml2-dev nettle-dev pkg-config
 # The stock programs that the tests compare Satchel with, and the file systems that they mount.
 TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
 	exfat-fuse exfatprogs fusefat dosfstools shellcheck
@@ -10,7 +10,7 @@ SATCHEL := .build/release/satchel
 PYTHON := .build/python/installed
 SECONDS ?= 300
 
-.PHONY: build demo test lint format soak fuzz clean libraries test-tools
+.PHONY: build demo test lint format soak fuzz bench clean libraries test-tools
 
 build: libraries
 	swift build -c release --product satchel
@@ -24,7 +24,7 @@ test: lint $(PYTHON)
 
 lint: test-tools
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests Tools
-	shellcheck .ci/run Tools/*.sh
+	shellcheck --external-sources .ci/run Tools/*.sh Tools/Bench/*.sh
 
 format:
 	swift format --in-place --recursive --parallel Package.swift Sources Tests Tools
@@ -43,6 +43,12 @@ fuzz: libraries
 		ASAN_OPTIONS=detect_leaks=0 $(FUZZER) $$target .build/fuzz/corpus/$$target \
 			-max_total_time=$(SECONDS) -timeout=10 -artifact_prefix=.build/fuzz/$$target- || exit 1; \
 	done
+
+# Measures the release build beside its peers. ONLY names parts; see docs/performance.md.
+bench: build
+	@Tools/need-packages.sh age nncp openssh-client openssl time libjpeg-turbo-progs
+	swift build -c release --product satchel-bench
+	Tools/Bench/bench.sh $(ONLY)
 
 clean:
 	rm -rf .build

@@ -28,6 +28,8 @@ let package = Package(
     library("CSQLite", debian: "libsqlite3-dev"),
     library("CTurboJPEG", debian: "libturbojpeg0-dev"),
 
+    library("CXML2", debian: "libxml2-dev", pkgConfig: "libxml-2.0"),
+
     // The layers. Each imports only from those above it.
     .target(name: "SatchelCore", dependencies: ["CPCRE2"]),
     .target(name: "SatchelCrypto", dependencies: ["SatchelCore", "CSodium", "CNettle"]),
@@ -36,7 +38,7 @@ let package = Package(
     .target(name: "SatchelDevice", dependencies: ["SatchelFormat"]),
     .target(name: "SatchelEvidence", dependencies: ["SatchelFormat"]),
     .target(name: "SatchelDepot", dependencies: ["SatchelEvidence"]),
-    .target(name: "SatchelTables", dependencies: ["SatchelFormat"]),
+    .target(name: "SatchelTables", dependencies: ["SatchelFormat", "CXML2"]),
     .target(name: "SatchelPhotos", dependencies: ["SatchelCore", "CTurboJPEG"]),
     .target(name: "SatchelParity", dependencies: ["SatchelFormat", "CISAL"]),
     .target(
@@ -50,6 +52,8 @@ let package = Package(
     .target(name: "FuzzTargets", dependencies: ["SatchelApp"], path: "Tools/Fuzz/Targets"),
     .executableTarget(
       name: "satchel-fuzz", dependencies: ["FuzzTargets"], path: "Tools/Fuzz/Driver"),
+    .executableTarget(
+      name: "satchel-bench", dependencies: ["SatchelApp"], path: "Tools/Bench/Helper"),
     .testTarget(name: "SatchelTests", dependencies: ["SatchelApp", "FuzzTargets"], path: "Tests"),
   ]
 )

@@ -1,9 +1,20 @@
 import SatchelCore
 import SatchelDepot
+import SatchelStorage
+import SatchelTables
 
 /// Looking at reports, and deciding on them.
 enum DepotReportCommands {
-  static let all = [list, show, amend, review, resolve]
+  static let all = [list, show, amend, review, resolve, export]
+
+  private static let exported = Option("--form ID", "The form whose reports are wanted").required
+  private static let format = Option(
+    "--format csv|xlsx|jsonl|geojson", "The kind of table (default: by the file's extension)")
+  private static let out = Option("--out FILE", "Where the table goes").required
+  private static let photos = Option(
+    "--photos DIR", "Write the photos that the rows point to there")
+  private static let since = Option(
+    "--since CURSOR", "Only what has changed after the export that gave this cursor")
 
   static let filters = [account, form, assignment, from, until]
   private static let account = Option("--account ACCOUNT", "Only this account's reports")
@@ -101,6 +112,26 @@ enum DepotReportCommands {
       .record(["reportId": id, "operationId": result.operationId, "revision": result.revision]),
       warnings: result.warnings,
       summary: "The report \(id.short) is at revision \(result.revision).")
+  }
+
+  private static let export = Command(
+    "depot export", "Write a form's reports as a table or a map",
+    options: [exported, format, out, photos, since]
+  ) { call in
+    let path = Path(try call.require(out))
+    guard let format = ExportFormat(rawValue: call[format]?.lowercased() ?? path.fileExtension)
+    else {
+      throw call.command.misuse("--format needs csv, xlsx, jsonl or geojson.")
+    }
+    let result = try call.depot().exportTable(
+      of: call.require(exported), as: format, to: path, photosTo: call.path(photos),
+      since: call[since])
+    return Outcome(result.json, warnings: result.warnings) { screen in
+      screen.summary(
+        "Wrote \(result.rows.counted("row")) to \(path)\(call.path(photos).map { ", and \(result.photos.counted("photo")) to \($0)" } ?? "")."
+      )
+      screen.line("Cursor: \(result.cursor)")
+    }
   }
 
   private static let review = Command("depot review", "List what waits for a person's decision") {

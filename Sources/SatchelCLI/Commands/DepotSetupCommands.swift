@@ -18,6 +18,8 @@ enum DepotSetupCommands {
   private static let withCancelled = Option("--all", "Include cancelled assignments")
   private static let sheet = Option(
     "--sheet", "Print a sheet with the fingerprint, to sign and hand over")
+  private static let skipUnsupported = Option(
+    "--skip-unsupported", "Leave out the parts of an XLSForm that cannot be converted")
   private static let to = Option("--to ACCOUNT", "Who gets it")
   private static let cancel = Option("--cancel", "Cancel it")
 
@@ -80,11 +82,17 @@ enum DepotSetupCommands {
   }
 
   private static let addForm = Command(
-    "depot form add FILE", "Publish a form, or a new version of one", options: [.dryRun]
+    "depot form add FILE", "Publish a form version, from JSON or an XLSForm workbook",
+    options: [.dryRun, skipUnsupported]
   ) { call in
     let depot = try call.depot()
-    let (form, isNew, warnings) = try call.withFile(call.arguments[0]) {
-      try depot.addForm($0, isDryRun: call.has(.dryRun))
+    let (form, isNew, warnings) = try call.withFile(call.arguments[0]) { bytes in
+      let stem = String(call.paths[0].name.prefix { $0 != "." })
+      let converted =
+        XLSForm.recognises(bytes)
+        ? try XLSForm(bytes, name: stem, skippingUnsupported: call.has(skipUnsupported)) : nil
+      let added = try depot.addForm(converted?.json.pretty ?? bytes, isDryRun: call.has(.dryRun))
+      return (added.form, added.isNew, (converted?.warnings ?? []) + added.warnings)
     }
     let json = JSONValue.sparse([
       "id": form.id, "version": form.version, "hash": form.hash,
@@ -148,7 +156,9 @@ enum DepotSetupCommands {
     }
     let (changes, assumptions) = try call.withFile(call.arguments[0]) { bytes in
       let table = try Table.assignments(saved: bytes, dateOrder: order)
-      return (try depot.importAssignments(table.rows, isDryRun: isDryRun), table.assumptions)
+      var changes = try depot.importAssignments(table.rows, isDryRun: isDryRun)
+      changes.warnings += table.warnings
+      return (changes, table.assumptions)
     }
     return Outcome(
       changes.json.adding(.record(["assumptions": assumptions, "dryRun": isDryRun])),

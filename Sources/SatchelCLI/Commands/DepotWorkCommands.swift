@@ -1,3 +1,4 @@
+import Glibc
 import SatchelApp
 import SatchelCore
 import SatchelDepot
@@ -9,18 +10,48 @@ enum DepotWorkCommands {
 
   static let receipts = Option("--receipts DIR", "Write the receipts there")
   private static let account = Option("--account ACCOUNT", "Only for this account's devices")
+  private static let watch = Option("--watch", "Keep running, and import each stick as it appears")
   private static let drafts = Option("--drafts DIR", "Save its drafts there, to be entered again")
 
   private static let importBundles = Command(
     "depot import PATH…", "Import the bundles on sticks, and write receipts beside them",
-    options: [receipts, .dryRun]
+    options: [receipts, .dryRun, watch]
   ) { call in
     let options = ImportOptions(
       receipts: call.path(receipts).map(ImportOptions.Receipts.on) ?? .besideBundles,
       isDryRun: call.has(.dryRun))
+    if call.has(watch) { return try keepImporting(call, options) }
     return outcome(
       of: try call.depot().importBundles(under: call.paths, options: options), media: call.paths,
       isDryRun: options.isDryRun)
+  }
+
+  /// With `--json` the one object comes at the end, and tells of all the imports.
+  private static func keepImporting(_ call: Invocation, _ options: ImportOptions) throws -> Outcome
+  {
+    let watcher = try Watcher(call.depot(), paths: call.paths, options: options)
+    let (errors, isQuiet) = (Screen(.errors, isQuiet: call.has(.quiet)), call.has(.quiet))
+    var total = ImportResult()
+    errors.summary("Watching \(call.arguments.joined(separator: ", ")) for sticks. Ctrl-C stops.")
+    errors.flush()
+    while !Signals.wasInterrupted {
+      do {
+        let result = try watcher.look()
+        call.progressBar.clear()
+        if let result, call.has(.json) { total = total + result }
+        if let result, !call.has(.json) {
+          outcome(of: result, media: call.paths, isDryRun: options.isDryRun).print(
+            asJSON: false, isQuiet: isQuiet)
+        }
+      } catch let error as SatchelError {
+        if error.code != .cancelled {
+          errors.line("error: \(error.message) \(error.hint) [\(error.code)]")
+        }
+        errors.flush()
+      }
+      if !Signals.wasInterrupted { sleep(1) }
+    }
+    return Outcome(total.json, summary: "Stopped watching.")
   }
 
   private static let writeReceipts = Command(
@@ -109,7 +140,8 @@ enum DepotWorkCommands {
       } else {
         let unplug =
           media.isEmpty
-          ? "" : " \(media.count == 1 ? "The stick is" : "The sticks are") safe to unplug."
+          ? ""
+          : " \(Set(result.files.map(\.medium)).count == 1 ? "The stick is" : "The sticks are") safe to unplug."
         screen.summary("\(counts) \(result.receipts.count.counted("receipt")) written.\(unplug)")
       }
       if tally.conflicts > 0, !isDryRun {

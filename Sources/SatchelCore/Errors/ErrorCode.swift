@@ -46,6 +46,7 @@ package struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConv
   package static let notFound = Self("NOT_FOUND")
   package static let ambiguousId = Self("AMBIGUOUS_ID")
   package static let alreadyExists = Self("ALREADY_EXISTS")
+  package static let cursorUnknown = Self("CURSOR_UNKNOWN")
   package static let wrongState = Self("WRONG_STATE")
   package static let confirmationNeeded = Self("CONFIRMATION_NEEDED")
 
@@ -67,6 +68,7 @@ package struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConv
   package static let mediumFull = Self("MEDIUM_FULL")
   package static let photoKeptAsIs = Self("PHOTO_KEPT_AS_IS")
   package static let answersLeftBehind = Self("ANSWERS_LEFT_BEHIND")
+  package static let notConverted = Self("NOT_CONVERTED")
   package static let notBackedUp = Self("NOT_BACKED_UP")
 }
 

@@ -20,6 +20,9 @@ package struct Limit: Sendable {
   package static let ageHeaderBytes = Self(name: "bytes in an age header", maximum: 64_000)
   package static let scryptWorkFactor = Self(name: "for the scrypt work factor", maximum: 20)
   package static let patternSteps = Self(name: "pattern steps for a report", maximum: 20_000_000)
+  package static let workbookBytes = Self(
+    name: "bytes in an unpacked workbook", maximum: 100_000_000)
+  package static let tableColumns = Self(name: "columns in an exported table", maximum: 16_000)
   package static let tableCells = Self(name: "cells in a table", maximum: 5_000_000)
   package static let inputBytes = Self(name: "bytes in a file from a person", maximum: 256_000_000)
 

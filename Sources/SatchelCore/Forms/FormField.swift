@@ -21,6 +21,18 @@ package struct FormField: Sendable {
     children.flatMap { $0.children.isEmpty ? [$0] : $0.leaves }
   }
 
+  /// One entry of this field, if it is a list. Its own fields are named from the entry.
+  package var entry: FormField? { schema["items"].map { FormField(path: [], schema: $0) } }
+
+  /// Whether a dotted name leads to a field, even one inside the entries of a list.
+  func describes(_ name: String) -> Bool {
+    (children + (entry?.children ?? [])).contains { child in
+      guard let key = child.path.last else { return false }
+      return name == key
+        || (name.hasPrefix(key + ".") && child.describes(String(name.dropFirst(key.count + 1))))
+    }
+  }
+
   package var types: [String] {
     schema["type"].map { ($0.array ?? [$0]).compactMap(\.string) } ?? []
   }

@@ -51,7 +51,10 @@ extension Form {
   }
 
   private func requireFields(_ names: [String], in section: String) throws {
-    guard !root.children.isEmpty, let name = names.first(where: { root.field(at: $0) == nil })
+    guard !root.children.isEmpty,
+      let name = names.first(where: {
+        section == "showIf" ? !root.describes($0) : root.field(at: $0) == nil
+      })
     else { return }
     let suggestion = name.suggestion(among: root.leaves.map(\.name))
     throw SatchelError.invalid("\(section): the schema has no field \(name).\(suggestion)")

@@ -60,7 +60,7 @@ package struct ImportedFile: Sendable, JSONRepresentable {
   }
 
   package let path: Path
-  /// The path, of those given, under which it was found.
+  /// The stick that it was on.
   package let medium: Path
   package var status = Status.imported
   /// Why it was refused, or used only in part.
@@ -82,6 +82,16 @@ package struct ImportResult: Sendable, JSONRepresentable {
   package var files: [ImportedFile] = []
   package var receipts: [Path] = []
   package var warnings: [Warning] = []
+
+  package init() {}
+
+  package static func + (left: Self, right: Self) -> Self {
+    var sum = left
+    sum.files += right.files
+    sum.receipts += right.receipts
+    sum.warnings += right.warnings
+    return sum
+  }
 
   package var tally: ImportTally { files.reduce(ImportTally()) { $0 + $1.tally } }
 

@@ -64,11 +64,13 @@ final class Importer {
   }
 
   func run(over paths: [Path]) throws -> ImportResult {
-    let finds = try Medium.find([.bundle], under: paths, depot.environment) {
-      result.warnings.append($0)
-    }
+    try run(
+      over: Medium.find([.bundle], under: paths, depot.environment) { result.warnings.append($0) })
+  }
+
+  func run(over finds: [Medium.Find]) throws -> ImportResult {
     for find in try inOrder(finds) {
-      var file = ImportedFile(path: find.path, medium: find.root)
+      var file = ImportedFile(path: find.path, medium: find.medium)
       do {
         let bundle = try open(find)
         try take(bundle, as: &file, waitingCopy: bundle.file)
@@ -108,7 +110,7 @@ final class Importer {
         }
         result.files.append(
           ImportedFile(
-            path: find.path, medium: find.root, status: .refused,
+            path: find.path, medium: find.medium, status: .refused,
             problem: try explained(error, find)))
       }
     }

@@ -1,7 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 
-package enum FileKind: String, Sendable, JSONConvertible {
+package enum FileKind: String, CaseIterable, Sendable, JSONConvertible {
   case bundle, receipt, invite, recovery
 
   package var fileExtension: String { self == .bundle ? "satchel" : rawValue }

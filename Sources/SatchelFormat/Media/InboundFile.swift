@@ -67,6 +67,14 @@ package final class InboundFile {
     return damaged.map { members[$0] }
   }
 
+  /// Whether the file goes on to its proper end, as one that is still being copied does not.
+  package static func isComplete(_ file: any SharedSource, key: AgeKey) -> Bool {
+    do { try ContainerReader(file, key: key).cursor().checkEnd() } catch {
+      return SatchelError(error).code != .fileDamaged
+    }
+    return true
+  }
+
   /// Fails unless every member is whole. A receipt or an invite is used whole or not at all.
   package func checkWhole() throws {
     guard try readMembers().isEmpty else { throw SatchelError.damaged("It is damaged or cut off.") }

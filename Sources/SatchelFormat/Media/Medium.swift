@@ -6,14 +6,20 @@ import SatchelStorage
 package enum Medium {
   package static let folderName = "satchel"
 
-  package struct Find: Sendable {
+  package struct Find: Hashable, Sendable {
     package let path: Path
     package let size: Int
+    let modified: Timestamp
     /// The path that the search was given.
     package let root: Path
     /// Its extension, or a person, says that it is of the kind that was looked for. So if it is
     /// not, that is worth reporting.
-    package let isClaimed: Bool
+    package fileprivate(set) var isClaimed = false
+
+    /// The stick that it is on, as far as that can be told.
+    package var medium: Path {
+      path.folder.name.lowercased() == folderName && path != root ? path.folder.folder : root
+    }
   }
 
   private static let hashDigits = 20
@@ -25,11 +31,16 @@ package enum Medium {
   package static func find(
     _ kinds: [FileKind], under roots: [Path], _ environment: Environment, warn: (Warning) -> Void
   ) throws -> [Find] {
+    try walk(roots, environment, warn: warn).compactMap {
+      recognise($0, as: kinds, environment.files)
+    }
+  }
+
+  /// Every file under `roots` that is not plainly litter. None is opened.
+  package static func walk(_ roots: [Path], _ environment: Environment, warn: (Warning) -> Void)
+    throws -> [Find]
+  {
     let files = environment.files
-    let (wanted, known) = (
-      kinds.map(\.fileExtension),
-      [FileKind.bundle, .receipt, .invite, .recovery].map(\.fileExtension)
-    )
     var (finds, seen) = ([Find](), Set<FileStatus.Identity>())
     var seenPaths = Set<Path>()
     for root in roots {
@@ -38,27 +49,31 @@ package enum Medium {
       while let (path, status) = waiting.popLast() {
         try environment.report(ProgressEvent("Searching \(root)"))
         guard seenPaths.insert(path.absolute).inserted else { continue }
-        if status.kind == .folder {
-          // Links are not followed below a root, but a damaged FAT can hold a loop all the same.
-          guard status.identity.inode == 0 || seen.insert(status.identity).inserted else {
-            continue
-          }
-          do { waiting += try children(of: path, files).reversed() } catch {
-            if path == root { throw error }
-            if path.name != "lost+found" { warn(Warning(SatchelError(error))) }
-          }
-        } else if status.kind == .file {
-          let isClaimed = path == root || wanted.contains(path.fileExtension)
-          guard
-            isClaimed
-              || (!known.contains(path.fileExtension)
-                && (try? AgeReader.recognises(files.open(path))) == true)
-          else { continue }
-          finds.append(Find(path: path, size: status.size, root: root, isClaimed: isClaimed))
+        if status.kind == .file {
+          finds.append(Find(path: path, size: status.size, modified: status.modified, root: root))
+        }
+        // Links are not followed below a root, but a damaged FAT can hold a loop all the same.
+        guard status.kind == .folder,
+          status.identity.inode == 0 || seen.insert(status.identity).inserted
+        else { continue }
+        do { waiting += try children(of: path, files).reversed() } catch {
+          if path == root { throw error }
+          if path.name != "lost+found" { warn(Warning(SatchelError(error))) }
         }
       }
     }
     return finds
+  }
+
+  package static func recognise(_ find: Find, as kinds: [FileKind], _ files: any FileSystem)
+    -> Find?
+  {
+    var find = find
+    find.isClaimed =
+      find.path == find.root || kinds.map(\.fileExtension).contains(find.path.fileExtension)
+    let isOtherKind = FileKind.allCases.map(\.fileExtension).contains(find.path.fileExtension)
+    return find.isClaimed
+      || (!isOtherKind && (try? AgeReader.recognises(files.open(find.path))) == true) ? find : nil
   }
 
   /// `bundle-` or `receipt-`, then the start of the file's SHA-256. It tells a thief nothing.
@@ -99,7 +114,9 @@ package enum Medium {
   private static func children(of folder: Path, _ files: any FileSystem) throws -> [(
     Path, FileStatus
   )] {
-    try files.list(folder).compactMap { path in
+    // A store is no medium, even where a search of a whole disk comes by one.
+    guard !files.exists(folder / "keys") || !files.exists(folder / "write.lock") else { return [] }
+    return try files.list(folder).compactMap { path in
       let name = path.name.lowercased()
       guard !name.hasPrefix("._"), !name.hasPrefix(".trash-"), path.fileExtension != "tmp",
         !skippedFolders.contains(name),

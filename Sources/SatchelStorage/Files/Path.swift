@@ -48,6 +48,19 @@ package struct Path: Hashable, Comparable, Sendable, CustomStringConvertible, JS
     other.utf8.first == 47 ? Path(other) : self / other
   }
 
+  /// The way from `folder` to here, such as `../photos`.
+  package func relative(to folder: Path) -> String {
+    func steps(_ path: Path) -> [String] {
+      path.absolute.bytes.split(separator: 47).map { Bytes($0).text }.reduce([]) {
+        $1 == "." ? $0 : $1 == ".." ? $0.dropLast() : $0 + [$1]
+      }
+    }
+    let (from, to) = (steps(folder), steps(self))
+    let shared = zip(from, to).prefix(while: ==).count
+    let way = from.dropFirst(shared).map { _ in ".." } + to.dropFirst(shared)
+    return way.isEmpty ? "." : way.joined(separator: "/")
+  }
+
   func appending(_ name: Bytes) -> Path {
     Path(bytes: bytes + (bytes.last == 47 ? [] : [47]) + name)
   }

@@ -5,7 +5,7 @@ extension Table {
   ///
   /// - Parameter dateOrder: For dates that the rest of their column does not settle.
   package static func assignments(saved bytes: Bytes, dateOrder: DateOrder? = nil) throws -> (
-    rows: Rows<Assignment>, assumptions: [String]
+    rows: Rows<Assignment>, assumptions: [String], warnings: [Warning]
   ) {
     var table = try Table(saved: bytes, required: ["id", "account", "form"])
     var result: Rows<Assignment> = table.checkedRows()
@@ -24,7 +24,7 @@ extension Table {
           title: title.isEmpty ? nil : title, due: due, details: details.json),
         row: row.number)
     }
-    return (result, table.assumptions)
+    return (result, table.assumptions, table.warnings)
   }
 
   /// Reads a team list: `account`, and optionally `name` and `role`.

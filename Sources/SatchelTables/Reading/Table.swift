@@ -4,6 +4,7 @@ import SatchelCore
 package struct Table: Sendable {
   /// What was assumed in reading it, in a person's words.
   package var assumptions: [String] = []
+  package var warnings: [Warning] = []
   let name: String?
   let headerRow: Int
   /// Each column's heading in lower case, from left to right.
@@ -17,6 +18,33 @@ package struct Table: Sendable {
 
   /// Reads a file as a person saved it. Its header is the first row with all of `required`.
   package init(saved bytes: Bytes, required: [String]) throws {
+    if Workbook.recognises(bytes) {
+      try self.init(Workbook(bytes), required: required)
+    } else {
+      try self.init(text: bytes, required: required)
+    }
+  }
+
+  /// From the first visible sheet that has the header.
+  private init(_ workbook: Workbook, required: [String]) throws {
+    let sheets = try workbook.tabs.indices.filter { !workbook.tabs[$0].isHidden }.prefix(100).map(
+      workbook.sheet)
+    let fitting = sheets.filter { Self.header(in: $0, required)?.found.count == required.count }
+    try self.init(fitting.first ?? sheets.first ?? Sheet(), required: required)
+    let others = fitting.dropFirst().compactMap(\.name).joined(separator: ", ")
+    assumptions.insert(
+      "the sheet \(name ?? "") of a workbook\(others.isEmpty ? "" : " (and not \(others))")", at: 0)
+    if !others.isEmpty {
+      warnings = [
+        Warning(
+          .notConverted,
+          "Only the sheet \(name ?? "") was read. These look like the same kind of table: \(others)."
+        )
+      ]
+    }
+  }
+
+  private init(text bytes: Bytes, required: [String]) throws {
     let decoded = try DecodedText(bytes, guessing: true)
     var text = decoded.utf8[...]
     guard !text.prefix(4096).contains(0) else {

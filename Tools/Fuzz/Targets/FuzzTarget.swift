@@ -125,6 +125,24 @@ package struct FuzzTarget: Sendable {
       }
       _ = try JPEGShrinker().shrink(bytes, maxEdge: frame == nil ? 16 : nil, quality: 80)
     },
+    FuzzTarget(name: "expression") { _ in
+      [
+        Bytes(
+          "(selected(${a}, 'x') or 3 < ${b}) and not(. = '') and regex(., \"^a\") or string-length(.) <= 4"
+        )
+      ]
+    } run: { bytes in
+      _ = try Expression(parsing: bytes.text)
+    },
+    // The input is the XML of a sheet, which is zipped here so that changes to it get past the checksum.
+    FuzzTarget(name: "workbook") { _ in
+      Seeds.sheets
+    } run: { bytes in
+      let workbook = try Seeds.workbook(sheet: bytes)
+      _ = try? Table.assignments(saved: workbook)
+      let text = try XLSForm(workbook, name: "f", skippingUnsupported: true).json.compact
+      _ = try Form(text: text, hash: Digest(of: text))
+    },
     FuzzTarget(name: "table") {
       try $0.files("assignments.csv", "team.csv") + [
         Bytes("sep=;\nid;account;form;due\n1;a;f;Thu 4th March 27\n2;a;f;13/04/2027 0:00\n")

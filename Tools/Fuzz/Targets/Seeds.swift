@@ -154,6 +154,50 @@ package struct Seeds: Sendable {
     }
   }
 
+  static let sheets = [
+    [["id", "account", "form", "due"], ["7", "north", "pump", "46450.5"]],
+    [
+      ["type", "name", "label::Kiswahili (sw)", "required", "relevant", "constraint"],
+      ["integer", "a", "A", "yes", "", ". &gt; 0"],
+      ["begin repeat", "r", "R", "", "${a} = 1"], ["text", "b", "B_x000D_", "yes", "${a} != 2"],
+      ["geopoint", "c"], ["end repeat"],
+    ],
+  ].map { rows in
+    let cells = rows.map { row in
+      row.map {
+        Double($0) == nil
+          ? "<c t=\"inlineStr\"><is><t>\($0)</t></is></c>"
+          : "<c s=\"\($0.count > 1 ? 1 : 0)\"><v>\($0)</v></c>"
+      }.joined()
+    }
+    return Bytes(
+      "<worksheet><sheetData><row r=\"2\">\(cells.joined(separator: "</row><row>"))</row></sheetData><mergeCell ref=\"G3:G4\"/></worksheet>"
+    )
+  }
+
+  static func workbook(sheet: Bytes) throws -> Bytes {
+    let parts = [
+      ("xl/workbook.xml", Bytes(#"<workbook><sheet name="survey" id="1"/></workbook>"#)),
+      ("xl/sheet.xml", sheet),
+      ("xl/_rels/workbook.xml.rels", Bytes(#"<Relationship Id="1" Target="sheet.xml"/>"#)),
+      (
+        "xl/styles.xml",
+        Bytes(
+          #"<s><numFmts><numFmt numFmtId="164" formatCode="000"/></numFmts><cellXfs><xf numFmtId="164"/><xf numFmtId="14"/><xf numFmtId="9"/></cellXfs></s>"#
+        )
+      ),
+    ]
+    var bytes = Bytes()
+    let archive = try ArchiveWriter(.zip) { bytes += $0 }
+    try archive.setCompression(false)
+    for (name, content) in parts {
+      try archive.begin(name, size: content.count)
+      try content.withUnsafeBytes(archive.write)
+    }
+    try archive.finish()
+    return bytes
+  }
+
   var parity: Bytes {
     get throws {
       var bytes = Bytes()

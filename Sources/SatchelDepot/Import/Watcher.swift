@@ -1,0 +1,56 @@
+import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+/// Imports the bundles that turn up under some folders, each once for as long as it stays there.
+package final class Watcher {
+  /// How many looks a bundle that ends too soon gets, in case its copying has only stalled.
+  package static let patience = 30
+
+  private let depot: Depot
+  private let paths: [Path]
+  private let options: ImportOptions
+  /// For each file, how many looks have found it unchanged, or nil once it has been dealt with.
+  private var files: [Medium.Find: Int?] = [:]
+
+  package init(_ depot: Depot, paths: [Path], options: ImportOptions) throws {
+    if let absent = paths.first(where: { !depot.environment.files.exists($0) }) {
+      throw Medium.missing(absent)
+    }
+    (self.depot, self.paths, self.options) = (depot, paths, options)
+  }
+
+  /// Call it about once a second. Nil if nothing is ready.
+  package func look() throws -> ImportResult? {
+    var quiet = depot.environment
+    quiet.progress = { _ in }
+    let present = try Medium.walk(paths.filter(quiet.files.exists), quiet) { _ in }
+    files = Dictionary(
+      uniqueKeysWithValues: present.map { ($0, files[$0].map { $0.map { $0 + 1 } } ?? 0) })
+    // A folder is left alone while anything in it is changing, so that a stick gets one import.
+    var busy = Set(present.filter { files[$0] == 0 }.map(\.path.folder))
+    var bundles: [(find: Medium.Find, bundle: Medium.Find)] = []
+    for find in present {
+      guard case let looks?? = files[find], looks > 0 else { continue }
+      guard let bundle = Medium.recognise(find, as: [.bundle], quiet.files) else {
+        files[find] = .some(nil)
+        continue
+      }
+      let isComplete = (try? quiet.files.open(find.path)).map {
+        InboundFile.isComplete($0, key: .identity(depot.keys.identity))
+      }
+      if isComplete == false, looks < Self.patience { busy.insert(find.path.folder) }
+      bundles.append((find, bundle))
+    }
+    let ready = bundles.filter { !busy.contains($0.find.path.folder) }
+    guard !ready.isEmpty else { return nil }
+    // Even if the import fails: plugging the stick in again is the way to try again.
+    for (find, _) in ready { files[find] = .some(nil) }
+    let result = try depot.store.base.transferring {
+      try depot.store.rehearsing(if: options.isDryRun) {
+        try Importer(depot, options: options).run(over: ready.map(\.bundle))
+      }
+    }
+    return result.files.isEmpty ? nil : result
+  }
+}

@@ -1,0 +1,126 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+package struct TableExport: Sendable, JSONRepresentable {
+  package var rows = 0
+  /// Give it to a later export to get only what has changed since.
+  package var cursor = ""
+  package var photos = 0
+  package var warnings: [Warning] = []
+
+  package var json: JSONValue {
+    .record(["rows": rows, "cursor": cursor, "photos": photos, "warnings": warnings])
+  }
+}
+
+extension Depot {
+  /// Writes one row for each report's head, on the newest form version that it migrates to. The
+  /// table appears whole or not at all, and after the photos that it points to.
+  package func exportTable(
+    of form: String, as format: some TableFormat, to path: Path, photosTo photoFolder: Path? = nil,
+    since cursor: String? = nil
+  ) throws -> TableExport {
+    guard environment.files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
+    return try store.read {
+      let (catalog, checkpoint) = (try store.catalog(), try store.checkpoint())
+      var filter = ReportFilter()
+      (filter.form, filter.changedSince) = (
+        try catalog.id(matching: form), try cursor.map(position) ?? 0
+      )
+      var result = TableExport(cursor: "\(checkpoint.length)-\(checkpoint.root)")
+      func rows(prefix: String) -> ReportRows {
+        ReportRows(
+          forms: catalog.versions(of: filter.form ?? form).map(\.form),
+          hasPhotoFiles: photoFolder != nil
+        ) { [self] body in
+          result.rows = 0
+          try store.forEachReport(filter) { report, line in
+            try environment.report(
+              ProgressEvent("Going through the reports", done: result.rows, countsBytes: false))
+            try body(
+              row(for: report, head: ReportOperation(line: line() ?? []), catalog, prefix: prefix))
+            result.rows += 1
+          }
+        }
+      }
+      if let photoFolder { result.photos = try writePhotos(of: rows(prefix: ""), to: photoFolder) }
+      let prefix = photoFolder.map { $0.relative(to: path.folder) + "/" } ?? ""
+      var warnings: [Warning] = []
+      try environment.writeWhole(path, replacing: true) { sink in
+        warnings = try format.write(
+          rows(prefix: prefix),
+          makeSpool: { [self] in Spool(in: store.base.scratchFolder, environment) }, to: sink)
+      }
+      result.warnings = warnings
+      return result
+    }
+  }
+
+  private func position(of cursor: String) throws -> Int {
+    let parts = cursor.trimmed.split(separator: "-")
+    guard parts.count == 2, let length = Int(digits: parts[0].utf8),
+      let root = Digest(hex: String(parts[1])),
+      try store.ledgerHas(Checkpoint(length: length, root: root))
+    else {
+      throw SatchelError(
+        .cursorUnknown,
+        "This depot's ledger does not have that cursor: it is mistyped, another depot's, or from before a restore.",
+        hint: "Export everything, without --since.")
+    }
+    return length
+  }
+
+  private func row(
+    for report: DepotReport, head: ReportOperation, _ catalog: FormCatalog, prefix: String
+  ) throws -> ReportRow {
+    var names = SafeNames()
+    let files = try head.photos.map { photo -> ReportRow.PhotoFile in
+      // The hash keeps a later revision's photo from taking a name that an earlier table points to.
+      let stem = "\(SafeNames.stem(from: photo.stem).prefix(39))-\(photo.sha256.short)"
+      let name = names.make(
+        from: stem, fileExtension: MediaType.named(photo.mediaType).fileExtension)
+      return (
+        photo,
+        try store.holds(photo.sha256, for: report.account) ? "\(prefix)\(report.id)/\(name)" : nil
+      )
+    }
+    return ReportRow(
+      head: head, account: report.account, revision: report.revision ?? 0,
+      received: report.received, revised: report.revised,
+      answers: try answers(of: head, catalog), photos: files)
+  }
+
+  /// Returns how many there are. One that an earlier export wrote is left as it is.
+  private func writePhotos(of rows: ReportRows, to folder: Path) throws -> Int {
+    let files = environment.files
+    try files.makeFolders(folder)
+    var (count, unflushed) = (0, [folder])
+    try rows.forEach { row in
+      for case (let photo, let name?) in row.photos {
+        count += 1
+        let path = folder / name
+        guard (try? Digest(reading: files.open(path))) != photo.sha256 else { continue }
+        try files.makeFolder(path.folder, isPrivate: false)
+        let temporary = environment.temporaryPath(beside: path)
+        defer { try? files.remove(temporary) }
+        guard
+          try files.write(
+            temporary, content: { try Digest(reading: photos.open(photo.sha256), copyingTo: $0) })
+            == photo.sha256
+        else {
+          throw SatchelError.storeDamaged(
+            "the photo \(photo.sha256) does not match its hash, so no table was written.")
+        }
+        try files.rename(temporary, to: path, replacing: true)
+        unflushed += [path, path.folder]
+      }
+      guard unflushed.count > 10_000 else { return }
+      try files.flush(unflushed)
+      unflushed = [folder]
+    }
+    try files.flush(unflushed)
+    return count
+  }
+}

@@ -1,0 +1,49 @@
+import SatchelCore
+import SatchelStorage
+
+/// One report's head, as a table shows it.
+package struct ReportRow: Sendable {
+  /// A photo with its file, relative to the table. That is nil if the depot lacks it.
+  package typealias PhotoFile = (photo: Photo, file: String?)
+
+  package let head: ReportOperation
+  package let account: String
+  package let revision: Int
+  /// The depot's times for its first operation and for its head.
+  package let received: Timestamp
+  package let revised: Timestamp
+  package let answers: MigratedAnswers
+  package let photos: [PhotoFile]
+
+  package init(
+    head: ReportOperation, account: String, revision: Int, received: Timestamp, revised: Timestamp,
+    answers: MigratedAnswers, photos: [PhotoFile]
+  ) {
+    (self.head, self.account, self.revision, self.received, self.revised) = (
+      head, account, revision, received, revised
+    )
+    (self.answers, self.photos) = (answers, photos)
+  }
+}
+
+/// The reports of one form. Going through them again gives the same rows.
+package struct ReportRows {
+  /// The form's versions, oldest first.
+  package let forms: [Form]
+  /// Whether the photos' files are written, so that links to them lead somewhere.
+  package let hasPhotoFiles: Bool
+  package let forEach: ((ReportRow) throws -> Void) throws -> Void
+
+  package init(
+    forms: [Form], hasPhotoFiles: Bool,
+    forEach: @escaping ((ReportRow) throws -> Void) throws -> Void
+  ) {
+    (self.forms, self.hasPhotoFiles, self.forEach) = (forms, hasPhotoFiles, forEach)
+  }
+}
+
+/// A way of writing reports out, in memory that does not grow with their number.
+package protocol TableFormat {
+  func write(_ rows: ReportRows, makeSpool: @escaping () -> Spool, to sink: ByteSink) throws
+    -> [Warning]
+}

@@ -1,0 +1,75 @@
+import SatchelCore
+
+/// How a workbook shows a number, as far as that changes what it means.
+enum NumberFormat {
+  case general, date, time, percent
+  /// Such as `00000` or `000-000`, which give an ID its leading zeros.
+  case digits(String)
+
+  /// Days from the start of a workbook's calendar to 1970.
+  static let daysTo1970 = 25_569
+
+  init(id: Int, code: String?) {
+    guard let code else {
+      let isTime = (18...21).contains(id) || (45...47).contains(id)
+      let isDate = [14...17, 22...22, 27...36, 50...58].contains { $0.contains(id) }
+      self = isTime ? .time : isDate ? .date : (9...10).contains(id) ? .percent : .general
+      return
+    }
+    // Quoted text and bracketed colours or locales may hold any letter.
+    var (bare, closer) = ("", Character?.none)
+    for character in code.lowercased().prefix(while: { $0 != ";" }) {
+      if closer != nil {
+        if character == closer || closer == "\\" { closer = nil }
+      } else if let end = ["\"": "\"", "[": "]", "\\": "\\"][character] as Character? {
+        closer = end
+      } else {
+        bare.append(character)
+      }
+    }
+    let mask = code.filter { $0 != "\\" && $0 != "\"" }
+    if bare.contains("y") || bare.contains("d") {
+      self = .date
+    } else if bare.contains("h") || bare.contains("s") {
+      self = .time
+    } else if bare.contains("%") {
+      self = .percent
+    } else {
+      self =
+        mask.count { $0 == "0" } > 1 && bare.allSatisfy { "0- ".contains($0) }
+        ? .digits(mask) : .general
+    }
+  }
+
+  func text(for stored: String, countsFrom1904: Bool) -> String {
+    guard let value = Double(stored), value.isFinite else { return stored }
+    switch self {
+    case .date, .time:
+      guard (0..<3_000_000).contains(value) else { return Self.plain(value, stored: stored) }
+      let days = value + (countsFrom1904 ? 1462 : 0) - Double(Self.daysTo1970)
+      let text = Timestamp(milliseconds: Int((days * 86_400).rounded()) * 1000).description
+      let (day, time) = (text.prefix(10), text.dropFirst(11).prefix(8))
+      if case .time = self { return String(time) }
+      return time == "00:00:00" ? String(day) : "\(day) \(time)"
+    case .percent: return Self.plain(value * 100, stored: "") + "%"
+    case .digits(let mask):
+      guard let number = Int(exactly: value), number >= 0 else {
+        return Self.plain(value, stored: stored)
+      }
+      var digits = number.padded(mask.count { $0 == "0" })[...]
+      let filled = String(mask.reversed().map { $0 == "0" ? digits.removeLast() : $0 }.reversed())
+      return digits + filled
+    case .general: return Self.plain(value, stored: stored)
+    }
+  }
+
+  /// To the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 is 0.3.
+  private static func plain(_ value: Double, stored: String) -> String {
+    if !stored.isEmpty, stored.utf8.allSatisfy(\.isDigit) { return stored }
+    if let whole = Int(exactly: value) { return String(whole) }
+    var scale = 1.0
+    while abs(value) * scale < 1e14, scale < 1e22 { scale *= 10 }
+    let rounded = (value * scale).rounded() / scale
+    return Int(exactly: rounded).map(String.init) ?? String(rounded == 0 ? value : rounded)
+  }
+}

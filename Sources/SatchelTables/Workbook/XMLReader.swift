@@ -1,0 +1,61 @@
+internal import CXML2
+import SatchelCore
+
+/// Walks an XML text with libxml2. It loads nothing from outside, and refuses a document type, so
+/// that there are no entities to expand.
+enum XMLReader {
+  enum Event {
+    /// The attributes can be asked for only during the call.
+    case start(String, attribute: (String) -> String?)
+    case text(String)
+    case end(String)
+  }
+
+  private static let isReady: Void = xmlInitParser()
+
+  /// Names come without their namespaces, which differ between kinds of workbook.
+  static func read(_ xml: Bytes, _ handle: (Event) throws -> Void) throws {
+    _ = isReady
+    let broken = SatchelError.invalid(
+      "The workbook is damaged.", hint: "Open it in a spreadsheet program, and save it again.")
+    try xml.withUnsafeBytes { text in
+      let options =
+        XML_PARSE_NONET.rawValue | XML_PARSE_NOERROR.rawValue | XML_PARSE_NOWARNING.rawValue
+      guard
+        let reader = xmlReaderForMemory(
+          text.baseAddress?.assumingMemoryBound(to: CChar.self), Int32(text.count), nil, nil,
+          Int32(options))
+      else { throw broken }
+      defer { xmlFreeTextReader(reader) }
+      // Otherwise faults of encoding are printed.
+      xmlSetStructuredErrorFunc(nil) { _, _ in }
+      func string(_ pointer: UnsafePointer<xmlChar>?) -> String {
+        pointer.map { String(cString: $0) } ?? ""
+      }
+      func attribute(_ name: String) -> String? {
+        defer { xmlTextReaderMoveToElement(reader) }
+        while xmlTextReaderMoveToNextAttribute(reader) == 1 {
+          if string(xmlTextReaderConstLocalName(reader)) == name {
+            return string(xmlTextReaderConstValue(reader))
+          }
+        }
+        return nil
+      }
+      while case let status = xmlTextReaderRead(reader), status != 0 {
+        guard status == 1 else { throw broken }
+        let name = string(xmlTextReaderConstLocalName(reader))
+        switch xmlReaderTypes(UInt32(max(0, xmlTextReaderNodeType(reader)))) {
+        case XML_READER_TYPE_ELEMENT:
+          try handle(.start(name, attribute: attribute))
+          if xmlTextReaderIsEmptyElement(reader) == 1 { try handle(.end(name)) }
+        case XML_READER_TYPE_END_ELEMENT: try handle(.end(name))
+        case XML_READER_TYPE_TEXT, XML_READER_TYPE_CDATA, XML_READER_TYPE_WHITESPACE,
+          XML_READER_TYPE_SIGNIFICANT_WHITESPACE:
+          try handle(.text(string(xmlTextReaderConstValue(reader))))
+        case XML_READER_TYPE_DOCUMENT_TYPE, XML_READER_TYPE_ENTITY_REFERENCE: throw broken
+        default: break
+        }
+      }
+    }
+  }
+}

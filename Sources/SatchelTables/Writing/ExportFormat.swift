@@ -1,0 +1,110 @@
+import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+package enum ExportFormat: String, CaseIterable, Sendable, TableFormat {
+  case csv, xlsx, jsonl, geojson
+
+  package func write(_ rows: ReportRows, makeSpool: @escaping () -> Spool, to sink: ByteSink) throws
+    -> [Warning]
+  {
+    var pending = Bytes()
+    func emit(_ bytes: Bytes) throws {
+      pending += bytes
+      guard pending.count >= 1 << 16 else { return }
+      try pending.withUnsafeBytes(sink)
+      pending.removeAll(keepingCapacity: true)
+    }
+    var warnings: [Warning] = []
+    switch self {
+    case .csv: try Self.writeCSV(rows, emit)
+    case .jsonl: try rows.forEach { try emit(Self.record(of: $0).line) }
+    case .geojson: warnings = try Self.writeGeoJSON(rows, emit)
+    case .xlsx: warnings = try ReportWorkbook(rows, makeSpool: makeSpool).write(to: sink)
+    }
+    try pending.withUnsafeBytes(sink)
+    return warnings
+  }
+
+  /// RFC 4180, with the byte order mark by which Excel knows UTF-8.
+  private static func writeCSV(_ rows: ReportRows, _ emit: (Bytes) throws -> Void) throws {
+    let columns = try ReportColumns(rows)
+    func line(_ values: [JSONValue]) -> Bytes {
+      values.map(field).joined(separator: [44]) + [13, 10]
+    }
+    try emit([0xef, 0xbb, 0xbf] + line(columns.headings.map(\.json)))
+    try rows.forEach { try emit(line(columns.values(of: $0).map(\.json))) }
+  }
+
+  private static func field(_ value: JSONValue) -> Bytes {
+    var text = value.isNull ? [] : value.string.map(Bytes.init) ?? value.compact
+    // A spreadsheet would run such text as a formula.
+    if value.string != nil, let first = text.first, "=+-@\t\r".utf8.contains(first) {
+      text.insert(39, at: 0)
+    }
+    guard
+      text.first == 32 || text.last == 32
+        || text.contains(where: { $0 == 34 || $0 == 44 || $0 == 59 || $0 < 32 })
+    else { return text }
+    return [34] + text.flatMap { $0 == 34 ? [34, 34] : [$0] } + [34]
+  }
+
+  private static func record(of row: ReportRow) -> JSONValue {
+    .record([
+      "reportId": row.head.reportId, "account": row.account, "assignmentId": row.head.assignmentId,
+      "formId": row.head.formId,
+      "schemaVersion": row.answers.form.version, "revision": row.revision, "by": row.head.author.by,
+      "deviceTime": row.head.author.time,
+      "received": row.received, "revised": row.revised, "payload": row.answers.payload,
+      "leftBehind": row.answers.leftBehind,
+      "photos": row.photos.map {
+        $0.photo.json.adding(.record(["reduced": $0.photo.original != nil, "file": $0.file]))
+      },
+    ])
+  }
+
+  /// RFC 7946. A report with no place is a feature with no geometry.
+  private static func writeGeoJSON(_ rows: ReportRows, _ emit: (Bytes) throws -> Void) throws
+    -> [Warning]
+  {
+    let columns = try ReportColumns(rows)
+    var (headings, count, unplaced) = (columns.headings, 0, 0)
+    var seen = Set<String>()
+    for index in headings.indices {
+      while !seen.insert(headings[index]).inserted { headings[index] += "*" }
+    }
+    try emit(Bytes(#"{"type":"FeatureCollection","features":["#))
+    try rows.forEach { row in
+      let point = point(of: row, field: row.answers.form.location ?? rows.forms.last?.location)
+      let properties = JSONObject(
+        unique: zip(headings, try columns.values(of: row)).map { ($0, $1.json) })
+      let feature = JSONValue.record([
+        "type": "Feature", "id": row.head.reportId, "geometry": point, "properties": properties,
+      ])
+      try emit((count == 0 ? [10] : [44, 10]) + feature.compact)
+      (count, unplaced) = (count + 1, unplaced + (point == nil ? 1 : 0))
+    }
+    try emit(Bytes("\n]}\n"))
+    let cause = rows.forms.last?.location == nil ? ", since the form names no `location`" : ""
+    return unplaced == 0
+      ? []
+      : [
+        Warning(
+          .notConverted,
+          "\(unplaced.counted("report")) will not show on a map, having no valid place\(cause).")
+      ]
+  }
+
+  private static func point(of row: ReportRow, field: String?) -> JSONValue? {
+    let place = field.flatMap { row.answers.payload[dotted: $0] }
+    func degrees(_ names: [String], upTo limit: Int) -> JSONValue? {
+      names.lazy.compactMap { place?[$0] }.first {
+        $0.number.map((JSONNumber(-limit)...JSONNumber(limit)).contains) ?? false
+      }
+    }
+    guard let latitude = degrees(["lat", "latitude"], upTo: 90),
+      let longitude = degrees(["lon", "lng", "longitude"], upTo: 180)
+    else { return nil }
+    return .record(["type": "Point", "coordinates": [longitude, latitude]])
+  }
+}

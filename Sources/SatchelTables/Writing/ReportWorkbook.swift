@@ -1,0 +1,51 @@
+import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+/// Lays reports out as a workbook: one sheet of reports, one for each list of objects, and one of
+/// photos.
+struct ReportWorkbook {
+  private let book: WorkbookWriter
+
+  init(_ rows: ReportRows, makeSpool: @escaping () -> Spool) throws {
+    let (book, columns) = (WorkbookWriter(makeSpool: makeSpool), try ReportColumns(rows))
+    self.book = book
+    let reports = try book.addSheet("Reports", headings: columns.headings)
+    let photos = try book.addSheet(
+      "Photos",
+      headings: ["reportId", "file", "name", "field", "caption", "reduced", "missing", "sha256"])
+    let lists = Dictionary(
+      uniqueKeysWithValues: try columns.lists.map { list in
+        (
+          list.name,
+          (
+            sheet: try book.addSheet(list.name, headings: ["reportId", "#"] + list.columns.names),
+            columns: list.columns
+          )
+        )
+      })
+    try rows.forEach { row in
+      let id = TableValue.json(row.head.reportId.json)
+      try reports.add(
+        columns.values(of: row) { name, entries in
+          guard let list = lists[name] else { return .array(entries) }
+          for (number, entry) in zip(1..., entries) {
+            try list.sheet.add(
+              [id, .json(number.json)] + list.columns.values(of: AnswerColumns.flatten(entry)))
+          }
+          return .string("\(entries.count.counted("row")) in the sheet \(list.sheet.name)")
+        })
+      for (photo, file) in row.photos {
+        let link: TableValue =
+          file.map { rows.hasPhotoFiles ? .link($0, to: $0) : .json($0.json) } ?? .empty
+        let facts = [
+          photo.name.json, photo.field?.json, photo.caption?.json, (photo.original != nil).json,
+          (file == nil).json, photo.sha256.json,
+        ]
+        try photos.add([id, link] + facts.map { $0.map(TableValue.json) ?? .empty })
+      }
+    }
+  }
+
+  func write(to sink: ByteSink) throws -> [Warning] { try book.write(to: sink) }
+}

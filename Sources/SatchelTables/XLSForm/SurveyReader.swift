@@ -1,0 +1,213 @@
+import SatchelCore
+
+/// Reads an XLSForm's sheets into a tree of questions, and notes all that it does not use.
+struct SurveyReader {
+  private typealias Record = (row: Int, cells: [String: String], headings: [String])
+
+  let root = Question(.group, name: "", row: 0, cells: [:], in: nil)
+  private(set) var settings: (row: Int, cells: [String: String]) = (1, [:])
+  var findings = Findings()
+  private var lists: [String: [(name: String, label: Question.Words)]] = [:]
+
+  private static let kinds: [String: Question.Kind] = [
+    "text": .text, "string": .text, "integer": .integer, "int": .integer, "decimal": .decimal,
+    "date": .date, "time": .time,
+    "datetime": .dateTime, "geopoint": .geopoint, "image": .image, "photo": .image, "note": .note,
+    "begin_group": .group,
+    "begin_repeat": .repeating, "select_one": .selectOne, "select_multiple": .selectMultiple,
+  ]
+  private static let metadata: Set = [
+    "start", "end", "today", "deviceid", "username", "phonenumber", "email", "simserial",
+    "subscriberid", "audit",
+  ]
+  private static let logicColumns: Set = [
+    "calculation", "choice_filter", "repeat_count", "read_only", "readonly", "trigger",
+  ]
+
+  init(_ workbook: Workbook) throws {
+    var sheets: [String: Sheet] = [:]
+    for (index, tab) in workbook.tabs.enumerated() {
+      if ["survey", "choices", "settings"].contains(tab.name.folded) {
+        sheets[tab.name.folded] = try workbook.sheet(index)
+      } else if let row = try workbook.sheet(index).rows.first {
+        findings.remark("This sheet is not used.", sheet: tab.name, row: row.number)
+      }
+    }
+    guard let survey = sheets["survey"] else {
+      throw SatchelError.invalid(
+        "It has no sheet named survey, so it is not an XLSForm.",
+        hint: "An XLSForm has the sheets survey, choices and settings.")
+    }
+    for record in try records(in: sheets["choices"], "choices", required: ["name"]) {
+      readChoice(record)
+    }
+    for record in try records(in: sheets["settings"], "settings", required: []).prefix(1) {
+      settings = (record.row, record.cells)
+      remarkOnColumns(
+        of: record, otherThan: ["form_title", "form_id", "version", "default_language"],
+        sheet: "settings")
+    }
+    var open = root
+    for record in try records(in: survey, "survey", required: ["type", "name"]) {
+      open = readQuestion(record, in: open)
+    }
+    for group in open.lineage {
+      findings.error("The group or repeat \(group.name) is never ended.", row: group.row)
+    }
+  }
+
+  private mutating func records(in sheet: Sheet?, _ name: String, required: [String]) throws
+    -> [Record]
+  {
+    guard let sheet, let first = sheet.rows.first else { return [] }
+    let table = try locatingErrors(in: "sheet \(name)") {
+      try Table(
+        sheet,
+        required: required.isEmpty ? first.cells.values.prefix(1).map(\.text.folded) : required)
+    }
+    // `list name` is an older spelling of `list_name`. A language's name keeps its spaces.
+    let headings = table.headings.map {
+      ($0.column, $0.name.contains(":") ? $0.name : $0.name.replacing(" ", with: "_"))
+    }
+    for row in table.rows {
+      for (column, cell) in row.cells.sorted(by: { $0.key < $1.key }) {
+        if let fault = cell.fault { findings.error(fault, sheet: name, row: row.number) }
+        if !headings.contains(where: { $0.0 == column }) {
+          findings.remark(
+            "Column \(Sheet.letters(ofColumn: column)) has no heading, and is not used.",
+            sheet: name, row: row.number)
+        }
+      }
+    }
+    return table.rows.map { row in
+      (
+        row.number,
+        Dictionary(headings.map { ($1, row[$0]) }.filter { !$1.isEmpty }) { first, _ in first },
+        headings.map(\.1)
+      )
+    }
+  }
+
+  private mutating func readChoice(_ record: Record) {
+    guard let list = record.cells["list_name"], let name = record.cells["name"] else {
+      return findings.error(
+        "A choice needs a list_name and a name.", sheet: "choices", row: record.row)
+    }
+    if lists[list]?.contains(where: { $0.name == name }) == true {
+      findings.error("The list \(list) has \(name) twice.", sheet: "choices", row: record.row)
+    }
+    lists[list, default: []].append((name, Self.words("label", in: record)))
+    remarkOnColumns(of: record, otherThan: ["list_name", "name", "label"], sheet: "choices")
+  }
+
+  /// Returns the group that is open after the row.
+  private mutating func readQuestion(_ record: Record, in open: Question) -> Question {
+    var words = (record.cells["type"] ?? "").split(whereSeparator: \.isWhitespace).map(String.init)
+    if words.count >= 2, ["begin", "end", "select"].contains(words[0].lowercased()) {
+      words.replaceSubrange(0...1, with: ["\(words[0])_\(words[1])"])
+    }
+    let (type, row) = (words.first?.lowercased() ?? "", record.row)
+    if type == "end_group" || type == "end_repeat" {
+      if open.parent == nil || (open.kind == .group) != (type == "end_group") {
+        findings.error("This \(type) ends nothing that was begun.", row: row)
+      }
+      return open.parent ?? open
+    }
+    guard let kind = Self.kinds[type] else {
+      if Self.metadata.contains(type) || (type.isEmpty && record.cells["name"] == nil) {
+        findings.remark(
+          type.isEmpty
+            ? "It has no type and no name, and is not used."
+            : "The type \(type) is left out. Satchel records who signed a report, and when.",
+          row: row)
+      } else {
+        findings.unsupported(
+          "The type \"\(type)\" is not supported.\(type.suggestion(among: Self.kinds.keys.sorted()))",
+          row: row)
+      }
+      return open
+    }
+    let name = record.cells["name"] ?? (kind == .note ? "note_\(row)" : "")
+    if name.isEmpty || name.contains(where: \.isWhitespace)
+      || open.children.contains(where: { $0.name == name }) || open.lineage.count >= 8
+    {
+      findings.error(
+        "It needs a name with no spaces that nothing else in its group has, and at most 8 groups round it.",
+        row: row)
+      if open.lineage.count >= 8 { return open }
+    }
+    let question = Question(kind, name: name, row: row, cells: record.cells, in: open)
+    (question.label, question.hint) = (
+      Self.words("label", in: record), Self.words("hint", in: record)
+    )
+    if kind == .selectOne || kind == .selectMultiple {
+      question.choices = words.dropFirst().first.flatMap { lists[$0] } ?? []
+      if question.choices.isEmpty {
+        findings.error(
+          "The sheet choices has no list \(words.dropFirst().first ?? "for it").", row: row)
+      }
+      if words.count > 2 {
+        findings.unsupported(
+          "\(words[2...].joined(separator: " ")) is not supported. Add a choice and a text question.",
+          row: row)
+      }
+    }
+    readColumns(of: question, record)
+    return kind == .group || kind == .repeating ? question : open
+  }
+
+  private mutating func readColumns(of question: Question, _ record: Record) {
+    let (required, row) = (record.cells["required"]?.lowercased() ?? "no", record.row)
+    question.isRequired = ["yes", "true", "true()", "1"].contains(required)
+    let negatives = ["no", "false", "false()", "0"]
+    if !question.isRequired, !negatives.contains(required) {
+      findings.unsupported("required must be yes or no.", row: row)
+    }
+    if question.isRequired,
+      !question.holdsAnswer || question.kind == .group || question.kind == .repeating
+    {
+      findings.remark("A photo, note, group or repeat is never required.", row: row)
+      question.isRequired = false
+    }
+    if (question.label + question.hint).contains(where: { $0.text.contains("${") }) {
+      findings.remark("${…} in a label or hint is shown as it is written.", row: row)
+    }
+    for column in record.headings
+    where Self.logicColumns.contains(column)
+      && !negatives.contains(record.cells[column]?.lowercased() ?? "no")
+    {
+      findings.unsupported("The column \(column) is not supported.", row: row)
+    }
+    remarkOnColumns(
+      of: record,
+      otherThan: Self.logicColumns.union([
+        "type", "name", "label", "hint", "required", "relevant", "constraint",
+      ]), sheet: "survey")
+  }
+
+  private mutating func remarkOnColumns(
+    of record: Record, otherThan used: Set<String>, sheet: String
+  ) {
+    let unused = record.headings.filter {
+      record.cells[$0] != nil && !used.contains($0.prefix { $0 != ":" }.trimmed)
+    }
+    if !unused.isEmpty {
+      findings.remark("Not used: \(unused.joined(separator: ", ")).", sheet: sheet, row: record.row)
+    }
+  }
+
+  /// From `label`, `label::Kiswahili (sw)` and the like.
+  private static func words(_ column: String, in record: Record) -> Question.Words {
+    record.headings.filter { $0.prefix { $0 != ":" }.trimmed == column }.compactMap { heading in
+      record.cells[heading].map {
+        (language(String(heading.drop { $0 != ":" }.drop { $0 == ":" })), $0)
+      }
+    }
+  }
+
+  /// The code in brackets if there is one, or else the name.
+  static func language(_ name: String) -> String {
+    (name.lastIndex(of: "(").map { String(name[$0...].dropFirst().prefix { $0 != ")" }) } ?? name)
+      .folded
+  }
+}
