@@ -13,7 +13,7 @@ SECONDS ?= 300
 .PHONY: build demo test lint format soak fuzz bench clean libraries test-tools
 
 build: libraries
-	swift build -c release --product satchel
+	swift build -c release --static-swift-stdlib --product satchel
 
 demo: build
 	$(SATCHEL) demo
@@ -47,7 +47,7 @@ fuzz: libraries
 # Measures the release build beside its peers. ONLY names parts; see docs/performance.md.
 bench: build
 	@Tools/need-packages.sh age nncp openssh-client openssl time libjpeg-turbo-progs
-	swift build -c release --product satchel-bench
+	swift build -c release --static-swift-stdlib --product satchel-bench
 	Tools/Bench/bench.sh $(ONLY)
 
 clean:

@@ -75,7 +75,7 @@ photos() {
   copy depot depot.empty
   for _ in $(seq "$rounds"); do
     for peer in pipeline nncp cp; do
-      fresh stick received spool && sync
+      fresh stick received spool spool/field spool/depot && sync
       measure "export-$peer" "export_$peer"
       evict stick
       measure "import-$peer" "import_$peer"
@@ -136,7 +136,7 @@ reports() {
     satchel-bench bundles "${size%:*}" fleet "${size%:*}.news" 0 "${size#*:}" "${size%:*}.history"
     satchel depot --store "${size%:*}" import "${size%:*}.news" --json >output
     satchel depot --store "${size%:*}" reports --account inspector-7 --json >output
-    report[${size%:*}]=$(head -c 60 output | cut -d'"' -f6)
+    report[${size%:*}]=$(head -c 99 output | cut -d'"' -f6)
   done
   for _ in $(seq $((3 * rounds))); do
     for size in thousand tenth million; do
@@ -196,7 +196,7 @@ repair() {
   done
 }
 
-echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), age $(age --version), medians of $rounds rounds"
+echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), age $(age_version), medians of $rounds rounds"
 printf '| %-62s | %10s | %6s | %-44s |\n|---|--:|--:|---|\n' work time memory compared
 [ $# -gt 0 ] || set -- photos reports memory repair
 for part in "$@"; do

@@ -13,6 +13,13 @@ set_up_peers() {
   nncp_config depot field >peers/depot.hjson
 }
 
+# conda-forge's build does not know its own version.
+age_version() {
+  local record
+  record=$(find "$(dirname "$(command -v age)")/../conda-meta" -name 'age-*.json' 2>/dev/null || true)
+  if [ -n "$record" ]; then basename "$record" | cut -d- -f2; else age --version; fi
+}
+
 nncp_config() {
   fields() { grep -E "^ +($2):" "peers/$1.keys" | awk '!seen[$1]++'; }
   printf '{\nspool: %s\nlog: %s\nself: {\n%s\n}\nneigh: {\nself: {\n%s\n}\n%s: {\n%s\nincoming: %s\n}\n}\n}\n' \

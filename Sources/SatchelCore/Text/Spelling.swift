@@ -17,7 +17,11 @@ extension String {
 
   /// Equality by code points, which JSON asks for.
   package func isIdentical(with other: String) -> Bool {
-    utf8.count == other.utf8.count && self == other && utf8.elementsEqual(other.utf8)
+    guard utf8.count == other.utf8.count else { return false }
+    var (left, right) = (self, other)
+    return left.withUTF8 { left in
+      right.withUTF8 { right in left.indices.allSatisfy { left[$0] == right[$0] } }
+    }
   }
 
   package var hasControlCharacters: Bool {

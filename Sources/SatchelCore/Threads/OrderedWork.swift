@@ -8,7 +8,7 @@ package let coreCount = max(1, sysconf(Int32(_SC_NPROCESSORS_ONLN)))
 /// `next` is called by one thread at a time until it returns nil. Only `ahead` results exist at
 /// once, which keeps memory flat. The first error, in order, ends the run.
 package func workInOrder<Input: Sendable, Output: Sendable>(
-  ahead: Int = 2 * coreCount + 2, next: () throws -> Input?,
+  ahead: Int = 2 * coreCount + 2, threads: Int = coreCount, next: () throws -> Input?,
   work: @Sendable (Input) throws -> Output, consume: (Output) throws -> Void
 ) throws {
   guard let first = try next() else { return }
@@ -19,7 +19,7 @@ package func workInOrder<Input: Sendable, Output: Sendable>(
   try withoutActuallyEscaping(next) { next in
     try withoutActuallyEscaping(work) { work in
       let run = OrderedRun(ahead: ahead, next: { try taken.popLast()?.get() ?? next() }, work: work)
-      try run.consumeAll(consume)
+      try run.consumeAll(threads: min(threads, ahead), consume)
     }
   }
 }
@@ -49,8 +49,8 @@ private final class OrderedRun<Input, Output> {
     self.work = work
   }
 
-  func consumeAll(_ consume: (Output) throws -> Void) throws {
-    let threads = (0..<min(coreCount, ahead)).map { _ in try? Thread { self.serve() } }
+  func consumeAll(threads count: Int, _ consume: (Output) throws -> Void) throws {
+    let threads = (0..<count).map { _ in try? Thread { self.serve() } }
     defer {
       monitor.change { isOver = true }
       for thread in threads { thread?.join() }

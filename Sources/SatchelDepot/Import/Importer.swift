@@ -195,21 +195,22 @@ final class Importer {
 
   private func finish() throws -> ImportResult {
     guard !options.isDryRun else { return result }
-    for (device, folders) in addressees {
-      let outboxes: [() throws -> Outbox] =
-        switch options.receipts {
-        case .none: []
-        case .besideBundles:
-          folders.map { folder in
-            { Outbox(folder: folder, writer: self.depot.id, tools: self.depot.tools) }
-          }
-        case .on(let medium): [{ try self.depot.outbox(making: medium) }]
-        }
-      guard !outboxes.isEmpty else { continue }
-      result.receipts += try depot.writeReceipt(for: device, to: outboxes) {
-        result.warnings.append($0)
+    var outboxes: [Path: Result<Outbox, SatchelError>] = [:]
+    switch options.receipts {
+    case .none: return result
+    case .besideBundles:
+      for folder in Set(addressees.flatMap(\.folders)) {
+        outboxes[folder] = .success(Outbox(folder: folder, writer: depot.id, tools: depot.tools))
       }
+    case .on(let medium) where !addressees.isEmpty:
+      outboxes[medium] = Result { try depot.outbox(making: medium) }.mapError(SatchelError.init)
+      addressees = addressees.map { ($0.device, [medium]) }
+    case .on: break
     }
+    let (receipts, warnings) = try depot.writeReceipts(
+      addressees.map { ($0.device, $0.folders.compactMap { outboxes[$0] }) })
+    result.receipts = receipts
+    result.warnings += warnings
     return result
   }
 

@@ -13,7 +13,7 @@ struct Intake {
   }
 
   /// Small enough that all cores have work even in a bundle of one page.
-  private static let linesInBatch = 64
+  private static let bytesInBatch = 40_000
 
   private let depot: Depot
   private let isDryRun: Bool
@@ -147,14 +147,21 @@ struct Intake {
   ) throws {
     let (examiner, header) = (hearing.examiner, delivery.header)
     var (page, done) = (ArraySlice<SignedLine>(), 0)
+    // Well ahead, so that the cores keep verifying while the database waits for its disk.
     try workInOrder(
+      ahead: 8 * coreCount,
       next: { () -> ArraySlice<SignedLine>? in
         while page.isEmpty {
           guard let lines = try delivery.nextPage() else { return nil }
           page = lines[...]
         }
-        defer { page = page.dropFirst(Self.linesInBatch) }
-        return page.prefix(Self.linesInBatch)
+        var bytes = 0
+        let batch = page.prefix { line in
+          defer { bytes += line.line.count }
+          return bytes < Self.bytesInBatch
+        }
+        page = page.dropFirst(batch.count)
+        return batch
       }, work: { $0.map(examiner.examine) },
       consume: { lines in
         for line in lines {

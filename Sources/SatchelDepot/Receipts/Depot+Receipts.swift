@@ -13,11 +13,7 @@ extension Depot {
         try account.map { try store.devices(of: AccountBook(store).existing($0).name) }
         ?? store.devices()
       let outbox = try Outbox(on: medium, writer: id, tools: tools)
-      var warnings: [Warning] = []
-      let receipts = try devices.flatMap {
-        try writeReceipt(for: $0.id, to: [{ outbox }]) { warnings.append($0) }
-      }
-      return (receipts, warnings)
+      return try writeReceipts(devices.map { ($0.id, [.success(outbox)]) })
     }
   }
 
@@ -27,37 +23,59 @@ extension Depot {
     return try Outbox(on: medium, writer: id, tools: tools)
   }
 
-  /// Issues one receipt and puts a copy in each outbox. A copy that cannot be written is a warning.
-  func writeReceipt(
-    for device: PartyID, to outboxes: [() throws -> Outbox], warn: (Warning) -> Void
-  ) throws -> [Path] {
-    let (receipt, account) = try issueReceipt(for: device)
-    return try outboxes.compactMap { open in
-      do {
-        let outbox = try open()
-        let file = try outbox.publish(
-          receipt, parityPercent: MediaTools.defaultParityPercent, warn: warn
-        ) { file in
-          try store.change { _ in
-            try store.record(
-              receiptFile: Medium.name(of: .receipt, sha256: file.sha256), to: device)
-          }
+  /// Issues a receipt for each device, and puts a copy in each of its outboxes. They are written
+  /// side by side, since most of the time goes in waiting for flushes. A copy that cannot be written
+  /// is a warning.
+  func writeReceipts(_ addressees: [(device: PartyID, outboxes: [Result<Outbox, SatchelError>])])
+    throws -> (receipts: [Path], warnings: [Warning])
+  {
+    var (waiting, written, warnings) = (
+      addressees[...], [(device: PartyID, path: Path)](), [Warning]()
+    )
+    try workInOrder(ahead: 4, threads: 4) {
+      try waiting.popFirst().map { (addressee: $0, issued: try issueReceipt(for: $0.device)) }
+    } work: { addressee, issued in
+      var warnings: [Warning] = []
+      let paths = try addressee.outboxes.compactMap { outbox -> Path? in
+        do {
+          return try outbox.get().publish(
+            issued.receipt, parityPercent: MediaTools.defaultParityPercent
+          ) {
+            warnings.append($0)
+          } record: { _ in
+          }.path
+        } catch let error as SatchelError where error.code != .cancelled {
+          let message = """
+            The receipt for \(issued.account) (device \(addressee.device.short)) was not written. \(error.message) What was imported is safe. \
+            Import again with --receipts DIR, or run `satchel depot receipts DIR`, to put it on another stick.
+            """
+          warnings.append(Warning(.receiptNotWritten, message))
+          return nil
         }
-        // The new receipt serves wherever an older one would have.
-        for old in try environment.files.list(outbox.folder)
-        where old.fileExtension == "receipt" && old.name.lowercased() != file.path.name {
-          if try store.addressee(ofReceiptFile: old.name.lowercased()) == device {
-            try? Medium.remove(old, environment.files)
-          }
+      }
+      return (paths.map { (addressee.device, $0) }, warnings)
+    } consume: { (copies: [(PartyID, Path)], notes: [Warning]) in
+      written += copies
+      warnings += notes
+    }
+    if !written.isEmpty { try replaceOlderReceipts(with: written) }
+    return (written.map(\.path), warnings)
+  }
+
+  /// A new receipt serves wherever an older one would have.
+  private func replaceOlderReceipts(with written: [(device: PartyID, path: Path)]) throws {
+    try store.change { _ in
+      for (device, path) in written { try store.record(receiptFile: path.name, to: device) }
+    }
+    for (folder, new) in Dictionary(grouping: written, by: \.path.folder).sorted(by: {
+      $0.key < $1.key
+    }) {
+      let (devices, names) = (Set(new.map(\.device)), Set(new.map(\.path.name)))
+      for old in (try? environment.files.list(folder)) ?? []
+      where old.fileExtension == "receipt" && !names.contains(old.name.lowercased()) {
+        if try store.addressee(ofReceiptFile: old.name.lowercased()).map(devices.contains) == true {
+          try? Medium.remove(old, environment.files)
         }
-        return file.path
-      } catch let error as SatchelError where error.code != .cancelled {
-        warn(
-          Warning(
-            .receiptNotWritten,
-            "The receipt for \(account) (device \(device.short)) was not written. \(error.message) What was imported is safe. Import again with --receipts DIR, or run `satchel depot receipts DIR`, to put it on another stick."
-          ))
-        return nil
       }
     }
   }
@@ -75,7 +93,9 @@ extension Depot {
   }
 
   /// The receipt is committed before any of it is written, so it tells only of what is durable.
-  private func issueReceipt(for deviceId: PartyID) throws -> (ContainerWriter, account: String) {
+  private func issueReceipt(for deviceId: PartyID) throws -> (
+    receipt: ContainerWriter, account: String
+  ) {
     try store.change { ledger in
       guard let device = try store.device(deviceId),
         let account = try store.account(device.account),

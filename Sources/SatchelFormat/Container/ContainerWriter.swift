@@ -2,12 +2,13 @@ import SatchelCore
 import SatchelCrypto
 
 /// A member on its way into a container.
-package struct OutboundMember {
+package struct OutboundMember: Sendable {
   let entry: Manifest.Member
-  let open: () throws -> any ByteSource
+  let open: @Sendable () throws -> any ByteSource
 
-  package init(name: String, size: Int, sha256: Digest, open: @escaping () throws -> any ByteSource)
-  {
+  package init(
+    name: String, size: Int, sha256: Digest, open: @escaping @Sendable () throws -> any ByteSource
+  ) {
     entry = Manifest.Member(name: name, size: size, sha256: sha256)
     self.open = open
   }
@@ -25,7 +26,7 @@ package struct UnreadableMember: Error {
 }
 
 /// A signed container, ready to be streamed out.
-package struct ContainerWriter {
+package struct ContainerWriter: Sendable {
   package let kind: FileKind
   /// The SHA-256 of the manifest.
   package let id: Digest

@@ -3,7 +3,7 @@ import SatchelCrypto
 import SatchelStorage
 
 /// A folder on a medium into which one device or depot writes.
-package struct Outbox {
+package struct Outbox: Sendable {
   package let folder: Path
   private let tools: MediaTools
   private let temporaryPrefix: String

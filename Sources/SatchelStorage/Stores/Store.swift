@@ -54,7 +54,7 @@ package final class Store {
         hint: "Keep stores on a local disk, not on a network share or a stick.")
     }
     try database.execute(
-      "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -24000; PRAGMA journal_size_limit = 64000000"
+      "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 64000000"
     )
     if version < kind.migrations.count { try migrate(kind) }
   }
