@@ -1,9 +1,10 @@
 # Every target installs the Debian packages that it lacks.
-LIBRARIES := libarchive-dev libisal-dev libpcre2-dev libsodium-dev libsqlite3-dev \
+LIBRARIES := libarchive-dev libisal-dev libmicrohttpd-dev libpcre2-dev libsodium-dev libsqlite3-dev \
 	libturbojpeg0-dev libxml2-dev nettle-dev pkg-config
 # The stock programs that the tests compare Satchel with, and the file systems that they mount.
 TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
-	exfat-fuse exfatprogs fusefat dosfstools shellcheck
+	exfat-fuse exfatprogs fusefat dosfstools chromium chromium-driver curl \
+	shellcheck eslint node-typescript
 
 STRICT := -Xswiftc -warnings-as-errors
 SATCHEL := .build/release/satchel
@@ -25,6 +26,8 @@ test: lint $(PYTHON)
 lint: test-tools
 	swift format lint --strict --recursive --parallel Package.swift Sources Tests Tools
 	shellcheck --external-sources .ci/run Tools/*.sh Tools/Bench/*.sh
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix --no-eslintrc --config Tools/eslint.json Sources/SatchelWeb/Assets/app.js
+	/usr/bin/tsc --noEmit --allowJs --checkJs --strict --target es2020 Sources/SatchelWeb/Assets/app.js
 
 format:
 	swift format --in-place --recursive --parallel Package.swift Sources Tests Tools

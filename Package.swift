@@ -22,6 +22,7 @@ let package = Package(
     library("CArchive", debian: "libarchive-dev"),
     library("CISAL", debian: "libisal-dev"),
     library("CLinux", debian: "libc6-dev"),
+    library("CMicroHTTPD", debian: "libmicrohttpd-dev"),
     library("CNettle", debian: "nettle-dev"),
     library("CPCRE2", debian: "libpcre2-dev"),
     library("CSodium", debian: "libsodium-dev"),
@@ -47,7 +48,10 @@ let package = Package(
         "SatchelDevice", "SatchelDepot", "SatchelTables", "SatchelPhotos", "SatchelParity",
       ],
       resources: demoSamples.map { .embedInCode("../../samples/\($0)") }),
-    .executableTarget(name: "SatchelCLI", dependencies: ["SatchelApp"]),
+    .target(
+      name: "SatchelWeb", dependencies: ["SatchelApp", "CMicroHTTPD"],
+      resources: [.embedInCode("Assets/app.js"), .embedInCode("Assets/style.css")]),
+    .executableTarget(name: "SatchelCLI", dependencies: ["SatchelWeb"]),
 
     .target(name: "FuzzTargets", dependencies: ["SatchelApp"], path: "Tools/Fuzz/Targets"),
     .executableTarget(

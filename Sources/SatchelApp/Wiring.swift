@@ -5,6 +5,7 @@ import SatchelFormat
 import SatchelParity
 import SatchelPhotos
 import SatchelStorage
+import SatchelTables
 
 extension Device {
   /// With the optional parts plugged in.
@@ -19,6 +20,20 @@ extension Depot {
   package func fullyEquipped() -> Depot {
     parity = Parity()
     return self
+  }
+}
+
+extension Depot {
+  /// Publishes a form from JSON or from an XLSForm workbook.
+  package func addForm(
+    saved bytes: Bytes, fileName: String, skippingUnsupported: Bool, isDryRun: Bool
+  ) throws -> (form: Form, isNew: Bool, warnings: [Warning]) {
+    let stem = String(fileName.prefix { $0 != "." })
+    let converted =
+      XLSForm.recognises(bytes)
+      ? try XLSForm(bytes, name: stem, skippingUnsupported: skippingUnsupported) : nil
+    let added = try addForm(converted?.json.pretty ?? bytes, isDryRun: isDryRun)
+    return (added.form, added.isNew, (converted?.warnings ?? []) + added.warnings)
   }
 }
 

@@ -6,7 +6,7 @@ enum Program {
     DepotSetupCommands.all + DepotWorkCommands.all + DepotReportCommands.all
     + DepotPeopleCommands.all + DepotUpkeepCommands.all
     + DeviceDraftCommands.all + DeviceReportCommands.all + DeviceSyncCommands.all
-    + EvidenceCommands.all + StorelessCommands.all
+    + EvidenceCommands.all + ServeCommands.all + StorelessCommands.all
 
   static func run(_ arguments: [String]) -> Int32 {
     Signals.install()

@@ -59,6 +59,8 @@ package final class Depot {
     MediaTools(environment, parity: parity, scratchFolder: store.base.scratchFolder)
   }
 
+  package func accounts() throws -> [Account] { try store.accounts() }
+
   package func settings() throws -> Settings { try store.settings() }
 
   package func set(_ key: String, to value: String) throws -> Settings {

@@ -46,6 +46,13 @@ package final class Device {
     MediaTools(environment, parity: parity, scratchFolder: store.base.scratchFolder)
   }
 
+  package typealias Opener = @Sendable (Environment) throws -> Device
+
+  /// Opens the same store again, for another thread, with no need of its passphrase.
+  package var opener: Opener { { [folder, keys] in try Device(folder, keys: keys, $0) } }
+
+  package func standing() throws -> Standing { try store.standing() }
+
   package func forms() throws -> FormCatalog { try store.catalog() }
 
   package func reportId(matching typed: String) throws -> ReportID {

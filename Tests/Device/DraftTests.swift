@@ -31,7 +31,7 @@ struct DraftTests {
     let id = try world.device.newReport(.form("pump"))
     try world.device.answer(id, edits: [.set(field: "condition", text: "good")])
     #expect(
-      try failure {
+      failure {
         try world.open(device: world.device.folder) { $0.files = FaultyDisk(atStep: 0) }.complete(
           id)
       }?.code == .diskFull)

@@ -1,3 +1,4 @@
+import SatchelApp
 import SatchelCore
 import SatchelDepot
 import SatchelStorage
@@ -86,13 +87,10 @@ enum DepotSetupCommands {
     options: [.dryRun, skipUnsupported]
   ) { call in
     let depot = try call.depot()
-    let (form, isNew, warnings) = try call.withFile(call.arguments[0]) { bytes in
-      let stem = String(call.paths[0].name.prefix { $0 != "." })
-      let converted =
-        XLSForm.recognises(bytes)
-        ? try XLSForm(bytes, name: stem, skippingUnsupported: call.has(skipUnsupported)) : nil
-      let added = try depot.addForm(converted?.json.pretty ?? bytes, isDryRun: call.has(.dryRun))
-      return (added.form, added.isNew, (converted?.warnings ?? []) + added.warnings)
+    let (form, isNew, warnings) = try call.withFile(call.arguments[0]) {
+      try depot.addForm(
+        saved: $0, fileName: call.paths[0].name, skippingUnsupported: call.has(skipUnsupported),
+        isDryRun: call.has(.dryRun))
     }
     let json = JSONValue.sparse([
       "id": form.id, "version": form.version, "hash": form.hash,

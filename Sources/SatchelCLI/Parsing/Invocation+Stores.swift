@@ -32,7 +32,7 @@ extension Invocation {
   }
 
   /// Nil if no passphrase was given and nobody is there to ask.
-  func passphraseLock(isNew: Bool) throws -> PassphraseLock? {
+  func passphraseLock(isNew: Bool, mayPrompt: Bool = true) throws -> PassphraseLock? {
     let saved = try self[.passphraseFile].map { name in
       try withFile(name) {
         String(try DecodedText($0, guessing: true).utf8.text.prefix { !$0.isNewline })
@@ -41,7 +41,7 @@ extension Invocation {
     if let passphrase = saved ?? variable("SATCHEL_PASSPHRASE") {
       return try PassphraseLock(passphrase)
     }
-    guard canPrompt else { return nil }
+    guard canPrompt, mayPrompt else { return nil }
     let passphrase = try Terminal.ask(isNew ? "New passphrase: " : "Passphrase: ", isSecret: true)
     guard try !isNew || Terminal.ask("The same again: ", isSecret: true) == passphrase else {
       throw SatchelError.invalid(

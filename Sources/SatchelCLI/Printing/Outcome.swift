@@ -19,12 +19,18 @@ struct Outcome {
     self.init(json, warnings: warnings) { $0.summary(summary) }
   }
 
+  /// For a command that prints its result and then goes on running.
+  static var alreadyPrinted: Outcome { Outcome(.null) { _ in } }
+
   /// Returns the exit status.
   @discardableResult
   func print(asJSON: Bool, isQuiet: Bool) -> Int32 {
     if asJSON {
-      return Terminal.output.write(
-        json().adding(.sparse(["warnings": warnings.isEmpty ? nil : warnings])).line) ? status : 1
+      let json = json()
+      return json.isNull
+        || Terminal.output.write(
+          json.adding(.sparse(["warnings": warnings.isEmpty ? nil : warnings])).line)
+        ? status : 1
     }
     let (screen, errors) = (Screen(.output, isQuiet: isQuiet), Screen(.errors))
     for warning in warnings { errors.line("warning: \(warning.message) [\(warning.code)]") }

@@ -53,8 +53,34 @@ package struct FormField: Sendable {
     return nil
   }
 
+  /// Answers under their titles, in the form's order. A group's are led by the group's title.
+  package func labelled(_ value: JSONValue, under label: [String] = []) -> [(
+    label: String, text: String
+  )] {
+    if let object = value.object, !object.members.isEmpty || label.isEmpty {
+      let order = schema["properties"]?.object?.keys ?? []
+      return object.members.sorted {
+        order.firstIndex(of: $0.key) ?? .max < order.firstIndex(of: $1.key) ?? .max
+      }.flatMap { key, value in
+        let field = FormField(path: [key], schema: schema["properties"]?[key] ?? .null)
+        return field.labelled(value, under: label + [field.title])
+      }
+    }
+    if let items = value.array, items.contains(where: { $0.object != nil }) {
+      return items.enumerated().flatMap {
+        (entry ?? self).labelled($1, under: label + [String($0 + 1)])
+      }
+    }
+    let choices = (entry ?? self).choices
+    let words = (value.array ?? [value]).map { item in
+      let text = item.string ?? item.bool.map { $0 ? "Yes" : "No" } ?? item.description
+      return choices.first { $0.value == item }?.title.map { "\($0) (\(text))" } ?? text
+    }
+    return [(label.joined(separator: " › "), words.joined(separator: ", "))]
+  }
+
   /// Reads typed text as the type that the field has, so `007` stays text in a text field.
-  func value(typed text: String) throws -> JSONValue {
+  package func value(typed text: String) throws -> JSONValue {
     if let choice = choices.first(where: { ($0.value.string ?? $0.value.description) == text }) {
       return choice.value
     }

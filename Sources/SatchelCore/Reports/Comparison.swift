@@ -11,6 +11,8 @@ package struct Comparison: Sendable, JSONRepresentable {
     package var changedOnBothSides: Bool { changedInProposal && changedInHead && proposal != head }
   }
 
+  package static let photosField = "(photos)"
+
   package let rows: [Row]
 
   /// Photos are compared as one more field, `(photos)`.
@@ -47,7 +49,7 @@ package struct ReportContent: Sendable {
 
   fileprivate var fields: [(String, JSONValue)] {
     let list = photos.map { "\($0.name) (\($0.sha256.short))" }
-    return payload.flattened() + (list.isEmpty ? [] : [("(photos)", list.json)])
+    return payload.flattened() + (list.isEmpty ? [] : [(Comparison.photosField, list.json)])
   }
 }
 

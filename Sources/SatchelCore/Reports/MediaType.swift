@@ -29,6 +29,9 @@ package struct MediaType: Equatable, Sendable {
     (["PK\u{3}\u{4}"], Self(name: "application/zip", fileExtension: "zip")),
   ]
 
+  /// A plain picture, which every browser shows and none runs.
+  package var isViewable: Bool { ["jpg", "png", "gif", "webp"].contains(fileExtension) }
+
   package static func of(_ content: some ByteSource) throws -> Self {
     let start = try content.bytes(at: 0, count: 16)
     let match = marks.first { entry in

@@ -10,6 +10,11 @@ package struct HTML: ExpressibleByStringInterpolation, Sendable {
       markup.withUTF8Buffer { bytes += $0 }
     }
     package mutating func appendInterpolation(_ markup: HTML) { bytes += markup.bytes }
+    package mutating func appendInterpolation(if condition: Bool, _ markup: @autoclosure () -> HTML)
+    {
+      if condition { bytes += markup().bytes }
+    }
+
     package mutating func appendInterpolation(_ parts: [HTML]) { bytes += parts.flatMap(\.bytes) }
 
     package mutating func appendInterpolation(_ value: some CustomStringConvertible) {

@@ -28,6 +28,14 @@ extension String {
     unicodeScalars.contains { $0.properties.generalCategory == .control }
   }
 
+  /// Fit for a path or a query in an address.
+  package var percentEncoded: String {
+    utf8.map {
+      $0.isDigit || (97...122).contains($0 | 32) || "-._/".utf8.contains($0)
+        ? [$0].text : "%" + Hex.encode([$0])
+    }.joined()
+  }
+
   /// Cut to `length` characters, with an ellipsis if anything is left out.
   package func abridged(to length: Int) -> String {
     dropFirst(length).isEmpty ? self : prefix(length - 1) + "…"

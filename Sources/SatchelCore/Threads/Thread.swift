@@ -1,6 +1,6 @@
 import Glibc
 
-/// A POSIX thread. Whoever starts one joins it.
+/// A POSIX thread. Whoever starts one joins or detaches it.
 struct Thread {
   static let unavailable = SatchelError(
     .ioError, "The system would not start a thread.", hint: "Close other programs and try again.")
@@ -27,6 +27,12 @@ struct Thread {
   }
 
   func join() { pthread_join(handle, nil) }
+  func detach() { pthread_detach(handle) }
+}
+
+/// Runs work that blocks on a thread of its own.
+package func runInBackground(_ work: @escaping @Sendable () -> Void) throws {
+  try Thread(work).detach()
 }
 
 /// A lock on which threads can wait for a condition.

@@ -64,7 +64,7 @@ extension Depot {
     return detail
   }
 
-  func detail(of id: ReportID) throws -> DepotReportDetail {
+  package func detail(of id: ReportID) throws -> DepotReportDetail {
     guard let report = try store.report(id) else {
       throw SatchelError(
         .notFound, "There is no report \(id).", hint: "`satchel depot reports --all` lists them.")

@@ -32,6 +32,10 @@ package struct ReportFilter: Sendable {
   package var until: CalendarDay?
   package var includesUnaccepted = false
   package var onlyMissingPhotos = false
+  /// Words in the head's answers, or the report's assignment or short ID.
+  package var text: String?
+  /// Only this many, newest first, from before a report.
+  package var newest: (count: Int, before: ReportID?)?
   var id: ReportID?
   /// A position in the ledger.
   var changedSince = 0
@@ -72,11 +76,15 @@ extension DepotStore {
       SELECT \(Self.reportColumns), head FROM reports
       WHERE (?1 IS NULL OR account = ?1) AND (?2 IS NULL OR form = ?2) AND (?3 IS NULL OR assignment = ?3)
         AND (?4 IS NULL OR received >= ?4) AND (?5 IS NULL OR received < ?5) AND (?6 OR head IS NOT NULL)
-        AND changed >= ?7 AND \(filter.id == nil ? "?8 IS NULL" : "id = ?8") \(missing) ORDER BY id
+        AND changed >= ?7 AND \(filter.id == nil ? "?8 IS NULL" : "id = ?8") \(missing)
+        AND (?9 IS NULL OR instr(lower(assignment), lower(?9)) OR hex(substr(id, 13)) = upper(substr(?9, -8))
+          OR (SELECT instr(lower(json_extract(CAST(line AS TEXT), '$.payload')), lower(?9)) FROM operations
+            WHERE number = head AND instr(lower(CAST(line AS TEXT)), lower(?9))))
+        AND \(filter.newest?.before == nil ? "?10 IS NULL" : "id < ?10") ORDER BY id \(filter.newest == nil ? "" : "DESC") LIMIT ?11
       """, filter.account, filter.form, filter.assignment,
       filter.from.map(Timestamp.init(startOf:)),
       filter.until.map { Timestamp(startOf: $0).adding(days: 1) }, filter.includesUnaccepted,
-      filter.changedSince, filter.id
+      filter.changedSince, filter.id, filter.text, filter.newest?.before, filter.newest?.count ?? -1
     ) { row in
       try body(Self.report(row)) {
         try database.first("SELECT line FROM operations WHERE number = ?", row.optional(8) as Int?)

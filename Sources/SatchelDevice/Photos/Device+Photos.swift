@@ -6,6 +6,8 @@ package struct NewPhoto: Sendable {
   package var path: Path
   package var field: String?
   package var caption: String?
+  /// Its bytes, if they are at hand. The path then gives only its name.
+  package var content: (any SharedSource)?
 
   package init(_ path: Path, field: String? = nil, caption: String? = nil) {
     (self.path, self.field, self.caption) = (path, field, caption)
@@ -26,6 +28,10 @@ extension Device {
     }
     return result
   }
+
+  package func hasPhoto(_ hash: Digest) throws -> Bool { try store.hasPhoto(hash) }
+
+  package func openPhoto(_ hash: Digest) throws -> any ByteSource { try photos.open(hash) }
 
   /// Takes a photo off a draft, by its name or by the start of its hash.
   package func detach(_ typed: String, from id: ReportID) throws -> [Photo] {

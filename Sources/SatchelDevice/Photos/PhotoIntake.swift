@@ -52,7 +52,7 @@ final class PhotoIntake {
     _ new: NewPhoto, _ policy: PhotoPolicy, _ shrinker: (any PhotoShrinker)?,
     _ files: any FileSystem
   ) throws -> Prepared {
-    let file = try files.open(new.path)
+    let file = try new.content ?? files.open(new.path)
     return try locatingErrors(in: "\(new.path)") {
       guard file.size > 0 else {
         throw SatchelError(

@@ -47,6 +47,16 @@ extension Device {
     try store.summaries(in: state)
   }
 
+  package func newestReports(in state: ReportState?, skipping: Int, limit: Int) throws
+    -> [ReportSummary]
+  {
+    try store.newestSummaries(in: state, skipping: skipping, limit: limit)
+  }
+
+  package func detail(of id: ReportID) throws -> DeviceReportDetail {
+    try store.base.read { try detail(of: stored(id)) }
+  }
+
   package func assignments() throws -> [DeviceAssignment] {
     try store.base.read {
       try store.assignmentLines().map { line in

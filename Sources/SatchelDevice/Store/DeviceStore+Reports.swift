@@ -50,6 +50,14 @@ extension DeviceStore {
     )
   }
 
+  func newestSummaries(in state: ReportState?, skipping: Int, limit: Int) throws -> [ReportSummary]
+  {
+    let condition = state == nil ? "?1 IS NULL" : "state = ?1"
+    return try database.all(
+      "\(Self.summaryQuery) WHERE \(condition) ORDER BY number DESC LIMIT ?2 OFFSET ?3", state,
+      limit, skipping, as: Self.summary)
+  }
+
   func summaries(ofAssignment id: String) throws -> [ReportSummary] {
     try database.all(
       "\(Self.summaryQuery) WHERE assignment = ? ORDER BY number", id, as: Self.summary)

@@ -42,23 +42,24 @@ extension Device {
   package func status() throws -> DeviceStatus {
     try store.base.read {
       let (standing, pending) = (try store.standing(), try reports(in: .pending))
-      var warnings = barrier(standing).map { [Warning($0)] } ?? []
-      if case let free = try environment.files.freeBytes(at: folder),
-        free < standing.settings.storageFloorBytes
-      {
-        warnings.append(
-          Warning(
-            .storageLow,
-            "Only \(free.asByteSize) of the disk is free, so photos are refused. `satchel device cleanup --all-synced` makes room."
-          ))
-      }
       return DeviceStatus(
         counts: try counts(), pending: pending,
         needsAttention: try reports(in: .conflict) + reports(in: .rejected)
           + pending.filter(\.needsAttention),
         openAssignments: try assignments().count { $0.report == nil }, standing: standing,
-        warnings: warnings)
+        warnings: try notices())
     }
+  }
+
+  /// Revoked access, an outdated app and low storage.
+  package func notices() throws -> [Warning] {
+    let (standing, free) = (try store.standing(), try environment.files.freeBytes(at: folder))
+    let low = Warning(
+      .storageLow,
+      "Only \(free.asByteSize) of the disk is free, so photos are refused. `satchel device cleanup --all-synced` makes room."
+    )
+    return (barrier(standing).map { [Warning($0)] } ?? [])
+      + (free < standing.settings.storageFloorBytes ? [low] : [])
   }
 
   /// A supervisor's roll-up with its date, or nil if none has arrived (A1).

@@ -59,34 +59,8 @@ struct ReportSection {
   }
 
   private func answers(of operation: ReportOperation) -> HTML {
-    "<table>\n\(rows(operation.payload, of: form(operation.formHash)?.root.schema ?? .null, label: []))</table>"
-  }
-
-  /// Answers under their titles. A group's answers are led by the group's title.
-  private func rows(_ value: JSONValue, of schema: JSONValue, label: [String]) -> [HTML] {
-    if let object = value.object, !object.members.isEmpty || label.isEmpty {
-      let order = schema["properties"]?.object?.keys ?? []
-      let members = object.members.sorted {
-        order.firstIndex(of: $0.key) ?? .max < order.firstIndex(of: $1.key) ?? .max
-      }
-      return members.flatMap { key, value in
-        let field = schema["properties"]?[key] ?? .null
-        return rows(value, of: field, label: label + [field["title"]?.string ?? key])
-      }
-    }
-    if let items = value.array, items.contains(where: { $0.object != nil }) {
-      return items.enumerated().flatMap {
-        rows($1, of: schema["items"] ?? .null, label: label + [String($0 + 1)])
-      }
-    }
-    let choices = FormField(
-      path: [], schema: value.array == nil ? schema : schema["items"] ?? .null
-    ).choices
-    let words = (value.array ?? [value]).map { item in
-      let text = item.string ?? item.bool.map { $0 ? "Yes" : "No" } ?? item.description
-      return choices.first { $0.value == item }?.title.map { "\($0) (\(text))" } ?? text
-    }
-    return [row(label.joined(separator: " › "), words.joined(separator: ", "))]
+    let root = form(operation.formHash)?.root ?? FormField(path: [], schema: .null)
+    return "<table>\n\(root.labelled(operation.payload).map(row))</table>"
   }
 
   private func photos(of operation: ReportOperation) -> [HTML] {
@@ -95,8 +69,7 @@ struct ReportSection {
       let slot =
         form(operation.formHash)?.photos.slots.first { $0.name == photo.field }?.title
         ?? photo.field
-      let isViewable = ["image/jpeg", "image/png", "image/gif", "image/webp"].contains(
-        photo.mediaType)
+      let isViewable = MediaType.named(photo.mediaType).isViewable
       let view: HTML =
         absent.contains(name)
         ? #"<p><span class="mark">Missing</span> The report names this file, but the depot does not hold it.</p>"#

@@ -119,10 +119,7 @@ final class SheetWriter {
 
   private func link(_ place: String, to target: String) throws {
     linkCount += 1
-    let address = target.utf8.map {
-      $0.isDigit || (97...122).contains($0 | 32) || "-._/".utf8.contains($0)
-        ? [$0].text : "%" + Hex.encode([$0])
-    }.joined()
+    let address = target.percentEncoded
     _ = try Bytes(#"<hyperlink ref="\#(place)" r:id="l\#(linkCount)"/>"#).withUnsafeBytes(
       links.append)
     _ = try Bytes(

@@ -1,0 +1,114 @@
+/// How a form is put before a person: its steps, its words, and which fields apply.
+package struct FormLayout {
+  package let form: Form
+  /// Every field is on one of them.
+  package let steps: [Form.Step]
+  private let labels: JSONValue
+  private let conditions: [String: Schema]
+
+  package init(_ form: Form, language: String?) {
+    self.form = form
+    labels = language.flatMap { form.json["labels"]?[$0] } ?? .emptyObject
+    conditions = Dictionary(
+      (form.json["showIf"]?.object?.members ?? []).compactMap { name, json in
+        (try? Schema(json)).map { (name, $0) }
+      }
+    ) { first, _ in first }
+    let placed = form.steps.flatMap(\.fields)
+    func unplaced(_ field: FormField) -> [String] {
+      placed.contains(field.name)
+        ? []
+        : placed.contains { $0.hasPrefix(field.name + ".") }
+          ? field.children.flatMap(unplaced) : [field.name]
+    }
+    let rest = form.root.children.flatMap(unplaced)
+    steps =
+      form.steps
+      + (rest.isEmpty
+        ? [] : [Form.Step(title: form.steps.isEmpty ? form.title : "More", fields: rest)])
+  }
+
+  package var languages: [String] { form.json["labels"]?.object?.keys ?? [] }
+
+  /// - Parameter key: `field`, `field.choice` or `field#hint`.
+  package func label(_ key: String) -> String? { labels[key]?.string }
+
+  package func step(of field: String) -> Int? {
+    steps.firstIndex {
+      $0.fields.contains { field == $0 || field.hasPrefix($0 + ".") || $0.hasPrefix(field + ".") }
+    }
+  }
+
+  /// The answers that would be signed, and the fields that `showIf` hides. Answers to those are
+  /// left out, unless the schema wants them, in which case nothing is hidden.
+  package func applicable(_ payload: JSONValue) -> (payload: JSONValue, hidden: [String]) {
+    var (kept, hidden) = (payload, [String]())
+    // Leaving one answer out can hide another field.
+    for _ in 0...conditions.count {
+      hidden = []
+      let next =
+        pruned(kept, of: form.root, name: [], place: [], scope: kept, &hidden) ?? .emptyObject
+      if next == kept { break }
+      kept = next
+    }
+    let (before, after) = (Set(form.schema.faults(in: payload)), form.schema.faults(in: kept))
+    guard after.allSatisfy(before.contains) else { return (payload, []) }
+    return (
+      kept,
+      hidden.filter { name in !after.contains { $0.field == name || $0.field.hasPrefix(name + ".") }
+      }
+    )
+  }
+
+  private func pruned(
+    _ value: JSONValue?, of field: FormField, name: [String], place: [String], scope: JSONValue,
+    _ hidden: inout [String]
+  ) -> JSONValue? {
+    if let condition = conditions[name.joined(separator: ".")], !condition.faults(in: scope).isEmpty
+    {
+      hidden.append(place.joined(separator: "."))
+      return nil
+    }
+    if let entry = field.entry, let items = value?.array {
+      return .array(
+        items.enumerated().map {
+          pruned(
+            $1, of: entry, name: name, place: place + [String($0)], scope: scope.adding($1), &hidden
+          ) ?? $1
+        })
+    }
+    var object = value?.object
+    for child in field.children {
+      guard let key = child.path.last else { continue }
+      let kept = pruned(
+        object?[key], of: child, name: name + [key], place: place + [key], scope: scope, &hidden)
+      object?[key] = kept
+    }
+    return object?.json ?? value
+  }
+}
+
+extension JSONValue {
+  /// The value at a path of keys and list positions.
+  package func value(at path: [String]) -> JSONValue? {
+    path.reduce(Optional(self)) { value, step in
+      guard let items = value?.array else { return value?[step] }
+      return Int(digits: step.utf8).flatMap { $0 < items.count ? items[$0] : nil }
+    }
+  }
+
+  /// With another value at that path. Nil removes it, and any group that is then empty.
+  package func putting(_ new: JSONValue?, at path: ArraySlice<String>) -> JSONValue {
+    guard let step = path.first else { return new ?? .null }
+    let inner =
+      path.count == 1 ? new : (value(at: [step]) ?? .emptyObject).putting(new, at: path.dropFirst())
+    if var items = array, let index = Int(digits: step.utf8), index <= items.count {
+      items.replaceSubrange(
+        index..<Swift.min(index + 1, items.count), with: inner.map { [$0] } ?? [])
+      return .array(items)
+    }
+    var object = object ?? JSONObject()
+    object[step] = new == nil && (inner == .emptyObject || inner == .array([])) ? nil : inner
+    return .object(object)
+  }
+}

@@ -1,0 +1,166 @@
+import SatchelCore
+import SatchelDepot
+import SatchelEvidence
+import SatchelPhotos
+import SatchelStorage
+import SatchelTables
+
+/// Reviewing, reading and downloading reports.
+extension ConsoleScreen {
+  func review() throws -> Response {
+    let page = Parts.paged(try depot.openProposals(), request)
+    let rows = page.items.map { proposal -> [HTML] in
+      let operation = proposal.operation
+      return [
+        "<bdi>\(operation.author.account)</bdi>",
+        "<bdi>\(operation.assignmentId ?? operation.formId)</bdi>",
+        "\(Parts.reason(proposal.code))", "\(proposal.received.day)",
+        #"<a class="button" href="\#(link("report", ["id": operation.reportId]))">Compare</a>"#,
+      ]
+    }
+    return try show(
+      "Review",
+      Parts.table(
+        ["From", "Job", "Why", "Since", ""], rows, whenEmpty: "No report waits for a decision."),
+      page.links, waitingDevices())
+  }
+
+  func decide() throws -> Response {
+    let outcome: Decision.Outcome = request["outcome"] == "accept" ? .accepted : .dismissed
+    _ = try depot.decide(
+      depot.operationId(matching: request.require("operation")), outcome,
+      by: request.require("name"), reason: request.require("reason"),
+      shownHead: request.number("head"))
+    return Response(redirect: "review")
+  }
+
+  func reports() throws -> Response {
+    var filter = ReportFilter()
+    (filter.text, filter.account, filter.onlyMissingPhotos) = (
+      request.filled("text"), request.filled("account"), request["missing"] != nil
+    )
+    (filter.includesUnaccepted, filter.newest) = (
+      true, (Parts.pageSize + 1, request["before"].flatMap(ReportID.init))
+    )
+    let reports = try depot.reports(filter)
+    let rows = reports.prefix(Parts.pageSize).map { report -> [HTML] in
+      [
+        #"<a href="\#(link("report", ["id": report.id]))">\#(report.id.short)</a>"#,
+        "<bdi>\(report.account)</bdi>", "<bdi>\(report.formId)</bdi>",
+        "<bdi>\(report.assignmentId ?? "")</bdi>",
+        "\(report.received.day)",
+        "\(report.revision.map { "Revision \($0)" } ?? "Not accepted") \(if: report.photosMissing > 0, Parts.badge("\(report.photosMissing.counted("photo")) missing", kind: "warn"))",
+      ]
+    }
+    let older = link(
+      "reports",
+      [
+        "text": filter.text, "account": filter.account, "missing": request["missing"],
+        "before": reports.prefix(Parts.pageSize).last?.id,
+      ])
+    return try show(
+      "Reports",
+      #"<form class="row">\#(Parts.input("Answer, job or report ID", name: "text", value: filter.text, type: "search"))\#(try accountChooser(filter.account))<button>Search</button></form>"#,
+      Parts.table(
+        ["Report", "From", "Form", "Job", "Received", "State"], rows, whenEmpty: "No reports fit."),
+      reports.count > Parts.pageSize ? #"<a class="button" href="\#(older)">Older</a>"# : "")
+  }
+
+  func report() throws -> Response {
+    let (detail, forms) = (
+      try depot.show(depot.reportId(matching: request.require("id"))), try depot.forms()
+    )
+    let report = detail.report
+    let proposals = detail.proposals.map { item, comparison -> HTML in
+      """
+      <section class="proposal"><h2>\(item.operation.kind == .concede ? "A withdrawal" : "A proposal") by <bdi>\(item.operation.author.by)</bdi>: \(Parts.reason(item.verdict?.code))</h2>
+      \(Parts.comparison(comparison, of: detail.answers?.form ?? forms[item.operation.formHash]?.form, proposal: "The proposal", head: "The depot's", isChoosing: false))
+      <form method="post" action="\(link("decide", ["operation": item.operation.id, "head": report.revision ?? 0]))">
+      \(Parts.input("Your name", name: "name", value: console.clerk, isRequired: true))<label class="field">Reason<textarea name="reason" rows="2" required></textarea></label>
+      <div class="buttons"><button name="outcome" value="accept" class="primary">Accept the proposal</button><button name="outcome" value="dismiss">Dismiss it</button></div></form></section>
+      """
+    }
+    let facts = [
+      report.account, report.assignmentId,
+      report.revision.map { "revision \($0)" } ?? "not accepted", "\(report.id)",
+    ].compactMap { $0 }
+    return try show(
+      detail.answers?.form.title ?? report.formId,
+      #"<p dir="auto">\#(facts.joined(separator: " · "))</p>\#(proposals)"#,
+      detail.answers.map {
+        "<h2>Answers</h2>\(Parts.answers($0.leftBehind.json.adding($0.payload), of: $0.form))"
+      } ?? "",
+      #"<div class="photos">\#(detail.photos.map { Parts.figure($0.photo, of: report.id, isHere: $0.path != nil) })</div>"#,
+      Parts.history(detail.history, forms: forms),
+      #"<div class="buttons">\#(Parts.button("Download its evidence package", posting: link("evidence", ["id": report.id])))</div>"#
+    )
+  }
+
+  func photo() throws -> Response? {
+    let photos = try depot.detail(of: depot.reportId(matching: request.require("id"))).photos
+    guard let held = photos.first(where: { $0.photo.sha256.description == request["hash"] }),
+      let path = held.path
+    else { return nil }
+    return try Response(
+      photo: held.photo, content: depot.environment.files.open(path),
+      thumbnailBy: request["small"] == nil ? nil : JPEGShrinker())
+  }
+
+  func downloads() throws -> Response {
+    let forms = Set(try depot.forms().entries.map(\.form.id)).sorted().map { ($0, $0) }
+    let formats = [
+      ("xlsx", "Excel workbook"), ("csv", "CSV"), ("geojson", "Map (GeoJSON)"),
+      ("jsonl", "JSON Lines"),
+    ]
+    return try show(
+      "Downloads",
+      """
+      <h2>A table of reports</h2><form method="post" action="table" class="row">\(Parts.select("Form", name: "form", options: forms))
+      \(Parts.select("As", name: "format", options: formats))<button class="primary">Download the table</button></form>
+      <h2>An evidence package</h2><form method="post" action="evidence" class="row">\(try accountChooser(nil))\(Parts.select("Form", name: "form", options: [("", "All")] + forms))
+      \(Parts.input("Received from", name: "from", type: "date"))\(Parts.input("Until", name: "until", type: "date"))<button class="primary">Download the package</button></form>
+      <p>Hand over this fingerprint by another way than the package: <code>\(depot.signingKey.fingerprint)</code></p>
+      <p>\(EvidenceClaim.proves) \(EvidenceClaim.doesNotProve)</p>
+      """)
+  }
+
+  func download() throws -> Response {
+    guard request.page == "evidence" else {
+      let (form, format) = (
+        try request.require("form"), request["format"].flatMap(ExportFormat.init) ?? .csv
+      )
+      return try download(form, format.rawValue) {
+        _ = try depot.exportTable(of: form, as: format, to: $0)
+      }
+    }
+    var filter = ReportFilter()
+    (filter.account, filter.form) = (request.filled("account"), request.filled("form"))
+    (filter.from, filter.until) = (
+      request["from"].flatMap(CalendarDay.init), request["until"].flatMap(CalendarDay.init)
+    )
+    let id = try request["id"].map(depot.reportId)
+    return try download("evidence-\(id?.short ?? "\(depot.environment.now().day)")", "zip") {
+      _ = try depot.writeEvidence(of: id.map { [$0] }, filter: filter, to: $0)
+    }
+  }
+
+  /// The file is made in the store's scratch folder, and has no name there by the time it is sent.
+  func download(_ stem: String, _ fileExtension: String, write: (Path) throws -> Void) throws
+    -> Response
+  {
+    let files = depot.environment.files
+    let folder = depot.environment.temporaryPath(beside: depot.folder / "tmp/download")
+    let path = folder / "\(SafeNames.stem(from: stem)).\(fileExtension)"
+    try files.makeFolders(folder, isPrivate: true)
+    defer { try? files.removeTree(folder) }
+    try write(path)
+    return Response(download: try files.open(path), stem: stem, fileExtension: fileExtension)
+  }
+
+  private func accountChooser(_ chosen: String?) throws -> HTML {
+    Parts.select(
+      "From", name: "account",
+      options: [("", "Everyone")] + (try depot.accounts().map { ($0.name, $0.name) }),
+      chosen: chosen)
+  }
+}

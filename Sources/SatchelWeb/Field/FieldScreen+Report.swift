@@ -1,0 +1,98 @@
+import SatchelCore
+import SatchelDevice
+
+/// One report: reading it, and settling a conflict.
+extension FieldScreen {
+  var reportId: ReportID { get throws { try device.reportId(matching: request.require("id")) } }
+
+  func report() throws -> Response {
+    let detail = try device.show(reportId)
+    if let draft = detail.draft { return try self.draft(draft, detail) }
+    let (summary, id) = (detail.summary, detail.summary.id)
+    let figures = try detail.content.photos.map {
+      Parts.figure($0, of: id, isHere: try device.hasPhoto($0.sha256))
+    }
+    let withdraw = Parts.button(
+      detail.serverPayload == nil ? "Withdraw it" : "Take the depot's version",
+      posting: link("resolve", ["id": id, "choice": "theirs"]),
+      confirming: "Give up your version? It stays in the report's history.")
+    var top: HTML = ""
+    var content: HTML =
+      #"\#(Parts.answers(detail.content.payload, of: detail.form))<div class="photos">\#(figures)</div>"#
+    switch (summary.state, summary.code) {
+    case (.conflict, .reportConflict):
+      top = Parts.notice(
+        "Someone else changed this report too.",
+        "Choose for each field, or take one whole version. Nothing is lost: both stay in the history.",
+        kind: "bad")
+      content = """
+        <form method="post" action="\(link("resolve", ["id": id, "choice": "merge"]))">
+        \(detail.comparison.map { Parts.comparison($0, of: detail.form, proposal: "Mine", head: "The depot's", isChoosing: true) } ?? "")
+        <button class="primary">Send these choices</button></form>
+        <div class="buttons">\(Parts.button("Keep all of mine", posting: link("resolve", ["id": id, "choice": "mine"])))\(withdraw)</div>
+        """
+    case (.conflict, let code), (.rejected, let code):
+      let isWaiting = summary.state == .conflict || code == .accessRevoked
+      let said = detail.history.compactMap(\.decision).last.map { "\($0.by) wrote: \($0.reason)" }
+      let text =
+        isWaiting
+        ? "The depot has it, and a person there will decide."
+        : code == .dismissed ? said : detail.faults.map(\.description).joined(separator: "; ")
+      let correct = Parts.button("Correct it", posting: link("amend", ["id": id]), kind: "primary")
+      top =
+        #"\#(Parts.notice("Not applied: \(Parts.reason(code)).", text ?? "", kind: "bad"))<div class="buttons">\#(if: !isWaiting, correct)\#(if: code != .accessRevoked, withdraw)</div>"#
+    default:
+      top =
+        #"<div class="buttons">\#(Parts.button("Change it", posting: link("amend", ["id": id])))</div>"#
+    }
+    return try show(
+      detail.form.title,
+      "<p>\(Self.badge(summary)) \([summary.assignmentId, id.short].compactMap { $0 }.joined(separator: " · "))</p>",
+      top, content,
+      Parts.history(detail.history, forms: device.forms()))
+  }
+
+  func photo() throws -> Response? {
+    let (detail, hash) = (try device.show(reportId), request["hash"].flatMap(Digest.init(hex:)))
+    guard let photo = detail.content.photos.first(where: { $0.sha256 == hash }) else { return nil }
+    return try Response(
+      photo: photo, content: device.openPhoto(photo.sha256),
+      thumbnailBy: request["small"] == nil ? nil : device.shrinker)
+  }
+
+  /// Everything that a button posts. Most lead back to the report.
+  func act() throws -> Response? {
+    if request.page == "new" {
+      let id = try device.newReport(
+        request["assignment"].map(ReportSubject.assignment) ?? .form(request.require("form")))
+      return Response(redirect: link("report", ["id": id]))
+    }
+    let id = try reportId
+    switch request.page {
+    case "amend":
+      try device.amend(id)
+      return try goToFirstFault(of: id) ?? Response(redirect: link("report", ["id": id]))
+    case "resolve": _ = try device.resolve(id, resolution(of: id))
+    case "discard":
+      try device.discard(id)
+      return Response(redirect: "./")
+    default: return try editDraft(id)
+    }
+    return Response(redirect: link("report", ["id": id]))
+  }
+
+  private func resolution(of id: ReportID) throws -> Resolution {
+    guard request["choice"] == "merge" else {
+      return request["choice"] == "mine" ? .keepLocal : .acceptDepot
+    }
+    // Not `show`: that would pass a head that arrived since the page was drawn for the one shown.
+    let rows = try device.detail(of: id).comparison?.rows ?? []
+    var merged = JSONValue.emptyObject
+    for (index, row) in rows.enumerated() where row.field != Comparison.photosField {
+      if let value = request["f\(index)"] == "theirs" ? row.head : row.proposal {
+        merged[dotted: row.field] = value
+      }
+    }
+    return .merge([.replace(merged)])
+  }
+}

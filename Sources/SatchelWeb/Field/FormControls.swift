@@ -1,0 +1,141 @@
+import SatchelCore
+import SatchelDevice
+
+/// Draws a form's fields from its schema. The page's script only sends each edit here, and shows
+/// what comes back, so no rule is written twice.
+struct FormControls {
+  private let layout: FormLayout
+  private let payload: JSONValue
+  private let report: ReportID
+  private let hidden: [String]
+  private let faults: [FieldFault]
+  private let language: String?
+
+  /// - Parameter isChecking: Until then, a question that is not yet answered is not a fault.
+  init(_ layout: FormLayout, draft: Draft, report: ReportID, isChecking: Bool, language: String?) {
+    let applicable = layout.applicable(draft.payload)
+    (self.layout, payload, self.report, hidden, self.language) = (
+      layout, draft.payload, report, applicable.hidden, language
+    )
+    faults = layout.form.schema.faults(in: applicable.payload).filter {
+      isChecking
+        || applicable.payload.value(at: $0.field.split(separator: ".").map(String.init)) != nil
+    }
+  }
+
+  var state: JSONValue { .record(["hidden": hidden, "faults": faults]) }
+
+  func html(of step: Form.Step) -> HTML {
+    let code = language.flatMap { layout.languages.contains($0) ? $0 : nil }
+    let isRightToLeft = ["ar", "he", "fa", "ur", "ps", "dv", "ckb", "sd", "yi", "arabic", "hebrew"]
+      .contains(code?.lowercased().prefix { $0.isLetter })
+    let fields = step.fields.compactMap(layout.form.root.field).map {
+      control($0, name: $0.path, place: $0.path)
+    }
+    return
+      #"<div id="answers" data-action="\#(link("answer", ["id": report]))" dir="\#(isRightToLeft ? "rtl" : "ltr")" lang="\#(code ?? "")">\#(fields)</div>"#
+  }
+
+  /// What was typed or ticked, as the field's type. Text that does not fit is kept as it is, so
+  /// that it is not lost and the schema names the fault.
+  static func value(from texts: [String], at path: [String], in form: Form) -> JSONValue? {
+    let field = path.reduce(Optional(form.root)) { field, step in
+      field?.children.first { $0.path.last == step } ?? field?.entry
+    }
+    guard let field, let first = texts.first, !first.isEmpty else { return nil }
+    func read(_ text: String, as field: FormField) -> JSONValue {
+      (try? field.value(typed: text)) ?? .string(text)
+    }
+    guard let entry = field.entry else { return read(first, as: field) }
+    return .array(
+      (entry.choices.isEmpty ? first.split(whereSeparator: \.isNewline).map(\.trimmed) : texts).map
+      { read($0, as: entry) })
+  }
+
+  /// - Parameters:
+  ///   - name: Its path in the form.
+  ///   - place: Its path in the answers, with the positions in lists.
+  private func control(_ field: FormField, name: [String], place: [String]) -> HTML {
+    let (key, dotted, value) = (
+      name.joined(separator: "."), place.joined(separator: "."), payload.value(at: place)
+    )
+    let title: HTML =
+      "<bdi>\(layout.label(key) ?? field.schema["title"]?.string ?? name.last ?? "")</bdi>"
+    let hint: HTML =
+      (layout.label(key + "#hint") ?? field.schema["description"]?.string).map {
+        #"<small dir="auto">\#($0)</small>"#
+      } ?? ""
+    let opening: HTML =
+      #"class="question" data-field="\#(dotted)" data-path="\#(place.json)" \#(if: hidden.contains(dotted), "hidden")"#
+    let fault: HTML =
+      #"<p class="fault" role="alert">\#(faults.filter { $0.field == dotted }.map { "This \($0.reason)." }.joined(separator: " "))</p>"#
+    func group(_ body: HTML) -> HTML {
+      "<fieldset \(opening)><legend>\(title)</legend>\(hint)\(body)\(fault)</fieldset>"
+    }
+    func children(of parent: FormField, at place: [String]) -> [HTML] {
+      parent.children.map {
+        control($0, name: name + $0.path.suffix(1), place: place + $0.path.suffix(1))
+      }
+    }
+    if field.types == ["null"] {
+      return #"<div \#(opening)><p class="notice">\#(title)\#(hint)</p></div>"#
+    }
+    if !field.children.isEmpty {
+      let isPlace = Set(field.children.compactMap(\.path.last)).isSuperset(of: ["lat", "lon"])
+      return group(
+        #"\#(if: isPlace, #"<button type="button" data-locate>Use my position</button><p class="guidance" role="alert"></p>"#)\#(children(of: field, at: place))"#
+      )
+    }
+    if let entry = field.entry, !entry.children.isEmpty {
+      let entries = (value?.array ?? []).indices.map { index -> HTML in
+        let remove = Parts.button(
+          "Remove",
+          posting: link("remove-entry", ["id": report, "path": (place + [String(index)]).json]),
+          confirming: "Remove number \(index + 1) and its answers?")
+        return
+          "<fieldset><legend>\(index + 1)</legend>\(children(of: entry, at: place + [String(index)]))\(remove)</fieldset>"
+      }
+      return group(
+        "\(entries)\(Parts.button("Add one", posting: link("add-entry", ["id": report, "path": place.json])))"
+      )
+    }
+    let options =
+      field.types.contains("boolean")
+      ? [(.bool(true), "Yes"), (.bool(false), "No")] : (field.entry ?? field).choices
+    if !options.isEmpty {
+      let boxes = options.map { option, words -> HTML in
+        let text = option.string ?? option.description
+        return """
+          <label class="choice"><input type="\(field.entry == nil ? "radio" : "checkbox")" name="\(dotted)" value="\(text)" \(if: value == option || value?.array?.contains(option) == true, "checked")>
+          <bdi>\(layout.label("\(key).\(text)") ?? words ?? text)</bdi></label>
+          """
+      }
+      return group(
+        #"\#(boxes)\#(if: field.entry == nil, #"<button type="button" class="small" data-clear>Clear</button>"#)"#
+      )
+    }
+    return
+      #"<div \#(opening)><label class="field">\#(title)\#(hint)\#(input(for: field, value: value))</label>\#(fault)</div>"#
+  }
+
+  private func input(for field: FormField, value: JSONValue?) -> HTML {
+    let text = (value?.array ?? value.map { [$0] } ?? []).map { $0.string ?? $0.description }
+      .joined(separator: "\n")
+    if let (type, length) = [
+      "date": ("date", 10), "time": ("time", 5), "date-time": ("datetime-local", 16),
+    ][field.schema["format"]?.string ?? ""] {
+      return #"<input type="\#(type)" value="\#(text.prefix(length))">"#
+    }
+    if field.entry != nil || text.contains(where: \.isNewline)
+      || field.schema["maxLength"]?.number?.int ?? 0 > 200
+    {
+      // A browser drops the first line break in a text area.
+      return
+        #"\#(if: field.entry != nil, "<small>One on each line</small>")<textarea dir="auto" rows="4">\#("\n" + text)</textarea>"#
+    }
+    // A keypad has no minus sign.
+    let isUnsigned = field.schema["minimum"]?.number.map { $0 >= JSONNumber(0) } ?? false
+    return
+      #"<input type="text" dir="auto" autocomplete="off" inputmode="\#(isUnsigned ? "decimal" : "text")" value="\#(text)">"#
+  }
+}

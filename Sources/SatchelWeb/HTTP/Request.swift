@@ -1,0 +1,68 @@
+import SatchelCore
+
+/// A request. Its body is there only once its head has been let in.
+struct Request: Sendable {
+  let method: String
+  let path: String
+  /// By lower-case name.
+  let headers: [String: String]
+  private(set) var parameters: [(name: String, value: String)]
+  private(set) var body = Bytes()
+
+  init(method: String, path: String, headers: [String: String], query: [(String, String)]) {
+    (self.method, self.path, self.headers, parameters) = (method, path, headers, query)
+  }
+
+  /// The last part of the path. Pages are all in one folder, so that links can be relative.
+  var page: String {
+    String(path[path.index(after: path.lastIndex(of: "/") ?? path.startIndex)...])
+  }
+
+  subscript(name: String) -> String? { parameters.first { $0.name == name }?.value }
+
+  func all(_ name: String) -> [String] { parameters.filter { $0.name == name }.map(\.value) }
+  func filled(_ name: String) -> String? {
+    self[name].flatMap { $0.trimmed.isEmpty ? nil : $0.trimmed }
+  }
+  func number(_ name: String) -> Int? { self[name].flatMap { Int(digits: $0.utf8.prefix(9)) } }
+
+  func require(_ name: String) throws -> String {
+    guard let value = filled(name) else {
+      throw SatchelError.invalid("The \(name) is missing.", hint: "Go back, and fill it in.")
+    }
+    return value
+  }
+
+  /// Takes the body, and with it the fields of a posted form.
+  mutating func receive(_ bytes: Bytes) {
+    body = bytes
+    guard headers["content-type"]?.hasPrefix("application/x-www-form-urlencoded") == true else {
+      return
+    }
+    for pair in bytes.split(separator: 38) {
+      let parts = pair.split(separator: 61, maxSplits: 1, omittingEmptySubsequences: false).map(
+        Self.decoded)
+      parameters.append((parts[0], parts.count > 1 ? parts[1] : ""))
+    }
+  }
+
+  private static func decoded(_ text: ArraySlice<UInt8>) -> String {
+    var (bytes, rest) = (Bytes(), text)
+    while let byte = rest.popFirst() {
+      let escaped = byte == 37 ? Hex.decode(Bytes(rest.prefix(2)).text.lowercased())?.first : nil
+      bytes.append(escaped ?? (byte == 43 ? 32 : byte))
+      if escaped != nil { rest = rest.dropFirst(2) }
+    }
+    return bytes.text
+  }
+}
+
+/// A relative address with its query escaped. A nil value is left out.
+func link(_ page: String, _ query: KeyValuePairs<String, (any CustomStringConvertible)?> = [:])
+  -> String
+{
+  let pairs = query.compactMap { name, value in
+    value.map { "\(name)=\($0.description.percentEncoded)" }
+  }
+  return pairs.isEmpty ? page : "\(page)?\(pairs.joined(separator: "&"))"
+}

@@ -1,0 +1,96 @@
+import SatchelCore
+
+extension Parts {
+  static func answers(_ payload: JSONValue, of form: Form?) -> HTML {
+    let rows = (form?.root ?? FormField(path: [], schema: .null)).labelled(payload).map {
+      #"<dt><bdi>\#($0.label)</bdi></dt><dd dir="auto">\#($0.text)</dd>"# as HTML
+    }
+    return rows.isEmpty ? #"<p class="empty">No answers.</p>"# : "<dl>\(rows)</dl>"
+  }
+
+  static func figure(
+    _ photo: Photo, of report: ReportID, isHere: Bool, slot: String? = nil, action: HTML = ""
+  ) -> HTML {
+    let address = link("photo", ["id": report, "hash": photo.sha256])
+    let view: HTML =
+      !isHere
+      ? badge("Not here", kind: "bad")
+      : MediaType.named(photo.mediaType).isViewable
+        ? #"<a href="\#(address)"><img src="\#(address + "&small=1")" alt="\#(photo.caption ?? photo.name)" loading="lazy"></a>"#
+        : #"<a class="button" href="\#(address)">Save this file</a>"#
+    let lines = [slot ?? photo.field, photo.caption].compactMap { $0 }.map {
+      "<bdi>\($0)</bdi><br>" as HTML
+    }
+    return
+      "<figure>\(view)<figcaption>\(lines)<small><bdi>\(photo.name)</bdi>, \(photo.size.asByteSize)\(photo.original == nil ? "" : ", reduced copy")</small></figcaption>\(action)</figure>"
+  }
+
+  /// Both versions side by side against their base (C1).
+  ///
+  /// - Parameter isChoosing: Whether each field that differs can be taken from either side.
+  static func comparison(
+    _ comparison: Comparison, of form: Form?, proposal: String, head: String, isChoosing: Bool
+  ) -> HTML {
+    let rows = comparison.rows.enumerated().map { index, row -> HTML in
+      func text(_ value: JSONValue?) -> String {
+        value.map {
+          $0.string ?? $0.array.map {
+            $0.map { $0.string ?? $0.description }.joined(separator: ", ")
+          } ?? $0.description
+        } ?? "(no answer)"
+      }
+      let title = form?.root.field(at: row.field)?.title ?? row.field
+      guard row.proposal != row.head else {
+        return
+          #"<div class="same"><b><bdi>\#(title)</bdi></b> <span dir="auto">\#(text(row.head))</span></div>"#
+      }
+      let sides = [
+        ("mine", proposal, row.proposal, row.changedInProposal),
+        ("theirs", head, row.head, row.changedInHead),
+      ].map { side, name, value, isChanged -> HTML in
+        let radio: HTML =
+          #"<input type="radio" name="f\#(index)" value="\#(side)" \#(if: (side == "mine") == row.changedInProposal, "checked")>"#
+        return
+          #"<label class="choice">\#(if: isChoosing && row.field != Comparison.photosField, radio)<span><small>\#(name)\#(isChanged ? ", changed" : "")</small><br><bdi class="text">\#(text(value))</bdi></span></label>"#
+      }
+      return """
+        <fieldset class="versus"><legend><bdi>\(title)</bdi> \(if: row.changedOnBothSides, badge("Changed on both sides", kind: "bad"))</legend>
+        <div class="sides">\(sides)</div><small>Before: <bdi>\(text(row.base))</bdi></small></fieldset>
+        """
+    }
+    return "\(rows)"
+  }
+
+  static func history(_ items: [HistoryItem], forms: FormCatalog) -> HTML {
+    let entries = items.reversed().map { item -> HTML in
+      let operation = item.operation
+      let title =
+        item.verdict?.revision.map { "Revision \($0)" }
+        ?? (operation.kind == .concede
+          ? "Gave up a proposal"
+          : item.verdict.map { "Not applied: \(reason($0.code))" } ?? "No verdict yet")
+      let decision = item.decision.map {
+        "<p>\($0.by) \($0.outcome.rawValue) it at the depot, \($0.time.readable): <bdi>\($0.reason)</bdi></p>"
+          as HTML
+      }
+      return """
+        <details><summary>\(title) <small>by <bdi>\(operation.author.by)</bdi>\(item.isSignedByDepot ? " at the depot" : ""), \(operation.author.time.readable)</small></summary>
+        \(decision ?? "")\(answers(operation.payload, of: forms[operation.formHash]?.form))</details>
+        """
+    }
+    return entries.isEmpty ? "" : "<h2>History</h2>\(entries)"
+  }
+
+  /// A verdict's code in a person's words.
+  static func reason(_ code: ErrorCode?) -> String {
+    let words: [ErrorCode: String] = [
+      .reportConflict: "someone else changed the report too",
+      .assignmentChanged: "its assignment was cancelled or moved",
+      .baseUnknown: "an earlier version has not reached the depot",
+      .accessRevoked: "its device is revoked",
+      .schemaUnsupported: "its form has been replaced",
+      .reportRejected: "some answers are not valid", .dismissed: "the depot dismissed it",
+    ]
+    return code.map { words[$0] ?? $0.rawValue } ?? ""
+  }
+}

@@ -1,0 +1,90 @@
+import SatchelCore
+
+/// Markup that both sides use.
+enum Parts {
+  static let pageSize = 50
+
+  static func page(
+    _ title: String, side: String, menu: [(page: String, title: String)], current: String,
+    strip: HTML, body: HTML
+  ) -> HTML {
+    """
+    <!DOCTYPE html>
+    <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>\(title) · Satchel</title><link rel="stylesheet" href="style.css"><script type="module" src="app.js"></script></head>
+    <body data-side="\(side)"><header><nav>\(menu.map { #"<a href="\#($0.page)" \#(if: $0.page == current, #"aria-current="page""#)>\#($0.title)</a>"# as HTML })</nav>
+    <p id="strip">\(strip)</p></header><main><div id="news" role="status"></div><h1><bdi>\(title)</bdi></h1>\(body)</main></body></html>
+    """
+  }
+
+  static func notice(_ title: String, _ text: String = "", kind: String = "") -> HTML {
+    #"<div class="notice \#(kind)"><strong>\#(title)</strong>\#(if: !text.isEmpty, "<p>\(text)</p>")</div>"#
+  }
+
+  static func warnings(_ warnings: [Warning]) -> [HTML] {
+    warnings.map { notice("Note", $0.message, kind: "warn") }
+  }
+
+  static func failure(_ error: SatchelError) -> HTML {
+    let faults = error.faults.map { "<li>\($0)</li>" as HTML }
+    return
+      #"<div class="notice bad" role="alert"><strong>\#(error.message)</strong>\#(if: !faults.isEmpty, "<ul>\(faults)</ul>")<p>\#(error.hint)</p></div>"#
+  }
+
+  /// Each kind has a sign of its own, so that colour never tells a state alone.
+  static func badge(_ text: String, kind: String) -> HTML {
+    #"<span class="badge \#(kind)"><span aria-hidden="true">\#(["good": "✓", "bad": "!", "warn": "→"][kind] ?? "○")</span> \#(text)</span>"#
+  }
+
+  static func button(
+    _ title: String, posting address: String, kind: String = "", confirming question: String? = nil
+  ) -> HTML {
+    #"<form method="post" action="\#(address)" data-confirm="\#(question ?? "")"><button class="\#(kind)">\#(title)</button></form>"#
+  }
+
+  static func input(
+    _ title: String, name: String, value: String? = nil, type: String = "text",
+    isRequired: Bool = false
+  ) -> HTML {
+    #"<label class="field">\#(title)<input type="\#(type)" name="\#(name)" value="\#(value ?? "")" \#(if: isRequired, "required")></label>"#
+  }
+
+  static func select(
+    _ title: String, name: String, options: [(value: String, title: String)], chosen: String? = nil
+  ) -> HTML {
+    let list = options.map {
+      #"<option value="\#($0.value)" \#(if: $0.value == chosen, "selected")>\#($0.title)</option>"#
+        as HTML
+    }
+    return #"<label class="field">\#(title)<select name="\#(name)">\#(list)</select></label>"#
+  }
+
+  static func table(_ headings: [String], _ rows: [[HTML]], whenEmpty empty: String) -> HTML {
+    guard !rows.isEmpty else { return #"<p class="empty">\#(empty)</p>"# }
+    let body = rows.map {
+      "<tr>\(zip(headings, $0).map { #"<td data-title="\#($0)">\#($1)</td>"# as HTML })</tr>"
+        as HTML
+    }
+    return
+      #"<table class="list"><thead><tr>\#(headings.map { "<th>\($0)</th>" as HTML })</tr></thead><tbody>\#(body)</tbody></table>"#
+  }
+
+  /// One page of a list that is all at hand, and links to its neighbours.
+  static func paged<Item>(_ items: [Item], _ request: Request) -> (
+    items: ArraySlice<Item>, links: HTML
+  ) {
+    let start = request.number("from") ?? 0
+    return (
+      items.dropFirst(start).prefix(pageSize),
+      pager(request, start: start, hasMore: items.count > start + pageSize)
+    )
+  }
+
+  static func pager(_ request: Request, start: Int, hasMore: Bool) -> HTML {
+    func step(_ title: String, _ from: Int) -> HTML {
+      #"<a class="button" href="\#(link(request.page, ["state": request["state"], "from": from]))">\#(title)</a>"#
+    }
+    return
+      #"<div class="buttons">\#(if: start > 0, step("Previous", max(0, start - pageSize)))\#(if: hasMore, step("Next", start + pageSize))</div>"#
+  }
+}

@@ -1,0 +1,74 @@
+import SatchelCore
+import SatchelStorage
+import Synchronization
+
+/// The one long piece of work that runs behind the screens, such as a sync.
+final class Job: Sendable {
+  private struct State {
+    var isRunning = false
+    var isCancelled = false
+    var progress = ProgressEvent("Starting")
+    var result: HTML?
+    /// Counts the jobs that had something to say.
+    var results = 0
+  }
+
+  private let state = Mutex(State())
+  /// Held while the work runs, so that stopping can wait for it.
+  private let turn = Mutex(())
+
+  /// Returns false if another is running.
+  ///
+  /// - Parameter work: Returns nil if it has nothing to say.
+  @discardableResult
+  func start(_ base: Environment, work: @escaping @Sendable (Environment) throws -> HTML?) throws
+    -> Bool
+  {
+    let isFree = state.withLock { state in
+      defer { state.isRunning = true }
+      return !state.isRunning
+    }
+    guard isFree else { return false }
+    var environment = base
+    environment.progress = { [self] event in state.withLock { $0.progress = event } }
+    environment.isCancelled = { [self] in state.withLock(\.isCancelled) }
+    do {
+      try runInBackground { [self, environment] in
+        let result = turn.withLock { _ in
+          do { return try work(environment) } catch { return Parts.failure(SatchelError(error)) }
+        }
+        state.withLock {
+          $0 = State(
+            isCancelled: $0.isCancelled, result: result ?? $0.result,
+            results: $0.results + (result == nil ? 0 : 1))
+        }
+      }
+    } catch {
+      state.withLock { $0.isRunning = false }
+      throw error
+    }
+    return true
+  }
+
+  func cancel() {
+    state.withLock { $0.isCancelled = true }
+    turn.withLock { _ in }
+  }
+
+  var html: HTML {
+    let state = state.withLock { $0 }
+    guard state.isRunning else { return state.result ?? "" }
+    let event = state.progress
+    let amount =
+      event.done == 0 ? "" : event.countsBytes ? event.done.asByteSize : event.done.grouped
+    return """
+      <div class="notice"><strong>Working. Do not unplug the stick.</strong><p>\(event.activity) \(amount)</p>
+      <progress \(if: event.total > 0, #"max="\#(event.total)" value="\#(event.done)""#)></progress></div>
+      """
+  }
+
+  var json: JSONValue {
+    let (isRunning, results) = state.withLock { ($0.isRunning, $0.results) }
+    return .record(["running": isRunning, "results": results, "html": html.bytes.text])
+  }
+}

@@ -1,0 +1,150 @@
+import Foundation
+import SatchelCore
+import SatchelStorage
+import Testing
+
+private let patience: TimeInterval = 30
+
+/// Waits for something that another process does.
+func eventually<Value>(
+  _ what: String, at source: SourceLocation = #_sourceLocation, _ look: () throws -> Value?
+) throws -> Value {
+  let deadline = Date() + patience
+  while Date() < deadline {
+    if let value = try look() { return value }
+    usleep(30_000)
+  }
+  return try #require(try look(), "Never saw \(what)", sourceLocation: source)
+}
+
+/// `satchel … serve`, until it is dropped.
+final class Server {
+  let url: String
+  private let process: Running
+
+  init(_ side: String, in scratch: Scratch, _ more: [String] = []) throws {
+    _ = try scratch.folder("media")
+    let process = try scratch.start("\(side) serve --json --media media", more)
+    self.process = process
+    url = try eventually("the address") { try? json(process.outputSoFar).get("url") as String }
+  }
+
+  /// Killed, as a dead battery would.
+  deinit {
+    process.send(SIGKILL)
+    _ = try? process.finish()
+  }
+
+  var base: String { String(url.prefix { $0 != "?" }) }
+}
+
+/// Headless Chromium, driven through its WebDriver on the loopback address.
+final class Browser {
+  private let scratch: Scratch
+  private let driver: Running
+  private var address: String
+
+  init(flags: [String] = []) throws {
+    scratch = try Scratch()
+    let driver = try Running(
+      ["chromedriver", "--port=0"], in: scratch.path, variables: ["TMPDIR": "\(scratch.path)"])
+    self.driver = driver
+    address =
+      "http://127.0.0.1:\(try eventually("the driver's port") { driver.outputSoFar.firstMatch(of: /successfully on port (\d+)/)?.1 })/session"
+    let quiet = [
+      "--headless=new", "--no-sandbox", "--disable-gpu", "--no-proxy-server",
+      "--disable-background-networking", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+    ]
+    let options = JSONValue.record([
+      "goog:chromeOptions": JSONValue.record(["args": quiet + flags]),
+      "unhandledPromptBehavior": "accept",
+    ])
+    address +=
+      "/"
+      + (try call("", .record(["capabilities": JSONValue.record(["alwaysMatch": options])])).get(
+        "sessionId"))
+  }
+
+  deinit {
+    _ = try? scratch.run(["curl", "-s", "--noproxy", "*", "-X", "DELETE", address])
+    driver.send(SIGTERM)
+    _ = try? driver.finish()
+  }
+
+  @discardableResult
+  func call(_ path: String, _ body: JSONValue = .emptyObject) throws -> JSONValue {
+    try scratch.run(
+      ["curl", "-s", "--noproxy", "*", "--data-binary", "@-", address + path], input: body.line
+    ).json["value"] ?? .null
+  }
+
+  func open(_ url: String) throws { try call("/url", .record(["url": url])) }
+
+  @discardableResult
+  func script(_ source: String) throws -> JSONValue {
+    try call("/execute/sync", .record(["script": source, "args": [String]()]))
+  }
+
+  var text: String {
+    get throws {
+      try script("return document.readyState == 'complete' ? document.body.innerText : ''").string
+        ?? ""
+    }
+  }
+
+  func see(_ words: String, at source: SourceLocation = #_sourceLocation) throws {
+    let deadline = Date() + patience
+    while try !text.contains(words), Date() < deadline { usleep(30_000) }
+    let seen = try text
+    try #require(seen.contains(words), sourceLocation: source)
+  }
+
+  /// Presses the link, button or choice with these words.
+  func click(_ words: String, at source: SourceLocation = #_sourceLocation) throws {
+    try act(
+      "click", on: "//*[self::a or self::button or self::label][normalize-space() = '\(words)']",
+      .emptyObject, source)
+  }
+
+  /// Types into the field whose label starts with these words.
+  func type(_ text: String, into label: String, at source: SourceLocation = #_sourceLocation) throws
+  {
+    try act(
+      "value",
+      on: "//label[starts-with(normalize-space(), '\(label)')]//*[self::input or self::textarea]",
+      .record(["text": text]), source)
+  }
+
+  /// If `SCREENSHOTS` names a folder, saves the page there at a phone's width and a laptop's.
+  func snap(_ name: String) throws {
+    guard let folder = ProcessInfo.processInfo.environment["SCREENSHOTS"] else { return }
+    for width in [360, 1280] {
+      let size = JSONValue.record([
+        "width": width, "height": width == 360 ? 900 : 800, "deviceScaleFactor": 1, "mobile": false,
+      ])
+      try call(
+        "/goog/cdp/execute", .record(["cmd": "Emulation.setDeviceMetricsOverride", "params": size]))
+      let picture: String = try call(
+        "/goog/cdp/execute",
+        .record(["cmd": "Page.captureScreenshot", "params": JSONValue.emptyObject])
+      ).get("data")
+      try (Path(folder) / "\(name)-\(width).png").put(Bytes(Data(base64Encoded: picture) ?? Data()))
+    }
+  }
+
+  private func act(_ action: String, on path: String, _ body: JSONValue, _ source: SourceLocation)
+    throws
+  {
+    _ = try eventually(path, at: source) { () -> Bool? in
+      let found = try call("/element", .record(["using": "xpath", "value": "(\(path))[last()]"]))
+      guard found["error"] == nil, let id = found.object?.members.first?.value.string else {
+        return nil
+      }
+      // Clear of the bars at the top and bottom, as a person would scroll it.
+      try call(
+        "/execute/sync",
+        .record(["script": "arguments[0].scrollIntoView({block: 'center'})", "args": [found]]))
+      return try call("/element/\(id)/\(action)", body)["error"] == nil ? true : nil
+    }
+  }
+}
