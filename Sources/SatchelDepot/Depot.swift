@@ -80,8 +80,12 @@ package final class Depot {
   /// A name with its spacing tidied.
   static func checkedName(_ typed: String, of subject: String) throws -> String {
     let name = typed.split(whereSeparator: \.isWhitespace).joined(separator: " ")
-    guard (1...200).contains(name.unicodeScalars.count), !name.hasControlCharacters else {
-      throw SatchelError.invalid("\(subject) needs a name of 1 to 200 ordinary characters.")
+    guard (1...200).contains(name.unicodeScalars.count), !name.hasControlCharacters,
+      name.contains(where: { $0.isLetter || $0.isNumber })
+    else {
+      throw SatchelError.invalid(
+        "\(subject) needs a name of 1 to 200 ordinary characters, with a letter or digit among them."
+      )
     }
     return name
   }

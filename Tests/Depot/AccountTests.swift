@@ -162,8 +162,8 @@ struct AccountTests {
     #expect(
       failure {
         try world.depot.invite(
-          Table.team(saved: Bytes("account,role\na,\nA,boss\n")).rows, into: folder)
-      }?.faults.count == 2)
+          Table.team(saved: Bytes("account,role\na,\nA,boss\n---\n")).rows, into: folder)
+      }?.faults.count == 3)
     let invites = try world.depot.invite(
       Table.team(saved: Bytes("Account;Role\n../zoé;Supervisor\nCON;\nzoe;\n")).rows, into: folder)
     #expect(

@@ -93,6 +93,20 @@ struct BackupTests {
     #expect(try restore(despiteFaults: true).reports().map(\.photosMissing) == [1])
   }
 
+  @Test func rotInABackupIsMendedAndRotInTheDepotNeverReplacesAGoodBackup() throws {
+    _ = try world.depot.backUp(to: backup)
+    try (backup / "photos").files()[0].edit { $0[0] ^= 1 }
+    #expect(try world.depot.backUp(to: backup).photosCopied == 1)
+    try world.scratch.shell(
+      "sqlite3 depot/depot.sqlite \"UPDATE operations SET line = CAST(replace(line, 'good', 'worn') AS BLOB)\""
+    )
+    #expect(
+      try failure { try world.depot.backUp(to: backup) }?.code == .storeDamaged
+        && restore().reports().count == 1)
+    #expect(
+      try world.depot.backUp(to: world.unique("other")).warnings.map(\.code) == [.storeDamaged])
+  }
+
   @Test func aBackupNeverOverwritesWhatTheDepotLacks() throws {
     let older = try world.open(depot: world.snapshot(world.depot.folder))
     try world.assign("A")

@@ -70,8 +70,9 @@ struct EvidenceTests {
     let output = try world.scratch.shell(
       "\(unpack); \(python) -m bagit --quiet --validate .; sh verify.txt '\(fingerprint)'")
     #expect(output.split(separator: "\n").count { $0.hasPrefix("Good \"satchel-operation\"") } == 5)
-    #expect(
-      try world.scratch.run(["bash", "-c", "cd bag; sh verify.txt SHA256:another"]).status != 0)
+    for wrong in ["", "SHA256:", "SHA256:another"] {
+      #expect(try world.scratch.run(["bash", "-c", "cd bag; sh verify.txt \(wrong)"]).status == 3)
+    }
   }
 
   @Test func itHoldsTheWholeReportAndNothingOfAnyOther() throws {

@@ -105,6 +105,26 @@ struct TableReadingTests {
       ])
   }
 
+  @Test func aNumbersFormatIsPartOfWhatItsCellShows() throws {
+    let scratch = try Scratch()
+    let bytes = try scratch.workbook(
+      """
+      sheet.append(['id', 'account', 'form', 'Due date'])
+      for value, code in [(1.1, '0.00'), (1.125, '0.0'), (17, '"P-"0'), (1.5, '[h]:mm'), (1234, '000-000'), (0.25, '0%')]:
+        sheet.append([value, 'a', 'f']); sheet.cell(sheet.max_row, 1).number_format = code
+      """)
+    #expect(try read(bytes).map(\.id) == ["1.10", "1.125", "P-17", "36:00:00", "001-234", "25%"])
+    #expect(
+      try Table.assignments(saved: bytes).warnings.first?.message.contains("due date") == true)
+  }
+
+  @Test func aShortYearOrAStatedOrderIsNeverOverruled() throws {
+    #expect(
+      try failure { try days("27-03-21") } != nil
+        && days("27/03/27", order: .dayFirst) == ["2027-03-27"])
+    #expect(try days("03.04.2027", order: .monthFirst) == ["2027-03-04"])
+  }
+
   @Test func aFormulaWithNoResultIsAFaultAndNotAnEmptyCell() throws {
     let scratch = try Scratch()
     let bytes = try scratch.workbook(

@@ -16,7 +16,7 @@ import Testing
     try scratch.satchel("depot init --name", "Water board")
     let (stick, console) = (try scratch.folder("media/STICK"), try Server("depot", in: scratch))
     try browser.open(console.url)
-    try browser.click("Forms and jobs")
+    try browser.click("Forms and assignments")
     for (label, file, preview, result) in [
       ("Upload JSON", "pump.form.json", "This publishes pump", "In use"),
       ("Upload a table", "assignments.csv", "New accounts (2)", "Cattle trough"),
@@ -38,7 +38,7 @@ import Testing
     var field: Server? = try Server("device", in: scratch)
     try browser.open(#require(field).url)
     try browser.see("No receipt yet")
-    try browser.snap("jobs")
+    try browser.snap("assignments")
     try browser.script("document.querySelector('.cards button').click()")
     try browser.click("failed")
     _ = try eventually("the flow hidden") { try browser.text.contains("Flow") ? nil : true }
@@ -119,6 +119,7 @@ import Testing
     try browser.click("Review")
     try browser.click("Compare")
     try browser.see("Changed on both sides")
+    try browser.see(markup)
     try browser.snap("review")
     try sync(app + "sync", "Sync now")
     try browser.click("1 to look at")

@@ -117,6 +117,18 @@ struct ServerTests {
     #expect(try fetch(server.base).contains("revoked this device"))
   }
 
+  @Test func mergingFieldByFieldLeavesTheOtherAnswersJustAsTheyAre() throws {
+    let id = try world.device.add(#"{"condition": "good", "1.1": "a", "flow": 1}"#)
+    try world.trip()
+    _ = try world.depot.amend(id, patch: json(#"{"flow": 2}"#), by: "clerk")
+    try world.device.change(id, #"{"condition": "worn"}"#)
+    try world.trip()
+    try post("resolve?id=\(id)&choice=merge", "f0=mine&f2=theirs", to: enter("device"))
+    #expect(
+      try world.device.show(id).content.payload
+        == json(#"{"condition": "worn", "1.1": "a", "flow": 2}"#))
+  }
+
   @Test func theConsoleDecidesOnlyWithAReasonAndOnTheHeadThatWasShown() throws {
     let id = try world.conflict()
     let (server, address) = (
@@ -169,7 +181,7 @@ struct ServerTests {
     let text = Bytes(
       """
       {"id": "f", "version": 1, "schema": {"properties": {"a": {}, "b": {}, "c": {}, "list": {"items": {"properties": {"x": {}, "y": {}}}}},
-       "dependentRequired": {"must": ["b"]}}, "showIf": {"b": {"required": ["a"]}, "c": {"required": ["b"]}, "list.y": {"required": ["x"]}}}
+       "dependentRequired": {"must": ["b"]}, "if": {"required": ["c"]}, "else": {"required": ["why"]}}, "showIf": {"b": {"required": ["a"]}, "c": {"required": ["b"]}, "list.y": {"required": ["x"]}}}
       """)
     let layout = FormLayout(try Form(text: text, hash: Digest(of: text)), language: nil)
     let result = layout.applicable(

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the release build beside its peers, and prints one table. See docs/performance.md.
-# Usage: bench.sh [photos] [reports] [memory] [repair]
+# Usage: bench.sh [photos] [reports] [memory] [repair] [screens]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH="$root/.build/release:$root/.build/age/bin:$PATH"
@@ -196,10 +196,30 @@ repair() {
   done
 }
 
+screens() {
+  new_pair 100000 0
+  fresh stick
+  satchel device --store device export stick --quiet
+  satchel depot --store depot import stick --quiet >output
+  for side in device depot; do
+    satchel "$side" --store "$side" serve --quiet >address &
+    server=$!
+    until [ -s address ]; do sleep 0.1; done
+    curl -s --noproxy '*' -c jar "$(cat address)"
+    for page in reports 'reports?text=nowhere'; do
+      [ "$side $page" != 'device reports?text=nowhere' ] || continue
+      for _ in $(seq "$rounds"); do measure "$side-$page" curl -sf --noproxy '*' -b jar "$(cut -d'?' -f1 address)$page"; done
+      row "$side-$page" "With 100,000 reports, the $side's page $page"
+    done
+    kill "$server" && wait "$server"
+    rm address
+  done
+}
+
 echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), age $(age_version), medians of $rounds rounds"
 printf '| %-62s | %10s | %6s | %-44s |\n|---|--:|--:|---|\n' work time memory compared
-[ $# -gt 0 ] || set -- photos reports memory repair
+[ $# -gt 0 ] || set -- photos reports memory repair screens
 for part in "$@"; do
-  case $part in photos | reports | memory | repair) "$part" ;; *) echo "No part $part" >&2 && exit 64 ;; esac
+  case $part in photos | reports | memory | repair | screens) "$part" ;; *) echo "No part $part" >&2 && exit 64 ;; esac
   find . -mindepth 1 -maxdepth 1 ! -name results -exec rm -rf {} +
 done

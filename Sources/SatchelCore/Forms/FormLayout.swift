@@ -40,48 +40,57 @@ package struct FormLayout {
   }
 
   /// The answers that would be signed, and the fields that `showIf` hides. Answers to those are
-  /// left out, unless the schema wants them, in which case nothing is hidden.
+  /// left out, unless the schema wants them, in which case that field is shown.
   package func applicable(_ payload: JSONValue) -> (payload: JSONValue, hidden: [String]) {
-    var (kept, hidden) = (payload, [String]())
-    // Leaving one answer out can hide another field.
-    for _ in 0...conditions.count {
-      hidden = []
-      let next =
-        pruned(kept, of: form.root, name: [], place: [], scope: kept, &hidden) ?? .emptyObject
-      if next == kept { break }
-      kept = next
-    }
-    let (before, after) = (Set(form.schema.faults(in: payload)), form.schema.faults(in: kept))
-    guard after.allSatisfy(before.contains) else { return (payload, []) }
-    return (
-      kept,
-      hidden.filter { name in !after.contains { $0.field == name || $0.field.hasPrefix(name + ".") }
+    var wanted = Set<String>()
+    while true {
+      var (kept, pruning) = (payload, Pruning(wanted: wanted))
+      // Leaving one answer out can hide another field.
+      for _ in 0...conditions.count {
+        pruning.hidden = []
+        let next =
+          pruned(kept, of: form.root, name: [], place: [], scope: kept, &pruning) ?? .emptyObject
+        if next == kept { break }
+        kept = next
       }
-    )
+      let faults = form.schema.faults(in: kept)
+      let missed = pruning.hidden.filter { name in
+        faults.contains { $0.field == name || $0.field.hasPrefix(name + ".") }
+      }
+      if missed.isEmpty { return (kept, pruning.hidden) }
+      wanted.formUnion(missed)
+    }
+  }
+
+  private struct Pruning {
+    let wanted: Set<String>
+    var hidden: [String] = []
   }
 
   private func pruned(
     _ value: JSONValue?, of field: FormField, name: [String], place: [String], scope: JSONValue,
-    _ hidden: inout [String]
+    _ pruning: inout Pruning
   ) -> JSONValue? {
-    if let condition = conditions[name.joined(separator: ".")], !condition.faults(in: scope).isEmpty
+    if let condition = conditions[name.joined(separator: ".")],
+      !condition.faults(in: scope).isEmpty,
+      !pruning.wanted.contains(place.joined(separator: "."))
     {
-      hidden.append(place.joined(separator: "."))
+      pruning.hidden.append(place.joined(separator: "."))
       return nil
     }
     if let entry = field.entry, let items = value?.array {
       return .array(
         items.enumerated().map {
           pruned(
-            $1, of: entry, name: name, place: place + [String($0)], scope: scope.adding($1), &hidden
-          ) ?? $1
+            $1, of: entry, name: name, place: place + [String($0)], scope: scope.adding($1),
+            &pruning) ?? $1
         })
     }
     var object = value?.object
     for child in field.children {
       guard let key = child.path.last else { continue }
       let kept = pruned(
-        object?[key], of: child, name: name + [key], place: place + [key], scope: scope, &hidden)
+        object?[key], of: child, name: name + [key], place: place + [key], scope: scope, &pruning)
       object?[key] = kept
     }
     return object?.json ?? value

@@ -1,11 +1,12 @@
 /// Two versions of a report, field by field against the version that both started from (C1).
 package struct Comparison: Sendable, JSONRepresentable {
   package struct Row: Sendable {
-    package let field: String
+    package let path: [String]
     package let base: JSONValue?
     package let proposal: JSONValue?
     package let head: JSONValue?
 
+    package var field: String { path.joined(separator: ".") }
     package var changedInProposal: Bool { proposal != base }
     package var changedInHead: Bool { head != base }
     package var changedOnBothSides: Bool { changedInProposal && changedInHead && proposal != head }
@@ -19,10 +20,10 @@ package struct Comparison: Sendable, JSONRepresentable {
   package init(base: ReportContent?, proposal: ReportContent, head: ReportContent?) {
     let versions = [base, proposal, head].map { $0?.fields ?? [] }
     let values = versions.map { Dictionary($0) { first, _ in first } }
-    var seen = Set<String>()
+    var seen = Set<[String]>()
     rows = (versions[1] + versions[2] + versions[0]).map(\.0).filter { seen.insert($0).inserted }
       .map {
-        Row(field: $0, base: values[0][$0], proposal: values[1][$0], head: values[2][$0])
+        Row(path: $0, base: values[0][$0], proposal: values[1][$0], head: values[2][$0])
       }
   }
 
@@ -47,18 +48,22 @@ package struct ReportContent: Sendable {
     self.photos = photos
   }
 
-  fileprivate var fields: [(String, JSONValue)] {
+  fileprivate var fields: [([String], JSONValue)] {
     let list = photos.map { "\($0.name) (\($0.sha256.short))" }
-    return payload.flattened() + (list.isEmpty ? [] : [(Comparison.photosField, list.json)])
+    return payload.leaves() + (list.isEmpty ? [] : [([Comparison.photosField], list.json)])
   }
 }
 
 extension JSONValue {
   /// Every answer under its dotted name. A list is one answer.
-  package func flattened(under prefix: String = "") -> [(String, JSONValue)] {
+  package func flattened() -> [(String, JSONValue)] {
+    leaves().map { ($0.joined(separator: "."), $1) }
+  }
+
+  fileprivate func leaves(under path: [String] = []) -> [([String], JSONValue)] {
     (object?.members ?? []).flatMap { key, value in
       value.object?.members.isEmpty == false
-        ? value.flattened(under: "\(prefix)\(key).") : [(prefix + key, value)]
+        ? value.leaves(under: path + [key]) : [(path + [key], value)]
     }
   }
 }

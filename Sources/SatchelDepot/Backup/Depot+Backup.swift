@@ -7,7 +7,7 @@ package struct BackupResult: Sendable, JSONRepresentable {
   package let checkpoint: Checkpoint
   package let photos: Int
   package let photosCopied: Int
-  /// Photos that have rotted at the depot, and that the backup lacks.
+  /// What is damaged at the depot, and so is not whole in the backup.
   package let warnings: [Warning]
 
   package var json: JSONValue {
@@ -27,15 +27,31 @@ extension Depot {
       try prepare(backup)
       let copy = path / "tmp" / "database"
       defer { try? files.removeTree(copy.folder) }
+      var records = CheckResult()
       let (checkpoint, held) = try store.read {
         // Reading first pins the state that is then copied.
         let state = (try store.checkpoint(), try store.heldPhotos())
+        try checkRecords(&records)
+        guard records.faults.isEmpty || !files.exists(backup.database) else {
+          throw SatchelError(
+            .storeDamaged,
+            "The depot's database is damaged, so it was not copied over the backup in \(path).",
+            hint: "Keep that backup: it may have the only whole copy. Back up to a new folder.",
+            faults: records.faults)
+        }
         try store.base.copyDatabase(to: copy)
         return state
       }
-      let new = try held.filter {
-        try files.status(of: backup.photos.path(of: $0))?.size ?? -1 != files.status(
-          of: photos.path(of: $0))?.size ?? 0
+      // The backup's own copies are read too, so that one that has rotted is replaced in time.
+      var (new, done) = ([Digest](), 0)
+      try workInOrder(on: held) {
+        ($0, backup.photos.condition(of: $0))
+      } consume: { hash, condition in
+        if condition != .whole { new.append(hash) }
+        done += 1
+        try environment.report(
+          ProgressEvent(
+            "Checking the backup's photos", done: done, of: held.count, countsBytes: false))
       }
       let rotted = try environment.copyPhotos(new, from: photos, to: backup.photos)
       try environment.copyNewFiles(from: waitingFolder, to: path / waitingFolder.name)
@@ -49,14 +65,19 @@ extension Depot {
       try stopHolding(rotted)
       try store.change { ledger in
         try ledger.append(.backup, ["length": checkpoint.length, "root": checkpoint.root])
-        try store.save(ReceiptHeader.Backup(length: checkpoint.length, time: ledger.time))
+        // Devices must not count on a copy of damaged records.
+        if records.faults.isEmpty {
+          try store.save(ReceiptHeader.Backup(length: checkpoint.length, time: ledger.time))
+        }
       }
-      let warnings = rotted.map {
-        Warning(
-          .photoUnreadable,
-          "The photo \($0) has rotted at the depot, and was not copied. The next receipts ask for it again."
-        )
-      }
+      let warnings =
+        records.faults.map { Warning(.storeDamaged, "It was copied as it is: \($0).") }
+        + rotted.map {
+          Warning(
+            .photoUnreadable,
+            "The photo \($0) has rotted at the depot, and was not copied. The next receipts ask for it again."
+          )
+        }
       return BackupResult(
         path: path, checkpoint: checkpoint, photos: held.count,
         photosCopied: new.count - rotted.count, warnings: warnings)

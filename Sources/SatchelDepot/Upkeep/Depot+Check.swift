@@ -10,19 +10,22 @@ extension Depot {
   package func check() throws -> CheckResult {
     try store.base.transferring {
       var result = CheckResult()
-      try store.read {
-        try result.part("database", store.base.checkDatabase)
-        try result.part("ledger", checkLedger)
-        try result.part("forms", checkForms)
-        try result.part("operations", checkOperations)
-        try result.part("reports") { result in
-          for id in try store.reportsOutOfStep() {
-            result.fault("report \(id)", "its head and revisions do not agree")
-          }
-        }
-      }
+      try store.read { try checkRecords(&result) }
       try result.part("photos", checkPhotos)
       return result
+    }
+  }
+
+  /// All but the photos.
+  func checkRecords(_ result: inout CheckResult) throws {
+    try result.part("database", store.base.checkDatabase)
+    try result.part("ledger", checkLedger)
+    try result.part("forms", checkForms)
+    try result.part("operations", checkOperations)
+    try result.part("reports") { result in
+      for id in try store.reportsOutOfStep() {
+        result.fault("report \(id)", "its head and revisions do not agree")
+      }
     }
   }
 

@@ -8,8 +8,9 @@ let stockToolRecipe = """
   set -e
 
   # 1. The depot signed the list of the tag files. This prints the signer's fingerprint.
-  ssh-keygen -Y verify -f allowed_signers -I depot -n satchel-evidence \\
-    -s tagmanifest-sha256.txt.sig < tagmanifest-sha256.txt | grep -F -e "key $1"
+  depot=$(ssh-keygen -Y verify -f allowed_signers -I depot -n satchel-evidence \\
+    -s tagmanifest-sha256.txt.sig < tagmanifest-sha256.txt)
+  echo "$depot"
 
   # 2. The tag files, and all the files that they list, are unchanged.
   sha256sum --check --strict --quiet tagmanifest-sha256.txt
@@ -26,7 +27,12 @@ let stockToolRecipe = """
     ssh-keygen -Y verify -f allowed_signers -I "$signer" -n satchel-operation \\
       -s "$file.sig" < "$file"
   done
-  echo "All is as the key in the first line signed it. Rely on it only if that key is the depot's."
+  # 5. The signer in step 1 is the depot whose fingerprint you hold.
+  if [ "${depot##* }" != "$1" ]; then
+    echo "NOT VERIFIED: it is whole, but signed by ${depot##* }, and you did not give that."
+    exit 3
+  fi
+  echo "VERIFIED."
 
   # A file that manifest-sha256.txt does not list is no part of the package.
   # `satchel verify` also checks the ledger's inclusion proofs and the links between revisions.

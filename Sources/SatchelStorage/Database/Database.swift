@@ -110,10 +110,6 @@ package final class Database {
     // Finishing reports success even when the copy is incomplete.
     if status != SQLITE_DONE { try copy.check(status == SQLITE_OK ? SQLITE_ERROR : status) }
     try copy.execute("PRAGMA journal_mode = DELETE")
-    guard try copy.first("PRAGMA quick_check", as: { try $0.get(0) as String }) == "ok" else {
-      throw SatchelError.storeDamaged(
-        "its database fails SQLite's own check, so it was not copied over a good backup.")
-    }
   }
 
   private func step(_ sql: String, _ arguments: [(any SQLValue)?], wantsMore: (Row) throws -> Bool)

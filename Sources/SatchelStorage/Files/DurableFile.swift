@@ -51,8 +51,11 @@ extension Environment {
     let file = try files.open(path, bypassingCache: true)
     let step = min(2 << 20, (file.size / 4096 + 1) * 4096)
     let (pool, hasher) = (BufferPool(capacity: step), SHA256())
-    var done = 0
-    try workInOrder(on: stride(from: 0, to: file.size, by: step)) { offset in
+    var (offsets, done) = (stride(from: 0, to: file.size, by: step).makeIterator(), 0)
+    // Nothing reads ahead past the cache, so several reads are kept waiting at the disk.
+    try workInOrder(ahead: 8, threads: 6) {
+      offsets.next()
+    } work: { offset in
       let buffer = pool.take()
       buffer.count = try file.read(into: buffer.space, at: offset)
       return buffer

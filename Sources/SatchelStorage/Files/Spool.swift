@@ -20,12 +20,8 @@ package final class Spool {
   /// Returns where the bytes will be found.
   @discardableResult
   package func append(_ bytes: UnsafeRawBufferPointer) throws -> Range<Int> {
-    if writer == nil, size + bytes.count > 8 << 20 {
-      writer = try environment.files.create(path, isPrivate: true)
-      try memory.withUnsafeBytes { try writer?.write($0) }
-      memory = []
-    }
-    if let writer { try writer.write(bytes) } else { memory += bytes }
+    memory += bytes
+    if memory.count > 2 << 20 { try spill() }
     size += bytes.count
     return size - bytes.count..<size
   }
@@ -33,7 +29,14 @@ package final class Spool {
   /// The source outlives the spool, and its file has no name by then.
   package func finish() throws -> any SharedSource {
     guard let writer else { return MemorySource(memory) }
+    try spill()
     try writer.close(flushing: false)
     return try environment.files.open(path)
+  }
+
+  private func spill() throws {
+    writer = try writer ?? environment.files.create(path, isPrivate: true)
+    try memory.withUnsafeBytes { try writer?.write($0) }
+    memory.removeAll(keepingCapacity: true)
   }
 }

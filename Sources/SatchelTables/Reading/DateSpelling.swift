@@ -18,7 +18,8 @@ struct DateSpelling {
   private static let fillers = "monday tuesday wednesday thursday friday saturday sunday".split(
     separator: " ")
 
-  init(_ typed: String) {
+  /// - Parameter given: The order that the person has stated, if any.
+  init(_ typed: String, given: DateOrder?) {
     let text = Self.withoutTime(typed.lowercased())
     var (numbers, month, isValid) = ([Substring](), Int?.none, true)
     for word in Self.words(in: text) {
@@ -42,7 +43,11 @@ struct DateSpelling {
     } else if month != nil {
       isValid = false
     }
-    guard isValid, numbers.count == 3 else {
+    // 27-03-21 could as well have its year first.
+    let hasDoubtfulYear =
+      given == nil && month == nil && !text.contains(".") && numbers.count == 3
+      && numbers[2].count == 2 && Self.day(numbers[0], numbers[1], numbers[2]) != nil
+    guard isValid, numbers.count == 3, !hasDoubtfulYear || numbers[0].count == 4 else {
       (dayFirst, monthFirst) = (nil, nil)
       return
     }
@@ -52,7 +57,7 @@ struct DateSpelling {
       ? Self.day(numbers[0], numbers[1], numbers[2]) : Self.day(numbers[2], numbers[1], numbers[0])
     // With dots, as with a month's name or the year first, there is only one custom.
     monthFirst =
-      startsWithYear || month != nil || text.contains(".")
+      startsWithYear || month != nil || (text.contains(".") && given != .monthFirst)
       ? dayFirst : Self.day(numbers[2], numbers[0], numbers[1])
   }
 

@@ -24,6 +24,17 @@ extension Table {
           title: title.isEmpty ? nil : title, due: due, details: details.json),
         row: row.number)
     }
+    let further = table.headings.map(\.name).filter { !known.contains($0) }
+    if columns[4] == nil, let near = further.first(where: { $0.hasPrefix("due") }) {
+      table.warnings.append(
+        Warning(
+          .notConverted, "The column \(near) is kept as text. Name it due to make it the due date.")
+      )
+    }
+    if table.rows.contains(where: { $0.cells.keys.contains { $0 < table.headings[0].column } }) {
+      table.warnings.append(
+        Warning(.notConverted, "The cells to the left of the first heading were not read."))
+    }
     return (result, table.assumptions, table.warnings)
   }
 
@@ -57,7 +68,7 @@ extension Table {
     in name: String, order given: DateOrder?, faults: inout Rows<Value>
   ) -> [CalendarDay?] {
     let column = column(name)
-    let spellings = rows.map { DateSpelling($0[column]) }
+    let spellings = rows.map { DateSpelling($0[column], given: given) }
     let proofs = Set(spellings.compactMap(\.provenOrder))
     let order = given ?? (proofs.count == 1 ? proofs.first : nil)
     if let order, spellings.contains(where: { $0.dayFirst != $0.monthFirst }) {
@@ -72,7 +83,8 @@ extension Table {
       }
       let reason =
         switch (spelling.dayFirst, spelling.monthFirst) {
-        case (nil, nil): "\(text) is not a date. Write it like 2027-03-04."
+        case (nil, nil):
+          "\(text) is not a date that can be read for certain. Write it like 2027-03-04, or for a short year give --date-order."
         case (let first?, let second?):
           "\(text) could be \(first) or \(second). Say which with --date-order dmy or mdy."
         default:

@@ -22,7 +22,7 @@ extension Screens {
 struct Console: Pages {
   static let menu = [
     ("./", "Import"), ("review", "Review"), ("reports", "Reports"), ("devices", "Devices"),
-    ("work", "Forms and jobs"), ("downloads", "Downloads"),
+    ("work", "Forms and assignments"), ("downloads", "Downloads"),
   ]
 
   let job = Job()

@@ -21,7 +21,8 @@ extension ConsoleScreen {
     return try show(
       "Review",
       Parts.table(
-        ["From", "Job", "Why", "Since", ""], rows, whenEmpty: "No report waits for a decision."),
+        ["From", "Assignment", "Why", "Since", ""], rows,
+        whenEmpty: "No report waits for a decision."),
       page.links, waitingDevices())
   }
 
@@ -60,9 +61,10 @@ extension ConsoleScreen {
       ])
     return try show(
       "Reports",
-      #"<form class="row">\#(Parts.input("Answer, job or report ID", name: "text", value: filter.text, type: "search"))\#(try accountChooser(filter.account))<button>Search</button></form>"#,
+      #"<form class="row">\#(Parts.input("Answer, assignment or report ID", name: "text", value: filter.text, type: "search"))\#(try accountChooser(filter.account))<button>Search</button></form>"#,
       Parts.table(
-        ["Report", "From", "Form", "Job", "Received", "State"], rows, whenEmpty: "No reports fit."),
+        ["Report", "From", "Form", "Assignment", "Received", "State"], rows,
+        whenEmpty: "No reports fit."),
       reports.count > Parts.pageSize ? #"<a class="button" href="\#(older)">Older</a>"# : "")
   }
 
@@ -74,7 +76,7 @@ extension ConsoleScreen {
     let proposals = detail.proposals.map { item, comparison -> HTML in
       """
       <section class="proposal"><h2>\(item.operation.kind == .concede ? "A withdrawal" : "A proposal") by <bdi>\(item.operation.author.by)</bdi>: \(Parts.reason(item.verdict?.code))</h2>
-      \(Parts.comparison(comparison, of: detail.answers?.form ?? forms[item.operation.formHash]?.form, proposal: "The proposal", head: "The depot's", isChoosing: false))
+      \(Parts.comparison(comparison, of: detail.answers?.form ?? forms[item.operation.formHash]?.form, proposal: "Proposal", head: "Depot", isChoosing: false))
       <form method="post" action="\(link("decide", ["operation": item.operation.id, "head": report.revision ?? 0]))">
       \(Parts.input("Your name", name: "name", value: console.clerk, isRequired: true))<label class="field">Reason<textarea name="reason" rows="2" required></textarea></label>
       <div class="buttons"><button name="outcome" value="accept" class="primary">Accept the proposal</button><button name="outcome" value="dismiss">Dismiss it</button></div></form></section>

@@ -118,11 +118,12 @@ extension ConsoleScreen {
       "Dates like 03/04/2027", name: "order",
       options: [("", "Tell from the column"), ("dmy", "Day first"), ("mdy", "Month first")])
     return try show(
-      "Forms and jobs", "<h2>Forms</h2>",
+      "Forms and assignments", "<h2>Forms</h2>",
       Parts.table(["Title", "ID", "Version", "State"], forms, whenEmpty: "No forms yet."),
       uploader("form", "Upload JSON or an XLSForm", options: skip),
-      "<h2>Jobs</h2>", uploader("jobs", "Upload a table of jobs", options: order),
-      Parts.table(["ID", "Title", "For", "Due", "State"], jobs, whenEmpty: "No jobs yet."),
+      "<h2>Assignments</h2>",
+      uploader("assignments", "Upload a table of assignments", options: order),
+      Parts.table(["ID", "Title", "For", "Due", "State"], jobs, whenEmpty: "No assignments yet."),
       page.links)
   }
 

@@ -105,7 +105,7 @@ final class FieldApp: Pages {
         : "Wrote \(sent.operations.counted("change")) and \(sent.photos.counted("photo"))."
       let left: HTML = Parts.notice("\(sent.remaining.counted("report")) did not go.", kind: "warn")
       return
-        "\(Parts.notice("✓ Done. The stick is safe to unplug.", words, kind: "good"))\(if: sent.remaining > 0, left)\(Parts.warnings(sent.warnings))\(Self.describe(received))"
+        "\(Parts.notice("✓ Done. \(stick.name) is safe to unplug.", "\(words) Synced \(environment.now().readable).", kind: "good"))\(if: sent.remaining > 0, left)\(Parts.warnings(sent.warnings))\(Self.describe(received))"
     }
     guard hasStarted else {
       throw SatchelError(

@@ -27,7 +27,7 @@ extension FieldScreen {
         kind: "bad")
       content = """
         <form method="post" action="\(link("resolve", ["id": id, "choice": "merge"]))">
-        \(detail.comparison.map { Parts.comparison($0, of: detail.form, proposal: "Mine", head: "The depot's", isChoosing: true) } ?? "")
+        \(detail.comparison.map { Parts.comparison($0, of: detail.form, proposal: "Mine", head: "Depot", isChoosing: true) } ?? "")
         <button class="primary">Send these choices</button></form>
         <div class="buttons">\(Parts.button("Keep all of mine", posting: link("resolve", ["id": id, "choice": "mine"])))\(withdraw)</div>
         """
@@ -87,12 +87,11 @@ extension FieldScreen {
     }
     // Not `show`: that would pass a head that arrived since the page was drawn for the one shown.
     let rows = try device.detail(of: id).comparison?.rows ?? []
-    var merged = JSONValue.emptyObject
-    for (index, row) in rows.enumerated() where row.field != Comparison.photosField {
-      if let value = request["f\(index)"] == "theirs" ? row.head : row.proposal {
-        merged[dotted: row.field] = value
-      }
-    }
-    return .merge([.replace(merged)])
+    let taken = rows.enumerated().filter { request["f\($0.offset)"] == "theirs" }.map(\.element)
+    // Removals first, so that none undoes a value put in the same group.
+    return .merge(
+      (taken.filter { $0.head == nil } + taken.filter { $0.head != nil }).map {
+        .put($0.head, at: $0.path)
+      })
   }
 }

@@ -3,7 +3,7 @@ import SatchelDevice
 
 /// One request to the field app: its frame, and its lists.
 struct FieldScreen {
-  static let menu = [("./", "Jobs"), ("reports", "Reports"), ("sync", "Sync")]
+  static let menu = [("./", "Assignments"), ("reports", "Reports"), ("sync", "Sync")]
 
   let app: FieldApp
   let device: Device
@@ -64,16 +64,17 @@ struct FieldScreen {
       try device.standing().lastReceipt == nil
       ? Parts.notice(
         "Nothing received yet.",
-        "Your invite had no jobs in it, and no receipt has come. Sync a stick to ask the depot.")
+        "Your invite had no assignments in it, and no receipt has come. Sync a stick to ask the depot."
+      )
       : Parts.notice("Nothing is assigned to you.", "That is as of the depot's last receipt.")
     let catalog = try device.forms()
     let forms = catalog.entries.map(\.form).filter { catalog.newest($0.id) === $0 }.map {
       Parts.button($0.title, posting: link("new", ["form": $0.id]))
     }
     return try show(
-      "Jobs", sorted.isEmpty ? empty : #"<ul class="cards">\#(cards)</ul>\#(page.links)"#,
+      "Assignments", sorted.isEmpty ? empty : #"<ul class="cards">\#(cards)</ul>\#(page.links)"#,
       forms.isEmpty
-        ? "" : #"<h2>Start a report with no job</h2><div class="buttons">\#(forms)</div>"#)
+        ? "" : #"<h2>Start a report with no assignment</h2><div class="buttons">\#(forms)</div>"#)
   }
 
   func reports() throws -> Response {
@@ -120,7 +121,7 @@ struct FieldScreen {
     return try show(
       "Team", "<p>As the depot saw it at \(team.asOf.readable).</p>",
       Parts.table(
-        ["Inspector", "Open jobs", "Reports", "Conflicts", "Last heard"], rows,
+        ["Inspector", "Open assignments", "Reports", "Conflicts", "Last heard"], rows,
         whenEmpty: "The depot has no inspectors."))
   }
 }

@@ -51,7 +51,7 @@ extension Parts {
         let radio: HTML =
           #"<input type="radio" name="f\#(index)" value="\#(side)" \#(if: (side == "mine") == row.changedInProposal, "checked")>"#
         return
-          #"<label class="choice">\#(if: isChoosing && row.field != Comparison.photosField, radio)<span><small>\#(name)\#(isChanged ? ", changed" : "")</small><br><bdi class="text">\#(text(value))</bdi></span></label>"#
+          #"<label class="choice">\#(if: isChoosing && row.field != Comparison.photosField, radio)<span><small>\#(name)</small><br><b><bdi class="text">\#(text(value))</bdi></b>\#(if: isChanged, "<br><small>changed</small>")</span></label>"#
       }
       return """
         <fieldset class="versus"><legend><bdi>\(title)</bdi> \(if: row.changedOnBothSides, badge("Changed on both sides", kind: "bad"))</legend>
