@@ -97,7 +97,7 @@ extension Depot {
     let files = environment.files
     try files.makeFolders(folder)
     var (count, unflushed) = (0, [folder])
-    try rows.forEach { row in
+    try rows.visit { row in
       for case (let photo, let name?) in row.photos {
         count += 1
         let path = folder / name

@@ -32,13 +32,13 @@ package struct ReportRows {
   package let forms: [Form]
   /// Whether the photos' files are written, so that links to them lead somewhere.
   package let hasPhotoFiles: Bool
-  package let forEach: ((ReportRow) throws -> Void) throws -> Void
+  package let visit: ((ReportRow) throws -> Void) throws -> Void
 
   package init(
     forms: [Form], hasPhotoFiles: Bool,
-    forEach: @escaping ((ReportRow) throws -> Void) throws -> Void
+    visit: @escaping ((ReportRow) throws -> Void) throws -> Void
   ) {
-    (self.forms, self.hasPhotoFiles, self.forEach) = (forms, hasPhotoFiles, forEach)
+    (self.forms, self.hasPhotoFiles, self.visit) = (forms, hasPhotoFiles, visit)
   }
 }
 

@@ -82,7 +82,7 @@ struct ReportColumns {
     where !renamed.contains(where: { name == $0 || name.hasPrefix($0 + ".") }) {
       answers.add(name)
     }
-    try rows.forEach { row in
+    try rows.visit { row in
       for (name, value) in Self.answers(of: row) {
         answers.add(name)
         guard let entries = Self.entries(of: value) else { continue }

@@ -18,7 +18,7 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableFormat {
     var warnings: [Warning] = []
     switch self {
     case .csv: try Self.writeCSV(rows, emit)
-    case .jsonl: try rows.forEach { try emit(Self.record(of: $0).line) }
+    case .jsonl: try rows.visit { try emit(Self.record(of: $0).line) }
     case .geojson: warnings = try Self.writeGeoJSON(rows, emit)
     case .xlsx: warnings = try ReportWorkbook(rows, makeSpool: makeSpool).write(to: sink)
     }
@@ -33,7 +33,7 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableFormat {
       values.map(field).joined(separator: [44]) + [13, 10]
     }
     try emit([0xef, 0xbb, 0xbf] + line(columns.headings.map(\.json)))
-    try rows.forEach { try emit(line(columns.values(of: $0).map(\.json))) }
+    try rows.visit { try emit(line(columns.values(of: $0).map(\.json))) }
   }
 
   private static func field(_ value: JSONValue) -> Bytes {
@@ -74,7 +74,7 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableFormat {
       while !seen.insert(headings[index]).inserted { headings[index] += "*" }
     }
     try emit(Bytes(#"{"type":"FeatureCollection","features":["#))
-    try rows.forEach { row in
+    try rows.visit { row in
       let point = point(of: row, field: row.answers.form.location ?? rows.forms.last?.location)
       let properties = JSONObject(
         unique: zip(headings, try columns.values(of: row)).map { ($0, $1.json) })

@@ -24,7 +24,7 @@ struct ReportWorkbook {
           )
         )
       })
-    try rows.forEach { row in
+    try rows.visit { row in
       let id = TableValue.json(row.head.reportId.json)
       try reports.add(
         columns.values(of: row) { name, entries in
