@@ -7,23 +7,23 @@ import SatchelPhotos
 import SatchelStorage
 import SatchelTables
 
-extension Device {
+extension DeviceEngine {
   /// With the optional parts plugged in.
-  package func fullyEquipped() -> Device {
+  package func fullyEquipped() -> DeviceEngine {
     (parity, shrinker) = (Parity(), JPEGShrinker())
     return self
   }
 }
 
-extension Depot {
+extension DepotEngine {
   /// With the optional parts plugged in.
-  package func fullyEquipped() -> Depot {
+  package func fullyEquipped() -> DepotEngine {
     parity = Parity()
     return self
   }
 }
 
-extension Depot {
+extension DepotEngine {
   /// Publishes a form from JSON or from an XLSForm workbook.
   package func addForm(
     saved bytes: Bytes, fileName: String, skippingUnsupported: Bool, isDryRun: Bool

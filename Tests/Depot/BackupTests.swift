@@ -17,8 +17,8 @@ struct BackupTests {
     try world.trip()
   }
 
-  private func restore(despiteFaults: Bool = false) throws -> Depot {
-    try Depot.restore(
+  private func restore(despiteFaults: Bool = false) throws -> DepotEngine {
+    try DepotEngine.restore(
       from: backup, to: world.unique("restored"), despiteFaults: despiteFaults,
       environment: world.depotEnvironment
     ).depot
@@ -81,7 +81,8 @@ struct BackupTests {
       let (copy, faulty) = (try world.snapshot(backup), FaultyDisk(.powerCut, atStep: step))
       _ = try? world.open(depot: world.depot.folder) { $0.files = faulty }.backUp(to: copy)
       try faulty.dropUnflushed()
-      let count = try Depot.restore(from: copy, to: world.unique("restored")).depot.reports().count
+      let count = try DepotEngine.restore(from: copy, to: world.unique("restored")).depot.reports()
+        .count
       guard faulty.hasFailed else { return #expect(count == 2 && step > 10) }
     }
   }

@@ -36,7 +36,7 @@ struct ImportTests {
         && (world.depot.folder / "photos").files().isEmpty)
   }
 
-  private func spoil(_ device: Device, _ kind: Spoilt, _ world: World) throws -> (
+  private func spoil(_ device: DeviceEngine, _ kind: Spoilt, _ world: World) throws -> (
     Bytes, ErrorCode, String
   ) {
     let sealed = try device.export(to: world.newStick()).files[0].bytes

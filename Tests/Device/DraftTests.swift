@@ -136,7 +136,7 @@ struct DraftTests {
     let (invite, folder) = (try world.invite("north"), world.unique("device"))
     #expect(
       failure {
-        try Device.enrol(
+        try DeviceEngine.enrol(
           in: folder, invite: invite.path, code: InviteCode(random: world.random.bytes))
       }?.code == .codeIncorrect)
     #expect(!disk.exists(folder))

@@ -41,7 +41,7 @@ struct LockedDeviceTests {
     }
     #expect(try #require(world.depot.show(id).photos[0].path).bytes == photo.path.bytes)
     #expect(
-      try Device(opening: device.folder) { keyChain }.show(id).content.payload["note"]
+      try DeviceEngine(opening: device.folder) { keyChain }.show(id).content.payload["note"]
         == .string("secret draft"))
     #expect(try device.check().faults == [])
   }

@@ -214,7 +214,7 @@ struct EvidenceTests {
   }
 
   @Test func aNewerPackageShowsThatTheHistoryOnlyGrewUnlessItWasRewritten() throws {
-    func package(after count: Int, at depot: Depot) throws -> Path {
+    func package(after count: Int, at depot: DepotEngine) throws -> Path {
       for number in 0..<count {
         _ = try depot.amend(other, patch: .record(["flow": number]), by: "clerk")
       }

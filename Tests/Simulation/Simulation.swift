@@ -13,11 +13,11 @@ final class Simulation {
 
   /// A device, with every operation that it has made and must not lose.
   final class Inspector {
-    var device: Device
+    var device: DeviceEngine
     var made: [OperationID: [Digest]] = [:]
     var copy: (folder: Path, made: [OperationID: [Digest]])?
 
-    init(_ device: Device) { self.device = device }
+    init(_ device: DeviceEngine) { self.device = device }
   }
 
   let world: World
@@ -35,7 +35,7 @@ final class Simulation {
   var log: [String] = []
 
   var random: Seeded { world.random }
-  var depot: Depot { world.depot }
+  var depot: DepotEngine { world.depot }
 
   /// Enrolled stores to copy, since the key derivation of an invite is slow on purpose.
   static func template() throws -> World {

@@ -10,10 +10,10 @@ final class Forger {
   let keys: KeyPair
   var header: BundleHeader
   private let world: World
-  private let device: Device
+  private let device: DeviceEngine
   private var sequence = 1000
 
-  init(_ world: World, as device: Device) throws {
+  init(_ world: World, as device: DeviceEngine) throws {
     (self.world, self.device) = (world, device)
     keys = try KeyPair(inStore: device.folder, disk)
     header = BundleHeader(

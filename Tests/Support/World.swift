@@ -21,14 +21,14 @@ final class World {
   let (depotClock, deviceClock) = (TestClock(), TestClock())
   let random: Seeded
   let stick: Path
-  var depot: Depot
+  var depot: DepotEngine
   private var count = 0
-  private var first: Device?
+  private var first: DeviceEngine?
 
   init(seed: Int = 1, form: String = World.form, inMemory: Bool = false) throws {
     (scratch, random) = (try Scratch(inMemory: inMemory), Seeded(seed))
     stick = try scratch.folder("stick")
-    depot = try Depot.create(
+    depot = try DepotEngine.create(
       in: scratch.path / "depot", name: "Test depot",
       environment: Self.environment(depotClock, random)
     ).fullyEquipped()
@@ -40,7 +40,7 @@ final class World {
   init(seed: Int, copying depotFolder: Path) throws {
     (scratch, random) = (try Scratch(inMemory: true), Seeded(seed))
     stick = try scratch.folder("stick")
-    depot = try Depot(
+    depot = try DepotEngine(
       opening: depotFolder.copy(to: scratch.path / "depot"),
       environment: Self.environment(depotClock, random)
     ).fullyEquipped()
@@ -50,7 +50,7 @@ final class World {
   var deviceEnvironment: Environment { Self.environment(deviceClock, random) }
 
   /// Enrolled on first use, so that a test can prepare the depot before the invite.
-  var device: Device {
+  var device: DeviceEngine {
     get throws {
       if let first { return first }
       let device = try enrol("north", as: "device")
@@ -73,31 +73,34 @@ final class World {
   func enrol(
     _ account: String, role: Role? = nil, as name: String? = nil,
     keyStorage: (any KeyStorage)? = nil
-  ) throws -> Device {
+  ) throws -> DeviceEngine {
     try enrol(invite(account, role: role), as: name, keyStorage: keyStorage)
   }
 
   func enrol(_ invite: IssuedInvite, as name: String? = nil, keyStorage: (any KeyStorage)? = nil)
-    throws -> Device
+    throws -> DeviceEngine
   {
     let folder = name.map { scratch.path / $0 } ?? unique("device")
-    return try Device.enrol(
+    return try DeviceEngine.enrol(
       in: folder, invite: invite.path, code: invite.code, keyStorage: keyStorage,
       environment: deviceEnvironment
     ).fullyEquipped()
   }
 
-  func open(device folder: Path, _ change: (inout Environment) -> Void = { _ in }) throws -> Device
+  func open(device folder: Path, _ change: (inout Environment) -> Void = { _ in }) throws
+    -> DeviceEngine
   {
     var environment = deviceEnvironment
     change(&environment)
-    return try Device(opening: folder, environment: environment).fullyEquipped()
+    return try DeviceEngine(opening: folder, environment: environment).fullyEquipped()
   }
 
-  func open(depot folder: Path, _ change: (inout Environment) -> Void = { _ in }) throws -> Depot {
+  func open(depot folder: Path, _ change: (inout Environment) -> Void = { _ in }) throws
+    -> DepotEngine
+  {
     var environment = depotEnvironment
     change(&environment)
-    return try Depot(opening: folder, environment: environment).fullyEquipped()
+    return try DepotEngine(opening: folder, environment: environment).fullyEquipped()
   }
 
   /// A copy of a store as it is now, for putting it back later.
@@ -123,7 +126,7 @@ final class World {
 
   /// Export, import and receive.
   @discardableResult
-  func trip(_ device: Device? = nil) throws -> ImportResult {
+  func trip(_ device: DeviceEngine? = nil) throws -> ImportResult {
     let (device, stick) = (try device ?? self.device, try newStick())
     _ = try device.export(to: stick)
     let result = try depot.importBundles(under: [stick])
@@ -143,7 +146,7 @@ final class World {
 
   /// Both sides agree on the report, and nothing about it waits for anyone.
   func expectLevel(
-    _ id: ReportID, on device: Device? = nil, at source: SourceLocation = #_sourceLocation
+    _ id: ReportID, on device: DeviceEngine? = nil, at source: SourceLocation = #_sourceLocation
   ) throws {
     let (mine, theirs) = (try (device ?? self.device).show(id), try depot.show(id))
     #expect(mine.summary.state == .synced, sourceLocation: source)
@@ -163,7 +166,7 @@ final class World {
   }
 }
 
-extension Device {
+extension DeviceEngine {
   @discardableResult
   func add(
     _ answers: String = #"{"condition": "good"}"#, assignment: String? = nil,
@@ -189,10 +192,10 @@ extension Device {
   func states() throws -> [ReportState] { try reports().map(\.state) }
 }
 
-extension Depot {
+extension DepotEngine {
   func verdicts(_ id: ReportID) throws -> [Verdict?] { try show(id).history.map(\.verdict) }
   func payload(_ id: ReportID) throws -> JSONValue? { try show(id).answers?.payload }
-  func flags(_ device: Device) throws -> [String] {
+  func flags(_ device: DeviceEngine) throws -> [String] {
     try #require(devices().first { $0.id == device.id }).flags.map(\.code)
   }
 }

@@ -62,9 +62,9 @@ package final class Demo {
 
   private func sample(_ name: String) throws -> Bytes { try environment.files.read(samples / name) }
 
-  private func openDepot() throws -> Depot {
+  private func openDepot() throws -> DepotEngine {
     narrate(.heading("The office opens a depot (all the data here is made up)"))
-    let depot = try Depot.create(
+    let depot = try DepotEngine.create(
       in: depotFolder, name: "Demo water board", environment: environment
     ).fullyEquipped()
     let form = try depot.addForm(sample("pump.form.json")).form
@@ -74,12 +74,12 @@ package final class Demo {
     return depot
   }
 
-  private func enrol(at depot: Depot) throws -> Device {
+  private func enrol(at depot: DepotEngine) throws -> DeviceEngine {
     narrate(.heading("An inspector's device is enrolled"))
     let invite = try depot.invite(
       Invitee(account: "north", name: "North district"), to: stick / "north.invite")
     say("The invite travels on the stick, and its code by voice: \(invite.code).")
-    let device = try Device.enrol(
+    let device = try DeviceEngine.enrol(
       in: deviceFolder, invite: invite.path, code: invite.code, environment: environment
     ).fullyEquipped()
     say(
@@ -88,7 +88,7 @@ package final class Demo {
     return device
   }
 
-  private func fillIn(on device: Device) throws -> [ReportID] {
+  private func fillIn(on device: DeviceEngine) throws -> [ReportID] {
     narrate(.heading("Reports are filled in, with no signal"))
     let first = try device.newReport(.assignment("P-001"))
     try device.answer(first, edits: [.patch(JSONValue(saved: sample("answers.json")))])
@@ -103,7 +103,7 @@ package final class Demo {
     return [first] + others.map(\.reportId)
   }
 
-  private func roundTrip(_ device: Device, _ depot: Depot) throws {
+  private func roundTrip(_ device: DeviceEngine, _ depot: DepotEngine) throws {
     let export = try device.export(to: stick)
     say(
       "Device: exports \(export.operations.counted("operation")) and \(export.photos.counted("photo")), signed and encrypted."
@@ -116,7 +116,9 @@ package final class Demo {
     narrate(.reports(try device.reports()))
   }
 
-  private func provoke(conflict: ReportID, rejection: ReportID, _ device: Device, _ depot: Depot)
+  private func provoke(
+    conflict: ReportID, rejection: ReportID, _ device: DeviceEngine, _ depot: DepotEngine
+  )
     throws
   {
     narrate(.heading("Weeks pass, and both sides move on"))
@@ -140,7 +142,9 @@ package final class Demo {
     try roundTrip(device, depot)
   }
 
-  private func resolve(conflict: ReportID, rejection: ReportID, _ device: Device, _ depot: Depot)
+  private func resolve(
+    conflict: ReportID, rejection: ReportID, _ device: DeviceEngine, _ depot: DepotEngine
+  )
     throws
   {
     narrate(.heading("The inspector settles both"))
@@ -159,7 +163,7 @@ package final class Demo {
     try roundTrip(device, depot)
   }
 
-  private func prove(_ report: ReportID, at depot: Depot) throws {
+  private func prove(_ report: ReportID, at depot: DepotEngine) throws {
     narrate(.heading("Years later, an auditor asks about one report"))
     _ = try depot.writeEvidence(of: [report], to: evidence)
     let result = try Verification(

@@ -27,7 +27,7 @@ enum DepotSetupCommands {
   private static let initialise = Command(
     "depot init", "Make a depot with new keys", options: [name]
   ) { call in
-    let depot = try Depot.create(
+    let depot = try DepotEngine.create(
       in: call.storeFolder(), name: call.require(name), environment: call.environment)
     return Outcome(keyFields(depot)) { screen in
       screen.summary(
@@ -54,7 +54,7 @@ enum DepotSetupCommands {
     }
   }
 
-  private static func keyFields(_ depot: Depot) -> JSONValue {
+  private static func keyFields(_ depot: DepotEngine) -> JSONValue {
     .record([
       "depotId": depot.id, "name": depot.name, "fingerprint": depot.signingKey.fingerprint,
       "signingKey": depot.signingKey,

@@ -26,7 +26,7 @@ enum DepotUpkeepCommands {
   private static let restore = Command(
     "depot restore DIR", "Check a backup, and make a new store from it", options: [despiteFaults]
   ) { call in
-    let (depot, check) = try Depot.restore(
+    let (depot, check) = try DepotEngine.restore(
       from: call.paths[0], to: call.storeFolder(), despiteFaults: call.has(despiteFaults),
       environment: call.environment)
     let json = check.json.adding(

@@ -57,7 +57,7 @@ enum DeviceDraftCommands {
         .storeLocked, "--lock needs a passphrase. Nothing was changed.",
         hint: "Give it with --passphrase-file FILE, or in $SATCHEL_PASSPHRASE.")
     }
-    let device = try Device.enrol(
+    let device = try DeviceEngine.enrol(
       in: call.storeFolder(), invite: path, code: code, keyStorage: storage,
       environment: call.environment)
     let count = try device.assignments().count
@@ -186,7 +186,7 @@ enum DeviceDraftCommands {
 
 extension Invocation {
   /// For the commands whose first argument is a report.
-  func deviceAndReport() throws -> (Device, ReportID) {
+  func deviceAndReport() throws -> (DeviceEngine, ReportID) {
     let device = try device()
     return (device, try device.reportId(matching: arguments[0]))
   }

@@ -10,7 +10,7 @@ enum DeviceReportCommands {
   private static let acceptServer = Option(
     "--accept-server", "Take the depot's version, or withdraw a report that has none")
 
-  static func identity(of device: Device) -> JSONValue {
+  static func identity(of device: DeviceEngine) -> JSONValue {
     .record([
       "deviceId": device.id, "account": device.account,
       "fingerprint": device.signingKey.fingerprint, "signingKey": device.signingKey,

@@ -83,7 +83,7 @@ enum EvidenceCommands {
     }
   }
 
-  static func sheet(for depot: Depot) -> [String] {
+  static func sheet(for depot: DepotEngine) -> [String] {
     """
     SATCHEL DEPOT KEY
 

@@ -21,12 +21,12 @@ extension Invocation {
     return Path(data) / "satchel" / side
   }
 
-  func depot() throws -> Depot {
-    try Depot(opening: storeFolder(), environment: environment).fullyEquipped()
+  func depot() throws -> DepotEngine {
+    try DepotEngine(opening: storeFolder(), environment: environment).fullyEquipped()
   }
 
-  func device() throws -> Device {
-    try Device(opening: storeFolder(), environment: environment) {
+  func device() throws -> DeviceEngine {
+    try DeviceEngine(opening: storeFolder(), environment: environment) {
       try passphraseLock(isNew: false)
     }.fullyEquipped()
   }

@@ -25,10 +25,10 @@ struct AccountBook {
 
   mutating func ensure(_ invitee: Invitee, _ ledger: Ledger) throws -> Account {
     let old = self[invitee.account]
-    let name = try Depot.checkedName(invitee.account, of: "An account")
+    let name = try DepotEngine.checkedName(invitee.account, of: "An account")
     var account = old ?? Account(name: name, person: name, role: .inspector)
     account.person =
-      try invitee.name.map { try Depot.checkedName($0, of: "A person") } ?? account.person
+      try invitee.name.map { try DepotEngine.checkedName($0, of: "A person") } ?? account.person
     account.role = invitee.role ?? account.role
     if old == nil { added.append(account.name) }
     if old?.person != account.person || old?.role != account.role { try save(account, ledger) }

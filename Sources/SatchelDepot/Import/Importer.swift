@@ -3,7 +3,7 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-extension Depot {
+extension DepotEngine {
   /// Imports every bundle under `paths`, and writes a receipt for each device heard from.
   package func importBundles(under paths: [Path], options: ImportOptions = ImportOptions()) throws
     -> ImportResult
@@ -49,7 +49,7 @@ final class Importer {
     .limitExceeded,
   ]
 
-  private let depot: Depot
+  private let depot: DepotEngine
   private let options: ImportOptions
   private let intake: Intake
   private var result = ImportResult()
@@ -58,7 +58,7 @@ final class Importer {
   /// For each operation counted as `BASE_UNKNOWN`, the file in which it counts.
   private var unsettled: [OperationID: Int] = [:]
 
-  init(_ depot: Depot, options: ImportOptions) {
+  init(_ depot: DepotEngine, options: ImportOptions) {
     (self.depot, self.options) = (depot, options)
     intake = Intake(depot, isDryRun: options.isDryRun)
   }

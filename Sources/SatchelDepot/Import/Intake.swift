@@ -15,10 +15,10 @@ struct Intake {
   /// Small enough that all cores have work even in a bundle of one page.
   private static let bytesInBatch = 40_000
 
-  private let depot: Depot
+  private let depot: DepotEngine
   private let isDryRun: Bool
 
-  init(_ depot: Depot, isDryRun: Bool) { (self.depot, self.isDryRun) = (depot, isDryRun) }
+  init(_ depot: DepotEngine, isDryRun: Bool) { (self.depot, self.isDryRun) = (depot, isDryRun) }
 
   private var store: DepotStore { depot.store }
 

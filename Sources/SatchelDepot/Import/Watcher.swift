@@ -7,13 +7,13 @@ package final class Watcher {
   /// How many looks a bundle that ends too soon gets, in case its copying has only stalled.
   package static let patience = 30
 
-  private let depot: Depot
+  private let depot: DepotEngine
   private let paths: [Path]
   private let options: ImportOptions
   /// For each file, how many looks have found it unchanged, or nil once it has been dealt with.
   private var files: [Medium.Find: Int?] = [:]
 
-  package init(_ depot: Depot, paths: [Path], options: ImportOptions) throws {
+  package init(_ depot: DepotEngine, paths: [Path], options: ImportOptions) throws {
     if let absent = paths.first(where: { !depot.environment.files.exists($0) }) {
       throw Medium.missing(absent)
     }

@@ -15,7 +15,7 @@ final class Hearing {
   private let ledger: Ledger
   private var newReports = 0
 
-  init(_ depot: Depot, account: String, _ ledger: Ledger) throws {
+  init(_ depot: DepotEngine, account: String, _ ledger: Ledger) throws {
     (store, self.ledger) = (depot.store, ledger)
     devices = Dictionary(uniqueKeysWithValues: try store.devices(of: account).map { ($0.id, $0) })
     var signers = devices.mapValues(\.signingKey)

@@ -9,14 +9,14 @@ final class BundlePacker {
   private(set) var (load, writtenLoad) = (Load(), Load())
   /// Reports with a photo that could not be read.
   private(set) var incompleteReports = Set<Int>()
-  private let device: Device
+  private let device: DeviceEngine
   private let outbox: Outbox
   private let parityPercent: Int
   private var parcels: [Parcel] = []
   private var firstNumber: Int?
   private var lastCountedReport: Int?
 
-  init(_ device: Device, outbox: Outbox, parityPercent: Int) {
+  init(_ device: DeviceEngine, outbox: Outbox, parityPercent: Int) {
     (self.device, self.outbox, self.parityPercent) = (device, outbox, parityPercent)
   }
 
@@ -67,7 +67,7 @@ final class BundlePacker {
           name: BundleFile.memberName(ofPhoto: photo.hash), size: photo.size, sha256: photo.hash
         ) { try photoStore.open(photo.hash) }
       }
-    let header = Device.header(
+    let header = DeviceEngine.header(
       device.enrolment, device.keys, exportNumber: number, checkpoint: checkpoint, environment)
     let container = try ContainerWriter(
       header.manifest(), members: members, signedBy: device.keys.pair.signing,

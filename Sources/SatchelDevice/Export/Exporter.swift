@@ -33,7 +33,7 @@ package struct ExportResult: Sendable, JSONRepresentable {
   }
 }
 
-extension Device {
+extension DeviceEngine {
   /// Writes all unanswered work to a medium, or as much as fits. When it returns, all is flushed.
   package func export(to medium: Path, options: ExportOptions = ExportOptions()) throws
     -> ExportResult
@@ -49,7 +49,7 @@ extension Device {
 
 /// Decides what goes onto a medium, and in which bundles (X1–X4).
 private final class Exporter {
-  private let device: Device
+  private let device: DeviceEngine
   private let options: ExportOptions
   private let packer: BundlePacker
   private var checkIns: [Path] = []
@@ -59,7 +59,7 @@ private final class Exporter {
   private var warnings: [Warning] = []
   private let freeBytes: Int
 
-  init(_ device: Device, medium: Path, options: ExportOptions) throws {
+  init(_ device: DeviceEngine, medium: Path, options: ExportOptions) throws {
     (self.device, self.options) = (device, options)
     let outbox = try Outbox(on: medium, writer: device.id, tools: device.tools)
     packer = BundlePacker(device, outbox: outbox, parityPercent: options.parityPercent)

@@ -16,11 +16,11 @@ final class PhotoIntake {
   private static let largestJPEG = 200_000_000
 
   private(set) var warnings: [Warning] = []
-  private let device: Device
+  private let device: DeviceEngine
   private let batch: PhotoStore.Batch
   private let floor: Int
 
-  init(_ device: Device, _ batch: PhotoStore.Batch) throws {
+  init(_ device: DeviceEngine, _ batch: PhotoStore.Batch) throws {
     (self.device, self.batch) = (device, batch)
     floor = try device.store.standing().settings.storageFloorBytes
   }

@@ -32,8 +32,8 @@ struct Console: Pages {
   let environment: Environment
 
   /// Each request and job has its own connection, so none blocks another.
-  func depot(_ environment: Environment) throws -> Depot {
-    try Depot(opening: store, environment: environment).fullyEquipped()
+  func depot(_ environment: Environment) throws -> DepotEngine {
+    try DepotEngine(opening: store, environment: environment).fullyEquipped()
   }
 
   func respond(to request: Request) throws -> Response? {
@@ -69,7 +69,7 @@ struct Console: Pages {
 /// One request to the console: its frame, and importing.
 struct ConsoleScreen {
   let console: Console
-  let depot: Depot
+  let depot: DepotEngine
   let request: Request
 
   func show(_ title: String, _ body: HTML...) throws -> Response {

@@ -27,20 +27,20 @@ final class FieldApp: Pages {
   /// Of the forms' labels.
   let language = Mutex<String?>(nil)
   private let store: Path
-  private let opener = Mutex<Device.Opener?>(nil)
+  private let opener = Mutex<DeviceEngine.Opener?>(nil)
 
   init(store: Path, sticks: Sticks, environment: Environment) {
     (self.store, self.sticks, self.environment) = (store, sticks, environment)
   }
 
   func unlock(with keyStorage: (any KeyStorage)?) throws {
-    let device = try Device(opening: store, environment: environment) { keyStorage }
+    let device = try DeviceEngine(opening: store, environment: environment) { keyStorage }
     opener.withLock { $0 = device.opener }
     try pickUpReceipts()
   }
 
   /// Each request and job has its own connection, so none blocks another.
-  func device(_ environment: Environment? = nil) throws -> Device? {
+  func device(_ environment: Environment? = nil) throws -> DeviceEngine? {
     try opener.withLock { $0 }?(environment ?? self.environment).fullyEquipped()
   }
 

@@ -6,7 +6,7 @@ struct FieldScreen {
   static let menu = [("./", "Assignments"), ("reports", "Reports"), ("sync", "Sync")]
 
   let app: FieldApp
-  let device: Device
+  let device: DeviceEngine
   let request: Request
 
   func show(_ title: String, _ body: HTML...) throws -> Response {

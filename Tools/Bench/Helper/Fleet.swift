@@ -13,7 +13,7 @@ struct Fleet {
   init(_ folder: Path) { self.folder = folder }
 
   func enrol(_ count: Int, at store: Path) throws {
-    let depot = try Depot(opening: store)
+    let depot = try DepotEngine(opening: store)
     for number in 0..<count {
       let device = folder / "inspector-\(number)"
       try environment.files.makeFolders(device / "keys")
@@ -28,7 +28,7 @@ struct Fleet {
   func writeBundles(for store: Path, to stick: Path, reports: Int, after done: Int, receipts: Path?)
     throws
   {
-    let (depot, files) = (try Depot(opening: store), environment.files)
+    let (depot, files) = (try DepotEngine(opening: store), environment.files)
     guard let form = try depot.forms().newest("pump") else { return }
     try files.makeFolders(stick)
     let outbox = try Outbox(

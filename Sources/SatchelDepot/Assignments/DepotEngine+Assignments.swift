@@ -24,7 +24,7 @@ package struct AssignmentChanges: Sendable, JSONRepresentable {
   }
 }
 
-extension Depot {
+extension DepotEngine {
   package func assignments() throws -> [DepotAssignment] { try store.assignments() }
 
   /// Applies the rows whole or not at all, matching them by ID (A4).

@@ -3,7 +3,7 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-extension Depot {
+extension DepotEngine {
   /// Writes receipts unasked, to carry news outward (R1).
   package func writeReceipts(to medium: Path, account: String? = nil) throws -> (
     receipts: [Path], warnings: [Warning]

@@ -29,7 +29,7 @@ package struct DepotStatus: Sendable, JSONRepresentable {
   }
 }
 
-extension Depot {
+extension DepotEngine {
   /// It reads counters and small indexes only, so it is as quick at a million reports as at ten.
   package func status() throws -> DepotStatus {
     try store.read {

@@ -3,7 +3,7 @@ import SatchelDepot
 import SatchelDevice
 import SatchelStorage
 
-extension Depot {
+extension DepotEngine {
   /// Imports the signed work in a dead or locked device's folder, even one never heard from.
   ///
   /// - Parameter draftsFolder: Where its drafts go. They are not signed, so they are not imported.

@@ -3,7 +3,7 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-extension Device {
+extension DeviceEngine {
   /// Applies a receipt whole, in one transaction, if it follows this device's checkpoint (R3).
   /// It adds verdicts and heads, and touches no draft and no operation's content (R4).
   func apply(_ receipt: ContainerReader, _ header: ReceiptHeader, warn: (Warning) -> Void) throws

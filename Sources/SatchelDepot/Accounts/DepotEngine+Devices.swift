@@ -27,7 +27,7 @@ package struct DeviceSummary: Sendable, JSONRepresentable {
   }
 }
 
-extension Depot {
+extension DepotEngine {
   package func devices() throws -> [DeviceSummary] {
     let settings = try store.settings()
     return try store.devices().map {

@@ -3,7 +3,7 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-extension Device {
+extension DeviceEngine {
   /// Makes a store from an invite. The device works at once; the depot learns of it with its first
   /// bundle.
   ///
@@ -11,7 +11,7 @@ extension Device {
   package static func enrol(
     in folder: Path, invite path: Path, code: InviteCode, keyStorage: (any KeyStorage)? = nil,
     environment: Environment = Environment()
-  ) throws -> Device {
+  ) throws -> DeviceEngine {
     let invite = try locatingErrors(in: "\(path)") {
       try open(invite: path, code: code, environment)
     }
@@ -39,7 +39,7 @@ extension Device {
         try store.save(standing)
       }
     }
-    return try Device(folder, keys: keys, environment)
+    return try DeviceEngine(folder, keys: keys, environment)
   }
 
   private static func open(invite path: Path, code: InviteCode, _ environment: Environment) throws

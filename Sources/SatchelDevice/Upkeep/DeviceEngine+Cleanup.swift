@@ -38,7 +38,7 @@ package struct CleanupResult: Sendable, JSONRepresentable {
   }
 }
 
-extension Device {
+extension DeviceEngine {
   /// Removes the confirmed reports whose retention has ended.
   package func cleanUp() throws -> CleanupResult {
     try store.base.transferring { try removeExpiredReports(sweepingStrays: true) }

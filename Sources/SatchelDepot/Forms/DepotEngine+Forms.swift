@@ -1,7 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 
-extension Depot {
+extension DepotEngine {
   package func forms() throws -> FormCatalog { try store.catalog() }
 
   /// Publishes a form version from JSON that a person saved. Giving the same one again is no change.

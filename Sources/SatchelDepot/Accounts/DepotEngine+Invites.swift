@@ -18,7 +18,7 @@ package struct IssuedInvite: Sendable, JSONRepresentable {
   }
 }
 
-extension Depot {
+extension DepotEngine {
   /// Writes an invite that enrols one device, and makes the account if it is new.
   package func invite(_ invitee: Invitee, to path: Path, reinstating: Bool = false) throws
     -> IssuedInvite

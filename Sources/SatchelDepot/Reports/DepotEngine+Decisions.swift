@@ -18,7 +18,7 @@ package struct OpenProposal: Sendable, JSONRepresentable {
   }
 }
 
-extension Depot {
+extension DepotEngine {
   package func operationId(matching typed: String) throws -> OperationID {
     try store.operationId(matching: typed)
   }

@@ -15,7 +15,7 @@ package struct TableExport: Sendable, JSONRepresentable {
   }
 }
 
-extension Depot {
+extension DepotEngine {
   /// Writes one row for each report's head, on the newest form version that it migrates to. The
   /// table appears whole or not at all, and after the photos that it points to.
   package func exportTable(

@@ -2,7 +2,7 @@ import SatchelCore
 import SatchelCrypto
 import SatchelStorage
 
-extension Device {
+extension DeviceEngine {
   /// Checks the database, every operation, draft and photo, and lists every fault.
   ///
   /// - Parameter givingUp: Stops waiting for photos whose files are gone or altered, so that

@@ -16,7 +16,7 @@ package struct WaitingDevice: Sendable, JSONRepresentable {
   }
 }
 
-extension Depot {
+extension DepotEngine {
   package func waitingDevices() throws -> [WaitingDevice] {
     Dictionary(grouping: try store.waitingBundles(), by: \.signingKey.fingerprint).map {
       WaitingDevice(

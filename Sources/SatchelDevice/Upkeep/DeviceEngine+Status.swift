@@ -32,7 +32,7 @@ package struct DeviceStatus: Sendable, JSONRepresentable {
   }
 }
 
-extension Device {
+extension DeviceEngine {
   package func counts() throws -> ReportCounts {
     ReportCounts(
       counts: Dictionary(

@@ -25,7 +25,7 @@ package struct ReceiveResult: Sendable, JSONRepresentable {
   }
 }
 
-extension Device {
+extension DeviceEngine {
   /// Applies this device's receipts under `paths`, and then tidies its own files away (R5).
   package func receive(from paths: [Path], keepingFiles: Bool = false) throws -> ReceiveResult {
     try store.base.transferring {

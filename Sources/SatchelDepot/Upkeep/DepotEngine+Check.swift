@@ -3,7 +3,7 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-extension Depot {
+extension DepotEngine {
   /// Checks the database, the ledger, every signature and every photo, and lists every fault.
   ///
   /// A photo that has rotted stops counting as held, so a device that still has it sends it again.

@@ -41,7 +41,7 @@ package struct DeviceAssignment: Sendable, JSONRepresentable {
   }
 }
 
-extension Device {
+extension DeviceEngine {
   /// In creation order.
   package func reports(in state: ReportState? = nil) throws -> [ReportSummary] {
     try store.summaries(in: state)

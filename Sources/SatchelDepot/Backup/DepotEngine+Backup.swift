@@ -18,7 +18,7 @@ package struct BackupResult: Sendable, JSONRepresentable {
   }
 }
 
-extension Depot {
+extension DepotEngine {
   /// Copies one consistent state of the depot, keys included, while imports go on. An earlier
   /// backup in the folder stays whole until the new one is.
   package func backUp(to path: Path) throws -> BackupResult {
@@ -90,7 +90,7 @@ extension Depot {
   package static func restore(
     from path: Path, to folder: Path, despiteFaults: Bool = false,
     environment: Environment = Environment()
-  ) throws -> (depot: Depot, check: CheckResult) {
+  ) throws -> (depot: DepotEngine, check: CheckResult) {
     let (files, backup) = (environment.files, BackupFolder(path: path, environment: environment))
     guard let label = try backup.label(), let expected = label.checkpoint else {
       throw SatchelError(
@@ -109,7 +109,7 @@ extension Depot {
       _ = try environment.copyPhotos(
         hashes, from: backup.photos, to: PhotoStore(ofStoreIn: folder, environment))
     } fill: { base in
-      let depot = try Depot(base)
+      let depot = try DepotEngine(base)
       let state = try depot.store.checkpoint()
       result = try depot.check()
       if try !depot.store.ledgerHas(expected) {
@@ -128,7 +128,7 @@ extension Depot {
         try depot.store.recordEvidence(length: state.length)
       }
     }
-    return (try Depot(opening: folder, environment: environment), result)
+    return (try DepotEngine(opening: folder, environment: environment), result)
   }
 
   private func prepare(_ backup: BackupFolder) throws {

@@ -6,7 +6,7 @@ import SatchelStorage
 /// One account's store on one machine, with its own keys.
 ///
 /// One instance serves one thread. Any number of instances and processes may share a store.
-package final class Device {
+package final class DeviceEngine {
   package let enrolment: Enrolment
   /// Writes and uses repair data. Without it, damage is only salvaged.
   package var parity: (any ParityCodec)?
@@ -46,10 +46,10 @@ package final class Device {
     MediaTools(environment, parity: parity, scratchFolder: store.base.scratchFolder)
   }
 
-  package typealias Opener = @Sendable (Environment) throws -> Device
+  package typealias Opener = @Sendable (Environment) throws -> DeviceEngine
 
   /// Opens the same store again, for another thread, with no need of its passphrase.
-  package var opener: Opener { { [folder, keys] in try Device(folder, keys: keys, $0) } }
+  package var opener: Opener { { [folder, keys] in try DeviceEngine(folder, keys: keys, $0) } }
 
   package func standing() throws -> Standing { try store.standing() }
 

@@ -54,7 +54,7 @@ package struct AddedReport: Sendable, JSONRepresentable {
   package var json: JSONValue { .record(["reportId": reportId, "operationId": operationId]) }
 }
 
-extension Device {
+extension DeviceEngine {
   /// Adds all of the reports or none, so that running it again after a failure doubles nothing.
   package func add(_ reports: [NewReport], by person: String? = nil) throws -> (
     added: [AddedReport], warnings: [Warning]

@@ -14,7 +14,7 @@ package struct NewPhoto: Sendable {
   }
 }
 
-extension Device {
+extension DeviceEngine {
   /// Attaches all of the files or none. Returns the draft's photos.
   package func attach(_ new: [NewPhoto], to id: ReportID) throws -> (
     photos: [Photo], warnings: [Warning]

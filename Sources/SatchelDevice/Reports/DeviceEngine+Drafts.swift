@@ -34,7 +34,7 @@ package enum AnswerEdit: Sendable {
   }
 }
 
-extension Device {
+extension DeviceEngine {
   package func newReport(_ subject: ReportSubject) throws -> ReportID {
     try store.base.write {
       try refuseNewReportsIfBarred()

@@ -2,7 +2,7 @@ import SatchelCore
 import SatchelFormat
 import SatchelStorage
 
-extension Device {
+extension DeviceEngine {
   /// This device's bundles on a medium. It cannot open them, but knows them by their hashes.
   func ownBundles(under paths: [Path]) throws -> [(path: Path, bundle: StoredBundle)] {
     let bundles = try store.bundles()

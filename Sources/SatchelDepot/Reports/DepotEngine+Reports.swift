@@ -35,7 +35,7 @@ package struct DepotReportDetail: Sendable, JSONRepresentable {
   }
 }
 
-extension Depot {
+extension DepotEngine {
   package func reportId(matching typed: String) throws -> ReportID {
     try store.reportId(matching: typed)
   }

@@ -9,7 +9,7 @@ package enum Resolution: Sendable {
   case acceptDepot
 }
 
-extension Device {
+extension DeviceEngine {
   package func resolve(_ id: ReportID, _ resolution: Resolution, by person: String? = nil) throws
     -> (state: ReportState, warnings: [Warning])
   {

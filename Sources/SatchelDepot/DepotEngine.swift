@@ -6,7 +6,7 @@ import SatchelStorage
 /// The authority: it judges operations and keeps the record.
 ///
 /// One instance serves one thread. Any number of instances and processes may share a store.
-package final class Depot {
+package final class DepotEngine {
   package let id: PartyID
   package let name: String
   /// Writes and uses repair data. Without it, damage is only salvaged.
@@ -29,7 +29,7 @@ package final class Depot {
 
   package static func create(
     in folder: Path, name: String, environment: Environment = Environment()
-  ) throws -> Depot {
+  ) throws -> DepotEngine {
     let name = try checkedName(name, of: "A depot")
     let keys = KeyPair(random: environment.random)
     try Store.create(in: folder, as: .depot, environment) {
@@ -44,7 +44,7 @@ package final class Depot {
           .depot, ["depotId": keys.signing.publicKey.partyId, "signingKey": keys.signing.publicKey])
       }
     }
-    return try Depot(opening: folder, environment: environment)
+    return try DepotEngine(opening: folder, environment: environment)
   }
 
   package var folder: Path { store.base.folder }

@@ -13,7 +13,7 @@ package struct EvidenceResult: Sendable, JSONRepresentable {
   }
 }
 
-extension Depot {
+extension DepotEngine {
   /// Writes a package of the reports that fit the filter, as a folder, a `.zip` or a `.tar`.
   ///
   /// - Parameter ids: Nil for all reports.
@@ -62,12 +62,12 @@ extension Depot {
   }
 
   private final class Source: EvidenceSource {
-    private let depot: Depot
+    private let depot: DepotEngine
     private let catalog: FormCatalog
     /// Neighbouring proofs share most of their nodes.
     private var nodes: [[Int]: Digest] = [:]
 
-    init(_ depot: Depot) throws { (self.depot, catalog) = (depot, try depot.store.catalog()) }
+    init(_ depot: DepotEngine) throws { (self.depot, catalog) = (depot, try depot.store.catalog()) }
 
     var tree: MerkleTree {
       MerkleTree { [self] level, index in
