@@ -1,9 +1,9 @@
 # Every target installs the Debian packages that it lacks.
-LIBRARIES := libarchive-dev libisal-dev libmicrohttpd-dev libpcre2-dev libsodium-dev libsqlite3-dev \
-	libturbojpeg0-dev libxml2-dev nettle-dev pkg-config
+LIBRARIES := libarchive-dev libcurl4-openssl-dev libisal-dev libmicrohttpd-dev libpcre2-dev libsodium-dev \
+	libsqlite3-dev libturbojpeg0-dev libxml2-dev nettle-dev pkg-config
 # The stock programs that the tests compare Satchel with, and the file systems that they mount.
 TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
-	exfat-fuse exfatprogs fusefat dosfstools chromium chromium-driver curl \
+	exfat-fuse exfatprogs fusefat dosfstools chromium chromium-driver curl openssl socat \
 	shellcheck eslint node-typescript
 
 STRICT := -Xswiftc -warnings-as-errors

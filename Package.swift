@@ -20,6 +20,7 @@ let package = Package(
   ],
   targets: [
     library("CArchive", debian: "libarchive-dev"),
+    library("CCurl", debian: "libcurl4-openssl-dev"),
     library("CISAL", debian: "libisal-dev"),
     library("CLinux", debian: "libc6-dev"),
     library("CMicroHTTPD", debian: "libmicrohttpd-dev"),
@@ -49,15 +50,15 @@ let package = Package(
       ],
       resources: demoSamples.map { .embedInCode("../../samples/\($0)") }),
     .target(
-      name: "SatchelWeb", dependencies: ["SatchelApp", "CMicroHTTPD"],
+      name: "SatchelWeb", dependencies: ["SatchelApp", "CMicroHTTPD", "CCurl"],
       resources: [.embedInCode("Assets/app.js"), .embedInCode("Assets/style.css")]),
     .executableTarget(name: "SatchelCLI", dependencies: ["SatchelWeb"]),
 
-    .target(name: "FuzzTargets", dependencies: ["SatchelApp"], path: "Tools/Fuzz/Targets"),
+    .target(name: "FuzzTargets", dependencies: ["SatchelWeb"], path: "Tools/Fuzz/Targets"),
     .executableTarget(
       name: "satchel-fuzz", dependencies: ["FuzzTargets"], path: "Tools/Fuzz/Driver"),
     .executableTarget(
       name: "satchel-bench", dependencies: ["SatchelApp"], path: "Tools/Bench/Helper"),
-    .testTarget(name: "SatchelTests", dependencies: ["SatchelApp", "FuzzTargets"], path: "Tests"),
+    .testTarget(name: "SatchelTests", dependencies: ["SatchelWeb", "FuzzTargets"], path: "Tests"),
   ]
 )

@@ -48,6 +48,7 @@ package final class DepotEngine {
   }
 
   package var folder: Path { store.base.folder }
+  package var scratchFolder: Path { store.base.scratchFolder }
   package var environment: Environment { store.base.environment }
   package var signingKey: PublicKey { keys.signing.publicKey }
   package var recipient: AgeRecipient { keys.identity.recipient }
@@ -75,6 +76,11 @@ package final class DepotEngine {
 
   func sign(_ checkpoint: Checkpoint) -> SignedCheckpoint {
     SignedCheckpoint(checkpoint, of: id, signedBy: keys.signing)
+  }
+
+  func sign(_ operation: ReportOperation) throws -> SignedLine {
+    let line = try operation.line()
+    return SignedLine(line: line, signature: keys.signing.sign(line, as: .operation))
   }
 
   /// A name with its spacing tidied.

@@ -67,12 +67,3 @@ package final class DeviceEngine {
     return report
   }
 }
-
-extension FormCatalog {
-  func form(withHash hash: Digest) throws -> Form {
-    guard let form = self[hash]?.form else {
-      throw SatchelError.storeDamaged("a report's form is missing.")
-    }
-    return form
-  }
-}

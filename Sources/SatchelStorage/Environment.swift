@@ -25,9 +25,13 @@ package struct Environment: Sendable {
     clock_gettime(CLOCK_REALTIME, &time)
     return Timestamp(milliseconds: time.tv_sec * 1000 + time.tv_nsec / 1_000_000)
   }
+  package var sleep: @Sendable (Duration) -> Void = { usleep(UInt32($0 / .microseconds(1))) }
   package var appVersion = AppVersion.current
   package var progress: @Sendable (ProgressEvent) -> Void = { _ in }
   package var isCancelled: @Sendable () -> Bool = { false }
+
+  /// How long to wait for another process's lock before giving up. Nil is for ever.
+  package var patience: Duration?
 
   package init() {}
 
@@ -35,6 +39,15 @@ package struct Environment: Sendable {
   package func report(_ event: ProgressEvent) throws {
     if isCancelled() { throw SatchelError.cancelled }
     progress(event)
+  }
+
+  /// Waits, unless the work is cancelled meanwhile.
+  package func wait(_ duration: Duration, as activity: String) throws {
+    let step = Duration.milliseconds(100)
+    for index in 0...Int(duration / step) {
+      try report(ProgressEvent(activity))
+      sleep(max(.zero, min(step, duration - step * index)))
+    }
   }
 
   package func newID<Subject>() -> Identifier<Subject> { Identifier(at: now(), random: random) }

@@ -177,7 +177,7 @@ struct ConflictTests {
     #expect(try world.depot.amend(id, patch: json(#"{"flow": 7}"#), by: "clerk").revision == 3)
     let item = try #require(world.depot.show(id).history.last)
     #expect(
-      item.isSignedByDepot && item.operation.author.account == "north"
+      item.operation.isSignedByDepot && item.operation.author.account == "north"
         && item.operation.author.by == "clerk")
   }
 }

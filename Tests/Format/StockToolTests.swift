@@ -52,6 +52,14 @@ struct StockToolTests {
     _ = try world.depot.importBundles(under: [world.stick])
     _ = try world.depot.decide(
       world.depot.openProposals()[0].operation.id, .dismissed, by: "clerk", reason: "Cancelled")
+
+    let batch =
+      #"{"deviceId": "a", "appVersion": "1", "schemaVersion": 1, "reports": [{"localId": "1", "assignmentId": "B", "payload": {"condition": "good"}}]}"#
+    let north = try #require(world.depot.accounts().first { $0.name == "north" })
+    try world.depot.hear(KeylessBatch(parsing: Bytes(batch)), from: north) { _ in }
+    _ = try world.depot.add(
+      PhotoUpload(MemorySource([1]), name: "a"), toReport: "\(world.depot.reports()[0].id)",
+      from: north)
     let receipt = try world.depot.writeReceipts(to: world.stick).receipts[0]
 
     var checked = Set<String>()

@@ -20,6 +20,8 @@ func eventually<Value>(
 /// `satchel … serve`, until it is dropped.
 final class Server {
   let url: String
+  /// Empty unless it was asked for.
+  let syncUrl: String
   private let process: Running
 
   init(_ side: String, in scratch: Scratch, _ more: [String] = []) throws {
@@ -27,13 +29,11 @@ final class Server {
     let process = try scratch.start("\(side) serve --json --media media", more)
     self.process = process
     url = try eventually("the address") { try? json(process.outputSoFar).get("url") as String }
+    syncUrl = try json(process.outputSoFar).optional("syncUrl") ?? ""
   }
 
   /// Killed, as a dead battery would.
-  deinit {
-    process.send(SIGKILL)
-    _ = try? process.finish()
-  }
+  deinit { process.stop() }
 
   var base: String { String(url.prefix { $0 != "?" }) }
 }

@@ -34,7 +34,8 @@ final class Forger {
     let environment = world.deviceEnvironment
     var operation = ReportOperation(
       id: environment.newID(), author: author, reportId: base?.reportId ?? environment.newID(),
-      form: try #require(device.forms().newest("pump")), payload: try json(answers), photos: [])
+      form: try #require(device.forms().newest("pump")).reference, payload: try json(answers),
+      photos: [])
     operation.base = try base.map {
       ReportOperation.Base(id: $0.id, hash: Digest(of: try $0.line()), revision: nil)
     }

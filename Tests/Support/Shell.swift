@@ -49,6 +49,11 @@ final class Running {
 
   func send(_ signal: Int32) { kill(id, signal) }
 
+  func stop() {
+    send(SIGKILL)
+    _ = try? finish()
+  }
+
   /// A process that hangs is killed, so that its test fails instead of hanging too.
   @discardableResult
   func finish() throws -> Finished {

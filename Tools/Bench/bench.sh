@@ -1,12 +1,14 @@
 #!/usr/bin/env bash
 # Measures the release build beside its peers, and prints one table. See docs/performance.md.
-# Usage: bench.sh [photos] [reports] [memory] [repair] [screens]
+# Usage: bench.sh [photos] [reports] [memory] [repair] [screens] [network]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH="$root/.build/release:$root/.build/age/bin:$PATH"
 rounds=${ROUNDS:-5}
 # shellcheck source=Tools/Bench/peers.sh
 . "$root/Tools/Bench/peers.sh"
+# shellcheck source=Tools/Bench/network.sh
+. "$root/Tools/Bench/network.sh"
 
 # conda-forge's age is newer and quicker than Debian's, so it is the fairer peer.
 if [ ! -e "$root/.build/age" ] && command -v micromamba >/dev/null; then
@@ -218,8 +220,8 @@ screens() {
 
 echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), age $(age_version), medians of $rounds rounds"
 printf '| %-62s | %10s | %6s | %-44s |\n|---|--:|--:|---|\n' work time memory compared
-[ $# -gt 0 ] || set -- photos reports memory repair screens
+[ $# -gt 0 ] || set -- photos reports memory repair screens network
 for part in "$@"; do
-  case $part in photos | reports | memory | repair | screens) "$part" ;; *) echo "No part $part" >&2 && exit 64 ;; esac
+  case $part in photos | reports | memory | repair | screens | network) "$part" ;; *) echo "No part $part" >&2 && exit 64 ;; esac
   find . -mindepth 1 -maxdepth 1 ! -name results -exec rm -rf {} +
 done

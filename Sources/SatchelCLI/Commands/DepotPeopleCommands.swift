@@ -5,7 +5,7 @@ import SatchelTables
 
 /// Accounts and their devices.
 enum DepotPeopleCommands {
-  static let all = [invite, devices, approve, discard, revoke]
+  static let all = [invite, token, devices, approve, discard, revoke]
 
   private static let out = Option("--out FILE", "Where the invite goes; with --csv, a folder")
   private static let role = Option(
@@ -17,6 +17,8 @@ enum DepotPeopleCommands {
     "--cancel", "Cancel the account's unused invites, or the one whose ID is given")
   private static let reinstate = Option(
     "--reinstate", "Let a revoked account work again, on a new device")
+  private static let revokeToken = Option(
+    "--revoke", "Revoke the account's tokens, or the one whose ID is given")
   private static let clear = Option(
     "--clear-flags DEVICE", "Take down a device's flags once you have looked into them")
   private static let account = Option("--account ACCOUNT", "Whose device it is").required
@@ -42,7 +44,7 @@ enum DepotPeopleCommands {
     guard let path = call.path(out) else {
       let cancelled = try depot.cancelInvites(call.arguments[0])
       return Outcome(
-        .record(["cancelled": cancelled]),
+        .record(["cancelled": cancelled.map(\.asInvite)]),
         summary:
           "Cancelled \(cancelled.count.counted("invite")). A device that uses one all the same waits for approval."
       )
@@ -77,17 +79,45 @@ enum DepotPeopleCommands {
     }
   }
 
+  private static let token = Command(
+    "depot token ACCOUNT", "Make a token for an app that has no keys",
+    options: [name, revokeToken, reinstate]
+  ) { call in
+    let depot = try call.depot()
+    guard !call.has(revokeToken) else {
+      let revoked = try depot.revokeTokens(call.arguments[0])
+      return Outcome(
+        .record(["revoked": revoked.map(\.asToken)]),
+        summary: "Revoked \(revoked.count.counted("token")).")
+    }
+    let (secret, token, isNew) = try depot.issueToken(
+      for: Invitee(account: call.arguments[0], name: call[name]), reinstating: call.has(reinstate))
+    return Outcome(token.asToken.adding(.record(["token": secret, "newAccount": isNew]))) {
+      screen in
+      screen.summary(
+        "The token \(token.hash.short), for \(isNew ? "the new account " : "")\(token.account):")
+      screen.line(secret)
+      screen.summary("Whoever has it can work as that account. It is not shown again.")
+    }
+  }
+
   private static let devices = Command(
     "depot devices", "List the devices, with flags that say what to do", options: [clear]
   ) { call in
     let depot = try call.depot()
     try call[clear].map(depot.clearFlags)
-    let (devices, invites) = (try depot.devices(), try depot.openInvites())
-    return Outcome(.record(["devices": devices, "openInvites": invites])) { screen in
+    let (devices, invites, tokens) = (
+      try depot.devices(), try depot.openInvites(), try depot.tokens()
+    )
+    return Outcome(
+      .record([
+        "devices": devices, "openInvites": invites.map(\.asInvite), "tokens": tokens.map(\.asToken),
+      ])
+    ) { screen in
       let rows = devices.map {
         [
           $0.id.short, $0.account, $0.lastHeard?.readable ?? "never", $0.appVersion ?? "-",
-          $0.signingKey.fingerprint,
+          $0.signingKey?.fingerprint ?? "no keys: \($0.keylessName ?? "")",
           $0.isRevoked ? "revoked" : $0.flags.map(\.code).joined(separator: " "),
         ]
       }
@@ -95,7 +125,10 @@ enum DepotPeopleCommands {
       advise(on: devices, screen)
       screen.table(
         ["UNUSED INVITE", "ACCOUNT", "WRITTEN"],
-        invites.map { [$0.tokenHash.short, $0.account, "\($0.created.day)"] })
+        invites.map { [$0.hash.short, $0.account, "\($0.created.day)"] })
+      screen.table(
+        ["TOKEN", "ACCOUNT", "MADE"],
+        tokens.map { [$0.hash.short, $0.account, "\($0.created.day)"] })
       screen.summary(
         "\(devices.count.counted("device")). A device is listed once its first bundle has come in.")
     }
@@ -133,13 +166,21 @@ enum DepotPeopleCommands {
   private static let revoke = Command(
     "depot revoke DEVICE|ACCOUNT", "Stop accepting a device's work, or an account's"
   ) { call in
-    let (devices, account) = try call.depot().revoke(call.arguments[0])
+    let depot = try call.depot()
+    let (devices, account) = try depot.revoke(call.arguments[0])
+    let app = try depot.devices().first {
+      account == nil && $0.id == devices[0] && $0.keylessName != nil
+    }
+    let advice = app.map {
+      " Its token still works under any other device name: `satchel depot token \($0.account) --revoke`."
+    }
     let subject =
       account.map { "the account \($0) with \(devices.count.counted("device"))" }
       ?? "the device \(devices[0].short)"
     return Outcome(
       .record(["account": account, "devices": devices]),
       summary:
-        "Revoked \(subject). Work that still arrives is kept, and waits in `satchel depot review`.")
+        "Revoked \(subject). Work that still arrives is kept, and waits in `satchel depot review`.\(advice ?? "")"
+    )
   }
 }

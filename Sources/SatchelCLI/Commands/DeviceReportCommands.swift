@@ -80,7 +80,7 @@ enum DeviceReportCommands {
       } else {
         screen.answers(detail.content.payload, of: form)
       }
-      screen.photos(detail.content.photos.map { ($0, "") })
+      screen.photos(detail.photos.map { ($0, "") })
       if let draft = detail.draft { showRest(of: draft, form, screen) }
       if !detail.faults.isEmpty { screen.heading("To correct") }
       for fault in detail.faults { screen.line("  \(fault)") }
@@ -125,6 +125,8 @@ enum DeviceReportCommands {
     case (.rejected, _):
       return
         "Correct it with `satchel device amend \(id)`, or give it up with `satchel device resolve \(id) --accept-server`."
+    case _ where report.hasFailedSync:
+      return "The last sync failed. Try again, or export to a stick."
     default:
       return report.needsAttention
         ? "No verdict after five exports. Ask whether the sticks reach the depot, and whether it knows this device."

@@ -2,6 +2,7 @@ import SatchelCore
 import SatchelDevice
 import SatchelFormat
 import SatchelStorage
+import SatchelWeb
 
 /// Sticks out and in, and keeping the device sound.
 enum DeviceSyncCommands {
@@ -11,6 +12,8 @@ enum DeviceSyncCommands {
   private static let parity = Option("--parity PERCENT", "How much repair data to add (default: 5)")
   private static let keep = Option(
     "--keep", "Leave answered bundles and used receipts on the stick")
+  private static let retries = Option(
+    "--retries N", "How often to try a failing network again (default: \(Backoff.defaultRetries))")
   private static let allSynced = Option(
     "--all-synced", "Remove every confirmed report now, not only those past their retention")
   private static let giveUp = Option(
@@ -46,24 +49,50 @@ enum DeviceSyncCommands {
   }
 
   private static let sync = Command(
-    "device sync DIR", "Receive, then export", options: [maxBytes, parity, keep]
+    "device sync DIR|URL", "Receive, then export: with a stick, or with the depot over a network",
+    options: [maxBytes, parity, keep, retries]
   ) { call in
-    let (options, device) = (try exportOptions(call), try call.device())
-    let received = try device.receive(from: call.paths, keepingFiles: call.has(keep))
-    let heard =
-      (["Applied \(received.applied.counted("receipt"))."] + received.warnings.map(\.message) + [
-        "Then the export failed"
-      ]).joined(separator: " ")
-    let exported =
-      received.applied == 0
-      ? try device.export(to: call.paths[0], options: options)
-      : try locatingErrors(in: heard) { try device.export(to: call.paths[0], options: options) }
+    let isNetwork = DepotAddress.isMeant(by: call.arguments[0])
+    if let option = (isNetwork ? [maxBytes, parity, keep] : [retries]).first(where: call.has) {
+      throw call.command.misuse(
+        "\(option.name) is only for \(isNetwork ? "a stick" : "a network").")
+    }
+    let (options, backoff) = (
+      try exportOptions(call), Backoff(retries: try call.number(retries) ?? Backoff.defaultRetries)
+    )
+    let link = isNetwork ? try call.depotAddress(call.arguments[0]).link() : nil
+    let device = try call.device()
+    let result =
+      try link.map { try device.sync(over: $0, backoff: backoff) }
+      ?? device.sync(with: call.paths[0], options: options, keepingFiles: call.has(keep))
+    // No network is the usual state in the field, so a script is not told that anything failed.
+    let isDone =
+      result.received.refused.isEmpty && result.sent.remaining == 0 && result.setback == nil
     return Outcome(
-      received.json.adding(exported.json), warnings: received.warnings + exported.warnings,
-      status: received.refused.isEmpty && exported.remaining == 0 ? 0 : 3
-    ) {
-      draw(received, $0)
-      draw(exported, $0)
+      result.json, warnings: result.warnings,
+      status: isDone || result.setback?.code == .syncOffline ? 0 : 3
+    ) { screen in
+      guard !isNetwork else { return draw(overNetwork: result, screen) }
+      draw(result.received, screen)
+      draw(result.sent, screen)
+    }
+  }
+
+  private static func draw(overNetwork result: SyncResult, _ screen: Screen) {
+    let sent = result.sent
+    if result.received.applied > 0 {
+      screen.summary(
+        sent.operations + sent.photos == 0
+          ? "Nothing new to send, so asked the depot for news."
+          : "Sent \(sent.operations.counted("operation")) and \(sent.photos.counted("photo")) (\(sent.bytes.asByteSize))."
+      )
+      draw(result.received, screen)
+    }
+    if let setback = result.setback {
+      screen.line("\(setback.message) [\(setback.code)]")
+      screen.summary(setback.hint)
+    } else if sent.remaining > 0 {
+      screen.line("\(sent.remaining.counted("report")) left behind, whole or in part.")
     }
   }
 

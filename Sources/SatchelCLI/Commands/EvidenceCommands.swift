@@ -74,6 +74,11 @@ enum EvidenceCommands {
           "Anyone can make such a package. Get the fingerprint from the depot itself, and give it with --depot."
         )
       }
+      if result.signedByDepot > 0 {
+        screen.line(
+          "The depot itself signed \(result.signedByDepot.counted("record")), so for those there is only its word. index.html marks them."
+        )
+      }
       if let older = result.grewFrom {
         screen.line(
           "The ledger has only grown, from \(older.length.grouped) entries to \(result.checkpoint?.length.grouped ?? "")."

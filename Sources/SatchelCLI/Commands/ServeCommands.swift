@@ -1,8 +1,9 @@
 import Glibc
 import SatchelCore
+import SatchelStorage
 import SatchelWeb
 
-/// The screens, for a browser on the same machine.
+/// The screens, for a browser on the same machine, and the depot's sync routes.
 enum ServeCommands {
   static let all = [console, field]
 
@@ -11,22 +12,36 @@ enum ServeCommands {
   private static let media = Option(
     "--media DIR", "Offer the folders in DIR as sticks (default: what is mounted under /media)")
 
+  private static let listen = Option(
+    "--sync HOST:PORT", "Also take work over a network, on that address (port 0 picks one)")
+  private static let depot = Option(
+    "--sync URL", "Also sync with the depot at that address, at launch and on demand")
+
   private static let console = Command(
-    "depot serve", "Open the depot console in a browser", options: [port, media]
+    "depot serve", "Open the depot console in a browser, and the sync routes if asked",
+    options: [port, media, listen]
   ) { call in
-    try serve(
-      Screens.console(
-        store: call.storeFolder(), clerk: call.clerk, sticksIn: call.path(media),
-        port: chosenPort(call)), call)
+    let (store, port) = (try call.storeFolder(), try chosenPort(call))
+    var environment = Environment()
+    environment.isCancelled = { Signals.wasInterrupted }
+    let sync = try call.value(listen, expecting: "HOST:PORT, such as 127.0.0.1:8750", Endpoint.init)
+      .map {
+        try SyncServer(store: store, at: $0, environment: environment, log: Screen.warn)
+      }
+    defer { sync?.stop() }
+    return try serve(
+      Screens.console(store: store, clerk: call.clerk, sticksIn: call.path(media), port: port),
+      syncUrl: sync?.url, call)
   }
 
   private static let field = Command(
-    "device serve", "Open the field app in a browser", options: [port, media]
+    "device serve", "Open the field app in a browser", options: [port, media, depot]
   ) { call in
     let lock = try call.passphraseLock(isNew: false, mayPrompt: false)
     return try serve(
       Screens.field(
         store: call.storeFolder(), keyStorage: lock, sticksIn: call.path(media),
+        depot: call[depot].map(call.depotAddress),
         port: chosenPort(call)), call)
   }
 
@@ -34,10 +49,17 @@ enum ServeCommands {
     try call.value(port, expecting: "a number from 0 to 65535") { UInt16($0).map(Int.init) } ?? 0
   }
 
-  private static func serve(_ screens: Screens, _ call: Invocation) -> Outcome {
-    Outcome(.record(["url": screens.url])) { screen in
+  private static func serve(_ screens: Screens, syncUrl: String? = nil, _ call: Invocation)
+    -> Outcome
+  {
+    Outcome(.sparse(["url": screens.url, "syncUrl": syncUrl])) { screen in
       screen.summary("Open this address in a browser on this machine. It works once. Ctrl-C stops.")
       screen.line(screens.url)
+      guard let syncUrl else { return }
+      screen.summary(
+        "Devices and apps sync with this address. It has no TLS: put a reverse proxy in front of it."
+      )
+      screen.line(syncUrl)
     }.print(asJSON: call.has(.json), isQuiet: call.has(.quiet))
     while !Signals.wasInterrupted { usleep(200_000) }
     screens.stop()

@@ -4,6 +4,7 @@ import SatchelCore
 import SatchelDepot
 import SatchelDevice
 import SatchelStorage
+import SatchelWeb
 
 /// An environment variable, unless it is unset or empty.
 func variable(_ name: String) -> String? {
@@ -48,6 +49,11 @@ extension Invocation {
         "The two passphrases differ. Nothing was changed.", hint: "Try again.")
     }
     return try PassphraseLock(passphrase)
+  }
+
+  /// The variables are those that the `curl` program reads.
+  func depotAddress(_ url: String) throws -> DepotAddress {
+    try DepotAddress(url, certificates: variable("CURL_CA_BUNDLE") ?? variable("SSL_CERT_FILE"))
   }
 
   /// Who acts at the depot.

@@ -32,9 +32,8 @@ struct Outcome {
           json.adding(.sparse(["warnings": warnings.isEmpty ? nil : warnings])).line)
         ? status : 1
     }
-    let (screen, errors) = (Screen(.output, isQuiet: isQuiet), Screen(.errors))
-    for warning in warnings { errors.line("warning: \(warning.message) [\(warning.code)]") }
-    errors.flush()
+    for warning in warnings { Screen.warn(warning) }
+    let screen = Screen(.output, isQuiet: isQuiet)
     draw(screen)
     return screen.flush() ? status : 1
   }

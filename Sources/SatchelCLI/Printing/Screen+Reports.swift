@@ -55,10 +55,9 @@ extension Screen {
         [$0.status.rawValue, $0.code?.rawValue, item.isOpen ? "(open)" : nil].compactMap { $0 }
           .joined(separator: " ")
       }
-      let signer =
-        item.isSignedByDepot ? "signed by the depot" : "on device \(author.deviceId.short)"
+
       line(
-        "  \(operation.id.short)  \(what): \(verdict ?? "no verdict yet"). By \(author.by), \(signer), \(author.time.readable)."
+        "  \(operation.id.short)  \(what): \(verdict ?? "no verdict yet"). By \(author.by), signed by \(item.signer), \(author.time.readable)."
       )
       for fault in item.verdict?.faults ?? [] { line("            \(fault)") }
       if let decision = item.decision {
@@ -73,7 +72,7 @@ extension Screen {
     let rows = reports.map { report in
       let note =
         report.code?.rawValue
-        ?? (report.needsAttention ? "exported 5 times or more with no verdict" : "")
+        ?? report.trouble ?? ""
       return [
         report.id.short, report.formId, report.assignmentId ?? "-",
         report.revision.map(String.init) ?? "-", report.label, note,

@@ -59,6 +59,13 @@ final class Screen {
     return terminal.write(pending)
   }
 
+  /// Writes a warning to standard error at once.
+  @Sendable static func warn(_ warning: Warning) {
+    let screen = Screen(.errors)
+    screen.line("warning: \(warning.message) [\(warning.code)]")
+    screen.flush()
+  }
+
   /// Shows control characters, and those that reorder text, as escapes.
   static func safe(_ text: String) -> String {
     func isUnsafe(_ scalar: Unicode.Scalar) -> Bool {

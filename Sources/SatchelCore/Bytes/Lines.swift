@@ -14,6 +14,15 @@ extension Bytes {
     }
   }
 
+  package func firstIndex(of needle: Bytes) -> Int? {
+    var start = 0
+    while let first = needle.first, let index = firstIndex(of: first, from: start) {
+      if self[index...].starts(with: needle) { return index }
+      start = index + 1
+    }
+    return nil
+  }
+
   /// Each line with its newline. A last line that lacks one is returned as it is.
   package func lines() throws -> [Bytes] {
     var (lines, start) = ([Bytes](), 0)

@@ -61,6 +61,12 @@ package struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConv
 
   package static let evidenceInvalid = Self("EVIDENCE_INVALID")
 
+  // The network.
+  package static let syncOffline = Self("SYNC_OFFLINE")
+  package static let syncFailed = Self("SYNC_FAILED")
+  package static let tokenInvalid = Self("TOKEN_INVALID")
+  package static let depotUnavailable = Self("DEPOT_UNAVAILABLE")
+
   // Warnings.
   package static let depotRestored = Self("DEPOT_RESTORED")
   package static let receiptNotWritten = Self("RECEIPT_NOT_WRITTEN")

@@ -24,6 +24,12 @@ package struct Limit: Sendable {
     name: "bytes in an unpacked workbook", maximum: 100_000_000)
   package static let tableColumns = Self(name: "columns in an exported table", maximum: 16_000)
   package static let tableCells = Self(name: "cells in a table", maximum: 5_000_000)
+  package static let reportsInRequest = Self(name: "reports in one request", maximum: 1_000)
+  package static let requestBytes = Self(
+    name: "bytes in a request with reports", maximum: 8_000_000)
+  /// A bundle with the largest photo, or the receipt for it.
+  package static let transferBytes = Self(
+    name: "bytes in a file sent over a network", maximum: 2_200_000_000)
   package static let inputBytes = Self(name: "bytes in a file from a person", maximum: 256_000_000)
 
   package var exceeded: SatchelError {

@@ -50,6 +50,9 @@ package struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible
       hint: "Copy the store's folder somewhere safe, then run `check` to list every fault.")
   }
 
+  package static let busy = Self(
+    .depotUnavailable, "The depot is busy with other work.", hint: "Try again in a moment.")
+
   package static let cancelled = Self(
     .cancelled, "Stopped before the end. No work is lost.",
     hint: "Run the same command again to finish.")

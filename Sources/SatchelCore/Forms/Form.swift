@@ -1,5 +1,8 @@
 /// One published version of a form. Its schema alone decides which answers are valid.
 package final class Form: Sendable {
+  /// How an operation names a form version.
+  package typealias Reference = (id: String, version: Int, hash: Digest)
+
   package struct Step: Sendable {
     package let title: String
     package let fields: [String]
@@ -45,6 +48,7 @@ package final class Form: Sendable {
   }
 
   package var name: String { "\(id) version \(version)" }
+  package var reference: Reference { (id, version, hash) }
 
   /// What is wrong with a report's answers and photo list (D2, V8).
   package func faults(in payload: JSONValue, photos list: [Photo]) -> [FieldFault] {
@@ -76,7 +80,20 @@ package final class Form: Sendable {
       .reportRejected, "The answers do not fit the form \(name).", hint: hint, faults: faults)
   }
 
-  package func takesPhotos(for field: String) -> Bool {
+  /// Fails unless a new photo can have this slot or field, and this caption.
+  package func checkLabels(field: String?, caption: String?) throws {
+    if let field, !takesPhotos(for: field) {
+      let known = photos.slots.map(\.name) + root.leaves.map(\.name)
+      throw SatchelError.invalid(
+        "The form \(id) has no slot or field \(field.abridged(to: 100)).\(field.suggestion(among: known))",
+        hint: "Leave the field out, or use one of: \(known.joined(separator: ", ")).")
+    }
+    guard caption?.utf8.count ?? 0 <= 2000 else {
+      throw SatchelError.invalid("A caption can have up to 2,000 bytes.")
+    }
+  }
+
+  private func takesPhotos(for field: String) -> Bool {
     photos.slots.contains { $0.name == field } || root.field(at: field) != nil
   }
 

@@ -21,6 +21,14 @@ package struct FormCatalog: Sendable {
 
   package subscript(hash: Digest) -> Entry? { byHash[hash] }
 
+  /// The form that a stored report names.
+  package func form(withHash hash: Digest) throws -> Form {
+    guard let form = self[hash]?.form else {
+      throw SatchelError.storeDamaged("a report's form is missing.")
+    }
+    return form
+  }
+
   package func versions(of id: String) -> [Entry] { entries.filter { $0.form.id == id } }
 
   /// The version that new reports use.

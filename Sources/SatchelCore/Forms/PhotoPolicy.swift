@@ -18,4 +18,14 @@ package struct PhotoPolicy: Sendable {
       throw SatchelError.invalid("quality must be 1 to 100, and maxEdge at least 16.")
     }
   }
+
+  /// D6.
+  package func refuseIfOverCap(_ name: String, size: Int, beside others: [Photo]) throws {
+    let used = others.reduce(0) { $0 + $1.size }
+    guard used + size > maxBytes else { return }
+    throw SatchelError(
+      .photoLimit,
+      "\(name) was not attached: its \(size.asByteSize) would pass the cap of \(maxBytes.asByteSize) (\(maxBytes) bytes) for one report, of which \(used.asByteSize) is used.",
+      hint: "Use a smaller photo, or leave another out. The report stands without it.")
+  }
 }

@@ -11,6 +11,17 @@ extension JSONValue {
     }
   }
 
+  /// Reads JSON, but not the value of any member named `key`, so that a fault in one of those
+  /// spoils no other. In its place stands its position in `texts`.
+  package static func parse(_ bytes: Bytes, settingAside key: String) throws -> (
+    value: JSONValue, texts: [Bytes]
+  ) {
+    try bytes.withUnsafeBufferPointer {
+      var parser = JSONParser(text: $0, firstLine: 1, asideKey: key)
+      return (try parser.document(depth: 0), parser.asides)
+    }
+  }
+
   /// Reads a file that a person saved, which may have a byte order mark or be UTF-16.
   package init(saved bytes: Bytes) throws {
     try self.init(parsing: DecodedText(bytes, guessing: false).utf8)
@@ -33,6 +44,8 @@ extension JSONValue {
 private struct JSONParser {
   let text: UnsafeBufferPointer<UInt8>
   let firstLine: Int
+  var asideKey: String?
+  var asides: [Bytes] = []
   var offset = 0
   var valueCount = 0
 
@@ -82,10 +95,31 @@ private struct JSONParser {
       }
       skipSpace()
       guard take(":") else { throw unexpected("a colon") }
-      members.append((key, try value(depth: depth)))
+      members.append(
+        (key, asideKey?.isIdentical(with: key) == true ? setValueAside() : try value(depth: depth)))
       hasMore = try separator(closer: "}")
     }
     return .object(JSONObject(unique: members))
+  }
+
+  /// Finds the value's end by its brackets and quotes alone.
+  mutating func setValueAside() -> JSONValue {
+    let start = offset
+    var (depth, isInString) = (0, false)
+    scan: while offset < text.count {
+      switch Unicode.Scalar(next) {
+      case "\"": isInString.toggle()
+      case "\\" where isInString: offset += 1
+      case _ where isInString: break
+      case "," where depth == 0, "}" where depth == 0, "]" where depth == 0: break scan
+      case "{", "[": depth += 1
+      case "}", "]": depth -= 1
+      default: break
+      }
+      offset = min(offset + 1, text.count)
+    }
+    asides.append(Bytes(slice(from: start)))
+    return (asides.count - 1).json
   }
 
   mutating func array(depth: Int) throws -> JSONValue {

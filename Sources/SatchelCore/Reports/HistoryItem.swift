@@ -12,7 +12,13 @@ package struct HistoryItem: Sendable, JSONRepresentable {
     )
   }
 
-  package var isSignedByDepot: Bool { operation.author.deviceId == operation.author.depotId }
+  /// Who signed it, in words that follow "signed by".
+  package var signer: String {
+    if let keyless = operation.keyless {
+      return "the depot, for the app \(keyless.deviceId), which has no keys"
+    }
+    return operation.isSignedByDepot ? "the depot" : "device \(operation.author.deviceId.short)"
+  }
 
   package var json: JSONValue {
     .record([
@@ -21,7 +27,7 @@ package struct HistoryItem: Sendable, JSONRepresentable {
       "revision": verdict?.revision, "open": isOpen, "faults": verdict?.faults ?? [],
       "decision": decision,
       "by": operation.author.by, "deviceId": operation.author.deviceId,
-      "signedByDepot": isSignedByDepot,
+      "signedByDepot": operation.isSignedByDepot, "keyless": operation.keyless,
       "deviceTime": operation.author.time, "baseOperation": operation.base?.id,
       "schemaVersion": operation.schemaVersion, "payload": operation.payload,
       "photos": operation.photos,

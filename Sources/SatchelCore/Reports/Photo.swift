@@ -32,6 +32,13 @@ package struct Photo: Hashable, Sendable {
   package var stem: String { String(name[..<(name.lastIndex(of: ".") ?? name.endIndex)]) }
 }
 
+extension [Photo] {
+  /// A report's photos: those of an operation, and then the uploads that it does not name itself.
+  package func adding(uploads: [Photo]) -> [Photo] {
+    self + uploads.filter { upload in !contains { $0.sha256 == upload.sha256 } }
+  }
+}
+
 extension Photo: JSONConvertible {
   package init(json: JSONValue) throws {
     let original: JSONValue? = try json.optional("original")

@@ -38,6 +38,20 @@ package struct ReportOperation: Sendable {
     }
   }
 
+  /// What an app with no keys calls its device and the report. The depot signs for such an app.
+  package struct Keyless: Sendable, JSONConvertible {
+    package let deviceId: String
+    package let localId: String
+
+    package init(deviceId: String, localId: String) {
+      (self.deviceId, self.localId) = (deviceId, localId)
+    }
+    package init(json: JSONValue) throws {
+      try self.init(deviceId: json.get("deviceId"), localId: json.get("localId"))
+    }
+    package var json: JSONValue { .record(["deviceId": deviceId, "localId": localId]) }
+  }
+
   package var id: OperationID
   package var kind = Kind.write
   package var author: Author
@@ -51,15 +65,18 @@ package struct ReportOperation: Sendable {
   package var formHash: Digest
   package var payload: JSONValue
   package var photos: [Photo]
+  package var keyless: Keyless?
 
   package init(
-    id: OperationID, author: Author, reportId: ReportID, form: Form, payload: JSONValue,
+    id: OperationID, author: Author, reportId: ReportID, form: Form.Reference, payload: JSONValue,
     photos: [Photo]
   ) {
     (self.id, self.author, self.reportId) = (id, author, reportId)
-    (formId, schemaVersion, formHash) = (form.id, form.version, form.hash)
+    (formId, schemaVersion, formHash) = form
     (self.payload, self.photos) = (payload, photos)
   }
+
+  package var isSignedByDepot: Bool { keyless != nil || author.deviceId == author.depotId }
 
   /// Reads a signed line. Fields that a later release may have added are passed over.
   package init(line: Bytes) throws {
@@ -87,6 +104,7 @@ package struct ReportOperation: Sendable {
     formHash = try json.get("formHash")
     payload = .object(try json.get("payload"))
     photos = try json.get("photos")
+    keyless = try json.optional("keyless")
     // Measuring the payload means writing it out again, and a short line cannot be over.
     if line.count > Limit.payloadBytes.maximum / 6 { try Self.checkLimits(of: payload) }
     try Self.checkLimits(of: photos)
@@ -96,7 +114,7 @@ package struct ReportOperation: Sendable {
   package func line() throws -> Bytes {
     try Self.checkLimits(of: payload)
     try Self.checkLimits(of: photos)
-    let line = JSONValue.record([
+    let fields = JSONValue.record([
       "v": 1, "operationId": id, "kind": kind, "depotId": author.depotId,
       "deviceId": author.deviceId, "account": author.account, "by": author.by,
       "sequence": author.sequence, "reportId": reportId, "baseOperation": base?.id,
@@ -104,7 +122,8 @@ package struct ReportOperation: Sendable {
       "assignmentId": assignmentId, "assignmentHash": assignmentHash, "formId": formId,
       "schemaVersion": schemaVersion, "formHash": formHash, "payload": payload, "photos": photos,
       "deviceTime": author.time, "appVersion": author.appVersion,
-    ]).line
+    ])
+    let line = (keyless.map { fields.adding(.record(["keyless": $0])) } ?? fields).line
     try Limit.operationBytes.check(line.count)
     return line
   }

@@ -9,6 +9,7 @@ package struct Signature: Equatable, Sendable {
     case operation = "satchel-operation"
     case checkpoint = "satchel-checkpoint"
     case evidence = "satchel-evidence"
+    case upload = "satchel-upload"
   }
 
   private static let magic = Bytes("SSHSIG")

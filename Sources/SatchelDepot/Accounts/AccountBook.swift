@@ -35,6 +35,26 @@ struct AccountBook {
     return account
   }
 
+  /// The account, for giving it a new invite or token. Reinstating it voids all that it had before.
+  mutating func admit(_ invitee: Invitee, reinstating: Bool, _ ledger: Ledger) throws -> Account {
+    var account = try ensure(invitee, ledger)
+    guard account.isRevoked else { return account }
+    guard reinstating else {
+      throw SatchelError(
+        .accessRevoked, "The account \(account.name) is revoked.",
+        hint: "Add --reinstate to let it work again on a new device.")
+    }
+    account.isRevoked = false
+    try save(account, ledger)
+    for old in try store.openInvites() where old.account == account.name {
+      try store.cancel(invite: old, ledger)
+    }
+    for old in try store.tokens() where old.account == account.name {
+      try store.revoke(old, ledger)
+    }
+    return account
+  }
+
   mutating func save(_ account: Account, _ ledger: Ledger) throws {
     try store.save(account)
     try ledger.append(

@@ -10,7 +10,10 @@ package struct DeviceSummary: Sendable, JSONRepresentable {
 
   package let id: PartyID
   package let account: String
-  package let signingKey: PublicKey
+  /// Nil for an app with no keys.
+  package let signingKey: PublicKey?
+  /// What an app with no keys calls it.
+  package let keylessName: String?
   package let isRevoked: Bool
   package let lastHeard: Timestamp?
   package let appVersion: String?
@@ -18,8 +21,8 @@ package struct DeviceSummary: Sendable, JSONRepresentable {
 
   package var json: JSONValue {
     .record([
-      "deviceId": id, "account": account, "fingerprint": signingKey.fingerprint,
-      "signingKey": signingKey,
+      "deviceId": id, "account": account, "fingerprint": signingKey?.fingerprint,
+      "signingKey": signingKey, "keyless": keylessName,
       "revoked": isRevoked, "lastHeard": lastHeard, "appVersion": appVersion,
       "flags": flags.map(\.code),
       "advice": flags.map(\.advice),
@@ -32,7 +35,8 @@ extension DepotEngine {
     let settings = try store.settings()
     return try store.devices().map {
       DeviceSummary(
-        id: $0.id, account: $0.account, signingKey: $0.signingKey, isRevoked: $0.isRevoked,
+        id: $0.id, account: $0.account, signingKey: $0.isKeyless ? nil : $0.signingKey,
+        keylessName: $0.keylessName, isRevoked: $0.isRevoked,
         lastHeard: $0.contact.lastHeard,
         appVersion: $0.contact.appVersion,
         flags: $0.isRevoked ? [] : flags(for: $0.contact, settings))
@@ -65,15 +69,30 @@ extension DepotEngine {
     }
   }
 
+  @discardableResult
   func enrol(_ key: PublicKey, recipient: String, for account: Account, _ ledger: Ledger) throws
     -> EnrolledDevice
   {
-    let entry = try ledger.append(
-      .enrolment, ["deviceId": key.partyId, "account": account.name, "signingKey": key])
-    var device = EnrolledDevice(
-      id: key.partyId, account: account.name, signingKey: key, recipient: recipient,
-      enrolledEntry: entry)
-    if account.isRevoked {
+    try enrol(
+      EnrolledDevice(
+        id: key.partyId, account: account.name, signingKey: key, recipient: recipient,
+        enrolledEntry: ledger.length), ledger)
+  }
+
+  func enrol(keyless name: String, for account: String, _ ledger: Ledger) throws -> EnrolledDevice {
+    try enrol(
+      EnrolledDevice(
+        id: PartyID(keyless: name, of: account), account: account, signingKey: signingKey,
+        recipient: nil,
+        enrolledEntry: ledger.length, keylessName: name), ledger)
+  }
+
+  private func enrol(_ new: EnrolledDevice, _ ledger: Ledger) throws -> EnrolledDevice {
+    var device = new
+    try ledger.append(
+      .enrolment,
+      ["deviceId": device.id, "account": device.account, "signingKey": device.signingKey])
+    if try store.account(device.account)?.isRevoked == true {
       device.revokedEntry = try ledger.append(.revocation, ["deviceId": device.id])
     }
     try store.save(device)
@@ -82,9 +101,14 @@ extension DepotEngine {
 
   private func device(matching typed: String) throws -> EnrolledDevice {
     let devices = try store.devices()
-    if let device = devices.first(where: { $0.signingKey.fingerprint == typed.trimmed }) {
-      return device
+    let named = devices.filter { $0.keylessName ?? $0.signingKey.fingerprint == typed.trimmed }
+    guard named.count < 2 else {
+      throw SatchelError(
+        .ambiguousId, "\(typed) fits more than one device.",
+        hint:
+          "Give its ID: \(named.map { "\($0.id.short) (\($0.account))" }.joined(separator: ", ")).")
     }
+    if let device = named.first { return device }
     let id = try store.deviceId(matching: typed)
     guard let device = devices.first(where: { $0.id == id }) else {
       throw SatchelError.storeDamaged("a device is missing.")

@@ -52,13 +52,9 @@ extension DepotEngine {
   }
 
   /// Cancels an account's unused invites, or the one whose ID starts with `typed`.
-  package func cancelInvites(_ typed: String) throws -> [OpenInvite] {
+  package func cancelInvites(_ typed: String) throws -> [AccountToken] {
     try store.change { ledger in
-      let open = try store.openInvites()
-      var invites = open.filter { $0.account.folded == typed.folded }
-      if invites.isEmpty, typed.count >= 8 {
-        invites = open.filter { $0.tokenHash.description.hasPrefix(typed.lowercased()) }
-      }
+      let invites = try store.openInvites().named(by: typed)
       guard !invites.isEmpty else {
         throw SatchelError(
           .notFound, "There is no unused invite for \(typed).",
@@ -66,18 +62,12 @@ extension DepotEngine {
             "`satchel depot devices` lists them. A device that has enrolled is stopped with `satchel depot revoke`."
         )
       }
-      for invite in invites { try cancel(invite, ledger) }
+      for invite in invites { try store.cancel(invite: invite, ledger) }
       return invites
     }
   }
 
-  package func openInvites() throws -> [OpenInvite] { try store.openInvites() }
-
-  private func cancel(_ invite: OpenInvite, _ ledger: Ledger) throws {
-    try store.cancel(invite)
-    try ledger.append(
-      .invite, ["account": invite.account, "tokenHash": invite.tokenHash, "cancelled": true])
-  }
+  package func openInvites() throws -> [AccountToken] { try store.openInvites() }
 
   /// The files are written before the commit and named after it. So no invite exists that the
   /// depot does not know, and a path that cannot be written changes nothing.
@@ -90,19 +80,7 @@ extension DepotEngine {
     let invites = try store.change { ledger in
       var book = try AccountBook(store)
       return try invitees.map { invitee in
-        var account = try book.ensure(invitee, ledger)
-        if account.isRevoked {
-          guard reinstating else {
-            throw SatchelError(
-              .accessRevoked, "The account \(account.name) is revoked.",
-              hint: "Add --reinstate to let it work again on a new device.")
-          }
-          account.isRevoked = false
-          try book.save(account, ledger)
-          for old in try store.openInvites() where old.account == account.name {
-            try cancel(old, ledger)
-          }
-        }
+        let account = try book.admit(invitee, reinstating: reinstating, ledger)
         let invite = IssuedInvite(
           account: account, isNewAccount: book.added.contains(account.name),
           code: InviteCode(random: environment.random), path: path(account))
@@ -134,10 +112,10 @@ extension DepotEngine {
   private func container(for invite: IssuedInvite, _ ledger: Ledger) throws -> ContainerWriter {
     let account = invite.account
     let token = Hex.encode(environment.random(16))
-    let open = OpenInvite(
-      tokenHash: Digest(of: Bytes(token)), account: account.name, created: ledger.time)
-    try store.insert(open)
-    try ledger.append(.invite, ["account": account.name, "tokenHash": open.tokenHash])
+    let open = AccountToken(
+      hash: Digest(of: Bytes(token)), account: account.name, created: ledger.time)
+    try store.insert(invite: open)
+    try ledger.append(.invite, ["account": account.name, "tokenHash": open.hash])
     let header = InviteHeader(
       depotName: name, depotRecipient: recipient, account: account.name, name: account.person,
       role: account.role,

@@ -39,7 +39,7 @@ extension DepotEngine {
       try store.change { ledger in
         guard try store.device(first.signingKey.partyId) == nil else { return }
         var book = try AccountBook(store)
-        _ = try enrol(
+        try enrol(
           first.signingKey, recipient: first.recipient,
           for: book.ensure(Invitee(account: first.account), ledger), ledger)
       }

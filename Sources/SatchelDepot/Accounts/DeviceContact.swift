@@ -62,6 +62,7 @@ struct SequenceLog: Sendable, JSONConvertible {
     ])
   }
 
+  var next: Int { highest + 1 }
   var missingCount: Int { gaps.reduce(0) { $0 + $1.count } }
 
   mutating func add(_ number: Int) {

@@ -37,7 +37,10 @@ extension DepotEngine {
           try writer.add(
             EvidenceReport(
               id: report.id, account: report.account,
-              items: store.operations(of: report.id).map(Self.item)))
+              items: store.operations(of: report.id).map(Self.item),
+              uploads: store.uploads(to: report.id).map {
+                EvidenceReport.Upload(signed: $0.signed, record: try $0.record(), entry: $0.entry)
+              }))
         }
       }
       guard writer.reportCount > 0 else {

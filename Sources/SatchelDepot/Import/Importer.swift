@@ -8,10 +8,14 @@ extension DepotEngine {
   package func importBundles(under paths: [Path], options: ImportOptions = ImportOptions()) throws
     -> ImportResult
   {
+    try importing(options) { try $0.run(over: paths) }
+  }
+
+  func importing(_ options: ImportOptions, _ body: (Importer) throws -> ImportResult) throws
+    -> ImportResult
+  {
     try store.base.transferring {
-      try store.rehearsing(if: options.isDryRun) {
-        try Importer(self, options: options).run(over: paths)
-      }
+      try store.rehearsing(if: options.isDryRun) { try body(Importer(self, options: options)) }
     }
   }
 
@@ -19,12 +23,27 @@ extension DepotEngine {
   package func importWork(_ delivery: some Delivery, from source: Path, options: ImportOptions)
     throws -> ImportResult
   {
-    try store.base.transferring { try Importer(self, options: options).run(delivery, from: source) }
+    try importing(options) { try $0.run(delivery, from: source, waitingCopy: nil) }
+  }
+
+  /// Imports a bundle that came over a network, and returns its receipt. A refusal is thrown.
+  package func answer(_ bundle: any SharedSource, through spool: Spool) throws -> (
+    receipt: any SharedSource, warnings: [Warning]
+  ) {
+    try store.base.transferring {
+      let importer = Importer(self, options: ImportOptions(receipts: .none))
+      let file = try BundleFile(open(Path("bundle"), content: bundle, as: .bundle))
+      let warnings = try importer.run(file, from: file.file.path, waitingCopy: file.file).warnings
+      let receipt = try issueReceipt(for: file.header.deviceId).receipt
+      return (try receipt.written(to: spool, random: environment.random), warnings)
+    }
   }
 
   /// Opens a file that a device encrypted to this depot. Whether its sender is known is not checked.
-  package func open(_ path: Path, as kind: FileKind) throws -> InboundFile {
-    let file = try InboundFile(path, key: .identity(keys.identity), tools: tools)
+  package func open(_ path: Path, content: (any SharedSource)? = nil, as kind: FileKind) throws
+    -> InboundFile
+  {
+    let file = try InboundFile(path, content: content, key: .identity(keys.identity), tools: tools)
     let manifest = file.container.manifest
     guard manifest.kind == kind else {
       throw SatchelError(
@@ -87,9 +106,11 @@ final class Importer {
     return try finish()
   }
 
-  func run(_ delivery: some Delivery, from source: Path) throws -> ImportResult {
+  func run(_ delivery: some Delivery, from source: Path, waitingCopy: InboundFile?) throws
+    -> ImportResult
+  {
     var file = ImportedFile(path: source, medium: source)
-    try take(delivery, as: &file, waitingCopy: nil)
+    try take(delivery, as: &file, waitingCopy: waitingCopy)
     result.files.append(file)
     return try finish()
   }

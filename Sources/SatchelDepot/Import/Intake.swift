@@ -72,18 +72,18 @@ struct Intake {
     }
   }
 
-  private func invite(of header: BundleHeader) throws -> OpenInvite? {
+  private func invite(of header: BundleHeader) throws -> AccountToken? {
     let hash = Digest(of: Bytes(header.token))
     return try store.openInvites().first {
-      $0.tokenHash == hash && $0.account.isIdentical(with: header.account)
+      $0.hash == hash && $0.account.isIdentical(with: header.account)
     }
   }
 
   private func enrol(_ header: BundleHeader, _ ledger: Ledger) throws {
-    if let invite = try invite(of: header) { try store.use(invite, for: header.deviceId) }
+    if let invite = try invite(of: header) { try store.use(invite: invite, for: header.deviceId) }
     var book = try AccountBook(store)
     let account = try book.ensure(Invitee(account: header.account), ledger)
-    _ = try depot.enrol(
+    try depot.enrol(
       header.sender, recipient: header.recipient.description, for: account, ledger)
   }
 
@@ -131,14 +131,9 @@ struct Intake {
     return delivered
   }
 
-  /// Returns how many are new. Those held before become news again, since the device did not know.
+  /// Returns how many are new.
   private func hold(_ photos: [Digest], for account: String, _ ledger: Ledger) throws -> Int {
-    try photos.count { hash in
-      let isNew = try !store.holds(hash, for: account)
-      try store.hold(hash, for: account, changed: ledger.length)
-      if isNew { try ledger.append(.photo, ["account": account, "sha256": hash, "held": true]) }
-      return isNew
-    }
+    try photos.count { try store.hold($0, for: account, ledger) }
   }
 
   /// Signatures and forms are checked on all cores, and the verdicts given in one ordered pass.

@@ -46,11 +46,7 @@ package final class Watcher {
     guard !ready.isEmpty else { return nil }
     // Even if the import fails: plugging the stick in again is the way to try again.
     for (find, _) in ready { files[find] = .some(nil) }
-    let result = try depot.store.base.transferring {
-      try depot.store.rehearsing(if: options.isDryRun) {
-        try Importer(depot, options: options).run(over: ready.map(\.bundle))
-      }
-    }
+    let result = try depot.importing(options) { try $0.run(over: ready.map(\.bundle)) }
     return result.files.isEmpty ? nil : result
   }
 }

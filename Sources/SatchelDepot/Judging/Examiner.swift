@@ -16,7 +16,7 @@ struct ExaminedLine: Sendable {
 struct Examiner: Sendable {
   let depotId: PartyID
   let account: String
-  /// The depot, and the account's devices.
+  /// The depot, and the account's devices that have keys.
   let signers: [PartyID: PublicKey]
   let catalog: FormCatalog
 
@@ -34,10 +34,16 @@ struct Examiner: Sendable {
     }
     guard operation.author.depotId == depotId,
       operation.author.account == account || operation.author.account.folded == account.folded,
-      let key = signers[operation.author.deviceId],
+      let key = signer(of: operation),
       signed.signature.isValid(for: signed.line, hash: hash, by: key, as: .operation)
     else { return result(operation.id, .untrusted) }
     operation.author.account = account
     return result(operation.id, .trusted(operation, hash: hash), catalog.fit(of: operation))
+  }
+
+  private func signer(of operation: ReportOperation) -> PublicKey? {
+    guard let keyless = operation.keyless else { return signers[operation.author.deviceId] }
+    return operation.author.deviceId == PartyID(keyless: keyless.deviceId, of: account)
+      ? signers[depotId] : nil
   }
 }

@@ -11,17 +11,26 @@ final class Hearing {
   var devices: [PartyID: EnrolledDevice]
   /// Operations whose verdict changed because their base arrived (V15).
   private(set) var rejudged: [(id: OperationID, verdict: Verdict)] = []
+  private let depot: DepotEngine
   private let store: DepotStore
   private let ledger: Ledger
   private var newReports = 0
 
   init(_ depot: DepotEngine, account: String, _ ledger: Ledger) throws {
-    (store, self.ledger) = (depot.store, ledger)
+    (self.depot, store, self.ledger) = (depot, depot.store, ledger)
     devices = Dictionary(uniqueKeysWithValues: try store.devices(of: account).map { ($0.id, $0) })
-    var signers = devices.mapValues(\.signingKey)
+    var signers = devices.filter { !$0.value.isKeyless }.mapValues(\.signingKey)
     signers[depot.id] = depot.signingKey
     examiner = Examiner(
       depotId: depot.id, account: account, signers: signers, catalog: try store.catalog())
+  }
+
+  /// Returns the ID of a device that has no keys. Its account's token is all the invite it needs.
+  @discardableResult
+  func enrolIfNew(keyless name: String) throws -> PartyID {
+    let id = PartyID(keyless: name, of: examiner.account)
+    devices[id] = try devices[id] ?? depot.enrol(keyless: name, for: examiner.account, ledger)
+    return id
   }
 
   /// - Parameter courier: The device that brought the line, and is owed its verdict.
@@ -33,6 +42,8 @@ final class Hearing {
       try owe(verdict, on: line, to: courier)
       return (verdict, false)
     }
+    // A depot that was put back may have forgotten a device for which it once signed (R7).
+    if let keyless = operation.keyless { try enrolIfNew(keyless: keyless.deviceId) }
     var facts = try facts(about: operation, formFit: line.formFit)
     facts.known = try store.verdict(on: operation.id)
     let verdict = judge(line.submission, given: facts)
@@ -153,7 +164,9 @@ final class Hearing {
   private func makeHead(_ operation: ReportOperation, number: Int, revision: Int, entry: Int) throws
   {
     try store.saveReport(of: operation, head: (number, revision), time: ledger.time, changed: entry)
-    guard revision == 1 else { return }
+    guard revision == 1 else {
+      return try store.repeatUploads(to: operation.reportId, changed: entry)
+    }
     newReports += 1
     guard let id = operation.assignmentId, try store.addReport(toAssignment: id) > 1,
       let doubled = devices[operation.author.deviceId]?.contact.doubledAssignments,

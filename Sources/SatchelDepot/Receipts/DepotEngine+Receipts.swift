@@ -13,7 +13,7 @@ extension DepotEngine {
         try account.map { try store.devices(of: AccountBook(store).existing($0).name) }
         ?? store.devices()
       let outbox = try Outbox(on: medium, writer: id, tools: tools)
-      return try writeReceipts(devices.map { ($0.id, [.success(outbox)]) })
+      return try writeReceipts(devices.filter { !$0.isKeyless }.map { ($0.id, [.success(outbox)]) })
     }
   }
 
@@ -93,13 +93,13 @@ extension DepotEngine {
   }
 
   /// The receipt is committed before any of it is written, so it tells only of what is durable.
-  private func issueReceipt(for deviceId: PartyID) throws -> (
+  func issueReceipt(for deviceId: PartyID) throws -> (
     receipt: ContainerWriter, account: String
   ) {
     try store.change { ledger in
       guard let device = try store.device(deviceId),
         let account = try store.account(device.account),
-        let recipient = AgeRecipient(device.recipient)
+        let recipient = device.recipient.flatMap({ AgeRecipient($0) })
       else {
         throw SatchelError.storeDamaged(
           "the record of the device \(deviceId.short) cannot be read.")
@@ -122,7 +122,7 @@ extension DepotEngine {
       )
       (header.isRevoked, header.backup) = (device.isRevoked, try store.lastBackup())
 
-      let pages = PageWriter(spool: Spool(in: store.base.scratchFolder, environment))
+      let pages = PageWriter(spool: store.base.makeSpool())
       // An invite has no reports in it, so a device that is still at its invite gets them all.
       let reportStart = device.isRevoked || issued.first?.length == start ? start : 0
       if !device.isRevoked {  // R6
@@ -132,6 +132,9 @@ extension DepotEngine {
         }
         try store.forEachHead(of: account.name, since: reportStart) {
           try pages.add($0.line, signature: $0.signature, to: .heads)
+        }
+        try store.forEachUpload(of: account.name, since: reportStart) {
+          try pages.add($0.signed.line, to: .uploads)
         }
       }
       try store.forEachAnswer(to: deviceId, since: start) { try pages.add($0, to: .verdicts) }

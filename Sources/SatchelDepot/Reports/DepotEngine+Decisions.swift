@@ -108,7 +108,8 @@ extension DepotEngine {
         sequence: try store.nextSequence(), time: ledger.time,
         appVersion: environment.appVersion.description)
       var operation = ReportOperation(
-        id: environment.newID(), author: author, reportId: id, form: answers.form, payload: payload,
+        id: environment.newID(), author: author, reportId: id, form: answers.form.reference,
+        payload: payload,
         photos: photos)
       operation.base = history.head.map {
         ReportOperation.Base(id: $0.id, hash: $0.hash, revision: $0.verdict.revision)
@@ -122,9 +123,7 @@ extension DepotEngine {
           head.assignmentId, head.assignmentHash
         )
       }
-      let line = try operation.line()
-      let signed = SignedLine(line: line, signature: keys.signing.sign(line, as: .operation))
-      let verdict = try hearing.hear(hearing.examiner.examine(signed), from: nil).verdict
+      let verdict = try hearing.hear(hearing.examiner.examine(sign(operation)), from: nil).verdict
       guard let revision = verdict.revision else {
         throw SatchelError(
           verdict.code ?? .reportRejected,

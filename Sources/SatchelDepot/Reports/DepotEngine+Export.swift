@@ -24,12 +24,12 @@ extension DepotEngine {
   ) throws -> TableExport {
     guard environment.files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
     return try store.read {
-      let (catalog, checkpoint) = (try store.catalog(), try store.checkpoint())
+      let catalog = try store.catalog()
       var filter = ReportFilter()
       (filter.form, filter.changedSince) = (
         try catalog.id(matching: form), try cursor.map(position) ?? 0
       )
-      var result = TableExport(cursor: "\(checkpoint.length)-\(checkpoint.root)")
+      var result = TableExport(cursor: try store.cursor(at: store.ledgerLength()))
       func rows(prefix: String) -> ReportRows {
         ReportRows(
           forms: catalog.versions(of: filter.form ?? form).map(\.form),
@@ -51,7 +51,7 @@ extension DepotEngine {
       try environment.writeWhole(path, replacing: true) { sink in
         warnings = try format.write(
           rows(prefix: prefix),
-          makeSpool: { [self] in Spool(in: store.base.scratchFolder, environment) }, to: sink)
+          makeSpool: { [self] in store.base.makeSpool() }, to: sink)
       }
       result.warnings = warnings
       return result
@@ -59,11 +59,7 @@ extension DepotEngine {
   }
 
   private func position(of cursor: String) throws -> Int {
-    let parts = cursor.trimmed.split(separator: "-")
-    guard parts.count == 2, let length = Int(digits: parts[0].utf8),
-      let root = Digest(hex: String(parts[1])),
-      try store.ledgerHas(Checkpoint(length: length, root: root))
-    else {
+    guard let length = try store.position(ofCursor: cursor) else {
       throw SatchelError(
         .cursorUnknown,
         "This depot's ledger does not have that cursor: it is mistyped, another depot's, or from before a restore.",
@@ -76,7 +72,7 @@ extension DepotEngine {
     for report: DepotReport, head: ReportOperation, _ catalog: FormCatalog, prefix: String
   ) throws -> ReportRow {
     var names = SafeNames()
-    let files = try head.photos.map { photo -> ReportRow.PhotoFile in
+    let files = try allPhotos(of: head).map { photo -> ReportRow.PhotoFile in
       // The hash keeps a later revision's photo from taking a name that an earlier table points to.
       let stem = "\(SafeNames.stem(from: photo.stem).prefix(39))-\(photo.sha256.short)"
       let name = names.make(

@@ -5,10 +5,15 @@ import SatchelStorage
 package struct HeldPhoto: Sendable, JSONRepresentable {
   package let photo: Photo
   package let path: Path?
+  /// An app with no keys added it, and it is in no operation.
+  package let isUploaded: Bool
 
   package var json: JSONValue {
     photo.json.adding(
-      .record(["reduced": photo.original != nil, "missing": path == nil, "path": path]))
+      .record([
+        "reduced": photo.original != nil, "uploaded": isUploaded, "missing": path == nil,
+        "path": path,
+      ]))
   }
 }
 
@@ -84,19 +89,22 @@ extension DepotEngine {
   }
 
   func answers(of head: ReportOperation, _ catalog: FormCatalog) throws -> MigratedAnswers {
-    guard let form = catalog[head.formHash]?.form else {
-      throw SatchelError.storeDamaged("the form of report \(head.reportId) is missing.")
-    }
-    return catalog.migrate(head.payload, from: form)
+    catalog.migrate(head.payload, from: try catalog.form(withHash: head.formHash))
   }
 
-  func heldPhotos(of operation: ReportOperation?) throws -> [HeldPhoto] {
+  /// Its own, and those uploaded to its report.
+  func allPhotos(of operation: ReportOperation) throws -> [Photo] {
+    operation.photos.adding(
+      uploads: try store.uploads(to: operation.reportId).map { try $0.record().photo })
+  }
+
+  private func heldPhotos(of operation: ReportOperation?) throws -> [HeldPhoto] {
     guard let operation else { return [] }
-    return try operation.photos.map {
+    return try allPhotos(of: operation).map {
       HeldPhoto(
         photo: $0,
         path: try store.holds($0.sha256, for: operation.author.account)
-          ? photos.path(of: $0.sha256) : nil)
+          ? photos.path(of: $0.sha256) : nil, isUploaded: !operation.photos.contains($0))
     }
   }
 

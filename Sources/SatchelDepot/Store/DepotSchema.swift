@@ -16,10 +16,14 @@ extension Store.Kind {
       CREATE TABLE invites (
         token_hash BLOB PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts,
         created INTEGER NOT NULL, device BLOB, cancelled INTEGER NOT NULL DEFAULT 0);
+      CREATE TABLE tokens (
+        hash BLOB PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts, created INTEGER NOT NULL,
+        revoked INTEGER NOT NULL);
+      -- A device with no keys has a `keyless_name`, the depot's signing key and no recipient.
       CREATE TABLE devices (
         id BLOB PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts, signing_key TEXT NOT NULL,
-        recipient TEXT NOT NULL, enrolled_entry INTEGER NOT NULL, revoked_entry INTEGER,
-        contact TEXT NOT NULL);
+        recipient TEXT, enrolled_entry INTEGER NOT NULL, revoked_entry INTEGER,
+        contact TEXT NOT NULL, keyless_name TEXT);
       CREATE TABLE waiting (
         file_hash BLOB PRIMARY KEY, signing_key TEXT NOT NULL, recipient TEXT NOT NULL,
         account TEXT NOT NULL, size INTEGER NOT NULL, received INTEGER NOT NULL);
@@ -67,6 +71,10 @@ extension Store.Kind {
         report BLOB NOT NULL, account TEXT NOT NULL, hash BLOB NOT NULL, missing INTEGER NOT NULL,
         PRIMARY KEY (report, account, hash)) WITHOUT ROWID;
       CREATE INDEX missing_photos ON report_photos (account, hash) WHERE missing = 1;
+      CREATE TABLE uploads (
+        entry INTEGER PRIMARY KEY, report BLOB NOT NULL, hash BLOB NOT NULL, account TEXT NOT NULL,
+        changed INTEGER NOT NULL, signature BLOB NOT NULL, line BLOB NOT NULL, UNIQUE (report, hash));
+      CREATE INDEX upload_news ON uploads (account, changed);
 
       -- `changed` is null while an import of the bundle is only begun.
       CREATE TABLE bundles (

@@ -10,17 +10,6 @@ package struct Account: Sendable {
   package var reports = 0
 }
 
-/// An invite that no device has used yet.
-package struct OpenInvite: Sendable, JSONRepresentable {
-  package let tokenHash: Digest
-  package let account: String
-  package let created: Timestamp
-
-  package var json: JSONValue {
-    .record(["inviteId": tokenHash, "account": account, "created": created])
-  }
-}
-
 extension DepotStore {
   func accounts() throws -> [Account] {
     try database.all(
@@ -43,28 +32,6 @@ extension DepotStore {
 
   func addReports(_ count: Int, toAccount name: String) throws {
     try database.run("UPDATE accounts SET reports = reports + ? WHERE name = ?", count, name)
-  }
-
-  func openInvites() throws -> [OpenInvite] {
-    try database.all(
-      "SELECT token_hash, account, created FROM invites WHERE device IS NULL AND NOT cancelled ORDER BY rowid"
-    ) {
-      try OpenInvite(tokenHash: $0.get(0), account: $0.get(1), created: $0.get(2))
-    }
-  }
-
-  func insert(_ invite: OpenInvite) throws {
-    try database.run(
-      "INSERT INTO invites (token_hash, account, created) VALUES (?, ?, ?)", invite.tokenHash,
-      invite.account, invite.created)
-  }
-
-  func use(_ invite: OpenInvite, for device: PartyID) throws {
-    try database.run("UPDATE invites SET device = ? WHERE token_hash = ?", device, invite.tokenHash)
-  }
-
-  func cancel(_ invite: OpenInvite) throws {
-    try database.run("UPDATE invites SET cancelled = 1 WHERE token_hash = ?", invite.tokenHash)
   }
 
   func team() throws -> [TeamMember] {

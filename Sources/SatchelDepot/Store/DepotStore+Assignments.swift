@@ -32,6 +32,28 @@ extension DepotStore {
     }
   }
 
+  func assignmentHash(_ id: String) throws -> Digest? {
+    try database.first("SELECT hash FROM assignments WHERE id = ?", id) { try $0.get(0) }
+  }
+
+  func hasAssignment(_ account: String, on form: String) throws -> Bool {
+    try database.count(
+      "SELECT 1 FROM assignments WHERE account = ? AND form = ? AND NOT cancelled", account, form)
+      == 1
+  }
+
+  /// In the ledger's order. A removal has no hash.
+  func assignmentChanges(of account: String, since position: Int, limit: Int) throws -> [(
+    position: Int, id: String, hash: Digest?
+  )] {
+    try database.all(
+      """
+      SELECT changed, id, hash FROM assignments WHERE account = ?1 AND changed >= ?2 AND NOT cancelled
+      UNION ALL SELECT changed, id, NULL FROM removals WHERE account = ?1 AND changed >= ?2 ORDER BY 1 LIMIT ?3
+      """, account, position, limit
+    ) { (try $0.get(0), try $0.get(1), try $0.optional(2)) }
+  }
+
   func assignmentLine(hash: Digest) throws -> Bytes? {
     try database.first("SELECT line FROM assignment_versions WHERE hash = ?", hash) {
       try $0.get(0)

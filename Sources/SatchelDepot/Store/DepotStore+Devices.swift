@@ -8,12 +8,23 @@ struct EnrolledDevice: Sendable {
   let account: String
   let signingKey: PublicKey
   /// As text, since reading it costs a scalar multiplication and only receipts need it.
-  let recipient: String
+  let recipient: String?
   let enrolledEntry: Int
   var revokedEntry: Int?
   var contact = DeviceContact()
 
+  /// What an app with no keys calls it. Its signing key is then the depot's, and it gets no receipts.
+  var keylessName: String?
+
   var isRevoked: Bool { revokedEntry != nil }
+  var isKeyless: Bool { keylessName != nil }
+}
+
+extension PartyID {
+  /// The ID of an account's device that has no keys.
+  init(keyless name: String, of account: String) {
+    self.init(derivedFrom: Digest(of: [account.folded, name].json.line))
+  }
 }
 
 /// A bundle from an unknown device, kept until a person approves or discards it (A2).
@@ -28,7 +39,7 @@ struct WaitingBundle: Sendable {
 
 extension DepotStore {
   private static let deviceColumns =
-    "id, account, signing_key, recipient, enrolled_entry, revoked_entry, contact"
+    "id, account, signing_key, recipient, enrolled_entry, revoked_entry, contact, keyless_name"
 
   func devices() throws -> [EnrolledDevice] {
     try database.all(
@@ -52,10 +63,10 @@ extension DepotStore {
 
   func save(_ device: EnrolledDevice) throws {
     try database.run(
-      "INSERT INTO devices VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7) ON CONFLICT DO UPDATE SET revoked_entry = ?6, contact = ?7",
+      "INSERT INTO devices VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET revoked_entry = ?6, contact = ?7",
       device.id, device.account, device.signingKey.description, device.recipient,
       device.enrolledEntry,
-      device.revokedEntry, device.contact)
+      device.revokedEntry, device.contact, device.keylessName)
   }
 
   func waitingBundles() throws -> [WaitingBundle] {
@@ -81,9 +92,9 @@ extension DepotStore {
 
   private static func device(_ row: Row) throws -> EnrolledDevice {
     try EnrolledDevice(
-      id: row.get(0), account: row.get(1), signingKey: key(row.get(2)), recipient: row.get(3),
+      id: row.get(0), account: row.get(1), signingKey: key(row.get(2)), recipient: row.optional(3),
       enrolledEntry: row.get(4),
-      revokedEntry: row.optional(5), contact: row.get(6))
+      revokedEntry: row.optional(5), contact: row.get(6), keylessName: row.optional(7))
   }
 
   private static func key(_ text: String) throws -> PublicKey {

@@ -58,6 +58,19 @@ extension DepotStore {
       && tree.root(length: checkpoint.length) == checkpoint.root
   }
 
+  /// A checkpoint as one word, for a script or an app to hand back.
+  func cursor(at length: Int) throws -> String { "\(length)-\(try tree.root(length: length))" }
+
+  /// Nil unless the ledger has that cursor.
+  func position(ofCursor cursor: String) throws -> Int? {
+    let parts = cursor.trimmed.split(separator: "-")
+    guard parts.count == 2, let length = Int(digits: parts[0].utf8),
+      let root = Digest(hex: String(parts[1])),
+      try ledgerHas(Checkpoint(length: length, root: root))
+    else { return nil }
+    return length
+  }
+
   /// The lengths of the checkpoints in evidence packages, ascending.
   func evidenceLengths() throws -> [Int] {
     try database.all("SELECT length FROM evidence ORDER BY length") { try $0.get(0) }

@@ -9,7 +9,11 @@ extension DepotStore {
       == 1
   }
 
-  func hold(_ hash: Digest, for account: String, changed: Int) throws {
+  /// Returns whether it is new. One held before becomes news again, since its sender did not know.
+  @discardableResult
+  func hold(_ hash: Digest, for account: String, _ ledger: Ledger) throws -> Bool {
+    let (isNew, changed) = (try !holds(hash, for: account), ledger.length)
+    if isNew { try ledger.append(.photo, ["account": account, "sha256": hash, "held": true]) }
     try database.run("INSERT OR REPLACE INTO holdings VALUES (?, ?, 1, ?)", account, hash, changed)
     // A table exported earlier lacks this photo, so its report has changed.
     try database.run(
@@ -18,6 +22,7 @@ extension DepotStore {
     try database.run(
       "UPDATE report_photos SET missing = 0 WHERE account = ? AND hash = ? AND missing = 1",
       account, hash)
+    return isNew
   }
 
   func stopHolding(_ hash: Digest, changed: Int) throws {

@@ -22,6 +22,7 @@ extension DepotEngine {
     try result.part("ledger", checkLedger)
     try result.part("forms", checkForms)
     try result.part("operations", checkOperations)
+    try result.part("uploads", checkUploads)
     try result.part("reports") { result in
       for id in try store.reportsOutOfStep() {
         result.fault("report \(id)", "its head and revisions do not agree")
@@ -121,6 +122,19 @@ extension DepotEngine {
     return nil
   }
 
+  private func checkUploads(_ result: inout CheckResult) throws {
+    try store.forEachUpload { upload in
+      let (line, subject) = (upload.signed.line, "upload at ledger entry \(upload.entry)")
+      if !upload.signed.signature.isValid(for: line, by: signingKey, as: .upload) {
+        result.fault(subject, "its signature is not valid")
+      } else if try JSONValue(parsing: store.ledgerLine(at: upload.entry))["uploadHash"]
+        != Digest(of: line).json
+      {
+        result.fault(subject, "it is not the one in the ledger")
+      }
+    }
+  }
+
   private func checkPhotos(_ result: inout CheckResult) throws {
     let (photos, held) = (photos, try store.heldPhotos())
     var lost: [Digest] = []
@@ -141,9 +155,7 @@ extension DepotEngine {
     guard !mended.isEmpty else { return }
     try store.change { ledger in
       for (account, hash) in mended {
-        try store.hold(
-          hash, for: account,
-          changed: ledger.append(.photo, ["account": account, "sha256": hash, "held": true]))
+        try store.hold(hash, for: account, ledger)
       }
     }
   }

@@ -9,7 +9,7 @@ package struct DepotStatus: Sendable, JSONRepresentable {
   package let photosMissing: Int
   package let devices: [DeviceSummary]
   package let waiting: [WaitingDevice]
-  package let openInvites: [OpenInvite]
+  package let openInvites: [AccountToken]
   package let checkpoint: Checkpoint
   package let lastBackup: Timestamp?
   package let warnings: [Warning]
@@ -23,7 +23,7 @@ package struct DepotStatus: Sendable, JSONRepresentable {
       "reports": reports, "openAssignments": openAssignments, "awaitingDecision": awaitingDecision,
       "photosMissing": photosMissing, "devices": devices.count, "quiet": quietDevices,
       "flagged": devices.filter { !$0.flags.isEmpty }, "waiting": waiting,
-      "openInvites": openInvites,
+      "openInvites": openInvites.map(\.asInvite),
       "checkpoint": checkpoint, "lastBackup": lastBackup, "warnings": warnings,
     ])
   }

@@ -10,23 +10,21 @@ final class BundlePacker {
   /// Reports with a photo that could not be read.
   private(set) var incompleteReports = Set<Int>()
   private let device: DeviceEngine
-  private let outbox: Outbox
-  private let parityPercent: Int
+  private let outlet: any BundleOutlet
   private var parcels: [Parcel] = []
-  private var firstNumber: Int?
   private var lastCountedReport: Int?
 
-  init(_ device: DeviceEngine, outbox: Outbox, parityPercent: Int) {
-    (self.device, self.outbox, self.parityPercent) = (device, outbox, parityPercent)
+  init(_ device: DeviceEngine, outlet: any BundleOutlet) {
+    (self.device, self.outlet) = (device, outlet)
   }
 
   func add(_ parcel: Parcel) throws {
-    if !(load + parcel.load).fitsOneBundle { try flush() }
+    if !(load + parcel.load).fitsOneBundle(of: outlet) { try flush() }
     var part = parcel.with([])
     var partLoad = part.load
     for photo in parcel.photos {
       let more = Load(photos: 1, photoBytes: photo.size)
-      if !part.photos.isEmpty, !(load + partLoad + more).fitsOneBundle {
+      if !part.photos.isEmpty, !(load + partLoad + more).fitsOneBundle(of: outlet) {
         parcels.append(part)
         try flush()
         part = parcel.with([])
@@ -72,32 +70,12 @@ final class BundlePacker {
     let container = try ContainerWriter(
       header.manifest(), members: members, signedBy: device.keys.pair.signing,
       for: .recipient(device.enrolment.invite.depotRecipient))
-    var warnings: [Warning] = []
-    let file = try outbox.publish(
-      container, parityPercent: parityPercent
-    ) {
-      warnings.append($0)
-    } record: { file in
-      try store.base.write {
-        try store.insertBundle(
-          number: number, id: container.id, file: file, operations: operations.map(\.number),
-          photos: photos.map(\.hash))
-      }
-    }
-    firstNumber = firstNumber ?? number
-    if !parcels.isEmpty {
-      try store.base.write {
-        try store.markExported(parcels.map(\.report), in: number, export: firstNumber ?? number)
-      }
-    }
-    result.files.append(file.path)
-    result.warnings += warnings
+    try outlet.send(container, number: number, parcels: parcels, result: &result)
     result.operations += parcels.reduce(0) {
       $0 + ($1.report == lastCountedReport ? 0 : $1.operations.count)
     }
     result.photos += photos.count
-    result.bytes +=
-      file.size + ((try? environment.files.status(of: file.path + ".parity"))?.size ?? 0)
+
     (writtenLoad, lastCountedReport) = (
       parcels.reduce(writtenLoad) { $0 + $1.load }, parcels.last?.report
     )

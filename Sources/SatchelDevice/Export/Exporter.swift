@@ -52,17 +52,19 @@ private final class Exporter {
   private let device: DeviceEngine
   private let options: ExportOptions
   private let packer: BundlePacker
+  private let outlet: MediumOutlet
+  private let backlog: Backlog
   private var checkIns: [Path] = []
-  /// What the medium has, or will have once the packer has written it.
-  private var (presentOperations, presentPhotos) = (Set<Int>(), Set<Digest>())
-  private var (left, alreadyThere) = (Set<Int>(), 0)
+  /// Reports that did not fit.
+  private var left = Set<Int>()
   private var warnings: [Warning] = []
   private let freeBytes: Int
 
   init(_ device: DeviceEngine, medium: Path, options: ExportOptions) throws {
     (self.device, self.options) = (device, options)
     let outbox = try Outbox(on: medium, writer: device.id, tools: device.tools)
-    packer = BundlePacker(device, outbox: outbox, parityPercent: options.parityPercent)
+    outlet = MediumOutlet(device.store, outbox: outbox, parityPercent: options.parityPercent)
+    (packer, backlog) = (BundlePacker(device, outlet: outlet), Backlog(device.store))
     freeBytes = try device.environment.files.freeBytes(at: outbox.folder)
     for (path, bundle) in try device.ownBundles(under: [medium]) {
       if bundle.isCheckIn { checkIns.append(path) }
@@ -70,15 +72,15 @@ private final class Exporter {
         continue
       }
       let contents = try device.store.contents(of: bundle)
-      presentOperations.formUnion(contents.operations)
-      presentPhotos.formUnion(contents.photos)
+      backlog.presentOperations.formUnion(contents.operations)
+      backlog.presentPhotos.formUnion(contents.photos)
     }
   }
 
   func run() throws -> ExportResult {
     var oversized: [Int] = []
     for report in try device.store.reportsWithWork() {
-      guard let parcel = try parcel(of: report) else { continue }
+      guard let parcel = try backlog.parcel(of: report) else { continue }
       if fits(parcel.load) {
         try pack(parcel)
       } else {
@@ -88,7 +90,7 @@ private final class Exporter {
     }
     // A report that could never cross whole gets the room that is left, and crosses in parts.
     for report in oversized {
-      if let parcel = try parcel(of: report) { try packPart(of: parcel) }
+      if let parcel = try backlog.parcel(of: report) { try packPart(of: parcel) }
     }
     try packer.flush()
     if packer.result.files.isEmpty, options.maxBytes ?? .max >= footprint(of: Load()) {
@@ -99,10 +101,10 @@ private final class Exporter {
     }
     var result = packer.result
     (result.remaining, result.alreadyThere) = (
-      left.union(packer.incompleteReports).count, alreadyThere
+      left.union(packer.incompleteReports).union(backlog.damaged.keys).count, backlog.alreadyThere
     )
-    result.warnings += warnings
-    if left.count > warnings.count(where: { $0.code == .storeDamaged }) {
+    result.warnings += backlog.warnings + warnings
+    if !left.isEmpty {
       result.warnings.append(
         Warning(
           .mediumFull,
@@ -112,33 +114,8 @@ private final class Exporter {
     return result
   }
 
-  /// Nil if the report has nothing that the medium lacks, or cannot be read.
-  private func parcel(of number: Int) throws -> Parcel? {
-    let store = device.store
-    do {
-      return try store.base.read {
-        guard let report = try store.report(number: number) else { return nil }
-        let unanswered = try store.trail(of: report).inSendingOrder.filter { $0.status == nil }
-        let photos = try store.unheldPhotos(of: number).filter { !presentPhotos.contains($0.hash) }
-        let hasNewOperations = unanswered.contains { !presentOperations.contains($0.number) }
-        guard hasNewOperations || !photos.isEmpty else {
-          alreadyThere += 1
-          return nil
-        }
-        let operations = try unanswered.map { ($0.number, try store.signedLine(of: $0)) }
-        return Parcel(
-          report: number, id: report.id, operations: operations, hasNewOperations: hasNewOperations,
-          photos: photos)
-      }
-    } catch let error as SatchelError where error.code == .storeDamaged {
-      left.insert(number)
-      warnings.append(Warning(error))
-      return nil
-    }
-  }
-
   private func pack(_ parcel: Parcel) throws {
-    presentPhotos.formUnion(parcel.photos.map(\.hash))
+    backlog.markPresent(parcel)
     try packer.add(parcel)
   }
 
@@ -164,7 +141,7 @@ private final class Exporter {
     let (written, open, answered) =
       onEmptyMedium ? (0, Load(), Load()) : (packer.result.bytes, packer.load, packer.writtenLoad)
     // Each further bundle repeats the report's operations and has a header of its own.
-    let further = (open + load).fitsOneBundle ? 0 : 1 + load.bundleBytes >> 29
+    let further = (open + load).fitsOneBundle(of: outlet) ? 0 : 1 + load.bundleBytes >> 29
     let bytes =
       written + footprint(of: open + load) + further
       * footprint(of: Load(operations: load.operations, lineBytes: load.lineBytes))

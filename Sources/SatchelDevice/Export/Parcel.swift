@@ -48,8 +48,9 @@ struct Load {
   /// What it adds to the receipt, which repeats each head and has parity of its own.
   var receiptBytes: Int { (lineBytes + 600 * operations + 100 * photos) * 11 / 10 }
 
-  /// One bundle stays under 1 GiB. The other bounds keep memory flat on both sides.
-  var fitsOneBundle: Bool {
-    bundleBytes < 1 << 30 && lineBytes <= 16 << 20 && operations <= 20_000 && photos <= 10_000
+  /// The bounds on lines and counts keep memory flat on both sides.
+  func fitsOneBundle(of outlet: some BundleOutlet) -> Bool {
+    bundleBytes < outlet.maxBundleBytes && lineBytes <= 16 << 20 && operations <= 20_000
+      && photos <= 10_000
   }
 }

@@ -22,7 +22,9 @@ extension DeviceEngine {
     var result: (photos: [Photo], warnings: [Warning]) = ([], [])
     try editDraft(of: id) { draft in
       result = try withPhotoIntake { intake in
-        try intake.attach(new, to: &draft, form: store.catalog().form(withHash: draft.formHash))
+        try intake.attach(
+          new, to: &draft, form: store.catalog().form(withHash: draft.formHash),
+          beside: store.uploads(to: stored(id).number))
         return draft.photos
       }
     }

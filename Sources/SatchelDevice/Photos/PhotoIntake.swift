@@ -25,27 +25,18 @@ final class PhotoIntake {
     floor = try device.store.standing().settings.storageFloorBytes
   }
 
-  func attach(_ photos: [NewPhoto], to draft: inout Draft, form: Form) throws {
-    for new in photos { try Self.checkLabels(of: new, form: form) }
+  /// - Parameter uploads: The report's photos that are in no operation, and count toward its cap.
+  func attach(_ photos: [NewPhoto], to draft: inout Draft, form: Form, beside uploads: [Photo] = [])
+    throws
+  {
+    for new in photos { try form.checkLabels(field: new.field, caption: new.caption) }
     try Limit.photosInReport.check(draft.photos.count + photos.count)
     let (files, shrinker, policy) = (device.environment.files, device.shrinker, form.photos)
     var remaining = photos[...]
     try workInOrder(
       ahead: coreCount, next: { remaining.popFirst() },
       work: { try Self.prepare($0, policy, shrinker, files) },
-      consume: { try take($0, into: &draft, policy) })
-  }
-
-  private static func checkLabels(of new: NewPhoto, form: Form) throws {
-    if let field = new.field, !form.takesPhotos(for: field) {
-      let known = form.photos.slots.map(\.name) + form.root.leaves.map(\.name)
-      throw SatchelError.invalid(
-        "The form \(form.id) has no slot or field \(field).\(field.suggestion(among: known))",
-        hint: "Leave --field out, or use one of: \(known.joined(separator: ", ")).")
-    }
-    guard new.caption?.utf8.count ?? 0 <= 2000 else {
-      throw SatchelError.invalid("A caption can have up to 2,000 bytes.")
-    }
+      consume: { try take($0, into: &draft, policy, beside: uploads) })
   }
 
   private static func prepare(
@@ -81,7 +72,9 @@ final class PhotoIntake {
     }
   }
 
-  private func take(_ prepared: Prepared, into draft: inout Draft, _ policy: PhotoPolicy) throws {
+  private func take(
+    _ prepared: Prepared, into draft: inout Draft, _ policy: PhotoPolicy, beside uploads: [Photo]
+  ) throws {
     let (new, size) = (prepared.new, prepared.content.size)
     let free = try device.environment.files.freeBytes(at: device.folder)
     guard free - size >= floor else {
@@ -93,12 +86,7 @@ final class PhotoIntake {
       )
     }
     func refuseIfOverCap(beside others: [Photo]) throws {
-      let used = others.reduce(0) { $0 + $1.size }
-      guard used + size > policy.maxBytes else { return }
-      throw SatchelError(
-        .photoLimit,
-        "\(new.path) was not attached: its \(size.asByteSize) would pass the cap of \(policy.maxBytes.asByteSize) (\(policy.maxBytes) bytes) for one report, of which \(used.asByteSize) is used.",
-        hint: "Detach another photo or use a smaller one. The report can be completed without it.")
+      try policy.refuseIfOverCap("\(new.path)", size: size, beside: others + uploads)
     }
     try refuseIfOverCap(beside: draft.photos.filter { $0.name != new.path.name })
     let hash = try batch.stage(prepared.content)

@@ -25,6 +25,7 @@ extension DeviceEngine {
         try environment.report(
           ProgressEvent("Applying the receipt", done: changed.count, countsBytes: false))
       }
+      try receipt.forEachRecord(in: .uploads) { (record: UploadRecord) in try store.save(record) }
       try receipt.forEachRecord(in: .verdicts) { (record: VerdictRecord) in
         if let report = try store.save(record) { changed.insert(report) }
       }

@@ -82,26 +82,33 @@ extension DeviceEngine {
     }
   }
 
+  /// Fails unless this device's depot signed it for this device.
+  func openReceipt(_ path: Path, content: (any SharedSource)? = nil, whole: Bool) throws -> (
+    ContainerReader, ReceiptHeader
+  ) {
+    let file = try InboundFile(
+      path, content: content, key: .identity(keys.pair.identity), tools: tools)
+    let manifest = file.container.manifest
+    guard manifest.sender == enrolment.depotKey, manifest.kind == .receipt,
+      manifest.depotId == enrolment.depotId, manifest.addressee == id.description,
+      case let header = try ReceiptHeader(json: manifest.fields),
+      header.checkpoint.isSigned(by: enrolment.depotKey)
+    else {
+      throw SatchelError(
+        .signatureInvalid,
+        "It is not a receipt that this device's depot signed for it, so it was not used.",
+        hint: "Tell the depot, and find out who handled the stick.")
+    }
+    if whole { try file.checkWhole() }
+    return (file.container, header)
+  }
+
   /// Nil if it is for another device, or is refused.
   private func open(_ find: Medium.Find, whole: Bool, _ result: inout ReceiveResult) throws -> (
     ContainerReader, ReceiptHeader
   )? {
     do {
-      let file = try InboundFile(find.path, key: .identity(keys.pair.identity), tools: tools)
-      let manifest = file.container.manifest
-      guard manifest.sender == enrolment.depotKey, manifest.kind == .receipt,
-        manifest.depotId == enrolment.depotId,
-        manifest.addressee == id.description,
-        case let header = try ReceiptHeader(json: manifest.fields),
-        header.checkpoint.isSigned(by: enrolment.depotKey)
-      else {
-        throw SatchelError(
-          .signatureInvalid,
-          "It is not a receipt that this device's depot signed for it, so it was not used.",
-          hint: "Tell the depot, and find out who handled the stick.")
-      }
-      if whole { try file.checkWhole() }
-      return (file.container, header)
+      return try openReceipt(find.path, whole: whole)
     } catch let error as SatchelError where error.code != .cancelled && error.code != .diskFull {
       if error.code == .notForThisDepot {
         if find.path == find.root {

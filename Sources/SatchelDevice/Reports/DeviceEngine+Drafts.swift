@@ -167,7 +167,7 @@ extension DeviceEngine {
       sequence: try store.next(.sequence), time: environment.now(),
       appVersion: environment.appVersion.description)
     var operation = ReportOperation(
-      id: environment.newID(), author: author, reportId: report.id, form: form,
+      id: environment.newID(), author: author, reportId: report.id, form: form.reference,
       payload: draft.payload, photos: draft.photos)
     (operation.kind, operation.base, operation.resolves) = (kind, draft.base, resolving)
     (operation.assignmentId, operation.assignmentHash) = (

@@ -7,6 +7,8 @@ package struct DeviceReportDetail: Sendable, JSONRepresentable {
   package let form: Form
   /// The draft, or else the version that the person sees as theirs.
   package let content: ReportContent
+  /// The content's photos, and then those that an app with no keys has added.
+  package let photos: [Photo]
   package let draft: Draft?
   /// The head's answers.
   package let serverPayload: JSONValue?
@@ -18,7 +20,7 @@ package struct DeviceReportDetail: Sendable, JSONRepresentable {
   package let paths: [Digest: Path]
 
   package var json: JSONValue {
-    let photos = content.photos.map {
+    let photos = photos.map {
       $0.json.adding(.record(["reduced": $0.original != nil, "path": paths[$0.sha256]]))
     }
     return summary.json.adding(
@@ -108,7 +110,9 @@ extension DeviceEngine {
       ($0.sha256, photos.path(of: $0.sha256))
     }
     return DeviceReportDetail(
-      summary: summary, form: form, content: content, draft: draft, serverPayload: head?.payload,
+      summary: summary, form: form, content: content,
+      photos: content.photos.adding(uploads: try store.uploads(to: report.number)), draft: draft,
+      serverPayload: head?.payload,
       faults: draft == nil
         ? item(trail.refused)?.verdict?.faults ?? []
         : form.faults(in: content.payload, photos: content.photos),

@@ -25,8 +25,15 @@ package struct ReportSummary: Sendable, JSONRepresentable {
   let fewestExports: Int?
   let mostExports: Int
 
-  /// Exported five times without a verdict (X5).
-  package var needsAttention: Bool { mostExports >= 5 }
+  package let hasFailedSync: Bool
+
+  /// Whether it has been exported five times with no verdict (X5), or a sync has given up on it.
+  package var needsAttention: Bool { trouble != nil }
+
+  package var trouble: String? {
+    hasFailedSync
+      ? "the last sync failed" : mostExports >= 5 ? "exported 5 times or more with no verdict" : nil
+  }
 
   /// The state in a person's words.
   package var label: String {

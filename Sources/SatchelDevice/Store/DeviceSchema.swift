@@ -19,7 +19,7 @@ extension Store.Kind {
         state TEXT NOT NULL DEFAULT 'DRAFT', code TEXT, photos_missing INTEGER NOT NULL DEFAULT 0,
         has_work INTEGER NOT NULL DEFAULT 0, last_export INTEGER NOT NULL DEFAULT 0,
         confirmed_length INTEGER, confirmed_by_depot INTEGER, confirmed_by_device INTEGER,
-        sealed_draft BLOB);
+        sync_failed INTEGER NOT NULL DEFAULT 0, sealed_draft BLOB);
       CREATE INDEX reports_by_state ON reports (state);
       CREATE INDEX reports_by_assignment ON reports (assignment) WHERE assignment IS NOT NULL;
 
@@ -39,6 +39,11 @@ extension Store.Kind {
         report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, in_draft INTEGER NOT NULL,
         hash BLOB NOT NULL, PRIMARY KEY (report, in_draft, hash)) WITHOUT ROWID;
       CREATE INDEX reports_by_photo ON report_photos (hash);
+
+      -- Photos that an app with no keys sent to the depot. This device has only their entries.
+      CREATE TABLE uploads (
+        report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, hash BLOB NOT NULL,
+        sealed_photo BLOB NOT NULL, UNIQUE (report, hash));
 
       -- What each bundle holds that is still unanswered, so that an export can leave it out.
       CREATE TABLE bundles (

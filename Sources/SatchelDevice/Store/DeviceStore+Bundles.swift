@@ -63,8 +63,14 @@ extension DeviceStore {
       "UPDATE photos SET last_export = ? WHERE hash IN (SELECT hash FROM bundle_photos WHERE bundle = ?)",
       export, bundle)
     for report in reports {
-      try database.run("UPDATE reports SET last_export = ? WHERE number = ?", export, report)
+      try database.run(
+        "UPDATE reports SET last_export = ?, sync_failed = 0 WHERE number = ?", export, report)
     }
+  }
+
+  /// They ask for attention until they are answered or go onto a stick.
+  func markSyncFailed() throws {
+    try database.run("UPDATE reports SET sync_failed = 1 WHERE state = 'PENDING'")
   }
 
   /// A bundle is answered when a receipt names it, or when all that it holds has been answered

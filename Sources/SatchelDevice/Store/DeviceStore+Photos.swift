@@ -44,6 +44,19 @@ extension DeviceStore {
     return isNews ? try reports(withPhoto: holding.sha256) : []
   }
 
+  func save(_ upload: UploadRecord) throws {
+    try database.run(
+      "INSERT OR IGNORE INTO uploads SELECT number, ?, ? FROM reports WHERE id = ?",
+      upload.photo.sha256,
+      seal(upload.photo.json.line), upload.reportId)
+  }
+
+  func uploads(to report: Int) throws -> [Photo] {
+    try database.all("SELECT sealed_photo FROM uploads WHERE report = ? ORDER BY rowid", report) {
+      try unseal($0.get(0), as: Photo.self)
+    }
+  }
+
   func giveUpPhoto(_ hash: Digest) throws {
     try database.run("UPDATE photos SET given_up = 1 WHERE hash = ?", hash)
   }

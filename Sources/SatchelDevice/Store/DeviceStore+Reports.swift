@@ -24,7 +24,7 @@ extension DeviceStore {
     SELECT id, form, assignment, state, code, photos_missing, started,
       (SELECT coalesce(revision, forgotten_revision) FROM operations WHERE number = head),
       (SELECT min(exports) FROM operations WHERE report = reports.number AND status IS NULL AND kind = 'write'),
-      (SELECT max(exports) FROM operations WHERE report = reports.number AND status IS NULL)
+      (SELECT max(exports) FROM operations WHERE report = reports.number AND status IS NULL), sync_failed
     FROM reports
     """
 
@@ -122,7 +122,7 @@ extension DeviceStore {
     let hasWork = missing > 0 || trail.operations.contains { $0.status == nil }
     try database.run(
       """
-      UPDATE reports SET state = ?, code = ?, photos_missing = ?, has_work = ?,
+      UPDATE reports SET state = ?, code = ?, photos_missing = ?, has_work = ?4, sync_failed = sync_failed AND ?4,
         confirmed_length = CASE WHEN ? THEN confirmed_length END WHERE number = ?
       """, state, code, missing, hasWork, state == .synced && !hasWork, number)
   }
@@ -165,6 +165,6 @@ extension DeviceStore {
       code: row.optional(4),
       photosMissing: row.get(5), started: row.get(6), revision: row.optional(7),
       fewestExports: row.optional(8),
-      mostExports: row.optional(9) ?? 0)
+      mostExports: row.optional(9) ?? 0, hasFailedSync: row.get(10))
   }
 }

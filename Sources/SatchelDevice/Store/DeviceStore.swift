@@ -107,6 +107,7 @@ final class DeviceStore {
       UPDATE photos SET held = 0;
       UPDATE forms SET listed = 0;
       DELETE FROM assignments;
+      DELETE FROM uploads;
       """)
   }
 }

@@ -49,10 +49,9 @@ extension DeviceEngine {
         try result.part("operation \(stored.id)") { result in
           let signed = try store.signedLine(of: stored)
           // The keys of the account's other devices are known only to the depot, which vouched for these lines.
-          guard
-            let key = [id: signingKey, enrolment.depotId: enrolment.depotKey][
-              try ReportOperation(line: signed.line).author.deviceId]
-          else { return }
+          let operation = try ReportOperation(line: signed.line)
+          guard operation.isSignedByDepot || operation.author.deviceId == id else { return }
+          let key = operation.isSignedByDepot ? enrolment.depotKey : signingKey
           if !signed.signature.isValid(for: signed.line, by: key, as: .operation) {
             result.fault("operation \(stored.id)", "its signature is not valid")
           }

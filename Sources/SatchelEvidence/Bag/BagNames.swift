@@ -25,6 +25,9 @@ enum BagName {
   static func decision(on id: OperationID, of report: ReportID) -> String {
     "\(reports)\(report)/decisions/\(id).json"
   }
+  static func upload(_ photo: Digest, to report: ReportID) -> String {
+    "\(reports)\(report)/uploads/\(photo).json"
+  }
   static func photo(_ photo: Photo) -> String {
     "\(photos)\(photo.sha256).\(MediaType.named(photo.mediaType).fileExtension)"
   }
@@ -35,10 +38,12 @@ enum BagName {
 
   /// The text of `allowed_signers`.
   static func signersText(depot: PublicKey, devices: some Sequence<PublicKey>) -> Bytes {
-    let lines = devices.map { "device-\($0.partyId) namespaces=\"satchel-operation\" \($0)\n" }
-      .sorted()
+    let lines = devices.filter { $0 != depot }.map {
+      "device-\($0.partyId) namespaces=\"satchel-operation\" \($0)\n"
+    }
+    .sorted()
     return Bytes(
-      "depot namespaces=\"satchel-evidence,satchel-checkpoint,satchel-operation\" \(depot)\n"
+      "depot namespaces=\"satchel-evidence,satchel-checkpoint,satchel-operation,satchel-upload\" \(depot)\n"
         + lines.joined())
   }
 }

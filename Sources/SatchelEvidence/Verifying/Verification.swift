@@ -19,6 +19,8 @@ package struct Verification: Sendable, JSONRepresentable {
   package internal(set) var depotKey: PublicKey?
   package internal(set) var checkpoint: Checkpoint?
   package internal(set) var (reports, operations, photos, photosMissing) = (0, 0, 0, 0)
+  /// Operations and uploads for which there is only the depot's word.
+  package internal(set) var signedByDepot = 0
   /// The older package's checkpoint, from which the ledger is shown to have only grown.
   package private(set) var grewFrom: Checkpoint?
   private var isPinned = false
@@ -79,7 +81,7 @@ package struct Verification: Sendable, JSONRepresentable {
       "depotId": depotKey?.partyId, "depotName": depotName, "fingerprint": depotKey?.fingerprint,
       "checkpoint": checkpoint,
       "grewFrom": grewFrom, "reports": reports, "operations": operations, "photos": photos,
-      "photosMissing": photosMissing,
+      "photosMissing": photosMissing, "signedByDepot": signedByDepot,
       "proves": status == .verified ? EvidenceClaim.proves : nil,
       "doesNotProve": EvidenceClaim.doesNotProve,
     ])

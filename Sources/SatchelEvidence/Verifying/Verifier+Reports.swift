@@ -23,7 +23,7 @@ extension Verifier {
       try attempt(name) {
         let item = try checkOperation(operationId, of: id, depot: depot)
         checked.append(item)
-        checkFiles(of: item.operation, except: Set(absent), subject: name)
+        checkFiles(files(of: item.operation), except: absent, subject: name)
       }
     }
     for item in checked { checkBase(of: item, among: checked) }
@@ -33,6 +33,16 @@ extension Verifier {
       throw Self.fault("it should have revisions 1 to \(head), and has \(revisions)")
     }
     let account: String = try record.get("account")
+    for hash in try record.get("uploads") as [Digest] {
+      let name = BagName.upload(hash, to: id)
+      try attempt(name) {
+        let upload = try checkUpload(name, depot: depot)
+        guard (upload.reportId, upload.account, upload.photo.sha256) == (id, account, hash) else {
+          throw Self.fault("it belongs elsewhere")
+        }
+        checkFiles([(BagName.photo(upload.photo), hash)], except: absent, subject: name)
+      }
+    }
     guard
       checked.allSatisfy({
         $0.standing.revision == nil || $0.operation.author.account.folded == account.folded
@@ -61,6 +71,9 @@ extension Verifier {
     else {
       throw Self.fault("the ledger does not show its signer enrolled for its account")
     }
+    guard operation.isSignedByDepot == (signer.0 == depot) else {
+      throw Self.fault("it does not say truly whether the depot signed it")
+    }
     try checkSignature(of: name, by: signer.0, as: .operation)
     guard let last = entries.last, let judged = entries.last(where: { $0["decisionHash"] == nil }),
       entries.allSatisfy({ $0["operationHash"] == hash.json })
@@ -71,18 +84,32 @@ extension Verifier {
       throw Self.fault("the decision on it is not the one in the ledger")
     }
     result.operations += 1
+    if operation.isSignedByDepot { result.signedByDepot += 1 }
     return Checked(
       operation: operation, hash: hash, judged: try Verdict(json: judged),
       standing: try Verdict(json: last))
   }
 
-  private func checkFiles(
-    of operation: ReportOperation, except absent: Set<String>, subject: String
-  ) {
-    let named =
-      [(BagName.form(operation.formHash), operation.formHash)]
+  private func checkUpload(_ name: String, depot: PublicKey) throws -> UploadRecord {
+    try checkSignature(of: name, by: depot, as: .upload)
+    let line = try content(name)
+    guard uploads.remove(Digest(of: line)) != nil else {
+      throw Self.fault("the ledger does not have it")
+    }
+    result.signedByDepot += 1
+    return try UploadRecord(json: JSONValue(parsing: line))
+  }
+
+  private func files(of operation: ReportOperation) -> [(name: String, hash: Digest)] {
+    [(BagName.form(operation.formHash), operation.formHash)]
       + (operation.assignmentHash.map { [(BagName.assignment($0), $0)] } ?? [])
-    for (name, hash) in named + operation.photos.map({ (BagName.photo($0), $0.sha256) }) {
+      + operation.photos.map { (BagName.photo($0), $0.sha256) }
+  }
+
+  private func checkFiles(
+    _ files: [(name: String, hash: Digest)], except absent: [String], subject: String
+  ) {
+    for (name, hash) in files {
       guard bag.files[name]?.hash != hash, bag.files[name] != nil || !absent.contains(name) else {
         continue
       }

@@ -10,6 +10,9 @@ final class Verifier {
   private(set) var enrolments: [PartyID: (key: PublicKey, account: String)] = [:]
   var rulings: [OperationID: [(position: Int, entry: JSONValue)]] = [:]
 
+  /// The hashes of upload records.
+  var uploads = Set<Digest>()
+
   init(_ bag: BagContents) { self.bag = bag }
 
   func run() throws -> Verification {
@@ -59,6 +62,9 @@ final class Verifier {
     }
     for id in rulings.keys.sorted() {
       fault("operation \(id)", "the ledger has a verdict on it, but it is left out")
+    }
+    for hash in uploads.sorted() {
+      fault("upload \(hash.short)", "the ledger has it, but it is left out")
     }
     if result.reports != announced {
       fault(
@@ -168,6 +174,7 @@ final class Verifier {
       )
     case .verdict, .decision:
       rulings[try entry.get("operationId"), default: []].append((position, entry))
+    case .upload: uploads.insert(try entry.get("uploadHash"))
     default: break
     }
   }

@@ -34,12 +34,24 @@ package struct EvidenceReport {
     }
   }
 
+  package struct Upload {
+    let signed: SignedLine
+    let record: UploadRecord
+    /// Its position in the ledger.
+    let entry: Int
+
+    package init(signed: SignedLine, record: UploadRecord, entry: Int) {
+      (self.signed, self.record, self.entry) = (signed, record, entry)
+    }
+  }
+
   package let id: ReportID
   package let account: String
   package let items: [Item]
+  package let uploads: [Upload]
 
-  package init(id: ReportID, account: String, items: [Item]) {
-    (self.id, self.account, self.items) = (id, account, items)
+  package init(id: ReportID, account: String, items: [Item], uploads: [Upload]) {
+    (self.id, self.account, self.items, self.uploads) = (id, account, items, uploads)
   }
 
   var head: Item? {
@@ -53,6 +65,8 @@ package struct EvidenceReport {
 package enum EvidenceClaim {
   package static let proves =
     "This package proves that keys which the depot attributes to these accounts signed these exact answers and photos, and that the depot recorded them with these verdicts."
+  package static let signedByDepot =
+    "For what is marked as signed by the depot, such as the work of an app with no keys, there is only the depot's word."
   package static let doesNotProve =
     "It does not prove who held a device, or where, or when, nor that no later revision exists. Every time in it is only what some clock said."
 }

@@ -32,28 +32,26 @@ package final class EvidenceWriter {
 
   package func add(_ report: EvidenceReport) throws {
     var (absent, assignments) = (Set<String>(), [Digest: Assignment]())
+    func addShared(_ name: String, hash: Digest, _ content: (any ByteSource)?) throws {
+      guard let content else {
+        _ = absent.insert(name)
+        return
+      }
+      guard shared.insert(name).inserted, try addPayload(name, content) != hash else { return }
+      throw SatchelError(
+        .storeDamaged,
+        "The depot's copy of \(name) does not match its hash, so no package was written.",
+        hint:
+          "Run `satchel depot check`, which marks a rotted photo as missing, and then try again.")
+    }
     for item in report.items {
       let operation = item.history.operation
-      let name = BagName.operation(operation.id, of: report.id)
-      try addPayload(name, item.signed.line)
-      try addPayload(BagName.signature(of: name), item.signed.signature.armoured)
+      try addSigned(BagName.operation(operation.id, of: report.id), item.signed)
       if let line = item.decisionLine {
         try addPayload(BagName.decision(on: operation.id, of: report.id), line)
       }
       try (item.entries + signerEntries(of: operation.author.deviceId)).forEach(addEntry)
 
-      func addShared(_ name: String, hash: Digest, _ content: (any ByteSource)?) throws {
-        guard let content else {
-          _ = absent.insert(name)
-          return
-        }
-        guard shared.insert(name).inserted, try addPayload(name, content) != hash else { return }
-        throw SatchelError(
-          .storeDamaged,
-          "The depot's copy of \(name) does not match its hash, so no package was written.",
-          hint:
-            "Run `satchel depot check`, which marks a rotted photo as missing, and then try again.")
-      }
       try addShared(
         BagName.form(operation.formHash), hash: operation.formHash,
         source.form(operation.formHash).map { MemorySource($0.text) })
@@ -68,10 +66,18 @@ package final class EvidenceWriter {
           source.photo(photo.sha256, of: operation.author.account))
       }
     }
+    for upload in report.uploads {
+      let photo = upload.record.photo
+      try addSigned(BagName.upload(photo.sha256, to: report.id), upload.signed)
+      try addEntry(at: upload.entry)
+      try addShared(
+        BagName.photo(photo), hash: photo.sha256, source.photo(photo.sha256, of: report.account))
+    }
     let record = JSONValue.record([
       "reportId": report.id, "account": report.account,
       "revision": report.head?.history.verdict?.revision,
-      "operations": report.items.map(\.history.operation.id), "absent": absent.sorted(),
+      "operations": report.items.map(\.history.operation.id),
+      "uploads": report.uploads.map(\.record.photo.sha256), "absent": absent.sorted(),
     ])
     try addPayload(BagName.report(report.id), record.pretty)
     let section = ReportSection(
@@ -149,6 +155,11 @@ package final class EvidenceWriter {
     }
     try addPayload(BagName.entry(position), line)
     try addPayload(BagName.proof(position), proof.flatMap { Bytes("\($0)\n") })
+  }
+
+  private func addSigned(_ name: String, _ signed: SignedLine) throws {
+    try addPayload(name, signed.line)
+    try addPayload(BagName.signature(of: name), signed.signature.armoured)
   }
 
   private func addPayload(_ name: String, _ bytes: Bytes) throws {

@@ -42,7 +42,7 @@ struct IndexPage {
     <div class="claim">
     <p><strong>This page is only a view.</strong> Before you rely on it, get the fingerprint from the depot itself,
     and check the package against it: see <a href="verify.txt">verify.txt</a>, or run <code>satchel verify</code>.</p>
-    <p>\(EvidenceClaim.proves)</p>
+    <p>\(EvidenceClaim.proves) \(EvidenceClaim.signedByDepot)</p>
     <p>\(EvidenceClaim.doesNotProve)</p>
     </div>
 

@@ -26,10 +26,18 @@ struct ReportSection {
       \(row("Form", "\(form(operation.formHash)?.title ?? operation.formId) (\(operation.formId), version \(operation.schemaVersion))"))\
       \(operation.assignmentId.map { row("Assignment", $0) } ?? "")\(details)\(row("Stands at", revision))</table>
       \(head == nil ? "" : "<h3>Answers</h3>\(answers(of: operation))\(photos(of: operation))" as HTML)
-      <h3>History</h3>
+      \(if: !report.uploads.isEmpty, uploads(on: operation))<h3>History</h3>
       \(report.items.map { history($0, isHead: $0.history.operation.id == head?.operation.id) })</section>
 
       """
+  }
+
+  private func uploads(on operation: ReportOperation) -> HTML {
+    """
+    <h3>Uploaded photos</h3>
+    <p><span class="mark">Signed by the depot</span> An app with no keys sent these, and they are part of no revision.</p>
+    \(figures(report.uploads.map(\.record.photo), form: form(operation.formHash)))
+    """
   }
 
   private func history(_ item: EvidenceReport.Item, isHead: Bool) -> HTML {
@@ -39,9 +47,9 @@ struct ReportSection {
       ?? (operation.kind == .concede
         ? "The device gave up its proposal" : "A proposal that was not applied")
     let signer =
-      signers[operation.author.deviceId].map {
-        "a device of \(operation.author.account), with the key \($0.fingerprint)"
-      } ?? "the depot, not by a device"
+      operation.isSignedByDepot
+      ? item.history.signer + (operation.keyless == nil ? ", not by a device" : "")
+      : "a device of \(operation.author.account), with the key \(signers[operation.author.deviceId]?.fingerprint ?? "")"
     let outcome = [
       verdict?.status.rawValue, verdict?.code?.rawValue, item.history.isOpen ? "(still open)" : nil,
     ].compactMap { $0 }
@@ -64,10 +72,14 @@ struct ReportSection {
   }
 
   private func photos(of operation: ReportOperation) -> [HTML] {
-    operation.photos.map { photo in
+    figures(operation.photos, form: form(operation.formHash))
+  }
+
+  private func figures(_ photos: [Photo], form: Form?) -> [HTML] {
+    photos.map { photo in
       let name = BagName.photo(photo)
       let slot =
-        form(operation.formHash)?.photos.slots.first { $0.name == photo.field }?.title
+        form?.photos.slots.first { $0.name == photo.field }?.title
         ?? photo.field
       let isViewable = MediaType.named(photo.mediaType).isViewable
       let view: HTML =

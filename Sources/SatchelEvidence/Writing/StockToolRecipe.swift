@@ -27,7 +27,14 @@ let stockToolRecipe = """
     ssh-keygen -Y verify -f allowed_signers -I "$signer" -n satchel-operation \\
       -s "$file.sig" < "$file"
   done
-  # 5. The signer in step 1 is the depot whose fingerprint you hold.
+  # 5. The depot signed the record of each photo that an app with no keys uploaded. It also
+  #    signed that app's operations, which have a member named "keyless".
+  for file in data/reports/*/uploads/*.json; do
+    [ ! -e "$file" ] || ssh-keygen -Y verify -f allowed_signers -I depot -n satchel-upload \\
+      -s "$file.sig" < "$file"
+  done
+
+  # 6. The signer in step 1 is the depot whose fingerprint you hold.
   if [ "${depot##* }" != "$1" ]; then
     echo "NOT VERIFIED: it is whole, but signed by ${depot##* }, and you did not give that."
     exit 3

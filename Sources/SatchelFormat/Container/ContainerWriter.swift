@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelStorage
 
 /// A member on its way into a container.
 package struct OutboundMember: Sendable {
@@ -59,6 +60,12 @@ package struct ContainerWriter: Sendable {
     let archive = try ArchiveStream(members)
     try AgeWriter.encrypt(
       size: archiveSize, for: lock, random: random, fill: archive.fill, to: sink)
+  }
+
+  /// The whole file, for sending over a network.
+  package func written(to spool: Spool, random: RandomSource) throws -> any SharedSource {
+    try write(random: random) { try spool.append($0) }
+    return try spool.finish()
   }
 }
 

@@ -15,7 +15,7 @@ package struct SignedLine: Sendable {
 
 /// A run of pages in a container: `verdicts/0001.jsonl`, `verdicts/0002.jsonl` and so on.
 package enum Section: String, Sendable {
-  case operations, settings, forms, assignments, removals, heads, verdicts, holdings, team
+  case operations, settings, forms, assignments, removals, heads, uploads, verdicts, holdings, team
 }
 
 /// Gathers lines into pages. A section's lines must be added together.

@@ -10,11 +10,16 @@ package final class InboundFile {
   /// The file as it lies on the medium, or as mended.
   package private(set) var source: any SharedSource
   private let key: AgeKey
-  private let tools: MediaTools
+  private var tools: MediaTools
 
-  package init(_ path: Path, key: AgeKey, tools: MediaTools) throws {
+  /// - Parameter content: Its bytes, if it did not come as a file. The path then only names it.
+  package init(_ path: Path, content: (any SharedSource)? = nil, key: AgeKey, tools: MediaTools)
+    throws
+  {
     (self.path, self.key, self.tools) = (path, key, tools)
-    source = try tools.environment.files.open(path)
+    if content != nil { self.tools.parity = nil }
+    let tools = self.tools
+    source = try content ?? tools.environment.files.open(path)
     do {
       container = try ContainerReader(source, key: key)
     } catch let error as SatchelError where [.fileDamaged, .notForThisDepot].contains(error.code) {

@@ -32,7 +32,7 @@ package struct MediaTools: Sendable {
 
   package let environment: Environment
   /// Without it, no parity is written, and damage is only salvaged.
-  package let parity: (any ParityCodec)?
+  package var parity: (any ParityCodec)?
   package let scratchFolder: Path
 
   package init(_ environment: Environment, parity: (any ParityCodec)?, scratchFolder: Path) {

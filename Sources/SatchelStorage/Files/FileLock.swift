@@ -13,10 +13,12 @@ package struct FileLock: Sendable {
   {
     let file = try Descriptor(path, flags: O_RDWR | O_CREAT)
     var pause: UInt32 = 500
+    let deadline = environment.patience.map { ContinuousClock.now + $0 }
     while try systemCall(
       "lock", path, tolerating: [EWOULDBLOCK], { flock(file.number, LOCK_EX | LOCK_NB) }) != 0
     {
       try environment.report(ProgressEvent("Waiting for another Satchel command"))
+      if let deadline, .now > deadline { throw SatchelError.busy }
       usleep(pause)
       pause = min(2 * pause, 20_000)
     }

@@ -8,8 +8,14 @@ package final class Spool {
   private var writer: (any FileWriter)?
   package private(set) var size = 0
 
-  package init(in folder: Path, _ environment: Environment) {
-    self.environment = environment
+  private let (memoryBytes, floorBytes): (Int, Int)
+
+  /// - Parameter floorBytes: It fails rather than leave less of the disk free.
+  package init(
+    in folder: Path, _ environment: Environment, memoryBytes: Int = 2 << 20,
+    keepingFree floorBytes: Int = 0
+  ) {
+    (self.environment, self.memoryBytes, self.floorBytes) = (environment, memoryBytes, floorBytes)
     path = environment.temporaryPath(beside: folder / "spool")
   }
 
@@ -17,14 +23,19 @@ package final class Spool {
     if writer != nil { try? environment.files.remove(path) }
   }
 
+  /// One that never touches a disk, as a locked device's answers must not.
+  package static func inMemory() -> Spool { Spool(in: Path("."), Environment(), memoryBytes: .max) }
+
   /// Returns where the bytes will be found.
   @discardableResult
   package func append(_ bytes: UnsafeRawBufferPointer) throws -> Range<Int> {
     memory += bytes
-    if memory.count > 2 << 20 { try spill() }
+    if memory.count > memoryBytes { try spill() }
     size += bytes.count
     return size - bytes.count..<size
   }
+
+  package func append(_ bytes: Bytes) throws { _ = try bytes.withUnsafeBytes { try append($0) } }
 
   /// The source outlives the spool, and its file has no name by then.
   package func finish() throws -> any SharedSource {
@@ -35,6 +46,12 @@ package final class Spool {
   }
 
   private func spill() throws {
+    guard try floorBytes == 0 || environment.files.freeBytes(at: path.folder) >= floorBytes else {
+      throw SatchelError(
+        .storageLow,
+        "The disk that holds \(path.folder) has less than \(floorBytes.asByteSize) free.",
+        hint: "Make room on it.")
+    }
     writer = try writer ?? environment.files.create(path, isPrivate: true)
     try memory.withUnsafeBytes { try writer?.write($0) }
     memory.removeAll(keepingCapacity: true)

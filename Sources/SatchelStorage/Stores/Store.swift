@@ -111,6 +111,8 @@ package final class Store {
 
   package var scratchFolder: Path { folder / "tmp" }
 
+  package func makeSpool() -> Spool { Spool(in: scratchFolder, environment) }
+
   /// One transaction, under the lock that all writers take. The lock also keeps SQLite from
   /// writing and checkpointing in two processes at once, which before 3.51.3 can corrupt a WAL.
   package func write<Value>(_ body: () throws -> Value) throws -> Value {

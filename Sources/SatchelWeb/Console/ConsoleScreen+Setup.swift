@@ -33,7 +33,7 @@ extension ConsoleScreen {
         "Revoke", posting: link("revoke", ["device": device.id]),
         confirming: "Revoke this device of \(device.account)? It cannot be undone.")
       return [
-        "<bdi>\(device.account)</bdi><br><small>\(device.id.short)</small>",
+        "<bdi>\(device.account)</bdi><br><small>\(device.id.short)\(device.keylessName.map { ", the app \($0)" } ?? "")</small>",
         "\(device.lastHeard?.day.description ?? "Never")",
         device.isRevoked
           ? Parts.badge("Revoked", kind: "")
@@ -44,7 +44,7 @@ extension ConsoleScreen {
     let invites = try depot.openInvites().map { invite -> [HTML] in
       [
         "<bdi>\(invite.account)</bdi>", "\(invite.created.day)",
-        Parts.button("Cancel", posting: link("cancel-invite", ["invite": invite.tokenHash])),
+        Parts.button("Cancel", posting: link("cancel-invite", ["invite": invite.hash])),
       ]
     }
     let fields: HTML = """
@@ -133,14 +133,14 @@ extension ConsoleScreen {
     let summary: HTML
     if request["kind"] == "form" {
       let added = try depot.addForm(
-        saved: request.body, fileName: request.require("name"),
+        saved: request.body.allBytes(), fileName: request.require("name"),
         skippingUnsupported: request.filled("skip") != nil, isDryRun: isDryRun)
       let fields = added.form.root.leaves.map(\.title).joined(separator: ", ")
       summary =
         "\(Parts.notice(added.isNew ? "This publishes \(added.form.name)." : "This version is already published.", "It asks: \(fields)."))\(Parts.warnings(added.warnings))"
     } else {
       let table = try Table.assignments(
-        saved: request.body, dateOrder: request["order"].flatMap(DateOrder.init))
+        saved: request.body.allBytes(), dateOrder: request["order"].flatMap(DateOrder.init))
       let changes = try depot.importAssignments(table.rows, isDryRun: isDryRun)
       let lists = [
         ("Added", changes.added), ("Changed", changes.changed),

@@ -81,7 +81,7 @@ extension FieldScreen {
       var photo = NewPhoto(
         Path(try request.require("name")), field: request.filled("field"),
         caption: request.filled("caption"))
-      photo.content = MemorySource(request.body)
+      photo.content = request.body
       return Response(json: .record(["warnings": try device.attach([photo], to: id).warnings]))
     case "detach": _ = try device.detach(request.require("hash"), from: id)
     case "complete":

@@ -9,7 +9,7 @@ extension FieldScreen {
     let detail = try device.show(reportId)
     if let draft = detail.draft { return try self.draft(draft, detail) }
     let (summary, id) = (detail.summary, detail.summary.id)
-    let figures = try detail.content.photos.map {
+    let figures = try detail.photos.map {
       Parts.figure($0, of: id, isHere: try device.hasPhoto($0.sha256))
     }
     let withdraw = Parts.button(

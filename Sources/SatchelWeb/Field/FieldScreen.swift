@@ -37,7 +37,7 @@ struct FieldScreen {
       .synced: "good", .pending: "warn", .conflict: "bad", .rejected: "bad",
     ]
     return Parts.badge(
-      report.label + (report.needsAttention ? ", unanswered after 5 tries" : ""),
+      report.label + (report.trouble.map { ", \($0)" } ?? ""),
       kind: report.needsAttention ? "bad" : kinds[report.state] ?? "")
   }
 

@@ -1,34 +1,11 @@
 internal import CMicroHTTPD
-import Glibc
 import SatchelCore
 
-/// What answers requests. It is called on many threads at once.
-protocol Service: Sendable {
-  /// Decides from the head alone, so that nobody's body is read before they are let in.
-  func admit(_ request: Request, port: Int) -> Admission
-  func respond(to request: Request) -> Response
-}
-
-enum Admission {
-  case answered(Response)
-  case admitted(maxBodyBytes: Int)
-}
-
-/// libmicrohttpd on the loopback address, with a thread for each connection.
+/// libmicrohttpd, with a thread for each connection.
 final class HTTPServer {
-  private(set) var port = 0
+  private(set) var endpoint: Endpoint
   private let service: any Service
   private var daemon: OpaquePointer?
-
-  private final class Exchange {
-    var request: Request
-    var body = Bytes()
-    let maxBodyBytes: Int
-
-    init(_ request: Request, maxBodyBytes: Int) {
-      (self.request, self.maxBodyBytes) = (request, maxBodyBytes)
-    }
-  }
 
   /// Carries a Swift value through a C callback.
   private final class Box<Value> {
@@ -36,10 +13,9 @@ final class HTTPServer {
     init(_ value: Value) { self.value = value }
   }
 
-  /// - Parameter port: Zero picks a free one.
-  init(port wanted: Int, service: any Service) throws {
-    self.service = service
-    let socket = try listen(on: wanted)
+  init(at endpoint: Endpoint, service: any Service) throws {
+    (self.endpoint, self.service) = (endpoint, service)
+    let socket = try self.endpoint.listen()
     let onRequest: MHD_AccessHandlerCallback = {
       server, connection, path, method, _, data, size, state in
       guard let server, let path, let method, let size, let state else { return .NO }
@@ -54,8 +30,9 @@ final class HTTPServer {
       state?.pointee.map { Unmanaged<Exchange>.fromOpaque($0).release() }
     }
     let options: [any CVarArg] = [
-      MHD_OPTION.LISTEN_SOCKET.rawValue, socket, MHD_OPTION.CONNECTION_LIMIT.rawValue, UInt32(64),
-      MHD_OPTION.CONNECTION_TIMEOUT.rawValue, UInt32(120),
+      MHD_OPTION.LISTEN_SOCKET.rawValue, socket, MHD_OPTION.CONNECTION_LIMIT.rawValue,
+      UInt32(service.limits.connections),
+      MHD_OPTION.CONNECTION_TIMEOUT.rawValue, UInt32(service.limits.idleSeconds),
       MHD_OPTION.NOTIFY_COMPLETED.rawValue, unsafeBitCast(onEnd, to: Int.self), 0,
       MHD_OPTION.END.rawValue,
     ]
@@ -78,31 +55,6 @@ final class HTTPServer {
     daemon = nil
   }
 
-  private func listen(on wanted: Int) throws -> Int32 {
-    let descriptor = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
-    var (address, length, isOn) = (
-      sockaddr_in(), socklen_t(MemoryLayout<sockaddr_in>.size), Int32(1)
-    )
-    (address.sin_family, address.sin_port, address.sin_addr.s_addr) = (
-      sa_family_t(AF_INET), UInt16(clamping: wanted).bigEndian, INADDR_LOOPBACK.bigEndian
-    )
-    setsockopt(descriptor, SOL_SOCKET, SO_REUSEADDR, &isOn, 4)
-    let isListening = withUnsafeMutablePointer(to: &address) {
-      $0.withMemoryRebound(to: sockaddr.self, capacity: 1) {
-        bind(descriptor, $0, length) == 0 && Glibc.listen(descriptor, 64) == 0
-          && getsockname(descriptor, $0, &length) == 0
-      }
-    }
-    guard isListening else {
-      defer { close(descriptor) }
-      throw SatchelError(
-        .ioError, "Could not listen on port \(wanted): \(String(cString: strerror(errno))).",
-        hint: "Give another with --port, or 0 for any.")
-    }
-    port = Int(address.sin_port.bigEndian)
-    return descriptor
-  }
-
   /// It is called first with the head, then with each piece of the body, and last with none.
   private func step(
     _ connection: OpaquePointer?, method: String, path: String, piece: UnsafeRawBufferPointer,
@@ -116,24 +68,13 @@ final class HTTPServer {
       let request = Request(
         method: method, path: path, headers: headers,
         query: Self.values(.GET_ARGUMENT_KIND, of: connection))
-      switch service.admit(request, port: port) {
-      case .answered(let response): return send(response, on: connection)
-      case .admitted(let limit) where headers["content-length"].flatMap(Int.init) ?? 0 > limit:
-        return send(
-          Response(
-            refusing: 413, "That is more than the \(limit.asByteSize) that can be sent here."),
-          on: connection)
-      case .admitted(let limit):
-        state = Unmanaged.passRetained(Exchange(request, maxBodyBytes: limit)).toOpaque()
-        return .YES
-      }
+      let exchange = Exchange(request, service: service, port: endpoint.port)
+      if let response = exchange.earlyResponse { return send(response, on: connection) }
+      state = Unmanaged.passRetained(exchange).toOpaque()
+      return .YES
     }
-    guard piece.isEmpty else {
-      exchange.body += piece
-      return exchange.body.count <= exchange.maxBodyBytes ? .YES : .NO
-    }
-    exchange.request.receive(exchange.body)
-    return send(service.respond(to: exchange.request), on: connection)
+    guard piece.isEmpty else { return exchange.take(piece) ? .YES : .NO }
+    return send(exchange.finish(), on: connection)
   }
 
   private func send(_ response: Response, on connection: OpaquePointer?) -> MHD_Result {

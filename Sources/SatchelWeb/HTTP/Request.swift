@@ -7,11 +7,14 @@ struct Request: Sendable {
   /// By lower-case name.
   let headers: [String: String]
   private(set) var parameters: [(name: String, value: String)]
-  private(set) var body = Bytes()
+  private(set) var body: any SharedSource = MemorySource([])
 
   init(method: String, path: String, headers: [String: String], query: [(String, String)]) {
     (self.method, self.path, self.headers, parameters) = (method, path, headers, query)
   }
+
+  /// Zero if it is sent in chunks.
+  var announcedSize: Int { headers["content-length"].map { Int($0) ?? .max } ?? 0 }
 
   /// The last part of the path. Pages are all in one folder, so that links can be relative.
   var page: String {
@@ -33,13 +36,14 @@ struct Request: Sendable {
     return value
   }
 
-  /// Takes the body, and with it the fields of a posted form.
-  mutating func receive(_ bytes: Bytes) {
-    body = bytes
+  mutating func receive(_ body: any SharedSource) { self.body = body }
+
+  /// Takes the fields of a posted form as parameters.
+  mutating func readForm() throws {
     guard headers["content-type"]?.hasPrefix("application/x-www-form-urlencoded") == true else {
       return
     }
-    for pair in bytes.split(separator: 38) {
+    for pair in try body.allBytes().split(separator: 38) {
       let parts = pair.split(separator: 61, maxSplits: 1, omittingEmptySubsequences: false).map(
         Self.decoded)
       parameters.append((parts[0], parts.count > 1 ? parts[1] : ""))

@@ -5,8 +5,12 @@ struct Response {
   var headers: [String: String]
   let body: any ByteSource
 
+  init(_ body: any ByteSource, type: String, status: Int = 200) {
+    (self.body, headers, self.status) = (body, ["Content-Type": type], status)
+  }
+
   init(_ body: Bytes, type: String, status: Int = 200) {
-    (self.body, headers, self.status) = (MemorySource(body), ["Content-Type": type], status)
+    self.init(MemorySource(body), type: type, status: status)
   }
 
   init(_ html: HTML, status: Int = 200) {

@@ -74,7 +74,7 @@ extension Parts {
           as HTML
       }
       return """
-        <details><summary>\(title) <small>by <bdi>\(operation.author.by)</bdi>\(item.isSignedByDepot ? " at the depot" : ""), \(operation.author.time.readable)</small></summary>
+        <details><summary>\(title) <small>by <bdi>\(operation.author.by)</bdi>\(operation.isSignedByDepot ? ", signed by \(item.signer)" : ""), \(operation.author.time.readable)</small></summary>
         \(decision ?? "")\(answers(operation.payload, of: forms[operation.formHash]?.form))</details>
         """
     }

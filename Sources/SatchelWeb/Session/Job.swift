@@ -4,10 +4,13 @@ import Synchronization
 
 /// The one long piece of work that runs behind the screens, such as a sync.
 final class Job: Sendable {
+  static let stickCaution = "Do not unplug the stick."
+
   private struct State {
     var isRunning = false
     var isCancelled = false
     var progress = ProgressEvent("Starting")
+    var caution = ""
     var result: HTML?
     /// Counts the jobs that had something to say.
     var results = 0
@@ -21,11 +24,15 @@ final class Job: Sendable {
   ///
   /// - Parameter work: Returns nil if it has nothing to say.
   @discardableResult
-  func start(_ base: Environment, work: @escaping @Sendable (Environment) throws -> HTML?) throws
+  func start(
+    _ base: Environment, caution: String = stickCaution,
+    work: @escaping @Sendable (Environment) throws -> HTML?
+  ) throws
     -> Bool
   {
     let isFree = state.withLock { state in
       defer { state.isRunning = true }
+      if !state.isRunning { state.caution = caution }
       return !state.isRunning
     }
     guard isFree else { return false }
@@ -62,7 +69,7 @@ final class Job: Sendable {
     let amount =
       event.done == 0 ? "" : event.countsBytes ? event.done.asByteSize : event.done.grouped
     return """
-      <div class="notice"><strong>Working. Do not unplug the stick.</strong><p>\(event.activity) \(amount)</p>
+      <div class="notice"><strong>Working. \(state.caution)</strong><p>\(event.activity) \(amount)</p>
       <progress \(if: event.total > 0, #"max="\#(event.total)" value="\#(event.done)""#)></progress></div>
       """
   }

@@ -20,8 +20,8 @@ package final class Screens {
 
   init(_ pages: any Pages, port: Int, random: RandomSource) throws {
     let gate = Gate(pages, random: random)
-    (server, job) = (try HTTPServer(port: port, service: gate), pages.job)
-    url = "http://127.0.0.1:\(server.port)\(gate.folder)?key=\(gate.key)"
+    (server, job) = (try HTTPServer(at: Endpoint(loopbackPort: port), service: gate), pages.job)
+    url = "http://\(server.endpoint)\(gate.folder)?key=\(gate.key)"
   }
 
   /// Stops any sync or import cleanly first.
@@ -36,6 +36,7 @@ private final class Gate: Service {
   /// Cookies ignore ports, so the cookie is tied to a path that other local servers cannot guess.
   let folder: String
   let key: String
+  let limits = ConnectionLimits(connections: 64, idleSeconds: 120, drainBytes: 0)
   private let cookie: String
   private let isKeyUsed = Atomic(false)
   private let pages: any Pages
@@ -60,7 +61,8 @@ private final class Gate: Service {
       Self.matches($0.trimmed, cookie)
     }) {
       return .admitted(
-        maxBodyBytes: request.page == "upload" ? Limit.inputBytes.maximum : 4_000_000)
+        maxBodyBytes: request.page == "upload" ? Limit.inputBytes.maximum : 4_000_000,
+        into: .inMemory())
     }
     guard Self.matches(request["key"] ?? "", key), !isKeyUsed.exchange(true, ordering: .relaxed)
     else {
@@ -74,7 +76,12 @@ private final class Gate: Service {
     return .answered(response)
   }
 
+  func refuse(_ request: Request, because error: SatchelError) -> Response {
+    Response(refusing: 413, error.message)
+  }
+
   func respond(to request: Request) -> Response {
+    var request = request
     switch request.page {
     case "style.css": return Response(PackageResources.style_css, type: "text/css; charset=utf-8")
     case "app.js": return Response(PackageResources.app_js, type: "text/javascript; charset=utf-8")
@@ -82,6 +89,7 @@ private final class Gate: Service {
     default: break
     }
     do {
+      try request.readForm()
       guard let response = try pages.respond(to: request) else {
         throw SatchelError(.notFound, "There is no such page.", hint: "Use the menu above.")
       }

@@ -85,7 +85,7 @@ struct Fleet {
     ])
     let line = try ReportOperation(
       id: OperationID(at: time, random: systemRandom), author: author,
-      reportId: ReportID(at: time, random: systemRandom), form: form,
+      reportId: ReportID(at: time, random: systemRandom), form: form.reference,
       payload: payload, photos: []
     ).line()
     return SignedLine(line: line, signature: key.sign(line, as: .operation))

@@ -1,11 +1,13 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelDepot
 import SatchelEvidence
 import SatchelFormat
 import SatchelParity
 import SatchelPhotos
 import SatchelStorage
 import SatchelTables
+import SatchelWeb
 
 /// One parser to feed with arbitrary bytes. It may throw, but must not crash, hang or break a
 /// stated property. libFuzzer and the seeded property tests both run these.
@@ -53,9 +55,37 @@ package struct FuzzTarget: Sendable {
       let types: [any JSONConvertible.Type] = [
         ReceiptHeader.self, InviteHeader.self, VerdictRecord.self, HoldingRecord.self,
         FormCatalog.Entry.self, Assignment.self,
-        Settings.self, TeamMember.self,
+        Settings.self, TeamMember.self, UploadRecord.self,
       ]
       for type in types { _ = (try? type.init(json: json))?.json }
+    },
+    FuzzTarget(name: "request") {
+      let answers = try $0.files("answers.json")[0].text
+      return [
+        Bytes(
+          #"{"deviceId":"a","appVersion":"1","schemaVersion":1,"reports":[{"localId":"b","assignmentId":"c","baseRevision":1,"payload":\#(answers)}]}"#
+        )
+      ]
+    } run: { bytes in
+      let reports = try KeylessBatch(parsing: bytes).reports.count { _ in true }
+      // Wherever the strict parser can read it, skipping the payloads must find the same reports.
+      if let whole = try? JSONValue(parsing: bytes) {
+        precondition(whole["reports"]?.array?.count == reports)
+      }
+    },
+    FuzzTarget(name: "multipart") { _ in
+      [
+        Bytes(
+          "--b\r\nContent-Disposition: form-data; name=\"photo\"; filename=\"a\\\".jpg\"\r\n\r\nabc\r\n--b\r\n\r\n\r\n--b--\r\n"
+        )
+      ]
+    } run: { bytes in
+      let type = "multipart/form-data; boundary=b"
+      _ = try? FormPart.parts(
+        of: MemorySource(bytes), contentType: type + bytes.prefix(200).map { $0 }.text)
+      for part in try FormPart.parts(of: MemorySource(bytes), contentType: type) {
+        precondition((try? part.content.allBytes())?.firstIndex(of: Bytes("\r\n--b")) == nil)
+      }
     },
     FuzzTarget(name: "words") {
       $0.words

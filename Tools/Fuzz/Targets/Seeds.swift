@@ -65,7 +65,8 @@ package struct Seeds: Sendable {
       var operation = ReportOperation(
         id: OperationID(at: Self.time, random: Self.fixedBytes), author: author,
         reportId: ReportID(at: Self.time, random: Self.fixedBytes),
-        form: try form, payload: try JSONValue(parsing: files("answers.json")[0]), photos: [photo])
+        form: try form.reference, payload: try JSONValue(parsing: files("answers.json")[0]),
+        photos: [photo])
       (operation.base, operation.resolves) = (
         ReportOperation.Base(id: operation.id, hash: Digest(of: []), revision: 1), [operation.id]
       )

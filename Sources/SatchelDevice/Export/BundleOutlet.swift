@@ -1,0 +1,49 @@
+import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+/// Where a packer's bundles go.
+protocol BundleOutlet {
+  /// A bundle is larger only if one photo is.
+  var maxBundleBytes: Int { get }
+  /// Notes its size, and any file or warning, in `result`.
+  func send(
+    _ container: ContainerWriter, number: Int, parcels: [Parcel], result: inout ExportResult) throws
+}
+
+/// Writes bundles to a medium, and records what each holds.
+final class MediumOutlet: BundleOutlet {
+  let maxBundleBytes = 1 << 30
+  private let store: DeviceStore
+  private let outbox: Outbox
+  private let parityPercent: Int
+  private var firstNumber: Int?
+
+  init(_ store: DeviceStore, outbox: Outbox, parityPercent: Int) {
+    (self.store, self.outbox, self.parityPercent) = (store, outbox, parityPercent)
+  }
+
+  func send(
+    _ container: ContainerWriter, number: Int, parcels: [Parcel], result: inout ExportResult
+  ) throws {
+    let file = try outbox.publish(container, parityPercent: parityPercent) {
+      result.warnings.append($0)
+    } record: { file in
+      try store.base.write {
+        try store.insertBundle(
+          number: number, id: container.id, file: file,
+          operations: parcels.flatMap(\.operations).map(\.number),
+          photos: parcels.flatMap(\.photos).map(\.hash))
+      }
+    }
+    firstNumber = firstNumber ?? number
+    if !parcels.isEmpty {
+      try store.base.write {
+        try store.markExported(parcels.map(\.report), in: number, export: firstNumber ?? number)
+      }
+    }
+    result.files.append(file.path)
+    result.bytes +=
+      file.size + ((try? store.base.environment.files.status(of: file.path + ".parity"))?.size ?? 0)
+  }
+}

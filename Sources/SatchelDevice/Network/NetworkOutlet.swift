@@ -1,0 +1,73 @@
+import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+/// Posts each bundle until its receipt is back, and applies that before the next is made.
+final class NetworkOutlet: BundleOutlet {
+  /// Under a minute on a poor mobile link, which is all that a dropped link then costs.
+  let maxBundleBytes = 1_000_000
+  private(set) var received = ReceiveResult()
+  private let device: DeviceEngine
+  private let link: any DepotLink
+  private let backoff: Backoff
+
+  init(_ device: DeviceEngine, link: any DepotLink, backoff: Backoff) {
+    (self.device, self.link, self.backoff) = (device, link, backoff)
+  }
+
+  private var environment: Environment { device.environment }
+
+  func send(
+    _ container: ContainerWriter, number: Int, parcels: [Parcel], result: inout ExportResult
+  ) throws {
+    let bundle = try container.written(
+      to: device.store.base.makeSpool(), random: environment.random)
+    for attempt in 1... {
+      do {
+        try exchange(bundle, id: container.id)
+        break
+      } catch let failure as LinkFailure {
+        var retryAfter: Duration?
+        switch failure {
+        case .permanent: throw failure
+        // No network at the start is the usual state in the field, and is not waited out.
+        case .offline: if attempt == 1, received.applied == 0 { throw failure }
+        case .temporary(_, let asked): retryAfter = asked
+        }
+        guard
+          let pause = backoff.pause(
+            afterFailures: attempt, retryAfter: retryAfter, random: environment.random)
+        else { throw failure }
+        try environment.wait(pause, as: "Waiting to try again")
+      }
+    }
+    result.bytes += bundle.size
+  }
+
+  private func exchange(_ bundle: any SharedSource, id: Digest) throws {
+    let spool = device.store.base.makeSpool()
+    try link.exchange(bundle) {
+      guard try spool.append($0).upperBound <= Limit.transferBytes.maximum else {
+        throw LinkFailure.permanent(Limit.transferBytes.exceeded.located(in: "The reply"))
+      }
+    } progress: {
+      try environment.report(
+        ProgressEvent("Sending bundle \(received.applied + 1)", done: $0, of: bundle.size))
+    }
+    let reply = try spool.finish()
+    let (receipt, header): (ContainerReader, ReceiptHeader)
+    do {
+      (receipt, header) = try device.openReceipt(Path("reply"), content: reply, whole: true)
+    } catch let error as SatchelError where error.code != .cancelled {
+      guard error.code != .formatTooNew else { throw LinkFailure.permanent(error) }
+      throw LinkFailure.temporary(
+        "The reply is not a receipt for this device. The network may want you to sign in.")
+    }
+    guard header.answers.contains(id),
+      try device.apply(receipt, header, warn: { received.warnings.append($0) })
+    else {
+      throw LinkFailure.temporary("The reply is an older receipt, not the one for this bundle.")
+    }
+    received.applied += 1
+  }
+}

@@ -1,0 +1,177 @@
+internal import CCurl
+import SatchelCore
+
+/// One libcurl handle, which keeps its connection open between posts. It uses the proxies that the
+/// environment names, checks certificates, and follows no redirect.
+final class HTTPClient {
+  struct Reply {
+    let status: Int
+    /// The start of the body, unless the status is 200.
+    let complaint: Bytes
+    let retryAfter: Duration?
+    let redirect: String?
+  }
+
+  struct Failure: Error {
+    enum Kind { case unreachable, interrupted, untrusted }
+    let kind: Kind
+    let detail: String
+  }
+
+  private static let isReady = curl_global_init(Int(CURL_GLOBAL_SSL)) == CURLE_OK
+  private let handle: UnsafeMutableRawPointer
+  private let headers: UnsafeMutablePointer<curl_slist>?
+
+  /// Whether libcurl can read it as an `http` or `https` address.
+  static func accepts(_ url: String) -> Bool {
+    let parts = curl_url()
+    defer { curl_url_cleanup(parts) }
+    return ["http://", "https://"].contains(where: url.lowercased().hasPrefix)
+      && curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK
+  }
+
+  /// - Parameter certificates: A PEM file of the authorities to trust, in place of the system's.
+  init(url: String, certificates: String?) throws {
+    guard Self.isReady, let handle = curl_easy_init() else {
+      throw SatchelError(.ioError, "The network library would not start.", hint: "Try again.")
+    }
+    self.handle = handle
+    headers = curl_slist_append(nil, "Content-Type: application/octet-stream")
+    let texts = [
+      (CURLOPT_URL, url), (CURLOPT_USERAGENT, "satchel/\(AppVersion.current)"),
+      (CURLOPT_CAINFO, certificates),
+    ]
+    for case (let option, let text?) in texts { satchel_curl_set_pointer(handle, option, text) }
+    satchel_curl_set_pointer(handle, CURLOPT_HTTPHEADER, headers)
+    // A transfer may take as long as it likes while it moves. One that stands still is given up.
+    let numbers = [
+      (CURLOPT_POST, 1), (CURLOPT_NOSIGNAL, 1), (CURLOPT_NOPROGRESS, 0), (CURLOPT_TCP_KEEPALIVE, 1),
+      (CURLOPT_CONNECTTIMEOUT, 20), (CURLOPT_LOW_SPEED_LIMIT, 1), (CURLOPT_LOW_SPEED_TIME, 120),
+    ]
+    for (option, number) in numbers { satchel_curl_set_long(handle, option, number) }
+    installCallbacks()
+  }
+
+  deinit {
+    curl_easy_cleanup(handle)
+    curl_slist_free_all(headers)
+  }
+
+  /// Hands the body of a 200 to `sink`. It throws `Failure`, or what the closures threw.
+  func post(_ body: any ByteSource, to sink: ByteSink, progress: (Int) throws -> Void) throws
+    -> Reply
+  {
+    try withoutActuallyEscaping(sink) { sink in
+      try withoutActuallyEscaping(progress) { progress in
+        try perform(Transfer(self, body: body, sink: sink, progress: progress))
+      }
+    }
+  }
+
+  private func perform(_ transfer: Transfer) throws -> Reply {
+    for option in [CURLOPT_READDATA, CURLOPT_SEEKDATA, CURLOPT_WRITEDATA, CURLOPT_XFERINFODATA] {
+      satchel_curl_set_pointer(handle, option, Unmanaged.passUnretained(transfer).toOpaque())
+    }
+    satchel_curl_set_offset(handle, CURLOPT_POSTFIELDSIZE_LARGE, transfer.body.size)
+    let code = curl_easy_perform(handle)
+    if let failure = transfer.failure { throw failure }
+    // A refusal may come, and the connection close, before all of the body has gone.
+    guard code == CURLE_OK || status >= 300 else {
+      throw Failure(kind: kind(of: code), detail: String(cString: curl_easy_strerror(code)))
+    }
+    let seconds = number(CURLINFO_RETRY_AFTER)
+    return Reply(
+      status: status, complaint: transfer.complaint,
+      retryAfter: seconds > 0 ? .seconds(min(seconds, 1 << 30)) : nil,
+      redirect: UnsafePointer<CChar>(bitPattern: number(CURLINFO_REDIRECT_URL)).map(
+        String.init(cString:)))
+  }
+
+  private func kind(of code: CURLcode) -> Failure.Kind {
+    switch code {
+    case CURLE_COULDNT_RESOLVE_HOST, CURLE_COULDNT_RESOLVE_PROXY, CURLE_COULDNT_CONNECT:
+      .unreachable
+    case CURLE_OPERATION_TIMEDOUT where number(CURLINFO_PRETRANSFER_TIME_T) == 0: .unreachable
+    case CURLE_PEER_FAILED_VERIFICATION, CURLE_SSL_CACERT_BADFILE: .untrusted
+    default: .interrupted
+    }
+  }
+
+  private var status: Int { number(CURLINFO_RESPONSE_CODE) }
+
+  private func number(_ info: CURLINFO) -> Int {
+    var value = 0
+    satchel_curl_get(handle, info, &value)
+    return value
+  }
+
+  private func installCallbacks() {
+    let read: curl_read_callback = { buffer, _, count, context in
+      Transfer.run(context, orReturn: Int(CURL_READFUNC_ABORT)) { transfer in
+        let filled = try transfer.body.read(
+          into: UnsafeMutableRawBufferPointer(start: buffer, count: count), at: transfer.offset)
+        transfer.offset += filled
+        return filled
+      }
+    }
+    // libcurl starts again by itself when it finds that the connection it kept has been closed.
+    let seek: curl_seek_callback = { context, offset, _ in
+      Transfer.run(context, orReturn: CURL_SEEKFUNC_FAIL) { transfer in
+        transfer.offset = offset
+        return CURL_SEEKFUNC_OK
+      }
+    }
+    let write: curl_write_callback = { bytes, _, count, context in
+      Transfer.run(context, orReturn: 0) {
+        try $0.take(UnsafeRawBufferPointer(start: bytes, count: count))
+      }
+    }
+    let progress: curl_xferinfo_callback = { context, _, _, _, sent in
+      Transfer.run(context, orReturn: 1) { transfer in
+        try transfer.progress(sent)
+        return 0
+      }
+    }
+    satchel_curl_set_pointer(
+      handle, CURLOPT_READFUNCTION, unsafeBitCast(read, to: UnsafeRawPointer.self))
+    satchel_curl_set_pointer(
+      handle, CURLOPT_SEEKFUNCTION, unsafeBitCast(seek, to: UnsafeRawPointer.self))
+    satchel_curl_set_pointer(
+      handle, CURLOPT_WRITEFUNCTION, unsafeBitCast(write, to: UnsafeRawPointer.self))
+    satchel_curl_set_pointer(
+      handle, CURLOPT_XFERINFOFUNCTION, unsafeBitCast(progress, to: UnsafeRawPointer.self))
+  }
+
+  /// What libcurl's callbacks work on during one post.
+  private final class Transfer {
+    let body: any ByteSource
+    let progress: (Int) throws -> Void
+    var offset = 0
+    private(set) var complaint = Bytes()
+    private(set) var failure: (any Error)?
+    private let client: HTTPClient
+    private let sink: ByteSink
+
+    init(
+      _ client: HTTPClient, body: any ByteSource, sink: @escaping ByteSink,
+      progress: @escaping (Int) throws -> Void
+    ) {
+      (self.client, self.body, self.sink, self.progress) = (client, body, sink, progress)
+    }
+
+    static func run<Value>(
+      _ context: UnsafeMutableRawPointer?, orReturn abort: Value, _ body: (Transfer) throws -> Value
+    ) -> Value {
+      guard let transfer = context.map({ Unmanaged<Transfer>.fromOpaque($0).takeUnretainedValue() })
+      else { return abort }
+      do { return try body(transfer) } catch { transfer.failure = error }
+      return abort
+    }
+
+    /// Returns how much it took. Less than all ends the transfer.
+    func take(_ bytes: UnsafeRawBufferPointer) throws -> Int {
+      if client.status == 200 { try sink(bytes) } else { complaint += bytes }
+      return complaint.count > 1 << 16 ? 0 : bytes.count
+    }
+  }
+}

@@ -1,0 +1,88 @@
+import SatchelCore
+import SatchelDevice
+
+/// Where a depot's sync routes are.
+package struct DepotAddress: Sendable, CustomStringConvertible {
+  private let base: String
+  private let certificates: String?
+
+  /// Whether a person means an address, and not a folder.
+  package static func isMeant(by text: String) -> Bool {
+    text.prefix { $0 != "/" }.hasSuffix(":") && text.contains("://")
+  }
+
+  /// - Parameter certificates: A PEM file of the authorities to trust, in place of the system's.
+  package init(_ url: String, certificates: String? = nil) throws {
+    guard HTTPClient.accepts(url), !url.contains(where: "?#".contains) else {
+      throw SatchelError.invalid(
+        "\(url) is not a depot's address.", hint: "Give it like https://depot.example.org.")
+    }
+    let trimmed = String(url.reversed().drop { $0 == "/" }.reversed())
+    base =
+      trimmed.hasSuffix(SyncService.bundlesPath)
+      ? String(trimmed.dropLast(SyncService.bundlesPath.count)) : trimmed
+    self.certificates = certificates
+  }
+
+  /// Without any password in it.
+  package var description: String {
+    let parts = base.split(separator: "/", maxSplits: 3, omittingEmptySubsequences: false)
+    return parts.enumerated().map { $0 == 2 ? $1.split(separator: "@").last ?? $1 : $1 }.joined(
+      separator: "/")
+  }
+
+  package func link() throws -> some DepotLink {
+    Link(
+      address: self,
+      client: try HTTPClient(url: base + SyncService.bundlesPath, certificates: certificates))
+  }
+}
+
+/// Posts bundles, and sorts failures by whether trying again can help.
+private struct Link: DepotLink {
+  let address: DepotAddress
+  let client: HTTPClient
+
+  func exchange(_ bundle: any SharedSource, receipt: ByteSink, progress: (Int) throws -> Void)
+    throws
+  {
+    do {
+      let reply = try client.post(bundle, to: receipt, progress: progress)
+      if reply.status != 200 { throw failure(for: reply) }
+    } catch let failure as HTTPClient.Failure {
+      let cause = "\(address): \(failure.detail)."
+      switch failure.kind {
+      case .unreachable: throw LinkFailure.offline(cause)
+      case .interrupted: throw LinkFailure.temporary(cause)
+      case .untrusted:
+        throw LinkFailure.permanent(
+          SatchelError(
+            .syncFailed, cause,
+            hint:
+              "Check the address and this device's clock. If the depot has an authority of its own, name its certificate in $SSL_CERT_FILE."
+          ))
+      }
+    }
+  }
+
+  private func failure(for reply: HTTPClient.Reply) -> LinkFailure {
+    let said = (try? JSONValue(parsing: reply.complaint))?["error"]
+    func words(_ key: String) -> String? { said?[key]?.string?.abridged(to: 500) }
+    let cause =
+      words("message").map { "The depot says: \($0)" }
+      ?? "\(address) answered with HTTP status \(reply.status)."
+    if [408, 425, 429].contains(reply.status)
+      || (reply.status >= 500 && ![501, 505].contains(reply.status))
+    {
+      return .temporary(cause, retryAfter: reply.retryAfter)
+    }
+    let hint =
+      reply.redirect.map {
+        "It points to \($0.abridged(to: 200)). Use that address if it is the depot's, or sign in to the network."
+      }
+      ?? "Check the address, and ask the depot. A stick works all the same."
+    return .permanent(
+      SatchelError(
+        words("code").map(ErrorCode.init) ?? .syncFailed, cause, hint: words("hint") ?? hint))
+  }
+}

@@ -1,0 +1,207 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelDepot
+import SatchelDevice
+import SatchelStorage
+import Testing
+
+/// `POST /v1/reports/sync`, and the tokens.
+struct KeylessTests {
+  let world: World
+  let server: Server
+  let app: SyncClient
+
+  init() throws {
+    world = try World()
+    try world.assign("A")
+    try world.assign("S", to: "south")
+    server = try world.serve()
+    app = try world.client(of: server)
+  }
+
+  @Test(.rule("N4")) func sendingAgainGivesTheVerdictAgainAndNoRevision() throws {
+    var cutOff = app
+    let proxy = try FaultyProxy(to: server.syncUrl, [.cutAfterCommit])
+    cutOff.url = proxy.url
+    #expect(
+      try cutOff.post(
+        #"{"localId": "1", "assignmentId": "A", "payload": {"condition": "good", "flow": 1}}"#
+      ).status == 0)
+    let id = try #require(world.depot.reports().first).id
+    let again = try app.send("1", #"{"flow": 1.0, "condition": "good"}"#)
+    #expect(try again.outcome == "ACCEPTED 1" && again.serverId == id)
+    #expect(
+      try app.send("1", #"{"condition": "worn"}"#, base: 1, serverId: id).outcome == "ACCEPTED 2")
+    #expect(try app.send("1", #"{"condition": "worn"}"#, base: 1).outcome == "ACCEPTED 2")
+    #expect(
+      try app.send("1", #"{"condition": "good", "flow": 1}"#, base: 0, serverId: id).outcome
+        == "ACCEPTED 1")
+    #expect(try world.depot.verdicts(id) == [.accepted(revision: 1), .accepted(revision: 2)])
+    #expect(try world.depot.devices().map(\.flags.count) == [0])
+  }
+
+  @Test func aConflictGivesTheHeadAndTellsOfADecision() throws {
+    let id = try app.send("1").serverId
+    var other = app
+    other.deviceId = "tablet"
+    #expect(
+      try other.send("1", #"{"condition": "worn"}"#, base: 1, serverId: id).outcome == "ACCEPTED 2")
+    let conflict = try app.send("1", #"{"condition": "failed"}"#, base: 1)
+    #expect(try conflict.outcome == "CONFLICT REPORT_CONFLICT" && conflict.get("revision") == 2)
+    #expect(try conflict["serverPayload"] == json(#"{"condition": "worn"}"#))
+    _ = try world.depot.decide(
+      world.depot.openProposals()[0].operation.id, .accepted, by: "clerk", reason: "Newer")
+    #expect(try app.send("1", #"{"condition": "failed"}"#, base: 1).outcome == "ACCEPTED 3")
+    // A merge made before it heard of the decision goes through, as a device's would.
+    #expect(
+      try app.send("1", #"{"condition": "failed", "flow": 0}"#, base: 2).outcome == "ACCEPTED 4")
+    #expect(
+      try app.send("1", #"{"condition": "good"}"#, base: 9).outcome == "CONFLICT BASE_UNKNOWN")
+    #expect(try app.send("1", #"{"condition": "worn"}"#).outcome == "CONFLICT REPORT_CONFLICT")
+    #expect(try world.depot.openProposals().count == 1)
+  }
+
+  @Test func oneBadReportBlocksNoOther() throws {
+    let south = try world.client(of: server, account: "south").send("1", on: "S").serverId
+    func report(_ payload: String, _ more: String = #""assignmentId": "A""#) -> String {
+      #"{"localId": "\#(world.unique("r").name)", \#(more), "payload": \#(payload)}"#
+    }
+    let good = #"{"condition": "good", "note": "}\"]"}"#
+    let cases = [
+      (report(#"{"condition": "odd"}"#), "REJECTED REPORT_REJECTED"),
+      (report(#"{"condition": "good", "condition": "worn"}"#), "REJECTED OPERATION_MALFORMED"),
+      (report(#"{"condition": "good", "note": "\ud83d"}"#), "REJECTED OPERATION_MALFORMED"),
+      (report(#"{"flow": NaN}"#), "REJECTED OPERATION_MALFORMED"),
+      (report("[1]"), "REJECTED OPERATION_MALFORMED"), ("7", "REJECTED OPERATION_MALFORMED"),
+      (report(good, #""serverId": "nonsense""#), "REJECTED OPERATION_MALFORMED"),
+      (report(good, #""assignmentId": null"#), "REJECTED OPERATION_MALFORMED"),
+      (
+        report(
+          #"{"a": \#(String(repeating: "[", count: 99) + String(repeating: "]", count: 99))}"#),
+        "REJECTED LIMIT_EXCEEDED"
+      ),
+      (
+        report(#"{"note": "\#(String(repeating: "x", count: 1_000_000))"}"#),
+        "REJECTED LIMIT_EXCEEDED"
+      ),
+      (report(good, #""assignmentId": "A", "schemaVersion": 5"#), "REJECTED SCHEMA_UNSUPPORTED"),
+      (report(good, #""assignmentId": "nowhere""#), "CONFLICT ASSIGNMENT_CHANGED"),
+      (report(good, #""assignmentId": "S""#), "CONFLICT ASSIGNMENT_CHANGED"),
+      (
+        report(good, #""assignmentId": "A", "serverId": "\#(south)", "baseRevision": 1"#),
+        "REJECTED NOT_OWNER"
+      ),
+      (report(good), "ACCEPTED 1"),
+    ]
+    _ = try world.depot.addForm(json(World.form).merging(json(#"{"version": 2}"#)).line)
+    _ = try world.depot.set("minSupportedAppVersion", to: "3.1")
+    let reply = try app.post(cases.map(\.0).joined(separator: ",")).json
+    let results = try reply.list("results")
+    #expect(results.map(\.outcome) == cases.map(\.1))
+    #expect(
+      try results[0].column("faults", "field") == ["condition"]
+        && results[1]["localId"]?.string != nil)
+    #expect(results.allSatisfy { $0["serverPayload"] == nil && $0["serverId"] != south.json })
+    #expect(
+      try reply.get("serverSchemaVersion") == 2 && reply.get("minSupportedAppVersion") == "3.1.0")
+    try world.scratch.satchel("depot evidence --all --out all")
+    try world.scratch.satchel("verify all --depot", world.depot.signingKey.fingerprint)
+    for report in try world.scratch.satchel("depot reports --all").column("reports", "reportId") {
+      #expect(try world.scratch.start("depot show \(report)").finish().status == 0)
+    }
+  }
+
+  @Test(.rule("N4")) func aReportIsTheSameByStickAndByJSON() throws {
+    let id = try world.device.add(assignment: "A", photos: [world.photo()])
+    try world.trip()
+    #expect(
+      try app.send(id.description.uppercased(), #"{"condition": "worn"}"#, base: 1).outcome
+        == "ACCEPTED 2")
+    try world.trip()
+    try world.expectLevel(id)
+    #expect(try world.depot.reports().count == 1 && world.depot.show(id).photos.count == 1)
+    #expect(try world.device.check().faults == [])
+    // The same names mean other reports for another account, and a plain name does for another device.
+    var (south, tablet) = (try world.client(of: server, account: "south"), app)
+    (south.deviceId, tablet.deviceId) = ("phone", "tablet")
+    let ids = try [
+      south.send("\(id)", on: "S"), app.send("1"), tablet.send("1"), south.send("1", on: "S"),
+    ]
+    #expect(
+      try Set(ids.map { try $0.serverId } + [id]).count == 5
+        && ids.allSatisfy { $0.outcome == "ACCEPTED 1" })
+    #expect(try world.depot.writeReceipts(to: world.stick).receipts.count == 1)
+  }
+
+  @Test(.rule("N3")) func theDepotSignsAndSaysSo() throws {
+    let id = try app.send("1").serverId
+    let item = try world.scratch.satchel("depot show \(id)").list("history")[0]
+    #expect(
+      try item.get("signedByDepot")
+        && item["keyless"] == json(#"{"deviceId": "phone", "localId": "1"}"#))
+    let words = "the depot, for the app phone, which has no keys"
+    #expect(
+      try world.scratch.start("depot show \(id)").finish().output.contains("signed by \(words)"))
+    try world.scratch.satchel("depot evidence \(id) --out bag")
+    #expect(try (world.scratch.path / "bag/index.html").bytes.text.contains(words))
+    #expect(
+      try world.scratch.satchel("verify bag --depot", world.depot.signingKey.fingerprint).get(
+        "signedByDepot") == 1)
+  }
+
+  @Test(.rule("V1")) func aDeviceCannotPassItsWorkOffAsAnApps() throws {
+    try app.send("1")
+    let (forger, phone) = (try Forger(world, as: world.device), try world.depot.devices()[0].id)
+    let lines = try [phone, world.device.id].map { author in
+      var operation = try forger.operation()
+      (operation.author.deviceId, operation.keyless) = (
+        author, ReportOperation.Keyless(deviceId: "phone", localId: "2")
+      )
+      return try forger.signed(operation.line())
+    }
+    #expect(
+      try world.depot.importBundles(under: [forger.bundle(lines: lines)]).tally.counts == [
+        0, 0, 2, 0,
+      ])
+    #expect(try world.depot.reports().count == 1)
+  }
+
+  @Test(.rule("R7")) func aRestoredDepotTakesBackWhatItSignedForAnApp() throws {
+    try world.trip()
+    let old = try world.snapshot(world.depot.folder)
+    let id = try app.send("1").serverId
+    try world.trip()
+    world.depot = try world.open(depot: old)
+    for _ in 0..<2 { try world.trip() }
+    try world.expectLevel(id)
+    #expect(
+      try world.depot.devices().compactMap(\.keylessName) == ["phone"]
+        && world.depot.check().faults == [])
+  }
+
+  @Test(.rule("V4")) func devicesAccountsAndTokensCanBeRevoked() throws {
+    var (tablet, stranger) = (app, app)
+    (tablet.deviceId, stranger.token) = ("tablet", "satchel_wrong")
+    let id = try app.send("1").serverId
+    try world.scratch.satchel("depot revoke phone")
+    #expect(
+      try app.send("2").outcome == "REJECTED ACCESS_REVOKED"
+        && tablet.send("2").outcome == "ACCEPTED 1")
+    #expect(try app.upload(world.photo().path, to: id).status == 403)
+    try world.scratch.satchel("depot revoke north")
+    tablet.deviceId = "new"
+    #expect(
+      try tablet.send("3").outcome == "REJECTED ACCESS_REVOKED"
+        && app.call("/v1/assignments").status == 403)
+    #expect(try world.depot.openProposals().count == 2)
+
+    #expect(try world.scratch.satchel("depot token north", status: 1).errorCode == "ACCESS_REVOKED")
+    tablet.token = try world.scratch.satchel("depot token north --reinstate").get("token")
+    #expect(
+      try app.post("").status == 401 && stranger.post("").status == 401
+        && tablet.post("").status == 200)
+    #expect(try world.snapshot(world.depot.folder).filesContaining(Bytes(tablet.token)) == [])
+    try world.scratch.satchel("depot token --revoke", Digest(of: Bytes(tablet.token)).short)
+    #expect(try tablet.post("").json.errorCode == "TOKEN_INVALID")
+  }
+}
