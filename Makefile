@@ -4,14 +4,16 @@ LIBRARIES := libarchive-dev libcurl4-openssl-dev libisal-dev libmicrohttpd-dev l
 # The stock programs that the tests compare Satchel with, and the file systems that they mount.
 TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
 	exfat-fuse exfatprogs fusefat dosfstools chromium chromium-driver curl openssl socat \
-	shellcheck eslint node-typescript
+	dpkg-dev fish git groff-base zsh shellcheck eslint node-typescript
 
 STRICT := -Xswiftc -warnings-as-errors
 SATCHEL := .build/release/satchel
 PYTHON := .build/python/installed
 SECONDS ?= 300
+PREFIX ?= /usr/local
+SWIFT_FILES := Package.swift Sources Tests Tools samples/Embedding/Package.swift samples/Embedding/Sources
 
-.PHONY: build demo test lint format soak fuzz bench clean libraries test-tools
+.PHONY: build demo install deb test lint api-check format soak fuzz bench clean libraries test-tools
 
 build: libraries
 	swift build -c release --static-swift-stdlib --product satchel
@@ -19,18 +21,34 @@ build: libraries
 demo: build
 	$(SATCHEL) demo
 
+install: build
+	Tools/install.sh $(SATCHEL) "$(PREFIX)" "$(DESTDIR)"
+
+deb: build
+	@Tools/need-packages.sh dpkg-dev
+	Tools/package-deb.sh $(SATCHEL) .build
+
 test: lint $(PYTHON)
 	swift build --build-tests $(STRICT)
 	swift test --skip-build
+	Tools/check-embedding.sh
 
 lint: test-tools
-	swift format lint --strict --recursive --parallel Package.swift Sources Tests Tools
+	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
+	swift format lint --strict --recursive --parallel Sources \
+		--configuration '{"rules": {"AllPublicDeclarationsHaveDocumentation": true}}'
 	shellcheck --external-sources .ci/run Tools/*.sh Tools/Bench/*.sh
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix --no-eslintrc --config Tools/eslint.json Sources/SatchelWeb/Assets/app.js
 	/usr/bin/tsc --noEmit --allowJs --checkJs --strict --target es2020 Sources/SatchelWeb/Assets/app.js
 
+# Fails if the public API breaks that of BASE: by default, the commit that set the present version.
+BASE ?= $(shell git log -1 --format=%H -G'static let current' -- Sources/SatchelCore/Organisation/AppVersion.swift)
+api-check: libraries
+	swift package --scratch-path .build/api diagnose-api-breaking-changes $(BASE) \
+		--targets SatchelCore SatchelFormat SatchelDevice SatchelDepot SatchelEvidence SatchelTables SatchelPhotos SatchelParity
+
 format:
-	swift format --in-place --recursive --parallel Package.swift Sources Tests Tools
+	swift format --in-place --recursive --parallel $(SWIFT_FILES)
 
 # Runs the simulation on new seeds for SECONDS. SEED=n repeats one.
 soak: test-tools

@@ -13,11 +13,17 @@ let demoSamples = [
   "photos/plate.jpg",
 ]
 
+/// What an app can depend on. The last three are optional parts.
+let libraries = [
+  "SatchelDevice", "SatchelDepot", "SatchelEvidence", "SatchelTables", "SatchelPhotos",
+  "SatchelParity",
+]
+
 let package = Package(
   name: "Satchel",
   products: [
     .executable(name: "satchel", targets: ["SatchelCLI"])
-  ],
+  ] + libraries.map { .library(name: $0, targets: [$0]) },
   targets: [
     library("CArchive", debian: "libarchive-dev"),
     library("CCurl", debian: "libcurl4-openssl-dev"),

@@ -1,26 +1,13 @@
 import SatchelCore
 import SatchelDepot
-import SatchelDevice
 import SatchelFormat
 import SatchelParity
 import SatchelPhotos
 import SatchelStorage
 import SatchelTables
 
-extension DeviceEngine {
-  /// With the optional parts plugged in.
-  package func fullyEquipped() -> DeviceEngine {
-    (parity, shrinker) = (Parity(), JPEGShrinker())
-    return self
-  }
-}
-
-extension DepotEngine {
-  /// With the optional parts plugged in.
-  package func fullyEquipped() -> DepotEngine {
-    parity = Parity()
-    return self
-  }
+extension [Capability] {
+  package static var all: Self { [.parity, .photoShrinking] }
 }
 
 extension DepotEngine {
@@ -28,10 +15,10 @@ extension DepotEngine {
   package func addForm(
     saved bytes: Bytes, fileName: String, skippingUnsupported: Bool, isDryRun: Bool
   ) throws -> (form: Form, isNew: Bool, warnings: [Warning]) {
-    let stem = String(fileName.prefix { $0 != "." })
+
     let converted =
       XLSForm.recognises(bytes)
-      ? try XLSForm(bytes, name: stem, skippingUnsupported: skippingUnsupported) : nil
+      ? try XLSForm(bytes, fileName: fileName, skippingUnsupported: skippingUnsupported) : nil
     let added = try addForm(converted?.json.pretty ?? bytes, isDryRun: isDryRun)
     return (added.form, added.isNew, (converted?.warnings ?? []) + added.warnings)
   }

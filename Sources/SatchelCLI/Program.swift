@@ -20,8 +20,8 @@ enum Program {
           $0.line("satchel \(AppVersion.current)")
         }
       case .help(let words):
-        let lines = Help(commands: commands).lines(for: words)
-        outcome = Outcome(.record(["help": lines.joined(separator: "\n")])) { $0.lines(lines) }
+        outcome = Outcome(
+          text: Help(commands: commands).lines(for: words).joined(separator: "\n"), named: "help")
       case .run(let invocation):
         (wantsJSON, isQuiet) = (invocation.has(.json), invocation.has(.quiet))
         defer { invocation.progressBar.clear() }

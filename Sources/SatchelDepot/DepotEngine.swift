@@ -3,7 +3,7 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-/// The authority: it judges operations and keeps the record.
+/// Does a depot's work, and blocks while it does. `Depot` is its face for apps.
 ///
 /// One instance serves one thread. Any number of instances and processes may share a store.
 package final class DepotEngine {
@@ -45,6 +45,11 @@ package final class DepotEngine {
       }
     }
     return try DepotEngine(opening: folder, environment: environment)
+  }
+
+  package func equipped(with capabilities: [Capability]) -> DepotEngine {
+    parity = capabilities.part((any ParityCodec).self)
+    return self
   }
 
   package var folder: Path { store.base.folder }

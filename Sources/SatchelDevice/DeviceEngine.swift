@@ -3,14 +3,14 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-/// One account's store on one machine, with its own keys.
+/// Does a device's work, and blocks while it does. `Device` is its face for apps.
 ///
 /// One instance serves one thread. Any number of instances and processes may share a store.
 package final class DeviceEngine {
   package let enrolment: Enrolment
   /// Writes and uses repair data. Without it, damage is only salvaged.
   package var parity: (any ParityCodec)?
-  package var shrinker: (any PhotoShrinker)?
+  package private(set) var shrinker: (any PhotoShrinker)?
   let store: DeviceStore
   let keys: DeviceKeys
 
@@ -32,6 +32,13 @@ package final class DeviceEngine {
     store = DeviceStore(base, dataKey: keys.dataKey)
     self.keys = keys
     enrolment = try store.enrolment()
+  }
+
+  package func equipped(with capabilities: [Capability]) -> DeviceEngine {
+    (parity, shrinker) = (
+      capabilities.part((any ParityCodec).self), capabilities.part((any PhotoShrinker).self)
+    )
+    return self
   }
 
   package var id: PartyID { signingKey.partyId }

@@ -2,20 +2,6 @@ import Glibc
 import SatchelCore
 import SatchelCrypto
 
-/// How far a long piece of work has come.
-package struct ProgressEvent: Equatable, Sendable {
-  package let activity: String
-  package let done: Int
-  /// Zero if it is not known.
-  package let total: Int
-  /// Otherwise the amounts count reports, operations or files.
-  package let countsBytes: Bool
-
-  package init(_ activity: String, done: Int = 0, of total: Int = 0, countsBytes: Bool = true) {
-    (self.activity, self.done, self.total, self.countsBytes) = (activity, done, total, countsBytes)
-  }
-}
-
 /// All that the libraries take from the world outside, as values that a test can replace.
 package struct Environment: Sendable {
   package var files: any FileSystem = LocalFileSystem()
@@ -27,7 +13,7 @@ package struct Environment: Sendable {
   }
   package var sleep: @Sendable (Duration) -> Void = { usleep(UInt32($0 / .microseconds(1))) }
   package var appVersion = AppVersion.current
-  package var progress: @Sendable (ProgressEvent) -> Void = { _ in }
+  package var progress: ProgressHandler = { _ in }
   package var isCancelled: @Sendable () -> Bool = { false }
 
   /// How long to wait for another process's lock before giving up. Nil is for ever.

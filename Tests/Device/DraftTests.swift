@@ -124,7 +124,9 @@ struct DraftTests {
     try south.add(#"{"condition": "good", "note": "only for the south"}"#, assignment: "A")
     for device in [north, south] { _ = try device.export(to: world.stick) }
     _ = try world.depot.importBundles(under: [world.stick])
-    for device in [north, south] { #expect(try device.receive(from: [world.stick]).applied == 1) }
+    for device in [north, south] {
+      #expect(try device.receive(from: [world.stick]).receiptCount == 1)
+    }
     #expect(
       try north.reports().isEmpty && north.assignments().isEmpty && south.states() == [.synced])
     #expect(try north.folder.filesContaining(Bytes("only for the south")) == [])

@@ -41,7 +41,8 @@ struct ExportTests {
       )
       let result = try world.device.export(to: stick, options: ExportOptions(maxBytes: 150_000))
       #expect(
-        try result.remaining >= 2 && stick.files().reduce(0) { try $0 + $1.bytes.count } <= 150_000)
+        try result.remainingReportCount >= 2
+          && stick.files().reduce(0) { try $0 + $1.bytes.count } <= 150_000)
       _ = try depot.importBundles(under: [stick])
       return try depot.reports().map(\.id)
     }
@@ -79,7 +80,7 @@ struct ExportTests {
     try #require(world.device.show(spoilt).paths[Digest(of: photo.path.bytes)]).edit { $0[0] ^= 1 }
     let result = try world.device.export(to: world.stick)
     #expect(
-      (result.operations, result.photos, result.remaining) == (2, 2, 1)
+      (result.operations, result.photos, result.remainingReportCount) == (2, 2, 1)
         && result.warnings.map(\.code) == [.photoUnreadable])
     try world.trip()
     try world.expectLevel(fine)

@@ -11,8 +11,8 @@ struct LockedDeviceTests {
   private final class KeyChain: KeyStorage {
     let secret = Mutex(Bytes())
 
-    func save(_ new: Bytes, forStore folder: Path) { secret.withLock { $0 = new } }
-    func load(forStore folder: Path) -> Bytes { secret.withLock { $0 } }
+    func save(_ new: Bytes, forStore folder: String) { secret.withLock { $0 = new } }
+    func load(forStore folder: String) -> Bytes { secret.withLock { $0 } }
   }
 
   @Test func noAnswerPhotoOrKeyIsReadableInTheFolder() throws {

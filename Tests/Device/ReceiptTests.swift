@@ -51,7 +51,7 @@ struct ReceiptTests {
       return stick
     }
     let applied = try (isReversed ? sticks.reversed() : sticks).map {
-      try world.device.receive(from: [$0]).applied
+      try world.device.receive(from: [$0]).receiptCount
     }
     #expect(applied == (isReversed ? [1, 0] : [1, 1]))
     try world.expectLevel(id)
@@ -92,7 +92,7 @@ struct ReceiptTests {
     _ = try world.depot.assign("A", to: nil)
     _ = try world.depot.writeReceipts(to: world.stick)
     #expect(
-      try world.device.receive(from: [world.stick]).applied == 1
+      try world.device.receive(from: [world.stick]).receiptCount == 1
         && world.device.assignments().isEmpty)
     #expect(
       try [drafted, queued, assigned].map { try world.device.summary($0).state } == [
@@ -116,15 +116,15 @@ struct ReceiptTests {
     _ = try world.device.export(to: world.stick)
     let before = try world.stick.files()
     #expect(
-      try world.device.receive(from: [world.stick], keepingFiles: true).applied == 1
+      try world.device.receive(from: [world.stick], keepingFiles: true).receiptCount == 1
         && world.stick.files() == before)
     let result = try world.device.receive(from: [world.stick])
-    #expect(result.applied == 0 && result.refused.isEmpty && result.warnings.isEmpty)
+    #expect(result.receiptCount == 0 && result.refused.isEmpty && result.warnings.isEmpty)
     let removed = try Set(before).subtracting(world.stick.files())
     #expect(
       removed.contains(answered)
         && removed.map(\.fileExtension).sorted() == ["parity", "parity", "receipt", "satchel"])
-    #expect(try other.receive(from: [world.stick]).applied == 1)
+    #expect(try other.receive(from: [world.stick]).receiptCount == 1)
   }
 
   @Test func aReceiptThatTheDepotDidNotSignChangesNothing() throws {

@@ -52,7 +52,7 @@ struct BackoffTests {
     let link = FaultyLink(world.depot)
     link.fault = { $0 < 2 ? nil : .temporary("It dropped.") }
     let result = try device.sync(over: link)
-    #expect(result.setback?.code == .syncFailed && result.sent.remaining == 3)
+    #expect(result.setback?.code == .syncFailed && result.sent.remainingReportCount == 3)
     #expect(link.sizes.count == 7 && link.sizes.allSatisfy { $0 < 1_000_000 })
     #expect((Duration.seconds(7.5)...Duration.seconds(15)).contains(waited.withLock { $0 }))
     // Every report's answers went before any photo.
@@ -84,7 +84,8 @@ struct BackoffTests {
     try world.trip()
     world.depot = try world.open(depot: old)
     let result = try world.device.sync(over: FaultyLink(world.depot))
-    #expect(result.warnings.map(\.code) == [.depotRestored] && result.sent.remaining == 0)
+    #expect(
+      result.warnings.map(\.code) == [.depotRestored] && result.sent.remainingReportCount == 0)
     try world.expectLevel(id)
   }
 
@@ -93,7 +94,8 @@ struct BackoffTests {
     let id = try world.device.add(photos: [world.photo(), world.photo()])
     try #require(try (world.device.folder / "photos").files().first).zero(0..<10)
     let result = try world.device.sync(over: FaultyLink(world.depot))
-    #expect(result.warnings.map(\.code) == [.photoUnreadable] && result.sent.remaining == 1)
+    #expect(
+      result.warnings.map(\.code) == [.photoUnreadable] && result.sent.remainingReportCount == 1)
     #expect(try world.depot.show(id).report.photosMissing == 1)
   }
 }

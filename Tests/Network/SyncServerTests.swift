@@ -105,7 +105,7 @@ struct SyncServerTests {
     let (bundle, server) = (try world.device.export(to: world.stick).files[0], try world.serve())
     try world.scratch.shell(
       "curl -sf --data-binary @\(bundle) -o stick/a.receipt \(server.syncUrl)/v1/bundles")
-    #expect(try world.device.receive(from: [world.stick]).applied == 1)
+    #expect(try world.device.receive(from: [world.stick]).receiptCount == 1)
     try world.expectLevel(id)
   }
 

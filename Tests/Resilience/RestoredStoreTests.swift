@@ -54,12 +54,13 @@ struct RestoredStoreTests {
     // This receipt does not follow from what the device knows, and changes nothing.
     _ = try world.depot.importBundles(under: [early])
     #expect(
-      try world.device.receive(from: [early]).applied == 0 && world.device.states() == [.synced])
+      try world.device.receive(from: [early]).receiptCount == 0
+        && world.device.states() == [.synced])
     for _ in 0..<2 { try world.trip() }
     try world.expectLevel(id)
     #expect(try world.depot.importBundles(under: [late]).warnings.map(\.code) == [.depotRestored])
     let result = try world.device.receive(from: [late])
-    #expect(result.applied == 1 && result.warnings == [] && result.counts[.synced] == 1)
+    #expect(result.receiptCount == 1 && result.warnings == [] && result.counts[.synced] == 1)
   }
 
   @Test(.rule("R7")) func whatWasGivenUpIsNotAcceptedWhenItIsSentAgain() throws {
@@ -121,7 +122,7 @@ struct RestoredStoreTests {
       "sqlite3 device/device.sqlite \"UPDATE operations SET sealed_line = CAST(replace(sealed_line, 'leaks', 'leeks') AS BLOB)\""
     )
     #expect(
-      try world.device.export(to: world.stick).remaining == 1
+      try world.device.export(to: world.stick).remainingReportCount == 1
         && world.device.check(givingUp: true).faults.count == 1)
     #expect(
       try world.device.states() == [.draft]

@@ -93,7 +93,8 @@ extension Simulation {
           !depot.importBundles(under: [stick]).leftSomething, "a clean import left something")
         try checkInvariants()
         try require(
-          inspector.device.receive(from: [stick]).applied == 1, "a clean receipt was not applied")
+          inspector.device.receive(from: [stick]).receiptCount == 1,
+          "a clean receipt was not applied")
       }
       try checkInvariants()
     }

@@ -31,7 +31,7 @@ final class World {
     depot = try DepotEngine.create(
       in: scratch.path / "depot", name: "Test depot",
       environment: Self.environment(depotClock, random)
-    ).fullyEquipped()
+    ).equipped(with: .all)
     _ = try depot.addForm(Bytes(form))
     // Tests must pass on a nearly full disk too.
     _ = try depot.set("storageFloorBytes", to: "0")
@@ -43,7 +43,7 @@ final class World {
     depot = try DepotEngine(
       opening: depotFolder.copy(to: scratch.path / "depot"),
       environment: Self.environment(depotClock, random)
-    ).fullyEquipped()
+    ).equipped(with: .all)
   }
 
   var depotEnvironment: Environment { Self.environment(depotClock, random) }
@@ -84,7 +84,7 @@ final class World {
     return try DeviceEngine.enrol(
       in: folder, invite: invite.path, code: invite.code, keyStorage: keyStorage,
       environment: deviceEnvironment
-    ).fullyEquipped()
+    ).equipped(with: .all)
   }
 
   func open(device folder: Path, _ change: (inout Environment) -> Void = { _ in }) throws
@@ -92,7 +92,7 @@ final class World {
   {
     var environment = deviceEnvironment
     change(&environment)
-    return try DeviceEngine(opening: folder, environment: environment).fullyEquipped()
+    return try DeviceEngine(opening: folder, environment: environment).equipped(with: .all)
   }
 
   func open(depot folder: Path, _ change: (inout Environment) -> Void = { _ in }) throws
@@ -100,7 +100,7 @@ final class World {
   {
     var environment = depotEnvironment
     change(&environment)
-    return try DepotEngine(opening: folder, environment: environment).fullyEquipped()
+    return try DepotEngine(opening: folder, environment: environment).equipped(with: .all)
   }
 
   /// A copy of a store as it is now, for putting it back later.
@@ -130,7 +130,7 @@ final class World {
     let (device, stick) = (try device ?? self.device, try newStick())
     _ = try device.export(to: stick)
     let result = try depot.importBundles(under: [stick])
-    #expect(try device.receive(from: [stick]).applied == 1)
+    #expect(try device.receive(from: [stick]).receiptCount == 1)
     return result
   }
 

@@ -24,7 +24,7 @@ struct XLSFormTests {
   }
 
   private func form(_ survey: String) throws -> Form {
-    let text = try XLSForm(workbook(survey), name: "book").json.compact
+    let text = try XLSForm(workbook(survey), fileName: "book").json.compact
     let form = try Form(text: text, hash: Digest(of: text))
     try form.reviewForPublishing()
     return form

@@ -66,7 +66,7 @@ package final class Demo {
     narrate(.heading("The office opens a depot (all the data here is made up)"))
     let depot = try DepotEngine.create(
       in: depotFolder, name: "Demo water board", environment: environment
-    ).fullyEquipped()
+    ).equipped(with: .all)
     let form = try depot.addForm(sample("pump.form.json")).form
     let changes = try depot.importAssignments(
       Table.assignments(saved: sample("assignments.csv")).rows)
@@ -81,7 +81,7 @@ package final class Demo {
     say("The invite travels on the stick, and its code by voice: \(invite.code).")
     let device = try DeviceEngine.enrol(
       in: deviceFolder, invite: invite.path, code: invite.code, environment: environment
-    ).fullyEquipped()
+    ).equipped(with: .all)
     say(
       "The device makes its own keys, and has \(try device.assignments().count.counted("assignment")) at once."
     )
@@ -112,7 +112,7 @@ package final class Demo {
     say(
       "Depot:  \(tally.accepted) accepted, \(tally.conflicts) in conflict, \(tally.rejected) rejected. It writes a receipt."
     )
-    say("Device: applies \(try device.receive(from: [stick]).applied.counted("receipt")).")
+    say("Device: applies \(try device.receive(from: [stick]).receiptCount.counted("receipt")).")
     narrate(.reports(try device.reports()))
   }
 

@@ -128,7 +128,7 @@ enum DepotReportCommands {
       since: call[since])
     return Outcome(result.json, warnings: result.warnings) { screen in
       screen.summary(
-        "Wrote \(result.rows.counted("row")) to \(path)\(call.path(photos).map { ", and \(result.photos.counted("photo")) to \($0)" } ?? "")."
+        "Wrote \(result.rowCount.counted("row")) to \(path)\(call.path(photos).map { ", and \(result.photos.counted("photo")) to \($0)" } ?? "")."
       )
       screen.line("Cursor: \(result.cursor)")
     }

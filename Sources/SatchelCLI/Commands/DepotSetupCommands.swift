@@ -189,7 +189,7 @@ enum DepotSetupCommands {
         let (job, state) = (
           item.assignment,
           item.isCancelled
-            ? "cancelled" : item.reports == 0 ? "open" : item.reports.counted("report")
+            ? "cancelled" : item.reportCount == 0 ? "open" : item.reportCount.counted("report")
         )
         return [job.id, job.account, job.form, job.due?.description ?? "-", state, job.title ?? ""]
       }

@@ -34,7 +34,9 @@ enum DeviceSyncCommands {
   ) { call in
     let options = try exportOptions(call)
     let result = try call.device().export(to: call.paths[0], options: options)
-    return Outcome(result.json, warnings: result.warnings, status: result.remaining > 0 ? 3 : 0) {
+    return Outcome(
+      result.json, warnings: result.warnings, status: result.remainingReportCount > 0 ? 3 : 0
+    ) {
       draw(result, $0)
     }
   }
@@ -67,7 +69,8 @@ enum DeviceSyncCommands {
       ?? device.sync(with: call.paths[0], options: options, keepingFiles: call.has(keep))
     // No network is the usual state in the field, so a script is not told that anything failed.
     let isDone =
-      result.received.refused.isEmpty && result.sent.remaining == 0 && result.setback == nil
+      result.received.refused.isEmpty && result.sent.remainingReportCount == 0
+      && result.setback == nil
     return Outcome(
       result.json, warnings: result.warnings,
       status: isDone || result.setback?.code == .syncOffline ? 0 : 3
@@ -80,7 +83,7 @@ enum DeviceSyncCommands {
 
   private static func draw(overNetwork result: SyncResult, _ screen: Screen) {
     let sent = result.sent
-    if result.received.applied > 0 {
+    if result.received.receiptCount > 0 {
       screen.summary(
         sent.operations + sent.photos == 0
           ? "Nothing new to send, so asked the depot for news."
@@ -91,8 +94,8 @@ enum DeviceSyncCommands {
     if let setback = result.setback {
       screen.line("\(setback.message) [\(setback.code)]")
       screen.summary(setback.hint)
-    } else if sent.remaining > 0 {
-      screen.line("\(sent.remaining.counted("report")) left behind, whole or in part.")
+    } else if sent.remainingReportCount > 0 {
+      screen.line("\(sent.remainingReportCount.counted("report")) left behind, whole or in part.")
     }
   }
 
@@ -106,11 +109,11 @@ enum DeviceSyncCommands {
       )
     } else if !result.files.isEmpty {
       screen.summary(
-        "\(result.remaining == 0 ? "Nothing new to send, so wrote" : "Wrote only") a check-in, which asks the depot for news.\(already)"
+        "\(result.remainingReportCount == 0 ? "Nothing new to send, so wrote" : "Wrote only") a check-in, which asks the depot for news.\(already)"
       )
     }
-    if result.remaining > 0 {
-      screen.line("\(result.remaining.counted("report")) left behind, whole or in part.")
+    if result.remainingReportCount > 0 {
+      screen.line("\(result.remainingReportCount.counted("report")) left behind, whole or in part.")
     }
     screen.summary("The stick is safe to unplug.")
   }
@@ -121,8 +124,8 @@ enum DeviceSyncCommands {
     }
     let stale = result.stale > 0 ? " (\(result.stale) already used or overtaken)" : ""
     let applied =
-      result.applied == 0
-      ? "No new receipt for this device" : "Applied \(result.applied.counted("receipt"))"
+      result.receiptCount == 0
+      ? "No new receipt for this device" : "Applied \(result.receiptCount.counted("receipt"))"
     screen.summary("\(applied)\(stale). Reports: \(result.counts.phrase).")
     if result.reportsRemoved > 0 {
       screen.summary(

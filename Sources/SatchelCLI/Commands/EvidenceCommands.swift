@@ -63,7 +63,7 @@ enum EvidenceCommands {
         result.photosMissing == 0
         ? "" : ", and \(result.photosMissing.grouped) more marked as missing"
       let contents =
-        "\(result.reports.counted("report")), \(result.operations.counted("operation")) and \(result.photos.counted("photo"))\(missing)"
+        "\(result.reportCount.counted("report")), \(result.operations.counted("operation")) and \(result.photos.counted("photo"))\(missing)"
       let signer = result.depotKey?.fingerprint ?? ""
       if result.status == .verified {
         screen.line("VERIFIED: \(contents), from \"\(result.depotName ?? "")\" (\(signer)).")

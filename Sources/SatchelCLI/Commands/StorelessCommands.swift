@@ -5,11 +5,25 @@ import SatchelStorage
 
 /// Commands that need no store.
 enum StorelessCommands {
-  static let all = [demo, checkMedia]
+  static let all = [demo, checkMedia, completions, manual]
 
   private static let repairTo = Option("--repair-to DIR", "Write repaired copies there")
 
   private static var temporaryFolder: Path { Path(variable("TMPDIR") ?? "/tmp") }
+
+  private static let completions = Command(
+    "completions SHELL", "Print the completion script for bash, zsh or fish",
+    choices: Completions.Shell.allCases.map(\.rawValue)
+  ) { call in
+    guard let shell = Completions.Shell(rawValue: call.arguments[0]) else {
+      throw call.command.misuse("SHELL must be bash, zsh or fish.")
+    }
+    return Outcome(text: Completions(Program.commands).script(for: shell), named: "script")
+  }
+
+  private static let manual = Command("manual", "Print the manual page, for `man -l -`") { _ in
+    Outcome(text: ManualPage(commands: Program.commands).roff, named: "manual")
+  }
 
   private static let demo = Command(
     "demo [DIR]", "Run the whole loop on made-up samples, and leave the stores to explore"

@@ -1,23 +1,25 @@
 import SatchelCore
 
-/// The one declaration of a command, which drives parsing, help and completion.
+/// The one declaration of a command, which drives parsing, help, completion and the manual page.
 struct Command: Sendable {
   let words: [String]
   /// Such as `REPORT`, `PATH…` for one or more, or `[DIR]` if it may be left out.
   let arguments: [String]
   let summary: String
   let ownOptions: [Option]
+  /// The words that its argument can be, if there are only a few.
+  let choices: [String]
   let run: @Sendable (Invocation) throws -> Outcome
 
   /// - Parameter signature: The words in lower case, then the arguments in upper case.
   init(
-    _ signature: String, _ summary: String, options: [Option] = [],
+    _ signature: String, _ summary: String, options: [Option] = [], choices: [String] = [],
     run: @escaping @Sendable (Invocation) throws -> Outcome
   ) {
     let parts = signature.split(separator: " ").map(String.init)
     words = Array(parts.prefix { $0.first?.isLowercase == true })
     arguments = Array(parts.dropFirst(words.count))
-    (self.summary, ownOptions, self.run) = (summary, options, run)
+    (self.summary, ownOptions, self.choices, self.run) = (summary, options, choices, run)
   }
 
   var name: String { words.joined(separator: " ") }
@@ -30,6 +32,24 @@ struct Command: Sendable {
 
   func misuse(_ message: String) -> SatchelError {
     SatchelError(.usage, message, hint: "Usage: \(usage)")
+  }
+}
+
+extension [Command] {
+  /// In the order of their declaration.
+  func nextWords(after words: [String]) -> [String] {
+    var seen = Set<String>()
+    return filter { $0.words.starts(with: words) }.compactMap {
+      $0.words.dropFirst(words.count).first
+    }.filter { seen.insert($0).inserted }
+  }
+
+  /// Under the headings that help and the manual page use.
+  var sections: [(title: String, commands: [Command])] {
+    [("depot", "At the depot"), ("device", "On a device"), (nil, "With no store")].map {
+      side, title in
+      (title, filter { side == (["depot", "device"].contains($0.words[0]) ? $0.words[0] : nil) })
+    }.filter { !$1.isEmpty }
   }
 }
 
@@ -47,6 +67,11 @@ struct Option: Sendable {
   }
 
   var usage: String { [name, valueName].compactMap { $0 }.joined(separator: " ") }
+  /// The words that its value can be, if its name lists them.
+  var choices: [String] {
+    valueName?.first?.isLowercase == true
+      ? valueName?.split(separator: "|").map(String.init) ?? [] : []
+  }
   var isRepeatable: Bool { valueName?.hasSuffix("…") == true }
 
   var required: Option {

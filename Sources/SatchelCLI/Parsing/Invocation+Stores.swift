@@ -23,13 +23,13 @@ extension Invocation {
   }
 
   func depot() throws -> DepotEngine {
-    try DepotEngine(opening: storeFolder(), environment: environment).fullyEquipped()
+    try DepotEngine(opening: storeFolder(), environment: environment).equipped(with: .all)
   }
 
   func device() throws -> DeviceEngine {
     try DeviceEngine(opening: storeFolder(), environment: environment) {
       try passphraseLock(isNew: false)
-    }.fullyEquipped()
+    }.equipped(with: .all)
   }
 
   /// Nil if no passphrase was given and nobody is there to ask.

@@ -26,7 +26,7 @@ struct Parser {
         argument.dropFirst().first?.isNumber == false
       {
         try take(argument, from: &rest, into: &values, words: words, command: command)
-      } else if positionals.isEmpty, nextWords(after: words).contains(argument) {
+      } else if positionals.isEmpty, commands.nextWords(after: words).contains(argument) {
         words.append(argument)
       } else if command != nil {
         positionals.append(argument)
@@ -38,19 +38,12 @@ struct Parser {
     guard let command = commands.first(where: { $0.words == words }) else {
       let name = (["satchel"] + words).joined(separator: " ")
       throw SatchelError(
-        .usage, "`\(name)` needs a command: \(nextWords(after: words).joined(separator: ", ")).",
+        .usage,
+        "`\(name)` needs a command: \(commands.nextWords(after: words).joined(separator: ", ")).",
         hint: "See `\(name) --help`.")
     }
     try check(positionals, values, for: command)
     return .run(Invocation(command: command, arguments: positionals, values: values))
-  }
-
-  /// In the order of their declaration.
-  func nextWords(after words: [String]) -> [String] {
-    var seen = Set<String>()
-    return commands.filter { $0.words.starts(with: words) }.compactMap {
-      $0.words.dropFirst(words.count).first
-    }.filter { seen.insert($0).inserted }
   }
 
   private func take(
@@ -107,7 +100,7 @@ struct Parser {
       let extra = positionals.dropFirst(command.arguments.count).first
     {
       throw command.misuse(
-        "\(extra) is one argument too many.\(extra.suggestion(among: nextWords(after: command.words)))"
+        "\(extra) is one argument too many.\(extra.suggestion(among: commands.nextWords(after: command.words)))"
       )
     }
     if positionals.contains("") { throw command.misuse("An argument is empty.") }
@@ -124,7 +117,7 @@ struct Parser {
     }
     let suggestion =
       elsewhere.isEmpty
-      ? word.suggestion(among: nextWords(after: words))
+      ? word.suggestion(among: commands.nextWords(after: words))
       : " Did you mean \(Set(elsewhere).sorted().joined(separator: " or "))?"
     return SatchelError(
       .usage, "`\(name)` has no command \(word).\(suggestion)", hint: "See `\(name) --help`.")

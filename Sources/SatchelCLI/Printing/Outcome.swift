@@ -19,6 +19,13 @@ struct Outcome {
     self.init(json, warnings: warnings) { $0.summary(summary) }
   }
 
+  /// For a command whose result is one text.
+  init(text: String, named key: String) {
+    self.init(.object(JSONObject(unique: [(key, text.json)]))) {
+      $0.lines(text.split(separator: "\n", omittingEmptySubsequences: false))
+    }
+  }
+
   /// For a command that prints its result and then goes on running.
   static var alreadyPrinted: Outcome { Outcome(.null) { _ in } }
 

@@ -1,65 +1,106 @@
 /// The stable name of a failure, a verdict's reason or a warning. Scripts match on it.
 ///
 /// It is not an enum, so that a code from a later release can be stored and shown.
-package struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
-  package let rawValue: String
+public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConvertible {
+  /// The name in upper case, as the command line prints it.
+  public let rawValue: String
 
-  package init(rawValue: String) { self.rawValue = rawValue }
+  /// Makes a code from its name, known to this release or not.
+  public init(rawValue: String) { self.rawValue = rawValue }
   private init(_ name: String) { rawValue = name }
 
-  package var description: String { rawValue }
+  /// The same as `rawValue`.
+  public var description: String { rawValue }
 
   // A file that is refused whole (F1).
-  package static let notForThisDepot = Self("NOT_FOR_THIS_DEPOT")
-  package static let unknownDevice = Self("UNKNOWN_DEVICE")
-  package static let signatureInvalid = Self("SIGNATURE_INVALID")
-  package static let fileDamaged = Self("FILE_DAMAGED")
-  package static let formatTooNew = Self("FORMAT_TOO_NEW")
-  package static let limitExceeded = Self("LIMIT_EXCEEDED")
+  /// The file is encrypted for someone else.
+  public static let notForThisDepot = Self("NOT_FOR_THIS_DEPOT")
+  /// The bundle is from a device that is not enrolled, and waits for approval.
+  public static let unknownDevice = Self("UNKNOWN_DEVICE")
+  /// It is not signed by the party that it names, or was altered afterwards.
+  public static let signatureInvalid = Self("SIGNATURE_INVALID")
+  /// The file is damaged or cut off.
+  public static let fileDamaged = Self("FILE_DAMAGED")
+  /// The file or store was made by a later release.
+  public static let formatTooNew = Self("FORMAT_TOO_NEW")
+  /// It passes one of the limits, which the message names.
+  public static let limitExceeded = Self("LIMIT_EXCEEDED")
 
   // Verdicts.
-  package static let operationMalformed = Self("OPERATION_MALFORMED")
-  package static let operationIdReused = Self("OPERATION_ID_REUSED")
-  package static let accessRevoked = Self("ACCESS_REVOKED")
-  package static let notOwner = Self("NOT_OWNER")
-  package static let schemaUnsupported = Self("SCHEMA_UNSUPPORTED")
-  package static let reportRejected = Self("REPORT_REJECTED")
-  package static let assignmentChanged = Self("ASSIGNMENT_CHANGED")
-  package static let baseUnknown = Self("BASE_UNKNOWN")
-  package static let reportConflict = Self("REPORT_CONFLICT")
-  package static let dismissed = Self("DISMISSED")
+  /// The operation cannot be read, or lacks a field.
+  public static let operationMalformed = Self("OPERATION_MALFORMED")
+  /// Another operation already has its ID.
+  public static let operationIdReused = Self("OPERATION_ID_REUSED")
+  /// The device or its account is revoked.
+  public static let accessRevoked = Self("ACCESS_REVOKED")
+  /// The report belongs to another account.
+  public static let notOwner = Self("NOT_OWNER")
+  /// The form version is unknown, or is retired and cannot be migrated.
+  public static let schemaUnsupported = Self("SCHEMA_UNSUPPORTED")
+  /// The answers or photos break the form.
+  public static let reportRejected = Self("REPORT_REJECTED")
+  /// The assignment is unknown, cancelled, or now for another account or form.
+  public static let assignmentChanged = Self("ASSIGNMENT_CHANGED")
+  /// The version that it builds on has not reached the depot.
+  public static let baseUnknown = Self("BASE_UNKNOWN")
+  /// Someone else has changed the report too.
+  public static let reportConflict = Self("REPORT_CONFLICT")
+  /// A person at the depot dismissed the proposal.
+  public static let dismissed = Self("DISMISSED")
 
   // What a device refuses.
-  package static let photoLimit = Self("PHOTO_LIMIT")
-  package static let photoUnreadable = Self("PHOTO_UNREADABLE")
-  package static let storageLow = Self("STORAGE_LOW")
-  package static let appVersionUnsupported = Self("APP_VERSION_UNSUPPORTED")
-  package static let assignmentTaken = Self("ASSIGNMENT_TAKEN")
-  package static let codeIncorrect = Self("CODE_INCORRECT")
-  package static let storeLocked = Self("STORE_LOCKED")
-  package static let passphraseIncorrect = Self("PASSPHRASE_INCORRECT")
+  /// The photo would pass the cap for one report.
+  public static let photoLimit = Self("PHOTO_LIMIT")
+  /// The photo is empty, missing or has changed on the disk.
+  public static let photoUnreadable = Self("PHOTO_UNREADABLE")
+  /// Too little of the disk is free for photos.
+  public static let storageLow = Self("STORAGE_LOW")
+  /// The depot asks for a later release before new reports are started.
+  public static let appVersionUnsupported = Self("APP_VERSION_UNSUPPORTED")
+  /// The assignment has a report that is not yet confirmed.
+  public static let assignmentTaken = Self("ASSIGNMENT_TAKEN")
+  /// The code does not open the invite.
+  public static let codeIncorrect = Self("CODE_INCORRECT")
+  /// The store needs its passphrase or key storage.
+  public static let storeLocked = Self("STORE_LOCKED")
+  /// The passphrase does not open the store.
+  public static let passphraseIncorrect = Self("PASSPHRASE_INCORRECT")
 
   // What people give.
   package static let usage = Self("USAGE")
-  package static let inputInvalid = Self("INPUT_INVALID")
-  package static let formInvalid = Self("FORM_INVALID")
-  package static let notFound = Self("NOT_FOUND")
+  /// What was given cannot be used.
+  public static let inputInvalid = Self("INPUT_INVALID")
+  /// The form cannot be published as it is.
+  public static let formInvalid = Self("FORM_INVALID")
+  /// There is no such file, report, form, assignment or account.
+  public static let notFound = Self("NOT_FOUND")
   package static let ambiguousId = Self("AMBIGUOUS_ID")
-  package static let alreadyExists = Self("ALREADY_EXISTS")
-  package static let cursorUnknown = Self("CURSOR_UNKNOWN")
-  package static let wrongState = Self("WRONG_STATE")
-  package static let confirmationNeeded = Self("CONFIRMATION_NEEDED")
+  /// It would overwrite something.
+  public static let alreadyExists = Self("ALREADY_EXISTS")
+  /// The depot's ledger does not have the cursor.
+  public static let cursorUnknown = Self("CURSOR_UNKNOWN")
+  /// The report or proposal is not in a state that allows it.
+  public static let wrongState = Self("WRONG_STATE")
+  /// A person must agree to it first.
+  public static let confirmationNeeded = Self("CONFIRMATION_NEEDED")
 
   // Stores and media.
-  package static let storeMissing = Self("STORE_MISSING")
-  package static let storeDamaged = Self("STORE_DAMAGED")
-  package static let mediumMissing = Self("MEDIUM_MISSING")
-  package static let diskFull = Self("DISK_FULL")
-  package static let notPermitted = Self("NOT_PERMITTED")
-  package static let ioError = Self("IO_ERROR")
+  /// There is no store in the folder.
+  public static let storeMissing = Self("STORE_MISSING")
+  /// Part of the store cannot be read, or is not what was written.
+  public static let storeDamaged = Self("STORE_DAMAGED")
+  /// The medium's folder is not there.
+  public static let mediumMissing = Self("MEDIUM_MISSING")
+  /// The disk is full.
+  public static let diskFull = Self("DISK_FULL")
+  /// The disk is read-only, or the file is someone else's.
+  public static let notPermitted = Self("NOT_PERMITTED")
+  /// A disk or the system failed.
+  public static let ioError = Self("IO_ERROR")
   package static let cancelled = Self("CANCELLED")
 
-  package static let evidenceInvalid = Self("EVIDENCE_INVALID")
+  /// The package is not to be relied on.
+  public static let evidenceInvalid = Self("EVIDENCE_INVALID")
 
   // The network.
   package static let syncOffline = Self("SYNC_OFFLINE")
@@ -68,14 +109,22 @@ package struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConv
   package static let depotUnavailable = Self("DEPOT_UNAVAILABLE")
 
   // Warnings.
-  package static let depotRestored = Self("DEPOT_RESTORED")
-  package static let receiptNotWritten = Self("RECEIPT_NOT_WRITTEN")
-  package static let receiptUnused = Self("RECEIPT_UNUSED")
-  package static let mediumFull = Self("MEDIUM_FULL")
-  package static let photoKeptAsIs = Self("PHOTO_KEPT_AS_IS")
-  package static let answersLeftBehind = Self("ANSWERS_LEFT_BEHIND")
-  package static let notConverted = Self("NOT_CONVERTED")
-  package static let notBackedUp = Self("NOT_BACKED_UP")
+  /// The depot was put back to an older copy.
+  public static let depotRestored = Self("DEPOT_RESTORED")
+  /// The import is safe, but a receipt could not be written.
+  public static let receiptNotWritten = Self("RECEIPT_NOT_WRITTEN")
+  /// A receipt is for another device, or does not follow on from the last.
+  public static let receiptUnused = Self("RECEIPT_UNUSED")
+  /// Not everything fitted on the medium.
+  public static let mediumFull = Self("MEDIUM_FULL")
+  /// A JPEG is faulty, and was attached without being shrunk.
+  public static let photoKeptAsIs = Self("PHOTO_KEPT_AS_IS")
+  /// Some answers were not carried over to this version.
+  public static let answersLeftBehind = Self("ANSWERS_LEFT_BEHIND")
+  /// Part of a table or a workbook was not used.
+  public static let notConverted = Self("NOT_CONVERTED")
+  /// The depot has no recent backup.
+  public static let notBackedUp = Self("NOT_BACKED_UP")
 }
 
 extension ErrorCode: JSONConvertible {}

@@ -1,15 +1,18 @@
-/// One thing wrong with one field of a report, or one cell of a table.
-package struct FieldFault: Hashable, Sendable, CustomStringConvertible {
-  /// A dotted path such as `position.lat`. It is empty when the fault lies with the whole.
-  package let field: String
-  package let reason: String
+/// One thing wrong with one field of a report, one cell of a table, or one part of a store.
+public struct FieldFault: Hashable, Sendable, CustomStringConvertible {
+  /// A dotted path such as `position.lat`, or other words for the place. It is empty when the fault
+  /// lies with the whole.
+  public let field: String
+  /// What is wrong, in English.
+  public let reason: String
 
   package init(_ field: String, _ reason: String) {
     self.field = field
     self.reason = reason
   }
 
-  package var description: String { field.isEmpty ? reason : "\(field): \(reason)" }
+  /// The place and the reason.
+  public var description: String { field.isEmpty ? reason : "\(field): \(reason)" }
 }
 
 extension FieldFault: JSONConvertible {

@@ -1,12 +1,13 @@
-/// Every failure that Satchel reports: a code for scripts, and words for people.
-package struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible {
-  package let code: ErrorCode
+/// Every failure that Satchel reports: a code for programs, and English words for people.
+public struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible {
+  /// What kind of failure it is. Match on this, since the words may change.
+  public let code: ErrorCode
   /// What happened, and to which file.
-  package let message: String
-  /// What to do next.
-  package let hint: String
+  public let message: String
+  /// What to do next. It may name a `satchel` command.
+  public let hint: String
   /// Each faulty field, row or cell, where there are several.
-  package let faults: [FieldFault]
+  public let faults: [FieldFault]
 
   package init(_ code: ErrorCode, _ message: String, hint: String, faults: [FieldFault] = []) {
     self.code = code
@@ -20,7 +21,8 @@ package struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible
     self = error as? Self ?? Self(.ioError, "\(error)", hint: "Try again.")
   }
 
-  package var description: String {
+  /// The code, the message, the faults and the hint, a line each.
+  public var description: String {
     (["\(code): \(message)"] + faults.map(\.description) + [hint]).joined(separator: "\n")
   }
 

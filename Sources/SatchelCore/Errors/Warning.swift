@@ -1,7 +1,9 @@
 /// Something that a person should know, although the work went on.
-package struct Warning: Hashable, Sendable, JSONRepresentable {
-  package let code: ErrorCode
-  package let message: String
+public struct Warning: Hashable, Sendable, JSONRepresentable {
+  /// What kind of warning it is.
+  public let code: ErrorCode
+  /// What happened and what to do, in English.
+  public let message: String
 
   package init(_ code: ErrorCode, _ message: String) {
     self.code = code

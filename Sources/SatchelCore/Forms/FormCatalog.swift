@@ -1,25 +1,16 @@
 /// Every form version that a depot has published, or that a device has heard of.
 package struct FormCatalog: Sendable {
-  package struct Entry: Sendable {
-    package let form: Form
-    package let isRetired: Bool
-
-    package init(form: Form, isRetired: Bool) {
-      self.form = form
-      self.isRetired = isRetired
-    }
-  }
 
   /// By ID, and then by version.
-  package let entries: [Entry]
-  private let byHash: [Digest: Entry]
+  package let entries: [PublishedForm]
+  private let byHash: [Digest: PublishedForm]
 
-  package init(_ entries: [Entry]) {
+  package init(_ entries: [PublishedForm]) {
     self.entries = entries.sorted { ($0.form.id, $0.form.version) < ($1.form.id, $1.form.version) }
     byHash = Dictionary(entries.map { ($0.form.hash, $0) }) { first, _ in first }
   }
 
-  package subscript(hash: Digest) -> Entry? { byHash[hash] }
+  package subscript(hash: Digest) -> PublishedForm? { byHash[hash] }
 
   /// The form that a stored report names.
   package func form(withHash hash: Digest) throws -> Form {
@@ -29,7 +20,7 @@ package struct FormCatalog: Sendable {
     return form
   }
 
-  package func versions(of id: String) -> [Entry] { entries.filter { $0.form.id == id } }
+  package func versions(of id: String) -> [PublishedForm] { entries.filter { $0.form.id == id } }
 
   /// The version that new reports use.
   package func newest(_ id: String) -> Form? { versions(of: id).last { !$0.isRetired }?.form }

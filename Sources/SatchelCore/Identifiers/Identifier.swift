@@ -1,8 +1,9 @@
 /// A UUID that names one kind of thing, so that IDs cannot be mixed up.
-package struct Identifier<Subject>: Hashable, Comparable, Sendable, CustomStringConvertible {
+public struct Identifier<Subject>: Hashable, Comparable, Sendable, LosslessStringConvertible {
   private let value: UUIDValue
 
-  package init?(_ text: String) {
+  /// Reads a lower-case UUID, as `description` gives it.
+  public init?(_ text: String) {
     guard let value = UUIDValue(text) else { return nil }
     self.value = value
   }
@@ -25,11 +26,13 @@ package struct Identifier<Subject>: Hashable, Comparable, Sendable, CustomString
   }
 
   package var bytes: Bytes { value.bytes }
-  package var description: String { value.text }
-  /// What listings print: the end, because IDs made at about the same time begin alike.
-  package var short: String { String(description.suffix(8)) }
+  /// The whole UUID, in lower case.
+  public var description: String { value.text }
+  /// The last eight digits, for people. IDs made at about the same time begin alike.
+  public var short: String { String(description.suffix(8)) }
 
-  package static func < (left: Self, right: Self) -> Bool {
+  /// Orders IDs by their bytes, which says nothing of when they were made.
+  public static func < (left: Self, right: Self) -> Bool {
     (left.value.high, left.value.low) < (right.value.high, right.value.low)
   }
 }
@@ -45,13 +48,22 @@ extension Identifier: JSONConvertible {
   package var json: JSONValue { .string(description) }
 }
 
-package enum Report {}
-/// A device or a depot: something with a signing key.
-package enum Party {}
+/// The kinds of thing that have an `Identifier`.
+public enum IdentifierSubject {
+  /// A report.
+  public enum Report {}
+  /// One signed change to a report.
+  public enum Operation {}
+  /// A device or a depot.
+  public enum Party {}
+}
 
-package typealias ReportID = Identifier<Report>
-package typealias OperationID = Identifier<ReportOperation>
-package typealias PartyID = Identifier<Party>
+/// Names a report, on its device and at the depot alike.
+public typealias ReportID = Identifier<IdentifierSubject.Report>
+/// Names one signed change to a report.
+public typealias OperationID = Identifier<IdentifierSubject.Operation>
+/// Names a device or a depot.
+public typealias PartyID = Identifier<IdentifierSubject.Party>
 
 private struct UUIDValue: Hashable {
   var high: UInt64 = 0

@@ -1,22 +1,30 @@
 /// A number as it was written. Comparisons are exact, whatever its size.
-package struct JSONNumber: Hashable, Comparable, Sendable, CustomStringConvertible {
+public struct JSONNumber: Hashable, Comparable, Sendable, CustomStringConvertible {
   package let literal: String
 
   /// The parser has checked the grammar.
   init(checked literal: String) { self.literal = literal }
 
-  package init(_ value: Int) { literal = String(value) }
+  /// Makes a whole number.
+  public init(_ value: Int) { literal = String(value) }
 
-  /// Reads a number in JSON's grammar.
-  package init?(_ text: String) {
+  /// Makes the shortest number that reads back as `value`, or nil if that is not finite.
+  public init?(_ value: Double) { self.init(value.description) }
+
+  /// Reads a number in JSON's grammar, and keeps its digits.
+  public init?(_ text: String) {
     guard let number = try? JSONValue(parsing: Bytes(text)).number, number.literal == text else {
       return nil
     }
     self = number
   }
 
-  package var description: String { literal }
-  package var int: Int? { Int(literal) }
+  /// The number as it was written.
+  public var description: String { literal }
+  /// The value, if it was written as a whole number that fits.
+  public var int: Int? { Int(literal) }
+  /// The nearest `Double`.
+  public var double: Double { Double(literal) ?? .nan }
   package var isInteger: Bool { int != nil || Decimal(literal).exponent >= 0 }
   /// How many digits it has, leaving out zeros at either end.
   package var significantDigits: Int { Decimal(literal).digits.count }
@@ -32,13 +40,16 @@ package struct JSONNumber: Hashable, Comparable, Sendable, CustomStringConvertib
     return (value.digits + zeros).reduce(UInt64(0)) { ($0 * 10 + UInt64($1)) % modulus } == 0
   }
 
-  package static func == (left: Self, right: Self) -> Bool {
+  /// Compares by value, so `1.0` equals `1`.
+  public static func == (left: Self, right: Self) -> Bool {
     left.literal == right.literal || Decimal(left.literal) == Decimal(right.literal)
   }
 
-  package func hash(into hasher: inout Hasher) { hasher.combine(Decimal(literal)) }
+  /// Hashes the value, however it was written.
+  public func hash(into hasher: inout Hasher) { hasher.combine(Decimal(literal)) }
 
-  package static func < (left: Self, right: Self) -> Bool {
+  /// Compares by value.
+  public static func < (left: Self, right: Self) -> Bool {
     if let left = left.int, let right = right.int { return left < right }
     let (left, right) = (Decimal(left.literal), Decimal(right.literal))
     guard left.sign == right.sign else { return left.sign < right.sign }

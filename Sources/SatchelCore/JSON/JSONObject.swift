@@ -1,15 +1,20 @@
 /// A JSON object, with its keys in the order in which they were written.
-package struct JSONObject: Sendable {
+public struct JSONObject: Sendable {
   package typealias Member = (key: String, value: JSONValue)
 
   package private(set) var members: [Member]
 
+  /// Makes an empty object.
+  public init() { members = [] }
+
   /// The caller vouches that no key is repeated.
-  package init(unique members: [Member] = []) { self.members = members }
+  package init(unique members: [Member]) { self.members = members }
 
-  package var keys: [String] { members.map(\.key) }
+  /// The keys, in order.
+  public var keys: [String] { members.map(\.key) }
 
-  package subscript(key: String) -> JSONValue? {
+  /// The value for a key. A new key goes at the end, and nil removes one.
+  public subscript(key: String) -> JSONValue? {
     get { position(of: key).map { members[$0].value } }
     set {
       switch (position(of: key), newValue) {

@@ -11,6 +11,11 @@ extension JSONValue {
     }
   }
 
+  /// Reads strict JSON (RFC 8259).
+  ///
+  /// - Throws: `inputInvalid`, naming line and column. A repeated key is refused too.
+  public init(parsing text: String) throws { try self.init(parsing: Bytes(text)) }
+
   /// Reads JSON, but not the value of any member named `key`, so that a fault in one of those
   /// spoils no other. In its place stands its position in `texts`.
   package static func parse(_ bytes: Bytes, settingAside key: String) throws -> (

@@ -2,24 +2,36 @@
 ///
 /// Equality is JSON Schema's: `1.0` equals `1`, key order is ignored, and strings are compared by
 /// code points.
-package enum JSONValue: Sendable {
+public enum JSONValue: Sendable {
+  /// JSON's `null`.
   case null
+  /// `true` or `false`.
   case bool(Bool)
+  /// A number, as it was written.
   case number(JSONNumber)
+  /// Text.
   case string(String)
+  /// A list.
   case array([JSONValue])
+  /// Values by their keys.
   case object(JSONObject)
 
   package static let emptyObject = Self.object(JSONObject())
 
-  package var bool: Bool? { if case .bool(let value) = self { value } else { nil } }
-  package var number: JSONNumber? { if case .number(let value) = self { value } else { nil } }
-  package var string: String? { if case .string(let value) = self { value } else { nil } }
-  package var array: [JSONValue]? { if case .array(let value) = self { value } else { nil } }
-  package var object: JSONObject? { if case .object(let value) = self { value } else { nil } }
+  /// The value, if it is `true` or `false`.
+  public var bool: Bool? { if case .bool(let value) = self { value } else { nil } }
+  /// The value, if it is a number.
+  public var number: JSONNumber? { if case .number(let value) = self { value } else { nil } }
+  /// The value, if it is text.
+  public var string: String? { if case .string(let value) = self { value } else { nil } }
+  /// The items, if it is a list.
+  public var array: [JSONValue]? { if case .array(let value) = self { value } else { nil } }
+  /// The members, if it is an object.
+  public var object: JSONObject? { if case .object(let value) = self { value } else { nil } }
   package var isNull: Bool { if case .null = self { true } else { false } }
 
-  package subscript(key: String) -> JSONValue? { object?[key] }
+  /// An object's member, or nil if there is none or this is no object.
+  public subscript(key: String) -> JSONValue? { object?[key] }
 
   /// How deeply arrays and objects nest.
   package var depth: Int {
@@ -45,7 +57,8 @@ package enum JSONValue: Sendable {
 }
 
 extension JSONValue: Hashable {
-  package static func == (left: Self, right: Self) -> Bool {
+  /// Compares as JSON Schema does.
+  public static func == (left: Self, right: Self) -> Bool {
     switch (left, right) {
     case (.null, .null): true
     case (.bool(let left), .bool(let right)): left == right
@@ -57,7 +70,8 @@ extension JSONValue: Hashable {
     }
   }
 
-  package func hash(into hasher: inout Hasher) {
+  /// Hashes what equality compares.
+  public func hash(into hasher: inout Hasher) {
     switch self {
     case .null: hasher.combine(0)
     case .bool(let value): hasher.combine(value)

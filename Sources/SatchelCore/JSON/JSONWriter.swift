@@ -12,7 +12,8 @@ extension JSONValue: CustomStringConvertible {
   /// Indented, for people, with a final newline.
   package var pretty: Bytes { written(indent: 0) + [10] }
 
-  package var description: String { compact.text }
+  /// The value as JSON text, with no white space.
+  public var description: String { compact.text }
 
   private func written(indent: Int?) -> Bytes {
     var bytes = Bytes()

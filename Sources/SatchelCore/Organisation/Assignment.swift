@@ -1,16 +1,22 @@
 /// A job for one account, to be reported on one form.
-package struct Assignment: Equatable, Sendable {
-  package var id: String
-  package var account: String
-  package var form: String
-  package var title: String?
-  package var due: CalendarDay?
-  /// Further columns, as text.
-  package var details: JSONValue
+public struct Assignment: Equatable, Sendable {
+  /// The organisation's own name for it.
+  public var id: String
+  /// Who is to do it.
+  public var account: String
+  /// The ID of its form.
+  public var form: String
+  /// What people call it.
+  public var title: String?
+  /// When it is due. This decides nothing.
+  public var due: CalendarDay?
+  /// An object of further facts as text, from which a form can fill in answers.
+  public var details: JSONValue
 
-  package init(
+  /// Makes an assignment.
+  public init(
     id: String, account: String, form: String, title: String? = nil, due: CalendarDay? = nil,
-    details: JSONValue = .emptyObject
+    details: JSONValue = [:]
   ) {
     (self.id, self.account, self.form) = (id, account, form)
     (self.title, self.due, self.details) = (title, due, details)

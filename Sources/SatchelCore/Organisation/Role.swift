@@ -1,6 +1,8 @@
-package enum Role: String, CaseIterable, Sendable, JSONConvertible {
+/// What an account is for.
+public enum Role: String, CaseIterable, Sendable, JSONConvertible {
+  /// Fills in reports.
   case inspector
-  /// Also receives a roll-up of each inspector's work (A1).
+  /// Also receives a roll-up of each inspector's work.
   case supervisor
 }
 

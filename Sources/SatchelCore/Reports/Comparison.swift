@@ -1,20 +1,27 @@
-/// Two versions of a report, field by field against the version that both started from (C1).
-package struct Comparison: Sendable, JSONRepresentable {
-  package struct Row: Sendable {
-    package let path: [String]
-    package let base: JSONValue?
-    package let proposal: JSONValue?
-    package let head: JSONValue?
+/// Two versions of a report, field by field against the version that both started from.
+public struct Comparison: Sendable, JSONRepresentable {
+  /// One field. A value is nil in a version that has no answer for it.
+  public struct Row: Sendable {
+    /// The keys that lead to the field. The photos are compared as the field `(photos)`.
+    public let path: [String]
+    /// The answer that both sides started from.
+    public let base: JSONValue?
+    /// The answer in the version that is not accepted.
+    public let proposal: JSONValue?
+    /// The answer in the depot's version.
+    public let head: JSONValue?
 
     package var field: String { path.joined(separator: ".") }
     package var changedInProposal: Bool { proposal != base }
     package var changedInHead: Bool { head != base }
-    package var changedOnBothSides: Bool { changedInProposal && changedInHead && proposal != head }
+    /// Whether the two sides changed it in different ways.
+    public var changedOnBothSides: Bool { changedInProposal && changedInHead && proposal != head }
   }
 
   package static let photosField = "(photos)"
 
-  package let rows: [Row]
+  /// Every field that any of the versions has.
+  public let rows: [Row]
 
   /// Photos are compared as one more field, `(photos)`.
   package init(base: ReportContent?, proposal: ReportContent, head: ReportContent?) {

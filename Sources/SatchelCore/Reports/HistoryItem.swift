@@ -1,9 +1,10 @@
 /// One operation in a report's history, with where it stands.
-package struct HistoryItem: Sendable, JSONRepresentable {
+public struct HistoryItem: Identifiable, Sendable, JSONRepresentable {
   package let operation: ReportOperation
-  /// Nil on a device until a receipt brings it.
-  package let verdict: Verdict?
-  package let isOpen: Bool
+  /// The depot's answer. It is nil on a device until a receipt brings it.
+  public let verdict: Verdict?
+  /// Whether it is not accepted, and nobody has yet built on it, given it up or decided on it.
+  public let isOpen: Bool
   package let decision: Decision?
 
   package init(operation: ReportOperation, verdict: Verdict?, isOpen: Bool, decision: Decision?) {
@@ -11,6 +12,17 @@ package struct HistoryItem: Sendable, JSONRepresentable {
       operation, verdict, isOpen, decision
     )
   }
+
+  /// The operation's ID.
+  public var id: OperationID { operation.id }
+  /// The name of the person who made it.
+  public var author: String { operation.author.by }
+  /// When it was made, by its signer's clock.
+  public var time: Timestamp { operation.author.time }
+  /// All the report's answers, as they were signed.
+  public var payload: JSONValue { operation.payload }
+  /// Whether the depot signed it, for a person there or for an app with no keys.
+  public var isSignedByDepot: Bool { operation.isSignedByDepot }
 
   /// Who signed it, in words that follow "signed by".
   package var signer: String {

@@ -1,9 +1,10 @@
 /// A report's entry for one attached file, which is named by its SHA-256.
-package struct Photo: Hashable, Sendable {
+public struct Photo: Hashable, Identifiable, Sendable {
   /// The file that was attached, where the report holds a reduced copy of it.
   package struct Original: Hashable, Sendable {
     package let sha256: Digest
-    package let size: Int
+    /// Its size in bytes.
+    public let size: Int
 
     package init(sha256: Digest, size: Int) {
       self.sha256 = sha256
@@ -13,11 +14,14 @@ package struct Photo: Hashable, Sendable {
 
   package let sha256: Digest
   package let size: Int
-  package let mediaType: String
-  /// The file's name when it was attached. It is data, and never becomes a path.
-  package let name: String
-  package var field: String?
-  package var caption: String?
+  /// Its type, such as `image/jpeg`, told from its content.
+  public let mediaType: String
+  /// The file's name when it was attached. It is a person's text: never make a path of it.
+  public let name: String
+  /// The form's slot or field that it is for.
+  public var field: String?
+  /// Its author's words about it.
+  public var caption: String?
   package let original: Original?
 
   package init(
@@ -27,6 +31,11 @@ package struct Photo: Hashable, Sendable {
     (self.sha256, self.size, self.mediaType, self.name) = (sha256, size, mediaType, name)
     (self.field, self.caption, self.original) = (field, caption, original)
   }
+
+  /// The SHA-256 of its bytes, as 64 hex digits.
+  public var id: String { sha256.description }
+  /// Whether it is a reduced copy of the file that was attached.
+  public var isReduced: Bool { original != nil }
 
   /// The name without its extension, which may not be true.
   package var stem: String { String(name[..<(name.lastIndex(of: ".") ?? name.endIndex)]) }

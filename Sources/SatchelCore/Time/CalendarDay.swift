@@ -1,17 +1,22 @@
 /// A day of the Gregorian calendar, with no time zone. As text it is `2027-03-04`.
-package struct CalendarDay: Hashable, Comparable, Sendable, CustomStringConvertible {
-  package let year: Int
-  package let month: Int
-  package let day: Int
+public struct CalendarDay: Hashable, Comparable, Sendable, CustomStringConvertible {
+  /// The year, from 0 to 9999.
+  public let year: Int
+  /// The month, from 1.
+  public let month: Int
+  /// The day of the month, from 1.
+  public let day: Int
 
-  package init?(year: Int, month: Int, day: Int) {
+  /// Makes a day, or nil if the calendar has no such day.
+  public init?(year: Int, month: Int, day: Int) {
     guard (0...9999).contains(year), (1...12).contains(month),
       (1...Self.length(ofMonth: month, in: year)).contains(day)
     else { return nil }
     (self.year, self.month, self.day) = (year, month, day)
   }
 
-  package init?(_ text: String) {
+  /// Reads a day such as `2027-03-04`.
+  public init?(_ text: String) {
     let bytes = Bytes(text)
     guard bytes.count == 10, bytes[4] == 45, bytes[7] == 45, let year = Int(digits: bytes[0..<4]),
       let month = Int(digits: bytes[5..<7]), let day = Int(digits: bytes[8..<10])
@@ -38,9 +43,11 @@ package struct CalendarDay: Hashable, Comparable, Sendable, CustomStringConverti
     return Self.daysBefore(year: year) - Self.daysBefore(year: 1970) + inYear
   }
 
-  package var description: String { "\(year.padded(4))-\(month.padded(2))-\(day.padded(2))" }
+  /// The day as `2027-03-04`.
+  public var description: String { "\(year.padded(4))-\(month.padded(2))-\(day.padded(2))" }
 
-  package static func < (left: Self, right: Self) -> Bool {
+  /// Orders days from earlier to later.
+  public static func < (left: Self, right: Self) -> Bool {
     (left.year, left.month, left.day) < (right.year, right.month, right.day)
   }
 

@@ -1,9 +1,9 @@
 /// What some clock said. It is shown and recorded, and never decides order or validity.
-package struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertible {
+public struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertible {
   private static let dayLength = 86_400_000
 
-  /// Since 1970, in UTC.
-  package let milliseconds: Int
+  /// The milliseconds since the start of 1970, in UTC.
+  public let milliseconds: Int
 
   package init(milliseconds: Int) { self.milliseconds = milliseconds }
 
@@ -31,12 +31,13 @@ package struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertibl
   }
 
   /// RFC 3339 in UTC, to the second.
-  package var description: String { "\(day)T\(clock):\((sinceMidnight / 1000 % 60).padded(2))Z" }
+  public var description: String { "\(day)T\(clock):\((sinceMidnight / 1000 % 60).padded(2))Z" }
 
   /// For people: `2027-03-04 14:30 UTC`.
   package var readable: String { "\(day) \(clock) UTC" }
 
-  package static func < (left: Self, right: Self) -> Bool { left.milliseconds < right.milliseconds }
+  /// Orders times from earlier to later.
+  public static func < (left: Self, right: Self) -> Bool { left.milliseconds < right.milliseconds }
 
   private var sinceMidnight: Int {
     (milliseconds % Self.dayLength + Self.dayLength) % Self.dayLength

@@ -1,8 +1,10 @@
 /// The depot's answer to an operation.
-package enum Verdict: Equatable, Sendable {
-  /// A concede makes no revision.
+public enum Verdict: Equatable, Sendable {
+  /// It is the report's next revision. Giving up a proposal is accepted too, and makes none.
   case accepted(revision: Int?)
+  /// The depot has kept it, and a person must settle it.
   case conflict(ErrorCode)
+  /// It is refused. The faults name each field that breaks the form.
   case rejected(ErrorCode, faults: [FieldFault] = [])
 
   package enum Status: String, Sendable, JSONConvertible {

@@ -3,13 +3,15 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-/// An unknown device whose bundles wait for a person's approval (A2).
-package struct WaitingDevice: Sendable, JSONRepresentable {
-  package let fingerprint: String
-  /// What the device claims. Nothing vouches for it.
-  package let account: String
+/// An unknown device whose bundles wait for a person's approval.
+public struct WaitingDevice: Sendable, JSONRepresentable {
+  /// The OpenSSH fingerprint of its signing key.
+  public let fingerprint: String
+  /// The account that it claims. Nothing vouches for that.
+  public let account: String
   package let bundles: Int
-  package let since: Timestamp
+  /// When its first bundle came.
+  public let since: Timestamp
 
   package var json: JSONValue {
     .record(["fingerprint": fingerprint, "account": account, "bundles": bundles, "since": since])

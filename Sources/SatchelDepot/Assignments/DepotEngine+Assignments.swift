@@ -90,7 +90,7 @@ extension DepotEngine {
       }
       try save(assignment, isCancelled: typedAccount == nil, ledger)
       return DepotAssignment(
-        assignment: assignment, isCancelled: typedAccount == nil, reports: old.reports)
+        assignment: assignment, isCancelled: typedAccount == nil, reportCount: old.reportCount)
     }
   }
 

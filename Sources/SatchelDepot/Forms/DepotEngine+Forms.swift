@@ -34,7 +34,7 @@ extension DepotEngine {
           }
           return (published, false, [])
         }
-        try save(FormCatalog.Entry(form: form, isRetired: false), ledger)
+        try save(PublishedForm(form: form, isRetired: false), ledger)
         let stranded = versions.last { $0.version < form.version }.flatMap { previous in
           form.migrations.contains { $0.from == previous.version } ? nil : previous
         }
@@ -61,7 +61,7 @@ extension DepotEngine {
           hint: "`satchel depot form list` lists them.")
       }
       guard !entry.isRetired else { return entry.form }
-      let retired = FormCatalog.Entry(form: entry.form, isRetired: true)
+      let retired = PublishedForm(form: entry.form, isRetired: true)
       let after = FormCatalog(versions.map { $0.form === entry.form ? retired : $0 })
       let stranded = versions.map(\.form).filter {
         !after.hasMigration(from: $0)
@@ -79,7 +79,7 @@ extension DepotEngine {
     }
   }
 
-  private func save(_ entry: FormCatalog.Entry, _ ledger: Ledger) throws {
+  private func save(_ entry: PublishedForm, _ ledger: Ledger) throws {
     let form = entry.form
     let position = try ledger.append(
       .form,

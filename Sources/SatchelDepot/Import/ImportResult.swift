@@ -18,13 +18,18 @@ package struct ImportOptions: Sendable {
   }
 }
 
-/// What came in. Each operation counts in one of the first four.
-package struct ImportTally: Equatable, Sendable, JSONRepresentable {
-  package var accepted = 0
-  package var conflicts = 0
-  package var rejected = 0
-  package var duplicates = 0
-  package var photosStored = 0
+/// What came in. Each operation counts in one of the first four numbers.
+public struct ImportTally: Equatable, Sendable, JSONRepresentable {
+  /// How many operations were accepted.
+  public var accepted = 0
+  /// How many are in conflict.
+  public var conflicts = 0
+  /// How many were rejected.
+  public var rejected = 0
+  /// How many the depot already had.
+  public var duplicates = 0
+  /// How many photos were new.
+  public var photosStored = 0
 
   package init() {}
 
@@ -54,20 +59,35 @@ package struct ImportTally: Equatable, Sendable, JSONRepresentable {
   }
 }
 
-package struct ImportedFile: Sendable, JSONRepresentable {
-  package enum Status: String, Sendable, JSONRepresentable {
-    case imported, repaired, partial, refused
+/// What became of one bundle.
+public struct ImportedFile: Sendable, JSONRepresentable {
+  /// How much of a bundle was used.
+  public enum Status: String, Sendable, JSONRepresentable {
+    /// All of it was used.
+    case imported
+    /// It was damaged, and was mended from its parity.
+    case repaired
+    /// It is damaged. What was whole was used, and its device sends the rest again.
+    case partial
+    /// Nothing in it was used.
+    case refused
   }
 
   package let path: Path
   /// The stick that it was on.
   package let medium: Path
-  package var status = Status.imported
+  /// How much of it was used.
+  public var status = Status.imported
   /// Why it was refused, or used only in part.
-  package var problem: SatchelError?
+  public var problem: SatchelError?
   package var deviceId: PartyID?
-  package var account: String?
-  package var tally = ImportTally()
+  /// The account that it is from, if it could be opened.
+  public var account: String?
+  /// What came in it.
+  public var tally = ImportTally()
+
+  /// Where the bundle lies.
+  public var bundlePath: String { path.description }
 
   package var json: JSONValue {
     JSONValue.record([
@@ -78,10 +98,13 @@ package struct ImportedFile: Sendable, JSONRepresentable {
   }
 }
 
-package struct ImportResult: Sendable, JSONRepresentable {
-  package var files: [ImportedFile] = []
+/// What came of an import.
+public struct ImportResult: Sendable, JSONRepresentable {
+  /// Each bundle that was found.
+  public var files: [ImportedFile] = []
   package var receipts: [Path] = []
-  package var warnings: [Warning] = []
+  /// What else a person should know, such as a receipt that was not written.
+  public var warnings: [Warning] = []
 
   package init() {}
 
@@ -93,7 +116,8 @@ package struct ImportResult: Sendable, JSONRepresentable {
     return sum
   }
 
-  package var tally: ImportTally { files.reduce(ImportTally()) { $0 + $1.tally } }
+  /// What came in all the bundles together.
+  public var tally: ImportTally { files.reduce(ImportTally()) { $0 + $1.tally } }
 
   /// Whether a file was refused or partial, or a receipt not written.
   package var leftSomething: Bool {

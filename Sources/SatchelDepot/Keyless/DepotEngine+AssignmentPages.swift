@@ -5,7 +5,7 @@ import SatchelFormat
 package struct AssignmentPage: Sendable, JSONRepresentable {
   var assignments: [Assignment] = []
   var removals: [String] = []
-  var forms: [FormCatalog.Entry] = []
+  var forms: [PublishedForm] = []
   var cursor = ""
   var hasMore = false
   /// It starts from nothing, so the app drops the assignments that it had.

@@ -3,10 +3,19 @@ import SatchelCrypto
 import SatchelFormat
 
 /// An operation that waits for a person's decision.
-package struct OpenProposal: Sendable, JSONRepresentable {
+public struct OpenProposal: Identifiable, Sendable, JSONRepresentable {
   package let operation: ReportOperation
-  package let code: ErrorCode?
-  package let received: Timestamp
+  /// Why it was not accepted.
+  public let code: ErrorCode?
+  /// When it reached the depot.
+  public let received: Timestamp
+
+  /// The operation's ID.
+  public var id: OperationID { operation.id }
+  /// The report that it would change.
+  public var reportId: ReportID { operation.reportId }
+  /// The account that sent it.
+  public var account: String { operation.author.account }
 
   package var json: JSONValue {
     .record([

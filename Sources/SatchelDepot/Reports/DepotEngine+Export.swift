@@ -3,15 +3,18 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-package struct TableExport: Sendable, JSONRepresentable {
-  package var rows = 0
+/// What an export of a table wrote.
+public struct TableExport: Sendable, JSONRepresentable {
+  /// How many reports it holds.
+  public var rowCount = 0
   /// Give it to a later export to get only what has changed since.
-  package var cursor = ""
+  public var cursor = ""
   package var photos = 0
-  package var warnings: [Warning] = []
+  /// What the format could not hold.
+  public var warnings: [Warning] = []
 
   package var json: JSONValue {
-    .record(["rows": rows, "cursor": cursor, "photos": photos, "warnings": warnings])
+    .record(["rows": rowCount, "cursor": cursor, "photos": photos, "warnings": warnings])
   }
 }
 
@@ -19,7 +22,7 @@ extension DepotEngine {
   /// Writes one row for each report's head, on the newest form version that it migrates to. The
   /// table appears whole or not at all, and after the photos that it points to.
   package func exportTable(
-    of form: String, as format: some TableFormat, to path: Path, photosTo photoFolder: Path? = nil,
+    of form: String, as format: some TableWriter, to path: Path, photosTo photoFolder: Path? = nil,
     since cursor: String? = nil
   ) throws -> TableExport {
     guard environment.files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
@@ -35,13 +38,13 @@ extension DepotEngine {
           forms: catalog.versions(of: filter.form ?? form).map(\.form),
           hasPhotoFiles: photoFolder != nil
         ) { [self] body in
-          result.rows = 0
+          result.rowCount = 0
           try store.forEachReport(filter) { report, line in
             try environment.report(
-              ProgressEvent("Going through the reports", done: result.rows, countsBytes: false))
+              ProgressEvent("Going through the reports", done: result.rowCount, countsBytes: false))
             try body(
               row(for: report, head: ReportOperation(line: line() ?? []), catalog, prefix: prefix))
-            result.rows += 1
+            result.rowCount += 1
           }
         }
       }

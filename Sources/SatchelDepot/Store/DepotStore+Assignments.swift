@@ -3,13 +3,16 @@ import SatchelCrypto
 import SatchelStorage
 
 /// An assignment with where it stands at the depot.
-package struct DepotAssignment: Sendable, JSONRepresentable {
-  package let assignment: Assignment
-  package let isCancelled: Bool
-  package let reports: Int
+public struct DepotAssignment: Sendable, JSONRepresentable {
+  /// The job.
+  public let assignment: Assignment
+  /// Whether it has been cancelled.
+  public let isCancelled: Bool
+  /// How many accepted reports answer it.
+  public let reportCount: Int
 
   package var json: JSONValue {
-    assignment.json.adding(.record(["cancelled": isCancelled, "reports": reports]))
+    assignment.json.adding(.record(["cancelled": isCancelled, "reports": reportCount]))
   }
 }
 
@@ -109,6 +112,6 @@ extension DepotStore {
 
   private static func assignment(_ row: Row) throws -> DepotAssignment {
     try DepotAssignment(
-      assignment: Assignment(json: row.get(0)), isCancelled: row.get(1), reports: row.get(2))
+      assignment: Assignment(json: row.get(0)), isCancelled: row.get(1), reportCount: row.get(2))
   }
 }

@@ -1,17 +1,25 @@
 import SatchelCore
 import SatchelStorage
 
-package struct DepotReport: Sendable, JSONRepresentable {
-  package let id: ReportID
-  package let account: String
-  package let formId: String
-  package let assignmentId: String?
-  /// Nil while it has only proposals.
-  package let revision: Int?
-  package let photosMissing: Int
-  /// The depot's times for its first operation and for its head.
-  package let received: Timestamp
-  package let revised: Timestamp
+/// A report, as the depot lists it.
+public struct DepotReport: Identifiable, Sendable, JSONRepresentable {
+  /// The report's ID.
+  public let id: ReportID
+  /// The account that it belongs to.
+  public let account: String
+  /// The ID of its form.
+  public let formId: String
+  /// The assignment that it answers, if any.
+  public let assignmentId: String?
+  /// Its head's number, or nil while it has only proposals.
+  public let revision: Int?
+  /// How many photos of any of its versions have not arrived.
+  public let photosMissing: Int
+
+  /// When its first operation reached the depot.
+  public let received: Timestamp
+  /// When its head did.
+  public let revised: Timestamp
 
   package var json: JSONValue {
     .record([
@@ -23,14 +31,20 @@ package struct DepotReport: Sendable, JSONRepresentable {
 }
 
 /// Which reports are meant. What is nil narrows nothing.
-package struct ReportFilter: Sendable {
-  package var account: String?
-  package var form: String?
-  package var assignment: String?
-  /// The first and last day, by the depot's clock, on which a report arrived.
-  package var from: CalendarDay?
-  package var until: CalendarDay?
-  package var includesUnaccepted = false
+public struct ReportFilter: Sendable {
+  /// Only this account's.
+  public var account: String?
+  /// Only those on the form with this ID.
+  public var form: String?
+  /// Only those on the assignment with this ID.
+  public var assignment: String?
+
+  /// Only those that reached the depot on this day (UTC) or later.
+  public var from: CalendarDay?
+  /// Only those that reached the depot on this day (UTC) or earlier.
+  public var until: CalendarDay?
+  /// Whether reports that have only proposals are meant too.
+  public var includesUnaccepted = false
   package var onlyMissingPhotos = false
   /// Words in the head's answers, or the report's assignment or short ID.
   package var text: String?
@@ -40,7 +54,10 @@ package struct ReportFilter: Sendable {
   /// A position in the ledger.
   var changedSince = 0
 
-  package init() {}
+  /// Makes a filter. Names are matched whatever their letter case, and one that is unknown is an error.
+  public init(account: String? = nil, form: String? = nil) {
+    (self.account, self.form) = (account, form)
+  }
 }
 
 extension DepotStore {

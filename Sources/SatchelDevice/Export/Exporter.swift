@@ -13,22 +13,27 @@ package struct ExportOptions: Sendable {
   }
 }
 
-package struct ExportResult: Sendable, JSONRepresentable {
+/// What an export wrote.
+public struct ExportResult: Sendable, JSONRepresentable {
   package var files: [Path] = []
   package var operations = 0
   package var photos = 0
   package var bytes = 0
   /// Reports that the medium already had, whole (X2).
   package var alreadyThere = 0
-  /// Reports left behind, whole or in part.
-  package var remaining = 0
-  package var warnings: [Warning] = []
+  /// How many reports were left behind, whole or in part.
+  public var remainingReportCount = 0
+  /// What did not fit, or could not be read.
+  public var warnings: [Warning] = []
+
+  /// The path of each bundle that was written.
+  public var bundlePaths: [String] { files.map(\.description) }
 
   package var json: JSONValue {
     .record([
       "files": files, "operations": operations, "photos": photos, "bytes": bytes,
       "alreadyThere": alreadyThere,
-      "remaining": remaining, "warnings": warnings,
+      "remaining": remainingReportCount, "warnings": warnings,
     ])
   }
 }
@@ -100,7 +105,7 @@ private final class Exporter {
       for path in checkIns { try? Medium.remove(path, device.environment.files) }
     }
     var result = packer.result
-    (result.remaining, result.alreadyThere) = (
+    (result.remainingReportCount, result.alreadyThere) = (
       left.union(packer.incompleteReports).union(backlog.damaged.keys).count, backlog.alreadyThere
     )
     result.warnings += backlog.warnings + warnings

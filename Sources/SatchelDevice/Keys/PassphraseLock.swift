@@ -3,15 +3,20 @@ import SatchelCrypto
 import SatchelStorage
 
 /// Keeps a device's keys in its own folder, sealed by a passphrase through Argon2id.
-package struct PassphraseLock: KeyStorage {
+public struct PassphraseLock: KeyStorage {
   private let passphrase: Bytes
   private let cost: SecretBox.Cost
   private let environment: Environment
 
+  /// Makes a lock from a passphrase, which is used exactly as it is.
+  ///
+  /// - Throws: `inputInvalid` if it is empty.
+  public init(_ passphrase: String) throws { try self.init(passphrase, cost: .moderate) }
+
   /// - Parameter cost: For sealing. Opening uses the cost that the file records.
-  package init(
-    _ passphrase: String, cost: SecretBox.Cost = .moderate, environment: Environment = Environment()
-  ) throws {
+  package init(_ passphrase: String, cost: SecretBox.Cost, environment: Environment = Environment())
+    throws
+  {
     guard !passphrase.isEmpty else {
       throw SatchelError.invalid(
         "The passphrase is empty.", hint: "Give a few words that are hard to guess.")
@@ -19,7 +24,8 @@ package struct PassphraseLock: KeyStorage {
     (self.passphrase, self.cost, self.environment) = (Bytes(passphrase), cost, environment)
   }
 
-  package func save(_ secret: Bytes, forStore folder: Path) throws {
+  /// Seals the secret in a file in the store.
+  public func save(_ secret: [UInt8], forStore folder: String) throws {
     let salt = environment.random(SecretBox.saltSize)
     let sealed = try SecretBox(passphrase: passphrase, salt: salt, cost: cost).seal(
       secret, random: environment.random)
@@ -32,7 +38,10 @@ package struct PassphraseLock: KeyStorage {
       record.line, to: Self.file(inStore: folder), replacing: true, isPrivate: true)
   }
 
-  package func load(forStore folder: Path) throws -> Bytes {
+  /// Opens that file.
+  ///
+  /// - Throws: `passphraseIncorrect`.
+  public func load(forStore folder: String) throws -> [UInt8] {
     guard let record = try? JSONValue(parsing: environment.files.read(Self.file(inStore: folder))),
       let cost = try? SecretBox.Cost(
         passes: record.get("passes"), memoryBytes: record.get("memoryBytes")),
@@ -54,5 +63,5 @@ package struct PassphraseLock: KeyStorage {
   private static let rescue =
     "If it cannot be opened, take this folder to the depot: `satchel depot recover` rescues its work."
 
-  private static func file(inStore folder: Path) -> Path { folder / "keys" / "sealed.json" }
+  private static func file(inStore folder: String) -> Path { Path(folder) / "keys" / "sealed.json" }
 }

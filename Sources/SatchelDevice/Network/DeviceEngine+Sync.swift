@@ -26,9 +26,9 @@ extension DeviceEngine {
     let received = try receive(from: [medium], keepingFiles: keepingFiles)
     do {
       return SyncResult(received: received, sent: try export(to: medium, options: options))
-    } catch let error as SatchelError where received.applied > 0 && error.code != .cancelled {
+    } catch let error as SatchelError where received.receiptCount > 0 && error.code != .cancelled {
       let news =
-        ["Applied \(received.applied.counted("receipt"))."] + received.warnings.map(\.message)
+        ["Applied \(received.receiptCount.counted("receipt"))."] + received.warnings.map(\.message)
       throw error.located(in: news.joined(separator: " ") + " Then the export failed")
     }
   }
@@ -45,10 +45,10 @@ extension DeviceEngine {
       do { try send(backlog, through: packer) } catch let met as LinkFailure { failure = met }
 
       var result = SyncResult(received: outlet.received, sent: packer.result)
-      if result.received.applied > 0 {
+      if result.received.receiptCount > 0 {
         result.received.reportsRemoved = try removeExpiredReports().reports
       }
-      (result.received.counts, result.sent.remaining) = (
+      (result.received.counts, result.sent.remainingReportCount) = (
         try counts(), try store.reportsWithWork().count
       )
       result.sent.warnings += backlog.warnings

@@ -31,7 +31,7 @@ final class NetworkOutlet: BundleOutlet {
         switch failure {
         case .permanent: throw failure
         // No network at the start is the usual state in the field, and is not waited out.
-        case .offline: if attempt == 1, received.applied == 0 { throw failure }
+        case .offline: if attempt == 1, received.receiptCount == 0 { throw failure }
         case .temporary(_, let asked): retryAfter = asked
         }
         guard
@@ -52,7 +52,7 @@ final class NetworkOutlet: BundleOutlet {
       }
     } progress: {
       try environment.report(
-        ProgressEvent("Sending bundle \(received.applied + 1)", done: $0, of: bundle.size))
+        ProgressEvent("Sending bundle \(received.receiptCount + 1)", done: $0, of: bundle.size))
     }
     let reply = try spool.finish()
     let (receipt, header): (ContainerReader, ReceiptHeader)
@@ -68,6 +68,6 @@ final class NetworkOutlet: BundleOutlet {
     else {
       throw LinkFailure.temporary("The reply is an older receipt, not the one for this bundle.")
     }
-    received.applied += 1
+    received.receiptCount += 1
   }
 }

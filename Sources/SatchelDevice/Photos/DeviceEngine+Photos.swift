@@ -1,8 +1,9 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelStorage
 
-/// A file to attach. It is only ever read (D5).
-package struct NewPhoto: Sendable {
+/// A photo or other file to attach. The source is only ever read.
+public struct NewPhoto: Sendable {
   package var path: Path
   package var field: String?
   package var caption: String?
@@ -11,6 +12,17 @@ package struct NewPhoto: Sendable {
 
   package init(_ path: Path, field: String? = nil, caption: String? = nil) {
     (self.path, self.field, self.caption) = (path, field, caption)
+  }
+
+  /// Makes one from the file at a path. Its type is told from its content.
+  public init(file: String, field: String? = nil, caption: String? = nil) {
+    self.init(Path(file), field: field, caption: caption)
+  }
+
+  /// Makes one from bytes that are at hand, as from a camera.
+  public init(name: String, contents: [UInt8], field: String? = nil, caption: String? = nil) {
+    self.init(Path(name), field: field, caption: caption)
+    content = MemorySource(contents)
   }
 }
 
@@ -34,6 +46,18 @@ extension DeviceEngine {
   package func hasPhoto(_ hash: Digest) throws -> Bool { try store.hasPhoto(hash) }
 
   package func openPhoto(_ hash: Digest) throws -> any ByteSource { try photos.open(hash) }
+
+  /// Nil if this device does not have it.
+  func contents(of photo: Photo) throws -> Bytes? {
+    guard try hasPhoto(photo.sha256) else { return nil }
+    guard let bytes = try? openPhoto(photo.sha256).allBytes(), Digest(of: bytes) == photo.sha256
+    else {
+      throw SatchelError(
+        .photoUnreadable, "The photo \(photo.name) is missing or has changed on the disk.",
+        hint: "Amend the report and attach it again.")
+    }
+    return bytes
+  }
 
   /// Takes a photo off a draft, by its name or by the start of its hash.
   package func detach(_ typed: String, from id: ReportID) throws -> [Photo] {

@@ -85,7 +85,7 @@ extension DeviceStore {
   /// The settings, forms and assignments, which invites and receipts both carry.
   func applyWork(from container: ContainerReader, to standing: inout Standing) throws {
     try container.forEachRecord(in: .settings) { standing.settings = $0 }
-    try container.forEachRecord(in: .forms) { (entry: FormCatalog.Entry) in try save(entry) }
+    try container.forEachRecord(in: .forms) { (entry: PublishedForm) in try save(entry) }
     try container.forEachLine(in: .assignments) {
       try saveAssignment(Assignment(json: JSONValue(parsing: $0)).id, line: $0)
     }

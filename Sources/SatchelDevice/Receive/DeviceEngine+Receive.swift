@@ -2,15 +2,22 @@ import SatchelCore
 import SatchelFormat
 import SatchelStorage
 
-package struct ReceiveResult: Sendable, JSONRepresentable {
-  package var applied = 0
+/// What came of looking for receipts.
+public struct ReceiveResult: Sendable, JSONRepresentable {
+  /// How many receipts were applied.
+  public var receiptCount = 0
   /// Receipts for this device that change nothing, being used already or overtaken (R3).
   package var stale = 0
   package var refused: [(path: Path, error: SatchelError)] = []
   /// Confirmed reports whose retention ended (D9).
   package var reportsRemoved = 0
-  package var counts = ReportCounts()
-  package var warnings: [Warning] = []
+  /// How many reports are now in each state.
+  public var counts = ReportCounts()
+  /// What else the person should know.
+  public var warnings: [Warning] = []
+
+  /// Why each receipt that could not be used was refused. The message names its file.
+  public var refusals: [SatchelError] { refused.map { $0.error.located(in: "\($0.path)") } }
 
   package var json: JSONValue {
     let refused = refused.map {
@@ -19,7 +26,8 @@ package struct ReceiveResult: Sendable, JSONRepresentable {
       ])
     }
     return .record([
-      "receipts": applied, "stale": stale, "refused": refused, "reportsRemoved": reportsRemoved,
+      "receipts": receiptCount, "stale": stale, "refused": refused,
+      "reportsRemoved": reportsRemoved,
       "counts": counts, "warnings": warnings,
     ])
   }
@@ -59,7 +67,7 @@ extension DeviceEngine {
           )
           continue
         }
-        result.applied += 1
+        result.receiptCount += 1
         used.append(find.path)
       }
       let length = try store.standing().checkpoint.checkpoint.length
@@ -75,7 +83,7 @@ extension DeviceEngine {
             ))
         }
       }
-      if result.applied > 0 { result.reportsRemoved = try removeExpiredReports().reports }
+      if result.receiptCount > 0 { result.reportsRemoved = try removeExpiredReports().reports }
       if !keepingFiles { try tidy(paths, used: used) }
       result.counts = try counts()
       return result

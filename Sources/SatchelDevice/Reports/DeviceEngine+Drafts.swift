@@ -2,9 +2,11 @@ import SatchelCore
 import SatchelCrypto
 import SatchelFormat
 
-/// What a new report answers (D3).
-package enum ReportSubject: Sendable {
+/// What a new report answers.
+public enum ReportSubject: Sendable {
+  /// The assignment with this ID.
   case assignment(String)
+  /// No assignment, but just the form with this ID.
   case form(String)
 }
 

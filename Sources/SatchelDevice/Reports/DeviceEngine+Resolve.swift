@@ -1,12 +1,24 @@
 import SatchelCore
 
-/// An inspector's way out of a conflict (C2).
-package enum Resolution: Sendable {
-  case keepLocal
-  /// The local version with these changes, and with the photos that the depot's version added.
-  case merge([AnswerEdit])
+/// An inspector's way out of a conflict.
+public struct Resolution: Sendable {
+  fileprivate enum Choice {
+    case keepLocal, acceptDepot
+    case merge([AnswerEdit])
+  }
+
+  fileprivate let choice: Choice
+
+  /// Sends this device's version again, on top of the depot's.
+  public static let keepLocal = Self(choice: .keepLocal)
   /// Takes the depot's version, or withdraws a report that has none.
-  case acceptDepot
+  public static let acceptDepot = Self(choice: .acceptDepot)
+
+  /// Sends this device's version, changed by a JSON Merge Patch, with any photos that the depot's
+  /// version added.
+  public static func merging(_ patch: JSONValue) -> Self { merge([.patch(patch)]) }
+
+  package static func merge(_ edits: [AnswerEdit]) -> Self { Self(choice: .merge(edits)) }
 }
 
 extension DeviceEngine {
@@ -31,7 +43,7 @@ extension DeviceEngine {
           hint: "Look again with `satchel device show \(id.short)`, then resolve it.")
       }
       var warnings: [Warning] = []
-      switch resolution {
+      switch resolution.choice {
       case .acceptDepot: try concede(report, trail, refused, catalog, by: person)
       case .keepLocal:
         warnings = try rebase(local, of: report, trail, edits: nil, catalog, by: person)

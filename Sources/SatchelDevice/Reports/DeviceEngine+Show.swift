@@ -2,22 +2,32 @@ import SatchelCore
 import SatchelStorage
 
 /// All that the device knows of one report.
-package struct DeviceReportDetail: Sendable, JSONRepresentable {
-  package let summary: ReportSummary
+public struct DeviceReportDetail: Sendable, JSONRepresentable {
+  /// The report as a list shows it.
+  public let summary: ReportSummary
   package let form: Form
   /// The draft, or else the version that the person sees as theirs.
   package let content: ReportContent
-  /// The content's photos, and then those that an app with no keys has added.
-  package let photos: [Photo]
+  /// The photos of the draft or the person's version, and then any that an app with no keys added.
+  public let photos: [Photo]
   package let draft: Draft?
-  /// The head's answers.
-  package let serverPayload: JSONValue?
+  /// The answers in the depot's version, if it has one.
+  public let serverPayload: JSONValue?
   /// What is wrong with a draft, or why the depot rejected the report.
-  package let faults: [FieldFault]
-  package let comparison: Comparison?
-  package let history: [HistoryItem]
+  public let faults: [FieldFault]
+  /// Both versions side by side, if it is in conflict.
+  public let comparison: Comparison?
+  /// Its operations, in the order in which the device came by them.
+  public let history: [HistoryItem]
   /// The files of the photos that this device has. A locked device's are encrypted, and not given.
   package let paths: [Digest: Path]
+
+  /// The answers in the draft, or else in the version that the person sees as theirs.
+  public var payload: JSONValue { content.payload }
+  /// The version of its form that those answers are on.
+  public var formVersion: Int { form.version }
+  /// Which of the form's steps its draft is on, from 0, or nil if it has no draft.
+  public var step: Int? { draft?.step }
 
   package var json: JSONValue {
     let photos = photos.map {
@@ -34,9 +44,11 @@ package struct DeviceReportDetail: Sendable, JSONRepresentable {
 }
 
 /// An assignment with this device's newest report on it.
-package struct DeviceAssignment: Sendable, JSONRepresentable {
-  package let assignment: Assignment
-  package let report: ReportSummary?
+public struct DeviceAssignment: Sendable, JSONRepresentable {
+  /// The job.
+  public let assignment: Assignment
+  /// The newest report on it, or nil if none is started.
+  public let report: ReportSummary?
 
   package var json: JSONValue {
     assignment.json.adding(.record(["reportId": report?.id, "state": report?.state]))

@@ -1,34 +1,45 @@
 import SatchelCore
 
-package enum ReportState: String, CaseIterable, Sendable, JSONConvertible {
+/// Where a report stands on its device.
+public enum ReportState: String, CaseIterable, Sendable, JSONConvertible {
+  /// It is being edited, and is not exported.
   case draft = "DRAFT"
+  /// It is completed, and the depot has not yet confirmed all of it.
   case pending = "PENDING"
+  /// The depot has accepted it, or it was withdrawn, and the depot holds its photos.
   case synced = "SYNCED"
+  /// The depot has kept it but not applied it.
   case conflict = "CONFLICT"
+  /// The depot has refused it. It is not sent again until it is amended.
   case rejected = "REJECTED"
 }
 
 /// A report as a list shows it.
-package struct ReportSummary: Sendable, JSONRepresentable {
-  package let id: ReportID
-  package let formId: String
-  package let assignmentId: String?
-  package let state: ReportState
+public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
+  /// The report's ID.
+  public let id: ReportID
+  /// The ID of its form.
+  public let formId: String
+  /// The assignment that it answers, if any.
+  public let assignmentId: String?
+  /// Where it stands.
+  public let state: ReportState
   /// Why it is in conflict or rejected.
-  package let code: ErrorCode?
-  /// Photos that this device has and the depot is not known to hold.
-  package let photosMissing: Int
-  package let started: Timestamp
+  public let code: ErrorCode?
+  /// How many of its photos this device has and the depot is not known to hold.
+  public let photosMissing: Int
+  /// When it was started.
+  public let started: Timestamp
   /// The head's number, as far as this device has heard.
-  package let revision: Int?
+  public let revision: Int?
   /// How often its unanswered operations have been exported. The first is nil if there are none.
   let fewestExports: Int?
   let mostExports: Int
 
   package let hasFailedSync: Bool
 
-  /// Whether it has been exported five times with no verdict (X5), or a sync has given up on it.
-  package var needsAttention: Bool { trouble != nil }
+  /// Whether it has been exported five times with no verdict, or a sync has given up on it.
+  public var needsAttention: Bool { trouble != nil }
 
   package var trouble: String? {
     hasFailedSync

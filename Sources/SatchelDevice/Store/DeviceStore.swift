@@ -68,11 +68,11 @@ final class DeviceStore {
   func catalog() throws -> FormCatalog {
     FormCatalog(
       try database.all("SELECT text, hash, retired OR NOT listed FROM forms ORDER BY listed") {
-        try FormCatalog.Entry(form: Form(text: $0.get(0), hash: $0.get(1)), isRetired: $0.get(2))
+        try PublishedForm(form: Form(text: $0.get(0), hash: $0.get(1)), isRetired: $0.get(2))
       })
   }
 
-  func save(_ entry: FormCatalog.Entry) throws {
+  func save(_ entry: PublishedForm) throws {
     try database.run(
       "INSERT OR REPLACE INTO forms VALUES (?, 1, ?, ?)", entry.form.hash, entry.isRetired,
       entry.form.text)

@@ -1,9 +1,11 @@
 import SatchelCore
 
-package struct ReportCounts: Equatable, Sendable, JSONRepresentable {
+/// How many reports are in each state.
+public struct ReportCounts: Equatable, Sendable, JSONRepresentable {
   fileprivate var counts: [ReportState: Int] = [:]
 
-  package subscript(state: ReportState) -> Int { counts[state] ?? 0 }
+  /// The number in one state.
+  public subscript(state: ReportState) -> Int { counts[state] ?? 0 }
 
   package var json: JSONValue {
     .object(JSONObject(unique: ReportState.allCases.map { ($0.rawValue, self[$0].json) }))
@@ -11,15 +13,19 @@ package struct ReportCounts: Equatable, Sendable, JSONRepresentable {
 }
 
 /// What is waiting, what needs the person, and when the depot was last heard from.
-package struct DeviceStatus: Sendable, JSONRepresentable {
-  package let counts: ReportCounts
+public struct DeviceStatus: Sendable, JSONRepresentable {
+  /// How many reports are in each state.
+  public let counts: ReportCounts
   package let pending: [ReportSummary]
   /// Conflicts, rejections, and reports that keep going unanswered.
-  package let needsAttention: [ReportSummary]
+  public let needsAttention: [ReportSummary]
   package let openAssignments: Int
   package let standing: Standing
-  /// Revoked access, an outdated app, low storage.
-  package let warnings: [Warning]
+  /// Any of revoked access, an outdated release and low storage.
+  public let warnings: [Warning]
+
+  /// When the latest receipt was applied, or nil if none has come.
+  public var lastReceipt: Timestamp? { standing.lastReceipt }
 
   package var json: JSONValue {
     .record([

@@ -1,24 +1,30 @@
-import SatchelCore
+@_exported import SatchelCore
 import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
 /// What checking an evidence package found. It needs no store.
-package struct Verification: Sendable, JSONRepresentable {
-  package enum Status: String, Sendable, JSONRepresentable {
+public struct Verification: Sendable, JSONRepresentable {
+  /// Whether a package can be relied on.
+  public enum Status: String, Sendable, JSONRepresentable {
     /// Whole, and signed by the depot whose fingerprint was given.
     case verified
     /// Whole, but anyone can make a package that is whole with keys of their own.
     case intact
+    /// It is not to be relied on.
     case failed
   }
 
-  package internal(set) var faults: [FieldFault] = []
+  /// Each thing that is wrong with it.
+  public internal(set) var faults: [FieldFault] = []
   package internal(set) var litter: [String] = []
-  package internal(set) var depotName: String?
+  /// What its depot calls itself.
+  public internal(set) var depotName: String?
   package internal(set) var depotKey: PublicKey?
   package internal(set) var checkpoint: Checkpoint?
-  package internal(set) var (reports, operations, photos, photosMissing) = (0, 0, 0, 0)
+  /// How many reports the package holds.
+  public internal(set) var reportCount = 0
+  package internal(set) var (operations, photos, photosMissing) = (0, 0, 0)
   /// Operations and uploads for which there is only the depot's word.
   package internal(set) var signedByDepot = 0
   /// The older package's checkpoint, from which the ledger is shown to have only grown.
@@ -27,9 +33,34 @@ package struct Verification: Sendable, JSONRepresentable {
   /// The states that this ledger passed through when earlier packages were made.
   var earlierStates = Set<Checkpoint>()
 
-  package var status: Status { !faults.isEmpty ? .failed : isPinned ? .verified : .intact }
+  /// Whether it can be relied on.
+  public var status: Status { !faults.isEmpty ? .failed : isPinned ? .verified : .intact }
 
   init() {}
+
+  /// Checks the package at a path: a folder, a `.zip` or a `.tar`.
+  ///
+  /// A verified package proves that keys which the depot attributes to its accounts signed these
+  /// bytes, and that the depot recorded them. It does not prove who held a device, or where, or
+  /// when, nor that no later revision exists. Say so wherever you show the result.
+  ///
+  /// - Parameters:
+  ///   - path: The package.
+  ///   - depotFingerprint: As the depot itself gave it, never from the package. Without it, the
+  ///     status is at best `intact`.
+  ///   - olderPackage: An earlier package, from which the depot's history must only have grown.
+  ///   - progress: Is told how far it has come.
+  /// - Throws: `SatchelError` only if a package cannot be read at all. Anything else is a fault.
+  public init(
+    ofPackageAt path: String, depotFingerprint: String?, olderPackage: String? = nil,
+    progress: ProgressHandler? = nil
+  ) async throws {
+    self = try await runBlocking(progress) {
+      try Verification(
+        of: Path(path), depotFingerprint: depotFingerprint, against: olderPackage.map(Path.init),
+        environment: $0)
+    }
+  }
 
   /// Fails only if a package cannot be read at all. Anything else is among the faults.
   package init(
@@ -80,7 +111,7 @@ package struct Verification: Sendable, JSONRepresentable {
       "litter": litter,
       "depotId": depotKey?.partyId, "depotName": depotName, "fingerprint": depotKey?.fingerprint,
       "checkpoint": checkpoint,
-      "grewFrom": grewFrom, "reports": reports, "operations": operations, "photos": photos,
+      "grewFrom": grewFrom, "reports": reportCount, "operations": operations, "photos": photos,
       "photosMissing": photosMissing, "signedByDepot": signedByDepot,
       "proves": status == .verified ? EvidenceClaim.proves : nil,
       "doesNotProve": EvidenceClaim.doesNotProve,

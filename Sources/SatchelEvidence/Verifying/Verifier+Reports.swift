@@ -15,7 +15,7 @@ extension Verifier {
     let record = try JSONValue(parsing: content(name))
     let (id, absent): (ReportID, [String]) = (try record.get("reportId"), try record.get("absent"))
     guard name == BagName.report(id) else { throw Self.fault("it is in another report's folder") }
-    result.reports += 1
+    result.reportCount += 1
     result.photosMissing += absent.count { $0.hasPrefix(BagName.photos) }
     var checked: [Checked] = []
     for operationId in try record.get("operations") as [OperationID] {

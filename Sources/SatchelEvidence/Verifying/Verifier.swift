@@ -66,10 +66,10 @@ final class Verifier {
     for hash in uploads.sorted() {
       fault("upload \(hash.short)", "the ledger has it, but it is left out")
     }
-    if result.reports != announced {
+    if result.reportCount != announced {
       fault(
         BagName.package,
-        "it announces \(announced.counted("report")), and there are \(result.reports)")
+        "it announces \(announced.counted("report")), and there are \(result.reportCount)")
     }
     result.photos = names(under: BagName.photos, endingIn: "").count
     return result

@@ -61,7 +61,7 @@ package struct RemovalRecord: Sendable, JSONConvertible {
 }
 
 /// A line of `forms/`. The form travels as text, so that its bytes and hash stay as published.
-extension FormCatalog.Entry: JSONConvertible {
+extension PublishedForm: JSONConvertible {
   package init(json: JSONValue) throws {
     let text = Bytes(try json.get("text") as String)
     try self.init(form: Form(text: text, hash: Digest(of: text)), isRetired: json.get("retired"))

@@ -2,7 +2,7 @@ import SatchelCore
 import SatchelFormat
 import SatchelStorage
 
-package enum ExportFormat: String, CaseIterable, Sendable, TableFormat {
+package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
   case csv, xlsx, jsonl, geojson
 
   package func write(_ rows: ReportRows, makeSpool: @escaping () -> Spool, to sink: ByteSink) throws

@@ -14,9 +14,10 @@ package struct XLSForm {
   package static func recognises(_ bytes: Bytes) -> Bool { Workbook.recognises(bytes) }
 
   /// - Parameters:
-  ///   - name: The form's ID if its settings give none.
+  ///   - fileName: Gives the form's ID if its settings give none.
   ///   - skippingUnsupported: Leaves out, with warnings, what would otherwise refuse the form.
-  package init(_ bytes: Bytes, name: String, skippingUnsupported: Bool = false) throws {
+  package init(_ bytes: Bytes, fileName: String, skippingUnsupported: Bool = false) throws {
+    let name = String(fileName.prefix { $0 != "." })
     survey = try SurveyReader(Workbook(bytes))
     language = SurveyReader.language(survey.settings.cells["default_language"] ?? "")
     let (root, settings) = (survey.root, survey.settings.cells)

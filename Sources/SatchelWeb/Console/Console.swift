@@ -33,7 +33,7 @@ struct Console: Pages {
 
   /// Each request and job has its own connection, so none blocks another.
   func depot(_ environment: Environment) throws -> DepotEngine {
-    try DepotEngine(opening: store, environment: environment).fullyEquipped()
+    try DepotEngine(opening: store, environment: environment).equipped(with: .all)
   }
 
   func respond(to request: Request) throws -> Response? {

@@ -44,7 +44,7 @@ extension FieldApp {
       guard let device = try device(environment) else { return nil }
       // Nobody asked for this, so a stick is spoken of only when it has news.
       let news = (present.isEmpty ? nil : try? device.receive(from: present)).flatMap {
-        $0.applied > 0 ? Self.describe($0) : nil
+        $0.receiptCount > 0 ? Self.describe($0) : nil
       }
       return usesNetwork ? "\(news ?? "")\(try syncOverNetwork(device) ?? "")" : news
     }
@@ -64,12 +64,13 @@ extension FieldApp {
       sent.operations + sent.photos == 0
       ? "There was nothing new to send."
       : "\(verb) \(sent.operations.counted("change")) and \(sent.photos.counted("photo"))."
-    let left = Parts.notice("\(sent.remaining.counted("report")) did not go.", kind: "warn")
+    let left = Parts.notice(
+      "\(sent.remainingReportCount.counted("report")) did not go.", kind: "warn")
     let top: HTML =
       result.setback.map {
         Parts.notice($0.message, $0.hint, kind: $0.code == .syncOffline ? "" : "bad")
       }
-      ?? "\(Parts.notice(title, "\(words) Synced \(device.environment.now().readable).", kind: "good"))\(if: sent.remaining > 0, left)"
+      ?? "\(Parts.notice(title, "\(words) Synced \(device.environment.now().readable).", kind: "good"))\(if: sent.remainingReportCount > 0, left)"
     return "\(top)\(Parts.warnings(sent.warnings))\(describe(result.received))"
   }
 
@@ -80,6 +81,6 @@ extension FieldApp {
       "\(result.counts[.synced].grouped) confirmed, \(result.counts[.pending].grouped) pending, \(needed.grouped) for you to look at.",
       kind: "good")
     return
-      "\(if: result.applied > 0, news)\(Parts.warnings(result.warnings + result.refused.map { Warning($0.error.located(in: $0.path.name)) }))"
+      "\(if: result.receiptCount > 0, news)\(Parts.warnings(result.warnings + result.refused.map { Warning($0.error.located(in: $0.path.name)) }))"
   }
 }

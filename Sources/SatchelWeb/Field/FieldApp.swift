@@ -45,7 +45,7 @@ final class FieldApp: Pages {
 
   /// Each request and job has its own connection, so none blocks another.
   func device(_ environment: Environment? = nil) throws -> DeviceEngine? {
-    try opener.withLock { $0 }?(environment ?? self.environment).fullyEquipped()
+    try opener.withLock { $0 }?(environment ?? self.environment).equipped(with: .all)
   }
 
   func respond(to request: Request) throws -> Response? {

@@ -34,7 +34,7 @@ package struct FuzzTarget: Sendable {
       let earlier = try Form(
         text: form.json.adding(.record(["version": 1])).compact, hash: Digest(of: []))
       let catalog = FormCatalog(
-        [earlier, form].map { FormCatalog.Entry(form: $0, isRetired: false) })
+        [earlier, form].map { PublishedForm(form: $0, isRetired: false) })
       _ = catalog.move(form.json, from: earlier, to: form)
       for field in form.root.leaves.prefix(20) {
         _ = form.schema.faults(
@@ -54,7 +54,7 @@ package struct FuzzTarget: Sendable {
       let json = try JSONValue(parsing: bytes)
       let types: [any JSONConvertible.Type] = [
         ReceiptHeader.self, InviteHeader.self, VerdictRecord.self, HoldingRecord.self,
-        FormCatalog.Entry.self, Assignment.self,
+        PublishedForm.self, Assignment.self,
         Settings.self, TeamMember.self, UploadRecord.self,
       ]
       for type in types { _ = (try? type.init(json: json))?.json }
@@ -170,7 +170,7 @@ package struct FuzzTarget: Sendable {
     } run: { bytes in
       let workbook = try Seeds.workbook(sheet: bytes)
       _ = try? Table.assignments(saved: workbook)
-      let text = try XLSForm(workbook, name: "f", skippingUnsupported: true).json.compact
+      let text = try XLSForm(workbook, fileName: "f", skippingUnsupported: true).json.compact
       _ = try Form(text: text, hash: Digest(of: text))
     },
     FuzzTarget(name: "table") {

@@ -19,13 +19,8 @@ struct Help {
         "Usage: \((["satchel"] + words).joined(separator: " ")) COMMAND [OPTIONS]",
       ]
     }
-    for (side, title) in [
-      ("depot", "At the depot:"), ("device", "On a device:"), (nil, "With no store:"),
-    ] {
-      let group = below.filter {
-        side == (["depot", "device"].contains($0.words[0]) ? $0.words[0] : nil)
-      }
-      if !group.isEmpty { lines += ["", title] + columns(group.map { ($0.name, $0.summary) }) }
+    for (title, group) in below.sections {
+      lines += ["", title + ":"] + columns(group.map { ($0.name, $0.summary) })
     }
     guard !below.isEmpty else { return lines }
     return lines + [

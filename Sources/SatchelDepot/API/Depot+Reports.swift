@@ -1,0 +1,86 @@
+import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+extension Depot {
+  /// Returns the reports that fit a filter, in the order of their IDs.
+  public func reports(matching filter: ReportFilter = ReportFilter()) async throws -> [DepotReport]
+  {
+    try await engines.run { try $0.reports(filter) }
+  }
+
+  /// Returns all that the depot knows of a report. Its head then counts as the one that the person
+  /// who decides has seen.
+  public func show(_ report: ReportID) async throws -> DepotReportDetail {
+    try await engines.run { try $0.show(report) }
+  }
+
+  /// Returns the operations that wait for a person's decision, oldest first.
+  public func openProposals() async throws -> [OpenProposal] {
+    try await engines.run { try $0.openProposals() }
+  }
+
+  /// Makes an open proposal its report's head.
+  ///
+  /// - Throws: `reportConflict` if the head has changed since `show` gave it.
+  public func accept(_ proposal: OperationID, by person: String, reason: String) async throws {
+    _ = try await engines.run { try $0.decide(proposal, .accepted, by: person, reason: reason) }
+  }
+
+  /// Rejects an open proposal. It stays in its report's history.
+  public func dismiss(_ proposal: OperationID, by person: String, reason: String) async throws {
+    _ = try await engines.run { try $0.decide(proposal, .dismissed, by: person, reason: reason) }
+  }
+
+  /// Changes a report's answers by a JSON Merge Patch, in a revision that the depot signs.
+  ///
+  /// - Throws: `reportRejected`, with a fault for each field.
+  @discardableResult
+  public func amend(_ report: ReportID, with patch: JSONValue, by person: String) async throws
+    -> [Warning]
+  {
+    try await engines.run {
+      try $0.amend(report, patch: JSONObject(json: patch).json, by: person).warnings
+    }
+  }
+
+  /// Writes one row for each report on a form. The file appears whole or not at all, and replaces
+  /// an older one.
+  ///
+  /// - Parameters:
+  ///   - form: The form's ID.
+  ///   - format: One of those that `SatchelTables` adds.
+  ///   - file: The table's path.
+  ///   - photoFolder: Where to write the photos that the rows point to.
+  ///   - cursor: An earlier export's cursor, for only what has changed since.
+  ///   - progress: Is told how far it has come.
+  /// - Throws: `cursorUnknown` if the ledger does not have the cursor.
+  @discardableResult
+  public func exportTable(
+    ofForm form: String, as format: TableFormat, to file: String, photoFolder: String? = nil,
+    since cursor: String? = nil,
+    progress: ProgressHandler? = nil
+  ) async throws -> TableExport {
+    try await engines.run(progress) {
+      try $0.exportTable(
+        of: form, as: format.writer, to: Path(file), photosTo: photoFolder.map(Path.init),
+        since: cursor)
+    }
+  }
+
+  /// Writes a package that a stranger can verify, whole or not at all.
+  ///
+  /// - Parameters:
+  ///   - reports: The reports whose whole history it holds.
+  ///   - path: A new folder, `.zip` or `.tar`.
+  ///   - progress: Is told how far it has come.
+  /// - Throws: `notFound` if the depot lacks one of the reports.
+  public func writeEvidence(
+    of reports: [ReportID], to path: String, progress: ProgressHandler? = nil
+  ) async throws {
+    _ = try await engines.run(progress) { depot in
+      try depot.writeEvidence(
+        of: reports.map { try depot.reportId(matching: $0.description) }, to: Path(path))
+    }
+  }
+}

@@ -1,0 +1,92 @@
+import SatchelCore
+import SatchelStorage
+
+extension Depot {
+  /// Publishes a form version from its JSON text. Adding the same one again changes nothing.
+  ///
+  /// - Throws: `formInvalid`, or `alreadyExists` if that version is published with other content.
+  @discardableResult
+  public func addForm(_ definition: String) async throws -> [Warning] {
+    try await engines.run { try $0.addForm(Bytes(definition)).warnings }
+  }
+
+  /// Returns every form version, by ID and then by version.
+  public func forms() async throws -> [PublishedForm] {
+    try await engines.run { try $0.forms().entries }
+  }
+
+  /// Stops a form version from being used.
+  ///
+  /// - Throws: `confirmationNeeded` if no migration leads on from it and `withoutMigration` is
+  ///   false. Reports on it that are still in the field would then be rejected.
+  public func retireForm(_ id: String, version: Int, withoutMigration: Bool = false) async throws {
+    _ = try await engines.run {
+      try $0.retireForm(id, version: version, isConfirmed: withoutMigration)
+    }
+  }
+
+  /// Adds assignments and changes those with the same IDs: all of them or none. It makes accounts
+  /// that are new.
+  ///
+  /// - Throws: `inputInvalid`, with faults that name each as a row, counted from 1.
+  @discardableResult
+  public func saveAssignments(_ assignments: [Assignment]) async throws -> [Warning] {
+    try await engines.run { try $0.importAssignments(Rows(assignments)).warnings }
+  }
+
+  /// Returns every assignment, cancelled ones included.
+  public func assignments() async throws -> [DepotAssignment] {
+    try await engines.run { try $0.assignments() }
+  }
+
+  /// Cancels an assignment. A first report that still comes for it waits for a decision.
+  public func cancelAssignment(_ id: String) async throws {
+    _ = try await engines.run { try $0.assign(id, to: nil) }
+  }
+
+  /// Writes an invite that enrols one device, and makes the account if it is new.
+  ///
+  /// - Parameters:
+  ///   - account: The account's name.
+  ///   - person: The name that signs its reports. Nil leaves it as it is.
+  ///   - role: Nil leaves it as it is, or makes an inspector.
+  ///   - file: The path of a new file.
+  /// - Returns: The code that opens the invite. It is not stored. Pass it on apart from the file.
+  public func invite(_ account: String, person: String? = nil, role: Role? = nil, file: String)
+    async throws -> String
+  {
+    try await engines.run {
+      try $0.invite(Invitee(account: account, name: person, role: role), to: Path(file)).code
+        .description
+    }
+  }
+
+  /// Returns the devices that have been heard from.
+  public func devices() async throws -> [DeviceSummary] {
+    try await engines.run { try $0.devices() }
+  }
+
+  /// Returns the unknown devices whose bundles wait for approval.
+  public func waitingDevices() async throws -> [WaitingDevice] {
+    try await engines.run { try $0.waitingDevices() }
+  }
+
+  /// Enrols a waiting device for the account that it claims, and imports its bundles. A person
+  /// must first compare its fingerprint with the one that the device shows.
+  @discardableResult
+  public func approve(_ device: WaitingDevice, progress: ProgressHandler? = nil) async throws
+    -> ImportResult
+  {
+    try await engines.run(progress) { try $0.approve(device.fingerprint, account: device.account) }
+  }
+
+  /// Revokes a device. Work that still comes from it is kept, and waits for a decision.
+  public func revokeDevice(_ id: PartyID) async throws {
+    _ = try await engines.run { try $0.revoke(id.description) }
+  }
+
+  /// Revokes an account with all its devices.
+  public func revokeAccount(_ name: String) async throws {
+    _ = try await engines.run { try $0.revoke(AccountBook($0.store).existing(name).name) }
+  }
+}

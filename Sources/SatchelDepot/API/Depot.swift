@@ -1,0 +1,99 @@
+@_exported import SatchelCore
+@_exported import SatchelFormat
+import SatchelStorage
+
+/// The authority: it judges the work that devices send, and keeps the record.
+///
+/// Every call runs on a thread of its own, so any number of tasks and processes may use a store at
+/// once. What a call changes is durable when it returns. Failures are `SatchelError`. A cancelled
+/// call stops at a safe point, loses no work, and throws `CancellationError`.
+public final class Depot: Sendable {
+  /// The ID by which devices know it.
+  public let id: PartyID
+  /// What devices and evidence packages call it.
+  public let name: String
+  /// The OpenSSH fingerprint of its signing key, which an auditor needs.
+  public let fingerprint: String
+  let engines: EnginePool<DepotEngine>
+
+  private init(_ engine: DepotEngine, _ capabilities: [Capability]) {
+    (id, name, fingerprint) = (engine.id, engine.name, engine.signingKey.fingerprint)
+    engines = EnginePool { [folder = engine.folder] in
+      try DepotEngine(opening: folder, environment: $0).equipped(with: capabilities)
+    }
+  }
+
+  /// Makes a depot with new keys, in a new or empty folder on a local disk.
+  ///
+  /// - Throws: `alreadyExists` if the folder holds anything.
+  public static func create(in folder: String, name: String, capabilities: [Capability] = [])
+    async throws -> Depot
+  {
+    try await runBlocking {
+      Depot(try DepotEngine.create(in: Path(folder), name: name, environment: $0), capabilities)
+    }
+  }
+
+  /// Opens a store that `create` or `satchel depot init` made.
+  ///
+  /// - Throws: `storeMissing`, or `formatTooNew` if a later release has changed it.
+  public static func open(_ folder: String, capabilities: [Capability] = []) async throws -> Depot {
+    try await runBlocking {
+      Depot(try DepotEngine(opening: Path(folder), environment: $0), capabilities)
+    }
+  }
+
+  /// Checks all of a backup, and makes a store from it in a new or empty folder.
+  ///
+  /// - Throws: `storeDamaged`, with each fault, if the backup is not whole.
+  public static func restore(
+    from backup: String, to folder: String, capabilities: [Capability] = [],
+    progress: ProgressHandler? = nil
+  ) async throws -> Depot {
+    try await runBlocking(progress) {
+      Depot(
+        try DepotEngine.restore(from: Path(backup), to: Path(folder), environment: $0).depot,
+        capabilities)
+    }
+  }
+
+  /// Imports every bundle in these folders or files, and writes a receipt for each device heard
+  /// from. A file that is refused is named in the result, and blocks no other.
+  ///
+  /// - Parameters:
+  ///   - media: The places to search, with all that is below them.
+  ///   - receiptFolder: Where the receipts go. By default they go beside the bundles.
+  ///   - progress: Is told how far it has come.
+  @discardableResult
+  public func importBundles(
+    from media: [String], receiptFolder: String? = nil, progress: ProgressHandler? = nil
+  ) async throws -> ImportResult {
+    let options = ImportOptions(receipts: receiptFolder.map { .on(Path($0)) } ?? .besideBundles)
+    return try await engines.run(progress) {
+      try $0.importBundles(under: media.map(Path.init), options: options)
+    }
+  }
+
+  /// Writes a receipt for every device, to carry news outward. A warning tells of any that could
+  /// not be written.
+  @discardableResult
+  public func writeReceipts(to medium: String, progress: ProgressHandler? = nil) async throws
+    -> [Warning]
+  {
+    try await engines.run(progress) { try $0.writeReceipts(to: Path(medium)).warnings }
+  }
+
+  /// Copies the depot, secret keys included, into a new folder or over its earlier backup. A
+  /// warning tells of anything that is damaged at the depot.
+  @discardableResult
+  public func backUp(to folder: String, progress: ProgressHandler? = nil) async throws -> [Warning]
+  {
+    try await engines.run(progress) { try $0.backUp(to: Path(folder)).warnings }
+  }
+
+  /// Checks the database, the ledger and every signature and photo, and returns each fault that it
+  /// finds. The next receipts ask again for a photo that has rotted.
+  public func check(progress: ProgressHandler? = nil) async throws -> [FieldFault] {
+    try await engines.run(progress) { try $0.check().faults }
+  }
+}

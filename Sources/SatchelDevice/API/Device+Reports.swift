@@ -1,0 +1,83 @@
+import SatchelCore
+
+extension Device {
+  /// Starts a draft, on the newest version of its form.
+  ///
+  /// - Throws: `notFound`, `assignmentTaken`, or `accessRevoked` and `appVersionUnsupported` if the
+  ///   depot has barred new reports.
+  public func startReport(on subject: ReportSubject) async throws -> ReportID {
+    try await engines.run { try $0.newReport(subject) }
+  }
+
+  /// Saves answers in a draft at once, valid or not.
+  ///
+  /// - Parameters:
+  ///   - report: A report that has a draft.
+  ///   - patch: A JSON Merge Patch on the answers that are there. `null` removes one.
+  ///   - step: Which of the form's steps the person is on, from 0.
+  public func answer(_ report: ReportID, with patch: JSONValue, step: Int? = nil) async throws {
+    try await engines.run {
+      try $0.answer(report, edits: [.patch(patch)], step: step.map { max(0, $0) })
+    }
+  }
+
+  /// Copies photos into a draft: all of them or none.
+  ///
+  /// - Throws: `photoLimit`, `storageLow` or `photoUnreadable`. The report can still be completed.
+  @discardableResult
+  public func attach(_ photos: [NewPhoto], to report: ReportID) async throws -> [Warning] {
+    try await engines.run { try $0.attach(photos, to: report).warnings }
+  }
+
+  /// Takes a photo off a draft.
+  public func detach(_ photo: Photo, from report: ReportID) async throws {
+    _ = try await engines.run { try $0.detach(photo.id, from: report) }
+  }
+
+  /// Returns a photo's bytes, or nil if only the depot has them.
+  ///
+  /// - Throws: `photoUnreadable` if its file has changed on the disk.
+  public func contents(of photo: Photo) async throws -> [UInt8]? {
+    try await engines.run { try $0.contents(of: photo) }
+  }
+
+  /// Checks a draft against its form, signs it, and queues it for the next export.
+  ///
+  /// - Parameters:
+  ///   - report: A report that has a draft.
+  ///   - person: Who signs. By default it is the account's name.
+  /// - Throws: `reportRejected`, with a fault for each field. The draft is kept.
+  public func complete(_ report: ReportID, by person: String? = nil) async throws {
+    _ = try await engines.run { try $0.complete(report, by: person) }
+  }
+
+  /// Opens a draft of a completed report. A warning tells of answers for which the form no longer
+  /// has a place.
+  ///
+  /// - Throws: `wrongState` if it is in conflict.
+  @discardableResult
+  public func amend(_ report: ReportID) async throws -> [Warning] {
+    try await engines.run { try $0.amend(report) }
+  }
+
+  /// Throws a report's draft away. What was completed before stays.
+  public func discardDraft(of report: ReportID) async throws {
+    try await engines.run { try $0.discard(report) }
+  }
+
+  /// Returns all that the device knows of a report. For one in conflict, the depot's version then
+  /// counts as the one that the person has seen.
+  public func show(_ report: ReportID) async throws -> DeviceReportDetail {
+    try await engines.run { try $0.show(report) }
+  }
+
+  /// Settles a conflict, or gives up a rejected report. The next export tells the depot.
+  ///
+  /// - Throws: `reportConflict` if the depot's version has changed since `show` gave it.
+  @discardableResult
+  public func resolve(_ report: ReportID, with resolution: Resolution, by person: String? = nil)
+    async throws -> [Warning]
+  {
+    try await engines.run { try $0.resolve(report, resolution, by: person).warnings }
+  }
+}

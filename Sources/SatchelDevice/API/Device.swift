@@ -1,0 +1,110 @@
+@_exported import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+/// One account's store on one machine: it keeps reports until a depot has confirmed them.
+///
+/// Every call runs on a thread of its own, so any number of tasks and processes may use a store at
+/// once. What a call changes is durable when it returns. Failures are `SatchelError`. A cancelled
+/// call stops at a safe point, loses no work, and throws `CancellationError`.
+public final class Device: Sendable {
+  /// The ID by which the depot knows this device.
+  public let id: PartyID
+  /// The account that it works for.
+  public let account: String
+  /// The OpenSSH fingerprint of its signing key, for people to compare.
+  public let fingerprint: String
+  let engines: EnginePool<DeviceEngine>
+
+  private init(_ engine: DeviceEngine, _ capabilities: [Capability]) {
+    (id, account, fingerprint) = (engine.id, engine.account, engine.signingKey.fingerprint)
+    engines = EnginePool { [open = engine.opener] in try open($0).equipped(with: capabilities) }
+  }
+
+  /// Makes a store from an invite. The device can start reports at once.
+  ///
+  /// - Parameters:
+  ///   - folder: A new or empty folder on a local disk.
+  ///   - invite: The path of the invite file.
+  ///   - code: The invite's code, as a person typed it.
+  ///   - keyStorage: Locks the store. Without it, the keys lie in the folder as they are.
+  ///   - capabilities: The optional parts to use.
+  /// - Throws: `codeIncorrect` if the code does not open the invite, and `alreadyExists` if the
+  ///   folder holds anything.
+  public static func enrol(
+    in folder: String, invite: String, code: String, keyStorage: (any KeyStorage)? = nil,
+    capabilities: [Capability] = []
+  ) async throws -> Device {
+    try await runBlocking {
+      let engine = try DeviceEngine.enrol(
+        in: Path(folder), invite: Path(invite), code: InviteCode(typed: code),
+        keyStorage: keyStorage, environment: $0)
+      return Device(engine, capabilities)
+    }
+  }
+
+  /// Opens a store that `enrol` or `satchel device init` made.
+  ///
+  /// - Throws: `storeMissing`, or `storeLocked` if it is locked and there is no `keyStorage`.
+  public static func open(
+    _ folder: String, keyStorage: (any KeyStorage)? = nil, capabilities: [Capability] = []
+  ) async throws -> Device {
+    try await runBlocking {
+      Device(try DeviceEngine(opening: Path(folder), environment: $0) { keyStorage }, capabilities)
+    }
+  }
+
+  /// Returns what is waiting, what needs the person, and when the depot was last heard from.
+  public func status() async throws -> DeviceStatus { try await engines.run { try $0.status() } }
+
+  /// Returns every form version that the device has heard of, by ID and then by version.
+  public func forms() async throws -> [PublishedForm] {
+    try await engines.run { try $0.forms().entries }
+  }
+
+  /// Returns the account's assignments, as of the last receipt.
+  public func assignments() async throws -> [DeviceAssignment] {
+    try await engines.run { try $0.assignments() }
+  }
+
+  /// Returns the reports in a state, or all of them, oldest first.
+  public func reports(in state: ReportState? = nil) async throws -> [ReportSummary] {
+    try await engines.run { try $0.reports(in: state) }
+  }
+
+  /// Writes all unconfirmed work to a medium, or as much as fits. It is then safe to unplug.
+  ///
+  /// - Parameters:
+  ///   - medium: A folder that exists, such as a stick's mount point.
+  ///   - maxBytes: The most to write, parity included.
+  ///   - progress: Is told how far it has come.
+  /// - Throws: `mediumMissing` if the folder is not there.
+  @discardableResult
+  public func export(to medium: String, maxBytes: Int? = nil, progress: ProgressHandler? = nil)
+    async throws -> ExportResult
+  {
+    try await engines.run(progress) {
+      try $0.export(to: Path(medium), options: ExportOptions(maxBytes: maxBytes))
+    }
+  }
+
+  /// Applies this device's receipts in a folder or a file, and removes from there its own files
+  /// that are no longer needed. A receipt that cannot be used is named in the result.
+  @discardableResult
+  public func receive(from medium: String, progress: ProgressHandler? = nil) async throws
+    -> ReceiveResult
+  {
+    try await engines.run(progress) { try $0.receive(from: [Path(medium)]) }
+  }
+
+  /// Removes every confirmed report and its photos now, to make room. The depot then holds the
+  /// only copy, so ask the person first.
+  public func removeSyncedReports() async throws {
+    _ = try await engines.run { try $0.removeAllSynced(isConfirmed: true) }
+  }
+
+  /// Checks the database and every signature and photo, and returns each fault that it finds.
+  public func check(progress: ProgressHandler? = nil) async throws -> [FieldFault] {
+    try await engines.run(progress) { try $0.check().faults }
+  }
+}

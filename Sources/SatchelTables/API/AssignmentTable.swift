@@ -1,0 +1,29 @@
+@_exported import SatchelCore
+import SatchelStorage
+
+/// The assignments in a CSV, TSV or xlsx file, as a person saved it.
+public struct AssignmentTable: Sendable {
+  /// One for each row, in the file's order.
+  public let assignments: [Assignment]
+  /// What was assumed in reading it, such as its encoding, for a person to check.
+  public let assumptions: [String]
+  /// What was in the file and was not used.
+  public let warnings: [Warning]
+
+  /// Reads a file with the columns `id`, `account` and `form`, and optionally `title` and `due`.
+  /// Further columns become details.
+  ///
+  /// - Parameters:
+  ///   - file: Its path.
+  ///   - dateOrder: For dates such as 03/04/2027 that the rest of their column does not settle.
+  /// - Throws: `inputInvalid`, with faults that name row and column.
+  public init(contentsOf file: String, dateOrder: DateOrder? = nil) async throws {
+    let table = try await runBlocking {
+      try Table.assignments(saved: $0.files.read(Path(file)), dateOrder: dateOrder)
+    }
+    try table.rows.refuseIfFaulty()
+    (assignments, assumptions, warnings) = (
+      table.rows.items.map(\.value), table.assumptions, table.warnings
+    )
+  }
+}

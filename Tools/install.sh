@@ -1,0 +1,30 @@
+#!/bin/sh
+# Usage: install.sh PROGRAM PREFIX [DESTDIR]
+# Installs the program with its manual page, completions, guides and samples.
+set -eu
+program=$1 prefix=$2 root=${3:-}$2
+source=$(dirname "$0")/..
+umask 022
+
+# Debian's zsh looks in one folder for packages, and in another for all else.
+[ "$prefix" = /usr ] && zsh=vendor-completions || zsh=site-functions
+
+# FILE, and the command that prints it.
+generate() {
+  file=$root/share/$1
+  shift
+  mkdir -p "$(dirname "$file")"
+  "$program" "$@" >"$file"
+}
+
+install -D -s "$program" "$root/bin/satchel"
+generate man/man1/satchel.1 manual
+generate bash-completion/completions/satchel completions bash
+generate "zsh/$zsh/_satchel" completions zsh
+generate fish/vendor_completions.d/satchel.fish completions fish
+
+# With the README's own layout, so that the links between the pages hold.
+rm -rf "$root/share/doc/satchel"
+mkdir -p "$root/share/doc/satchel"
+tar -c -C "$source" --exclude .build --exclude golden --mode u=rwX,go=rX README.md docs Formats samples |
+  tar -x -C "$root/share/doc/satchel" --no-same-owner
