@@ -15,8 +15,12 @@ SWIFT_FILES := Package.swift Sources Tests Tools samples/Embedding/Package.swift
 
 .PHONY: build demo install deb test lint api-check format soak fuzz bench clean libraries test-tools
 
-build: libraries
+build: $(SATCHEL)
+
+# A real file, so that `sudo make install` does not build again as root.
+$(SATCHEL): Package.swift $(shell find Sources samples -name .build -prune -o -print) | libraries
 	swift build -c release --static-swift-stdlib --product satchel
+	@touch $@
 
 demo: build
 	$(SATCHEL) demo

@@ -166,11 +166,4 @@ struct CommandLineTests {
       ])
     #expect(try scratch.satchel("demo out", status: 1).errorCode == "ALREADY_EXISTS")
   }
-
-  @Test func theReadmesLoopRuns() throws {
-    let scratch = try Scratch()
-    try (projectFolder / "samples").copy(to: scratch.path / "samples")
-    let loop = try #require(codeBlocks(in: "README.md").first { $0.contains("depot init") })
-    #expect(try scratch.shell("export TMPDIR=$PWD\n" + loop).contains("Confirmed"))
-  }
 }

@@ -124,10 +124,3 @@ struct StockToolTests {
     return (world, photo)
   }
 }
-
-/// The `sh` blocks of one of the project's pages.
-func codeBlocks(in page: String) throws -> [String] {
-  try (projectFolder / page).bytes.text.split(separator: "```sh\n").dropFirst().map {
-    String($0.split(separator: "```")[0])
-  }
-}

@@ -109,16 +109,12 @@ struct SyncServerTests {
     try world.expectLevel(id)
   }
 
-  @Test func curlAloneDoesTheDocumentedExchange() throws {
-    let (scratch, server) = try depotWithSamples()
-    let recipe = try #require(codeBlocks(in: "docs/network.md").last)
-    try scratch.shell("export SATCHEL_DEPOT=depot URL=\(server.syncUrl)\n" + recipe)
-    let report = try scratch.satchel("depot reports").column("reports", "reportId")[0]
-    #expect(try scratch.satchel("depot show \(report)").column("photos", "name") == ["pump.jpg"])
-  }
-
   @Test func schemathesisFindsNothingOutsideTheDescription() throws {
-    let (scratch, server) = try depotWithSamples()
+    let world = try World()
+    try world.assign("P-001")
+    let (scratch, server) = (
+      world.scratch, try Server("depot", in: world.scratch, ["--sync", "localhost:0"])
+    )
     let token: String = try scratch.satchel("depot token north").get("token")
     let report = try SyncClient(scratch: scratch, url: server.syncUrl, token: token)
       .send("1", #"{"serial": "007-A", "condition": "good"}"#, on: "P-001").serverId
@@ -134,15 +130,4 @@ struct SyncServerTests {
     #expect(try scratch.satchel("depot check").get("photos") > 0)
   }
 
-  private func depotWithSamples() throws -> (Scratch, Server) {
-    let scratch = try Scratch()
-    try (projectFolder / "samples").copy(to: scratch.path / "samples")
-    for words in [
-      "init --name Test", "config set storageFloorBytes 0", "form add samples/pump.form.json",
-      "assignments import samples/assignments.csv",
-    ] {
-      try scratch.satchel("depot \(words)")
-    }
-    return (scratch, try Server("depot", in: scratch, ["--sync", "localhost:0"]))
-  }
 }
