@@ -23,7 +23,8 @@ let package = Package(
   name: "Satchel",
   products: [
     .executable(name: "satchel", targets: ["SatchelCLI"])
-  ] + libraries.map { .library(name: $0, targets: [$0]) },
+  ]  // `make api-check` sees only targets that a product names, and the core has public types too.
+    + libraries.map { .library(name: $0, targets: [$0, "SatchelCore"]) },
   targets: [
     library("CArchive", debian: "libarchive-dev"),
     library("CCurl", debian: "libcurl4-openssl-dev"),

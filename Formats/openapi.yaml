@@ -43,6 +43,7 @@ paths:
 
         The same `localId`, base and payload get their present verdict again, and make no revision.
         A report that cannot be read is `REJECTED` with `OPERATION_MALFORMED`, and blocks no other.
+        If a reply was lost, send that report again before any later edit of it, to learn its revision.
       requestBody:
         required: true
         description: At most 8 MB
@@ -160,6 +161,7 @@ components:
         deviceId: {$ref: "#/components/schemas/Name", description: The app's own name for this installation}
         appVersion: {$ref: "#/components/schemas/Name"}
         schemaVersion: {$ref: "#/components/schemas/Count", description: The form version that the reports were filled in on}
+        cursor: {type: [string, "null"], description: The last that came with reports or a photo. See `depotRestored`.}
         reports:
           type: array
           maxItems: 1000
@@ -173,17 +175,25 @@ components:
           description: |
             The app's own ID for the report, which it never uses for another. A UUID names the same
             report from any of the account's devices, and becomes its `serverId`.
-        serverId: {type: [string, "null"], format: uuid, description: Needed only for a report that another device began}
-        assignmentId: {type: [string, "null"], description: "It gives the form, and is needed until the report has a revision"}
+        serverId: {type: [string, "null"], format: uuid, description: Always send it with a report that another device began}
+        assignmentId: {type: [string, "null"], description: It gives the form. Once the report has a revision it keeps that one's assignment and form.}
+        formId: {type: [string, "null"], description: "The form that it was filled in on, in case the assignment's has changed. With it, no assignment is needed."}
         payload: {type: object, description: "All the answers, at most 1 MB"}
         baseRevision:
           description: The revision that these answers build on. None, or 0, is for a new report.
           anyOf: [{$ref: "#/components/schemas/Count"}, {type: "null"}]
+        baseTag:
+          type: [string, "null"]
+          description: That revision's `revisionTag`. Send it if you can, since a restored depot may have given the number to another.
         schemaVersion: {$ref: "#/components/schemas/Count", description: For a report on another version than the request's}
     Results:
       type: object
-      required: [results, minSupportedAppVersion, serverSchemaVersion]
+      required: [results, minSupportedAppVersion, serverSchemaVersion, cursor, depotRestored]
       properties:
+        cursor: {type: string, description: Opaque. Send it with the next reports.}
+        depotRestored:
+          type: boolean
+          description: The depot was put back to a copy older than your `cursor`. Send all the reports and photos that you still have again.
         results:
           type: array
           items: {$ref: "#/components/schemas/Result"}
@@ -197,7 +207,8 @@ components:
         status: {enum: [ACCEPTED, CONFLICT, REJECTED]}
         serverId: {type: string, format: uuid}
         revision: {type: integer, description: "The revision that it became, or with a conflict the head's"}
-        serverPayload: {type: object, description: "With a conflict, the head's answers"}
+        revisionTag: {type: string, description: Opaque. It names that revision for `baseTag`.}
+        serverPayload: {type: object, description: "With a conflict, the head's answers. They are left out once the reply passes 16 MB."}
         errorCode: {type: string, description: The verdict's code}
         faults:
           type: array
@@ -207,8 +218,9 @@ components:
             properties: {field: {type: string}, reason: {type: string}}
     Photo:
       type: object
-      required: [sha256, size, mediaType, name]
+      required: [sha256, size, mediaType, name, cursor]
       properties:
+        cursor: {type: string, description: Opaque. Send it with the next reports.}
         sha256: {$ref: "#/components/schemas/Hash"}
         size: {type: integer}
         mediaType: {type: string, description: Told from the content}

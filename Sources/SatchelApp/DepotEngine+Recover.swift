@@ -17,7 +17,7 @@ extension DepotEngine {
         hint: "Name the folder that holds device.sqlite.")
     }
     let recovery = try locatingErrors(in: "\(path)") { try open(path, as: .recovery).container }
-    let scratch = folder / "tmp" / "rescue-\(Hex.encode(environment.random(8)))"
+    let scratch = scratchFolder / "rescue-\(Hex.encode(environment.random(8)))"
     try files.makeFolders(scratch, isPrivate: true)
     defer { try? files.removeTree(scratch) }
     let work = try RescuedWork(

@@ -14,13 +14,14 @@ extension DepotEngine {
   /// Publishes a form from JSON or from an XLSForm workbook.
   package func addForm(
     saved bytes: Bytes, fileName: String, skippingUnsupported: Bool, isDryRun: Bool
-  ) throws -> (form: Form, isNew: Bool, warnings: [Warning]) {
+  ) throws -> AddedForm {
 
     let converted =
       XLSForm.recognises(bytes)
       ? try XLSForm(bytes, fileName: fileName, skippingUnsupported: skippingUnsupported) : nil
-    let added = try addForm(converted?.json.pretty ?? bytes, isDryRun: isDryRun)
-    return (added.form, added.isNew, (converted?.warnings ?? []) + added.warnings)
+    var added = try addForm(converted?.json.pretty ?? bytes, isDryRun: isDryRun)
+    added.warnings = (converted?.warnings ?? []) + added.warnings
+    return added
   }
 }
 

@@ -10,7 +10,7 @@ package final class DepotEngine {
   package let id: PartyID
   package let name: String
   /// Writes and uses repair data. Without it, damage is only salvaged.
-  package var parity: (any ParityCodec)?
+  package private(set) var parity: (any ParityCodec)?
   let store: DepotStore
   let keys: KeyPair
 
@@ -22,7 +22,7 @@ package final class DepotEngine {
     store = DepotStore(base)
     keys = try KeyPair(inStore: base.folder, base.environment.files)
     (id, name) = (try store.base.required("id"), try store.base.required("name"))
-    guard keys.signing.publicKey.partyId == id else {
+    guard keys.signing.publicKey.partyID == id else {
       throw SatchelError.storeDamaged("its signing key is not the one that it was made with.")
     }
   }
@@ -37,11 +37,11 @@ package final class DepotEngine {
     } fill: { base in
       let store = DepotStore(base)
       try store.change { ledger in
-        try base.set("id", to: keys.signing.publicKey.partyId)
+        try base.set("id", to: keys.signing.publicKey.partyID)
         try base.set("name", to: name)
         try store.save(Settings())
         try ledger.append(
-          .depot, ["depotId": keys.signing.publicKey.partyId, "signingKey": keys.signing.publicKey])
+          .depot, ["depotId": keys.signing.publicKey.partyID, "signingKey": keys.signing.publicKey])
       }
     }
     return try DepotEngine(opening: folder, environment: environment)
@@ -64,6 +64,9 @@ package final class DepotEngine {
   var tools: MediaTools {
     MediaTools(environment, parity: parity, scratchFolder: store.base.scratchFolder)
   }
+
+  /// How long to wait for another process's lock before giving up. Nil is for ever.
+  package func setPatience(_ patience: Duration?) { store.base.environment.patience = patience }
 
   package func accounts() throws -> [Account] { try store.accounts() }
 

@@ -9,7 +9,7 @@ import SatchelStorage
 package final class DeviceEngine {
   package let enrolment: Enrolment
   /// Writes and uses repair data. Without it, damage is only salvaged.
-  package var parity: (any ParityCodec)?
+  package private(set) var parity: (any ParityCodec)?
   package private(set) var shrinker: (any PhotoShrinker)?
   let store: DeviceStore
   let keys: DeviceKeys
@@ -41,7 +41,7 @@ package final class DeviceEngine {
     return self
   }
 
-  package var id: PartyID { signingKey.partyId }
+  package var id: PartyID { signingKey.partyID }
   package var account: String { enrolment.account }
   package var signingKey: PublicKey { keys.pair.signing.publicKey }
   package var isLocked: Bool { keys.dataKey != nil }
@@ -62,8 +62,8 @@ package final class DeviceEngine {
 
   package func forms() throws -> FormCatalog { try store.catalog() }
 
-  package func reportId(matching typed: String) throws -> ReportID {
-    try store.reportId(matching: typed)
+  package func reportID(matching typed: String) throws -> ReportID {
+    try store.reportID(matching: typed)
   }
 
   func stored(_ id: ReportID) throws -> StoredReport {

@@ -10,12 +10,14 @@ import Testing
 /// Only what an app can call is used here, apart from the scratch folder.
 struct PublicAPITests {
   private final class Keychain: KeyStorage {
-    let secrets = Mutex([String: [UInt8]]())
-    func save(_ secret: [UInt8], forStore folder: String) {
-      secrets.withLock { $0[folder] = secret }
+    let secrets = Mutex([PartyID: [UInt8]]())
+    func save(_ secret: [UInt8], for store: LockedStore) {
+      secrets.withLock { $0[store.deviceID] = secret }
     }
-    func load(forStore folder: String) throws -> [UInt8] {
-      guard let secret = secrets.withLock({ $0[folder] }) else { throw CocoaError(.fileNoSuchFile) }
+    func load(for store: LockedStore) throws -> [UInt8] {
+      guard let secret = secrets.withLock({ $0[store.deviceID] }) else {
+        throw CocoaError(.fileNoSuchFile)
+      }
       return secret
     }
   }
@@ -34,7 +36,9 @@ struct PublicAPITests {
     try await depot.saveAssignments([
       Assignment(id: "A", account: "north", form: "pump", details: ["serial number": "007"])
     ])
-    let code = try await depot.invite("north", person: "North district", file: "\(work)/a.invite")
+    let code = try await depot.writeInvite(
+      for: "north", person: "North district", to: "\(work)/a.invite"
+    ).secretCode
     device = try await Device.enrol(
       in: "\(work)/device", invite: "\(work)/a.invite", code: code, keyStorage: keychain,
       capabilities: [.parity])
@@ -66,7 +70,7 @@ struct PublicAPITests {
     let id = try await report()
     #expect(try await trip().files.map(\.status) == [.imported])
     #expect(
-      try await depot.show(id).payload == ["serial": "007", "condition": "good", "flow": 2.5])
+      try await depot.detail(of: id).payload == ["serial": "007", "condition": "good", "flow": 2.5])
     func clash(_ flow: JSONValue) async throws {
       try await depot.amend(id, with: ["note": "office \(flow.description)"], by: "clerk")
       try await device.amend(id)
@@ -76,21 +80,28 @@ struct PublicAPITests {
     }
     try await clash(3)
     #expect(
-      try await device.show(id).comparison?.rows.first { $0.path == ["flow"] }?.proposal?.number?
+      try await device.detail(of: id).comparison?.rows.first { $0.path == ["flow"] }?.proposal?
+        .number?
         .double == 3)
-    try await device.resolve(id, with: .merging(["note": "office 3"]))
+    #expect(
+      await code { try await device.resolve(id, with: .keepLocal, over: 1) } == .reportConflict)
+    #expect(
+      try await device.resolve(id, with: .merging(["note": "office 3"]), over: 2).state == .pending)
     try await trip()
     try await clash(4)
     let proposal = try #require(try await depot.openProposals().first)
-    #expect(try await depot.show(id).comparison(for: proposal.id) != nil)
-    try await depot.accept(proposal.id, by: "clerk", reason: "Measured again")
+    #expect(try await depot.detail(of: id).comparison(for: proposal.id) != nil)
+    #expect(
+      await code { try await depot.accept(proposal.id, over: 3, by: "clerk", reason: "Stale") }
+        == .reportConflict)
+    try await depot.accept(proposal.id, over: 4, by: "clerk", reason: "Measured again")
     try await trip()
-    let detail = try await device.show(id)
+    let detail = try await device.detail(of: id)
     #expect(
       detail.summary.state == .synced && detail.summary.revision == 5 && detail.payload["flow"] == 4
     )
     #expect(try await device.contents(of: detail.photos[0]) == Seeded(1).bytes(100))
-    #expect(try await device.check() + depot.check() == [])
+    #expect(try await device.check().faults + depot.check().faults == [])
   }
 
   @Test func theDepotExportsProvesAndRestores() async throws {
@@ -123,11 +134,30 @@ struct PublicAPITests {
     await #expect(throws: CocoaError.self) {
       try await Device.open("\(work)/device", keyStorage: Keychain())
     }
-    let again = try await Device.open("\(work)/device", keyStorage: keychain)
+    let again = try await Device.open("\(work)/./device", keyStorage: keychain)
     let id = try await again.startReport(on: .form("pump"))
     #expect(await code { try await device.complete(id) } == .reportRejected)
     #expect(await code { try await device.answer(id, with: [1]) } == .inputInvalid)
     #expect(await code { try await device.export(to: "\(work)/absent") } == .mediumMissing)
+    #expect(await code { try await device.answer(id, with: [:], step: .max) } == .inputInvalid)
+    try await device.answer(id, with: ["condition": "good"])
+    #expect(await code { try await device.complete(id, by: " ") } == .inputInvalid)
+    let photos = try await device.attach(
+      [nil, "plate"].map { NewPhoto(name: "a", contents: [1], field: $0) }, to: id
+    ).photos
+    try await device.detach(photos[0], from: id)
+    #expect(try await device.detail(of: id).photos == [photos[1]])
+    #expect(
+      await code {
+        try await depot.saveAssignments([
+          Assignment(id: "B", account: "north", form: "pump", details: ["depth": 4])
+        ])
+      } == .inputInvalid)
+    #expect(
+      await code {
+        try await depot.exportTable(
+          ofForm: "pump", as: .csv, to: "\(work)/stick/../depot/keys/signing.key")
+      } == .alreadyExists)
     #expect(JSONNumber(Double.nan) == nil && JSONNumber(1e21)?.double == 1e21)
     try "id,account,form,due\nB,north,pump,03/04/2027\n".write(
       toFile: "\(work)/a.csv", atomically: false, encoding: .utf8)
@@ -144,14 +174,14 @@ struct PublicAPITests {
     let gate = DispatchSemaphore(value: 0)
     let task = Task { [device, stick] in
       try await device.export(to: stick) { event in
-        guard event.total > 0 else { return }
+        guard event.total != nil else { return }
         feed.yield(event)
         gate.wait()
         gate.signal()
       }
     }
     let first = try #require(await events.first { _ in true })
-    #expect(first.countsBytes && first.total > 3_000_000)
+    #expect(first.countsBytes && first.total ?? 0 > 3_000_000)
     // The export is held in mid-write, and the device still takes edits.
     try await device.answer(device.startReport(on: .form("pump")), with: ["flow": 1])
     task.cancel()
@@ -161,9 +191,17 @@ struct PublicAPITests {
     #expect(try await trip().tally.photosStored == 1)
   }
 
+  @Test func aCrowdOfCallsAllEnd() async throws {
+    let ids = try await withThrowingTaskGroup(of: PartyID?.self) { group in
+      for _ in 0..<500 { group.addTask { [depot] in try await depot.devices().first?.id } }
+      return try await group.reduce(into: []) { $0.append($1) }
+    }
+    #expect(ids == Array(repeating: nil, count: 500))
+  }
+
   /// With Swift's own threads taken by the calls, the last of them would never start.
   @Test func moreCallsThanThereAreCoresCanWaitAtOnce() async throws {
-    let count = 4 * ProcessInfo.processInfo.activeProcessorCount + 8
+    let count = min(ProcessInfo.processInfo.activeProcessorCount + 14, 56)
     final class Tally: Sendable { let calls = Mutex(Set<Int>()) }
     let waiting = Tally()
     let gate = DispatchSemaphore(value: 0)

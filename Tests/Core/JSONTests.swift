@@ -76,6 +76,6 @@ struct JSONTests {
   ])
   func timesReadBackAsWritten(text: String) {
     #expect(Timestamp(text)?.description == text)
-    #expect(Timestamp("2001-09-09T03:46:40+02:00")?.milliseconds == 1_000_000_000_000)
+    #expect(Timestamp("2001-09-09T03:46:40+02:00")?.millisecondsSince1970 == 1_000_000_000_000)
   }
 }

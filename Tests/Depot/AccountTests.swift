@@ -86,7 +86,7 @@ struct AccountTests {
     let summary = try world.device.summary(id)
     #expect(
       summary.code == .accessRevoked && summary.label == "Needs review"
-        && summary.photosMissing == 0)
+        && summary.missingPhotoCount == 0)
     #expect(
       try world.device.assignments().isEmpty
         && world.device.folder.filesContaining(Bytes("office secret")).isEmpty)

@@ -91,7 +91,7 @@ struct BackupTests {
     _ = try world.depot.backUp(to: backup)
     try (backup / "photos").files()[0].edit { $0[0] ^= 1 }
     #expect(failure { try restore() }?.faults.count == 1)
-    #expect(try restore(despiteFaults: true).reports().map(\.photosMissing) == [1])
+    #expect(try restore(despiteFaults: true).reports().map(\.missingPhotoCount) == [1])
   }
 
   @Test func rotInABackupIsMendedAndRotInTheDepotNeverReplacesAGoodBackup() throws {

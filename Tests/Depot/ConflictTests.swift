@@ -38,15 +38,15 @@ struct ConflictTests {
       try #require(world.device.show(id).comparison),
       try world.depot.show(id).proposals[0].comparison,
     ] {
-      #expect(comparison.rows.filter(\.changedOnBothSides).map(\.field) == ["flow"])
+      #expect(comparison.rows.filter(\.isChangedOnBothSides).map(\.field) == ["flow"])
       #expect(
-        comparison.rows.filter(\.changedInProposal).map(\.field) == [
+        comparison.rows.filter(\.isChangedInProposal).map(\.field) == [
           "condition", "flow", "(photos)",
         ])
-      #expect(comparison.rows.filter(\.changedInHead).map(\.field) == ["flow", "note"])
+      #expect(comparison.rows.filter(\.isChangedInHead).map(\.field) == ["flow", "note"])
     }
     #expect(
-      try world.device.show(id).serverPayload == json(theirs)
+      try world.device.show(id).headPayload == json(theirs)
         && world.depot.payload(id) == json(theirs))
   }
 

@@ -46,7 +46,7 @@ struct VerdictTests {
 
   @Test(.rule("V1")) func aLineThatIsNotItsDevicesOrIsForOthersIsRejectedAndNotKept() throws {
     var (otherAccount, otherDepot) = (try forger.operation(), try forger.operation())
-    (otherAccount.author.account, otherDepot.author.depotId) = ("south", try world.device.id)
+    (otherAccount.author.account, otherDepot.author.depotID) = ("south", try world.device.id)
     let line = try forger.operation().line()
     let strangers = SignedLine(
       line: line, signature: SigningKey(random: world.random.bytes).sign(line, as: .operation))
@@ -63,9 +63,9 @@ struct VerdictTests {
     other.payload = try json(#"{"condition": "failed"}"#)
     #expect(
       try verdicts(first) + verdicts(first, other) == [
-        .accepted(revision: 1), .accepted(revision: 1), .rejected(.operationIdReused),
+        .accepted(revision: 1), .accepted(revision: 1), .rejected(.operationIDReused),
       ])
-    #expect(try world.depot.payload(first.reportId) == first.payload)
+    #expect(try world.depot.payload(first.reportID) == first.payload)
   }
 
   @Test(.rule("V5")) func anotherAccountsReportCannotBeWritten() throws {
@@ -73,7 +73,7 @@ struct VerdictTests {
     _ = try verdicts(first)
     let south = try Forger(world, as: world.enrol("south"))
     #expect(try verdicts(south.operation(after: first), from: south) == [.rejected(.notOwner)])
-    #expect(try world.depot.show(first.reportId).report.revision == 1)
+    #expect(try world.depot.show(first.reportID).report.revision == 1)
   }
 
   @Test(.rule("V6")) func aConcedeIsAcceptedWithNoRevision() throws {
@@ -99,7 +99,7 @@ struct VerdictTests {
     ]
     #expect(try verdicts(wrong)[0]?.faults.map(\.field) == ["condition", "photos"])
     #expect(try verdicts(forger.operation(after: wrong)) == [.accepted(revision: 1)])
-    #expect(try world.depot.show(wrong.reportId).history.map(\.isOpen) == [false, false])
+    #expect(try world.depot.show(wrong.reportID).history.map(\.isOpen) == [false, false])
   }
 
   @Test(.rule("V9")) func aFirstRevisionNeedsItsAssignmentToStand() throws {
@@ -113,7 +113,7 @@ struct VerdictTests {
     var last = try forger.operation()
     for id in ["unknown", "cancelled", "moved", "otherForm", "stands"] {
       last = try forger.operation()
-      last.assignmentId = id
+      last.assignmentID = id
       #expect(
         try verdicts(last) == [
           id == "stands" ? .accepted(revision: 1) : .conflict(.assignmentChanged)
@@ -121,7 +121,7 @@ struct VerdictTests {
     }
     _ = try world.depot.assign("stands", to: nil)
     var second = try forger.operation(after: last)
-    second.assignmentId = "stands"
+    second.assignmentID = "stands"
     #expect(try verdicts(second) == [.accepted(revision: 2)])
   }
 
@@ -136,7 +136,7 @@ struct VerdictTests {
     #expect(try verdicts(forger.operation(after: third)) == [.conflict(.baseUnknown)])
     #expect(try verdicts(third, from: other) == [.accepted(revision: 3)])
     #expect(
-      try world.depot.show(first.reportId).report.revision == 4
+      try world.depot.show(first.reportID).report.revision == 4
         && world.depot.openProposals().isEmpty)
   }
 
@@ -175,8 +175,8 @@ struct VerdictTests {
     var claim = try south.operation()
     claim.photos = try world.device.show(id).content.photos
     _ = try verdicts(claim, from: south)
-    let detail = try world.depot.show(claim.reportId)
-    #expect(detail.report.photosMissing == 1 && detail.photos[0].path == nil)
+    let detail = try world.depot.show(claim.reportID)
+    #expect(detail.report.missingPhotoCount == 1 && detail.photos[0].path == nil)
   }
 
   @Test(.rule("V16")) func oddDevicesAreJudgedAsUsualAndFlagged() throws {

@@ -56,7 +56,7 @@ struct DraftTests {
     #expect(try world.device.show(id).history.last?.operation.base?.id == second)
     #expect(try world.trip().tally.counts == [3, 0, 0, 0])
     let office = try world.depot.amend(id, patch: json(#"{"note": "office"}"#), by: "clerk")
-      .operationId
+      .operationID
     try world.trip()
     try world.device.change(id, #"{"flow": 3}"#)
     let newest = try #require(world.device.show(id).history.last).operation

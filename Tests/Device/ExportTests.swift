@@ -118,7 +118,7 @@ struct ExportTests {
     let id = try world.device.add()
     let flags = try (0..<6).map { _ in
       #expect(try world.device.export(to: world.newStick()).operations == 1)
-      return try world.device.status().needsAttention.map(\.id) == [id]
+      return try world.device.status().reportsNeedingAttention.map(\.id) == [id]
     }
     #expect(flags == [false, false, false, false, true, true])
   }

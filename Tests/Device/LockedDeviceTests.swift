@@ -11,8 +11,8 @@ struct LockedDeviceTests {
   private final class KeyChain: KeyStorage {
     let secret = Mutex(Bytes())
 
-    func save(_ new: Bytes, forStore folder: String) { secret.withLock { $0 = new } }
-    func load(forStore folder: String) -> Bytes { secret.withLock { $0 } }
+    func save(_ new: Bytes, for store: LockedStore) { secret.withLock { $0 = new } }
+    func load(for store: LockedStore) -> Bytes { secret.withLock { $0 } }
   }
 
   @Test func noAnswerPhotoOrKeyIsReadableInTheFolder() throws {
@@ -95,7 +95,7 @@ struct LockedDeviceTests {
     let folder = world.scratch.path / "drafts/\(draft)"
     let again = try world.device.add(
       NewReport.batch(saved: (folder / "batch.jsonl").bytes, in: folder)
-    ).added[0].reportId
+    ).added[0].reportID
     #expect(
       try world.device.show(again).content.photos.map(\.sha256) == [Digest(of: sketch.path.bytes)])
     #expect(try world.trip(device).tally.counts == [0, 0, 0, 1])

@@ -136,7 +136,7 @@ struct ReceiptTests {
     let real = try ContainerReader(MemorySource(path.bytes), key: .identity(identity))
     let stranger = SigningKey(random: world.random.bytes)
     let manifest = Manifest(
-      kind: .receipt, depotId: world.depot.id, sender: stranger.publicKey,
+      kind: .receipt, depotID: world.depot.id, sender: stranger.publicKey,
       addressee: real.manifest.addressee,
       fields: real.manifest.fields.adding(.record(["sender": stranger.publicKey])))
     let members = try real.manifest.members.enumerated().map {

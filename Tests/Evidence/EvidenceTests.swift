@@ -78,7 +78,9 @@ struct EvidenceTests {
   @Test func itHoldsTheWholeReportAndNothingOfAnyOther() throws {
     let result = try Verification(of: bag, depotFingerprint: fingerprint)
     #expect(
-      (result.reportCount, result.operations, result.photos, result.photosMissing) == (1, 4, 1, 1))
+      (result.reportCount, result.operations, result.photos, result.missingPhotoCount) == (
+        1, 4, 1, 1
+      ))
     let kinds = try (bag / "data/ledger").files("json").map {
       try JSONValue(parsing: $0.bytes).get("kind") as String
     }

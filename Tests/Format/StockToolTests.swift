@@ -56,7 +56,7 @@ struct StockToolTests {
     let batch =
       #"{"deviceId": "a", "appVersion": "1", "schemaVersion": 1, "reports": [{"localId": "1", "assignmentId": "B", "payload": {"condition": "good"}}]}"#
     let north = try #require(world.depot.accounts().first { $0.name == "north" })
-    try world.depot.hear(KeylessBatch(parsing: Bytes(batch)), from: north) { _ in }
+    try world.depot.hear(KeylessBatch(parsing: Bytes(batch)), from: north, reply: .inMemory())
     _ = try world.depot.add(
       PhotoUpload(MemorySource([1]), name: "a"), toReport: "\(world.depot.reports()[0].id)",
       from: north)

@@ -56,13 +56,30 @@ struct BackoffTests {
     #expect(link.sizes.count == 7 && link.sizes.allSatisfy { $0 < 1_000_000 })
     #expect((Duration.seconds(7.5)...Duration.seconds(15)).contains(waited.withLock { $0 }))
     // Every report's answers went before any photo.
-    #expect(try world.depot.reports().map(\.photosMissing).sorted() == [0, 1, 1, 1])
-    #expect(try device.status().needsAttention.map(\.id) == Array(ids[1...]))
+    #expect(try world.depot.reports().map(\.missingPhotoCount).sorted() == [0, 1, 1, 1])
+    #expect(try device.status().reportsNeedingAttention.map(\.id) == Array(ids[1...]))
 
     _ = try device.export(to: world.stick)
-    #expect(try device.status().needsAttention.isEmpty)
+    #expect(try device.status().reportsNeedingAttention.isEmpty)
     #expect(try device.sync(over: FaultyLink(world.depot)).sent.photos == 3)
     for id in ids { try world.expectLevel(id) }
+  }
+
+  @Test(.rule("X3")) func aPhotoTooLargeForTheServerBlocksNoOther() throws {
+    let world = try World()
+    let (large, small) = (
+      try world.device.add(photos: [world.photo(1_500_000)]),
+      try world.device.add(photos: [world.photo()])
+    )
+    let link = FaultyLink(world.depot)
+    link.fault = { [unowned link] in
+      link.sizes[$0] > 1_000_000 ? .tooLarge(.invalid("Too large.")) : nil
+    }
+    let result = try world.device.sync(over: link)
+    #expect(
+      result.sent.photos == 1 && result.warnings.map { $0.message.contains(large.short) } == [true])
+    #expect(try world.device.status().reportsNeedingAttention.map(\.id) == [large])
+    try world.expectLevel(small)
   }
 
   @Test func aReplayedReceiptConfirmsNothing() throws {
@@ -96,6 +113,6 @@ struct BackoffTests {
     let result = try world.device.sync(over: FaultyLink(world.depot))
     #expect(
       result.warnings.map(\.code) == [.photoUnreadable] && result.sent.remainingReportCount == 1)
-    #expect(try world.depot.show(id).report.photosMissing == 1)
+    #expect(try world.depot.show(id).report.missingPhotoCount == 1)
   }
 }

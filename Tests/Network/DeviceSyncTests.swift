@@ -37,7 +37,7 @@ struct DeviceSyncTests {
     #expect(result.output.hasPrefix("Waiting for network. 3 reports pending. [SYNC_OFFLINE]\n"))
     #expect(try world.scratch.satchel("device sync \(url)").get("code") == "SYNC_OFFLINE")
     #expect(try world.device.reports().map(\.label) == ["Queued", "Queued", "Queued"])
-    #expect(try world.device.status().needsAttention.isEmpty)
+    #expect(try world.device.status().reportsNeedingAttention.isEmpty)
   }
 
   @Test func aCutAfterTheCommitAndThenALateStickLeaveOneReport() throws {
@@ -85,7 +85,7 @@ struct DeviceSyncTests {
     #expect(
       try world.scratch.satchel("device sync \(proxy.url)", status: 1).errorCode == "SYNC_FAILED")
     #expect(proxy.requests.count == 1)
-    #expect(try world.device.status().needsAttention.map(\.state) == [.pending])
+    #expect(try world.device.status().reportsNeedingAttention.map(\.state) == [.pending])
   }
 
   @Test(.rule("A2")) func anUnknownDeviceWaitsForApproval() throws {
@@ -101,7 +101,7 @@ struct DeviceSyncTests {
         == 1)
     try world.scratch.satchel("device sync \(server.syncUrl)")
     try world.expectLevel(id)
-    #expect(try world.device.status().needsAttention.isEmpty)
+    #expect(try world.device.status().reportsNeedingAttention.isEmpty)
   }
 
   @Test func itGoesThroughAProxyAndTrustsOnlyAKnownCertificate() throws {

@@ -29,23 +29,23 @@ struct KeylessTests {
       ).status == 0)
     let id = try #require(world.depot.reports().first).id
     let again = try app.send("1", #"{"flow": 1.0, "condition": "good"}"#)
-    #expect(try again.outcome == "ACCEPTED 1" && again.serverId == id)
+    #expect(try again.outcome == "ACCEPTED 1" && again.serverID == id)
     #expect(
-      try app.send("1", #"{"condition": "worn"}"#, base: 1, serverId: id).outcome == "ACCEPTED 2")
+      try app.send("1", #"{"condition": "worn"}"#, base: 1, serverID: id).outcome == "ACCEPTED 2")
     #expect(try app.send("1", #"{"condition": "worn"}"#, base: 1).outcome == "ACCEPTED 2")
     #expect(
-      try app.send("1", #"{"condition": "good", "flow": 1}"#, base: 0, serverId: id).outcome
+      try app.send("1", #"{"condition": "good", "flow": 1}"#, base: 0, serverID: id).outcome
         == "ACCEPTED 1")
     #expect(try world.depot.verdicts(id) == [.accepted(revision: 1), .accepted(revision: 2)])
     #expect(try world.depot.devices().map(\.flags.count) == [0])
   }
 
   @Test func aConflictGivesTheHeadAndTellsOfADecision() throws {
-    let id = try app.send("1").serverId
+    let id = try app.send("1").serverID
     var other = app
-    other.deviceId = "tablet"
+    other.deviceID = "tablet"
     #expect(
-      try other.send("1", #"{"condition": "worn"}"#, base: 1, serverId: id).outcome == "ACCEPTED 2")
+      try other.send("1", #"{"condition": "worn"}"#, base: 1, serverID: id).outcome == "ACCEPTED 2")
     let conflict = try app.send("1", #"{"condition": "failed"}"#, base: 1)
     #expect(try conflict.outcome == "CONFLICT REPORT_CONFLICT" && conflict.get("revision") == 2)
     #expect(try conflict["serverPayload"] == json(#"{"condition": "worn"}"#))
@@ -55,14 +55,108 @@ struct KeylessTests {
     // A merge made before it heard of the decision goes through, as a device's would.
     #expect(
       try app.send("1", #"{"condition": "failed", "flow": 0}"#, base: 2).outcome == "ACCEPTED 4")
+  }
+
+  @Test(.rule("N4")) func theLastWordInAConflictIsTheOneThatWaits() throws {
+    let id = try app.send("1").serverID
+    _ = try world.depot.amend(id, patch: json(#"{"flow": 1}"#), by: "clerk")
+    for condition in ["worn", "failed", "worn", "worn"] {
+      #expect(
+        try app.send("1", #"{"condition": "\#(condition)"}"#, base: 1).outcome
+          == "CONFLICT REPORT_CONFLICT")
+    }
+    #expect(try world.depot.openProposals().map(\.operation.payload) == [["condition": "worn"]])
+    #expect(try app.send("1", #"{"condition": "worn"}"#, base: 2).outcome == "ACCEPTED 3")
     #expect(
-      try app.send("1", #"{"condition": "good"}"#, base: 9).outcome == "CONFLICT BASE_UNKNOWN")
-    #expect(try app.send("1", #"{"condition": "worn"}"#).outcome == "CONFLICT REPORT_CONFLICT")
-    #expect(try world.depot.openProposals().count == 1)
+      try app.send("1", #"{"condition": "failed"}"#, base: 1).outcome == "CONFLICT REPORT_CONFLICT")
+    #expect(try world.depot.openProposals().isEmpty && world.depot.verdicts(id).count == 6)
+  }
+
+  @Test(.rule("R7")) func anAppLearnsOfARestoreAndItsWorkGoesBackInAnyOrder() throws {
+    let (id, other) = (try app.send("1").serverID, try app.send("2").serverID)
+    let old = try world.snapshot(world.depot.folder)
+    try app.send("1", #"{"condition": "worn"}"#, base: 1)
+    let tag = try app.send("2", #"{"condition": "worn"}"#, base: 1)["revisionTag"]
+    let (later, cursor) = (
+      try app.send("3").serverID, try app.post("").json.get("cursor") as String
+    )
+    #expect(try app.post("", cursor: cursor).json.get("depotRestored") == false)
+
+    let restored = try Server(
+      "depot", in: world.scratch, ["--store", "\(old)", "--sync", "127.0.0.1:0"])
+    var app = app
+    (world.depot, app.url) = (try world.open(depot: old), restored.syncUrl)
+    #expect(try app.post("", cursor: cursor).json.get("depotRestored") == true)
+    #expect(try app.send("3", serverID: later).serverID == later)
+    #expect(
+      try app.send("1", #"{"condition": "failed"}"#, base: 2).outcome == "CONFLICT BASE_UNKNOWN")
+    #expect(try app.send("1", #"{"condition": "worn"}"#, base: 1).outcome == "ACCEPTED 2")
+    #expect(try world.depot.openProposals().map(\.reportID) == [id])
+    #expect(
+      try app.send("1", #"{"condition": "failed"}"#, base: 2).outcome == "ACCEPTED 3"
+        && world.depot.openProposals().isEmpty)
+    // Revision 2 is now somebody else's, which only the tag can tell.
+    _ = try world.depot.amend(other, patch: json(#"{"flow": 1}"#), by: "clerk")
+    #expect(
+      try app.send("2", #"{"condition": "failed"}"#, base: 2, tag: tag).outcome
+        == "CONFLICT BASE_UNKNOWN")
+  }
+
+  @Test(.rule("V9")) func aReportKeepsTheFormThatItWasFilledInOn() throws {
+    #expect(try app.send("1", version: 2).outcome == "REJECTED SCHEMA_UNSUPPORTED")
+    _ = try world.depot.addForm(json(World.form).merging(["version": 2]).line)
+    #expect(try app.send("1", version: 2).outcome == "ACCEPTED 1")
+    _ = try world.depot.addForm(
+      Bytes(
+        #"{"id": "well", "version": 1, "schema": {"type": "object", "properties": {"depth": {"type": "number"}}}}"#
+      ))
+    _ = try world.depot.importAssignments(
+      Rows([Assignment(id: "A", account: "north", form: "well")]))
+    #expect(
+      try app.send("2").outcome == "CONFLICT ASSIGNMENT_CHANGED"
+        && app.send("3", #"{"depth": 4}"#).outcome == "ACCEPTED 1")
+    let free = try app.post(
+      #"{"localId": "4", "formId": "pump", "payload": {"condition": "good"}}"#)
+    #expect(try free.json.list("results").map(\.outcome) == ["ACCEPTED 1"])
+  }
+
+  @Test func anIDCanBeNeitherForeseenNorChosenNorPassedOffAsADevices() throws {
+    let elsewhere = try World(seed: 2)
+    try elsewhere.assign("A")
+    let twin = try elsewhere.serve()
+    let guess = try elsewhere.client(of: twin).send("1").serverID
+    let id = try app.send("1", serverID: guess).serverID
+    #expect(try id != guess && app.send("1").serverID == id)
+
+    try world.trip()
+    var decoy = try world.client(of: server, account: "south")
+    for name in [try world.device.id.description, try world.device.id.short] {
+      decoy.deviceID = name
+      try decoy.send("1", on: "S")
+    }
+    #expect(failure { try world.depot.revoke(world.device.id.short) }?.code == .ambiguousID)
+    #expect(try world.depot.revoke(world.device.id.description).devices == [world.device.id])
+  }
+
+  @Test func aReplyStopsRepeatingLargeHeads() throws {
+    try app.send(
+      "1", #"{"condition": "good", "note": "\#(String(repeating: "x", count: 900_000))"}"#)
+    let stale = #"{"localId": "1", "assignmentId": "A", "payload": {"condition": "worn"}}"#
+    try world.scratch.file(
+      "request",
+      #"{"deviceId": "phone", "appVersion": "1", "schemaVersion": 1, "reports": [\#(Array(repeating: stale, count: 21).joined(separator: ","))]}"#
+    )
+    let counts = try world.scratch.shell(
+      "curl -s -H 'Authorization: Bearer \(app.token)' --json @request \(app.url)/v1/reports/sync | grep -oE 'serverPayload|REPORT_CONFLICT' | sort | uniq -c"
+    )
+    #expect(
+      counts.split(whereSeparator: \.isWhitespace) == [
+        "21", "REPORT_CONFLICT", "18", "serverPayload",
+      ])
   }
 
   @Test func oneBadReportBlocksNoOther() throws {
-    let south = try world.client(of: server, account: "south").send("1", on: "S").serverId
+    let south = try world.client(of: server, account: "south").send("1", on: "S").serverID
     func report(_ payload: String, _ more: String = #""assignmentId": "A""#) -> String {
       #"{"localId": "\#(world.unique("r").name)", \#(more), "payload": \#(payload)}"#
     }
@@ -72,6 +166,7 @@ struct KeylessTests {
       (report(#"{"condition": "good", "condition": "worn"}"#), "REJECTED OPERATION_MALFORMED"),
       (report(#"{"condition": "good", "note": "\ud83d"}"#), "REJECTED OPERATION_MALFORMED"),
       (report(#"{"flow": NaN}"#), "REJECTED OPERATION_MALFORMED"),
+      (#"{"localId": "\ud83d", "payload": {}}"#, "REJECTED OPERATION_MALFORMED"),
       (report("[1]"), "REJECTED OPERATION_MALFORMED"), ("7", "REJECTED OPERATION_MALFORMED"),
       (report(good, #""serverId": "nonsense""#), "REJECTED OPERATION_MALFORMED"),
       (report(good, #""assignmentId": null"#), "REJECTED OPERATION_MALFORMED"),
@@ -123,18 +218,18 @@ struct KeylessTests {
     #expect(try world.device.check().faults == [])
     // The same names mean other reports for another account, and a plain name does for another device.
     var (south, tablet) = (try world.client(of: server, account: "south"), app)
-    (south.deviceId, tablet.deviceId) = ("phone", "tablet")
+    (south.deviceID, tablet.deviceID) = ("phone", "tablet")
     let ids = try [
       south.send("\(id)", on: "S"), app.send("1"), tablet.send("1"), south.send("1", on: "S"),
     ]
     #expect(
-      try Set(ids.map { try $0.serverId } + [id]).count == 5
+      try Set(ids.map { try $0.serverID } + [id]).count == 5
         && ids.allSatisfy { $0.outcome == "ACCEPTED 1" })
     #expect(try world.depot.writeReceipts(to: world.stick).receipts.count == 1)
   }
 
   @Test(.rule("N3")) func theDepotSignsAndSaysSo() throws {
-    let id = try app.send("1").serverId
+    let id = try app.send("1").serverID
     let item = try world.scratch.satchel("depot show \(id)").list("history")[0]
     #expect(
       try item.get("signedByDepot")
@@ -154,8 +249,8 @@ struct KeylessTests {
     let (forger, phone) = (try Forger(world, as: world.device), try world.depot.devices()[0].id)
     let lines = try [phone, world.device.id].map { author in
       var operation = try forger.operation()
-      (operation.author.deviceId, operation.keyless) = (
-        author, ReportOperation.Keyless(deviceId: "phone", localId: "2")
+      (operation.author.deviceID, operation.keyless) = (
+        author, ReportOperation.Keyless(deviceID: "phone", localID: "2")
       )
       return try forger.signed(operation.line())
     }
@@ -169,7 +264,7 @@ struct KeylessTests {
   @Test(.rule("R7")) func aRestoredDepotTakesBackWhatItSignedForAnApp() throws {
     try world.trip()
     let old = try world.snapshot(world.depot.folder)
-    let id = try app.send("1").serverId
+    let id = try app.send("1").serverID
     try world.trip()
     world.depot = try world.open(depot: old)
     for _ in 0..<2 { try world.trip() }
@@ -181,15 +276,15 @@ struct KeylessTests {
 
   @Test(.rule("V4")) func devicesAccountsAndTokensCanBeRevoked() throws {
     var (tablet, stranger) = (app, app)
-    (tablet.deviceId, stranger.token) = ("tablet", "satchel_wrong")
-    let id = try app.send("1").serverId
+    (tablet.deviceID, stranger.token) = ("tablet", "satchel_wrong")
+    let id = try app.send("1").serverID
     try world.scratch.satchel("depot revoke phone")
     #expect(
       try app.send("2").outcome == "REJECTED ACCESS_REVOKED"
         && tablet.send("2").outcome == "ACCEPTED 1")
     #expect(try app.upload(world.photo().path, to: id).status == 403)
     try world.scratch.satchel("depot revoke north")
-    tablet.deviceId = "new"
+    tablet.deviceID = "new"
     #expect(
       try tablet.send("3").outcome == "REJECTED ACCESS_REVOKED"
         && app.call("/v1/assignments").status == 403)

@@ -79,7 +79,7 @@ private struct Laptop: Inspector {
   init(_ world: World, url: String?) { (self.world, self.url) = (world, url) }
 
   private func report(_ assignment: String) throws -> ReportID? {
-    try world.device.reports().first { $0.assignmentId == assignment }?.id
+    try world.device.reports().first { $0.assignmentID == assignment }?.id
   }
 
   func write(_ assignment: String, _ answers: String) throws {

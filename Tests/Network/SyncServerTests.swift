@@ -89,6 +89,27 @@ struct SyncServerTests {
     withExtendedLifetime(stalled) {}
   }
 
+  @Test func reportsDoNotWaitWithAPhotoForAnImportOfSticks() throws {
+    let world = try World()
+    try world.assign("A")
+    let server = try world.serve()
+    let app = try world.client(of: server)
+    let (id, photo) = (try app.send("1").serverID, try world.photo(200_000).path)
+    let importing = try Running(
+      ["bash", "-c", "exec 9>depot/transfer.lock; flock 9; echo held; exec sleep 100"],
+      in: world.scratch.path)
+    _ = try eventually("the lock") { importing.outputSoFar.isEmpty ? nil : true }
+    let upload = try Running(
+      [
+        "curl", "-s", "-H", "Authorization: Bearer \(app.token)", "-F", "photo=@\(photo)",
+        "\(app.url)/v1/reports/\(id)/photos",
+      ], in: world.scratch.path)
+    for number in 2...6 { #expect(try app.send("\(number)").outcome == "ACCEPTED 1") }
+    #expect(upload.outputSoFar == "")
+    importing.stop()
+    #expect(try upload.finish().json.get("size") == 200_000)
+  }
+
   @Test func aNearlyFullDiskIsAReasonToComeBackLater() throws {
     let world = try World()
     _ = try world.depot.set("storageFloorBytes", to: "900000TB")
@@ -117,7 +138,7 @@ struct SyncServerTests {
     )
     let token: String = try scratch.satchel("depot token north").get("token")
     let report = try SyncClient(scratch: scratch, url: server.syncUrl, token: token)
-      .send("1", #"{"serial": "007-A", "condition": "good"}"#, on: "P-001").serverId
+      .send("1", #"{"serial": "007-A", "condition": "good"}"#, on: "P-001").serverID
     try scratch.file("schemathesis.toml", "[parameters]\nserverId = \"\(report)\"\n")
     // A bad report is a 200 with a verdict, and valid JSON can still be refused, so those two checks do not apply.
     let output = try scratch.shell(

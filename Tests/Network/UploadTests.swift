@@ -18,7 +18,7 @@ struct UploadTests {
     try world.assign("A")
     server = try world.serve()
     app = try world.client(of: server)
-    id = try app.send("1").serverId
+    id = try app.send("1").serverID
   }
 
   @Test(.rule("N5")) func aPhotoIsStoredOnceAndAppearsWhereverPhotosDo() throws {
@@ -103,7 +103,7 @@ struct UploadTests {
     let south = try world.client(of: server, account: "south")
     let refusals = try [
       south.upload(photo, to: id), app.upload(photo, to: ReportID(derivedFrom: Digest(of: []))),
-      app.upload(photo, to: app.send("2", on: "nowhere").serverId),
+      app.upload(photo, to: app.send("2", on: "nowhere").serverID),
       app.upload(world.photo(0).path, to: id),
       app.upload(photo, to: id, "field=roof"), app.upload(photo, to: id, "second=@\(photo)"),
       app.call("/v1/reports/\(id)/photos", ["--data-binary", "@\(photo)"]),

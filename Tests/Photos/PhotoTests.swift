@@ -17,7 +17,8 @@ struct PhotoTests {
     photo: Photo, file: Path, warnings: [Warning]
   ) {
     let id = try world.device.newReport(.form("pump"))
-    let (photos, warnings) = try world.device.attach([NewPhoto(path)], to: id)
+    let result = try world.device.attach([NewPhoto(path)], to: id)
+    let (photos, warnings) = (result.photos, result.warnings)
     return (photos[0], try #require(world.device.show(id).paths[photos[0].sha256]), warnings)
   }
 

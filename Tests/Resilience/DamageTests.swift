@@ -172,7 +172,7 @@ struct DamageTests {
     #expect(
       summary.state == .pending && summary.revision == 1
         && summary.label == "1 photo still to arrive")
-    #expect(try world.depot.status().photosMissing == 1)
+    #expect(try world.depot.status().missingPhotoCount == 1)
     let again = try world.device.export(to: world.stick)
     #expect((again.operations, again.photos) == (0, 1))
     try world.trip()

@@ -155,7 +155,7 @@ struct RestoredStoreTests {
     try paths[0].edit { $0[9] ^= 1 }
     try disk.remove(paths[1])
     #expect(
-      try world.depot.check().faults.count == 2 && world.depot.reports()[0].photosMissing == 2)
+      try world.depot.check().faults.count == 2 && world.depot.reports()[0].missingPhotoCount == 2)
     try world.trip()
     #expect(
       try world.device.summary(id).label == "2 photos still to arrive"
@@ -196,6 +196,6 @@ struct RestoredStoreTests {
     #expect(try world.device.check().faults.count == 1 && world.device.states() == [.pending])
     _ = try world.device.check(givingUp: true)
     #expect(
-      try world.device.states() == [.synced] && world.depot.show(id).report.photosMissing == 1)
+      try world.device.states() == [.synced] && world.depot.show(id).report.missingPhotoCount == 1)
   }
 }

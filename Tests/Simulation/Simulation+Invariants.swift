@@ -38,7 +38,7 @@ extension Simulation {
   private func checkSuccession(of id: OperationID, revision: Int) throws {
     guard let kept = try depot.store.operation(id), kept.decisionLine == nil else { return }
     let operation = try kept.operation()
-    let history = try depot.store.operations(of: operation.reportId)
+    let history = try depot.store.operations(of: operation.reportID)
     try require(
       history.count { $0.verdict.revision == revision } == 1,
       "two operations are revision \(revision)")
@@ -136,7 +136,7 @@ extension Simulation {
         )
         try require(
           report.revision == theirs?.report.revision
-            && mine.serverPayload == theirs?.answers?.payload,
+            && mine.headPayload == theirs?.answers?.payload,
           "the two sides differ on \(report.id)")
       }
       try require(inspector.device.check().faults.isEmpty, "a device fails its check")

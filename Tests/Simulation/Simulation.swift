@@ -125,7 +125,7 @@ final class Simulation {
     for report in try inspector.device.reports()
     where [.conflict, .rejected].contains(report.state) {
       let canKeep =
-        try report.code == .reportConflict && inspector.device.show(report.id).serverPayload != nil
+        try report.code == .reportConflict && inspector.device.show(report.id).headPayload != nil
       let choices: [Resolution] =
         canKeep
         ? [.keepLocal, .merge([.set(field: "note", text: "merged")]), .acceptDepot] : [.acceptDepot]
@@ -182,13 +182,13 @@ final class Simulation {
     guard let report = random.pick(try depot.reports()) else { return }
     let id = try depot.amend(
       report.id, patch: .record(["note": "office \(random.below(1000))"]), by: "clerk"
-    ).operationId
+    ).operationID
     signed[id] = try depot.store.operation(id)?.hash
   }
 
   func decide(_ proposal: OpenProposal?) throws {
     guard let operation = proposal?.operation else { return }
-    _ = try depot.show(operation.reportId)
+    _ = try depot.show(operation.reportID)
     _ = try depot.decide(
       operation.id, random.chance(50) ? .accepted : .dismissed, by: "clerk", reason: "Simulated")
   }

@@ -17,7 +17,7 @@ final class Forger {
     (self.world, self.device) = (world, device)
     keys = try KeyPair(inStore: device.folder, disk)
     header = BundleHeader(
-      depotId: world.depot.id, sender: keys.signing.publicKey, account: device.account,
+      depotID: world.depot.id, sender: keys.signing.publicKey, account: device.account,
       token: device.enrolment.invite.token,
       recipient: keys.identity.recipient, exportNumber: 1,
       checkpoint: try device.status().standing.checkpoint, appVersion: "1.0.0",
@@ -29,11 +29,11 @@ final class Forger {
   {
     sequence += 1
     let author = ReportOperation.Author(
-      depotId: world.depot.id, deviceId: device.id, account: device.account, by: "forger",
+      depotID: world.depot.id, deviceID: device.id, account: device.account, by: "forger",
       sequence: sequence, time: TestClock.start, appVersion: "1.0.0")
     let environment = world.deviceEnvironment
     var operation = ReportOperation(
-      id: environment.newID(), author: author, reportId: base?.reportId ?? environment.newID(),
+      id: environment.newID(), author: author, reportID: base?.reportID ?? environment.newID(),
       form: try #require(device.forms().newest("pump")).reference, payload: try json(answers),
       photos: [])
     operation.base = try base.map {

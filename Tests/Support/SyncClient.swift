@@ -10,7 +10,7 @@ struct SyncClient {
   let scratch: Scratch
   var url: String
   var token: String
-  var deviceId = "phone"
+  var deviceID = "phone"
 
   func call(_ path: String, _ more: [String] = [], input: Bytes = []) throws -> (
     status: Int, json: JSONValue
@@ -24,21 +24,23 @@ struct SyncClient {
   }
 
   /// - Parameter reports: The items of the list, as text.
-  func post(_ reports: String, version: Int = 1) throws -> (status: Int, json: JSONValue) {
+  func post(_ reports: String, version: Int = 1, cursor: String? = nil) throws -> (
+    status: Int, json: JSONValue
+  ) {
     let body =
-      #"{"deviceId": "\#(deviceId)", "appVersion": "2.0", "schemaVersion": \#(version), "reports": [\#(reports)]}"#
+      #"{"deviceId": "\#(deviceID)", "appVersion": "2.0", "schemaVersion": \#(version), "cursor": \#(cursor?.json ?? .null), "reports": [\#(reports)]}"#
     return try call("/v1/reports/sync", ["--json", "@-"], input: Bytes(body))
   }
 
   @discardableResult
   func send(
-    _ localId: String, _ payload: String = #"{"condition": "good"}"#, on assignment: String = "A",
+    _ localID: String, _ payload: String = #"{"condition": "good"}"#, on assignment: String = "A",
     base: Int? = nil,
-    serverId: ReportID? = nil, version: Int = 1
+    tag: JSONValue? = nil, serverID: ReportID? = nil, version: Int = 1
   ) throws -> JSONValue {
     let report = JSONValue.sparse([
-      "localId": localId, "serverId": serverId, "assignmentId": assignment,
-      "payload": try json(payload), "baseRevision": base,
+      "localId": localID, "serverId": serverID, "assignmentId": assignment,
+      "payload": try json(payload), "baseRevision": base, "baseTag": tag,
     ])
     return try #require(post(report.description, version: version).json.list("results").first)
   }
@@ -66,5 +68,5 @@ extension JSONValue {
   var outcome: String {
     "\(self["status"]?.string ?? "none") \(self["errorCode"]?.string ?? self["revision"]?.description ?? "")"
   }
-  var serverId: ReportID { get throws { try get("serverId") } }
+  var serverID: ReportID { get throws { try get("serverId") } }
 }

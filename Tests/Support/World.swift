@@ -113,7 +113,9 @@ final class World {
 
   func assign(_ id: String, to account: String = "north", details: String = "{}") throws {
     _ = try depot.importAssignments(
-      Rows([Assignment(id: id, account: account, form: "pump", details: json(details))]))
+      Rows([
+        Assignment(id: id, account: account, form: "pump", details: JSONObject(json: json(details)))
+      ]))
   }
 
   /// A file of random bytes.
@@ -152,11 +154,12 @@ final class World {
     #expect(mine.summary.state == .synced, sourceLocation: source)
     #expect(mine.summary.revision == theirs.report.revision, sourceLocation: source)
     #expect(
-      mine.serverPayload
+      mine.headPayload
         == theirs.history.first {
           $0.verdict?.revision == theirs.report.revision && $0.verdict?.revision != nil
         }?.operation.payload, sourceLocation: source)
-    #expect(theirs.report.photosMissing == 0 && theirs.proposals.isEmpty, sourceLocation: source)
+    #expect(
+      theirs.report.missingPhotoCount == 0 && theirs.proposals.isEmpty, sourceLocation: source)
   }
 
   private static func environment(_ clock: TestClock, _ random: Seeded) -> Environment {
@@ -176,7 +179,7 @@ extension DeviceEngine {
       NewReport(
         assignment.map(ReportSubject.assignment) ?? .form("pump"), edits: [.patch(json(answers))],
         photos: photos)
-    ]).added[0].reportId
+    ]).added[0].reportID
   }
 
   @discardableResult

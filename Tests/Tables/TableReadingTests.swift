@@ -94,7 +94,9 @@ struct TableReadingTests {
       sheet.merge_cells('C4:C5')
       """)
     #expect(
-      try read(bytes).map { "\($0.id) \($0.account) \($0.due?.description ?? "") \($0.details)" }
+      try read(bytes).map {
+        "\($0.id) \($0.account) \($0.due?.description ?? "") \($0.details.json)"
+      }
         == [
           #"007 north 2027-03-04 {"depth":"0.3"}"#,
           #"1E5 north 2027-03-04 {"depth":"12345678901"}"#,

@@ -100,7 +100,7 @@ package final class Demo {
     _ = try device.complete(first)
     let others = try device.add(NewReport.batch(saved: sample("batch.jsonl"), in: samples)).added
     narrate(.reports(try device.reports()))
-    return [first] + others.map(\.reportId)
+    return [first] + others.map(\.reportID)
   }
 
   private func roundTrip(_ device: DeviceEngine, _ depot: DepotEngine) throws {
@@ -149,12 +149,12 @@ package final class Demo {
   {
     narrate(.heading("The inspector settles both"))
     let rows = try device.show(conflict).comparison?.rows ?? []
-    for row in rows where row.changedInProposal || row.changedInHead {
+    for row in rows where row.isChangedInProposal || row.isChangedInHead {
       say(
         "\(conflict.short) \(row.field): was \(row.base ?? .null), mine \(row.proposal ?? .null), the office's \(row.head ?? .null)."
       )
     }
-    let theirs = rows.filter(\.changedInHead).map { ($0.field, $0.head ?? .null) }
+    let theirs = rows.filter(\.isChangedInHead).map { ($0.field, $0.head ?? .null) }
     _ = try device.resolve(conflict, .merge([.patch(.object(JSONObject(unique: theirs)))]))
     say("The merged version keeps both corrections.")
     try device.amend(rejection, edits: [.set(field: "notes", text: "The cylinder is cracked.")])

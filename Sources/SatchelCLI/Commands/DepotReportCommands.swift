@@ -55,9 +55,9 @@ enum DepotReportCommands {
     return Outcome(.record(["reports": reports])) { screen in
       let rows = reports.map {
         [
-          $0.id.short, $0.account, $0.formId, $0.assignmentId ?? "-",
+          $0.id.short, $0.account, $0.formID, $0.assignmentID ?? "-",
           $0.revision.map(String.init) ?? "-", "\($0.received.day)",
-          $0.photosMissing > 0 ? "\($0.photosMissing.counted("photo")) missing" : "",
+          $0.missingPhotoCount > 0 ? "\($0.missingPhotoCount.counted("photo")) missing" : "",
         ]
       }
       screen.table(["REPORT", "ACCOUNT", "FORM", "ASSIGNMENT", "REVISION", "RECEIVED", ""], rows)
@@ -69,13 +69,13 @@ enum DepotReportCommands {
     "depot show REPORT", "Show a report with its photos, proposals and history"
   ) { call in
     let depot = try call.depot()
-    let detail = try depot.show(depot.reportId(matching: call.arguments[0]))
+    let detail = try depot.show(depot.reportID(matching: call.arguments[0]))
     return Outcome(detail.json) { screen in
       let report = detail.report
       screen.facts([
         "Report": "\(report.id)", "Account": report.account,
-        "Form": detail.answers?.form.name ?? report.formId,
-        "Assignment": report.assignmentId,
+        "Form": detail.answers?.form.name ?? report.formID,
+        "Assignment": report.assignmentID,
         "Revision": report.revision.map(String.init) ?? "none: no operation has been accepted",
       ])
       if let answers = detail.answers {
@@ -103,13 +103,13 @@ enum DepotReportCommands {
     "depot amend REPORT", "Correct a report in the depot's name", options: [answers, .by]
   ) { call in
     let depot = try call.depot()
-    let id = try depot.reportId(matching: call.arguments[0])
+    let id = try depot.reportID(matching: call.arguments[0])
     let patch = try call.withFile(call.require(answers)) {
       try JSONObject(json: JSONValue(saved: $0))
     }
     let result = try depot.amend(id, patch: patch.json, by: call.clerk)
     return Outcome(
-      .record(["reportId": id, "operationId": result.operationId, "revision": result.revision]),
+      .record(["reportId": id, "operationId": result.operationID, "revision": result.revision]),
       warnings: result.warnings,
       summary: "The report \(id.short) is at revision \(result.revision).")
   }
@@ -141,7 +141,7 @@ enum DepotReportCommands {
     return Outcome(.record(["open": open, "waiting": waiting])) { screen in
       let rows = open.map {
         [
-          $0.operation.id.short, $0.operation.reportId.short, $0.operation.author.account,
+          $0.operation.id.short, $0.operation.reportID.short, $0.operation.author.account,
           $0.code?.rawValue ?? "", "\($0.received.day)",
         ]
       }
@@ -170,7 +170,7 @@ enum DepotReportCommands {
     let outcome: Decision.Outcome =
       try call.exactlyOne(of: accept, dismiss) == accept.name ? .accepted : .dismissed
     let depot = try call.depot()
-    let id = try depot.operationId(matching: call.arguments[0])
+    let id = try depot.operationID(matching: call.arguments[0])
     let verdict = try depot.decide(
       id, outcome, by: call.clerk, reason: call.require(reason), shownHead: call.number(head))
     return Outcome(

@@ -87,16 +87,17 @@ enum DepotSetupCommands {
     options: [.dryRun, skipUnsupported]
   ) { call in
     let depot = try call.depot()
-    let (form, isNew, warnings) = try call.withFile(call.arguments[0]) {
+    let added = try call.withFile(call.arguments[0]) {
       try depot.addForm(
         saved: $0, fileName: call.paths[0].name, skippingUnsupported: call.has(skipUnsupported),
         isDryRun: call.has(.dryRun))
     }
+    let (form, isNew) = (added.form, added.isNew)
     let json = JSONValue.sparse([
       "id": form.id, "version": form.version, "hash": form.hash,
       "added": isNew && !call.has(.dryRun), "form": call.has(.dryRun) ? form.json : nil,
     ])
-    return Outcome(json, warnings: warnings) { screen in
+    return Outcome(json, warnings: added.warnings) { screen in
       guard !call.has(.dryRun) else {
         return screen.lines(form.json.pretty.text.split(separator: "\n"))
       }

@@ -61,7 +61,7 @@ enum DepotUpkeepCommands {
         "Open assignments": status.openAssignments.grouped,
         "Waiting for a decision": count(status.awaitingDecision, "review"),
         "Unknown devices": count(status.waiting.count, "review"),
-        "Photos missing": count(status.photosMissing, "reports --missing-photos"),
+        "Photos missing": count(status.missingPhotoCount, "reports --missing-photos"),
         "Devices":
           "\(status.devices.count { !$0.isRevoked }) in use, \(status.quietDevices.count) of them quiet",
         "Invited, not yet heard": status.openInvites.isEmpty

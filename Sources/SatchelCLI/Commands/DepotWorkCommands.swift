@@ -57,8 +57,8 @@ enum DepotWorkCommands {
   private static let writeReceipts = Command(
     "depot receipts DIR", "Write receipts unasked, to carry news outward", options: [account]
   ) { call in
-    let (paths, warnings) = try call.depot().writeReceipts(
-      to: call.paths[0], account: call[account])
+    let written = try call.depot().writeReceipts(to: call.paths[0], account: call[account])
+    let (paths, warnings) = (written.receipts, written.warnings)
     return Outcome(
       .record(["receipts": paths]), warnings: warnings,
       status: warnings.contains { $0.code == .receiptNotWritten } ? 3 : 0
@@ -110,7 +110,7 @@ enum DepotWorkCommands {
         }
       }
       let groups = Dictionary(grouping: result.files) {
-        [$0.medium.description, $0.account ?? "?", $0.deviceId?.short ?? "?"]
+        [$0.medium.description, $0.account ?? "?", $0.deviceID?.short ?? "?"]
       }
       let rows = groups.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map { key, files in
         let tally = files.reduce(ImportTally()) { $0 + $1.tally }

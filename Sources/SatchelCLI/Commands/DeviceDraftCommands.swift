@@ -105,12 +105,12 @@ enum DeviceDraftCommands {
     options: [field, caption]
   ) { call in
     let (device, id) = try call.deviceAndReport()
-    let (photos, warnings) = try device.attach(
+    let result = try device.attach(
       call.paths.dropFirst().map { NewPhoto($0, field: call[field], caption: call[caption]) },
       to: id)
-    let reduced = photos.count { $0.original != nil }
+    let (photos, reduced) = (result.photos, result.photos.count(where: \.isReduced))
     return Outcome(
-      .record(["reportId": id, "photos": photos]), warnings: warnings,
+      .record(["reportId": id, "photos": photos]), warnings: result.warnings,
       summary:
         "The draft \(id.short) has \(photos.count.counted("photo")), \(photos.reduce(0) { $0 + $1.size }.asByteSize) in all\(reduced > 0 ? " (\(reduced.counted("reduced copy", plural: "reduced copies")))" : "")."
     )
@@ -167,7 +167,7 @@ enum DeviceDraftCommands {
       try subject(call), edits: try edits(call), photos: call.all(photo).map { NewPhoto(Path($0)) })
     let (added, warnings) = try call.device().add([report], by: call[.by])
     return Outcome(
-      added[0].json, warnings: warnings, summary: "The report \(added[0].reportId.short) is queued."
+      added[0].json, warnings: warnings, summary: "The report \(added[0].reportID.short) is queued."
     )
   }
 
@@ -188,6 +188,6 @@ extension Invocation {
   /// For the commands whose first argument is a report.
   func deviceAndReport() throws -> (DeviceEngine, ReportID) {
     let device = try device()
-    return (device, try device.reportId(matching: arguments[0]))
+    return (device, try device.reportID(matching: arguments[0]))
   }
 }

@@ -14,7 +14,7 @@ enum DeviceReportCommands {
     .record([
       "deviceId": device.id, "account": device.account,
       "fingerprint": device.signingKey.fingerprint, "signingKey": device.signingKey,
-      "locked": device.isLocked, "depotId": device.enrolment.depotId,
+      "locked": device.isLocked, "depotId": device.enrolment.depotID,
       "depotName": device.enrolment.invite.depotName,
       "depotFingerprint": device.enrolment.depotKey.fingerprint, "store": device.folder,
     ])
@@ -26,7 +26,7 @@ enum DeviceReportCommands {
     return Outcome(.record(["assignments": list])) { screen in
       let rows = list.map { item in
         let (job, details) = (
-          item.assignment, item.assignment.details.flattened().filter { $1 != .string("") }
+          item.assignment, item.assignment.details.members.filter { $1 != .string("") }
         )
         return [
           job.id, job.form, job.due?.description ?? "-",
@@ -73,7 +73,7 @@ enum DeviceReportCommands {
       screen.facts([
         "Report": "\(id)", "State": summary.label + (summary.code.map { " (\($0))" } ?? ""),
         "Form": form.name,
-        "Assignment": summary.assignmentId, "Revision": summary.revision.map(String.init),
+        "Assignment": summary.assignmentID, "Revision": summary.revision.map(String.init),
       ])
       if let comparison = detail.comparison {
         screen.comparison(comparison, title: "Both versions", proposal: "mine", head: "depot's")
@@ -145,12 +145,13 @@ enum DeviceReportCommands {
         "Give exactly one of: --keep-local, --accept-server, --answers FILE.")
     }
     let (device, id) = try call.deviceAndReport()
-    let (state, warnings) = try device.resolve(
+    let result = try device.resolve(
       id, call.has(keepLocal) ? .keepLocal : call.has(acceptServer) ? .acceptDepot : .merge(edits),
       by: call[.by])
     return Outcome(
-      .record(["reportId": id, "state": state]), warnings: warnings,
-      summary: "The report \(id.short) is \(state.rawValue). The next export tells the depot.")
+      .record(["reportId": id, "state": result.state]), warnings: result.warnings,
+      summary:
+        "The report \(id.short) is \(result.state.rawValue). The next export tells the depot.")
   }
 
   private static let status = Command(
@@ -176,8 +177,8 @@ enum DeviceReportCommands {
           "\($0.readable), written \(status.standing.depotTime?.readable ?? "")"
         } ?? "none yet",
       ])
-      if !status.needsAttention.isEmpty { screen.heading("Needs you") }
-      for report in status.needsAttention {
+      if !status.reportsNeedingAttention.isEmpty { screen.heading("Needs you") }
+      for report in status.reportsNeedingAttention {
         screen.line("  \(report.id.short) \(report.label). \(nextStep(for: report) ?? "")")
       }
     }

@@ -26,13 +26,13 @@ enum EvidenceCommands {
       throw call.command.misuse("Name the reports, or give --all.")
     }
     let (filter, depot) = (try DepotReportCommands.filter(call), try call.depot())
-    let ids = call.arguments.isEmpty ? nil : try call.arguments.map(depot.reportId)
+    let ids = call.arguments.isEmpty ? nil : try call.arguments.map(depot.reportID)
     let result = try depot.writeEvidence(of: ids, filter: filter, to: Path(call.require(out)))
     return Outcome(result.json.adding(.record(["fingerprint": depot.signingKey.fingerprint]))) {
       screen in
       let missing =
-        result.photosMissing == 0
-        ? "" : " It marks \(result.photosMissing.counted("photo")) as missing."
+        result.missingPhotoCount == 0
+        ? "" : " It marks \(result.missingPhotoCount.counted("photo")) as missing."
       screen.summary("Wrote \(result.path) with \(result.reports.counted("report")).\(missing)")
       screen.summary(
         "Hand the depot's fingerprint over by another way: `satchel depot keys --sheet`.")
@@ -60,8 +60,8 @@ enum EvidenceCommands {
         return screen.line("FAILED: \(error.message) \(error.hint)")
       }
       let missing =
-        result.photosMissing == 0
-        ? "" : ", and \(result.photosMissing.grouped) more marked as missing"
+        result.missingPhotoCount == 0
+        ? "" : ", and \(result.missingPhotoCount.grouped) more marked as missing"
       let contents =
         "\(result.reportCount.counted("report")), \(result.operations.counted("operation")) and \(result.photos.counted("photo"))\(missing)"
       let signer = result.depotKey?.fingerprint ?? ""

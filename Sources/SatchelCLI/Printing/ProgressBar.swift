@@ -44,16 +44,16 @@ final class ProgressBar: Sendable {
   private static func line(_ event: ProgressEvent, rate: Int, width: Int) -> String {
     func amount(_ value: Int) -> String { event.countsBytes ? value.asByteSize : value.grouped }
     var parts: [String] = []
-    if event.total > 0 {
-      let filled = min(12, 12 * event.done / event.total)
+    if let total = event.total {
+      let filled = min(12, 12 * event.done / total)
       parts.append(
-        "[\(String(repeating: "#", count: filled))\(String(repeating: "-", count: 12 - filled))] \(amount(event.done)) of \(amount(event.total))"
+        "[\(String(repeating: "#", count: filled))\(String(repeating: "-", count: 12 - filled))] \(amount(event.done)) of \(amount(total))"
       )
     } else if event.done > 0 {
       parts.append(amount(event.done))
     }
     if rate > 0 { parts.append("\(amount(rate))/s") }
-    if rate > 0, case let left = (event.total - event.done) / rate, event.total > 0, left >= 0 {
+    if rate > 0, let left = event.total.map({ ($0 - event.done) / rate }), left >= 0 {
       parts.append("\(left / 60):\((left % 60).padded(2)) left")
     }
     let figures = parts.joined(separator: "  ")

@@ -33,9 +33,9 @@ extension Screen {
     heading(title)
     let rows = comparison.rows.map { row in
       let note =
-        row.changedOnBothSides
+        row.isChangedOnBothSides
         ? "! changed on both sides"
-        : row.proposal == row.head ? "" : "changed in \(row.changedInProposal ? proposal : head)"
+        : row.proposal == row.head ? "" : "changed in \(row.isChangedInProposal ? proposal : head)"
       return [row.field] + [row.base, row.proposal, row.head].map { $0.map(Self.plain) ?? "-" } + [
         note
       ]
@@ -74,7 +74,7 @@ extension Screen {
         report.code?.rawValue
         ?? report.trouble ?? ""
       return [
-        report.id.short, report.formId, report.assignmentId ?? "-",
+        report.id.short, report.formID, report.assignmentID ?? "-",
         report.revision.map(String.init) ?? "-", report.label, note,
       ]
     }

@@ -4,13 +4,15 @@ public struct ProgressEvent: Equatable, Sendable {
   public let activity: String
   /// How much of the activity is done.
   public let done: Int
-  /// How much there is to do, or zero if that is not known.
-  public let total: Int
+  /// How much there is to do, if that is known.
+  public let total: Int?
   /// Whether the amounts are bytes. Otherwise they count reports, operations or files.
   public let countsBytes: Bool
 
   package init(_ activity: String, done: Int = 0, of total: Int = 0, countsBytes: Bool = true) {
-    (self.activity, self.done, self.total, self.countsBytes) = (activity, done, total, countsBytes)
+    (self.activity, self.done, self.total, self.countsBytes) = (
+      activity, done, total > 0 ? total : nil, countsBytes
+    )
   }
 }
 

@@ -30,7 +30,7 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   /// The operation cannot be read, or lacks a field.
   public static let operationMalformed = Self("OPERATION_MALFORMED")
   /// Another operation already has its ID.
-  public static let operationIdReused = Self("OPERATION_ID_REUSED")
+  public static let operationIDReused = Self("OPERATION_ID_REUSED")
   /// The device or its account is revoked.
   public static let accessRevoked = Self("ACCESS_REVOKED")
   /// The report belongs to another account.
@@ -74,7 +74,7 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   public static let formInvalid = Self("FORM_INVALID")
   /// There is no such file, report, form, assignment or account.
   public static let notFound = Self("NOT_FOUND")
-  package static let ambiguousId = Self("AMBIGUOUS_ID")
+  package static let ambiguousID = Self("AMBIGUOUS_ID")
   /// It would overwrite something.
   public static let alreadyExists = Self("ALREADY_EXISTS")
   /// The depot's ledger does not have the cursor.
@@ -93,7 +93,7 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   public static let mediumMissing = Self("MEDIUM_MISSING")
   /// The disk is full.
   public static let diskFull = Self("DISK_FULL")
-  /// The disk is read-only, or the file is someone else's.
+  /// The disk is read-only, the file is someone else's, or the account's role does not allow it.
   public static let notPermitted = Self("NOT_PERMITTED")
   /// A disk or the system failed.
   public static let ioError = Self("IO_ERROR")

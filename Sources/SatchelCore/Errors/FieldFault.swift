@@ -15,6 +15,11 @@ public struct FieldFault: Hashable, Sendable, CustomStringConvertible {
   public var description: String { field.isEmpty ? reason : "\(field): \(reason)" }
 }
 
+extension FieldFault {
+  /// As `check` and `verify` list it.
+  package var asFinding: JSONValue { .record(["subject": field, "message": reason]) }
+}
+
 extension FieldFault: JSONConvertible {
   package init(json: JSONValue) throws {
     self.init(try json.get("field"), try json.get("reason"))

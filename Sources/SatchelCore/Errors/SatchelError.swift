@@ -9,7 +9,8 @@ public struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible 
   /// Each faulty field, row or cell, where there are several.
   public let faults: [FieldFault]
 
-  package init(_ code: ErrorCode, _ message: String, hint: String, faults: [FieldFault] = []) {
+  /// Makes an error, such as for a `KeyStorage` to throw.
+  public init(_ code: ErrorCode, _ message: String, hint: String, faults: [FieldFault] = []) {
     self.code = code
     self.message = message
     self.hint = hint
@@ -50,6 +51,12 @@ public struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible 
     Self(
       .storeDamaged, "The store is damaged: \(detail)",
       hint: "Copy the store's folder somewhere safe, then run `check` to list every fault.")
+  }
+
+  package static func tooNew(_ subject: String) -> Self {
+    Self(
+      .formatTooNew, "\(subject) was made by a newer Satchel. Nothing was changed.",
+      hint: "Update Satchel.")
   }
 
   package static let busy = Self(

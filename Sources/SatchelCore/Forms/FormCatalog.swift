@@ -40,7 +40,7 @@ package struct FormCatalog: Sendable {
 
   /// How an operation stands with the form version that it names (V7, V8).
   package func fit(of operation: ReportOperation) -> FormFit {
-    guard let entry = byHash[operation.formHash], entry.form.id == operation.formId,
+    guard let entry = byHash[operation.formHash], entry.form.id == operation.formID,
       entry.form.version == operation.schemaVersion
     else { return .unsupported }
     let faults = entry.form.faults(in: operation.payload, photos: operation.photos)

@@ -96,28 +96,3 @@ package struct FormLayout {
     return object?.json ?? value
   }
 }
-
-extension JSONValue {
-  /// The value at a path of keys and list positions.
-  package func value(at path: [String]) -> JSONValue? {
-    path.reduce(Optional(self)) { value, step in
-      guard let items = value?.array else { return value?[step] }
-      return Int(digits: step.utf8).flatMap { $0 < items.count ? items[$0] : nil }
-    }
-  }
-
-  /// With another value at that path. Nil removes it, and any group that is then empty.
-  package func putting(_ new: JSONValue?, at path: ArraySlice<String>) -> JSONValue {
-    guard let step = path.first else { return new ?? .null }
-    let inner =
-      path.count == 1 ? new : (value(at: [step]) ?? .emptyObject).putting(new, at: path.dropFirst())
-    if var items = array, let index = Int(digits: step.utf8), index <= items.count {
-      items.replaceSubrange(
-        index..<Swift.min(index + 1, items.count), with: inner.map { [$0] } ?? [])
-      return .array(items)
-    }
-    var object = object ?? JSONObject()
-    object[step] = new == nil && (inner == .emptyObject || inner == .array([])) ? nil : inner
-    return .object(object)
-  }
-}

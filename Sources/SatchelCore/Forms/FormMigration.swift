@@ -73,32 +73,3 @@ package struct MigratedAnswers: Sendable {
     ]
   }
 }
-
-extension JSONValue {
-  /// The value at a dotted path. A key that itself holds a dot is found first.
-  package subscript(dotted path: String) -> JSONValue? {
-    get {
-      if let value = self[path] { return value }
-      guard let dot = path.firstIndex(of: ".") else { return nil }
-      return self[String(path[..<dot])]?[dotted: String(path[dot...].dropFirst())]
-    }
-    set {
-      guard var object else { return }
-      if object[path] == nil, let dot = path.firstIndex(of: ".") {
-        let head = String(path[..<dot])
-        guard var inner = object[head] ?? (newValue == nil ? nil : .emptyObject) else { return }
-        // A plain answer stands where a group would go. Keep both.
-        guard inner.object != nil else {
-          object[path] = newValue
-          self = .object(object)
-          return
-        }
-        inner[dotted: String(path[dot...].dropFirst())] = newValue
-        object[head] = inner
-      } else {
-        object[path] = newValue
-      }
-      self = .object(object)
-    }
-  }
-}

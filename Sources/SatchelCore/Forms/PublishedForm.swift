@@ -7,11 +7,17 @@ public struct PublishedForm: Sendable {
   package init(form: Form, isRetired: Bool) { (self.form, self.isRetired) = (form, isRetired) }
 
   /// The ID that all its versions share.
-  public var id: String { form.id }
+  public var formID: String { form.id }
   /// Its version. A published version never changes.
   public var version: Int { form.version }
   /// Its title, or else its ID.
   public var title: String { form.title }
   /// The form as it was published, with its `schema`, `steps`, `labels` and the rest.
   public var definition: JSONValue { form.json }
+
+  /// Returns the dotted names of the fields that its `showIf` hides, and the answers without those.
+  /// Show the person only the other fields, and complete the report with these answers.
+  public func applying(showIfTo answers: JSONValue) -> (payload: JSONValue, hidden: [String]) {
+    FormLayout(form, language: nil).applicable(answers)
+  }
 }

@@ -15,7 +15,7 @@ public struct Identifier<Subject>: Hashable, Comparable, Sendable, LosslessStrin
 
   /// A version 7 UUID. The time only keeps indexes compact; it never decides order.
   package init(at time: Timestamp, random: RandomSource) {
-    let milliseconds = max(0, time.milliseconds)
+    let milliseconds = max(0, time.millisecondsSince1970)
     let prefix = (0..<6).map { UInt8(truncatingIfNeeded: milliseconds >> (40 - 8 * $0)) }
     value = UUIDValue(prefix + random(10), version: 7)
   }
@@ -31,21 +31,14 @@ public struct Identifier<Subject>: Hashable, Comparable, Sendable, LosslessStrin
   /// The last eight digits, for people. IDs made at about the same time begin alike.
   public var short: String { String(description.suffix(8)) }
 
-  /// Orders IDs by their bytes, which says nothing of when they were made.
+  /// Orders IDs by their bytes, which is not to be relied on as the order of their making.
   public static func < (left: Self, right: Self) -> Bool {
     (left.value.high, left.value.low) < (right.value.high, right.value.low)
   }
 }
 
-extension Identifier: JSONConvertible {
-  package init(json: JSONValue) throws {
-    guard let id = json.string.flatMap(Self.init) else {
-      throw JSONValue.expected("a lower-case UUID")
-    }
-    self = id
-  }
-
-  package var json: JSONValue { .string(description) }
+extension Identifier: JSONText {
+  package static var spelling: String { "a lower-case UUID" }
 }
 
 /// The kinds of thing that have an `Identifier`.

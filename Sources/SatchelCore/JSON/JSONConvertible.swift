@@ -59,6 +59,12 @@ extension JSONValue: JSONConvertible {
     }
   }
 
+  /// For a record whose `v` this release knows only as 1.
+  package func refuseIfNewer(_ subject: String) throws {
+    guard self["v"]?.number ?? JSONNumber(1) > JSONNumber(1) else { return }
+    throw SatchelError.tooNew(subject)
+  }
+
   package static func expected(_ what: String) -> SatchelError { .invalid("expected \(what).") }
 }
 
@@ -110,6 +116,24 @@ extension Array: JSONConvertible where Element: JSONConvertible {
     guard let items = json.array else { throw JSONValue.expected("a list") }
     self = try items.map(Element.init(json:))
   }
+}
+
+/// A value that JSON holds as its text.
+package protocol JSONText: JSONConvertible, CustomStringConvertible {
+  /// What an error says was expected.
+  static var spelling: String { get }
+  init?(_ text: String)
+}
+
+extension JSONText {
+  package init(json: JSONValue) throws {
+    guard let value = json.string.flatMap({ Self($0) }) else {
+      throw JSONValue.expected(Self.spelling)
+    }
+    self = value
+  }
+
+  package var json: JSONValue { .string(description) }
 }
 
 extension JSONRepresentable where Self: RawRepresentable<String> {

@@ -1,5 +1,5 @@
 /// A JSON object, with its keys in the order in which they were written.
-public struct JSONObject: Sendable {
+public struct JSONObject: Equatable, Sendable {
   package typealias Member = (key: String, value: JSONValue)
 
   package private(set) var members: [Member]
@@ -25,6 +25,9 @@ public struct JSONObject: Sendable {
       }
     }
   }
+
+  /// Compares members, whatever their order.
+  public static func == (left: Self, right: Self) -> Bool { left.index == right.index }
 
   /// For many look-ups. The keys are bytes because `String` merges differently composed accents.
   var index: [Bytes: JSONValue] {

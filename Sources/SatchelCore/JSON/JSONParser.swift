@@ -16,13 +16,19 @@ extension JSONValue {
   /// - Throws: `inputInvalid`, naming line and column. A repeated key is refused too.
   public init(parsing text: String) throws { try self.init(parsing: Bytes(text)) }
 
-  /// Reads JSON, but not the value of any member named `key`, so that a fault in one of those
-  /// spoils no other. In its place stands its position in `texts`.
-  package static func parse(_ bytes: Bytes, settingAside key: String) throws -> (
+  /// A member of the outermost object that is not to be read yet.
+  package enum Aside {
+    case value(of: String)
+    case items(of: String)
+  }
+
+  /// Reads JSON, but not what is set aside, so that a fault there spoils nothing else. In the place
+  /// of each such value stands its position in `texts`.
+  package static func parse(_ bytes: Bytes, settingAside aside: Aside) throws -> (
     value: JSONValue, texts: [Bytes]
   ) {
     try bytes.withUnsafeBufferPointer {
-      var parser = JSONParser(text: $0, firstLine: 1, asideKey: key)
+      var parser = JSONParser(text: $0, firstLine: 1, aside: aside)
       return (try parser.document(depth: 0), parser.asides)
     }
   }
@@ -49,7 +55,7 @@ extension JSONValue {
 private struct JSONParser {
   let text: UnsafeBufferPointer<UInt8>
   let firstLine: Int
-  var asideKey: String?
+  var aside: JSONValue.Aside?
   var asides: [Bytes] = []
   var offset = 0
   var valueCount = 0
@@ -100,15 +106,31 @@ private struct JSONParser {
       }
       skipSpace()
       guard take(":") else { throw unexpected("a colon") }
-      members.append(
-        (key, asideKey?.isIdentical(with: key) == true ? setValueAside() : try value(depth: depth)))
+      members.append((key, try aside != nil && depth == 1 ? member(key) : value(depth: depth)))
       hasMore = try separator(closer: "}")
     }
     return .object(JSONObject(unique: members))
   }
 
+  mutating func member(_ key: String) throws -> JSONValue {
+    skipSpace()
+    switch aside {
+    case .value(of: key): return try setValueAside()
+    case .items(of: key):
+      guard next == UInt8(ascii: "[") else { throw unexpected("a list") }
+      var (items, hasMore) = ([JSONValue](), try open(depth: 2, closer: "]"))
+      while hasMore {
+        items.append(try setValueAside())
+        hasMore = try separator(closer: "]")
+      }
+      return .array(items)
+    default: return try value(depth: 1)
+    }
+  }
+
   /// Finds the value's end by its brackets and quotes alone.
-  mutating func setValueAside() -> JSONValue {
+  mutating func setValueAside() throws -> JSONValue {
+    try Limit.pageLines.check(asides.count)
     let start = offset
     var (depth, isInString) = (0, false)
     scan: while offset < text.count {

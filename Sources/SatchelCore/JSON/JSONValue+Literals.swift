@@ -15,6 +15,15 @@ extension JSONValue: ExpressibleByStringInterpolation, ExpressibleByIntegerLiter
 
   /// Makes an object with its keys in this order. Of two equal keys, the later wins.
   public init(dictionaryLiteral members: (String, JSONValue)...) {
-    self = .object(members.reduce(into: JSONObject()) { $0[$1.0] = $1.1 })
+    self = .object(JSONObject(members))
+  }
+}
+
+extension JSONObject: ExpressibleByDictionaryLiteral {
+  /// Makes an object with its keys in this order. Of two equal keys, the later wins.
+  public init(dictionaryLiteral members: (String, JSONValue)...) { self.init(members) }
+
+  fileprivate init(_ members: [(String, JSONValue)]) {
+    self = members.reduce(into: JSONObject()) { $0[$1.0] = $1.1 }
   }
 }

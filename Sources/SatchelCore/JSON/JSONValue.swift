@@ -65,7 +65,7 @@ extension JSONValue: Hashable {
     case (.number(let left), .number(let right)): left == right
     case (.string(let left), .string(let right)): left.isIdentical(with: right)
     case (.array(let left), .array(let right)): left == right
-    case (.object(let left), .object(let right)): left.index == right.index
+    case (.object(let left), .object(let right)): left == right
     default: false
     }
   }

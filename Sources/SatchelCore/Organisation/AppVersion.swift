@@ -23,13 +23,6 @@ package struct AppVersion: Comparable, Sendable, CustomStringConvertible {
   }
 }
 
-extension AppVersion: JSONConvertible {
-  package init(json: JSONValue) throws {
-    guard let version = json.string.flatMap(Self.init) else {
-      throw JSONValue.expected("a version such as 1.2.0")
-    }
-    self = version
-  }
-
-  package var json: JSONValue { .string(description) }
+extension AppVersion: JSONText {
+  package static let spelling = "a version such as 1.2.0"
 }

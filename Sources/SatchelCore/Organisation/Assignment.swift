@@ -10,13 +10,13 @@ public struct Assignment: Equatable, Sendable {
   public var title: String?
   /// When it is due. This decides nothing.
   public var due: CalendarDay?
-  /// An object of further facts as text, from which a form can fill in answers.
-  public var details: JSONValue
+  /// Further facts, from which a form can fill in answers. Each must be text.
+  public var details: JSONObject
 
   /// Makes an assignment.
   public init(
     id: String, account: String, form: String, title: String? = nil, due: CalendarDay? = nil,
-    details: JSONValue = [:]
+    details: JSONObject = [:]
   ) {
     (self.id, self.account, self.form) = (id, account, form)
     (self.title, self.due, self.details) = (title, due, details)
@@ -28,7 +28,7 @@ extension Assignment: JSONConvertible {
     try self.init(
       id: json.get("id"), account: json.get("account"), form: json.get("form"),
       title: json.optional("title"), due: json.optional("due"),
-      details: .object(json.optional("details") ?? JSONObject()))
+      details: json.optional("details") ?? [:])
   }
 
   package var json: JSONValue {

@@ -1,53 +1,20 @@
 /// What an account is for.
-public enum Role: String, CaseIterable, Sendable, JSONConvertible {
+public struct Role: RawRepresentable, Hashable, CaseIterable, Sendable, JSONConvertible {
   /// Fills in reports.
-  case inspector
+  public static let inspector = Self(name: "inspector")
   /// Also receives a roll-up of each inspector's work.
-  case supervisor
-}
+  public static let supervisor = Self(name: "supervisor")
+  /// Every role that this release knows.
+  public static let allCases = [inspector, supervisor]
 
-/// Someone to invite. What is nil stays as the account has it.
-package struct Invitee: Equatable, Sendable {
-  package let account: String
-  package let name: String?
-  package let role: Role?
+  /// Its name, as the command line takes it.
+  public let rawValue: String
 
-  package init(account: String, name: String? = nil, role: Role? = nil) {
-    (self.account, self.name, self.role) = (account, name, role)
-  }
-}
-
-/// One inspector's line in a supervisor's roll-up.
-package struct TeamMember: Equatable, Sendable {
-  package let account: String
-  package let name: String
-  package let openAssignments: Int
-  package let reports: Int
-  package let conflicts: Int
-  package let lastHeard: Timestamp?
-
-  package init(
-    account: String, name: String, openAssignments: Int, reports: Int, conflicts: Int,
-    lastHeard: Timestamp?
-  ) {
-    (self.account, self.name, self.openAssignments) = (account, name, openAssignments)
-    (self.reports, self.conflicts, self.lastHeard) = (reports, conflicts, lastHeard)
-  }
-}
-
-extension TeamMember: JSONConvertible {
-  package init(json: JSONValue) throws {
-    try self.init(
-      account: json.get("account"), name: json.get("name"),
-      openAssignments: json.get("openAssignments"),
-      reports: json.get("reports"), conflicts: json.get("conflicts"),
-      lastHeard: json.optional("lastHeard"))
+  /// Makes the role with that name, or nil if there is none.
+  public init?(rawValue: String) {
+    guard let role = Self.allCases.first(where: { $0.rawValue == rawValue }) else { return nil }
+    self = role
   }
 
-  package var json: JSONValue {
-    .record([
-      "account": account, "name": name, "openAssignments": openAssignments, "reports": reports,
-      "conflicts": conflicts, "lastHeard": lastHeard,
-    ])
-  }
+  private init(name: String) { rawValue = name }
 }

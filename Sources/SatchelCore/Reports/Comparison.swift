@@ -12,10 +12,12 @@ public struct Comparison: Sendable, JSONRepresentable {
     public let head: JSONValue?
 
     package var field: String { path.joined(separator: ".") }
-    package var changedInProposal: Bool { proposal != base }
-    package var changedInHead: Bool { head != base }
+    package var isChangedInProposal: Bool { proposal != base }
+    package var isChangedInHead: Bool { head != base }
     /// Whether the two sides changed it in different ways.
-    public var changedOnBothSides: Bool { changedInProposal && changedInHead && proposal != head }
+    public var isChangedOnBothSides: Bool {
+      isChangedInProposal && isChangedInHead && proposal != head
+    }
   }
 
   package static let photosField = "(photos)"
@@ -39,7 +41,7 @@ public struct Comparison: Sendable, JSONRepresentable {
       rows.map {
         .record([
           "field": $0.field, "base": $0.base, "proposal": $0.proposal, "head": $0.head,
-          "changedOnBothSides": $0.changedOnBothSides,
+          "changedOnBothSides": $0.isChangedOnBothSides,
         ])
       })
   }
@@ -58,20 +60,6 @@ package struct ReportContent: Sendable {
   fileprivate var fields: [([String], JSONValue)] {
     let list = photos.map { "\($0.name) (\($0.sha256.short))" }
     return payload.leaves() + (list.isEmpty ? [] : [([Comparison.photosField], list.json)])
-  }
-}
-
-extension JSONValue {
-  /// Every answer under its dotted name. A list is one answer.
-  package func flattened() -> [(String, JSONValue)] {
-    leaves().map { ($0.joined(separator: "."), $1) }
-  }
-
-  fileprivate func leaves(under path: [String] = []) -> [([String], JSONValue)] {
-    (object?.members ?? []).flatMap { key, value in
-      value.object?.members.isEmpty == false
-        ? value.leaves(under: path + [key]) : [(path + [key], value)]
-    }
   }
 }
 

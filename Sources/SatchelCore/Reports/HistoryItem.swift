@@ -1,11 +1,12 @@
 /// One operation in a report's history, with where it stands.
 public struct HistoryItem: Identifiable, Sendable, JSONRepresentable {
   package let operation: ReportOperation
-  /// The depot's answer. It is nil on a device until a receipt brings it.
-  public let verdict: Verdict?
+  /// Nil on a device until a receipt brings it.
+  package let verdict: Verdict?
   /// Whether it is not accepted, and nobody has yet built on it, given it up or decided on it.
   public let isOpen: Bool
-  package let decision: Decision?
+  /// What a person at the depot has ruled on it, if anyone has.
+  public let decision: Decision?
 
   package init(operation: ReportOperation, verdict: Verdict?, isOpen: Bool, decision: Decision?) {
     (self.operation, self.verdict, self.isOpen, self.decision) = (
@@ -21,15 +22,25 @@ public struct HistoryItem: Identifiable, Sendable, JSONRepresentable {
   public var time: Timestamp { operation.author.time }
   /// All the report's answers, as they were signed.
   public var payload: JSONValue { operation.payload }
+  /// All the report's photos in this version.
+  public var photos: [Photo] { operation.photos }
+  /// Whether it only gives up its device's proposals. It then has no answers or photos.
+  public var isConcede: Bool { operation.kind == .concede }
+  /// The depot's answer. It is nil on a device until a receipt brings it.
+  public var status: VerdictStatus? { verdict?.status }
+  /// Why it was not accepted.
+  public var code: ErrorCode? { verdict?.code }
+  /// The revision that it became.
+  public var revision: Int? { verdict?.revision }
   /// Whether the depot signed it, for a person there or for an app with no keys.
   public var isSignedByDepot: Bool { operation.isSignedByDepot }
 
   /// Who signed it, in words that follow "signed by".
   package var signer: String {
     if let keyless = operation.keyless {
-      return "the depot, for the app \(keyless.deviceId), which has no keys"
+      return "the depot, for the app \(keyless.deviceID), which has no keys"
     }
-    return operation.isSignedByDepot ? "the depot" : "device \(operation.author.deviceId.short)"
+    return operation.isSignedByDepot ? "the depot" : "device \(operation.author.deviceID.short)"
   }
 
   package var json: JSONValue {
@@ -38,7 +49,7 @@ public struct HistoryItem: Identifiable, Sendable, JSONRepresentable {
       "code": verdict?.code,
       "revision": verdict?.revision, "open": isOpen, "faults": verdict?.faults ?? [],
       "decision": decision,
-      "by": operation.author.by, "deviceId": operation.author.deviceId,
+      "by": operation.author.by, "deviceId": operation.author.deviceID,
       "signedByDepot": operation.isSignedByDepot, "keyless": operation.keyless,
       "deviceTime": operation.author.time, "baseOperation": operation.base?.id,
       "schemaVersion": operation.schemaVersion, "payload": operation.payload,

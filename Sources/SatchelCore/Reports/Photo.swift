@@ -1,10 +1,10 @@
 /// A report's entry for one attached file, which is named by its SHA-256.
-public struct Photo: Hashable, Identifiable, Sendable {
+public struct Photo: Hashable, Sendable {
   /// The file that was attached, where the report holds a reduced copy of it.
   package struct Original: Hashable, Sendable {
     package let sha256: Digest
-    /// Its size in bytes.
-    public let size: Int
+
+    package let size: Int
 
     package init(sha256: Digest, size: Int) {
       self.sha256 = sha256
@@ -13,15 +13,16 @@ public struct Photo: Hashable, Identifiable, Sendable {
   }
 
   package let sha256: Digest
-  package let size: Int
+  /// Its size in bytes.
+  public let size: Int
   /// Its type, such as `image/jpeg`, told from its content.
   public let mediaType: String
   /// The file's name when it was attached. It is a person's text: never make a path of it.
   public let name: String
   /// The form's slot or field that it is for.
-  public var field: String?
+  public package(set) var field: String?
   /// Its author's words about it.
-  public var caption: String?
+  public package(set) var caption: String?
   package let original: Original?
 
   package init(
@@ -32,8 +33,8 @@ public struct Photo: Hashable, Identifiable, Sendable {
     (self.field, self.caption, self.original) = (field, caption, original)
   }
 
-  /// The SHA-256 of its bytes, as 64 hex digits.
-  public var id: String { sha256.description }
+  /// The SHA-256 of its bytes, as 64 hex digits. Two entries may be of the same file.
+  public var checksum: String { sha256.description }
   /// Whether it is a reduced copy of the file that was attached.
   public var isReduced: Bool { original != nil }
 

@@ -20,9 +20,9 @@ package struct ReportOperation: Sendable {
 
   /// Who made the operation, and for whom.
   package struct Author: Sendable {
-    package var depotId: PartyID
+    package var depotID: PartyID
     /// The device, or the depot where a person there amended the report.
-    package var deviceId: PartyID
+    package var deviceID: PartyID
     package var account: String
     package var by: String
     package var sequence: Int
@@ -30,37 +30,37 @@ package struct ReportOperation: Sendable {
     package var appVersion: String
 
     package init(
-      depotId: PartyID, deviceId: PartyID, account: String, by: String, sequence: Int,
+      depotID: PartyID, deviceID: PartyID, account: String, by: String, sequence: Int,
       time: Timestamp, appVersion: String
     ) {
-      (self.depotId, self.deviceId, self.account, self.by) = (depotId, deviceId, account, by)
+      (self.depotID, self.deviceID, self.account, self.by) = (depotID, deviceID, account, by)
       (self.sequence, self.time, self.appVersion) = (sequence, time, appVersion)
     }
   }
 
   /// What an app with no keys calls its device and the report. The depot signs for such an app.
   package struct Keyless: Sendable, JSONConvertible {
-    package let deviceId: String
-    package let localId: String
+    package let deviceID: String
+    package let localID: String
 
-    package init(deviceId: String, localId: String) {
-      (self.deviceId, self.localId) = (deviceId, localId)
+    package init(deviceID: String, localID: String) {
+      (self.deviceID, self.localID) = (deviceID, localID)
     }
     package init(json: JSONValue) throws {
-      try self.init(deviceId: json.get("deviceId"), localId: json.get("localId"))
+      try self.init(deviceID: json.get("deviceId"), localID: json.get("localId"))
     }
-    package var json: JSONValue { .record(["deviceId": deviceId, "localId": localId]) }
+    package var json: JSONValue { .record(["deviceId": deviceID, "localId": localID]) }
   }
 
   package var id: OperationID
   package var kind = Kind.write
   package var author: Author
-  package var reportId: ReportID
+  package var reportID: ReportID
   package var base: Base?
   package var resolves: [OperationID] = []
-  package var assignmentId: String?
+  package var assignmentID: String?
   package var assignmentHash: Digest?
-  package var formId: String
+  package var formID: String
   package var schemaVersion: Int
   package var formHash: Digest
   package var payload: JSONValue
@@ -68,15 +68,15 @@ package struct ReportOperation: Sendable {
   package var keyless: Keyless?
 
   package init(
-    id: OperationID, author: Author, reportId: ReportID, form: Form.Reference, payload: JSONValue,
+    id: OperationID, author: Author, reportID: ReportID, form: Form.Reference, payload: JSONValue,
     photos: [Photo]
   ) {
-    (self.id, self.author, self.reportId) = (id, author, reportId)
-    (formId, schemaVersion, formHash) = form
+    (self.id, self.author, self.reportID) = (id, author, reportID)
+    (formID, schemaVersion, formHash) = form
     (self.payload, self.photos) = (payload, photos)
   }
 
-  package var isSignedByDepot: Bool { keyless != nil || author.deviceId == author.depotId }
+  package var isSignedByDepot: Bool { keyless != nil || author.deviceID == author.depotID }
 
   /// Reads a signed line. Fields that a later release may have added are passed over.
   package init(line: Bytes) throws {
@@ -88,18 +88,18 @@ package struct ReportOperation: Sendable {
     id = try json.get("operationId")
     kind = try json.get("kind")
     author = try Author(
-      depotId: json.get("depotId"), deviceId: json.get("deviceId"), account: json.get("account"),
+      depotID: json.get("depotId"), deviceID: json.get("deviceId"), account: json.get("account"),
       by: json.get("by"), sequence: json.get("sequence"), time: json.get("deviceTime"),
       appVersion: json.get("appVersion"))
-    reportId = try json.get("reportId")
-    if let baseId: OperationID = try json.optional("baseOperation") {
+    reportID = try json.get("reportId")
+    if let baseID: OperationID = try json.optional("baseOperation") {
       base = try Base(
-        id: baseId, hash: json.get("baseHash"), revision: json.optional("baseRevision"))
+        id: baseID, hash: json.get("baseHash"), revision: json.optional("baseRevision"))
     }
     resolves = try json.get("resolves")
-    assignmentId = try json.optional("assignmentId")
+    assignmentID = try json.optional("assignmentId")
     assignmentHash = try json.optional("assignmentHash")
-    formId = try json.get("formId")
+    formID = try json.get("formId")
     schemaVersion = try json.get("schemaVersion")
     formHash = try json.get("formHash")
     payload = .object(try json.get("payload"))
@@ -115,11 +115,11 @@ package struct ReportOperation: Sendable {
     try Self.checkLimits(of: payload)
     try Self.checkLimits(of: photos)
     let fields = JSONValue.record([
-      "v": 1, "operationId": id, "kind": kind, "depotId": author.depotId,
-      "deviceId": author.deviceId, "account": author.account, "by": author.by,
-      "sequence": author.sequence, "reportId": reportId, "baseOperation": base?.id,
+      "v": 1, "operationId": id, "kind": kind, "depotId": author.depotID,
+      "deviceId": author.deviceID, "account": author.account, "by": author.by,
+      "sequence": author.sequence, "reportId": reportID, "baseOperation": base?.id,
       "baseHash": base?.hash, "baseRevision": base?.revision, "resolves": resolves,
-      "assignmentId": assignmentId, "assignmentHash": assignmentHash, "formId": formId,
+      "assignmentId": assignmentID, "assignmentHash": assignmentHash, "formId": formID,
       "schemaVersion": schemaVersion, "formHash": formHash, "payload": payload, "photos": photos,
       "deviceTime": author.time, "appVersion": author.appVersion,
     ])

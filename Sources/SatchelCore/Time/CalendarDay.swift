@@ -61,13 +61,6 @@ public struct CalendarDay: Hashable, Comparable, Sendable, CustomStringConvertib
   }
 }
 
-extension CalendarDay: JSONConvertible {
-  package init(json: JSONValue) throws {
-    guard let day = json.string.flatMap(Self.init) else {
-      throw JSONValue.expected("a date such as 2027-03-04")
-    }
-    self = day
-  }
-
-  package var json: JSONValue { .string(description) }
+extension CalendarDay: JSONText {
+  package static let spelling = "a date such as 2027-03-04"
 }

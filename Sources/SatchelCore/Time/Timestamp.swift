@@ -3,11 +3,13 @@ public struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertible
   private static let dayLength = 86_400_000
 
   /// The milliseconds since the start of 1970, in UTC.
-  public let milliseconds: Int
+  public let millisecondsSince1970: Int
 
-  package init(milliseconds: Int) { self.milliseconds = milliseconds }
+  package init(milliseconds: Int) { self.millisecondsSince1970 = milliseconds }
 
-  package init(startOf day: CalendarDay) { milliseconds = day.daysSince1970 * Self.dayLength }
+  package init(startOf day: CalendarDay) {
+    millisecondsSince1970 = day.daysSince1970 * Self.dayLength
+  }
 
   /// Reads an RFC 3339 `date-time`.
   package init?(_ text: String) {
@@ -15,19 +17,19 @@ public struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertible
     guard bytes.count > 11, bytes[10] == 84 || bytes[10] == 116,
       let day = CalendarDay(Bytes(bytes[..<10]).text), let time = TimeOfDay(bytes[11...])
     else { return nil }
-    milliseconds = day.daysSince1970 * Self.dayLength + time.milliseconds
+    millisecondsSince1970 = day.daysSince1970 * Self.dayLength + time.milliseconds
   }
 
   package var day: CalendarDay {
-    CalendarDay(daysSince1970: (milliseconds - sinceMidnight) / Self.dayLength)
+    CalendarDay(daysSince1970: (millisecondsSince1970 - sinceMidnight) / Self.dayLength)
   }
 
   package func adding(days: Int) -> Self {
-    Self(milliseconds: milliseconds + days * Self.dayLength)
+    Self(milliseconds: millisecondsSince1970 + days * Self.dayLength)
   }
 
   package func wholeDays(since earlier: Self) -> Int {
-    (milliseconds - earlier.milliseconds) / Self.dayLength
+    (millisecondsSince1970 - earlier.millisecondsSince1970) / Self.dayLength
   }
 
   /// RFC 3339 in UTC, to the second.
@@ -37,10 +39,12 @@ public struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertible
   package var readable: String { "\(day) \(clock) UTC" }
 
   /// Orders times from earlier to later.
-  public static func < (left: Self, right: Self) -> Bool { left.milliseconds < right.milliseconds }
+  public static func < (left: Self, right: Self) -> Bool {
+    left.millisecondsSince1970 < right.millisecondsSince1970
+  }
 
   private var sinceMidnight: Int {
-    (milliseconds % Self.dayLength + Self.dayLength) % Self.dayLength
+    (millisecondsSince1970 % Self.dayLength + Self.dayLength) % Self.dayLength
   }
 
   private var clock: String {
@@ -48,13 +52,6 @@ public struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertible
   }
 }
 
-extension Timestamp: JSONConvertible {
-  package init(json: JSONValue) throws {
-    guard let time = json.string.flatMap(Self.init) else {
-      throw JSONValue.expected("a time such as 2027-03-04T14:30:00Z")
-    }
-    self = time
-  }
-
-  package var json: JSONValue { .string(description) }
+extension Timestamp: JSONText {
+  package static let spelling = "a time such as 2027-03-04T14:30:00Z"
 }

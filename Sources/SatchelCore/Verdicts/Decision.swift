@@ -1,13 +1,16 @@
-/// A person's ruling on an open operation (C3).
-package struct Decision: Equatable, Sendable {
+/// A person's ruling on a proposal. Its verdict says whether they accepted it.
+public struct Decision: Equatable, Sendable {
   package enum Outcome: String, Sendable, JSONConvertible {
     case accepted, dismissed
   }
 
   package let outcome: Outcome
-  package let by: String
-  package let reason: String
-  package let time: Timestamp
+  /// Who decided.
+  public let by: String
+  /// Why, in their words.
+  public let reason: String
+  /// When, by the depot's clock.
+  public let time: Timestamp
 
   package init(outcome: Outcome, by: String, reason: String, time: Timestamp) {
     (self.outcome, self.by, self.reason, self.time) = (outcome, by, reason, time)

@@ -31,7 +31,7 @@ package func judge(_ submission: Submission, given facts: DepotFacts) -> Verdict
     return .rejected(.signatureInvalid)
   case .trusted(let operation, let hash):
     guard let known = facts.known else { return judgeAfresh(operation, given: facts) }
-    return known.hash == hash ? known.verdict : .rejected(.operationIdReused)  // V2, V3
+    return known.hash == hash ? known.verdict : .rejected(.operationIDReused)  // V2, V3
   }
 }
 
@@ -48,12 +48,12 @@ private func judgeAfresh(_ operation: ReportOperation, given facts: DepotFacts) 
   if let rejection = invalidity(of: operation, given: facts) { return rejection }
   guard operation.kind == .write else { return .accepted(revision: nil) }  // V6
   let head = facts.history.head
-  if head == nil, operation.assignmentId != nil {  // V9
+  if head == nil, operation.assignmentID != nil {  // V9
     guard let assignment = facts.assignment,
-      assignment == (operation.author.account, operation.formId)
+      assignment == (operation.author.account, operation.formID)
     else { return .conflict(.assignmentChanged) }
   }
-  let base = facts.history.effectiveBase(from: operation.base, of: operation.author.deviceId)
+  let base = facts.history.effectiveBase(from: operation.base, of: operation.author.deviceID)
   guard base != .missing else { return .conflict(.baseUnknown) }  // V10
   let followsHead =
     head.map { base == .operation($0.id) || operation.resolves.contains($0.id) } ?? (base == .none)

@@ -4,7 +4,7 @@ package struct ReportHistory: Sendable {
     package let id: OperationID
     package let hash: Digest
     package let kind: ReportOperation.Kind
-    package let deviceId: PartyID
+    package let deviceID: PartyID
     package let base: ReportOperation.Base?
     package let resolves: [OperationID]
     package var verdict: Verdict
@@ -12,10 +12,10 @@ package struct ReportHistory: Sendable {
     package var isOpen: Bool
 
     package init(
-      id: OperationID, hash: Digest, kind: ReportOperation.Kind, deviceId: PartyID,
+      id: OperationID, hash: Digest, kind: ReportOperation.Kind, deviceID: PartyID,
       base: ReportOperation.Base?, resolves: [OperationID], verdict: Verdict, isOpen: Bool
     ) {
-      (self.id, self.hash, self.kind, self.deviceId) = (id, hash, kind, deviceId)
+      (self.id, self.hash, self.kind, self.deviceID) = (id, hash, kind, deviceID)
       (self.base, self.resolves, self.verdict, self.isOpen) = (base, resolves, verdict, isOpen)
     }
   }
@@ -49,7 +49,7 @@ package struct ReportHistory: Sendable {
       guard let entry = entries.last(where: { $0.id == wanted.id }), entry.hash == wanted.hash,
         entry.kind == .write
       else { return .missing }
-      if entry.verdict.isAccepted || entry.deviceId != device { return .operation(entry.id) }
+      if entry.verdict.isAccepted || entry.deviceID != device { return .operation(entry.id) }
       base = entry.base
     }
     return .missing
@@ -60,7 +60,7 @@ package struct ReportHistory: Sendable {
   package func closed(by operation: ReportOperation, given verdict: Verdict) -> [OperationID] {
     guard operation.kind == .write || verdict.isAccepted else { return [] }
     return entries.filter {
-      $0.isOpen && $0.deviceId == operation.author.deviceId && $0.id != operation.id
+      $0.isOpen && $0.deviceID == operation.author.deviceID && $0.id != operation.id
         && ($0.id == operation.base?.id || operation.resolves.contains($0.id))
     }.map(\.id)
   }
@@ -68,7 +68,7 @@ package struct ReportHistory: Sendable {
   /// Whether an operation that closes this one overtook it on the way.
   package func hasSuccessor(to operation: ReportOperation) -> Bool {
     entries.contains {
-      $0.deviceId == operation.author.deviceId && $0.id != operation.id
+      $0.deviceID == operation.author.deviceID && $0.id != operation.id
         && ($0.kind == .write || $0.verdict.isAccepted)
         && ($0.base?.id == operation.id || $0.resolves.contains(operation.id))
     }
@@ -77,7 +77,7 @@ package struct ReportHistory: Sendable {
   /// Whether its author has already given it up, as a depot that was put back can come to know first.
   package func hasConcede(of operation: ReportOperation) -> Bool {
     entries.contains {
-      $0.kind == .concede && $0.verdict.isAccepted && $0.deviceId == operation.author.deviceId
+      $0.kind == .concede && $0.verdict.isAccepted && $0.deviceID == operation.author.deviceID
         && $0.resolves.contains(operation.id)
     }
   }
@@ -86,7 +86,7 @@ package struct ReportHistory: Sendable {
   package var readyToJudgeAgain: OperationID? {
     entries.first {
       $0.isOpen && $0.verdict == .conflict(.baseUnknown)
-        && effectiveBase(from: $0.base, of: $0.deviceId) != .missing
+        && effectiveBase(from: $0.base, of: $0.deviceID) != .missing
     }?.id
   }
 }

@@ -1,17 +1,11 @@
 /// The depot's answer to an operation.
-public enum Verdict: Equatable, Sendable {
-  /// It is the report's next revision. Giving up a proposal is accepted too, and makes none.
+package enum Verdict: Equatable, Sendable {
+  /// A concede makes no revision.
   case accepted(revision: Int?)
-  /// The depot has kept it, and a person must settle it.
   case conflict(ErrorCode)
-  /// It is refused. The faults name each field that breaks the form.
   case rejected(ErrorCode, faults: [FieldFault] = [])
 
-  package enum Status: String, Sendable, JSONConvertible {
-    case accepted = "ACCEPTED"
-    case conflict = "CONFLICT"
-    case rejected = "REJECTED"
-  }
+  package typealias Status = VerdictStatus
 
   package init(status: Status, code: ErrorCode?, revision: Int?, faults: [FieldFault]) {
     switch status {
@@ -44,6 +38,16 @@ public enum Verdict: Equatable, Sendable {
 
   /// Whether a person at the depot can accept or dismiss an open operation with this verdict (C3).
   package var canBeDecided: Bool { status == .conflict || code == .accessRevoked }
+}
+
+/// The depot's three answers to an operation.
+public enum VerdictStatus: String, Sendable, JSONConvertible {
+  /// It is the report's next revision. Giving up a proposal is accepted too, and makes none.
+  case accepted = "ACCEPTED"
+  /// The depot has kept it, and a person must settle it.
+  case conflict = "CONFLICT"
+  /// It is refused.
+  case rejected = "REJECTED"
 }
 
 extension Verdict: JSONConvertible {

@@ -18,15 +18,8 @@ package struct AgeRecipient: Hashable, Sendable, CustomStringConvertible {
   package var description: String { Bech32.encode(raw, prefix: "age") }
 }
 
-extension AgeRecipient: JSONConvertible {
-  package init(json: JSONValue) throws {
-    guard let key = json.string.flatMap(Self.init) else {
-      throw JSONValue.expected("an age recipient")
-    }
-    self = key
-  }
-
-  package var json: JSONValue { .string(description) }
+extension AgeRecipient: JSONText {
+  package static let spelling = "an age recipient"
 }
 
 /// An X25519 secret key, written `AGE-SECRET-KEY-1…`.
@@ -41,6 +34,15 @@ package struct AgeIdentity: Sendable {
   }
 
   package init(random: RandomSource) { self.init(secret: random(32)) }
+
+  /// A hash that only this identity's holder can work out: HMAC-SHA-256 under a key derived for
+  /// the purpose.
+  package func tag(for message: Bytes, purpose: String) -> Digest {
+    Digest {
+      $0.copyBytes(
+        from: Sodium.hmac(key: Sodium.derive(from: secret, salt: [], info: purpose), message))
+    }
+  }
 
   /// Reads an identity file, in which lines that start with `#` are comments.
   package init?(file: Bytes) {

@@ -34,16 +34,9 @@ package struct PublicKey: Hashable, Sendable, CustomStringConvertible {
   }
 
   /// The ID of the device or depot whose first signing key this is.
-  package var partyId: PartyID { PartyID(derivedFrom: Digest(of: blob)) }
+  package var partyID: PartyID { PartyID(derivedFrom: Digest(of: blob)) }
 }
 
-extension PublicKey: JSONConvertible {
-  package init(json: JSONValue) throws {
-    guard let key = json.string.flatMap(Self.init) else {
-      throw JSONValue.expected("an ssh-ed25519 key")
-    }
-    self = key
-  }
-
-  package var json: JSONValue { .string(description) }
+extension PublicKey: JSONText {
+  package static let spelling = "an ssh-ed25519 key"
 }

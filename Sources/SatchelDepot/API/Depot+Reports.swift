@@ -9,10 +9,9 @@ extension Depot {
     try await engines.run { try $0.reports(filter) }
   }
 
-  /// Returns all that the depot knows of a report. Its head then counts as the one that the person
-  /// who decides has seen.
-  public func show(_ report: ReportID) async throws -> DepotReportDetail {
-    try await engines.run { try $0.show(report) }
+  /// Returns all that the depot knows of a report.
+  public func detail(of report: ReportID) async throws -> DepotReportDetail {
+    try await engines.run { depot in try depot.store.read { try depot.detail(of: report) } }
   }
 
   /// Returns the operations that wait for a person's decision, oldest first.
@@ -22,9 +21,18 @@ extension Depot {
 
   /// Makes an open proposal its report's head.
   ///
-  /// - Throws: `reportConflict` if the head has changed since `show` gave it.
-  public func accept(_ proposal: OperationID, by person: String, reason: String) async throws {
-    _ = try await engines.run { try $0.decide(proposal, .accepted, by: person, reason: reason) }
+  /// - Parameters:
+  ///   - proposal: One of `openProposals()`.
+  ///   - revision: The report's `revision` as the person was shown it.
+  ///   - person: Who decides.
+  ///   - reason: Why, for the report's history.
+  /// - Throws: `reportConflict` if the head is no longer that revision.
+  public func accept(
+    _ proposal: OperationID, over revision: Int?, by person: String, reason: String
+  ) async throws {
+    _ = try await engines.run {
+      try $0.decide(proposal, .accepted, by: person, reason: reason, shownHead: revision ?? 0)
+    }
   }
 
   /// Rejects an open proposal. It stays in its report's history.
@@ -37,11 +45,9 @@ extension Depot {
   /// - Throws: `reportRejected`, with a fault for each field.
   @discardableResult
   public func amend(_ report: ReportID, with patch: JSONValue, by person: String) async throws
-    -> [Warning]
+    -> Amendment
   {
-    try await engines.run {
-      try $0.amend(report, patch: JSONObject(json: patch).json, by: person).warnings
-    }
+    try await engines.run { try $0.amend(report, patch: JSONObject(json: patch).json, by: person) }
   }
 
   /// Writes one row for each report on a form. The file appears whole or not at all, and replaces
@@ -62,8 +68,11 @@ extension Depot {
     progress: ProgressHandler? = nil
   ) async throws -> TableExport {
     try await engines.run(progress) {
-      try $0.exportTable(
-        of: form, as: format.writer, to: Path(file), photosTo: photoFolder.map(Path.init),
+      guard let writer = format.writer as? any TableWriter else {
+        preconditionFailure("Only SatchelTables makes formats")
+      }
+      return try $0.exportTable(
+        of: form, as: writer, to: Path(file), photosTo: photoFolder.map(Path.init),
         since: cursor)
     }
   }
@@ -75,12 +84,10 @@ extension Depot {
   ///   - path: A new folder, `.zip` or `.tar`.
   ///   - progress: Is told how far it has come.
   /// - Throws: `notFound` if the depot lacks one of the reports.
+  @discardableResult
   public func writeEvidence(
     of reports: [ReportID], to path: String, progress: ProgressHandler? = nil
-  ) async throws {
-    _ = try await engines.run(progress) { depot in
-      try depot.writeEvidence(
-        of: reports.map { try depot.reportId(matching: $0.description) }, to: Path(path))
-    }
+  ) async throws -> EvidenceResult {
+    try await engines.run(progress) { try $0.writeEvidence(of: reports, to: Path(path)) }
   }
 }

@@ -6,8 +6,8 @@ extension Depot {
   ///
   /// - Throws: `formInvalid`, or `alreadyExists` if that version is published with other content.
   @discardableResult
-  public func addForm(_ definition: String) async throws -> [Warning] {
-    try await engines.run { try $0.addForm(Bytes(definition)).warnings }
+  public func addForm(_ definition: String) async throws -> AddedForm {
+    try await engines.run { try $0.addForm(Bytes(definition)) }
   }
 
   /// Returns every form version, by ID and then by version.
@@ -30,8 +30,8 @@ extension Depot {
   ///
   /// - Throws: `inputInvalid`, with faults that name each as a row, counted from 1.
   @discardableResult
-  public func saveAssignments(_ assignments: [Assignment]) async throws -> [Warning] {
-    try await engines.run { try $0.importAssignments(Rows(assignments)).warnings }
+  public func saveAssignments(_ assignments: [Assignment]) async throws -> AssignmentChanges {
+    try await engines.run { try $0.importAssignments(Rows(assignments)) }
   }
 
   /// Returns every assignment, cancelled ones included.
@@ -51,17 +51,22 @@ extension Depot {
   ///   - person: The name that signs its reports. Nil leaves it as it is.
   ///   - role: Nil leaves it as it is, or makes an inspector.
   ///   - file: The path of a new file.
-  /// - Returns: The code that opens the invite. It is not stored. Pass it on apart from the file.
-  public func invite(_ account: String, person: String? = nil, role: Role? = nil, file: String)
-    async throws -> String
-  {
+  public func writeInvite(
+    for account: String, person: String? = nil, role: Role? = nil, to file: String
+  ) async throws -> IssuedInvite {
     try await engines.run {
-      try $0.invite(Invitee(account: account, name: person, role: role), to: Path(file)).code
-        .description
+      try $0.invite(Invitee(account: account, name: person, role: role), to: Path(file))
     }
   }
 
-  /// Returns the devices that have been heard from.
+  /// Cancels an account's unused invites. A device that uses one all the same waits for approval.
+  ///
+  /// - Throws: `notFound` if it has none.
+  public func cancelInvites(for account: String) async throws {
+    _ = try await engines.run { try $0.cancelInvites(account) }
+  }
+
+  /// Returns the enrolled devices. One is enrolled by its first bundle or request.
   public func devices() async throws -> [DeviceSummary] {
     try await engines.run { try $0.devices() }
   }
@@ -72,7 +77,8 @@ extension Depot {
   }
 
   /// Enrols a waiting device for the account that it claims, and imports its bundles. A person
-  /// must first compare its fingerprint with the one that the device shows.
+  /// must first compare its fingerprint with the one that the device shows. `writeReceipts` then
+  /// tells it.
   @discardableResult
   public func approve(_ device: WaitingDevice, progress: ProgressHandler? = nil) async throws
     -> ImportResult
@@ -82,7 +88,7 @@ extension Depot {
 
   /// Revokes a device. Work that still comes from it is kept, and waits for a decision.
   public func revokeDevice(_ id: PartyID) async throws {
-    _ = try await engines.run { try $0.revoke(id.description) }
+    try await engines.run { try $0.revoke(device: id) }
   }
 
   /// Revokes an account with all its devices.

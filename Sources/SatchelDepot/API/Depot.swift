@@ -1,12 +1,12 @@
 @_exported import SatchelCore
-@_exported import SatchelFormat
 import SatchelStorage
 
 /// The authority: it judges the work that devices send, and keeps the record.
 ///
 /// Every call runs on a thread of its own, so any number of tasks and processes may use a store at
-/// once. What a call changes is durable when it returns. Failures are `SatchelError`. A cancelled
-/// call stops at a safe point, loses no work, and throws `CancellationError`.
+/// once. What a call changes is durable when it returns. Failures are `SatchelError`. If its task is
+/// cancelled, a call that takes `progress` stops at a safe point and throws `CancellationError`. It
+/// loses no work, and keeps what it had finished.
 public final class Depot: Sendable {
   /// The ID by which devices know it.
   public let id: PartyID
@@ -58,7 +58,8 @@ public final class Depot: Sendable {
   }
 
   /// Imports every bundle in these folders or files, and writes a receipt for each device heard
-  /// from. A file that is refused is named in the result, and blocks no other.
+  /// from. A file that is refused is named in the result, and blocks no other. If it is cancelled, the
+  /// bundles that were done stay imported, and importing them again writes their receipts.
   ///
   /// - Parameters:
   ///   - media: The places to search, with all that is below them.
@@ -74,26 +75,25 @@ public final class Depot: Sendable {
     }
   }
 
-  /// Writes a receipt for every device, to carry news outward. A warning tells of any that could
-  /// not be written.
+  /// Writes a receipt for every device with keys that has been heard from, to carry news outward.
   @discardableResult
   public func writeReceipts(to medium: String, progress: ProgressHandler? = nil) async throws
-    -> [Warning]
+    -> WrittenReceipts
   {
-    try await engines.run(progress) { try $0.writeReceipts(to: Path(medium)).warnings }
+    try await engines.run(progress) { try $0.writeReceipts(to: Path(medium)) }
   }
 
-  /// Copies the depot, secret keys included, into a new folder or over its earlier backup. A
-  /// warning tells of anything that is damaged at the depot.
+  /// Copies the depot, secret keys included, into a new folder or over its earlier backup.
   @discardableResult
-  public func backUp(to folder: String, progress: ProgressHandler? = nil) async throws -> [Warning]
+  public func backUp(to folder: String, progress: ProgressHandler? = nil) async throws
+    -> BackupResult
   {
-    try await engines.run(progress) { try $0.backUp(to: Path(folder)).warnings }
+    try await engines.run(progress) { try $0.backUp(to: Path(folder)) }
   }
 
-  /// Checks the database, the ledger and every signature and photo, and returns each fault that it
-  /// finds. The next receipts ask again for a photo that has rotted.
-  public func check(progress: ProgressHandler? = nil) async throws -> [FieldFault] {
-    try await engines.run(progress) { try $0.check().faults }
+  /// Checks the database, the ledger and every signature and photo, and lists each fault. The next
+  /// receipts ask again for a photo that has rotted.
+  public func check(progress: ProgressHandler? = nil) async throws -> CheckResult {
+    try await engines.run(progress) { try $0.check() }
   }
 }

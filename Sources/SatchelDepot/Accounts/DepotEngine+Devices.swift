@@ -1,46 +1,6 @@
 import SatchelCore
 import SatchelCrypto
 
-/// A device, as the depot knows it.
-public struct DeviceSummary: Identifiable, Sendable, JSONRepresentable {
-  /// Something about a device that a person should look into.
-  public struct Flag: Sendable {
-    /// Its stable name, such as `QUIET` or `CLONED`.
-    public let code: String
-    /// What to do, in English.
-    public let advice: String
-  }
-
-  /// The device's ID.
-  public let id: PartyID
-  /// The account that it works for.
-  public let account: String
-  /// Nil for an app with no keys.
-  package let signingKey: PublicKey?
-  /// What an app with no keys calls it.
-  package let keylessName: String?
-  /// Whether its work is no longer accepted.
-  public let isRevoked: Bool
-  /// When its last bundle or request came.
-  public let lastHeard: Timestamp?
-  package let appVersion: String?
-  /// What a person should look into.
-  public let flags: [Flag]
-
-  /// The OpenSSH fingerprint of its signing key, or nil for an app with no keys.
-  public var fingerprint: String? { signingKey?.fingerprint }
-
-  package var json: JSONValue {
-    .record([
-      "deviceId": id, "account": account, "fingerprint": signingKey?.fingerprint,
-      "signingKey": signingKey, "keyless": keylessName,
-      "revoked": isRevoked, "lastHeard": lastHeard, "appVersion": appVersion,
-      "flags": flags.map(\.code),
-      "advice": flags.map(\.advice),
-    ])
-  }
-}
-
 extension DepotEngine {
   package func devices() throws -> [DeviceSummary] {
     let settings = try store.settings()
@@ -56,10 +16,26 @@ extension DepotEngine {
 
   /// Revokes one device, or an account with all its devices. Returns the devices and the account.
   package func revoke(_ typed: String) throws -> (devices: [PartyID], account: String?) {
+    try revoke(account: AccountBook(store)[typed]?.name) { try device(matching: typed) }
+  }
+
+  func revoke(device id: PartyID) throws {
+    _ = try revoke(account: nil) {
+      guard let device = try store.device(id) else {
+        throw SatchelError(
+          .notFound, "There is no device \(id).", hint: "`satchel depot devices` lists them.")
+      }
+      return device
+    }
+  }
+
+  private func revoke(account name: String?, orElse device: () throws -> EnrolledDevice) throws -> (
+    devices: [PartyID], account: String?
+  ) {
     try store.change { ledger in
       var book = try AccountBook(store)
-      var account = book[typed]
-      let devices = try account.map { try store.devices(of: $0.name) } ?? [device(matching: typed)]
+      var account = name.flatMap { book[$0] }
+      let devices = try account.map { try store.devices(of: $0.name) } ?? [device()]
       account?.isRevoked = true
       if let account { try book.save(account, ledger) }
       for var device in devices where !device.isRevoked {
@@ -86,7 +62,7 @@ extension DepotEngine {
   {
     try enrol(
       EnrolledDevice(
-        id: key.partyId, account: account.name, signingKey: key, recipient: recipient,
+        id: key.partyID, account: account.name, signingKey: key, recipient: recipient,
         enrolledEntry: ledger.length), ledger)
   }
 
@@ -110,21 +86,26 @@ extension DepotEngine {
     return device
   }
 
+  /// An app chooses its own name, so that never outranks an ID or a fingerprint.
   private func device(matching typed: String) throws -> EnrolledDevice {
-    let devices = try store.devices()
-    let named = devices.filter { $0.keylessName ?? $0.signingKey.fingerprint == typed.trimmed }
-    guard named.count < 2 else {
+    let (devices, text) = (try store.devices(), typed.trimmed)
+    if let device = devices.first(where: {
+      $0.id.description == text.lowercased() || (!$0.isKeyless && $0.signingKey.fingerprint == text)
+    }) {
+      return device
+    }
+    let named = devices.filter { $0.keylessName == text }
+    let id =
+      try named.isEmpty ? store.deviceID(matching: text) : try? store.deviceID(matching: text)
+    let fitting = named + devices.filter { $0.id == id && $0.keylessName != text }
+    guard fitting.count == 1 else {
       throw SatchelError(
-        .ambiguousId, "\(typed) fits more than one device.",
+        .ambiguousID, "\(typed) fits more than one device.",
         hint:
-          "Give its ID: \(named.map { "\($0.id.short) (\($0.account))" }.joined(separator: ", ")).")
+          "Give its whole ID: \(fitting.map { "\($0.id) (\($0.account))" }.joined(separator: ", "))."
+      )
     }
-    if let device = named.first { return device }
-    let id = try store.deviceId(matching: typed)
-    guard let device = devices.first(where: { $0.id == id }) else {
-      throw SatchelError.storeDamaged("a device is missing.")
-    }
-    return device
+    return fitting[0]
   }
 
   private func flags(for contact: DeviceContact, _ settings: Settings) -> [DeviceSummary.Flag] {

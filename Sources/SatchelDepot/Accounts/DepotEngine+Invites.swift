@@ -3,11 +3,18 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-package struct IssuedInvite: Sendable, JSONRepresentable {
+/// An invite that has been written.
+public struct IssuedInvite: Sendable, JSONRepresentable {
   package let account: Account
-  package let isNewAccount: Bool
+  /// Whether its account was made for it.
+  public let isNewAccount: Bool
   package let code: InviteCode
   package let path: Path
+
+  /// The account's name, as the depot spells it.
+  public var accountName: String { account.name }
+  /// The code that opens the invite. It is not stored. Pass it on apart from the file.
+  public var secretCode: String { code.description }
 
   package var json: JSONValue {
     .record([
@@ -123,7 +130,7 @@ extension DepotEngine {
     let pages = PageWriter()
     try addWork(of: account.name, since: 0, to: pages)
     let manifest = Manifest(
-      kind: .invite, depotId: id, sender: signingKey, addressee: account.name, fields: header.json)
+      kind: .invite, depotID: id, sender: signingKey, addressee: account.name, fields: header.json)
     return try ContainerWriter(
       manifest, members: pages.finish(), signedBy: keys.signing, for: invite.code.lock)
   }

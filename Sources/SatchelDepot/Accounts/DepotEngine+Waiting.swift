@@ -39,7 +39,7 @@ extension DepotEngine {
           hint: "If it is theirs, approve it with --account \(first.account).")
       }
       try store.change { ledger in
-        guard try store.device(first.signingKey.partyId) == nil else { return }
+        guard try store.device(first.signingKey.partyID) == nil else { return }
         var book = try AccountBook(store)
         try enrol(
           first.signingKey, recipient: first.recipient,
@@ -86,14 +86,10 @@ extension DepotEngine {
       return false
     }
     try environment.files.makeFolders(waitingFolder, isPrivate: true)
-    let temporary = environment.temporaryPath(beside: store.base.scratchFolder / "waiting")
-    defer { try? environment.files.remove(temporary) }
-    try environment.files.write(temporary, flushing: true) { try file.stream(to: $0) }
-    try environment.files.rename(temporary, to: path(of: bundle), replacing: true)
-    try environment.files.flush([waitingFolder])
+    try environment.writeWhole(path(of: bundle), replacing: true) { try file.stream(to: $0) }
     try store.change { ledger in
       try store.insert(bundle)
-      try ledger.append(.waiting, ["deviceId": header.deviceId, "fileHash": bundle.fileHash])
+      try ledger.append(.waiting, ["deviceId": header.deviceID, "fileHash": bundle.fileHash])
     }
     return true
   }
@@ -117,7 +113,7 @@ extension DepotEngine {
         try store.remove(bundle)
         try ledger.append(
           .waiting,
-          ["deviceId": bundle.signingKey.partyId, "fileHash": bundle.fileHash, "removed": true])
+          ["deviceId": bundle.signingKey.partyID, "fileHash": bundle.fileHash, "removed": true])
       }
     }
     for bundle in bundles { try environment.files.remove(path(of: bundle)) }

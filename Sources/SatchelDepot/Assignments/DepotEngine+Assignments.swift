@@ -1,16 +1,19 @@
 import SatchelCore
 import SatchelCrypto
 
-/// What an assignment file changes. The lists hold assignment IDs.
-package struct AssignmentChanges: Sendable, JSONRepresentable {
-  package var added: [String] = []
+/// What a list of assignments has changed.
+public struct AssignmentChanges: Sendable, JSONRepresentable {
+  /// The IDs of those that are new.
+  public package(set) var added: [String] = []
   package var changed: [String] = []
   package var reassigned: [(id: String, from: String, to: String)] = []
   /// Cancelled before, and in the file again.
   package var reopened: [String] = []
   package var unchanged = 0
-  package var newAccounts: [String] = []
-  package var warnings: [Warning] = []
+  /// The accounts that it made. Show them to a person, since a slip of the finger makes one too.
+  public package(set) var newAccounts: [String] = []
+  /// Each that is for a revoked account or a retired form.
+  public package(set) var warnings: [Warning] = []
 
   package var json: JSONValue {
     .record([
@@ -109,6 +112,9 @@ extension DepotEngine {
           throw SatchelError.invalid("\(assignment.id) is also in row \(first).")
         }
         firstRows[assignment.id] = row
+      }
+      for (column, value) in assignment.details.members where value.string == nil {
+        rows.fault(row: row, column: column, "It must be text.")
       }
       check("account") { _ = try Self.checkedName(assignment.account, of: "An account") }
       check("form") {

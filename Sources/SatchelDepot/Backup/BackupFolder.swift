@@ -7,24 +7,25 @@ import SatchelStorage
 struct BackupFolder {
   /// What `backup.json` says.
   struct Label: JSONConvertible {
-    let depotId: PartyID
+    let depotID: PartyID
     /// Nil until the first backup into the folder has finished.
     let checkpoint: Checkpoint?
     let time: Timestamp
 
-    init(depotId: PartyID, checkpoint: Checkpoint?, time: Timestamp) {
-      (self.depotId, self.checkpoint, self.time) = (depotId, checkpoint, time)
+    init(depotID: PartyID, checkpoint: Checkpoint?, time: Timestamp) {
+      (self.depotID, self.checkpoint, self.time) = (depotID, checkpoint, time)
     }
 
     init(json: JSONValue) throws {
+      try json.refuseIfNewer("It")
       try self.init(
-        depotId: json.get("depotId"), checkpoint: json.optional("checkpoint"),
+        depotID: json.get("depotId"), checkpoint: json.optional("checkpoint"),
         time: json.get("time"))
     }
 
     var json: JSONValue {
       .record([
-        "v": 1, "depotId": depotId, "checkpoint": checkpoint, "time": time,
+        "v": 1, "depotId": depotID, "checkpoint": checkpoint, "time": time,
         "note":
           "A Satchel depot's backup. It holds the depot's secret keys, so keep it locked away. `satchel depot restore` restores it.",
       ])

@@ -2,13 +2,14 @@ import SatchelCore
 import SatchelFormat
 import SatchelStorage
 
-package struct BackupResult: Sendable, JSONRepresentable {
+/// What came of a backup.
+public struct BackupResult: Sendable, JSONRepresentable {
   package let path: Path
   package let checkpoint: Checkpoint
   package let photos: Int
   package let photosCopied: Int
   /// What is damaged at the depot, and so is not whole in the backup.
-  package let warnings: [Warning]
+  public let warnings: [Warning]
 
   package var json: JSONValue {
     .record([
@@ -60,7 +61,7 @@ extension DepotEngine {
       try files.rename(copy, to: backup.database, replacing: true)
       try files.flush([path])
       try backup.save(
-        BackupFolder.Label(depotId: id, checkpoint: checkpoint, time: environment.now()))
+        BackupFolder.Label(depotID: id, checkpoint: checkpoint, time: environment.now()))
       // Devices must hear of a rotted photo no later than of the backup, or they would let go of it.
       try stopHolding(rotted)
       try store.change { ledger in
@@ -147,8 +148,8 @@ extension DepotEngine {
     }
     try files.makeFolders(path, isPrivate: true)
     if let label = try backup.label() {
-      guard label.depotId == id, try label.checkpoint.map(store.ledgerHas) ?? true else {
-        let cause = label.depotId == id ? "history that this depot lacks" : "another depot's backup"
+      guard label.depotID == id, try label.checkpoint.map(store.ledgerHas) ?? true else {
+        let cause = label.depotID == id ? "history that this depot lacks" : "another depot's backup"
         throw SatchelError(
           .alreadyExists, "\(path) holds \(cause), so it was not overwritten.",
           hint: "Keep it, and back up to a new folder.")
@@ -163,7 +164,7 @@ extension DepotEngine {
           .alreadyExists, "\(path) holds other files. Nothing was changed.",
           hint: "Name a new folder, or one with an earlier backup.")
       }
-      try backup.save(BackupFolder.Label(depotId: id, checkpoint: nil, time: environment.now()))
+      try backup.save(BackupFolder.Label(depotID: id, checkpoint: nil, time: environment.now()))
     }
     try files.removeTree(path / "tmp")
     for part in [path, path / "keys", path / "photos", path / "tmp"] {

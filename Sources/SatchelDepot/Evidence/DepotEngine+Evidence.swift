@@ -3,13 +3,15 @@ import SatchelCrypto
 import SatchelEvidence
 import SatchelStorage
 
-package struct EvidenceResult: Sendable, JSONRepresentable {
+/// What an evidence package holds.
+public struct EvidenceResult: Sendable, JSONRepresentable {
   package let path: Path
   package let reports: Int
-  package let photosMissing: Int
+  /// How many photos it marks as missing, since the depot does not have them.
+  public let missingPhotoCount: Int
 
   package var json: JSONValue {
-    .record(["path": path, "reports": reports, "photosMissing": photosMissing])
+    .record(["path": path, "reports": reports, "photosMissing": missingPhotoCount])
   }
 }
 
@@ -29,6 +31,11 @@ extension DepotEngine {
         checkpoint: sign(checkpoint),
         scratchFolder: store.base.scratchFolder, environment)
       for id in ids.map({ Set($0).sorted().map(Optional.some) }) ?? [nil] {
+        if let id, try store.owner(of: id) == nil {
+          throw SatchelError(
+            .notFound, "There is no report \(id).",
+            hint: "`satchel depot reports --all` lists them.")
+        }
         filter.id = id
         try store.forEachReport(filter) { report, _ in
           try environment.report(
@@ -55,7 +62,7 @@ extension DepotEngine {
     try store.change { _ in try store.recordEvidence(length: length) }
     try writer.publish()
     return EvidenceResult(
-      path: path, reports: writer.reportCount, photosMissing: writer.missingPhotoCount)
+      path: path, reports: writer.reportCount, missingPhotoCount: writer.missingPhotoCount)
   }
 
   private static func item(_ kept: KeptOperation) throws -> EvidenceReport.Item {

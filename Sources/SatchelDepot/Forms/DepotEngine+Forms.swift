@@ -1,13 +1,25 @@
 import SatchelCore
 import SatchelCrypto
 
+/// What came of publishing a form.
+public struct AddedForm: Sendable {
+  package let form: Form
+  /// Whether it was not published already.
+  public let isNew: Bool
+  /// What its author should know, such as a missing migration.
+  public package(set) var warnings: [Warning]
+
+  /// The form's ID.
+  public var formID: String { form.id }
+  /// Its version.
+  public var version: Int { form.version }
+}
+
 extension DepotEngine {
   package func forms() throws -> FormCatalog { try store.catalog() }
 
   /// Publishes a form version from JSON that a person saved. Giving the same one again is no change.
-  package func addForm(_ saved: Bytes, isDryRun: Bool = false) throws -> (
-    form: Form, isNew: Bool, warnings: [Warning]
-  ) {
+  package func addForm(_ saved: Bytes, isDryRun: Bool = false) throws -> AddedForm {
     let form: Form
     do {
       let text = try DecodedText(saved, guessing: false).utf8
@@ -32,7 +44,7 @@ extension DepotEngine {
               "The form \(form.name) is published, and a published version never changes.",
               hint: "Set its version to \((versions.last?.version ?? 0) + 1), and add it again.")
           }
-          return (published, false, [])
+          return AddedForm(form: published, isNew: false, warnings: [])
         }
         try save(PublishedForm(form: form, isRetired: false), ledger)
         let stranded = versions.last { $0.version < form.version }.flatMap { previous in
@@ -44,20 +56,20 @@ extension DepotEngine {
             "It has no migration from version \($0.version), so reports on that version stay as they are."
           )
         }
-        return (form, true, warning.map { [$0] } ?? [])
+        return AddedForm(form: form, isNew: true, warnings: warning.map { [$0] } ?? [])
       }
     }
   }
 
   /// Stops a version from being used. Reports still on their way are accepted only if they can be
   /// migrated, so it asks first if they cannot (A3).
-  package func retireForm(_ typedId: String, version: Int, isConfirmed: Bool) throws -> Form {
+  package func retireForm(_ typedID: String, version: Int, isConfirmed: Bool) throws -> Form {
     try store.change { ledger in
       let catalog = try store.catalog()
-      let versions = catalog.versions(of: try catalog.id(matching: typedId))
+      let versions = catalog.versions(of: try catalog.id(matching: typedID))
       guard let entry = versions.first(where: { $0.form.version == version }) else {
         throw SatchelError(
-          .notFound, "The form \(typedId) has no version \(version).",
+          .notFound, "The form \(typedID) has no version \(version).",
           hint: "`satchel depot form list` lists them.")
       }
       guard !entry.isRetired else { return entry.form }

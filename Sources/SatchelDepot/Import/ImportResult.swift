@@ -21,15 +21,15 @@ package struct ImportOptions: Sendable {
 /// What came in. Each operation counts in one of the first four numbers.
 public struct ImportTally: Equatable, Sendable, JSONRepresentable {
   /// How many operations were accepted.
-  public var accepted = 0
+  public package(set) var accepted = 0
   /// How many are in conflict.
-  public var conflicts = 0
+  public package(set) var conflicts = 0
   /// How many were rejected.
-  public var rejected = 0
+  public package(set) var rejected = 0
   /// How many the depot already had.
-  public var duplicates = 0
+  public package(set) var duplicates = 0
   /// How many photos were new.
-  public var photosStored = 0
+  public package(set) var photosStored = 0
 
   package init() {}
 
@@ -77,14 +77,14 @@ public struct ImportedFile: Sendable, JSONRepresentable {
   /// The stick that it was on.
   package let medium: Path
   /// How much of it was used.
-  public var status = Status.imported
+  public package(set) var status = Status.imported
   /// Why it was refused, or used only in part.
-  public var problem: SatchelError?
-  package var deviceId: PartyID?
+  public package(set) var problem: SatchelError?
+  package var deviceID: PartyID?
   /// The account that it is from, if it could be opened.
-  public var account: String?
+  public package(set) var account: String?
   /// What came in it.
-  public var tally = ImportTally()
+  public package(set) var tally = ImportTally()
 
   /// Where the bundle lies.
   public var bundlePath: String { path.description }
@@ -93,7 +93,7 @@ public struct ImportedFile: Sendable, JSONRepresentable {
     JSONValue.record([
       "path": path, "status": status, "code": problem?.code, "message": problem?.message,
       "hint": problem?.hint,
-      "deviceId": deviceId, "account": account,
+      "deviceId": deviceID, "account": account,
     ]).adding(tally.json)
   }
 }
@@ -101,10 +101,10 @@ public struct ImportedFile: Sendable, JSONRepresentable {
 /// What came of an import.
 public struct ImportResult: Sendable, JSONRepresentable {
   /// Each bundle that was found.
-  public var files: [ImportedFile] = []
+  public package(set) var files: [ImportedFile] = []
   package var receipts: [Path] = []
   /// What else a person should know, such as a receipt that was not written.
-  public var warnings: [Warning] = []
+  public package(set) var warnings: [Warning] = []
 
   package init() {}
 
@@ -118,6 +118,9 @@ public struct ImportResult: Sendable, JSONRepresentable {
 
   /// What came in all the bundles together.
   public var tally: ImportTally { files.reduce(ImportTally()) { $0 + $1.tally } }
+
+  /// The path of each receipt that was written.
+  public var receiptPaths: [String] { receipts.map(\.description) }
 
   /// Whether a file was refused or partial, or a receipt not written.
   package var leftSomething: Bool {

@@ -3,62 +3,6 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-extension DepotEngine {
-  /// Imports every bundle under `paths`, and writes a receipt for each device heard from.
-  package func importBundles(under paths: [Path], options: ImportOptions = ImportOptions()) throws
-    -> ImportResult
-  {
-    try importing(options) { try $0.run(over: paths) }
-  }
-
-  func importing(_ options: ImportOptions, _ body: (Importer) throws -> ImportResult) throws
-    -> ImportResult
-  {
-    try store.base.transferring {
-      try store.rehearsing(if: options.isDryRun) { try body(Importer(self, options: options)) }
-    }
-  }
-
-  /// Imports signed work that did not come in a bundle.
-  package func importWork(_ delivery: some Delivery, from source: Path, options: ImportOptions)
-    throws -> ImportResult
-  {
-    try importing(options) { try $0.run(delivery, from: source, waitingCopy: nil) }
-  }
-
-  /// Imports a bundle that came over a network, and returns its receipt. A refusal is thrown.
-  package func answer(_ bundle: any SharedSource, through spool: Spool) throws -> (
-    receipt: any SharedSource, warnings: [Warning]
-  ) {
-    try store.base.transferring {
-      let importer = Importer(self, options: ImportOptions(receipts: .none))
-      let file = try BundleFile(open(Path("bundle"), content: bundle, as: .bundle))
-      let warnings = try importer.run(file, from: file.file.path, waitingCopy: file.file).warnings
-      let receipt = try issueReceipt(for: file.header.deviceId).receipt
-      return (try receipt.written(to: spool, random: environment.random), warnings)
-    }
-  }
-
-  /// Opens a file that a device encrypted to this depot. Whether its sender is known is not checked.
-  package func open(_ path: Path, content: (any SharedSource)? = nil, as kind: FileKind) throws
-    -> InboundFile
-  {
-    let file = try InboundFile(path, content: content, key: .identity(keys.identity), tools: tools)
-    let manifest = file.container.manifest
-    guard manifest.kind == kind else {
-      throw SatchelError(
-        .notForThisDepot, "It is a \(manifest.kind.rawValue) file, not a \(kind.rawValue).",
-        hint: "Give it to the device that it is for.")
-    }
-    guard manifest.depotId == id, manifest.addressee == id.description else {
-      throw SatchelError(
-        .notForThisDepot, "It is addressed to the depot \(manifest.depotId.short).",
-        hint: "Take it to the depot that invited its device.")
-    }
-    return file
-  }
-}
-
 /// One import: it finds the bundles, puts them in order, takes each in and writes the receipts.
 /// The caller holds the transfer lock.
 final class Importer {
@@ -121,8 +65,8 @@ final class Importer {
     for find in finds {
       do {
         let header = try open(find).header
-        let rank = ranks[header.deviceId] ?? ranks.count
-        ranks[header.deviceId] = rank
+        let rank = ranks[header.deviceID] ?? ranks.count
+        ranks[header.deviceID] = rank
         readable.append((rank, header.exportNumber, find))
       } catch let error as SatchelError where Self.refusals.contains(error.code) {
         // Somebody's own age file is none of Satchel's business (F3).
@@ -160,7 +104,7 @@ final class Importer {
     _ delivery: some Delivery, as file: inout ImportedFile, waitingCopy: InboundFile?
   ) throws {
     let header = delivery.header
-    (file.deviceId, file.account) = (header.deviceId, header.account)
+    (file.deviceID, file.account) = (header.deviceID, header.account)
     let isAdmitted = try intake.admits(header, isVouchedFor: waitingCopy == nil)
     if try !depot.store.ledgerHas(header.checkpoint.checkpoint),
       !result.warnings.contains(Self.restoredWarning)
@@ -171,7 +115,7 @@ final class Importer {
       throw try turnAway(header, waitingCopy)
     }
     let outcome = try intake.take(
-      delivery, isFirstOfDevice: !addressees.contains { $0.device == header.deviceId })
+      delivery, isFirstOfDevice: !addressees.contains { $0.device == header.deviceID })
     file.tally = outcome.tally
     for id in outcome.baseUnknown { unsettled[id] = result.files.count }
     for (id, verdict) in outcome.rejudged {
@@ -186,12 +130,12 @@ final class Importer {
         recount(&result.files[index].tally)
       }
     }
-    if let index = addressees.firstIndex(where: { $0.device == header.deviceId }) {
+    if let index = addressees.firstIndex(where: { $0.device == header.deviceID }) {
       if !addressees[index].folders.contains(file.path.folder) {
         addressees[index].folders.append(file.path.folder)
       }
     } else {
-      addressees.append((header.deviceId, [file.path.folder]))
+      addressees.append((header.deviceID, [file.path.folder]))
     }
   }
 
@@ -228,10 +172,10 @@ final class Importer {
       addressees = addressees.map { ($0.device, [medium]) }
     case .on: break
     }
-    let (receipts, warnings) = try depot.writeReceipts(
+    let written = try depot.writeReceipts(
       addressees.map { ($0.device, $0.folders.compactMap { outboxes[$0] }) })
-    result.receipts = receipts
-    result.warnings += warnings
+    result.receipts = written.receipts
+    result.warnings += written.warnings
     return result
   }
 

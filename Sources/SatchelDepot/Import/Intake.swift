@@ -26,14 +26,14 @@ struct Intake {
   ///
   /// - Parameter isVouchedFor: A person at the depot has the device's own folder in hand.
   func admits(_ header: BundleHeader, isVouchedFor: Bool) throws -> Bool {
-    guard header.checkpoint.depotId == depot.id, header.checkpoint.isSigned(by: depot.signingKey)
+    guard header.checkpoint.depotID == depot.id, header.checkpoint.isSigned(by: depot.signingKey)
     else {
       throw SatchelError(
         .signatureInvalid,
         "It returns a checkpoint that this depot did not sign, so nothing in it was used.",
         hint: "Find out where the file came from. No device that this depot invited would make it.")
     }
-    guard let device = try store.device(header.deviceId) else {
+    guard let device = try store.device(header.deviceID) else {
       return try isVouchedFor || invite(of: header) != nil
     }
     guard device.signingKey == header.sender, device.account.folded == header.account.folded
@@ -50,22 +50,22 @@ struct Intake {
     let header = delivery.header
     // A depot that was put back may have the account again in another spelling.
     let account =
-      try store.device(header.deviceId)?.account ?? AccountBook(store)[header.account]?.name
+      try store.device(header.deviceID)?.account ?? AccountBook(store)[header.account]?.name
       ?? header.account
     let photos = try storePhotos(of: delivery, for: account)
     return try store.change { ledger in
       var outcome = Outcome()
-      if try store.device(header.deviceId) == nil { try enrol(header, ledger) }
+      if try store.device(header.deviceID) == nil { try enrol(header, ledger) }
       let entry = try ledger.append(
         .bundle,
-        ["deviceId": header.deviceId, "bundleId": delivery.id, "exportNumber": header.exportNumber])
-      try store.record(bundle: delivery.id, from: header.deviceId, changed: entry)
+        ["deviceId": header.deviceID, "bundleId": delivery.id, "exportNumber": header.exportNumber])
+      try store.record(bundle: delivery.id, from: header.deviceID, changed: entry)
       outcome.tally.photosStored = try hold(photos, for: account, ledger)
       let hearing = try Hearing(depot, account: account, ledger)
       try judgeOperations(of: delivery, hearing, &outcome)
       outcome.rejudged = hearing.rejudged
       let isLost = try !store.ledgerHas(header.checkpoint.checkpoint)
-      hearing.devices[header.deviceId]?.contact.note(
+      hearing.devices[header.deviceID]?.contact.note(
         header, isLost: isLost, startsImport: isFirstOfDevice, at: ledger.time)
       try hearing.finish()
       return outcome
@@ -80,7 +80,7 @@ struct Intake {
   }
 
   private func enrol(_ header: BundleHeader, _ ledger: Ledger) throws {
-    if let invite = try invite(of: header) { try store.use(invite: invite, for: header.deviceId) }
+    if let invite = try invite(of: header) { try store.use(invite: invite, for: header.deviceID) }
     var book = try AccountBook(store)
     let account = try book.ensure(Invitee(account: header.account), ledger)
     try depot.enrol(
@@ -90,7 +90,7 @@ struct Intake {
   /// Returns the photos that the delivery brought, all of them durable.
   private func storePhotos(of delivery: some Delivery, for account: String) throws -> [Digest] {
     let (header, photos, isDryRun) = (delivery.header, depot.photos, isDryRun)
-    let isResumed = try store.wasInterrupted(bundle: delivery.id, from: header.deviceId)
+    let isResumed = try store.wasInterrupted(bundle: delivery.id, from: header.deviceID)
     let alreadyHeld = Mutex(Set<Digest>())
     var delivered: [Digest] = []
     try photos.withBatch { batch in
@@ -122,7 +122,7 @@ struct Intake {
         try batch.commit()
         try store.change { ledger in
           _ = try hold(delivered, for: account, ledger)
-          try store.record(bundle: delivery.id, from: header.deviceId, changed: nil)
+          try store.record(bundle: delivery.id, from: header.deviceID, changed: nil)
         }
         throw error
       }
@@ -160,9 +160,9 @@ struct Intake {
       }, work: { $0.map(examiner.examine) },
       consume: { lines in
         for line in lines {
-          let (verdict, isRepeat) = try hearing.hear(line, from: header.deviceId)
+          let (verdict, isRepeat) = try hearing.hear(line, from: header.deviceID)
           if isRepeat { outcome.tally.duplicates += 1 } else { outcome.tally.count(verdict) }
-          if !isRepeat, verdict == .conflict(.baseUnknown), let id = line.operationId {
+          if !isRepeat, verdict == .conflict(.baseUnknown), let id = line.operationID {
             outcome.baseUnknown.append(id)
           }
         }

@@ -6,7 +6,7 @@ import SatchelFormat
 struct ExaminedLine: Sendable {
   let signed: SignedLine
   let hash: Digest
-  let operationId: OperationID?
+  let operationID: OperationID?
   let submission: Submission
   let formFit: FormFit
 }
@@ -14,7 +14,7 @@ struct ExaminedLine: Sendable {
 /// Parses, verifies and checks one account's operations. It is the costly part of judging, and
 /// runs on all cores.
 struct Examiner: Sendable {
-  let depotId: PartyID
+  let depotID: PartyID
   let account: String
   /// The depot, and the account's devices that have keys.
   let signers: [PartyID: PublicKey]
@@ -26,13 +26,13 @@ struct Examiner: Sendable {
       -> ExaminedLine
     {
       ExaminedLine(
-        signed: signed, hash: hash, operationId: id, submission: submission, formFit: fit)
+        signed: signed, hash: hash, operationID: id, submission: submission, formFit: fit)
     }
     var operation: ReportOperation
     do { operation = try ReportOperation(line: signed.line) } catch {
       return result(nil, .unreadable(SatchelError(error)))
     }
-    guard operation.author.depotId == depotId,
+    guard operation.author.depotID == depotID,
       operation.author.account == account || operation.author.account.folded == account.folded,
       let key = signer(of: operation),
       signed.signature.isValid(for: signed.line, hash: hash, by: key, as: .operation)
@@ -42,8 +42,8 @@ struct Examiner: Sendable {
   }
 
   private func signer(of operation: ReportOperation) -> PublicKey? {
-    guard let keyless = operation.keyless else { return signers[operation.author.deviceId] }
-    return operation.author.deviceId == PartyID(keyless: keyless.deviceId, of: account)
-      ? signers[depotId] : nil
+    guard let keyless = operation.keyless else { return signers[operation.author.deviceID] }
+    return operation.author.deviceID == PartyID(keyless: keyless.deviceID, of: account)
+      ? signers[depotID] : nil
   }
 }

@@ -22,7 +22,7 @@ final class Hearing {
     var signers = devices.filter { !$0.value.isKeyless }.mapValues(\.signingKey)
     signers[depot.id] = depot.signingKey
     examiner = Examiner(
-      depotId: depot.id, account: account, signers: signers, catalog: try store.catalog())
+      depotID: depot.id, account: account, signers: signers, catalog: try store.catalog())
   }
 
   /// Returns the ID of a device that has no keys. Its account's token is all the invite it needs.
@@ -43,7 +43,7 @@ final class Hearing {
       return (verdict, false)
     }
     // A depot that was put back may have forgotten a device for which it once signed (R7).
-    if let keyless = operation.keyless { try enrolIfNew(keyless: keyless.deviceId) }
+    if let keyless = operation.keyless { try enrolIfNew(keyless: keyless.deviceID) }
     var facts = try facts(about: operation, formFit: line.formFit)
     facts.known = try store.verdict(on: operation.id)
     let verdict = judge(line.submission, given: facts)
@@ -58,7 +58,7 @@ final class Hearing {
         line.signed, hash: line.hash,
         entry: { try record(.verdict, verdict, on: operation, hash: line.hash) })
     }
-    if isDisplaced || courier != operation.author.deviceId {
+    if isDisplaced || courier != operation.author.deviceID {
       try owe(verdict, on: line, to: courier)
     }
     if facts.known == nil { try keep(operation, line, verdict: verdict, facts: facts) }
@@ -103,12 +103,12 @@ final class Hearing {
   private func facts(about operation: ReportOperation, formFit: FormFit) throws -> DepotFacts {
     var facts = DepotFacts()
     // Revoking an account revokes its devices. The depot is not among them (C5).
-    facts.isRevoked = devices[operation.author.deviceId]?.isRevoked ?? false
-    facts.owner = try store.owner(of: operation.reportId)
+    facts.isRevoked = devices[operation.author.deviceID]?.isRevoked ?? false
+    facts.owner = try store.owner(of: operation.reportID)
     facts.formFit = formFit
-    facts.assignment = try operation.assignmentId.flatMap(store.standingAssignment)
+    facts.assignment = try operation.assignmentID.flatMap(store.standingAssignment)
     if facts.owner != nil {
-      facts.history = try store.history(of: operation.reportId, account: examiner.account)
+      facts.history = try store.history(of: operation.reportID, account: examiner.account)
     }
     return facts
   }
@@ -125,7 +125,7 @@ final class Hearing {
       entry: entry, received: ledger.time)
     try store.expectPhotos(of: operation)
     for id in closed { try store.close(id, changed: entry) }
-    devices[operation.author.deviceId]?.contact.sequences.add(operation.author.sequence)
+    devices[operation.author.deviceID]?.contact.sequences.add(operation.author.sequence)
     if let revision = verdict.revision {
       try makeHead(operation, number: number, revision: revision, entry: entry)
     } else if facts.owner == nil {
@@ -133,7 +133,7 @@ final class Hearing {
     }
     if facts.history.entries.contains(where: { $0.isOpen && $0.verdict == .conflict(.baseUnknown) })
     {
-      try judgeAgain(in: operation.reportId)
+      try judgeAgain(in: operation.reportID)
     }
   }
 
@@ -165,14 +165,14 @@ final class Hearing {
   {
     try store.saveReport(of: operation, head: (number, revision), time: ledger.time, changed: entry)
     guard revision == 1 else {
-      return try store.repeatUploads(to: operation.reportId, changed: entry)
+      return try store.repeatUploads(to: operation.reportID, changed: entry)
     }
     newReports += 1
-    guard let id = operation.assignmentId, try store.addReport(toAssignment: id) > 1,
-      let doubled = devices[operation.author.deviceId]?.contact.doubledAssignments,
+    guard let id = operation.assignmentID, try store.addReport(toAssignment: id) > 1,
+      let doubled = devices[operation.author.deviceID]?.contact.doubledAssignments,
       !doubled.contains(id)
     else { return }
-    devices[operation.author.deviceId]?.contact.doubledAssignments = doubled.suffix(9) + [id]
+    devices[operation.author.deviceID]?.contact.doubledAssignments = doubled.suffix(9) + [id]
   }
 
   private func record(
@@ -183,7 +183,7 @@ final class Hearing {
     try ledger.append(
       kind,
       [
-        "operationId": operation.id, "operationHash": hash, "reportId": operation.reportId,
+        "operationId": operation.id, "operationHash": hash, "reportId": operation.reportID,
         "status": verdict.status,
         "code": verdict.code, "revision": verdict.revision,
         "closes": closing.isEmpty ? nil : closing, "decisionHash": decision,
@@ -193,7 +193,7 @@ final class Hearing {
   private func owe(_ verdict: Verdict, on line: ExaminedLine, to courier: PartyID?) throws {
     guard let courier else { return }
     let record = VerdictRecord(
-      operationId: line.operationId, hash: line.hash, verdict: verdict, isOpen: !verdict.isAccepted)
+      operationID: line.operationID, hash: line.hash, verdict: verdict, isOpen: !verdict.isAccepted)
     try store.owe(record, to: courier, changed: ledger.length)
   }
 }

@@ -10,7 +10,7 @@ package struct PhotoUpload {
   package var field: String?
   package var caption: String?
   /// By default, the device that last sent the report.
-  package var deviceId: String?
+  package var deviceID: String?
 
   package init(_ content: any ByteSource, name: String) {
     (self.content, self.name) = (content, name)
@@ -24,9 +24,9 @@ extension DepotEngine {
   }
 
   /// Adds a photo to an accepted report, with no new revision. Adding it again changes nothing.
-  package func add(_ upload: PhotoUpload, toReport typed: String, from account: Account) throws
-    -> Photo
-  {
+  package func add(_ upload: PhotoUpload, toReport typed: String, from account: Account) throws -> (
+    photo: Photo, cursor: String
+  ) {
     guard upload.content.size > 0 else {
       throw SatchelError(.photoUnreadable, "The photo is empty.", hint: "Take it again.")
     }
@@ -39,7 +39,7 @@ extension DepotEngine {
           caption: upload.caption)
         return try store.change { ledger in
           let (id, head, form) = try uploadTarget(typed, account)
-          try refuseIfRevoked(upload.deviceId, sending: id, account)
+          try refuseIfRevoked(upload.deviceID, sending: id, account)
           let present = try allPhotos(of: head)
           let known = present.first { $0.sha256 == photo.sha256 }
           if known == nil {
@@ -49,12 +49,13 @@ extension DepotEngine {
           }
           try batch.commit()
           try store.hold(photo.sha256, for: account.name, ledger)
-          if let known { return known }
-          try record(
-            UploadRecord(
-              depotId: self.id, account: account.name, reportId: id, photo: photo, time: ledger.time
-            ), ledger)
-          return photo
+          if known == nil {
+            try record(
+              UploadRecord(
+                depotID: self.id, account: account.name, reportID: id, photo: photo,
+                time: ledger.time), ledger)
+          }
+          return (known ?? photo, try store.cursor(at: ledger.length))
         }
       }
     }
@@ -64,7 +65,7 @@ extension DepotEngine {
     let line = record.json.line
     let entry = try ledger.append(
       .upload,
-      ["reportId": record.reportId, "sha256": record.photo.sha256, "uploadHash": Digest(of: line)])
+      ["reportId": record.reportID, "sha256": record.photo.sha256, "uploadHash": Digest(of: line)])
     try store.insert(
       record, signed: SignedLine(line: line, signature: keys.signing.sign(line, as: .upload)),
       entry: entry)
@@ -79,7 +80,7 @@ extension DepotEngine {
         .notFound, "There is no such report.", hint: "Use the serverId that came with its verdict.")
     }
     guard let entry = try store.history(of: id, account: account.name).head,
-      let head = try store.operation(entry.id)?.operation()
+      case let head = try store.operation(of: entry).operation()
     else {
       throw SatchelError(
         .wrongState, "The report is not accepted.",
@@ -93,7 +94,7 @@ extension DepotEngine {
     throws
   {
     let senders = try store.history(of: report, account: account.name).entries.compactMap {
-      try store.device($0.deviceId)
+      try store.device($0.deviceID)
     }
     let device =
       try named.map { try store.device(PartyID(keyless: $0, of: account.name)) }

@@ -2,71 +2,64 @@ import SatchelCore
 
 /// The reports that an app with no keys sends in one request.
 package struct KeylessBatch: Sendable {
-  let deviceId: String
+  let deviceID: String
   let appVersion: String
+  /// The newest that the app was given, by which a restore is noticed.
+  let cursor: String?
   private let schemaVersion: Int
-  private let entries: [JSONValue]
   /// Read one at a time, so that not even broken JSON in one report blocks another.
-  private let payloads: [Bytes]
+  private let texts: [Bytes]
 
   package init(parsing bytes: Bytes) throws {
-    let json: JSONValue
-    (json, payloads) = try JSONValue.parse(bytes, settingAside: "payload")
-    (deviceId, appVersion) = (try json.name("deviceId"), try json.name("appVersion"))
-    (schemaVersion, entries) = (try json.get("schemaVersion"), try json.get("reports"))
-    try Limit.reportsInRequest.check(entries.count)
+    let (json, asides) = try JSONValue.parse(bytes, settingAside: .items(of: "reports"))
+    (deviceID, appVersion) = (try json.name("deviceId"), try json.name("appVersion"))
+    (schemaVersion, cursor) = (try json.get("schemaVersion"), try json.optional("cursor"))
+    texts = try (json.get("reports") as [Int]).map { asides[$0] }
+    try Limit.reportsInRequest.check(texts.count)
   }
 
-  /// Each with its `localId`, if it has one.
+  /// Each with its `localId`, if that can be read.
   package var reports:
-    some Sequence<(localId: String?, report: Result<KeylessReport, SatchelError>)>
+    some Sequence<(localID: String?, report: Result<KeylessReport, SatchelError>)>
   {
-    entries.lazy.map { entry in
-      (entry["localId"]?.string, Result { try report(entry) }.mapError(SatchelError.init))
+    texts.lazy.map { text in
+      var localID: String?
+      let report = Result {
+        let (json, payloads) = try JSONValue.parse(text, settingAside: .value(of: "payload"))
+        localID = json["localId"]?.string
+        return try KeylessReport(
+          json, payload: payloads[json.get("payload")], schemaVersion: schemaVersion)
+      }
+      return (localID, report.mapError(SatchelError.init))
     }
-  }
-
-  private func report(_ json: JSONValue) throws -> KeylessReport {
-    let text = payloads[try json.get("payload")]
-    let serverId = try (json.optional("serverId") as String?).map { typed in
-      try locatingErrors(in: "serverId") { try ReportID(json: typed.lowercased().json) }
-    }
-    let revision: Int? = try json.optional("baseRevision")
-    return try KeylessReport(
-      localId: json.name("localId"), serverId: serverId,
-      assignmentId: json.optional("assignmentId"),
-      schemaVersion: json.optional("schemaVersion") ?? schemaVersion,
-      baseRevision: revision == 0 ? nil : revision,
-      payload: locatingErrors(in: "payload") { try JSONObject(json: JSONValue(parsing: text)).json }
-    )
   }
 }
 
 package struct KeylessReport: Sendable {
-  let localId: String
-  let serverId: ReportID?
-  let assignmentId: String?
+  let localID: String
+  let serverID: ReportID?
+  let assignmentID: String?
+  let formID: String?
   let schemaVersion: Int
   let baseRevision: Int?
+  let baseTag: RevisionTag?
   let payload: JSONValue
-}
 
-/// The verdict on one of them.
-package struct KeylessResult: Sendable, JSONRepresentable {
-  let localId: String?
-  let verdict: Verdict
-  var reportId: ReportID?
-  /// Given with a conflict, for the app to merge with and build on.
-  var head: (revision: Int, payload: JSONValue)?
-
-  package var json: JSONValue {
-    JSONValue.record(["localId": localId]).adding(
-      .sparse([
-        "status": verdict.status, "serverId": reportId,
-        "revision": verdict.revision ?? head?.revision,
-        "serverPayload": head?.payload, "errorCode": verdict.code,
-        "faults": verdict.faults.isEmpty ? nil : verdict.faults,
-      ]))
+  fileprivate init(_ json: JSONValue, payload text: Bytes, schemaVersion usual: Int) throws {
+    localID = try json.name("localId")
+    serverID = try (json.optional("serverId") as String?).map { typed in
+      try locatingErrors(in: "serverId") { try ReportID(json: typed.lowercased().json) }
+    }
+    (assignmentID, formID) = (try json.optional("assignmentId"), try json.optional("formId"))
+    schemaVersion = try json.optional("schemaVersion") ?? usual
+    baseRevision = try json.optional("baseRevision").flatMap { $0 == 0 ? nil : $0 }
+    baseTag = try json.optional("baseTag")
+    guard baseTag == nil || baseRevision != nil else {
+      throw SatchelError.invalid("baseTag needs a baseRevision.")
+    }
+    payload = try locatingErrors(in: "payload") {
+      try JSONObject(json: JSONValue(parsing: text)).json
+    }
   }
 }
 

@@ -3,11 +3,19 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
+/// What came of writing receipts.
+public struct WrittenReceipts: Sendable {
+  package let receipts: [Path]
+  /// Each receipt that could not be written, or has no parity.
+  public let warnings: [Warning]
+
+  /// The path of each receipt that was written.
+  public var receiptPaths: [String] { receipts.map(\.description) }
+}
+
 extension DepotEngine {
   /// Writes receipts unasked, to carry news outward (R1).
-  package func writeReceipts(to medium: Path, account: String? = nil) throws -> (
-    receipts: [Path], warnings: [Warning]
-  ) {
+  package func writeReceipts(to medium: Path, account: String? = nil) throws -> WrittenReceipts {
     try store.base.transferring {
       let devices =
         try account.map { try store.devices(of: AccountBook(store).existing($0).name) }
@@ -27,7 +35,7 @@ extension DepotEngine {
   /// side by side, since most of the time goes in waiting for flushes. A copy that cannot be written
   /// is a warning.
   func writeReceipts(_ addressees: [(device: PartyID, outboxes: [Result<Outbox, SatchelError>])])
-    throws -> (receipts: [Path], warnings: [Warning])
+    throws -> WrittenReceipts
   {
     var (waiting, written, warnings) = (
       addressees[...], [(device: PartyID, path: Path)](), [Warning]()
@@ -59,7 +67,7 @@ extension DepotEngine {
       warnings += notes
     }
     if !written.isEmpty { try replaceOlderReceipts(with: written) }
-    return (written.map(\.path), warnings)
+    return WrittenReceipts(receipts: written.map(\.path), warnings: warnings)
   }
 
   /// A new receipt serves wherever an older one would have.
@@ -93,23 +101,23 @@ extension DepotEngine {
   }
 
   /// The receipt is committed before any of it is written, so it tells only of what is durable.
-  func issueReceipt(for deviceId: PartyID) throws -> (
+  func issueReceipt(for deviceID: PartyID) throws -> (
     receipt: ContainerWriter, account: String
   ) {
     try store.change { ledger in
-      guard let device = try store.device(deviceId),
+      guard let device = try store.device(deviceID),
         let account = try store.account(device.account),
         let recipient = device.recipient.flatMap({ AgeRecipient($0) })
       else {
         throw SatchelError.storeDamaged(
-          "the record of the device \(deviceId.short) cannot be read.")
+          "the record of the device \(deviceID.short) cannot be read.")
       }
       let contact = device.contact
       // R2. A checkpoint that the ledger lacks counts as the oldest (R7).
       let start = contact.lost.isEmpty ? contact.returned.map(\.length).min() ?? 0 : 0
-      let issued = try store.checkpoints(issuedTo: deviceId, since: start)
-      try ledger.append(.receipt, ["deviceId": deviceId, "start": start])
-      try store.record(receipt: ledger.checkpoint, to: deviceId)
+      let issued = try store.checkpoints(issuedTo: deviceID, since: start)
+      try ledger.append(.receipt, ["deviceId": deviceID, "start": start])
+      try store.record(receipt: ledger.checkpoint, to: deviceID)
 
       var header = ReceiptHeader(
         checkpoint: sign(ledger.checkpoint),
@@ -118,7 +126,7 @@ extension DepotEngine {
       header.follows =
         contact.lost + Set(contact.returned + issued).sorted { $0.length < $1.length }
       (header.lost, header.answers) = (
-        contact.lost, try store.bundles(from: deviceId, since: start)
+        contact.lost, try store.bundles(from: deviceID, since: start)
       )
       (header.isRevoked, header.backup) = (device.isRevoked, try store.lastBackup())
 
@@ -137,9 +145,9 @@ extension DepotEngine {
           try pages.add($0.signed.line, to: .uploads)
         }
       }
-      try store.forEachAnswer(to: deviceId, since: start) { try pages.add($0, to: .verdicts) }
+      try store.forEachAnswer(to: deviceID, since: start) { try pages.add($0, to: .verdicts) }
       try store.forEachVerdict(
-        of: account.name, signedBy: device.isRevoked ? deviceId : nil, since: reportStart
+        of: account.name, signedBy: device.isRevoked ? deviceID : nil, since: reportStart
       ) {
         try pages.add($0, to: .verdicts)
       }
@@ -148,7 +156,7 @@ extension DepotEngine {
       }
 
       let manifest = Manifest(
-        kind: .receipt, depotId: id, sender: signingKey, addressee: deviceId.description,
+        kind: .receipt, depotID: id, sender: signingKey, addressee: deviceID.description,
         fields: header.json)
       return (
         try ContainerWriter(

@@ -13,23 +13,33 @@ public struct OpenProposal: Identifiable, Sendable, JSONRepresentable {
   /// The operation's ID.
   public var id: OperationID { operation.id }
   /// The report that it would change.
-  public var reportId: ReportID { operation.reportId }
+  public var reportID: ReportID { operation.reportID }
   /// The account that sent it.
   public var account: String { operation.author.account }
 
   package var json: JSONValue {
     .record([
-      "operationId": operation.id, "reportId": operation.reportId, "code": code,
+      "operationId": operation.id, "reportId": operation.reportID, "code": code,
       "kind": operation.kind,
-      "account": operation.author.account, "by": operation.author.by, "formId": operation.formId,
-      "assignmentId": operation.assignmentId, "received": received,
+      "account": operation.author.account, "by": operation.author.by, "formId": operation.formID,
+      "assignmentId": operation.assignmentID, "received": received,
     ])
   }
 }
 
+/// A revision that the depot has signed.
+public struct Amendment: Sendable {
+  /// The operation's ID.
+  public let operationID: OperationID
+  /// The revision's number.
+  public let revision: Int
+  /// Any answers that were not carried over to the form's newest version.
+  public let warnings: [Warning]
+}
+
 extension DepotEngine {
-  package func operationId(matching typed: String) throws -> OperationID {
-    try store.operationId(matching: typed)
+  package func operationID(matching typed: String) throws -> OperationID {
+    try store.operationID(matching: typed)
   }
 
   package func openProposals() throws -> [OpenProposal] {
@@ -60,7 +70,7 @@ extension DepotEngine {
           hint: "`satchel depot review` lists those that do.")
       }
       let operation = try kept.operation()
-      let revision = try store.report(operation.reportId)?.revision ?? 0
+      let revision = try store.report(operation.reportID)?.revision ?? 0
       guard
         outcome == .dismissed || operation.kind == .concede
           || revision == shownHead ?? kept.shownHead
@@ -68,7 +78,7 @@ extension DepotEngine {
         throw SatchelError(
           .reportConflict,
           "The report has changed since it was shown: its head is revision \(revision). Nothing was changed.",
-          hint: "Look again with `satchel depot show \(operation.reportId.short)`, then decide.")
+          hint: "Look again with `satchel depot show \(operation.reportID.short)`, then decide.")
       }
       let hearing = try Hearing(self, account: operation.author.account, ledger)
       let verdict = try hearing.decide(
@@ -80,9 +90,7 @@ extension DepotEngine {
 
   /// Changes a report's head by a merge patch, in an operation that the depot signs (C5). A report
   /// with only rejected proposals gets its first revision from the newest of them.
-  package func amend(_ id: ReportID, patch: JSONValue, by person: String) throws -> (
-    operationId: OperationID, revision: Int, warnings: [Warning]
-  ) {
+  package func amend(_ id: ReportID, patch: JSONValue, by person: String) throws -> Amendment {
     let person = try Self.checkedName(person, of: "An amendment")
     return try store.change { ledger in
       let account = try store.owner(of: id) ?? ""
@@ -99,13 +107,13 @@ extension DepotEngine {
       }
       let hearing = try Hearing(self, account: account, ledger)
       let catalog = hearing.examiner.catalog
-      guard let form = catalog[head.formHash]?.form ?? catalog.newest(head.formId) else {
+      guard let form = catalog[head.formHash]?.form ?? catalog.newest(head.formID) else {
         throw SatchelError(
-          .schemaUnsupported, "The depot has no form \(head.formId).",
+          .schemaUnsupported, "The depot has no form \(head.formID).",
           hint: "Add it with `satchel depot form add FILE`.")
       }
       var answers = catalog.migrate(head.payload, from: form)
-      if catalog[answers.form.hash]?.isRetired == true, let newest = catalog.newest(head.formId) {
+      if catalog[answers.form.hash]?.isRetired == true, let newest = catalog.newest(head.formID) {
         answers = catalog.move(head.payload, from: answers.form, to: newest)
       }
       let (payload, photos) = (answers.payload.merging(patch), answers.form.adopting(head.photos))
@@ -113,11 +121,11 @@ extension DepotEngine {
         payload, photos: photos,
         hint: "Nothing was changed. Correct the fields named above, and amend again.")
       let author = ReportOperation.Author(
-        depotId: self.id, deviceId: self.id, account: account, by: person,
+        depotID: self.id, deviceID: self.id, account: account, by: person,
         sequence: try store.nextSequence(), time: ledger.time,
         appVersion: environment.appVersion.description)
       var operation = ReportOperation(
-        id: environment.newID(), author: author, reportId: id, form: answers.form.reference,
+        id: environment.newID(), author: author, reportID: id, form: answers.form.reference,
         payload: payload,
         photos: photos)
       operation.base = history.head.map {
@@ -125,11 +133,11 @@ extension DepotEngine {
       }
       // A first revision can answer only an assignment that still stands (V9).
       if try history.head != nil
-        || head.assignmentId.flatMap(store.standingAssignment).map({ $0 == (account, head.formId) })
+        || head.assignmentID.flatMap(store.standingAssignment).map({ $0 == (account, head.formID) })
           == true
       {
-        (operation.assignmentId, operation.assignmentHash) = (
-          head.assignmentId, head.assignmentHash
+        (operation.assignmentID, operation.assignmentHash) = (
+          head.assignmentID, head.assignmentHash
         )
       }
       let verdict = try hearing.hear(hearing.examiner.examine(sign(operation)), from: nil).verdict
@@ -141,7 +149,7 @@ extension DepotEngine {
           faults: verdict.faults)
       }
       try hearing.finish()
-      return (operation.id, revision, answers.warnings)
+      return Amendment(operationID: operation.id, revision: revision, warnings: answers.warnings)
     }
   }
 }

@@ -6,12 +6,12 @@ import SatchelStorage
 /// What an export of a table wrote.
 public struct TableExport: Sendable, JSONRepresentable {
   /// How many reports it holds.
-  public var rowCount = 0
+  public package(set) var rowCount = 0
   /// Give it to a later export to get only what has changed since.
-  public var cursor = ""
+  public package(set) var cursor = ""
   package var photos = 0
   /// What the format could not hold.
-  public var warnings: [Warning] = []
+  public package(set) var warnings: [Warning] = []
 
   package var json: JSONValue {
     .record(["rows": rowCount, "cursor": cursor, "photos": photos, "warnings": warnings])
@@ -26,6 +26,11 @@ extension DepotEngine {
     since cursor: String? = nil
   ) throws -> TableExport {
     guard environment.files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
+    guard !environment.files.exists(path) || !Store.holds(path, environment.files) else {
+      throw SatchelError(
+        .alreadyExists, "\(path) is in a store, so it was not replaced.",
+        hint: "Write the table somewhere else.")
+    }
     return try store.read {
       let catalog = try store.catalog()
       var filter = ReportFilter()

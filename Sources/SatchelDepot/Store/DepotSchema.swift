@@ -35,7 +35,7 @@ extension Store.Kind {
       CREATE TABLE assignments (
         id TEXT PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts, form TEXT NOT NULL,
         hash BLOB NOT NULL REFERENCES assignment_versions, cancelled INTEGER NOT NULL,
-        reports INTEGER NOT NULL DEFAULT 0, changed INTEGER NOT NULL);
+        reports INTEGER NOT NULL DEFAULT 0, changed INTEGER NOT NULL, former_form TEXT);
       CREATE INDEX assignment_news ON assignments (account, changed);
       CREATE INDEX open_assignments ON assignments (account) WHERE cancelled = 0 AND reports = 0;
       CREATE TABLE removals (

@@ -1,15 +1,6 @@
 import SatchelCore
 import SatchelStorage
 
-package struct Account: Sendable {
-  package let name: String
-  package var person: String
-  package var role: Role
-  package var isRevoked = false
-  /// Reports with at least one revision.
-  package var reports = 0
-}
-
 extension DepotStore {
   func accounts() throws -> [Account] {
     try database.all(

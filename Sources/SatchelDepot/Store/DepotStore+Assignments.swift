@@ -2,20 +2,6 @@ import SatchelCore
 import SatchelCrypto
 import SatchelStorage
 
-/// An assignment with where it stands at the depot.
-public struct DepotAssignment: Sendable, JSONRepresentable {
-  /// The job.
-  public let assignment: Assignment
-  /// Whether it has been cancelled.
-  public let isCancelled: Bool
-  /// How many accepted reports answer it.
-  public let reportCount: Int
-
-  package var json: JSONValue {
-    assignment.json.adding(.record(["cancelled": isCancelled, "reports": reportCount]))
-  }
-}
-
 extension DepotStore {
   private static let assignmentQuery =
     "SELECT line, cancelled, reports FROM assignments JOIN assignment_versions USING (hash)"
@@ -32,6 +18,13 @@ extension DepotStore {
   func standingAssignment(_ id: String) throws -> (account: String, form: String)? {
     try database.first("SELECT account, form FROM assignments WHERE id = ? AND NOT cancelled", id) {
       (try $0.get(0), try $0.get(1))
+    }
+  }
+
+  /// Cancelled or not, with the form that it last had before its present one.
+  func forms(ofAssignment id: String) throws -> (account: String, form: String, former: String?)? {
+    try database.first("SELECT account, form, former_form FROM assignments WHERE id = ?", id) {
+      (try $0.get(0), try $0.get(1), try $0.optional(2))
     }
   }
 
@@ -83,7 +76,8 @@ extension DepotStore {
     try database.run(
       """
       INSERT INTO assignments (id, account, form, hash, cancelled, changed) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-      ON CONFLICT DO UPDATE SET account = ?2, form = ?3, hash = ?4, cancelled = ?5, changed = ?6
+      ON CONFLICT DO UPDATE SET account = ?2, form = ?3, hash = ?4, cancelled = ?5, changed = ?6,
+        former_form = iif(form = ?3, former_form, form)
       """, assignment.id, assignment.account, assignment.form, hash, isCancelled, changed)
   }
 

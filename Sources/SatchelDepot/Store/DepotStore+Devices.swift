@@ -57,7 +57,7 @@ extension DepotStore {
       "SELECT \(Self.deviceColumns) FROM devices WHERE id = ?", id, as: Self.device)
   }
 
-  func deviceId(matching typed: String) throws -> PartyID {
+  func deviceID(matching typed: String) throws -> PartyID {
     try database.resolve(typed, in: "devices", noun: "device or account", listedBy: "depot devices")
   }
 

@@ -62,7 +62,14 @@ extension DepotStore {
     try database.first("\(Self.keptQuery) WHERE id = ?", id, as: Self.kept)
   }
 
-  func operationId(matching typed: String) throws -> OperationID {
+  func operation(of entry: ReportHistory.Entry) throws -> KeptOperation {
+    guard let kept = try operation(entry.id) else {
+      throw SatchelError.storeDamaged("the operation \(entry.id) is missing.")
+    }
+    return kept
+  }
+
+  func operationID(matching typed: String) throws -> OperationID {
     try database.resolve(typed, in: "operations", noun: "operation", listedBy: "depot review")
   }
 
@@ -100,7 +107,7 @@ extension DepotStore {
           ReportOperation.Base(id: $0, hash: try links.get("hash"), revision: nil)
         }
         return try ReportHistory.Entry(
-          id: row.get(4), hash: row.get(5), kind: row.get(6), deviceId: row.get(7), base: base,
+          id: row.get(4), hash: row.get(5), kind: row.get(6), deviceID: row.get(7), base: base,
           resolves: links.optional("resolves") ?? [], verdict: Self.verdict(row), isOpen: row.get(9)
         )
       })
@@ -120,7 +127,7 @@ extension DepotStore {
       ])
     return try database.insert(
       "INSERT INTO operations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?, ?)",
-      operation.id, hash, operation.reportId, operation.author.account, operation.author.deviceId,
+      operation.id, hash, operation.reportID, operation.author.account, operation.author.deviceID,
       operation.kind,
       links, verdict.status, verdict.code, verdict.revision, Self.faults(verdict), isOpen, head,
       "[\(entry)]",
@@ -185,7 +192,7 @@ extension DepotStore {
     ) { row in
       try body(
         VerdictRecord(
-          operationId: row.get(4) as OperationID, hash: row.get(5), verdict: Self.verdict(row),
+          operationID: row.get(4) as OperationID, hash: row.get(5), verdict: Self.verdict(row),
           isOpen: row.get(6),
           decision: KeptOperation.decision(in: row.optional(7))))
     }

@@ -41,7 +41,7 @@ extension DepotStore {
   func expectPhotos(of operation: ReportOperation) throws {
     for photo in operation.photos {
       try database.run(
-        "INSERT OR IGNORE INTO report_photos VALUES (?, ?, ?, ?)", operation.reportId,
+        "INSERT OR IGNORE INTO report_photos VALUES (?, ?, ?, ?)", operation.reportID,
         operation.author.account,
         photo.sha256, !holds(photo.sha256, for: operation.author.account))
     }

@@ -1,65 +1,6 @@
 import SatchelCore
 import SatchelStorage
 
-/// A report, as the depot lists it.
-public struct DepotReport: Identifiable, Sendable, JSONRepresentable {
-  /// The report's ID.
-  public let id: ReportID
-  /// The account that it belongs to.
-  public let account: String
-  /// The ID of its form.
-  public let formId: String
-  /// The assignment that it answers, if any.
-  public let assignmentId: String?
-  /// Its head's number, or nil while it has only proposals.
-  public let revision: Int?
-  /// How many photos of any of its versions have not arrived.
-  public let photosMissing: Int
-
-  /// When its first operation reached the depot.
-  public let received: Timestamp
-  /// When its head did.
-  public let revised: Timestamp
-
-  package var json: JSONValue {
-    .record([
-      "reportId": id, "account": account, "formId": formId, "assignmentId": assignmentId,
-      "revision": revision,
-      "photosMissing": photosMissing, "received": received, "revised": revised,
-    ])
-  }
-}
-
-/// Which reports are meant. What is nil narrows nothing.
-public struct ReportFilter: Sendable {
-  /// Only this account's.
-  public var account: String?
-  /// Only those on the form with this ID.
-  public var form: String?
-  /// Only those on the assignment with this ID.
-  public var assignment: String?
-
-  /// Only those that reached the depot on this day (UTC) or later.
-  public var from: CalendarDay?
-  /// Only those that reached the depot on this day (UTC) or earlier.
-  public var until: CalendarDay?
-  /// Whether reports that have only proposals are meant too.
-  public var includesUnaccepted = false
-  package var onlyMissingPhotos = false
-  /// Words in the head's answers, or the report's assignment or short ID.
-  package var text: String?
-  /// Only this many, newest first, from before a report.
-  package var newest: (count: Int, before: ReportID?)?
-  var id: ReportID?
-  /// A position in the ledger.
-  var changedSince = 0
-
-  /// Makes a filter. Names are matched whatever their letter case, and one that is unknown is an error.
-  public init(account: String? = nil, form: String? = nil) {
-    (self.account, self.form) = (account, form)
-  }
-}
-
 extension DepotStore {
   private static let reportColumns = """
     reports.id, reports.account, form, assignment, reports.revision,
@@ -76,11 +17,11 @@ extension DepotStore {
       "SELECT \(Self.reportColumns) FROM reports WHERE id = ?", id, as: Self.report)
   }
 
-  func reportId(matching typed: String) throws -> ReportID {
+  func reportID(matching typed: String) throws -> ReportID {
     try database.resolve(typed, in: "reports", noun: "report", listedBy: "depot reports --all")
   }
 
-  /// Oldest first. `head` reads the head's line, and is valid only during the call.
+  /// In the order of their IDs. `head` reads the head's line, and is valid only during the call.
   func forEachReport(
     _ filter: ReportFilter, _ body: (DepotReport, _ head: () throws -> Bytes?) throws -> Void
   ) throws {
@@ -119,7 +60,7 @@ extension DepotStore {
       """
       INSERT INTO reports VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8)
       ON CONFLICT DO UPDATE SET form = ?3, assignment = ?4, head = ?5, revision = ?6, revised = ?7, changed = ?8
-      """, operation.reportId, operation.author.account, operation.formId, operation.assignmentId,
+      """, operation.reportID, operation.author.account, operation.formID, operation.assignmentID,
       head?.number,
       head?.revision, time, changed)
   }
@@ -139,8 +80,8 @@ extension DepotStore {
 
   private static func report(_ row: Row) throws -> DepotReport {
     try DepotReport(
-      id: row.get(0), account: row.get(1), formId: row.get(2), assignmentId: row.optional(3),
+      id: row.get(0), account: row.get(1), formID: row.get(2), assignmentID: row.optional(3),
       revision: row.optional(4),
-      photosMissing: row.get(5), received: row.get(6), revised: row.get(7))
+      missingPhotoCount: row.get(5), received: row.get(6), revised: row.get(7))
   }
 }

@@ -38,7 +38,7 @@ extension DepotStore {
 
   /// The photo must be held already.
   func insert(_ record: UploadRecord, signed: SignedLine, entry: Int) throws {
-    let (report, hash) = (record.reportId, record.photo.sha256)
+    let (report, hash) = (record.reportID, record.photo.sha256)
     try database.run(
       "INSERT INTO uploads VALUES (?1, ?2, ?3, ?4, ?1, ?5, ?6)", entry, report, hash,
       record.account, signed.signature,

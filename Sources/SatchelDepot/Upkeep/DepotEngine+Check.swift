@@ -20,7 +20,7 @@ extension DepotEngine {
   func checkRecords(_ result: inout CheckResult) throws {
     try result.part("database", store.base.checkDatabase)
     try result.part("ledger", checkLedger)
-    try result.part("forms", checkForms)
+    try result.part("forms") { $0.checkHashes(of: try store.catalog()) }
     try result.part("operations", checkOperations)
     try result.part("uploads", checkUploads)
     try result.part("reports") { result in
@@ -69,12 +69,6 @@ extension DepotEngine {
     if !issued.isEmpty { result.fault("ledger", "it is shorter than a checkpoint that was issued") }
   }
 
-  private func checkForms(_ result: inout CheckResult) throws {
-    for form in try store.catalog().entries.map(\.form) where Digest(of: form.text) != form.hash {
-      result.fault("form \(form.name)", "it does not match its hash")
-    }
-  }
-
   private func checkOperations(_ result: inout CheckResult) throws {
     let signers = Dictionary(
       try store.devices().map { ($0.id, $0.signingKey) } + [(id, signingKey)]
@@ -108,7 +102,7 @@ extension DepotEngine {
     else {
       return "it does not match its hash"
     }
-    guard let key = signers[operation.author.deviceId],
+    guard let key = signers[operation.author.deviceID],
       kept.signed.signature.isValid(for: kept.signed.line, hash: kept.hash, by: key, as: .operation)
     else { return "its signature is not valid" }
     guard let entry = entry.flatMap({ try? JSONValue(parsing: $0) }),

@@ -6,7 +6,7 @@ package struct DepotStatus: Sendable, JSONRepresentable {
   package let reports: Int
   package let openAssignments: Int
   package let awaitingDecision: Int
-  package let photosMissing: Int
+  package let missingPhotoCount: Int
   package let devices: [DeviceSummary]
   package let waiting: [WaitingDevice]
   package let openInvites: [AccountToken]
@@ -21,7 +21,7 @@ package struct DepotStatus: Sendable, JSONRepresentable {
   package var json: JSONValue {
     .record([
       "reports": reports, "openAssignments": openAssignments, "awaitingDecision": awaitingDecision,
-      "photosMissing": photosMissing, "devices": devices.count, "quiet": quietDevices,
+      "photosMissing": missingPhotoCount, "devices": devices.count, "quiet": quietDevices,
       "flagged": devices.filter { !$0.flags.isEmpty }, "waiting": waiting,
       "openInvites": openInvites.map(\.asInvite),
       "checkpoint": checkpoint, "lastBackup": lastBackup, "warnings": warnings,
@@ -39,7 +39,7 @@ extension DepotEngine {
         reports: reports,
         openAssignments: try accounts.reduce(0) { try $0 + store.openAssignmentCount(of: $1.name) },
         awaitingDecision: try accounts.reduce(0) { try $0 + store.reviewCount(of: $1.name) },
-        photosMissing: try store.missingPhotoCount(), devices: try devices(),
+        missingPhotoCount: try store.missingPhotoCount(), devices: try devices(),
         waiting: try waitingDevices(),
         openInvites: try store.openInvites(), checkpoint: try store.checkpoint(),
         lastBackup: backup?.time,

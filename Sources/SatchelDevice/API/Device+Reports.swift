@@ -9,7 +9,8 @@ extension Device {
     try await engines.run { try $0.newReport(subject) }
   }
 
-  /// Saves answers in a draft at once, valid or not.
+  /// Saves answers in a draft at once, valid or not. Await each edit before the next, since calls
+  /// that run side by side may land in either order.
   ///
   /// - Parameters:
   ///   - report: A report that has a draft.
@@ -17,7 +18,7 @@ extension Device {
   ///   - step: Which of the form's steps the person is on, from 0.
   public func answer(_ report: ReportID, with patch: JSONValue, step: Int? = nil) async throws {
     try await engines.run {
-      try $0.answer(report, edits: [.patch(patch)], step: step.map { max(0, $0) })
+      try $0.answer(report, edits: [.patch(patch)], step: step)
     }
   }
 
@@ -25,16 +26,18 @@ extension Device {
   ///
   /// - Throws: `photoLimit`, `storageLow` or `photoUnreadable`. The report can still be completed.
   @discardableResult
-  public func attach(_ photos: [NewPhoto], to report: ReportID) async throws -> [Warning] {
-    try await engines.run { try $0.attach(photos, to: report).warnings }
+  public func attach(_ photos: [NewPhoto], to report: ReportID, progress: ProgressHandler? = nil)
+    async throws -> AttachResult
+  {
+    try await engines.run(progress) { try $0.attach(photos, to: report) }
   }
 
   /// Takes a photo off a draft.
   public func detach(_ photo: Photo, from report: ReportID) async throws {
-    _ = try await engines.run { try $0.detach(photo.id, from: report) }
+    try await engines.run { try $0.detach(photo, from: report) }
   }
 
-  /// Returns a photo's bytes, or nil if only the depot has them.
+  /// Returns all of a photo's bytes in memory, or nil if only the depot has them.
   ///
   /// - Throws: `photoUnreadable` if its file has changed on the disk.
   public func contents(of photo: Photo) async throws -> [UInt8]? {
@@ -46,9 +49,11 @@ extension Device {
   /// - Parameters:
   ///   - report: A report that has a draft.
   ///   - person: Who signs. By default it is the account's name.
+  /// - Returns: The ID of the signed operation.
   /// - Throws: `reportRejected`, with a fault for each field. The draft is kept.
-  public func complete(_ report: ReportID, by person: String? = nil) async throws {
-    _ = try await engines.run { try $0.complete(report, by: person) }
+  @discardableResult
+  public func complete(_ report: ReportID, by person: String? = nil) async throws -> OperationID {
+    try await engines.run { try $0.complete(report, by: person) }
   }
 
   /// Opens a draft of a completed report. A warning tells of answers for which the form no longer
@@ -56,8 +61,8 @@ extension Device {
   ///
   /// - Throws: `wrongState` if it is in conflict.
   @discardableResult
-  public func amend(_ report: ReportID) async throws -> [Warning] {
-    try await engines.run { try $0.amend(report) }
+  public func amend(_ report: ReportID) async throws -> EditResult {
+    try await engines.run { EditResult(state: .draft, warnings: try $0.amend(report)) }
   }
 
   /// Throws a report's draft away. What was completed before stays.
@@ -65,19 +70,25 @@ extension Device {
     try await engines.run { try $0.discard(report) }
   }
 
-  /// Returns all that the device knows of a report. For one in conflict, the depot's version then
-  /// counts as the one that the person has seen.
-  public func show(_ report: ReportID) async throws -> DeviceReportDetail {
-    try await engines.run { try $0.show(report) }
+  /// Returns all that the device knows of a report.
+  public func detail(of report: ReportID) async throws -> DeviceReportDetail {
+    try await engines.run { try $0.detail(of: report) }
   }
 
   /// Settles a conflict, or gives up a rejected report. The next export tells the depot.
   ///
-  /// - Throws: `reportConflict` if the depot's version has changed since `show` gave it.
+  /// - Parameters:
+  ///   - report: A report that is in conflict or rejected.
+  ///   - resolution: The person's choice.
+  ///   - revision: The `revision` in the summary that they were shown.
+  ///   - person: Who signs. By default it is the account's name.
+  /// - Throws: `reportConflict` if the depot's version is no longer that revision.
   @discardableResult
-  public func resolve(_ report: ReportID, with resolution: Resolution, by person: String? = nil)
-    async throws -> [Warning]
-  {
-    try await engines.run { try $0.resolve(report, resolution, by: person).warnings }
+  public func resolve(
+    _ report: ReportID, with resolution: Resolution, over revision: Int?, by person: String? = nil
+  ) async throws -> EditResult {
+    try await engines.run {
+      try $0.resolve(report, resolution, shownHead: revision ?? 0, by: person)
+    }
   }
 }

@@ -5,8 +5,9 @@ import SatchelStorage
 /// One account's store on one machine: it keeps reports until a depot has confirmed them.
 ///
 /// Every call runs on a thread of its own, so any number of tasks and processes may use a store at
-/// once. What a call changes is durable when it returns. Failures are `SatchelError`. A cancelled
-/// call stops at a safe point, loses no work, and throws `CancellationError`.
+/// once. What a call changes is durable when it returns. Failures are `SatchelError`. If its task is
+/// cancelled, a call that takes `progress` stops at a safe point and throws `CancellationError`. It
+/// loses no work, and keeps what it had finished.
 public final class Device: Sendable {
   /// The ID by which the depot knows this device.
   public let id: PartyID
@@ -14,10 +15,13 @@ public final class Device: Sendable {
   public let account: String
   /// The OpenSSH fingerprint of its signing key, for people to compare.
   public let fingerprint: String
+  /// The name of the depot that invited it.
+  public let depotName: String
   let engines: EnginePool<DeviceEngine>
 
   private init(_ engine: DeviceEngine, _ capabilities: [Capability]) {
     (id, account, fingerprint) = (engine.id, engine.account, engine.signingKey.fingerprint)
+    depotName = engine.enrolment.invite.depotName
     engines = EnginePool { [open = engine.opener] in try open($0).equipped(with: capabilities) }
   }
 
@@ -97,14 +101,24 @@ public final class Device: Sendable {
     try await engines.run(progress) { try $0.receive(from: [Path(medium)]) }
   }
 
-  /// Removes every confirmed report and its photos now, to make room. The depot then holds the
-  /// only copy, so ask the person first.
-  public func removeSyncedReports() async throws {
-    _ = try await engines.run { try $0.removeAllSynced(isConfirmed: true) }
+  /// Removes every confirmed report and its photos now, to make room.
+  ///
+  /// - Throws: `confirmationNeeded` unless `isConfirmed`. Its message says how many would go, and
+  ///   how many of them the depot has not backed up. Show it to the person.
+  @discardableResult
+  public func removeSyncedReports(isConfirmed: Bool) async throws -> CleanupResult {
+    try await engines.run { try $0.removeAllSynced(isConfirmed: isConfirmed) }
   }
 
-  /// Checks the database and every signature and photo, and returns each fault that it finds.
-  public func check(progress: ProgressHandler? = nil) async throws -> [FieldFault] {
-    try await engines.run(progress) { try $0.check().faults }
+  /// Checks the database and every signature and photo, and lists each fault.
+  ///
+  /// - Parameters:
+  ///   - givingUp: Stops waiting for photos whose files are lost, so that their reports can be
+  ///     confirmed, and reopens damaged operations as drafts.
+  ///   - progress: Is told how far it has come.
+  public func check(givingUp: Bool = false, progress: ProgressHandler? = nil) async throws
+    -> CheckResult
+  {
+    try await engines.run(progress) { try $0.check(givingUp: givingUp) }
   }
 }

@@ -17,7 +17,7 @@ extension DeviceEngine {
     }
     let enrolment = Enrolment(
       invite: try InviteHeader(json: invite.manifest.fields), depotKey: invite.manifest.sender)
-    guard enrolment.depotId == invite.manifest.depotId,
+    guard enrolment.depotID == invite.manifest.depotID,
       enrolment.invite.checkpoint.isSigned(by: enrolment.depotKey)
     else {
       throw SatchelError.altered("Its checkpoint is not signed by its depot.").located(
@@ -84,7 +84,7 @@ extension DeviceEngine {
     _ environment: Environment
   ) -> BundleHeader {
     BundleHeader(
-      depotId: enrolment.depotId, sender: keys.pair.signing.publicKey, account: enrolment.account,
+      depotID: enrolment.depotID, sender: keys.pair.signing.publicKey, account: enrolment.account,
       token: enrolment.invite.token,
       recipient: keys.pair.identity.recipient, exportNumber: exportNumber, checkpoint: checkpoint,
       appVersion: environment.appVersion.description, deviceTime: environment.now())

@@ -18,7 +18,7 @@ package struct Enrolment: Sendable, JSONConvertible {
   }
   package var json: JSONValue { .record(["invite": invite, "depotKey": depotKey]) }
 
-  package var depotId: PartyID { invite.checkpoint.depotId }
+  package var depotID: PartyID { invite.checkpoint.depotID }
   package var account: String { invite.account }
 }
 

@@ -6,9 +6,10 @@ import SatchelStorage
 protocol BundleOutlet {
   /// A bundle is larger only if one photo is.
   var maxBundleBytes: Int { get }
-  /// Notes its size, and any file or warning, in `result`.
+  /// Notes its size, and any file or warning, in `result`. Returns false if it was left behind.
   func send(
-    _ container: ContainerWriter, number: Int, parcels: [Parcel], result: inout ExportResult) throws
+    _ container: ContainerWriter, number: Int, parcels: [Parcel], result: inout ExportResult
+  ) throws -> Bool
 }
 
 /// Writes bundles to a medium, and records what each holds.
@@ -25,7 +26,7 @@ final class MediumOutlet: BundleOutlet {
 
   func send(
     _ container: ContainerWriter, number: Int, parcels: [Parcel], result: inout ExportResult
-  ) throws {
+  ) throws -> Bool {
     let file = try outbox.publish(container, parityPercent: parityPercent) {
       result.warnings.append($0)
     } record: { file in
@@ -45,5 +46,6 @@ final class MediumOutlet: BundleOutlet {
     result.files.append(file.path)
     result.bytes +=
       file.size + ((try? store.base.environment.files.status(of: file.path + ".parity"))?.size ?? 0)
+    return true
   }
 }

@@ -70,7 +70,9 @@ final class BundlePacker {
     let container = try ContainerWriter(
       header.manifest(), members: members, signedBy: device.keys.pair.signing,
       for: .recipient(device.enrolment.invite.depotRecipient))
-    try outlet.send(container, number: number, parcels: parcels, result: &result)
+    guard try outlet.send(container, number: number, parcels: parcels, result: &result) else {
+      return
+    }
     result.operations += parcels.reduce(0) {
       $0 + ($1.report == lastCountedReport ? 0 : $1.operations.count)
     }

@@ -22,9 +22,9 @@ public struct ExportResult: Sendable, JSONRepresentable {
   /// Reports that the medium already had, whole (X2).
   package var alreadyThere = 0
   /// How many reports were left behind, whole or in part.
-  public var remainingReportCount = 0
+  public package(set) var remainingReportCount = 0
   /// What did not fit, or could not be read.
-  public var warnings: [Warning] = []
+  public package(set) var warnings: [Warning] = []
 
   /// The path of each bundle that was written.
   public var bundlePaths: [String] { files.map(\.description) }

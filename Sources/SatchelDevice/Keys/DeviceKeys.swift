@@ -2,16 +2,6 @@ import SatchelCore
 import SatchelCrypto
 import SatchelStorage
 
-/// Where a locked device keeps its secret keys. An app can put them in the system's key chain.
-///
-/// Its methods run on Satchel's own threads, and may block. What they throw reaches the caller.
-public protocol KeyStorage: Sendable {
-  /// Keeps a new store's secret durably. Without it the device can never sign again.
-  func save(_ secret: [UInt8], forStore folder: String) throws
-  /// Returns what `save` was given. The folder is spelt as the app spelt it in opening the store.
-  func load(forStore folder: String) throws -> [UInt8]
-}
-
 struct DeviceKeys: Sendable {
   let pair: KeyPair
   /// Seals a locked device's answers and photos. It opens nothing else.
@@ -34,7 +24,11 @@ struct DeviceKeys: Sendable {
           "Give its passphrase at the prompt, with --passphrase-file FILE, or in $SATCHEL_PASSPHRASE."
       )
     }
-    let json = try JSONValue(parsing: storage.load(forStore: folder.description))
+    guard let key = PublicKey(try files.read(marker(inStore: folder)).text.trimmed) else {
+      throw SatchelError.storeDamaged("keys/locked.pub cannot be read.")
+    }
+    let json = try JSONValue(
+      parsing: storage.load(for: LockedStore(deviceID: key.partyID, folder: "\(folder)")))
     guard let dataKey = AgeIdentity(file: Bytes(try json.get("dataKey") as String)) else {
       throw SatchelError.storeDamaged("its data key cannot be read.")
     }
@@ -52,7 +46,8 @@ struct DeviceKeys: Sendable {
       "signingKey": pair.signing.file.text, "identity": pair.identity.file.text,
       "dataKey": dataKey.file.text,
     ])
-    try storage.save(secret.line, forStore: folder.description)
+    try storage.save(
+      secret.line, for: LockedStore(deviceID: pair.signing.publicKey.partyID, folder: "\(folder)"))
     try environment.writeWhole(
       Bytes("\(pair.signing.publicKey)\n"), to: Self.marker(inStore: folder))
   }

@@ -25,7 +25,7 @@ public struct PassphraseLock: KeyStorage {
   }
 
   /// Seals the secret in a file in the store.
-  public func save(_ secret: [UInt8], forStore folder: String) throws {
+  public func save(_ secret: [UInt8], for store: LockedStore) throws {
     let salt = environment.random(SecretBox.saltSize)
     let sealed = try SecretBox(passphrase: passphrase, salt: salt, cost: cost).seal(
       secret, random: environment.random)
@@ -35,26 +35,28 @@ public struct PassphraseLock: KeyStorage {
       "sealed": Base64.encode(sealed),
     ])
     try environment.writeWhole(
-      record.line, to: Self.file(inStore: folder), replacing: true, isPrivate: true)
+      record.line, to: Self.file(inStore: store.folder), replacing: true, isPrivate: true)
   }
 
   /// Opens that file.
   ///
   /// - Throws: `passphraseIncorrect`.
-  public func load(forStore folder: String) throws -> [UInt8] {
-    guard let record = try? JSONValue(parsing: environment.files.read(Self.file(inStore: folder))),
+  public func load(for store: LockedStore) throws -> [UInt8] {
+    let record = try? JSONValue(parsing: environment.files.read(Self.file(inStore: store.folder)))
+    try record?.refuseIfNewer("\(Self.file(inStore: store.folder))")
+    guard let record,
       let cost = try? SecretBox.Cost(
         passes: record.get("passes"), memoryBytes: record.get("memoryBytes")),
       let salt = record["salt"]?.string.flatMap({ Base64.decode(Bytes($0)) }),
       let sealed = record["sealed"]?.string.flatMap({ Base64.decode(Bytes($0)) })
     else {
       throw SatchelError(
-        .storeDamaged, "\(Self.file(inStore: folder)) cannot be read.", hint: Self.rescue)
+        .storeDamaged, "\(Self.file(inStore: store.folder)) cannot be read.", hint: Self.rescue)
     }
     guard let secret = try SecretBox(passphrase: passphrase, salt: salt, cost: cost).open(sealed)
     else {
       throw SatchelError(
-        .passphraseIncorrect, "That passphrase does not open the store in \(folder).",
+        .passphraseIncorrect, "That passphrase does not open the store in \(store.folder).",
         hint: "Try again. \(Self.rescue)")
     }
     return secret

@@ -15,4 +15,6 @@ package enum LinkFailure: Error {
   case offline(String)
   case temporary(String, retryAfter: Duration? = nil)
   case permanent(SatchelError)
+  /// For good too, but a smaller bundle may still get through.
+  case tooLarge(SatchelError)
 }

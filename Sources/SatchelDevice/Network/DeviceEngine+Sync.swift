@@ -52,6 +52,9 @@ extension DeviceEngine {
         try counts(), try store.reportsWithWork().count
       )
       result.sent.warnings += backlog.warnings
+      if result.sent.warnings.contains(where: { $0.code == .limitExceeded }) {
+        try store.base.write(store.markSyncFailed)
+      }
       result.setback = try failure.map {
         try setback(for: $0, pending: result.received.counts[.pending])
       }
@@ -95,7 +98,7 @@ extension DeviceEngine {
       return SatchelError(
         .syncFailed, "The sync did not finish. \(count)",
         hint: "\(cause) No work is lost. Try again \(when), or export to a stick.")
-    case .permanent(let error):
+    case .permanent(let error), .tooLarge(let error):
       try store.base.write(store.markSyncFailed)
       throw SatchelError(error.code, "\(error.message) No work is lost: \(count)", hint: error.hint)
     }

@@ -19,7 +19,7 @@ final class NetworkOutlet: BundleOutlet {
 
   func send(
     _ container: ContainerWriter, number: Int, parcels: [Parcel], result: inout ExportResult
-  ) throws {
+  ) throws -> Bool {
     let bundle = try container.written(
       to: device.store.base.makeSpool(), random: environment.random)
     for attempt in 1... {
@@ -29,7 +29,16 @@ final class NetworkOutlet: BundleOutlet {
       } catch let failure as LinkFailure {
         var retryAfter: Duration?
         switch failure {
-        case .permanent: throw failure
+        case .tooLarge where bundle.size > maxBundleBytes:
+          // One large photo blocks no other (X3).
+          let reports = parcels.map(\.id.short).joined(separator: ", ")
+          result.warnings.append(
+            Warning(
+              .limitExceeded,
+              "\(bundle.size.asByteSize) of the report \(reports) is more than the depot's server takes at once. Export it to a stick."
+            ))
+          return false
+        case .permanent, .tooLarge: throw failure
         // No network at the start is the usual state in the field, and is not waited out.
         case .offline: if attempt == 1, received.receiptCount == 0 { throw failure }
         case .temporary(_, let asked): retryAfter = asked
@@ -42,6 +51,7 @@ final class NetworkOutlet: BundleOutlet {
       }
     }
     result.bytes += bundle.size
+    return true
   }
 
   private func exchange(_ bundle: any SharedSource, id: Digest) throws {

@@ -2,45 +2,27 @@ import SatchelCore
 import SatchelCrypto
 import SatchelStorage
 
-/// A photo or other file to attach. The source is only ever read.
-public struct NewPhoto: Sendable {
-  package var path: Path
-  package var field: String?
-  package var caption: String?
-  /// Its bytes, if they are at hand. The path then gives only its name.
-  package var content: (any SharedSource)?
-
-  package init(_ path: Path, field: String? = nil, caption: String? = nil) {
-    (self.path, self.field, self.caption) = (path, field, caption)
-  }
-
-  /// Makes one from the file at a path. Its type is told from its content.
-  public init(file: String, field: String? = nil, caption: String? = nil) {
-    self.init(Path(file), field: field, caption: caption)
-  }
-
-  /// Makes one from bytes that are at hand, as from a camera.
-  public init(name: String, contents: [UInt8], field: String? = nil, caption: String? = nil) {
-    self.init(Path(name), field: field, caption: caption)
-    content = MemorySource(contents)
-  }
+/// What came of attaching photos.
+public struct AttachResult: Sendable {
+  /// All the draft's photos, old and new.
+  public let photos: [Photo]
+  /// Each JPEG that is faulty, and was attached as it is.
+  public let warnings: [Warning]
 }
 
 extension DeviceEngine {
-  /// Attaches all of the files or none. Returns the draft's photos.
-  package func attach(_ new: [NewPhoto], to id: ReportID) throws -> (
-    photos: [Photo], warnings: [Warning]
-  ) {
+  /// Attaches all of the files or none.
+  package func attach(_ new: [NewPhoto], to id: ReportID) throws -> AttachResult {
     var result: (photos: [Photo], warnings: [Warning]) = ([], [])
     try editDraft(of: id) { draft in
       result = try withPhotoIntake { intake in
         try intake.attach(
           new, to: &draft, form: store.catalog().form(withHash: draft.formHash),
-          beside: store.uploads(to: stored(id).number))
+          beside: store.uploads(to: stored(id).number), isShowingProgress: true)
         return draft.photos
       }
     }
-    return result
+    return AttachResult(photos: result.photos, warnings: result.warnings)
   }
 
   package func hasPhoto(_ hash: Digest) throws -> Bool { try store.hasPhoto(hash) }
@@ -57,6 +39,18 @@ extension DeviceEngine {
         hint: "Amend the report and attach it again.")
     }
     return bytes
+  }
+
+  /// Takes one entry off a draft, and leaves any other of the same file.
+  func detach(_ photo: Photo, from id: ReportID) throws {
+    try editDraft(of: id) { draft in
+      guard draft.photos.contains(photo) else {
+        throw SatchelError(
+          .notFound, "The draft has no such photo.", hint: "Look at the report again.")
+      }
+      draft.photos.removeAll { $0 == photo }
+    }
+    try removeUnusedPhotos()
   }
 
   /// Takes a photo off a draft, by its name or by the start of its hash.
@@ -77,7 +71,7 @@ extension DeviceEngine {
       }
       guard Set(removed.map(\.sha256)).count == 1 else {
         throw SatchelError(
-          .ambiguousId, "\(typed) fits more than one photo.", hint: "Give its hash: \(list).")
+          .ambiguousID, "\(typed) fits more than one photo.", hint: "Give its hash: \(list).")
       }
       draft.photos.removeAll(where: removed.contains)
     }

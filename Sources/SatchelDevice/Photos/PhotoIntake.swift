@@ -26,17 +26,25 @@ final class PhotoIntake {
   }
 
   /// - Parameter uploads: The report's photos that are in no operation, and count toward its cap.
-  func attach(_ photos: [NewPhoto], to draft: inout Draft, form: Form, beside uploads: [Photo] = [])
-    throws
-  {
+  func attach(
+    _ photos: [NewPhoto], to draft: inout Draft, form: Form, beside uploads: [Photo] = [],
+    isShowingProgress: Bool = false
+  ) throws {
     for new in photos { try form.checkLabels(field: new.field, caption: new.caption) }
     try Limit.photosInReport.check(draft.photos.count + photos.count)
     let (files, shrinker, policy) = (device.environment.files, device.shrinker, form.photos)
-    var remaining = photos[...]
+    var (remaining, done) = (photos[...], 0)
     try workInOrder(
       ahead: coreCount, next: { remaining.popFirst() },
       work: { try Self.prepare($0, policy, shrinker, files) },
-      consume: { try take($0, into: &draft, policy, beside: uploads) })
+      consume: {
+        if isShowingProgress {
+          try device.environment.report(
+            ProgressEvent("Attaching photos", done: done, of: photos.count, countsBytes: false))
+        }
+        try take($0, into: &draft, policy, beside: uploads)
+        done += 1
+      })
   }
 
   private static func prepare(

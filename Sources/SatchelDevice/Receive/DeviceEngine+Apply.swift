@@ -67,9 +67,9 @@ extension DeviceEngine {
     func insert() throws -> (number: Int, report: Int) {
       let head = try ReportOperation(line: signed.line)
       let report =
-        try store.report(head.reportId)
+        try store.report(head.reportID)
         ?? store.insertReport(
-          head.reportId, form: head.formId, assignment: head.assignmentId,
+          head.reportID, form: head.formID, assignment: head.assignmentID,
           assignmentHash: head.assignmentHash, started: head.author.time)
       return (
         try store.insert(head, signed: signed, into: report.number, isOwn: false), report.number

@@ -5,16 +5,16 @@ import SatchelStorage
 /// What came of looking for receipts.
 public struct ReceiveResult: Sendable, JSONRepresentable {
   /// How many receipts were applied.
-  public var receiptCount = 0
+  public package(set) var receiptCount = 0
   /// Receipts for this device that change nothing, being used already or overtaken (R3).
   package var stale = 0
   package var refused: [(path: Path, error: SatchelError)] = []
   /// Confirmed reports whose retention ended (D9).
   package var reportsRemoved = 0
   /// How many reports are now in each state.
-  public var counts = ReportCounts()
+  public package(set) var counts = ReportCounts()
   /// What else the person should know.
-  public var warnings: [Warning] = []
+  public package(set) var warnings: [Warning] = []
 
   /// Why each receipt that could not be used was refused. The message names its file.
   public var refusals: [SatchelError] { refused.map { $0.error.located(in: "\($0.path)") } }
@@ -98,7 +98,7 @@ extension DeviceEngine {
       path, content: content, key: .identity(keys.pair.identity), tools: tools)
     let manifest = file.container.manifest
     guard manifest.sender == enrolment.depotKey, manifest.kind == .receipt,
-      manifest.depotId == enrolment.depotId, manifest.addressee == id.description,
+      manifest.depotID == enrolment.depotID, manifest.addressee == id.description,
       case let header = try ReceiptHeader(json: manifest.fields),
       header.checkpoint.isSigned(by: enrolment.depotKey)
     else {

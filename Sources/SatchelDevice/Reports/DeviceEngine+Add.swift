@@ -48,10 +48,10 @@ package struct NewReport: Sendable {
 }
 
 package struct AddedReport: Sendable, JSONRepresentable {
-  package let reportId: ReportID
-  package let operationId: OperationID
+  package let reportID: ReportID
+  package let operationID: OperationID
 
-  package var json: JSONValue { .record(["reportId": reportId, "operationId": operationId]) }
+  package var json: JSONValue { .record(["reportId": reportID, "operationId": operationID]) }
 }
 
 extension DeviceEngine {
@@ -75,8 +75,8 @@ extension DeviceEngine {
             let hint = "Nothing was added. Correct the fields named above, and add it again."
             added.append(
               AddedReport(
-                reportId: report.id,
-                operationId: try complete(draft, of: report, catalog, by: person, hint: hint)))
+                reportID: report.id,
+                operationID: try complete(draft, of: report, catalog, by: person, hint: hint)))
           } catch let error as SatchelError
             where ![.diskFull, .ioError, .storeDamaged, .cancelled].contains(error.code)
           {

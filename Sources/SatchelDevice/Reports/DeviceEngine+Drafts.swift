@@ -2,40 +2,6 @@ import SatchelCore
 import SatchelCrypto
 import SatchelFormat
 
-/// What a new report answers.
-public enum ReportSubject: Sendable {
-  /// The assignment with this ID.
-  case assignment(String)
-  /// No assignment, but just the form with this ID.
-  case form(String)
-}
-
-/// One change to a draft's answers.
-package enum AnswerEdit: Sendable {
-  /// A JSON Merge Patch.
-  case patch(JSONValue)
-  /// A value as a person types it, read as the field's type.
-  case set(field: String, text: String)
-  /// A value at a path of keys and list positions. Nil removes it.
-  case put(JSONValue?, at: [String])
-  case replace(JSONValue)
-
-  func apply(to payload: JSONValue, of form: Form) throws -> JSONValue {
-    switch self {
-    case .set(let field, let text): return payload.merging(try form.patch(setting: field, to: text))
-    case .put(let value, let path):
-      return .object(try JSONObject(json: payload.putting(value, at: path[...])))
-    case .replace(let answers): return .object(try JSONObject(json: answers))
-    case .patch(let patch):
-      guard patch.object != nil else {
-        throw SatchelError.invalid(
-          "The answers must be a JSON object.", hint: #"Write them like {"condition": "good"}."#)
-      }
-      return payload.merging(patch)
-    }
-  }
-}
-
 extension DeviceEngine {
   package func newReport(_ subject: ReportSubject) throws -> ReportID {
     try store.base.write {
@@ -61,6 +27,9 @@ extension DeviceEngine {
 
   /// Saves answers at once, valid or not, with the step that the person is on (D1).
   package func answer(_ id: ReportID, edits: [AnswerEdit], step: Int? = nil) throws {
+    guard (0...10_000).contains(step ?? 0) else {
+      throw SatchelError.invalid("A step must be from 0 to 10,000.")
+    }
     try editDraft(of: id) { draft in
       try apply(edits, to: &draft, store.catalog())
       draft.step = step ?? draft.step
@@ -112,7 +81,7 @@ extension DeviceEngine {
 
   func start(_ subject: ReportSubject, _ catalog: FormCatalog) throws -> (StoredReport, Draft) {
     let (typedForm, assignment, hash): (String, Assignment?, Digest?)
-    switch subject {
+    switch subject.kind {
     case .form(let id): (typedForm, assignment, hash) = (id, nil, nil)
     case .assignment(let id):
       let line = try freeAssignmentLine(id)
@@ -130,7 +99,7 @@ extension DeviceEngine {
     return (
       report,
       Draft(
-        formHash: form.hash, payload: assignment?.details.object.map(form.prefilled) ?? .emptyObject
+        formHash: form.hash, payload: form.prefilled(from: assignment?.details ?? [:])
       )
     )
   }
@@ -163,17 +132,20 @@ extension DeviceEngine {
     _ draft: Draft, as kind: ReportOperation.Kind, of report: StoredReport, form: Form,
     resolving: [OperationID], by person: String?
   ) throws -> OperationID {
+    guard (1...200).contains(person?.trimmed.unicodeScalars.count ?? 1) else {
+      throw SatchelError.invalid("The name of who signs must have 1 to 200 characters.")
+    }
     let author = ReportOperation.Author(
-      depotId: enrolment.depotId, deviceId: id, account: account,
+      depotID: enrolment.depotID, deviceID: id, account: account,
       by: person ?? enrolment.invite.name,
       sequence: try store.next(.sequence), time: environment.now(),
       appVersion: environment.appVersion.description)
     var operation = ReportOperation(
-      id: environment.newID(), author: author, reportId: report.id, form: form.reference,
+      id: environment.newID(), author: author, reportID: report.id, form: form.reference,
       payload: draft.payload, photos: draft.photos)
     (operation.kind, operation.base, operation.resolves) = (kind, draft.base, resolving)
-    (operation.assignmentId, operation.assignmentHash) = (
-      report.assignmentId, report.assignmentHash
+    (operation.assignmentID, operation.assignmentHash) = (
+      report.assignmentID, report.assignmentHash
     )
     let line = try operation.line()
     try store.insert(
@@ -219,7 +191,7 @@ extension DeviceEngine {
     var (draft, warnings) = try draft(from: source, catalog)
     // The depot does not have a line that it could not read or trust, so nothing can build on one.
     let isUnknownToDepot = [
-      .operationMalformed, .limitExceeded, .signatureInvalid, .operationIdReused,
+      .operationMalformed, .limitExceeded, .signatureInvalid, .operationIDReused,
     ].contains(source.code)
     draft.base = isUnknownToDepot ? try store.content(of: source).base : trail.startingPoint?.asBase
     return (draft, warnings)

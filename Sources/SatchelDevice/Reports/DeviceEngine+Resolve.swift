@@ -21,10 +21,20 @@ public struct Resolution: Sendable {
   package static func merge(_ edits: [AnswerEdit]) -> Self { Self(choice: .merge(edits)) }
 }
 
+/// Where a report stands after a change.
+public struct EditResult: Sendable {
+  /// Its state now.
+  public let state: ReportState
+  /// Any answers that were not carried over to this version.
+  public let warnings: [Warning]
+}
+
 extension DeviceEngine {
-  package func resolve(_ id: ReportID, _ resolution: Resolution, by person: String? = nil) throws
-    -> (state: ReportState, warnings: [Warning])
-  {
+  /// - Parameter shownHead: The revision that the person saw, or 0 for none. By default it is the
+  ///   one that `show` last gave.
+  package func resolve(
+    _ id: ReportID, _ resolution: Resolution, shownHead: Int? = nil, by person: String? = nil
+  ) throws -> EditResult {
     try store.base.write {
       let (report, catalog) = (try stored(id), try store.catalog())
       let trail = try store.trail(of: report)
@@ -36,7 +46,11 @@ extension DeviceEngine {
           "The report \(id.short) has nothing to resolve: it is \(report.state.rawValue).",
           hint: "`satchel device status` says what needs you.")
       }
-      guard report.shownHead == nil || report.shownHead == report.head else {
+      let revision = trail.head.flatMap { $0.revision ?? $0.forgottenRevision } ?? 0
+      guard
+        shownHead.map({ $0 == revision })
+          ?? (report.shownHead == nil || report.shownHead == report.head)
+      else {
         throw SatchelError(
           .reportConflict,
           "The depot's version has changed since it was shown. Nothing was changed.",
@@ -50,7 +64,7 @@ extension DeviceEngine {
       case .merge(let edits):
         warnings = try rebase(local, of: report, trail, edits: edits, catalog, by: person)
       }
-      return (try stored(id).state, warnings)
+      return EditResult(state: try stored(id).state, warnings: warnings)
     }
   }
 
@@ -99,7 +113,7 @@ extension DeviceEngine {
         base: base.map { ReportContent(payload: $0.payload, photos: []) },
         proposal: ReportContent(payload: draft.payload, photos: []),
         head: ReportContent(payload: theirs.payload, photos: []))
-      let undone = merged.rows.filter { $0.changedInHead && !$0.changedInProposal }.map(\.field)
+      let undone = merged.rows.filter { $0.isChangedInHead && !$0.isChangedInProposal }.map(\.field)
       if !undone.isEmpty {
         warnings.append(
           Warning(

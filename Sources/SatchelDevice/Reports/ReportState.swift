@@ -19,15 +19,15 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
   /// The report's ID.
   public let id: ReportID
   /// The ID of its form.
-  public let formId: String
+  public let formID: String
   /// The assignment that it answers, if any.
-  public let assignmentId: String?
+  public let assignmentID: String?
   /// Where it stands.
   public let state: ReportState
   /// Why it is in conflict or rejected.
   public let code: ErrorCode?
   /// How many of its photos this device has and the depot is not known to hold.
-  public let photosMissing: Int
+  public let missingPhotoCount: Int
   /// When it was started.
   public let started: Timestamp
   /// The head's number, as far as this device has heard.
@@ -41,6 +41,9 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
   /// Whether it has been exported five times with no verdict, or a sync has given up on it.
   public var needsAttention: Bool { trouble != nil }
 
+  /// Whether it has been completed and not yet exported.
+  public var isQueued: Bool { state == .pending && fewestExports == 0 }
+
   package var trouble: String? {
     hasFailedSync
       ? "the last sync failed" : mostExports >= 5 ? "exported 5 times or more with no verdict" : nil
@@ -52,7 +55,7 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
     case .draft: "Draft"
     case .pending:
       fewestExports.map { $0 == 0 ? "Queued" : "In transit" }
-        ?? "\(photosMissing.counted("photo")) still to arrive"
+        ?? "\(missingPhotoCount.counted("photo")) still to arrive"
     case .synced: revision == nil ? "Withdrawn" : "Confirmed"
     case .conflict: "Needs review"
     case .rejected: code == .accessRevoked ? "Needs review" : "Needs correction"
@@ -62,8 +65,8 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
   package var json: JSONValue {
     .record([
       "reportId": id, "state": state, "label": label, "code": code, "revision": revision,
-      "photosMissing": photosMissing,
-      "formId": formId, "assignmentId": assignmentId, "attention": needsAttention,
+      "photosMissing": missingPhotoCount,
+      "formId": formID, "assignmentId": assignmentID, "attention": needsAttention,
       "started": started,
     ])
   }

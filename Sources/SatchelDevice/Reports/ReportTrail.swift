@@ -36,12 +36,12 @@ struct ReportTrail {
   }
 
   /// A concede settles a report at once, so only writes keep it pending (C2).
-  func state(photosMissing: Int) -> (ReportState, ErrorCode?) {
+  func state(missingPhotoCount: Int) -> (ReportState, ErrorCode?) {
     if operations.contains(where: { $0.status == nil && $0.kind == .write }) {
       return (.pending, nil)
     }
     if let refused { return (refused.status == .conflict ? .conflict : .rejected, refused.code) }
-    return (photosMissing > 0 ? .pending : .synced, nil)
+    return (missingPhotoCount > 0 ? .pending : .synced, nil)
   }
 
   /// What an amendment starts from (D4). Nil if the report was withdrawn before it had a revision.

@@ -106,7 +106,7 @@ package final class RescuedWork: Delivery {
         return .sparse(["path": name, "field": photo.field, "caption": photo.caption])
       }
       let batch = JSONValue.sparse([
-        "form": report.formId, "assignment": report.assignmentId, "answers": draft.payload,
+        "form": report.formID, "assignment": report.assignmentID, "answers": draft.payload,
         "photos": list,
       ])
       try environment.writeWhole(draft.payload.pretty, to: folder / "answers.json", replacing: true)

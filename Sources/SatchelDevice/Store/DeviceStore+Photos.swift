@@ -48,7 +48,7 @@ extension DeviceStore {
     try database.run(
       "INSERT OR IGNORE INTO uploads SELECT number, ?, ? FROM reports WHERE id = ?",
       upload.photo.sha256,
-      seal(upload.photo.json.line), upload.reportId)
+      seal(upload.photo.json.line), upload.reportID)
   }
 
   func uploads(to report: Int) throws -> [Photo] {

@@ -5,8 +5,8 @@ import SatchelStorage
 struct StoredReport: Sendable {
   let number: Int
   let id: ReportID
-  let formId: String
-  let assignmentId: String?
+  let formID: String
+  let assignmentID: String?
   let assignmentHash: Digest?
   let head: Int?
   let shownHead: Int?
@@ -36,7 +36,7 @@ extension DeviceStore {
     try database.first("\(Self.reportQuery) WHERE number = ?", number, as: Self.report)
   }
 
-  func reportId(matching typed: String) throws -> ReportID {
+  func reportID(matching typed: String) throws -> ReportID {
     try database.resolve(typed, in: "reports", noun: "report", listedBy: "device reports")
   }
 
@@ -79,7 +79,7 @@ extension DeviceStore {
       id, form, assignment,
       assignmentHash, started)
     return StoredReport(
-      number: number, id: id, formId: form, assignmentId: assignment,
+      number: number, id: id, formID: form, assignmentID: assignment,
       assignmentHash: assignmentHash, head: nil, shownHead: nil,
       state: .draft, hasDraft: false)
   }
@@ -118,7 +118,7 @@ extension DeviceStore {
   func refresh(_ number: Int) throws {
     guard let report = try report(number: number) else { return }
     let (trail, missing) = (try trail(of: report), try unheldPhotos(of: number).count)
-    let (state, code) = report.hasDraft ? (.draft, nil) : trail.state(photosMissing: missing)
+    let (state, code) = report.hasDraft ? (.draft, nil) : trail.state(missingPhotoCount: missing)
     let hasWork = missing > 0 || trail.operations.contains { $0.status == nil }
     try database.run(
       """
@@ -154,16 +154,16 @@ extension DeviceStore {
 
   private static func report(_ row: Row) throws -> StoredReport {
     try StoredReport(
-      number: row.get(0), id: row.get(1), formId: row.get(2), assignmentId: row.optional(3),
+      number: row.get(0), id: row.get(1), formID: row.get(2), assignmentID: row.optional(3),
       assignmentHash: row.optional(4),
       head: row.optional(5), shownHead: row.optional(6), state: row.get(7), hasDraft: row.get(8))
   }
 
   private static func summary(_ row: Row) throws -> ReportSummary {
     try ReportSummary(
-      id: row.get(0), formId: row.get(1), assignmentId: row.optional(2), state: row.get(3),
+      id: row.get(0), formID: row.get(1), assignmentID: row.optional(2), state: row.get(3),
       code: row.optional(4),
-      photosMissing: row.get(5), started: row.get(6), revision: row.optional(7),
+      missingPhotoCount: row.get(5), started: row.get(6), revision: row.optional(7),
       fewestExports: row.optional(8),
       mostExports: row.optional(9) ?? 0, hasFailedSync: row.get(10))
   }

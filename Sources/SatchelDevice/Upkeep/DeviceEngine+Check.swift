@@ -17,12 +17,7 @@ extension DeviceEngine {
             result.fault("checkpoint", "the depot did not sign it")
           }
         }
-        try result.part("forms") { result in
-          for form in try store.catalog().entries.map(\.form)
-          where Digest(of: form.text) != form.hash {
-            result.fault("form \(form.name)", "it does not match its hash")
-          }
-        }
+        try result.part("forms") { $0.checkHashes(of: try store.catalog()) }
         try result.part("assignments") { _ in _ = try assignments() }
         try result.part("recovery file") { _ in
           _ = try environment.files.read(RescuedWork.recoveryFile(inStore: folder))
@@ -50,7 +45,7 @@ extension DeviceEngine {
           let signed = try store.signedLine(of: stored)
           // The keys of the account's other devices are known only to the depot, which vouched for these lines.
           let operation = try ReportOperation(line: signed.line)
-          guard operation.isSignedByDepot || operation.author.deviceId == id else { return }
+          guard operation.isSignedByDepot || operation.author.deviceID == id else { return }
           let key = operation.isSignedByDepot ? enrolment.depotKey : signingKey
           if !signed.signature.isValid(for: signed.line, by: key, as: .operation) {
             result.fault("operation \(stored.id)", "its signature is not valid")
@@ -79,7 +74,7 @@ extension DeviceEngine {
       )
       guard
         let form = remains.flatMap({ catalog[$0.formHash]?.form })
-          ?? catalog.versions(of: report.formId).last?.form
+          ?? catalog.versions(of: report.formID).last?.form
       else { continue }
       let base = damaged.status == .accepted ? damaged : rest.startingPoint
       try store.save(

@@ -27,9 +27,11 @@ struct ConfirmedReport {
   }
 }
 
-package struct CleanupResult: Sendable, JSONRepresentable {
+/// What removing confirmed reports came to.
+public struct CleanupResult: Sendable, JSONRepresentable {
   package let reports: Int
-  package let bytesFreed: Int
+  /// How many bytes of photos were removed.
+  public let bytesFreed: Int
   /// Of those removed, how many the depot has not backed up.
   package let notBackedUp: Int
 

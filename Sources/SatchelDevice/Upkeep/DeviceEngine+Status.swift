@@ -18,12 +18,14 @@ public struct DeviceStatus: Sendable, JSONRepresentable {
   public let counts: ReportCounts
   package let pending: [ReportSummary]
   /// Conflicts, rejections, and reports that keep going unanswered.
-  public let needsAttention: [ReportSummary]
+  public let reportsNeedingAttention: [ReportSummary]
   package let openAssignments: Int
   package let standing: Standing
   /// Any of revoked access, an outdated release and low storage.
   public let warnings: [Warning]
 
+  /// What the account is for.
+  public var role: Role { standing.role }
   /// When the latest receipt was applied, or nil if none has come.
   public var lastReceipt: Timestamp? { standing.lastReceipt }
 
@@ -31,8 +33,8 @@ public struct DeviceStatus: Sendable, JSONRepresentable {
     .record([
       "counts": counts, "lastReceipt": standing.lastReceipt, "depotTime": standing.depotTime,
       "revoked": standing.isRevoked,
-      "role": standing.role, "photosMissing": pending.reduce(0) { $0 + $1.photosMissing },
-      "attention": needsAttention,
+      "role": standing.role, "photosMissing": pending.reduce(0) { $0 + $1.missingPhotoCount },
+      "attention": reportsNeedingAttention,
       "openAssignments": openAssignments, "settings": standing.settings, "warnings": warnings,
     ])
   }
@@ -50,7 +52,7 @@ extension DeviceEngine {
       let (standing, pending) = (try store.standing(), try reports(in: .pending))
       return DeviceStatus(
         counts: try counts(), pending: pending,
-        needsAttention: try reports(in: .conflict) + reports(in: .rejected)
+        reportsNeedingAttention: try reports(in: .conflict) + reports(in: .rejected)
           + pending.filter(\.needsAttention),
         openAssignments: try assignments().count { $0.report == nil }, standing: standing,
         warnings: try notices())

@@ -39,7 +39,7 @@ enum BagName {
   /// The text of `allowed_signers`.
   static func signersText(depot: PublicKey, devices: some Sequence<PublicKey>) -> Bytes {
     let lines = devices.filter { $0 != depot }.map {
-      "device-\($0.partyId) namespaces=\"satchel-operation\" \($0)\n"
+      "device-\($0.partyID) namespaces=\"satchel-operation\" \($0)\n"
     }
     .sorted()
     return Bytes(

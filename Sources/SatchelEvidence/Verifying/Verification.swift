@@ -24,7 +24,7 @@ public struct Verification: Sendable, JSONRepresentable {
   package internal(set) var checkpoint: Checkpoint?
   /// How many reports the package holds.
   public internal(set) var reportCount = 0
-  package internal(set) var (operations, photos, photosMissing) = (0, 0, 0)
+  package internal(set) var (operations, photos, missingPhotoCount) = (0, 0, 0)
   /// Operations and uploads for which there is only the depot's word.
   package internal(set) var signedByDepot = 0
   /// The older package's checkpoint, from which the ledger is shown to have only grown.
@@ -107,12 +107,12 @@ public struct Verification: Sendable, JSONRepresentable {
   package var json: JSONValue {
     .record([
       "status": status,
-      "faults": faults.map { JSONValue.record(["subject": $0.field, "message": $0.reason]) },
+      "faults": faults.map(\.asFinding),
       "litter": litter,
-      "depotId": depotKey?.partyId, "depotName": depotName, "fingerprint": depotKey?.fingerprint,
+      "depotId": depotKey?.partyID, "depotName": depotName, "fingerprint": depotKey?.fingerprint,
       "checkpoint": checkpoint,
       "grewFrom": grewFrom, "reports": reportCount, "operations": operations, "photos": photos,
-      "photosMissing": photosMissing, "signedByDepot": signedByDepot,
+      "photosMissing": missingPhotoCount, "signedByDepot": signedByDepot,
       "proves": status == .verified ? EvidenceClaim.proves : nil,
       "doesNotProve": EvidenceClaim.doesNotProve,
     ])

@@ -16,12 +16,12 @@ extension Verifier {
     let (id, absent): (ReportID, [String]) = (try record.get("reportId"), try record.get("absent"))
     guard name == BagName.report(id) else { throw Self.fault("it is in another report's folder") }
     result.reportCount += 1
-    result.photosMissing += absent.count { $0.hasPrefix(BagName.photos) }
+    result.missingPhotoCount += absent.count { $0.hasPrefix(BagName.photos) }
     var checked: [Checked] = []
-    for operationId in try record.get("operations") as [OperationID] {
-      let name = BagName.operation(operationId, of: id)
+    for operationID in try record.get("operations") as [OperationID] {
+      let name = BagName.operation(operationID, of: id)
       try attempt(name) {
-        let item = try checkOperation(operationId, of: id, depot: depot)
+        let item = try checkOperation(operationID, of: id, depot: depot)
         checked.append(item)
         checkFiles(files(of: item.operation), except: absent, subject: name)
       }
@@ -37,7 +37,7 @@ extension Verifier {
       let name = BagName.upload(hash, to: id)
       try attempt(name) {
         let upload = try checkUpload(name, depot: depot)
-        guard (upload.reportId, upload.account, upload.photo.sha256) == (id, account, hash) else {
+        guard (upload.reportID, upload.account, upload.photo.sha256) == (id, account, hash) else {
           throw Self.fault("it belongs elsewhere")
         }
         checkFiles([(BagName.photo(upload.photo), hash)], except: absent, subject: name)
@@ -61,12 +61,12 @@ extension Verifier {
     let line = try content(name)
     let (operation, hash) = (try ReportOperation(line: line), Digest(of: line))
     let author = operation.author
-    guard operation.id == id, operation.reportId == report, author.depotId == depot.partyId else {
+    guard operation.id == id, operation.reportID == report, author.depotID == depot.partyID else {
       throw Self.fault("it belongs elsewhere")
     }
     guard
-      let signer = author.deviceId == depot.partyId
-        ? (depot, author.account) : enrolments[author.deviceId],
+      let signer = author.deviceID == depot.partyID
+        ? (depot, author.account) : enrolments[author.deviceID],
       signer.1.folded == author.account.folded
     else {
       throw Self.fault("the ledger does not show its signer enrolled for its account")
@@ -125,7 +125,7 @@ extension Verifier {
       !all.contains(where: { $0.operation.id == base.id && $0.hash == base.hash })
     else { return }
     fault(
-      BagName.operation(operation.id, of: operation.reportId),
+      BagName.operation(operation.id, of: operation.reportID),
       "its base \(base.id) is left out, or has other bytes")
   }
 }

@@ -29,7 +29,7 @@ final class Verifier {
       (result.depotName, result.depotKey, announced) = (
         try record.get("depotName"), try record.get("signingKey"), try record.get("reports")
       )
-      guard try record.get("depotId") == result.depotKey?.partyId else {
+      guard try record.get("depotId") == result.depotKey?.partyID else {
         throw Self.fault("its depot ID is not that of its key")
       }
     }
@@ -41,7 +41,7 @@ final class Verifier {
       try checkSignature(of: BagName.checkpoint, by: key, as: .checkpoint)
       let signed = try SignedCheckpoint(
         text: content(BagName.checkpoint), signature: Signature(blob: []))
-      guard signed.depotId == key.partyId else { throw Self.fault("it is another depot's") }
+      guard signed.depotID == key.partyID else { throw Self.fault("it is another depot's") }
       result.checkpoint = signed.checkpoint
     }
     guard let checkpoint = result.checkpoint else { return result }

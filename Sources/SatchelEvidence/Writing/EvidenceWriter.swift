@@ -50,7 +50,7 @@ package final class EvidenceWriter {
       if let line = item.decisionLine {
         try addPayload(BagName.decision(on: operation.id, of: report.id), line)
       }
-      try (item.entries + signerEntries(of: operation.author.deviceId)).forEach(addEntry)
+      try (item.entries + signerEntries(of: operation.author.deviceID)).forEach(addEntry)
 
       try addShared(
         BagName.form(operation.formHash), hash: operation.formHash,
@@ -101,7 +101,7 @@ package final class EvidenceWriter {
     try addPayload(BagName.checkpoint, checkpoint.text)
     try addPayload(BagName.signature(of: BagName.checkpoint), checkpoint.signature.armoured)
     let record = JSONValue.record([
-      "v": Manifest.formatVersion, "depotId": checkpoint.depotId, "depotName": depotName,
+      "v": Manifest.formatVersion, "depotId": checkpoint.depotID, "depotName": depotName,
       "signingKey": key.publicKey, "made": time, "reports": reportCount,
     ])
     try addPayload(BagName.package, record.pretty)
@@ -138,7 +138,7 @@ package final class EvidenceWriter {
 
   /// The entries that are still to be added for a signer.
   private func signerEntries(of id: PartyID) throws -> [Int] {
-    guard id != checkpoint.depotId, signers[id] == nil else { return [] }
+    guard id != checkpoint.depotID, signers[id] == nil else { return [] }
     let signer = try source.signer(id)
     signers[id] = signer.key
     return signer.entries

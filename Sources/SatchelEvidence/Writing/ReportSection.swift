@@ -14,17 +14,17 @@ struct ReportSection {
     let head = report.head?.history
     guard let operation = (head ?? report.items.last?.history)?.operation else { return "" }
     let assignment = operation.assignmentHash.flatMap { assignments[$0] }
-    let details = (assignment?.details.flattened() ?? []).map { row($0, $1.string ?? "") }
+    let details = (assignment?.details.members ?? []).map { row($0, $1.string ?? "") }
     let revision =
       head?.verdict?.revision.map { "Revision \($0)" }
       ?? "No revision: the depot has accepted none of its operations"
     return """
       <section>
-      <h2><bdi>\(assignment?.title ?? form(operation.formHash)?.title ?? operation.formId)</bdi></h2>
+      <h2><bdi>\(assignment?.title ?? form(operation.formHash)?.title ?? operation.formID)</bdi></h2>
       <table>
       \(row("Report", report.id.description))\(row("Account", report.account))\
-      \(row("Form", "\(form(operation.formHash)?.title ?? operation.formId) (\(operation.formId), version \(operation.schemaVersion))"))\
-      \(operation.assignmentId.map { row("Assignment", $0) } ?? "")\(details)\(row("Stands at", revision))</table>
+      \(row("Form", "\(form(operation.formHash)?.title ?? operation.formID) (\(operation.formID), version \(operation.schemaVersion))"))\
+      \(operation.assignmentID.map { row("Assignment", $0) } ?? "")\(details)\(row("Stands at", revision))</table>
       \(head == nil ? "" : "<h3>Answers</h3>\(answers(of: operation))\(photos(of: operation))" as HTML)
       \(if: !report.uploads.isEmpty, uploads(on: operation))<h3>History</h3>
       \(report.items.map { history($0, isHead: $0.history.operation.id == head?.operation.id) })</section>
@@ -49,7 +49,7 @@ struct ReportSection {
     let signer =
       operation.isSignedByDepot
       ? item.history.signer + (operation.keyless == nil ? ", not by a device" : "")
-      : "a device of \(operation.author.account), with the key \(signers[operation.author.deviceId]?.fingerprint ?? "")"
+      : "a device of \(operation.author.account), with the key \(signers[operation.author.deviceID]?.fingerprint ?? "")"
     let outcome = [
       verdict?.status.rawValue, verdict?.code?.rawValue, item.history.isOpen ? "(still open)" : nil,
     ].compactMap { $0 }

@@ -18,7 +18,7 @@ package final class ArchiveWriter {
   package init(_ format: Format, modified: Timestamp? = nil, sink: @escaping ByteSink) throws {
     self.sink = sink
     // By default the year 2000: it tells nothing, and `tar` does not warn of it as it does of 1970.
-    self.modified = modified.map { $0.milliseconds / 1000 } ?? 946_684_800
+    self.modified = modified.map { $0.millisecondsSince1970 / 1000 } ?? 946_684_800
     switch format {
     case .ustar: try check(archive_write_set_format_ustar(handle))
     case .tar: try check(archive_write_set_format_pax_restricted(handle))

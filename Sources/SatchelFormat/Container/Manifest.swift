@@ -19,7 +19,7 @@ package struct Manifest: Sendable {
   }
 
   package let kind: FileKind
-  package let depotId: PartyID
+  package let depotID: PartyID
   package let sender: PublicKey
   /// The ID of the depot or device that it is for, or an invite's account.
   package let addressee: String
@@ -28,9 +28,9 @@ package struct Manifest: Sendable {
   package internal(set) var members: [Member] = []
 
   package init(
-    kind: FileKind, depotId: PartyID, sender: PublicKey, addressee: String, fields: JSONValue
+    kind: FileKind, depotID: PartyID, sender: PublicKey, addressee: String, fields: JSONValue
   ) {
-    (self.kind, self.depotId, self.sender) = (kind, depotId, sender)
+    (self.kind, self.depotID, self.sender) = (kind, depotID, sender)
     (self.addressee, self.fields) = (addressee, fields)
   }
 
@@ -47,7 +47,7 @@ package struct Manifest: Sendable {
     try Limit.members.check(list.count)
     json["members"] = nil
     fields = .object(json)
-    (kind, depotId) = (try fields.get("kind"), try fields.get("depotId"))
+    (kind, depotID) = (try fields.get("kind"), try fields.get("depotId"))
     (sender, addressee) = (try fields.get("sender"), try fields.get("addressee"))
     members = try list.map {
       Member(name: try $0.get("name"), size: try $0.get("size"), sha256: try $0.get("sha256"))
@@ -67,7 +67,7 @@ package struct Manifest: Sendable {
       JSONValue.record(["name": $0.name, "size": $0.size, "sha256": $0.sha256])
     }
     return JSONValue.record([
-      "v": Self.formatVersion, "kind": kind, "depotId": depotId, "sender": sender,
+      "v": Self.formatVersion, "kind": kind, "depotId": depotID, "sender": sender,
       "addressee": addressee,
     ])
     .adding(fields).adding(.record(["members": list])).line

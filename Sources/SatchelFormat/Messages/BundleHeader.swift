@@ -3,7 +3,7 @@ import SatchelCrypto
 
 /// What a bundle's manifest says of the device that made it.
 package struct BundleHeader: Sendable {
-  package var depotId: PartyID
+  package var depotID: PartyID
   package var sender: PublicKey
   package var account: String
   /// From the invite. It matters only until the depot has enrolled the device.
@@ -11,17 +11,17 @@ package struct BundleHeader: Sendable {
   package var recipient: AgeRecipient
   package var exportNumber: Int
   package var checkpoint: SignedCheckpoint
-  package var appId = "satchel"
+  package var appID = "satchel"
   package var appVersion: String
   /// The newest format that the device reads.
   package var reads = Manifest.formatVersion
   package var deviceTime: Timestamp
 
   package init(
-    depotId: PartyID, sender: PublicKey, account: String, token: String, recipient: AgeRecipient,
+    depotID: PartyID, sender: PublicKey, account: String, token: String, recipient: AgeRecipient,
     exportNumber: Int, checkpoint: SignedCheckpoint, appVersion: String, deviceTime: Timestamp
   ) {
-    (self.depotId, self.sender, self.account, self.token) = (depotId, sender, account, token)
+    (self.depotID, self.sender, self.account, self.token) = (depotID, sender, account, token)
     (self.recipient, self.exportNumber, self.checkpoint) = (recipient, exportNumber, checkpoint)
     (self.appVersion, self.deviceTime) = (appVersion, deviceTime)
   }
@@ -29,29 +29,29 @@ package struct BundleHeader: Sendable {
   package init(_ manifest: Manifest) throws {
     let json = manifest.fields
     try self.init(
-      depotId: manifest.depotId, sender: manifest.sender, account: json.get("account"),
+      depotID: manifest.depotID, sender: manifest.sender, account: json.get("account"),
       token: json.get("token"),
       recipient: json.get("recipient"), exportNumber: json.get("exportNumber"),
       checkpoint: json.get("checkpoint"),
       appVersion: json.get("appVersion"), deviceTime: json.get("deviceTime"))
-    (appId, reads) = (try json.get("appId"), try json.get("reads"))
-    guard [account, token, appId, appVersion].allSatisfy({ $0.utf8.count <= 1000 }) else {
+    (appID, reads) = (try json.get("appId"), try json.get("reads"))
+    guard [account, token, appID, appVersion].allSatisfy({ $0.utf8.count <= 1000 }) else {
       throw SatchelError.invalid("a name in it is too long.")
     }
   }
 
-  package var deviceId: PartyID { sender.partyId }
+  package var deviceID: PartyID { sender.partyID }
 
   package func manifest(kind: FileKind = .bundle, adding extra: JSONValue = .emptyObject)
     -> Manifest
   {
     let fields = JSONValue.record([
       "account": account, "token": token, "recipient": recipient, "exportNumber": exportNumber,
-      "checkpoint": checkpoint, "appId": appId, "appVersion": appVersion, "reads": reads,
+      "checkpoint": checkpoint, "appId": appID, "appVersion": appVersion, "reads": reads,
       "deviceTime": deviceTime,
     ])
     return Manifest(
-      kind: kind, depotId: depotId, sender: sender, addressee: depotId.description,
+      kind: kind, depotID: depotID, sender: sender, addressee: depotID.description,
       fields: fields.adding(extra))
   }
 }

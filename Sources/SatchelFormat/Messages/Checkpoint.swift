@@ -21,25 +21,25 @@ extension Checkpoint: JSONConvertible {
 
 /// The depot's signed statement of a checkpoint: its ID, the length and the root, a line each.
 package struct SignedCheckpoint: Sendable {
-  package let depotId: PartyID
+  package let depotID: PartyID
   package let checkpoint: Checkpoint
   package let text: Bytes
   package let signature: Signature
 
-  package init(_ checkpoint: Checkpoint, of depotId: PartyID, signedBy key: SigningKey) {
-    (self.checkpoint, self.depotId) = (checkpoint, depotId)
-    text = Bytes("\(depotId)\n\(checkpoint.length)\n\(Base64.encode(checkpoint.root.bytes))\n")
+  package init(_ checkpoint: Checkpoint, of depotID: PartyID, signedBy key: SigningKey) {
+    (self.checkpoint, self.depotID) = (checkpoint, depotID)
+    text = Bytes("\(depotID)\n\(checkpoint.length)\n\(Base64.encode(checkpoint.root.bytes))\n")
     signature = key.sign(text, as: .checkpoint)
   }
 
   package init(text: Bytes, signature: Signature) throws {
     let lines = text.split(separator: 10, maxSplits: 4, omittingEmptySubsequences: false).map(
       Bytes.init)
-    guard lines.count == 4, lines[3].isEmpty, let depotId = PartyID(lines[0].text),
+    guard lines.count == 4, lines[3].isEmpty, let depotID = PartyID(lines[0].text),
       let length = Int(digits: lines[1]),
       let root = Base64.decode(lines[2]).flatMap(Digest.init(bytes:))
     else { throw JSONValue.expected("a checkpoint of three lines") }
-    (self.depotId, checkpoint) = (depotId, Checkpoint(length: length, root: root))
+    (self.depotID, checkpoint) = (depotID, Checkpoint(length: length, root: root))
     (self.text, self.signature) = (text, signature)
   }
 

@@ -4,30 +4,30 @@ import SatchelCrypto
 /// A line of `verdicts/`: where an operation stands at the depot.
 package struct VerdictRecord: Sendable, JSONConvertible {
   /// Nil if the operation could not be parsed. A device matches on the hash.
-  package let operationId: OperationID?
+  package let operationID: OperationID?
   package let hash: Digest
   package let verdict: Verdict
   package let isOpen: Bool
   package let decision: Decision?
 
   package init(
-    operationId: OperationID?, hash: Digest, verdict: Verdict, isOpen: Bool,
+    operationID: OperationID?, hash: Digest, verdict: Verdict, isOpen: Bool,
     decision: Decision? = nil
   ) {
-    (self.operationId, self.hash, self.verdict) = (operationId, hash, verdict)
+    (self.operationID, self.hash, self.verdict) = (operationID, hash, verdict)
     (self.isOpen, self.decision) = (isOpen, decision)
   }
 
   package init(json: JSONValue) throws {
     try self.init(
-      operationId: json.optional("operationId"), hash: json.get("hash"),
+      operationID: json.optional("operationId"), hash: json.get("hash"),
       verdict: Verdict(json: json),
       isOpen: json.get("open"), decision: json.optional("decision"))
   }
 
   package var json: JSONValue {
     .sparse([
-      "operationId": operationId, "hash": hash, "status": verdict.status, "code": verdict.code,
+      "operationId": operationID, "hash": hash, "status": verdict.status, "code": verdict.code,
       "revision": verdict.revision, "faults": verdict.faults.isEmpty ? nil : verdict.faults,
       "open": isOpen,
       "decision": decision,

@@ -101,7 +101,7 @@ extension Signature: SQLValue {
 }
 
 extension Timestamp: SQLValue {
-  package func bind(to parameter: Parameter) -> Int32 { milliseconds.bind(to: parameter) }
+  package func bind(to parameter: Parameter) -> Int32 { millisecondsSince1970.bind(to: parameter) }
   package init(_ cell: Cell) { self.init(milliseconds: Int(cell)) }
 }
 

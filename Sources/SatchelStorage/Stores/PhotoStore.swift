@@ -8,6 +8,16 @@ package struct PhotoStore: Sendable {
   package enum Condition: Equatable, Sendable {
     case whole, missing, altered
     case unreadable(String)
+
+    /// Nil if there is nothing wrong.
+    package var fault: String? {
+      switch self {
+      case .whole: nil
+      case .missing: "its file is missing"
+      case .altered: "its file does not match its hash"
+      case .unreadable(let reason): reason
+      }
+    }
   }
 
   private let folder: Path

@@ -31,7 +31,7 @@ extension Database {
     }
     guard matches.count == 1 else {
       throw SatchelError(
-        .ambiguousId, "\(typed) fits more than one \(noun).",
+        .ambiguousID, "\(typed) fits more than one \(noun).",
         hint: "Give the whole ID: \(matches.map(\.description).joined(separator: ", ")).")
     }
     return match

@@ -23,6 +23,7 @@ package final class Store {
   package let folder: Path
   package let database: Database
   package var environment: Environment
+  private let newestVersion: Int
 
   package convenience init(opening folder: Path, as kind: Kind, _ environment: Environment) throws {
     guard environment.files.exists(folder / kind.databaseName),
@@ -41,11 +42,8 @@ package final class Store {
     self.environment = environment
     database = try Database(folder / kind.databaseName, creating: isNew)
     let version = try database.count("PRAGMA user_version")
-    guard version <= kind.migrations.count else {
-      throw SatchelError(
-        .formatTooNew, "The store in \(folder) was made by a newer Satchel. Nothing was changed.",
-        hint: "Update Satchel.")
-    }
+    newestVersion = kind.migrations.count
+    guard version <= newestVersion else { throw SatchelError.tooNew("The store in \(folder)") }
     guard version > 0 || isNew else { throw SatchelError.storeDamaged("its database is empty.") }
     let mode: String? = try database.first("PRAGMA journal_mode = WAL") { try $0.get(0) }
     guard mode == "wal" else {
@@ -109,6 +107,14 @@ package final class Store {
     try? files.remove(folder / "create.lock")
   }
 
+  /// Whether a path lies in a store or a backup, by whatever way it is spelt.
+  package static func holds(_ path: Path, _ files: any FileSystem) -> Bool {
+    sequence(first: path.folder) { $0 / ".." }.prefix(64).contains { folder in
+      files.isFolder(folder / "keys")
+        && ["write.lock", "backup.json"].contains { files.exists(folder / $0) }
+    }
+  }
+
   package var scratchFolder: Path { folder / "tmp" }
 
   package func makeSpool() -> Spool { Spool(in: scratchFolder, environment) }
@@ -117,7 +123,13 @@ package final class Store {
   /// writing and checkpointing in two processes at once, which before 3.51.3 can corrupt a WAL.
   package func write<Value>(_ body: () throws -> Value) throws -> Value {
     try exclusively {
-      try transaction("BEGIN IMMEDIATE", body) {
+      try transaction("BEGIN IMMEDIATE") {
+        // A newer release may have migrated the store while this one was running.
+        guard try database.count("PRAGMA user_version") <= newestVersion else {
+          throw SatchelError.tooNew("The store in \(folder)")
+        }
+        return try body()
+      } commit: {
         try environment.files.commit { try database.execute("COMMIT") }
       }
     }

@@ -1,4 +1,4 @@
-@_exported import SatchelFormat
+import SatchelCore
 
 extension TableFormat {
   /// RFC 4180 in UTF-8, with a byte order mark and with formulas defused.

@@ -21,7 +21,7 @@ extension Table {
       result.append(
         Assignment(
           id: row[columns[0]], account: row[columns[1]], form: row[columns[2]],
-          title: title.isEmpty ? nil : title, due: due, details: details.json),
+          title: title.isEmpty ? nil : title, due: due, details: details),
         row: row.number)
     }
     let further = table.headings.map(\.name).filter { !known.contains($0) }

@@ -56,10 +56,10 @@ final class SheetWriter {
         cell(.general, "><v>\(number)</v>", width: number.literal.utf8.count)
       case .day(let day) where day.year > 1900:
         cell(.day, "><v>\(day.daysSince1970 + NumberFormat.daysTo1970)</v>", width: 10)
-      case .time(let time) where time.milliseconds >= 0:
+      case .time(let time) where time.millisecondsSince1970 >= 0:
         cell(
           .time,
-          "><v>\(Double(time.milliseconds / 1000) / 86_400 + Double(NumberFormat.daysTo1970))</v>",
+          "><v>\(Double(time.millisecondsSince1970 / 1000) / 86_400 + Double(NumberFormat.daysTo1970))</v>",
           width: 20)
       case .link(let label, let target) where linkCount < Self.maxLinks:
         try text(label, .link)

@@ -119,14 +119,14 @@ struct ReportColumns {
     let photos: TableValue =
       files.first.map { linksPhotos ? .link(list, to: $0) : .json(list.json) } ?? .empty
     let facts = [
-      head.reportId.json, row.account.json, head.assignmentId?.json, row.answers.form.version.json,
+      head.reportID.json, row.account.json, head.assignmentID?.json, row.answers.form.version.json,
       row.revision.json, head.author.by.json,
     ]
     return facts.map { $0.map(TableValue.json) ?? .empty }
       + [head.author.time, row.received, row.revised].map(TableValue.time)
       + answers.values(of: cells)
       + [
-        photos, .json(row.photos.count { $0.photo.original != nil }.json),
+        photos, .json(row.photos.count { $0.photo.isReduced }.json),
         .json((row.photos.count - files.count).json),
       ]
   }

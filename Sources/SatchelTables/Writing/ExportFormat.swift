@@ -51,14 +51,14 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
 
   private static func record(of row: ReportRow) -> JSONValue {
     .record([
-      "reportId": row.head.reportId, "account": row.account, "assignmentId": row.head.assignmentId,
-      "formId": row.head.formId,
+      "reportId": row.head.reportID, "account": row.account, "assignmentId": row.head.assignmentID,
+      "formId": row.head.formID,
       "schemaVersion": row.answers.form.version, "revision": row.revision, "by": row.head.author.by,
       "deviceTime": row.head.author.time,
       "received": row.received, "revised": row.revised, "payload": row.answers.payload,
       "leftBehind": row.answers.leftBehind,
       "photos": row.photos.map {
-        $0.photo.json.adding(.record(["reduced": $0.photo.original != nil, "file": $0.file]))
+        $0.photo.json.adding(.record(["reduced": $0.photo.isReduced, "file": $0.file]))
       },
     ])
   }
@@ -79,7 +79,7 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
       let properties = JSONObject(
         unique: zip(headings, try columns.values(of: row)).map { ($0, $1.json) })
       let feature = JSONValue.record([
-        "type": "Feature", "id": row.head.reportId, "geometry": point, "properties": properties,
+        "type": "Feature", "id": row.head.reportID, "geometry": point, "properties": properties,
       ])
       try emit((count == 0 ? [10] : [44, 10]) + feature.compact)
       (count, unplaced) = (count + 1, unplaced + (point == nil ? 1 : 0))

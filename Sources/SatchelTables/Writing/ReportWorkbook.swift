@@ -25,7 +25,7 @@ struct ReportWorkbook {
         )
       })
     try rows.visit { row in
-      let id = TableValue.json(row.head.reportId.json)
+      let id = TableValue.json(row.head.reportID.json)
       try reports.add(
         columns.values(of: row) { name, entries in
           guard let list = lists[name] else { return .array(entries) }
@@ -39,7 +39,7 @@ struct ReportWorkbook {
         let link: TableValue =
           file.map { rows.hasPhotoFiles ? .link($0, to: $0) : .json($0.json) } ?? .empty
         let facts = [
-          photo.name.json, photo.field?.json, photo.caption?.json, (photo.original != nil).json,
+          photo.name.json, photo.field?.json, photo.caption?.json, photo.isReduced.json,
           (file == nil).json, photo.sha256.json,
         ]
         try photos.add([id, link] + facts.map { $0.map(TableValue.json) ?? .empty })

@@ -83,7 +83,7 @@ struct ConsoleScreen {
   func strip(_ status: DepotStatus) -> HTML {
     """
     <b><bdi>\(depot.name)</bdi></b> · \(status.reports.counted("report")) · <a href="review">\((status.awaitingDecision + status.waiting.count).grouped) to decide</a>
-    · <a href="devices">\(status.quietDevices.count.grouped) quiet</a> · <a href="reports?missing=1">\(status.photosMissing.counted("photo")) missing</a>
+    · <a href="devices">\(status.quietDevices.count.grouped) quiet</a> · <a href="reports?missing=1">\(status.missingPhotoCount.counted("photo")) missing</a>
     """
   }
 

@@ -13,9 +13,9 @@ extension ConsoleScreen {
       let operation = proposal.operation
       return [
         "<bdi>\(operation.author.account)</bdi>",
-        "<bdi>\(operation.assignmentId ?? operation.formId)</bdi>",
+        "<bdi>\(operation.assignmentID ?? operation.formID)</bdi>",
         "\(Parts.reason(proposal.code))", "\(proposal.received.day)",
-        #"<a class="button" href="\#(link("report", ["id": operation.reportId]))">Compare</a>"#,
+        #"<a class="button" href="\#(link("report", ["id": operation.reportID]))">Compare</a>"#,
       ]
     }
     return try show(
@@ -29,7 +29,7 @@ extension ConsoleScreen {
   func decide() throws -> Response {
     let outcome: Decision.Outcome = request["outcome"] == "accept" ? .accepted : .dismissed
     _ = try depot.decide(
-      depot.operationId(matching: request.require("operation")), outcome,
+      depot.operationID(matching: request.require("operation")), outcome,
       by: request.require("name"), reason: request.require("reason"),
       shownHead: request.number("head"))
     return Response(redirect: "review")
@@ -47,10 +47,10 @@ extension ConsoleScreen {
     let rows = reports.prefix(Parts.pageSize).map { report -> [HTML] in
       [
         #"<a href="\#(link("report", ["id": report.id]))">\#(report.id.short)</a>"#,
-        "<bdi>\(report.account)</bdi>", "<bdi>\(report.formId)</bdi>",
-        "<bdi>\(report.assignmentId ?? "")</bdi>",
+        "<bdi>\(report.account)</bdi>", "<bdi>\(report.formID)</bdi>",
+        "<bdi>\(report.assignmentID ?? "")</bdi>",
         "\(report.received.day)",
-        "\(report.revision.map { "Revision \($0)" } ?? "Not accepted") \(if: report.photosMissing > 0, Parts.badge("\(report.photosMissing.counted("photo")) missing", kind: "warn"))",
+        "\(report.revision.map { "Revision \($0)" } ?? "Not accepted") \(if: report.missingPhotoCount > 0, Parts.badge("\(report.missingPhotoCount.counted("photo")) missing", kind: "warn"))",
       ]
     }
     let older = link(
@@ -70,7 +70,7 @@ extension ConsoleScreen {
 
   func report() throws -> Response {
     let (detail, forms) = (
-      try depot.show(depot.reportId(matching: request.require("id"))), try depot.forms()
+      try depot.show(depot.reportID(matching: request.require("id"))), try depot.forms()
     )
     let report = detail.report
     let proposals = detail.proposals.map { item, comparison -> HTML in
@@ -83,11 +83,11 @@ extension ConsoleScreen {
       """
     }
     let facts = [
-      report.account, report.assignmentId,
+      report.account, report.assignmentID,
       report.revision.map { "revision \($0)" } ?? "not accepted", "\(report.id)",
     ].compactMap { $0 }
     return try show(
-      detail.answers?.form.title ?? report.formId,
+      detail.answers?.form.title ?? report.formID,
       #"<p dir="auto">\#(facts.joined(separator: " · "))</p>\#(proposals)"#,
       detail.answers.map {
         "<h2>Answers</h2>\(Parts.answers($0.leftBehind.json.adding($0.payload), of: $0.form))"
@@ -99,7 +99,7 @@ extension ConsoleScreen {
   }
 
   func photo() throws -> Response? {
-    let photos = try depot.detail(of: depot.reportId(matching: request.require("id"))).photos
+    let photos = try depot.detail(of: depot.reportID(matching: request.require("id"))).photos
     guard let held = photos.first(where: { $0.photo.sha256.description == request["hash"] }),
       let path = held.path
     else { return nil }
@@ -140,7 +140,7 @@ extension ConsoleScreen {
     (filter.from, filter.until) = (
       request["from"].flatMap(CalendarDay.init), request["until"].flatMap(CalendarDay.init)
     )
-    let id = try request["id"].map(depot.reportId)
+    let id = try request["id"].map(depot.reportID)
     return try download("evidence-\(id?.short ?? "\(depot.environment.now().day)")", "zip") {
       _ = try depot.writeEvidence(of: id.map { [$0] }, filter: filter, to: $0)
     }
@@ -151,7 +151,7 @@ extension ConsoleScreen {
     -> Response
   {
     let files = depot.environment.files
-    let folder = depot.environment.temporaryPath(beside: depot.folder / "tmp/download")
+    let folder = depot.environment.temporaryPath(beside: depot.scratchFolder / "download")
     let path = folder / "\(SafeNames.stem(from: stem)).\(fileExtension)"
     try files.makeFolders(folder, isPrivate: true)
     defer { try? files.removeTree(folder) }

@@ -3,17 +3,17 @@ import SatchelDevice
 
 /// One report: reading it, and settling a conflict.
 extension FieldScreen {
-  var reportId: ReportID { get throws { try device.reportId(matching: request.require("id")) } }
+  var reportID: ReportID { get throws { try device.reportID(matching: request.require("id")) } }
 
   func report() throws -> Response {
-    let detail = try device.show(reportId)
+    let detail = try device.show(reportID)
     if let draft = detail.draft { return try self.draft(draft, detail) }
     let (summary, id) = (detail.summary, detail.summary.id)
     let figures = try detail.photos.map {
       Parts.figure($0, of: id, isHere: try device.hasPhoto($0.sha256))
     }
     let withdraw = Parts.button(
-      detail.serverPayload == nil ? "Withdraw it" : "Take the depot's version",
+      detail.headPayload == nil ? "Withdraw it" : "Take the depot's version",
       posting: link("resolve", ["id": id, "choice": "theirs"]),
       confirming: "Give up your version? It stays in the report's history.")
     var top: HTML = ""
@@ -47,13 +47,15 @@ extension FieldScreen {
     }
     return try show(
       detail.form.title,
-      "<p>\(Self.badge(summary)) \([summary.assignmentId, id.short].compactMap { $0 }.joined(separator: " · "))</p>",
+      "<p>\(Self.badge(summary)) \([summary.assignmentID, id.short].compactMap { $0 }.joined(separator: " · "))</p>",
       top, content,
       Parts.history(detail.history, forms: device.forms()))
   }
 
   func photo() throws -> Response? {
-    let (detail, hash) = (try device.show(reportId), request["hash"].flatMap(Digest.init(hex:)))
+    let (detail, hash) = (
+      try device.detail(of: reportID), request["hash"].flatMap(Digest.init(hex:))
+    )
     guard let photo = detail.content.photos.first(where: { $0.sha256 == hash }) else { return nil }
     return try Response(
       photo: photo, content: device.openPhoto(photo.sha256),
@@ -67,7 +69,7 @@ extension FieldScreen {
         request["assignment"].map(ReportSubject.assignment) ?? .form(request.require("form")))
       return Response(redirect: link("report", ["id": id]))
     }
-    let id = try reportId
+    let id = try reportID
     switch request.page {
     case "amend":
       try device.amend(id)

@@ -52,7 +52,7 @@ struct FieldScreen {
       let job = item.assignment
       let due = job.due.map { "Due \($0)\($0 < today && item.report == nil ? " (overdue)" : "")" }
       let details =
-        ([job.id, due] + job.details.flattened().map { $1.string.flatMap { $0.isEmpty ? nil : $0 } })
+        ([job.id, due] + job.details.members.map { $1.string.flatMap { $0.isEmpty ? nil : $0 } })
         .compactMap { $0 }
       let action: HTML =
         item.report.map { #"<a class="button" href="\#(link("report", ["id": $0.id]))">Open</a>"# }
@@ -94,8 +94,8 @@ struct FieldScreen {
     )
     let cards = reports.prefix(Parts.pageSize).map { report -> HTML in
       """
-      <li><div><h2><bdi>\(catalog.versions(of: report.formId).last?.form.title ?? report.formId)</bdi></h2>
-      <p>\([report.assignmentId, report.started.day.description, report.id.short].compactMap { $0 }.joined(separator: " · "))</p>\(Self.badge(report))</div>
+      <li><div><h2><bdi>\(catalog.versions(of: report.formID).last?.form.title ?? report.formID)</bdi></h2>
+      <p>\([report.assignmentID, report.started.day.description, report.id.short].compactMap { $0 }.joined(separator: " · "))</p>\(Self.badge(report))</div>
       <a class="button" href="\(link("report", ["id": report.id]))">Open</a></li>
       """
     }

@@ -22,7 +22,7 @@ extension Parts {
       "<bdi>\($0)</bdi><br>" as HTML
     }
     return
-      "<figure>\(view)<figcaption>\(lines)<small><bdi>\(photo.name)</bdi>, \(photo.size.asByteSize)\(photo.original == nil ? "" : ", reduced copy")</small></figcaption>\(action)</figure>"
+      "<figure>\(view)<figcaption>\(lines)<small><bdi>\(photo.name)</bdi>, \(photo.size.asByteSize)\(photo.isReduced ? ", reduced copy" : "")</small></figcaption>\(action)</figure>"
   }
 
   /// Both versions side by side against their base (C1).
@@ -45,16 +45,16 @@ extension Parts {
           #"<div class="same"><b><bdi>\#(title)</bdi></b> <span dir="auto">\#(text(row.head))</span></div>"#
       }
       let sides = [
-        ("mine", proposal, row.proposal, row.changedInProposal),
-        ("theirs", head, row.head, row.changedInHead),
+        ("mine", proposal, row.proposal, row.isChangedInProposal),
+        ("theirs", head, row.head, row.isChangedInHead),
       ].map { side, name, value, isChanged -> HTML in
         let radio: HTML =
-          #"<input type="radio" name="f\#(index)" value="\#(side)" \#(if: (side == "mine") == row.changedInProposal, "checked")>"#
+          #"<input type="radio" name="f\#(index)" value="\#(side)" \#(if: (side == "mine") == row.isChangedInProposal, "checked")>"#
         return
           #"<label class="choice">\#(if: isChoosing && row.field != Comparison.photosField, radio)<span><small>\#(name)</small><br><b><bdi class="text">\#(text(value))</bdi></b>\#(if: isChanged, "<br><small>changed</small>")</span></label>"#
       }
       return """
-        <fieldset class="versus"><legend><bdi>\(title)</bdi> \(if: row.changedOnBothSides, badge("Changed on both sides", kind: "bad"))</legend>
+        <fieldset class="versus"><legend><bdi>\(title)</bdi> \(if: row.isChangedOnBothSides, badge("Changed on both sides", kind: "bad"))</legend>
         <div class="sides">\(sides)</div><small>Before: <bdi>\(text(row.base))</bdi></small></fieldset>
         """
     }

@@ -70,7 +70,7 @@ final class Job: Sendable {
       event.done == 0 ? "" : event.countsBytes ? event.done.asByteSize : event.done.grouped
     return """
       <div class="notice"><strong>Working. \(state.caution)</strong><p>\(event.activity) \(amount)</p>
-      <progress \(if: event.total > 0, #"max="\#(event.total)" value="\#(event.done)""#)></progress></div>
+      <progress \(if: event.total != nil, #"max="\#(event.total ?? 0)" value="\#(event.done)""#)></progress></div>
       """
   }
 

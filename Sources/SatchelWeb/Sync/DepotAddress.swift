@@ -81,8 +81,8 @@ private struct Link: DepotLink {
         "It points to \($0.abridged(to: 200)). Use that address if it is the depot's, or sign in to the network."
       }
       ?? "Check the address, and ask the depot. A stick works all the same."
-    return .permanent(
-      SatchelError(
-        words("code").map(ErrorCode.init) ?? .syncFailed, cause, hint: words("hint") ?? hint))
+    let error = SatchelError(
+      words("code").map(ErrorCode.init) ?? .syncFailed, cause, hint: words("hint") ?? hint)
+    return reply.status == 413 ? .tooLarge(error) : .permanent(error)
   }
 }

@@ -13,7 +13,9 @@ final class SyncService: Service {
 
   let limits = ConnectionLimits(connections: 256, idleSeconds: 60, drainBytes: 64_000_000)
   private let reader: Mutex<DepotEngine>
-  private let writer: Mutex<DepotEngine>
+  /// Files may have to wait for a long import of sticks, and reports need not wait with them.
+  private let fileWriter: Mutex<DepotEngine>
+  private let reportWriter: Mutex<DepotEngine>
   private let scratchFolder: Path
   private let environment: Environment
   private let log: @Sendable (Warning) -> Void
@@ -37,14 +39,11 @@ final class SyncService: Service {
     var method: String { if case .assignments = self { "GET" } else { "POST" } }
   }
 
-  init(store: Path, environment base: Environment, log: @escaping @Sendable (Warning) -> Void)
-    throws
-  {
-    var environment = base
-    environment.patience = Self.patience
+  init(store: Path, environment: Environment, log: @escaping @Sendable (Warning) -> Void) throws {
     (self.environment, self.log) = (environment, log)
     reader = Mutex(try DepotEngine(opening: store, environment: environment))
-    writer = Mutex(try DepotEngine(opening: store, environment: environment))
+    fileWriter = Mutex(try DepotEngine(opening: store, environment: environment))
+    reportWriter = Mutex(try DepotEngine(opening: store, environment: environment))
     scratchFolder = reader.withLock { $0.scratchFolder }
   }
 
@@ -78,7 +77,7 @@ final class SyncService: Service {
       switch Route(request.path) {
       case .bundles: return try answer(bundle: request)
       case .reports: return Response(try answer(reports: request), type: "application/json")
-      case .photos(let report): return Response(json: try answer(photo: request, to: report).json)
+      case .photos(let report): return Response(json: try answer(photo: request, to: report))
       case .assignments, nil:
         return Response(try answer(assignments: request), type: "application/json")
       }
@@ -139,16 +138,19 @@ final class SyncService: Service {
   }
 
   private func answer(bundle request: Request) throws -> Response {
-    let (receipt, warnings) = try takingTurn { try $0.answer(request.body, through: makeSpool()) }
+    let (receipt, warnings) = try takingTurn(at: fileWriter) {
+      try $0.answer(request.body, through: makeSpool())
+    }
     for warning in warnings { log(warning) }
     return Response(download: receipt, stem: "receipt", fileExtension: "receipt")
   }
 
   private func answer(reports request: Request) throws -> any SharedSource {
-    try takingTurn { depot in
+    try takingTurn(at: reportWriter) { depot in
       let (account, spool) = (try account(of: request, depot), makeSpool())
-      try depot.hear(
-        KeylessBatch(parsing: request.body.allBytes()), from: account, reply: spool.append)
+      for warning in try depot.hear(
+        KeylessBatch(parsing: request.body.allBytes()), from: account, reply: spool)
+      { log(warning) }
       return try spool.finish()
     }
   }
@@ -162,10 +164,11 @@ final class SyncService: Service {
     }
   }
 
-  private func answer(photo request: Request, to report: String) throws -> Photo {
-    try takingTurn {
+  private func answer(photo request: Request, to report: String) throws -> JSONValue {
+    let (photo, cursor) = try takingTurn(at: fileWriter) {
       try $0.add(Self.upload(in: request), toReport: report, from: account(of: request, $0))
     }
+    return photo.json.adding(.record(["cursor": cursor]))
   }
 
   private static func upload(in request: Request) throws -> PhotoUpload {
@@ -185,19 +188,22 @@ final class SyncService: Service {
     }
     var upload = PhotoUpload(
       files[0].content, name: files[0].fileName.flatMap { $0.isEmpty ? nil : $0 } ?? "photo")
-    (upload.field, upload.caption, upload.deviceId) = (
+    (upload.field, upload.caption, upload.deviceID) = (
       try text("field"), try text("caption"), try text("deviceId")
     )
     return upload
   }
 
   /// A request that has waited too long is told to come back, before its client gives up on it.
-  private func takingTurn<Value: Sendable>(_ work: @Sendable (DepotEngine) throws -> Value) throws
+  private func takingTurn<Value: Sendable>(
+    at writer: borrowing Mutex<DepotEngine>, _ work: @Sendable (DepotEngine) throws -> Value
+  ) throws
     -> Value
   {
     let deadline = ContinuousClock.now + Self.patience
     return try writer.withLock { depot in
       guard .now < deadline, !environment.isCancelled() else { throw SatchelError.busy }
+      depot.setPatience(deadline - .now)
       return try work(depot)
     }
   }

@@ -43,7 +43,7 @@ struct Fleet {
         try? ContainerReader(files.open($0.path), key: .identity(keys.identity))
       }.first
       let header = BundleHeader(
-        depotId: depot.id, sender: keys.signing.publicKey, account: invite.account,
+        depotID: depot.id, sender: keys.signing.publicKey, account: invite.account,
         token: invite.token, recipient: keys.identity.recipient,
         exportNumber: done + 1,
         checkpoint: try receipt.map { try ReceiptHeader(json: $0.manifest.fields).checkpoint }
@@ -75,7 +75,7 @@ struct Fleet {
     let time = Timestamp(
       milliseconds: 1_700_000_000_000 + sequence * 600_000 + Int.random(in: 0..<600_000))
     let author = ReportOperation.Author(
-      depotId: header.depotId, deviceId: header.deviceId, account: header.account,
+      depotID: header.depotID, deviceID: header.deviceID, account: header.account,
       by: header.account, sequence: sequence, time: time, appVersion: "1.0.0")
     let payload = JSONValue.record([
       "serial": "S-\(sequence)", "condition": "worn", "flow": sequence % 200,
@@ -85,7 +85,7 @@ struct Fleet {
     ])
     let line = try ReportOperation(
       id: OperationID(at: time, random: systemRandom), author: author,
-      reportId: ReportID(at: time, random: systemRandom), form: form.reference,
+      reportID: ReportID(at: time, random: systemRandom), form: form.reference,
       payload: payload, photos: []
     ).line()
     return SignedLine(line: line, signature: key.sign(line, as: .operation))

@@ -41,7 +41,7 @@ package struct Seeds: Sendable {
     return parity[..<72] + withUnsafeBytes(of: sum.bigEndian) { Bytes($0) } + parity[76...]
   }
 
-  private var party: PartyID { Self.keys.signing.publicKey.partyId }
+  private var party: PartyID { Self.keys.signing.publicKey.partyID }
   private var checkpoint: SignedCheckpoint {
     SignedCheckpoint(
       Checkpoint(length: 3, root: Digest(of: [])), of: party, signedBy: Self.keys.signing)
@@ -57,14 +57,14 @@ package struct Seeds: Sendable {
   var operation: Bytes {
     get throws {
       let author = ReportOperation.Author(
-        depotId: party, deviceId: party, account: "north", by: "north", sequence: 1,
+        depotID: party, deviceID: party, account: "north", by: "north", sequence: 1,
         time: Self.time, appVersion: "1.0.0")
       let photo = Photo(
         sha256: Digest(of: []), size: 1, mediaType: "image/jpeg", name: "é.jpg", caption: "\n",
         original: Photo.Original(sha256: Digest(of: []), size: 2))
       var operation = ReportOperation(
         id: OperationID(at: Self.time, random: Self.fixedBytes), author: author,
-        reportId: ReportID(at: Self.time, random: Self.fixedBytes),
+        reportID: ReportID(at: Self.time, random: Self.fixedBytes),
         form: try form.reference, payload: try JSONValue(parsing: files("answers.json")[0]),
         photos: [photo])
       (operation.base, operation.resolves) = (
@@ -78,7 +78,7 @@ package struct Seeds: Sendable {
   var archive: Bytes {
     get throws {
       let header = BundleHeader(
-        depotId: party, sender: Self.keys.signing.publicKey, account: "north", token: "00",
+        depotID: party, sender: Self.keys.signing.publicKey, account: "north", token: "00",
         recipient: Self.keys.identity.recipient,
         exportNumber: 1, checkpoint: checkpoint, appVersion: "1.0.0", deviceTime: Self.time)
       let pages = PageWriter()
@@ -106,7 +106,7 @@ package struct Seeds: Sendable {
           depotName: "d", depotRecipient: Self.keys.identity.recipient, account: "a", name: "n",
           role: .supervisor, token: "t", checkpoint: checkpoint),
         VerdictRecord(
-          operationId: nil, hash: Digest(of: []),
+          operationID: nil, hash: Digest(of: []),
           verdict: .rejected(.dismissed, faults: [FieldFault("a", "b")]), isOpen: false,
           decision: Decision(outcome: .dismissed, by: "b", reason: "r", time: Self.time)),
         PublishedForm(form: try form, isRetired: false),

@@ -42,13 +42,6 @@ package struct ReportRows {
   }
 }
 
-/// A kind of table that reports can be written as. `SatchelTables` adds `.csv`, `.xlsx` and others.
-public struct TableFormat: Sendable {
-  package let writer: any TableWriter
-
-  package init(_ writer: any TableWriter) { self.writer = writer }
-}
-
 /// A way of writing reports out, in memory that does not grow with their number.
 package protocol TableWriter: Sendable {
   func write(_ rows: ReportRows, makeSpool: @escaping () -> Spool, to sink: ByteSink) throws

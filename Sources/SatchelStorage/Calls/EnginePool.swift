@@ -4,8 +4,8 @@ import Synchronization
 /// Runs blocking work for async callers, each call on a thread of its own, so that none of Swift's
 /// cooperative threads ever waits for a disk or a lock.
 ///
-/// An engine serves one call at a time. Another is opened when all are busy, so a long call holds
-/// up no other.
+/// An engine serves one call at a time, and another is opened when all are busy. So calls wait for
+/// each other only at the store's own locks.
 package final class EnginePool<Engine>: Sendable {
   /// Only the thread that took it from `idle` touches it.
   private struct Worker: @unchecked Sendable {
@@ -48,8 +48,33 @@ package func runBlocking<Value: Sendable>(
   try await Call(progress).run { call in try work(Call.environment { call }) }
 }
 
+/// Bounds the calls that run at once, since each takes a thread and several descriptors.
+private final class Seats: Sendable {
+  private let state = Mutex((free: 64, waiting: ArraySlice<CheckedContinuation<Void, Never>>()))
+
+  func take() async {
+    await withCheckedContinuation { continuation in
+      let isSeated = state.withLock { state in
+        if state.free == 0 { state.waiting.append(continuation) }
+        defer { state.free = max(0, state.free - 1) }
+        return state.free > 0
+      }
+      if isSeated { continuation.resume() }
+    }
+  }
+
+  func leave() {
+    state.withLock { state in
+      if state.waiting.isEmpty { state.free += 1 }
+      return state.waiting.popFirst()
+    }?.resume()
+  }
+}
+
 /// Carries a task's cancellation to its thread, and the thread's progress back.
 private final class Call: Sendable {
+  private static let seats = Seats()
+
   private let progress: ProgressHandler?
   private let isCancelled = Atomic(false)
 
@@ -66,6 +91,8 @@ private final class Call: Sendable {
   func run<Value: Sendable>(_ work: @escaping @Sendable (Call) throws -> Value) async throws
     -> Value
   {
+    await Self.seats.take()
+    defer { Self.seats.leave() }
     try Task.checkCancellation()
     do {
       return try await withTaskCancellationHandler {

@@ -1,8 +1,7 @@
-import SatchelCore
-
 /// What checking a store found. A check goes on after a fault, so that it lists them all.
-package struct CheckResult: Sendable, JSONRepresentable {
-  package private(set) var faults: [FieldFault] = []
+public struct CheckResult: Sendable, JSONRepresentable {
+  /// Each thing that is wrong. The store is whole if there are none.
+  public private(set) var faults: [FieldFault] = []
   package var operations = 0
   package var photos = 0
 
@@ -22,19 +21,7 @@ package struct CheckResult: Sendable, JSONRepresentable {
   package var json: JSONValue {
     .record([
       "ok": faults.isEmpty, "operations": operations, "photos": photos,
-      "faults": faults.map { JSONValue.record(["subject": $0.field, "message": $0.reason]) },
+      "faults": faults.map(\.asFinding),
     ])
-  }
-}
-
-extension PhotoStore.Condition {
-  /// Nil if there is nothing wrong.
-  package var fault: String? {
-    switch self {
-    case .whole: nil
-    case .missing: "its file is missing"
-    case .altered: "its file does not match its hash"
-    case .unreadable(let reason): reason
-    }
   }
 }

@@ -1,0 +1,17 @@
+import SatchelCore
+
+/// A device's signed work, however it reaches the depot. Its photos are read first, then its pages.
+package protocol Delivery: AnyObject {
+  var header: BundleHeader { get }
+  /// How a receipt names it.
+  var id: Digest { get }
+
+  /// Lets `consume` read and hash each photo that is `wanted`, on all cores, and tells
+  /// `delivered` of each that is what it claims to be.
+  func readPhotos(
+    wanted: (Digest) throws -> Bool, consume: @Sendable (Digest, any ByteSource) throws -> Digest,
+    delivered: (_ hash: Digest, _ size: Int) -> Void) throws
+
+  /// The next page of operations, or nil at the end or at the first damaged page (F2).
+  func nextPage() throws -> [SignedLine]?
+}
