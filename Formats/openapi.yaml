@@ -152,7 +152,7 @@ components:
           schema: {$ref: "#/components/schemas/Error"}
   schemas:
     Name: {type: string, minLength: 1, maxLength: 200}
-    Count: {type: integer, minimum: 0, maximum: 1152921504606846976}
+    Count: {type: integer, minimum: 0, maximum: 9007199254740992}
     Hash: {type: string, pattern: "^[0-9a-f]{64}$"}
     Batch:
       type: object

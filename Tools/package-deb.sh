@@ -19,6 +19,9 @@ touch "$stage/debian/control"
 mkdir "$root/DEBIAN"
 depends=$(cd "$stage" && dpkg-shlibdeps -O --ignore-missing-info "$root/usr/bin/satchel")
 
+# The SQL needs a newer SQLite than its symbols show.
+depends=$(echo "$depends" | sed 's/libsqlite3-0 ([^)]*)/libsqlite3-0 (>= 3.38)/')
+
 cat >"$root/DEBIAN/control" <<CONTROL
 Package: satchel
 Version: $version

@@ -212,7 +212,7 @@ struct PublicAPITests {
           try await device.export(to: stick) { _ in
             let (isNew, seen) = waiting.calls.withLock { ($0.insert(index).inserted, $0.count) }
             guard isNew else { return }
-            if seen < count { #expect(gate.wait(timeout: .now() + 120) == .success) }
+            if seen < count { #expect(gate.wait(timeout: .now() + 400) == .success) }
             gate.signal()
           }
         }

@@ -54,6 +54,23 @@ struct CommandLineTests {
     expect(try shown.list("history")[0], has: "operationId status code revision payload")
   }
 
+  @Test func theClerkIsToldWhatIsLeftToDo() throws {
+    let world = try World()
+    try world.assign("A")
+    let (moved, scratch) = (try world.device.add(assignment: "A"), world.scratch)
+    try world.assign("A", to: "south")
+    try world.trip()
+    let operation = try world.depot.openProposals()[0].id
+    #expect(
+      try scratch.satchel("depot resolve \(operation) --accept --reason Done").column(
+        "warnings", "message")[0].contains("assign A --cancel"))
+    try scratch.satchel("depot amend \(moved) --set flow=2.5")
+    #expect(try world.depot.payload(moved)?["flow"] == 2.5)
+    try world.device.add()
+    _ = try (world.device.export(to: world.stick), world.depot.revoke("north"))
+    #expect(try scratch.start("depot import stick").finish().output.contains("1 to review"))
+  }
+
   @Test func aConflictIsShownSideBySideAndDecidedWithAReason() throws {
     let scratch = try Scratch()
     try scratch.setUpByCommands()

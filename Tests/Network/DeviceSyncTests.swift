@@ -126,7 +126,7 @@ struct DeviceSyncTests {
     let url =
       "https://127.0.0.1:\(try eventually("the port") { tls.outputSoFar.firstMatch(of: /listening on .*:(\d+)/)?.1 })"
     #expect(try world.scratch.satchel("device sync \(url)", status: 1).errorCode == "SYNC_FAILED")
-    try world.scratch.satchel("device sync \(url)", variables: ["SSL_CERT_FILE": "cert.pem"])
+    try world.scratch.satchel("device sync \(url)", variables: ["CURL_CA_BUNDLE": "cert.pem"])
     try world.expectLevel(second)
   }
 

@@ -138,6 +138,14 @@ struct KeylessTests {
     #expect(try world.depot.revoke(world.device.id.description).devices == [world.device.id])
   }
 
+  @Test func reportsAreListedAndPagedInTheOrderOfTheirArrival() throws {
+    let ids = try (1...8).map { try app.send("\($0)").serverID }
+    #expect(try world.depot.reports().map(\.id) == ids && ids != ids.sorted())
+    var filter = ReportFilter()
+    filter.newest = (3, ids[5])
+    #expect(try world.depot.reports(filter).map(\.id) == [ids[4], ids[3], ids[2]])
+  }
+
   @Test func aReplyStopsRepeatingLargeHeads() throws {
     try app.send(
       "1", #"{"condition": "good", "note": "\#(String(repeating: "x", count: 900_000))"}"#)
@@ -186,6 +194,11 @@ struct KeylessTests {
         report(good, #""assignmentId": "A", "serverId": "\#(south)", "baseRevision": 1"#),
         "REJECTED NOT_OWNER"
       ),
+      (
+        report(good, #""assignmentId": "A", "schemaVersion": 1.0, "baseRevision": 0.0"#),
+        "ACCEPTED 1"
+      ),
+      (report(good, #""assignmentId": "A", "schemaVersion": 1.5"#), "REJECTED OPERATION_MALFORMED"),
       (report(good), "ACCEPTED 1"),
     ]
     _ = try world.depot.addForm(json(World.form).merging(json(#"{"version": 2}"#)).line)

@@ -196,6 +196,9 @@ extension DeviceEngine {
 }
 
 extension DepotEngine {
+  func amend(_ id: ReportID, patch: JSONValue, by person: String) throws -> Amendment {
+    try amend(id, edits: [.patch(patch)], by: person)
+  }
   func verdicts(_ id: ReportID) throws -> [Verdict?] { try show(id).history.map(\.verdict) }
   func payload(_ id: ReportID) throws -> JSONValue? { try show(id).answers?.payload }
   func flags(_ device: DeviceEngine) throws -> [String] {

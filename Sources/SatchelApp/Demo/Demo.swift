@@ -122,7 +122,8 @@ package final class Demo {
     throws
   {
     narrate(.heading("Weeks pass, and both sides move on"))
-    _ = try depot.amend(conflict, patch: .record(["lastService": "2026-09-02"]), by: "office")
+    _ = try depot.amend(
+      conflict, edits: [.set(field: "lastService", text: "2026-09-02")], by: "office")
     say(
       "The office corrects the service date of report \(conflict.short). Unaware, the inspector corrects its flow."
     )

@@ -27,9 +27,7 @@ enum DepotReportCommands {
   private static let unaccepted = Option("--all", "Include reports that have only proposals")
   private static let missing = Option(
     "--missing-photos", "Only reports with photos still to arrive")
-  private static let answers = Option(
-    "--answers FILE", "A JSON Merge Patch on the answers, or - for standard input"
-  ).required
+
   private static let accept = Option("--accept", "Make the operation the report's head")
   private static let dismiss = Option("--dismiss", "Reject the operation; it stays in the history")
   private static let reason = Option("--reason TEXT", "Why, for the report's history").required
@@ -100,14 +98,14 @@ enum DepotReportCommands {
   }
 
   private static let amend = Command(
-    "depot amend REPORT", "Correct a report in the depot's name", options: [answers, .by]
+    "depot amend REPORT", "Correct a report in the depot's name", options: [.answers, .set, .by]
   ) { call in
+    guard call.has(.answers) || call.has(.set) else {
+      throw call.command.misuse("Give --answers FILE or --set FIELD=VALUE.")
+    }
     let depot = try call.depot()
     let id = try depot.reportID(matching: call.arguments[0])
-    let patch = try call.withFile(call.require(answers)) {
-      try JSONObject(json: JSONValue(saved: $0))
-    }
-    let result = try depot.amend(id, patch: patch.json, by: call.clerk)
+    let result = try depot.amend(id, edits: call.edits(), by: call.clerk)
     return Outcome(
       .record(["reportId": id, "operationId": result.operationID, "revision": result.revision]),
       warnings: result.warnings,
@@ -173,11 +171,17 @@ enum DepotReportCommands {
     let id = try depot.operationID(matching: call.arguments[0])
     let verdict = try depot.decide(
       id, outcome, by: call.clerk, reason: call.require(reason), shownHead: call.number(head))
+    let advice = try (verdict.revision == 1 ? depot.reassignedJob(of: id) : nil).map {
+      Warning(
+        .assignmentChanged,
+        "\($0.account) still has the assignment \($0.id). To spare them the journey: `satchel depot assign \($0.id) --cancel`."
+      )
+    }
     return Outcome(
       .record([
         "operationId": id, "status": verdict.status, "code": verdict.code,
         "revision": verdict.revision,
-      ]),
+      ]), warnings: advice.map { [$0] } ?? [],
       summary:
         "The operation \(id.short) is \(outcome.rawValue)\(verdict.revision.map { " as revision \($0)" } ?? ""). Its device learns of it from its next receipt."
     )

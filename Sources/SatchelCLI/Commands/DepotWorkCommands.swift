@@ -115,7 +115,8 @@ enum DepotWorkCommands {
       let rows = groups.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map { key, files in
         let tally = files.reduce(ImportTally()) { $0 + $1.tally }
         let needs = [
-          (tally.conflicts, "to review"), (files.count { $0.status == .refused }, "refused"),
+          (tally.conflicts + tally.revoked, "to review"),
+          (files.count { $0.status == .refused }, "refused"),
           (files.count { $0.status == .partial }, "partial"),
         ]
         return key
@@ -144,7 +145,7 @@ enum DepotWorkCommands {
           : " \(Set(result.files.map(\.medium)).count == 1 ? "The stick is" : "The sticks are") safe to unplug."
         screen.summary("\(counts) \(result.receipts.count.counted("receipt")) written.\(unplug)")
       }
-      if tally.conflicts > 0, !isDryRun {
+      if tally.conflicts + tally.revoked > 0, !isDryRun {
         screen.summary("`satchel depot review` lists what waits for a decision.")
       }
       if let note { screen.summary(note) }

@@ -7,10 +7,6 @@ import SatchelStorage
 enum DeviceDraftCommands {
   static let all = [initialise, new, answer, attach, detach, discard, complete, add, amend]
 
-  static let answers = Option(
-    "--answers FILE",
-    "Answers as a JSON object, merged into those that are there; - is standard input")
-  static let set = Option("--set FIELD=VALUE…", "One answer; an empty value clears it")
   private static let invite = Option("--invite FILE", "The invite from the depot").required
   private static let code = Option("--code CODE", "The invite's code (default: a prompt)")
   private static let lock = Option("--lock", "Seal the store with a passphrase")
@@ -23,19 +19,6 @@ enum DeviceDraftCommands {
   private static let photo = Option("--photo FILE…", "A photo to attach")
   private static let batch = Option(
     "--batch FILE", "Many reports as JSON Lines of form or assignment, answers and photos")
-
-  static func edits(_ call: Invocation) throws -> [AnswerEdit] {
-    let patch = try call[answers].map {
-      try call.withFile($0) { AnswerEdit.patch(try JSONObject(json: JSONValue(saved: $0)).json) }
-    }
-    return try (patch.map { [$0] } ?? [])
-      + call.all(set).map { pair in
-        guard let equals = pair.firstIndex(of: "=") else {
-          throw call.command.misuse("--set needs FIELD=VALUE, not \(pair).")
-        }
-        return .set(field: pair[..<equals].trimmed, text: String(pair[equals...].dropFirst()))
-      }
-  }
 
   private static func subject(_ call: Invocation) throws -> ReportSubject {
     try call.exactlyOne(of: assignment, form)
@@ -83,13 +66,13 @@ enum DeviceDraftCommands {
   }
 
   private static let answer = Command(
-    "device answer REPORT", "Save answers in a draft", options: [answers, set, step]
+    "device answer REPORT", "Save answers in a draft", options: [.answers, .set, step]
   ) { call in
-    guard [answers, set, step].contains(where: call.has) else {
+    guard [.answers, .set, step].contains(where: call.has) else {
       throw call.command.misuse("Give --answers FILE or --set FIELD=VALUE.")
     }
     let (device, id) = try call.deviceAndReport()
-    try device.answer(id, edits: edits(call), step: call.number(step))
+    try device.answer(id, edits: call.edits(), step: call.number(step))
     let faults = try device.show(id).faults
     return Outcome(.record(["reportId": id, "faults": faults])) { screen in
       screen.summary(
@@ -144,10 +127,10 @@ enum DeviceDraftCommands {
 
   private static let add = Command(
     "device add", "Start, answer and complete reports at once",
-    options: [assignment, form, answers, set, photo, batch, .by]
+    options: [assignment, form, .answers, .set, photo, batch, .by]
   ) { call in
     if try call.exactlyOne(of: assignment, form, batch) == batch.name {
-      guard ![answers, set, photo].contains(where: call.has) else {
+      guard ![.answers, .set, photo].contains(where: call.has) else {
         throw call.command.misuse("With --batch, answers and photos come from the file.")
       }
       let (name, device) = (try call.require(batch), try call.device())
@@ -160,11 +143,12 @@ enum DeviceDraftCommands {
         $0.summary("Added and queued \(result.added.count.counted("report")).")
       }
     }
-    guard call.has(answers) || call.has(set) else {
+    guard call.has(.answers) || call.has(.set) else {
       throw call.command.misuse("Give --answers FILE or --set FIELD=VALUE.")
     }
     let report = NewReport(
-      try subject(call), edits: try edits(call), photos: call.all(photo).map { NewPhoto(Path($0)) })
+      try subject(call), edits: try call.edits(), photos: call.all(photo).map { NewPhoto(Path($0)) }
+    )
     let (added, warnings) = try call.device().add([report], by: call[.by])
     return Outcome(
       added[0].json, warnings: warnings, summary: "The report \(added[0].reportID.short) is queued."
@@ -172,10 +156,10 @@ enum DeviceDraftCommands {
   }
 
   private static let amend = Command(
-    "device amend REPORT", "Open a draft of a completed report", options: [answers, set]
+    "device amend REPORT", "Open a draft of a completed report", options: [.answers, .set]
   ) { call in
     let (device, id) = try call.deviceAndReport()
-    let warnings = try device.amend(id, edits: edits(call))
+    let warnings = try device.amend(id, edits: call.edits())
     return Outcome(
       .record(["reportId": id]), warnings: warnings,
       summary:

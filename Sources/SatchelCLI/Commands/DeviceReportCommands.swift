@@ -96,7 +96,9 @@ enum DeviceReportCommands {
     let fields = form.root.leaves.filter { draft.payload[dotted: $0.name] == nil }.map { field in
       [
         field.name, field.title,
-        (field.choices.map { Screen.plain($0.value) } + (field.choices.isEmpty ? field.types : []))
+        (field.choices.map { Screen.plain($0.value) }
+          + (field.choices.isEmpty
+            ? field.schema["format"]?.string.map { [$0] } ?? field.types : []))
           .joined(separator: ", "),
       ]
     }
@@ -136,9 +138,9 @@ enum DeviceReportCommands {
 
   private static let resolve = Command(
     "device resolve REPORT", "Settle a conflict",
-    options: [keepLocal, acceptServer, DeviceDraftCommands.answers, DeviceDraftCommands.set, .by]
+    options: [keepLocal, acceptServer, .answers, .set, .by]
   ) { call in
-    let edits = try DeviceDraftCommands.edits(call)
+    let edits = try call.edits()
     guard [call.has(keepLocal), call.has(acceptServer), !edits.isEmpty].count(where: { $0 }) == 1
     else {
       throw call.command.misuse(

@@ -76,7 +76,7 @@ enum EvidenceCommands {
       }
       if result.signedByDepot > 0 {
         screen.line(
-          "The depot itself signed \(result.signedByDepot.counted("record")), so for those there is only its word. index.html marks them."
+          "The depot itself signed \(result.signedByDepot.counted("record")), for which there is only its word. See the marks in index.html."
         )
       }
       if let older = result.grewFrom {

@@ -9,10 +9,12 @@ struct ManualPage {
       #".TH SATCHEL 1 "" "Satchel \#(AppVersion.current)" "User Commands""#, ".nh", ".ad l",
       ".SH NAME", #"satchel \- carry field reports and photos from places with no signal"#,
       ".SH SYNOPSIS", #"\fBsatchel\fR [\fBdepot\fR|\fBdevice\fR] \fICOMMAND\fR [\fIOPTIONS\fR]"#,
-      ".SH DESCRIPTION", escaped(Help.tagline),
+      ".SH DESCRIPTION",
+      "Inspectors fill in reports on a device, and export them to a stick as signed, encrypted bundles.",
+      "A depot imports them, judges each change, and writes a receipt that travels back.",
       "A device lets go of nothing until a receipt says that the depot holds it.",
       #"\fBsatchel demo\fR runs the whole loop on made\-up samples."#, ".SH OPTIONS",
-      "Every command takes the last three. The first is for depot and device commands, and the second for device commands.",
+      "These are common to the commands. The first needs a store, and the second a device's.",
     ]
     let sections = commands.sections.flatMap { [".SH \($0.uppercased())"] + $1.flatMap(entry) }
     let closing =

@@ -69,6 +69,20 @@ struct Invocation {
     return try locatingErrors(in: name == "-" ? "standard input" : name) { try body(bytes) }
   }
 
+  /// What `--answers` and `--set` ask for.
+  func edits() throws -> [AnswerEdit] {
+    let patch = try self[.answers].map {
+      try withFile($0) { AnswerEdit.patch(try JSONObject(json: JSONValue(saved: $0)).json) }
+    }
+    return try (patch.map { [$0] } ?? [])
+      + all(.set).map { pair in
+        guard let equals = pair.firstIndex(of: "=") else {
+          throw command.misuse("--set needs FIELD=VALUE, not \(pair).")
+        }
+        return .set(field: pair[..<equals].trimmed, text: String(pair[equals...].dropFirst()))
+      }
+  }
+
   /// Whether a person is there to answer a question.
   var canPrompt: Bool { !has(.json) && Terminal.hasKeyboard }
 

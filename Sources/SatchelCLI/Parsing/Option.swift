@@ -36,6 +36,10 @@ struct Option: Sendable {
   static let passphraseFile = Option(
     "--passphrase-file FILE",
     "A locked store's passphrase (default: $SATCHEL_PASSPHRASE, then a prompt)")
+  static let answers = Option(
+    "--answers FILE",
+    "Answers as a JSON object, merged into those that are there; - is standard input")
+  static let set = Option("--set FIELD=VALUE…", "One answer; an empty value clears it")
   static let by = Option("--by NAME", "Who does this, for the report's history")
   static let yes = Option("--yes", "Go ahead without asking")
   static let dryRun = Option("--dry-run", "Say what would happen, and change nothing")

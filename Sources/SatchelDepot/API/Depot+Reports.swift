@@ -3,7 +3,7 @@ import SatchelFormat
 import SatchelStorage
 
 extension Depot {
-  /// Returns the reports that fit a filter, in the order of their IDs.
+  /// Returns the reports that fit a filter, in the order of their arrival.
   public func reports(matching filter: ReportFilter = ReportFilter()) async throws -> [DepotReport]
   {
     try await engines.run { try $0.reports(filter) }
@@ -47,7 +47,7 @@ extension Depot {
   public func amend(_ report: ReportID, with patch: JSONValue, by person: String) async throws
     -> Amendment
   {
-    try await engines.run { try $0.amend(report, patch: JSONObject(json: patch).json, by: person) }
+    try await engines.run { try $0.amend(report, edits: [.patch(patch)], by: person) }
   }
 
   /// Writes one row for each report on a form. The file appears whole or not at all, and replaces

@@ -31,10 +31,14 @@ public struct ImportTally: Equatable, Sendable, JSONRepresentable {
   /// How many photos were new.
   public package(set) var photosStored = 0
 
+  /// Of those rejected, how many came from a revoked device, and so wait for a person.
+  package var revoked = 0
+
   package init() {}
 
   package static func + (left: Self, right: Self) -> Self {
     var sum = left
+    sum.revoked += right.revoked
     sum.accepted += right.accepted
     sum.conflicts += right.conflicts
     sum.rejected += right.rejected
@@ -44,6 +48,7 @@ public struct ImportTally: Equatable, Sendable, JSONRepresentable {
   }
 
   mutating func count(_ verdict: Verdict) {
+    if verdict.code == .accessRevoked { revoked += 1 }
     switch verdict.status {
     case .accepted: accepted += 1
     case .conflict: conflicts += 1

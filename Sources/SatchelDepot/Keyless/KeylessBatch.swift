@@ -13,7 +13,9 @@ package struct KeylessBatch: Sendable {
   package init(parsing bytes: Bytes) throws {
     let (json, asides) = try JSONValue.parse(bytes, settingAside: .items(of: "reports"))
     (deviceID, appVersion) = (try json.name("deviceId"), try json.name("appVersion"))
-    (schemaVersion, cursor) = (try json.get("schemaVersion"), try json.optional("cursor"))
+    (schemaVersion, cursor) = (
+      try json.count("schemaVersion") ?? json.get("schemaVersion"), try json.optional("cursor")
+    )
     texts = try (json.get("reports") as [Int]).map { asides[$0] }
     try Limit.reportsInRequest.check(texts.count)
   }
@@ -51,8 +53,8 @@ package struct KeylessReport: Sendable {
       try locatingErrors(in: "serverId") { try ReportID(json: typed.lowercased().json) }
     }
     (assignmentID, formID) = (try json.optional("assignmentId"), try json.optional("formId"))
-    schemaVersion = try json.optional("schemaVersion") ?? usual
-    baseRevision = try json.optional("baseRevision").flatMap { $0 == 0 ? nil : $0 }
+    schemaVersion = try json.count("schemaVersion") ?? usual
+    baseRevision = try json.count("baseRevision").flatMap { $0 == 0 ? nil : $0 }
     baseTag = try json.optional("baseTag")
     guard baseTag == nil || baseRevision != nil else {
       throw SatchelError.invalid("baseTag needs a baseRevision.")
@@ -64,6 +66,14 @@ package struct KeylessReport: Sendable {
 }
 
 extension JSONValue {
+  /// An app whose numbers are all floating-point writes 1 as `1.0`.
+  fileprivate func count(_ key: String) throws -> Int? {
+    guard let number = self[key]?.number, number.isInteger, let value = Int(exactly: number.double),
+      value >= 0
+    else { return try optional(key) }
+    return try Int(json: value.json)
+  }
+
   fileprivate func name(_ key: String) throws -> String {
     let text: String = try get(key)
     guard (1...200).contains(text.unicodeScalars.count) else {

@@ -48,6 +48,15 @@ extension DepotEngine {
     }
   }
 
+  /// The assignment that an operation answers, if another account has it now and would do it again.
+  package func reassignedJob(of id: OperationID) throws -> Assignment? {
+    guard let operation = try store.operation(id)?.operation(),
+      let job = try operation.assignmentID.flatMap(store.assignment),
+      !job.isCancelled, job.assignment.account != operation.author.account
+    else { return nil }
+    return job.assignment
+  }
+
   /// Accepts or dismisses an open proposal (C3).
   ///
   /// - Parameter shownHead: The revision that the person saw, or 0 for none. By default it is the
@@ -88,9 +97,9 @@ extension DepotEngine {
     }
   }
 
-  /// Changes a report's head by a merge patch, in an operation that the depot signs (C5). A report
+  /// Changes a report's head, in an operation that the depot signs (C5). A report
   /// with only rejected proposals gets its first revision from the newest of them.
-  package func amend(_ id: ReportID, patch: JSONValue, by person: String) throws -> Amendment {
+  package func amend(_ id: ReportID, edits: [AnswerEdit], by person: String) throws -> Amendment {
     let person = try Self.checkedName(person, of: "An amendment")
     return try store.change { ledger in
       let account = try store.owner(of: id) ?? ""
@@ -116,7 +125,8 @@ extension DepotEngine {
       if catalog[answers.form.hash]?.isRetired == true, let newest = catalog.newest(head.formID) {
         answers = catalog.move(head.payload, from: answers.form, to: newest)
       }
-      let (payload, photos) = (answers.payload.merging(patch), answers.form.adopting(head.photos))
+      let payload = try edits.reduce(answers.payload) { try $1.apply(to: $0, of: answers.form) }
+      let photos = answers.form.adopting(head.photos)
       try answers.form.validate(
         payload, photos: photos,
         hint: "Nothing was changed. Correct the fields named above, and amend again.")

@@ -55,6 +55,7 @@ extension Store.Kind {
         id BLOB PRIMARY KEY, account TEXT NOT NULL, form TEXT NOT NULL, assignment TEXT, head INTEGER,
         revision INTEGER, received INTEGER NOT NULL, revised INTEGER NOT NULL, changed INTEGER NOT NULL
       ) WITHOUT ROWID;
+      CREATE INDEX arrivals ON reports (received);
       -- Signed lines whose operation ID was already taken by other bytes.
       CREATE TABLE displaced (
         hash BLOB PRIMARY KEY, entry INTEGER NOT NULL, signature BLOB NOT NULL, line BLOB NOT NULL);

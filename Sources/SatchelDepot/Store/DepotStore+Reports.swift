@@ -21,7 +21,7 @@ extension DepotStore {
     try database.resolve(typed, in: "reports", noun: "report", listedBy: "depot reports --all")
   }
 
-  /// In the order of their IDs. `head` reads the head's line, and is valid only during the call.
+  /// In the order of their arrival, since an app's IDs tell nothing of time. `head` reads the head's line, and is valid only during the call.
   func forEachReport(
     _ filter: ReportFilter, _ body: (DepotReport, _ head: () throws -> Bytes?) throws -> Void
   ) throws {
@@ -38,7 +38,8 @@ extension DepotStore {
         AND (?9 IS NULL OR instr(lower(assignment), lower(?9)) OR hex(substr(id, 13)) = upper(substr(?9, -8))
           OR (SELECT instr(lower(json_extract(CAST(line AS TEXT), '$.payload')), lower(?9)) FROM operations
             WHERE number = head AND instr(lower(CAST(line AS TEXT)), lower(?9))))
-        AND \(filter.newest?.before == nil ? "?10 IS NULL" : "id < ?10") ORDER BY id \(filter.newest == nil ? "" : "DESC") LIMIT ?11
+        AND \(filter.newest?.before == nil ? "?10 IS NULL" : "(received, id) < ((SELECT received FROM reports WHERE id = ?10), ?10)")
+      ORDER BY \(filter.newest == nil ? "received, id" : "received DESC, id DESC") LIMIT ?11
       """, filter.account, filter.form, filter.assignment,
       filter.from.map(Timestamp.init(startOf:)),
       filter.until.map { Timestamp(startOf: $0).adding(days: 1) }, filter.includesUnaccepted,

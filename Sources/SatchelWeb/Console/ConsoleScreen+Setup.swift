@@ -31,7 +31,9 @@ extension ConsoleScreen {
       }
       let revoke = Parts.button(
         "Revoke", posting: link("revoke", ["device": device.id]),
-        confirming: "Revoke this device of \(device.account)? It cannot be undone.")
+        confirming:
+          "Revoke this device of \(device.account)? It cannot be undone.\(device.keylessName == nil ? "" : " Its token must be revoked too, with `satchel depot token`.")"
+      )
       return [
         "<bdi>\(device.account)</bdi><br><small>\(device.id.short)\(device.keylessName.map { ", the app \($0)" } ?? "")</small>",
         "\(device.lastHeard?.day.description ?? "Never")",

@@ -8,7 +8,7 @@ extension FieldApp {
 
   var syncPage: HTML {
     let network = depot.map {
-      #"<h2>Network</h2><p><bdi>\#($0)</bdi></p>\#(Parts.button("Sync over the network", posting: link("sync", ["network": 1]), kind: "primary"))<h2>Stick</h2>"#
+      #"<p><b>Network</b><br><bdi>\#($0)</bdi></p><div class="buttons">\#(Parts.button("Sync over the network", posting: link("sync", ["network": 1]), kind: "primary"))</div>"#
         as HTML
     }
     let stick = sticks.chooser(

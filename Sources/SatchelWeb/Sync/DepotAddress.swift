@@ -59,7 +59,7 @@ private struct Link: DepotLink {
           SatchelError(
             .syncFailed, cause,
             hint:
-              "Check the address and this device's clock. If the depot has an authority of its own, name its certificate in $SSL_CERT_FILE."
+              "Check the address and this device's clock. If the depot has an authority of its own, name its certificate in $CURL_CA_BUNDLE."
           ))
       }
     }

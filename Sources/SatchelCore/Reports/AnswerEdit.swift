@@ -1,6 +1,4 @@
-import SatchelCore
-
-/// One change to a draft's answers.
+/// One change to a report's answers.
 package enum AnswerEdit: Sendable {
   /// A JSON Merge Patch.
   case patch(JSONValue)
@@ -10,7 +8,7 @@ package enum AnswerEdit: Sendable {
   case put(JSONValue?, at: [String])
   case replace(JSONValue)
 
-  func apply(to payload: JSONValue, of form: Form) throws -> JSONValue {
+  package func apply(to payload: JSONValue, of form: Form) throws -> JSONValue {
     switch self {
     case .set(let field, let text): return payload.merging(try form.patch(setting: field, to: text))
     case .put(let value, let path):
