@@ -42,6 +42,7 @@ paths:
         device, which is enrolled by its first request and can be revoked.
 
         The same `localId`, base and payload get their present verdict again, and make no revision.
+        Only an open proposal is judged anew, once the form version, base revision or `assignmentId` that it was turned away for is another.
         A report that cannot be read is `REJECTED` with `OPERATION_MALFORMED`, and blocks no other.
         If a reply was lost, send that report again before any later edit of it, to learn its revision.
       requestBody:
@@ -175,7 +176,7 @@ components:
           description: |
             The app's own ID for the report, which it never uses for another. A UUID names the same
             report from any of the account's devices, and becomes its `serverId`.
-        serverId: {type: [string, "null"], format: uuid, description: Always send it with a report that another device began}
+        serverId: {type: [string, "null"], format: uuid, description: Needed for a report that another device began}
         assignmentId: {type: [string, "null"], description: It gives the form. Once the report has a revision it keeps that one's assignment and form.}
         formId: {type: [string, "null"], description: "The form that it was filled in on, in case the assignment's has changed. With it, no assignment is needed."}
         payload: {type: object, description: "All the answers, at most 1 MB"}
@@ -209,6 +210,7 @@ components:
         revision: {type: integer, description: "The revision that it became, or with a conflict the head's"}
         revisionTag: {type: string, description: Opaque. It names that revision for `baseTag`.}
         serverPayload: {type: object, description: "With a conflict, the head's answers. They are left out once the reply passes 16 MB."}
+        serverPayloadVersion: {type: integer, description: The form version that `serverPayload` is on}
         errorCode: {type: string, description: The verdict's code}
         faults:
           type: array

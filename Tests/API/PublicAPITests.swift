@@ -34,7 +34,7 @@ struct PublicAPITests {
     depot = try await Depot.create(in: "\(work)/depot", name: "Test", capabilities: [.parity])
     try await depot.addForm(World.form)
     try await depot.saveAssignments([
-      Assignment(id: "A", account: "north", form: "pump", details: ["serial number": "007"])
+      Assignment(id: "A", account: "north", formID: "pump", details: ["serial number": "007"])
     ])
     let code = try await depot.writeInvite(
       for: "north", person: "North district", to: "\(work)/a.invite"
@@ -150,7 +150,7 @@ struct PublicAPITests {
     #expect(
       await code {
         try await depot.saveAssignments([
-          Assignment(id: "B", account: "north", form: "pump", details: ["depth": 4])
+          Assignment(id: "B", account: "north", formID: "pump", details: ["depth": 4])
         ])
       } == .inputInvalid)
     #expect(

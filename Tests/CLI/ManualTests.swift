@@ -39,7 +39,7 @@ struct ManualTests {
     }
     let script = try [
       """
-      STICK=$PWD/stick DISK=$PWD/disk; mkdir stick disk
+      STICK=$PWD/stick OTHER_STICK=$PWD/other DISK=$PWD/disk; mkdir stick other disk
       # A server is stopped once it has printed its address, and takes any free port.
       start() { rm -f address; command satchel "${@/:8750/:0}" >address & until [ -s address ]; do kill -0 $!; sleep 0.05; done; }
       satchel() { if [ "${2:-}" = serve ]; then start "$@"; kill $!; wait $!; else command satchel "$@"; fi; }

@@ -4,6 +4,13 @@ import SatchelDevice
 import Testing
 
 struct FormVersionTests {
+  @Test func amendingOnAFormWithNoSuccessorWarnsOfTheDeadEnd() throws {
+    let world = try World()
+    let id = try world.device.add()
+    _ = try world.depot.retireForm("pump", version: 1, isConfirmed: true)
+    try world.trip()
+    #expect(try world.device.amend(id).map(\.code) == [.schemaUnsupported])
+  }
   private func version(_ number: Int, migrations: String = "[]") -> Bytes {
     Bytes(
       """

@@ -105,7 +105,7 @@ struct VerdictTests {
   @Test(.rule("V9")) func aFirstRevisionNeedsItsAssignmentToStand() throws {
     _ = try world.depot.addForm(Bytes(#"{"id": "well", "version": 1, "schema": true}"#))
     _ = try world.depot.importAssignments(
-      Rows([Assignment(id: "otherForm", account: "north", form: "well")]))
+      Rows([Assignment(id: "otherForm", account: "north", formID: "well")]))
     for (id, account) in [("cancelled", "north"), ("moved", "south"), ("stands", "north")] {
       try world.assign(id, to: account)
     }

@@ -71,7 +71,9 @@ struct EvidenceTests {
       "\(unpack); \(python) -m bagit --quiet --validate .; sh verify.txt '\(fingerprint)'")
     #expect(output.split(separator: "\n").count { $0.hasPrefix("Good \"satchel-operation\"") } == 5)
     for wrong in ["", "SHA256:", "SHA256:another"] {
-      #expect(try world.scratch.run(["bash", "-c", "cd bag; sh verify.txt \(wrong)"]).status == 3)
+      #expect(
+        try world.scratch.run(["bash", "-c", "cd bag; sh verify.txt \(wrong)"]).status
+          == (wrong.isEmpty ? 3 : 1))
     }
   }
 

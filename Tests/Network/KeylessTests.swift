@@ -52,24 +52,39 @@ struct KeylessTests {
     _ = try world.depot.decide(
       world.depot.openProposals()[0].operation.id, .accepted, by: "clerk", reason: "Newer")
     #expect(try app.send("1", #"{"condition": "failed"}"#, base: 1).outcome == "ACCEPTED 3")
-    // A merge made before it heard of the decision goes through, as a device's would.
-    #expect(
-      try app.send("1", #"{"condition": "failed", "flow": 0}"#, base: 2).outcome == "ACCEPTED 4")
-  }
-
-  @Test(.rule("N4")) func theLastWordInAConflictIsTheOneThatWaits() throws {
-    let id = try app.send("1").serverID
-    _ = try world.depot.amend(id, patch: json(#"{"flow": 1}"#), by: "clerk")
-    for condition in ["worn", "failed", "worn", "worn"] {
+    for stale in [nil, 2] {
       #expect(
-        try app.send("1", #"{"condition": "\#(condition)"}"#, base: 1).outcome
+        try app.send("1", #"{"condition": "worn"}"#, base: stale).outcome
           == "CONFLICT REPORT_CONFLICT")
     }
-    #expect(try world.depot.openProposals().map(\.operation.payload) == [["condition": "worn"]])
-    #expect(try app.send("1", #"{"condition": "worn"}"#, base: 2).outcome == "ACCEPTED 3")
+    #expect(try conflict.get("serverPayloadVersion") == 1)
+    // The tablet's own ID is enough, once it has named the report.
     #expect(
-      try app.send("1", #"{"condition": "failed"}"#, base: 1).outcome == "CONFLICT REPORT_CONFLICT")
-    #expect(try world.depot.openProposals().isEmpty && world.depot.verdicts(id).count == 6)
+      try other.send("1", #"{"condition": "worn"}"#, base: 1).outcome == "ACCEPTED 2"
+        && world.depot.reports().count == 1)
+  }
+
+  @Test(.rule("N4")) func aLateRepeatChangesNothing() throws {
+    let id = try app.send("1").serverID
+    _ = try world.depot.amend(id, patch: ["flow": 1], by: "clerk")
+    let outcomes = try ["odd", "worn", "failed", "worn", "odd"].map {
+      try app.send("1", #"{"condition": "\#($0)"}"#, base: 1).outcome
+    }
+    #expect(outcomes[3] == outcomes[1] && outcomes[4] == "REJECTED REPORT_REJECTED")
+    #expect(try world.depot.openProposals().map(\.operation.payload) == [["condition": "failed"]])
+
+    // Nor does a new form version or a returned assignment undo what a person has dismissed.
+    _ = try world.depot.assign("A", to: nil)
+    let dismissed = try app.send("2").serverID
+    _ = try world.depot.decide(
+      world.depot.openProposals()[1].id, .dismissed, by: "clerk", reason: "Cancelled")
+    try world.assign("A")
+    _ = try world.depot.addForm(json(World.form).merging(["version": 2]).line)
+    #expect(try app.send("2", version: 2).outcome == "REJECTED DISMISSED")
+    #expect(
+      try app.send("1", #"{"condition": "failed"}"#, base: 1, version: 2).outcome
+        == "CONFLICT REPORT_CONFLICT")
+    #expect(try world.depot.verdicts(id).count == 5 && world.depot.verdicts(dismissed).count == 1)
   }
 
   @Test(.rule("R7")) func anAppLearnsOfARestoreAndItsWorkGoesBackInAnyOrder() throws {
@@ -111,7 +126,7 @@ struct KeylessTests {
         #"{"id": "well", "version": 1, "schema": {"type": "object", "properties": {"depth": {"type": "number"}}}}"#
       ))
     _ = try world.depot.importAssignments(
-      Rows([Assignment(id: "A", account: "north", form: "well")]))
+      Rows([Assignment(id: "A", account: "north", formID: "well")]))
     #expect(
       try app.send("2").outcome == "CONFLICT ASSIGNMENT_CHANGED"
         && app.send("3", #"{"depth": 4}"#).outcome == "ACCEPTED 1")
@@ -155,7 +170,7 @@ struct KeylessTests {
       #"{"deviceId": "phone", "appVersion": "1", "schemaVersion": 1, "reports": [\#(Array(repeating: stale, count: 21).joined(separator: ","))]}"#
     )
     let counts = try world.scratch.shell(
-      "curl -s -H 'Authorization: Bearer \(app.token)' --json @request \(app.url)/v1/reports/sync | grep -oE 'serverPayload|REPORT_CONFLICT' | sort | uniq -c"
+      "curl -s -H 'Authorization: Bearer \(app.token)' --json @request \(app.url)/v1/reports/sync | grep -owE 'serverPayload|REPORT_CONFLICT' | sort | uniq -c"
     )
     #expect(
       counts.split(whereSeparator: \.isWhitespace) == [

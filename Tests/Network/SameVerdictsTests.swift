@@ -20,7 +20,7 @@ struct SameVerdictsTests {
       : Laptop(world, url: route == .url ? server.syncUrl : nil)
     func report(_ assignment: String) throws -> ReportID {
       var filter = ReportFilter()
-      (filter.assignment, filter.includesUnaccepted) = (assignment, true)
+      (filter.assignmentID, filter.includesUnaccepted) = (assignment, true)
       let reports = try world.depot.reports(filter)
       try #require(reports.count == 1)
       return reports[0].id

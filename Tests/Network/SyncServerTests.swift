@@ -9,8 +9,8 @@ struct SyncServerTests {
     let world = try World()
     _ = try world.depot.importAssignments(
       Rows(
-        (0..<250).map { Assignment(id: "N\($0)", account: "north", form: "pump") } + [
-          Assignment(id: "S", account: "south", form: "pump")
+        (0..<250).map { Assignment(id: "N\($0)", account: "north", formID: "pump") } + [
+          Assignment(id: "S", account: "south", formID: "pump")
         ]))
     let server = try world.serve()
     let app = try world.client(of: server)

@@ -114,7 +114,8 @@ final class World {
   func assign(_ id: String, to account: String = "north", details: String = "{}") throws {
     _ = try depot.importAssignments(
       Rows([
-        Assignment(id: id, account: account, form: "pump", details: JSONObject(json: json(details)))
+        Assignment(
+          id: id, account: account, formID: "pump", details: JSONObject(json: json(details)))
       ]))
   }
 

@@ -36,7 +36,9 @@ enum DepotReportCommands {
 
   static func filter(_ call: Invocation) throws -> ReportFilter {
     var filter = ReportFilter()
-    (filter.account, filter.form, filter.assignment) = (call[account], call[form], call[assignment])
+    (filter.account, filter.formID, filter.assignmentID) = (
+      call[account], call[form], call[assignment]
+    )
     filter.from = try call.value(from, expecting: "a date such as 2027-03-04", CalendarDay.init)
     filter.until = try call.value(until, expecting: "a date such as 2027-03-04", CalendarDay.init)
     return filter
@@ -119,7 +121,9 @@ enum DepotReportCommands {
     let path = Path(try call.require(out))
     guard let format = ExportFormat(rawValue: call[format]?.lowercased() ?? path.fileExtension)
     else {
-      throw call.command.misuse("--format needs csv, xlsx, jsonl or geojson.")
+      throw call.command.misuse(
+        "End the file's name in .csv, .xlsx, .jsonl or .geojson, or give one of those with --format."
+      )
     }
     let result = try call.depot().exportTable(
       of: call.require(exported), as: format, to: path, photosTo: call.path(photos),

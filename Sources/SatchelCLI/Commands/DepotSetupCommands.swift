@@ -99,6 +99,9 @@ enum DepotSetupCommands {
     ])
     return Outcome(json, warnings: added.warnings) { screen in
       guard !call.has(.dryRun) else {
+        let errors = Screen(.errors, isQuiet: call.has(.quiet))
+        errors.summary("The form \(form.name) is valid. Dry run, so nothing was published.")
+        errors.flush()
         return screen.lines(form.json.pretty.text.split(separator: "\n"))
       }
       screen.summary(
@@ -192,7 +195,9 @@ enum DepotSetupCommands {
           item.isCancelled
             ? "cancelled" : item.reportCount == 0 ? "open" : item.reportCount.counted("report")
         )
-        return [job.id, job.account, job.form, job.due?.description ?? "-", state, job.title ?? ""]
+        return [
+          job.id, job.account, job.formID, job.due?.description ?? "-", state, job.title ?? "",
+        ]
       }
       screen.table(["ID", "ACCOUNT", "FORM", "DUE", "STATE", "TITLE"], rows)
       screen.summary("\(list.count.counted("assignment")).")

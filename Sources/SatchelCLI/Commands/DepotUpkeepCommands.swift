@@ -39,7 +39,7 @@ enum DepotUpkeepCommands {
         "Restored \"\(depot.name)\" to \(depot.folder), with \(check.operations.counted("operation")) and \(check.photos.counted("photo")) checked."
       )
       screen.summary(
-        "Devices send again what came after the backup. Decisions, forms, assignments and revocations since then must be made again."
+        "Point $SATCHEL_DEPOT at it, or move it into place. Devices send again what came after the backup. Decisions, forms, assignments, tokens and revocations since then must be made again."
       )
     }
   }

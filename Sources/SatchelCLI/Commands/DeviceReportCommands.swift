@@ -29,7 +29,7 @@ enum DeviceReportCommands {
           item.assignment, item.assignment.details.members.filter { $1 != .string("") }
         )
         return [
-          job.id, job.form, job.due?.description ?? "-",
+          job.id, job.formID, job.due?.description ?? "-",
           item.report.map { "\($0.label) (\($0.id.short))" } ?? "Not started", job.title ?? "",
           details.map { "\($0): \(Screen.plain($1))" }.joined(separator: "; "),
         ]
@@ -124,6 +124,9 @@ enum DeviceReportCommands {
         "The depot has it. Wait for a decision there, or withdraw it with `satchel device resolve \(id) --accept-server`."
     case (.rejected, .accessRevoked):
       return "This device is revoked. The depot has the report, and a person there decides on it."
+    case (.rejected, .schemaUnsupported):
+      return
+        "Its form version is no longer in use. `satchel device amend \(id)` moves it to the newest, if there is one. Or give it up with `satchel device resolve \(id) --accept-server`."
     case (.rejected, _):
       return
         "Correct it with `satchel device amend \(id)`, or give it up with `satchel device resolve \(id) --accept-server`."
@@ -144,7 +147,8 @@ enum DeviceReportCommands {
     guard [call.has(keepLocal), call.has(acceptServer), !edits.isEmpty].count(where: { $0 }) == 1
     else {
       throw call.command.misuse(
-        "Give exactly one of: --keep-local, --accept-server, --answers FILE.")
+        "Give exactly one of: --keep-local, --accept-server, or --answers FILE and --set FIELD=VALUE."
+      )
     }
     let (device, id) = try call.deviceAndReport()
     let result = try device.resolve(
@@ -153,7 +157,7 @@ enum DeviceReportCommands {
     return Outcome(
       .record(["reportId": id, "state": result.state]), warnings: result.warnings,
       summary:
-        "The report \(id.short) is \(result.state.rawValue). The next export tells the depot.")
+        "The report \(id.short) is settled. The next export tells the depot.")
   }
 
   private static let status = Command(

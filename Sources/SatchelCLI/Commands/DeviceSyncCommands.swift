@@ -55,6 +55,10 @@ enum DeviceSyncCommands {
     options: [maxBytes, parity, keep, retries]
   ) { call in
     let isNetwork = DepotAddress.isMeant(by: call.arguments[0])
+    if !isNetwork, Endpoint(call.arguments[0]) != nil, !call.environment.files.exists(call.paths[0])
+    {
+      throw call.command.misuse("For a depot, start the address with https:// or http://.")
+    }
     if let option = (isNetwork ? [maxBytes, parity, keep] : [retries]).first(where: call.has) {
       throw call.command.misuse(
         "\(option.name) is only for \(isNetwork ? "a stick" : "a network").")

@@ -47,7 +47,9 @@ enum EvidenceCommands {
       environment: call.environment)
     let error = SatchelError(
       .evidenceInvalid, "\(call.paths[0]) does not verify.",
-      hint: "Do not rely on it. Ask its depot for another copy.", faults: result.faults)
+      hint: result.faults.allSatisfy { ["fingerprint", "history"].contains($0.field) }
+        ? "Do not rely on it. Check the fingerprint, and which package is the older."
+        : "Do not rely on it. Ask its depot for another copy.", faults: result.faults)
     let json = result.json.adding(result.status == .failed ? error.json : .emptyObject)
     return Outcome(json, status: [.verified: 0, .intact: 3][result.status] ?? 1) { screen in
       if !result.litter.isEmpty {

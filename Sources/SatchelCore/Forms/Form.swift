@@ -118,7 +118,7 @@ package final class Form: Sendable {
       let known = root.leaves.map(\.name)
       throw SatchelError.invalid(
         "The form \(id) has no field \(name).\(name.suggestion(among: known))",
-        hint: "Its fields are: \(known.joined(separator: ", ")).")
+        hint: "Its fields are: \(known.joined(separator: ", ")). Give a list whole, as JSON.")
     }
     let value = text.isEmpty ? .null : try field.value(typed: text)
     return field.path.reversed().reduce(value) { .object(JSONObject(unique: [($1, $0)])) }

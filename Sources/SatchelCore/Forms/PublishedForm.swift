@@ -17,7 +17,7 @@ public struct PublishedForm: Sendable {
 
   /// Returns the dotted names of the fields that its `showIf` hides, and the answers without those.
   /// Show the person only the other fields, and complete the report with these answers.
-  public func applying(showIfTo answers: JSONValue) -> (payload: JSONValue, hidden: [String]) {
+  public func applyingConditions(to answers: JSONValue) -> (payload: JSONValue, hidden: [String]) {
     FormLayout(form, language: nil).applicable(answers)
   }
 }

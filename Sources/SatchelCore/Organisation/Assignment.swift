@@ -5,7 +5,7 @@ public struct Assignment: Equatable, Sendable {
   /// Who is to do it.
   public var account: String
   /// The ID of its form.
-  public var form: String
+  public var formID: String
   /// What people call it.
   public var title: String?
   /// When it is due. This decides nothing.
@@ -15,10 +15,10 @@ public struct Assignment: Equatable, Sendable {
 
   /// Makes an assignment.
   public init(
-    id: String, account: String, form: String, title: String? = nil, due: CalendarDay? = nil,
+    id: String, account: String, formID: String, title: String? = nil, due: CalendarDay? = nil,
     details: JSONObject = [:]
   ) {
-    (self.id, self.account, self.form) = (id, account, form)
+    (self.id, self.account, self.formID) = (id, account, formID)
     (self.title, self.due, self.details) = (title, due, details)
   }
 }
@@ -26,14 +26,14 @@ public struct Assignment: Equatable, Sendable {
 extension Assignment: JSONConvertible {
   package init(json: JSONValue) throws {
     try self.init(
-      id: json.get("id"), account: json.get("account"), form: json.get("form"),
+      id: json.get("id"), account: json.get("account"), formID: json.get("form"),
       title: json.optional("title"), due: json.optional("due"),
       details: json.optional("details") ?? [:])
   }
 
   package var json: JSONValue {
     .record([
-      "id": id, "account": account, "form": form, "title": title, "due": due, "details": details,
+      "id": id, "account": account, "form": formID, "title": title, "due": due, "details": details,
     ])
   }
 }

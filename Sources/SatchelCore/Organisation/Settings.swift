@@ -11,7 +11,8 @@ package struct Settings: Equatable, Sendable {
     "minSupportedAppVersion": "Devices with an older app start no new reports",
     "retentionDays": "Days for which a device keeps a confirmed report",
     "retainUntilBackedUp": "Devices also wait for a depot backup, once there are any",
-    "storageFloorBytes": "Below this much free disk, a device refuses photos",
+    "storageFloorBytes":
+      "Below this much free disk, a device refuses photos, and the depot large requests",
     "quarantineBytes": "Room for bundles from devices that wait for approval",
     "quietDays": "Days of silence after which a device is flagged",
   ]

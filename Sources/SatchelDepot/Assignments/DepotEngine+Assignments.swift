@@ -42,8 +42,8 @@ extension DepotEngine {
         for (row, value) in rows.items {
           var assignment = value
           let account = try book.ensure(Invitee(account: assignment.account), ledger)
-          (assignment.account, assignment.form) = (
-            account.name, try catalog.id(matching: assignment.form)
+          (assignment.account, assignment.formID) = (
+            account.name, try catalog.id(matching: assignment.formID)
           )
           switch try store.assignment(assignment.id) {
           case nil: changes.added.append(assignment.id)
@@ -59,11 +59,11 @@ extension DepotEngine {
             changes.warnings.append(
               Warning(.accessRevoked, "Row \(row) is for \(account.name), who is revoked."))
           }
-          if catalog.newest(assignment.form) == nil {
+          if catalog.newest(assignment.formID) == nil {
             changes.warnings.append(
               Warning(
                 .schemaUnsupported,
-                "Row \(row) is for the form \(assignment.form), which is retired."))
+                "Row \(row) is for the form \(assignment.formID), which is retired."))
           }
           try save(assignment, isCancelled: false, ledger)
         }
@@ -118,8 +118,8 @@ extension DepotEngine {
       }
       check("account") { _ = try Self.checkedName(assignment.account, of: "An account") }
       check("form") {
-        guard !assignment.form.isEmpty else { throw SatchelError.invalid("It is empty.") }
-        _ = try catalog.id(matching: assignment.form)
+        guard !assignment.formID.isEmpty else { throw SatchelError.invalid("It is empty.") }
+        _ = try catalog.id(matching: assignment.formID)
       }
     }
     try rows.refuseIfFaulty()

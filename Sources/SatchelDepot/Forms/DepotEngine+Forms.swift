@@ -83,7 +83,7 @@ extension DepotEngine {
       guard stranded.isEmpty || isConfirmed else {
         throw SatchelError(
           .confirmationNeeded,
-          "No migration leads on from \(stranded.map(\.name).joined(separator: " or ")). Reports on it that are still in the field will be rejected until their inspectors amend them.",
+          "No migration leads on from \(stranded.map(\.name).joined(separator: " or ")). Reports on it that are still in the field will be rejected until they are amended onto a version in use.",
           hint: "Publish a version with a migration first, or add --yes to retire it all the same.")
       }
       try save(retired, ledger)

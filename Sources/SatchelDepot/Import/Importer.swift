@@ -183,7 +183,7 @@ final class Importer {
     .depotRestored,
     """
     A device has shown a checkpoint that this depot signed but does not have, so this depot was put back to an older copy. \
-    Decisions that people made here since that copy are lost, and so are the forms, assignments and revocations made \
+    Decisions that people made here since that copy are lost, and so are the forms, assignments, tokens and revocations made \
     since. Make those again first, from the same files. Then carry the receipts out: devices will send again all that \
     they still have.
     """)

@@ -56,7 +56,7 @@ extension DepotEngine {
       }
       // A new version of a form is news too, to an app that has an assignment on it.
       let changed = Set(try store.forms(since: start ?? 0).map(\.form.id))
-      let wanted = Set(page.assignments.map(\.form)).union(
+      let wanted = Set(page.assignments.map(\.formID)).union(
         try changed.filter { try store.hasAssignment(account.name, on: $0) })
       page.forms = try store.catalog().entries.filter { wanted.contains($0.form.id) }
       page.cursor = try store.cursor(at: end)

@@ -62,9 +62,7 @@ extension DepotEngine {
     if verdict.status == .conflict, hearing.devices[scribe.deviceID]?.isRevoked == false {
       result.revision = history.head
       if givingHead {
-        result.headPayload = try history.head.map {
-          try store.operation(of: $0).operation().payload
-        }
+        result.head = try history.head.map { try store.operation(of: $0).operation() }
       }
     }
     return result

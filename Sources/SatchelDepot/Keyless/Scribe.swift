@@ -33,20 +33,23 @@ struct Scribe {
   /// The operation that says what the report says: the earlier one, if it is being sent again.
   func write(_ report: KeylessReport) throws -> Written {
     let id = try reportID(of: report)
+    if try store.owner(of: id) ?? account.name == account.name {
+      try store.remember(id, as: report.localID, on: deviceID)
+    }
     let history = try store.history(of: id, account: account.name)
     var operation = try draft(report, as: id, history)
     let own = history.entries.filter { $0.deviceID == deviceID }
     if let earlier = try earlier(operation, among: own) { return earlier }
-    operation.resolves = try own.filter { try isReplaced($0, by: operation, history) }.map(\.id)
+    operation.resolves = try own.filter { try $0.isOpen && isReplaced($0, by: operation) }.map(\.id)
     return (operation, try depot.sign(operation))
   }
 
-  /// It follows from the request alone, so not even a restored depot can double a report. A UUID
-  /// is taken as it is, and so means the same report from any device and by any route.
+  /// A new one follows from the request alone, so not even a restored depot can double a report. A
+  /// UUID is taken as it is, and so means the same report from any device and by any route.
   private func reportID(of report: KeylessReport) throws -> ReportID {
-    if let id = report.serverID, try report.baseRevision != nil || store.owner(of: id) != nil {
-      return id
-    }
+    if let id = report.serverID, report.baseRevision != nil { return id }
+    if let id = try store.report(knownAs: report.localID, on: deviceID) { return id }
+    if let id = report.serverID, try store.owner(of: id) != nil { return id }
     if let id = ReportID(report.localID.lowercased()),
       try store.owner(of: id) ?? account.name == account.name
     {
@@ -121,43 +124,38 @@ struct Scribe {
     return scores.max { $0.fit < $1.fit }?.id ?? known?.form ?? ""
   }
 
-  /// What was accepted is never made again. A proposal is, if the depot would now read the report
-  /// otherwise, or if the person has come back to it from another that is still open.
+  /// The same `localId`, base and payload are the same operation, however late they come. Only an
+  /// open proposal is made anew, and only if what it was turned away for has been put right.
   private func earlier(_ new: ReportOperation, among own: [ReportHistory.Entry]) throws -> Written?
   {
-    let isUnsettled = own.contains(where: \.isOpen)
-    for entry in own.reversed()
-    where entry.base?.hash == new.base?.hash || entry.base?.hash == Self.unknownHash {
+    let matches: [(kept: KeptOperation, old: ReportOperation)] = try own.filter {
+      $0.base?.hash == new.base?.hash || $0.base?.hash == Self.unknownHash
+    }.map { entry in
       let kept = try store.operation(of: entry)
-      let old = try kept.operation()
-      guard old.keyless?.localID == new.keyless?.localID, old.base?.revision == new.base?.revision,
-        old.payload == new.payload
-      else { continue }
-      let isSame =
-        (old.base?.hash, old.formHash, old.assignmentID) == (
-          new.base?.hash, new.formHash, new.assignmentID
-        )
-      if kept.verdict.isAccepted
-        || (isSame && (kept.isOpen || kept.decisionLine != nil || !isUnsettled))
-      {
-        return (old, kept.signed)
+      return (kept: kept, old: try kept.operation())
+    }.filter { _, old in
+      old.keyless?.localID == new.keyless?.localID && old.base?.revision == new.base?.revision
+        && old.payload == new.payload
+    }
+    func isPutRight(_ old: ReportOperation, judged verdict: Verdict) -> Bool {
+      switch verdict.code {
+      case .baseUnknown: old.base?.hash != new.base?.hash
+      case .schemaUnsupported, .reportRejected: old.formHash != new.formHash
+      case .assignmentChanged: old.assignmentID != new.assignmentID && new.assignmentID != nil
+      default: false
       }
     }
-    return nil
+    guard let (kept, old) = matches.last(where: \.kept.verdict.isAccepted) ?? matches.last else {
+      return nil
+    }
+    let isNew = kept.isOpen && matches.allSatisfy { isPutRight($0.old, judged: kept.verdict) }
+    return isNew ? nil : (old, kept.signed)
   }
 
-  /// Whether a device would name this operation of its own as one that the new one `resolves` (C4).
-  private func isReplaced(
-    _ entry: ReportHistory.Entry, by new: ReportOperation, _ history: ReportHistory
-  ) throws -> Bool {
-    guard entry.isOpen || entry.id == history.head?.id else { return false }
-    let (kept, base) = (try store.operation(of: entry), new.base?.revision ?? 0)
-    // A person has accepted it, and the app has not yet heard.
-    guard entry.isOpen else {
-      return kept.decisionLine != nil && entry.verdict.revision ?? 0 > base
-    }
-    // After a restore, older work may be sent again behind newer.
-    let old = try kept.operation()
-    return old.base?.revision ?? 0 <= base || old.payload == new.payload
+  /// Whether the new operation closes an open proposal of its device (C4). After a restore, older
+  /// work may be sent again behind newer, and must not.
+  private func isReplaced(_ entry: ReportHistory.Entry, by new: ReportOperation) throws -> Bool {
+    let old = try store.operation(of: entry).operation()
+    return old.base?.revision ?? 0 <= new.base?.revision ?? 0 || old.payload == new.payload
   }
 }

@@ -39,7 +39,13 @@ public struct Amendment: Sendable {
 
 extension DepotEngine {
   package func operationID(matching typed: String) throws -> OperationID {
-    try store.operationID(matching: typed)
+    do { return try store.operationID(matching: typed) } catch let error as SatchelError
+      where error.code == .notFound && (try? reportID(matching: typed)) != nil
+    {
+      throw SatchelError(
+        .notFound, "\(typed) is a report, not an operation.",
+        hint: "`satchel depot review` lists its operations.")
+    }
   }
 
   package func openProposals() throws -> [OpenProposal] {

@@ -34,13 +34,13 @@ extension DepotEngine {
     return try store.read {
       let catalog = try store.catalog()
       var filter = ReportFilter()
-      (filter.form, filter.changedSince) = (
+      (filter.formID, filter.changedSince) = (
         try catalog.id(matching: form), try cursor.map(position) ?? 0
       )
       var result = TableExport(cursor: try store.cursor(at: store.ledgerLength()))
       func rows(prefix: String) -> ReportRows {
         ReportRows(
-          forms: catalog.versions(of: filter.form ?? form).map(\.form),
+          forms: catalog.versions(of: filter.formID ?? form).map(\.form),
           hasPhotoFiles: photoFolder != nil
         ) { [self] body in
           result.rowCount = 0

@@ -73,7 +73,7 @@ extension DepotEngine {
   func resolved(_ filter: ReportFilter) throws -> ReportFilter {
     var filter = filter
     filter.account = try filter.account.map { try AccountBook(store).existing($0).name }
-    filter.form = try filter.form.map { try store.catalog().id(matching: $0) }
+    filter.formID = try filter.formID.map { try store.catalog().id(matching: $0) }
     return filter
   }
 }

@@ -34,9 +34,9 @@ public struct ReportFilter: Sendable {
   /// Only this account's.
   public var account: String?
   /// Only those on the form with this ID.
-  public var form: String?
+  public var formID: String?
   /// Only those on the assignment with this ID.
-  public var assignment: String?
+  public var assignmentID: String?
 
   /// Only those that reached the depot on this day (UTC) or later.
   public var from: CalendarDay?
@@ -54,7 +54,7 @@ public struct ReportFilter: Sendable {
   var changedSince = 0
 
   /// Makes a filter. Names are matched whatever their letter case, and one that is unknown is an error.
-  public init(account: String? = nil, form: String? = nil) {
-    (self.account, self.form) = (account, form)
+  public init(account: String? = nil, formID: String? = nil) {
+    (self.account, self.formID) = (account, formID)
   }
 }

@@ -56,6 +56,10 @@ extension Store.Kind {
         revision INTEGER, received INTEGER NOT NULL, revised INTEGER NOT NULL, changed INTEGER NOT NULL
       ) WITHOUT ROWID;
       CREATE INDEX arrivals ON reports (received);
+      -- Which report an app with no keys means by each of its own IDs.
+      CREATE TABLE local_ids (
+        device BLOB NOT NULL, local_id TEXT NOT NULL, report BLOB NOT NULL,
+        PRIMARY KEY (device, local_id)) WITHOUT ROWID;
       -- Signed lines whose operation ID was already taken by other bytes.
       CREATE TABLE displaced (
         hash BLOB PRIMARY KEY, entry INTEGER NOT NULL, signature BLOB NOT NULL, line BLOB NOT NULL);

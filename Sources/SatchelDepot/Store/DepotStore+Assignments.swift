@@ -78,7 +78,7 @@ extension DepotStore {
       INSERT INTO assignments (id, account, form, hash, cancelled, changed) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
       ON CONFLICT DO UPDATE SET account = ?2, form = ?3, hash = ?4, cancelled = ?5, changed = ?6,
         former_form = iif(form = ?3, former_form, form)
-      """, assignment.id, assignment.account, assignment.form, hash, isCancelled, changed)
+      """, assignment.id, assignment.account, assignment.formID, hash, isCancelled, changed)
   }
 
   /// Returns how many reports the assignment then has.

@@ -17,6 +17,16 @@ extension DepotStore {
       "SELECT \(Self.reportColumns) FROM reports WHERE id = ?", id, as: Self.report)
   }
 
+  func report(knownAs localID: String, on device: PartyID) throws -> ReportID? {
+    try database.first(
+      "SELECT report FROM local_ids WHERE device = ? AND local_id = ?", device, localID
+    ) { try $0.get(0) }
+  }
+
+  func remember(_ report: ReportID, as localID: String, on device: PartyID) throws {
+    try database.run("INSERT OR IGNORE INTO local_ids VALUES (?, ?, ?)", device, localID, report)
+  }
+
   func reportID(matching typed: String) throws -> ReportID {
     try database.resolve(typed, in: "reports", noun: "report", listedBy: "depot reports --all")
   }
@@ -40,7 +50,7 @@ extension DepotStore {
             WHERE number = head AND instr(lower(CAST(line AS TEXT)), lower(?9))))
         AND \(filter.newest?.before == nil ? "?10 IS NULL" : "(received, id) < ((SELECT received FROM reports WHERE id = ?10), ?10)")
       ORDER BY \(filter.newest == nil ? "received, id" : "received DESC, id DESC") LIMIT ?11
-      """, filter.account, filter.form, filter.assignment,
+      """, filter.account, filter.formID, filter.assignmentID,
       filter.from.map(Timestamp.init(startOf:)),
       filter.until.map { Timestamp(startOf: $0).adding(days: 1) }, filter.includesUnaccepted,
       filter.changedSince, filter.id, filter.text, filter.newest?.before, filter.newest?.count ?? -1

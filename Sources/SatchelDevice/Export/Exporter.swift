@@ -113,7 +113,7 @@ private final class Exporter {
       result.warnings.append(
         Warning(
           .mediumFull,
-          "Not everything fits. Export again to another stick, or to this one when its receipt is back."
+          "Not everything fits\(options.maxBytes.map { " in \($0.asByteSize)" } ?? ""). Export again to another stick, or to this one when its receipt is back."
         ))
     }
     return result

@@ -86,7 +86,7 @@ extension DeviceEngine {
     case .assignment(let id):
       let line = try freeAssignmentLine(id)
       let found = try Assignment(json: JSONValue(parsing: line))
-      (typedForm, assignment, hash) = (found.form, found, Digest(of: line))
+      (typedForm, assignment, hash) = (found.formID, found, Digest(of: line))
     }
     guard let form = catalog.newest(try catalog.id(matching: typedForm)) else {
       throw SatchelError(
@@ -174,7 +174,11 @@ extension DeviceEngine {
     let draft = Draft(
       formHash: answers.form.hash, payload: answers.payload,
       photos: answers.form.adopting(operation.photos), leftBehind: answers.leftBehind)
-    return (draft, answers.warnings)
+    let deadEnd = Warning(
+      .schemaUnsupported,
+      "The depot has retired the form \(form.id) and has no newer version, so it will reject this again. Ask it to publish one, or to enter the report itself."
+    )
+    return (draft, answers.warnings + (catalog.newest(form.id) == nil ? [deadEnd] : []))
   }
 
   private func draft(amending report: StoredReport, _ catalog: FormCatalog) throws -> (

@@ -77,7 +77,8 @@ extension DeviceEngine {
       guard standing.role == .supervisor else {
         throw SatchelError(
           .notPermitted, "Only a supervisor's device shows the team.",
-          hint: "The depot sets roles: `satchel depot invite ACCOUNT --role supervisor`.")
+          hint: "The depot sets roles: `satchel depot invite ACCOUNT --role supervisor --out FILE`."
+        )
       }
       guard let members = try store.team(), let time = standing.depotTime else { return nil }
       return (members, time)

@@ -37,7 +37,7 @@ let stockToolRecipe = """
   # 6. The signer in step 1 is the depot whose fingerprint you hold.
   if [ "${depot##* }" != "$1" ]; then
     echo "NOT VERIFIED: it is whole, but signed by ${depot##* }, and you did not give that."
-    exit 3
+    [ -z "$1" ] && exit 3 || exit 1
   fi
   echo "VERIFIED."
 

@@ -108,7 +108,7 @@ package enum Medium {
   package static func missing(_ path: Path) -> SatchelError {
     SatchelError(
       .mediumMissing, "\(path) is not there. Nothing was changed.",
-      hint: "Plug the stick in, and check the path at which it appears.")
+      hint: "Plug the stick or disk in, and check the path at which it appears.")
   }
 
   private static func children(of folder: Path, _ files: any FileSystem) throws -> [(

@@ -55,6 +55,10 @@ package final class Store {
       "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 64000000"
     )
     if version < kind.migrations.count { try migrate(kind) }
+    // Some ways of copying a store drop its empty folders.
+    for name in ["photos", "tmp"] {
+      try? environment.files.makeFolders(folder / name, isPrivate: true)
+    }
   }
 
   /// Makes a store, whole or not at all, and never over another.

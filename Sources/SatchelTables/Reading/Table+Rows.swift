@@ -20,7 +20,7 @@ extension Table {
       let title = row[columns[3]]
       result.append(
         Assignment(
-          id: row[columns[0]], account: row[columns[1]], form: row[columns[2]],
+          id: row[columns[0]], account: row[columns[1]], formID: row[columns[2]],
           title: title.isEmpty ? nil : title, due: due, details: details),
         row: row.number)
     }
@@ -84,7 +84,7 @@ extension Table {
       let reason =
         switch (spelling.dayFirst, spelling.monthFirst) {
         case (nil, nil):
-          "\(text) is not a date that can be read for certain. Write it like 2027-03-04, or for a short year give --date-order."
+          "\(text) is not a date that can be read for certain. Write it like 2027-03-04, or give --date-order if a short year stands last."
         case (let first?, let second?):
           "\(text) could be \(first) or \(second). Say which with --date-order dmy or mdy."
         default:

@@ -136,7 +136,7 @@ extension ConsoleScreen {
       }
     }
     var filter = ReportFilter()
-    (filter.account, filter.form) = (request.filled("account"), request.filled("form"))
+    (filter.account, filter.formID) = (request.filled("account"), request.filled("form"))
     (filter.from, filter.until) = (
       request["from"].flatMap(CalendarDay.init), request["until"].flatMap(CalendarDay.init)
     )

@@ -13,7 +13,7 @@ final class HTTPClient {
   }
 
   struct Failure: Error {
-    enum Kind { case unreachable, interrupted, untrusted }
+    enum Kind { case unreachable, interrupted, noTLS, untrusted }
     let kind: Kind
     let detail: String
   }
@@ -93,6 +93,7 @@ final class HTTPClient {
       .unreachable
     case CURLE_OPERATION_TIMEDOUT where number(CURLINFO_PRETRANSFER_TIME_T) == 0: .unreachable
     case CURLE_PEER_FAILED_VERIFICATION, CURLE_SSL_CACERT_BADFILE: .untrusted
+    case CURLE_SSL_CONNECT_ERROR: .noTLS
     default: .interrupted
     }
   }

@@ -54,6 +54,9 @@ private struct Link: DepotLink {
       switch failure.kind {
       case .unreachable: throw LinkFailure.offline(cause)
       case .interrupted: throw LinkFailure.temporary(cause)
+      case .noTLS:
+        throw LinkFailure.temporary(
+          "\(cause) The depot itself speaks plain HTTP, so check the address and its proxy.")
       case .untrusted:
         throw LinkFailure.permanent(
           SatchelError(

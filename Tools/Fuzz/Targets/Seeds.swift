@@ -110,7 +110,7 @@ package struct Seeds: Sendable {
           verdict: .rejected(.dismissed, faults: [FieldFault("a", "b")]), isOpen: false,
           decision: Decision(outcome: .dismissed, by: "b", reason: "r", time: Self.time)),
         PublishedForm(form: try form, isRetired: false),
-        Assignment(id: "1", account: "a", form: "f", due: Self.time.day), Settings(),
+        Assignment(id: "1", account: "a", formID: "f", due: Self.time.day), Settings(),
       ]
       return records.map(\.json.line) + [Bytes(try archive.dropFirst(512).prefix { $0 != 0 })]
     }
