@@ -48,7 +48,9 @@ lint: test-tools
 # Fails if the public API breaks that of BASE: by default, the commit that set the present version.
 BASE ?= $(shell git log -1 --format=%H -G'static let current' -- Sources/SatchelCore/Organisation/AppVersion.swift)
 api-check: libraries
-	swift package --scratch-path .build/api diagnose-api-breaking-changes $(BASE)
+	@Tools/need-packages.sh git jq
+	SWIFT_API_DIGESTER=$(CURDIR)/Tools/public-api-digester.sh \
+		swift package --scratch-path .build/api diagnose-api-breaking-changes $(BASE)
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
