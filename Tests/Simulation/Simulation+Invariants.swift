@@ -139,6 +139,11 @@ extension Simulation {
             && mine.headPayload == theirs?.answers?.payload,
           "the two sides differ on \(report.id)")
       }
+      for photo in try inspector.device.store.photos(onlyOfOperations: true) {
+        try require(
+          depot.store.holds(photo.hash, for: inspector.device.account),
+          "the photo \(photo.hash.short) never reached the depot")
+      }
       try require(inspector.device.check().faults.isEmpty, "a device fails its check")
     }
     try require(depot.check().faults.isEmpty, "the depot fails its check")

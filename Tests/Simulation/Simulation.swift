@@ -14,6 +14,7 @@ final class Simulation {
   /// A device, with every operation that it has made and must not lose.
   final class Inspector {
     var device: DeviceEngine
+    /// Each with the photos that this device must get to the depot.
     var made: [OperationID: [Digest]] = [:]
     var copy: (folder: Path, made: [OperationID: [Digest]])?
 
@@ -141,7 +142,11 @@ final class Simulation {
       signed[operation.id] == nil
     else { return }
     signed[operation.id] = Digest(of: try operation.line())
-    inspector.made[operation.id] = operation.photos.map(\.sha256)
+    // A photo that came in the base's list, without its file, is some other device's to deliver.
+    let inherited = try inspector.device.show(id).history.dropLast().flatMap(\.operation.photos)
+    inspector.made[operation.id] = try operation.photos.map(\.sha256).filter { hash in
+      try inspector.device.hasPhoto(hash) || !inherited.contains { $0.sha256 == hash }
+    }
   }
 
   private func export(_ inspector: Inspector, to stick: Path) throws {
