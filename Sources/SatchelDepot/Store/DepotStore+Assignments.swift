@@ -64,10 +64,14 @@ extension DepotStore {
 
   func save(_ assignment: Assignment, line: Bytes, isCancelled: Bool, changed: Int) throws {
     let hash = Digest(of: line)
-    try database.run("INSERT OR IGNORE INTO assignment_versions VALUES (?, ?)", hash, line)
+    try database.run(
+      "INSERT OR IGNORE INTO assignment_versions (hash, line) VALUES (?, ?)", hash, line)
     // Whoever had it loses it, unless it is still theirs.
     try database.run(
-      "INSERT OR REPLACE INTO removals SELECT account, id, ? FROM assignments WHERE id = ?",
+      """
+      INSERT OR REPLACE INTO removals (account, id, changed)
+      SELECT account, id, ? FROM assignments WHERE id = ?
+      """,
       changed, assignment.id)
     if !isCancelled {
       try database.run(

@@ -63,7 +63,11 @@ extension DepotStore {
 
   func save(_ device: EnrolledDevice) throws {
     try database.run(
-      "INSERT INTO devices VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8) ON CONFLICT DO UPDATE SET revoked_entry = ?6, contact = ?7",
+      """
+      INSERT INTO devices (id, account, signing_key, recipient, enrolled_entry, revoked_entry, contact, keyless_name)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
+      ON CONFLICT DO UPDATE SET revoked_entry = ?6, contact = ?7
+      """,
       device.id, device.account, device.signingKey.description, device.recipient,
       device.enrolledEntry,
       device.revokedEntry, device.contact, device.keylessName)
@@ -81,7 +85,10 @@ extension DepotStore {
 
   func insert(_ bundle: WaitingBundle) throws {
     try database.run(
-      "INSERT OR IGNORE INTO waiting VALUES (?, ?, ?, ?, ?, ?)", bundle.fileHash,
+      """
+      INSERT OR IGNORE INTO waiting (file_hash, signing_key, recipient, account, size, received)
+      VALUES (?, ?, ?, ?, ?, ?)
+      """, bundle.fileHash,
       bundle.signingKey.description,
       bundle.recipient, bundle.account, bundle.size, bundle.received)
   }

@@ -7,7 +7,11 @@ extension DepotStore {
   /// - Parameter changed: Nil if the import was stopped before the bundle's operations.
   func record(bundle id: Digest, from device: PartyID, changed: Int?) throws {
     try database.run(
-      "INSERT INTO bundles VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET changed = coalesce(?3, changed)",
+      """
+      INSERT INTO bundles (device, id, changed)
+      VALUES (?1, ?2, ?3)
+      ON CONFLICT DO UPDATE SET changed = coalesce(?3, changed)
+      """,
       device, id, changed)
   }
 
@@ -24,7 +28,8 @@ extension DepotStore {
 
   func record(receipt checkpoint: Checkpoint, to device: PartyID) throws {
     try database.run(
-      "INSERT INTO receipts VALUES (?, ?, ?)", device, checkpoint.length, checkpoint.root)
+      "INSERT INTO receipts (device, length, root) VALUES (?, ?, ?)", device, checkpoint.length,
+      checkpoint.root)
   }
 
   func checkpoints(issuedTo device: PartyID, since length: Int) throws -> [Checkpoint] {
@@ -37,7 +42,8 @@ extension DepotStore {
   }
 
   func record(receiptFile name: String, to device: PartyID) throws {
-    try database.run("INSERT OR IGNORE INTO receipt_files VALUES (?, ?)", name, device)
+    try database.run(
+      "INSERT OR IGNORE INTO receipt_files (name, device) VALUES (?, ?)", name, device)
   }
 
   func addressee(ofReceiptFile name: String) throws -> PartyID? {

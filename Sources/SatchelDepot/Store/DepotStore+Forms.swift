@@ -14,7 +14,11 @@ extension DepotStore {
 
   func save(_ entry: PublishedForm, changed: Int) throws {
     try database.run(
-      "INSERT INTO forms VALUES (?1, ?2, ?3, ?4, ?5, ?6) ON CONFLICT DO UPDATE SET retired = ?4, changed = ?5",
+      """
+      INSERT INTO forms (id, version, hash, retired, changed, text)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+      ON CONFLICT DO UPDATE SET retired = ?4, changed = ?5
+      """,
       entry.form.id, entry.form.version, entry.form.hash, entry.isRetired, changed, entry.form.text)
   }
 }

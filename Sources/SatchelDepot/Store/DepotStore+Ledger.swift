@@ -24,12 +24,12 @@ extension DepotStore {
   }
 
   func insertLedgerLine(_ line: Bytes, at position: Int) throws {
-    try database.run("INSERT INTO ledger VALUES (?, ?)", position, line)
+    try database.run("INSERT INTO ledger (position, line) VALUES (?, ?)", position, line)
   }
 
   func insertNode(_ hash: Digest, level: Int, index: Int) throws {
     guard level >= Self.lowestStoredLevel else { return }
-    try database.run("INSERT INTO tree VALUES (?, ?)", Self.key(level, index), hash)
+    try database.run("INSERT INTO tree (node, hash) VALUES (?, ?)", Self.key(level, index), hash)
   }
 
   func node(level: Int, index: Int) throws -> Digest {
@@ -77,7 +77,7 @@ extension DepotStore {
   }
 
   func recordEvidence(length: Int) throws {
-    try database.run("INSERT OR IGNORE INTO evidence VALUES (?)", length)
+    try database.run("INSERT OR IGNORE INTO evidence (length) VALUES (?)", length)
   }
 
   /// Nodes sort in the order in which they are completed, so the table only ever grows at its end.

@@ -126,7 +126,12 @@ extension DepotStore {
         "base": operation.base?.id, "hash": operation.base?.hash, "resolves": operation.resolves,
       ])
     return try database.insert(
-      "INSERT INTO operations VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, NULL, ?, ?, ?, ?, ?)",
+      """
+      INSERT INTO operations (
+        id, hash, report, account, device, kind, links, status, code, revision, faults, open,
+        shown_head, entries, received, changed, signature, line)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+      """,
       operation.id, hash, operation.reportID, operation.author.account, operation.author.deviceID,
       operation.kind,
       links, verdict.status, verdict.code, verdict.revision, Self.faults(verdict), isOpen, head,
@@ -137,7 +142,8 @@ extension DepotStore {
   func keepDisplaced(_ signed: SignedLine, hash: Digest, entry: () throws -> Int) throws {
     guard try database.count("SELECT 1 FROM displaced WHERE hash = ?", hash) == 0 else { return }
     try database.run(
-      "INSERT INTO displaced VALUES (?, ?, ?, ?)", hash, entry(), signed.signature, signed.line)
+      "INSERT INTO displaced (hash, entry, signature, line) VALUES (?, ?, ?, ?)", hash, entry(),
+      signed.signature, signed.line)
   }
 
   func update(_ kept: KeptOperation, changed: Int) throws {
@@ -169,7 +175,8 @@ extension DepotStore {
 
   func owe(_ record: VerdictRecord, to device: PartyID, changed: Int) throws {
     try database.run(
-      "INSERT OR REPLACE INTO answers VALUES (?, ?, ?, ?)", device, record.hash, record.json.line,
+      "INSERT OR REPLACE INTO answers (device, hash, record, changed) VALUES (?, ?, ?, ?)", device,
+      record.hash, record.json.line,
       changed)
   }
 

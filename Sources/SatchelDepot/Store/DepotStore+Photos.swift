@@ -14,7 +14,9 @@ extension DepotStore {
   func hold(_ hash: Digest, for account: String, _ ledger: Ledger) throws -> Bool {
     let (isNew, changed) = (try !holds(hash, for: account), ledger.length)
     if isNew { try ledger.append(.photo, ["account": account, "sha256": hash, "held": true]) }
-    try database.run("INSERT OR REPLACE INTO holdings VALUES (?, ?, 1, ?)", account, hash, changed)
+    try database.run(
+      "INSERT OR REPLACE INTO holdings (account, hash, held, changed) VALUES (?, ?, 1, ?)", account,
+      hash, changed)
     // A table exported earlier lacks this photo, so its report has changed.
     try database.run(
       "UPDATE reports SET changed = ? WHERE id IN (SELECT report FROM report_photos WHERE account = ? AND hash = ? AND missing = 1)",
@@ -41,7 +43,8 @@ extension DepotStore {
   func expectPhotos(of operation: ReportOperation) throws {
     for photo in operation.photos {
       try database.run(
-        "INSERT OR IGNORE INTO report_photos VALUES (?, ?, ?, ?)", operation.reportID,
+        "INSERT OR IGNORE INTO report_photos (report, account, hash, missing) VALUES (?, ?, ?, ?)",
+        operation.reportID,
         operation.author.account,
         photo.sha256, !holds(photo.sha256, for: operation.author.account))
     }

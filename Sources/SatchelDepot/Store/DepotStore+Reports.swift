@@ -24,7 +24,9 @@ extension DepotStore {
   }
 
   func remember(_ report: ReportID, as localID: String, on device: PartyID) throws {
-    try database.run("INSERT OR IGNORE INTO local_ids VALUES (?, ?, ?)", device, localID, report)
+    try database.run(
+      "INSERT OR IGNORE INTO local_ids (device, local_id, report) VALUES (?, ?, ?)", device,
+      localID, report)
   }
 
   func reportID(matching typed: String) throws -> ReportID {
@@ -69,7 +71,8 @@ extension DepotStore {
   ) throws {
     try database.run(
       """
-      INSERT INTO reports VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8)
+      INSERT INTO reports (id, account, form, assignment, head, revision, received, revised, changed)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8)
       ON CONFLICT DO UPDATE SET form = ?3, assignment = ?4, head = ?5, revision = ?6, revised = ?7, changed = ?8
       """, operation.reportID, operation.author.account, operation.formID, operation.assignmentID,
       head?.number,

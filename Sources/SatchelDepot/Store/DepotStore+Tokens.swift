@@ -40,7 +40,8 @@ extension DepotStore {
 
   func insert(_ token: AccountToken) throws {
     try database.run(
-      "INSERT INTO tokens VALUES (?, ?, ?, 0)", token.hash, token.account, token.created)
+      "INSERT INTO tokens (hash, account, created, revoked) VALUES (?, ?, ?, 0)", token.hash,
+      token.account, token.created)
   }
 
   func revoke(_ token: AccountToken, _ ledger: Ledger) throws {

@@ -40,11 +40,15 @@ extension DepotStore {
   func insert(_ record: UploadRecord, signed: SignedLine, entry: Int) throws {
     let (report, hash) = (record.reportID, record.photo.sha256)
     try database.run(
-      "INSERT INTO uploads VALUES (?1, ?2, ?3, ?4, ?1, ?5, ?6)", entry, report, hash,
+      """
+      INSERT INTO uploads (entry, report, hash, account, changed, signature, line)
+      VALUES (?1, ?2, ?3, ?4, ?1, ?5, ?6)
+      """, entry, report, hash,
       record.account, signed.signature,
       signed.line)
     try database.run(
-      "INSERT OR IGNORE INTO report_photos VALUES (?, ?, ?, 0)", report, record.account, hash)
+      "INSERT OR IGNORE INTO report_photos (report, account, hash, missing) VALUES (?, ?, ?, 0)",
+      report, record.account, hash)
     try database.run("UPDATE reports SET changed = ? WHERE id = ?", entry, report)
   }
 

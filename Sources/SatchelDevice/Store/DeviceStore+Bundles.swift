@@ -41,13 +41,19 @@ extension DeviceStore {
     throws
   {
     try database.run(
-      "INSERT INTO bundles VALUES (?, ?, ?, ?, ?, 0)", number, id, file.sha256, file.size,
+      """
+      INSERT INTO bundles (number, id, file_hash, size, check_in, answered)
+      VALUES (?, ?, ?, ?, ?, 0)
+      """, number, id, file.sha256, file.size,
       operations.isEmpty && photos.isEmpty)
     for operation in operations {
-      try database.run("INSERT OR IGNORE INTO bundle_operations VALUES (?, ?)", number, operation)
+      try database.run(
+        "INSERT OR IGNORE INTO bundle_operations (bundle, operation) VALUES (?, ?)", number,
+        operation)
     }
     for hash in photos {
-      try database.run("INSERT OR IGNORE INTO bundle_photos VALUES (?, ?)", number, hash)
+      try database.run(
+        "INSERT OR IGNORE INTO bundle_photos (bundle, hash) VALUES (?, ?)", number, hash)
     }
   }
 

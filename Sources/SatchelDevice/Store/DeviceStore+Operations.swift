@@ -74,7 +74,9 @@ extension DeviceStore {
     throws -> Int
   {
     for photo in operation.photos {
-      try database.run("INSERT OR IGNORE INTO report_photos VALUES (?, 0, ?)", report, photo.sha256)
+      try database.run(
+        "INSERT OR IGNORE INTO report_photos (report, in_draft, hash) VALUES (?, 0, ?)", report,
+        photo.sha256)
     }
     if isOwn {
       try database.run(

@@ -46,7 +46,10 @@ extension DeviceStore {
 
   func save(_ upload: UploadRecord) throws {
     try database.run(
-      "INSERT OR IGNORE INTO uploads SELECT number, ?, ? FROM reports WHERE id = ?",
+      """
+      INSERT OR IGNORE INTO uploads (report, hash, sealed_photo)
+      SELECT number, ?, ? FROM reports WHERE id = ?
+      """,
       upload.photo.sha256,
       seal(upload.photo.json.line), upload.reportID)
   }

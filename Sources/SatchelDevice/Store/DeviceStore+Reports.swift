@@ -100,7 +100,9 @@ extension DeviceStore {
       report)
     try database.run("DELETE FROM report_photos WHERE report = ? AND in_draft = 1", report)
     for photo in draft?.photos ?? [] {
-      try database.run("INSERT OR IGNORE INTO report_photos VALUES (?, 1, ?)", report, photo.sha256)
+      try database.run(
+        "INSERT OR IGNORE INTO report_photos (report, in_draft, hash) VALUES (?, 1, ?)", report,
+        photo.sha256)
     }
   }
 

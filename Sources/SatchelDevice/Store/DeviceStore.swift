@@ -46,7 +46,7 @@ final class DeviceStore {
   }
 
   func save(_ enrolment: Enrolment) throws {
-    try database.run("INSERT INTO profile VALUES (?)", seal(enrolment.json.line))
+    try database.run("INSERT INTO profile (sealed) VALUES (?)", seal(enrolment.json.line))
   }
 
   func standing() throws -> Standing { try base.required("standing") }
@@ -74,7 +74,8 @@ final class DeviceStore {
 
   func save(_ entry: PublishedForm) throws {
     try database.run(
-      "INSERT OR REPLACE INTO forms VALUES (?, 1, ?, ?)", entry.form.hash, entry.isRetired,
+      "INSERT OR REPLACE INTO forms (hash, listed, retired, text) VALUES (?, 1, ?, ?)",
+      entry.form.hash, entry.isRetired,
       entry.form.text)
   }
 
@@ -90,7 +91,11 @@ final class DeviceStore {
 
   func saveAssignment(_ id: String, line: Bytes) throws {
     try database.run(
-      "INSERT INTO assignments VALUES (?1, ?2) ON CONFLICT DO UPDATE SET sealed_line = ?2", id,
+      """
+      INSERT INTO assignments (id, sealed_line)
+      VALUES (?1, ?2)
+      ON CONFLICT DO UPDATE SET sealed_line = ?2
+      """, id,
       seal(line))
   }
 

@@ -202,7 +202,7 @@ package final class Store {
 
   package func set(_ key: String, to value: (any JSONRepresentable)?) throws {
     if let value {
-      try database.run("INSERT OR REPLACE INTO single VALUES (?, ?)", key, value.json)
+      try database.run("INSERT OR REPLACE INTO single (key, value) VALUES (?, ?)", key, value.json)
     } else {
       try database.run("DELETE FROM single WHERE key = ?", key)
     }
