@@ -1,5 +1,6 @@
 #!/bin/sh
-# Builds and runs samples/Embedding as an outside app would: against a git URL and a version.
+# Builds and runs samples/Embedding as an outside app would: from a clone with no tags, by the
+# dependency line that the manual gives.
 set -eu
 cd "$(dirname "$0")/.."
 work=$(mktemp -d)
@@ -8,13 +9,13 @@ trap 'rm -rf "$work"' EXIT
 # A repository of the working tree, so that what is not yet committed is checked too.
 mkdir "$work/satchel" "$work/app"
 tar -c --exclude .build Package.swift Sources Tests Tools samples | tar -x -C "$work/satchel"
-git -C "$work/satchel" init --quiet
+git -C "$work/satchel" init --quiet --initial-branch main
 git -C "$work/satchel" add .
 git -C "$work/satchel" -c user.name=check -c user.email=check@localhost -c commit.gpgSign=false commit --quiet -m check
-git -C "$work/satchel" -c tag.gpgSign=false tag 1.0.0
 
 cp -r samples/Embedding/Sources "$work/app"
-sed "s|name: \"satchel\", path: \"../..\"|url: \"file://$work/satchel\", from: \"1.0.0\"|" \
+line=$(grep '^\.package(url: ' docs/embedding.md | sed "s|<Satchel's git URL>|file://$work/satchel|")
+sed "s|\.package(name: \"satchel\", path: \"../..\")|$line|" \
   samples/Embedding/Package.swift >"$work/app/Package.swift"
 swift build --package-path "$work/app" --disable-dependency-cache --quiet
 

@@ -8,7 +8,7 @@ let parts = [
 
 let package = Package(
   name: "Loop",
-  // In your own app: .package(url: "<Satchel's git URL>", from: "1.0.0")
+  // In your own app: .package(url: "<Satchel's git URL>", branch: "main")
   dependencies: [.package(name: "satchel", path: "../..")],
   targets: [
     .executableTarget(
