@@ -32,8 +32,8 @@ package final class DepotEngine {
   ) throws -> DepotEngine {
     let name = try checkedName(name, of: "A depot")
     let keys = KeyPair(random: environment.random)
-    try Store.create(in: folder, as: .depot, environment) {
-      try keys.save(inStore: folder, environment)
+    try Store.create(in: folder, as: .depot, environment) { unfinished in
+      try keys.save(inStore: unfinished, environment)
     } fill: { base in
       let store = DepotStore(base)
       try store.change { ledger in
@@ -67,6 +67,8 @@ package final class DepotEngine {
 
   /// How long to wait for another process's lock before giving up. Nil is for ever.
   package func setPatience(_ patience: Duration?) { store.base.environment.patience = patience }
+
+  package func diskWarnings() throws -> [Warning] { try store.base.diskWarnings() }
 
   package func accounts() throws -> [Account] { try store.accounts() }
 

@@ -58,6 +58,8 @@ package final class DeviceEngine {
   /// Opens the same store again, for another thread, with no need of its passphrase.
   package var opener: Opener { { [folder, keys] in try DeviceEngine(folder, keys: keys, $0) } }
 
+  package func diskWarnings() throws -> [Warning] { try store.base.diskWarnings() }
+
   package func standing() throws -> Standing { try store.standing() }
 
   package func forms() throws -> FormCatalog { try store.catalog() }

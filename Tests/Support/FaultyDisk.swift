@@ -3,8 +3,8 @@ import SatchelCore
 import SatchelStorage
 import Synchronization
 
-/// The real disk, with one step made to fail. It knows what has been flushed, so that it can
-/// drop the rest as a power cut would.
+/// The real disk, with one step made to fail. It knows what has been flushed, so that it can undo
+/// the rest as a power cut would, taking the worse of what POSIX allows and what FAT does.
 final class FaultyDisk: FileSystem {
   enum Fault: CaseIterable, Sendable {
     /// One step fails for lack of room, and the program goes on.
@@ -13,72 +13,65 @@ final class FaultyDisk: FileSystem {
     case powerCut
   }
 
-  private struct State {
-    var steps = 0
-    var unflushedContent = Set<Path>()
-    /// New names whose folders have not been flushed.
-    var unflushedNames = Set<Path>()
-  }
-
   private let fault: Fault
   private let failingStep: Int
   private let unreadable: (fileExtension: String, range: Range<Int>)?
-  private let freeBytes: Int?
+  private let capacity: (@Sendable (Path) throws -> Int?)?
   private let corruptsReadBack: Bool
-  private let state = Mutex(State())
+  private let steps = Mutex(0)
+  private let unflushed = Mutex(UnflushedChanges())
 
+  /// - Parameter freeBytes: The room on the disk that holds a path, or nil for the real room.
   init(
     _ fault: Fault = .refusal, atStep step: Int = .max, unreadable: (String, Range<Int>)? = nil,
-    freeBytes: Int? = nil, corruptsReadBack: Bool = false
+    corruptsReadBack: Bool = false, freeBytes: (@Sendable (Path) throws -> Int?)? = nil
   ) {
     (self.fault, failingStep, self.unreadable) = (fault, step, unreadable)
-    (self.freeBytes, self.corruptsReadBack) = (freeBytes, corruptsReadBack)
+    (capacity, self.corruptsReadBack) = (freeBytes, corruptsReadBack)
   }
 
-  var hasFailed: Bool { state.withLock { $0.steps > failingStep } }
+  var hasFailed: Bool { steps.withLock { $0 > failingStep } }
 
-  func dropUnflushed() throws {
-    let (content, names) = state.withLock { ($0.unflushedContent, $0.unflushedNames) }
-    for path in content where disk.exists(path) {
-      try path.edit { $0.removeLast($0.count - $0.count / 2) }
-    }
-    for path in names.sorted().reversed() where disk.exists(path) { try disk.removeTree(path) }
-  }
+  func dropUnflushed() throws { try unflushed.withLock { try $0.undo() } }
 
-  private func step(_ body: () throws -> Void, then note: (inout State) -> Void = { _ in }) throws {
-    let number = state.withLock { state in
-      defer { state.steps += 1 }
-      return state.steps
+  private func step(_ body: (inout UnflushedChanges) throws -> Void) throws {
+    let number = steps.withLock { steps in
+      defer { steps += 1 }
+      return steps
     }
     guard number < failingStep || (number > failingStep && fault == .refusal) else {
       throw SatchelError(
         fault == .refusal ? .diskFull : .ioError, "Step \(number) failed on purpose.",
         hint: "Try again.")
     }
-    try body()
-    state.withLock { note(&$0) }
+    try unflushed.withLock { try body(&$0) }
   }
 
   func status(of path: Path, followingLinks: Bool) throws -> FileStatus? {
     try disk.status(of: path, followingLinks: followingLinks)
   }
+
   func list(_ folder: Path) throws -> [Path] { try disk.list(folder) }
-  func freeBytes(at path: Path) throws -> Int { try freeBytes ?? disk.freeBytes(at: path) }
-  func remove(_ path: Path) throws { try step { try disk.remove(path) } }
-  func commit(_ body: () throws -> Void) throws { try step(body) }
+
+  func volume(at path: Path) throws -> Volume {
+    var volume = try disk.volume(at: path)
+    volume.kind = .fat
+    volume.freeBytes = try capacity?(path) ?? volume.freeBytes
+    return volume
+  }
+
+  func remove(_ path: Path) throws { try step { try $0.remove(path) } }
+  func commit(_ body: () throws -> Void) throws { try step { _ in try body() } }
+  func flush(_ paths: [Path]) throws { try step { for path in paths { $0.flush(path) } } }
 
   func open(_ path: Path, bypassingCache: Bool) throws -> any SharedSource {
     if bypassingCache, corruptsReadBack { return MemorySource(try path.bytes.reversed()) }
-    let file = try disk.open(path, bypassingCache: bypassingCache)
-    guard let unreadable, path.fileExtension == unreadable.fileExtension else { return file }
-    return BadSectors(file: file, range: unreadable.range)
+    let range = path.fileExtension == unreadable?.fileExtension ? unreadable?.range : nil
+    return Reader(self, path, try disk.open(path, bypassingCache: bypassingCache), badRange: range)
   }
 
   func create(_ path: Path, isPrivate: Bool) throws -> any FileWriter {
-    try step {
-    } then: {
-      $0.unflushedNames.insert(path)
-    }
+    try step { $0.noteNew(path) }
     return Writer(self, path, try disk.create(path, isPrivate: isPrivate))
   }
 
@@ -86,28 +79,12 @@ final class FaultyDisk: FileSystem {
     guard !disk.isFolder(path) else { return }
     try step {
       try disk.makeFolder(path, isPrivate: isPrivate)
-    } then: {
-      $0.unflushedNames.insert(path)
-    }
-  }
-
-  func flush(_ paths: [Path]) throws {
-    try step {
-      try disk.flush(paths)
-    } then: { state in
-      state.unflushedContent.subtract(paths)
-      state.unflushedNames = state.unflushedNames.filter { !paths.contains($0.folder) }
+      $0.noteNew(path)
     }
   }
 
   func rename(_ path: Path, to newPath: Path, replacing: Bool) throws {
-    let isNew = !disk.exists(newPath)
-    try step {
-      try disk.rename(path, to: newPath, replacing: replacing)
-    } then: { state in
-      if state.unflushedContent.remove(path) != nil { state.unflushedContent.insert(newPath) }
-      if isNew { state.unflushedNames.insert(newPath) }
-    }
+    try step { try $0.rename(path, to: newPath, replacing: replacing) }
   }
 
   private final class Writer: FileWriter {
@@ -118,30 +95,40 @@ final class FaultyDisk: FileSystem {
     }
 
     func write(_ bytes: UnsafeRawBufferPointer) throws {
-      try owner.step {
+      try owner.step { changes in
+        if let room = try owner.capacity?(path), bytes.count > room {
+          throw SatchelError.diskFull(path.folder)
+        }
         try real.write(bytes)
-      } then: {
-        $0.unflushedContent.insert(path)
+        changes.noteWrite(to: path)
       }
     }
 
     func close(flushing: Bool) throws {
-      try owner.step {
-        try real.close(flushing: flushing)
-      } then: {
-        if flushing { $0.unflushedContent.remove(path) }
+      try owner.step { changes in
+        try real.close(flushing: false)
+        if flushing { changes.flush(path) }
       }
     }
   }
 
-  private struct BadSectors: SharedSource {
-    let file: any SharedSource
-    let range: Range<Int>
+  private final class Reader: SharedSource {
+    private let owner: FaultyDisk
+    private let path: Path
+    private let file: any SharedSource
+    private let badRange: Range<Int>?
+
+    init(_ owner: FaultyDisk, _ path: Path, _ file: any SharedSource, badRange: Range<Int>?) {
+      (self.owner, self.path, self.file, self.badRange) = (owner, path, file, badRange)
+      owner.unflushed.withLock { $0.openCounts[path, default: 0] += 1 }
+    }
+
+    deinit { owner.unflushed.withLock { $0.openCounts[path, default: 0] -= 1 } }
 
     var size: Int { file.size }
 
     func read(into buffer: UnsafeMutableRawBufferPointer, at offset: Int) throws -> Int {
-      guard !range.overlaps(offset..<offset + buffer.count) else {
+      guard badRange?.overlaps(offset..<offset + buffer.count) != true else {
         throw SatchelError(.ioError, "Input/output error.", hint: "")
       }
       return try file.read(into: buffer, at: offset)

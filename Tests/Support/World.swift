@@ -166,6 +166,8 @@ final class World {
   private static func environment(_ clock: TestClock, _ random: Seeded) -> Environment {
     var environment = Environment()
     (environment.now, environment.random) = (clock.now, random.bytes)
+    // Tests copy stores by the thousand.
+    environment.reserveBytes = 0
     return environment
   }
 }

@@ -29,7 +29,7 @@ enum DepotSetupCommands {
   ) { call in
     let depot = try DepotEngine.create(
       in: call.storeFolder(), name: call.require(name), environment: call.environment)
-    return Outcome(keyFields(depot)) { screen in
+    return Outcome(keyFields(depot), warnings: try depot.diskWarnings()) { screen in
       screen.summary(
         "Made the depot \"\(depot.name)\" in \(depot.folder). Its fingerprint is \(depot.signingKey.fingerprint)."
       )

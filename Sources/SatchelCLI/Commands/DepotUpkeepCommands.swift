@@ -13,8 +13,8 @@ enum DepotUpkeepCommands {
     "depot backup DIR", "Copy the depot, keys included; later runs copy only new photos"
   ) { call in
     let result = try call.depot().backUp(to: call.paths[0])
-    return Outcome(result.json, warnings: result.warnings, status: result.warnings.isEmpty ? 0 : 3)
-    { screen in
+    let isWhole = result.warnings.allSatisfy { $0.code == .sameDisk }
+    return Outcome(result.json, warnings: result.warnings, status: isWhole ? 0 : 3) { screen in
       screen.summary(
         "Backed up to \(result.path): the database and \(result.photos.counted("photo")), \(result.photosCopied.grouped) of them new."
       )
@@ -33,7 +33,8 @@ enum DepotUpkeepCommands {
       .record([
         "depotId": depot.id, "fingerprint": depot.signingKey.fingerprint, "store": depot.folder,
       ]))
-    return Outcome(json, status: check.faults.isEmpty ? 0 : 3) { screen in
+    let warnings = try depot.diskWarnings()
+    return Outcome(json, warnings: warnings, status: check.faults.isEmpty ? 0 : 3) { screen in
       for fault in check.faults { screen.line("fault: \(fault).") }
       screen.summary(
         "Restored \"\(depot.name)\" to \(depot.folder), with \(check.operations.counted("operation")) and \(check.photos.counted("photo")) checked."

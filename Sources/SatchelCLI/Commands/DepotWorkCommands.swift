@@ -62,11 +62,13 @@ enum DepotWorkCommands {
     return Outcome(
       .record(["receipts": paths]), warnings: warnings,
       status: warnings.contains { $0.code == .receiptNotWritten } ? 3 : 0
-    ) {
-      $0.summary(
-        paths.isEmpty && warnings.isEmpty
-          ? "No receipts to write: a device can get one only after its first bundle has come in."
-          : "Wrote \(paths.count.counted("receipt")). The stick is safe to unplug.")
+    ) { screen in
+      guard !paths.isEmpty || !warnings.isEmpty else {
+        return screen.summary(
+          "No receipts to write: a device can get one only after its first bundle has come in.")
+      }
+      screen.summary("Wrote \(paths.count.counted("receipt")).")
+      screen.unplugAdvice(after: warnings)
     }
   }
 
@@ -139,11 +141,11 @@ enum DepotWorkCommands {
       } else if isDryRun {
         screen.summary("Dry run, so nothing was changed. There would be \(counts)")
       } else {
-        let unplug =
-          media.isEmpty
-          ? ""
-          : " \(Set(result.files.map(\.medium)).count == 1 ? "The stick is" : "The sticks are") safe to unplug."
-        screen.summary("\(counts) \(result.receipts.count.counted("receipt")) written.\(unplug)")
+        screen.summary("\(counts) \(result.receipts.count.counted("receipt")) written.")
+        if !media.isEmpty {
+          let stickCount = Set(result.files.map(\.medium)).count
+          screen.unplugAdvice(after: result.warnings, stickCount: stickCount)
+        }
       }
       if tally.conflicts + tally.revoked > 0, !isDryRun {
         screen.summary("`satchel depot review` lists what waits for a decision.")

@@ -44,7 +44,8 @@ enum DeviceDraftCommands {
       in: call.storeFolder(), invite: path, code: code, keyStorage: storage,
       environment: call.environment)
     let count = try device.assignments().count
-    return Outcome(DeviceReportCommands.identity(of: device)) { screen in
+    let warnings = try device.diskWarnings()
+    return Outcome(DeviceReportCommands.identity(of: device), warnings: warnings) { screen in
       screen.summary(
         "Enrolled as \(device.account) with \"\(device.enrolment.invite.depotName)\", in \(device.folder)\(device.isLocked ? " (locked)" : "")."
       )

@@ -38,6 +38,7 @@ enum DeviceSyncCommands {
       result.json, warnings: result.warnings, status: result.remainingReportCount > 0 ? 3 : 0
     ) {
       draw(result, $0)
+      $0.unplugAdvice(after: result.warnings)
     }
   }
 
@@ -47,6 +48,7 @@ enum DeviceSyncCommands {
     let result = try call.device().receive(from: call.paths, keepingFiles: call.has(keep))
     return Outcome(result.json, warnings: result.warnings, status: result.refused.isEmpty ? 0 : 3) {
       draw(result, $0)
+      $0.unplugAdvice(after: result.warnings, stickCount: call.paths.count)
     }
   }
 
@@ -82,6 +84,7 @@ enum DeviceSyncCommands {
       guard !isNetwork else { return draw(overNetwork: result, screen) }
       draw(result.received, screen)
       draw(result.sent, screen)
+      screen.unplugAdvice(after: result.warnings)
     }
   }
 
@@ -119,7 +122,6 @@ enum DeviceSyncCommands {
     if result.remainingReportCount > 0 {
       screen.line("\(result.remainingReportCount.counted("report")) left behind, whole or in part.")
     }
-    screen.summary("The stick is safe to unplug.")
   }
 
   private static func draw(_ result: ReceiveResult, _ screen: Screen) {

@@ -12,7 +12,10 @@ struct Outcome {
     _ json: @autoclosure @escaping () -> JSONValue, warnings: [Warning] = [], status: Int32 = 0,
     draw: @escaping (Screen) -> Void
   ) {
-    (self.json, self.warnings, self.status, self.draw) = (json, warnings, status, draw)
+    self.json = json
+    self.warnings = warnings
+    self.status = status == 0 && !warnings.allowUnplugging ? 3 : status
+    self.draw = draw
   }
 
   init(_ json: JSONValue, warnings: [Warning] = [], summary: String) {

@@ -24,6 +24,16 @@ final class Screen {
   /// What happened, in a line. `--quiet` leaves it out.
   func summary(_ text: String) { if !isQuiet { line(text) } }
 
+  /// Said last, by a command that has written to a stick.
+  func unplugAdvice(after warnings: [Warning], stickCount: Int = 1) {
+    let subject = stickCount == 1 ? "The stick is" : "The sticks are"
+    if warnings.allowUnplugging {
+      summary("\(subject) safe to unplug.")
+    } else {
+      line("Not everything could be flushed. Eject before you unplug.")
+    }
+  }
+
   func heading(_ text: String) {
     line()
     line(text, isBold: true)

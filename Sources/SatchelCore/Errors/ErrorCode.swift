@@ -125,6 +125,14 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   public static let notConverted = Self("NOT_CONVERTED")
   /// The depot has no recent backup.
   public static let notBackedUp = Self("NOT_BACKED_UP")
+  /// The backup is on the depot's own disk.
+  public static let sameDisk = Self("SAME_DISK")
+  /// The store is on a file system that cannot keep it safe, such as FAT or a network share.
+  public static let unsafeDisk = Self("UNSAFE_DISK")
+  /// The last changes to a medium could not be flushed, so it is not safe to unplug.
+  public static let notFlushed = Self("NOT_FLUSHED")
+  /// The assignment already has an accepted report.
+  public static let assignmentDone = Self("ASSIGNMENT_DONE")
 }
 
 extension ErrorCode: JSONConvertible {}

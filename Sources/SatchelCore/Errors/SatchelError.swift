@@ -53,6 +53,12 @@ public struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible 
       hint: "Copy the store's folder somewhere safe, then run `check` to list every fault.")
   }
 
+  package static func diskFull(_ folder: some CustomStringConvertible) -> Self {
+    Self(
+      .diskFull, "The disk that holds \(folder) is full, so nothing was saved.",
+      hint: "Make room on that disk, then run the same command again.")
+  }
+
   package static func tooNew(_ subject: String) -> Self {
     Self(
       .formatTooNew, "\(subject) was made by a newer Satchel. Nothing was changed.",

@@ -16,3 +16,8 @@ public struct Warning: Hashable, Sendable, JSONRepresentable {
 
   package var json: JSONValue { .record(["code": code, "message": message]) }
 }
+
+extension [Warning] {
+  /// Whether the work that gave these has left its medium safe to unplug.
+  package var allowUnplugging: Bool { !contains { $0.code == .notFlushed } }
+}

@@ -30,7 +30,7 @@ extension DepotEngine {
   package func invite(_ invitee: Invitee, to path: Path, reinstating: Bool = false) throws
     -> IssuedInvite
   {
-    try writeInvites([invitee], reinstating: reinstating) { _ in path }[0]
+    try writeInvites([invitee], in: path.folder, reinstating: reinstating) { _ in path }[0]
   }
 
   /// Invites a whole team, or nobody.
@@ -53,7 +53,7 @@ extension DepotEngine {
     try team.refuseIfFaulty()
     try environment.files.makeFolders(folder)
     var names = SafeNames(taken: try environment.files.list(folder).map(\.name))
-    return try writeInvites(team.items.map(\.value), reinstating: false) {
+    return try writeInvites(team.items.map(\.value), in: folder, reinstating: false) {
       folder / names.make(from: $0.name, fileExtension: "invite")
     }
   }
@@ -78,42 +78,36 @@ extension DepotEngine {
 
   /// The files are written before the commit and named after it. So no invite exists that the
   /// depot does not know, and a path that cannot be written changes nothing.
-  private func writeInvites(_ invitees: [Invitee], reinstating: Bool, path: (Account) -> Path)
-    throws -> [IssuedInvite]
-  {
+  private func writeInvites(
+    _ invitees: [Invitee], in folder: Path, reinstating: Bool, path: (Account) -> Path
+  ) throws -> [IssuedInvite] {
     let files = environment.files
-    var temporaries: [Path] = []
-    defer { for path in temporaries { try? files.remove(path) } }
-    let invites = try store.change { ledger in
-      var book = try AccountBook(store)
-      return try invitees.map { invitee in
-        let account = try book.admit(invitee, reinstating: reinstating, ledger)
-        let invite = IssuedInvite(
-          account: account, isNewAccount: book.added.contains(account.name),
-          code: InviteCode(random: environment.random), path: path(account))
-        guard files.isFolder(invite.path.folder) else { throw Medium.missing(invite.path.folder) }
-        guard !files.exists(invite.path) else {
-          throw SatchelError(
-            .alreadyExists, "\(invite.path) already exists. Nothing was changed.",
-            hint: "Give --out the name of a new file.")
+    guard files.isFolder(folder) else { throw Medium.missing(folder) }
+    return try environment.staging(in: folder) { staging in
+      var moves: [(from: Path, to: Path)] = []
+      let invites = try store.change { ledger in
+        var book = try AccountBook(store)
+        return try invitees.map { invitee in
+          let account = try book.admit(invitee, reinstating: reinstating, ledger)
+          let invite = IssuedInvite(
+            account: account, isNewAccount: book.added.contains(account.name),
+            code: InviteCode(random: environment.random), path: path(account))
+          guard !files.exists(invite.path) else {
+            throw SatchelError(
+              .alreadyExists, "\(invite.path) already exists. Nothing was changed.",
+              hint: "Give --out the name of a new file.")
+          }
+          let container = try container(for: invite, ledger)
+          let file = try staging.writeAndReadBack(size: container.fileSize) {
+            try container.write(random: environment.random, to: $0)
+          }
+          moves.append((file.path, invite.path))
+          return invite
         }
-        let container = try container(for: invite, ledger)
-        let file = try environment.publish(
-          via: environment.temporaryPath(beside: invite.path), size: container.fileSize
-        ) {
-          try container.write(random: environment.random, to: $0)
-        } destination: { _ in
-          environment.temporaryPath(beside: invite.path)
-        }
-        temporaries.append(file.path)
-        return invite
       }
+      try files.moveDurably(moves, replacing: false)
+      return invites
     }
-    for (temporary, invite) in zip(temporaries, invites) {
-      try files.rename(temporary, to: invite.path, replacing: false)
-    }
-    try files.flush(invites.prefix(1).map(\.path.folder))
-    return invites
   }
 
   private func container(for invite: IssuedInvite, _ ledger: Ledger) throws -> ContainerWriter {

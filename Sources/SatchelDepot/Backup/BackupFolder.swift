@@ -37,6 +37,9 @@ struct BackupFolder {
 
   var database: Path { path / "backup.sqlite" }
   var photos: PhotoStore { PhotoStore(ofStoreIn: path, environment) }
+  var waitingFolder: Path { path / "waiting" }
+  /// Where photos wait on their way in.
+  var scratchFolder: Path { path / "tmp" }
   private var labelFile: Path { path / "backup.json" }
 
   func label() throws -> Label? {
@@ -80,14 +83,31 @@ extension Environment {
     return faulty
   }
 
-  /// Copies the files that one folder has and the other lacks.
-  func copyNewFiles(from source: Path, to destination: Path) throws {
-    for path in files.isFolder(source) ? try files.list(source) : []
-    where !files.exists(destination / path.name) {
-      // It may have been dealt with meanwhile.
-      guard let file = try? files.open(path) else { continue }
-      try files.makeFolders(destination, isPrivate: true)
-      try writeWhole(destination / path.name, isPrivate: true) { try file.stream(to: $0) }
+  /// Copies the waiting bundles that `destination` lacks whole, and returns why any could not be.
+  func copyWaitingBundles(_ bundles: [Path], to destination: Path) throws -> [FieldFault] {
+    guard !bundles.isEmpty else { return [] }
+    try files.makeFolders(destination, isPrivate: true)
+    return try staging(in: destination) { staging in
+      try bundles.compactMap { path in
+        let copy = destination / path.name
+        guard try damage(to: copy) != nil else { return nil }
+        if let damage = try damage(to: path) {
+          return FieldFault("waiting bundle \(path.name)", damage)
+        }
+        try staging.publish(copy, replacing: true, isPrivate: true) {
+          try files.open(path).stream(to: $0)
+        }
+        return nil
+      }
+    }
+  }
+
+  /// Why a file is not what its name promises, or nil if it is.
+  private func damage(to path: Path) throws -> String? {
+    do {
+      return try Medium.matchesName(path, self) == false ? "it is damaged or unreadable" : nil
+    } catch let error as SatchelError where error.code != .cancelled {
+      return error.message
     }
   }
 }

@@ -165,7 +165,7 @@ final class Importer {
     case .none: return result
     case .besideBundles:
       for folder in Set(addressees.flatMap(\.folders)) {
-        outboxes[folder] = .success(Outbox(folder: folder, writer: depot.id, tools: depot.tools))
+        outboxes[folder] = .success(Outbox(folder: folder, tools: depot.tools))
       }
     case .on(let medium) where !addressees.isEmpty:
       outboxes[medium] = Result { try depot.outbox(making: medium) }.mapError(SatchelError.init)

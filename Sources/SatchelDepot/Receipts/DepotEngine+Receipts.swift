@@ -20,7 +20,7 @@ extension DepotEngine {
       let devices =
         try account.map { try store.devices(of: AccountBook(store).existing($0).name) }
         ?? store.devices()
-      let outbox = try Outbox(on: medium, writer: id, tools: tools)
+      let outbox = try Outbox(on: medium, tools: tools)
       return try writeReceipts(devices.filter { !$0.isKeyless }.map { ($0.id, [.success(outbox)]) })
     }
   }
@@ -28,7 +28,7 @@ extension DepotEngine {
   /// For `--receipts`, which names a place on the depot's own machine as often as a stick.
   func outbox(making medium: Path) throws -> Outbox {
     try environment.files.makeFolders(medium)
-    return try Outbox(on: medium, writer: id, tools: tools)
+    return try Outbox(on: medium, tools: tools)
   }
 
   /// Issues a receipt for each device, and puts a copy in each of its outboxes. They are written
@@ -50,7 +50,6 @@ extension DepotEngine {
             issued.receipt, parityPercent: MediaTools.defaultParityPercent
           ) {
             warnings.append($0)
-          } record: { _ in
           }.path
         } catch let error as SatchelError where error.code != .cancelled {
           let message = """
@@ -66,12 +65,16 @@ extension DepotEngine {
       written += copies
       warnings += notes
     }
-    if !written.isEmpty { try replaceOlderReceipts(with: written) }
+    if !written.isEmpty { warnings += try replaceOlderReceipts(with: written) }
+    for case .success(let outbox) in addressees.flatMap(\.outboxes) { warnings += outbox.close() }
     return WrittenReceipts(receipts: written.map(\.path), warnings: warnings)
   }
 
   /// A new receipt serves wherever an older one would have.
-  private func replaceOlderReceipts(with written: [(device: PartyID, path: Path)]) throws {
+  private func replaceOlderReceipts(with written: [(device: PartyID, path: Path)]) throws
+    -> [Warning]
+  {
+    var older: [Path] = []
     try store.change { _ in
       for (device, path) in written { try store.record(receiptFile: path.name, to: device) }
     }
@@ -82,10 +85,11 @@ extension DepotEngine {
       for old in (try? environment.files.list(folder)) ?? []
       where old.fileExtension == "receipt" && !names.contains(old.name.lowercased()) {
         if try store.addressee(ofReceiptFile: old.name.lowercased()).map(devices.contains) == true {
-          try? Medium.remove(old, environment.files)
+          older.append(old)
         }
       }
     }
+    return Medium.remove(older, environment.files)
   }
 
   /// The settings, forms and assignments, which invites and receipts both carry.

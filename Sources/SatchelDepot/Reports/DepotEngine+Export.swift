@@ -100,31 +100,35 @@ extension DepotEngine {
   private func writePhotos(of rows: ReportRows, to folder: Path) throws -> Int {
     let files = environment.files
     try files.makeFolders(folder)
-    var (count, unflushed) = (0, [folder])
-    try rows.visit { row in
-      for case (let photo, let name?) in row.photos {
-        count += 1
-        let path = folder / name
-        guard (try? Digest(reading: files.open(path))) != photo.sha256 else { continue }
-        try files.makeFolder(path.folder, isPrivate: false)
-        let temporary = environment.temporaryPath(beside: path)
-        defer { try? files.remove(temporary) }
-        guard
-          try files.write(
-            temporary, content: { try Digest(reading: photos.open(photo.sha256), copyingTo: $0) })
-            == photo.sha256
-        else {
-          throw SatchelError.storeDamaged(
-            "the photo \(photo.sha256) does not match its hash, so no table was written.")
-        }
-        try files.rename(temporary, to: path, replacing: true)
-        unflushed += [path, path.folder]
+    return try environment.staging(in: folder) { staging in
+      var count = 0
+      var moves: [(from: Path, to: Path)] = []
+      func publish() throws {
+        try files.flush(moves.map(\.from))
+        for move in moves { try files.makeFolder(move.to.folder, isPrivate: false) }
+        try files.flush([folder])
+        try files.moveDurably(moves, replacing: true)
+        moves = []
       }
-      guard unflushed.count > 10_000 else { return }
-      try files.flush(unflushed)
-      unflushed = [folder]
+      try rows.visit { row in
+        for case (let photo, let name?) in row.photos {
+          count += 1
+          let path = folder / name
+          guard (try? Digest(reading: files.open(path))) != photo.sha256 else { continue }
+          let staged = try staging.newPath()
+          let hash = try files.write(staged) {
+            try Digest(reading: photos.open(photo.sha256), copyingTo: $0)
+          }
+          guard hash == photo.sha256 else {
+            throw SatchelError.storeDamaged(
+              "the photo \(photo.sha256) does not match its hash, so no table was written.")
+          }
+          moves.append((staged, path))
+        }
+        if moves.count >= 2000 { try publish() }
+      }
+      try publish()
+      return count
     }
-    try files.flush(unflushed)
-    return count
   }
 }

@@ -34,6 +34,9 @@ final class DepotStore {
   func lastBackup() throws -> ReceiptHeader.Backup? { try base.value("backup") }
   func save(_ backup: ReceiptHeader.Backup) throws { try base.set("backup", to: backup) }
 
+  func backupPlaces() throws -> BackupPlaces { try base.value("backupPlaces") ?? BackupPlaces() }
+  func save(_ places: BackupPlaces) throws { try base.set("backupPlaces", to: places) }
+
   /// For operations that the depot signs.
   func nextSequence() throws -> Int {
     let sequence = try (base.value("sequence") ?? 0) + 1

@@ -35,6 +35,9 @@ extension DepotEngine {
     try store.read {
       let accounts = try store.accounts()
       let (reports, backup) = (accounts.reduce(0) { $0 + $1.reports }, try store.lastBackup())
+      var warnings = try diskWarnings()
+      if reports > 0 { warnings += try backupWarnings(backup) }
+      if try store.backupPlaces().isLatestOnSameDisk { warnings.append(Self.sameDiskWarning) }
       return DepotStatus(
         reports: reports,
         openAssignments: try accounts.reduce(0) { try $0 + store.openAssignmentCount(of: $1.name) },
@@ -43,7 +46,7 @@ extension DepotEngine {
         waiting: try waitingDevices(),
         openInvites: try store.openInvites(), checkpoint: try store.checkpoint(),
         lastBackup: backup?.time,
-        warnings: reports == 0 ? [] : try backupWarnings(backup))
+        warnings: warnings)
     }
   }
 

@@ -26,9 +26,9 @@ extension DeviceEngine {
     let keys = DeviceKeys(
       pair: KeyPair(random: environment.random),
       dataKey: keyStorage.map { _ in AgeIdentity(random: environment.random) })
-    try Store.create(in: folder, as: .device, environment) {
-      try keys.save(inStore: folder, using: keyStorage, environment)
-      try writeRecoveryFile(inStore: folder, enrolment, keys, environment)
+    try Store.create(in: folder, as: .device, environment) { unfinished in
+      try keys.save(inStore: unfinished, using: keyStorage, environment)
+      try writeRecoveryFile(inStore: unfinished, enrolment, keys, environment)
     } fill: { base in
       let store = DeviceStore(base, dataKey: keys.dataKey)
       try base.write {

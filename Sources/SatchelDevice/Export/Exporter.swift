@@ -57,6 +57,7 @@ private final class Exporter {
   private let device: DeviceEngine
   private let options: ExportOptions
   private let packer: BundlePacker
+  private let outbox: Outbox
   private let outlet: MediumOutlet
   private let backlog: Backlog
   private var checkIns: [Path] = []
@@ -67,7 +68,7 @@ private final class Exporter {
 
   init(_ device: DeviceEngine, medium: Path, options: ExportOptions) throws {
     (self.device, self.options) = (device, options)
-    let outbox = try Outbox(on: medium, writer: device.id, tools: device.tools)
+    outbox = try Outbox(on: medium, tools: device.tools)
     outlet = MediumOutlet(device.store, outbox: outbox, parityPercent: options.parityPercent)
     (packer, backlog) = (BundlePacker(device, outlet: outlet), Backlog(device.store))
     freeBytes = try device.environment.files.freeBytes(at: outbox.folder)
@@ -102,8 +103,9 @@ private final class Exporter {
       try packer.writeCheckIn()
     }
     if !packer.result.files.isEmpty {
-      for path in checkIns { try? Medium.remove(path, device.environment.files) }
+      warnings += Medium.remove(checkIns, device.environment.files)
     }
+    warnings += outbox.close()
     var result = packer.result
     (result.remainingReportCount, result.alreadyThere) = (
       left.union(packer.incompleteReports).union(backlog.damaged.keys).count, backlog.alreadyThere

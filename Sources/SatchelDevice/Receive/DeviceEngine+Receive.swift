@@ -84,7 +84,7 @@ extension DeviceEngine {
         }
       }
       if result.receiptCount > 0 { result.reportsRemoved = try removeExpiredReports().reports }
-      if !keepingFiles { try tidy(paths, used: used) }
+      if !keepingFiles { result.warnings += try tidy(paths, used: used) }
       result.counts = try counts()
       return result
     }
@@ -130,14 +130,10 @@ extension DeviceEngine {
     }
   }
 
-  /// A medium that is read-only, or pulled out by now, is simply not tidied.
-  private func tidy(_ paths: [Path], used: [Path]) throws {
-    let answered = try ownBundles(under: paths.filter(environment.files.exists)).filter(
-      \.bundle.isAnswered
-    ).map(\.path)
-    for path in used + answered { try? Medium.remove(path, environment.files) }
-    for folder in Set((used + answered).map(\.folder)).sorted() {
-      try? environment.files.flush([folder])
-    }
+  /// A medium that has been pulled out by now is simply not tidied.
+  private func tidy(_ paths: [Path], used: [Path]) throws -> [Warning] {
+    let bundles = try ownBundles(under: paths.filter(environment.files.exists))
+    let answered = bundles.filter(\.bundle.isAnswered).map(\.path)
+    return Medium.remove(used + answered, environment.files)
   }
 }

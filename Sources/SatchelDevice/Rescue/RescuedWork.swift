@@ -32,7 +32,9 @@ package final class RescuedWork: Delivery {
     let dataKey = (try recovery.manifest.fields.optional("dataKey") as String?).flatMap {
       AgeIdentity(file: Bytes($0))
     }
-    store = DeviceStore(try Store(opening: scratch, as: .device, environment), dataKey: dataKey)
+    var forCopy = environment
+    forCopy.reserveBytes = 0
+    store = DeviceStore(try Store(opening: scratch, as: .device, forCopy), dataKey: dataKey)
     photos = PhotoStore(ofStoreIn: folder, dataKey: dataKey, environment)
     var header = try BundleHeader(recovery.manifest)
     header.checkpoint = try store.standing().checkpoint

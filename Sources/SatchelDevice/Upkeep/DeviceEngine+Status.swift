@@ -21,7 +21,7 @@ public struct DeviceStatus: Sendable, JSONRepresentable {
   public let reportsNeedingAttention: [ReportSummary]
   package let openAssignments: Int
   package let standing: Standing
-  /// Any of revoked access, an outdated release and low storage.
+  /// Any of revoked access, an outdated release, low storage and an unsafe disk.
   public let warnings: [Warning]
 
   /// What the account is for.
@@ -59,15 +59,15 @@ extension DeviceEngine {
     }
   }
 
-  /// Revoked access, an outdated app and low storage.
+  /// Revoked access, an outdated app, low storage and an unsafe disk.
   package func notices() throws -> [Warning] {
     let (standing, free) = (try store.standing(), try environment.files.freeBytes(at: folder))
     let low = Warning(
       .storageLow,
       "Only \(free.asByteSize) of the disk is free, so photos are refused. `satchel device cleanup --all-synced` makes room."
     )
-    return (barrier(standing).map { [Warning($0)] } ?? [])
-      + (free < standing.settings.storageFloorBytes ? [low] : [])
+    return try (barrier(standing).map { [Warning($0)] } ?? [])
+      + (free < standing.settings.storageFloorBytes ? [low] : []) + diskWarnings()
   }
 
   /// A supervisor's roll-up with its date, or nil if none has arrived (A1).

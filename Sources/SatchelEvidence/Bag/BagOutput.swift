@@ -3,16 +3,18 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-/// Puts files into a folder, a zip or a tar, under a temporary name until it is whole.
+/// Puts files into a folder, a zip or a tar, in a staging folder until it is whole.
 final class BagOutput {
   private let (path, temporary): (Path, Path)
   private let environment: Environment
+  private let staging: Staging
   private let archive: (writer: ArchiveWriter, file: any FileWriter, root: String)?
   private var (unflushed, folders) = ([Path](), Set<Path>())
 
   init(_ path: Path, _ environment: Environment) throws {
     let files = environment.files
     guard files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
+    staging = Staging(in: path.folder, environment)
     let format: ArchiveWriter.Format? = ["zip": .zip, "tar": .tar][path.fileExtension]
     guard
       try !files.exists(path) || (format == nil && files.isFolder(path) && files.list(path).isEmpty)
@@ -21,9 +23,9 @@ final class BagOutput {
         .alreadyExists, "\(path) already exists. Nothing was changed.",
         hint: "Give --out a new name.")
     }
-    (self.path, self.environment, temporary) = (
-      path, environment, environment.temporaryPath(beside: path)
-    )
+    self.path = path
+    self.environment = environment
+    temporary = try staging.newPath()
     guard let format else {
       archive = nil
       try files.makeFolder(temporary, isPrivate: false)
@@ -37,8 +39,6 @@ final class BagOutput {
     // Photos do not compress, and a package that never expands can never be taken for a bomb.
     if format == .zip { try archive?.writer.setCompression(false) }
   }
-
-  deinit { try? environment.files.removeTree(temporary) }
 
   /// Returns the hash of what was written.
   func add(_ name: String, _ content: some ByteSource) throws -> Digest {
@@ -70,7 +70,7 @@ final class BagOutput {
     try archive?.file.close(flushing: true)
     try files.flush(unflushed + [temporary])
     // Renaming can replace an empty folder, but never one with anything in it.
-    try files.rename(temporary, to: path, replacing: archive == nil)
-    try files.flush([path.folder])
+    try files.moveDurably([(temporary, path)], replacing: archive == nil)
+    try staging.close()
   }
 }

@@ -100,13 +100,11 @@ extension MediaTools {
         .alreadyExists, "\(path) is there already, and files on a medium are never changed.",
         hint: "Give --repair-to another folder.")
     }
-    _ = try environment.publish(via: environment.temporaryPath(beside: path), size: mended.size) {
-      try mended.stream(to: $0)
-    } destination: { _ in
-      path
-    }
-    if let parity {
-      try environment.writeWhole(path + ".parity", replacing: true) {
+    try environment.staging(in: folder) { staging in
+      let copy = try staging.writeAndReadBack(size: mended.size) { try mended.stream(to: $0) }
+      try environment.files.moveDurably([(copy.path, path)], replacing: false)
+      guard let parity else { return }
+      try staging.publish(path + ".parity", replacing: true) {
         try parity.writeParity(
           for: mended, sha256: sha256, percent: Self.defaultParityPercent, to: $0)
       }

@@ -99,10 +99,25 @@ package enum Medium {
     }
   }
 
-  /// Removes a bundle or receipt with its parity, which goes first so that it is never orphaned.
-  package static func remove(_ path: Path, _ files: any FileSystem) throws {
-    try files.remove(path + ".parity")
-    try files.remove(path)
+  /// Removes bundles or receipts with their parity, which goes first so that it is never orphaned.
+  /// A medium that is read-only is simply not tidied. With no warning, it is safe to unplug.
+  package static func remove(_ paths: [Path], _ files: any FileSystem) -> [Warning] {
+    Dictionary(grouping: paths, by: \.folder).sorted { $0.key < $1.key }.compactMap { _, paths in
+      do {
+        try files.removeDurably(paths.flatMap { [$0 + ".parity", $0] })
+        return nil
+      } catch {
+        let error = SatchelError(error)
+        return error.code == .notPermitted ? nil : notFlushed(error)
+      }
+    }
+  }
+
+  static func notFlushed(_ error: SatchelError) -> Warning {
+    Warning(
+      .notFlushed,
+      "\(error.message) The stick may be failing. Eject it before you unplug it, and test it before it travels."
+    )
   }
 
   package static func missing(_ path: Path) -> SatchelError {

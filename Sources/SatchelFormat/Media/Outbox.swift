@@ -2,15 +2,15 @@ import SatchelCore
 import SatchelCrypto
 import SatchelStorage
 
-/// A folder on a medium into which one device or depot writes.
+/// A folder on a medium into which a device or a depot writes. Threads may share one.
 package struct Outbox: Sendable {
   package let folder: Path
   private let tools: MediaTools
-  private let temporaryPrefix: String
+  private let staging: Staging
 
   /// The medium's `satchel/` folder. The medium's own folder is never made: if it is missing, the
   /// stick is not there (X6).
-  package init(on medium: Path, writer: PartyID, tools: MediaTools) throws {
+  package init(on medium: Path, tools: MediaTools) throws {
     let files = tools.environment.files
     guard files.isFolder(medium) else { throw Medium.missing(medium) }
     let folder = medium / Medium.folderName
@@ -21,20 +21,13 @@ package struct Outbox: Sendable {
         hint: "Rename it, and try again.")
     }
     try files.makeFolders(folder)
-    self.init(folder: folder, writer: writer, tools: tools)
+    self.init(folder: folder, tools: tools)
   }
 
-  /// The writer must hold its store's transfer lock, since its old temporary files are removed.
-  package init(folder: Path, writer: PartyID, tools: MediaTools) {
-    (self.folder, self.tools) = (folder, tools)
-    temporaryPrefix = ".satchel-\(Digest(of: writer.bytes).short)-"
-    let files = tools.environment.files
-    let yesterday = tools.environment.now().adding(days: -1)
-    for path in (try? files.list(folder)) ?? []
-    where path.name.hasPrefix(".satchel-") && path.fileExtension == "tmp" {
-      let isAbandoned = (try? files.status(of: path)).map { $0.modified < yesterday } ?? false
-      if path.name.hasPrefix(temporaryPrefix) || isAbandoned { try? files.remove(path) }
-    }
+  package init(folder: Path, tools: MediaTools) {
+    self.folder = folder
+    self.tools = tools
+    staging = Staging(in: folder, tools.environment)
   }
 
   /// Writes a container and its parity.
@@ -43,36 +36,42 @@ package struct Outbox: Sendable {
   ///   that no file on a medium is unknown to its writer.
   package func publish(
     _ container: ContainerWriter, parityPercent: Int, warn: (Warning) -> Void,
-    record: (WrittenFile) throws -> Void
+    record: (WrittenFile) throws -> Void = { _ in }
   ) throws -> WrittenFile {
     let environment = tools.environment
-    let file = try environment.publish(via: temporary, size: container.fileSize) {
+    var file = try staging.writeAndReadBack(size: container.fileSize) {
       try container.write(random: environment.random, to: $0)
-    } destination: { file in
-      try record(file)
-      return folder / Medium.name(of: container.kind, sha256: file.sha256)
     }
-    guard let codec = tools.parity, parityPercent > 0 else { return file }
+    let path = folder / Medium.name(of: container.kind, sha256: file.sha256)
+    var moves = [(from: file.path, to: path)]
     do {
-      _ = try environment.publish(
-        via: temporary, size: codec.paritySize(forFileOf: file.size, percent: parityPercent)
-      ) {
-        try codec.writeParity(
-          for: environment.files.open(file.path), sha256: file.sha256, percent: parityPercent,
-          to: $0)
-      } destination: { _ in
-        file.path + ".parity"
+      if let parity = try stageParity(of: file, percent: parityPercent) {
+        moves.append((parity, path + ".parity"))
       }
     } catch let error as SatchelError where error.code == .diskFull {
       warn(
         Warning(
           .mediumFull,
-          "There was no room for the parity of \(file.path), so damage to it cannot be repaired."))
+          "There was no room for the parity of \(path), so damage to it cannot be repaired."))
     }
+    try record(file)
+    try environment.files.moveDurably(moves, replacing: false)
+    file.path = path
     return file
   }
 
-  private var temporary: Path {
-    folder / "\(temporaryPrefix)\(Hex.encode(tools.environment.random(4))).tmp"
+  /// Call it last. With no warning, all that was written is flushed.
+  package func close() -> [Warning] {
+    do { try staging.close() } catch { return [Medium.notFlushed(SatchelError(error))] }
+    return []
+  }
+
+  private func stageParity(of file: WrittenFile, percent: Int) throws -> Path? {
+    guard let codec = tools.parity, percent > 0 else { return nil }
+    let size = codec.paritySize(forFileOf: file.size, percent: percent)
+    return try staging.writeAndReadBack(size: size) {
+      try codec.writeParity(
+        for: tools.environment.files.open(file.path), sha256: file.sha256, percent: percent, to: $0)
+    }.path
   }
 }

@@ -19,6 +19,9 @@ package struct Environment: Sendable {
   /// How long to wait for another process's lock before giving up. Nil is for ever.
   package var patience: Duration?
 
+  /// The most room that a store sets aside for when its disk is full.
+  package var reserveBytes = 8 << 20
+
   package init() {}
 
   /// Tells of progress. Long work stops here if it has been cancelled.
@@ -37,4 +40,9 @@ package struct Environment: Sendable {
   }
 
   package func newID<Subject>() -> Identifier<Subject> { Identifier(at: now(), random: random) }
+
+  /// A new name for something that is never published.
+  package func scratchPath(in folder: Path) -> Path {
+    folder / ".satchel-\(Hex.encode(random(8))).tmp"
+  }
 }

@@ -29,9 +29,14 @@ package final class Database {
     return open.withLock { $0.contains { $0.folder == folder && path.name.hasPrefix($0.name) } }
   }
 
-  deinit {
+  deinit { close() }
+
+  /// Nothing may use it afterwards.
+  func close() {
+    guard handle != nil else { return }
     for statement in idleStatements.values { sqlite3_finalize(statement) }
     sqlite3_close_v2(handle)
+    handle = nil
     let (folder, name) = (folder, path.name)
     Self.open.withLock { open in
       if let index = open.firstIndex(where: { $0 == (folder, name) }) { open.remove(at: index) }
@@ -143,9 +148,7 @@ package final class Database {
     switch status & 0xff {
     case SQLITE_CORRUPT, SQLITE_NOTADB: throw SatchelError.storeDamaged(detail)
     case let status where status == SQLITE_FULL || isFull:
-      throw SatchelError(
-        .diskFull, "The disk that holds \(path.folder) is full, so nothing was saved.",
-        hint: "Make room on that disk, then run the same command again.")
+      throw SatchelError.diskFull(path.folder)
     default:
       throw SatchelError(
         .ioError, "Could not use the database \(detail)",

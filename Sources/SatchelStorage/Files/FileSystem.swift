@@ -8,13 +8,13 @@ package protocol FileSystem: Sendable {
   func list(_ folder: Path) throws -> [Path]
   /// Opens a regular file. The page cache would hide a failing stick from a read-back.
   func open(_ path: Path, bypassingCache: Bool) throws -> any SharedSource
-  func freeBytes(at path: Path) throws -> Int
+  func volume(at path: Path) throws -> Volume
 
   /// Fails if the file exists.
   func create(_ path: Path, isPrivate: Bool) throws -> any FileWriter
   /// Does nothing if the folder exists.
   func makeFolder(_ path: Path, isPrivate: Bool) throws
-  /// Makes files' content, or folders' entries, durable. All are on one file system.
+  /// Makes files' content, or folders' entries, durable, in this order. All are on one file system.
   func flush(_ paths: [Path]) throws
   func rename(_ path: Path, to newPath: Path, replacing: Bool) throws
   /// Removes a file or an empty folder. Does nothing if it is not there.
@@ -64,18 +64,26 @@ extension FileSystem {
     return try file.allBytes()
   }
 
-  /// Makes a folder and those above it, durably.
-  package func makeFolders(_ path: Path, isPrivate: Bool = false) throws {
-    guard !isFolder(path) else { return }
-    if path.folder != path { try makeFolders(path.folder) }
-    try makeFolder(path, isPrivate: isPrivate)
-    try flush([path.folder])
+  package func freeBytes(at path: Path) throws -> Int { try volume(at: path).freeBytes }
+
+  /// Creates a file, fills it and closes it.
+  @discardableResult
+  package func write<Value>(
+    _ path: Path, isPrivate: Bool = false, flushing: Bool = false,
+    content: (ByteSink) throws -> Value
+  ) throws -> Value {
+    let writer = try create(path, isPrivate: isPrivate)
+    let value = try content(writer.write)
+    try writer.close(flushing: flushing)
+    return value
   }
 
   /// Removes a folder with all that is in it. It follows no link.
   package func removeTree(_ path: Path) throws {
     if try status(of: path, followingLinks: false)?.kind == .folder {
-      for child in try list(path) { try removeTree(child) }
+      do { for child in try list(path) { try removeTree(child) } } catch  where !exists(path) {
+        // Another writer has cleared it away meanwhile.
+      }
     }
     try remove(path)
   }

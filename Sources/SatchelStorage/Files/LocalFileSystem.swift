@@ -7,6 +7,20 @@ package struct LocalFileSystem: FileSystem {
   /// How a file system says that it lacks a feature.
   private static let unsupported = [EINVAL, ENOSYS, EOPNOTSUPP]
 
+  /// The numbers by which statfs(2) names file systems.
+  private static let kindsByMagic: [UInt32: Volume.Kind] = [
+    0x4d44: .fat,  // FAT
+    0x2011_bab0: .fat,  // exFAT
+    0x6969: .network,  // NFS
+    0x517b: .network,  // SMB
+    0xff53_4d42: .network,  // CIFS
+    0xfe53_4d42: .network,  // SMB2
+    0x0102_1997: .network,  // 9P
+    0x00c3_6400: .network,  // Ceph
+    0x6b41_4653: .network,  // AFS
+    0x6573_5546: .fuse,
+  ]
+
   package init() {}
 
   package func status(of path: Path, followingLinks: Bool) throws -> FileStatus? {
@@ -48,12 +62,17 @@ package struct LocalFileSystem: FileSystem {
     return try FileReader(path, bypassingCache: bypassingCache)
   }
 
-  package func freeBytes(at path: Path) throws -> Int {
-    var raw = statvfs()
-    try systemCall("measure the free space of", path) { statvfs(path.cString, &raw) }
-    // Some FUSE drivers report no size at all.
-    guard raw.f_blocks > 0 else { return 1 << 60 }
-    return Int(min(Double(raw.f_bavail) * Double(raw.f_frsize), 1e18))
+  package func volume(at path: Path) throws -> Volume {
+    var raw = statfs()
+    try systemCall("measure the free space of", path) { statfs(path.cString, &raw) }
+    let blockBytes = min(max(raw.f_frsize, 512), 1 << 25)
+    func bytes(_ blocks: UInt) -> Int {
+      // Some FUSE drivers report no size at all.
+      raw.f_blocks == 0 ? 1 << 60 : Int(min(Double(blocks) * Double(raw.f_frsize), 1e18))
+    }
+    return Volume(
+      kind: Self.kindsByMagic[UInt32(truncatingIfNeeded: raw.f_type)] ?? .other,
+      freeBytes: bytes(raw.f_bavail), totalBytes: bytes(raw.f_blocks), blockBytes: blockBytes)
   }
 
   package func create(_ path: Path, isPrivate: Bool) throws -> any FileWriter {
@@ -72,10 +91,11 @@ package struct LocalFileSystem: FileSystem {
 
   package func flush(_ paths: [Path]) throws {
     // One flush of the whole file system beats many small ones. A FUSE driver would not see it.
-    if paths.count > 8, try !isServedByFUSE(paths[0]) {
+    if paths.count > 8, try volume(at: paths[0]).kind != .fuse {
       let file = try Descriptor(paths[0], flags: O_RDONLY)
       try systemCall("flush", paths[0].folder) { syncfs(file.number) }
-      return
+      // On FAT that leaves the last writes in the stick's own cache.
+      return try Self.flush(file)
     }
     for path in paths { try Self.flush(Descriptor(path, flags: O_RDONLY)) }
   }
@@ -96,12 +116,6 @@ package struct LocalFileSystem: FileSystem {
   }
 
   package func commit(_ body: () throws -> Void) throws { try body() }
-
-  private func isServedByFUSE(_ path: Path) throws -> Bool {
-    var raw = statfs()
-    try systemCall("look at", path) { statfs(path.cString, &raw) }
-    return raw.f_type == 0x6573_5546
-  }
 
   private static func flush(_ file: Descriptor) throws {
     try systemCall("flush", file.path, tolerating: unsupported) { fsync(file.number) }

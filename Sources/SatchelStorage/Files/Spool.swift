@@ -16,7 +16,7 @@ package final class Spool {
     keepingFree floorBytes: Int = 0
   ) {
     (self.environment, self.memoryBytes, self.floorBytes) = (environment, memoryBytes, floorBytes)
-    path = environment.temporaryPath(beside: folder / "spool")
+    path = environment.scratchPath(in: folder)
   }
 
   deinit {

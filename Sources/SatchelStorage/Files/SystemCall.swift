@@ -23,12 +23,24 @@ func systemCall<Value: SignedInteger>(
 }
 
 struct SystemFailure: Error {
+  static let absent = Self(number: ENOENT)
+
   let number: Int32
 
   func error(_ action: String, _ path: Path) -> SatchelError {
     let (code, hint): (ErrorCode, String) =
       switch number {
-      case ENOSPC, EDQUOT, EFBIG:
+      case EFBIG:
+        (
+          .diskFull,
+          "The file would be larger than that disk allows, however much room it has. FAT32 takes at most 4 GiB in a file. Use a disk with another file system, such as exFAT, or write less at once."
+        )
+      case ENOSPC where isFolderFull(path.folder):
+        (
+          .diskFull,
+          "That disk has room, but the folder can hold no more files. On FAT32 a folder takes about 9,000 photos. Write a .zip or .tar in place of a folder, or use a disk with another file system, such as exFAT."
+        )
+      case ENOSPC, EDQUOT:
         (.diskFull, "Make room on that disk, then run the same command again.")
       case ENOENT, ENOTDIR: (.notFound, "Check the path, and that its stick is plugged in.")
       case EROFS:
@@ -39,6 +51,14 @@ struct SystemFailure: Error {
       }
     return SatchelError(
       code, "Could not \(action) \(path): \(String(cString: strerror(number))).", hint: hint)
+  }
+
+  /// A FAT folder ends at 65,536 entries of 32 bytes, and says only that there is no space.
+  private func isFolderFull(_ folder: Path) -> Bool {
+    let files = LocalFileSystem()
+    guard let volume = try? files.volume(at: folder), let status = try? files.status(of: folder)
+    else { return false }
+    return volume.kind == .fat && volume.freeBytes > 0 && status.size >= 65_536 * 32
   }
 }
 

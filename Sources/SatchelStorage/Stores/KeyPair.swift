@@ -29,10 +29,14 @@ package struct KeyPair: Sendable {
   package static func signingFile(inStore store: Path) -> Path { store / "keys" / "signing.key" }
   package static func identityFile(inStore store: Path) -> Path { store / "keys" / "identity.txt" }
 
+  /// Leaves alone a file that is already right.
   package func save(inStore store: Path, _ environment: Environment) throws {
-    try environment.writeWhole(
-      signing.file, to: Self.signingFile(inStore: store), replacing: true, isPrivate: true)
-    try environment.writeWhole(
-      identity.file, to: Self.identityFile(inStore: store), replacing: true, isPrivate: true)
+    let contents = [
+      (Self.signingFile(inStore: store), signing.file),
+      (Self.identityFile(inStore: store), identity.file),
+    ]
+    for (path, content) in contents where (try? environment.files.read(path)) != content {
+      try environment.writeWhole(content, to: path, replacing: true, isPrivate: true)
+    }
   }
 }

@@ -37,6 +37,11 @@ package struct PhotoStore: Sendable {
 
   package func contains(_ hash: Digest) -> Bool { environment.files.exists(path(of: hash)) }
 
+  /// The size of its file, or nil if there is none.
+  package func size(of hash: Digest) throws -> Int? {
+    try environment.files.status(of: path(of: hash))?.size
+  }
+
   /// The content is not checked here. Whoever reads it to the end compares its hash.
   package func open(_ hash: Digest) throws -> any ByteSource {
     let file = try environment.files.open(path(of: hash))
@@ -89,8 +94,8 @@ package struct PhotoStore: Sendable {
       let files = store.environment.files
       let path = try state.withLock { state in
         if state.count == 0 {
-          try files.makeFolder(store.stagingFolder.folder, isPrivate: true)
-          try files.makeFolder(store.stagingFolder, isPrivate: true)
+          try files.makeFolders(store.stagingFolder.folder, isPrivate: true)
+          try files.makeFolders(store.stagingFolder, isPrivate: true)
         }
         state.count += 1
         return store.stagingFolder / String(state.count)
@@ -110,11 +115,9 @@ package struct PhotoStore: Sendable {
       try files.flush(staged.map(\.value))
       let subfolders = Set(staged.map { store.path(of: $0.key).folder }).sorted()
       for subfolder in subfolders { try files.makeFolder(subfolder, isPrivate: false) }
+      try files.flush([store.folder])
       // Replacing heals a copy that has rotted.
-      for (hash, path) in staged {
-        try files.rename(path, to: store.path(of: hash), replacing: true)
-      }
-      try files.flush(subfolders + [store.folder])
+      try files.moveDurably(staged.map { ($0.value, store.path(of: $0.key)) }, replacing: true)
     }
 
     private func copy(_ source: some ByteSource, to sink: ByteSink) throws -> Digest {

@@ -17,19 +17,16 @@ package final class Store {
     package var databaseName: String { "\(name).sqlite" }
   }
 
-  /// Present while a store is being made, so that half a store is never taken for a whole one.
-  private static let unfinishedMarker = "UNFINISHED"
-
   package let folder: Path
   package let database: Database
   package var environment: Environment
   private let newestVersion: Int
+  private let reserve: Reserve
+  private var mayUseReserve = false
 
   package convenience init(opening folder: Path, as kind: Kind, _ environment: Environment) throws {
-    guard environment.files.exists(folder / kind.databaseName),
-      !environment.files.exists(folder / Self.unfinishedMarker)
-    else {
-      _ = try environment.files.status(of: folder / kind.databaseName)
+    try Self.refuseIfMarkedUnfinished(folder, environment.files)
+    guard try environment.files.status(of: folder / kind.databaseName) != nil else {
       throw SatchelError(
         .storeMissing, "There is no \(kind.name) store in \(folder).",
         hint: "Name it with --store DIR, or make one with `satchel \(kind.name) init`.")
@@ -37,12 +34,15 @@ package final class Store {
     try self.init(folder, kind, environment, isNew: false)
   }
 
-  private init(_ folder: Path, _ kind: Kind, _ environment: Environment, isNew: Bool) throws {
+  init(_ folder: Path, _ kind: Kind, _ environment: Environment, isNew: Bool) throws {
     self.folder = folder.absolute
     self.environment = environment
-    database = try Database(folder / kind.databaseName, creating: isNew)
-    let version = try database.count("PRAGMA user_version")
     newestVersion = kind.migrations.count
+    reserve = Reserve(inStore: folder.absolute, environment)
+    database = try Database(folder / kind.databaseName, creating: isNew)
+    // SQLite writes beside its file even to read it.
+    reserve.lendForSmallChange()
+    let version = try database.count("PRAGMA user_version")
     guard version <= newestVersion else { throw SatchelError.tooNew("The store in \(folder)") }
     guard version > 0 || isNew else { throw SatchelError.storeDamaged("its database is empty.") }
     let mode: String? = try database.first("PRAGMA journal_mode = WAL") { try $0.get(0) }
@@ -54,61 +54,20 @@ package final class Store {
     try database.execute(
       "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -24000; PRAGMA wal_autocheckpoint = 8000; PRAGMA journal_size_limit = 64000000"
     )
-    if version < kind.migrations.count { try migrate(kind) }
+    if version < kind.migrations.count { try usingReserve { try migrate(kind) } }
     // Some ways of copying a store drop its empty folders.
     for name in ["photos", "tmp"] {
       try? environment.files.makeFolders(folder / name, isPrivate: true)
     }
   }
 
-  /// Makes a store, whole or not at all, and never over another.
-  ///
-  /// - Parameters:
-  ///   - prepare: Puts files into the folder before the database is opened.
-  ///   - fill: Writes the first records.
-  package static func create(
-    in folder: Path, as kind: Kind, _ environment: Environment, prepare: () throws -> Void = {},
-    fill: (Store) throws -> Void
-  ) throws {
-    let files = environment.files
-    let marker = folder / unfinishedMarker
-    func contents() throws -> [Path] {
-      try files.list(folder).filter { $0.name != "lost+found" && $0.name != "create.lock" }
-    }
-    func refuseIfOccupied() throws {
-      guard try contents().isEmpty || files.exists(marker) else {
-        throw SatchelError(
-          .alreadyExists,
-          "\(folder) already holds \(files.exists(folder / "keys") ? "a store" : "other files"). Nothing was changed.",
-          hint: "Name a new or empty folder with --store DIR.")
-      }
-    }
-    try files.makeFolders(folder, isPrivate: true)
-    try refuseIfOccupied()
-    try FileLock(folder / "create.lock").holding(environment) {
-      try refuseIfOccupied()
-      try files.makeFolder(folder, isPrivate: true)
-      if !files.exists(marker) { try files.write(marker) { _ in } }
-      try files.flush([folder])
-      func clear() throws {
-        for path in try contents() where path != marker { try files.removeTree(path) }
-      }
-      do {
-        try clear()
-        for name in ["keys", "photos", "tmp"] {
-          try files.makeFolder(folder / name, isPrivate: true)
-        }
-        try prepare()
-        try fill(Store(folder, kind, environment, isNew: true))
-        try files.flush([folder])
-      } catch {
-        try? clear()
-        throw error
-      }
-      try files.remove(marker)
-      try files.flush([folder])
-    }
-    try? files.remove(folder / "create.lock")
+  deinit {
+    database.close()
+    guard reserve.isShort else { return }
+    // A writer elsewhere may be using what was lent, and refills it when it closes.
+    var impatient = environment
+    impatient.patience = .zero
+    try? FileLock(folder / "write.lock").holding(impatient, reserve.refill)
   }
 
   /// Whether a path lies in a store or a backup, by whatever way it is spelt.
@@ -127,7 +86,10 @@ package final class Store {
   /// writing and checkpointing in two processes at once, which before 3.51.3 can corrupt a WAL.
   package func write<Value>(_ body: () throws -> Value) throws -> Value {
     try exclusively {
-      try transaction("BEGIN IMMEDIATE") {
+      let isCramped = try reserve.prepareForChange(mayUseAll: mayUseReserve)
+      // The WAL can then be used again from its start, and need not grow.
+      if isCramped { try? database.execute("PRAGMA wal_checkpoint(PASSIVE)") }
+      return try transaction("BEGIN IMMEDIATE") {
         // A newer release may have migrated the store while this one was running.
         guard try database.count("PRAGMA user_version") <= newestVersion else {
           throw SatchelError.tooNew("The store in \(folder)")
@@ -136,6 +98,29 @@ package final class Store {
       } commit: {
         try environment.files.commit { try database.execute("COMMIT") }
       }
+    }
+  }
+
+  /// Lets the changes in `body` use the store's reserve of room. It is for work that leads to
+  /// freeing room.
+  package func usingReserve<Value>(_ body: () throws -> Value) rethrows -> Value {
+    let before = mayUseReserve
+    mayUseReserve = true
+    defer { mayUseReserve = before }
+    return try body()
+  }
+
+  /// Runs `body` on all the items at once, or if the disk is too full for that, on ever smaller
+  /// parts of them. An item that fails alone holds back no other.
+  package func inPartsThatFit<Item>(
+    _ items: ArraySlice<Item>, _ body: (ArraySlice<Item>) throws -> Void
+  ) throws {
+    do { try body(items) } catch let error as SatchelError
+      where error.code == .diskFull && items.count > 1
+    {
+      let firstHalf = Result { try inPartsThatFit(items.prefix(items.count / 2), body) }
+      try inPartsThatFit(items.dropFirst(items.count / 2), body)
+      try firstHalf.get()
     }
   }
 
@@ -172,6 +157,24 @@ package final class Store {
       }
       return try body()
     }
+  }
+
+  /// Says so if the store lies on a disk that cannot keep it safe.
+  package func diskWarnings() throws -> [Warning] {
+    let danger: String
+    switch try environment.files.volume(at: folder).kind {
+    case .fat:
+      danger =
+        "FAT or exFAT, where anyone with the disk can read its keys, and a power cut can damage it"
+    case .network:
+      danger = "a network share, where its database can be corrupted"
+    case .fuse:
+      danger =
+        "a FUSE driver, as some sticks and network shares are, which may not keep its keys private or its database whole"
+    case .other: return []
+    }
+    let advice = "Move its folder to this computer's own disk."
+    return [Warning(.unsafeDisk, "The store in \(folder) is on \(danger). \(advice)")]
   }
 
   package func copyDatabase(to path: Path) throws { try database.copy(to: path) }

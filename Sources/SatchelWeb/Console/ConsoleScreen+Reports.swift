@@ -151,7 +151,7 @@ extension ConsoleScreen {
     -> Response
   {
     let files = depot.environment.files
-    let folder = depot.environment.temporaryPath(beside: depot.scratchFolder / "download")
+    let folder = depot.environment.scratchPath(in: depot.scratchFolder)
     let path = folder / "\(SafeNames.stem(from: stem)).\(fileExtension)"
     try files.makeFolders(folder, isPrivate: true)
     defer { try? files.removeTree(folder) }

@@ -11,10 +11,11 @@ struct FieldScreen {
 
   func show(_ title: String, _ body: HTML...) throws -> Response {
     let menu = Self.menu + (try device.standing().role == .supervisor ? [("team", "Team")] : [])
+    let titles: [ErrorCode: String] = [
+      .storageLow: "Storage is low", .unsafeDisk: "Your reports are not on a safe disk",
+    ]
     let notices = try device.notices().map {
-      Parts.notice(
-        $0.code == .storageLow ? "Storage is low" : "No new reports can be started", $0.message,
-        kind: "bad")
+      Parts.notice(titles[$0.code] ?? "No new reports can be started", $0.message, kind: "bad")
     }
     return Response(
       Parts.page(

@@ -32,7 +32,7 @@ struct Fleet {
     guard let form = try depot.forms().newest("pump") else { return }
     try files.makeFolders(stick)
     let outbox = try Outbox(
-      on: stick, writer: depot.id,
+      on: stick,
       tools: MediaTools(environment, parity: nil, scratchFolder: folder))
     let answers =
       try receipts.map { try Medium.find([.receipt], under: [$0], environment) { _ in } } ?? []
@@ -62,9 +62,7 @@ struct Fleet {
       let bundle = try ContainerWriter(
         header.manifest(), members: pages.finish(), signedBy: keys.signing,
         for: .recipient(depot.recipient))
-      _ = try outbox.publish(bundle, parityPercent: 0) { _ in
-      } record: { _ in
-      }
+      _ = try outbox.publish(bundle, parityPercent: 0) { _ in }
     }
   }
 

@@ -8,7 +8,9 @@ struct OneFile: FileSystem {
   func status(of path: Path, followingLinks: Bool) -> FileStatus? { nil }
   func list(_ folder: Path) -> [Path] { [] }
   func open(_ path: Path, bypassingCache: Bool) -> any SharedSource { MemorySource(content) }
-  func freeBytes(at path: Path) -> Int { 0 }
+  func volume(at path: Path) -> Volume {
+    Volume(kind: .other, freeBytes: 0, totalBytes: 0, blockBytes: 512)
+  }
   func create(_ path: Path, isPrivate: Bool) -> any FileWriter { preconditionFailure() }
   func makeFolder(_ path: Path, isPrivate: Bool) { preconditionFailure() }
   func flush(_ paths: [Path]) { preconditionFailure() }

@@ -132,7 +132,7 @@ package struct Seeds: Sendable {
   var evidence: Bytes {
     get throws {
       let (files, environment) = (LocalFileSystem(), Environment())
-      let demo = Demo(in: environment.temporaryPath(beside: Path("/tmp/demo")), environment) { _ in
+      let demo = Demo(in: environment.scratchPath(in: Path("/tmp")), environment) { _ in
       }
       defer { try? files.removeTree(demo.folder) }
       _ = try demo.run()
