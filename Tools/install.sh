@@ -28,3 +28,4 @@ rm -rf "$root/share/doc/satchel"
 mkdir -p "$root/share/doc/satchel"
 tar -c -C "$source" --exclude .build --exclude golden --mode u=rwX,go=rX README.md docs Formats samples |
   tar -x -C "$root/share/doc/satchel" --no-same-owner
+sed -i "s|^ExecStart=/usr/bin/|ExecStart=$prefix/bin/|" "$root/share/doc/satchel/samples/satchel-depot.service"

@@ -9,6 +9,7 @@ enum Program {
     + EvidenceCommands.all + ServeCommands.all + StorelessCommands.all
 
   static func run(_ arguments: [String]) -> Int32 {
+    Terminal.plugClosedStreams()
     Signals.install()
     var wantsJSON = arguments.prefix { $0 != "--" }.contains("--json")
     do {
@@ -34,9 +35,7 @@ enum Program {
   }
 
   private static func fail(_ error: SatchelError, asJSON: Bool) -> Int32 {
-    if asJSON {
-      Terminal.output.write(error.json.line)
-    } else {
+    if !asJSON || !Terminal.output.write(error.json.line) {
       let screen = Screen(.errors)
       screen.line("error: \(error.message) [\(error.code)]")
       for fault in error.faults { screen.line("  \(fault)") }

@@ -52,7 +52,7 @@ enum DepotPeopleCommands {
     let invite = try depot.invite(
       Invitee(account: call.arguments[0], name: call[name], role: role), to: path,
       reinstating: call.has(reinstate))
-    return Outcome(invite.json) { screen in
+    return Outcome(invite.json, warnings: invite.warnings) { screen in
       screen.summary(
         "Wrote \(invite.path) for \(invite.isNewAccount ? "the new account " : "")\(invite.account.name)."
       )
@@ -68,7 +68,8 @@ enum DepotPeopleCommands {
       let team = try Table.team(saved: bytes)
       return (try depot.invite(team.rows, into: folder), team.assumptions)
     }
-    return Outcome(.record(["invites": invites, "assumptions": assumptions])) { screen in
+    let json = JSONValue.record(["invites": invites, "assumptions": assumptions])
+    return Outcome(json, warnings: invites.flatMap(\.warnings)) { screen in
       screen.summary("Read as \(assumptions.joined(separator: ", ")).")
       screen.table(
         ["ACCOUNT", "ROLE", "CODE", "FILE"],

@@ -139,8 +139,9 @@ enum DepotReportCommands {
   private static let review = Command("depot review", "List what waits for a person's decision") {
     call in
     let depot = try call.depot()
-    let (open, waiting) = (try depot.openProposals(), try depot.waitingDevices())
-    return Outcome(.record(["open": open, "waiting": waiting])) { screen in
+    let (open, warnings) = try depot.openProposals()
+    let waiting = try depot.waitingDevices()
+    return Outcome(.record(["open": open, "waiting": waiting]), warnings: warnings) { screen in
       let rows = open.map {
         [
           $0.operation.id.short, $0.operation.reportID.short, $0.operation.author.account,
@@ -178,7 +179,7 @@ enum DepotReportCommands {
     let advice = try (verdict.revision == 1 ? depot.reassignedJob(of: id) : nil).map {
       Warning(
         .assignmentChanged,
-        "\($0.account) still has the assignment \($0.id). To spare them the journey: `satchel depot assign \($0.id) --cancel`."
+        "\($0.account) now has the assignment \($0.id), and their next receipt shows it as done. A device on Satchel 1.0.0 cannot show that: to spare it the journey, run `satchel depot assign \($0.id) --cancel`."
       )
     }
     return Outcome(

@@ -187,8 +187,9 @@ enum DepotSetupCommands {
   private static let listAssignments = Command(
     "depot assignments list", "List the assignments", options: [withCancelled]
   ) { call in
-    let list = try call.depot().assignments().filter { !$0.isCancelled || call.has(withCancelled) }
-    return Outcome(.record(["assignments": list])) { screen in
+    let (all, warnings) = try call.depot().assignments()
+    let list = all.filter { !$0.isCancelled || call.has(withCancelled) }
+    return Outcome(.record(["assignments": list]), warnings: warnings) { screen in
       let rows = list.map { item in
         let (job, state) = (
           item.assignment,
@@ -211,7 +212,7 @@ enum DepotSetupCommands {
     let result = try call.depot().assign(call.arguments[0], to: call[to])
     let change = result.isCancelled ? "is cancelled" : "is for \(result.assignment.account)"
     return Outcome(
-      result.json,
+      result.json, warnings: result.warningsOnMoving,
       summary: "\(result.assignment.id) \(change). Devices learn of it from their next receipts.")
   }
 }

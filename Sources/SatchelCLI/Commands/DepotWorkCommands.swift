@@ -36,7 +36,7 @@ enum DepotWorkCommands {
     errors.flush()
     while !Signals.wasInterrupted {
       do {
-        let result = try watcher.look()
+        let result = try watcher.look(warn: Screen.warn)
         call.progressBar.clear()
         if let result, call.has(.json) { total = total + result }
         if let result, !call.has(.json) {
@@ -117,7 +117,7 @@ enum DepotWorkCommands {
       let rows = groups.sorted { $0.key.lexicographicallyPrecedes($1.key) }.map { key, files in
         let tally = files.reduce(ImportTally()) { $0 + $1.tally }
         let needs = [
-          (tally.conflicts + tally.revoked, "to review"),
+          (tally.awaitingDecision, "to review"),
           (files.count { $0.status == .refused }, "refused"),
           (files.count { $0.status == .partial }, "partial"),
         ]
@@ -132,8 +132,7 @@ enum DepotWorkCommands {
           "NEEDS A PERSON",
         ], rows)
       let tally = result.tally
-      let counts =
-        "\(tally.accepted.grouped) accepted, \(tally.conflicts.counted("conflict")), \(tally.rejected.grouped) rejected, \(tally.duplicates.counted("repeat")), \(tally.photosStored.counted("new photo"))."
+      let counts = tally.phrase
       if result.files.isEmpty {
         screen.summary(
           "No bundles found in \(media.map(\.description).joined(separator: ", ")). Nothing to import."
@@ -147,7 +146,7 @@ enum DepotWorkCommands {
           screen.unplugAdvice(after: result.warnings, stickCount: stickCount)
         }
       }
-      if tally.conflicts + tally.revoked > 0, !isDryRun {
+      if tally.awaitingDecision > 0, !isDryRun {
         screen.summary("`satchel depot review` lists what waits for a decision.")
       }
       if let note { screen.summary(note) }

@@ -57,8 +57,10 @@ enum DeviceDraftCommands {
   private static let new = Command("device new", "Start a draft", options: [assignment, form]) {
     call in
     let subject = try subject(call)
-    let id = try call.device().newReport(subject)
-    return Outcome(.record(["reportId": id])) { screen in
+    let device = try call.device()
+    let warnings = try device.warnings(onStarting: [subject])
+    let id = try device.newReport(subject)
+    return Outcome(.record(["reportId": id]), warnings: warnings) { screen in
       screen.line(call.has(.quiet) ? id.short : "Started the draft \(id.short).")
       screen.summary(
         "Next: `satchel device answer \(id.short) --set FIELD=VALUE`. `satchel device show \(id.short)` lists the fields."

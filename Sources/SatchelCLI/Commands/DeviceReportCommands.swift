@@ -30,7 +30,7 @@ enum DeviceReportCommands {
         )
         return [
           job.id, job.formID, job.due?.description ?? "-",
-          item.report.map { "\($0.label) (\($0.id.short))" } ?? "Not started", job.title ?? "",
+          item.label + (item.shownReport.map { " (\($0.id.short))" } ?? ""), job.title ?? "",
           details.map { "\($0): \(Screen.plain($1))" }.joined(separator: "; "),
         ]
       }

@@ -28,8 +28,8 @@ enum EvidenceCommands {
     let (filter, depot) = (try DepotReportCommands.filter(call), try call.depot())
     let ids = call.arguments.isEmpty ? nil : try call.arguments.map(depot.reportID)
     let result = try depot.writeEvidence(of: ids, filter: filter, to: Path(call.require(out)))
-    return Outcome(result.json.adding(.record(["fingerprint": depot.signingKey.fingerprint]))) {
-      screen in
+    let json = result.json.adding(.record(["fingerprint": depot.signingKey.fingerprint]))
+    return Outcome(json, warnings: result.warnings) { screen in
       let missing =
         result.missingPhotoCount == 0
         ? "" : " It marks \(result.missingPhotoCount.counted("photo")) as missing."

@@ -35,9 +35,7 @@ extension Invocation {
   /// Nil if no passphrase was given and nobody is there to ask.
   func passphraseLock(isNew: Bool, mayPrompt: Bool = true) throws -> PassphraseLock? {
     let saved = try self[.passphraseFile].map { name in
-      try withFile(name) {
-        String(try DecodedText($0, guessing: true).utf8.text.prefix { !$0.isNewline })
-      }
+      try withFile(name) { try Self.passphrase(in: $0, isNew: isNew) }
     }
     if let passphrase = saved ?? variable("SATCHEL_PASSPHRASE") {
       return try PassphraseLock(passphrase)
@@ -51,9 +49,26 @@ extension Invocation {
     return try PassphraseLock(passphrase)
   }
 
+  /// The file's first line. Stores that were locked by a file with more in it must go on opening.
+  private static func passphrase(in file: Bytes, isNew: Bool) throws -> String {
+    let text = try DecodedText(file, guessing: true).utf8.text
+    let firstLine = text.prefix { !$0.isNewline }
+    guard !isNew || text[firstLine.endIndex...].allSatisfy(\.isWhitespace) else {
+      throw SatchelError.invalid(
+        "Only its first line would be the passphrase, and that has \(firstLine.count.counted("character")). Nothing was changed.",
+        hint:
+          "Give a text file with one line. For a random key: `head -c 32 /dev/urandom | base64`."
+      )
+    }
+    return String(firstLine)
+  }
+
   /// The variables are those that the `curl` program reads.
   func depotAddress(_ url: String) throws -> DepotAddress {
-    try DepotAddress(url, certificates: variable("CURL_CA_BUNDLE") ?? variable("SSL_CERT_FILE"))
+    let authorities: Authorities =
+      variable("CURL_CA_BUNDLE").map { .only(file: $0) }
+      ?? variable("SSL_CERT_FILE").map { .systemFolder(andFile: $0) } ?? .system
+    return try DepotAddress(url, authorities: authorities)
   }
 
   /// Who acts at the depot.

@@ -7,14 +7,14 @@ struct Outcome {
   private let status: Int32
   private let draw: (Screen) -> Void
 
-  /// - Parameter status: 3 if something was left over.
+  /// - Parameter status: 3 if something was left over. Some warnings make it so by themselves.
   init(
     _ json: @autoclosure @escaping () -> JSONValue, warnings: [Warning] = [], status: Int32 = 0,
     draw: @escaping (Screen) -> Void
   ) {
     self.json = json
     self.warnings = warnings
-    self.status = status == 0 && !warnings.allowUnplugging ? 3 : status
+    self.status = status == 0 && warnings.tellOfWorkLeft ? 3 : status
     self.draw = draw
   }
 
@@ -37,14 +37,26 @@ struct Outcome {
   func print(asJSON: Bool, isQuiet: Bool) -> Int32 {
     if asJSON {
       let json = json()
-      return json.isNull
-        || Terminal.output.write(
-          json.adding(.sparse(["warnings": warnings.isEmpty ? nil : warnings])).line)
-        ? status : 1
+      let line = json.adding(.sparse(["warnings": warnings.isEmpty ? nil : warnings])).line
+      if json.isNull || Terminal.output.write(line) { return status }
+      for warning in warnings { Screen.warn(warning) }
+    } else {
+      for warning in warnings { Screen.warn(warning) }
+      let screen = Screen(.output, isQuiet: isQuiet)
+      draw(screen)
+      if screen.flush() { return status }
     }
-    for warning in warnings { Screen.warn(warning) }
-    let screen = Screen(.output, isQuiet: isQuiet)
+    return reportLostOutput()
+  }
+
+  /// The work is committed by now. A status of 1 would have a script do it twice.
+  private func reportLostOutput() -> Int32 {
+    let screen = Screen(.errors)
+    screen.line(
+      "warning: Standard output is closed or full. The command itself was carried out, and its result follows. [\(ErrorCode.ioError)]"
+    )
     draw(screen)
-    return screen.flush() ? status : 1
+    screen.flush()
+    return status == 0 ? 3 : status
   }
 }

@@ -10,6 +10,12 @@ enum Terminal: Int32 {
   var isInteractive: Bool { isatty(rawValue) == 1 && variable("TERM") != "dumb" }
   static var hasKeyboard: Bool { isatty(0) == 1 }
 
+  /// A closed stream's number would go to the next file that is opened, and output into that file.
+  /// In its place goes one that takes no writing, so that the loss is noticed.
+  static func plugClosedStreams() {
+    for number: Int32 in 0...2 where fcntl(number, F_GETFD) < 0 { _ = open("/dev/null", O_RDONLY) }
+  }
+
   var columns: Int {
     var size = winsize()
     return ioctl(rawValue, UInt(TIOCGWINSZ), &size) == 0 && size.ws_col > 0 ? Int(size.ws_col) : 80

@@ -20,4 +20,9 @@ public struct Warning: Hashable, Sendable, JSONRepresentable {
 extension [Warning] {
   /// Whether the work that gave these has left its medium safe to unplug.
   package var allowUnplugging: Bool { !contains { $0.code == .notFlushed } }
+
+  /// Whether part of what was asked for was not done.
+  package var tellOfWorkLeft: Bool {
+    contains { [.notFlushed, .storeDamaged, .receiptNotWritten, .limitExceeded].contains($0.code) }
+  }
 }

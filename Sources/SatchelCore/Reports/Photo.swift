@@ -14,7 +14,7 @@ public struct Photo: Hashable, Sendable {
 
   package let sha256: Digest
   /// Its size in bytes.
-  public let size: Int
+  public package(set) var size: Int
   /// Its type, such as `image/jpeg`, told from its content.
   public let mediaType: String
   /// The file's name when it was attached. It is a person's text: never make a path of it.

@@ -16,6 +16,8 @@ package struct ReportOperation: Sendable {
     package init(id: OperationID, hash: Digest, revision: Int?) {
       (self.id, self.hash, self.revision) = (id, hash, revision)
     }
+
+    func names(_ id: OperationID, hash: Digest) -> Bool { self.id == id && self.hash == hash }
   }
 
   /// Who made the operation, and for whom.

@@ -16,6 +16,10 @@ package struct DepotFacts: Sendable {
   package var formFit = FormFit.unsupported
   /// The assignment that the operation names, unless it is unknown or cancelled.
   package var assignment: (account: String, form: String)?
+  /// Whether any `assignmentHash` that it gives is of a version that was made for its account.
+  package var isAssignmentHashOwn = true
+  /// The form and assignment of the report's head, if it has one.
+  package var headSubject: (form: String, assignment: String?)?
   package var history = ReportHistory()
 
   package init() {}
@@ -47,12 +51,11 @@ private func judgeAfresh(_ operation: ReportOperation, given facts: DepotFacts) 
   guard !facts.isRevoked else { return .rejected(.accessRevoked) }  // V4
   if let rejection = invalidity(of: operation, given: facts) { return rejection }
   guard operation.kind == .write else { return .accepted(revision: nil) }  // V6
-  let head = facts.history.head
-  if head == nil, operation.assignmentID != nil {  // V9
-    guard let assignment = facts.assignment,
-      assignment == (operation.author.account, operation.formID)
-    else { return .conflict(.assignmentChanged) }
+  guard keepsToItsAssignment(operation, given: facts) else {
+    return .conflict(.assignmentChanged)  // V9
   }
+
+  let head = facts.history.head
   let base = facts.history.effectiveBase(from: operation.base, of: operation.author.deviceID)
   guard base != .missing else { return .conflict(.baseUnknown) }  // V10
   let followsHead =
@@ -61,4 +64,16 @@ private func judgeAfresh(_ operation: ReportOperation, given facts: DepotFacts) 
     return .conflict(.reportConflict)
   }  // V11
   return .accepted(revision: facts.history.nextRevision)  // V12
+}
+
+/// A first revision must answer an assignment that stands, if it answers any. A later one must stay
+/// on the report's form and assignment, whatever has become of that.
+private func keepsToItsAssignment(_ operation: ReportOperation, given facts: DepotFacts) -> Bool {
+  guard facts.isAssignmentHashOwn else { return false }
+  if let subject = facts.headSubject {
+    return subject.form == operation.formID && subject.assignment == operation.assignmentID
+  }
+  guard operation.assignmentID != nil else { return true }
+  return facts.assignment?.account == operation.author.account
+    && facts.assignment?.form == operation.formID
 }

@@ -59,19 +59,38 @@ package struct ReportHistory: Sendable {
   /// it closes them only once it is accepted.
   package func closed(by operation: ReportOperation, given verdict: Verdict) -> [OperationID] {
     guard operation.kind == .write || verdict.isAccepted else { return [] }
-    return entries.filter {
-      $0.isOpen && $0.deviceID == operation.author.deviceID && $0.id != operation.id
-        && ($0.id == operation.base?.id || operation.resolves.contains($0.id))
+    return entries.filter { entry in
+      entry.isOpen && entry.deviceID == operation.author.deviceID
+        && (operation.base?.names(entry.id, hash: entry.hash) == true
+          || operation.resolves.contains(entry.id))
+        && !leads(from: [entry.id], to: operation.id)
     }.map(\.id)
   }
 
   /// Whether an operation that closes this one overtook it on the way.
-  package func hasSuccessor(to operation: ReportOperation) -> Bool {
-    entries.contains {
-      $0.deviceID == operation.author.deviceID && $0.id != operation.id
-        && ($0.kind == .write || $0.verdict.isAccepted)
-        && ($0.base?.id == operation.id || $0.resolves.contains(operation.id))
+  package func hasSuccessor(to operation: ReportOperation, hash: Digest) -> Bool {
+    let named = operation.resolves + (operation.base.map { [$0.id] } ?? [])
+    return entries.contains { entry in
+      entry.deviceID == operation.author.deviceID
+        && (entry.kind == .write || entry.verdict.isAccepted)
+        && (entry.base?.names(operation.id, hash: hash) == true
+          || entry.resolves.contains(operation.id))
+        && !leads(from: named + [operation.id], to: entry.id)
     }
+  }
+
+  /// Whether `target` is among `starts` or all that they build on or resolve. Operations that name
+  /// each other in a ring replace nothing, and must not close each other out of everyone's sight.
+  private func leads(from starts: [OperationID], to target: OperationID) -> Bool {
+    let byID = Dictionary(entries.map { ($0.id, $0) }) { first, _ in first }
+    var waiting = starts
+    var seen = Set<OperationID>()
+    while let id = waiting.popLast() {
+      if id == target { return true }
+      guard seen.insert(id).inserted, let entry = byID[id] else { continue }
+      waiting += entry.resolves + (entry.base.map { [$0.id] } ?? [])
+    }
+    return false
   }
 
   /// Whether its author has already given it up, as a depot that was put back can come to know first.

@@ -40,7 +40,13 @@ struct AgeHeader {
     authenticated = Bytes(start[..<(size - line.count + 2)])
   }
 
-  static func text(wrapping fileKey: Bytes, for lock: AgeLock, random: RandomSource) throws -> Bytes
+  /// The value of the note with this name.
+  func note(named name: String) -> String? {
+    stanzas.first { $0.arguments.count == 2 && $0.arguments[0] == Bytes(name) }?.arguments[1].text
+  }
+
+  static func text(wrapping fileKey: Bytes, for lock: AgeLock, note: AgeNote?, random: RandomSource)
+    throws -> Bytes
   {
     let (arguments, wrapKey): (String, Bytes)
     switch lock {
@@ -58,7 +64,8 @@ struct AgeHeader {
     var body = Bytes(repeating: 0, count: 32)
     crypto_aead_chacha20poly1305_ietf_encrypt(
       &body, nil, fileKey, 16, nil, 0, nil, zeroNonce, wrapKey)
-    let text = firstLine + Bytes("-> \(arguments)\n\(Base64.encode(body, padded: false))\n---")
+    let stanza = "-> \(arguments)\n\(Base64.encode(body, padded: false))\n"
+    let text = firstLine + Bytes(stanza + (note?.stanza ?? "") + "---")
     return text + Bytes(" \(Base64.encode(mac(of: text, fileKey: fileKey), padded: false))\n")
   }
 

@@ -5,19 +5,20 @@ package enum AgeWriter {
   private static let chunksInSegment = 16
 
   /// The size of a file for one X25519 recipient.
-  package static func fileSize(forPlaintextOf size: Int) -> Int {
-    let headerSize = 168
+  package static func fileSize(forPlaintextOf size: Int, note: AgeNote? = nil) -> Int {
+    let headerSize = 168 + (note?.stanza.utf8.count ?? 0)
     return headerSize + ChunkCipher.nonceSize + size + chunkCount(size) * ChunkCipher.tagSize
   }
 
   /// - Parameter fill: Supplies the next stretch of the `size` bytes of plaintext. It must fill
   ///   all that it is given.
   package static func encrypt(
-    size: Int, for lock: AgeLock, random: RandomSource,
+    size: Int, for lock: AgeLock, note: AgeNote? = nil, random: RandomSource,
     fill: (UnsafeMutableRawBufferPointer) throws -> Void, to sink: ByteSink
   ) throws {
     let (fileKey, nonce) = (random(16), random(ChunkCipher.nonceSize))
-    try (AgeHeader.text(wrapping: fileKey, for: lock, random: random) + nonce).withUnsafeBytes(sink)
+    let header = try AgeHeader.text(wrapping: fileKey, for: lock, note: note, random: random)
+    try (header + nonce).withUnsafeBytes(sink)
     let cipher = ChunkCipher(fileKey: fileKey, nonce: nonce)
     let chunks = chunkCount(size)
     let pool = BufferPool(capacity: min(chunks, chunksInSegment) * ChunkCipher.sealedSize)

@@ -14,9 +14,10 @@ extension Depot {
     try await engines.run { depot in try depot.store.read { try depot.detail(of: report) } }
   }
 
-  /// Returns the operations that wait for a person's decision, oldest first.
+  /// Returns the operations that wait for a person's decision, oldest first. One that is damaged
+  /// in the store is left out, and `check` names it.
   public func openProposals() async throws -> [OpenProposal] {
-    try await engines.run { try $0.openProposals() }
+    try await engines.run { try $0.openProposals().list }
   }
 
   /// Makes an open proposal its report's head.

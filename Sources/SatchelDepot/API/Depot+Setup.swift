@@ -34,9 +34,10 @@ extension Depot {
     try await engines.run { try $0.importAssignments(Rows(assignments)) }
   }
 
-  /// Returns every assignment, cancelled ones included.
+  /// Returns every assignment, cancelled ones included. One that is damaged in the store is left
+  /// out, and `check` names it.
   public func assignments() async throws -> [DepotAssignment] {
-    try await engines.run { try $0.assignments() }
+    try await engines.run { try $0.assignments().list }
   }
 
   /// Cancels an assignment. A first report that still comes for it waits for a decision.

@@ -10,6 +10,8 @@ public struct IssuedInvite: Sendable, JSONRepresentable {
   public let isNewAccount: Bool
   package let code: InviteCode
   package let path: Path
+  /// Each assignment that was left out because it is damaged.
+  package var warnings: [Warning] = []
 
   /// The account's name, as the depot spells it.
   public var accountName: String { account.name }
@@ -89,7 +91,7 @@ extension DepotEngine {
         var book = try AccountBook(store)
         return try invitees.map { invitee in
           let account = try book.admit(invitee, reinstating: reinstating, ledger)
-          let invite = IssuedInvite(
+          var invite = IssuedInvite(
             account: account, isNewAccount: book.added.contains(account.name),
             code: InviteCode(random: environment.random), path: path(account))
           guard !files.exists(invite.path) else {
@@ -97,7 +99,7 @@ extension DepotEngine {
               .alreadyExists, "\(invite.path) already exists. Nothing was changed.",
               hint: "Give --out the name of a new file.")
           }
-          let container = try container(for: invite, ledger)
+          let container = try container(for: &invite, ledger)
           let file = try staging.writeAndReadBack(size: container.fileSize) {
             try container.write(random: environment.random, to: $0)
           }
@@ -110,7 +112,8 @@ extension DepotEngine {
     }
   }
 
-  private func container(for invite: IssuedInvite, _ ledger: Ledger) throws -> ContainerWriter {
+  private func container(for invite: inout IssuedInvite, _ ledger: Ledger) throws -> ContainerWriter
+  {
     let account = invite.account
     let token = Hex.encode(environment.random(16))
     let open = AccountToken(
@@ -122,7 +125,10 @@ extension DepotEngine {
       role: account.role,
       token: token, checkpoint: sign(ledger.checkpoint))
     let pages = PageWriter()
-    try addWork(of: account.name, since: 0, to: pages)
+    try pages.add(store.settings(), to: .settings)
+    var news = NewsWriter(store: store, pages: pages, account: account.name, device: nil)
+    for kind in NewsKind.inInvites { try news.add(kind, from: .beginning) }
+    invite.warnings = news.warnings
     let manifest = Manifest(
       kind: .invite, depotID: id, sender: signingKey, addressee: account.name, fields: header.json)
     return try ContainerWriter(

@@ -7,6 +7,7 @@ struct DeviceContact: Sendable, StoredAsJSON {
   var exportNumber = 0
   var appVersion: String?
   var reads = 1
+  var understands: [Addition] = []
   var lastHeard: Timestamp?
   /// The checkpoints returned in its latest import (R2), by whether the ledger has them (R7).
   var returned: [Checkpoint] = []
@@ -27,6 +28,7 @@ struct DeviceContact: Sendable, StoredAsJSON {
     )
     (sequences, isClockAhead) = (try json.get("sequences"), try json.get("clockAhead"))
     doubledAssignments = try json.get("doubledAssignments")
+    understands = try json.optional("understands") ?? []
   }
 
   var json: JSONValue {
@@ -34,7 +36,7 @@ struct DeviceContact: Sendable, StoredAsJSON {
       "exportNumber": exportNumber, "appVersion": appVersion, "reads": reads,
       "lastHeard": lastHeard,
       "returned": returned, "lost": lost, "sequences": sequences, "clockAhead": isClockAhead,
-      "doubledAssignments": doubledAssignments,
+      "doubledAssignments": doubledAssignments, "understands": understands,
     ])
   }
 }

@@ -9,6 +9,14 @@ public struct DepotAssignment: Sendable, JSONRepresentable {
   /// How many accepted reports answer it.
   public let reportCount: Int
 
+  /// What a person should know who has just given it to its account.
+  package var warningsOnMoving: [Warning] {
+    guard reportCount > 0, !isCancelled else { return [] }
+    let message =
+      "\(assignment.id) is already done: it has \(reportCount.counted("report")). \(assignment.account) will see it as done. For another visit, add an assignment with a new ID."
+    return [Warning(.assignmentDone, message)]
+  }
+
   package var json: JSONValue {
     assignment.json.adding(.record(["cancelled": isCancelled, "reports": reportCount]))
   }

@@ -12,7 +12,7 @@ public struct AssignmentChanges: Sendable, JSONRepresentable {
   package var unchanged = 0
   /// The accounts that it made. Show them to a person, since a slip of the finger makes one too.
   public package(set) var newAccounts: [String] = []
-  /// Each that is for a revoked account or a retired form.
+  /// Each that is for a revoked account or a retired form, or was moved although it is done.
   public package(set) var warnings: [Warning] = []
 
   package var json: JSONValue {
@@ -28,7 +28,11 @@ public struct AssignmentChanges: Sendable, JSONRepresentable {
 }
 
 extension DepotEngine {
-  package func assignments() throws -> [DepotAssignment] { try store.assignments() }
+  /// The warnings name any that are damaged.
+  package func assignments() throws -> (list: [DepotAssignment], warnings: [Warning]) {
+    var warnings: [Warning] = []
+    return (try store.assignments(warnings: &warnings), warnings)
+  }
 
   /// Applies the rows whole or not at all, matching them by ID (A4).
   package func importAssignments(_ rows: Rows<Assignment>, isDryRun: Bool = false) throws
@@ -45,16 +49,7 @@ extension DepotEngine {
           (assignment.account, assignment.formID) = (
             account.name, try catalog.id(matching: assignment.formID)
           )
-          switch try store.assignment(assignment.id) {
-          case nil: changes.added.append(assignment.id)
-          case let old? where old.isCancelled: changes.reopened.append(assignment.id)
-          case let old? where old.assignment.account != account.name:
-            changes.reassigned.append((assignment.id, old.assignment.account, account.name))
-          case let old? where old.assignment != assignment: changes.changed.append(assignment.id)
-          default:
-            changes.unchanged += 1
-            continue
-          }
+          guard try note(assignment, in: &changes) else { continue }
           if account.isRevoked {
             changes.warnings.append(
               Warning(.accessRevoked, "Row \(row) is for \(account.name), who is revoked."))
@@ -95,6 +90,36 @@ extension DepotEngine {
       return DepotAssignment(
         assignment: assignment, isCancelled: typedAccount == nil, reportCount: old.reportCount)
     }
+  }
+
+  /// Returns whether it differs from what the depot has.
+  private func note(_ assignment: Assignment, in changes: inout AssignmentChanges) throws -> Bool {
+    let id = assignment.id
+    var damage: [Warning] = []
+    guard let stored = try damage.skippingDamage({ try store.assignment(id) }) else {
+      changes.changed.append(id)
+      return true
+    }
+    guard let old = stored else {
+      changes.added.append(id)
+      return true
+    }
+    if old.isCancelled {
+      changes.reopened.append(id)
+    } else if old.assignment.account != assignment.account {
+      changes.reassigned.append((id, old.assignment.account, assignment.account))
+    } else if old.assignment != assignment {
+      changes.changed.append(id)
+    } else {
+      changes.unchanged += 1
+      return false
+    }
+    if old.assignment.account != assignment.account {
+      let moved = DepotAssignment(
+        assignment: assignment, isCancelled: false, reportCount: old.reportCount)
+      changes.warnings += moved.warningsOnMoving
+    }
+    return true
   }
 
   private func check(_ rows: Rows<Assignment>, against catalog: FormCatalog) throws {

@@ -9,6 +9,8 @@ public struct EvidenceResult: Sendable, JSONRepresentable {
   package let reports: Int
   /// How many photos it marks as missing, since the depot does not have them.
   public let missingPhotoCount: Int
+  /// Each report that was left out because it is damaged in the store.
+  public let warnings: [Warning]
 
   package var json: JSONValue {
     .record(["path": path, "reports": reports, "photosMissing": missingPhotoCount])
@@ -24,10 +26,12 @@ extension DepotEngine {
   ) throws -> EvidenceResult {
     var filter = try resolved(filter)
     filter.includesUnaccepted = true
+    var warnings: [Warning] = []
     let (writer, length) = try store.read {
       let checkpoint = try store.checkpoint()
+      let source = try Source(self)
       let writer = try EvidenceWriter(
-        path, source: Source(self), depotName: name, key: keys.signing,
+        path, source: source, depotName: name, key: keys.signing,
         checkpoint: sign(checkpoint),
         scratchFolder: store.base.scratchFolder, environment)
       for id in ids.map({ Set($0).sorted().map(Optional.some) }) ?? [nil] {
@@ -41,14 +45,16 @@ extension DepotEngine {
           try environment.report(
             ProgressEvent(
               "Packing reports", done: writer.reportCount, of: ids?.count ?? 0, countsBytes: false))
-          try writer.add(
-            EvidenceReport(
-              id: report.id, account: report.account,
-              items: store.operations(of: report.id).map(Self.item),
-              uploads: store.uploads(to: report.id).map {
-                EvidenceReport.Upload(signed: $0.signed, record: try $0.record(), entry: $0.entry)
-              }))
+          if let whole = try warnings.skippingDamage({ try source.whole(report) }) {
+            try writer.add(whole)
+          }
         }
+      }
+      if writer.reportCount == 0, !warnings.isEmpty {
+        throw SatchelError(
+          .storeDamaged, "Every report that fits is damaged, so no package was written.",
+          hint: "`satchel depot check` lists every fault.",
+          faults: warnings.map { FieldFault("", $0.message) })
       }
       guard writer.reportCount > 0 else {
         throw SatchelError(
@@ -62,13 +68,8 @@ extension DepotEngine {
     try store.change { _ in try store.recordEvidence(length: length) }
     try writer.publish()
     return EvidenceResult(
-      path: path, reports: writer.reportCount, missingPhotoCount: writer.missingPhotoCount)
-  }
-
-  private static func item(_ kept: KeptOperation) throws -> EvidenceReport.Item {
-    EvidenceReport.Item(
-      signed: kept.signed, history: try kept.historyItem(), received: kept.received,
-      decisionLine: kept.decisionLine, entries: kept.entries)
+      path: path, reports: writer.reportCount, missingPhotoCount: writer.missingPhotoCount,
+      warnings: warnings)
   }
 
   private final class Source: EvidenceSource {
@@ -77,7 +78,13 @@ extension DepotEngine {
     /// Neighbouring proofs share most of their nodes.
     private var nodes: [[Int]: Digest] = [:]
 
-    init(_ depot: DepotEngine) throws { (self.depot, catalog) = (depot, try depot.store.catalog()) }
+    private var keys: [PartyID: PublicKey]
+
+    init(_ depot: DepotEngine) throws {
+      self.depot = depot
+      catalog = try depot.store.catalog()
+      keys = [depot.id: depot.signingKey]
+    }
 
     var tree: MerkleTree {
       MerkleTree { [self] level, index in
@@ -88,10 +95,39 @@ extension DepotEngine {
       }
     }
 
+    /// All of a report's records, checked before any of them goes into the package.
+    func whole(_ report: DepotReport) throws -> EvidenceReport {
+      let items = try depot.store.operations(of: report.id).map { kept in
+        let signed = try kept.signed()
+        let item = try kept.historyItem()
+        let key = try key(of: item.operation.author.deviceID)
+        guard signed.signature.isValid(for: signed.line, hash: kept.hash, by: key, as: .operation)
+        else { throw SatchelError.storeDamaged("the signature of \(kept.name) is not valid.") }
+        _ = try locatingErrors(in: "The report \(report.id)") {
+          try item.operation.assignmentHash.flatMap(depot.store.assignmentLine)
+        }
+        return EvidenceReport.Item(
+          signed: signed, history: item, received: kept.received,
+          decisionLine: try kept.decisionLine(), entries: kept.entries)
+      }
+      let uploads = try depot.store.uploads(to: report.id).map {
+        try EvidenceReport.Upload(signed: $0.signed(), record: $0.record(), entry: $0.entry)
+      }
+      return EvidenceReport(id: report.id, account: report.account, items: items, uploads: uploads)
+    }
+
+    private func key(of signer: PartyID) throws -> PublicKey {
+      let key = try keys[signer] ?? self.signer(signer).key
+      keys[signer] = key
+      return key
+    }
+
     func entry(at position: Int) throws -> Bytes { try depot.store.ledgerLine(at: position) }
     func form(_ hash: Digest) -> Form? { catalog[hash]?.form }
-    func assignmentLine(_ hash: Digest) throws -> Bytes? {
-      try depot.store.assignmentLine(hash: hash)
+
+    func assignmentLine(_ hash: Digest, id: String, of account: String) throws -> Bytes? {
+      try depot.store.isVersion(hash, ofAssignment: id, for: account)
+        ? depot.store.assignmentLine(hash: hash) : nil
     }
 
     func signer(_ id: PartyID) throws -> (key: PublicKey, entries: [Int]) {

@@ -29,7 +29,9 @@ extension DepotEngine {
       throw SatchelError(.formInvalid, error.message, hint: error.hint)
     }
     return try store.rehearsing(if: isDryRun) {
-      try store.change { ledger in
+      // By itself, so that it stands even if another form is damaged too.
+      try store.change { _ in try store.mend(form) }
+      return try store.change { ledger in
         let catalog = try store.catalog()
         if let id = try? catalog.id(matching: form.id), !id.isIdentical(with: form.id) {
           throw SatchelError(

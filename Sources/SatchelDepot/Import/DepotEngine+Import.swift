@@ -34,8 +34,9 @@ extension DepotEngine {
       let importer = Importer(self, options: ImportOptions(receipts: .none))
       let file = try BundleFile(open(Path("bundle"), content: bundle, as: .bundle))
       let warnings = try importer.run(file, from: file.file.path, waitingCopy: file.file).warnings
-      let receipt = try issueReceipt(for: file.header.deviceID).receipt
-      return (try receipt.written(to: spool, random: environment.random), warnings)
+      let receipt = try issueReceipt(for: file.header.deviceID)
+      let written = try receipt.container.written(to: spool, random: environment.random)
+      return (written, warnings + receipt.warnings)
     }
   }
 

@@ -36,6 +36,12 @@ public struct ImportTally: Equatable, Sendable, JSONRepresentable {
 
   package init() {}
 
+  package var awaitingDecision: Int { conflicts + revoked }
+
+  package var phrase: String {
+    "\(accepted.grouped) accepted, \(conflicts.counted("conflict")), \(rejected.grouped) rejected, \(duplicates.counted("repeat")), \(photosStored.counted("new photo"))."
+  }
+
   package static func + (left: Self, right: Self) -> Self {
     var sum = left
     sum.revoked += right.revoked
@@ -129,7 +135,7 @@ public struct ImportResult: Sendable, JSONRepresentable {
 
   /// Whether a file was refused or partial, or a receipt not written.
   package var leftSomething: Bool {
-    files.contains { $0.problem != nil } || warnings.contains { $0.code == .receiptNotWritten }
+    files.contains { $0.problem != nil } || warnings.tellOfWorkLeft
   }
 
   package var json: JSONValue {

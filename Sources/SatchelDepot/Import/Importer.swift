@@ -16,8 +16,8 @@ final class Importer {
   private let options: ImportOptions
   private let intake: Intake
   private var result = ImportResult()
-  /// For each device heard from, the folders that held its bundles.
-  private var addressees: [(device: PartyID, folders: [Path])] = []
+  /// Each device heard from, with the folders that held its bundles.
+  private var addressees: [Addressee] = []
   /// For each operation counted as `BASE_UNKNOWN`, the file in which it counts.
   private var unsettled: [OperationID: Int] = [:]
 
@@ -27,7 +27,11 @@ final class Importer {
   }
 
   func run(over paths: [Path]) throws -> ImportResult {
-    try run(
+    let files = depot.environment.files
+    for path in paths where files.isFolder(path) && MistakenFile(at: path, files) == .evidence {
+      result.warnings.append(Warning(MistakenFile.evidence.error.located(in: "\(path)")))
+    }
+    return try run(
       over: Medium.find([.bundle], under: paths, depot.environment) { result.warnings.append($0) })
   }
 
@@ -90,8 +94,10 @@ final class Importer {
     }
   }
 
-  /// The depot cannot open its own receipts, but it knows them by their hashes.
+  /// Says what the file is, if that can be told. The depot cannot open its own receipts, but it
+  /// knows them by their hashes.
   private func explained(_ error: SatchelError, _ find: Medium.Find) throws -> SatchelError {
+    if let mistake = MistakenFile(at: find.path, depot.environment.files) { return mistake.error }
     guard error.code == .notForThisDepot, let hash = try? depot.environment.readBack(find.path),
       let device = try depot.store.addressee(ofReceiptFile: Medium.name(of: .receipt, sha256: hash))
     else { return error }
@@ -130,13 +136,15 @@ final class Importer {
         recount(&result.files[index].tally)
       }
     }
-    if let index = addressees.firstIndex(where: { $0.device == header.deviceID }) {
-      if !addressees[index].folders.contains(file.path.folder) {
-        addressees[index].folders.append(file.path.folder)
-      }
-    } else {
-      addressees.append((header.deviceID, [file.path.folder]))
+    result.warnings += outcome.warnings
+    let index = addressees.firstIndex { $0.device == header.deviceID } ?? addressees.count
+    if index == addressees.count {
+      addressees.append(Addressee(device: header.deviceID, folders: []))
     }
+    if !addressees[index].folders.contains(file.path.folder) {
+      addressees[index].folders.append(file.path.folder)
+    }
+    addressees[index].verdictBytes += outcome.verdictBytes
   }
 
   private func turnAway(_ header: BundleHeader, _ file: InboundFile?) throws -> SatchelError {
@@ -160,20 +168,22 @@ final class Importer {
 
   private func finish() throws -> ImportResult {
     guard !options.isDryRun else { return result }
-    var outboxes: [Path: Result<Outbox, SatchelError>] = [:]
+    let tools = depot.tools
+    let written: WrittenReceipts
     switch options.receipts {
     case .none: return result
     case .besideBundles:
-      for folder in Set(addressees.flatMap(\.folders)) {
-        outboxes[folder] = .success(Outbox(folder: folder, tools: depot.tools))
+      written = try ReceiptPublisher(depot, addressees: addressees).run {
+        Outbox(folder: $0, tools: tools)
       }
-    case .on(let medium) where !addressees.isEmpty:
-      outboxes[medium] = Result { try depot.outbox(making: medium) }.mapError(SatchelError.init)
-      addressees = addressees.map { ($0.device, [medium]) }
-    case .on: break
+    case .on(let medium):
+      for index in addressees.indices { addressees[index].folders = [medium] }
+      written = try ReceiptPublisher(depot, addressees: addressees).run { medium in
+        // It names a place on the depot's own machine as often as a stick, so it may be made.
+        try tools.environment.files.makeFolders(medium)
+        return try Outbox(on: medium, tools: tools)
+      }
     }
-    let written = try depot.writeReceipts(
-      addressees.map { ($0.device, $0.folders.compactMap { outboxes[$0] }) })
     result.receipts = written.receipts
     result.warnings += written.warnings
     return result

@@ -10,7 +10,17 @@ struct Intake {
     var tally = ImportTally()
     var baseUnknown: [OperationID] = []
     var rejudged: [(id: OperationID, verdict: Verdict)] = []
+    var warnings: [Warning] = []
+    var photoCount = 0
+
+    /// About how much of a receipt its verdicts and holdings take.
+    var verdictBytes: Int {
+      let operations = tally.accepted + tally.conflicts + tally.rejected + tally.duplicates
+      return operations * ReceiptRoom.bytesForVerdict + photoCount * ReceiptRoom.bytesForHolding
+    }
   }
+
+  private typealias DeliveredPhoto = (hash: Digest, size: Int)
 
   /// Small enough that all cores have work even in a bundle of one page.
   private static let bytesInBatch = 40_000
@@ -59,14 +69,17 @@ struct Intake {
       let entry = try ledger.append(
         .bundle,
         ["deviceId": header.deviceID, "bundleId": delivery.id, "exportNumber": header.exportNumber])
+      let isRepeat = try store.hasImported(bundle: delivery.id, from: header.deviceID)
       try store.record(bundle: delivery.id, from: header.deviceID, changed: entry)
-      outcome.tally.photosStored = try hold(photos, for: account, ledger)
-      let hearing = try Hearing(depot, account: account, ledger)
+      let sizes = try hold(photos, for: account, ledger, &outcome)
+      let hearing = try Hearing(depot, account: account, photoSizes: sizes, ledger)
       try judgeOperations(of: delivery, hearing, &outcome)
       outcome.rejudged = hearing.rejudged
       let isLost = try !store.ledgerHas(header.checkpoint.checkpoint)
       hearing.devices[header.deviceID]?.contact.note(
         header, isLost: isLost, startsImport: isFirstOfDevice, at: ledger.time)
+      // A stick that turns up again says nothing of whether its device is still at work.
+      if !isRepeat { hearing.devices[header.deviceID]?.contact.lastHeard = ledger.time }
       try hearing.finish()
       return outcome
     }
@@ -88,20 +101,22 @@ struct Intake {
   }
 
   /// Returns the photos that the delivery brought, all of them durable.
-  private func storePhotos(of delivery: some Delivery, for account: String) throws -> [Digest] {
+  private func storePhotos(of delivery: some Delivery, for account: String) throws
+    -> [DeliveredPhoto]
+  {
     let (header, photos, isDryRun) = (delivery.header, depot.photos, isDryRun)
     let isResumed = try store.wasInterrupted(bundle: delivery.id, from: header.deviceID)
     let alreadyHeld = Mutex(Set<Digest>())
-    var delivered: [Digest] = []
+    var delivered: [DeliveredPhoto] = []
     try photos.withBatch { batch in
       do {
         try delivery.readPhotos(
           wanted: { hash in
-            guard try store.holds(hash, for: account), photos.contains(hash) else {
+            guard try store.holds(hash, for: account), let size = try photos.size(of: hash) else {
               return true
             }
             if isResumed {
-              delivered.append(hash)
+              delivered.append((hash, size))
             } else {
               alreadyHeld.withLock { _ = $0.insert(hash) }
             }
@@ -117,11 +132,12 @@ struct Intake {
               return try Digest(reading: content)
             }
             return try batch.stage(content, expecting: hash)
-          }, delivered: { hash, _ in delivered.append(hash) })
+          }, delivered: { delivered.append(($0, $1)) })
       } catch let error as SatchelError where error.code == .cancelled && !isDryRun {
         try batch.commit()
         try store.change { ledger in
-          _ = try hold(delivered, for: account, ledger)
+          var unreported = Outcome()
+          _ = try hold(delivered, for: account, ledger, &unreported)
           try store.record(bundle: delivery.id, from: header.deviceID, changed: nil)
         }
         throw error
@@ -131,9 +147,24 @@ struct Intake {
     return delivered
   }
 
-  /// Returns how many are new.
-  private func hold(_ photos: [Digest], for account: String, _ ledger: Ledger) throws -> Int {
-    try photos.count { try store.hold($0, for: account, ledger) }
+  /// Returns the real sizes of the account's photos, these among them.
+  private func hold(
+    _ photos: [DeliveredPhoto], for account: String, _ ledger: Ledger, _ outcome: inout Outcome
+  ) throws -> PhotoSizes {
+    var sizes = PhotoSizes(store: store, photos: depot.photos, account: account)
+    for (hash, size) in photos {
+      sizes.delivered[hash] = size
+      if let report = try sizes.acceptedReport(overfilledBy: hash, size: size) {
+        sizes.delivered[hash] = nil
+        let message =
+          "The photo \(hash.short) from \(account) was not taken. It has \(size.asByteSize), more than the report \(report.short) said, and would pass that report's cap. Find out what made it."
+        outcome.warnings.append(Warning(.photoLimit, message))
+      } else if try store.hold(hash, for: account, ledger) {
+        outcome.tally.photosStored += 1
+      }
+    }
+    outcome.photoCount = photos.count
+    return sizes
   }
 
   /// Signatures and forms are checked on all cores, and the verdicts given in one ordered pass.
@@ -183,10 +214,10 @@ extension DeviceContact {
     if !(returned + lost).contains(checkpoint) {
       if isLost { lost.append(checkpoint) } else { returned.append(checkpoint) }
     }
-    lastHeard = time
     // Only a higher number is news of the device itself (F4).
     guard header.exportNumber > exportNumber else { return }
     (exportNumber, appVersion, reads) = (header.exportNumber, header.appVersion, header.reads)
+    understands = header.understands
     isClockAhead = header.deviceTime > time.adding(days: 1)
   }
 }

@@ -12,6 +12,8 @@ package final class Watcher {
   private let options: ImportOptions
   /// For each file, how many looks have found it unchanged, or nil once it has been dealt with.
   private var files: [Medium.Find: Int?] = [:]
+  /// What the last look could not get into.
+  private var obstacles = Set<Warning>()
 
   package init(_ depot: DepotEngine, paths: [Path], options: ImportOptions) throws {
     if let absent = paths.first(where: { !depot.environment.files.exists($0) }) {
@@ -21,10 +23,12 @@ package final class Watcher {
   }
 
   /// Call it about once a second. Nil if nothing is ready.
-  package func look() throws -> ImportResult? {
+  ///
+  /// - Parameter warn: Is told of a folder that cannot be searched, once for as long as that lasts.
+  package func look(warn: (Warning) -> Void = { _ in }) throws -> ImportResult? {
     var quiet = depot.environment
     quiet.progress = { _ in }
-    let present = try Medium.walk(paths.filter(quiet.files.exists), quiet) { _ in }
+    let present = try search(quiet, warn: warn)
     files = Dictionary(
       uniqueKeysWithValues: present.map { ($0, files[$0].map { $0.map { $0 + 1 } } ?? 0) })
     // A folder is left alone while anything in it is changing, so that a stick gets one import.
@@ -48,5 +52,22 @@ package final class Watcher {
     for (find, _) in ready { files[find] = .some(nil) }
     let result = try depot.importing(options) { try $0.run(over: ready.map(\.bundle)) }
     return result.files.isEmpty ? nil : result
+  }
+
+  private func search(_ environment: Environment, warn: (Warning) -> Void) throws -> [Medium.Find] {
+    var met: [Warning] = []
+    var finds: [Medium.Find] = []
+    var seen = Set<Path>()
+    for root in paths where environment.files.exists(root) {
+      do {
+        let found = try Medium.walk([root], environment) { met.append($0) }
+        finds += found.filter { seen.insert($0.path.absolute).inserted }
+      } catch let error as SatchelError where error.code != .cancelled {
+        met.append(Warning(error))
+      }
+    }
+    for warning in met where !obstacles.contains(warning) { warn(warning) }
+    obstacles = Set(met)
+    return finds
   }
 }

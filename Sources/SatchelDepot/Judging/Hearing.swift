@@ -14,9 +14,14 @@ final class Hearing {
   private let depot: DepotEngine
   private let store: DepotStore
   private let ledger: Ledger
+  private let photoSizes: PhotoSizes
   private var newReports = 0
 
-  init(_ depot: DepotEngine, account: String, _ ledger: Ledger) throws {
+  init(_ depot: DepotEngine, account: String, photoSizes: PhotoSizes? = nil, _ ledger: Ledger)
+    throws
+  {
+    self.photoSizes =
+      photoSizes ?? PhotoSizes(store: depot.store, photos: depot.photos, account: account)
     (self.depot, store, self.ledger) = (depot, depot.store, ledger)
     devices = Dictionary(uniqueKeysWithValues: try store.devices(of: account).map { ($0.id, $0) })
     var signers = devices.filter { !$0.value.isKeyless }.mapValues(\.signingKey)
@@ -85,7 +90,8 @@ final class Hearing {
     let line = JSONValue.record(["operationId": operation.id]).adding(decision.json).adding(
       .record(["salt": ledger.salt()])
     ).line
-    (kept.decisionLine, kept.isOpen) = (line, false)
+    try store.save(decision: line, on: kept.id)
+    kept.isOpen = false
     let closed = facts.history.closed(by: operation, given: kept.verdict)
     let entry = try record(
       .decision, kept.verdict, on: operation, hash: kept.hash, closing: closed,
@@ -105,12 +111,28 @@ final class Hearing {
     // Revoking an account revokes its devices. The depot is not among them (C5).
     facts.isRevoked = devices[operation.author.deviceID]?.isRevoked ?? false
     facts.owner = try store.owner(of: operation.reportID)
-    facts.formFit = formFit
+    var measured = operation
+    measured.photos = try photoSizes.corrected(operation.photos)
+    facts.formFit =
+      measured.photos == operation.photos ? formFit : examiner.catalog.fit(of: measured)
     facts.assignment = try operation.assignmentID.flatMap(store.standingAssignment)
     if facts.owner != nil {
       facts.history = try store.history(of: operation.reportID, account: examiner.account)
+      facts.headSubject = try store.subject(of: operation.reportID)
     }
+    facts.isAssignmentHashOwn = try isAssignmentHashOwn(operation, head: facts.history.head)
     return facts
+  }
+
+  private func isAssignmentHashOwn(_ operation: ReportOperation, head: ReportHistory.Entry?) throws
+    -> Bool
+  {
+    guard let hash = operation.assignmentHash else { return true }
+    guard let id = operation.assignmentID else { return false }
+    if try store.isVersion(hash, ofAssignment: id, for: examiner.account) { return true }
+    // A person has accepted it once, as after a restore that lost that version.
+    return try head.map(store.operation(of:)).flatMap { try? $0.operation() }?.assignmentHash
+      == hash
   }
 
   private func keep(
@@ -120,7 +142,7 @@ final class Hearing {
     let entry = try record(.verdict, verdict, on: operation, hash: line.hash, closing: closed)
     let number = try store.insert(
       operation, signed: line.signed, hash: line.hash, verdict: verdict,
-      isOpen: !verdict.isAccepted && !facts.history.hasSuccessor(to: operation),
+      isOpen: !verdict.isAccepted && !facts.history.hasSuccessor(to: operation, hash: line.hash),
       head: facts.history.nextRevision - 1,
       entry: entry, received: ledger.time)
     try store.expectPhotos(of: operation)
@@ -163,12 +185,21 @@ final class Hearing {
 
   private func makeHead(_ operation: ReportOperation, number: Int, revision: Int, entry: Int) throws
   {
+    let formerAssignment =
+      revision == 1 ? nil : try store.subject(of: operation.reportID)?.assignment
     try store.saveReport(of: operation, head: (number, revision), time: ledger.time, changed: entry)
-    guard revision == 1 else {
-      return try store.repeatUploads(to: operation.reportID, changed: entry)
+    if revision == 1 {
+      newReports += 1
+    } else {
+      try store.repeatUploads(to: operation.reportID, changed: entry)
     }
-    newReports += 1
-    guard let id = operation.assignmentID, try store.addReport(toAssignment: id) > 1,
+    // A later revision has another assignment only if a person has accepted the move.
+    guard formerAssignment != operation.assignmentID else { return }
+    if let formerAssignment {
+      try store.addReports(-1, toAssignment: formerAssignment, changed: entry)
+    }
+    guard let id = operation.assignmentID,
+      try store.addReports(1, toAssignment: id, changed: entry) > 1,
       let doubled = devices[operation.author.deviceID]?.contact.doubledAssignments,
       !doubled.contains(id)
     else { return }

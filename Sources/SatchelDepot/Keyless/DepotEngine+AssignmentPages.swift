@@ -8,6 +8,8 @@ package struct AssignmentPage: Sendable, JSONRepresentable {
   var forms: [PublishedForm] = []
   var cursor = ""
   var hasMore = false
+  /// For the depot's log, not for the app.
+  package var warnings: [Warning] = []
   /// It starts from nothing, so the app drops the assignments that it had.
   let isFullRefresh: Bool
   let minSupportedAppVersion: AppVersion
@@ -47,10 +49,15 @@ extension DepotEngine {
           (end, page.hasMore) = (change.position, true)
           break
         }
-        guard let line = try change.hash.flatMap(store.assignmentLine) else {
+        guard let hash = change.hash else {
           if !page.isFullRefresh { page.removals.append(change.id) }
           continue
         }
+        guard
+          case let line?? = try page.warnings.skippingDamage({
+            try store.assignmentLine(hash: hash)
+          })
+        else { continue }
         page.assignments.append(try Assignment(json: JSONValue(parsing: line)))
         bytes += line.count
       }

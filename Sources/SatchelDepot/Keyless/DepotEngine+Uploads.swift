@@ -40,7 +40,8 @@ extension DepotEngine {
         return try store.change { ledger in
           let (id, head, form) = try uploadTarget(typed, account)
           try refuseIfRevoked(upload.deviceID, sending: id, account)
-          let present = try allPhotos(of: head)
+          let sizes = PhotoSizes(store: store, photos: photos, account: account.name)
+          let present = try sizes.corrected(allPhotos(of: head))
           let known = present.first { $0.sha256 == photo.sha256 }
           if known == nil {
             try form.checkLabels(field: photo.field, caption: photo.caption)

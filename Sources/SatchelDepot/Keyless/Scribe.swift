@@ -149,7 +149,7 @@ struct Scribe {
       return nil
     }
     let isNew = kept.isOpen && matches.allSatisfy { isPutRight($0.old, judged: kept.verdict) }
-    return isNew ? nil : (old, kept.signed)
+    return isNew ? nil : (old, try kept.signed())
   }
 
   /// Whether the new operation closes an open proposal of its device (C4). After a restore, older

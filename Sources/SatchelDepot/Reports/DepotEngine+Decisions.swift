@@ -48,13 +48,18 @@ extension DepotEngine {
     }
   }
 
-  package func openProposals() throws -> [OpenProposal] {
-    try store.operationsAwaitingDecision().map {
-      OpenProposal(operation: try $0.operation(), code: $0.verdict.code, received: $0.received)
+  /// The warnings name any that are damaged.
+  package func openProposals() throws -> (list: [OpenProposal], warnings: [Warning]) {
+    var warnings: [Warning] = []
+    let list = try store.operationsAwaitingDecision().compactMap { kept in
+      try warnings.skippingDamage(kept.operation).map {
+        OpenProposal(operation: $0, code: kept.verdict.code, received: kept.received)
+      }
     }
+    return (list, warnings)
   }
 
-  /// The assignment that an operation answers, if another account has it now and would do it again.
+  /// The assignment that an operation answers, if another account has it now.
   package func reassignedJob(of id: OperationID) throws -> Assignment? {
     guard let operation = try store.operation(id)?.operation(),
       let job = try operation.assignmentID.flatMap(store.assignment),
@@ -152,9 +157,15 @@ extension DepotEngine {
         || head.assignmentID.flatMap(store.standingAssignment).map({ $0 == (account, head.formID) })
           == true
       {
-        (operation.assignmentID, operation.assignmentHash) = (
-          head.assignmentID, head.assignmentHash
-        )
+        operation.assignmentID = head.assignmentID
+        operation.assignmentHash = head.assignmentHash
+      }
+      // Nobody has checked the hash in a proposal that was rejected.
+      if history.head == nil, let hash = operation.assignmentHash,
+        let assignment = operation.assignmentID,
+        try !store.isVersion(hash, ofAssignment: assignment, for: account)
+      {
+        operation.assignmentHash = try store.assignmentHash(assignment)
       }
       let verdict = try hearing.hear(hearing.examiner.examine(sign(operation)), from: nil).verdict
       guard let revision = verdict.revision else {

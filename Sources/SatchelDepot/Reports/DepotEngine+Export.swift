@@ -10,7 +10,8 @@ public struct TableExport: Sendable, JSONRepresentable {
   /// Give it to a later export to get only what has changed since.
   public package(set) var cursor = ""
   package var photos = 0
-  /// What the format could not hold.
+  /// What the format could not hold, and each report or photo that was left out because it is
+  /// damaged in the store.
   public package(set) var warnings: [Warning] = []
 
   package var json: JSONValue {
@@ -38,30 +39,43 @@ extension DepotEngine {
         try catalog.id(matching: form), try cursor.map(position) ?? 0
       )
       var result = TableExport(cursor: try store.cursor(at: store.ledgerLength()))
+      var damagedPhotos = Set<Digest>()
       func rows(prefix: String) -> ReportRows {
         ReportRows(
           forms: catalog.versions(of: filter.formID ?? form).map(\.form),
           hasPhotoFiles: photoFolder != nil
         ) { [self] body in
+          // Each pass meets the same rows and the same damage.
           result.rowCount = 0
-          try store.forEachReport(filter) { report, line in
+          result.warnings = []
+          try store.forEachReport(filter) { report, head in
             try environment.report(
               ProgressEvent("Going through the reports", done: result.rowCount, countsBytes: false))
-            try body(
-              row(for: report, head: ReportOperation(line: line() ?? []), catalog, prefix: prefix))
+            let row = try result.warnings.skippingDamage {
+              let operation = try store.operation(number: head ?? 0).operation()
+              return try self.row(
+                for: report, head: operation, catalog, prefix: prefix, without: damagedPhotos)
+            }
+            guard let row else { return }
+            try body(row)
             result.rowCount += 1
           }
         }
       }
-      if let photoFolder { result.photos = try writePhotos(of: rows(prefix: ""), to: photoFolder) }
-      let prefix = photoFolder.map { $0.relative(to: path.folder) + "/" } ?? ""
-      var warnings: [Warning] = []
-      try environment.writeWhole(path, replacing: true) { sink in
-        warnings = try format.write(
-          rows(prefix: prefix),
-          makeSpool: { [self] in store.base.makeSpool() }, to: sink)
+      var notes: [Warning] = []
+      if let photoFolder {
+        let written = try TablePhotoWriter(photos: photos, environment: environment)
+          .write(rows(prefix: ""), to: photoFolder)
+        result.photos = written.count
+        damagedPhotos = written.damaged
+        notes += written.warnings
       }
-      result.warnings = warnings
+      let prefix = photoFolder.map { $0.relative(to: path.folder) + "/" } ?? ""
+      try environment.writeWhole(path, replacing: true) { sink in
+        notes += try format.write(
+          rows(prefix: prefix), makeSpool: { [self] in store.base.makeSpool() }, to: sink)
+      }
+      result.warnings += notes
       return result
     }
   }
@@ -77,7 +91,8 @@ extension DepotEngine {
   }
 
   private func row(
-    for report: DepotReport, head: ReportOperation, _ catalog: FormCatalog, prefix: String
+    for report: DepotReport, head: ReportOperation, _ catalog: FormCatalog, prefix: String,
+    without damagedPhotos: Set<Digest>
   ) throws -> ReportRow {
     var names = SafeNames()
     let files = try allPhotos(of: head).map { photo -> ReportRow.PhotoFile in
@@ -85,50 +100,13 @@ extension DepotEngine {
       let stem = "\(SafeNames.stem(from: photo.stem).prefix(39))-\(photo.sha256.short)"
       let name = names.make(
         from: stem, fileExtension: MediaType.named(photo.mediaType).fileExtension)
-      return (
-        photo,
-        try store.holds(photo.sha256, for: report.account) ? "\(prefix)\(report.id)/\(name)" : nil
-      )
+      let isThere =
+        try store.holds(photo.sha256, for: report.account) && !damagedPhotos.contains(photo.sha256)
+      return (photo, isThere ? "\(prefix)\(report.id)/\(name)" : nil)
     }
     return ReportRow(
       head: head, account: report.account, revision: report.revision ?? 0,
       received: report.received, revised: report.revised,
       answers: try answers(of: head, catalog), photos: files)
-  }
-
-  /// Returns how many there are. One that an earlier export wrote is left as it is.
-  private func writePhotos(of rows: ReportRows, to folder: Path) throws -> Int {
-    let files = environment.files
-    try files.makeFolders(folder)
-    return try environment.staging(in: folder) { staging in
-      var count = 0
-      var moves: [(from: Path, to: Path)] = []
-      func publish() throws {
-        try files.flush(moves.map(\.from))
-        for move in moves { try files.makeFolder(move.to.folder, isPrivate: false) }
-        try files.flush([folder])
-        try files.moveDurably(moves, replacing: true)
-        moves = []
-      }
-      try rows.visit { row in
-        for case (let photo, let name?) in row.photos {
-          count += 1
-          let path = folder / name
-          guard (try? Digest(reading: files.open(path))) != photo.sha256 else { continue }
-          let staged = try staging.newPath()
-          let hash = try files.write(staged) {
-            try Digest(reading: photos.open(photo.sha256), copyingTo: $0)
-          }
-          guard hash == photo.sha256 else {
-            throw SatchelError.storeDamaged(
-              "the photo \(photo.sha256) does not match its hash, so no table was written.")
-          }
-          moves.append((staged, path))
-        }
-        if moves.count >= 2000 { try publish() }
-      }
-      try publish()
-      return count
-    }
   }
 }

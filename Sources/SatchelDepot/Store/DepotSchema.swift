@@ -89,6 +89,22 @@ extension Store.Kind {
         PRIMARY KEY (device, length)) WITHOUT ROWID;
       CREATE TABLE evidence (length INTEGER PRIMARY KEY);
       CREATE TABLE receipt_files (name TEXT PRIMARY KEY, device BLOB NOT NULL) WITHOUT ROWID;
+      """,
       """
+      -- For each kind of news that a receipt left out, where that begins. No earlier one had `done`.
+      ALTER TABLE receipts ADD owed TEXT NOT NULL DEFAULT '{"done":{"position":0,"key":""}}';
+
+      -- The smallest size that an operation of the report gave for the photo.
+      ALTER TABLE report_photos ADD declared_size INTEGER;
+
+      -- `done_changed` is null until an assignment has had a report.
+      ALTER TABLE assignments ADD done_changed INTEGER;
+      CREATE INDEX done_news ON assignments (account, done_changed) WHERE done_changed IS NOT NULL;
+      CREATE INDEX answered_assignments ON reports (assignment)
+        WHERE assignment IS NOT NULL AND head IS NOT NULL;
+      UPDATE assignments SET reports =
+        (SELECT count(*) FROM reports WHERE assignment = assignments.id AND head IS NOT NULL);
+      UPDATE assignments SET done_changed = changed WHERE reports > 0;
+      """,
     ])
 }

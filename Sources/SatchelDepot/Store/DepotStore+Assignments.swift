@@ -4,10 +4,12 @@ import SatchelStorage
 
 extension DepotStore {
   private static let assignmentQuery =
-    "SELECT line, cancelled, reports FROM assignments JOIN assignment_versions USING (hash)"
+    "SELECT id, hash, line, cancelled, reports FROM assignments JOIN assignment_versions USING (hash)"
 
-  func assignments() throws -> [DepotAssignment] {
-    try database.all("\(Self.assignmentQuery) ORDER BY assignments.rowid", as: Self.assignment)
+  func assignments(warnings: inout [Warning]) throws -> [DepotAssignment] {
+    try database.all("\(Self.assignmentQuery) ORDER BY assignments.rowid") { row in
+      try warnings.skippingDamage { try Self.assignment(row) }
+    }.compactMap { $0 }
   }
 
   func assignment(_ id: String) throws -> DepotAssignment? {
@@ -52,8 +54,23 @@ extension DepotStore {
 
   func assignmentLine(hash: Digest) throws -> Bytes? {
     try database.first("SELECT line FROM assignment_versions WHERE hash = ?", hash) {
-      try $0.get(0)
+      try StoredLine($0.get("line"), hash: hash).checked(as: "the assignment with the hash \(hash)")
     }
+  }
+
+  /// Whether the hash is that of a version which this assignment had while it was the account's.
+  func isVersion(_ hash: Digest, ofAssignment id: String, for account: String) throws -> Bool {
+    let isCurrent =
+      try database.count(
+        "SELECT 1 FROM assignments WHERE id = ? AND account = ? AND hash = ?", id, account, hash)
+      == 1
+    guard !isCurrent else { return true }
+    var damage: [Warning] = []
+    guard case let line?? = try damage.skippingDamage({ try assignmentLine(hash: hash) }) else {
+      return false
+    }
+    let version = try Assignment(json: JSONValue(parsing: line))
+    return version.id == id && version.account.folded == account.folded
   }
 
   func openAssignmentCount(of account: String) throws -> Int {
@@ -64,8 +81,10 @@ extension DepotStore {
 
   func save(_ assignment: Assignment, line: Bytes, isCancelled: Bool, changed: Int) throws {
     let hash = Digest(of: line)
+    // Saving it again mends a line that has changed on the disk.
     try database.run(
-      "INSERT OR IGNORE INTO assignment_versions (hash, line) VALUES (?, ?)", hash, line)
+      "INSERT INTO assignment_versions (hash, line) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET line = ?2",
+      hash, line)
     // Whoever had it loses it, unless it is still theirs.
     try database.run(
       """
@@ -79,37 +98,37 @@ extension DepotStore {
     }
     try database.run(
       """
-      INSERT INTO assignments (id, account, form, hash, cancelled, changed) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+      INSERT INTO assignments (id, account, form, hash, cancelled, changed, reports)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6,
+        (SELECT count(*) FROM reports WHERE assignment = ?1 AND head IS NOT NULL))
       ON CONFLICT DO UPDATE SET account = ?2, form = ?3, hash = ?4, cancelled = ?5, changed = ?6,
         former_form = iif(form = ?3, former_form, form)
       """, assignment.id, assignment.account, assignment.formID, hash, isCancelled, changed)
+    // Whoever has it now must hear that it is done.
+    try database.run(
+      "UPDATE assignments SET done_changed = ? WHERE id = ? AND (reports > 0 OR done_changed IS NOT NULL)",
+      changed, assignment.id)
   }
 
   /// Returns how many reports the assignment then has.
-  func addReport(toAssignment id: String) throws -> Int {
-    try database.run("UPDATE assignments SET reports = reports + 1 WHERE id = ?", id)
+  @discardableResult
+  func addReports(_ count: Int, toAssignment id: String, changed: Int) throws -> Int {
+    try database.run(
+      "UPDATE assignments SET reports = reports + ?, done_changed = ? WHERE id = ?", count, changed,
+      id)
     return try database.count("SELECT reports FROM assignments WHERE id = ?", id)
   }
 
-  func forEachAssignmentLine(
-    of account: String, since position: Int, _ body: (Bytes) throws -> Void
-  ) throws {
-    try database.forEach(
-      """
-      SELECT line FROM assignments JOIN assignment_versions USING (hash)
-      WHERE account = ? AND changed >= ? AND NOT cancelled ORDER BY changed
-      """, account, position
-    ) { try body($0.get(0)) }
-  }
-
-  func removals(from account: String, since position: Int) throws -> [String] {
-    try database.all(
-      "SELECT id FROM removals WHERE account = ? AND changed >= ?", account, position
-    ) { try $0.get(0) }
+  /// From the columns `id`, `hash` and `line`.
+  static func assignmentLine(_ row: Row) throws -> Bytes {
+    let id: String = try row.get("id")
+    return try StoredLine(row.get("line"), hash: row.get("hash")).checked(
+      as: "the assignment \(id)")
   }
 
   private static func assignment(_ row: Row) throws -> DepotAssignment {
     try DepotAssignment(
-      assignment: Assignment(json: row.get(0)), isCancelled: row.get(1), reportCount: row.get(2))
+      assignment: Assignment(json: JSONValue(parsing: assignmentLine(row))),
+      isCancelled: row.get("cancelled"), reportCount: row.get("reports"))
   }
 }

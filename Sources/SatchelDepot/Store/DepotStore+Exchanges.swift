@@ -15,6 +15,11 @@ extension DepotStore {
       device, id, changed)
   }
 
+  func hasImported(bundle id: Digest, from device: PartyID) throws -> Bool {
+    try database.count(
+      "SELECT changed IS NOT NULL FROM bundles WHERE device = ? AND id = ?", device, id) == 1
+  }
+
   func wasInterrupted(bundle id: Digest, from device: PartyID) throws -> Bool {
     try database.count(
       "SELECT changed IS NULL FROM bundles WHERE device = ? AND id = ?", device, id) == 1
@@ -26,10 +31,17 @@ extension DepotStore {
     ) { try $0.get(0) }
   }
 
-  func record(receipt checkpoint: Checkpoint, to device: PartyID) throws {
+  func record(receipt checkpoint: Checkpoint, to device: PartyID, owed: OwedNews) throws {
     try database.run(
-      "INSERT INTO receipts (device, length, root) VALUES (?, ?, ?)", device, checkpoint.length,
-      checkpoint.root)
+      "INSERT INTO receipts (device, length, root, owed) VALUES (?, ?, ?, ?)", device,
+      checkpoint.length, checkpoint.root, owed)
+  }
+
+  /// What a receipt left out, or nil if the device was issued none with that checkpoint.
+  func owed(byReceipt checkpoint: Checkpoint, to device: PartyID) throws -> OwedNews? {
+    try database.first(
+      "SELECT owed FROM receipts WHERE device = ? AND length = ?", device, checkpoint.length
+    ) { try $0.get("owed") }
   }
 
   func checkpoints(issuedTo device: PartyID, since length: Int) throws -> [Checkpoint] {

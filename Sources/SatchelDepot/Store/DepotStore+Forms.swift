@@ -6,9 +6,37 @@ extension DepotStore {
 
   func forms(since position: Int) throws -> [PublishedForm] {
     try database.all(
-      "SELECT text, hash, retired FROM forms WHERE changed >= ? ORDER BY id, version", position
-    ) {
-      try PublishedForm(form: Form(text: $0.get(0), hash: $0.get(1)), isRetired: $0.get(2))
+      "SELECT id, version, text, hash, retired FROM forms WHERE changed >= ? ORDER BY id, version",
+      position, as: Self.form)
+  }
+
+  func forEachFormAndAssignment(_ body: (_ name: String, StoredLine) -> Void) throws {
+    try database.forEach(
+      """
+      SELECT 'form ' || id || ' version ' || version AS name, text AS line, hash FROM forms
+      UNION ALL SELECT 'assignment ' || id, line, hash FROM assignments JOIN assignment_versions USING (hash)
+      """
+    ) { try body($0.get("name"), StoredLine($0.get("line"), hash: $0.get("hash"))) }
+  }
+
+  /// Puts a published form's text right, if it has changed on the disk.
+  func mend(_ form: Form) throws {
+    try database.run(
+      "UPDATE forms SET text = ?1 WHERE hash = ?2 AND text IS NOT ?1", form.text, form.hash)
+  }
+
+  /// Verdicts depend on forms, so nothing that needs them goes on without one.
+  static func form(_ row: Row) throws -> PublishedForm {
+    let hash: Digest = try row.get("hash")
+    let name = "the form \(try row.get("id") as String) version \(try row.get("version") as Int)"
+    let line = StoredLine(try row.get("text"), hash: hash)
+    do {
+      let form = try Form(text: line.checked(as: name), hash: hash)
+      return PublishedForm(form: form, isRetired: try row.get("retired"))
+    } catch let error as SatchelError {
+      throw SatchelError(
+        error.code, error.message,
+        hint: "Add the same file again with `satchel depot form add FILE`, which mends it.")
     }
   }
 

@@ -17,6 +17,12 @@ extension DepotStore {
     return line
   }
 
+  /// Nil if the entry is damaged, or has no such field.
+  func hash(_ field: String, inEntryAt position: Int) throws -> Digest? {
+    let line = try ledgerLine(at: position)
+    return try? JSONValue(parsing: line).get(field)
+  }
+
   func forEachLedgerLine(_ body: (_ position: Int, Bytes) throws -> Void) throws {
     try database.forEach("SELECT position, line FROM ledger ORDER BY position") {
       try body($0.get(0), $0.get(1))

@@ -3,49 +3,11 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-/// An operation that the depot keeps.
-struct KeptOperation: Sendable {
-  let number: Int
-  let id: OperationID
-  let hash: Digest
-  let signed: SignedLine
-  var verdict: Verdict
-  var isOpen: Bool
-  /// The report's revision when this was judged, or when a person last looked at it (C3).
-  var shownHead: Int
-  /// The line whose hash is in the ledger, if a person has decided.
-  var decisionLine: Bytes?
-  /// The positions of its verdicts and decision in the ledger.
-  var entries: [Int]
-  let received: Timestamp
-
-  /// As the depot spells it, which the line need not.
-  let account: String
-
-  func operation() throws -> ReportOperation {
-    guard Digest(of: signed.line) == hash else {
-      throw SatchelError.storeDamaged("the operation \(id) does not match its hash.")
-    }
-    var operation = try ReportOperation(line: signed.line)
-    operation.author.account = account
-    return operation
-  }
-
-  func historyItem() throws -> HistoryItem {
-    HistoryItem(
-      operation: try operation(), verdict: verdict, isOpen: isOpen,
-      decision: try Self.decision(in: decisionLine))
-  }
-
-  static func decision(in line: Bytes?) throws -> Decision? {
-    try line.map { try Decision(json: JSONValue(parsing: $0)) }
-  }
-}
-
 extension DepotStore {
-  private static let verdictColumns = "status, code, operations.revision, faults"
   private static let keptQuery = """
-    SELECT \(verdictColumns), number, id, hash, line, signature, open, shown_head, decision, entries, received, account FROM operations
+    SELECT status, code, revision, faults, number, id, report, hash, line, signature, open,
+      shown_head, decision, entries, received, account
+    FROM operations
     """
   private static let awaitsDecision =
     "open = 1 AND (status = 'CONFLICT' OR code = 'ACCESS_REVOKED')"
@@ -59,7 +21,13 @@ extension DepotStore {
   }
 
   func operation(_ id: OperationID) throws -> KeptOperation? {
-    try database.first("\(Self.keptQuery) WHERE id = ?", id, as: Self.kept)
+    try database.first("\(Self.keptQuery) WHERE id = ?", id, as: kept)
+  }
+
+  func operation(number: Int) throws -> KeptOperation {
+    guard let kept = try database.first("\(Self.keptQuery) WHERE number = ?", number, as: kept)
+    else { throw SatchelError.storeDamaged("a report's newest revision is missing.") }
+    return kept
   }
 
   func operation(of entry: ReportHistory.Entry) throws -> KeptOperation {
@@ -75,17 +43,17 @@ extension DepotStore {
 
   /// In the order of arrival.
   func operations(of report: ReportID) throws -> [KeptOperation] {
-    try database.all("\(Self.keptQuery) WHERE report = ? ORDER BY number", report, as: Self.kept)
+    try database.all("\(Self.keptQuery) WHERE report = ? ORDER BY number", report, as: kept)
   }
 
   func operations(after number: Int, limit: Int) throws -> [KeptOperation] {
     try database.all(
-      "\(Self.keptQuery) WHERE number > ? ORDER BY number LIMIT ?", number, limit, as: Self.kept)
+      "\(Self.keptQuery) WHERE number > ? ORDER BY number LIMIT ?", number, limit, as: kept)
   }
 
   func operationsAwaitingDecision() throws -> [KeptOperation] {
     try database.all(
-      "\(Self.keptQuery) INDEXED BY review WHERE \(Self.awaitsDecision)", as: Self.kept
+      "\(Self.keptQuery) INDEXED BY review WHERE \(Self.awaitsDecision)", as: kept
     ).sorted { $0.number < $1.number }
   }
 
@@ -150,10 +118,14 @@ extension DepotStore {
     try database.run(
       """
       UPDATE operations SET status = ?, code = ?, revision = ?, faults = ?, open = ?, shown_head = ?,
-        decision = ?, entries = ?, changed = ? WHERE number = ?
+        entries = ?, changed = ? WHERE number = ?
       """, kept.verdict.status, kept.verdict.code, kept.verdict.revision, Self.faults(kept.verdict),
       kept.isOpen,
-      kept.shownHead, kept.decisionLine, kept.entries.json, changed, kept.number)
+      kept.shownHead, kept.entries.json, changed, kept.number)
+  }
+
+  func save(decision line: Bytes, on id: OperationID) throws {
+    try database.run("UPDATE operations SET decision = ? WHERE id = ?", line, id)
   }
 
   func close(_ id: OperationID, changed: Int) throws {
@@ -163,6 +135,10 @@ extension DepotStore {
   /// Makes a verdict news again, because a device has asked for it again. The line that it sent
   /// has just been checked, so it replaces the stored one, which may have rotted.
   func repeatVerdict(on id: OperationID, signed: SignedLine, changed: Int) throws {
+    // A table that had to leave the report out must get it with its next cursor.
+    try database.run(
+      "UPDATE reports SET changed = ? WHERE id = (SELECT report FROM operations WHERE id = ? AND line != ?)",
+      changed, id, signed.line)
     try database.run(
       "UPDATE operations SET changed = ?, line = ?, signature = ? WHERE id = ?", changed,
       signed.line, signed.signature, id)
@@ -180,63 +156,30 @@ extension DepotStore {
       changed)
   }
 
-  func forEachAnswer(to device: PartyID, since position: Int, _ body: (Bytes) throws -> Void) throws
-  {
-    try database.forEach(
-      "SELECT record FROM answers WHERE device = ? AND changed >= ?", device, position
-    ) { try body($0.get(0)) }
-  }
-
-  func forEachVerdict(
-    of account: String, signedBy device: PartyID?, since position: Int,
-    _ body: (VerdictRecord) throws -> Void
-  ) throws {
-    try database.forEach(
-      """
-      SELECT status, code, revision, faults, id, hash, open, decision FROM operations
-      WHERE account = ?1 AND changed >= ?2 AND (?3 IS NULL OR device = ?3) ORDER BY changed
-      """, account, position, device
-    ) { row in
-      try body(
-        VerdictRecord(
-          operationID: row.get(4) as OperationID, hash: row.get(5), verdict: Self.verdict(row),
-          isOpen: row.get(6),
-          decision: KeptOperation.decision(in: row.optional(7))))
-    }
-  }
-
-  /// One that has rotted is left out, rather than passed on under the depot's signature.
-  func forEachHead(of account: String, since position: Int, _ body: (SignedLine) throws -> Void)
-    throws
-  {
-    try database.forEach(
-      """
-      SELECT line, signature, hash FROM operations CROSS JOIN reports ON reports.id = report AND head = number
-      WHERE operations.account = ? AND operations.changed >= ? ORDER BY operations.changed
-      """, account, position
-    ) { row in
-      let signed = try SignedLine(line: row.get(0), signature: row.get(1))
-      if try Digest(of: signed.line) == row.get(2) { try body(signed) }
-    }
-  }
-
   private static func faults(_ verdict: Verdict) -> JSONValue? {
     verdict.faults.isEmpty ? nil : verdict.faults.json
   }
 
-  /// From the first four columns.
-  private static func verdict(_ row: Row) throws -> Verdict {
+  static func verdict(_ row: Row) throws -> Verdict {
     try Verdict(
-      status: row.get(0), code: row.optional(1), revision: row.optional(2),
-      faults: (row.optional(3) as JSONValue?).map([FieldFault].init(json:)) ?? [])
+      status: row.get("status"), code: row.optional("code"), revision: row.optional("revision"),
+      faults: (row.optional("faults") as JSONValue?).map([FieldFault].init(json:)) ?? [])
   }
 
-  private static func kept(_ row: Row) throws -> KeptOperation {
-    try KeptOperation(
-      number: row.get(4), id: row.get(5), hash: row.get(6),
-      signed: SignedLine(line: row.get(7), signature: row.get(8)),
-      verdict: verdict(row), isOpen: row.get(9), shownHead: row.get(10),
-      decisionLine: row.optional(11),
-      entries: [Int](json: row.get(12)), received: row.get(13), account: row.get(14))
+  /// From the columns `decision` and `entries`. The last entry has the decision's hash.
+  func decision(_ row: Row) throws -> StoredLine? {
+    guard let line: Bytes = try row.optional("decision") else { return nil }
+    let entry = try [Int](json: row.get("entries")).last
+    return StoredLine(line, hash: try entry.flatMap { try hash("decisionHash", inEntryAt: $0) })
+  }
+
+  private func kept(_ row: Row) throws -> KeptOperation {
+    let hash: Digest = try row.get("hash")
+    return try KeptOperation(
+      number: row.get("number"), id: row.get("id"), reportID: row.get("report"), hash: hash,
+      line: StoredLine(row.get("line"), hash: hash), signature: row.get("signature"),
+      verdict: Self.verdict(row), isOpen: row.get("open"), shownHead: row.get("shown_head"),
+      decision: decision(row), entries: [Int](json: row.get("entries")),
+      received: row.get("received"), account: row.get("account"))
   }
 }

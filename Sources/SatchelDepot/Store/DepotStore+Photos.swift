@@ -41,13 +41,26 @@ extension DepotStore {
   }
 
   func expectPhotos(of operation: ReportOperation) throws {
+    let account = operation.author.account
     for photo in operation.photos {
       try database.run(
-        "INSERT OR IGNORE INTO report_photos (report, account, hash, missing) VALUES (?, ?, ?, ?)",
-        operation.reportID,
-        operation.author.account,
-        photo.sha256, !holds(photo.sha256, for: operation.author.account))
+        """
+        INSERT INTO report_photos (report, account, hash, missing, declared_size)
+        VALUES (?1, ?2, ?3, ?4, ?5)
+        ON CONFLICT DO UPDATE SET declared_size = ?5 WHERE declared_size > ?5
+        """, operation.reportID, account, photo.sha256, !holds(photo.sha256, for: account),
+        photo.size)
     }
+  }
+
+  /// The reports that wait for a photo, and gave it a smaller size than it has.
+  func reports(understating hash: Digest, size: Int, of account: String) throws -> [ReportID] {
+    try database.all(
+      """
+      SELECT report FROM report_photos
+      WHERE account = ? AND hash = ? AND missing = 1 AND coalesce(declared_size, 0) < ?
+      """, account, hash, size
+    ) { try $0.get("report") }
   }
 
   func missingPhotoCount() throws -> Int {
@@ -64,17 +77,6 @@ extension DepotStore {
   func unheldPhotos() throws -> [(account: String, hash: Digest)] {
     try database.all("SELECT account, hash FROM holdings WHERE held = 0") {
       (try $0.get(0), try $0.get(1))
-    }
-  }
-
-  func forEachHolding(
-    of account: String, since position: Int, _ body: (HoldingRecord) throws -> Void
-  ) throws {
-    try database.forEach(
-      "SELECT hash, held FROM holdings INDEXED BY holding_news WHERE account = ? AND changed >= ?",
-      account, position
-    ) {
-      try body(HoldingRecord(sha256: $0.get(0), isHeld: $0.get(1)))
     }
   }
 }

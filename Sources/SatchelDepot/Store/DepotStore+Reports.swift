@@ -12,6 +12,13 @@ extension DepotStore {
     try database.first("SELECT account FROM reports WHERE id = ?", report) { try $0.get(0) }
   }
 
+  /// The form and assignment of a report's head, if it has one.
+  func subject(of report: ReportID) throws -> (form: String, assignment: String?)? {
+    try database.first(
+      "SELECT form, assignment FROM reports WHERE id = ? AND head IS NOT NULL", report
+    ) { (try $0.get("form"), try $0.optional("assignment")) }
+  }
+
   func report(_ id: ReportID) throws -> DepotReport? {
     try database.first(
       "SELECT \(Self.reportColumns) FROM reports WHERE id = ?", id, as: Self.report)
@@ -33,9 +40,10 @@ extension DepotStore {
     try database.resolve(typed, in: "reports", noun: "report", listedBy: "depot reports --all")
   }
 
-  /// In the order of their arrival, since an app's IDs tell nothing of time. `head` reads the head's line, and is valid only during the call.
+  /// In the order of their arrival, since an app's IDs tell nothing of time. `head` is the number
+  /// of the operation that is the report's head.
   func forEachReport(
-    _ filter: ReportFilter, _ body: (DepotReport, _ head: () throws -> Bytes?) throws -> Void
+    _ filter: ReportFilter, _ body: (DepotReport, _ head: Int?) throws -> Void
   ) throws {
     let missing =
       filter.onlyMissingPhotos
@@ -57,10 +65,7 @@ extension DepotStore {
       filter.until.map { Timestamp(startOf: $0).adding(days: 1) }, filter.includesUnaccepted,
       filter.changedSince, filter.id, filter.text, filter.newest?.before, filter.newest?.count ?? -1
     ) { row in
-      try body(Self.report(row)) {
-        try database.first("SELECT line FROM operations WHERE number = ?", row.optional(8) as Int?)
-        { try $0.get(0) }
-      }
+      try body(Self.report(row), row.optional("head"))
     }
   }
 

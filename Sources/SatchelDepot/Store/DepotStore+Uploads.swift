@@ -5,35 +5,28 @@ import SatchelStorage
 
 /// An upload's record as the depot signed it, and its position in the ledger.
 struct KeptUpload: Sendable {
-  let signed: SignedLine
+  let reportID: ReportID
+  let line: StoredLine
+  let signature: Signature
   let entry: Int
 
-  func record() throws -> UploadRecord {
-    guard let record = try? UploadRecord(json: JSONValue(parsing: signed.line)) else {
-      throw SatchelError.storeDamaged("the upload at ledger entry \(entry) cannot be read.")
-    }
-    return record
+  func signed() throws -> SignedLine {
+    let line = try line.checked(as: "the upload at ledger entry \(entry) to the report \(reportID)")
+    return SignedLine(line: line, signature: signature)
   }
+
+  func record() throws -> UploadRecord { try UploadRecord(json: JSONValue(parsing: signed().line)) }
 }
 
 extension DepotStore {
-  private static let uploadQuery = "SELECT line, signature, entry FROM uploads"
+  private static let uploadQuery = "SELECT report, line, signature, entry FROM uploads"
 
   func uploads(to report: ReportID) throws -> [KeptUpload] {
-    try database.all("\(Self.uploadQuery) WHERE report = ? ORDER BY entry", report, as: Self.upload)
+    try database.all("\(Self.uploadQuery) WHERE report = ? ORDER BY entry", report, as: upload)
   }
 
   func forEachUpload(_ body: (KeptUpload) throws -> Void) throws {
-    try database.forEach(Self.uploadQuery) { try body(Self.upload($0)) }
-  }
-
-  func forEachUpload(of account: String, since position: Int, _ body: (KeptUpload) throws -> Void)
-    throws
-  {
-    try database.forEach(
-      "\(Self.uploadQuery) WHERE account = ? AND changed >= ? ORDER BY changed, entry", account,
-      position
-    ) { try body(Self.upload($0)) }
+    try database.forEach(Self.uploadQuery) { try body(upload($0)) }
   }
 
   /// The photo must be held already.
@@ -57,7 +50,11 @@ extension DepotStore {
     try database.run("UPDATE uploads SET changed = ? WHERE report = ?", changed, report)
   }
 
-  private static func upload(_ row: Row) throws -> KeptUpload {
-    try KeptUpload(signed: SignedLine(line: row.get(0), signature: row.get(1)), entry: row.get(2))
+  func upload(_ row: Row) throws -> KeptUpload {
+    let entry: Int = try row.get("entry")
+    return try KeptUpload(
+      reportID: row.get("report"),
+      line: StoredLine(row.get("line"), hash: hash("uploadHash", inEntryAt: entry)),
+      signature: row.get("signature"), entry: entry)
   }
 }

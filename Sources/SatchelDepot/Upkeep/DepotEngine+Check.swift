@@ -20,7 +20,11 @@ extension DepotEngine {
   func checkRecords(_ result: inout CheckResult) throws {
     try result.part("database", store.base.checkDatabase)
     try result.part("ledger", checkLedger)
-    try result.part("forms") { $0.checkHashes(of: try store.catalog()) }
+    try result.part("forms and assignments") { result in
+      try store.forEachFormAndAssignment { name, line in
+        if (try? line.checked(as: name)) == nil { result.fault(name, "it does not match its hash") }
+      }
+    }
     try result.part("operations", checkOperations)
     try result.part("uploads", checkUploads)
     try result.part("reports") { result in
@@ -97,13 +101,13 @@ extension DepotEngine {
   private static func fault(in kept: KeptOperation, entry: Bytes?, signers: [PartyID: PublicKey])
     -> String?
   {
-    guard let operation = try? kept.operation(),
+    guard let signed = try? kept.signed(), let operation = try? kept.operation(),
       operation.id == kept.id
     else {
       return "it does not match its hash"
     }
     guard let key = signers[operation.author.deviceID],
-      kept.signed.signature.isValid(for: kept.signed.line, hash: kept.hash, by: key, as: .operation)
+      signed.signature.isValid(for: signed.line, hash: kept.hash, by: key, as: .operation)
     else { return "its signature is not valid" }
     guard let entry = entry.flatMap({ try? JSONValue(parsing: $0) }),
       entry["operationHash"] == kept.hash.json,
@@ -111,20 +115,19 @@ extension DepotEngine {
       (verdict.status, verdict.code, verdict.revision) == (
         kept.verdict.status, kept.verdict.code, kept.verdict.revision
       ),
-      entry["decisionHash"] == kept.decisionLine.map({ Digest(of: $0).json })
+      entry["decisionHash"] == (try? kept.decisionLine()).map({ Digest(of: $0).json })
     else { return "its verdict is not the one in the ledger" }
     return nil
   }
 
   private func checkUploads(_ result: inout CheckResult) throws {
     try store.forEachUpload { upload in
-      let (line, subject) = (upload.signed.line, "upload at ledger entry \(upload.entry)")
-      if !upload.signed.signature.isValid(for: line, by: signingKey, as: .upload) {
+      let subject = "upload at ledger entry \(upload.entry)"
+      guard let signed = try? upload.signed() else {
+        return result.fault(subject, "it is not the one in the ledger")
+      }
+      if !signed.signature.isValid(for: signed.line, by: signingKey, as: .upload) {
         result.fault(subject, "its signature is not valid")
-      } else if try JSONValue(parsing: store.ledgerLine(at: upload.entry))["uploadHash"]
-        != Digest(of: line).json
-      {
-        result.fault(subject, "it is not the one in the ledger")
       }
     }
   }

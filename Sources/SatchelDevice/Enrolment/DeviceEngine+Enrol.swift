@@ -59,6 +59,9 @@ extension DeviceEngine {
         .codeIncorrect, "That code does not open it.",
         hint: "Check the code, and that this is the invite that it came with.")
     } catch let error as SatchelError where error.code == .fileDamaged {
+      if let mistake = MistakenFile(at: path, environment.files), mistake != .invite {
+        throw mistake.error
+      }
       throw SatchelError(.fileDamaged, error.message, hint: "Ask the depot for a new invite.")
     }
   }

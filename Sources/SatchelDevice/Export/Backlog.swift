@@ -31,7 +31,7 @@ final class Backlog {
           report: number, id: report.id, operations: operations, hasNewOperations: hasNewOperations,
           photos: photos)
       }
-    } catch let error as SatchelError where error.code == .storeDamaged {
+    } catch let error as SatchelError where [.storeDamaged, .ioError].contains(error.code) {
       damaged[number] = Warning(error)
       return nil
     }

@@ -38,14 +38,27 @@ final class MediumOutlet: BundleOutlet {
       }
     }
     firstNumber = firstNumber ?? number
-    if !parcels.isEmpty {
-      try store.base.write {
-        try store.markExported(parcels.map(\.report), in: number, export: firstNumber ?? number)
-      }
-    }
+    try markExported(parcels, in: number)
     result.files.append(file.path)
     result.bytes +=
       file.size + ((try? store.base.environment.files.status(of: file.path + ".parity"))?.size ?? 0)
     return true
+  }
+
+  /// The counts only order later exports, so a full disk may leave them behind.
+  private func markExported(_ parcels: [Parcel], in bundle: Int) throws {
+    guard !parcels.isEmpty else { return }
+    do {
+      try store.base.inPartsThatFit(parcels[...]) { parcels in
+        try store.base.write {
+          for parcel in parcels {
+            try store.markExported(parcel.report, in: bundle, export: firstNumber ?? bundle)
+          }
+        }
+      }
+      try store.base.write {
+        try store.markPhotosExported(in: bundle, export: firstNumber ?? bundle)
+      }
+    } catch let error as SatchelError where error.code == .diskFull {}
   }
 }

@@ -5,36 +5,34 @@ import SatchelStorage
 /// Fills bundles with parcels, and writes each when it is full. Every bundle stands alone.
 final class BundlePacker {
   private(set) var result = ExportResult()
-  /// What the open bundle holds, and what those already written hold.
-  private(set) var (load, writtenLoad) = (Load(), Load())
+  /// What the bundles already written hold.
+  private(set) var writtenLoads: [Load] = []
   /// Reports with a photo that could not be read.
   private(set) var incompleteReports = Set<Int>()
   private let device: DeviceEngine
   private let outlet: any BundleOutlet
+  /// What the open bundle holds.
   private var parcels: [Parcel] = []
+  private var load = Load()
   private var lastCountedReport: Int?
 
   init(_ device: DeviceEngine, outlet: any BundleOutlet) {
     (self.device, self.outlet) = (device, outlet)
   }
 
+  /// The bundles that are still to be written if `parcel` is added.
+  func plannedLoads(adding parcel: Parcel) -> [Load] {
+    if fitsOpenBundle(parcel) { return [load + parcel.load] }
+    let parts = parcel.split(maxBundleBytes: outlet.maxBundleBytes)
+    return (parcels.isEmpty ? [] : [load]) + parts.map(\.load)
+  }
+
   func add(_ parcel: Parcel) throws {
-    if !(load + parcel.load).fitsOneBundle(of: outlet) { try flush() }
-    var part = parcel.with([])
-    var partLoad = part.load
-    for photo in parcel.photos {
-      let more = Load(photos: 1, photoBytes: photo.size)
-      if !part.photos.isEmpty, !(load + partLoad + more).fitsOneBundle(of: outlet) {
-        parcels.append(part)
-        try flush()
-        part = parcel.with([])
-        partLoad = part.load
-      }
-      part.photos.append(photo)
-      partLoad = partLoad + more
+    guard !fitsOpenBundle(parcel) else { return append(parcel) }
+    for part in parcel.split(maxBundleBytes: outlet.maxBundleBytes) {
+      try flush()
+      append(part)
     }
-    parcels.append(part)
-    load = load + partLoad
   }
 
   func flush() throws {
@@ -47,6 +45,15 @@ final class BundlePacker {
   }
 
   func writeCheckIn() throws { try write() }
+
+  private func fitsOpenBundle(_ parcel: Parcel) -> Bool {
+    (load + parcel.load).fitsOneBundle(ofAtMost: outlet.maxBundleBytes)
+  }
+
+  private func append(_ parcel: Parcel) {
+    parcels.append(parcel)
+    load = load + parcel.load
+  }
 
   private func write() throws {
     let (store, photoStore, environment) = (device.store, device.photos, device.environment)
@@ -67,9 +74,11 @@ final class BundlePacker {
       }
     let header = DeviceEngine.header(
       device.enrolment, device.keys, exportNumber: number, checkpoint: checkpoint, environment)
+    let load = parcels.reduce(Load()) { $0 + $1.load }
     let container = try ContainerWriter(
       header.manifest(), members: members, signedBy: device.keys.pair.signing,
-      for: .recipient(device.enrolment.invite.depotRecipient))
+      for: .recipient(device.enrolment.invite.depotRecipient),
+      note: ReceiptRoom.note(receiptBytes: load.receiptBytes))
     guard try outlet.send(container, number: number, parcels: parcels, result: &result) else {
       return
     }
@@ -77,10 +86,8 @@ final class BundlePacker {
       $0 + ($1.report == lastCountedReport ? 0 : $1.operations.count)
     }
     result.photos += photos.count
-
-    (writtenLoad, lastCountedReport) = (
-      parcels.reduce(writtenLoad) { $0 + $1.load }, parcels.last?.report
-    )
+    writtenLoads.append(load)
+    lastCountedReport = parcels.last?.report
   }
 
   /// One photo that cannot be read blocks no other, nor its own report's answers (X3). All are

@@ -4,7 +4,7 @@ import SatchelStorage
 
 extension DeviceEngine {
   /// This device's bundles on a medium. It cannot open them, but knows them by their hashes.
-  func ownBundles(under paths: [Path]) throws -> [(path: Path, bundle: StoredBundle)] {
+  func ownBundles(among finds: [Medium.Find]) throws -> [(path: Path, bundle: StoredBundle)] {
     let bundles = try store.bundles()
     let byName = Dictionary(
       bundles.map {
@@ -12,8 +12,7 @@ extension DeviceEngine {
       }
     ) { first, _ in first }
     let bySize = Dictionary(grouping: bundles, by: \.size)
-    return try Medium.find([.bundle], under: paths, environment, warn: { _ in }).compactMap {
-      find in
+    return try finds.compactMap { find in
       if let promised = Medium.promisedHash(of: find.path) {
         return byName[promised].map { (find.path, $0) }
       }

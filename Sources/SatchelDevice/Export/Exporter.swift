@@ -46,7 +46,7 @@ extension DeviceEngine {
     guard (0...100).contains(options.parityPercent) else {
       throw SatchelError.invalid("Parity must be from 0 to 100 per cent.")
     }
-    return try store.base.transferring {
+    return try store.base.transferringUsingReserve {
       try Exporter(self, medium: medium, options: options).run()
     }
   }
@@ -55,28 +55,39 @@ extension DeviceEngine {
 /// Decides what goes onto a medium, and in which bundles (X1–X4).
 private final class Exporter {
   private let device: DeviceEngine
-  private let options: ExportOptions
-  private let packer: BundlePacker
   private let outbox: Outbox
-  private let outlet: MediumOutlet
+  private let room: ExportRoom
+  private let maxBundleBytes: Int
+  private let packer: BundlePacker
   private let backlog: Backlog
-  private var checkIns: [Path] = []
+  /// This device's earlier check-ins on the medium, which any new bundle replaces.
+  private let checkIns: [Path]
   /// Reports that did not fit.
   private var left = Set<Int>()
   private var warnings: [Warning] = []
-  private let freeBytes: Int
 
   init(_ device: DeviceEngine, medium: Path, options: ExportOptions) throws {
-    (self.device, self.options) = (device, options)
+    let files = device.environment.files
+    self.device = device
     outbox = try Outbox(on: medium, tools: device.tools)
-    outlet = MediumOutlet(device.store, outbox: outbox, parityPercent: options.parityPercent)
-    (packer, backlog) = (BundlePacker(device, outlet: outlet), Backlog(device.store))
-    freeBytes = try device.environment.files.freeBytes(at: outbox.folder)
-    for (path, bundle) in try device.ownBundles(under: [medium]) {
-      if bundle.isCheckIn { checkIns.append(path) }
-      guard !bundle.isAnswered, !bundle.isCheckIn, try device.readsBack(path, as: bundle) else {
-        continue
-      }
+    let outlet = MediumOutlet(device.store, outbox: outbox, parityPercent: options.parityPercent)
+    maxBundleBytes = outlet.maxBundleBytes
+    packer = BundlePacker(device, outlet: outlet)
+    backlog = Backlog(device.store)
+
+    let bundles = try Medium.find([.bundle], under: [medium], device.environment) { _ in }
+    let own = try device.ownBundles(among: bundles)
+    let checkIns = own.filter(\.bundle.isCheckIn).map(\.path)
+    self.checkIns = checkIns
+    let volume = try files.volume(at: outbox.folder)
+    let promisedBytes = bundles.filter { !checkIns.contains($0.path) }.reduce(0) {
+      $0 + ReceiptRoom.needed(forBundle: $1, on: volume, files)
+    }
+    room = ExportRoom(
+      volume: volume, promisedBytes: promisedBytes, options: options, parity: device.parity)
+
+    for (path, bundle) in own where !bundle.isAnswered && !bundle.isCheckIn {
+      guard try device.readsBack(path, as: bundle) else { continue }
       let contents = try device.store.contents(of: bundle)
       backlog.presentOperations.formUnion(contents.operations)
       backlog.presentPhotos.formUnion(contents.photos)
@@ -87,11 +98,11 @@ private final class Exporter {
     var oversized: [Int] = []
     for report in try device.store.reportsWithWork() {
       guard let parcel = try backlog.parcel(of: report) else { continue }
-      if fits(parcel.load) {
+      if fits(parcel) {
         try pack(parcel)
       } else {
         left.insert(report)
-        if !fits(parcel.load, onEmptyMedium: true) { oversized.append(report) }
+        if !fitsAlone(parcel) { oversized.append(report) }
       }
     }
     // A report that could never cross whole gets the room that is left, and crosses in parts.
@@ -99,26 +110,44 @@ private final class Exporter {
       if let parcel = try backlog.parcel(of: report) { try packPart(of: parcel) }
     }
     try packer.flush()
-    if packer.result.files.isEmpty, options.maxBytes ?? .max >= footprint(of: Load()) {
-      try packer.writeCheckIn()
-    }
+    if packer.result.files.isEmpty { try checkIn() }
     if !packer.result.files.isEmpty {
       warnings += Medium.remove(checkIns, device.environment.files)
     }
     warnings += outbox.close()
+    return result
+  }
+
+  private var result: ExportResult {
     var result = packer.result
-    (result.remainingReportCount, result.alreadyThere) = (
-      left.union(packer.incompleteReports).union(backlog.damaged.keys).count, backlog.alreadyThere
-    )
+    result.remainingReportCount =
+      left.union(packer.incompleteReports).union(backlog.damaged.keys).count
+    result.alreadyThere = backlog.alreadyThere
     result.warnings += backlog.warnings + warnings
     if !left.isEmpty {
+      let cap = room.options.maxBytes.map { " in \($0.asByteSize)" } ?? ""
       result.warnings.append(
         Warning(
           .mediumFull,
-          "Not everything fits\(options.maxBytes.map { " in \($0.asByteSize)" } ?? ""). Export again to another stick, or to this one when its receipt is back."
+          "Not everything fits\(cap). Export again to another stick, or to this one when its receipt is back."
         ))
     }
     return result
+  }
+
+  /// It is left out if it would take the room of other bundles' receipts.
+  private func checkIn() throws {
+    let bytes = room.fileBytes(of: Load())
+    guard bytes <= room.options.maxBytes ?? .max else { return }
+    guard room.holds([Load()]) || room.promisedBytes == 0 else {
+      if left.isEmpty, backlog.alreadyThere == 0 {
+        let message =
+          "The room that is left is kept for receipts, so this stick asks the depot for no news. Use another, or this one when it is back."
+        warnings.append(Warning(.mediumFull, message))
+      }
+      return
+    }
+    try packer.writeCheckIn()
   }
 
   private func pack(_ parcel: Parcel) throws {
@@ -128,37 +157,29 @@ private final class Exporter {
 
   private func packPart(of parcel: Parcel) throws {
     var part = parcel.with([])
-    guard fits(part.load) else { return }
-    for photo in parcel.photos where fits(part.load + Load(photos: 1, photoBytes: photo.size)) {
+    guard fits(part) else { return }
+    for photo in parcel.photos where fits(part.with(part.photos + [photo])) {
       part.photos.append(photo)
     }
-    if part.photos.isEmpty, let smallest = parcel.photos.map(\.size).min(),
-      !fits(Load(photos: 1, photoBytes: smallest), onEmptyMedium: true)
+    if part.photos.isEmpty, let smallest = parcel.photos.min(by: { $0.size < $1.size }),
+      !fitsAlone(parcel.with([smallest]))
     {
       warnings.append(
         Warning(
           .mediumFull,
-          "A photo of the report \(parcel.id.short) needs more room than this export has: \(smallest.asByteSize)."
+          "A photo of the report \(parcel.id.short) needs more room than this export has: \(smallest.size.asByteSize)."
         ))
     }
     if part.hasNewOperations || !part.photos.isEmpty { try pack(part) }
   }
 
-  private func fits(_ load: Load, onEmptyMedium: Bool = false) -> Bool {
-    let (written, open, answered) =
-      onEmptyMedium ? (0, Load(), Load()) : (packer.result.bytes, packer.load, packer.writtenLoad)
-    // Each further bundle repeats the report's operations and has a header of its own.
-    let further = (open + load).fitsOneBundle(of: outlet) ? 0 : 1 + load.bundleBytes >> 29
-    let bytes =
-      written + footprint(of: open + load) + further
-      * footprint(of: Load(operations: load.operations, lineBytes: load.lineBytes))
-    // Leave room for the receipt, and for the clusters that files only partly fill.
-    let reserve = (answered + open + load).receiptBytes + min(1 << 20, max(1 << 16, freeBytes / 16))
-    return bytes <= options.maxBytes ?? .max && bytes + reserve <= freeBytes
+  private func fits(_ parcel: Parcel) -> Bool {
+    room.holds(
+      packer.plannedLoads(adding: parcel), after: packer.writtenLoads,
+      writtenBytes: packer.result.bytes)
   }
 
-  private func footprint(of load: Load) -> Int {
-    load.bundleBytes
-      + (device.parity?.paritySize(forFileOf: load.bundleBytes, percent: options.parityPercent) ?? 0)
+  private func fitsAlone(_ parcel: Parcel) -> Bool {
+    room.holds(parcel.split(maxBundleBytes: maxBundleBytes).map(\.load))
   }
 }

@@ -23,10 +23,36 @@ struct Parcel {
     parcel.photos = photos
     return parcel
   }
+
+  /// As parts that each take a bundle. Each repeats the operations, so none is closed before its
+  /// photos outweigh them: the repeats then never cost more than the photos do.
+  func split(maxBundleBytes: Int) -> [Parcel] {
+    let empty = with([])
+    let emptyLoad = empty.load
+    var parts = [empty]
+    var lastLoad = emptyLoad
+    for photo in photos {
+      let more = Load(photos: 1, photoBytes: photo.size)
+      let isFull =
+        (lastLoad + more).bundleBytes >= maxBundleBytes && lastLoad.photoBytes > lastLoad.lineBytes
+      if isFull || lastLoad.photos == Load.maxPhotos {
+        parts.append(empty)
+        lastLoad = emptyLoad
+      }
+      parts[parts.count - 1].photos.append(photo)
+      lastLoad = lastLoad + more
+    }
+    return parts
+  }
 }
 
 /// An amount of work, and the room that it takes at most.
 struct Load {
+  /// These bounds on a bundle keep memory flat on both sides.
+  private static let maxLineBytes = 16 << 20
+  private static let maxOperations = 20_000
+  static let maxPhotos = 10_000
+
   var operations = 0
   var lineBytes = 0
   var photos = 0
@@ -45,12 +71,16 @@ struct Load {
     return archive + archive / 4000
   }
 
-  /// What it adds to the receipt, which repeats each head and has parity of its own.
-  var receiptBytes: Int { (lineBytes + 600 * operations + 100 * photos) * 11 / 10 }
+  /// At most how large the receipt for one bundle with this load is. It repeats each head.
+  var receiptBytes: Int {
+    let bytesForSignature = 260
+    return ReceiptRoom.leastBytes + lineBytes + lineBytes / 200
+      + (ReceiptRoom.bytesForVerdict + bytesForSignature) * operations
+      + ReceiptRoom.bytesForHolding * photos
+  }
 
-  /// The bounds on lines and counts keep memory flat on both sides.
-  func fitsOneBundle(of outlet: some BundleOutlet) -> Bool {
-    bundleBytes < outlet.maxBundleBytes && lineBytes <= 16 << 20 && operations <= 20_000
-      && photos <= 10_000
+  func fitsOneBundle(ofAtMost maxBundleBytes: Int) -> Bool {
+    bundleBytes < maxBundleBytes && lineBytes <= Self.maxLineBytes
+      && operations <= Self.maxOperations && photos <= Self.maxPhotos
   }
 }

@@ -38,7 +38,7 @@ extension DeviceEngine {
   /// It fails only if the depot refuses for good. No network, or a link that keeps failing, is a
   /// `setback`. Whatever was confirmed until then stays confirmed.
   package func sync(over link: any DepotLink, backoff: Backoff = Backoff()) throws -> SyncResult {
-    try store.base.transferring {
+    try store.base.transferringUsingReserve {
       let (outlet, backlog) = (NetworkOutlet(self, link: link, backoff: backoff), Backlog(store))
       let packer = BundlePacker(self, outlet: outlet)
       var failure: LinkFailure?

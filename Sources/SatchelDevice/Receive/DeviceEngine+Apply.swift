@@ -59,6 +59,13 @@ extension DeviceEngine {
           "The depot was put back to an older copy. The next export sends it again all that this device still has."
         ))
     }
+    if isForgotten != nil, header.isShortened {
+      warn(
+        Warning(
+          .mediumFull,
+          "The depot has more news than fitted on the stick. Keep syncing, with a roomier stick if you can: the next receipts bring the rest."
+        ))
+    }
     return isForgotten != nil
   }
 
@@ -71,6 +78,7 @@ extension DeviceEngine {
         ?? store.insertReport(
           head.reportID, form: head.formID, assignment: head.assignmentID,
           assignmentHash: head.assignmentHash, started: head.author.time)
+      try store.follow(head, in: report)
       return (
         try store.insert(head, signed: signed, into: report.number, isOwn: false), report.number
       )
@@ -92,5 +100,6 @@ extension DeviceStore {
     try container.forEachRecord(in: .removals) { (removal: RemovalRecord) in
       try removeAssignment(removal.id)
     }
+    try container.forEachRecord(in: .done) { (record: DoneRecord) in try save(record) }
   }
 }

@@ -36,7 +36,7 @@ public struct ReceiveResult: Sendable, JSONRepresentable {
 extension DeviceEngine {
   /// Applies this device's receipts under `paths`, and then tidies its own files away (R5).
   package func receive(from paths: [Path], keepingFiles: Bool = false) throws -> ReceiveResult {
-    try store.base.transferring {
+    try store.base.transferringUsingReserve {
       var result = ReceiveResult()
       var waiting: [(find: Medium.Find, header: ReceiptHeader)] = []
       for find in try Medium.find(
@@ -118,7 +118,9 @@ extension DeviceEngine {
     do {
       return try openReceipt(find.path, whole: whole)
     } catch let error as SatchelError where error.code != .cancelled && error.code != .diskFull {
-      if error.code == .notForThisDepot {
+      if find.path == find.root, let mistake = MistakenFile(at: find.path, environment.files) {
+        result.refused.append((find.path, mistake.error))
+      } else if error.code == .notForThisDepot {
         if find.path == find.root {
           result.warnings.append(
             Warning(.receiptUnused, "\(find.path) is not a receipt for this device."))
@@ -132,8 +134,9 @@ extension DeviceEngine {
 
   /// A medium that has been pulled out by now is simply not tidied.
   private func tidy(_ paths: [Path], used: [Path]) throws -> [Warning] {
-    let bundles = try ownBundles(under: paths.filter(environment.files.exists))
-    let answered = bundles.filter(\.bundle.isAnswered).map(\.path)
+    let present = paths.filter(environment.files.exists)
+    let bundles = try Medium.find([.bundle], under: present, environment) { _ in }
+    let answered = try ownBundles(among: bundles).filter(\.bundle.isAnswered).map(\.path)
     return Medium.remove(used + answered, environment.files)
   }
 }

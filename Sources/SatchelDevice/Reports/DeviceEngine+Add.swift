@@ -62,7 +62,8 @@ extension DeviceEngine {
     try store.base.write {
       try refuseNewReportsIfBarred()
       let catalog = try store.catalog()
-      return try withPhotoIntake { intake in
+      let repeats = try warnings(onStarting: reports.map(\.subject))
+      let (added, photoWarnings) = try withPhotoIntake { intake in
         var (added, failures) = ([AddedReport](), [(origin: String, error: SatchelError)]())
         for new in reports where failures.count < 100 {
           try environment.report(
@@ -87,6 +88,7 @@ extension DeviceEngine {
         if let first = failures.first { throw Self.summary(of: failures, code: first.error.code) }
         return added
       }
+      return (added, repeats + photoWarnings)
     }
   }
 

@@ -36,11 +36,16 @@ extension DeviceEngine {
     }
   }
 
-  /// Throws a draft away. A report that was completed before keeps all its operations.
+  /// Throws a draft away. A report that was completed before keeps all its operations. Nobody can
+  /// see what a damaged draft holds, so that is set aside first.
   package func discard(_ id: ReportID) throws {
     try store.base.write {
       let report = try stored(id)
-      _ = try openDraft(of: report)
+      do { _ = try openDraft(of: report) } catch let error as SatchelError
+        where error.code == .storeDamaged
+      {
+        try setAsideDamagedDraft(of: report)
+      }
       if try store.trail(of: report).operations.isEmpty {
         try store.removeReport(report.number)
       } else {

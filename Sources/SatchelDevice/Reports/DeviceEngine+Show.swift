@@ -5,11 +5,23 @@ import SatchelStorage
 public struct DeviceAssignment: Sendable, JSONRepresentable {
   /// The job.
   public let assignment: Assignment
-  /// The newest report on it, or nil if none is started.
+  /// The newest report on it that this device has.
   public let report: ReportSummary?
+  /// Whether the depot holds an accepted report for it, from any account or device.
+  public let isDone: Bool
+
+  /// Whether nobody has begun it, as far as this device has heard.
+  package var isOpen: Bool { report == nil && !isDone }
+
+  /// The report by which the assignment is shown. A withdrawn one does not hide that it is done.
+  package var shownReport: ReportSummary? { isDone && report?.isWithdrawn == true ? nil : report }
+
+  /// Its state in a person's words.
+  package var label: String { shownReport?.label ?? (isDone ? "Done" : "Not started") }
 
   package var json: JSONValue {
-    assignment.json.adding(.record(["reportId": report?.id, "state": report?.state]))
+    assignment.json.adding(
+      .record(["reportId": report?.id, "state": report?.state, "done": isDone]))
   }
 }
 
@@ -31,11 +43,23 @@ extension DeviceEngine {
 
   package func assignments() throws -> [DeviceAssignment] {
     try store.base.read {
-      try store.assignmentLines().map { line in
+      let done = try store.doneAssignments()
+      return try store.assignmentLines().map { line in
         let assignment = try Assignment(json: JSONValue(parsing: line))
         return DeviceAssignment(
-          assignment: assignment, report: try store.summaries(ofAssignment: assignment.id).last)
+          assignment: assignment, report: try store.summaries(ofAssignment: assignment.id).last,
+          isDone: done.contains(assignment.id))
       }
+    }
+  }
+
+  /// What a person should know who has started a report on these.
+  package func warnings(onStarting subjects: [ReportSubject]) throws -> [Warning] {
+    let done = try store.doneAssignments()
+    return subjects.compactMap { subject in
+      guard case .assignment(let id) = subject.kind, done.contains(id) else { return nil }
+      return Warning(
+        .assignmentDone, "The depot already has a report for \(id), so this is a second one.")
     }
   }
 

@@ -44,6 +44,9 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
   /// Whether it has been completed and not yet exported.
   public var isQueued: Bool { state == .pending && fewestExports == 0 }
 
+  /// Whether it was given up before it had a revision.
+  package var isWithdrawn: Bool { state == .synced && revision == nil }
+
   package var trouble: String? {
     hasFailedSync
       ? "the last sync failed" : mostExports >= 5 ? "exported 5 times or more with no verdict" : nil
@@ -56,7 +59,7 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
     case .pending:
       fewestExports.map { $0 == 0 ? "Queued" : "In transit" }
         ?? "\(missingPhotoCount.counted("photo")) still to arrive"
-    case .synced: revision == nil ? "Withdrawn" : "Confirmed"
+    case .synced: isWithdrawn ? "Withdrawn" : "Confirmed"
     case .conflict: "Needs review"
     case .rejected: code == .accessRevoked ? "Needs review" : "Needs correction"
     }

@@ -84,45 +84,14 @@ package final class RescuedWork: Delivery {
   package func saveDrafts(to destination: Path?) throws -> Int {
     let drafts = try store.summaries(in: .draft)
     guard let destination else { return drafts.count }
-    for summary in drafts {
-      guard let report = try store.report(summary.id),
-        let draft = try store.draft(of: report.number)
-      else { continue }
-      let folder = destination / report.id.description
-      try environment.files.makeFolders(folder, isPrivate: true)
-      var names = SafeNames()
-      let list = try draft.photos.filter { try store.hasPhoto($0.sha256) }.compactMap {
-        photo -> JSONValue? in
-        if let fault = photos.condition(of: photo.sha256).fault {
-          warnings.append(
-            Warning(
-              .photoUnreadable, "The photo \(photo.name) of a draft could not be rescued: \(fault)."
-            ))
-          return nil
-        }
-        let name = names.make(
-          from: photo.stem, fileExtension: MediaType.named(photo.mediaType).fileExtension)
-        try environment.writeWhole(folder / name, replacing: true) {
-          try photos.open(photo.sha256).stream(to: $0)
-        }
-        return .sparse(["path": name, "field": photo.field, "caption": photo.caption])
+    try environment.files.makeFolders(destination, isPrivate: true)
+    try environment.staging(in: destination) { staging in
+      var rescue = DraftRescue(store: store, photos: photos, staging: staging, environment)
+      for summary in drafts {
+        guard let report = try store.report(summary.id) else { continue }
+        try rescue.save(report, in: destination / report.id.description)
       }
-      let batch = JSONValue.sparse([
-        "form": report.formID, "assignment": report.assignmentID, "answers": draft.payload,
-        "photos": list,
-      ])
-      try environment.writeWhole(draft.payload.pretty, to: folder / "answers.json", replacing: true)
-      // Adding the draft of a report that was completed before would double that report.
-      guard try store.trail(of: report).operations.isEmpty else {
-        let command = "satchel depot amend \(report.id.short) --answers \(folder / "answers.json")"
-        warnings.append(
-          Warning(
-            .wrongState,
-            "One draft amends the report \(report.id.short), and is not a new one. Enter it with `\(command)`."
-          ))
-        continue
-      }
-      try environment.writeWhole(batch.line, to: folder / "batch.jsonl", replacing: true)
+      warnings += rescue.warnings
     }
     return drafts.count
   }

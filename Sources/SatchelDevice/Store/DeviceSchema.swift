@@ -54,6 +54,13 @@ extension Store.Kind {
         bundle INTEGER NOT NULL, operation INTEGER NOT NULL, PRIMARY KEY (bundle, operation)) WITHOUT ROWID;
       CREATE TABLE bundle_photos (
         bundle INTEGER NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (bundle, hash)) WITHOUT ROWID;
+      """,
       """
+      -- Assignments for which the depot holds an accepted report.
+      CREATE TABLE done_assignments (id TEXT PRIMARY KEY) WITHOUT ROWID;
+      INSERT OR IGNORE INTO done_assignments (id)
+        SELECT assignment FROM reports JOIN operations ON operations.number = head
+        WHERE assignment IS NOT NULL AND revision IS NOT NULL;
+      """,
     ])
 }

@@ -58,20 +58,22 @@ extension DeviceStore {
   }
 
   /// - Parameter export: The number of the export's first bundle.
-  func markExported(_ reports: [Int], in bundle: Int, export: Int) throws {
+  func markExported(_ report: Int, in bundle: Int, export: Int) throws {
     // A report that is spread over several bundles of one export counts as exported once.
     try database.run(
       """
-      UPDATE operations SET exports = exports + 1 WHERE number IN (SELECT operation FROM bundle_operations WHERE bundle = ?)
-        AND (exports = 0 OR (SELECT last_export FROM reports WHERE reports.number = report) != ?)
-      """, bundle, export)
+      UPDATE operations SET exports = exports + 1 WHERE report = ?1
+        AND EXISTS (SELECT 1 FROM bundle_operations WHERE bundle = ?2 AND operation = number)
+        AND (exports = 0 OR (SELECT last_export FROM reports WHERE reports.number = ?1) != ?3)
+      """, report, bundle, export)
+    try database.run(
+      "UPDATE reports SET last_export = ?, sync_failed = 0 WHERE number = ?", export, report)
+  }
+
+  func markPhotosExported(in bundle: Int, export: Int) throws {
     try database.run(
       "UPDATE photos SET last_export = ? WHERE hash IN (SELECT hash FROM bundle_photos WHERE bundle = ?)",
       export, bundle)
-    for report in reports {
-      try database.run(
-        "UPDATE reports SET last_export = ?, sync_failed = 0 WHERE number = ?", export, report)
-    }
   }
 
   /// They ask for attention until they are answered or go onto a stick.

@@ -18,14 +18,21 @@ extension DeviceStore {
     return ReportTrail(operations: operations, head: operations.first { $0.number == report.head })
   }
 
-  /// The line as it was signed. One that has changed on the disk is refused.
-  func signedLine(of operation: StoredOperation) throws -> SignedLine {
-    let signed = try database.first(
+  /// The line as it was signed, or nil if it was read and has changed on the disk. A failure to read
+  /// it is thrown, since that may pass.
+  func checkedLine(of operation: StoredOperation) throws -> SignedLine? {
+    try database.first(
       "SELECT sealed_line, signature FROM operations WHERE number = ?", operation.number
-    ) {
-      try SignedLine(line: unseal($0.get(0)), signature: $0.get(1))
+    ) { row in
+      let sealed: Bytes = try row.get("sealed_line")
+      guard let line = try? unseal(sealed), Digest(of: line) == operation.hash else { return nil }
+      return SignedLine(line: line, signature: try row.get("signature"))
     }
-    guard let signed, Digest(of: signed.line) == operation.hash else {
+  }
+
+  /// The same, where one that has changed is refused.
+  func signedLine(of operation: StoredOperation) throws -> SignedLine {
+    guard let signed = try checkedLine(of: operation) else {
       throw SatchelError(
         .storeDamaged,
         "The operation \(operation.id) is damaged on this disk. `satchel device check --give-up` reopens what is left of it as a draft.",

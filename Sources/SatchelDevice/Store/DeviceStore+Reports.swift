@@ -88,9 +88,41 @@ extension DeviceStore {
     try database.run("DELETE FROM reports WHERE number = ?", number)
   }
 
+  /// Returns whether it was. A person may have begun to amend it since it was chosen.
+  func removeIfStillConfirmed(_ report: ConfirmedReport) throws -> Bool {
+    try database.run(
+      "DELETE FROM reports WHERE number = ? AND state = 'SYNCED' AND NOT has_work AND confirmed_length = ?",
+      report.number, report.length) > 0
+  }
+
+  /// Puts a report on the form and assignment of its head, as the next amendment must be (V9).
+  func follow(_ head: ReportOperation, in report: StoredReport) throws {
+    guard head.formID != report.formID || head.assignmentID != report.assignmentID else { return }
+    try database.run(
+      "UPDATE reports SET form = ?, assignment = ?, assignment_hash = ? WHERE number = ?",
+      head.formID, head.assignmentID, head.assignmentHash, report.number)
+  }
+
   func draft(of report: Int) throws -> Draft? {
+    guard let sealed = try sealedDraft(of: report) else { return nil }
+    do { return try unseal(sealed, as: Draft.self) } catch let error as SatchelError {
+      let id = try self.report(number: report)?.id.short ?? ""
+      throw SatchelError(
+        .storeDamaged, "The draft of the report \(id) is damaged. \(error.message)",
+        hint: "`satchel device discard \(id)` sets its bytes aside, so that you can start again.")
+    }
+  }
+
+  /// As it is stored, readable or not.
+  func sealedDraft(of report: Int) throws -> Bytes? {
     try database.first("SELECT sealed_draft FROM reports WHERE number = ?", report) {
-      try $0.optional(0).map { try unseal($0, as: Draft.self) }
+      try $0.optional("sealed_draft")
+    }
+  }
+
+  func draftPhotos(of report: Int) throws -> [Digest] {
+    try database.all("SELECT hash FROM report_photos WHERE report = ? AND in_draft = 1", report) {
+      try $0.get("hash")
     }
   }
 
@@ -127,6 +159,10 @@ extension DeviceStore {
       UPDATE reports SET state = ?, code = ?, photos_missing = ?, has_work = ?4, sync_failed = sync_failed AND ?4,
         confirmed_length = CASE WHEN ? THEN confirmed_length END WHERE number = ?
       """, state, code, missing, hasWork, state == .synced && !hasWork, number)
+    // It is kept apart so that it outlasts the report, even with a depot that does not say so.
+    if let id = report.assignmentID, trail.head?.revision != nil {
+      try save(DoneRecord(id: id, isDone: true))
+    }
   }
 
   /// Starts the retention of reports that are confirmed and have nothing left to send (D9).

@@ -103,6 +103,17 @@ final class DeviceStore {
     try database.run("DELETE FROM assignments WHERE id = ?", id)
   }
 
+  func doneAssignments() throws -> Set<String> {
+    Set(try database.all("SELECT id FROM done_assignments") { try $0.get("id") })
+  }
+
+  func save(_ record: DoneRecord) throws {
+    try database.run(
+      record.isDone
+        ? "INSERT OR IGNORE INTO done_assignments (id) VALUES (?)"
+        : "DELETE FROM done_assignments WHERE id = ?", record.id)
+  }
+
   /// Forgets all that the depot has said, and nothing that was made or signed (R7).
   func forgetDepotsWord() throws {
     try database.execute(
@@ -112,6 +123,7 @@ final class DeviceStore {
       UPDATE photos SET held = 0;
       UPDATE forms SET listed = 0;
       DELETE FROM assignments;
+      DELETE FROM done_assignments;
       DELETE FROM uploads;
       """)
   }

@@ -25,8 +25,12 @@ extension DeviceEngine {
         try result.part("reports", checkReports)
       }
       try result.part("photos") { try checkPhotos(&$0, givingUp: givingUp) }
-      if givingUp {
-        try store.base.write { try store.reportNumbers().forEach(setAsideDamagedOperations) }
+      for number in givingUp ? try store.reportNumbers() : [] {
+        // A report that cannot be read just now is left as it is.
+        try result.part("giving up") { _ in
+          guard try !damagedOperations(of: number).isEmpty else { return }
+          try store.base.write { try setAsideDamagedOperations(of: number) }
+        }
       }
       return result
     }
@@ -55,16 +59,35 @@ extension DeviceEngine {
     }
   }
 
+  /// Keeps a damaged draft's bytes and photos, as they are stored.
+  func setAsideDamagedDraft(of report: StoredReport) throws {
+    guard let sealed = try store.sealedDraft(of: report.number) else { return }
+    try setAside(MemorySource(sealed), as: "draft-\(report.id)")
+    for hash in try store.draftPhotos(of: report.number) where photos.contains(hash) {
+      try setAside(environment.files.open(photos.path(of: hash)), as: "photo-\(hash)")
+    }
+  }
+
+  private func setAside(_ content: any ByteSource, as name: String) throws {
+    let folder = folder / "set-aside"
+    try environment.files.makeFolders(folder, isPrivate: true)
+    try environment.writeWhole(folder / name, replacing: true) { try content.stream(to: $0) }
+  }
+
+  private func damagedOperations(of number: Int) throws -> [StoredOperation] {
+    guard let report = try store.report(number: number) else { return [] }
+    return try store.trail(of: report).operations.filter { try store.checkedLine(of: $0) == nil }
+  }
+
   /// The damaged bytes go into `set-aside/`. If they were the report's newest word, what can
   /// still be read of them becomes a draft, for the inspector to look over and sign again.
   private func setAsideDamagedOperations(of number: Int) throws {
     guard let report = try store.report(number: number),
       case let trail = try store.trail(of: report)
     else { return }
-    for damaged in trail.operations where (try? store.signedLine(of: damaged)) == nil {
-      let (sealed, folder) = (try store.remove(damaged), folder / "set-aside")
-      try environment.files.makeFolders(folder, isPrivate: true)
-      try environment.writeWhole(sealed, to: folder / "\(damaged.id)", replacing: true)
+    for damaged in try damagedOperations(of: number) {
+      let sealed = try store.remove(damaged)
+      try setAside(MemorySource(sealed), as: "\(damaged.id)")
       let rest = try store.trail(of: report)
       guard !report.hasDraft, damaged.number == trail.local?.number,
         damaged.status != .accepted || rest.operations.isEmpty

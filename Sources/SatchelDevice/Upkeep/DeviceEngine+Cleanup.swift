@@ -43,12 +43,12 @@ public struct CleanupResult: Sendable, JSONRepresentable {
 extension DeviceEngine {
   /// Removes the confirmed reports whose retention has ended.
   package func cleanUp() throws -> CleanupResult {
-    try store.base.transferring { try removeExpiredReports(sweepingStrays: true) }
+    try store.base.transferringUsingReserve { try removeExpiredReports(sweepingStrays: true) }
   }
 
   /// Removes every confirmed report now. It asks first, and warns of those not backed up.
   package func removeAllSynced(isConfirmed: Bool) throws -> CleanupResult {
-    try store.base.transferring {
+    try store.base.transferringUsingReserve {
       try remove(sweepingStrays: true) { reports, standing in
         guard !isConfirmed, !reports.isEmpty else { return reports }
         let exposed = reports.count { !$0.isBackedUp(standing) }
@@ -74,14 +74,22 @@ extension DeviceEngine {
   private func remove(
     sweepingStrays: Bool, choose: ([ConfirmedReport], Standing) throws -> [ConfirmedReport]
   ) throws -> CleanupResult {
-    let (count, exposed) = try store.base.write {
-      let standing = try store.standing()
-      let chosen = try choose(store.confirmedReports(), standing)
-      for report in chosen { try store.removeReport(report.number) }
-      return (chosen.count, chosen.count { !$0.isBackedUp(standing) })
+    let (standing, confirmed) = try store.base.read {
+      (try store.standing(), try store.confirmedReports())
     }
-    let freed =
-      count > 0 || sweepingStrays ? try removeUnusedPhotos(sweepingStrays: sweepingStrays) : 0
-    return CleanupResult(reports: count, bytesFreed: freed, notBackedUp: exposed)
+    let chosen = try choose(confirmed, standing)
+    guard !chosen.isEmpty || sweepingStrays else {
+      return CleanupResult(reports: 0, bytesFreed: 0, notBackedUp: 0)
+    }
+    var removed: [ConfirmedReport] = []
+    var bytesFreed = 0
+    // On a full disk, the photos of each part make room for removing the next.
+    try store.base.inPartsThatFit(chosen[...]) { part in
+      removed += try store.base.write { try part.filter(store.removeIfStillConfirmed) }
+      bytesFreed += try removeUnusedPhotos(sweepingStrays: sweepingStrays)
+    }
+    return CleanupResult(
+      reports: removed.count, bytesFreed: bytesFreed,
+      notBackedUp: removed.count { !$0.isBackedUp(standing) })
   }
 }

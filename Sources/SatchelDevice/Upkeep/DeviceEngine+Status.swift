@@ -54,7 +54,7 @@ extension DeviceEngine {
         counts: try counts(), pending: pending,
         reportsNeedingAttention: try reports(in: .conflict) + reports(in: .rejected)
           + pending.filter(\.needsAttention),
-        openAssignments: try assignments().count { $0.report == nil }, standing: standing,
+        openAssignments: try assignments().count(where: \.isOpen), standing: standing,
         warnings: try notices())
     }
   }

@@ -65,7 +65,7 @@ struct BagContents {
   private mutating func read(archive file: any SharedSource) throws {
     maxBytes = 50 * file.size + 32 << 20
     let (archive, buffer) = (
-      try ArchiveReader(file, isZip: file.bytes(at: 0, count: 4).starts(with: [80, 75, 3, 4])),
+      try ArchiveReader(file, isZip: ArchiveReader.isZip(file)),
       Buffer(capacity: 1 << 18)
     )
     while let entry = try archive.next() {

@@ -10,7 +10,8 @@ package protocol EvidenceSource {
   /// A device's key, and the positions of its enrolment and any revocation.
   func signer(_ id: PartyID) throws -> (key: PublicKey, entries: [Int])
   func form(_ hash: Digest) -> Form?
-  func assignmentLine(_ hash: Digest) throws -> Bytes?
+  /// Nil unless it is a version of that assignment that was made for that account.
+  func assignmentLine(_ hash: Digest, id: String, of account: String) throws -> Bytes?
   /// Nil unless the depot holds it for that account.
   func photo(_ hash: Digest, of account: String) throws -> (any ByteSource)?
 }

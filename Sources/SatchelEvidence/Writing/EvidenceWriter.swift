@@ -56,7 +56,9 @@ package final class EvidenceWriter {
         BagName.form(operation.formHash), hash: operation.formHash,
         source.form(operation.formHash).map { MemorySource($0.text) })
       if let hash = operation.assignmentHash {
-        let line = try source.assignmentLine(hash)
+        let line = try operation.assignmentID.flatMap {
+          try source.assignmentLine(hash, id: $0, of: report.account)
+        }
         try addShared(BagName.assignment(hash), hash: hash, line.map(MemorySource.init))
         assignments[hash] = try line.map { try Assignment(json: JSONValue(parsing: $0)) }
       }

@@ -1,4 +1,5 @@
 internal import CArchive
+import Glibc
 import SatchelCore
 
 /// Reads the members of a tar or zip archive in order, through libarchive. It writes no file.
@@ -10,6 +11,9 @@ package final class ArchiveReader {
     package let kind: Kind
     package let size: Int
   }
+
+  /// libarchive spells names in the thread's locale, and in the default one it has no accents.
+  private nonisolated(unsafe) static let utf8Locale = newlocale(1 << LC_CTYPE, "C.UTF-8", nil)
 
   private let handle = archive_read_new()
   private let source: any ByteSource
@@ -42,12 +46,18 @@ package final class ArchiveReader {
 
   deinit { archive_read_free(handle) }
 
+  package static func isZip(_ source: any ByteSource) -> Bool {
+    (try? source.bytes(at: 0, count: 4)) == Bytes("PK\u{3}\u{4}")
+  }
+
   /// Nil at the end. libarchive takes a zeroed header for the end too, so check against a manifest.
   package func next() throws -> Entry? {
     var entry: OpaquePointer?
+    let usualLocale = uselocale(Self.utf8Locale)
+    defer { uselocale(usualLocale) }
     let status = archive_read_next_header(handle, &entry)
     if status == ARCHIVE_EOF { return nil }
-    // A warning is a name that this locale cannot spell. Retrying after damage would lose a member.
+    // A warning is a name that is not valid UTF-8. Retrying after damage would lose a member.
     if status != ARCHIVE_WARN { try check(status) }
     let type = archive_entry_filetype(entry)
     let isLink = archive_entry_hardlink(entry) != nil

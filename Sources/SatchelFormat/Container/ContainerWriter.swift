@@ -33,9 +33,11 @@ package struct ContainerWriter: Sendable {
   package let id: Digest
   private let members: [OutboundMember]
   private let lock: AgeLock
+  private let note: AgeNote?
 
   package init(
-    _ manifest: Manifest, members: [OutboundMember], signedBy key: SigningKey, for lock: AgeLock
+    _ manifest: Manifest, members: [OutboundMember], signedBy key: SigningKey, for lock: AgeLock,
+    note: AgeNote? = nil
   ) throws {
     var manifest = manifest
     manifest.members = members.map(\.entry)
@@ -48,9 +50,10 @@ package struct ContainerWriter: Sendable {
     ]
     (kind, id) = (manifest.kind, opening[0].entry.sha256)
     (self.members, self.lock) = (opening + members, lock)
+    self.note = note
   }
 
-  package var fileSize: Int { AgeWriter.fileSize(forPlaintextOf: archiveSize) }
+  package var fileSize: Int { AgeWriter.fileSize(forPlaintextOf: archiveSize, note: note) }
 
   private var archiveSize: Int {
     members.reduce(Layout.trailerSize) { $0 + Layout.span(ofMemberSized: $1.entry.size) }
@@ -59,7 +62,7 @@ package struct ContainerWriter: Sendable {
   package func write(random: RandomSource, to sink: ByteSink) throws {
     let archive = try ArchiveStream(members)
     try AgeWriter.encrypt(
-      size: archiveSize, for: lock, random: random, fill: archive.fill, to: sink)
+      size: archiveSize, for: lock, note: note, random: random, fill: archive.fill, to: sink)
   }
 
   /// The whole file, for sending over a network.

@@ -1,6 +1,5 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelStorage
 
 /// An operation's line, exactly as it was signed, with its signature.
 package struct SignedLine: Sendable {
@@ -14,65 +13,9 @@ package struct SignedLine: Sendable {
 }
 
 /// A run of pages in a container: `verdicts/0001.jsonl`, `verdicts/0002.jsonl` and so on.
-package enum Section: String, Sendable {
-  case operations, settings, forms, assignments, removals, heads, uploads, verdicts, holdings, team
-}
-
-/// Gathers lines into pages. A section's lines must be added together.
-package final class PageWriter {
-  /// Far below the limit, so that damage costs little and memory stays small.
-  package static let targetPageBytes = 1 << 20
-
-  private let spool: Spool?
-  private var pages: [(member: OutboundMember, range: Range<Int>?)] = []
-  private var section = Section.operations
-  private var (number, lines, signatures) = (0, Bytes(), Bytes())
-
-  /// With no spool the pages stay in memory, as a locked device needs.
-  package init(spool: Spool? = nil) { self.spool = spool }
-
-  package func add(_ line: Bytes, signature: Signature? = nil, to section: Section) throws {
-    if section != self.section || lines.count + line.count > Self.targetPageBytes { try endPage() }
-    if section != self.section { (self.section, number) = (section, 0) }
-    lines += line
-    if let signature {
-      signatures += signature.base64.utf8
-      signatures.append(10)
-    }
-  }
-
-  package func add(_ record: some JSONRepresentable, to section: Section) throws {
-    try add(record.json.line, to: section)
-  }
-
-  package func finish() throws -> [OutboundMember] {
-    try endPage()
-    guard let source = try spool?.finish() else { return pages.map(\.member) }
-    return pages.map { member, range in
-      OutboundMember(name: member.entry.name, size: member.entry.size, sha256: member.entry.sha256)
-      {
-        SourceSlice(of: source, range ?? 0..<0)
-      }
-    }
-  }
-
-  private func endPage() throws {
-    guard !lines.isEmpty else { return }
-    number += 1
-    for (content, suffix) in [(lines, "jsonl"), (signatures, "sigs")] where !content.isEmpty {
-      try Limit.pageBytes.check(content.count)
-      let name = "\(section.rawValue)/\(number.padded(4)).\(suffix)"
-      guard let spool else {
-        pages.append((OutboundMember(name: name, content: content), nil))
-        continue
-      }
-      let member = OutboundMember(name: name, size: content.count, sha256: Digest(of: content)) {
-        MemorySource([])
-      }
-      pages.append((member, try content.withUnsafeBytes(spool.append)))
-    }
-    (lines, signatures) = ([], [])
-  }
+package enum Section: String, CaseIterable, Sendable {
+  case operations, settings, forms, assignments, removals, done, team, heads, uploads, verdicts
+  case holdings
 }
 
 extension ContainerReader {

@@ -38,8 +38,14 @@ extension MediaTools {
     let finds = try Medium.find([.bundle, .receipt], under: paths, environment) {
       warnings.append($0)
     }
-    let files = try finds.compactMap { find in
+    let files = try finds.compactMap { find -> CheckedFile? in
       let file = try check(find.path, repairingTo: destination)
+      if file.status != .whole, !file.isRepairable, find.path == find.root,
+        let mistake = MistakenFile(at: find.path, environment.files)
+      {
+        warnings.append(Warning(mistake.error.located(in: "\(find.path)")))
+        return nil
+      }
       return find.isClaimed || file.status == .whole || file.isRepairable ? file : nil
     }
     return (files, warnings)

@@ -56,7 +56,7 @@ package enum Medium {
         guard status.kind == .folder,
           status.identity.inode == 0 || seen.insert(status.identity).inserted
         else { continue }
-        do { waiting += try children(of: path, files).reversed() } catch {
+        do { waiting += try children(of: path, files, warn: warn).reversed() } catch {
           if path == root { throw error }
           if path.name != "lost+found" { warn(Warning(SatchelError(error))) }
         }
@@ -104,7 +104,8 @@ package enum Medium {
   package static func remove(_ paths: [Path], _ files: any FileSystem) -> [Warning] {
     Dictionary(grouping: paths, by: \.folder).sorted { $0.key < $1.key }.compactMap { _, paths in
       do {
-        try files.removeDurably(paths.flatMap { [$0 + ".parity", $0] })
+        try files.removeDurably(paths.map { $0 + ".parity" })
+        try files.removeDurably(paths)
         return nil
       } catch {
         let error = SatchelError(error)
@@ -126,18 +127,23 @@ package enum Medium {
       hint: "Plug the stick or disk in, and check the path at which it appears.")
   }
 
-  private static func children(of folder: Path, _ files: any FileSystem) throws -> [(
-    Path, FileStatus
-  )] {
+  private static func children(of folder: Path, _ files: any FileSystem, warn: (Warning) -> Void)
+    throws -> [(Path, FileStatus)]
+  {
     // A store is no medium, even where a search of a whole disk comes by one.
     guard !files.exists(folder / "keys") || !files.exists(folder / "write.lock") else { return [] }
-    return try files.list(folder).compactMap { path in
+    var firstFailure: (any Error)?
+    let children: [(Path, FileStatus)] = try files.list(folder).compactMap { path in
       let name = path.name.lowercased()
       guard !name.hasPrefix("._"), !name.hasPrefix(".trash-"), path.fileExtension != "tmp",
-        !skippedFolders.contains(name),
-        let status = try? files.status(of: path, followingLinks: false)
+        !skippedFolders.contains(name)
       else { return nil }
-      return (path, status)
+      do { return try files.status(of: path, followingLinks: false).map { (path, $0) } } catch {
+        firstFailure = firstFailure ?? error
+        return nil
+      }
     }
+    if let firstFailure { warn(Warning(SatchelError(firstFailure))) }
+    return children
   }
 }

@@ -15,6 +15,7 @@ package struct BundleHeader: Sendable {
   package var appVersion: String
   /// The newest format that the device reads.
   package var reads = Manifest.formatVersion
+  package var understands = Addition.all
   package var deviceTime: Timestamp
 
   package init(
@@ -35,6 +36,8 @@ package struct BundleHeader: Sendable {
       checkpoint: json.get("checkpoint"),
       appVersion: json.get("appVersion"), deviceTime: json.get("deviceTime"))
     (appID, reads) = (try json.get("appId"), try json.get("reads"))
+    let listed: [Addition] = try json.optional("understands") ?? []
+    understands = Addition.all.filter(listed.contains)
     guard [account, token, appID, appVersion].allSatisfy({ $0.utf8.count <= 1000 }) else {
       throw SatchelError.invalid("a name in it is too long.")
     }
@@ -48,7 +51,7 @@ package struct BundleHeader: Sendable {
     let fields = JSONValue.record([
       "account": account, "token": token, "recipient": recipient, "exportNumber": exportNumber,
       "checkpoint": checkpoint, "appId": appID, "appVersion": appVersion, "reads": reads,
-      "deviceTime": deviceTime,
+      "understands": understands, "deviceTime": deviceTime,
     ])
     return Manifest(
       kind: kind, depotID: depotID, sender: sender, addressee: depotID.description,

@@ -60,6 +60,23 @@ package struct RemovalRecord: Sendable, JSONConvertible {
   package var json: JSONValue { .record(["id": id]) }
 }
 
+/// A line of `done/`: whether the depot holds an accepted report for an assignment.
+package struct DoneRecord: Sendable, JSONConvertible {
+  package let id: String
+  package let isDone: Bool
+
+  package init(id: String, isDone: Bool) {
+    self.id = id
+    self.isDone = isDone
+  }
+
+  package init(json: JSONValue) throws {
+    try self.init(id: json.get("id"), isDone: json.get("done"))
+  }
+
+  package var json: JSONValue { .record(["id": id, "done": isDone]) }
+}
+
 /// A line of `forms/`. The form travels as text, so that its bytes and hash stay as published.
 extension PublishedForm: JSONConvertible {
   package init(json: JSONValue) throws {

@@ -27,6 +27,8 @@ package struct ReceiptHeader: Sendable {
   package var isRevoked = false
   package var role: Role
   package var backup: Backup?
+  /// Whether news was left out for lack of room (R8).
+  package var isShortened = false
 
   package init(
     checkpoint: SignedCheckpoint, minSupportedAppVersion: AppVersion, depotTime: Timestamp,
@@ -47,6 +49,7 @@ extension ReceiptHeader: JSONConvertible {
       try json.get("follows"), try json.get("lost"), try json.get("answers")
     )
     (isRevoked, backup) = (try json.get("revoked"), try json.optional("backup"))
+    isShortened = try json.optional("shortened") ?? false
   }
 
   package var json: JSONValue {
@@ -54,7 +57,7 @@ extension ReceiptHeader: JSONConvertible {
       "checkpoint": checkpoint, "follows": follows, "lost": lost, "answers": answers,
       "minSupportedAppVersion": minSupportedAppVersion, "depotTime": depotTime,
       "revoked": isRevoked,
-      "role": role, "backup": backup,
+      "role": role, "backup": backup, "shortened": isShortened,
     ])
   }
 }

@@ -9,10 +9,13 @@ package final class Database {
   private var folder: FileStatus.Identity?
   private var handle: OpaquePointer?
   private let path: Path
-  private var idleStatements: [String: OpaquePointer] = [:]
+  private var idleStatements: [String: Statement] = [:]
 
-  init(_ path: Path, creating: Bool) throws {
+  private let afterClosing: () -> Void
+
+  init(_ path: Path, creating: Bool, afterClosing: @escaping () -> Void = {}) throws {
     self.path = path
+    self.afterClosing = afterClosing
     let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creating ? SQLITE_OPEN_CREATE : 0)
     try check(sqlite3_open_v2(path.absolute.cString, &handle, flags, nil))
     sqlite3_busy_timeout(handle, 60_000)
@@ -29,14 +32,10 @@ package final class Database {
     return open.withLock { $0.contains { $0.folder == folder && path.name.hasPrefix($0.name) } }
   }
 
-  deinit { close() }
-
-  /// Nothing may use it afterwards.
-  func close() {
-    guard handle != nil else { return }
-    for statement in idleStatements.values { sqlite3_finalize(statement) }
+  deinit {
+    idleStatements = [:]
     sqlite3_close_v2(handle)
-    handle = nil
+    afterClosing()
     let (folder, name) = (folder, path.name)
     Self.open.withLock { open in
       if let index = open.firstIndex(where: { $0 == (folder, name) }) { open.remove(at: index) }
@@ -70,6 +69,13 @@ package final class Database {
       try body($0)
       return true
     }
+  }
+
+  /// Goes through the rows until `wantsMore` returns false.
+  package func scan(
+    _ sql: String, _ arguments: (any SQLValue)?..., while wantsMore: (Row) throws -> Bool
+  ) throws {
+    try step(sql, arguments, wantsMore: wantsMore)
   }
 
   package func all<Value>(
@@ -121,12 +127,11 @@ package final class Database {
     throws
   {
     // A statement leaves the cache while it runs, so that a row's handler can use the same SQL.
-    var prepared = idleStatements.removeValue(forKey: sql)
-    if prepared == nil { try check(sqlite3_prepare_v2(handle, sql, -1, &prepared, nil)) }
-    guard let statement = prepared else { return }
+    let prepared = try idleStatements.removeValue(forKey: sql) ?? prepare(sql)
+    let statement = prepared.handle
     defer {
       sqlite3_reset(statement)
-      sqlite3_finalize(idleStatements.updateValue(statement, forKey: sql))
+      idleStatements[sql] = prepared
     }
     precondition(sqlite3_bind_parameter_count(statement) == arguments.count, sql)
     for (index, argument) in arguments.enumerated() {
@@ -137,8 +142,15 @@ package final class Database {
       let status = sqlite3_step(statement)
       if status == SQLITE_DONE { return }
       guard status == SQLITE_ROW else { return try check(status) }
-      guard try wantsMore(Row(statement: statement)) else { return }
+      guard try wantsMore(Row(statement: prepared)) else { return }
     }
+  }
+
+  private func prepare(_ sql: String) throws -> Statement {
+    var prepared: OpaquePointer?
+    try check(sqlite3_prepare_v2(handle, sql, -1, &prepared, nil))
+    guard let prepared else { preconditionFailure("There is no statement in \(sql)") }
+    return Statement(prepared)
   }
 
   private func check(_ status: Int32) throws {

@@ -20,37 +20,13 @@ package struct Parameter {
 }
 
 package struct Cell {
-  fileprivate let statement: OpaquePointer
-  fileprivate let index: Int32
+  let statement: OpaquePointer
+  let index: Int32
 
   fileprivate var bytes: UnsafeRawBufferPointer {
     UnsafeRawBufferPointer(
       start: sqlite3_column_blob(statement, index),
       count: Int(sqlite3_column_bytes(statement, index)))
-  }
-}
-
-/// One row of a result. It is valid only inside the closure that receives it.
-package struct Row {
-  let statement: OpaquePointer
-
-  package func get<Value: SQLValue>(_ index: Int32) throws -> Value {
-    guard let value: Value = try optional(index) else { throw unreadable(index) }
-    return value
-  }
-
-  package func optional<Value: SQLValue>(_ index: Int32) throws -> Value? {
-    guard sqlite3_column_type(statement, index) != SQLITE_NULL else { return nil }
-    guard let value = Value(Cell(statement: statement, index: index)) else {
-      throw unreadable(index)
-    }
-    return value
-  }
-
-  private func unreadable(_ index: Int32) -> SatchelError {
-    .storeDamaged(
-      "a value in the column \(String(cString: sqlite3_column_name(statement, index))) cannot be read."
-    )
   }
 }
 

@@ -19,8 +19,6 @@ struct Reserve {
     self.environment = environment
   }
 
-  var isShort: Bool { volume.map { heldBytes < wantedBytes(on: $0) } ?? false }
-
   func lendForSmallChange() {
     if let volume { lend(Self.smallChangeBytes - volume.freeBytes) }
   }
@@ -37,12 +35,16 @@ struct Reserve {
   }
 
   /// Takes back as much as there is room for, before another program does.
-  func refill() throws {
-    guard let volume else { return }
-    let size = min(wantedBytes(on: volume), heldBytes + volume.freeBytes)
-    guard size > 0 else { return }
-    let file = try Descriptor(path, flags: O_RDWR | O_CREAT)
-    posix_fallocate(file.number, 0, size)
+  func refill() {
+    guard let volume, heldBytes < wantedBytes(on: volume) else { return }
+    // A writer elsewhere may be using what was lent, and refills it when it closes.
+    var impatient = environment
+    impatient.patience = .zero
+    try? FileLock(path.folder / "write.lock").holding(impatient) {
+      let size = min(wantedBytes(on: volume), heldBytes + volume.freeBytes)
+      let file = try Descriptor(path, flags: O_RDWR | O_CREAT)
+      posix_fallocate(file.number, 0, size)
+    }
   }
 
   private var volume: Volume? { try? environment.files.volume(at: path.folder) }

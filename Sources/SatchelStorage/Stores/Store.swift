@@ -39,7 +39,8 @@ package final class Store {
     self.environment = environment
     newestVersion = kind.migrations.count
     reserve = Reserve(inStore: folder.absolute, environment)
-    database = try Database(folder / kind.databaseName, creating: isNew)
+    database = try Database(
+      folder / kind.databaseName, creating: isNew, afterClosing: reserve.refill)
     // SQLite writes beside its file even to read it.
     reserve.lendForSmallChange()
     let version = try database.count("PRAGMA user_version")
@@ -59,15 +60,6 @@ package final class Store {
     for name in ["photos", "tmp"] {
       try? environment.files.makeFolders(folder / name, isPrivate: true)
     }
-  }
-
-  deinit {
-    database.close()
-    guard reserve.isShort else { return }
-    // A writer elsewhere may be using what was lent, and refills it when it closes.
-    var impatient = environment
-    impatient.patience = .zero
-    try? FileLock(folder / "write.lock").holding(impatient, reserve.refill)
   }
 
   /// Whether a path lies in a store or a backup, by whatever way it is spelt.
@@ -108,6 +100,10 @@ package final class Store {
     mayUseReserve = true
     defer { mayUseReserve = before }
     return try body()
+  }
+
+  package func transferringUsingReserve<Value>(_ body: () throws -> Value) throws -> Value {
+    try transferring { try usingReserve(body) }
   }
 
   /// Runs `body` on all the items at once, or if the disk is too full for that, on ever smaller

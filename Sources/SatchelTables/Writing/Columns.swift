@@ -32,8 +32,13 @@ struct AnswerColumns {
     for field in fields { add(field.name) }
   }
 
+  var isFull: Bool { names.count == Limit.tableColumns.maximum }
+
+  func has(_ name: String) -> Bool { positions[name] != nil }
+
+  /// A name past the limit gets no column.
   mutating func add(_ name: String) {
-    guard positions[name] == nil else { return }
+    guard !has(name), !isFull else { return }
     positions[name] = names.count
     names.append(name)
   }
@@ -68,9 +73,16 @@ struct ReportColumns {
   ]
   private static let trailing = ["photos", "photosReduced", "photosMissing"]
 
+  /// A report that brings more new columns than this gets what all the others leave.
+  private static let ordinaryColumnCount = 1000
+  private static let maxLists = 200
+
   private var answers: AnswerColumns
-  /// The lists of objects, each with the columns of its entries.
+  /// The lists of objects that get a sheet, each with the columns of its entries. One that is too
+  /// wide for a sheet, or one too many, stays whole in its cell.
   private(set) var lists: [(name: String, columns: AnswerColumns)] = []
+  /// Names each report that has answers with no column.
+  private(set) var warnings: [Warning] = []
   private let linksPhotos: Bool
 
   init(_ rows: ReportRows) throws {
@@ -82,20 +94,37 @@ struct ReportColumns {
     where !renamed.contains(where: { name == $0 || name.hasPrefix($0 + ".") }) {
       answers.add(name)
     }
+    var deferred = AnswerColumns(nil)
     try rows.visit { row in
-      for (name, value) in Self.answers(of: row) {
-        answers.add(name)
-        guard let entries = Self.entries(of: value) else { continue }
-        if !lists.contains(where: { $0.name == name }) {
-          lists.append((name, AnswerColumns(root?.field(at: name)?.entry)))
-        }
-        let index = lists.firstIndex { $0.name == name } ?? 0
-        for (field, _) in entries.flatMap({ AnswerColumns.flatten($0) }) {
-          lists[index].columns.add(field)
-        }
+      let cells = Self.answers(of: row)
+      let new = cells.map(\.0).filter { !answers.has($0) }
+      for name in new {
+        if new.count <= Self.ordinaryColumnCount { answers.add(name) } else { deferred.add(name) }
       }
-      try Limit.tableColumns.check(
-        lists.reduce(answers.names.count) { $0 + $1.columns.names.count })
+      for (name, value) in cells { noteEntries(of: value, named: name, root: root) }
+    }
+    for name in deferred.names { answers.add(name) }
+    lists.removeAll { $0.columns.isFull || !answers.has($0.name) }
+    if answers.isFull { try nameReportsWithAnswersLeftOut(rows) }
+  }
+
+  private mutating func noteEntries(of value: JSONValue, named name: String, root: FormField?) {
+    guard let entries = Self.entries(of: value) else { return }
+    let index = lists.firstIndex { $0.name == name } ?? lists.count
+    guard index < Self.maxLists else { return }
+    if index == lists.count { lists.append((name, AnswerColumns(root?.field(at: name)?.entry))) }
+    for (field, _) in entries.flatMap({ AnswerColumns.flatten($0) }) {
+      lists[index].columns.add(field)
+    }
+  }
+
+  private mutating func nameReportsWithAnswersLeftOut(_ rows: ReportRows) throws {
+    try rows.visit { row in
+      let count = Self.answers(of: row).count { !answers.has($0.0) }
+      guard count > 0 else { return }
+      let message =
+        "The row of the report \(row.head.reportID) leaves out \(count.counted("answer")), past the limit of \(Limit.tableColumns.maximum.grouped) columns. The format jsonl holds them all."
+      warnings.append(Warning(.limitExceeded, message))
     }
   }
 

@@ -17,7 +17,7 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
     }
     var warnings: [Warning] = []
     switch self {
-    case .csv: try Self.writeCSV(rows, emit)
+    case .csv: warnings = try Self.writeCSV(rows, emit)
     case .jsonl: try rows.visit { try emit(Self.record(of: $0).line) }
     case .geojson: warnings = try Self.writeGeoJSON(rows, emit)
     case .xlsx: warnings = try ReportWorkbook(rows, makeSpool: makeSpool).write(to: sink)
@@ -27,13 +27,16 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
   }
 
   /// RFC 4180, with the byte order mark by which Excel knows UTF-8.
-  private static func writeCSV(_ rows: ReportRows, _ emit: (Bytes) throws -> Void) throws {
+  private static func writeCSV(_ rows: ReportRows, _ emit: (Bytes) throws -> Void) throws
+    -> [Warning]
+  {
     let columns = try ReportColumns(rows)
     func line(_ values: [JSONValue]) -> Bytes {
       values.map(field).joined(separator: [44]) + [13, 10]
     }
     try emit([0xef, 0xbb, 0xbf] + line(columns.headings.map(\.json)))
     try rows.visit { try emit(line(columns.values(of: $0).map(\.json))) }
+    return columns.warnings
   }
 
   private static func field(_ value: JSONValue) -> Bytes {
@@ -86,13 +89,10 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
     }
     try emit(Bytes("\n]}\n"))
     let cause = rows.forms.last?.location == nil ? ", since the form names no `location`" : ""
-    return unplaced == 0
-      ? []
-      : [
-        Warning(
-          .notConverted,
-          "\(unplaced.counted("report")) will not show on a map, having no valid place\(cause).")
-      ]
+    let notOnMap = Warning(
+      .notConverted,
+      "\(unplaced.counted("report")) will not show on a map, having no valid place\(cause).")
+    return columns.warnings + (unplaced == 0 ? [] : [notOnMap])
   }
 
   private static func point(of row: ReportRow, field: String?) -> JSONValue? {

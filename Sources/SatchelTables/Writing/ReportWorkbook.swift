@@ -6,10 +6,12 @@ import SatchelStorage
 /// photos.
 struct ReportWorkbook {
   private let book: WorkbookWriter
+  private let warnings: [Warning]
 
   init(_ rows: ReportRows, makeSpool: @escaping () -> Spool) throws {
     let (book, columns) = (WorkbookWriter(makeSpool: makeSpool), try ReportColumns(rows))
     self.book = book
+    warnings = columns.warnings
     let reports = try book.addSheet("Reports", headings: columns.headings)
     let photos = try book.addSheet(
       "Photos",
@@ -47,5 +49,5 @@ struct ReportWorkbook {
     }
   }
 
-  func write(to sink: ByteSink) throws -> [Warning] { try book.write(to: sink) }
+  func write(to sink: ByteSink) throws -> [Warning] { try warnings + book.write(to: sink) }
 }

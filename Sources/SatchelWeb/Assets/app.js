@@ -198,24 +198,30 @@ function setUpPreview(form) {
 
 // Syncs and imports
 
-/**
- * @param {JobState} [before]
- * @returns {Promise<void>}
- */
-async function followJob(before) {
-  /** @type {JobState} */
-  const job = await (await fetch("job")).json();
-  const place = all("#job")[0] || (before && job.results > before.results ? all("#news")[0] : null);
-  if (place) place.innerHTML = job.html;
-  if (job.running) return void setTimeout(() => followJob(before || job), 300);
-  all("#strip")[0].innerHTML = await (await fetch("strip")).text();
+/** @type {(error: unknown) => void} */
+function showFailure(error) {
+  const notice = Object.assign(document.createElement("div"), { className: "notice bad", textContent: reasonOf(error) });
+  all("#news")[0].replaceChildren(notice);
 }
 
-async function pickUpReceipts() {
-  const before = await (await fetch("job")).json();
-  await post("pickup");
-  await followJob(before);
+/**
+ * Shows the job on its own page, and elsewhere each result that this tab has not yet shown.
+ * @returns {Promise<void>}
+ */
+async function followJob() {
+  /** @type {JobState} */
+  const job = await post("job");
+  const key = `results in ${new URL(".", location.href).pathname}`;
+  const isNew = !job.running && job.results > Number(sessionStorage.getItem(key));
+  const place = all("#job")[0] || (isNew ? all("#news")[0] : null);
+  if (place) place.innerHTML = job.html;
+  if (job.running) return void setTimeout(() => followJob().catch(showFailure), 300);
+  sessionStorage.setItem(key, String(job.results));
+  const strip = await fetch("strip");
+  if (strip.ok) all("#strip")[0].innerHTML = await strip.text();
 }
+
+const pickUpReceipts = () => post("pickup").then(followJob).catch(showFailure);
 
 document.addEventListener("input", ({ target }) => target instanceof Element && edited(target));
 document.addEventListener("click", ({ target }) => {
@@ -248,7 +254,7 @@ for (const form of Array.from(document.forms)) {
 const faulty = new URLSearchParams(location.search).get("field");
 const question = all(".question").filter(({ dataset }) => `${faulty}.`.startsWith(`${dataset.field}.`)).pop();
 if (question) all("input, textarea, button", question)[0].focus();
-if (document.body.dataset.side) followJob();
+if (document.body.dataset.side) followJob().catch(showFailure);
 if (document.body.dataset.side === "device") {
   document.addEventListener("visibilitychange", () => document.hidden || pickUpReceipts());
 }

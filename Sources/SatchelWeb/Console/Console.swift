@@ -54,7 +54,8 @@ struct Console: Pages {
     case ("GET", "work"): return try screen.work()
     case ("POST", "upload"): return try screen.upload()
     case ("GET", "downloads"): return try screen.downloads()
-    case ("POST", "table"), ("POST", "evidence"): return try screen.download()
+    case ("POST", "table"): return try screen.downloadTable()
+    case ("POST", "evidence"): return try screen.downloadEvidence()
     default: return nil
     }
   }
@@ -103,8 +104,9 @@ struct ConsoleScreen {
       let depot = try console.depot(environment)
       guard isOnlyNews else { return Self.describe(try depot.importBundles(under: sticks)) }
       let written = try sticks.map { try depot.writeReceipts(to: $0) }
-      return
-        "\(Parts.notice("✓ Done. It is safe to unplug.", "Wrote \(written.flatMap(\.receipts).count.counted("receipt")).", kind: "good"))\(Parts.warnings(written.flatMap(\.warnings)))"
+      let warnings = written.flatMap(\.warnings)
+      let text = "Wrote \(written.flatMap(\.receipts).count.counted("receipt"))."
+      return "\(Parts.stickOutcome(nil, text, warnings: warnings))\(Parts.warnings(warnings))"
     }
     guard hasStarted else {
       throw SatchelError(
@@ -123,9 +125,24 @@ struct ConsoleScreen {
         + [tally.accepted, tally.conflicts, tally.rejected, tally.duplicates, tally.photosStored]
         .map { "\($0.grouped)" as HTML } + [status]
     }
+    let text = "\(result.tally.phrase) Wrote \(result.receipts.count.counted("receipt"))."
+    let review: HTML = #"<p><a class="button" href="review">Review what waits</a></p>"#
     return """
-      \(Parts.notice("✓ Done. It is safe to unplug.", "\(result.tally.accepted.grouped) accepted. Wrote \(result.receipts.count.counted("receipt")).", kind: result.leftSomething ? "warn" : "good"))
+      \(Parts.stickOutcome(problem(with: result), text, warnings: result.warnings))\(if: result.tally.awaitingDecision > 0, review)
       \(Parts.warnings(result.warnings))\(Parts.table(["Stick", "From", "Accepted", "Conflicts", "Rejected", "Repeats", "Photos", "File"], rows, whenEmpty: "No bundles were found."))
       """
+  }
+
+  /// What stands in place of "Done", if anything was not simply accepted.
+  static func problem(with result: ImportResult) -> String? {
+    let tally = result.tally
+    let counts = [
+      (tally.conflicts, "conflict"), (tally.rejected, "rejection"),
+      (result.files.count { $0.status == .refused }, "refused file"),
+      (result.files.count { $0.status == .partial }, "damaged file"),
+    ]
+    let parts = counts.filter { $0.0 > 0 }.map { $0.counted($1) }
+    if result.files.isEmpty { return "There was nothing to import." }
+    return parts.isEmpty ? nil : "Imported, with \(parts.joined(separator: ", "))."
   }
 }

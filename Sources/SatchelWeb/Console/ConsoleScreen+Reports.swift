@@ -8,7 +8,8 @@ import SatchelTables
 /// Reviewing, reading and downloading reports.
 extension ConsoleScreen {
   func review() throws -> Response {
-    let page = Parts.paged(try depot.openProposals(), request)
+    let (proposals, damage) = try depot.openProposals()
+    let page = try Parts.paged(proposals, request)
     let rows = page.items.map { proposal -> [HTML] in
       let operation = proposal.operation
       return [
@@ -19,7 +20,7 @@ extension ConsoleScreen {
       ]
     }
     return try show(
-      "Review",
+      "Review", "\(Parts.warnings(damage))",
       Parts.table(
         ["From", "Assignment", "Why", "Since", ""], rows,
         whenEmpty: "No report waits for a decision."),
@@ -27,11 +28,12 @@ extension ConsoleScreen {
   }
 
   func decide() throws -> Response {
-    let outcome: Decision.Outcome = request["outcome"] == "accept" ? .accepted : .dismissed
+    let outcome: Decision.Outcome = try request.choice(
+      "outcome", among: ["accept": .accepted, "dismiss": .dismissed])
     _ = try depot.decide(
       depot.operationID(matching: request.require("operation")), outcome,
       by: request.require("name"), reason: request.require("reason"),
-      shownHead: request.number("head"))
+      shownHead: request.shownRevision())
     return Response(redirect: "review")
   }
 
@@ -40,9 +42,9 @@ extension ConsoleScreen {
     (filter.text, filter.account, filter.onlyMissingPhotos) = (
       request.filled("text"), request.filled("account"), request["missing"] != nil
     )
-    (filter.includesUnaccepted, filter.newest) = (
-      true, (Parts.pageSize + 1, request["before"].flatMap(ReportID.init))
-    )
+    filter.includesUnaccepted = true
+    let before = try request.value("before", expecting: "a report's ID") { ReportID($0) }
+    filter.newest = (Parts.pageSize + 1, before)
     let reports = try depot.reports(filter)
     let rows = reports.prefix(Parts.pageSize).map { report -> [HTML] in
       [
@@ -126,37 +128,49 @@ extension ConsoleScreen {
       """)
   }
 
-  func download() throws -> Response {
-    guard request.page == "evidence" else {
-      let (form, format) = (
-        try request.require("form"), request["format"].flatMap(ExportFormat.init) ?? .csv
-      )
-      return try download(form, format.rawValue) {
-        _ = try depot.exportTable(of: form, as: format, to: $0)
-      }
+  func downloadTable() throws -> Response {
+    let form = try request.require("form")
+    let format =
+      try request.value("format", expecting: "a kind of table", ExportFormat.init) ?? .csv
+    return try download(form, format.rawValue) {
+      try depot.exportTable(of: form, as: format, to: $0).warnings
     }
-    var filter = ReportFilter()
-    (filter.account, filter.formID) = (request.filled("account"), request.filled("form"))
-    (filter.from, filter.until) = (
-      request["from"].flatMap(CalendarDay.init), request["until"].flatMap(CalendarDay.init)
-    )
+  }
+
+  func downloadEvidence() throws -> Response {
+    var filter = ReportFilter(account: request.filled("account"), formID: request.filled("form"))
+    filter.from = try request.day("from")
+    filter.until = try request.day("until")
     let id = try request["id"].map(depot.reportID)
     return try download("evidence-\(id?.short ?? "\(depot.environment.now().day)")", "zip") {
-      _ = try depot.writeEvidence(of: id.map { [$0] }, filter: filter, to: $0)
+      try depot.writeEvidence(of: id.map { [$0] }, filter: filter, to: $0).warnings
     }
   }
 
   /// The file is made in the store's scratch folder, and has no name there by the time it is sent.
-  func download(_ stem: String, _ fileExtension: String, write: (Path) throws -> Void) throws
-    -> Response
+  /// A download cannot show warnings, so any come first, on a page of their own.
+  private func download(_ stem: String, _ fileExtension: String, write: (Path) throws -> [Warning])
+    throws -> Response
   {
-    let files = depot.environment.files
-    let folder = depot.environment.scratchPath(in: depot.scratchFolder)
-    let path = folder / "\(SafeNames.stem(from: stem)).\(fileExtension)"
-    try files.makeFolders(folder, isPrivate: true)
-    defer { try? files.removeTree(folder) }
-    try write(path)
-    return Response(download: try files.open(path), stem: stem, fileExtension: fileExtension)
+    try depot.environment.staging(in: depot.scratchFolder) { staging in
+      let folder = try staging.newPath()
+      let path = folder / "\(SafeNames.stem(from: stem)).\(fileExtension)"
+      let files = depot.environment.files
+      try files.makeFolders(folder, isPrivate: true)
+      let warnings = try write(path)
+      guard warnings.isEmpty || request["anyway"] != nil else { return try confirm(warnings) }
+      return Response(download: try files.open(path), stem: stem, fileExtension: fileExtension)
+    }
+  }
+
+  private func confirm(_ warnings: [Warning]) throws -> Response {
+    let fields = request.parameters.map {
+      #"<input type="hidden" name="\#($0.name)" value="\#($0.value)">"# as HTML
+    }
+    return try show(
+      "Before you download", "\(Parts.warnings(warnings))",
+      #"<form method="post" action="\#(link(request.page, ["anyway": 1]))">\#(fields)<button class="primary">Download it all the same</button></form>"#
+    )
   }
 
   private func accountChooser(_ chosen: String?) throws -> HTML {

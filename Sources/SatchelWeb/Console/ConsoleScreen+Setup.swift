@@ -67,14 +67,15 @@ extension ConsoleScreen {
   func invite() throws -> Response {
     let invitee = Invitee(
       account: try request.require("account"), name: request.filled("name"),
-      role: request["role"].flatMap(Role.init))
+      role: try request.value("role", expecting: "a role", Role.init))
     let invite = try depot.invite(Rows([invitee]), into: console.sticks.chosen(in: request)[0])[0]
     return try show(
       "The invite is on the stick",
       #"<p><bdi>\#(invite.path.name)</bdi> is for <bdi>\#(invite.account.name)</bdi>. Its code is</p><p class="code">\#(invite.code)</p>"#,
       Parts.notice(
         "Write the code down now: it is not shown again.",
-        "Pass it on by voice or paper, not with the stick.", kind: "warn"))
+        "Pass it on by voice or paper, not with the stick.", kind: "warn"),
+      "\(Parts.warnings(invite.warnings))")
   }
 
   func changeAccess() throws -> Response {
@@ -82,14 +83,17 @@ extension ConsoleScreen {
     case "revoke": _ = try depot.revoke(request.require("device"))
     case "cancel-invite": _ = try depot.cancelInvites(request.require("invite"))
     default:
-      let tally = try depot.approve(
-        request.require("fingerprint"), account: request.require("account")
-      ).tally
+      let result = try depot.approve(
+        request.require("fingerprint"), account: request.require("account"))
+      let problem = Self.problem(with: result)
+      let refusals = result.files.compactMap(\.problem).map(Warning.init)
       return try show(
         "The device is enrolled",
         Parts.notice(
-          "\(tally.accepted.grouped) accepted, \(tally.conflicts.counted("conflict")).",
-          "To send its receipt, use Only write receipts under Import.", kind: "good"))
+          problem ?? "✓ Done.",
+          "\(result.tally.phrase) To send its receipt, use Only write receipts under Import.",
+          kind: problem == nil ? "good" : "warn"),
+        "\(Parts.warnings(refusals + result.warnings))")
     }
     return Response(redirect: "devices")
   }
@@ -104,7 +108,8 @@ extension ConsoleScreen {
         entry.isRetired ? "Retired" : "In use",
       ]
     }
-    let page = Parts.paged(try depot.assignments(), request)
+    let (assignments, damage) = try depot.assignments()
+    let page = try Parts.paged(assignments, request)
     let jobs = page.items.map { item -> [HTML] in
       let job = item.assignment
       return [
@@ -123,7 +128,7 @@ extension ConsoleScreen {
       "Forms and assignments", "<h2>Forms</h2>",
       Parts.table(["Title", "ID", "Version", "State"], forms, whenEmpty: "No forms yet."),
       uploader("form", "Upload JSON or an XLSForm", options: skip),
-      "<h2>Assignments</h2>",
+      "<h2>Assignments</h2>\(Parts.warnings(damage))",
       uploader("assignments", "Upload a table of assignments", options: order),
       Parts.table(["ID", "Title", "For", "Due", "State"], jobs, whenEmpty: "No assignments yet."),
       page.links)
@@ -142,7 +147,8 @@ extension ConsoleScreen {
         "\(Parts.notice(added.isNew ? "This publishes \(added.form.name)." : "This version is already published.", "It asks: \(fields)."))\(Parts.warnings(added.warnings))"
     } else {
       let table = try Table.assignments(
-        saved: request.body.allBytes(), dateOrder: request["order"].flatMap(DateOrder.init))
+        saved: request.body.allBytes(),
+        dateOrder: request.value("order", expecting: "an order of dates", DateOrder.init))
       let changes = try depot.importAssignments(table.rows, isDryRun: isDryRun)
       let lists = [
         ("Added", changes.added), ("Changed", changes.changed),

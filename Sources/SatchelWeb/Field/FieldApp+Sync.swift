@@ -23,9 +23,7 @@ extension FieldApp {
     ) { [self] environment in
       guard let device = try device(environment) else { return nil }
       guard let stick else { return try syncOverNetwork(device) }
-      return Self.describe(
-        try device.sync(with: stick), title: "✓ Done. \(stick.name) is safe to unplug.",
-        verb: "Wrote", device)
+      return Self.describe(try device.sync(with: stick), isByStick: true, device)
     }
     guard hasStarted else {
       throw SatchelError(
@@ -42,35 +40,53 @@ extension FieldApp {
     try job.start(environment, caution: present.isEmpty ? Self.networkCaution : Job.stickCaution) {
       [self] environment in
       guard let device = try device(environment) else { return nil }
-      // Nobody asked for this, so a stick is spoken of only when it has news.
-      let news = (present.isEmpty ? nil : try? device.receive(from: present)).flatMap {
-        $0.receiptCount > 0 ? Self.describe($0) : nil
-      }
-      return usesNetwork ? "\(news ?? "")\(try syncOverNetwork(device) ?? "")" : news
+      var news = try present.compactMap { try Self.pickUp(from: $0, device) }
+      if usesNetwork, let synced = try syncOverNetwork(device) { news.append(synced) }
+      return news.isEmpty ? nil : "\(news)"
+    }
+  }
+
+  /// Nobody asked for this, so a stick is spoken of only when it has news or something is wrong.
+  private static func pickUp(from stick: Path, _ device: DeviceEngine) throws -> HTML? {
+    do {
+      let result = try device.receive(from: [stick])
+      let isQuiet = result.receiptCount == 0 && result.refused.isEmpty && result.warnings.isEmpty
+      return isQuiet ? nil : describe(result)
+    } catch let error as SatchelError where error.code != .cancelled {
+      return Parts.failure(error.located(in: "Looking for receipts on \(stick.name)"))
     }
   }
 
   private func syncOverNetwork(_ device: DeviceEngine) throws -> HTML? {
-    try depot.map {
-      Self.describe(try device.sync(over: $0.link()), title: "✓ Done.", verb: "Sent", device)
-    }
+    try depot.map { Self.describe(try device.sync(over: $0.link()), isByStick: false, device) }
   }
 
-  private static func describe(
-    _ result: SyncResult, title: String, verb: String, _ device: DeviceEngine
-  ) -> HTML {
+  private static func describe(_ result: SyncResult, isByStick: Bool, _ device: DeviceEngine)
+    -> HTML
+  {
     let sent = result.sent
-    let words =
-      sent.operations + sent.photos == 0
-      ? "There was nothing new to send."
-      : "\(verb) \(sent.operations.counted("change")) and \(sent.photos.counted("photo"))."
-    let left = Parts.notice(
-      "\(sent.remainingReportCount.counted("report")) did not go.", kind: "warn")
-    let top: HTML =
-      result.setback.map {
-        Parts.notice($0.message, $0.hint, kind: $0.code == .syncOffline ? "" : "bad")
+    let left = sent.remainingReportCount
+    let work =
+      sent.operations + sent.photos > 0
+      ? "\(isByStick ? "Wrote" : "Sent") \(sent.operations.counted("change")) and \(sent.photos.counted("photo"))."
+      : left > 0 ? "Nothing was sent." : "There was nothing new to send."
+    let words = "\(work) Synced \(device.environment.now().readable)."
+    let problem: String? =
+      if left > 0 {
+        "\(left.counted("report")) did not go."
+      } else if !result.received.refused.isEmpty {
+        "A receipt could not be used."
+      } else {
+        nil
       }
-      ?? "\(Parts.notice(title, "\(words) Synced \(device.environment.now().readable).", kind: "good"))\(if: sent.remainingReportCount > 0, left)"
+    let top: HTML =
+      if let setback = result.setback {
+        Parts.notice(setback.message, setback.hint, kind: setback.code == .syncOffline ? "" : "bad")
+      } else if isByStick {
+        Parts.stickOutcome(problem, words, warnings: result.warnings)
+      } else {
+        Parts.notice(problem ?? "✓ Done.", words, kind: problem == nil ? "good" : "warn")
+      }
     return "\(top)\(Parts.warnings(sent.warnings))\(describe(result.received))"
   }
 
@@ -79,7 +95,7 @@ extension FieldApp {
     let news = Parts.notice(
       "A receipt has come from the depot.",
       "\(result.counts[.synced].grouped) confirmed, \(result.counts[.pending].grouped) pending, \(needed.grouped) for you to look at.",
-      kind: "good")
+      kind: needed == 0 ? "good" : "warn")
     return
       "\(if: result.receiptCount > 0, news)\(Parts.warnings(result.warnings + result.refused.map { Warning($0.error.located(in: $0.path.name)) }))"
   }

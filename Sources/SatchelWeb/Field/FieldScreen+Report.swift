@@ -12,9 +12,12 @@ extension FieldScreen {
     let figures = try detail.photos.map {
       Parts.figure($0, of: id, isHere: try device.hasPhoto($0.sha256))
     }
+    func resolving(by choice: String) -> String {
+      link("resolve", ["id": id, "choice": choice, "head": summary.revision ?? 0])
+    }
     let withdraw = Parts.button(
       detail.headPayload == nil ? "Withdraw it" : "Take the depot's version",
-      posting: link("resolve", ["id": id, "choice": "theirs"]),
+      posting: resolving(by: "theirs"),
       confirming: "Give up your version? It stays in the report's history.")
     var top: HTML = ""
     var content: HTML =
@@ -26,10 +29,10 @@ extension FieldScreen {
         "Choose for each field, or take one whole version. Nothing is lost: both stay in the history.",
         kind: "bad")
       content = """
-        <form method="post" action="\(link("resolve", ["id": id, "choice": "merge"]))">
+        <form method="post" action="\(resolving(by: "merge"))">
         \(detail.comparison.map { Parts.comparison($0, of: detail.form, proposal: "Mine", head: "Depot", isChoosing: true) } ?? "")
         <button class="primary">Send these choices</button></form>
-        <div class="buttons">\(Parts.button("Keep all of mine", posting: link("resolve", ["id": id, "choice": "mine"])))\(withdraw)</div>
+        <div class="buttons">\(Parts.button("Keep all of mine", posting: resolving(by: "mine")))\(withdraw)</div>
         """
     case (.conflict, let code), (.rejected, let code):
       let isWaiting = summary.state == .conflict || code == .accessRevoked
@@ -72,9 +75,13 @@ extension FieldScreen {
     let id = try reportID
     switch request.page {
     case "amend":
-      try device.amend(id)
-      return try goToFirstFault(of: id) ?? Response(redirect: link("report", ["id": id]))
-    case "resolve": _ = try device.resolve(id, resolution(of: id))
+      let warnings = try device.amend(id)
+      let next = try goToFirstFault(of: id) ?? Response(redirect: link("report", ["id": id]))
+      // The draft's own page shows the answers that were left behind.
+      return try pause(on: warnings.filter { $0.code != .answersLeftBehind }, of: id) ?? next
+    case "resolve":
+      let result = try device.resolve(id, resolution(of: id), shownHead: request.shownRevision())
+      if let page = try pause(on: result.warnings, of: id) { return page }
     case "discard":
       try device.discard(id)
       return Response(redirect: "./")
@@ -83,13 +90,26 @@ extension FieldScreen {
     return Response(redirect: link("report", ["id": id]))
   }
 
+  /// A page with the warnings, since a redirect would lose them. Nil if there are none.
+  private func pause(on warnings: [Warning], of id: ReportID) throws -> Response? {
+    guard !warnings.isEmpty else { return nil }
+    return try show(
+      "Saved, with a note", "\(Parts.warnings(warnings))",
+      #"<a class="button primary" href="\#(link("report", ["id": id]))">Go on</a>"#)
+  }
+
   private func resolution(of id: ReportID) throws -> Resolution {
     guard request["choice"] == "merge" else {
-      return request["choice"] == "mine" ? .keepLocal : .acceptDepot
+      return try request.choice("choice", among: ["mine": .keepLocal, "theirs": .acceptDepot])
     }
-    // Not `show`: that would pass a head that arrived since the page was drawn for the one shown.
-    let rows = try device.detail(of: id).comparison?.rows ?? []
-    let taken = rows.enumerated().filter { request["f\($0.offset)"] == "theirs" }.map(\.element)
+    let detail = try device.detail(of: id)
+    // The rows are matched by their order, which holds only for the head that was shown. On any
+    // other the engine refuses.
+    guard try request.shownRevision() == detail.summary.revision ?? 0 else { return .merge([]) }
+    let taken = try (detail.comparison?.rows ?? []).enumerated().filter { index, row in
+      guard row.proposal != row.head, row.field != Comparison.photosField else { return false }
+      return try request.choice("f\(index)", among: ["mine": false, "theirs": true])
+    }.map(\.element)
     // Removals first, so that none undoes a value put in the same group.
     return .merge(
       (taken.filter { $0.head == nil } + taken.filter { $0.head != nil }).map {

@@ -43,24 +43,14 @@ struct FieldScreen {
   }
 
   func assignments() throws -> Response {
-    let sorted = try device.assignments().sorted {
-      ($0.report?.state == .synced ? 1 : 0, $0.assignment.due?.daysSince1970 ?? .max) < (
-        $1.report?.state == .synced ? 1 : 0, $1.assignment.due?.daysSince1970 ?? .max
-      )
+    /// What is finished goes last.
+    func rank(_ item: DeviceAssignment) -> (Int, Int) {
+      let isFinished = item.report.map { $0.state == .synced } ?? item.isDone
+      return (isFinished ? 1 : 0, item.assignment.due?.daysSince1970 ?? .max)
     }
-    let (page, today) = (Parts.paged(sorted, request), device.environment.now().day)
-    let cards = page.items.map { item -> HTML in
-      let job = item.assignment
-      let due = job.due.map { "Due \($0)\($0 < today && item.report == nil ? " (overdue)" : "")" }
-      let details =
-        ([job.id, due] + job.details.members.map { $1.string.flatMap { $0.isEmpty ? nil : $0 } })
-        .compactMap { $0 }
-      let action: HTML =
-        item.report.map { #"<a class="button" href="\#(link("report", ["id": $0.id]))">Open</a>"# }
-        ?? Parts.button("Start", posting: link("new", ["assignment": job.id]), kind: "primary")
-      return
-        #"<li><div><h2><bdi>\#(job.title ?? job.id)</bdi></h2><p dir="auto">\#(details.joined(separator: " · "))</p>\#(item.report.map(Self.badge) ?? Parts.badge("Not started", kind: ""))</div>\#(action)</li>"#
-    }
+    let sorted = try device.assignments().sorted { rank($0) < rank($1) }
+    let page = try Parts.paged(sorted, request)
+    let cards = page.items.map(card)
     let empty =
       try device.standing().lastReceipt == nil
       ? Parts.notice(
@@ -78,10 +68,33 @@ struct FieldScreen {
         ? "" : #"<h2>Start a report with no assignment</h2><div class="buttons">\#(forms)</div>"#)
   }
 
+  private func card(for item: DeviceAssignment) -> HTML {
+    let job = item.assignment
+    let today = device.environment.now().day
+    let due = job.due.map { "Due \($0)\($0 < today && item.isOpen ? " (overdue)" : "")" }
+    let facts = job.details.members.compactMap(\.value.string).filter { !$0.isEmpty }
+    let details = [job.id, due].compactMap { $0 } + facts
+    let start = link("new", ["assignment": job.id])
+    let action: HTML =
+      if let report = item.shownReport {
+        #"<a class="button" href="\#(link("report", ["id": report.id]))">Open</a>"#
+      } else if item.isDone {
+        Parts.button(
+          "Report again", posting: start,
+          confirming: "The depot already has a report for this. Start a second one?")
+      } else {
+        Parts.button("Start", posting: start, kind: "primary")
+      }
+    let badge =
+      item.shownReport.map(Self.badge) ?? Parts.badge(item.label, kind: item.isDone ? "good" : "")
+    return
+      #"<li><div><h2><bdi>\#(job.title ?? job.id)</bdi></h2><p dir="auto">\#(details.joined(separator: " · "))</p>\#(badge)</div>\#(action)</li>"#
+  }
+
   func reports() throws -> Response {
-    let (state, start, counts) = (
-      request["state"].flatMap(ReportState.init), request.number("from") ?? 0, try device.counts()
-    )
+    let state = try request.value("state", expecting: "a report's state", ReportState.init)
+    let start = try request.number("from") ?? 0
+    let counts = try device.counts()
     let names: [(ReportState?, String)] = [
       (nil, "All"), (.draft, "Drafts"), (.pending, "Pending"), (.conflict, "Conflicts"),
       (.rejected, "Refused"), (.synced, "Confirmed"),

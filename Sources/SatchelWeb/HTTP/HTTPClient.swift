@@ -30,18 +30,21 @@ final class HTTPClient {
       && curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK
   }
 
-  /// - Parameter certificates: A PEM file of the authorities to trust, in place of the system's.
-  init(url: String, certificates: String?) throws {
+  init(url: String, authorities: Authorities) throws {
     guard Self.isReady, let handle = curl_easy_init() else {
       throw SatchelError(.ioError, "The network library would not start.", hint: "Try again.")
     }
     self.handle = handle
     headers = curl_slist_append(nil, "Content-Type: application/octet-stream")
-    let texts = [
-      (CURLOPT_URL, url), (CURLOPT_USERAGENT, "satchel/\(AppVersion.current)"),
-      (CURLOPT_CAINFO, certificates),
-    ]
-    for case (let option, let text?) in texts { satchel_curl_set_pointer(handle, option, text) }
+    satchel_curl_set_pointer(handle, CURLOPT_URL, url)
+    satchel_curl_set_pointer(handle, CURLOPT_USERAGENT, "satchel/\(AppVersion.current)")
+    switch authorities {
+    case .system: break
+    case .systemFolder(let file): satchel_curl_set_pointer(handle, CURLOPT_CAINFO, file)
+    case .only(let file):
+      satchel_curl_set_pointer(handle, CURLOPT_CAINFO, file)
+      satchel_curl_set_pointer(handle, CURLOPT_CAPATH, nil)
+    }
     satchel_curl_set_pointer(handle, CURLOPT_HTTPHEADER, headers)
     // A transfer may take as long as it likes while it moves. One that stands still is given up.
     let numbers = [
@@ -75,16 +78,39 @@ final class HTTPClient {
     satchel_curl_set_offset(handle, CURLOPT_POSTFIELDSIZE_LARGE, transfer.body.size)
     let code = curl_easy_perform(handle)
     if let failure = transfer.failure { throw failure }
+    // A proxy that will not open a tunnel gives a status of its own, and libcurl a failed transfer.
+    let tunnelStatus = number(CURLINFO_HTTP_CONNECTCODE)
+    let isTunnelRefused = code != CURLE_OK && tunnelStatus >= 300
+    let status = isTunnelRefused ? tunnelStatus : status
     // A refusal may come, and the connection close, before all of the body has gone.
     guard code == CURLE_OK || status >= 300 else {
       throw Failure(kind: kind(of: code), detail: String(cString: curl_easy_strerror(code)))
     }
-    let seconds = number(CURLINFO_RETRY_AFTER)
     return Reply(
       status: status, complaint: transfer.complaint,
-      retryAfter: seconds > 0 ? .seconds(min(seconds, 1 << 30)) : nil,
+      retryAfter: retryAfter(origin: isTunnelRefused ? CURLH_CONNECT : CURLH_HEADER),
       redirect: UnsafePointer<CChar>(bitPattern: number(CURLINFO_REDIRECT_URL)).map(
         String.init(cString:)))
+  }
+
+  /// A date is measured from the reply's own, since a field laptop's clock may be years out.
+  private func retryAfter(origin: Int32) -> Duration? {
+    func header(_ name: String) -> String? {
+      var found: UnsafeMutablePointer<curl_header>?
+      guard curl_easy_header(handle, name, 0, UInt32(origin), -1, &found) == CURLHE_OK else {
+        return nil
+      }
+      return found.map { String(cString: $0.pointee.value) }
+    }
+    func time(_ text: String?) -> Int? {
+      text.map { curl_getdate($0, nil) }.flatMap { $0 < 0 ? nil : $0 }
+    }
+    guard let text = header("Retry-After") else { return nil }
+    var seconds = Int(digits: text.utf8)
+    if seconds == nil, let then = time(text), let now = time(header("Date")) {
+      seconds = then - now
+    }
+    return seconds.flatMap { $0 > 0 ? .seconds(min($0, 1 << 30)) : nil }
   }
 
   private func kind(of code: CURLcode) -> Failure.Kind {

@@ -25,6 +25,14 @@ enum Parts {
     warnings.map { notice("Note", $0.message, kind: "warn") }
   }
 
+  /// The first words on what was done to a stick. They say "Done" only if nothing needs a person.
+  static func stickOutcome(_ headline: String?, _ text: String, warnings: [Warning]) -> HTML {
+    let unplug =
+      warnings.allowUnplugging ? "It is safe to unplug." : "Eject the stick before you unplug it."
+    let problem = headline ?? (warnings.tellOfWorkLeft ? "Not all of it worked." : nil)
+    return notice("\(problem ?? "✓ Done.") \(unplug)", text, kind: problem == nil ? "good" : "warn")
+  }
+
   static func failure(_ error: SatchelError) -> HTML {
     let faults = error.faults.map { "<li>\($0)</li>" as HTML }
     return
@@ -70,10 +78,10 @@ enum Parts {
   }
 
   /// One page of a list that is all at hand, and links to its neighbours.
-  static func paged<Item>(_ items: [Item], _ request: Request) -> (
+  static func paged<Item>(_ items: [Item], _ request: Request) throws -> (
     items: ArraySlice<Item>, links: HTML
   ) {
-    let start = request.number("from") ?? 0
+    let start = try request.number("from") ?? 0
     return (
       items.dropFirst(start).prefix(pageSize),
       pager(request, start: start, hasMore: items.count > start + pageSize)

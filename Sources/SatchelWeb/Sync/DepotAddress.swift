@@ -4,15 +4,14 @@ import SatchelDevice
 /// Where a depot's sync routes are.
 package struct DepotAddress: Sendable, CustomStringConvertible {
   private let base: String
-  private let certificates: String?
+  private let authorities: Authorities
 
   /// Whether a person means an address, and not a folder.
   package static func isMeant(by text: String) -> Bool {
     text.prefix { $0 != "/" }.hasSuffix(":") && text.contains("://")
   }
 
-  /// - Parameter certificates: A PEM file of the authorities to trust, in place of the system's.
-  package init(_ url: String, certificates: String? = nil) throws {
+  package init(_ url: String, authorities: Authorities = .system) throws {
     guard HTTPClient.accepts(url), !url.contains(where: "?#".contains) else {
       throw SatchelError.invalid(
         "\(url) is not a depot's address.", hint: "Give it like https://depot.example.org.")
@@ -21,7 +20,7 @@ package struct DepotAddress: Sendable, CustomStringConvertible {
     base =
       trimmed.hasSuffix(SyncService.bundlesPath)
       ? String(trimmed.dropLast(SyncService.bundlesPath.count)) : trimmed
-    self.certificates = certificates
+    self.authorities = authorities
   }
 
   /// Without any password in it.
@@ -34,7 +33,7 @@ package struct DepotAddress: Sendable, CustomStringConvertible {
   package func link() throws -> some DepotLink {
     Link(
       address: self,
-      client: try HTTPClient(url: base + SyncService.bundlesPath, certificates: certificates))
+      client: try HTTPClient(url: base + SyncService.bundlesPath, authorities: authorities))
   }
 }
 
@@ -69,6 +68,14 @@ private struct Link: DepotLink {
   }
 
   private func failure(for reply: HTTPClient.Reply) -> LinkFailure {
+    guard reply.status != 407 else {
+      return .permanent(
+        SatchelError(
+          .syncFailed, "The proxy asks for a name and password (HTTP status 407).",
+          hint:
+            "Put them into its address in $https_proxy or $http_proxy, as in http://NAME:PASSWORD@HOST:PORT."
+        ))
+    }
     let said = (try? JSONValue(parsing: reply.complaint))?["error"]
     func words(_ key: String) -> String? { said?[key]?.string?.abridged(to: 500) }
     let cause =

@@ -158,8 +158,9 @@ final class SyncService: Service {
   private func answer(assignments request: Request) throws -> any SharedSource {
     try reader.withLock { depot in
       let spool = makeSpool()
-      try spool.append(
-        depot.assignmentPage(for: account(of: request, depot), since: request["since"]).json.line)
+      let page = try depot.assignmentPage(for: account(of: request, depot), since: request["since"])
+      for warning in page.warnings { log(warning) }
+      try spool.append(page.json.line)
       return try spool.finish()
     }
   }

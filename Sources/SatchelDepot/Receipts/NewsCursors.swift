@@ -1,0 +1,77 @@
+import SatchelCore
+import SatchelStorage
+
+/// A place in one kind of news. Many rows can change at one position of the ledger, so each also
+/// has a key.
+struct NewsCursor: Comparable, Sendable, JSONConvertible {
+  static let beginning = Self(position: 0)
+
+  let position: Int
+  let key: Bytes
+
+  init(position: Int, key: Bytes = []) {
+    self.position = position
+    self.key = key
+  }
+
+  init(json: JSONValue) throws {
+    guard let key = Hex.decode(try json.get("key")) else { throw JSONValue.expected("hex digits") }
+    self.init(position: try json.get("position"), key: key)
+  }
+
+  var json: JSONValue { .record(["position": position, "key": Hex.encode(key)]) }
+
+  static func < (left: Self, right: Self) -> Bool {
+    left.position == right.position
+      ? left.key.lexicographicallyPrecedes(right.key) : left.position < right.position
+  }
+}
+
+/// The news that a receipt left out: for each such kind, the first row that it did not hold.
+struct OwedNews: Sendable, StoredAsJSON {
+  var cursors: [NewsKind: NewsCursor] = [:]
+
+  init() {}
+
+  init(json: JSONValue) throws {
+    for kind in NewsKind.allCases { cursors[kind] = try json.optional(kind.rawValue) }
+  }
+
+  var json: JSONValue {
+    let members = NewsKind.allCases.compactMap { kind in
+      cursors[kind].map { (kind.rawValue, $0.json) }
+    }
+    return .object(JSONObject(unique: members))
+  }
+}
+
+/// For each kind of news, the first row that a device may not have.
+struct NewsCursors {
+  static let beginning = Self(length: 0, owed: OwedNews())
+
+  private var cursors: [NewsKind: NewsCursor] = [:]
+
+  /// Of a device that has applied a receipt with a checkpoint of this length.
+  init(length: Int, owed: OwedNews) {
+    for kind in NewsKind.allCases {
+      cursors[kind] = owed.cursors[kind] ?? NewsCursor(position: length)
+    }
+  }
+
+  /// Of a device that has only its invite. Which release read that is not known, so it is taken to
+  /// have passed over every addition.
+  init(inviteLength length: Int) {
+    for kind in NewsKind.inInvites + [.removals] where kind.addition == nil {
+      cursors[kind] = NewsCursor(position: length)
+    }
+  }
+
+  subscript(kind: NewsKind) -> NewsCursor { cursors[kind] ?? .beginning }
+
+  /// Of a device that may be at either.
+  func orElse(_ other: Self) -> Self {
+    var earliest = self
+    for kind in NewsKind.allCases { earliest.cursors[kind] = min(self[kind], other[kind]) }
+    return earliest
+  }
+}

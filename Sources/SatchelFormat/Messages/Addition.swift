@@ -1,0 +1,15 @@
+import SatchelCore
+
+/// Something that format 1 gained after Satchel 1.0.0. A bundle lists those that its device
+/// understands, and the depot keeps the others back until it does.
+package struct Addition: RawRepresentable, Hashable, Sendable, JSONConvertible {
+  /// The section that says which assignments have a report.
+  package static let done = Self(rawValue: "done")
+
+  /// Those that this release understands.
+  package static let all = [done]
+
+  package let rawValue: String
+
+  package init(rawValue: String) { self.rawValue = rawValue }
+}

@@ -1,0 +1,52 @@
+internal import CSQLite
+import SatchelCore
+
+/// A prepared statement, with the names of its columns.
+final class Statement {
+  let handle: OpaquePointer
+  let columns: [String]
+
+  init(_ handle: OpaquePointer) {
+    self.handle = handle
+    columns = (0..<sqlite3_column_count(handle)).map {
+      String(cString: sqlite3_column_name(handle, $0))
+    }
+  }
+
+  deinit { sqlite3_finalize(handle) }
+}
+
+/// One row of a result. It is valid only inside the closure that receives it.
+package struct Row {
+  let statement: Statement
+
+  package func get<Value: SQLValue>(_ column: String) throws -> Value { try get(index(of: column)) }
+
+  package func optional<Value: SQLValue>(_ column: String) throws -> Value? {
+    try optional(index(of: column))
+  }
+
+  package func get<Value: SQLValue>(_ index: Int32) throws -> Value {
+    guard let value: Value = try optional(index) else { throw unreadable(index) }
+    return value
+  }
+
+  package func optional<Value: SQLValue>(_ index: Int32) throws -> Value? {
+    guard sqlite3_column_type(statement.handle, index) != SQLITE_NULL else { return nil }
+    guard let value = Value(Cell(statement: statement.handle, index: index)) else {
+      throw unreadable(index)
+    }
+    return value
+  }
+
+  private func index(of column: String) -> Int32 {
+    guard let index = statement.columns.firstIndex(of: column) else {
+      preconditionFailure("There is no column \(column) among \(statement.columns)")
+    }
+    return Int32(index)
+  }
+
+  private func unreadable(_ index: Int32) -> SatchelError {
+    .storeDamaged("a value in the column \(statement.columns[Int(index)]) cannot be read.")
+  }
+}
