@@ -3,7 +3,8 @@ LIBRARIES := libarchive-dev libcurl4-openssl-dev libisal-dev libmicrohttpd-dev l
 	libsqlite3-dev libturbojpeg0-dev libxml2-dev nettle-dev pkg-config
 # The stock programs that the tests compare Satchel with, and the file systems that they mount.
 TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
-	exfat-fuse exfatprogs fusefat dosfstools chromium chromium-driver curl openssl socat \
+	exfat-fuse exfatprogs fusefat dosfstools user-mode-linux kmod dmsetup mtools strace zip \
+	chromium chromium-driver curl openssl socat \
 	dpkg-dev fish git groff-base zsh shellcheck eslint node-typescript
 
 STRICT := -Xswiftc -warnings-as-errors
@@ -13,7 +14,7 @@ SECONDS ?= 300
 PREFIX ?= /usr/local
 SWIFT_FILES := Package.swift Sources Tests Tools samples/Embedding/Package.swift samples/Embedding/Sources
 
-.PHONY: build demo install deb test lint api-check format soak fuzz bench clean libraries test-tools
+.PHONY: build demo install deb test lint promises api-check format soak fuzz bench clean libraries test-tools
 
 build: $(SATCHEL)
 
@@ -45,8 +46,18 @@ lint: test-tools
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix --no-eslintrc --config Tools/eslint.json Sources/SatchelWeb/Assets/app.js
 	/usr/bin/tsc --noEmit --allowJs --checkJs --strict --target es2020 Sources/SatchelWeb/Assets/app.js
 
-# Fails if the public API breaks that of BASE: by default, the commit that set the present version.
-BASE ?= $(shell git log -1 --format=%H -G'static let current' -- Sources/SatchelCore/Organisation/AppVersion.swift)
+# The two promises: the released program works beside this one, and its API is not broken.
+RELEASED := c61f0b6a8312f948120b640fc02e937f8526b32e
+RELEASED_PROGRAM := .build/released/$(RELEASED)/satchel
+promises: api-check $(RELEASED_PROGRAM) test-tools
+	swift build --build-tests $(STRICT)
+	SATCHEL_1_0_0=$(CURDIR)/$(RELEASED_PROGRAM) swift test --skip-build --filter ReleasedProgramTests
+
+$(RELEASED_PROGRAM): | test-tools
+	Tools/build-release.sh $(RELEASED) $(@D)
+
+# Fails if the public API breaks that of the release, or of the commit BASE.
+BASE ?= $(RELEASED)
 api-check: libraries
 	@Tools/need-packages.sh git jq
 	SWIFT_API_DIGESTER=$(CURDIR)/Tools/public-api-digester.sh \
@@ -55,10 +66,13 @@ api-check: libraries
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
 
-# Runs the simulation on new seeds for SECONDS. SEED=n repeats one.
-soak: test-tools
-	swift build --build-tests $(STRICT)
-	SOAK_SECONDS=$(SECONDS) SOAK_SEED=$(SEED) swift test --skip-build --filter SimulationTests/soak
+# Runs the simulation, optimised and on all cores, on new seeds for SECONDS or until SEEDS are done.
+# SEED=n repeats one, or with SEEDS starts there.
+SOAK := -c release --scratch-path .build/soak -Xswiftc -enable-testing
+soak: libraries
+	swift build --build-tests $(SOAK)
+	SOAK_SECONDS=$(SECONDS) SOAK_SEED=$(SEED) SOAK_SEEDS=$(SEEDS) \
+		swift test --skip-build $(SOAK) --filter SimulationTests/soak
 
 # Fuzzes each parser for SECONDS, or only those in TARGETS. Findings go into .build/fuzz.
 FUZZER := .build/fuzz/release/satchel-fuzz

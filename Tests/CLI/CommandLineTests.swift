@@ -1,4 +1,6 @@
 import SatchelCore
+import SatchelDepot
+import SatchelDevice
 import SatchelStorage
 import Testing
 
@@ -60,7 +62,7 @@ struct CommandLineTests {
     let (moved, scratch) = (try world.device.add(assignment: "A"), world.scratch)
     try world.assign("A", to: "south")
     try world.trip()
-    let operation = try world.depot.openProposals()[0].id
+    let operation = try world.depot.openProposals().list[0].id
     #expect(
       try scratch.satchel("depot resolve \(operation) --accept --reason Done").column(
         "warnings", "message")[0].contains("assign A --cancel"))
@@ -182,5 +184,50 @@ struct CommandLineTests {
         "SYNCED"
       ])
     #expect(try scratch.satchel("demo out", status: 1).errorCode == "ALREADY_EXISTS")
+  }
+
+  @Test(arguments: [">/dev/full", ">&-", "--json >/dev/full", "--quiet --json >&- <&-"])
+  func whenOutputIsLostStandardErrorSaysWhatWasDone(redirection: String) throws {
+    let world = try World()
+    _ = try world.device
+    let result = try world.scratch.run([
+      "bash", "-c",
+      "satchel device add --store device --form pump --set condition=good \(redirection)",
+    ])
+    #expect(result.status == 3)
+    #expect(
+      try result.errors.contains("The report \(world.device.reports()[0].id.short) is queued."))
+  }
+
+  @Test func aFailureIsToldEvenIfItsJSONCannotBeWritten() throws {
+    let result = try Scratch().run(["bash", "-c", "satchel depot status --json >/dev/full"])
+    #expect(result.errors.contains("[STORE_MISSING]"))
+  }
+
+  @Test func aKeyFileThatWouldBeCutShortCannotSetAPassphraseButStillOpensAStore() throws {
+    let world = try World()
+    let invite = try world.invite("north")
+    try world.scratch.file("key", Bytes("ab\u{c}") + world.random.bytes(29).map { $0 & 0x7f | 1 })
+    try world.scratch.file("line", "ab\r\n\r\n")
+    let words = "device init --lock --invite \(invite.path) --code \(invite.code) --passphrase-file"
+    #expect(try world.scratch.satchel("\(words) key", status: 1).errorCode == "INPUT_INVALID")
+    try world.scratch.satchel("\(words) line")
+    try world.scratch.satchel("device status --passphrase-file key")
+  }
+
+  @Test(arguments: ["case.zip", "case.tar", "case"]) func evidenceGivenForABundleIsCalledWhatItIs(
+    name: String
+  ) throws {
+    let world = try World()
+    try world.device.add()
+    try world.trip()
+    _ = try world.depot.writeEvidence(of: nil, to: world.scratch.path / name)
+    let others = [
+      "device receive", "media check", "device init --store x --code 0000000000000000 --invite",
+    ]
+    for words in ["depot import"] + (name == "case" ? [] : others) {
+      let result = try world.scratch.start("\(words) \(name)").finish()
+      #expect((result.output + result.errors).contains("It is an evidence package"), "\(words)")
+    }
   }
 }

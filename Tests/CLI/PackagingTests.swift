@@ -76,4 +76,17 @@ extension Scratch {
     try #require(names.count > 50)
     return names
   }
+
+  @Test(arguments: ["/usr", "/opt/satchel"]) func theServiceSampleRunsTheProgramWhereItIsInstalled(
+    prefix: String
+  )
+    throws
+  {
+    let scratch = try Scratch()
+    try scratch.shell(
+      """
+      \(projectFolder)/Tools/install.sh \(program) \(prefix) $PWD/root
+      test -x root$(sed -n 's/^ExecStart=\\([^ ]*\\).*/\\1/p' root\(prefix)/share/doc/satchel/samples/satchel-depot.service)
+      """)
+  }
 }

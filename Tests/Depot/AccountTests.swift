@@ -92,7 +92,7 @@ struct AccountTests {
         && world.device.folder.filesContaining(Bytes("office secret")).isEmpty)
     #expect(failure { try world.device.add() }?.code == .accessRevoked)
     _ = try world.depot.decide(
-      world.depot.openProposals()[0].operation.id, .accepted, by: "clerk",
+      world.depot.openProposals().list[0].operation.id, .accepted, by: "clerk",
       reason: "Made before leaving")
     try world.trip()
     #expect(try world.device.reports().map(\.label) == ["Confirmed", "Confirmed"])
@@ -124,7 +124,7 @@ struct AccountTests {
       error?.faults.map(\.field) == [
         "row 3, column due", "row 3, column account", "row 4, column id", "row 4, column form",
       ])
-    #expect(try world.depot.assignments().isEmpty)
+    #expect(try world.depot.assignments().list.isEmpty)
 
     _ = try world.depot.importAssignments(
       Table.assignments(
@@ -142,7 +142,9 @@ struct AccountTests {
         ])
     }
     #expect(
-      try world.depot.assignments().map(\.assignment.account) == ["Zoé", "Zoé", "west", "west"])
+      try world.depot.assignments().list.map(\.assignment.account) == [
+        "Zoé", "Zoé", "west", "west",
+      ])
   }
 
   @Test func anAssignmentLeavesOneDeviceAndReachesTheOther() throws {

@@ -105,7 +105,9 @@ struct BackupTests {
       try failure { try world.depot.backUp(to: backup) }?.code == .storeDamaged
         && restore().reports().count == 1)
     #expect(
-      try world.depot.backUp(to: world.unique("other")).warnings.map(\.code) == [.storeDamaged])
+      try world.depot.backUp(to: world.unique("other")).warnings.map(\.code) == [
+        .storeDamaged, .sameDisk,
+      ])
   }
 
   @Test func aBackupNeverOverwritesWhatTheDepotLacks() throws {
@@ -126,12 +128,12 @@ struct BackupTests {
     _ = try world.depot.backUp(to: backup)
     let late = try world.device.add()
     try world.trip()
-    #expect(try world.depot.status().warnings == [])
+    #expect(try world.depot.status().warnings.map(\.code) == [.sameDisk])
     for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 31) }
     try world.trip()
     #expect(
       try world.device.reports().map(\.id) == [late]
-        && world.depot.status().warnings.map(\.code) == [.notBackedUp])
+        && world.depot.status().warnings.map(\.code) == [.notBackedUp, .sameDisk])
     _ = try world.depot.backUp(to: backup)
     try world.trip()
     #expect(try world.device.reports().isEmpty)
@@ -139,9 +141,44 @@ struct BackupTests {
 
   @Test(.rule("D9")) func aPhotoThatRottedBeforeTheBackupStaysOnTheDevice() throws {
     try #require(world.depot.show(id).photos[0].path).edit { $0[0] ^= 1 }
-    #expect(try world.depot.backUp(to: backup).warnings.map(\.code) == [.photoUnreadable])
+    #expect(
+      try world.depot.backUp(to: backup).warnings.map(\.code) == [.photoUnreadable, .sameDisk])
     for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 31) }
     try world.trip()
     #expect(try world.device.states() == [.pending] && world.trip().tally.photosStored == 1)
+  }
+
+  @Test(.rule("D9")) func aBackupThatMissesItsDiskReleasesNothingThatWaitedForThatDisk() throws {
+    let other = try Scratch(inMemory: true)
+    let disks = try [other.path, backup.folder].map { try disk.status(of: $0)?.identity.device }
+    try #require(disks[0] != disks[1])
+    #expect(try world.depot.backUp(to: other.path).warnings == [])
+    let late = try world.device.add()
+    try world.trip()
+    #expect(
+      try world.scratch.satchel("depot backup backup").column("warnings", "code") == ["SAME_DISK"])
+    #expect(try world.depot.status().warnings.map(\.code) == [.sameDisk])
+    for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 31) }
+    try world.trip()
+    #expect(try world.device.reports().map(\.id) == [late])
+    _ = try world.depot.backUp(to: other.path)
+    #expect(try world.depot.status().warnings == [])
+  }
+
+  @Test func aWaitingBundleThatCannotBeCopiedIsNamedAndTheOthersAreKept() throws {
+    for account in ["south", "east"] {
+      let stranger = try world.enrol(account)
+      _ = try world.depot.cancelInvites(account)
+      _ = try stranger.export(to: world.stick)
+    }
+    _ = try world.depot.importBundles(under: [world.stick])
+    let waiting = try (world.depot.folder / "waiting").files()
+    try waiting[0].zero(500..<600)
+    let result = try world.scratch.satchel("depot backup backup", status: 3)
+    #expect(try result.column("warnings", "message")[0].contains(waiting[0].name))
+    #expect(try (backup / "waiting").files().map(\.name) == [waiting[1].name])
+    let restored = try world.scratch.satchel("depot restore backup --store new", status: 3)
+    #expect(try restored.column("faults", "subject") == ["waiting bundle \(waiting[0].name)"])
+    #expect(try (world.scratch.path / "new/waiting").files().count == 1)
   }
 }

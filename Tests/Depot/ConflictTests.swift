@@ -14,7 +14,7 @@ struct ConflictTests {
   init() throws {
     world = try World()
     id = try world.conflict(photos: [world.photo()])
-    proposal = try world.depot.openProposals()[0].operation.id
+    proposal = try world.depot.openProposals().list[0].operation.id
   }
 
   private func expectSettled(
@@ -63,7 +63,7 @@ struct ConflictTests {
   @Test(.rule("C2")) func acceptingTheDepotsVersionConfirmsAtOnceAndTellsTheDepot() throws {
     #expect(
       try world.device.resolve(id, .acceptDepot).state == .synced
-        && world.depot.openProposals().count == 1)
+        && world.depot.openProposals().list.count == 1)
     try expectSettled(as: theirs, revision: 2)
   }
 
@@ -75,7 +75,7 @@ struct ConflictTests {
     _ = try world.device.show(id)
     _ = try world.device.resolve(id, .keepLocal)
     _ = try world.depot.amend(id, patch: json(#"{"flow": 8}"#), by: "clerk")
-    #expect(try world.trip().tally.conflicts == 1 && world.depot.openProposals().count == 1)
+    #expect(try world.trip().tally.conflicts == 1 && world.depot.openProposals().list.count == 1)
   }
 
   @Test(.rule("C2")) func anotherKindOfConflictCanOnlyBeWaitedOutOrWithdrawn() throws {
@@ -145,12 +145,12 @@ struct ConflictTests {
     _ = try world.device.resolve(id, .acceptDepot)
     _ = try world.depot.revoke("north")
     try world.trip()
-    #expect(try world.depot.openProposals().map(\.code) == [.reportConflict, .accessRevoked])
+    #expect(try world.depot.openProposals().list.map(\.code) == [.reportConflict, .accessRevoked])
     #expect(
       try world.depot.decide(
-        world.depot.openProposals()[1].operation.id, .accepted, by: "clerk", reason: "Fine")
+        world.depot.openProposals().list[1].operation.id, .accepted, by: "clerk", reason: "Fine")
         == .accepted(revision: nil))
-    #expect(try world.depot.openProposals().isEmpty)
+    #expect(try world.depot.openProposals().list.isEmpty)
   }
 
   @Test(.rule("C2")) func aMergeSaysWhichOfTheDepotsChangesItLeavesOut() throws {

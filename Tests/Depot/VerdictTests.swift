@@ -137,7 +137,7 @@ struct VerdictTests {
     #expect(try verdicts(third, from: other) == [.accepted(revision: 3)])
     #expect(
       try world.depot.show(first.reportID).report.revision == 4
-        && world.depot.openProposals().isEmpty)
+        && world.depot.openProposals().list.isEmpty)
   }
 
   @Test(.rule("V10")) func aBaseWithAnotherHashOrALoopOfBasesIsUnknown() throws {
@@ -193,5 +193,105 @@ struct VerdictTests {
       try world.depot.flags(clone) == [
         "CLONED", "SEQUENCE_GAP", "CLOCK_AHEAD", "SECOND_REPORT", "QUIET",
       ])
+  }
+
+  @Test(.rule("V9")) func anAmendmentCannotMoveItsReport() throws {
+    _ = try world.depot.addForm(Bytes(#"{"id": "well", "version": 1, "schema": true}"#))
+    for (id, account) in [("A", "north"), ("mine", "north"), ("theirs", "south")] {
+      try world.assign(id, to: account)
+    }
+    var first = try forger.operation()
+    first.assignmentID = "A"
+    #expect(try verdicts(first) == [.accepted(revision: 1)])
+    for id in ["mine", "theirs", nil] {
+      var moved = try forger.operation(after: first)
+      moved.assignmentID = id
+      #expect(try verdicts(moved) == [.conflict(.assignmentChanged)])
+    }
+    var reformed = try forger.operation(after: first)
+    let well = try #require(world.depot.forms().newest("well"))
+    (reformed.assignmentID, reformed.formID, reformed.formHash) = ("A", well.id, well.hash)
+    #expect(try verdicts(reformed) == [.conflict(.assignmentChanged)])
+
+    let move = try world.depot.openProposals().list[0]
+    _ = try world.depot.decide(move.id, .accepted, by: "clerk", reason: "Filed wrongly")
+    #expect(try world.depot.assignments().list.map(\.reportCount) == [0, 1, 0])
+  }
+
+  @Test(.rule("V9")) func anAssignmentsHashMustBeItsOwnAndNeverPullsAnotherIntoEvidence() throws {
+    try world.assign("mine")
+    try world.assign("theirs", to: "south", details: #"{"owner": "a secret"}"#)
+    let hashes = try world.depot.assignments().list.map { Digest(of: $0.assignment.json.line) }
+    try world.assign("mine", details: #"{"changed": "since"}"#)
+    let cases: [(id: String?, hash: Digest, verdict: Verdict)] = [
+      ("mine", hashes[0], .accepted(revision: 1)),
+      ("mine", hashes[1], .conflict(.assignmentChanged)),
+      (nil, hashes[1], .conflict(.assignmentChanged)),
+      ("theirs", hashes[1], .conflict(.assignmentChanged)),
+      ("mine", Digest(of: []), .conflict(.assignmentChanged)),
+    ]
+    for (id, hash, verdict) in cases {
+      var operation = try forger.operation()
+      (operation.assignmentID, operation.assignmentHash) = (id, hash)
+      #expect(try verdicts(operation) == [verdict])
+    }
+    let package = try world.depot.writeEvidence(of: nil, to: world.unique("case")).path
+    #expect(try package.filesContaining(Bytes("a secret")) == [])
+    try world.scratch.satchel("verify \(package) --depot", world.depot.signingKey.fingerprint)
+  }
+
+  @Test(.rule("V8"), arguments: [true, false]) func aPhotosRealSizeCounts(comesWithIt: Bool) throws
+  {
+    let form = #"{"id": "small", "version": 1, "schema": true, "photos": {"maxBytes": 1000}}"#
+    let small = try world.depot.addForm(Bytes(form)).form
+    let content = world.random.bytes(1001)
+    let hash = Digest(of: content)
+    var operation = try forger.operation()
+    (operation.formID, operation.formHash) = (small.id, small.hash)
+    operation.photos = [Photo(sha256: hash, size: 1, mediaType: "image/jpeg", name: "a")]
+    let lines = [forger.signed(try operation.line())]
+    if !comesWithIt { _ = try verdicts(on: lines) }
+    let stick = try forger.bundle(
+      lines: lines,
+      extra: [OutboundMember(name: BundleFile.memberName(ofPhoto: hash), content: content)])
+    let rehearsal = try world.depot.importBundles(
+      under: [stick], options: ImportOptions(isDryRun: true))
+    let result = try world.depot.importBundles(under: [stick])
+    #expect(rehearsal.tally == result.tally)
+    if comesWithIt {
+      #expect(try verdicts(on: lines)[0]?.faults.map(\.field) == ["photos"])
+    } else {
+      #expect(result.warnings.map(\.code) == [.photoLimit])
+      #expect(try world.depot.show(operation.reportID).photos.map(\.path) == [nil])
+    }
+  }
+
+  @Test(.rule("C4"), arguments: [true, false]) func operationsThatNameEachOtherBothStayOpen(
+    byBase: Bool
+  )
+    throws
+  {
+    let first = try forger.operation()
+    let second = try forger.operation(after: first)
+    var one = try forger.operation(after: first)
+    var other = try forger.operation(after: first)
+    if byBase {
+      one.base = ReportOperation.Base(id: other.id, hash: Digest(of: []), revision: nil)
+      other.base = ReportOperation.Base(id: one.id, hash: Digest(of: try one.line()), revision: nil)
+    } else {
+      (one.resolves, other.resolves) = ([other.id], [one.id])
+    }
+    _ = try verdicts(first, second, one, other)
+    #expect(try world.depot.openProposals().list.map(\.id) == [one.id, other.id])
+  }
+
+  @Test(.rule("V16")) func anOldBundleThatTurnsUpAgainIsNotHearingFromItsDevice() throws {
+    _ = try world.device.export(to: world.stick)
+    _ = try world.depot.importBundles(under: [world.stick])
+    world.depotClock.advance(days: 21)
+    _ = try world.depot.importBundles(under: [world.stick])
+    #expect(try world.depot.flags(world.device) == ["QUIET"])
+    try world.trip()
+    #expect(try world.depot.flags(world.device) == [])
   }
 }

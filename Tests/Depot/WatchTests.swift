@@ -55,4 +55,18 @@ struct WatchTests {
     #expect(try result.status == 0 && result.json["accepted"] == 1.json)
     #expect(try world.device.receive(from: [media]).counts[.synced] == 1)
   }
+
+  @Test(.enabled(if: Mount.isAllowed, "capabilities cannot be dropped here"))
+  func aFolderThatCannotBeEnteredIsLoggedOnce() throws {
+    // Without these two capabilities, permissions hold for root too.
+    let output = try world.scratch.shell(
+      """
+      mkdir -m 0 media/clerk; mkdir media/listable; touch media/listable/file; chmod 444 media/listable
+      setpriv --bounding-set -dac_override,-dac_read_search satchel depot import media --watch --store depot >log 2>&1 &
+      until grep -q listable log; do sleep 0.1; done; cp -r stick media/USB
+      until grep -q accepted log; do sleep 0.1; done; kill $!; wait; cat log
+      """)
+    #expect(output.ranges(of: "media/clerk").count == 1)
+    #expect(output.ranges(of: "media/listable").count == 1)
+  }
 }

@@ -140,4 +140,19 @@ struct ExportTests {
     #expect(failure { try device.export(to: world.stick) }?.code == .fileDamaged)
     #expect(try world.stick.files().isEmpty && device.summary(id).label == "Queued")
   }
+
+  @Test(.rule("X3")) func aReportWithManyLargeVersionsIsNotRepeatedForEachPhoto() throws {
+    let world = try World(inMemory: true)
+    let answers = JSONValue.record([
+      "condition": "good", "note": String(repeating: "x", count: 950_000),
+    ])
+    let id = try world.device.add(
+      answers.description, photos: (0..<5).map { _ in try world.photo() })
+    for flow in 0..<17 { try world.device.change(id, #"{"flow": \#(flow)}"#) }
+    let options = ExportOptions(maxBytes: 20_000_000, parityPercent: 0)
+    let result = try world.device.export(to: world.stick, options: options)
+    #expect(result.files.count == 1)
+    #expect(result.photos == 5)
+    #expect(result.bytes <= 20_000_000)
+  }
 }

@@ -28,7 +28,8 @@ struct LockedDeviceTests {
     try device.change(id, #"{"note": "secret proposal"}"#)
     try world.trip(device)
     _ = try world.depot.decide(
-      world.depot.openProposals()[0].operation.id, .dismissed, by: "clerk", reason: "secret reason")
+      world.depot.openProposals().list[0].operation.id, .dismissed, by: "clerk",
+      reason: "secret reason")
     try world.trip(device)
     try device.amend(id, edits: [.set(field: "note", text: "secret draft")])
 

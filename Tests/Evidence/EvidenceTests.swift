@@ -33,7 +33,7 @@ struct EvidenceTests {
     try world.device.change(id, #"{"flow": 7}"#)
     try world.trip()
     _ = try world.depot.decide(
-      world.depot.openProposals()[0].operation.id, .dismissed, by: "clerk", reason: markup)
+      world.depot.openProposals().list[0].operation.id, .dismissed, by: "clerk", reason: markup)
     try disk.remove(#require(world.depot.show(id).photos[1].path))
     _ = try world.depot.check()
     _ = try world.depot.revoke("north")
@@ -261,5 +261,20 @@ struct EvidenceTests {
           == "STORE_DAMAGED")
     }
     #expect(try disk.list(world.scratch.path) == before)
+  }
+
+  @Test func aZipOrTarWhoseTopFolderHasAnAccentVerifies() throws {
+    let world = try World()
+    try world.device.add()
+    try world.trip()
+    _ = try world.depot.writeEvidence(of: nil, to: world.scratch.path / "Enquête 井")
+    try world.scratch.shell(
+      """
+      export LC_ALL=C.UTF-8
+      \(python) -m zipfile -c flagged.zip Enq*; zip -qr plain.zip Enq*; tar -c --format=pax -f pax.tar Enq*
+      """)
+    for name in ["flagged.zip", "plain.zip", "pax.tar"] {
+      try world.scratch.satchel("verify \(name) --depot", world.depot.signingKey.fingerprint)
+    }
   }
 }

@@ -51,7 +51,8 @@ struct StockToolTests {
     let bundle = try device.export(to: world.stick).files[0]
     _ = try world.depot.importBundles(under: [world.stick])
     _ = try world.depot.decide(
-      world.depot.openProposals()[0].operation.id, .dismissed, by: "clerk", reason: "Cancelled")
+      world.depot.openProposals().list[0].operation.id, .dismissed, by: "clerk", reason: "Cancelled"
+    )
 
     let batch =
       #"{"deviceId": "a", "appVersion": "1", "schemaVersion": 1, "reports": [{"localId": "1", "assignmentId": "B", "payload": {"condition": "good"}}]}"#

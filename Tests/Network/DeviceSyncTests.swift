@@ -128,6 +128,17 @@ struct DeviceSyncTests {
     #expect(try world.scratch.satchel("device sync \(url)", status: 1).errorCode == "SYNC_FAILED")
     try world.scratch.satchel("device sync \(url)", variables: ["CURL_CA_BUNDLE": "cert.pem"])
     try world.expectLevel(second)
+
+    // With the depot's certificate in the system's folder, naming another must shut it out.
+    guard Mount.isAllowed else { return }
+    let statuses = try world.scratch.shell(
+      """
+      mkdir system; cp cert.pem system/ca-certificates.crt; cp cert.pem system; openssl rehash system 2>/dev/null
+      openssl req -x509 -newkey ed25519 -nodes -subj /CN=other -keyout other.key -out other.pem 2>/dev/null
+      unshare --mount sh -c 'mount --bind system /etc/ssl/certs
+        for file in "" other.pem; do CURL_CA_BUNDLE=$file satchel device sync \(url) --store device >/dev/null 2>&1; echo $?; done'
+      """)
+    #expect(statuses == "0\n1\n")
   }
 
   @Test func theFieldAppSyncsAtLaunchAndOnDemand() throws {
@@ -159,5 +170,30 @@ struct DeviceSyncTests {
     let world = try World()
     _ = try world.device
     #expect(try world.scratch.satchel("device sync", url, status: 1).errorCode == "INPUT_INVALID")
+  }
+
+  @Test(.rule("N2"), arguments: ["http", "https"]) func aProxyThatWantsAPasswordIsNotTriedAgain(
+    scheme: String
+  ) throws {
+    let world = try World()
+    try world.device.add()
+    let proxy = try FaultyProxy(
+      to: "", Array(repeating: .answer("407 Proxy Authentication Required"), count: 5))
+    let result = try world.scratch.satchel(
+      "device sync \(scheme)://127.0.0.1:9", status: 1, variables: ["\(scheme)_proxy": proxy.url])
+    #expect(result["error"]?["message"]?.string?.contains("name and password") == true)
+    #expect(proxy.requests.count == 1)
+  }
+
+  @Test(.rule("N2"), arguments: ["1999", "2099"]) func aRetryAfterDateIsMeasuredByTheServersClock(
+    year: String
+  ) throws {
+    let world = try World()
+    try world.device.add()
+    let head =
+      "503 Busy\r\nDate: 01 Jan \(year) 10:00:00 GMT\r\nRetry-After: 01 Jan \(year) 10:07:00 GMT"
+    let proxy = try FaultyProxy(to: "", [.answer(head)])
+    let result = try world.scratch.satchel("device sync \(proxy.url)", status: 3)
+    #expect(try (result.get("hint") as String).contains("in 7 minutes"))
   }
 }

@@ -50,7 +50,7 @@ struct KeylessTests {
     #expect(try conflict.outcome == "CONFLICT REPORT_CONFLICT" && conflict.get("revision") == 2)
     #expect(try conflict["serverPayload"] == json(#"{"condition": "worn"}"#))
     _ = try world.depot.decide(
-      world.depot.openProposals()[0].operation.id, .accepted, by: "clerk", reason: "Newer")
+      world.depot.openProposals().list[0].operation.id, .accepted, by: "clerk", reason: "Newer")
     #expect(try app.send("1", #"{"condition": "failed"}"#, base: 1).outcome == "ACCEPTED 3")
     for stale in [nil, 2] {
       #expect(
@@ -71,13 +71,14 @@ struct KeylessTests {
       try app.send("1", #"{"condition": "\#($0)"}"#, base: 1).outcome
     }
     #expect(outcomes[3] == outcomes[1] && outcomes[4] == "REJECTED REPORT_REJECTED")
-    #expect(try world.depot.openProposals().map(\.operation.payload) == [["condition": "failed"]])
+    #expect(
+      try world.depot.openProposals().list.map(\.operation.payload) == [["condition": "failed"]])
 
     // Nor does a new form version or a returned assignment undo what a person has dismissed.
     _ = try world.depot.assign("A", to: nil)
     let dismissed = try app.send("2").serverID
     _ = try world.depot.decide(
-      world.depot.openProposals()[1].id, .dismissed, by: "clerk", reason: "Cancelled")
+      world.depot.openProposals().list[1].id, .dismissed, by: "clerk", reason: "Cancelled")
     try world.assign("A")
     _ = try world.depot.addForm(json(World.form).merging(["version": 2]).line)
     #expect(try app.send("2", version: 2).outcome == "REJECTED DISMISSED")
@@ -106,10 +107,10 @@ struct KeylessTests {
     #expect(
       try app.send("1", #"{"condition": "failed"}"#, base: 2).outcome == "CONFLICT BASE_UNKNOWN")
     #expect(try app.send("1", #"{"condition": "worn"}"#, base: 1).outcome == "ACCEPTED 2")
-    #expect(try world.depot.openProposals().map(\.reportID) == [id])
+    #expect(try world.depot.openProposals().list.map(\.reportID) == [id])
     #expect(
       try app.send("1", #"{"condition": "failed"}"#, base: 2).outcome == "ACCEPTED 3"
-        && world.depot.openProposals().isEmpty)
+        && world.depot.openProposals().list.isEmpty)
     // Revision 2 is now somebody else's, which only the tag can tell.
     _ = try world.depot.amend(other, patch: json(#"{"flow": 1}"#), by: "clerk")
     #expect(
@@ -316,7 +317,7 @@ struct KeylessTests {
     #expect(
       try tablet.send("3").outcome == "REJECTED ACCESS_REVOKED"
         && app.call("/v1/assignments").status == 403)
-    #expect(try world.depot.openProposals().count == 2)
+    #expect(try world.depot.openProposals().list.count == 2)
 
     #expect(try world.scratch.satchel("depot token north", status: 1).errorCode == "ACCESS_REVOKED")
     tablet.token = try world.scratch.satchel("depot token north --reinstate").get("token")

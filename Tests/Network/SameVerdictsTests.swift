@@ -38,7 +38,8 @@ struct SameVerdictsTests {
     try inspector.keepOwn("A")
     try inspector.sync()
     _ = try world.depot.decide(
-      world.depot.openProposals()[0].operation.id, .accepted, by: "clerk", reason: "It was done.")
+      world.depot.openProposals().list[0].operation.id, .accepted, by: "clerk",
+      reason: "It was done.")
 
     try inspector.write("C", #"{"condition": "good"}"#)
     _ = try world.depot.addForm(json(World.form).merging(json(#"{"version": 2}"#)).line)

@@ -84,7 +84,7 @@ struct UploadTests {
     try world.scratch.shell(
       "sqlite3 depot/depot.sqlite \"UPDATE uploads SET line = CAST(replace(line, 'First', 'Other') AS BLOB)\""
     )
-    #expect(try world.depot.check().faults.map(\.reason) == ["its signature is not valid"])
+    #expect(try world.depot.check().faults.map(\.reason) == ["it is not the one in the ledger"])
   }
 
   @Test(.rule("N5")) func itCountsTowardTheCapOnBothSides() throws {

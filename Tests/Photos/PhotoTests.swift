@@ -160,7 +160,7 @@ struct PhotoTests {
     let world = try World()
     _ = try world.depot.set("storageFloorBytes", to: "500MB")
     let device = try world.open(device: world.device.folder) {
-      $0.files = FaultyDisk { _ in 499_000_000 }
+      $0.files = FaultyDisk(freeBytes: 499_000_000)
     }
     #expect(failure { try device.add(photos: [world.photo()]) }?.code == .storageLow)
     #expect(

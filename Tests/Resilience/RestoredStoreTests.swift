@@ -77,7 +77,7 @@ struct RestoredStoreTests {
     for _ in 0..<2 { try world.trip() }
     #expect(
       try world.depot.reports().map(\.revision) == [1]
-        && world.depot.openProposals().map { $0.operation.payload["flow"] } == [2.json])
+        && world.depot.openProposals().list.map { $0.operation.payload["flow"] } == [2.json])
   }
 
   @Test(.rule("R7")) func aDeviceThatTheDepotForgotIsApprovedUnderAnySpelling() throws {

@@ -31,12 +31,45 @@ extension Simulation {
       if let revision = new.revision { try checkSuccession(of: id, revision: revision) }
     }
     held = now
-    for inspector in inspectors { try check(inspector) }
+    everDone.formUnion(
+      try depot.store.database.all(
+        "SELECT assignment FROM reports WHERE head AND assignment NOT NULL"
+      ) {
+        try $0.get("assignment")
+      })
+    for inspector in inspectors {
+      try check(inspector)
+      try checkDone(on: inspector)
+    }
+  }
+
+  /// Done stays done, whatever is cleared or moved, and nothing else is called done.
+  private func checkDone(on inspector: Inspector) throws {
+    let done = try inspector.device.store.doneAssignments()
+    try require(done.isSuperset(of: inspector.done), "a device forgot that work is done")
+    try require(done.isSubset(of: everDone), "a device calls work done that is not")
+    inspector.done = done
+  }
+
+  private func checkAssignments(of device: DeviceEngine) throws {
+    let planned = try depot.assignments().list.filter {
+      !$0.isCancelled && $0.assignment.account == device.account
+    }
+    let reported = Set(try depot.reports().compactMap(\.assignmentID))
+    let shown = try device.assignments()
+    try require(
+      shown.map(\.assignment).sorted { $0.id < $1.id }
+        == planned.map(\.assignment).sorted { $0.id < $1.id }, "the two sides differ on the plan")
+    for item in shown {
+      try require(
+        item.isDone == reported.contains(item.assignment.id),
+        "the two sides differ on whether \(item.assignment.id) is done")
+    }
   }
 
   /// No conflict is settled by a machine: a revision follows from the one before, or a person chose it.
   private func checkSuccession(of id: OperationID, revision: Int) throws {
-    guard let kept = try depot.store.operation(id), kept.decisionLine == nil else { return }
+    guard let kept = try depot.store.operation(id), kept.decision == nil else { return }
     let operation = try kept.operation()
     let history = try depot.store.operations(of: operation.reportID)
     try require(
@@ -92,9 +125,9 @@ extension Simulation {
         try require(
           !depot.importBundles(under: [stick]).leftSomething, "a clean import left something")
         try checkInvariants()
-        try require(
-          inspector.device.receive(from: [stick]).receiptCount == 1,
-          "a clean receipt was not applied")
+        let result = try inspector.device.receive(from: [stick])
+        try require(result.receiptCount == 1, "a clean receipt was not applied")
+        if result.warnings.contains(where: { $0.code == .depotRestored }) { inspector.done = [] }
       }
       try checkInvariants()
     }
@@ -125,8 +158,10 @@ extension Simulation {
         try inspectors.allSatisfy({ try $0.device.reports().allSatisfy { $0.state == .synced } })
       else { continue }
       // What is left was proposed by a device that has since been put back.
-      guard let proposal = try depot.openProposals().first else { break }
-      for proposal in try [proposal] + depot.openProposals().dropFirst() { try decide(proposal) }
+      guard let proposal = try depot.openProposals().list.first else { break }
+      for proposal in try [proposal] + depot.openProposals().list.dropFirst() {
+        try decide(proposal)
+      }
     }
     for inspector in inspectors {
       for report in try inspector.device.reports() {
@@ -139,6 +174,7 @@ extension Simulation {
             && mine.headPayload == theirs?.answers?.payload,
           "the two sides differ on \(report.id)")
       }
+      try checkAssignments(of: inspector.device)
       for photo in try inspector.device.store.photos(onlyOfOperations: true) {
         try require(
           depot.store.holds(photo.hash, for: inspector.device.account),

@@ -16,6 +16,8 @@ final class Simulation {
     var device: DeviceEngine
     /// Each with the photos that this device must get to the depot.
     var made: [OperationID: [Digest]] = [:]
+    /// The assignments that it has shown as done, since it or its depot was last restored.
+    var done = Set<String>()
     var copy: (folder: Path, made: [OperationID: [Digest]])?
 
     init(_ device: DeviceEngine) { self.device = device }
@@ -23,7 +25,12 @@ final class Simulation {
 
   let world: World
   var inspectors: [Inspector]
+  /// All devices share them. The first is small.
   let sticks: [Path]
+  /// Whether anything but exports and imports has put files on the small stick.
+  var isSmallStickCluttered = false
+  /// The assignments that have ever had a report at the depot.
+  var everDone = Set<String>()
   /// Files that were set aside, and may turn up again.
   var drawer: [Path] = []
   var depotCopy: Path?
@@ -35,7 +42,9 @@ final class Simulation {
   var forgottenPhotos = Set<Digest>()
   var log: [String] = []
 
-  var random: Seeded { world.random }
+  /// Apart from the engines' randomness, so that a seed's history does not depend on how much of
+  /// that they use.
+  let random: Seeded
   var depot: DepotEngine { world.depot }
 
   /// Enrolled stores to copy, since the key derivation of an invite is slow on purpose.
@@ -50,10 +59,15 @@ final class Simulation {
   }
 
   init(seed: Int, template: World) throws {
-    let world = try World(seed: 1000 + seed, copying: template.depot.folder)
+    let scratch = try Scratch(inMemory: true)
+    random = Seeded(seed)
+    let small = SmallStick(
+      folder: scratch.path / "stick", capacity: 120_000 + random.below(400_000))
+    let world = try World(seed: 1000 + seed, copying: template.depot.folder, in: scratch, on: small)
     self.world = world
-    inspectors = try (0..<3).map {
-      Inspector(try world.open(device: world.snapshot(template.scratch.path / "device\($0)")))
+    inspectors = try (0..<3).map { index in
+      let store = template.scratch.path / "device\(index)"
+      return Inspector(try world.open(device: store.copy(to: world.unique("device"))))
     }
     sticks = [world.stick, try world.newStick()]
   }
@@ -76,9 +90,10 @@ final class Simulation {
       (9, "import", { try self.importBundles(from: stick) }),
       (9, "receive", { try self.receive(inspector, from: stick) }),
       (14, "trip", { try self.trip(inspector, by: stick) }),
-      (2, "news", { _ = try self.depot.writeReceipts(to: stick) }),
+      (2, "news", { try self.writeNews(to: stick) }), (3, "plan", planBulkyWork),
+      (2, "wipe", { try self.wipe(stick) }),
       (7, "amend", amendAtDepot),
-      (3, "decide", { try self.decide(self.random.pick(self.depot.openProposals())) }),
+      (3, "decide", { try self.decide(self.random.pick(self.depot.openProposals().list)) }),
       (
         2, "assign",
         {
@@ -108,7 +123,7 @@ final class Simulation {
   private func add(_ inspector: Inspector) throws {
     let assignment =
       random.chance(40)
-      ? random.pick(try inspector.device.assignments().filter { $0.report == nil })?.assignment.id
+      ? random.pick(try inspector.device.assignments().filter(\.isOpen))?.assignment.id
       : nil
     try note(inspector.device.add(assignment: assignment, photos: photos()), inspector)
   }
@@ -153,7 +168,31 @@ final class Simulation {
     let options = ExportOptions(
       maxBytes: random.chance(25) ? 30_000 + random.below(150_000) : nil,
       parityPercent: random.chance(50) ? 0 : 5)
-    _ = try inspector.device.export(to: stick, options: options)
+    func size() throws -> Int { try stick.files().reduce(0) { try $0 + $1.bytes.count } }
+    let before = try size()
+    do { _ = try inspector.device.export(to: stick, options: options) } catch let error
+      as SatchelError where error.code == .diskFull && stick == sticks[0] && isSmallStickCluttered
+    {}
+    try require(size() - before <= options.maxBytes ?? .max, "an export passed its cap")
+  }
+
+  private func writeNews(to stick: Path) throws {
+    _ = try depot.writeReceipts(to: stick)
+    if stick == sticks[0] { isSmallStickCluttered = true }
+  }
+
+  private func wipe(_ stick: Path) throws {
+    for path in try disk.list(stick) { try disk.removeTree(path) }
+    if stick == sticks[0] { isSmallStickCluttered = false }
+  }
+
+  /// More news than the small stick has room for.
+  private func planBulkyWork() throws {
+    let details = JSONValue.record(["notes": String(repeating: "x", count: 30_000)]).description
+    for _ in 0..<1 + random.below(4) {
+      try world.assign(
+        "B\(random.below(6))", to: random.chance(70) ? "north" : "south", details: details)
+    }
   }
 
   private func importBundles(from stick: Path) throws {
@@ -161,7 +200,10 @@ final class Simulation {
       try stick.files("satchel").map { Digest(of: try $0.bytes) }
     }
     let before = try bundles()
-    _ = try depot.importBundles(under: [stick])
+    let warnings = try depot.importBundles(under: [stick]).warnings
+    try require(
+      !warnings.contains { $0.code == .receiptNotWritten }
+        || (stick == sticks[0] && isSmallStickCluttered), "no room was left for a receipt")
     try require(bundles() == before, "the depot changed or removed a bundle")
   }
 
@@ -172,7 +214,8 @@ final class Simulation {
       }
     }
     let before = try drafts()
-    _ = try inspector.device.receive(from: [stick], keepingFiles: random.chance(20))
+    let result = try inspector.device.receive(from: [stick], keepingFiles: random.chance(20))
+    if result.warnings.contains(where: { $0.code == .depotRestored }) { inspector.done = [] }
     try require(drafts() == before, "a receipt changed a draft")
   }
 
@@ -202,6 +245,7 @@ final class Simulation {
   private func mishandle(_ stick: Path) throws {
     if random.chance(30), let old = random.pick(drawer) {
       try old.copy(to: stick / "found" / old.name)
+      if stick == sticks[0] { isSmallStickCluttered = true }
     } else if let file = random.pick(try stick.files()) {
       if random.chance(60) {
         drawer.append(try file.copy(to: world.unique("held.\(file.fileExtension)")))
@@ -238,6 +282,7 @@ final class Simulation {
     inspector.copy = nil
     let target = inspectors.count < 4 && random.chance(50) ? Inspector(inspector.device) : inspector
     (target.device, target.made) = (try world.open(device: copy.folder), copy.made)
+    target.done = []
     if target !== inspector { inspectors.append(target) }
   }
 

@@ -1,8 +1,10 @@
 import Foundation
+import SatchelCore
 import Testing
 
 struct SimulationTests {
   private static let variables = ProcessInfo.processInfo.environment
+  private static let startTime = Int(Date().timeIntervalSince1970) * 1000
 
   private func run(seed: Int, template: World) throws {
     let simulation = try Simulation(seed: seed, template: template)
@@ -18,20 +20,21 @@ struct SimulationTests {
     for seed in part * 50..<(part + 1) * 50 { try run(seed: seed, template: template) }
   }
 
-  @Test(.enabled(if: variables["SOAK_SECONDS"] != nil, "`make soak` runs it")) func soak() throws {
+  /// Each core takes every nth seed, until the time or the count is reached.
+  @Test(
+    .enabled(if: variables["SOAK_SECONDS"] != nil, "`make soak` runs it"), arguments: 0..<coreCount)
+  func soak(core: Int) throws {
+    func number(_ name: String) -> Int? { Self.variables[name].flatMap { Int($0) } }
+    let first = number("SOAK_SEED") ?? Self.startTime
+    let count = number("SOAK_SEEDS") ?? (number("SOAK_SEED") == nil ? nil : 1)
+    let deadline = count == nil ? Date() + Double(number("SOAK_SECONDS") ?? 60) : .distantFuture
     let template = try Simulation.template()
-    if let seed = Self.variables["SOAK_SEED"].flatMap(Int.init) {
-      return try run(seed: seed, template: template)
-    }
-    let (first, end) = (
-      Int(Date().timeIntervalSince1970) * 1000,
-      Date() + (Self.variables["SOAK_SECONDS"].flatMap(Double.init) ?? 60)
-    )
-    var seed = first
-    while Date() < end {
+    var done = 0
+    for seed in stride(from: first + core, to: count.map { first + $0 } ?? .max, by: coreCount) {
+      guard Date() < deadline else { break }
       try run(seed: seed, template: template)
-      seed += 1
+      done += 1
     }
-    print("Ran the seeds \(first) to \(seed - 1).")
+    print("Core \(core) ran \(done) seeds, from \(first + core) in steps of \(coreCount).")
   }
 }

@@ -70,4 +70,47 @@ struct StoreTests {
       #expect(seen == 0)
     }
   }
+
+  @Test func aPowerCutWhileAStoreIsMadeLeavesAWholeOneOrRoomForAnother() throws {
+    let scratch = try Scratch(inMemory: true)
+    for step in 0... {
+      let (folder, faulty) = (scratch.path / "\(step)", FaultyDisk(.powerCut, atStep: step))
+      var environment = Environment()
+      environment.files = faulty
+      _ = try? DepotEngine.create(in: folder, name: "First", environment: environment)
+      let again = failure { try DepotEngine.create(in: folder, name: "Second") }
+      #expect([nil, .alreadyExists].contains(again?.code), "step \(step)")
+      #expect(try DepotEngine(opening: folder).check().faults == [], "step \(step)")
+      guard faulty.hasFailed else { return #expect(step > 10) }
+    }
+  }
+
+  /// The restore fails or is killed, and somebody then copies the real store into its folder.
+  @Test(arguments: FaultyDisk.Fault.allCases)
+  func initDeletesNothingThatWasPutWhereARestoreFailed(fault: FaultyDisk.Fault) throws {
+    let world = try World(inMemory: true)
+    try world.device.add(photos: [world.photo()])
+    try world.trip()
+    _ = try world.depot.backUp(to: world.stick)
+    var environment = world.depotEnvironment
+    environment.files = FaultyDisk(fault, atStep: 30)
+    let folder = world.scratch.path / "new"
+    #expect(
+      failure { try DepotEngine.restore(from: world.stick, to: folder, environment: environment) }
+        != nil)
+    try world.scratch.shell("cp -a depot/. new")
+    #expect(
+      try world.scratch.satchel("depot init --name T --store new", status: 1).errorCode
+        == "ALREADY_EXISTS")
+    #expect(try world.scratch.satchel("depot check --store new").get("photos") == 1)
+  }
+
+  @Test func aStoreBesideTheMarkerOfTheFirstReleaseIsNeitherOpenedNorDeleted() throws {
+    let world = try World()
+    try world.scratch.shell("cp -a depot new; touch new/UNFINISHED")
+    let error = try world.scratch.satchel("depot status --store new", status: 1)["error"]
+    #expect(error?["hint"]?.string?.contains("init") == false)
+    try world.scratch.satchel("depot init --name T --store new", status: 1)
+    try world.scratch.shell("rm new/UNFINISHED; satchel depot check --store new")
+  }
 }

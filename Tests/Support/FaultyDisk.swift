@@ -16,18 +16,17 @@ final class FaultyDisk: FileSystem {
   private let fault: Fault
   private let failingStep: Int
   private let unreadable: (fileExtension: String, range: Range<Int>)?
-  private let capacity: (@Sendable (Path) throws -> Int?)?
+  private let freeBytes: Int?
   private let corruptsReadBack: Bool
   private let steps = Mutex(0)
   private let unflushed = Mutex(UnflushedChanges())
 
-  /// - Parameter freeBytes: The room on the disk that holds a path, or nil for the real room.
   init(
     _ fault: Fault = .refusal, atStep step: Int = .max, unreadable: (String, Range<Int>)? = nil,
-    corruptsReadBack: Bool = false, freeBytes: (@Sendable (Path) throws -> Int?)? = nil
+    corruptsReadBack: Bool = false, freeBytes: Int? = nil
   ) {
     (self.fault, failingStep, self.unreadable) = (fault, step, unreadable)
-    (capacity, self.corruptsReadBack) = (freeBytes, corruptsReadBack)
+    (self.freeBytes, self.corruptsReadBack) = (freeBytes, corruptsReadBack)
   }
 
   var hasFailed: Bool { steps.withLock { $0 > failingStep } }
@@ -55,8 +54,8 @@ final class FaultyDisk: FileSystem {
 
   func volume(at path: Path) throws -> Volume {
     var volume = try disk.volume(at: path)
-    volume.kind = .fat
-    volume.freeBytes = try capacity?(path) ?? volume.freeBytes
+    if fault == .powerCut { volume.kind = .fat }
+    volume.freeBytes = freeBytes ?? volume.freeBytes
     return volume
   }
 
@@ -96,9 +95,6 @@ final class FaultyDisk: FileSystem {
 
     func write(_ bytes: UnsafeRawBufferPointer) throws {
       try owner.step { changes in
-        if let room = try owner.capacity?(path), bytes.count > room {
-          throw SatchelError.diskFull(path.folder)
-        }
         try real.write(bytes)
         changes.noteWrite(to: path)
       }

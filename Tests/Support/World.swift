@@ -22,6 +22,8 @@ final class World {
   let random: Seeded
   let stick: Path
   var depot: DepotEngine
+  /// What the depot and devices of a copied world work on.
+  private var files: any FileSystem = disk
   private var count = 0
   private var first: DeviceEngine?
 
@@ -37,17 +39,17 @@ final class World {
     _ = try depot.set("storageFloorBytes", to: "0")
   }
 
-  init(seed: Int, copying depotFolder: Path) throws {
-    (scratch, random) = (try Scratch(inMemory: true), Seeded(seed))
+  init(seed: Int, copying depotFolder: Path, in scratch: Scratch, on files: any FileSystem) throws {
+    (self.scratch, random, self.files) = (scratch, Seeded(seed), files)
     stick = try scratch.folder("stick")
     depot = try DepotEngine(
       opening: depotFolder.copy(to: scratch.path / "depot"),
-      environment: Self.environment(depotClock, random)
+      environment: Self.environment(depotClock, random, files)
     ).equipped(with: .all)
   }
 
-  var depotEnvironment: Environment { Self.environment(depotClock, random) }
-  var deviceEnvironment: Environment { Self.environment(deviceClock, random) }
+  var depotEnvironment: Environment { Self.environment(depotClock, random, files) }
+  var deviceEnvironment: Environment { Self.environment(deviceClock, random, files) }
 
   /// Enrolled on first use, so that a test can prepare the depot before the invite.
   var device: DeviceEngine {
@@ -163,8 +165,12 @@ final class World {
       theirs.report.missingPhotoCount == 0 && theirs.proposals.isEmpty, sourceLocation: source)
   }
 
-  private static func environment(_ clock: TestClock, _ random: Seeded) -> Environment {
+  private static func environment(
+    _ clock: TestClock, _ random: Seeded, _ files: any FileSystem = disk
+  ) -> Environment {
     var environment = Environment()
+    environment.files = files
+    environment.receiptsAtOnce = 1
     (environment.now, environment.random) = (clock.now, random.bytes)
     // Tests copy stores by the thousand.
     environment.reserveBytes = 0

@@ -2,6 +2,7 @@ import SatchelCore
 import SatchelDepot
 import SatchelDevice
 import SatchelStorage
+import SatchelTables
 import Testing
 
 struct TableExportTests {
@@ -158,5 +159,20 @@ struct TableExportTests {
       #expect(try export("t.csv", more, status: 1).errorCode == "CURSOR_UNKNOWN")
     }
     #expect(try (world.scratch.path / "t.csv").bytes == before)
+  }
+
+  @Test(arguments: [ExportFormat.csv, .xlsx, .geojson])
+  func oneVeryWideReportIsNamedAndTakesNoOthersColumns(format: ExportFormat) throws {
+    let world = try World(inMemory: true)
+    let keys = (0...16_000).map { #""k\#($0)": 1"# }.joined(separator: ",")
+    let wide = try world.device.add(#"{"condition": "good", \#(keys)}"#)
+    try world.device.add(#"{"condition": "good", "extra": "kept for the later report"}"#)
+    try world.trip()
+    let path = world.unique("t")
+    let result = try world.depot.exportTable(of: "pump", as: format, to: path)
+    #expect(result.rowCount == 2)
+    let named = result.warnings.filter { $0.code == .limitExceeded }
+    #expect(named.map { $0.message.contains("\(wide) leaves out 6 answers") } == [true])
+    if format != .xlsx { #expect(try path.bytes.text.contains("kept for the later report")) }
   }
 }

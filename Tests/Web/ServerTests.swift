@@ -123,7 +123,7 @@ struct ServerTests {
     _ = try world.depot.amend(id, patch: json(#"{"flow": 2}"#), by: "clerk")
     try world.device.change(id, #"{"condition": "worn"}"#)
     try world.trip()
-    try post("resolve?id=\(id)&choice=merge", "f0=mine&f2=theirs", to: enter("device"))
+    try post("resolve?id=\(id)&choice=merge&head=2", "f0=mine&f2=theirs", to: enter("device"))
     #expect(
       try world.device.show(id).content.payload
         == json(#"{"condition": "worn", "1.1": "a", "flow": 2}"#))
@@ -133,7 +133,7 @@ struct ServerTests {
     let id = try world.conflict()
     let (server, address) = (
       try enter("depot"),
-      "decide?operation=\(try world.depot.openProposals()[0].operation.id)&head="
+      "decide?operation=\(try world.depot.openProposals().list[0].operation.id)&head="
     )
     #expect(
       try post(address + "2", "outcome=accept&name=clerk&reason=+", to: server).contains(
@@ -190,5 +190,73 @@ struct ServerTests {
       try result.payload == json(#"{"list": [{"x": 1, "y": 1}, {}]}"#)
         && result.hidden == ["b", "c", "list.1.y"])
     #expect(try layout.applicable(json(#"{"b": 1, "must": 1}"#)).payload["b"] == 1.json)
+  }
+
+  @Test func theFieldAppResolvesOnlyOnTheHeadThatItsPageShowed() throws {
+    let id = try world.conflict()
+    let server = try enter("device")
+    #expect(try fetch(server.base + "report?id=\(id)").contains("choice=mine&#38;head=2"))
+    _ = try world.depot.amend(id, patch: json(#"{"flow": 9}"#), by: "clerk")
+    try world.trip()
+    // A second tab shows the newer head.
+    try fetch(server.base + "report?id=\(id)")
+    for query in ["choice=mine&head=2", "choice=theirs&head=2", "choice=merge&head=2"] {
+      #expect(try post("resolve?id=\(id)&\(query)", to: server).contains("has changed since"))
+    }
+    for query in ["choice=mine", "head=3", "choice=thiers&head=3", "choice=merge&head=3"] {
+      #expect(try post("resolve?id=\(id)&\(query)", to: server).hasPrefix("HTTP/1.1 422"))
+    }
+    #expect(try world.device.states() == [.conflict])
+  }
+
+  @Test func theConsoleTakesNoMissingOrFaultyValueForADefault() throws {
+    _ = try world.conflict()
+    let server = try enter("depot")
+    let decide = "decide?operation=\(try world.depot.openProposals().list[0].id)"
+    let requests = [
+      (decide + "&head=2", "name=clerk&reason=Seen"),
+      (decide, "outcome=accept&name=clerk&reason=Seen"),
+      ("evidence", "from=31.12.2026"), ("evidence", "until=2027-02-30"),
+      ("table", "form=pump&format=xls"),
+    ]
+    for (page, body) in requests {
+      #expect(try post(page, body, to: server).hasPrefix("HTTP/1.1 422"), "\(page) \(body)")
+    }
+    #expect(try world.depot.openProposals().list.count == 1)
+  }
+
+  @Test func aDownloadShowsItsWarningsFirst() throws {
+    let id = try world.device.add()
+    try world.trip()
+    try world.scratch.shell("sqlite3 depot/depot.sqlite 'UPDATE operations SET line = line || 1'")
+    let server = try enter("depot")
+    #expect(try post("table", "form=pump", to: server).contains("\(id) does not match"))
+    #expect(try post("table?anyway=1", "form=pump", to: server).contains("attachment; filename"))
+  }
+
+  @Test func anImportWithAConflictIsNotCalledDone() throws {
+    let id = try world.device.add()
+    try world.trip()
+    _ = try world.depot.amend(id, patch: json(#"{"flow": 2}"#), by: "clerk")
+    try world.device.change(id, #"{"flow": 3}"#)
+    _ = try world.device.export(to: world.scratch.folder("media/USB"))
+    let server = try enter("depot")
+    try post("", "stick=media/USB", to: server)
+    let page = try eventually("the result") {
+      try? fetch(server.base).firstMatch(of: /<strong>([^<]*unplug\.)</)?.1
+    }
+    #expect(page == "Imported, with 1 conflict. It is safe to unplug.")
+  }
+
+  @Test func aReceiptThatCannotBeUsedIsShownThoughNobodyAskedForIt() throws {
+    let stick = try world.scratch.folder("media/USB")
+    _ = try world.device.export(to: stick)
+    let receipt = try world.depot.importBundles(under: [stick]).receipts[0]
+    try disk.remove(receipt + ".parity")
+    try receipt.zero(300..<400)
+    let server = try enter("device")
+    _ = try eventually("the refusal") {
+      try fetch(server.base + "job").contains(receipt.name) ? true : nil
+    }
   }
 }

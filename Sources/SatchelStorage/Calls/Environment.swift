@@ -22,6 +22,9 @@ package struct Environment: Sendable {
   /// The most room that a store sets aside for when its disk is full.
   package var reserveBytes = 8 << 20
 
+  /// How many receipts are written at once. With one, a seeded run always gives the same files.
+  package var receiptsAtOnce = 4
+
   package init() {}
 
   /// Tells of progress. Long work stops here if it has been cancelled.

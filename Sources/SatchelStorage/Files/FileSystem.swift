@@ -33,14 +33,14 @@ package struct FileStatus: Equatable, Sendable {
 
   /// The same for two paths only if they lead to the same file.
   package struct Identity: Hashable, Sendable {
-    package let device: UInt64
+    package var device: UInt64
     package let inode: UInt64
   }
 
   package let kind: Kind
   package let size: Int
   package let modified: Timestamp
-  package let identity: Identity
+  package var identity: Identity
 }
 
 extension FileSystem {
