@@ -116,13 +116,21 @@ struct PulledStickTests {
       let state = try scratch.shell(
         """
         rm -rf left; mkdir -p left/backup
-        for part in backup.json backup.sqlite keys photos; do mcopy -s -n -i stick.img ::backup/$part left/backup; done
+        mcopy -s -n -i stick.img ::backup/backup.json ::backup/backup.sqlite ::backup/keys left/backup
+        # The new photo may not be there yet, and nor may its folder.
+        for photo in $(cd depot; find photos -type f); do
+          mkdir -p left/backup/${photo%/*}
+          mcopy -n -i stick.img ::backup/$photo left/backup/$photo 2>/dev/null || rm -f left/backup/$photo
+        done
         find left -type f -exec sha256sum {} + | sort
         """)
       guard seen.insert(state).inserted else { return }
       let restored = try DepotEngine.restore(
         from: scratch.path / "left/backup", to: scratch.path / "restored-\(seen.count)")
-      reportCounts.insert(try restored.depot.reports().count)
+      let count = try restored.depot.reports().count
+      let check = try restored.depot.check()
+      #expect(check.faults == [] && check.photos == count)
+      reportCounts.insert(count)
     }
     #expect(reportCounts == [1, 2])
   }
@@ -150,11 +158,12 @@ struct PulledStickTests {
   @Test func aFolderThatCanHoldNoMoreIsNotCalledAFullDisk() throws {
     try deliverReport(seed: 1)
     // The longest names take 21 of a folder's 65,536 entries each, and the last few take one.
+    // They are folders, since the mount option `flush` makes closing a file take a tenth of a second.
     let output = try stick.run(
       """
-      mkdir stick/full; long=$(printf %0250d 0)
-      for n in $(seq 1000 4200); do : 2>/dev/null >stick/full/$n$long || break; done
-      for n in $(seq 30); do : 2>/dev/null >stick/full/$n || break; done
+      mkdir stick/full
+      seq -f stick/full/%g$(printf %0250d 0) 1000 4125 | xargs mkdir 2>/dev/null || true
+      seq -f stick/full/%g 30 | xargs mkdir 2>/dev/null || true
       satchel depot evidence --all --out stick/full/case || true
       """)
     #expect(output.contains("the folder can hold no more files"))

@@ -16,6 +16,9 @@ final class KernelStick {
   private static let harmlessFindings = [
     "fsck.fat", "Dirty bit is set", "Automatically removing dirty bit", "Free cluster summary",
     "Auto-correcting", "Leaving filesystem unchanged", " files, ",
+    // The dirty bit again, which is at offset 65 of the boot sector and not in its copy.
+    "differences between boot sector and its backup", "This is mostly harmless", "  65:01/00",
+    "Not automatically fixing this",
   ]
 
   let image: Path
@@ -99,13 +102,17 @@ final class KernelStick {
       sleep 10
       """)
     try Self.succeed(scratch, "chmod +x init; rm -f output status")
-    let console = try scratch.run(
-      [
-        "setsid", "--wait", "linux.uml", "mem=512M", "rootfstype=hostfs", "ro", "con=null",
-        "con0=null,fd:1",
-      ]
-        + ["uml_dir=\(scratch.path)", "init=\(scratch.path)/init", "quiet"] + disks,
-      variables: ["TMPDIR": "\(scratch.path)"])
+    // The machine is several processes, and a power cut can leave some of them behind.
+    let console = try scratch.run([
+      "bash", "-c",
+      """
+      TMPDIR=$PWD setsid linux.uml mem=512M rootfstype=hostfs ro con=null con0=null,fd:1 quiet \\
+        uml_dir=$PWD init=$PWD/init \(disks.joined(separator: " ")) >console 2>&1 &
+      timeout 300 tail --pid=$! --sleep-interval=0.05 -f /dev/null
+      kill -KILL -- -$! 2>/dev/null
+      cat console
+      """,
+    ])
     let output = (try? (scratch.path / "output").bytes.text) ?? ""
     guard (try? (scratch.path / "status").bytes.text) == "0\n" else {
       throw SatchelError.invalid(
