@@ -22,11 +22,12 @@ let libraries = [
 let package = Package(
   name: "Satchel",
   products: [
-    .executable(name: "satchel", targets: ["SatchelCLI"])
+    .executable(name: "satchel", targets: ["satchel"])
   ]  // `make api-check` sees only targets that a product names, and the core has public types too.
     + libraries.map { .library(name: $0, targets: [$0, "SatchelCore"]) },
   targets: [
     library("CArchive", debian: "libarchive-dev"),
+    library("CCalendar", debian: "libc6-dev"),
     library("CCurl", debian: "libcurl4-openssl-dev"),
     library("CISAL", debian: "libisal-dev"),
     library("CLinux", debian: "libc6-dev"),
@@ -40,15 +41,17 @@ let package = Package(
     library("CXML2", debian: "libxml2-dev", pkgConfig: "libxml-2.0"),
 
     // The layers. Each imports only from those above it.
-    .target(name: "SatchelCore", dependencies: ["CPCRE2"]),
-    .target(name: "SatchelCrypto", dependencies: ["SatchelCore", "CSodium", "CNettle"]),
-    .target(name: "SatchelStorage", dependencies: ["SatchelCrypto", "CSQLite", "CLinux"]),
-    .target(name: "SatchelFormat", dependencies: ["SatchelStorage", "CArchive"]),
+    .target(name: "SatchelCore", dependencies: ["CPCRE2", "CCalendar"]),
+    .target(name: "SatchelHTML", dependencies: ["SatchelCore"]),
+    .target(name: "SatchelPlatform", dependencies: ["SatchelCore", "CLinux"]),
+    .target(name: "SatchelCrypto", dependencies: ["SatchelPlatform", "CSodium", "CNettle"]),
+    .target(name: "SatchelStorage", dependencies: ["SatchelCrypto", "CSQLite", "CArchive"]),
+    .target(name: "SatchelFormat", dependencies: ["SatchelStorage"]),
     .target(name: "SatchelDevice", dependencies: ["SatchelFormat"]),
-    .target(name: "SatchelEvidence", dependencies: ["SatchelFormat"]),
+    .target(name: "SatchelEvidence", dependencies: ["SatchelFormat", "SatchelHTML"]),
     .target(name: "SatchelDepot", dependencies: ["SatchelEvidence"]),
-    .target(name: "SatchelTables", dependencies: ["SatchelFormat", "CXML2"]),
-    .target(name: "SatchelPhotos", dependencies: ["SatchelCore", "CTurboJPEG"]),
+    .target(name: "SatchelTables", dependencies: ["SatchelFormat", "SatchelHTML", "CXML2"]),
+    .target(name: "SatchelPhotos", dependencies: ["SatchelPlatform", "CTurboJPEG"]),
     .target(name: "SatchelParity", dependencies: ["SatchelFormat", "CISAL"]),
     .target(
       name: "SatchelApp",
@@ -56,16 +59,26 @@ let package = Package(
         "SatchelDevice", "SatchelDepot", "SatchelTables", "SatchelPhotos", "SatchelParity",
       ],
       resources: demoSamples.map { .embedInCode("../../samples/\($0)") }),
+    .target(name: "SatchelHTTP", dependencies: ["SatchelPlatform", "CMicroHTTPD", "CCurl"]),
+    .target(name: "SatchelSync", dependencies: ["SatchelHTTP", "SatchelDevice", "SatchelDepot"]),
     .target(
-      name: "SatchelWeb", dependencies: ["SatchelApp", "CMicroHTTPD", "CCurl"],
+      name: "SatchelWeb", dependencies: ["SatchelApp", "SatchelSync"],
       resources: [.embedInCode("Assets/app.js"), .embedInCode("Assets/style.css")]),
-    .executableTarget(name: "SatchelCLI", dependencies: ["SatchelWeb"]),
+    .target(name: "SatchelCLI", dependencies: ["SatchelWeb"]),
+    .executableTarget(name: "satchel", dependencies: ["SatchelCLI"]),
 
     .target(name: "FuzzTargets", dependencies: ["SatchelWeb"], path: "Tools/Fuzz/Targets"),
     .executableTarget(
       name: "satchel-fuzz", dependencies: ["FuzzTargets"], path: "Tools/Fuzz/Driver"),
     .executableTarget(
       name: "satchel-bench", dependencies: ["SatchelApp"], path: "Tools/Bench/Helper"),
-    .testTarget(name: "SatchelTests", dependencies: ["SatchelWeb", "FuzzTargets"], path: "Tests"),
+
+    .testTarget(name: "TestSupport", dependencies: ["SatchelWeb"], path: "Tests/Support"),
+    .testTarget(
+      name: "UnitTests", dependencies: ["TestSupport", "SatchelCLI"], path: "Tests/Unit"),
+    .testTarget(
+      name: "EngineTests", dependencies: ["TestSupport", "FuzzTargets"], path: "Tests/Engine"),
+    .testTarget(
+      name: "EndToEndTests", dependencies: ["TestSupport", "satchel"], path: "Tests/EndToEnd"),
   ]
 )

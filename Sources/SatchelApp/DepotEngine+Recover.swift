@@ -1,7 +1,7 @@
 import SatchelCore
 import SatchelDepot
 import SatchelDevice
-import SatchelStorage
+import SatchelPlatform
 
 extension DepotEngine {
   /// Imports the signed work in a dead or locked device's folder, even one never heard from.
@@ -10,7 +10,8 @@ extension DepotEngine {
   package func recover(
     deviceStore: Path, draftsTo draftsFolder: Path?, receiptsTo medium: Path? = nil
   ) throws -> (result: ImportResult, drafts: Int) {
-    let (files, path) = (environment.files, RescuedWork.recoveryFile(inStore: deviceStore))
+    let files = environment.files
+    let path = RescuedWork.recoveryFile(inStore: deviceStore)
     guard files.exists(path) else {
       throw SatchelError(
         .storeMissing, "\(deviceStore) is not a device's store: it has no \(path.name).",

@@ -3,7 +3,7 @@ import SatchelDepot
 import SatchelFormat
 import SatchelParity
 import SatchelPhotos
-import SatchelStorage
+import SatchelPlatform
 import SatchelTables
 
 extension [Capability] {

@@ -1,14 +1,26 @@
 import SatchelCore
+import SatchelPlatform
 
 /// Parses the command line, runs one command and prints its outcome.
-enum Program {
+package enum Program {
   static let commands: [Command] =
     DepotSetupCommands.all + DepotWorkCommands.all + DepotReportCommands.all
     + DepotPeopleCommands.all + DepotUpkeepCommands.all
     + DeviceDraftCommands.all + DeviceReportCommands.all + DeviceSyncCommands.all
     + EvidenceCommands.all + ServeCommands.all + StorelessCommands.all
 
-  static func run(_ arguments: [String]) -> Int32 {
+  package static func main() -> Never {
+    // The Swift runtime finds the arguments through /proc. Without them every command would print
+    // the help, and seem to have succeeded.
+    guard !CommandLine.arguments.isEmpty else {
+      Terminal.errors.write(
+        Bytes("error: Satchel cannot read its command line. Mount /proc, and try again.\n"))
+      ThisProcess.exit(status: 1)
+    }
+    ThisProcess.exit(status: run(Array(CommandLine.arguments.dropFirst())))
+  }
+
+  private static func run(_ arguments: [String]) -> Int32 {
     Terminal.plugClosedStreams()
     Signals.install()
     var wantsJSON = arguments.prefix { $0 != "--" }.contains("--json")
@@ -24,7 +36,8 @@ enum Program {
         outcome = Outcome(
           text: Help(commands: commands).lines(for: words).joined(separator: "\n"), named: "help")
       case .run(let invocation):
-        (wantsJSON, isQuiet) = (invocation.has(.json), invocation.has(.quiet))
+        wantsJSON = invocation.has(.json)
+        isQuiet = invocation.has(.quiet)
         defer { invocation.progressBar.clear() }
         outcome = try invocation.command.run(invocation)
       }

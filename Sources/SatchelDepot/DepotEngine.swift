@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// Does a depot's work, and blocks while it does. `Depot` is its face for apps.
@@ -21,7 +22,8 @@ package final class DepotEngine {
   init(_ base: Store) throws {
     store = DepotStore(base)
     keys = try KeyPair(inStore: base.folder, base.environment.files)
-    (id, name) = (try store.base.required("id"), try store.base.required("name"))
+    id = try store.base.required("id")
+    name = try store.base.required("name")
     guard keys.signing.publicKey.partyID == id else {
       throw SatchelError.storeDamaged("its signing key is not the one that it was made with.")
     }
@@ -66,7 +68,9 @@ package final class DepotEngine {
   }
 
   /// How long to wait for another process's lock before giving up. Nil is for ever.
-  package func setPatience(_ patience: Duration?) { store.base.environment.patience = patience }
+  package func setLockTimeout(_ patience: Duration?) {
+    store.base.environment.lockTimeout = patience
+  }
 
   package func diskWarnings() throws -> [Warning] { try store.base.diskWarnings() }
 

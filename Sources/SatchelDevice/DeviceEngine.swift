@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// Does a device's work, and blocks while it does. `Device` is its face for apps.
@@ -35,9 +36,8 @@ package final class DeviceEngine {
   }
 
   package func equipped(with capabilities: [Capability]) -> DeviceEngine {
-    (parity, shrinker) = (
-      capabilities.part((any ParityCodec).self), capabilities.part((any PhotoShrinker).self)
-    )
+    parity = capabilities.part((any ParityCodec).self)
+    shrinker = capabilities.part((any PhotoShrinker).self)
     return self
   }
 

@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// Block checksums and Reed-Solomon data for a file on a medium.
 package struct Parity: ParityCodec {
@@ -75,7 +75,8 @@ private struct Groups: Sendable {
   private let pool: BufferPool
 
   init(_ layout: ParityLayout, file: any SharedSource) {
-    (self.layout, self.file) = (layout, file)
+    self.layout = layout
+    self.file = file
     code = ReedSolomon(data: layout.dataBlocks, parity: layout.parityBlocks)
     pool = BufferPool(capacity: (layout.dataBlocks + layout.parityBlocks) * layout.blockSize)
   }

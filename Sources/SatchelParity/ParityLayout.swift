@@ -16,7 +16,8 @@ struct ParityLayout: Sendable {
   let (dataBlocks, parityBlocks): (Int, Int)
 
   init(fileSize: Int, fileHash: Digest, percent: Int) {
-    (self.fileSize, self.fileHash) = (fileSize, fileHash)
+    self.fileSize = fileSize
+    self.fileHash = fileHash
     blockSize = [4096, 8192, 16384].first { fileSize <= $0 * 12_800 } ?? 32768
     let blocks = max(1, fileSize.dividedRoundingUp(by: blockSize))
     // A Reed-Solomon code over bytes has at most 255 blocks.
@@ -40,8 +41,12 @@ struct ParityLayout: Sendable {
     func number(_ offset: Int, _ count: Int = 4) -> Int {
       header[offset..<offset + count].reduce(0) { $0 << 8 | Int($1) }
     }
-    (fileSize, fileHash) = (number(19, 5), hash)
-    (blockSize, groups, dataBlocks, parityBlocks) = (number(56), number(60), number(64), number(68))
+    fileSize = number(19, 5)
+    fileHash = hash
+    blockSize = number(56)
+    groups = number(60)
+    dataBlocks = number(64)
+    parityBlocks = number(68)
     guard [4096, 8192, 16384, 32768].contains(blockSize),
       min(groups, dataBlocks, parityBlocks) >= 1,
       dataBlocks + parityBlocks <= 255, fileSize <= 4 << 30,

@@ -21,9 +21,8 @@ struct ReedSolomon: Sendable {
 
   /// Fills in the lost data blocks, and returns false if too much is lost.
   func decode(_ blocks: [UnsafeMutableRawBufferPointer], lost: Set<Int>) -> Bool {
-    let (missing, present) = (
-      (0..<dataCount).filter(lost.contains), (0..<dataCount).filter { !lost.contains($0) }
-    )
+    let missing = (0..<dataCount).filter(lost.contains)
+    let present = (0..<dataCount).filter { !lost.contains($0) }
     let spare = Array(rows.indices.filter { !lost.contains(dataCount + $0) }.prefix(missing.count))
     guard spare.count == missing.count else { return false }
     // Only the small square that ties the spare parity to the missing data needs inverting.
@@ -46,10 +45,10 @@ struct ReedSolomon: Sendable {
     _ inputs: [UnsafeMutableRawBufferPointer], by rows: [Bytes],
     into outputs: [UnsafeMutableRawBufferPointer]
   ) {
-    var (coefficients, tables) = (
-      rows.flatMap { $0 }, Bytes(repeating: 0, count: 32 * inputs.count * outputs.count)
-    )
-    var (sources, targets) = (inputs.map(\.bytePointer), outputs.map(\.bytePointer))
+    var coefficients = rows.flatMap { $0 }
+    var tables = Bytes(repeating: 0, count: 32 * inputs.count * outputs.count)
+    var sources = inputs.map(\.bytePointer)
+    var targets = outputs.map(\.bytePointer)
     ec_init_tables(Int32(inputs.count), Int32(outputs.count), &coefficients, &tables)
     ec_encode_data(
       Int32(inputs[0].count), Int32(inputs.count), Int32(outputs.count), &tables, &sources, &targets

@@ -1,8 +1,11 @@
 import SatchelCore
+import SatchelPlatform
 
 /// What a JPEG's markers tell, with nothing decoded.
 struct JPEGOutline {
-  private(set) var (width, height, components) = (0, 0, 0)
+  private(set) var width = 0
+  private(set) var height = 0
+  private(set) var components = 0
   /// Whether the image goes on to its end marker. A thumbnail's own does not count.
   private(set) var isComplete = false
   private var exif: [Range<Int>] = []
@@ -25,9 +28,9 @@ struct JPEGOutline {
         colourProfile.append(marker..<end)
       }
       if kind & 0xf0 == 0xc0, ![0xc4, 0xc8, 0xcc].contains(kind), body.count >= 6, width == 0 {
-        (height, width, components) = (
-          Self.number(jpeg, marker + 5), Self.number(jpeg, marker + 7), Int(jpeg[marker + 9])
-        )
+        height = Self.number(jpeg, marker + 5)
+        width = Self.number(jpeg, marker + 7)
+        components = Int(jpeg[marker + 9])
       }
       offset = end
     }

@@ -13,10 +13,8 @@ package struct JPEGShrinker: PhotoShrinker {
     guard outline.isComplete else { return .faulty("is cut off or damaged") }
     guard let maxEdge, needsShrinking, pixels > 0 else { return .notNeeded }
     let longEdge = max(outline.width, outline.height)
-    let (width, height) = (
-      max(1, (outline.width * maxEdge + longEdge / 2) / longEdge),
-      max(1, (outline.height * maxEdge + longEdge / 2) / longEdge)
-    )
+    let width = max(1, (outline.width * maxEdge + longEdge / 2) / longEdge)
+    let height = max(1, (outline.height * maxEdge + longEdge / 2) / longEdge)
     guard let decoded = TurboJPEG.decode(jpeg, outline, atLeast: (width, height)),
       let copy = TurboJPEG.encode(decoded.resized(width: width, height: height), quality: quality)
     else { return .faulty("cannot be decoded") }

@@ -8,7 +8,9 @@ struct Raster {
   var samples: Bytes
 
   init(width: Int, height: Int, channels: Int) {
-    (self.width, self.height, self.channels) = (width, height, channels)
+    self.width = width
+    self.height = height
+    self.channels = channels
     samples = Bytes(repeating: 0, count: width * height * channels)
   }
 
@@ -29,11 +31,11 @@ struct Raster {
   func resized(width newWidth: Int, height newHeight: Int) -> Raster {
     guard (newWidth, newHeight) != (width, height) else { return self }
     var result = Raster(width: newWidth, height: newHeight, channels: channels)
-    let (columns, rows) = (
-      Self.shares(from: width, to: newWidth), Self.shares(from: height, to: newHeight)
-    )
+    let columns = Self.shares(from: width, to: newWidth)
+    let rows = Self.shares(from: height, to: newHeight)
     let rowLength = width * channels
-    var (row, written) = ([Float](repeating: 0, count: rowLength), 0)
+    var row = [Float](repeating: 0, count: rowLength)
+    var written = 0
     for shares in rows {
       for index in 0..<rowLength { row[index] = 0 }
       for (source, weight) in shares {
@@ -55,7 +57,8 @@ struct Raster {
   /// For each new position, the old ones that it overlaps and by how much.
   private static func shares(from old: Int, to new: Int) -> [[(source: Int, weight: Float)]] {
     (0..<new).map { position in
-      let (start, end) = (position * old, (position + 1) * old)
+      let start = position * old
+      let end = (position + 1) * old
       return (start / new..<end.dividedRoundingUp(by: new)).map { source in
         (source, Float(min(end, (source + 1) * new) - max(start, source * new)) / Float(old))
       }

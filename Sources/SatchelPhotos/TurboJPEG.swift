@@ -41,7 +41,8 @@ enum TurboJPEG {
 
   static func encode(_ raster: Raster, quality: Int) -> Bytes? {
     guard let handle = tjInitCompress() else { return nil }
-    var (output, size): (UnsafeMutablePointer<UInt8>?, UInt) = (nil, 0)
+    var output: UnsafeMutablePointer<UInt8>? = nil
+    var size: UInt = 0
     defer {
       tjFree(output)
       tjDestroy(handle)

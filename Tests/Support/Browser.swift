@@ -1,6 +1,6 @@
 import Foundation
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 import Testing
 
 private let patience: TimeInterval = 30

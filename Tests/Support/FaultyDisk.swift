@@ -1,6 +1,6 @@
 import Foundation
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 import Synchronization
 
 /// The real disk, with one step made to fail. It knows what has been flushed, so that it can undo
@@ -25,8 +25,11 @@ final class FaultyDisk: FileSystem {
     _ fault: Fault = .refusal, atStep step: Int = .max, unreadable: (String, Range<Int>)? = nil,
     corruptsReadBack: Bool = false, freeBytes: Int? = nil
   ) {
-    (self.fault, failingStep, self.unreadable) = (fault, step, unreadable)
-    (self.freeBytes, self.corruptsReadBack) = (freeBytes, corruptsReadBack)
+    self.fault = fault
+    failingStep = step
+    self.unreadable = unreadable
+    self.freeBytes = freeBytes
+    self.corruptsReadBack = corruptsReadBack
   }
 
   var hasFailed: Bool { steps.withLock { $0 > failingStep } }
@@ -87,10 +90,14 @@ final class FaultyDisk: FileSystem {
   }
 
   private final class Writer: FileWriter {
-    private let (owner, path, real): (FaultyDisk, Path, any FileWriter)
+    private let owner: FaultyDisk
+    private let path: Path
+    private let real: any FileWriter
 
     init(_ owner: FaultyDisk, _ path: Path, _ real: any FileWriter) {
-      (self.owner, self.path, self.real) = (owner, path, real)
+      self.owner = owner
+      self.path = path
+      self.real = real
     }
 
     func write(_ bytes: UnsafeRawBufferPointer) throws {
@@ -115,7 +122,10 @@ final class FaultyDisk: FileSystem {
     private let badRange: Range<Int>?
 
     init(_ owner: FaultyDisk, _ path: Path, _ file: any SharedSource, badRange: Range<Int>?) {
-      (self.owner, self.path, self.file, self.badRange) = (owner, path, file, badRange)
+      self.owner = owner
+      self.path = path
+      self.file = file
+      self.badRange = badRange
       owner.unflushed.withLock { $0.openCounts[path, default: 0] += 1 }
     }
 

@@ -1,5 +1,6 @@
 import Foundation
 import SatchelCore
+import SatchelPlatform
 import Synchronization
 import Testing
 
@@ -20,7 +21,8 @@ final class Connection {
   /// A socket with a port of its own, on which nothing answers until `listen` is called.
   static func unanswered() throws -> (Int32, url: String) {
     let descriptor = socket(AF_INET, Int32(SOCK_STREAM.rawValue | SOCK_CLOEXEC.rawValue), 0)
-    var (address, length) = (loopback(0), socklen_t(16))
+    var address = loopback(0)
+    var length = socklen_t(16)
     try #require(
       with(&address) { bind(descriptor, $0, 16) + getsockname(descriptor, $0, &length) } == 0)
     return (descriptor, "http://127.0.0.1:\(address.sin_port.bigEndian)")
@@ -30,7 +32,8 @@ final class Connection {
 
   /// One request or response, which must give its length.
   func readMessage() -> Bytes {
-    var (all, piece) = (Bytes(), Bytes(repeating: 0, count: 1 << 16))
+    var all = Bytes()
+    var piece = Bytes(repeating: 0, count: 1 << 16)
     var end: Int?
     while all.count < end ?? .max, case let count = read(descriptor, &piece, piece.count), count > 0
     {
@@ -79,14 +82,15 @@ final class FaultyProxy: Sendable {
   init(to depot: String, _ faults: [Fault]) throws {
     (listener, url) = try Connection.unanswered()
     try #require(listen(listener, 8) == 0)
-    try runInBackground { [listener, log] in
+    runInBackground { [listener, log] in
       defer { close(listener) }
       var faults = faults[...]
       while case let descriptor = accept(listener, nil, nil), descriptor >= 0 {
         // A process that a test starts meanwhile must not keep it open.
         _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
         let client = Connection(descriptor)
-        let (request, fault) = (client.readMessage(), faults.popFirst())
+        let request = client.readMessage()
+        let fault = faults.popFirst()
         log.times.withLock { $0.append(Date()) }
         if case .answer(let head) = fault {
           client.write(

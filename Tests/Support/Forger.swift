@@ -2,6 +2,7 @@ import SatchelCore
 import SatchelCrypto
 import SatchelDevice
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 import Testing
 
@@ -14,7 +15,8 @@ final class Forger {
   private var sequence = 1000
 
   init(_ world: World, as device: DeviceEngine) throws {
-    (self.world, self.device) = (world, device)
+    self.world = world
+    self.device = device
     keys = try KeyPair(inStore: device.folder, disk)
     header = BundleHeader(
       depotID: world.depot.id, sender: keys.signing.publicKey, account: device.account,
@@ -69,7 +71,8 @@ final class Forger {
 }
 
 func encrypt(_ plain: Bytes, for lock: AgeLock) throws -> Bytes {
-  var (sealed, offset) = (Bytes(), 0)
+  var sealed = Bytes()
+  var offset = 0
   try AgeWriter.encrypt(size: plain.count, for: lock, random: Seeded(plain.count).bytes) {
     offset += MemorySource(plain).read(into: $0, at: offset)
   } to: {

@@ -1,6 +1,6 @@
 import Foundation
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 import Testing
 
 /// A FAT32 image that Linux's own vfat driver mounts, inside User-Mode Linux. Each script gets a

@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 import Testing
 
 /// A real file system, mounted for the length of a test.

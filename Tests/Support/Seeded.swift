@@ -25,7 +25,8 @@ final class Seeded: Sendable {
 
   @Sendable func bytes(_ count: Int) -> Bytes {
     var words = [UInt64](repeating: 0, count: count / 8 + 1)
-    var (word, index) = (next() | 1, 0)
+    var word = next() | 1
+    var index = 0
     // A plain loop, since tests are not optimised and ask for megabytes.
     while index < words.count {
       word ^= word << 13

@@ -1,6 +1,6 @@
 import Foundation
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 import Testing
 
 /// The built program, which lies beside the test runner.
@@ -26,9 +26,9 @@ final class Running {
     let words =
       (["env", "--default-signal", "-C", "\(folder)"] + settings.map { "\($0)=\($1)" } + arguments)
       .map { strdup($0) }
-    var (actions, attributes, noSignals) = (
-      posix_spawn_file_actions_t(), posix_spawnattr_t(), sigset_t()
-    )
+    var actions = posix_spawn_file_actions_t()
+    var attributes = posix_spawnattr_t()
+    var noSignals = sigset_t()
     posix_spawn_file_actions_init(&actions)
     posix_spawnattr_init(&attributes)
     posix_spawnattr_setsigmask(&attributes, &noSignals)

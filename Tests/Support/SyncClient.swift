@@ -2,7 +2,7 @@ import Foundation
 import SatchelCore
 import SatchelDepot
 import SatchelDevice
-import SatchelStorage
+import SatchelPlatform
 import Testing
 
 /// An app with no keys, which is `curl`.

@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// What has been done to the real disk and not yet flushed, and what a power cut would make of it.
 struct UnflushedChanges {

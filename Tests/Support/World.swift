@@ -1,11 +1,9 @@
 import Foundation
 import SatchelApp
 import SatchelCore
-import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
-import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 import Testing
 
 /// A depot, a stick and one device, with clocks and randomness that a test controls.
@@ -18,7 +16,8 @@ final class World {
     """
 
   let scratch: Scratch
-  let (depotClock, deviceClock) = (TestClock(), TestClock())
+  let depotClock = TestClock()
+  let deviceClock = TestClock()
   let random: Seeded
   let stick: Path
   var depot: DepotEngine
@@ -28,7 +27,8 @@ final class World {
   private var first: DeviceEngine?
 
   init(seed: Int = 1, form: String = World.form, inMemory: Bool = false) throws {
-    (scratch, random) = (try Scratch(inMemory: inMemory), Seeded(seed))
+    scratch = try Scratch(inMemory: inMemory)
+    random = Seeded(seed)
     stick = try scratch.folder("stick")
     depot = try DepotEngine.create(
       in: scratch.path / "depot", name: "Test depot",
@@ -40,7 +40,9 @@ final class World {
   }
 
   init(seed: Int, copying depotFolder: Path, in scratch: Scratch, on files: any FileSystem) throws {
-    (self.scratch, random, self.files) = (scratch, Seeded(seed), files)
+    self.scratch = scratch
+    random = Seeded(seed)
+    self.files = files
     stick = try scratch.folder("stick")
     depot = try DepotEngine(
       opening: depotFolder.copy(to: scratch.path / "depot"),
@@ -132,7 +134,8 @@ final class World {
   /// Export, import and receive.
   @discardableResult
   func trip(_ device: DeviceEngine? = nil) throws -> ImportResult {
-    let (device, stick) = (try device ?? self.device, try newStick())
+    let device = try device ?? self.device
+    let stick = try newStick()
     _ = try device.export(to: stick)
     let result = try depot.importBundles(under: [stick])
     #expect(try device.receive(from: [stick]).receiptCount == 1)
@@ -153,7 +156,8 @@ final class World {
   func expectLevel(
     _ id: ReportID, on device: DeviceEngine? = nil, at source: SourceLocation = #_sourceLocation
   ) throws {
-    let (mine, theirs) = (try (device ?? self.device).show(id), try depot.show(id))
+    let mine = try (device ?? self.device).show(id)
+    let theirs = try depot.show(id)
     #expect(mine.summary.state == .synced, sourceLocation: source)
     #expect(mine.summary.revision == theirs.report.revision, sourceLocation: source)
     #expect(
@@ -161,8 +165,8 @@ final class World {
         == theirs.history.first {
           $0.verdict?.revision == theirs.report.revision && $0.verdict?.revision != nil
         }?.operation.payload, sourceLocation: source)
-    #expect(
-      theirs.report.missingPhotoCount == 0 && theirs.proposals.isEmpty, sourceLocation: source)
+    #expect(theirs.report.missingPhotoCount == 0, sourceLocation: source)
+    #expect(theirs.proposals.isEmpty, sourceLocation: source)
   }
 
   private static func environment(
@@ -171,7 +175,8 @@ final class World {
     var environment = Environment()
     environment.files = files
     environment.receiptsAtOnce = 1
-    (environment.now, environment.random) = (clock.now, random.bytes)
+    environment.now = clock.now
+    environment.random = random.bytes
     // Tests copy stores by the thousand.
     environment.reserveBytes = 0
     return environment

@@ -1,8 +1,11 @@
 // What Glibc hides from Swift behind _GNU_SOURCE.
 #include <fcntl.h>
+#include <stddef.h>
+#include <sys/random.h>
 #include <sys/vfs.h>
 
 int renameat2(int, const char *, int, const char *, unsigned int);
+void *memmem(const void *, size_t, const void *, size_t);
 int syncfs(int);
 int sync_file_range(int, __off64_t, __off64_t, unsigned int);
 

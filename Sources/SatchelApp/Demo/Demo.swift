@@ -1,7 +1,9 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
 import SatchelEvidence
+import SatchelPlatform
 import SatchelStorage
 import SatchelTables
 
@@ -24,7 +26,9 @@ package final class Demo {
 
   package init(in folder: Path, _ environment: Environment, narrate: @escaping (Narration) -> Void)
   {
-    (self.folder, self.environment, self.narrate) = (folder, environment, narrate)
+    self.folder = folder
+    self.environment = environment
+    self.narrate = narrate
   }
 
   /// Returns the device's reports at the end.

@@ -1,6 +1,7 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
-import SatchelStorage
+import SatchelPlatform
 import SatchelTables
 
 /// Accounts and their devices.
@@ -63,7 +64,8 @@ enum DepotPeopleCommands {
   }
 
   private static func inviteTeam(in file: String, _ call: Invocation) throws -> Outcome {
-    let (folder, depot) = (Path(try call.require(out)), try call.depot())
+    let folder = Path(try call.require(out))
+    let depot = try call.depot()
     let (invites, assumptions) = try call.withFile(file) { bytes in
       let team = try Table.team(saved: bytes)
       return (try depot.invite(team.rows, into: folder), team.assumptions)
@@ -107,9 +109,9 @@ enum DepotPeopleCommands {
   ) { call in
     let depot = try call.depot()
     try call[clear].map(depot.clearFlags)
-    let (devices, invites, tokens) = (
-      try depot.devices(), try depot.openInvites(), try depot.tokens()
-    )
+    let devices = try depot.devices()
+    let invites = try depot.openInvites()
+    let tokens = try depot.tokens()
     return Outcome(
       .record([
         "devices": devices, "openInvites": invites.map(\.asInvite), "tokens": tokens.map(\.asToken),

@@ -1,6 +1,7 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
-import SatchelStorage
+import SatchelPlatform
 import SatchelTables
 
 /// Looking at reports, and deciding on them.
@@ -36,9 +37,9 @@ enum DepotReportCommands {
 
   static func filter(_ call: Invocation) throws -> ReportFilter {
     var filter = ReportFilter()
-    (filter.account, filter.formID, filter.assignmentID) = (
-      call[account], call[form], call[assignment]
-    )
+    filter.account = call[account]
+    filter.formID = call[form]
+    filter.assignmentID = call[assignment]
     filter.from = try call.value(from, expecting: "a date such as 2027-03-04", CalendarDay.init)
     filter.until = try call.value(until, expecting: "a date such as 2027-03-04", CalendarDay.init)
     return filter
@@ -48,9 +49,8 @@ enum DepotReportCommands {
     "depot reports", "List the reports", options: filters + [unaccepted, missing]
   ) { call in
     var filter = try filter(call)
-    (filter.includesUnaccepted, filter.onlyMissingPhotos) = (
-      call.has(unaccepted) || call.has(missing), call.has(missing)
-    )
+    filter.includesUnaccepted = call.has(unaccepted) || call.has(missing)
+    filter.onlyMissingPhotos = call.has(missing)
     let reports = try call.depot().reports(filter)
     return Outcome(.record(["reports": reports])) { screen in
       let rows = reports.map {

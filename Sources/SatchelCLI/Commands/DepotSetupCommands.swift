@@ -1,7 +1,7 @@
 import SatchelApp
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
-import SatchelStorage
 import SatchelTables
 
 /// The depot itself, its forms and its assignments.
@@ -72,9 +72,8 @@ enum DepotSetupCommands {
   }
 
   private static let setConfig = Command("depot config set KEY VALUE", "Change a setting") { call in
-    let (key, settings) = (
-      call.arguments[0], try call.depot().set(call.arguments[0], to: call.arguments[1]).json
-    )
+    let key = call.arguments[0]
+    let settings = try call.depot().set(call.arguments[0], to: call.arguments[1]).json
     return Outcome(
       settings,
       summary:
@@ -92,7 +91,8 @@ enum DepotSetupCommands {
         saved: $0, fileName: call.paths[0].name, skippingUnsupported: call.has(skipUnsupported),
         isDryRun: call.has(.dryRun))
     }
-    let (form, isNew) = (added.form, added.isNew)
+    let form = added.form
+    let isNew = added.isNew
     let json = JSONValue.sparse([
       "id": form.id, "version": form.version, "hash": form.hash,
       "added": isNew && !call.has(.dryRun), "form": call.has(.dryRun) ? form.json : nil,
@@ -152,7 +152,8 @@ enum DepotSetupCommands {
     "depot assignments import FILE", "Add and change assignments from a table",
     options: [.dryRun, dateOrder]
   ) { call in
-    let (depot, isDryRun) = (try call.depot(), call.has(.dryRun))
+    let depot = try call.depot()
+    let isDryRun = call.has(.dryRun)
     let order = try call.value(dateOrder, expecting: "dmy or mdy") {
       DateOrder(rawValue: $0.lowercased())
     }
@@ -191,11 +192,10 @@ enum DepotSetupCommands {
     let list = all.filter { !$0.isCancelled || call.has(withCancelled) }
     return Outcome(.record(["assignments": list]), warnings: warnings) { screen in
       let rows = list.map { item in
-        let (job, state) = (
-          item.assignment,
+        let job = item.assignment
+        let state =
           item.isCancelled
-            ? "cancelled" : item.reportCount == 0 ? "open" : item.reportCount.counted("report")
-        )
+          ? "cancelled" : item.reportCount == 0 ? "open" : item.reportCount.counted("report")
         return [
           job.id, job.account, job.formID, job.due?.description ?? "-", state, job.title ?? "",
         ]

@@ -1,6 +1,6 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
-import SatchelStorage
 
 /// Keeping the depot sound.
 enum DepotUpkeepCommands {

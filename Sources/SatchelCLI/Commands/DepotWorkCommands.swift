@@ -1,8 +1,7 @@
-import Glibc
 import SatchelApp
 import SatchelCore
 import SatchelDepot
-import SatchelStorage
+import SatchelPlatform
 
 /// Bundles in, and receipts out.
 enum DepotWorkCommands {
@@ -30,7 +29,8 @@ enum DepotWorkCommands {
   private static func keepImporting(_ call: Invocation, _ options: ImportOptions) throws -> Outcome
   {
     let watcher = try Watcher(call.depot(), paths: call.paths, options: options)
-    let (errors, isQuiet) = (Screen(.errors, isQuiet: call.has(.quiet)), call.has(.quiet))
+    let errors = Screen(.errors, isQuiet: call.has(.quiet))
+    let isQuiet = call.has(.quiet)
     var total = ImportResult()
     errors.summary("Watching \(call.arguments.joined(separator: ", ")) for sticks. Ctrl-C stops.")
     errors.flush()
@@ -49,7 +49,7 @@ enum DepotWorkCommands {
         }
         errors.flush()
       }
-      if !Signals.wasInterrupted { sleep(1) }
+      if !Signals.wasInterrupted { call.environment.sleep(.seconds(1)) }
     }
     return Outcome(total.json, summary: "Stopped watching.")
   }
@@ -58,7 +58,8 @@ enum DepotWorkCommands {
     "depot receipts DIR", "Write receipts unasked, to carry news outward", options: [account]
   ) { call in
     let written = try call.depot().writeReceipts(to: call.paths[0], account: call[account])
-    let (paths, warnings) = (written.receipts, written.warnings)
+    let paths = written.receipts
+    let warnings = written.warnings
     return Outcome(
       .record(["receipts": paths]), warnings: warnings,
       status: warnings.contains { $0.code == .receiptNotWritten } ? 3 : 0

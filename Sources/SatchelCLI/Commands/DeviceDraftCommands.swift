@@ -1,7 +1,8 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelDevice
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// Enrolling, and filling in reports.
 enum DeviceDraftCommands {
@@ -30,7 +31,8 @@ enum DeviceDraftCommands {
   ) { call in
     let typed =
       try call[code] ?? (call.canPrompt ? Terminal.ask("The invite's code: ") : call.require(code))
-    let (code, path) = (try InviteCode(typed: typed), Path(try call.require(invite)))
+    let code = try InviteCode(typed: typed)
+    let path = Path(try call.require(invite))
     guard call.has(lock) || !call.has(.passphraseFile) else {
       throw call.command.misuse("A passphrase is given, but not --lock.")
     }
@@ -94,7 +96,8 @@ enum DeviceDraftCommands {
     let result = try device.attach(
       call.paths.dropFirst().map { NewPhoto($0, field: call[field], caption: call[caption]) },
       to: id)
-    let (photos, reduced) = (result.photos, result.photos.count(where: \.isReduced))
+    let photos = result.photos
+    let reduced = result.photos.count(where: \.isReduced)
     return Outcome(
       .record(["reportId": id, "photos": photos]), warnings: result.warnings,
       summary:
@@ -136,7 +139,8 @@ enum DeviceDraftCommands {
       guard ![.answers, .set, photo].contains(where: call.has) else {
         throw call.command.misuse("With --batch, answers and photos come from the file.")
       }
-      let (name, device) = (try call.require(batch), try call.device())
+      let name = try call.require(batch)
+      let device = try call.device()
       let result = try call.withFile(name) {
         try device.add(NewReport.batch(saved: $0, in: Path(name).folder), by: call[.by])
       }

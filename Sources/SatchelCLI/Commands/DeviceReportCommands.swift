@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelDevice
 
 /// Looking at a device's work, and settling what came back.
@@ -25,9 +26,8 @@ enum DeviceReportCommands {
     let list = try call.device().assignments()
     return Outcome(.record(["assignments": list])) { screen in
       let rows = list.map { item in
-        let (job, details) = (
-          item.assignment, item.assignment.details.members.filter { $1 != .string("") }
-        )
+        let job = item.assignment
+        let details = item.assignment.details.members.filter { $1 != .string("") }
         return [
           job.id, job.formID, job.due?.description ?? "-",
           item.label + (item.shownReport.map { " (\($0.id.short))" } ?? ""), job.title ?? "",
@@ -56,7 +56,8 @@ enum DeviceReportCommands {
 
   private static let list = Command("device reports", "List the reports and their states") { call in
     let device = try call.device()
-    let (reports, counts) = (try device.reports(), try device.counts())
+    let reports = try device.reports()
+    let counts = try device.counts()
     return Outcome(.record(["reports": reports])) { screen in
       screen.reports(reports)
       screen.summary("Reports: \(counts.phrase).")
@@ -69,7 +70,8 @@ enum DeviceReportCommands {
     let (device, id) = try call.deviceAndReport()
     let detail = try device.show(id)
     return Outcome(detail.json) { screen in
-      let (summary, form) = (detail.summary, detail.form)
+      let summary = detail.summary
+      let form = detail.form
       screen.facts([
         "Report": "\(id)", "State": summary.label + (summary.code.map { " (\($0))" } ?? ""),
         "Form": form.name,

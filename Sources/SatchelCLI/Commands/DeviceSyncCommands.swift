@@ -1,8 +1,8 @@
 import SatchelCore
 import SatchelDevice
 import SatchelFormat
-import SatchelStorage
-import SatchelWeb
+import SatchelPlatform
+import SatchelSync
 
 /// Sticks out and in, and keeping the device sound.
 enum DeviceSyncCommands {
@@ -65,9 +65,8 @@ enum DeviceSyncCommands {
       throw call.command.misuse(
         "\(option.name) is only for \(isNetwork ? "a stick" : "a network").")
     }
-    let (options, backoff) = (
-      try exportOptions(call), Backoff(retries: try call.number(retries) ?? Backoff.defaultRetries)
-    )
+    let options = try exportOptions(call)
+    let backoff = Backoff(retries: try call.number(retries) ?? Backoff.defaultRetries)
     let link = isNetwork ? try call.depotAddress(call.arguments[0]).link() : nil
     let device = try call.device()
     let result =

@@ -1,7 +1,8 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
 import SatchelEvidence
-import SatchelStorage
+import SatchelPlatform
 
 /// Making evidence packages, and verifying them with no store.
 enum EvidenceCommands {
@@ -25,7 +26,8 @@ enum EvidenceCommands {
     else {
       throw call.command.misuse("Name the reports, or give --all.")
     }
-    let (filter, depot) = (try DepotReportCommands.filter(call), try call.depot())
+    let filter = try DepotReportCommands.filter(call)
+    let depot = try call.depot()
     let ids = call.arguments.isEmpty ? nil : try call.arguments.map(depot.reportID)
     let result = try depot.writeEvidence(of: ids, filter: filter, to: Path(call.require(out)))
     let json = result.json.adding(.record(["fingerprint": depot.signingKey.fingerprint]))

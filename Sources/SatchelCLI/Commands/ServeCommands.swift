@@ -1,6 +1,6 @@
-import Glibc
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
+import SatchelSync
 import SatchelWeb
 
 /// The screens, for a browser on the same machine, and the depot's sync routes.
@@ -21,7 +21,8 @@ enum ServeCommands {
     "depot serve", "Open the depot console in a browser, and the sync routes if asked",
     options: [port, media, listen]
   ) { call in
-    let (store, port) = (try call.storeFolder(), try chosenPort(call))
+    let store = try call.storeFolder()
+    let port = try chosenPort(call)
     var environment = Environment()
     environment.isCancelled = { Signals.wasInterrupted }
     let sync = try call.value(listen, expecting: "HOST:PORT, such as 127.0.0.1:8750", Endpoint.init)
@@ -61,7 +62,7 @@ enum ServeCommands {
       )
       screen.line(syncUrl)
     }.print(asJSON: call.has(.json), isQuiet: call.has(.quiet))
-    while !Signals.wasInterrupted { usleep(200_000) }
+    while !Signals.wasInterrupted { call.environment.sleep(.milliseconds(200)) }
     screens.stop()
     return .alreadyPrinted
   }

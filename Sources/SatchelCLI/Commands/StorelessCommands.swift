@@ -1,7 +1,7 @@
 import SatchelApp
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// Commands that need no store.
 enum StorelessCommands {
@@ -9,7 +9,7 @@ enum StorelessCommands {
 
   private static let repairTo = Option("--repair-to DIR", "Write repaired copies there")
 
-  private static var temporaryFolder: Path { Path(variable("TMPDIR") ?? "/tmp") }
+  private static var temporaryFolder: Path { Path(ThisProcess.variable("TMPDIR") ?? "/tmp") }
 
   private static let completions = Command(
     "completions SHELL", "Print the completion script for bash, zsh or fish",

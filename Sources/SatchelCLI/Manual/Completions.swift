@@ -14,7 +14,8 @@ struct Completions {
 
   init(_ commands: [Command]) {
     func places(from words: [String]) -> [Place] {
-      let (command, next) = (commands.first { $0.words == words }, commands.nextWords(after: words))
+      let command = commands.first { $0.words == words }
+      let next = commands.nextWords(after: words)
       let offers = next.map { word in
         (word, commands.first { $0.words == words + [word] }?.summary ?? "Commands under \(word)")
       }

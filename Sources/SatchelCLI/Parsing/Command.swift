@@ -19,7 +19,10 @@ struct Command: Sendable {
     let parts = signature.split(separator: " ").map(String.init)
     words = Array(parts.prefix { $0.first?.isLowercase == true })
     arguments = Array(parts.dropFirst(words.count))
-    (self.summary, ownOptions, self.choices, self.run) = (summary, options, choices, run)
+    self.summary = summary
+    ownOptions = options
+    self.choices = choices
+    self.run = run
   }
 
   var name: String { words.joined(separator: " ") }

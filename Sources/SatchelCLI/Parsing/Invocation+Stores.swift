@@ -1,21 +1,20 @@
-import Glibc
 import SatchelApp
 import SatchelCore
 import SatchelDepot
 import SatchelDevice
-import SatchelStorage
-import SatchelWeb
-
-/// An environment variable, unless it is unset or empty.
-func variable(_ name: String) -> String? {
-  getenv(name).map { String(cString: $0) }.flatMap { $0.isEmpty ? nil : $0 }
-}
+import SatchelHTTP
+import SatchelPlatform
+import SatchelSync
 
 extension Invocation {
   func storeFolder() throws -> Path {
     let side = command.words[0]
-    if let named = self[.store] ?? variable("SATCHEL_\(side.uppercased())") { return Path(named) }
-    guard let data = variable("XDG_DATA_HOME") ?? variable("HOME").map({ $0 + "/.local/share" })
+    if let named = self[.store] ?? ThisProcess.variable("SATCHEL_\(side.uppercased())") {
+      return Path(named)
+    }
+    guard
+      let data = ThisProcess.variable("XDG_DATA_HOME")
+        ?? ThisProcess.variable("HOME").map({ $0 + "/.local/share" })
     else {
       throw command.misuse("There is no home folder for the store, so --store DIR is needed.")
     }
@@ -37,7 +36,7 @@ extension Invocation {
     let saved = try self[.passphraseFile].map { name in
       try withFile(name) { try Self.passphrase(in: $0, isNew: isNew) }
     }
-    if let passphrase = saved ?? variable("SATCHEL_PASSPHRASE") {
+    if let passphrase = saved ?? ThisProcess.variable("SATCHEL_PASSPHRASE") {
       return try PassphraseLock(passphrase)
     }
     guard canPrompt, mayPrompt else { return nil }
@@ -66,15 +65,14 @@ extension Invocation {
   /// The variables are those that the `curl` program reads.
   func depotAddress(_ url: String) throws -> DepotAddress {
     let authorities: Authorities =
-      variable("CURL_CA_BUNDLE").map { .only(file: $0) }
-      ?? variable("SSL_CERT_FILE").map { .systemFolder(andFile: $0) } ?? .system
+      ThisProcess.variable("CURL_CA_BUNDLE").map { .only(file: $0) }
+      ?? ThisProcess.variable("SSL_CERT_FILE").map { .systemFolder(andFile: $0) } ?? .system
     return try DepotAddress(url, authorities: authorities)
   }
 
   /// Who acts at the depot.
   var clerk: String {
-    self[.by] ?? variable("LOGNAME") ?? variable("USER") ?? getpwuid(getuid()).map {
-      String(cString: $0.pointee.pw_name)
-    } ?? "depot"
+    self[.by] ?? ThisProcess.variable("LOGNAME") ?? ThisProcess.variable("USER") ?? ThisProcess
+      .userName ?? "depot"
   }
 }

@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// One command with what was given to it.
 struct Invocation {
@@ -9,7 +9,9 @@ struct Invocation {
   private let values: [String: [String]]
 
   init(command: Command, arguments: [String], values: [String: [String]]) {
-    (self.command, self.arguments, self.values) = (command, arguments, values)
+    self.command = command
+    self.arguments = arguments
+    self.values = values
     progressBar = ProgressBar(
       isOn: values[Option.quiet.name] == nil && Terminal.errors.isInteractive)
   }
@@ -91,7 +93,8 @@ struct Invocation {
     do { return try body(has(.yes)) } catch let error as SatchelError
       where error.code == .confirmationNeeded && canPrompt
     {
-      guard try ["y", "yes"].contains(Terminal.ask("\(error.message) Go ahead? [y/N] ").folded)
+      let answer = try Terminal.ask(Screen.safe("\(error.message) Go ahead? [y/N] "))
+      guard ["y", "yes"].contains(answer.folded)
       else {
         throw SatchelError(.cancelled, "Nothing was changed.", hint: error.hint)
       }

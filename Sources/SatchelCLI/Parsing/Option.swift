@@ -10,7 +10,9 @@ struct Option: Sendable {
   /// - Parameter signature: Such as `--out FILE`.
   init(_ signature: String, _ help: String) {
     let parts = signature.split(separator: " ").map(String.init)
-    (name, valueName, self.help) = (parts[0], parts.dropFirst().first, help)
+    name = parts[0]
+    valueName = parts.dropFirst().first
+    self.help = help
   }
 
   var usage: String { [name, valueName].compactMap { $0 }.joined(separator: " ") }

@@ -12,7 +12,9 @@ struct Parser {
 
   func parse(_ arguments: [String]) throws -> Request {
     var rest = arguments[...]
-    var (words, positionals, values) = ([String](), [String](), [String: [String]]())
+    var words: [String] = []
+    var positionals: [String] = []
+    var values = [String: [String]]()
     while let argument = rest.popFirst() {
       let command = commands.first { $0.words == words }
       if argument == "--" {

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelPlatform
 
 /// A command's result, for scripts and for people.
 struct Outcome {

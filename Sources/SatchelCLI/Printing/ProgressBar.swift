@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 import Synchronization
 
 /// One line on standard error with the amount, the rate and the time left.
@@ -22,10 +22,12 @@ final class ProgressBar: Sendable {
     state.withLock { state in
       let now = ContinuousClock.now
       if event.activity != state.activity || event.done < state.started.done {
-        (state.activity, state.started) = (event.activity, (now, event.done))
+        state.activity = event.activity
+        state.started = (now, event.done)
       }
       guard now >= state.nextDraw else { return }
-      (state.nextDraw, state.isDrawn) = (now + .milliseconds(100), true)
+      state.nextDraw = now + .milliseconds(100)
+      state.isDrawn = true
       let seconds = (now - state.started.time) / .seconds(1)
       let line = Self.line(
         event, rate: seconds > 0.2 ? Int(Double(event.done - state.started.done) / seconds) : 0,

@@ -47,7 +47,8 @@ extension Screen {
     guard !items.isEmpty else { return }
     heading("History")
     for item in items {
-      let (operation, author) = (item.operation, item.operation.author)
+      let operation = item.operation
+      let author = item.operation.author
       let what =
         item.verdict?.revision.map { "revision \($0)" }
         ?? (operation.kind == .concede ? "concede" : item.verdict == nil ? "write" : "proposal")

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelPlatform
 
 /// Text for people. Everything passes through here, so no control character reaches a terminal.
 final class Screen {
@@ -8,8 +9,9 @@ final class Screen {
   private var pending = Bytes()
 
   init(_ terminal: Terminal, isQuiet: Bool = false) {
-    (self.terminal, self.isQuiet) = (terminal, isQuiet)
-    isStyled = terminal.isInteractive && variable("NO_COLOR") == nil
+    self.terminal = terminal
+    self.isQuiet = isQuiet
+    isStyled = terminal.isInteractive && ThisProcess.variable("NO_COLOR") == nil
   }
 
   func line(_ text: String = "", isBold: Bool = false) {

@@ -88,7 +88,8 @@ package struct JoinedSource: ByteSource {
   package var size: Int { parts.reduce(0) { $0 + $1.size } }
 
   package func read(into buffer: UnsafeMutableRawBufferPointer, at offset: Int) throws -> Int {
-    var (done, start) = (0, 0)
+    var done = 0
+    var start = 0
     for part in parts {
       if (start..<start + part.size).contains(offset + done) {
         done += try part.read(into: buffer.part(done..<buffer.count), at: offset + done - start)

@@ -10,9 +10,10 @@ public struct ProgressEvent: Equatable, Sendable {
   public let countsBytes: Bool
 
   package init(_ activity: String, done: Int = 0, of total: Int = 0, countsBytes: Bool = true) {
-    (self.activity, self.done, self.total, self.countsBytes) = (
-      activity, done, total > 0 ? total : nil, countsBytes
-    )
+    self.activity = activity
+    self.done = done
+    self.total = total > 0 ? total : nil
+    self.countsBytes = countsBytes
   }
 }
 

@@ -28,7 +28,9 @@ package final class Form: Sendable {
   package init(text: Bytes, hash: Digest) throws {
     try Limit.formBytes.check(text.count)
     let json = try JSONValue(parsing: text)
-    (self.text, self.hash, self.json) = (text, hash, json)
+    self.text = text
+    self.hash = hash
+    self.json = json
     id = try json.get("id")
     version = try json.get("version")
     title = try json.optional("title") ?? id

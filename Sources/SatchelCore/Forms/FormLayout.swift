@@ -44,7 +44,8 @@ package struct FormLayout {
   package func applicable(_ payload: JSONValue) -> (payload: JSONValue, hidden: [String]) {
     var wanted = Set<String>()
     while true {
-      var (kept, pruning) = (payload, Pruning(wanted: wanted))
+      var kept = payload
+      var pruning = Pruning(wanted: wanted)
       // Leaving one answer out can hide another field.
       for _ in 0...conditions.count {
         pruning.hidden = []

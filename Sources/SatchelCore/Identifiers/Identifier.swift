@@ -80,7 +80,8 @@ private struct UUIDValue: Hashable {
         continue
       }
       guard let digit = Hex.value(character) else { return nil }
-      (high, low) = (high << 4 | low >> 60, low << 4 | UInt64(digit))
+      high = high << 4 | low >> 60
+      low = low << 4 | UInt64(digit)
     }
   }
 
@@ -88,13 +89,15 @@ private struct UUIDValue: Hashable {
 
   var text: String {
     String(unsafeUninitializedCapacity: 36) { text in
-      var (high, low) = (high, low)
+      var high = high
+      var low = low
       for index in 0..<36 {
         if Self.isHyphen(index) {
           text[index] = 45
         } else {
           text[index] = Hex.digit(UInt8(high >> 60))
-          (high, low) = (high << 4 | low >> 60, low << 4)
+          high = high << 4 | low >> 60
+          low = low << 4
         }
       }
       return 36

@@ -31,7 +31,8 @@ public struct JSONNumber: Hashable, Comparable, Sendable, CustomStringConvertibl
 
   /// - Parameter divisor: Positive, with at most 18 significant digits.
   func isMultiple(of divisor: JSONNumber) -> Bool {
-    let (value, divisor) = (Decimal(literal), Decimal(divisor.literal))
+    let value = Decimal(literal)
+    let divisor = Decimal(divisor.literal)
     if value.digits.isEmpty { return true }
     guard value.exponent >= divisor.exponent else { return false }
     let modulus = divisor.digits.reduce(UInt64(0)) { $0 * 10 + UInt64($1) }
@@ -51,7 +52,8 @@ public struct JSONNumber: Hashable, Comparable, Sendable, CustomStringConvertibl
   /// Compares by value.
   public static func < (left: Self, right: Self) -> Bool {
     if let left = left.int, let right = right.int { return left < right }
-    let (left, right) = (Decimal(left.literal), Decimal(right.literal))
+    let left = Decimal(left.literal)
+    let right = Decimal(right.literal)
     guard left.sign == right.sign else { return left.sign < right.sign }
     return left.sign < 0 ? right.isNearerZero(than: left) : left.isNearerZero(than: right)
   }
@@ -64,7 +66,10 @@ private struct Decimal: Hashable {
   var exponent = 0
 
   init(_ literal: String) {
-    var (inFraction, inExponent, exponentSign, written) = (false, false, 1, 0)
+    var inFraction = false
+    var inExponent = false
+    var exponentSign = 1
+    var written = 0
     for byte in literal.utf8 {
       switch byte {
       case 45: if inExponent { exponentSign = -1 } else { sign = -1 }
@@ -86,7 +91,8 @@ private struct Decimal: Hashable {
   }
 
   func isNearerZero(than other: Self) -> Bool {
-    let (magnitude, otherMagnitude) = (digits.count + exponent, other.digits.count + other.exponent)
+    let magnitude = digits.count + exponent
+    let otherMagnitude = other.digits.count + other.exponent
     guard magnitude == otherMagnitude else { return magnitude < otherMagnitude }
     return digits.lexicographicallyPrecedes(other.digits)
   }

@@ -118,7 +118,8 @@ private struct JSONParser {
     case .value(of: key): return try setValueAside()
     case .items(of: key):
       guard next == UInt8(ascii: "[") else { throw unexpected("a list") }
-      var (items, hasMore) = ([JSONValue](), try open(depth: 2, closer: "]"))
+      var items: [JSONValue] = []
+      var hasMore = try open(depth: 2, closer: "]")
       while hasMore {
         items.append(try setValueAside())
         hasMore = try separator(closer: "]")
@@ -132,7 +133,8 @@ private struct JSONParser {
   mutating func setValueAside() throws -> JSONValue {
     try Limit.pageLines.check(asides.count)
     let start = offset
-    var (depth, isInString) = (0, false)
+    var depth = 0
+    var isInString = false
     scan: while offset < text.count {
       switch Unicode.Scalar(next) {
       case "\"": isInString.toggle()
@@ -291,12 +293,14 @@ private struct JSONParser {
   }
 
   func position(of offset: Int) -> String {
-    var (line, column) = (firstLine, 1)
+    var line = firstLine
+    var column = 1
     for index in 0..<offset {
       let endsLine =
         text[index] == 10 || (text[index] == 13 && index + 1 < text.count && text[index + 1] != 10)
       if endsLine {
-        (line, column) = (line + 1, 1)
+        line = line + 1
+        column = 1
       } else if text[index] & 0xc0 != 0x80 {
         column += 1
       }

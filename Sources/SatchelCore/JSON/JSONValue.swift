@@ -46,7 +46,8 @@ public enum JSONValue: Sendable {
   package func merging(_ patch: JSONValue) -> JSONValue {
     guard let changes = patch.object else { return patch }
     let old = object ?? JSONObject()
-    let (oldValues, newValues) = (old.index, changes.index)
+    let oldValues = old.index
+    let newValues = changes.index
     let kept = old.members.compactMap { key, value -> JSONObject.Member? in
       guard let change = newValues[Bytes(key)] else { return (key, value) }
       return change.isNull ? nil : (key, value.merging(change))

@@ -18,8 +18,12 @@ public struct Assignment: Equatable, Sendable {
     id: String, account: String, formID: String, title: String? = nil, due: CalendarDay? = nil,
     details: JSONObject = [:]
   ) {
-    (self.id, self.account, self.formID) = (id, account, formID)
-    (self.title, self.due, self.details) = (title, due, details)
+    self.id = id
+    self.account = account
+    self.formID = formID
+    self.title = title
+    self.due = due
+    self.details = details
   }
 }
 

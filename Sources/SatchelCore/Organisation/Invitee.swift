@@ -5,6 +5,8 @@ package struct Invitee: Equatable, Sendable {
   package let role: Role?
 
   package init(account: String, name: String? = nil, role: Role? = nil) {
-    (self.account, self.name, self.role) = (account, name, role)
+    self.account = account
+    self.name = name
+    self.role = role
   }
 }

@@ -11,8 +11,12 @@ package struct TeamMember: Equatable, Sendable {
     account: String, name: String, openAssignments: Int, reports: Int, conflicts: Int,
     lastHeard: Timestamp?
   ) {
-    (self.account, self.name, self.openAssignments) = (account, name, openAssignments)
-    (self.reports, self.conflicts, self.lastHeard) = (reports, conflicts, lastHeard)
+    self.account = account
+    self.name = name
+    self.openAssignments = openAssignments
+    self.reports = reports
+    self.conflicts = conflicts
+    self.lastHeard = lastHeard
   }
 }
 

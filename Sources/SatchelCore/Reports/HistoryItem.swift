@@ -9,9 +9,10 @@ public struct HistoryItem: Identifiable, Sendable, JSONRepresentable {
   public let decision: Decision?
 
   package init(operation: ReportOperation, verdict: Verdict?, isOpen: Bool, decision: Decision?) {
-    (self.operation, self.verdict, self.isOpen, self.decision) = (
-      operation, verdict, isOpen, decision
-    )
+    self.operation = operation
+    self.verdict = verdict
+    self.isOpen = isOpen
+    self.decision = decision
   }
 
   /// The operation's ID.

@@ -29,8 +29,13 @@ public struct Photo: Hashable, Sendable {
     sha256: Digest, size: Int, mediaType: String, name: String, field: String? = nil,
     caption: String? = nil, original: Original? = nil
   ) {
-    (self.sha256, self.size, self.mediaType, self.name) = (sha256, size, mediaType, name)
-    (self.field, self.caption, self.original) = (field, caption, original)
+    self.sha256 = sha256
+    self.size = size
+    self.mediaType = mediaType
+    self.name = name
+    self.field = field
+    self.caption = caption
+    self.original = original
   }
 
   /// The SHA-256 of its bytes, as 64 hex digits. Two entries may be of the same file.

@@ -14,7 +14,9 @@ package struct ReportOperation: Sendable {
     package let revision: Int?
 
     package init(id: OperationID, hash: Digest, revision: Int?) {
-      (self.id, self.hash, self.revision) = (id, hash, revision)
+      self.id = id
+      self.hash = hash
+      self.revision = revision
     }
 
     func names(_ id: OperationID, hash: Digest) -> Bool { self.id == id && self.hash == hash }
@@ -35,8 +37,13 @@ package struct ReportOperation: Sendable {
       depotID: PartyID, deviceID: PartyID, account: String, by: String, sequence: Int,
       time: Timestamp, appVersion: String
     ) {
-      (self.depotID, self.deviceID, self.account, self.by) = (depotID, deviceID, account, by)
-      (self.sequence, self.time, self.appVersion) = (sequence, time, appVersion)
+      self.depotID = depotID
+      self.deviceID = deviceID
+      self.account = account
+      self.by = by
+      self.sequence = sequence
+      self.time = time
+      self.appVersion = appVersion
     }
   }
 
@@ -46,7 +53,8 @@ package struct ReportOperation: Sendable {
     package let localID: String
 
     package init(deviceID: String, localID: String) {
-      (self.deviceID, self.localID) = (deviceID, localID)
+      self.deviceID = deviceID
+      self.localID = localID
     }
     package init(json: JSONValue) throws {
       try self.init(deviceID: json.get("deviceId"), localID: json.get("localId"))
@@ -73,9 +81,12 @@ package struct ReportOperation: Sendable {
     id: OperationID, author: Author, reportID: ReportID, form: Form.Reference, payload: JSONValue,
     photos: [Photo]
   ) {
-    (self.id, self.author, self.reportID) = (id, author, reportID)
+    self.id = id
+    self.author = author
+    self.reportID = reportID
     (formID, schemaVersion, formHash) = form
-    (self.payload, self.photos) = (payload, photos)
+    self.payload = payload
+    self.photos = photos
   }
 
   package var isSignedByDepot: Bool { keyless != nil || author.deviceID == author.depotID }

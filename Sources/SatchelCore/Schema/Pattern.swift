@@ -18,7 +18,8 @@ final class Pattern: @unchecked Sendable {  // Compiled code is only read.
     let options =
       PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALT_BSUX | PCRE2_NEVER_BACKSLASH_C
       | PCRE2_AUTO_CALLOUT
-    var (failure, offset) = (Int32(0), 0)
+    var failure = Int32(0)
+    var offset = 0
     guard
       let code = pcre2_compile_8(
         Bytes(text) + [0], text.utf8.count, options, &failure, &offset, nil)
@@ -44,7 +45,8 @@ final class Pattern: @unchecked Sendable {  // Compiled code is only read.
 
   /// Whether the pattern is found anywhere in `text`, or nil once `steps` have run out.
   func matches(_ text: String, steps: inout Int) -> Bool? {
-    let (context, match) = (pcre2_match_context_create_8(nil), pcre2_match_data_create_8(1, nil))
+    let context = pcre2_match_context_create_8(nil)
+    let match = pcre2_match_data_create_8(1, nil)
     defer {
       pcre2_match_data_free_8(match)
       pcre2_match_context_free_8(context)

@@ -13,14 +13,18 @@ package struct DecodedText {
   ///   Otherwise they are passed on, for a parser to refuse with their position.
   package init(_ bytes: Bytes, guessing: Bool) throws {
     if let isBigEndian = Self.utf16Order(of: bytes) {
-      (utf8, encoding) = (try Self.fromUTF16(bytes, isBigEndian: isBigEndian), .utf16)
+      utf8 = try Self.fromUTF16(bytes, isBigEndian: isBigEndian)
+      encoding = .utf16
     } else if bytes.starts(with: [0xef, 0xbb, 0xbf]) {
-      (utf8, encoding) = (Bytes(bytes.dropFirst(3)), .utf8)
+      utf8 = Bytes(bytes.dropFirst(3))
+      encoding = .utf8
     } else if guessing, String(validating: bytes, as: UTF8.self) == nil {
       let units = bytes.map { $0 & 0xe0 == 0x80 ? Self.windowsExtras[Int($0 - 0x80)] : UInt16($0) }
-      (utf8, encoding) = (Bytes(String(decoding: units, as: UTF16.self)), .windows1252)
+      utf8 = Bytes(String(decoding: units, as: UTF16.self))
+      encoding = .windows1252
     } else {
-      (utf8, encoding) = (bytes, .utf8)
+      utf8 = bytes
+      encoding = .utf8
     }
   }
 

@@ -9,7 +9,8 @@ package struct SafeNames {
 
   package mutating func make(from text: String, fileExtension: String) -> String {
     let stem = Self.stem(from: text)
-    var (name, number) = ("\(stem).\(fileExtension)", 1)
+    var name = "\(stem).\(fileExtension)"
+    var number = 1
     while !taken.insert(name.lowercased()).inserted {
       number += 1
       name = "\(stem)-\(number).\(fileExtension)"

@@ -18,7 +18,8 @@ extension String {
   /// Equality by code points, which JSON asks for.
   package func isIdentical(with other: String) -> Bool {
     guard utf8.count == other.utf8.count else { return false }
-    var (left, right) = (self, other)
+    var left = self
+    var right = other
     return left.withUTF8 { left in
       right.withUTF8 { right in left.indices.allSatisfy { left[$0] == right[$0] } }
     }
@@ -26,14 +27,6 @@ extension String {
 
   package var hasControlCharacters: Bool {
     unicodeScalars.contains { $0.properties.generalCategory == .control }
-  }
-
-  /// Fit for a path or a query in an address.
-  package var percentEncoded: String {
-    utf8.map {
-      $0.isDigit || (97...122).contains($0 | 32) || "-._/".utf8.contains($0)
-        ? [$0].text : "%" + Hex.encode([$0])
-    }.joined()
   }
 
   /// Cut to `length` characters, with an ellipsis if anything is left out.
@@ -52,7 +45,8 @@ extension String {
 
   /// Insertions, deletions, changes and swaps of neighbours each count one.
   private func editDistance(to other: String) -> Int {
-    let (left, right) = (Array(lowercased()), Array(other.lowercased()))
+    let left = Array(lowercased())
+    let right = Array(other.lowercased())
     var rows = [Array(0...right.count)]
     for i in left.indices {
       var row = [i + 1]

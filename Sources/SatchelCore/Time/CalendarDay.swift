@@ -1,3 +1,5 @@
+internal import CCalendar
+
 /// A day of the Gregorian calendar, with no time zone. As text it is `2027-03-04`.
 public struct CalendarDay: Hashable, Comparable, Sendable, CustomStringConvertible {
   /// The year, from 0 to 9999.
@@ -6,19 +8,26 @@ public struct CalendarDay: Hashable, Comparable, Sendable, CustomStringConvertib
   public let month: Int
   /// The day of the month, from 1.
   public let day: Int
+  package let daysSince1970: Int
+
+  private static let range =
+    satchel_days_since_1970(0, 1, 1)...satchel_days_since_1970(9999, 12, 31)
 
   /// Makes a day, or nil if the calendar has no such day.
   public init?(year: Int, month: Int, day: Int) {
-    guard (0...9999).contains(year), (1...12).contains(month),
-      (1...Self.length(ofMonth: month, in: year)).contains(day)
-    else { return nil }
-    (self.year, self.month, self.day) = (year, month, day)
+    guard (0...9999).contains(year), (1...12).contains(month), (1...31).contains(day) else {
+      return nil
+    }
+    self.init(daysSince1970: satchel_days_since_1970(Int32(year), Int32(month), Int32(day)))
+    // A day that its month lacks has carried over into the next.
+    guard self.day == day else { return nil }
   }
 
   /// Reads a day such as `2027-03-04`.
   public init?(_ text: String) {
     let bytes = Bytes(text)
-    guard bytes.count == 10, bytes[4] == 45, bytes[7] == 45, let year = Int(digits: bytes[0..<4]),
+    guard bytes.count == 10, bytes[4] == UInt8(ascii: "-"), bytes[7] == UInt8(ascii: "-"),
+      let year = Int(digits: bytes[0..<4]),
       let month = Int(digits: bytes[5..<7]), let day = Int(digits: bytes[8..<10])
     else { return nil }
     self.init(year: year, month: month, day: day)
@@ -26,21 +35,12 @@ public struct CalendarDay: Hashable, Comparable, Sendable, CustomStringConvertib
 
   /// Days outside the years 0 to 9999 become the nearest day inside them.
   package init(daysSince1970: Int) {
-    let days = min(
-      max(daysSince1970 + Self.daysBefore(year: 1970), 0), Self.daysBefore(year: 10000) - 1)
-    var year = days / 366
-    while Self.daysBefore(year: year + 1) <= days { year += 1 }
-    var (month, rest) = (1, days - Self.daysBefore(year: year))
-    while rest >= Self.length(ofMonth: month, in: year) {
-      rest -= Self.length(ofMonth: month, in: year)
-      month += 1
-    }
-    (self.year, self.month, day) = (year, month, rest + 1)
-  }
-
-  package var daysSince1970: Int {
-    let inYear = (1..<month).reduce(day - 1) { $0 + Self.length(ofMonth: $1, in: year) }
-    return Self.daysBefore(year: year) - Self.daysBefore(year: 1970) + inYear
+    let days = min(max(daysSince1970, Self.range.lowerBound), Self.range.upperBound)
+    let date = satchel_date_of(days)
+    self.daysSince1970 = days
+    year = date.year
+    month = date.month
+    day = date.day
   }
 
   /// The day as `2027-03-04`.
@@ -48,16 +48,7 @@ public struct CalendarDay: Hashable, Comparable, Sendable, CustomStringConvertib
 
   /// Orders days from earlier to later.
   public static func < (left: Self, right: Self) -> Bool {
-    (left.year, left.month, left.day) < (right.year, right.month, right.day)
-  }
-
-  private static func daysBefore(year: Int) -> Int {
-    365 * year + (year + 3) / 4 - (year + 99) / 100 + (year + 399) / 400
-  }
-
-  private static func length(ofMonth month: Int, in year: Int) -> Int {
-    if month == 2 { return year % 4 == 0 && (year % 100 != 0 || year % 400 == 0) ? 29 : 28 }
-    return month == 4 || month == 6 || month == 9 || month == 11 ? 30 : 31
+    left.daysSince1970 < right.daysSince1970
   }
 }
 

@@ -5,15 +5,15 @@ struct TimeOfDay {
 
   init?(_ text: ArraySlice<UInt8>) {
     let text = Bytes(text)
-    guard text.count >= 9, text[5] == 58, let local = Self.minutes(text[0..<5]),
+    guard text.count >= 9, text[5] == UInt8(ascii: ":"), let local = Self.minutes(text[0..<5]),
       let second = Int(digits: text[6..<8])
     else { return nil }
     var zone = text[8...]
     var fraction = 0
-    if zone.first == 46 {
+    if zone.first == UInt8(ascii: ".") {
       let digits = zone.dropFirst().prefix(while: \.isDigit)
       guard !digits.isEmpty else { return nil }
-      fraction = Int(digits: (digits + [48, 48]).prefix(3)) ?? 0
+      fraction = Int(digits: (digits + Bytes("00")).prefix(3)) ?? 0
       zone = zone.dropFirst(1 + digits.count)
     }
     guard let offset = Self.offset(zone) else { return nil }
@@ -24,13 +24,14 @@ struct TimeOfDay {
   }
 
   private static func offset(_ zone: ArraySlice<UInt8>) -> Int? {
-    if zone == [90] || zone == [122] { return 0 }
-    guard zone.first == 43 || zone.first == 45 else { return nil }
-    return minutes(zone.dropFirst()).map { zone.first == 45 ? -$0 : $0 }
+    if zone == [UInt8(ascii: "Z")] || zone == [UInt8(ascii: "z")] { return 0 }
+    guard zone.first == UInt8(ascii: "+") || zone.first == UInt8(ascii: "-") else { return nil }
+    return minutes(zone.dropFirst()).map { zone.first == UInt8(ascii: "-") ? -$0 : $0 }
   }
 
   private static func minutes(_ text: ArraySlice<UInt8>) -> Int? {
-    guard text.count == 5, text[text.startIndex + 2] == 58, let hour = Int(digits: text.prefix(2)),
+    guard text.count == 5, text[text.startIndex + 2] == UInt8(ascii: ":"),
+      let hour = Int(digits: text.prefix(2)),
       let minute = Int(digits: text.suffix(2)), hour < 24, minute < 60
     else { return nil }
     return hour * 60 + minute

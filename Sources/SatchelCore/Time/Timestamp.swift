@@ -14,7 +14,7 @@ public struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertible
   /// Reads an RFC 3339 `date-time`.
   package init?(_ text: String) {
     let bytes = Bytes(text)
-    guard bytes.count > 11, bytes[10] == 84 || bytes[10] == 116,
+    guard bytes.count > 11, bytes[10] == UInt8(ascii: "T") || bytes[10] == UInt8(ascii: "t"),
       let day = CalendarDay(Bytes(bytes[..<10]).text), let time = TimeOfDay(bytes[11...])
     else { return nil }
     millisecondsSince1970 = day.daysSince1970 * Self.dayLength + time.milliseconds

@@ -13,7 +13,10 @@ public struct Decision: Equatable, Sendable {
   public let time: Timestamp
 
   package init(outcome: Outcome, by: String, reason: String, time: Timestamp) {
-    (self.outcome, self.by, self.reason, self.time) = (outcome, by, reason, time)
+    self.outcome = outcome
+    self.by = by
+    self.reason = reason
+    self.time = time
   }
 }
 

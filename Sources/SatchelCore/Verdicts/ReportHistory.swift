@@ -15,8 +15,14 @@ package struct ReportHistory: Sendable {
       id: OperationID, hash: Digest, kind: ReportOperation.Kind, deviceID: PartyID,
       base: ReportOperation.Base?, resolves: [OperationID], verdict: Verdict, isOpen: Bool
     ) {
-      (self.id, self.hash, self.kind, self.deviceID) = (id, hash, kind, deviceID)
-      (self.base, self.resolves, self.verdict, self.isOpen) = (base, resolves, verdict, isOpen)
+      self.id = id
+      self.hash = hash
+      self.kind = kind
+      self.deviceID = deviceID
+      self.base = base
+      self.resolves = resolves
+      self.verdict = verdict
+      self.isOpen = isOpen
     }
   }
 

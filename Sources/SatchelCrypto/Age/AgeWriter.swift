@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelPlatform
 
 /// Writes age files, sealing chunks on all cores.
 package enum AgeWriter {
@@ -16,7 +17,8 @@ package enum AgeWriter {
     size: Int, for lock: AgeLock, note: AgeNote? = nil, random: RandomSource,
     fill: (UnsafeMutableRawBufferPointer) throws -> Void, to sink: ByteSink
   ) throws {
-    let (fileKey, nonce) = (random(16), random(ChunkCipher.nonceSize))
+    let fileKey = random(16)
+    let nonce = random(ChunkCipher.nonceSize)
     let header = try AgeHeader.text(wrapping: fileKey, for: lock, note: note, random: random)
     try (header + nonce).withUnsafeBytes(sink)
     let cipher = ChunkCipher(fileKey: fileKey, nonce: nonce)

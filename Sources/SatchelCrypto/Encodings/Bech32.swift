@@ -34,9 +34,12 @@ enum Bech32 {
 
 /// The same bits in groups of another width. The last group is filled up with zeros.
 package func regroup(_ values: Bytes, from: Int, to: Int) -> Bytes {
-  var (pending, bits, groups) = (0, 0, Bytes())
+  var pending = 0
+  var bits = 0
+  var groups = Bytes()
   for value in values {
-    (pending, bits) = (pending << from | Int(value), bits + from)
+    pending = pending << from | Int(value)
+    bits = bits + from
     while bits >= to {
       bits -= to
       groups.append(UInt8(pending >> bits))

@@ -10,7 +10,8 @@ package struct MerkleFrontier: Sendable {
 
   package init?(length: Int, roots: [Digest]) {
     guard length >= 0, roots.count == length.nonzeroBitCount else { return nil }
-    (self.length, self.roots) = (length, roots)
+    self.length = length
+    self.roots = roots
   }
 
   package var root: Digest {
@@ -29,10 +30,14 @@ package struct MerkleFrontier: Sendable {
     completed: (_ level: Int, _ index: Int, Digest) throws -> Void
   ) rethrows {
     precondition(length.trailingZeroBitCount >= level)
-    var (hash, level, index) = (hash, level, length >> level)
+    var hash = hash
+    var level = level
+    var index = length >> level
     length += 1 << level
     while index % 2 == 1 {
-      (hash, level, index) = (MerkleTree.node(roots.removeLast(), hash), level + 1, index / 2)
+      hash = MerkleTree.node(roots.removeLast(), hash)
+      level = level + 1
+      index = index / 2
       try completed(level, index, hash)
     }
     roots.append(hash)

@@ -21,7 +21,8 @@ package struct MerkleTree {
 
   /// The sibling roots on the way up from a leaf, bottom first.
   package func inclusionProof(of index: Int, length: Int) throws -> [Digest] {
-    var (range, proof) = (0..<length, [Digest]())
+    var range = 0..<length
+    var proof: [Digest] = []
     while range.count > 1 {
       let (left, right) = Self.split(range)
       proof.append(try root(of: left.contains(index) ? right : left))
@@ -35,7 +36,8 @@ package struct MerkleTree {
     -> Digest?
   {
     guard (0..<max(0, length)).contains(index) else { return nil }
-    var (range, siblingIsLeft) = (0..<length, [Bool]())
+    var range = 0..<length
+    var siblingIsLeft: [Bool] = []
     while range.count > 1 {
       let (left, right) = split(range)
       siblingIsLeft.append(right.contains(index))
@@ -54,7 +56,8 @@ package struct MerkleTree {
 
   /// The fewest complete subtrees that cover `range`, from left to right.
   package static func subtrees(covering range: Range<Int>) -> [(level: Int, index: Int)] {
-    var (start, subtrees) = (range.lowerBound, [(level: Int, index: Int)]())
+    var start = range.lowerBound
+    var subtrees = [(level: Int, index: Int)]()
     while start < range.upperBound {
       let level = min(
         start.trailingZeroBitCount,

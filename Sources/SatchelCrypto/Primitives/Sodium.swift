@@ -33,11 +33,3 @@ enum Sodium {
     .ioError, "There is not enough memory to derive the key.",
     hint: "Close other programs and try again.")
 }
-
-/// Random bytes from the operating system.
-package let systemRandom: RandomSource = { count in
-  Sodium.start()
-  var bytes = Bytes(repeating: 0, count: count)
-  randombytes_buf(&bytes, count)
-  return bytes
-}

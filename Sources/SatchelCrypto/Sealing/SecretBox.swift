@@ -19,7 +19,8 @@ package struct SecretBox: Sendable {
   }
 
   package static let saltSize = 16
-  private static let (nonceSize, tagSize) = (24, 16)
+  private static let nonceSize = 24
+  private static let tagSize = 16
 
   private let key: Bytes
 

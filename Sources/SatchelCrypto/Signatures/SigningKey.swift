@@ -14,7 +14,8 @@ package struct SigningKey: Sendable {
 
   private init(seed: Bytes) {
     Sodium.start()
-    var (raw, secret) = (Bytes(repeating: 0, count: 32), Bytes(repeating: 0, count: 64))
+    var raw = Bytes(repeating: 0, count: 32)
+    var secret = Bytes(repeating: 0, count: 64)
     crypto_sign_seed_keypair(&raw, &secret, seed)
     self.secret = secret
     publicKey = PublicKey(raw: raw)

@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 extension Depot {
   /// Returns the reports that fit a filter, in the order of their arrival.

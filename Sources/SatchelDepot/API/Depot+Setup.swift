@@ -1,5 +1,6 @@
 import SatchelCore
-import SatchelStorage
+import SatchelCrypto
+import SatchelPlatform
 
 extension Depot {
   /// Publishes a form version from its JSON text. Adding the same one again changes nothing.

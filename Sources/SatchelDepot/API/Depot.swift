@@ -1,5 +1,6 @@
 @_exported import SatchelCore
-import SatchelStorage
+import SatchelCrypto
+import SatchelPlatform
 
 /// The authority: it judges the work that devices send, and keeps the record.
 ///
@@ -17,7 +18,9 @@ public final class Depot: Sendable {
   let engines: EnginePool<DepotEngine>
 
   private init(_ engine: DepotEngine, _ capabilities: [Capability]) {
-    (id, name, fingerprint) = (engine.id, engine.name, engine.signingKey.fingerprint)
+    id = engine.id
+    name = engine.name
+    fingerprint = engine.signingKey.fingerprint
     engines = EnginePool { [folder = engine.folder] in
       try DepotEngine(opening: folder, environment: $0).equipped(with: capabilities)
     }

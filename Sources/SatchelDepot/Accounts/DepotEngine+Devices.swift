@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 
 extension DepotEngine {
   package func devices() throws -> [DeviceSummary] {
@@ -50,7 +51,8 @@ extension DepotEngine {
   package func clearFlags(of typed: String) throws {
     try store.change { _ in
       var device = try device(matching: typed)
-      (device.contact.sequences.hasRepeat, device.contact.isClockAhead) = (false, false)
+      device.contact.sequences.hasRepeat = false
+      device.contact.isClockAhead = false
       device.contact.doubledAssignments = []
       try store.save(device)
     }
@@ -88,7 +90,8 @@ extension DepotEngine {
 
   /// An app chooses its own name, so that never outranks an ID or a fingerprint.
   private func device(matching typed: String) throws -> EnrolledDevice {
-    let (devices, text) = (try store.devices(), typed.trimmed)
+    let devices = try store.devices()
+    let text = typed.trimmed
     if let device = devices.first(where: {
       $0.id.description == text.lowercased() || (!$0.isKeyless && $0.signingKey.fingerprint == text)
     }) {

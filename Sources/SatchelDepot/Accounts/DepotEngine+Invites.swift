@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// An invite that has been written.
@@ -37,7 +38,8 @@ extension DepotEngine {
 
   /// Invites a whole team, or nobody.
   package func invite(_ team: Rows<Invitee>, into folder: Path) throws -> [IssuedInvite] {
-    var (team, rows) = (team, [String: Int]())
+    var team = team
+    var rows: [String: Int] = [:]
     let book = try AccountBook(store)
     for (row, invitee) in team.items {
       do {

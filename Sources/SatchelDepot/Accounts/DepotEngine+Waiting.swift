@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// An unknown device whose bundles wait for a person's approval.

@@ -20,13 +20,14 @@ struct DeviceContact: Sendable, StoredAsJSON {
   init() {}
 
   init(json: JSONValue) throws {
-    (exportNumber, appVersion, reads) = (
-      try json.get("exportNumber"), try json.optional("appVersion"), try json.get("reads")
-    )
-    (lastHeard, returned, lost) = (
-      try json.optional("lastHeard"), try json.get("returned"), try json.get("lost")
-    )
-    (sequences, isClockAhead) = (try json.get("sequences"), try json.get("clockAhead"))
+    exportNumber = try json.get("exportNumber")
+    appVersion = try json.optional("appVersion")
+    reads = try json.get("reads")
+    lastHeard = try json.optional("lastHeard")
+    returned = try json.get("returned")
+    lost = try json.get("lost")
+    sequences = try json.get("sequences")
+    isClockAhead = try json.get("clockAhead")
     doubledAssignments = try json.get("doubledAssignments")
     understands = try json.optional("understands") ?? []
   }
@@ -52,7 +53,8 @@ struct SequenceLog: Sendable, JSONConvertible {
   init() {}
 
   init(json: JSONValue) throws {
-    (highest, hasRepeat) = (try json.get("highest"), try json.get("repeat"))
+    highest = try json.get("highest")
+    hasRepeat = try json.get("repeat")
     gaps = try (json.get("gaps") as [[Int]]).filter { $0.count == 2 && $0[0] < $0[1] }.map {
       $0[0]..<$0[1]
     }

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelStorage
 
 /// What a list of assignments has changed.
 public struct AssignmentChanges: Sendable, JSONRepresentable {
@@ -42,13 +43,13 @@ extension DepotEngine {
       try store.change { ledger in
         let catalog = try store.catalog()
         try check(rows, against: catalog)
-        var (book, changes) = (try AccountBook(store), AssignmentChanges())
+        var book = try AccountBook(store)
+        var changes = AssignmentChanges()
         for (row, value) in rows.items {
           var assignment = value
           let account = try book.ensure(Invitee(account: assignment.account), ledger)
-          (assignment.account, assignment.formID) = (
-            account.name, try catalog.id(matching: assignment.formID)
-          )
+          assignment.account = account.name
+          assignment.formID = try catalog.id(matching: assignment.formID)
           guard try note(assignment, in: &changes) else { continue }
           if account.isRevoked {
             changes.warnings.append(
@@ -123,7 +124,8 @@ extension DepotEngine {
   }
 
   private func check(_ rows: Rows<Assignment>, against catalog: FormCatalog) throws {
-    var (rows, firstRows) = (rows, [String: Int]())
+    var rows = rows
+    var firstRows: [String: Int] = [:]
     for (row, assignment) in rows.items {
       func check(_ column: String, _ body: () throws -> Void) {
         do { try body() } catch {

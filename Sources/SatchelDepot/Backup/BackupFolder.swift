@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// A backup on some disk. It is laid out as a store, but its database has another name, so that
@@ -13,7 +14,9 @@ struct BackupFolder {
     let time: Timestamp
 
     init(depotID: PartyID, checkpoint: Checkpoint?, time: Timestamp) {
-      (self.depotID, self.checkpoint, self.time) = (depotID, checkpoint, time)
+      self.depotID = depotID
+      self.checkpoint = checkpoint
+      self.time = time
     }
 
     init(json: JSONValue) throws {
@@ -59,7 +62,8 @@ extension Environment {
   func copyPhotos(_ hashes: [Digest], from source: PhotoStore, to destination: PhotoStore) throws
     -> [Digest]
   {
-    var (faulty, done) = ([Digest](), 0)
+    var faulty: [Digest] = []
+    var done = 0
     // In parts, so that a run that is stopped has not been for nothing.
     for start in stride(from: 0, to: hashes.count, by: 2000) {
       try destination.withBatch { batch in

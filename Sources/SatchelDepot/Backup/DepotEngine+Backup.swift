@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// What came of a backup.
@@ -133,7 +134,8 @@ extension DepotEngine {
     from path: Path, to folder: Path, despiteFaults: Bool = false,
     environment: Environment = Environment()
   ) throws -> (depot: DepotEngine, check: CheckResult) {
-    let (files, backup) = (environment.files, BackupFolder(path: path, environment: environment))
+    let files = environment.files
+    let backup = BackupFolder(path: path, environment: environment)
     guard let label = try backup.label(), let expected = label.checkpoint else {
       throw SatchelError(
         .notFound, "\(path) holds no finished backup.",
@@ -179,7 +181,8 @@ extension DepotEngine {
   }
 
   private func prepare(_ backup: BackupFolder) throws {
-    let (files, path) = (environment.files, backup.path)
+    let files = environment.files
+    let path = backup.path
     // If the disk is not plugged in, its mount point's own disk must not get the backup.
     guard files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
     let ancestors = sequence(first: files.isFolder(path) ? path : path.folder) { $0 / ".." }.prefix(

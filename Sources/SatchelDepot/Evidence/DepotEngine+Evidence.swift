@@ -1,7 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelEvidence
-import SatchelStorage
+import SatchelPlatform
 
 /// What an evidence package holds.
 public struct EvidenceResult: Sendable, JSONRepresentable {

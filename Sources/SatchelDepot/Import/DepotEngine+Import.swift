@@ -1,7 +1,6 @@
 import SatchelCore
-import SatchelCrypto
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 extension DepotEngine {
   /// Imports every bundle under `paths`, and writes a receipt for each device heard from.

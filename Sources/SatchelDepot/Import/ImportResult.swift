@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 package struct ImportOptions: Sendable {
   package enum Receipts: Sendable {

@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// One import: it finds the bundles, puts them in order, takes each in and writes the receipts.
@@ -22,7 +23,8 @@ final class Importer {
   private var unsettled: [OperationID: Int] = [:]
 
   init(_ depot: DepotEngine, options: ImportOptions) {
-    (self.depot, self.options) = (depot, options)
+    self.depot = depot
+    self.options = options
     intake = Intake(depot, isDryRun: options.isDryRun)
   }
 
@@ -47,7 +49,8 @@ final class Importer {
             "It is damaged or cut off. What was whole was used, and the rest has no verdict.")
         }
       } catch let error as SatchelError where Self.refusals.contains(error.code) {
-        (file.status, file.problem) = (.refused, error)
+        file.status = .refused
+        file.problem = error
       }
       result.files.append(file)
     }
@@ -65,7 +68,8 @@ final class Importer {
 
   /// Of one device's bundles, the lowest export number goes first (F4).
   private func inOrder(_ finds: [Medium.Find]) throws -> [Medium.Find] {
-    var (ranks, readable) = ([PartyID: Int](), [(rank: Int, number: Int, find: Medium.Find)]())
+    var ranks: [PartyID: Int] = [:]
+    var readable = [(rank: Int, number: Int, find: Medium.Find)]()
     for find in finds {
       do {
         let header = try open(find).header
@@ -110,7 +114,8 @@ final class Importer {
     _ delivery: some Delivery, as file: inout ImportedFile, waitingCopy: InboundFile?
   ) throws {
     let header = delivery.header
-    (file.deviceID, file.account) = (header.deviceID, header.account)
+    file.deviceID = header.deviceID
+    file.account = header.account
     let isAdmitted = try intake.admits(header, isVouchedFor: waitingCopy == nil)
     if try !depot.store.ledgerHas(header.checkpoint.checkpoint),
       !result.warnings.contains(Self.restoredWarning)

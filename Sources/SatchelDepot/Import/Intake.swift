@@ -1,7 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 import Synchronization
 
 /// Takes one device's delivery into the store: photos onto the disk, then one commit.
@@ -104,7 +104,9 @@ struct Intake {
   private func storePhotos(of delivery: some Delivery, for account: String) throws
     -> [DeliveredPhoto]
   {
-    let (header, photos, isDryRun) = (delivery.header, depot.photos, isDryRun)
+    let header = delivery.header
+    let photos = depot.photos
+    let isDryRun = isDryRun
     let isResumed = try store.wasInterrupted(bundle: delivery.id, from: header.deviceID)
     let alreadyHeld = Mutex(Set<Digest>())
     var delivered: [DeliveredPhoto] = []
@@ -171,8 +173,10 @@ struct Intake {
   private func judgeOperations(
     of delivery: some Delivery, _ hearing: Hearing, _ outcome: inout Outcome
   ) throws {
-    let (examiner, header) = (hearing.examiner, delivery.header)
-    var (page, done) = (ArraySlice<SignedLine>(), 0)
+    let examiner = hearing.examiner
+    let header = delivery.header
+    var page = ArraySlice<SignedLine>()
+    var done = 0
     // Well ahead, so that the cores keep verifying while the database waits for its disk.
     try workInOrder(
       ahead: 8 * coreCount,
@@ -216,7 +220,9 @@ extension DeviceContact {
     }
     // Only a higher number is news of the device itself (F4).
     guard header.exportNumber > exportNumber else { return }
-    (exportNumber, appVersion, reads) = (header.exportNumber, header.appVersion, header.reads)
+    exportNumber = header.exportNumber
+    appVersion = header.appVersion
+    reads = header.reads
     understands = header.understands
     isClockAhead = header.deviceTime > time.adding(days: 1)
   }

@@ -1,11 +1,11 @@
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// Imports the bundles that turn up under some folders, each once for as long as it stays there.
 package final class Watcher {
   /// How many looks a bundle that ends too soon gets, in case its copying has only stalled.
-  package static let patience = 30
+  package static let looksAtIncompleteBundle = 30
 
   private let depot: DepotEngine
   private let paths: [Path]
@@ -19,7 +19,9 @@ package final class Watcher {
     if let absent = paths.first(where: { !depot.environment.files.exists($0) }) {
       throw Medium.missing(absent)
     }
-    (self.depot, self.paths, self.options) = (depot, paths, options)
+    self.depot = depot
+    self.paths = paths
+    self.options = options
   }
 
   /// Call it about once a second. Nil if nothing is ready.
@@ -43,7 +45,7 @@ package final class Watcher {
       let isComplete = (try? quiet.files.open(find.path)).map {
         InboundFile.isComplete($0, key: .identity(depot.keys.identity))
       }
-      if isComplete == false, looks < Self.patience { busy.insert(find.path.folder) }
+      if isComplete == false, looks < Self.looksAtIncompleteBundle { busy.insert(find.path.folder) }
       bundles.append((find, bundle))
     }
     let ready = bundles.filter { !busy.contains($0.find.path.folder) }

@@ -1,7 +1,6 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
-import SatchelStorage
 
 /// Judges one account's operations in order, within one transaction, and records the results.
 /// Every route into the depot ends here.
@@ -22,7 +21,9 @@ final class Hearing {
   {
     self.photoSizes =
       photoSizes ?? PhotoSizes(store: depot.store, photos: depot.photos, account: account)
-    (self.depot, store, self.ledger) = (depot, depot.store, ledger)
+    self.depot = depot
+    store = depot.store
+    self.ledger = ledger
     devices = Dictionary(uniqueKeysWithValues: try store.devices(of: account).map { ($0.id, $0) })
     var signers = devices.filter { !$0.value.isKeyless }.mapValues(\.signingKey)
     signers[depot.id] = depot.signingKey
@@ -167,7 +168,8 @@ final class Hearing {
       let operation = try kept.operation()
       let facts = try facts(about: operation, formFit: examiner.catalog.fit(of: operation))
       kept.verdict = judge(.trusted(operation, hash: kept.hash), given: facts)
-      (kept.isOpen, kept.shownHead) = (!kept.verdict.isAccepted, facts.history.nextRevision - 1)
+      kept.isOpen = !kept.verdict.isAccepted
+      kept.shownHead = facts.history.nextRevision - 1
       try revise(
         kept, operation, entry: record(.verdict, kept.verdict, on: operation, hash: kept.hash))
       rejudged.append((id, kept.verdict))

@@ -1,5 +1,4 @@
 import SatchelCore
-import SatchelFormat
 
 /// What has changed in an account's assignments since a cursor, or the first part of that.
 package struct AssignmentPage: Sendable, JSONRepresentable {
@@ -27,7 +26,8 @@ package struct AssignmentPage: Sendable, JSONRepresentable {
 }
 
 extension DepotEngine {
-  private static let (pageItems, pageBytes) = (200, 1 << 20)
+  private static let pageItems = 200
+  private static let pageBytes = 1 << 20
 
   package func assignmentPage(for account: Account, since cursor: String?) throws -> AssignmentPage
   {
@@ -41,12 +41,14 @@ extension DepotEngine {
       var page = AssignmentPage(
         isFullRefresh: start == nil,
         minSupportedAppVersion: try store.settings().minSupportedAppVersion)
-      var (end, bytes) = (try store.ledgerLength(), 0)
+      var end = try store.ledgerLength()
+      var bytes = 0
       let changes = try store.assignmentChanges(
         of: account.name, since: start ?? 0, limit: Self.pageItems + 1)
       for (count, change) in changes.enumerated() {
         guard count < Self.pageItems, bytes < Self.pageBytes else {
-          (end, page.hasMore) = (change.position, true)
+          end = change.position
+          page.hasMore = true
           break
         }
         guard let hash = change.hash else {

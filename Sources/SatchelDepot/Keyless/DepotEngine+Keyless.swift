@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 extension DepotEngine {
   /// Past this, a reply leaves heads' answers out, or a small request could ask for a gigabyte.
@@ -51,7 +51,8 @@ extension DepotEngine {
       return KeylessResult(
         localID: localID, verdict: judge(.unreadable(error), given: DepotFacts()))
     }
-    let (operation, account) = (written.operation, hearing.examiner.account)
+    let operation = written.operation
+    let account = hearing.examiner.account
     let verdict = try hearing.hear(hearing.examiner.examine(written.signed), from: nil).verdict
     var result = KeylessResult(localID: localID, verdict: verdict, formID: operation.formID)
     guard try store.owner(of: operation.reportID) == account else { return result }

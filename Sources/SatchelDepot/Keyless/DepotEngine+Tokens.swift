@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 
 extension DepotEngine {
   /// Makes a token with which an app that has no keys works as the account, and makes the account

@@ -1,7 +1,6 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
-import SatchelStorage
 
 /// A photo from an app with no keys.
 package struct PhotoUpload {
@@ -13,7 +12,8 @@ package struct PhotoUpload {
   package var deviceID: String?
 
   package init(_ content: any ByteSource, name: String) {
-    (self.content, self.name) = (content, name)
+    self.content = content
+    self.name = name
   }
 }
 

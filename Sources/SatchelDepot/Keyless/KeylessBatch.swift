@@ -12,10 +12,10 @@ package struct KeylessBatch: Sendable {
 
   package init(parsing bytes: Bytes) throws {
     let (json, asides) = try JSONValue.parse(bytes, settingAside: .items(of: "reports"))
-    (deviceID, appVersion) = (try json.name("deviceId"), try json.name("appVersion"))
-    (schemaVersion, cursor) = (
-      try json.count("schemaVersion") ?? json.get("schemaVersion"), try json.optional("cursor")
-    )
+    deviceID = try json.name("deviceId")
+    appVersion = try json.name("appVersion")
+    schemaVersion = try json.count("schemaVersion") ?? json.get("schemaVersion")
+    cursor = try json.optional("cursor")
     texts = try (json.get("reports") as [Int]).map { asides[$0] }
     try Limit.reportsInRequest.check(texts.count)
   }
@@ -52,7 +52,8 @@ package struct KeylessReport: Sendable {
     serverID = try (json.optional("serverId") as String?).map { typed in
       try locatingErrors(in: "serverId") { try ReportID(json: typed.lowercased().json) }
     }
-    (assignmentID, formID) = (try json.optional("assignmentId"), try json.optional("formId"))
+    assignmentID = try json.optional("assignmentId")
+    formID = try json.optional("formId")
     schemaVersion = try json.count("schemaVersion") ?? usual
     baseRevision = try json.count("baseRevision").flatMap { $0 == 0 ? nil : $0 }
     baseTag = try json.optional("baseTag")

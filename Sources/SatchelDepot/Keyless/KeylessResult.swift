@@ -33,7 +33,8 @@ struct RevisionTag: Sendable, JSONConvertible {
     guard let parts = json.string?.split(separator: ".").map(String.init), parts.count == 2,
       let id = OperationID(parts[0]), let hash = Digest(hex: parts[1])
     else { throw JSONValue.expected("a revisionTag") }
-    (self.id, self.hash) = (id, hash)
+    self.id = id
+    self.hash = hash
   }
 
   var json: JSONValue { .string("\(id).\(hash)") }

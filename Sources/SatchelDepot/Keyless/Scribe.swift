@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 
 /// Writes and signs the operations that a device with no keys cannot. They then go the way of any
 /// other, so they get the verdicts that a stick would.
@@ -21,9 +22,11 @@ struct Scribe {
     _ depot: DepotEngine, _ hearing: Hearing, account: Account, _ batch: KeylessBatch,
     time: Timestamp
   ) throws {
-    (self.depot, self.hearing, self.account, self.batch, self.time) = (
-      depot, hearing, account, batch, time
-    )
+    self.depot = depot
+    self.hearing = hearing
+    self.account = account
+    self.batch = batch
+    self.time = time
     deviceID = try hearing.enrolIfNew(keyless: batch.deviceID)
   }
 
@@ -89,7 +92,8 @@ struct Scribe {
         id: tag?.id ?? depot.environment.newID(), hash: tag?.hash ?? Self.unknownHash, revision: $0)
     }
     if let head {
-      (operation.assignmentID, operation.assignmentHash) = (head.assignmentID, head.assignmentHash)
+      operation.assignmentID = head.assignmentID
+      operation.assignmentHash = head.assignmentHash
     } else if let id = report.assignmentID {
       operation.assignmentID = id
       operation.assignmentHash =

@@ -1,7 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// The end of the append-only log, during one transaction.
 final class Ledger {
@@ -18,7 +18,9 @@ final class Ledger {
     else {
       throw SatchelError.storeDamaged("the ledger's tree cannot be read.")
     }
-    (self.store, self.frontier, random) = (store, frontier, environment.random)
+    self.store = store
+    self.frontier = frontier
+    random = environment.random
     time = environment.now()
     timeText = time.json
   }

@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// What came of writing receipts.
 public struct WrittenReceipts: Sendable {

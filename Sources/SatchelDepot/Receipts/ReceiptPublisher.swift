@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// A device that is to get a receipt, and the folders that are to have a copy.
 struct Addressee: Sendable {

@@ -1,5 +1,5 @@
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// Shares the room on one stick among the receipts that are to go onto it.
 struct StickRoom {

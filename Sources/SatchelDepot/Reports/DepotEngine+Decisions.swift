@@ -1,6 +1,5 @@
 import SatchelCore
-import SatchelCrypto
-import SatchelFormat
+import SatchelPlatform
 
 /// An operation that waits for a person's decision.
 public struct OpenProposal: Identifiable, Sendable, JSONRepresentable {

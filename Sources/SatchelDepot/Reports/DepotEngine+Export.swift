@@ -1,6 +1,6 @@
 import SatchelCore
-import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// What an export of a table wrote.
@@ -35,9 +35,8 @@ extension DepotEngine {
     return try store.read {
       let catalog = try store.catalog()
       var filter = ReportFilter()
-      (filter.formID, filter.changedSince) = (
-        try catalog.id(matching: form), try cursor.map(position) ?? 0
-      )
+      filter.formID = try catalog.id(matching: form)
+      filter.changedSince = try cursor.map(position) ?? 0
       var result = TableExport(cursor: try store.cursor(at: store.ledgerLength()))
       var damagedPhotos = Set<Digest>()
       func rows(prefix: String) -> ReportRows {

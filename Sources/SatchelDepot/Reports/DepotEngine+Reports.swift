@@ -1,5 +1,4 @@
 import SatchelCore
-import SatchelStorage
 
 extension DepotEngine {
   package func reportID(matching typed: String) throws -> ReportID {
@@ -35,7 +34,8 @@ extension DepotEngine {
       throw SatchelError(
         .notFound, "There is no report \(id).", hint: "`satchel depot reports --all` lists them.")
     }
-    let (catalog, links) = (try store.catalog(), try store.history(of: id, account: report.account))
+    let catalog = try store.catalog()
+    let links = try store.history(of: id, account: report.account)
     let history = try store.operations(of: id).map { try $0.historyItem() }
     let head = history.first { $0.operation.id == links.head?.id }?.operation
     let proposals = history.filter { $0.isOpen && $0.verdict?.canBeDecided == true }.map { item in

@@ -55,6 +55,7 @@ public struct ReportFilter: Sendable {
 
   /// Makes a filter. Names are matched whatever their letter case, and one that is unknown is an error.
   public init(account: String? = nil, formID: String? = nil) {
-    (self.account, self.formID) = (account, formID)
+    self.account = account
+    self.formID = formID
   }
 }

@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// A photo, with its file if the depot holds it.
 public struct HeldPhoto: Sendable, JSONRepresentable {

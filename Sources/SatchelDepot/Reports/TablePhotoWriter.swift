@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// Writes the photos that a table's rows point to, in a folder for each report.

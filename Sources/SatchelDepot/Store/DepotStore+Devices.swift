@@ -1,6 +1,5 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelFormat
 import SatchelStorage
 
 struct EnrolledDevice: Sendable {

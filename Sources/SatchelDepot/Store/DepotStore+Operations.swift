@@ -1,5 +1,4 @@
 import SatchelCore
-import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 

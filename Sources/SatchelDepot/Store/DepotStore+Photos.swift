@@ -1,5 +1,4 @@
 import SatchelCore
-import SatchelFormat
 import SatchelStorage
 
 extension DepotStore {
@@ -12,7 +11,8 @@ extension DepotStore {
   /// Returns whether it is new. One held before becomes news again, since its sender did not know.
   @discardableResult
   func hold(_ hash: Digest, for account: String, _ ledger: Ledger) throws -> Bool {
-    let (isNew, changed) = (try !holds(hash, for: account), ledger.length)
+    let isNew = try !holds(hash, for: account)
+    let changed = ledger.length
     if isNew { try ledger.append(.photo, ["account": account, "sha256": hash, "held": true]) }
     try database.run(
       "INSERT OR REPLACE INTO holdings (account, hash, held, changed) VALUES (?, ?, 1, ?)", account,

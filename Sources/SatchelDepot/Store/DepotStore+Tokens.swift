@@ -1,5 +1,4 @@
 import SatchelCore
-import SatchelFormat
 import SatchelStorage
 
 /// Invites' tokens, and those of apps with no keys.

@@ -31,7 +31,8 @@ extension DepotStore {
 
   /// The photo must be held already.
   func insert(_ record: UploadRecord, signed: SignedLine, entry: Int) throws {
-    let (report, hash) = (record.reportID, record.photo.sha256)
+    let report = record.reportID
+    let hash = record.photo.sha256
     try database.run(
       """
       INSERT INTO uploads (entry, report, hash, account, changed, signature, line)

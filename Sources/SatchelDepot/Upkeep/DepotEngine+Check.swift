@@ -1,7 +1,6 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 extension DepotEngine {
   /// Checks the database, the ledger, every signature and every photo, and lists every fault.
@@ -48,7 +47,8 @@ extension DepotEngine {
     }
     var frontier = MerkleFrontier()
     // One changed entry spoils every node and checkpoint above it, so only the first is named.
-    var (hasBadNode, hasBadCheckpoint) = (false, false)
+    var hasBadNode = false
+    var hasBadCheckpoint = false
     try store.forEachLedgerLine { position, line in
       guard position == frontier.length else {
         throw SatchelError.storeDamaged("ledger entry \(frontier.length) is missing.")
@@ -133,7 +133,8 @@ extension DepotEngine {
   }
 
   private func checkPhotos(_ result: inout CheckResult) throws {
-    let (photos, held) = (photos, try store.heldPhotos())
+    let photos = photos
+    let held = try store.heldPhotos()
     var lost: [Digest] = []
     try workInOrder(on: held) {
       ($0, photos.condition(of: $0))

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelFormat
+import SatchelPlatform
 
 /// Who has gone quiet, which photos are missing, and what waits for a decision.
 package struct DepotStatus: Sendable, JSONRepresentable {
@@ -34,7 +35,8 @@ extension DepotEngine {
   package func status() throws -> DepotStatus {
     try store.read {
       let accounts = try store.accounts()
-      let (reports, backup) = (accounts.reduce(0) { $0 + $1.reports }, try store.lastBackup())
+      let reports = accounts.reduce(0) { $0 + $1.reports }
+      let backup = try store.lastBackup()
       var warnings = try diskWarnings()
       if reports > 0 { warnings += try backupWarnings(backup) }
       if try store.backupPlaces().isLatestOnSameDisk { warnings.append(Self.sameDiskWarning) }

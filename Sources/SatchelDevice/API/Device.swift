@@ -1,6 +1,7 @@
 @_exported import SatchelCore
+import SatchelCrypto
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// One account's store on one machine: it keeps reports until a depot has confirmed them.
 ///
@@ -20,7 +21,9 @@ public final class Device: Sendable {
   let engines: EnginePool<DeviceEngine>
 
   private init(_ engine: DeviceEngine, _ capabilities: [Capability]) {
-    (id, account, fingerprint) = (engine.id, engine.account, engine.signingKey.fingerprint)
+    id = engine.id
+    account = engine.account
+    fingerprint = engine.signingKey.fingerprint
     depotName = engine.enrolment.invite.depotName
     engines = EnginePool { [open = engine.opener] in try open($0).equipped(with: capabilities) }
   }

@@ -40,10 +40,11 @@ package struct Standing: Sendable, JSONConvertible {
 
   package init(json: JSONValue) throws {
     try self.init(checkpoint: json.get("checkpoint"), role: json.get("role"))
-    (settings, isRevoked, backup) = (
-      try json.get("settings"), try json.get("revoked"), try json.optional("backup")
-    )
-    (lastReceipt, depotTime) = (try json.optional("lastReceipt"), try json.optional("depotTime"))
+    settings = try json.get("settings")
+    isRevoked = try json.get("revoked")
+    backup = try json.optional("backup")
+    lastReceipt = try json.optional("lastReceipt")
+    depotTime = try json.optional("depotTime")
   }
 
   package var json: JSONValue {

@@ -3,7 +3,8 @@ import SatchelCore
 /// Makes parcels of the work that has no answer, leaving out what is already on its way (X1, X2).
 final class Backlog {
   /// What the medium has, or will have once the packer has written it.
-  var (presentOperations, presentPhotos) = (Set<Int>(), Set<Digest>())
+  var presentOperations = Set<Int>()
+  var presentPhotos = Set<Digest>()
   /// Reports with nothing that the medium lacks.
   private(set) var alreadyThere = 0
   /// Reports that cannot be read, each with its warning.

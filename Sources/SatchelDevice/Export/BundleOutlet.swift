@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// Where a packer's bundles go.
 protocol BundleOutlet {
@@ -21,7 +21,9 @@ final class MediumOutlet: BundleOutlet {
   private var firstNumber: Int?
 
   init(_ store: DeviceStore, outbox: Outbox, parityPercent: Int) {
-    (self.store, self.outbox, self.parityPercent) = (store, outbox, parityPercent)
+    self.store = store
+    self.outbox = outbox
+    self.parityPercent = parityPercent
   }
 
   func send(

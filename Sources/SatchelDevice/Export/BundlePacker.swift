@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// Fills bundles with parcels, and writes each when it is full. Every bundle stands alone.
 final class BundlePacker {
@@ -17,7 +17,8 @@ final class BundlePacker {
   private var lastCountedReport: Int?
 
   init(_ device: DeviceEngine, outlet: any BundleOutlet) {
-    (self.device, self.outlet) = (device, outlet)
+    self.device = device
+    self.outlet = outlet
   }
 
   /// The bundles that are still to be written if `parcel` is added.
@@ -56,11 +57,14 @@ final class BundlePacker {
   }
 
   private func write() throws {
-    let (store, photoStore, environment) = (device.store, device.photos, device.environment)
+    let store = device.store
+    let photoStore = device.photos
+    let environment = device.environment
     let (number, checkpoint) = try store.base.write {
       (try store.next(.exportNumber), try store.standing().checkpoint)
     }
-    let (operations, photos) = (parcels.flatMap(\.operations), parcels.flatMap(\.photos))
+    let operations = parcels.flatMap(\.operations)
+    let photos = parcels.flatMap(\.photos)
     let pages = PageWriter()
     for (_, signed) in operations {
       try pages.add(signed.line, signature: signed.signature, to: .operations)

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 extension DeviceEngine {

@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 package struct ExportOptions: Sendable {
   /// The most that this export writes, parity included.

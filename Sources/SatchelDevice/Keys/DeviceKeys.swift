@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 import SatchelStorage
 
 struct DeviceKeys: Sendable {

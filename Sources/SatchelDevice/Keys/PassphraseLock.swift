@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 import SatchelStorage
 
 /// Keeps a device's keys in its own folder, sealed by a passphrase through Argon2id.
@@ -21,7 +22,9 @@ public struct PassphraseLock: KeyStorage {
       throw SatchelError.invalid(
         "The passphrase is empty.", hint: "Give a few words that are hard to guess.")
     }
-    (self.passphrase, self.cost, self.environment) = (Bytes(passphrase), cost, environment)
+    self.passphrase = Bytes(passphrase)
+    self.cost = cost
+    self.environment = environment
   }
 
   /// Seals the secret in a file in the store.

@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 package struct SyncResult: Sendable, JSONRepresentable {
   package var received: ReceiveResult
@@ -39,7 +39,8 @@ extension DeviceEngine {
   /// `setback`. Whatever was confirmed until then stays confirmed.
   package func sync(over link: any DepotLink, backoff: Backoff = Backoff()) throws -> SyncResult {
     try store.base.transferringUsingReserve {
-      let (outlet, backlog) = (NetworkOutlet(self, link: link, backoff: backoff), Backlog(store))
+      let outlet = NetworkOutlet(self, link: link, backoff: backoff)
+      let backlog = Backlog(store)
       let packer = BundlePacker(self, outlet: outlet)
       var failure: LinkFailure?
       do { try send(backlog, through: packer) } catch let met as LinkFailure { failure = met }
@@ -48,9 +49,8 @@ extension DeviceEngine {
       if result.received.receiptCount > 0 {
         result.received.reportsRemoved = try removeExpiredReports().reports
       }
-      (result.received.counts, result.sent.remainingReportCount) = (
-        try counts(), try store.reportsWithWork().count
-      )
+      result.received.counts = try counts()
+      result.sent.remainingReportCount = try store.reportsWithWork().count
       result.sent.warnings += backlog.warnings
       if result.sent.warnings.contains(where: { $0.code == .limitExceeded }) {
         try store.base.write(store.markSyncFailed)

@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// Posts each bundle until its receipt is back, and applies that before the next is made.
 final class NetworkOutlet: BundleOutlet {
@@ -12,7 +12,9 @@ final class NetworkOutlet: BundleOutlet {
   private let backoff: Backoff
 
   init(_ device: DeviceEngine, link: any DepotLink, backoff: Backoff) {
-    (self.device, self.link, self.backoff) = (device, link, backoff)
+    self.device = device
+    self.link = link
+    self.backoff = backoff
   }
 
   private var environment: Environment { device.environment }

@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelStorage
+import SatchelPlatform
 
 /// What came of attaching photos.
 public struct AttachResult: Sendable {

@@ -1,6 +1,5 @@
 import SatchelCore
-import SatchelCrypto
-import SatchelStorage
+import SatchelPlatform
 
 /// A photo or other file to attach. The source is only ever read.
 public struct NewPhoto: Sendable {
@@ -11,7 +10,9 @@ public struct NewPhoto: Sendable {
   package var content: (any SharedSource)?
 
   package init(_ path: Path, field: String? = nil, caption: String? = nil) {
-    (self.path, self.field, self.caption) = (path, field, caption)
+    self.path = path
+    self.field = field
+    self.caption = caption
   }
 
   /// Makes one from the file at a path. Its type is told from its content.

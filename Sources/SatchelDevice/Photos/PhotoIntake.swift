@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 import SatchelStorage
 
 /// Takes files into drafts: it tells their type, shrinks them, and keeps to the limits (D5–D7).
@@ -21,7 +22,8 @@ final class PhotoIntake {
   private let floor: Int
 
   init(_ device: DeviceEngine, _ batch: PhotoStore.Batch) throws {
-    (self.device, self.batch) = (device, batch)
+    self.device = device
+    self.batch = batch
     floor = try device.store.standing().settings.storageFloorBytes
   }
 
@@ -32,8 +34,11 @@ final class PhotoIntake {
   ) throws {
     for new in photos { try form.checkLabels(field: new.field, caption: new.caption) }
     try Limit.photosInReport.check(draft.photos.count + photos.count)
-    let (files, shrinker, policy) = (device.environment.files, device.shrinker, form.photos)
-    var (remaining, done) = (photos[...], 0)
+    let files = device.environment.files
+    let shrinker = device.shrinker
+    let policy = form.photos
+    var remaining = photos[...]
+    var done = 0
     try workInOrder(
       ahead: coreCount, next: { remaining.popFirst() },
       work: { try Self.prepare($0, policy, shrinker, files) },
@@ -83,7 +88,8 @@ final class PhotoIntake {
   private func take(
     _ prepared: Prepared, into draft: inout Draft, _ policy: PhotoPolicy, beside uploads: [Photo]
   ) throws {
-    let (new, size) = (prepared.new, prepared.content.size)
+    let new = prepared.new
+    let size = prepared.content.size
     let free = try device.environment.files.freeBytes(at: device.folder)
     guard free - size >= floor else {
       throw SatchelError(

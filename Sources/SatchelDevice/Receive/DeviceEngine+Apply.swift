@@ -1,7 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 extension DeviceEngine {
   /// Applies a receipt whole, in one transaction, if it follows this device's checkpoint (R3).
@@ -38,12 +38,12 @@ extension DeviceEngine {
       var team: [TeamMember] = []
       try receipt.forEachRecord(in: .team) { team.append($0) }
       try store.save(team: header.role == .supervisor && !header.isRevoked ? team : nil)
-      (standing.checkpoint, standing.role, standing.isRevoked) = (
-        header.checkpoint, header.role, header.isRevoked
-      )
-      (standing.backup, standing.lastReceipt, standing.depotTime) = (
-        header.backup, environment.now(), header.depotTime
-      )
+      standing.checkpoint = header.checkpoint
+      standing.role = header.role
+      standing.isRevoked = header.isRevoked
+      standing.backup = header.backup
+      standing.lastReceipt = environment.now()
+      standing.depotTime = header.depotTime
       standing.settings.minSupportedAppVersion = header.minSupportedAppVersion
       try store.save(standing)
       try store.markConfirmed(

@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// What came of looking for receipts.
 public struct ReceiveResult: Sendable, JSONRepresentable {

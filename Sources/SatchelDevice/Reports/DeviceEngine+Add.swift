@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// A whole report, to be started, answered and completed at once.
 package struct NewReport: Sendable {
@@ -12,7 +12,10 @@ package struct NewReport: Sendable {
   package init(
     _ subject: ReportSubject, edits: [AnswerEdit], photos: [NewPhoto] = [], origin: String? = nil
   ) {
-    (self.subject, self.edits, self.photos, self.origin) = (subject, edits, photos, origin)
+    self.subject = subject
+    self.edits = edits
+    self.photos = photos
+    self.origin = origin
   }
 
   /// Reads JSON Lines of `form` or `assignment`, `answers` and `photos`.
@@ -64,7 +67,8 @@ extension DeviceEngine {
       let catalog = try store.catalog()
       let repeats = try warnings(onStarting: reports.map(\.subject))
       let (added, photoWarnings) = try withPhotoIntake { intake in
-        var (added, failures) = ([AddedReport](), [(origin: String, error: SatchelError)]())
+        var added: [AddedReport] = []
+        var failures = [(origin: String, error: SatchelError)]()
         for new in reports where failures.count < 100 {
           try environment.report(
             ProgressEvent(

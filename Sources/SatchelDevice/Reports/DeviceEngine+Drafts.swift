@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 
 extension DeviceEngine {
   package func newReport(_ subject: ReportSubject) throws -> ReportID {
@@ -16,7 +17,8 @@ extension DeviceEngine {
   @discardableResult
   package func amend(_ id: ReportID, edits: [AnswerEdit] = []) throws -> [Warning] {
     try store.base.write {
-      let (report, catalog) = (try stored(id), try store.catalog())
+      let report = try stored(id)
+      let catalog = try store.catalog()
       var (draft, warnings) =
         try store.draft(of: report.number).map { ($0, []) } ?? draft(amending: report, catalog)
       try apply(edits, to: &draft, catalog)
@@ -91,7 +93,9 @@ extension DeviceEngine {
     case .assignment(let id):
       let line = try freeAssignmentLine(id)
       let found = try Assignment(json: JSONValue(parsing: line))
-      (typedForm, assignment, hash) = (found.formID, found, Digest(of: line))
+      typedForm = found.formID
+      assignment = found
+      hash = Digest(of: line)
     }
     guard let form = catalog.newest(try catalog.id(matching: typedForm)) else {
       throw SatchelError(
@@ -148,10 +152,11 @@ extension DeviceEngine {
     var operation = ReportOperation(
       id: environment.newID(), author: author, reportID: report.id, form: form.reference,
       payload: draft.payload, photos: draft.photos)
-    (operation.kind, operation.base, operation.resolves) = (kind, draft.base, resolving)
-    (operation.assignmentID, operation.assignmentHash) = (
-      report.assignmentID, report.assignmentHash
-    )
+    operation.kind = kind
+    operation.base = draft.base
+    operation.resolves = resolving
+    operation.assignmentID = report.assignmentID
+    operation.assignmentHash = report.assignmentHash
     let line = try operation.line()
     try store.insert(
       operation,

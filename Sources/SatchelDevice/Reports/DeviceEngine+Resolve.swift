@@ -36,7 +36,8 @@ extension DeviceEngine {
     _ id: ReportID, _ resolution: Resolution, shownHead: Int? = nil, by person: String? = nil
   ) throws -> EditResult {
     try store.base.write {
-      let (report, catalog) = (try stored(id), try store.catalog())
+      let report = try stored(id)
+      let catalog = try store.catalog()
       let trail = try store.trail(of: report)
       guard [.conflict, .rejected].contains(report.state), let refused = trail.refused,
         let local = trail.local
@@ -98,9 +99,8 @@ extension DeviceEngine {
           ? "Correct it with `satchel device amend \(report.id.short)`, or give it up with --accept-server."
           : "Wait for a person at the depot to decide, or withdraw it with --accept-server.")
     }
-    let (theirs, base) = (
-      try store.content(of: head), try trail.commonBase(of: local).map(store.content)
-    )
+    let theirs = try store.content(of: head)
+    let base = try trail.commonBase(of: local).map(store.content)
     // The same form version as the comparison that the person saw.
     let formHash = try store.content(of: local).formHash
     var (draft, warnings) = try draft(

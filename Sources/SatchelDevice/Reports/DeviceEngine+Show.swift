@@ -1,5 +1,4 @@
 import SatchelCore
-import SatchelStorage
 
 /// An assignment with this device's newest report on it.
 public struct DeviceAssignment: Sendable, JSONRepresentable {
@@ -76,14 +75,15 @@ extension DeviceEngine {
   }
 
   private func detail(of report: StoredReport) throws -> DeviceReportDetail {
-    let (trail, catalog, draft) = (
-      try store.trail(of: report), try store.catalog(), try store.draft(of: report.number)
-    )
+    let trail = try store.trail(of: report)
+    let catalog = try store.catalog()
+    let draft = try store.draft(of: report.number)
     let history = try trail.operations.map(store.historyItem)
     func item(_ stored: StoredOperation?) -> HistoryItem? {
       history.last { $0.operation.id == stored?.id }
     }
-    let (local, head) = (item(trail.local)?.operation, item(trail.head)?.operation)
+    let local = item(trail.local)?.operation
+    let head = item(trail.head)?.operation
     guard let summary = try store.summary(of: report.id),
       let formHash = draft?.formHash ?? local?.formHash
     else {

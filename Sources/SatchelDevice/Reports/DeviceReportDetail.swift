@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// All that the device knows of one report.
 public struct DeviceReportDetail: Sendable, JSONRepresentable {

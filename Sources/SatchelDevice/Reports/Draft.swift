@@ -14,10 +14,11 @@ package struct Draft: Sendable {
 
 extension Draft: JSONConvertible {
   package init(json: JSONValue) throws {
-    (formHash, payload, photos) = (
-      try json.get("formHash"), try json.get("payload"), try json.get("photos")
-    )
-    (step, leftBehind) = (try json.get("step"), try json.get("leftBehind"))
+    formHash = try json.get("formHash")
+    payload = try json.get("payload")
+    photos = try json.get("photos")
+    step = try json.get("step")
+    leftBehind = try json.get("leftBehind")
     base = try (json.optional("baseOperation") as OperationID?).map {
       ReportOperation.Base(
         id: $0, hash: try json.get("baseHash"), revision: try json.optional("baseRevision"))

@@ -78,7 +78,8 @@ struct ReportTrail {
     let revisions = operations.filter { $0.revision != nil }.sorted {
       $0.revision ?? 0 < $1.revision ?? 0
     }
-    var (ordered, seen) = ([StoredOperation](), Set<Int>())
+    var ordered: [StoredOperation] = []
+    var seen = Set<Int>()
     for operation in revisions + forgottenRevisions + operations.filter({ $0.kind == .concede })
       + operations
     {

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelPlatform
 import SatchelStorage
 
 /// Writes the drafts of a dead device out as plain files.

@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// The signed work in a dead or locked device's folder, read with no passphrase. The folder is
@@ -38,7 +39,9 @@ package final class RescuedWork: Delivery {
     photos = PhotoStore(ofStoreIn: folder, dataKey: dataKey, environment)
     var header = try BundleHeader(recovery.manifest)
     header.checkpoint = try store.standing().checkpoint
-    (self.header, id, self.environment) = (header, recovery.id, environment)
+    self.header = header
+    id = recovery.id
+    self.environment = environment
     reports = try store.reportNumbers()[...]
   }
 
@@ -46,9 +49,8 @@ package final class RescuedWork: Delivery {
     wanted: (Digest) throws -> Bool, consume: @Sendable (Digest, any ByteSource) throws -> Digest,
     delivered: (Digest, Int) -> Void
   ) throws {
-    let (photos, list) = (
-      photos, try store.photos(onlyOfOperations: true).filter { try wanted($0.hash) }
-    )
+    let photos = photos
+    let list = try store.photos(onlyOfOperations: true).filter { try wanted($0.hash) }
     var done = 0
     try workInOrder(on: list) { photo -> (StoredPhoto, fault: String?) in
       // Checked first, so that a failure of the device's disk is not taken for one of the depot's.

@@ -151,7 +151,8 @@ extension DeviceStore {
   /// Works out again what follows from a report's draft, operations and photos.
   func refresh(_ number: Int) throws {
     guard let report = try report(number: number) else { return }
-    let (trail, missing) = (try trail(of: report), try unheldPhotos(of: number).count)
+    let trail = try trail(of: report)
+    let missing = try unheldPhotos(of: number).count
     let (state, code) = report.hasDraft ? (.draft, nil) : trail.state(missingPhotoCount: missing)
     let hasWork = missing > 0 || trail.operations.contains { $0.status == nil }
     try database.run(

@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// All of the device's SQL is in this type and its extensions. On a locked device it seals

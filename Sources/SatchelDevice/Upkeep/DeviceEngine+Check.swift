@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelCrypto
+import SatchelPlatform
 import SatchelStorage
 
 extension DeviceEngine {
@@ -92,9 +92,8 @@ extension DeviceEngine {
       guard !report.hasDraft, damaged.number == trail.local?.number,
         damaged.status != .accepted || rest.operations.isEmpty
       else { continue }
-      let (remains, catalog) = (
-        try? ReportOperation(line: store.unseal(sealed)), try store.catalog()
-      )
+      let remains = try? ReportOperation(line: store.unseal(sealed))
+      let catalog = try store.catalog()
       guard
         let form = remains.flatMap({ catalog[$0.formHash]?.form })
           ?? catalog.versions(of: report.formID).last?.form
@@ -109,7 +108,8 @@ extension DeviceEngine {
   }
 
   private func checkPhotos(_ result: inout CheckResult, givingUp: Bool) throws {
-    let (files, list) = (photos, try store.photos(onlyOfOperations: false))
+    let files = photos
+    let list = try store.photos(onlyOfOperations: false)
     var lost: [Digest] = []
     try workInOrder(on: list) {
       ($0.hash, files.condition(of: $0.hash))

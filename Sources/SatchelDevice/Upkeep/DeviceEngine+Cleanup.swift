@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// A `SYNCED` report with no draft and nothing left to send, and when it became so.
 struct ConfirmedReport {

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelPlatform
 
 /// How many reports are in each state.
 public struct ReportCounts: Equatable, Sendable, JSONRepresentable {
@@ -49,7 +50,8 @@ extension DeviceEngine {
 
   package func status() throws -> DeviceStatus {
     try store.base.read {
-      let (standing, pending) = (try store.standing(), try reports(in: .pending))
+      let standing = try store.standing()
+      let pending = try reports(in: .pending)
       return DeviceStatus(
         counts: try counts(), pending: pending,
         reportsNeedingAttention: try reports(in: .conflict) + reports(in: .rejected)
@@ -61,7 +63,8 @@ extension DeviceEngine {
 
   /// Revoked access, an outdated app, low storage and an unsafe disk.
   package func notices() throws -> [Warning] {
-    let (standing, free) = (try store.standing(), try environment.files.freeBytes(at: folder))
+    let standing = try store.standing()
+    let free = try environment.files.freeBytes(at: folder)
     let low = Warning(
       .storageLow,
       "Only \(free.asByteSize) of the disk is free, so photos are refused. `satchel device cleanup --all-synced` makes room."

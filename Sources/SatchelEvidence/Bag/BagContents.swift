@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// A package's files, read once from a folder, a zip or a tar. Nothing is unpacked onto a disk.
@@ -19,7 +19,8 @@ struct BagContents {
   /// What a Mac or Windows has left behind.
   private(set) var litter: [String] = []
   private let environment: Environment
-  private var (bytesRead, maxBytes) = (0, Int.max)
+  private var bytesRead = 0
+  private var maxBytes = Int.max
 
   private static let litterNames: Set = [
     ".ds_store", "thumbs.db", "desktop.ini", "ehthumbs.db", "__macosx", ".spotlight-v100",
@@ -64,10 +65,8 @@ struct BagContents {
 
   private mutating func read(archive file: any SharedSource) throws {
     maxBytes = 50 * file.size + 32 << 20
-    let (archive, buffer) = (
-      try ArchiveReader(file, isZip: ArchiveReader.isZip(file)),
-      Buffer(capacity: 1 << 18)
-    )
+    let archive = try ArchiveReader(file, isZip: ArchiveReader.isZip(file))
+    let buffer = Buffer(capacity: 1 << 18)
     while let entry = try archive.next() {
       let steps = entry.name.split(whereSeparator: { $0 == "/" || $0 == "\\" }).filter { $0 != "." }
       guard entry.kind != .other, !entry.name.hasPrefix("/"), !steps.contains("..") else {
@@ -97,14 +96,15 @@ struct BagContents {
   }
 
   private mutating func add(_ typed: String, content: (ByteSink) throws -> Void) throws {
-    let (name, hasher) = (typed.lowercased(), SHA256())
+    let name = typed.lowercased()
+    let hasher = SHA256()
     let isList = [BagName.manifest, BagName.growth].contains(where: name.hasSuffix)
-    var (size, kept): (Int, Bytes?) = (
-      0, name.contains(BagName.photos) || name.hasSuffix(BagName.index) ? nil : []
-    )
+    var size: Int = 0
+    var kept: Bytes? = name.contains(BagName.photos) || name.hasSuffix(BagName.index) ? nil : []
     try content { piece in
       hasher.add(piece)
-      (size, bytesRead) = (size + piece.count, bytesRead + piece.count)
+      size = size + piece.count
+      bytesRead = bytesRead + piece.count
       guard bytesRead <= maxBytes else { throw Self.tooLarge }
       if size > (isList ? 1 << 30 : Limit.pageBytes.maximum) { kept = nil }
       kept?.append(contentsOf: piece)

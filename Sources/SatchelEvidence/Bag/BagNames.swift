@@ -13,7 +13,9 @@ enum BagName {
   static let package = "data/package.json"
   static let checkpoint = "data/checkpoint.txt"
   static let growth = "data/growth.jsonl"
-  static let (reports, ledger, photos) = ("data/reports/", "data/ledger/", "data/photos/")
+  static let reports = "data/reports/"
+  static let ledger = "data/ledger/"
+  static let photos = "data/photos/"
 
   static let declarationText = Bytes("BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n")
 

@@ -1,15 +1,18 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// Puts files into a folder, a zip or a tar, in a staging folder until it is whole.
 final class BagOutput {
-  private let (path, temporary): (Path, Path)
+  private let path: Path
+  private let temporary: Path
   private let environment: Environment
   private let staging: Staging
   private let archive: (writer: ArchiveWriter, file: any FileWriter, root: String)?
-  private var (unflushed, folders) = ([Path](), Set<Path>())
+  private var unflushed: [Path] = []
+  private var folders = Set<Path>()
 
   init(_ path: Path, _ environment: Environment) throws {
     let files = environment.files
@@ -59,7 +62,8 @@ final class BagOutput {
     unflushed.append(file)
     if unflushed.count >= 10_000 {
       try environment.files.flush(unflushed)
-      (unflushed, folders) = ([], [])
+      unflushed = []
+      folders = []
     }
     return hash
   }

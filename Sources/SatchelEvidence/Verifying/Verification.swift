@@ -1,7 +1,7 @@
 @_exported import SatchelCore
 import SatchelCrypto
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// What checking an evidence package found. It needs no store.
 public struct Verification: Sendable, JSONRepresentable {

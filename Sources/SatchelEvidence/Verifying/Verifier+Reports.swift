@@ -13,7 +13,8 @@ extension Verifier {
 
   func checkReport(_ name: String, depot: PublicKey) throws {
     let record = try JSONValue(parsing: content(name))
-    let (id, absent): (ReportID, [String]) = (try record.get("reportId"), try record.get("absent"))
+    let id: ReportID = try record.get("reportId")
+    let absent: [String] = try record.get("absent")
     guard name == BagName.report(id) else { throw Self.fault("it is in another report's folder") }
     result.reportCount += 1
     result.missingPhotoCount += absent.count { $0.hasPrefix(BagName.photos) }
@@ -59,7 +60,8 @@ extension Verifier {
     let entries = (rulings.removeValue(forKey: id) ?? []).sorted { $0.position < $1.position }.map(
       \.entry)
     let line = try content(name)
-    let (operation, hash) = (try ReportOperation(line: line), Digest(of: line))
+    let operation = try ReportOperation(line: line)
+    let hash = Digest(of: line)
     let author = operation.author
     guard operation.id == id, operation.reportID == report, author.depotID == depot.partyID else {
       throw Self.fault("it belongs elsewhere")

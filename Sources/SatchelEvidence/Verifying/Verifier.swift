@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 
 /// Checks a package's bag, its signatures and its ledger, and goes on after a fault to name them all.
 final class Verifier {
@@ -26,9 +27,9 @@ final class Verifier {
           .formatTooNew, "It was made by a newer Satchel.",
           hint: "Update Satchel, or follow its verify.txt.")
       }
-      (result.depotName, result.depotKey, announced) = (
-        try record.get("depotName"), try record.get("signingKey"), try record.get("reports")
-      )
+      result.depotName = try record.get("depotName")
+      result.depotKey = try record.get("signingKey")
+      announced = try record.get("reports")
       guard try record.get("depotId") == result.depotKey?.partyID else {
         throw Self.fault("its depot ID is not that of its key")
       }
@@ -139,10 +140,12 @@ final class Verifier {
 
   /// Builds the tree again from whole subtrees, and so learns its root at each earlier length.
   private func checkGrowth(to checkpoint: Checkpoint) throws {
-    var (frontier, states) = (MerkleFrontier(), Set<Checkpoint>())
+    var frontier = MerkleFrontier()
+    var states = Set<Checkpoint>()
     for line in try content(BagName.growth).split(separator: 10) {
       let step = try JSONValue(parsing: Bytes(line))
-      let (length, roots): (Int, [Digest]) = (try step.get("length"), try step.get("subtrees"))
+      let length: Int = try step.get("length")
+      let roots: [Digest] = try step.get("subtrees")
       guard length > frontier.length,
         case let subtrees = MerkleTree.subtrees(covering: frontier.length..<length),
         subtrees.count == roots.count

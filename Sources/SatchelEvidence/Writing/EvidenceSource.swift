@@ -30,8 +30,11 @@ package struct EvidenceReport {
       signed: SignedLine, history: HistoryItem, received: Timestamp, decisionLine: Bytes?,
       entries: [Int]
     ) {
-      (self.signed, self.history, self.received) = (signed, history, received)
-      (self.decisionLine, self.entries) = (decisionLine, entries)
+      self.signed = signed
+      self.history = history
+      self.received = received
+      self.decisionLine = decisionLine
+      self.entries = entries
     }
   }
 
@@ -42,7 +45,9 @@ package struct EvidenceReport {
     let entry: Int
 
     package init(signed: SignedLine, record: UploadRecord, entry: Int) {
-      (self.signed, self.record, self.entry) = (signed, record, entry)
+      self.signed = signed
+      self.record = record
+      self.entry = entry
     }
   }
 
@@ -52,7 +57,10 @@ package struct EvidenceReport {
   package let uploads: [Upload]
 
   package init(id: ReportID, account: String, items: [Item], uploads: [Upload]) {
-    (self.id, self.account, self.items, self.uploads) = (id, account, items, uploads)
+    self.id = id
+    self.account = account
+    self.items = items
+    self.uploads = uploads
   }
 
   var head: Item? {

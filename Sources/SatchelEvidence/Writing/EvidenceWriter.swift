@@ -1,37 +1,44 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// Streams a BagIt package, report by report. It appears whole, at `publish`, or not at all.
 package final class EvidenceWriter {
-  package private(set) var (reportCount, missingPhotoCount) = (0, 0)
+  package private(set) var reportCount = 0
+  package private(set) var missingPhotoCount = 0
   private let source: any EvidenceSource
   private let depotName: String
   private let key: SigningKey
   private let checkpoint: SignedCheckpoint
   private let time: Timestamp
   private let output: BagOutput
-  private let (manifest, sections): (Spool, Spool)
+  private let manifest: Spool
+  private let sections: Spool
   /// Files that several reports may share.
   private var shared = Set<String>()
   private var signers: [PartyID: PublicKey] = [:]
-  private var (payloadBytes, payloadFiles) = (0, 0)
+  private var payloadBytes = 0
+  private var payloadFiles = 0
 
   package init(
     _ path: Path, source: any EvidenceSource, depotName: String, key: SigningKey,
     checkpoint: SignedCheckpoint, scratchFolder: Path,
     _ environment: Environment
   ) throws {
-    (self.source, self.depotName, self.key, self.checkpoint) = (source, depotName, key, checkpoint)
-    (time, output) = (environment.now(), try BagOutput(path, environment))
-    (manifest, sections) = (
-      Spool(in: scratchFolder, environment), Spool(in: scratchFolder, environment)
-    )
+    self.source = source
+    self.depotName = depotName
+    self.key = key
+    self.checkpoint = checkpoint
+    time = environment.now()
+    output = try BagOutput(path, environment)
+    manifest = Spool(in: scratchFolder, environment)
+    sections = Spool(in: scratchFolder, environment)
   }
 
   package func add(_ report: EvidenceReport) throws {
-    var (absent, assignments) = (Set<String>(), [Digest: Assignment]())
+    var absent = Set<String>()
+    var assignments: [Digest: Assignment] = [:]
     func addShared(_ name: String, hash: Digest, _ content: (any ByteSource)?) throws {
       guard let content else {
         _ = absent.insert(name)
@@ -147,7 +154,8 @@ package final class EvidenceWriter {
   }
 
   private func addEntry(at position: Int) throws {
-    let (line, length) = (try source.entry(at: position), checkpoint.checkpoint.length)
+    let line = try source.entry(at: position)
+    let length = checkpoint.checkpoint.length
     let proof = try source.tree.inclusionProof(of: position, length: length)
     guard
       MerkleTree.root(ofLeaf: MerkleTree.leaf(line), at: position, length: length, proof: proof)
@@ -171,7 +179,8 @@ package final class EvidenceWriter {
   private func addPayload(_ name: String, _ content: any ByteSource) throws -> Digest {
     let hash = try output.add(name, content)
     _ = try Bytes("\(hash)  \(name)\n").withUnsafeBytes(manifest.append)
-    (payloadBytes, payloadFiles) = (payloadBytes + content.size, payloadFiles + 1)
+    payloadBytes = payloadBytes + content.size
+    payloadFiles = payloadFiles + 1
     return hash
   }
 }

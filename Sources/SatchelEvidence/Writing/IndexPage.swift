@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelHTML
 
 /// The parts of `index.html` that stand before and after the reports.
 struct IndexPage {

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelHTML
 
 /// One report in `index.html`: its head as it was signed, and then its history.
 struct ReportSection {
@@ -41,7 +42,8 @@ struct ReportSection {
   }
 
   private func history(_ item: EvidenceReport.Item, isHead: Bool) -> HTML {
-    let (operation, verdict) = (item.history.operation, item.history.verdict)
+    let operation = item.history.operation
+    let verdict = item.history.verdict
     let title =
       verdict?.revision.map { "Revision \($0)\(isHead ? ", shown above" : ", since replaced")" }
       ?? (operation.kind == .concede

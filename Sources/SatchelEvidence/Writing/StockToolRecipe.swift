@@ -1,3 +1,6 @@
+import SatchelCrypto
+import SatchelPlatform
+
 /// The text of `verify.txt`, which is both a page to read and a shell script.
 let stockToolRecipe = """
   # How to verify this package with sha256sum and ssh-keygen alone

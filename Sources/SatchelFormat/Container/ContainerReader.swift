@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelStorage
 
 /// A container whose manifest is signed by the key that it names. Whether that key is trusted is
 /// for the caller to say.
@@ -52,7 +53,8 @@ package struct ContainerReader: Sendable {
 
     /// Lets `consume` read a member and hash it. What it read is true only if this returns.
     package func read(member index: Int, consume: (any ByteSource) throws -> Digest) throws {
-      let (member, offset) = (container.manifest.members[index], container.offsets[index])
+      let member = container.manifest.members[index]
+      let offset = container.offsets[index]
       guard try archive.size(ofMemberNamed: member.name, at: offset) == member.size,
         try consume(archive.content(at: offset, size: member.size)) == member.sha256
       else {

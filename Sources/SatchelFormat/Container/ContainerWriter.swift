@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 import SatchelStorage
 
 /// A member on its way into a container.
@@ -48,8 +49,10 @@ package struct ContainerWriter: Sendable {
       OutboundMember(name: Layout.manifestName, content: text),
       OutboundMember(name: Layout.signatureName, content: key.sign(text, as: .manifest).armoured),
     ]
-    (kind, id) = (manifest.kind, opening[0].entry.sha256)
-    (self.members, self.lock) = (opening + members, lock)
+    kind = manifest.kind
+    id = opening[0].entry.sha256
+    self.members = opening + members
+    self.lock = lock
     self.note = note
   }
 
@@ -102,7 +105,8 @@ private final class ArchiveStream {
 
   func fill(_ buffer: UnsafeMutableRawBufferPointer) throws {
     let earlier = outlet.overflow
-    (outlet.room, outlet.overflow) = (buffer, [])
+    outlet.room = buffer
+    outlet.overflow = []
     earlier.withUnsafeBytes(outlet.take)
     while !outlet.room.isEmpty { try advance() }
   }
@@ -131,7 +135,8 @@ private final class ArchiveStream {
       return try archive.finish()
     }
     guard let source = try? member.open() else { throw UnreadableMember(name: member.entry.name) }
-    (current, offset) = ((member.entry, source, SHA256()), 0)
+    current = (member.entry, source, SHA256())
+    offset = 0
     try archive.begin(member.entry.name, size: member.entry.size)
   }
 }

@@ -30,8 +30,11 @@ package struct Manifest: Sendable {
   package init(
     kind: FileKind, depotID: PartyID, sender: PublicKey, addressee: String, fields: JSONValue
   ) {
-    (self.kind, self.depotID, self.sender) = (kind, depotID, sender)
-    (self.addressee, self.fields) = (addressee, fields)
+    self.kind = kind
+    self.depotID = depotID
+    self.sender = sender
+    self.addressee = addressee
+    self.fields = fields
   }
 
   package init(text: Bytes) throws {
@@ -47,8 +50,10 @@ package struct Manifest: Sendable {
     try Limit.members.check(list.count)
     json["members"] = nil
     fields = .object(json)
-    (kind, depotID) = (try fields.get("kind"), try fields.get("depotId"))
-    (sender, addressee) = (try fields.get("sender"), try fields.get("addressee"))
+    kind = try fields.get("kind")
+    depotID = try fields.get("depotId")
+    sender = try fields.get("sender")
+    addressee = try fields.get("addressee")
     members = try list.map {
       Member(name: try $0.get("name"), size: try $0.get("size"), sha256: try $0.get("sha256"))
     }
@@ -76,7 +81,8 @@ package struct Manifest: Sendable {
 
 /// Where things lie in a container's ustar archive.
 enum Layout {
-  static let (manifestName, signatureName) = ("manifest.json", "manifest.json.sig")
+  static let manifestName = "manifest.json"
+  static let signatureName = "manifest.json.sig"
   static let blockSize = 512
   static let trailerSize = 2 * blockSize
 

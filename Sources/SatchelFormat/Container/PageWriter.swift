@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelStorage
+import SatchelPlatform
 
 /// A line on its way into a section.
 package struct PageLine: Sendable {

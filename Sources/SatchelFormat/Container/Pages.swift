@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 
 /// An operation's line, exactly as it was signed, with its signature.
 package struct SignedLine: Sendable {

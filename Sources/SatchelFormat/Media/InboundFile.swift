@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelStorage
+import SatchelPlatform
 
 /// A container on a medium, mended from its parity as soon as damage shows (F2).
 package final class InboundFile {
@@ -16,7 +16,9 @@ package final class InboundFile {
   package init(_ path: Path, content: (any SharedSource)? = nil, key: AgeKey, tools: MediaTools)
     throws
   {
-    (self.path, self.key, self.tools) = (path, key, tools)
+    self.path = path
+    self.key = key
+    self.tools = tools
     if content != nil { self.tools.parity = nil }
     let tools = self.tools
     source = try content ?? tools.environment.files.open(path)
@@ -64,7 +66,8 @@ package final class InboundFile {
         let remaining = try read(damaged, consume, intact)
         let endsWellNow = try Self.survives { try candidate.cursor().checkEnd() }
         guard remaining.count < damaged.count || (endsWellNow && !endsWell) else { return nil }
-        (damaged, endsWell) = (remaining, endsWellNow)
+        damaged = remaining
+        endsWell = endsWellNow
         return mended
       }
       if let mended { (source, wasRepaired) = (mended, true) } else { container = original }
@@ -94,7 +97,9 @@ package final class InboundFile {
     let total = indices.reduce(0) { $0 + members[$1].size }
     let runs = Self.runs(of: indices, in: members)
     let scout = container.cursor()
-    var (damaged, done, taken) = ([Int](), 0, 0)
+    var damaged: [Int] = []
+    var done = 0
+    var taken = 0
     try workInOrder(
       next: { () -> ClosedRange<Int>? in
         guard taken < runs.count else { return nil }
@@ -127,7 +132,8 @@ package final class InboundFile {
 
   /// Neighbours share a chunk at their border, so a few megabytes of them go to one thread.
   private static func runs(of indices: [Int], in members: [Manifest.Member]) -> [ClosedRange<Int>] {
-    var (runs, size) = ([ClosedRange<Int>](), 0)
+    var runs = [ClosedRange<Int>]()
+    var size = 0
     for index in indices {
       if let last = runs.last, last.upperBound == index - 1, size + members[index].size <= 4 << 20 {
         runs[runs.count - 1] = last.lowerBound...index

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 import SatchelStorage
 
 /// What a courier learns of one file, with no keys.

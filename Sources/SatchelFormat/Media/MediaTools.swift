@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// What Satchel needs to read and write media.
 package struct MediaTools: Sendable {
@@ -11,7 +11,9 @@ package struct MediaTools: Sendable {
   package let scratchFolder: Path
 
   package init(_ environment: Environment, parity: (any ParityCodec)?, scratchFolder: Path) {
-    (self.environment, self.parity, self.scratchFolder) = (environment, parity, scratchFolder)
+    self.environment = environment
+    self.parity = parity
+    self.scratchFolder = scratchFolder
   }
 
   /// Each way in which a parity file nearby can mend `file`: its own first, then those that
@@ -26,7 +28,8 @@ package struct MediaTools: Sendable {
     let names = Set(neighbours.map { $0.name.lowercased() })
     let own = neighbours.filter { $0.name.lowercased() == path.name.lowercased() + ".parity" }
     let others = neighbours.filter { $0.fileExtension == "parity" && !own.contains($0) }
-    let (paired, orphans) = (others.filter(isPaired), others.filter { !isPaired($0) })
+    let paired = others.filter(isPaired)
+    let orphans = others.filter { !isPaired($0) }
     func isPaired(_ parity: Path) -> Bool {
       names.contains(String(parity.name.lowercased().dropLast(7)))
     }

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 import SatchelStorage
 
 /// Finds Satchel's files in folders that travel, among whatever else is there (F3).
@@ -41,7 +42,8 @@ package enum Medium {
     throws -> [Find]
   {
     let files = environment.files
-    var (finds, seen) = ([Find](), Set<FileStatus.Identity>())
+    var finds: [Find] = []
+    var seen = Set<FileStatus.Identity>()
     var seenPaths = Set<Path>()
     for root in roots {
       guard let status = try files.status(of: root) else { throw missing(root) }

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelPlatform
 import SatchelStorage
 
 /// What a person may have given in place of a bundle, a receipt or an invite.

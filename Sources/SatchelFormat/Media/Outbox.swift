@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelCrypto
+import SatchelPlatform
 import SatchelStorage
 
 /// A folder on a medium into which a device or a depot writes. Threads may share one.

@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// Makes and uses the repair data in a `.parity` file. It works on ciphertext and needs no key.
 ///

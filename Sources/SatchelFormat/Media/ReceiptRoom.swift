@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelStorage
+import SatchelPlatform
 
 /// How much of a stick a receipt takes. Devices leave that much, and the depot shares it out.
 package enum ReceiptRoom {

@@ -1,6 +1,5 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelStorage
 
 /// A bundle on a medium.
 package final class BundleFile: Delivery {
@@ -41,7 +40,8 @@ package final class BundleFile: Delivery {
     do {
       return try file.container.signedLines(on: page)
     } catch let error as SatchelError where error.code == .fileDamaged {
-      (pages, isPartial) = ([], true)
+      pages = []
+      isPartial = true
       return nil
     }
   }

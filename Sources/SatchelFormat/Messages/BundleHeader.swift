@@ -22,9 +22,15 @@ package struct BundleHeader: Sendable {
     depotID: PartyID, sender: PublicKey, account: String, token: String, recipient: AgeRecipient,
     exportNumber: Int, checkpoint: SignedCheckpoint, appVersion: String, deviceTime: Timestamp
   ) {
-    (self.depotID, self.sender, self.account, self.token) = (depotID, sender, account, token)
-    (self.recipient, self.exportNumber, self.checkpoint) = (recipient, exportNumber, checkpoint)
-    (self.appVersion, self.deviceTime) = (appVersion, deviceTime)
+    self.depotID = depotID
+    self.sender = sender
+    self.account = account
+    self.token = token
+    self.recipient = recipient
+    self.exportNumber = exportNumber
+    self.checkpoint = checkpoint
+    self.appVersion = appVersion
+    self.deviceTime = deviceTime
   }
 
   package init(_ manifest: Manifest) throws {
@@ -35,7 +41,8 @@ package struct BundleHeader: Sendable {
       recipient: json.get("recipient"), exportNumber: json.get("exportNumber"),
       checkpoint: json.get("checkpoint"),
       appVersion: json.get("appVersion"), deviceTime: json.get("deviceTime"))
-    (appID, reads) = (try json.get("appId"), try json.get("reads"))
+    appID = try json.get("appId")
+    reads = try json.get("reads")
     let listed: [Addition] = try json.optional("understands") ?? []
     understands = Addition.all.filter(listed.contains)
     guard [account, token, appID, appVersion].allSatisfy({ $0.utf8.count <= 1000 }) else {

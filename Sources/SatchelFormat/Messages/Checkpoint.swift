@@ -27,7 +27,8 @@ package struct SignedCheckpoint: Sendable {
   package let signature: Signature
 
   package init(_ checkpoint: Checkpoint, of depotID: PartyID, signedBy key: SigningKey) {
-    (self.checkpoint, self.depotID) = (checkpoint, depotID)
+    self.checkpoint = checkpoint
+    self.depotID = depotID
     text = Bytes("\(depotID)\n\(checkpoint.length)\n\(Base64.encode(checkpoint.root.bytes))\n")
     signature = key.sign(text, as: .checkpoint)
   }
@@ -39,8 +40,10 @@ package struct SignedCheckpoint: Sendable {
       let length = Int(digits: lines[1]),
       let root = Base64.decode(lines[2]).flatMap(Digest.init(bytes:))
     else { throw JSONValue.expected("a checkpoint of three lines") }
-    (self.depotID, checkpoint) = (depotID, Checkpoint(length: length, root: root))
-    (self.text, self.signature) = (text, signature)
+    self.depotID = depotID
+    checkpoint = Checkpoint(length: length, root: root)
+    self.text = text
+    self.signature = signature
   }
 
   package func isSigned(by key: PublicKey) -> Bool {

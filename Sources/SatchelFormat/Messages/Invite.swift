@@ -17,10 +17,13 @@ package struct InviteHeader: Sendable, JSONConvertible {
     token: String,
     checkpoint: SignedCheckpoint
   ) {
-    (self.depotName, self.depotRecipient, self.account, self.name) = (
-      depotName, depotRecipient, account, name
-    )
-    (self.role, self.token, self.checkpoint) = (role, token, checkpoint)
+    self.depotName = depotName
+    self.depotRecipient = depotRecipient
+    self.account = account
+    self.name = name
+    self.role = role
+    self.token = token
+    self.checkpoint = checkpoint
   }
 
   package init(json: JSONValue) throws {

@@ -14,8 +14,11 @@ package struct VerdictRecord: Sendable, JSONConvertible {
     operationID: OperationID?, hash: Digest, verdict: Verdict, isOpen: Bool,
     decision: Decision? = nil
   ) {
-    (self.operationID, self.hash, self.verdict) = (operationID, hash, verdict)
-    (self.isOpen, self.decision) = (isOpen, decision)
+    self.operationID = operationID
+    self.hash = hash
+    self.verdict = verdict
+    self.isOpen = isOpen
+    self.decision = decision
   }
 
   package init(json: JSONValue) throws {

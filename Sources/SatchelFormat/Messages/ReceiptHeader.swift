@@ -1,5 +1,4 @@
 import SatchelCore
-import SatchelCrypto
 
 /// What a receipt's manifest says, beside its pages.
 package struct ReceiptHeader: Sendable {
@@ -34,8 +33,10 @@ package struct ReceiptHeader: Sendable {
     checkpoint: SignedCheckpoint, minSupportedAppVersion: AppVersion, depotTime: Timestamp,
     role: Role
   ) {
-    (self.checkpoint, self.minSupportedAppVersion) = (checkpoint, minSupportedAppVersion)
-    (self.depotTime, self.role) = (depotTime, role)
+    self.checkpoint = checkpoint
+    self.minSupportedAppVersion = minSupportedAppVersion
+    self.depotTime = depotTime
+    self.role = role
   }
 }
 
@@ -45,10 +46,11 @@ extension ReceiptHeader: JSONConvertible {
       checkpoint: json.get("checkpoint"),
       minSupportedAppVersion: json.get("minSupportedAppVersion"),
       depotTime: json.get("depotTime"), role: json.get("role"))
-    (follows, lost, answers) = (
-      try json.get("follows"), try json.get("lost"), try json.get("answers")
-    )
-    (isRevoked, backup) = (try json.get("revoked"), try json.optional("backup"))
+    follows = try json.get("follows")
+    lost = try json.get("lost")
+    answers = try json.get("answers")
+    isRevoked = try json.get("revoked")
+    backup = try json.optional("backup")
     isShortened = try json.optional("shortened") ?? false
   }
 

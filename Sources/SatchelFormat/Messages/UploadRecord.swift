@@ -11,8 +11,11 @@ package struct UploadRecord: Sendable, JSONConvertible {
 
   package init(depotID: PartyID, account: String, reportID: ReportID, photo: Photo, time: Timestamp)
   {
-    (self.depotID, self.account, self.reportID) = (depotID, account, reportID)
-    (self.photo, self.time) = (photo, time)
+    self.depotID = depotID
+    self.account = account
+    self.reportID = reportID
+    self.photo = photo
+    self.time = time
   }
 
   package init(json: JSONValue) throws {

@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// One report's head, as a table shows it.
 package struct ReportRow: Sendable {
@@ -19,10 +19,13 @@ package struct ReportRow: Sendable {
     head: ReportOperation, account: String, revision: Int, received: Timestamp, revised: Timestamp,
     answers: MigratedAnswers, photos: [PhotoFile]
   ) {
-    (self.head, self.account, self.revision, self.received, self.revised) = (
-      head, account, revision, received, revised
-    )
-    (self.answers, self.photos) = (answers, photos)
+    self.head = head
+    self.account = account
+    self.revision = revision
+    self.received = received
+    self.revised = revised
+    self.answers = answers
+    self.photos = photos
   }
 }
 
@@ -38,7 +41,9 @@ package struct ReportRows {
     forms: [Form], hasPhotoFiles: Bool,
     visit: @escaping ((ReportRow) throws -> Void) throws -> Void
   ) {
-    (self.forms, self.hasPhotoFiles, self.visit) = (forms, hasPhotoFiles, visit)
+    self.forms = forms
+    self.hasPhotoFiles = hasPhotoFiles
+    self.visit = visit
   }
 }
 

@@ -1,13 +1,11 @@
 internal import CSQLite
 import SatchelCore
-import Synchronization
+import SatchelPlatform
 
 /// One connection to SQLite, for one thread at a time.
 package final class Database {
-  private static let open = Mutex<[(folder: FileStatus.Identity?, name: String)]>([])
-
-  private var folder: FileStatus.Identity?
   private var handle: OpaquePointer?
+  private var guardAgainstOpening: DatabaseFileGuard?
   private let path: Path
   private var idleStatements: [String: Statement] = [:]
 
@@ -19,27 +17,13 @@ package final class Database {
     let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creating ? SQLITE_OPEN_CREATE : 0)
     try check(sqlite3_open_v2(path.absolute.cString, &handle, flags, nil))
     sqlite3_busy_timeout(handle, 60_000)
-    folder = try LocalFileSystem().status(of: path.folder)?.identity
-    Self.open.withLock { $0.append((folder, path.name)) }
-  }
-
-  /// Closing any descriptor of a file drops all this process's POSIX locks on it. Another process
-  /// would then remove the WAL that is being written, so nothing else here may open these files.
-  static func isInUse(_ path: Path) -> Bool {
-    guard path.name.contains(".sqlite"),
-      let folder = try? LocalFileSystem().status(of: path.folder)?.identity
-    else { return false }
-    return open.withLock { $0.contains { $0.folder == folder && path.name.hasPrefix($0.name) } }
+    guardAgainstOpening = try DatabaseFileGuard(path)
   }
 
   deinit {
     idleStatements = [:]
     sqlite3_close_v2(handle)
     afterClosing()
-    let (folder, name) = (folder, path.name)
-    Self.open.withLock { open in
-      if let index = open.firstIndex(where: { $0 == (folder, name) }) { open.remove(at: index) }
-    }
   }
 
   var isInTransaction: Bool { sqlite3_get_autocommit(handle) == 0 }

@@ -1,13 +1,16 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 
 extension Environment {
   /// The hash of what the disk itself holds.
   package func readBack(_ path: Path) throws -> Digest {
     let file = try files.open(path, bypassingCache: true)
     let step = min(2 << 20, (file.size / 4096 + 1) * 4096)
-    let (pool, hasher) = (BufferPool(capacity: step), SHA256())
-    var (offsets, done) = (stride(from: 0, to: file.size, by: step).makeIterator(), 0)
+    let pool = BufferPool(capacity: step)
+    let hasher = SHA256()
+    var offsets = stride(from: 0, to: file.size, by: step).makeIterator()
+    var done = 0
     // Nothing reads ahead past the cache, so several reads are kept waiting at the disk.
     try workInOrder(ahead: 8, threads: 6) {
       offsets.next()

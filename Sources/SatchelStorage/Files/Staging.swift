@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 import Synchronization
 
 package struct WrittenFile: Sendable {
@@ -112,7 +113,9 @@ package final class Staging: Sendable {
 
   private func claim() throws -> (path: Path, lock: FolderLock) {
     let files = environment.files
-    guard files.isFolder(parent) else { throw SystemFailure.absent.error("write to", parent) }
+    guard files.isFolder(parent) else {
+      throw SatchelError.absent(parent, whenTryingTo: "write to")
+    }
     while true {
       let path = parent / "\(Self.namePrefix)\(Hex.encode(environment.random(6))).tmp"
       try files.makeFolders(path, isPrivate: true)

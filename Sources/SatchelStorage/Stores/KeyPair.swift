@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 
 /// The two secret keys that a device or a depot has.
 package struct KeyPair: Sendable {
@@ -17,7 +18,8 @@ package struct KeyPair: Sendable {
     else {
       throw SatchelError.storeDamaged("a file in keys/ cannot be read.")
     }
-    (self.signing, self.identity) = (signing, identity)
+    self.signing = signing
+    self.identity = identity
   }
 
   package init(inStore store: Path, _ files: any FileSystem) throws {

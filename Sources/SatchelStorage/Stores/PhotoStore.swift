@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelPlatform
 import Synchronization
 
 /// A store's photos, each in a file named by its SHA-256. A locked device keeps each as an age
@@ -26,8 +27,10 @@ package struct PhotoStore: Sendable {
   private let environment: Environment
 
   package init(ofStoreIn store: Path, dataKey: AgeIdentity? = nil, _ environment: Environment) {
-    (folder, stagingFolder) = (store / "photos", store / "tmp" / "photos")
-    (self.dataKey, self.environment) = (dataKey, environment)
+    folder = store / "photos"
+    stagingFolder = store / "tmp" / "photos"
+    self.dataKey = dataKey
+    self.environment = environment
   }
 
   package func path(of hash: Digest) -> Path {

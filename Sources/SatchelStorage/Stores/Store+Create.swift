@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelPlatform
 
 /// A new store is made in a hidden folder inside its own, and moved up once it is whole. Only that
 /// hidden folder is ever cleared, so nothing that a person has put beside it can be lost.

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelPlatform
 
 /// What a device's store and a depot's have in common: a private folder with a database, photos,
 /// keys and a lock.

@@ -1,5 +1,5 @@
 @_exported import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// The assignments in a CSV, TSV or xlsx file, as a person saved it.
 public struct AssignmentTable: Sendable {
@@ -22,8 +22,8 @@ public struct AssignmentTable: Sendable {
       try Table.assignments(saved: $0.files.read(Path(file)), dateOrder: dateOrder)
     }
     try table.rows.refuseIfFaulty()
-    (assignments, assumptions, warnings) = (
-      table.rows.items.map(\.value), table.assumptions, table.warnings
-    )
+    assignments = table.rows.items.map(\.value)
+    assumptions = table.assumptions
+    warnings = table.warnings
   }
 }

@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// An XLSForm workbook, as ODK and KoboToolbox use, made into an ordinary form.
 public struct ConvertedForm: Sendable {

@@ -23,7 +23,9 @@ struct DateSpelling {
   /// - Parameter given: The order that the person has stated, if any.
   init(_ typed: String, given: DateOrder?) {
     let text = Self.withoutTime(typed.lowercased())
-    var (numbers, month, isValid) = ([Substring](), Int?.none, true)
+    var numbers: [Substring] = []
+    var month = Int?.none
+    var isValid = true
     for word in Self.words(in: text) {
       if word.utf8.allSatisfy(\.isDigit) {
         numbers.append(word)
@@ -50,7 +52,8 @@ struct DateSpelling {
       given == nil && month == nil && !text.contains(".") && numbers.count == 3
       && numbers[2].count == 2 && Self.day(numbers[0], numbers[1], numbers[2]) != nil
     guard isValid, numbers.count == 3, !hasDoubtfulYear || numbers[0].count == 4 else {
-      (dayFirst, monthFirst) = (nil, nil)
+      dayFirst = nil
+      monthFirst = nil
       return
     }
     let startsWithYear = numbers[0].count == 4
@@ -85,7 +88,8 @@ struct DateSpelling {
 
   /// Runs of digits and runs of letters.
   private static func words(in text: Substring) -> [Substring] {
-    var (words, rest) = ([Substring](), text)
+    var words: [Substring] = []
+    var rest = text
     while let first = rest.first {
       let word = rest.prefix { first.isNumber ? $0.isNumber : $0.isLetter }
       if !word.isEmpty { words.append(word) }

@@ -2,21 +2,27 @@ import SatchelCore
 
 /// Reads CSV and its relatives as spreadsheets save them and as people type them.
 struct DelimitedText {
-  private static let (quote, space): (UInt8, UInt8) = (34, 32)
+  private static let quote: UInt8 = 34
+  private static let space: UInt8 = 32
 
   private let text: ArraySlice<UInt8>
   private let separator: UInt8
   private var offset: Int
 
   init(_ text: ArraySlice<UInt8>, separator: UInt8) {
-    (self.text, self.separator, offset) = (text, separator, text.startIndex)
+    self.text = text
+    self.separator = separator
+    offset = text.startIndex
   }
 
   mutating func read(maxRows: Int = .max) throws -> Sheet {
-    var (sheet, number, cellCount) = (Sheet(), 0, 0)
+    var sheet = Sheet()
+    var number = 0
+    var cellCount = 0
     while offset < text.endIndex, sheet.rows.count < maxRows {
       number += 1
-      var (row, column) = (Sheet.Row(number: number), 0)
+      var row = Sheet.Row(number: number)
+      var column = 0
       repeat {
         let cell = Sheet.Cell(try field(row: number, column: column))
         if !cell.text.isEmpty { row.cells[column] = cell }

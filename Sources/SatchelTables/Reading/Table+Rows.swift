@@ -45,7 +45,8 @@ extension Table {
     let table = try Table(saved: bytes, required: ["account"])
     var result: Rows<Invitee> = table.checkedRows()
     for row in table.rows {
-      let (name, typedRole) = (row[table.column("name")], row[table.column("role")])
+      let name = row[table.column("name")]
+      let typedRole = row[table.column("role")]
       let role = Role(rawValue: typedRole.folded)
       if role == nil, !typedRole.isEmpty {
         result.fault(

@@ -89,7 +89,8 @@ package struct Table: Sendable {
           ?? (sheet.rows.isEmpty ? "It is empty." : "No row is a header."),
         hint: "It needs a header row with the columns: \(required.joined(separator: ", ")).")
     }
-    (name, headerRow) = (sheet.name, header.number)
+    name = sheet.name
+    headerRow = header.number
     headings = header.cells.map { ($0.key, $0.value.text.folded) }.sorted { $0.0 < $1.0 }
     rows = sheet.rows.filter { $0.number > header.number }
     assumptions = ["the header in row \(header.number)"]
@@ -100,7 +101,8 @@ package struct Table: Sendable {
   /// Empty rows, with the faults that any table can have: a heading used twice, a cell under no
   /// heading, or a cell that a workbook could not work out.
   func checkedRows<Value>() -> Rows<Value> {
-    var (result, seen) = (Rows<Value>(), Set<String>())
+    var result = Rows<Value>()
+    var seen = Set<String>()
     for (column, name) in headings where !seen.insert(name).inserted {
       result.fault(
         row: headerRow, column: Sheet.letters(ofColumn: column),

@@ -23,7 +23,8 @@ enum NumberFormat {
       return
     }
     // Quoted text and bracketed colours or locales may hold any letter.
-    var (bare, closer) = ("", Character?.none)
+    var bare = ""
+    var closer = Character?.none
     for character in code.lowercased().prefix(while: { $0 != ";" }) {
       if closer != nil {
         if character == closer || closer == "\\" { closer = nil }
@@ -59,7 +60,8 @@ enum NumberFormat {
       guard (0..<3_000_000).contains(value) else { return Self.plain(value, stored: stored) }
       let days = value + (countsFrom1904 ? 1462 : 0) - Double(Self.daysTo1970)
       let text = Timestamp(milliseconds: Int((days * 86_400).rounded()) * 1000).description
-      let (day, time) = (text.prefix(10), text.dropFirst(11).prefix(8))
+      let day = text.prefix(10)
+      let time = text.dropFirst(11).prefix(8)
       if case .time = self { return String(time) }
       return time == "00:00:00" ? String(day) : "\(day) \(time)"
     case .duration:

@@ -1,27 +1,37 @@
+internal import CXML2
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// One worksheet, with typed cells under a frozen header.
 final class SheetWriter {
   private enum Style: Int { case general, text, heading, day, time, link }
 
   /// Excel's own limits.
-  private static let (maxRows, maxCellLength, maxLinks) = (1 << 20, 32_767, 65_000)
+  private static let maxRows = 1 << 20
+  private static let maxCellLength = 32_767
+  private static let maxLinks = 65_000
 
   let name: String
   private let letters: [String]
   private var widths: [Int]
-  private let (rows, links, targets): (Spool, Spool, Spool)
-  private var (rowCount, linkCount) = (0, 0)
+  private let rows: Spool
+  private let links: Spool
+  private let targets: Spool
+  private var rowCount = 0
+  private var linkCount = 0
   private let shorten: (_ text: String, _ place: String) throws -> String
 
   init(
     name: String, headings: [String], makeSpool: () -> Spool,
     shorten: @escaping (String, String) throws -> String
   ) {
-    (self.name, self.shorten) = (name, shorten)
-    (letters, widths) = (headings.indices.map(Sheet.letters), headings.map { _ in 8 })
-    (rows, links, targets) = (makeSpool(), makeSpool(), makeSpool())
+    self.name = name
+    self.shorten = shorten
+    letters = headings.indices.map(Sheet.letters)
+    widths = headings.map { _ in 8 }
+    rows = makeSpool()
+    links = makeSpool()
+    targets = makeSpool()
   }
 
   func add(_ values: [TableValue]) throws {
@@ -95,7 +105,8 @@ final class SheetWriter {
   /// What XML cannot hold is written as `_x0001_`, so text that looks like that is escaped too.
   static func escaped(_ text: String) -> Bytes {
     let utf8 = Bytes(text)
-    var (xml, index) = (Bytes(), 0)
+    var xml = Bytes()
+    var index = 0
     while index < utf8.count {
       switch utf8[index] {
       case 13, 34, 38, 60, 62: xml += "&#\(utf8[index]);".utf8
@@ -119,12 +130,18 @@ final class SheetWriter {
 
   private func link(_ place: String, to target: String) throws {
     linkCount += 1
-    let address = target.percentEncoded
+    let address = Self.percentEncoded(path: target)
     _ = try Bytes(#"<hyperlink ref="\#(place)" r:id="l\#(linkCount)"/>"#).withUnsafeBytes(
       links.append)
     _ = try Bytes(
       #"<Relationship Id="l\#(linkCount)" Type="\#(WorkbookWriter.linkSpace)/hyperlink" Target="\#(address)" TargetMode="External"/>"#
     )
     .withUnsafeBytes(targets.append)
+  }
+
+  private static func percentEncoded(path: String) -> String {
+    guard let encoded = xmlURIEscapeStr(path, "/") else { return "" }
+    defer { satchel_xml_free(encoded) }
+    return String(cString: encoded)
   }
 }

@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelFormat
+import SatchelStorage
 
 /// An `.xlsx` file, with each cell as the text that a person sees in it.
 struct Workbook {
@@ -36,15 +36,23 @@ struct Workbook {
       else { return }
       tabs.append((attribute("name") ?? "", attribute("state") ?? "visible" != "visible", part))
     }
-    (strings, formats) = (try sharedStrings(), try numberFormats())
+    strings = try sharedStrings()
+    formats = try numberFormats()
   }
 
   func sheet(_ index: Int) throws -> Sheet {
-    var (rows, text) = ([Int: Sheet.Row](), RichText())
-    var (row, column, type, style, hasFormula) = (0, -1, "n", 0, false)
-    var (cellCount, textBytes) = (0, 0)
+    var rows: [Int: Sheet.Row] = [:]
+    var text = RichText()
+    var row = 0
+    var column = -1
+    var type = "n"
+    var style = 0
+    var hasFormula = false
+    var cellCount = 0
+    var textBytes = 0
     func put(_ cell: Sheet.Cell, row: Int, column: Int) throws {
-      (cellCount, textBytes) = (cellCount + 1, textBytes + cell.text.utf8.count)
+      cellCount = cellCount + 1
+      textBytes = textBytes + cell.text.utf8.count
       try Limit.tableCells.check(cellCount)
       // One shared string can stand in any number of cells.
       try Limit.inputBytes.check(textBytes)
@@ -53,13 +61,14 @@ struct Workbook {
     try read(tabs[index].part) { event in
       switch event {
       case .start("row", let attribute):
-        (row, column) = (attribute("r").flatMap { Self.place("A" + $0)?.row } ?? row + 1, -1)
+        row = attribute("r").flatMap { Self.place("A" + $0)?.row } ?? row + 1
+        column = -1
       case .start("c", let attribute):
         (row, column) = attribute("r").flatMap(Self.place) ?? (row, column + 1)
-        (type, style, hasFormula, text) = (
-          attribute("t") ?? "n", attribute("s").flatMap { Int(digits: $0.utf8) } ?? 0, false,
-          RichText()
-        )
+        type = attribute("t") ?? "n"
+        style = attribute("s").flatMap { Int(digits: $0.utf8) } ?? 0
+        hasFormula = false
+        text = RichText()
       case .start("f", _): hasFormula = true
       case .end("c"):
         let cell = cell(text.value, type: type, style: style, hasFormula: hasFormula)
@@ -107,9 +116,8 @@ struct Workbook {
   }
 
   private mutating func unzip(_ bytes: Bytes) throws {
-    let (archive, buffer) = (
-      try ArchiveReader(MemorySource(bytes), isZip: true), Buffer(capacity: 1 << 16)
-    )
+    let archive = try ArchiveReader(MemorySource(bytes), isZip: true)
+    let buffer = Buffer(capacity: 1 << 16)
     var total = 0
     while let entry = try archive.next() {
       let name = entry.name.lowercased()
@@ -133,7 +141,8 @@ struct Workbook {
   }
 
   private func sharedStrings() throws -> [String] {
-    var (strings, text) = ([String](), RichText())
+    var strings: [String] = []
+    var text = RichText()
     try read("xl/sharedstrings.xml") { event in
       guard case .end("si") = event else { return text.take(event) }
       strings.append(text.value)
@@ -143,7 +152,9 @@ struct Workbook {
   }
 
   private func numberFormats() throws -> [NumberFormat] {
-    var (codes, formats, section) = ([String: String](), [NumberFormat](), "")
+    var codes: [String: String] = [:]
+    var formats: [NumberFormat] = []
+    var section = ""
     try read("xl/styles.xml") { event in
       guard case .start(let name, let attribute) = event else { return }
       if ["numFmts", "cellStyleXfs", "cellXfs", "dxfs"].contains(name) { section = name }
@@ -169,7 +180,9 @@ struct Workbook {
 
 /// Joins the runs of a cell's text, leaving out phonetic guides.
 private struct RichText {
-  private var (raw, isInText, isInGuide) = (Bytes(), false, false)
+  private var raw = Bytes()
+  private var isInText = false
+  private var isInGuide = false
 
   mutating func take(_ event: XMLReader.Event) {
     switch event {
@@ -184,7 +197,8 @@ private struct RichText {
 
   /// With escapes such as `_x000D_` undone, and line ends as in text tables.
   var value: String {
-    var (text, rest) = (Bytes(), raw[...])
+    var text = Bytes()
+    var rest = raw[...]
     while let byte = rest.first {
       if rest.starts(with: [95, 120]), rest.dropFirst(6).first == 95,
         let scalar = UInt32(Bytes(rest.dropFirst(2).prefix(4)).text, radix: 16).flatMap(

@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// Writes an `.xlsx` file. Its sheets wait in spools, so they can be filled side by side.
@@ -104,7 +104,8 @@ final class WorkbookWriter {
   private func keep(_ text: String, from place: String) throws -> String {
     let sheet = try longText ?? addSheet("Long text", headings: ["cell", "part", "text"])
     longText = sheet
-    var (rest, number) = (text.unicodeScalars[...], 0)
+    var rest = text.unicodeScalars[...]
+    var number = 0
     while !rest.isEmpty {
       number += 1
       try sheet.add(

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelFormat
+import SatchelPlatform
 
 /// A cell's value, with its type.
 enum TableValue {
@@ -87,7 +88,8 @@ struct ReportColumns {
 
   init(_ rows: ReportRows) throws {
     let root = rows.forms.last?.root
-    (answers, linksPhotos) = (AnswerColumns(root), rows.hasPhotoFiles)
+    answers = AnswerColumns(root)
+    linksPhotos = rows.hasPhotoFiles
     // A field that a later version dropped keeps its column. One that was renamed needs none.
     let renamed = Set(rows.forms.flatMap(\.migrations).flatMap(\.renamed).map(\.old))
     for name in rows.forms.reversed().flatMap({ AnswerColumns($0.root).names })
@@ -140,7 +142,8 @@ struct ReportColumns {
     of row: ReportRow,
     listing: (_ name: String, _ entries: [JSONValue]) throws -> JSONValue = { .array($1) }
   ) rethrows -> [TableValue] {
-    let (head, files) = (row.head, row.photos.compactMap(\.file))
+    let head = row.head
+    let files = row.photos.compactMap(\.file)
     let cells = try Self.answers(of: row).map { name, value in
       (name, try Self.entries(of: value).map { try listing(name, $0) } ?? value)
     }

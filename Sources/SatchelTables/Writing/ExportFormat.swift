@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
   case csv, xlsx, jsonl, geojson
@@ -71,7 +71,9 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
     -> [Warning]
   {
     let columns = try ReportColumns(rows)
-    var (headings, count, unplaced) = (columns.headings, 0, 0)
+    var headings = columns.headings
+    var count = 0
+    var unplaced = 0
     var seen = Set<String>()
     for index in headings.indices {
       while !seen.insert(headings[index]).inserted { headings[index] += "*" }
@@ -85,7 +87,8 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
         "type": "Feature", "id": row.head.reportID, "geometry": point, "properties": properties,
       ])
       try emit((count == 0 ? [10] : [44, 10]) + feature.compact)
-      (count, unplaced) = (count + 1, unplaced + (point == nil ? 1 : 0))
+      count = count + 1
+      unplaced = unplaced + (point == nil ? 1 : 0)
     }
     try emit(Bytes("\n]}\n"))
     let cause = rows.forms.last?.location == nil ? ", since the form names no `location`" : ""

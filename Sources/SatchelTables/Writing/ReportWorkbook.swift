@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelFormat
-import SatchelStorage
+import SatchelPlatform
 
 /// Lays reports out as a workbook: one sheet of reports, one for each list of objects, and one of
 /// photos.
@@ -9,7 +9,8 @@ struct ReportWorkbook {
   private let warnings: [Warning]
 
   init(_ rows: ReportRows, makeSpool: @escaping () -> Spool) throws {
-    let (book, columns) = (WorkbookWriter(makeSpool: makeSpool), try ReportColumns(rows))
+    let book = WorkbookWriter(makeSpool: makeSpool)
+    let columns = try ReportColumns(rows)
     self.book = book
     warnings = columns.warnings
     let reports = try book.addSheet("Reports", headings: columns.headings)

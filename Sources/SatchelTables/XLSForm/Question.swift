@@ -17,12 +17,17 @@ final class Question {
   let cells: [String: String]
   private(set) unowned var parent: Question?
   private(set) var children: [Question] = []
-  var (label, hint): (Words, Words) = ([], [])
+  var label: Words = []
+  var hint: Words = []
   var choices: [(name: String, label: Words)] = []
   var isRequired = false
 
   init(_ kind: Kind, name: String, row: Int, cells: [String: String], in parent: Question?) {
-    (self.kind, self.name, self.row, self.cells, self.parent) = (kind, name, row, cells, parent)
+    self.kind = kind
+    self.name = name
+    self.row = row
+    self.cells = cells
+    self.parent = parent
     parent?.children.append(self)
   }
 

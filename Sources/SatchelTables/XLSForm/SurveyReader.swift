@@ -106,7 +106,8 @@ struct SurveyReader {
     if words.count >= 2, ["begin", "end", "select"].contains(words[0].lowercased()) {
       words.replaceSubrange(0...1, with: ["\(words[0])_\(words[1])"])
     }
-    let (type, row) = (words.first?.lowercased() ?? "", record.row)
+    let type = words.first?.lowercased() ?? ""
+    let row = record.row
     if type == "end_group" || type == "end_repeat" {
       if open.parent == nil || (open.kind == .group) != (type == "end_group") {
         findings.error("This \(type) ends nothing that was begun.", row: row)
@@ -137,9 +138,8 @@ struct SurveyReader {
       if open.lineage.count >= 8 { return open }
     }
     let question = Question(kind, name: name, row: row, cells: record.cells, in: open)
-    (question.label, question.hint) = (
-      Self.words("label", in: record), Self.words("hint", in: record)
-    )
+    question.label = Self.words("label", in: record)
+    question.hint = Self.words("hint", in: record)
     if kind == .selectOne || kind == .selectMultiple {
       question.choices = words.dropFirst().first.flatMap { lists[$0] } ?? []
       if question.choices.isEmpty {
@@ -157,7 +157,8 @@ struct SurveyReader {
   }
 
   private mutating func readColumns(of question: Question, _ record: Record) {
-    let (required, row) = (record.cells["required"]?.lowercased() ?? "no", record.row)
+    let required = record.cells["required"]?.lowercased() ?? "no"
+    let row = record.row
     question.isRequired = ["yes", "true", "true()", "1"].contains(required)
     let negatives = ["no", "false", "false()", "0"]
     if !question.isRequired, !negatives.contains(required) {

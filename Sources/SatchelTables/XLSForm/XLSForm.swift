@@ -20,7 +20,8 @@ package struct XLSForm {
     let name = String(fileName.prefix { $0 != "." })
     survey = try SurveyReader(Workbook(bytes))
     language = SurveyReader.language(survey.settings.cells["default_language"] ?? "")
-    let (root, settings) = (survey.root, survey.settings.cells)
+    let root = survey.root
+    let settings = survey.settings.cells
     let questions = root.descendants
     let rules = compileRules(of: questions)
     let version = Int(digits: (settings["version"] ?? "1").utf8.filter { $0 != 45 })
@@ -83,7 +84,8 @@ package struct XLSForm {
         survey.findings.remark(
           "A photo is asked for whether or not it is relevant.", row: question.row)
       }
-      let (conditions, scope) = (conditions(of: question), question.repeats.count)
+      let conditions = conditions(of: question)
+      let scope = question.repeats.count
       if question.isRequired, !conditions.isEmpty {
         rules.append(
           Self.rule(
@@ -159,10 +161,8 @@ package struct XLSForm {
       .record(["title": title, "type": "number", "minimum": -limit, "maximum": limit])
     }
     func group() -> JSONValue {
-      let (fields, required) = (
-        question.children.filter { $0.kind != .image },
-        question.children.filter(isAlwaysRequired).map(\.name)
-      )
+      let fields = question.children.filter { $0.kind != .image }
+      let required = question.children.filter(isAlwaysRequired).map(\.name)
       return .sparse([
         "type": "object", "required": required.isEmpty ? nil : required,
         "properties": JSONObject(unique: fields.map { ($0.name, schema(of: $0)) }),

@@ -1,7 +1,9 @@
 import SatchelApp
 import SatchelCore
 import SatchelDepot
-import SatchelStorage
+import SatchelHTML
+import SatchelHTTP
+import SatchelPlatform
 
 extension Screens {
   /// The depot clerk's screens.
@@ -97,10 +99,10 @@ struct ConsoleScreen {
   }
 
   func startImport() throws -> Response {
-    let (sticks, console, isOnlyNews) = (
-      try console.sticks.chosen(in: request), console, request["news"] != nil
-    )
-    let hasStarted = try console.job.start(console.environment) { environment in
+    let sticks = try console.sticks.chosen(in: request)
+    let console = console
+    let isOnlyNews = request["news"] != nil
+    let hasStarted = console.job.start(console.environment) { environment in
       let depot = try console.depot(environment)
       guard isOnlyNews else { return Self.describe(try depot.importBundles(under: sticks)) }
       let written = try sticks.map { try depot.writeReceipts(to: $0) }

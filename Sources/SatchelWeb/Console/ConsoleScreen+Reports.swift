@@ -1,7 +1,11 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
 import SatchelEvidence
+import SatchelHTML
+import SatchelHTTP
 import SatchelPhotos
+import SatchelPlatform
 import SatchelStorage
 import SatchelTables
 
@@ -39,9 +43,9 @@ extension ConsoleScreen {
 
   func reports() throws -> Response {
     var filter = ReportFilter()
-    (filter.text, filter.account, filter.onlyMissingPhotos) = (
-      request.filled("text"), request.filled("account"), request["missing"] != nil
-    )
+    filter.text = request.filled("text")
+    filter.account = request.filled("account")
+    filter.onlyMissingPhotos = request["missing"] != nil
     filter.includesUnaccepted = true
     let before = try request.value("before", expecting: "a report's ID") { ReportID($0) }
     filter.newest = (Parts.pageSize + 1, before)
@@ -71,9 +75,8 @@ extension ConsoleScreen {
   }
 
   func report() throws -> Response {
-    let (detail, forms) = (
-      try depot.show(depot.reportID(matching: request.require("id"))), try depot.forms()
-    )
+    let detail = try depot.show(depot.reportID(matching: request.require("id")))
+    let forms = try depot.forms()
     let report = detail.report
     let proposals = detail.proposals.map { item, comparison -> HTML in
       """

@@ -1,7 +1,10 @@
 import SatchelApp
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
-import SatchelStorage
+import SatchelHTML
+import SatchelHTTP
+import SatchelPlatform
 import SatchelTables
 
 /// Devices, forms and assignments.

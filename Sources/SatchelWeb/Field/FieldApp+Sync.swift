@@ -1,6 +1,8 @@
 import SatchelCore
 import SatchelDevice
-import SatchelStorage
+import SatchelHTML
+import SatchelHTTP
+import SatchelPlatform
 
 /// Syncing with a stick or over the network, behind the screens.
 extension FieldApp {
@@ -18,7 +20,7 @@ extension FieldApp {
 
   func sync(_ request: Request) throws -> Response {
     let stick = request["network"] != nil && depot != nil ? nil : try sticks.chosen(in: request)[0]
-    let hasStarted = try job.start(
+    let hasStarted = job.start(
       environment, caution: stick == nil ? Self.networkCaution : Job.stickCaution
     ) { [self] environment in
       guard let device = try device(environment) else { return nil }
@@ -34,10 +36,11 @@ extension FieldApp {
   }
 
   /// Picks up the receipts on any stick, unasked.
-  func catchUp(overNetwork: Bool) throws {
-    let (present, usesNetwork) = (sticks.all, overNetwork && depot != nil)
+  func catchUp(overNetwork: Bool) {
+    let present = sticks.all
+    let usesNetwork = overNetwork && depot != nil
     guard usesNetwork || !present.isEmpty else { return }
-    try job.start(environment, caution: present.isEmpty ? Self.networkCaution : Job.stickCaution) {
+    job.start(environment, caution: present.isEmpty ? Self.networkCaution : Job.stickCaution) {
       [self] environment in
       guard let device = try device(environment) else { return nil }
       var news = try present.compactMap { try Self.pickUp(from: $0, device) }

@@ -1,7 +1,10 @@
 import SatchelApp
 import SatchelCore
 import SatchelDevice
-import SatchelStorage
+import SatchelHTML
+import SatchelHTTP
+import SatchelPlatform
+import SatchelSync
 import Synchronization
 
 extension Screens {
@@ -34,13 +37,16 @@ final class FieldApp: Pages {
   private let opener = Mutex<DeviceEngine.Opener?>(nil)
 
   init(store: Path, sticks: Sticks, depot: DepotAddress?, environment: Environment) {
-    (self.store, self.sticks, self.depot, self.environment) = (store, sticks, depot, environment)
+    self.store = store
+    self.sticks = sticks
+    self.depot = depot
+    self.environment = environment
   }
 
   func unlock(with keyStorage: (any KeyStorage)?) throws {
     let device = try DeviceEngine(opening: store, environment: environment) { keyStorage }
     opener.withLock { $0 = device.opener }
-    try catchUp(overNetwork: true)
+    catchUp(overNetwork: true)
   }
 
   /// Each request and job has its own connection, so none blocks another.
@@ -58,7 +64,7 @@ final class FieldApp: Pages {
     case ("GET", "sync"): return try screen.show("Sync", syncPage)
     case ("POST", "sync"): return try sync(request)
     case ("POST", "pickup"):
-      try catchUp(overNetwork: false)
+      catchUp(overNetwork: false)
       return Response(json: job.json)
     case ("GET", "strip"): return try Response(screen.strip())
     case ("GET", "report"): return try screen.report()

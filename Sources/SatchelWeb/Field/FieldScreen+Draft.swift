@@ -1,6 +1,8 @@
 import SatchelCore
 import SatchelDevice
-import SatchelStorage
+import SatchelHTML
+import SatchelHTTP
+import SatchelPlatform
 
 /// Filling in a draft: the form's steps, then the photos, then a last look.
 extension FieldScreen {
@@ -9,7 +11,8 @@ extension FieldScreen {
   }
 
   func draft(_ draft: Draft, _ detail: DeviceReportDetail) throws -> Response {
-    let (id, layout) = (detail.summary.id, layout(of: detail.form))
+    let id = detail.summary.id
+    let layout = layout(of: detail.form)
     let titles =
       layout.steps.map { $0.title.isEmpty ? "Questions" : $0.title } + [
         "Photos", "Check and finish",
@@ -45,10 +48,8 @@ extension FieldScreen {
 
   func editDraft(_ id: ReportID) throws -> Response? {
     let detail = try device.detail(of: id)
-    let (layout, path) = (
-      layout(of: detail.form),
-      try request["path"].map { try [String](json: JSONValue(parsing: Bytes($0))) } ?? []
-    )
+    let layout = layout(of: detail.form)
+    let path = try request["path"].map { try [String](json: JSONValue(parsing: Bytes($0))) } ?? []
     try Limit.jsonDepth.check(path.count)
     switch request.page {
     case "answer":
@@ -106,7 +107,8 @@ extension FieldScreen {
   }
 
   private func photos(of draft: Draft, _ detail: DeviceReportDetail) throws -> HTML {
-    let (id, policy) = (detail.summary.id, detail.form.photos)
+    let id = detail.summary.id
+    let policy = detail.form.photos
     let used = draft.photos.reduce(0) { $0 + $1.size }
     let figures = try draft.photos.map { photo in
       let remove = Parts.button(
@@ -133,7 +135,8 @@ extension FieldScreen {
   }
 
   private func review(_ draft: Draft, _ detail: DeviceReportDetail, _ layout: FormLayout) -> HTML {
-    let (id, payload) = (detail.summary.id, layout.applicable(draft.payload).payload)
+    let id = detail.summary.id
+    let payload = layout.applicable(draft.payload).payload
     let faults = detail.form.faults(in: payload, photos: draft.photos).map { fault -> HTML in
       let words =
         "\(layout.label(fault.field) ?? detail.form.root.field(at: fault.field)?.title ?? fault.field) \(fault.reason)"

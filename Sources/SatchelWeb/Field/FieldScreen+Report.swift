@@ -1,5 +1,7 @@
 import SatchelCore
 import SatchelDevice
+import SatchelHTML
+import SatchelHTTP
 
 /// One report: reading it, and settling a conflict.
 extension FieldScreen {
@@ -8,7 +10,8 @@ extension FieldScreen {
   func report() throws -> Response {
     let detail = try device.show(reportID)
     if let draft = detail.draft { return try self.draft(draft, detail) }
-    let (summary, id) = (detail.summary, detail.summary.id)
+    let summary = detail.summary
+    let id = detail.summary.id
     let figures = try detail.photos.map {
       Parts.figure($0, of: id, isHere: try device.hasPhoto($0.sha256))
     }
@@ -56,9 +59,8 @@ extension FieldScreen {
   }
 
   func photo() throws -> Response? {
-    let (detail, hash) = (
-      try device.detail(of: reportID), request["hash"].flatMap(Digest.init(hex:))
-    )
+    let detail = try device.detail(of: reportID)
+    let hash = request["hash"].flatMap(Digest.init(hex:))
     guard let photo = detail.content.photos.first(where: { $0.sha256 == hash }) else { return nil }
     return try Response(
       photo: photo, content: device.openPhoto(photo.sha256),

@@ -1,5 +1,8 @@
 import SatchelCore
 import SatchelDevice
+import SatchelHTML
+import SatchelHTTP
+import SatchelPlatform
 
 /// One request to the field app: its frame, and its lists.
 struct FieldScreen {
@@ -102,10 +105,8 @@ struct FieldScreen {
     let tabs = names.filter { $0.0.map { counts[$0] > 0 } ?? true }.map { kind, name -> HTML in
       #"<a class="button" href="\#(link("reports", ["state": kind?.rawValue]))" \#(if: kind == state, #"aria-current="true""#)>\#(name) \#(kind.map { counts[$0].grouped } ?? "")</a>"#
     }
-    let (reports, catalog) = (
-      try device.newestReports(in: state, skipping: start, limit: Parts.pageSize + 1),
-      try device.forms()
-    )
+    let reports = try device.newestReports(in: state, skipping: start, limit: Parts.pageSize + 1)
+    let catalog = try device.forms()
     let cards = reports.prefix(Parts.pageSize).map { report -> HTML in
       """
       <li><div><h2><bdi>\(catalog.versions(of: report.formID).last?.form.title ?? report.formID)</bdi></h2>

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelDevice
+import SatchelHTML
 
 /// Draws a form's fields from its schema. The page's script only sends each edit here, and shows
 /// what comes back, so no rule is written twice.
@@ -14,9 +15,11 @@ struct FormControls {
   /// - Parameter isChecking: Until then, a question that is not yet answered is not a fault.
   init(_ layout: FormLayout, draft: Draft, report: ReportID, isChecking: Bool, language: String?) {
     let applicable = layout.applicable(draft.payload)
-    (self.layout, payload, self.report, hidden, self.language) = (
-      layout, draft.payload, report, applicable.hidden, language
-    )
+    self.layout = layout
+    payload = draft.payload
+    self.report = report
+    hidden = applicable.hidden
+    self.language = language
     faults = layout.form.schema.faults(in: applicable.payload).filter {
       isChecking
         || applicable.payload.value(at: $0.field.split(separator: ".").map(String.init)) != nil
@@ -56,9 +59,9 @@ struct FormControls {
   ///   - name: Its path in the form.
   ///   - place: Its path in the answers, with the positions in lists.
   private func control(_ field: FormField, name: [String], place: [String]) -> HTML {
-    let (key, dotted, value) = (
-      name.joined(separator: "."), place.joined(separator: "."), payload.value(at: place)
-    )
+    let key = name.joined(separator: ".")
+    let dotted = place.joined(separator: ".")
+    let value = payload.value(at: place)
     let title: HTML =
       "<bdi>\(layout.label(key) ?? field.schema["title"]?.string ?? name.last ?? "")</bdi>"
     let hint: HTML =

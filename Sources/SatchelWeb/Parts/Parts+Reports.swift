@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelHTML
 
 extension Parts {
   static func answers(_ payload: JSONValue, of form: Form?) -> HTML {

@@ -1,4 +1,6 @@
 import SatchelCore
+import SatchelHTML
+import SatchelHTTP
 
 /// Markup that both sides use.
 enum Parts {

@@ -1,5 +1,6 @@
 import SatchelCore
-import SatchelStorage
+import SatchelHTML
+import SatchelPlatform
 import Synchronization
 
 /// The one long piece of work that runs behind the screens, such as a sync.
@@ -27,9 +28,7 @@ final class Job: Sendable {
   func start(
     _ base: Environment, caution: String = stickCaution,
     work: @escaping @Sendable (Environment) throws -> HTML?
-  ) throws
-    -> Bool
-  {
+  ) -> Bool {
     let isFree = state.withLock { state in
       defer { state.isRunning = true }
       if !state.isRunning { state.caution = caution }
@@ -39,21 +38,17 @@ final class Job: Sendable {
     var environment = base
     environment.progress = { [self] event in state.withLock { $0.progress = event } }
     environment.isCancelled = { [self] in state.withLock(\.isCancelled) }
-    do {
-      try runInBackground { [self, environment] in
-        let result = turn.withLock { _ in
-          do { return try work(environment) } catch { return Parts.failure(SatchelError(error)) }
-        }
-        state.withLock {
-          $0 = State(
-            isCancelled: $0.isCancelled, result: result ?? $0.result,
-            results: $0.results + (result == nil ? 0 : 1))
-        }
+    runInBackground { [self, environment] in
+      let result = turn.withLock { _ in
+        do { return try work(environment) } catch { return Parts.failure(SatchelError(error)) }
       }
-    } catch {
-      state.withLock { $0.isRunning = false }
-      throw error
+      state.withLock {
+        $0 = State(
+          isCancelled: $0.isCancelled, result: result ?? $0.result,
+          results: $0.results + (result == nil ? 0 : 1))
+      }
     }
+
     return true
   }
 

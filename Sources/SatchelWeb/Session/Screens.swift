@@ -1,6 +1,8 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelStorage
+import SatchelHTML
+import SatchelHTTP
+import SatchelPlatform
 import Synchronization
 
 /// One side's pages.
@@ -20,7 +22,8 @@ package final class Screens {
 
   init(_ pages: any Pages, port: Int, random: RandomSource) throws {
     let gate = Gate(pages, random: random)
-    (server, job) = (try HTTPServer(at: Endpoint(loopbackPort: port), service: gate), pages.job)
+    server = try HTTPServer(at: Endpoint(loopbackPort: port), service: gate)
+    job = pages.job
     url = "http://\(server.endpoint)\(gate.folder)?key=\(gate.key)"
   }
 
@@ -42,14 +45,15 @@ private final class Gate: Service {
   private let pages: any Pages
 
   init(_ pages: any Pages, random: RandomSource) {
-    (folder, key, cookie) = (
-      "/\(Hex.encode(random(12)))/", Hex.encode(random(16)), "satchel=\(Hex.encode(random(16)))"
-    )
+    folder = "/\(Hex.encode(random(12)))/"
+    key = Hex.encode(random(16))
+    cookie = "satchel=\(Hex.encode(random(16)))"
     self.pages = pages
   }
 
   func admit(_ request: Request, port: Int) -> Admission {
-    let (headers, host) = (request.headers, "127.0.0.1:\(port)")
+    let headers = request.headers
+    let host = "127.0.0.1:\(port)"
     let isOwnOrigin = headers["origin"].map { $0 == "http://\(host)" } ?? (request.method == "GET")
     guard headers["host"] == host, isOwnOrigin,
       ["same-origin", "none"].contains(headers["sec-fetch-site"] ?? "none"),

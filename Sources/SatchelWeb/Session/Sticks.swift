@@ -1,5 +1,7 @@
 import SatchelCore
-import SatchelStorage
+import SatchelHTML
+import SatchelHTTP
+import SatchelPlatform
 
 /// The sticks that are plugged in.
 struct Sticks: Sendable {

@@ -2,6 +2,7 @@ import SatchelCore
 import SatchelCrypto
 import SatchelDepot
 import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// Many devices that are only their keys. Their bundles are real, and far quicker to make than
@@ -28,7 +29,8 @@ struct Fleet {
   func writeBundles(for store: Path, to stick: Path, reports: Int, after done: Int, receipts: Path?)
     throws
   {
-    let (depot, files) = (try DepotEngine(opening: store), environment.files)
+    let depot = try DepotEngine(opening: store)
+    let files = environment.files
     guard let form = try depot.forms().newest("pump") else { return }
     try files.makeFolders(stick)
     let outbox = try Outbox(

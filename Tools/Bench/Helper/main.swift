@@ -1,8 +1,8 @@
-// What bench.sh cannot do with `satchel` and the shell. All its data is made up.
 import Glibc
+// What bench.sh cannot do with `satchel` and the shell. All its data is made up.
 import SatchelCore
 import SatchelCrypto
-import SatchelStorage
+import SatchelPlatform
 
 let arguments = CommandLine.arguments.dropFirst().map { $0 }
 
@@ -22,7 +22,8 @@ case "evict":  // FILE…
   }
 case "verify":  // COUNT: that many Ed25519 signatures, on all cores
   let key = SigningKey(random: systemRandom)
-  let (signature, hash) = (key.sign([], as: .operation), Digest(of: []))
+  let signature = key.sign([], as: .operation)
+  let hash = Digest(of: [])
   try workInOrder(on: 0..<(Int(arguments[1]) ?? 0) / 500) { _ in
     (0..<500).allSatisfy { _ in
       signature.isValid(for: [], hash: hash, by: key.publicKey, as: .operation)

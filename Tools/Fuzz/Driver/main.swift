@@ -3,6 +3,7 @@
 import FuzzTargets
 import Glibc
 import SatchelCore
+import SatchelPlatform
 import SatchelStorage
 
 let chosen = FuzzTarget.all.first { $0.name == CommandLine.arguments.dropFirst().first }
@@ -28,7 +29,8 @@ for (number, seed) in try target.seeds(Seeds(samples: Path("samples"))).enumerat
     static let target = FuzzTarget.all.first { $0.name == CommandLine.arguments[1] }
   }
 
-  var (count, arguments) = (CommandLine.argc - 1, CommandLine.unsafeArgv + 1)
+  var count = CommandLine.argc - 1
+  var arguments = CommandLine.unsafeArgv + 1
   exit(
     runDriver(&count, &arguments) { data, size in
       try? Current.target?.run(Bytes(UnsafeBufferPointer(start: data, count: size)))

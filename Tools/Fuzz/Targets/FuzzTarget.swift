@@ -3,11 +3,11 @@ import SatchelCrypto
 import SatchelDepot
 import SatchelEvidence
 import SatchelFormat
+import SatchelHTTP
 import SatchelParity
 import SatchelPhotos
-import SatchelStorage
+import SatchelPlatform
 import SatchelTables
-import SatchelWeb
 
 /// One parser to feed with arbitrary bytes. It may throw, but must not crash, hang or break a
 /// stated property. libFuzzer and the seeded property tests both run these.
@@ -129,10 +129,8 @@ package struct FuzzTarget: Sendable {
       [try $0.parity]
     } run: { bytes in
       // Mending the header's checksum lets changes to its numbers through.
-      let (file, parity) = (
-        MemorySource([0] + Seeds.protectedFile.dropFirst()),
-        MemorySource(Seeds.resealingHeader(of: bytes))
-      )
+      let file = MemorySource([0] + Seeds.protectedFile.dropFirst())
+      let parity = MemorySource(Seeds.resealingHeader(of: bytes))
       _ = (Parity().isWhole(parity), Parity().resembles(file, parity: parity))
       _ = try Parity().repair(file, parity: parity, spool: Spool(in: Path("/tmp"), Environment()))?
         .bytes(at: 0, count: 1 << 16)

@@ -1,5 +1,5 @@
 import SatchelCore
-import SatchelStorage
+import SatchelPlatform
 
 /// A disk on which every path is the same file. Writing to it is a bug.
 struct OneFile: FileSystem {

@@ -3,6 +3,7 @@ import SatchelCore
 import SatchelCrypto
 import SatchelFormat
 import SatchelParity
+import SatchelPlatform
 import SatchelStorage
 
 /// Valid inputs for the fuzz targets, all made by Satchel itself from its samples.
@@ -21,7 +22,8 @@ package struct Seeds: Sendable {
   }
 
   static func encrypt(_ plain: Bytes) throws -> Bytes {
-    var (sealed, offset) = (Bytes(), 0)
+    var sealed = Bytes()
+    var offset = 0
     try AgeWriter.encrypt(
       size: plain.count, for: .recipient(keys.identity.recipient), random: fixedBytes
     ) {
@@ -67,9 +69,8 @@ package struct Seeds: Sendable {
         reportID: ReportID(at: Self.time, random: Self.fixedBytes),
         form: try form.reference, payload: try JSONValue(parsing: files("answers.json")[0]),
         photos: [photo])
-      (operation.base, operation.resolves) = (
-        ReportOperation.Base(id: operation.id, hash: Digest(of: []), revision: 1), [operation.id]
-      )
+      operation.base = ReportOperation.Base(id: operation.id, hash: Digest(of: []), revision: 1)
+      operation.resolves = [operation.id]
       return try operation.line()
     }
   }
@@ -84,7 +85,8 @@ package struct Seeds: Sendable {
       let pages = PageWriter()
       try pages.add(
         operation, signature: Self.keys.signing.sign(operation, as: .operation), to: .operations)
-      var (sealed, plain) = (Bytes(), Bytes())
+      var sealed = Bytes()
+      var plain = Bytes()
       try ContainerWriter(
         header.manifest(), members: pages.finish(), signedBy: Self.keys.signing,
         for: .recipient(header.recipient)
@@ -131,12 +133,14 @@ package struct Seeds: Sendable {
   /// The demo's package, without its large files, as a tar.
   var evidence: Bytes {
     get throws {
-      let (files, environment) = (LocalFileSystem(), Environment())
+      let files = LocalFileSystem()
+      let environment = Environment()
       let demo = Demo(in: environment.scratchPath(in: Path("/tmp")), environment) { _ in
       }
       defer { try? files.removeTree(demo.folder) }
       _ = try demo.run()
-      var (bytes, waiting) = (Bytes(), [demo.evidence])
+      var bytes = Bytes()
+      var waiting = [demo.evidence]
       let archive = try ArchiveWriter(.tar) { bytes += $0 }
       while let path = waiting.popLast() {
         if files.isFolder(path) {

@@ -1,0 +1,50 @@
+import Glibc
+import SatchelCore
+
+/// All that the libraries take from the world outside, as values that a test can replace.
+package struct Environment: Sendable {
+  package var files: any FileSystem = LocalFileSystem()
+  package var random: RandomSource = systemRandom
+  package var now: @Sendable () -> Timestamp = {
+    var time = timespec()
+    clock_gettime(CLOCK_REALTIME, &time)
+    return Timestamp(milliseconds: time.tv_sec * 1000 + time.tv_nsec / 1_000_000)
+  }
+  package var sleep: @Sendable (Duration) -> Void = { usleep(UInt32($0 / .microseconds(1))) }
+  package var appVersion = AppVersion.current
+  package var progress: ProgressHandler = { _ in }
+  package var isCancelled: @Sendable () -> Bool = { false }
+
+  /// How long to wait for another process's lock before giving up. Nil is for ever.
+  package var lockTimeout: Duration?
+
+  /// The most room that a store sets aside for when its disk is full.
+  package var reserveBytes = 8 << 20
+
+  /// How many receipts are written at once. With one, a seeded run always gives the same files.
+  package var receiptsAtOnce = 4
+
+  package init() {}
+
+  /// Tells of progress. Long work stops here if it has been cancelled.
+  package func report(_ event: ProgressEvent) throws {
+    if isCancelled() { throw SatchelError.cancelled }
+    progress(event)
+  }
+
+  /// Waits, unless the work is cancelled meanwhile.
+  package func wait(_ duration: Duration, as activity: String) throws {
+    let step = Duration.milliseconds(100)
+    for index in 0...Int(duration / step) {
+      try report(ProgressEvent(activity))
+      sleep(max(.zero, min(step, duration - step * index)))
+    }
+  }
+
+  package func newID<Subject>() -> Identifier<Subject> { Identifier(at: now(), random: random) }
+
+  /// A new name for something that is never published.
+  package func scratchPath(in folder: Path) -> Path {
+    folder / ".satchel-\(Hex.encode(random(8))).tmp"
+  }
+}

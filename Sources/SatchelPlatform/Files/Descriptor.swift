@@ -1,0 +1,16 @@
+import Glibc
+
+/// An open file, closed exactly once.
+final class Descriptor: Sendable {
+  let number: Int32
+  let path: Path
+
+  init(_ path: Path, flags: Int32, mode: mode_t = 0o600) throws {
+    self.path = path
+    number = try systemCall(flags & O_CREAT == 0 ? "open" : "create", path) {
+      open(path.cString, flags | O_CLOEXEC, mode)
+    }
+  }
+
+  deinit { close(number) }
+}

@@ -1,0 +1,17 @@
+import Glibc
+
+/// The running process, as the system knows it.
+package enum ThisProcess {
+  /// An environment variable, unless it is unset or empty.
+  package static func variable(_ name: String) -> String? {
+    guard let value = getenv(name).map({ String(cString: $0) }), !value.isEmpty else { return nil }
+    return value
+  }
+
+  /// The login name of the user who runs it.
+  package static var userName: String? {
+    getpwuid(getuid()).map { String(cString: $0.pointee.pw_name) }
+  }
+
+  package static func exit(status: Int32) -> Never { Glibc.exit(status) }
+}

@@ -1,0 +1,99 @@
+import SatchelCore
+import SatchelDevice
+import SatchelHTTP
+
+/// Where a depot's sync routes are.
+package struct DepotAddress: Sendable, CustomStringConvertible {
+  private let base: String
+  private let authorities: Authorities
+
+  /// Whether a person means an address, and not a folder.
+  package static func isMeant(by text: String) -> Bool {
+    text.prefix { $0 != "/" }.hasSuffix(":") && text.contains("://")
+  }
+
+  package init(_ url: String, authorities: Authorities = .system) throws {
+    guard HTTPClient.accepts(url), !url.contains(where: "?#".contains) else {
+      throw SatchelError.invalid(
+        "\(url) is not a depot's address.", hint: "Give it like https://depot.example.org.")
+    }
+    let trimmed = String(url.reversed().drop { $0 == "/" }.reversed())
+    base =
+      trimmed.hasSuffix(SyncService.bundlesPath)
+      ? String(trimmed.dropLast(SyncService.bundlesPath.count)) : trimmed
+    self.authorities = authorities
+  }
+
+  /// Without any password in it.
+  package var description: String {
+    let parts = base.split(separator: "/", maxSplits: 3, omittingEmptySubsequences: false)
+    return parts.enumerated().map { $0 == 2 ? $1.split(separator: "@").last ?? $1 : $1 }.joined(
+      separator: "/")
+  }
+
+  package func link() throws -> some DepotLink {
+    Link(
+      address: self,
+      client: try HTTPClient(url: base + SyncService.bundlesPath, authorities: authorities))
+  }
+}
+
+/// Posts bundles, and sorts failures by whether trying again can help.
+private struct Link: DepotLink {
+  let address: DepotAddress
+  let client: HTTPClient
+
+  func exchange(_ bundle: any SharedSource, receipt: ByteSink, progress: (Int) throws -> Void)
+    throws
+  {
+    do {
+      let reply = try client.post(bundle, to: receipt, progress: progress)
+      if reply.status != 200 { throw failure(for: reply) }
+    } catch let failure as HTTPClient.Failure {
+      let cause = "\(address): \(failure.detail)."
+      switch failure.kind {
+      case .unreachable: throw LinkFailure.offline(cause)
+      case .interrupted: throw LinkFailure.temporary(cause)
+      case .noTLS:
+        throw LinkFailure.temporary(
+          "\(cause) The depot itself speaks plain HTTP, so check the address and its proxy.")
+      case .untrusted:
+        throw LinkFailure.permanent(
+          SatchelError(
+            .syncFailed, cause,
+            hint:
+              "Check the address and this device's clock. If the depot has an authority of its own, name its certificate in $CURL_CA_BUNDLE."
+          ))
+      }
+    }
+  }
+
+  private func failure(for reply: HTTPClient.Reply) -> LinkFailure {
+    guard reply.status != 407 else {
+      return .permanent(
+        SatchelError(
+          .syncFailed, "The proxy asks for a name and password (HTTP status 407).",
+          hint:
+            "Put them into its address in $https_proxy or $http_proxy, as in http://NAME:PASSWORD@HOST:PORT."
+        ))
+    }
+    let said = (try? JSONValue(parsing: reply.complaint))?["error"]
+    func words(_ key: String) -> String? { said?[key]?.string?.abridged(to: 500) }
+    let cause =
+      words("message").map { "The depot says: \($0)" }
+      ?? "\(address) answered with HTTP status \(reply.status)."
+    if [408, 425, 429].contains(reply.status)
+      || (reply.status >= 500 && ![501, 505].contains(reply.status))
+    {
+      return .temporary(cause, retryAfter: reply.retryAfter)
+    }
+    let hint =
+      reply.redirect.map {
+        "It points to \($0.abridged(to: 200)). Use that address if it is the depot's, or sign in to the network."
+      }
+      ?? "Check the address, and ask the depot. A stick works all the same."
+    let error = SatchelError(
+      words("code").map(ErrorCode.init) ?? .syncFailed, cause, hint: words("hint") ?? hint)
+    return reply.status == 413 ? .tooLarge(error) : .permanent(error)
+  }
+}

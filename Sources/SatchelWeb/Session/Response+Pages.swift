@@ -1,0 +1,24 @@
+import SatchelCore
+import SatchelHTML
+import SatchelHTTP
+
+extension Response {
+  init(_ html: HTML, status: Int = 200) {
+    self.init(html.bytes, type: "text/html; charset=utf-8", status: status)
+  }
+  /// An attachment is shown only if its own bytes say that it is a plain picture.
+  init(photo: Photo, content: any ByteSource, thumbnailBy shrinker: (any PhotoShrinker)?) throws {
+    let type = try MediaType.of(content)
+    var content = content
+    if type == .jpeg, content.size < 50_000_000,
+      case .reduced(let small)? = try? shrinker?.shrink(
+        content.allBytes(), maxEdge: 480, quality: 75)
+    {
+      content = MemorySource(small)
+    }
+    self.init(download: content, stem: photo.stem, fileExtension: type.fileExtension)
+    guard type.isViewable else { return }
+    headers["Content-Type"] = type.name
+    headers["Content-Disposition"] = nil
+  }
+}

@@ -1,0 +1,3 @@
+import SatchelCLI
+
+Program.main()

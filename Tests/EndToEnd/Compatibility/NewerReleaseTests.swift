@@ -1,0 +1,30 @@
+import SatchelCore
+import SatchelDepot
+import SatchelDevice
+import SatchelPlatform
+import Testing
+
+@testable import TestSupport
+
+/// What a later release has written is refused as such, and never taken for damage.
+@Suite(.failsOnHang) struct NewerReleaseTests {
+  @Test func aRunningProgramStopsWritingOnceItsStoreIsMigrated() throws {
+    let world = try World()
+    try world.scratch.shell("sqlite3 depot/depot.sqlite 'PRAGMA user_version = 99'")
+    #expect(failure { try world.assign("A") }?.code == .formatTooNew)
+  }
+
+  @Test func aNewerLockOrBackupAsksForAnUpdate() throws {
+    let world = try World()
+    let lock = try PassphraseLock("a few words")
+    let folder = try world.enrol("north", keyStorage: lock).folder
+    _ = try world.depot.backUp(to: world.stick)
+    for file in [folder / "keys/sealed.json", world.stick / "backup.json"] {
+      try file.edit { $0 = try JSONValue(parsing: $0).merging(["v": 2]).line }
+    }
+    #expect(failure { try DeviceEngine(opening: folder) { lock } }?.code == .formatTooNew)
+    #expect(
+      failure { try DepotEngine.restore(from: world.stick, to: world.unique("new")) }?.code
+        == .formatTooNew)
+  }
+}

@@ -1,0 +1,110 @@
+import SatchelApp
+import SatchelCore
+import SatchelCrypto
+import SatchelDepot
+import SatchelDevice
+import SatchelPlatform
+import Synchronization
+import Testing
+
+@testable import TestSupport
+
+@Suite(.failsOnHang) struct LockedDeviceTests {
+  private final class KeyChain: KeyStorage {
+    let secret = Mutex(Bytes())
+
+    func save(_ new: Bytes, for store: LockedStore) { secret.withLock { $0 = new } }
+    func load(for store: LockedStore) -> Bytes { secret.withLock { $0 } }
+  }
+
+  @Test func noAnswerPhotoOrKeyIsReadableInTheFolder() throws {
+    let world = try World()
+    let keyChain = KeyChain()
+    try world.assign("A", details: #"{"village": "secret village"}"#)
+    let device = try world.enrol("north", keyStorage: keyChain)
+    var photo = try world.photo(200_000, named: "secret name.jpg")
+    photo.caption = "secret caption"
+    let id = try device.add(
+      #"{"condition": "good", "note": "secret answer"}"#, assignment: "A", photos: [photo])
+    try world.trip(device)
+    _ = try world.depot.amend(id, patch: json(#"{"note": "secret correction"}"#), by: "clerk")
+    try device.change(id, #"{"note": "secret proposal"}"#)
+    try world.trip(device)
+    _ = try world.depot.decide(
+      world.depot.openProposals().list[0].operation.id, .dismissed, by: "clerk",
+      reason: "secret reason")
+    try world.trip(device)
+    try device.amend(id, edits: [.set(field: "note", text: "secret draft")])
+
+    #expect(try device.folder.files().contains { $0.name.hasSuffix("-wal") })
+    for secret in [
+      Bytes("secret"), Bytes("SECRET-KEY"), Bytes("PRIVATE KEY"),
+      Bytes(try photo.path.bytes[5000..<5016]),
+    ] {
+      #expect(try device.folder.filesContaining(secret) == [])
+    }
+    #expect(try #require(world.depot.show(id).photos[0].path).bytes == photo.path.bytes)
+    #expect(
+      try DeviceEngine(opening: device.folder) { keyChain }.show(id).content.payload["note"]
+        == .string("secret draft"))
+    #expect(try device.check().faults == [])
+  }
+
+  @Test func theProgramLocksWithArgon2idAtModerateCost() throws {
+    let scratch = try Scratch()
+    try scratch.satchel("depot init --name Test")
+    let code: String = try scratch.satchel("depot invite north --out a.invite").get("code")
+    #expect(
+      try scratch.satchel("device init --invite a.invite --lock --code", code, status: 1).errorCode
+        == "STORE_LOCKED")
+    try scratch.satchel(
+      "device init --invite a.invite --lock --code", code,
+      variables: ["SATCHEL_PASSPHRASE": "blue kettle"])
+    let lock = try JSONValue(parsing: (scratch.path / "device/keys/sealed.json").bytes)
+    #expect(lock["passes"] == 3.json)
+    #expect(lock["memoryBytes"] == (256 << 20).json)
+    #expect(
+      try (scratch.path / "device").filesContaining(Bytes("KEY")).allSatisfy {
+        $0.name.contains("sqlite")
+      })
+    #expect(try scratch.satchel("device status", status: 1).errorCode == "STORE_LOCKED")
+    #expect(
+      try scratch.satchel(
+        "device status", status: 1, variables: ["SATCHEL_PASSPHRASE": "red kettle"]
+      ).errorCode == "PASSPHRASE_INCORRECT")
+    try scratch.file("phrase", "\u{feff}blue kettle\r\n")
+    try scratch.satchel("device status --passphrase-file phrase")
+  }
+
+  @Test(arguments: [true, false]) func theDepotRescuesADeviceThatItNeverHeardFrom(isLocked: Bool)
+    throws
+  {
+    let world = try World()
+    let device = try world.enrol("north", keyStorage: isLocked ? KeyChain() : nil)
+    let photo = try world.photo()
+    let sketch = try world.photo(named: "../sketch")
+    let id = try device.add(photos: [photo])
+    let draft = try device.newReport(.form("pump"))
+    try device.answer(draft, edits: [.set(field: "condition", text: "worn")])
+    _ = try device.attach([sketch], to: draft)
+    try device.amend(id)
+    let dead = try world.snapshot(device.folder)
+    let before = try dead.files().map { try $0.bytes }
+
+    let (result, drafts) = try world.depot.recover(
+      deviceStore: dead, draftsTo: world.scratch.path / "drafts")
+    #expect(result.tally.counts == [1, 0, 0, 0])
+    #expect(drafts == 2)
+    #expect(!result.leftSomething)
+    #expect(try (world.scratch.path / "drafts").files("jsonl").count == 1)
+    #expect(try #require(world.depot.show(id).photos[0].path).bytes == photo.path.bytes)
+    #expect(try dead.files().map { try $0.bytes } == before)
+    let folder = world.scratch.path / "drafts/\(draft)"
+    let again = try world.device.add(
+      NewReport.batch(saved: (folder / "batch.jsonl").bytes, in: folder)
+    ).added[0].reportID
+    #expect(
+      try world.device.show(again).content.photos.map(\.sha256) == [Digest(of: sketch.path.bytes)])
+    #expect(try world.trip(device).tally.counts == [0, 0, 0, 1])
+  }
+}

@@ -1,0 +1,66 @@
+import SatchelCore
+import SatchelDepot
+import SatchelDevice
+import SatchelPlatform
+import Testing
+
+@testable import TestSupport
+
+@Suite(.failsOnHang) struct RetentionTests {
+  @Test(.rule("D9"), arguments: [(30, 30, true), (29, 400, false), (400, 29, false)])
+  func aConfirmedReportGoesOnlyWhenBothClocksSaySo(depotDays: Int, deviceDays: Int, isRemoved: Bool)
+    throws
+  {
+    let world = try World()
+    try world.device.add(photos: [world.photo()])
+    try world.trip()
+    world.depotClock.advance(days: depotDays)
+    world.deviceClock.advance(days: deviceDays)
+    try world.trip()
+    #expect(try world.device.reports().isEmpty == isRemoved)
+    #expect(try (world.device.folder / "photos").files().isEmpty == isRemoved)
+  }
+
+  @Test(.rule("D9")) func nothingElseIsEverRemoved() throws {
+    let world = try World()
+    let conflicted = try world.conflict()
+    let conceded = try world.conflict()
+    let shared = try world.photo()
+    let drafted = try world.device.add(photos: [shared])
+    let plain = try world.device.add(photos: [shared])
+    try world.trip()
+    try world.device.amend(drafted)
+    _ = try world.device.resolve(conceded, .acceptDepot)
+    let queued = try world.device.add()
+    let question = try #require(failure { try world.device.removeAllSynced(isConfirmed: false) })
+    #expect(question.code == .confirmationNeeded)
+    #expect(try question.message.contains("not backed up 1"))
+    #expect(try world.device.summary(plain).state == .synced)
+    #expect(try world.device.removeAllSynced(isConfirmed: true).reports == 1)
+    #expect(try world.device.reports().map(\.id) == [conflicted, conceded, drafted, queued])
+    #expect(try world.device.check().faults == [])
+  }
+
+  @Test(arguments: ["1970-01-01T00:00:00Z", "2099-06-01T00:00:00Z"], ["depot", "device", "both"])
+  func aWrongClockChangesNoVerdictAndRemovesNothingEarly(time: String, side: String) throws {
+    let world = try World()
+    let clocks =
+      side == "depot"
+      ? [world.depotClock]
+      : side == "device" ? [world.deviceClock] : [world.depotClock, world.deviceClock]
+    for clock in clocks { clock.set(try #require(Timestamp(time))) }
+    let id = try world.conflict()
+    _ = try world.device.resolve(id, .keepLocal)
+    try world.trip()
+    for clock in clocks { clock.set(TestClock.start) }
+    try world.trip()
+    try world.device.change(id, #"{"flow": 4}"#)
+    try world.trip()
+    if side != "both" { clocks[0].set(try #require(Timestamp(time))) }
+    try world.trip()
+    try world.expectLevel(id)
+    #expect(
+      try world.depot.verdicts(id)
+        == [1, 2, nil, 3, 4].map { $0.map(Verdict.accepted) ?? .conflict(.reportConflict) })
+  }
+}

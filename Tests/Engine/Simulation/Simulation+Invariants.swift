@@ -1,0 +1,186 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelStorage
+
+@testable import SatchelDepot
+@testable import SatchelDevice
+@testable import TestSupport
+
+extension Simulation {
+  func depotOperations() throws -> [OperationID: (hash: Digest, revision: Int?)] {
+    Dictionary(
+      uniqueKeysWithValues: try depot.store.database.all(
+        "SELECT id, line, revision FROM operations"
+      ) {
+        (
+          try $0.get(0) as OperationID,
+          (hash: Digest(of: try $0.get(1)), revision: try $0.optional(2) as Int?)
+        )
+      })
+  }
+
+  func checkInvariants() throws {
+    let now = try depotOperations()
+    for (id, old) in held {
+      try require(
+        now[id]?.hash == old.hash && now[id]?.revision == old.revision ?? now[id]?.revision,
+        "the depot lost or changed \(id)")
+    }
+    for (id, new) in now where held[id]?.hash == nil || held[id]?.revision != new.revision {
+      try require(signed[id] == new.hash, "the depot holds bytes for \(id) that nobody signed")
+      if let revision = new.revision { try checkSuccession(of: id, revision: revision) }
+    }
+    held = now
+    everDone.formUnion(
+      try depot.store.database.all(
+        "SELECT assignment FROM reports WHERE head AND assignment NOT NULL"
+      ) {
+        try $0.get("assignment")
+      })
+    for inspector in inspectors {
+      try check(inspector)
+      try checkDone(on: inspector)
+    }
+  }
+
+  /// Done stays done, whatever is cleared or moved, and nothing else is called done.
+  private func checkDone(on inspector: Inspector) throws {
+    let done = try inspector.device.store.doneAssignments()
+    try require(done.isSuperset(of: inspector.done), "a device forgot that work is done")
+    try require(done.isSubset(of: everDone), "a device calls work done that is not")
+    inspector.done = done
+  }
+
+  private func checkAssignments(of device: DeviceEngine) throws {
+    let planned = try depot.assignments().list.filter {
+      !$0.isCancelled && $0.assignment.account == device.account
+    }
+    let reported = Set(try depot.reports().compactMap(\.assignmentID))
+    let shown = try device.assignments()
+    try require(
+      shown.map(\.assignment).sorted { $0.id < $1.id }
+        == planned.map(\.assignment).sorted { $0.id < $1.id }, "the two sides differ on the plan")
+    for item in shown {
+      try require(
+        item.isDone == reported.contains(item.assignment.id),
+        "the two sides differ on whether \(item.assignment.id) is done")
+    }
+  }
+
+  /// No conflict is settled by a machine: a revision follows from the one before, or a person chose it.
+  private func checkSuccession(of id: OperationID, revision: Int) throws {
+    guard let kept = try depot.store.operation(id), kept.decision == nil else { return }
+    let operation = try kept.operation()
+    let history = try depot.store.operations(of: operation.reportID)
+    try require(
+      history.count { $0.verdict.revision == revision } == 1,
+      "two operations are revision \(revision)")
+    guard let previous = history.first(where: { $0.verdict.revision == revision - 1 }) else {
+      return
+    }
+    var ancestors = operation.resolves
+    var base = operation.base?.id
+    while let next = history.first(where: { $0.id == base }) {
+      ancestors.append(next.id)
+      base = next.verdict.isAccepted ? nil : try next.operation().base?.id
+    }
+    try require(
+      ancestors.contains(previous.id), "\(id) overwrote \(previous.id), which its author never saw")
+  }
+
+  /// The device lets go of work, or calls it confirmed, only when the depot holds it.
+  private func check(_ inspector: Inspector) throws {
+    let store = inspector.device.store
+    let answered = Dictionary(
+      uniqueKeysWithValues: try store.database.all("SELECT id, status IS NOT NULL FROM operations")
+      { (try $0.get(0) as OperationID, try $0.get(1) as Bool) })
+    let confirmed = Set(
+      try store.database.all(
+        "SELECT operations.id FROM operations JOIN reports ON reports.number = report WHERE state = 'SYNCED' AND kind = 'write'"
+      ) {
+        try $0.get(0) as OperationID
+      })
+    for (id, photos) in inspector.made {
+      let isReleased = answered[id] == nil || confirmed.contains(id)
+      if answered[id] != false || isReleased {
+        try require(
+          held[id] != nil || forgottenOperations.contains(id),
+          "a device has let go of \(id), which the depot never held")
+      }
+      for hash in photos {
+        // A cleared report can come back as a head, with its photos left at the depot.
+        let isSafe =
+          depot.photos.contains(hash) || forgottenPhotos.contains(hash)
+          || (!isReleased && inspector.device.photos.contains(hash))
+        try require(isSafe, "the photo \(hash.short) of \(id) is lost")
+      }
+    }
+  }
+
+  /// Clean trips bring all sides level.
+  func settle() throws {
+    func cleanTrips() throws {
+      for inspector in inspectors {
+        let stick = try world.newStick()
+        _ = try inspector.device.export(to: stick)
+        try require(
+          !depot.importBundles(under: [stick]).leftSomething, "a clean import left something")
+        try checkInvariants()
+        let result = try inspector.device.receive(from: [stick])
+        try require(result.receiptCount == 1, "a clean receipt was not applied")
+        if result.warnings.contains(where: { $0.code == .depotRestored }) { inspector.done = [] }
+      }
+      try checkInvariants()
+    }
+    log.append("settle")
+    for inspector in inspectors {
+      for draft in try inspector.device.reports(in: .draft) {
+        _ = try inspector.device.complete(draft.id)
+        try note(draft.id, inspector)
+      }
+    }
+    try cleanTrips()
+    // A depot that has forgotten something needs one more trip, to ask for it.
+    if !forgottenOperations.isEmpty || !forgottenPhotos.isEmpty
+      || log.contains(where: { $0.hasPrefix("copy or restore depot") })
+    {
+      try cleanTrips()
+    }
+    for inspector in inspectors {
+      try require(inspector.device.counts()[.pending] == 0, "work is pending after a clean trip")
+    }
+
+    for round in 0... {
+      try require(round < 12, "the conflicts never end")
+      for inspector in inspectors { try resolve(inspector) }
+      try cleanTrips()
+      try cleanTrips()
+      guard
+        try inspectors.allSatisfy({ try $0.device.reports().allSatisfy { $0.state == .synced } })
+      else { continue }
+      // What is left was proposed by a device that has since been put back.
+      guard let proposal = try depot.openProposals().list.first else { break }
+      for proposal in try [proposal] + depot.openProposals().list.dropFirst() {
+        try decide(proposal)
+      }
+    }
+    for inspector in inspectors {
+      for report in try inspector.device.reports() {
+        let mine = try inspector.device.show(report.id)
+        let theirs = try depot.store.report(report.id).map { try depot.show($0.id) }
+        try require(
+          report.revision == theirs?.report.revision
+            && mine.headPayload == theirs?.answers?.payload,
+          "the two sides differ on \(report.id)")
+      }
+      try checkAssignments(of: inspector.device)
+      for photo in try inspector.device.store.photos(onlyOfOperations: true) {
+        try require(
+          depot.store.holds(photo.hash, for: inspector.device.account),
+          "the photo \(photo.hash.short) never reached the depot")
+      }
+      try require(inspector.device.check().faults.isEmpty, "a device fails its check")
+    }
+    try require(depot.check().faults.isEmpty, "the depot fails its check")
+  }
+}

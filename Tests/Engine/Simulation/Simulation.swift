@@ -1,0 +1,308 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelPlatform
+
+@testable import SatchelDepot
+@testable import SatchelDevice
+@testable import TestSupport
+
+/// The real device and depot code in a world of unreliable sticks, people and backups. One seed
+/// always gives the same history.
+final class Simulation {
+  struct Violation: Error, CustomStringConvertible { let description: String }
+
+  /// A device, with every operation that it has made and must not lose.
+  final class Inspector {
+    var device: DeviceEngine
+    /// Each with the photos that this device must get to the depot.
+    var made: [OperationID: [Digest]] = [:]
+    /// The assignments that it has shown as done, since it or its depot was last restored.
+    var done = Set<String>()
+    var copy: (folder: Path, made: [OperationID: [Digest]])?
+
+    init(_ device: DeviceEngine) { self.device = device }
+  }
+
+  let world: World
+  var inspectors: [Inspector]
+  /// All devices share them. The first is small.
+  let sticks: [Path]
+  /// Whether anything but exports and imports has put files on the small stick.
+  var isSmallStickCluttered = false
+  /// The assignments that have ever had a report at the depot.
+  var everDone = Set<String>()
+  /// Files that were set aside, and may turn up again.
+  var drawer: [Path] = []
+  var depotCopy: Path?
+  /// Every operation that anybody signed, and what the depot held after the last step.
+  var signed: [OperationID: Digest] = [:]
+  var held: [OperationID: (hash: Digest, revision: Int?)] = [:]
+  /// What the depot once held and then lost through no fault of Satchel's.
+  var forgottenOperations = Set<OperationID>()
+  var forgottenPhotos = Set<Digest>()
+  var log: [String] = []
+
+  /// Apart from the engines' randomness, so that a seed's history does not depend on how much of
+  /// that they use.
+  let random: Seeded
+  var depot: DepotEngine { world.depot }
+
+  /// Enrolled stores to copy, since the key derivation of an invite is slow on purpose.
+  static func template() throws -> World {
+    let world = try World(inMemory: true)
+    for number in 0..<4 { try world.assign("A\(number)", to: number < 3 ? "north" : "south") }
+    _ = try world.depot.set("retentionDays", to: "10")
+    for (index, account) in ["north", "north", "south"].enumerated() {
+      _ = try world.enrol(account, as: "device\(index)")
+    }
+    return world
+  }
+
+  init(seed: Int, template: World) throws {
+    let scratch = try Scratch(inMemory: true)
+    random = Seeded(seed)
+    let small = SmallStick(
+      folder: scratch.path / "stick", capacity: 120_000 + random.below(400_000))
+    let world = try World(seed: 1000 + seed, copying: template.depot.folder, in: scratch, on: small)
+    self.world = world
+    inspectors = try (0..<3).map { index in
+      let store = template.scratch.path / "device\(index)"
+      return Inspector(try world.open(device: store.copy(to: world.unique("device"))))
+    }
+    sticks = [world.stick, try world.newStick()]
+  }
+
+  func run(steps: Int) throws {
+    for _ in 0..<steps {
+      try step()
+      try checkInvariants()
+    }
+    try settle()
+  }
+
+  private func step() throws {
+    let index = random.below(inspectors.count)
+    let stick = sticks[random.below(sticks.count)]
+    let inspector = inspectors[index]
+    let actions: [(weight: Int, name: String, run: () throws -> Void)] = [
+      (10, "add", { try self.add(inspector) }), (12, "edit", { try self.edit(inspector) }),
+      (6, "resolve", { try self.resolve(inspector) }),
+      (10, "export", { try self.export(inspector, to: stick) }),
+      (9, "import", { try self.importBundles(from: stick) }),
+      (9, "receive", { try self.receive(inspector, from: stick) }),
+      (14, "trip", { try self.trip(inspector, by: stick) }),
+      (2, "news", { try self.writeNews(to: stick) }), (3, "plan", planBulkyWork),
+      (2, "wipe", { try self.wipe(stick) }),
+      (7, "amend", amendAtDepot),
+      (3, "decide", { try self.decide(self.random.pick(self.depot.openProposals().list)) }),
+      (
+        2, "assign",
+        {
+          _ = try self.depot.assign(
+            "A\(self.random.below(4))", to: ["north", "south", nil][self.random.below(3)])
+        }
+      ),
+      (10, "mishandle", { try self.mishandle(stick) }), (3, "clock", moveClock),
+      (1, "rot", rotPhoto),
+      (1, "clear", { _ = try inspector.device.removeAllSynced(isConfirmed: true) }),
+      (3, "copy or restore device", { try self.copyOrRestore(inspector) }),
+      (4, "copy or restore depot", copyOrRestoreDepot),
+    ]
+    var roll = random.below(actions.reduce(0) { $0 + $1.weight })
+    for action in actions {
+      roll -= action.weight
+      guard roll < 0 else { continue }
+      log.append("\(action.name) (device \(index), \(stick.name))")
+      return try action.run()
+    }
+  }
+
+  private func photos() throws -> [NewPhoto] {
+    random.chance(40) ? [try world.photo(1 + random.below(90_000))] : []
+  }
+
+  private func add(_ inspector: Inspector) throws {
+    let assignment =
+      random.chance(40)
+      ? random.pick(try inspector.device.assignments().filter(\.isOpen))?.assignment.id
+      : nil
+    try note(inspector.device.add(assignment: assignment, photos: photos()), inspector)
+  }
+
+  private func edit(_ inspector: Inspector) throws {
+    guard let id = random.pick(try inspector.device.reports().filter { $0.state != .conflict })?.id
+    else { return }
+    try inspector.device.amend(id, edits: [.set(field: "flow", text: "\(random.below(1000))")])
+    _ = try inspector.device.attach(photos(), to: id)
+    if random.chance(85) { _ = try inspector.device.complete(id) }
+    try note(id, inspector)
+  }
+
+  func resolve(_ inspector: Inspector) throws {
+    for report in try inspector.device.reports()
+    where [.conflict, .rejected].contains(report.state) {
+      let canKeep =
+        try report.code == .reportConflict && inspector.device.show(report.id).headPayload != nil
+      let choices: [Resolution] =
+        canKeep
+        ? [.keepLocal, .merge([.set(field: "note", text: "merged")]), .acceptDepot] : [.acceptDepot]
+      _ = try inspector.device.show(report.id)
+      _ = try inspector.device.resolve(report.id, choices[random.below(choices.count)])
+      try note(report.id, inspector)
+    }
+  }
+
+  /// Remembers the newest operation of a report, if it was just made.
+  func note(_ id: ReportID, _ inspector: Inspector) throws {
+    guard let operation = try inspector.device.show(id).history.last?.operation,
+      signed[operation.id] == nil
+    else { return }
+    signed[operation.id] = Digest(of: try operation.line())
+    // A photo that came in the base's list, without its file, is some other device's to deliver.
+    let inherited = try inspector.device.show(id).history.dropLast().flatMap(\.operation.photos)
+    inspector.made[operation.id] = try operation.photos.map(\.sha256).filter { hash in
+      try inspector.device.hasPhoto(hash) || !inherited.contains { $0.sha256 == hash }
+    }
+  }
+
+  private func export(_ inspector: Inspector, to stick: Path) throws {
+    let options = ExportOptions(
+      maxBytes: random.chance(25) ? 30_000 + random.below(150_000) : nil,
+      parityPercent: random.chance(50) ? 0 : 5)
+    func size() throws -> Int { try stick.files().reduce(0) { try $0 + $1.bytes.count } }
+    let before = try size()
+    do { _ = try inspector.device.export(to: stick, options: options) } catch let error
+      as SatchelError where error.code == .diskFull && stick == sticks[0] && isSmallStickCluttered
+    {}
+    try require(size() - before <= options.maxBytes ?? .max, "an export passed its cap")
+  }
+
+  private func writeNews(to stick: Path) throws {
+    _ = try depot.writeReceipts(to: stick)
+    if stick == sticks[0] { isSmallStickCluttered = true }
+  }
+
+  private func wipe(_ stick: Path) throws {
+    for path in try disk.list(stick) { try disk.removeTree(path) }
+    if stick == sticks[0] { isSmallStickCluttered = false }
+  }
+
+  /// More news than the small stick has room for.
+  private func planBulkyWork() throws {
+    let details = JSONValue.record(["notes": String(repeating: "x", count: 30_000)]).description
+    for _ in 0..<1 + random.below(4) {
+      try world.assign(
+        "B\(random.below(6))", to: random.chance(70) ? "north" : "south", details: details)
+    }
+  }
+
+  private func importBundles(from stick: Path) throws {
+    func bundles() throws -> [Digest] {
+      try stick.files("satchel").map { Digest(of: try $0.bytes) }
+    }
+    let before = try bundles()
+    let warnings = try depot.importBundles(under: [stick]).warnings
+    try require(
+      !warnings.contains { $0.code == .receiptNotWritten }
+        || (stick == sticks[0] && isSmallStickCluttered), "no room was left for a receipt")
+    try require(bundles() == before, "the depot changed or removed a bundle")
+  }
+
+  private func receive(_ inspector: Inspector, from stick: Path) throws {
+    func drafts() throws -> [JSONValue] {
+      try inspector.device.reports(in: .draft).map {
+        try inspector.device.show($0.id).content.payload
+      }
+    }
+    let before = try drafts()
+    let result = try inspector.device.receive(from: [stick], keepingFiles: random.chance(20))
+    if result.warnings.contains(where: { $0.code == .depotRestored }) { inspector.done = [] }
+    try require(drafts() == before, "a receipt changed a draft")
+  }
+
+  private func trip(_ inspector: Inspector, by stick: Path) throws {
+    try export(inspector, to: stick)
+    try importBundles(from: stick)
+    try checkInvariants()
+    try receive(inspector, from: stick)
+  }
+
+  private func amendAtDepot() throws {
+    guard let report = random.pick(try depot.reports()) else { return }
+    let id = try depot.amend(
+      report.id, patch: .record(["note": "office \(random.below(1000))"]), by: "clerk"
+    ).operationID
+    signed[id] = try depot.store.operation(id)?.hash
+  }
+
+  func decide(_ proposal: OpenProposal?) throws {
+    guard let operation = proposal?.operation else { return }
+    _ = try depot.show(operation.reportID)
+    _ = try depot.decide(
+      operation.id, random.chance(50) ? .accepted : .dismissed, by: "clerk", reason: "Simulated")
+  }
+
+  /// Loses, damages, doubles or holds back a file, or brings an old one back.
+  private func mishandle(_ stick: Path) throws {
+    if random.chance(30), let old = random.pick(drawer) {
+      try old.copy(to: stick / "found" / old.name)
+      if stick == sticks[0] { isSmallStickCluttered = true }
+    } else if let file = random.pick(try stick.files()) {
+      if random.chance(60) {
+        drawer.append(try file.copy(to: world.unique("held.\(file.fileExtension)")))
+      }
+      let size = try file.bytes.count
+      switch random.below(4) {
+      case 0: try file.edit { $0.removeLast(random.below(size + 1)) }
+      case 1 where size > 0: try file.edit { $0[random.below(size)] ^= 1 << random.below(8) }
+      default: try disk.remove(file)
+      }
+    }
+  }
+
+  private func moveClock() {
+    let clock = random.chance(50) ? world.depotClock : world.deviceClock
+    if random.chance(30) {
+      return clock.set(Timestamp(milliseconds: random.chance(50) ? 0 : 4_080_000_000_000))
+    }
+    for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 12) }
+  }
+
+  private func rotPhoto() throws {
+    guard let hash = random.pick(try depot.store.heldPhotos()) else { return }
+    try depot.photos.path(of: hash).edit { $0[0] ^= 1 }
+    forgottenPhotos.insert(hash)
+    try require(depot.check().faults.count == 1, "check missed a rotted photo")
+  }
+
+  private func copyOrRestore(_ inspector: Inspector) throws {
+    guard let copy = inspector.copy else {
+      inspector.copy = (try world.snapshot(inspector.device.folder), inspector.made)
+      return
+    }
+    inspector.copy = nil
+    let target = inspectors.count < 4 && random.chance(50) ? Inspector(inspector.device) : inspector
+    target.device = try world.open(device: copy.folder)
+    target.made = copy.made
+    target.done = []
+    if target !== inspector { inspectors.append(target) }
+  }
+
+  private func copyOrRestoreDepot() throws {
+    guard let copy = depotCopy else {
+      depotCopy = try world.snapshot(depot.folder)
+      return
+    }
+    let operations = Set(held.keys)
+    let photos = Set(try depot.store.heldPhotos())
+    world.depot = try world.open(depot: copy)
+    depotCopy = nil
+    held = try depotOperations()
+    forgottenOperations.formUnion(operations.subtracting(held.keys))
+    forgottenPhotos.formUnion(photos.subtracting(try depot.store.heldPhotos()))
+  }
+
+  func require(_ condition: Bool, _ what: @autoclosure () -> String) throws {
+    if !condition { throw Violation(description: what()) }
+  }
+}
