@@ -14,7 +14,7 @@ SECONDS ?= 300
 PREFIX ?= /usr/local
 SWIFT_FILES := Package.swift Sources Tests Tools samples/Embedding/Package.swift samples/Embedding/Sources
 
-.PHONY: build demo install deb test lint promises api-check format soak fuzz bench clean libraries test-tools
+.PHONY: build demo install deb test unit-test lint promises api-check format soak fuzz bench clean libraries test-tools
 
 build: $(SATCHEL)
 
@@ -37,6 +37,12 @@ test: lint $(PYTHON)
 	swift build --build-tests $(STRICT)
 	swift test --skip-build
 	Tools/check-embedding.sh
+
+# The tests that need no store, server or browser.
+unit-test: libraries
+	@Tools/need-packages.sh age openssh-client
+	swift build --build-tests $(STRICT)
+	swift test --skip-build --filter '^UnitTests\.'
 
 lint: test-tools
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)

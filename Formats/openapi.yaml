@@ -194,7 +194,7 @@ components:
         cursor: {type: string, description: Opaque. Send it with the next reports.}
         depotRestored:
           type: boolean
-          description: The depot was put back to a copy older than your `cursor`. Send all the reports and photos that you still have again.
+          description: The depot was restored from a copy older than your `cursor`. Send all the reports and photos that you still have again.
         results:
           type: array
           items: {$ref: "#/components/schemas/Result"}

@@ -10,16 +10,16 @@ extension [Capability] {
   package static var all: Self { [.parity, .photoShrinking] }
 }
 
-extension DepotEngine {
+extension Forms {
   /// Publishes a form from JSON or from an XLSForm workbook.
-  package func addForm(
+  package func add(
     saved bytes: Bytes, fileName: String, skippingUnsupported: Bool, isDryRun: Bool
   ) throws -> AddedForm {
 
     let converted =
       XLSForm.recognises(bytes)
       ? try XLSForm(bytes, fileName: fileName, skippingUnsupported: skippingUnsupported) : nil
-    var added = try addForm(converted?.json.pretty ?? bytes, isDryRun: isDryRun)
+    var added = try add(converted?.json.pretty ?? bytes, isDryRun: isDryRun)
     added.warnings = (converted?.warnings ?? []) + added.warnings
     return added
   }

@@ -43,7 +43,7 @@ package enum Program {
       }
       return outcome.print(asJSON: wantsJSON, isQuiet: isQuiet)
     } catch {
-      return fail(SatchelError(error), asJSON: wantsJSON)
+      return fail(SatchelError(error).forCommandLine, asJSON: wantsJSON)
     }
   }
 

@@ -4,49 +4,31 @@ import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
-/// Does a depot's work, and blocks while it does. `Depot` is its face for apps.
+/// Opens a depot, and hands each use case what it needs. It has no rules of its own.
 ///
-/// One instance serves one thread. Any number of instances and processes may share a store.
+/// The use cases block while they work. One engine serves one thread, and any number of engines and
+/// processes may share a store. `Depot` is its face for apps.
 package final class DepotEngine {
-  package let id: PartyID
-  package let name: String
-  /// Writes and uses repair data. Without it, damage is only salvaged.
-  package private(set) var parity: (any ParityCodec)?
+  let identity: DepotIdentity
   let store: DepotStore
-  let keys: KeyPair
+  let photos: any PhotoStorage
+  private let home: Store
+  /// Writes and uses repair data. Without it, damage is only salvaged.
+  private var parity: (any ParityCodec)?
 
   package convenience init(opening folder: Path, environment: Environment = Environment()) throws {
     try self.init(Store(opening: folder, as: .depot, environment))
   }
 
-  init(_ base: Store) throws {
-    store = DepotStore(base)
-    keys = try KeyPair(inStore: base.folder, base.environment.files)
-    id = try store.base.required("id")
-    name = try store.base.required("name")
-    guard keys.signing.publicKey.partyID == id else {
+  init(_ home: Store) throws {
+    self.home = home
+    store = DepotStore(home.database)
+    photos = PhotoFolder(ofStoreIn: home.folder, home.environment)
+    let keys = try KeyPair(inStore: home.folder, home.environment.files)
+    identity = try DepotIdentity(name: store.read { try $0.depotName() }, keys: keys)
+    guard try store.read({ try $0.depotID() }) == identity.id else {
       throw SatchelError.storeDamaged("its signing key is not the one that it was made with.")
     }
-  }
-
-  package static func create(
-    in folder: Path, name: String, environment: Environment = Environment()
-  ) throws -> DepotEngine {
-    let name = try checkedName(name, of: "A depot")
-    let keys = KeyPair(random: environment.random)
-    try Store.create(in: folder, as: .depot, environment) { unfinished in
-      try keys.save(inStore: unfinished, environment)
-    } fill: { base in
-      let store = DepotStore(base)
-      try store.change { ledger in
-        try base.set("id", to: keys.signing.publicKey.partyID)
-        try base.set("name", to: name)
-        try store.save(Settings())
-        try ledger.append(
-          .depot, ["depotId": keys.signing.publicKey.partyID, "signingKey": keys.signing.publicKey])
-      }
-    }
-    return try DepotEngine(opening: folder, environment: environment)
   }
 
   package func equipped(with capabilities: [Capability]) -> DepotEngine {
@@ -54,59 +36,107 @@ package final class DepotEngine {
     return self
   }
 
-  package var folder: Path { store.base.folder }
-  package var scratchFolder: Path { store.base.scratchFolder }
-  package var environment: Environment { store.base.environment }
-  package var signingKey: PublicKey { keys.signing.publicKey }
-  package var recipient: AgeRecipient { keys.identity.recipient }
+  /// How long to wait for another process's lock before giving up. Nil is for ever.
+  package func setLockTimeout(_ timeout: Duration?) { locks.timeout = timeout }
+
+  package var id: PartyID { identity.id }
+  package var name: String { identity.name }
+  package var signingKey: PublicKey { identity.signingKey }
+  package var recipient: AgeRecipient { identity.keys.identity.recipient }
   /// Opens bundles with `age -d -i`.
   package var identityFile: Path { KeyPair.identityFile(inStore: folder) }
+  package var folder: Path { home.folder }
+  package var scratch: ScratchFolder { home.scratch }
+  package var disk: StoreDisk { home.disk }
+  package var environment: Environment { home.environment }
 
-  var photos: PhotoStore { PhotoStore(ofStoreIn: folder, environment) }
-  var tools: MediaTools {
-    MediaTools(environment, parity: parity, scratchFolder: store.base.scratchFolder)
+  private var locks: StoreLocks { home.locks }
+  private var tools: MediaTools {
+    MediaTools(environment, parity: parity, scratchFolder: scratch.path)
+  }
+  var waitingFolder: WaitingFolder { WaitingFolder(inStore: folder, environment) }
+
+  // Accounts
+
+  package var accounts: Accounts { Accounts(store: store, environment: environment) }
+  package var devices: Devices { Devices(store: store, environment: environment) }
+  package var invites: Invites {
+    Invites(store: store, identity: identity, environment: environment)
+  }
+  package var tokens: Tokens { Tokens(store: store, environment: environment) }
+  package var waitingRoom: WaitingRoom {
+    WaitingRoom(store: store, folder: waitingFolder, locks: locks, environment: environment)
+  }
+  package var approvals: Approvals {
+    Approvals(
+      store: store, waitingRoom: waitingRoom, importer: importer, locks: locks,
+      environment: environment)
   }
 
-  /// How long to wait for another process's lock before giving up. Nil is for ever.
-  package func setLockTimeout(_ patience: Duration?) {
-    store.base.environment.lockTimeout = patience
+  // Catalog
+
+  package var forms: Forms { Forms(store: store, environment: environment) }
+  package var assignments: Assignments { Assignments(store: store, environment: environment) }
+  package var settings: DepotSettings { DepotSettings(store: store, environment: environment) }
+
+  // Import
+
+  package var opener: FileOpener { FileOpener(identity: identity, tools: tools) }
+  package var importer: Importer {
+    Importer(
+      store: store, identity: identity, photos: photos, opener: opener, waitingRoom: waitingRoom,
+      receipts: receipts, locks: locks, environment: environment)
+  }
+  package var receipts: Receipts {
+    let builder = ReceiptBuilder(
+      store: store, identity: identity, scratch: scratch, environment: environment)
+    return Receipts(store: store, builder: builder, tools: tools, locks: locks)
   }
 
-  package func diskWarnings() throws -> [Warning] { try store.base.diskWarnings() }
+  // Review
 
-  package func accounts() throws -> [Account] { try store.accounts() }
-
-  package func settings() throws -> Settings { try store.settings() }
-
-  package func set(_ key: String, to value: String) throws -> Settings {
-    try store.change { ledger in
-      var settings = try store.settings()
-      try settings.set(key, to: value)
-      try store.save(settings)
-      try ledger.append(.settings, ["hash": Digest(of: settings.json.line)])
-      return settings
-    }
+  package var reports: Reports { Reports(store: store, photos: photos) }
+  package var decisions: Decisions {
+    Decisions(store: store, identity: identity, photos: photos, environment: environment)
+  }
+  package var amendments: Amendments {
+    Amendments(store: store, identity: identity, photos: photos, environment: environment)
   }
 
-  func sign(_ checkpoint: Checkpoint) -> SignedCheckpoint {
-    SignedCheckpoint(checkpoint, of: id, signedBy: keys.signing)
+  // Apps with no keys
+
+  package var assignmentPages: AssignmentPages { AssignmentPages(store: store) }
+  package var keylessReports: KeylessReports {
+    KeylessReports(store: store, identity: identity, photos: photos, environment: environment)
+  }
+  package var uploads: PhotoUploads {
+    PhotoUploads(
+      store: store, identity: identity, photos: photos, locks: locks, environment: environment)
   }
 
-  func sign(_ operation: ReportOperation) throws -> SignedLine {
-    let line = try operation.line()
-    return SignedLine(line: line, signature: keys.signing.sign(line, as: .operation))
+  // Export
+
+  package var tables: TableExporter {
+    TableExporter(store: store, photos: photos, scratch: scratch, environment: environment)
+  }
+  package var evidence: EvidenceExporter {
+    EvidenceExporter(
+      store: store, identity: identity, photos: photos, scratch: scratch, environment: environment)
   }
 
-  /// A name with its spacing tidied.
-  static func checkedName(_ typed: String, of subject: String) throws -> String {
-    let name = typed.split(whereSeparator: \.isWhitespace).joined(separator: " ")
-    guard (1...200).contains(name.unicodeScalars.count), !name.hasControlCharacters,
-      name.contains(where: { $0.isLetter || $0.isNumber })
-    else {
-      throw SatchelError.invalid(
-        "\(subject) needs a name of 1 to 200 ordinary characters, with a letter or digit among them."
-      )
-    }
-    return name
+  // Upkeep
+
+  package var overview: DepotOverview {
+    DepotOverview(store: store, disk: disk, environment: environment)
+  }
+  package var checker: DepotChecker {
+    DepotChecker(
+      store: store, identity: identity, photos: photos, locks: locks, environment: environment)
+  }
+  package var backups: Backups {
+    Backups(
+      store: store, identity: identity, photos: photos, waitingFolder: waitingFolder, disk: disk,
+      locks: locks,
+      environment: environment)
   }
 }

@@ -4,35 +4,40 @@ import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
-/// Does a device's work, and blocks while it does. `Device` is its face for apps.
+/// Opens a device's store, and hands each use case what it needs. It has no rules of its own.
 ///
-/// One instance serves one thread. Any number of instances and processes may share a store.
+/// The use cases block while they work. One engine serves one thread, and any number of engines and
+/// processes may share a store. `Device` is its face for apps.
 package final class DeviceEngine {
-  package let enrolment: Enrolment
-  /// Writes and uses repair data. Without it, damage is only salvaged.
-  package private(set) var parity: (any ParityCodec)?
+  package typealias Opener = @Sendable (Environment) throws -> DeviceEngine
+
   package private(set) var shrinker: (any PhotoShrinker)?
+  let identity: DeviceIdentity
   let store: DeviceStore
-  let keys: DeviceKeys
+  let photos: PhotoFolder
+  private let home: Store
+  /// Writes and uses repair data. Without it, damage is only salvaged.
+  private var parity: (any ParityCodec)?
 
   /// - Parameter keyStorage: Asked for only if the store is locked.
   package convenience init(
     opening folder: Path, environment: Environment = Environment(),
     keyStorage: () throws -> (any KeyStorage)? = { nil }
   ) throws {
-    let base = try Store(opening: folder, as: .device, environment)
+    let home = try Store(opening: folder, as: .device, environment)
     try self.init(
-      base, keys: DeviceKeys.load(fromStore: folder, using: keyStorage, environment.files))
+      home, keys: DeviceKeys.load(fromStore: folder, using: keyStorage, environment.files))
   }
 
   convenience init(_ folder: Path, keys: DeviceKeys, _ environment: Environment) throws {
     try self.init(Store(opening: folder, as: .device, environment), keys: keys)
   }
 
-  private init(_ base: Store, keys: DeviceKeys) throws {
-    store = DeviceStore(base, dataKey: keys.dataKey)
-    self.keys = keys
-    enrolment = try store.enrolment()
+  private init(_ home: Store, keys: DeviceKeys) throws {
+    self.home = home
+    store = DeviceStore(home, dataKey: keys.dataKey)
+    photos = PhotoFolder(ofStoreIn: home.folder, dataKey: keys.dataKey, home.environment)
+    identity = DeviceIdentity(enrolment: try store.read { try $0.enrolment() }, keys: keys)
   }
 
   package func equipped(with capabilities: [Capability]) -> DeviceEngine {
@@ -41,38 +46,82 @@ package final class DeviceEngine {
     return self
   }
 
-  package var id: PartyID { signingKey.partyID }
-  package var account: String { enrolment.account }
-  package var signingKey: PublicKey { keys.pair.signing.publicKey }
-  package var isLocked: Bool { keys.dataKey != nil }
-  package var folder: Path { store.base.folder }
-  package var environment: Environment { store.base.environment }
-
-  var photos: PhotoStore { PhotoStore(ofStoreIn: folder, dataKey: keys.dataKey, environment) }
-  var tools: MediaTools {
-    MediaTools(environment, parity: parity, scratchFolder: store.base.scratchFolder)
-  }
-
-  package typealias Opener = @Sendable (Environment) throws -> DeviceEngine
-
   /// Opens the same store again, for another thread, with no need of its passphrase.
-  package var opener: Opener { { [folder, keys] in try DeviceEngine(folder, keys: keys, $0) } }
-
-  package func diskWarnings() throws -> [Warning] { try store.base.diskWarnings() }
-
-  package func standing() throws -> Standing { try store.standing() }
-
-  package func forms() throws -> FormCatalog { try store.catalog() }
-
-  package func reportID(matching typed: String) throws -> ReportID {
-    try store.reportID(matching: typed)
+  package var opener: Opener {
+    { [folder, keys = identity.keys] in try DeviceEngine(folder, keys: keys, $0) }
   }
 
-  func stored(_ id: ReportID) throws -> StoredReport {
-    guard let report = try store.report(id) else {
-      throw SatchelError(
-        .notFound, "There is no report \(id).", hint: "`satchel device reports` lists them.")
-    }
-    return report
+  package var id: PartyID { identity.id }
+  package var enrolment: Enrolment { identity.enrolment }
+  package var account: String { enrolment.account }
+  package var signingKey: PublicKey { identity.signingKey }
+  package var isLocked: Bool { identity.keys.dataKey != nil }
+  package var folder: Path { home.folder }
+  package var disk: StoreDisk { home.disk }
+  package var environment: Environment { home.environment }
+
+  private var tools: MediaTools {
+    MediaTools(environment, parity: parity, scratchFolder: home.scratch.path)
+  }
+  private var unusedPhotos: UnusedPhotos { UnusedPhotos(store: store, photos: photos) }
+  private var setAside: SetAsideFolder {
+    SetAsideFolder(inStore: folder, photos: photos, environment)
+  }
+  private var photoIntake: PhotoIntake {
+    PhotoIntake(photos: photos, shrinker: shrinker, disk: disk, environment: environment)
+  }
+
+  // Reading
+
+  package var forms: DeviceForms { DeviceForms(store: store) }
+  package var assignments: DeviceAssignments { DeviceAssignments(store: store) }
+  package var reports: DeviceReports { DeviceReports(store: store, photos: photos) }
+
+  // Drafts
+
+  package var drafts: Drafts {
+    Drafts(
+      store: store, identity: identity, unusedPhotos: unusedPhotos, setAside: setAside,
+      environment: environment)
+  }
+  package var attachments: Attachments {
+    Attachments(store: store, intake: photoIntake, unusedPhotos: unusedPhotos)
+  }
+  package var adder: ReportAdder {
+    ReportAdder(store: store, identity: identity, intake: photoIntake, environment: environment)
+  }
+  package var conflicts: Conflicts {
+    Conflicts(store: store, identity: identity, environment: environment)
+  }
+
+  // Send and receive
+
+  private var bundleWriter: BundleWriter {
+    BundleWriter(store: store, identity: identity, photos: photos, environment: environment)
+  }
+  private var receiptOpener: ReceiptOpener { ReceiptOpener(identity: identity, tools: tools) }
+  package var exporter: Exporter { Exporter(store: store, writer: bundleWriter, tools: tools) }
+  package var receiver: Receiver {
+    Receiver(store: store, opener: receiptOpener, cleanup: cleanup, environment: environment)
+  }
+  package var stickSync: StickSync { StickSync(receiver: receiver, exporter: exporter) }
+  package var networkSync: NetworkSync {
+    NetworkSync(
+      store: store, writer: bundleWriter, opener: receiptOpener, cleanup: cleanup,
+      scratch: home.scratch, environment: environment)
+  }
+
+  // Upkeep
+
+  package var overview: DeviceOverview {
+    DeviceOverview(store: store, disk: disk, environment: environment)
+  }
+  package var cleanup: Cleanup {
+    Cleanup(store: store, unusedPhotos: unusedPhotos, environment: environment)
+  }
+  package var checker: DeviceChecker {
+    DeviceChecker(
+      store: store, identity: identity, photos: photos, setAside: setAside,
+      recoveryFile: RescuedWork.recoveryFile(inStore: folder), environment: environment)
   }
 }

@@ -20,17 +20,19 @@ package struct FormPart {
       (1...200).contains(boundary.utf8.count)
     else { throw malformed("is not multipart/form-data with a boundary") }
     // The first boundary needs no line break before it.
-    let text = JoinedSource([MemorySource([13, 10]), body])
+    let text = JoinedSource([MemorySource(Bytes("\r\n")), body])
     let delimiter = Bytes("\r\n--\(boundary)")
     var parts: [FormPart] = []
     var start = try find(delimiter, in: text, from: 0) + delimiter.count
     while try text.bytes(at: start, count: 2) != Bytes("--") {
       let end = try find(delimiter, in: text, from: start)
       let head = try text.bytes(at: start, count: min(maxHeadBytes, end - start))
-      guard let length = head.firstIndex(of: [13, 10, 13, 10]), parts.count < maxParts else {
+      guard let length = head.firstIndex(of: Bytes("\r\n\r\n")), parts.count < maxParts else {
         throw malformed("has a part with no end to its headers, or more than \(maxParts) parts")
       }
-      let lines = head[..<length].split { $0 == 13 || $0 == 10 }.map { Bytes($0).text }
+      let lines = head[..<length].split { $0 == .carriageReturn || $0 == .lineFeed }.map {
+        Bytes($0).text
+      }
       let words = parameters(
         in: lines.first { $0.lowercased().hasPrefix("content-disposition:") } ?? "")
       parts.append(

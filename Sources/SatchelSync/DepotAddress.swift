@@ -61,8 +61,7 @@ private struct Link: DepotLink {
         throw LinkFailure.permanent(
           SatchelError(
             .syncFailed, cause,
-            hint:
-              "Check the address and this device's clock. If the depot has an authority of its own, name its certificate in $CURL_CA_BUNDLE."
+            remedy: .trustDepotsAuthority
           ))
       }
     }
@@ -73,8 +72,7 @@ private struct Link: DepotLink {
       return .permanent(
         SatchelError(
           .syncFailed, "The proxy asks for a name and password (HTTP status 407).",
-          hint:
-            "Put them into its address in $https_proxy or $http_proxy, as in http://NAME:PASSWORD@HOST:PORT."
+          remedy: .giveProxyPassword
         ))
     }
     let said = (try? JSONValue(parsing: reply.complaint))?["error"]

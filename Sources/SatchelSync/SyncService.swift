@@ -46,7 +46,7 @@ final class SyncService: Service {
     reader = Mutex(try DepotEngine(opening: store, environment: environment))
     fileWriter = Mutex(try DepotEngine(opening: store, environment: environment))
     reportWriter = Mutex(try DepotEngine(opening: store, environment: environment))
-    scratchFolder = reader.withLock { $0.scratchFolder }
+    scratchFolder = reader.withLock { $0.scratch.path }
   }
 
   func admit(_ request: Request, port: Int) -> Admission {
@@ -68,7 +68,7 @@ final class SyncService: Service {
     }
     do {
       let (limit, floor) = try reader.withLock {
-        (try bodyLimit(of: route, request, $0), try $0.settings().storageFloorBytes)
+        (try bodyLimit(of: route, request, $0), try $0.settings.current().storageFloorBytes)
       }
       return .admitted(maxBodyBytes: limit, into: makeSpool(keepingFree: floor))
     } catch { return .answered(refuse(request, because: SatchelError(error))) }
@@ -95,7 +95,7 @@ final class SyncService: Service {
     ]
     // Any other failure is the depot's own. Its words name files, and are for its keeper alone.
     guard let status = statuses[error.code],
-      !error.message.contains(scratchFolder.folder.description)
+      !error.namesLocalFile
     else {
       if error.code != .cancelled { log(Warning(error)) }
       let excuse = SatchelError(
@@ -119,9 +119,9 @@ final class SyncService: Service {
     case .reports: return Limit.requestBytes.maximum
     // Some way past the cap, so that the refusal can say how much of it is used.
     case .photos(let report):
-      return try min(
-        depot.photoCap(ofReport: report, for: account), Limit.photoBytes.maximum - 16_000_000)
-        + 16_000_000
+      let leeway = 16_000_000
+      let cap = try depot.uploads.photoCap(ofReport: report, for: account)
+      return min(cap, Limit.photoBytes.maximum - leeway) + leeway
     default: return 0
     }
   }
@@ -129,11 +129,12 @@ final class SyncService: Service {
   private func account(of request: Request, _ depot: DepotEngine) throws -> Account {
     let words = (request.headers["authorization"] ?? "").split(separator: " ")
     guard words.count == 2, words[0].lowercased() == "bearer",
-      let account = try depot.account(withToken: String(words[1]))
+      let account = try depot.tokens.account(withToken: String(words[1]))
     else {
       throw SatchelError(
         .tokenInvalid, "The token is missing, unknown or revoked.",
-        hint: "Send `Authorization: Bearer TOKEN`, with a token from `satchel depot token ACCOUNT`."
+        hint:
+          "Send `Authorization: Bearer TOKEN`, with a token that the depot has made for the account."
       )
     }
     return account
@@ -141,7 +142,7 @@ final class SyncService: Service {
 
   private func answer(bundle request: Request) throws -> Response {
     let (receipt, warnings) = try takingTurn(at: fileWriter) {
-      try $0.answer(request.body, through: makeSpool())
+      try $0.importer.answer(request.body, through: makeSpool())
     }
     for warning in warnings { log(warning) }
     return Response(download: receipt, stem: "receipt", fileExtension: "receipt")
@@ -151,7 +152,7 @@ final class SyncService: Service {
     try takingTurn(at: reportWriter) { depot in
       let account = try account(of: request, depot)
       let spool = makeSpool()
-      for warning in try depot.hear(
+      for warning in try depot.keylessReports.take(
         KeylessBatch(parsing: request.body.allBytes()), from: account, reply: spool)
       { log(warning) }
       return try spool.finish()
@@ -161,7 +162,8 @@ final class SyncService: Service {
   private func answer(assignments request: Request) throws -> any SharedSource {
     try reader.withLock { depot in
       let spool = makeSpool()
-      let page = try depot.assignmentPage(for: account(of: request, depot), since: request["since"])
+      let page = try depot.assignmentPages.page(
+        for: account(of: request, depot), since: request["since"])
       for warning in page.warnings { log(warning) }
       try spool.append(page.json.line)
       return try spool.finish()
@@ -170,7 +172,7 @@ final class SyncService: Service {
 
   private func answer(photo request: Request, to report: String) throws -> JSONValue {
     let (photo, cursor) = try takingTurn(at: fileWriter) {
-      try $0.add(Self.upload(in: request), toReport: report, from: account(of: request, $0))
+      try $0.uploads.add(Self.upload(in: request), toReport: report, from: account(of: request, $0))
     }
     return photo.json.adding(.record(["cursor": cursor]))
   }

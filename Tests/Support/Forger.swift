@@ -22,7 +22,7 @@ final class Forger {
       depotID: world.depot.id, sender: keys.signing.publicKey, account: device.account,
       token: device.enrolment.invite.token,
       recipient: keys.identity.recipient, exportNumber: 1,
-      checkpoint: try device.status().standing.checkpoint, appVersion: "1.0.0",
+      checkpoint: try device.overview.status().syncState.checkpoint, appVersion: "1.0.0",
       deviceTime: TestClock.start)
   }
 
@@ -36,7 +36,8 @@ final class Forger {
     let environment = world.deviceEnvironment
     var operation = ReportOperation(
       id: environment.newID(), author: author, reportID: base?.reportID ?? environment.newID(),
-      form: try #require(device.forms().newest("pump")).reference, payload: try json(answers),
+      form: try #require(device.forms.catalog().newest("pump")).reference,
+      payload: try json(answers),
       photos: [])
     operation.base = try base.map {
       ReportOperation.Base(id: $0.id, hash: Digest(of: try $0.line()), revision: nil)

@@ -1,5 +1,6 @@
 import Foundation
 import SatchelCore
+import SatchelDepot
 import SatchelPlatform
 import Testing
 

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelDepot
 import SatchelPlatform
 
 /// The real disk, on which one folder is a stick with little room. It needs no mounting, so a

@@ -59,7 +59,7 @@ extension World {
   func client(of server: Server, account: String = "north") throws -> SyncClient {
     SyncClient(
       scratch: scratch, url: server.syncUrl,
-      token: try depot.issueToken(for: Invitee(account: account)).secret)
+      token: try depot.tokens.issue(for: Invitee(account: account)).secret)
   }
 }
 

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelDepot
 import SatchelPlatform
 
 /// What has been done to the real disk and not yet flushed, and what a power cut would make of it.

@@ -30,13 +30,12 @@ final class World {
     scratch = try Scratch(inMemory: inMemory)
     random = Seeded(seed)
     stick = try scratch.folder("stick")
-    depot = try DepotEngine.create(
-      in: scratch.path / "depot", name: "Test depot",
-      environment: Self.environment(depotClock, random)
-    ).equipped(with: .all)
-    _ = try depot.addForm(Bytes(form))
+    depot = try DepotCreator(
+      in: scratch.path / "depot", environment: Self.environment(depotClock, random)
+    ).create(name: "Test depot").equipped(with: .all)
+    _ = try depot.forms.add(Bytes(form))
     // Tests must pass on a nearly full disk too.
-    _ = try depot.set("storageFloorBytes", to: "0")
+    _ = try depot.settings.set("storageFloorBytes", to: "0")
   }
 
   init(seed: Int, copying depotFolder: Path, in scratch: Scratch, on files: any FileSystem) throws {
@@ -71,7 +70,7 @@ final class World {
   func newStick() throws -> Path { try scratch.folder(unique("stick").name) }
 
   func invite(_ account: String, role: Role? = nil) throws -> IssuedInvite {
-    try depot.invite(Invitee(account: account, role: role), to: unique("a.invite"))
+    try depot.invites.write(Invitee(account: account, role: role), to: unique("a.invite"))
   }
 
   func enrol(
@@ -85,9 +84,8 @@ final class World {
     throws -> DeviceEngine
   {
     let folder = name.map { scratch.path / $0 } ?? unique("device")
-    return try DeviceEngine.enrol(
-      in: folder, invite: invite.path, code: invite.code, keyStorage: keyStorage,
-      environment: deviceEnvironment
+    return try DeviceCreator(in: folder, environment: deviceEnvironment).enrol(
+      invite: invite.path, code: invite.code, keyStorage: keyStorage
     ).equipped(with: .all)
   }
 
@@ -116,7 +114,7 @@ final class World {
   }
 
   func assign(_ id: String, to account: String = "north", details: String = "{}") throws {
-    _ = try depot.importAssignments(
+    _ = try depot.assignments.save(
       Rows([
         Assignment(
           id: id, account: account, formID: "pump", details: JSONObject(json: json(details)))
@@ -136,9 +134,9 @@ final class World {
   func trip(_ device: DeviceEngine? = nil) throws -> ImportResult {
     let device = try device ?? self.device
     let stick = try newStick()
-    _ = try device.export(to: stick)
-    let result = try depot.importBundles(under: [stick])
-    #expect(try device.receive(from: [stick]).receiptCount == 1)
+    _ = try device.exporter.export(to: stick)
+    let result = try depot.importer.importBundles(under: [stick])
+    #expect(try device.receiver.receive(from: [stick]).receiptCount == 1)
     return result
   }
 
@@ -156,8 +154,8 @@ final class World {
   func expectLevel(
     _ id: ReportID, on device: DeviceEngine? = nil, at source: SourceLocation = #_sourceLocation
   ) throws {
-    let mine = try (device ?? self.device).show(id)
-    let theirs = try depot.show(id)
+    let mine = try (device ?? self.device).reports.show(id)
+    let theirs = try depot.reports.show(id)
     #expect(mine.summary.state == .synced, sourceLocation: source)
     #expect(mine.summary.revision == theirs.report.revision, sourceLocation: source)
     #expect(
@@ -189,7 +187,7 @@ extension DeviceEngine {
     _ answers: String = #"{"condition": "good"}"#, assignment: String? = nil,
     photos: [NewPhoto] = []
   ) throws -> ReportID {
-    try add([
+    try adder.add([
       NewReport(
         assignment.map(ReportSubject.assignment) ?? .form("pump"), edits: [.patch(json(answers))],
         photos: photos)
@@ -198,25 +196,25 @@ extension DeviceEngine {
 
   @discardableResult
   func change(_ id: ReportID, _ patch: String, photos: [NewPhoto] = []) throws -> OperationID {
-    try amend(id, edits: [.patch(json(patch))])
-    _ = try attach(photos, to: id)
-    return try complete(id)
+    try drafts.amend(id, edits: [.patch(json(patch))])
+    _ = try attachments.attach(photos, to: id)
+    return try drafts.complete(id)
   }
 
   func summary(_ id: ReportID) throws -> ReportSummary {
-    try #require(reports().first { $0.id == id })
+    try #require(reports.all().first { $0.id == id })
   }
-  func states() throws -> [ReportState] { try reports().map(\.state) }
+  func states() throws -> [ReportState] { try reports.all().map(\.state) }
 }
 
 extension DepotEngine {
   func amend(_ id: ReportID, patch: JSONValue, by person: String) throws -> Amendment {
-    try amend(id, edits: [.patch(patch)], by: person)
+    try amendments.amend(id, edits: [.patch(patch)], by: person)
   }
-  func verdicts(_ id: ReportID) throws -> [Verdict?] { try show(id).history.map(\.verdict) }
-  func payload(_ id: ReportID) throws -> JSONValue? { try show(id).answers?.payload }
+  func verdicts(_ id: ReportID) throws -> [Verdict?] { try reports.show(id).history.map(\.verdict) }
+  func payload(_ id: ReportID) throws -> JSONValue? { try reports.show(id).answers?.payload }
   func flags(_ device: DeviceEngine) throws -> [String] {
-    try #require(devices().first { $0.id == device.id }).flags.map(\.code)
+    try #require(devices.all().first { $0.id == device.id }).flags.map(\.code)
   }
 }
 

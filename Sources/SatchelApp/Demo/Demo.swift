@@ -42,7 +42,7 @@ package final class Demo {
     try provoke(conflict: reports[0], rejection: reports[1], device, depot)
     try resolve(conflict: reports[0], rejection: reports[1], device, depot)
     try prove(reports[0], at: depot)
-    return try device.reports()
+    return try device.reports.all()
   }
 
   private func say(_ line: String) { narrate(.line(line)) }
@@ -52,7 +52,7 @@ package final class Demo {
     guard try !files.exists(folder) || files.list(folder).isEmpty else {
       throw SatchelError(
         .alreadyExists, "\(folder) is not empty. Nothing was changed.",
-        hint: "Name a new folder: `satchel demo DIR`.")
+        hint: "Name a new folder.")
     }
     for path in [stick, samples / "photos"] { try files.makeFolders(path) }
     let contents = [
@@ -68,11 +68,11 @@ package final class Demo {
 
   private func openDepot() throws -> DepotEngine {
     narrate(.heading("The office opens a depot (all the data here is made up)"))
-    let depot = try DepotEngine.create(
-      in: depotFolder, name: "Demo water board", environment: environment
+    let depot = try DepotCreator(in: depotFolder, environment: environment).create(
+      name: "Demo water board"
     ).equipped(with: .all)
-    let form = try depot.addForm(sample("pump.form.json")).form
-    let changes = try depot.importAssignments(
+    let form = try depot.forms.add(sample("pump.form.json")).form
+    let changes = try depot.assignments.save(
       Table.assignments(saved: sample("assignments.csv")).rows)
     say("It publishes the form \"\(form.title)\" and \(changes.added.count.counted("assignment")).")
     return depot
@@ -80,44 +80,47 @@ package final class Demo {
 
   private func enrol(at depot: DepotEngine) throws -> DeviceEngine {
     narrate(.heading("An inspector's device is enrolled"))
-    let invite = try depot.invite(
+    let invite = try depot.invites.write(
       Invitee(account: "north", name: "North district"), to: stick / "north.invite")
     say("The invite travels on the stick, and its code by voice: \(invite.code).")
-    let device = try DeviceEngine.enrol(
-      in: deviceFolder, invite: invite.path, code: invite.code, environment: environment
+    let device = try DeviceCreator(in: deviceFolder, environment: environment).enrol(
+      invite: invite.path, code: invite.code
     ).equipped(with: .all)
     say(
-      "The device makes its own keys, and has \(try device.assignments().count.counted("assignment")) at once."
+      "The device makes its own keys, and has \(try device.assignments.all().count.counted("assignment")) at once."
     )
     return device
   }
 
   private func fillIn(on device: DeviceEngine) throws -> [ReportID] {
     narrate(.heading("Reports are filled in, with no signal"))
-    let first = try device.newReport(.assignment("P-001"))
-    try device.answer(first, edits: [.patch(JSONValue(saved: sample("answers.json")))])
+    let first = try device.drafts.start(.assignment("P-001"))
+    try device.drafts.answer(first, edits: [.patch(JSONValue(saved: sample("answers.json")))])
     let photos = [
       NewPhoto(samples / "photos/pump.jpg", field: "pump", caption: "From the road"),
       NewPhoto(samples / "photos/plate.jpg", field: "plate"),
     ]
-    _ = try device.attach(photos, to: first)
-    _ = try device.complete(first)
-    let others = try device.add(NewReport.batch(saved: sample("batch.jsonl"), in: samples)).added
-    narrate(.reports(try device.reports()))
+    _ = try device.attachments.attach(photos, to: first)
+    _ = try device.drafts.complete(first)
+    let others = try device.adder.add(NewReport.batch(saved: sample("batch.jsonl"), in: samples))
+      .added
+    narrate(.reports(try device.reports.all()))
     return [first] + others.map(\.reportID)
   }
 
   private func roundTrip(_ device: DeviceEngine, _ depot: DepotEngine) throws {
-    let export = try device.export(to: stick)
+    let export = try device.exporter.export(to: stick)
     say(
       "Device: exports \(export.operations.counted("operation")) and \(export.photos.counted("photo")), signed and encrypted."
     )
-    let tally = try depot.importBundles(under: [stick]).tally
+    let tally = try depot.importer.importBundles(under: [stick]).tally
     say(
       "Depot:  \(tally.accepted) accepted, \(tally.conflicts) in conflict, \(tally.rejected) rejected. It writes a receipt."
     )
-    say("Device: applies \(try device.receive(from: [stick]).receiptCount.counted("receipt")).")
-    narrate(.reports(try device.reports()))
+    say(
+      "Device: applies \(try device.receiver.receive(from: [stick]).receiptCount.counted("receipt"))."
+    )
+    narrate(.reports(try device.reports.all()))
   }
 
   private func provoke(
@@ -126,24 +129,24 @@ package final class Demo {
     throws
   {
     narrate(.heading("Weeks pass, and both sides move on"))
-    _ = try depot.amend(
+    _ = try depot.amendments.amend(
       conflict, edits: [.set(field: "lastService", text: "2026-09-02")], by: "office")
     say(
       "The office corrects the service date of report \(conflict.short). Unaware, the inspector corrects its flow."
     )
-    try device.amend(conflict, edits: [.set(field: "flow", text: "9.5")])
-    _ = try device.complete(conflict)
+    try device.drafts.amend(conflict, edits: [.set(field: "flow", text: "9.5")])
+    _ = try device.drafts.complete(conflict)
     // Version 2 asks for something that only a visit can tell, so old answers cannot all be migrated.
     let old = try JSONValue(saved: sample("pump.form.json"))
     let rule = try JSONValue(parsing: Bytes(Self.newRule))
-    _ = try depot.addForm(old.merging(rule).pretty)
-    _ = try depot.retireForm("pump", version: 1, isConfirmed: false)
+    _ = try depot.forms.add(old.merging(rule).pretty)
+    _ = try depot.forms.retire("pump", version: 1, isConfirmed: false)
     say(
       "The office replaces the form: a failed pump now needs notes. Unaware, the inspector marks \(rejection.short) as failed."
     )
-    try device.amend(
+    try device.drafts.amend(
       rejection, edits: [.set(field: "condition", text: "failed"), .set(field: "flow", text: "")])
-    _ = try device.complete(rejection)
+    _ = try device.drafts.complete(rejection)
     try roundTrip(device, depot)
   }
 
@@ -153,24 +156,26 @@ package final class Demo {
     throws
   {
     narrate(.heading("The inspector settles both"))
-    let rows = try device.show(conflict).comparison?.rows ?? []
+    let rows = try device.reports.show(conflict).comparison?.rows ?? []
     for row in rows where row.isChangedInProposal || row.isChangedInHead {
       say(
         "\(conflict.short) \(row.field): was \(row.base ?? .null), mine \(row.proposal ?? .null), the office's \(row.head ?? .null)."
       )
     }
     let theirs = rows.filter(\.isChangedInHead).map { ($0.field, $0.head ?? .null) }
-    _ = try device.resolve(conflict, .merge([.patch(.object(JSONObject(unique: theirs)))]))
+    _ = try device.conflicts.resolve(
+      conflict, .merge([.patch(.object(JSONObject(unique: theirs)))]))
     say("The merged version keeps both corrections.")
-    try device.amend(rejection, edits: [.set(field: "notes", text: "The cylinder is cracked.")])
-    _ = try device.complete(rejection)
+    try device.drafts.amend(
+      rejection, edits: [.set(field: "notes", text: "The cylinder is cracked.")])
+    _ = try device.drafts.complete(rejection)
     say("Amending \(rejection.short) moves it to the new form, and the notes are added.")
     try roundTrip(device, depot)
   }
 
   private func prove(_ report: ReportID, at depot: DepotEngine) throws {
     narrate(.heading("Years later, an auditor asks about one report"))
-    _ = try depot.writeEvidence(of: [report], to: evidence)
+    _ = try depot.evidence.write(of: [report], to: evidence)
     let result = try Verification(
       of: evidence, depotFingerprint: depot.signingKey.fingerprint, environment: environment)
     guard result.status == .verified else {

@@ -43,14 +43,14 @@ enum DepotPeopleCommands {
     }
     let depot = try call.depot()
     guard let path = call.path(out) else {
-      let cancelled = try depot.cancelInvites(call.arguments[0])
+      let cancelled = try depot.invites.cancel(call.arguments[0])
       return Outcome(
         .record(["cancelled": cancelled.map(\.asInvite)]),
         summary:
           "Cancelled \(cancelled.count.counted("invite")). A device that uses one all the same waits for approval."
       )
     }
-    let invite = try depot.invite(
+    let invite = try depot.invites.write(
       Invitee(account: call.arguments[0], name: call[name], role: role), to: path,
       reinstating: call.has(reinstate))
     return Outcome(invite.json, warnings: invite.warnings) { screen in
@@ -68,7 +68,7 @@ enum DepotPeopleCommands {
     let depot = try call.depot()
     let (invites, assumptions) = try call.withFile(file) { bytes in
       let team = try Table.team(saved: bytes)
-      return (try depot.invite(team.rows, into: folder), team.assumptions)
+      return (try depot.invites.write(team.rows, into: folder), team.assumptions)
     }
     let json = JSONValue.record(["invites": invites, "assumptions": assumptions])
     return Outcome(json, warnings: invites.flatMap(\.warnings)) { screen in
@@ -88,12 +88,12 @@ enum DepotPeopleCommands {
   ) { call in
     let depot = try call.depot()
     guard !call.has(revokeToken) else {
-      let revoked = try depot.revokeTokens(call.arguments[0])
+      let revoked = try depot.tokens.revoke(call.arguments[0])
       return Outcome(
         .record(["revoked": revoked.map(\.asToken)]),
         summary: "Revoked \(revoked.count.counted("token")).")
     }
-    let (secret, token, isNew) = try depot.issueToken(
+    let (secret, token, isNew) = try depot.tokens.issue(
       for: Invitee(account: call.arguments[0], name: call[name]), reinstating: call.has(reinstate))
     return Outcome(token.asToken.adding(.record(["token": secret, "newAccount": isNew]))) {
       screen in
@@ -108,10 +108,10 @@ enum DepotPeopleCommands {
     "depot devices", "List the devices, with flags that say what to do", options: [clear]
   ) { call in
     let depot = try call.depot()
-    try call[clear].map(depot.clearFlags)
-    let devices = try depot.devices()
-    let invites = try depot.openInvites()
-    let tokens = try depot.tokens()
+    try call[clear].map(depot.devices.clearFlags)
+    let devices = try depot.devices.all()
+    let invites = try depot.invites.unused()
+    let tokens = try depot.tokens.all()
     return Outcome(
       .record([
         "devices": devices, "openInvites": invites.map(\.asInvite), "tokens": tokens.map(\.asToken),
@@ -149,19 +149,18 @@ enum DepotPeopleCommands {
     "depot approve FINGERPRINT", "Enrol an unknown device, and import its waiting bundles",
     options: [account, DepotWorkCommands.receipts]
   ) { call in
-    let result = try call.depot().approve(
+    let result = try call.depot().approvals.approve(
       call.arguments[0], account: call.require(account),
       receiptsTo: call.path(DepotWorkCommands.receipts))
     return DepotWorkCommands.outcome(
       of: result,
-      note: result.receipts.isEmpty
-        ? "The device is enrolled. `satchel depot receipts DIR` writes its receipt." : nil)
+      note: result.nextStep.map { "The device is enrolled. \($0.commandLineWords)" })
   }
 
   private static let discard = Command(
     "depot discard FINGERPRINT", "Throw an unknown device's waiting bundles away"
   ) { call in
-    let count = try call.depot().discardWaiting(call.arguments[0])
+    let count = try call.depot().waitingRoom.discard(call.arguments[0])
     return Outcome(
       .record(["discarded": count]), summary: "Discarded \(count.counted("waiting bundle")).")
   }
@@ -169,14 +168,10 @@ enum DepotPeopleCommands {
   private static let revoke = Command(
     "depot revoke DEVICE|ACCOUNT", "Stop accepting a device's work, or an account's"
   ) { call in
-    let depot = try call.depot()
-    let (devices, account) = try depot.revoke(call.arguments[0])
-    let app = try depot.devices().first {
-      account == nil && $0.id == devices[0] && $0.keylessName != nil
-    }
-    let advice = app.map {
-      " Its token still works under any other device name: `satchel depot token \($0.account) --revoke`."
-    }
+    let revocation = try call.depot().accounts.revoke(call.arguments[0])
+    let devices = revocation.devices
+    let account = revocation.account
+    let advice = revocation.nextStep.map { " \($0.commandLineWords)" }
     let subject =
       account.map { "the account \($0) with \(devices.count.counted("device"))" }
       ?? "the device \(devices[0].short)"

@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
+import SatchelDevice
 import SatchelPlatform
 import SatchelTables
 
@@ -51,7 +52,7 @@ enum DepotReportCommands {
     var filter = try filter(call)
     filter.includesUnaccepted = call.has(unaccepted) || call.has(missing)
     filter.onlyMissingPhotos = call.has(missing)
-    let reports = try call.depot().reports(filter)
+    let reports = try call.depot().reports.all(filter)
     return Outcome(.record(["reports": reports])) { screen in
       let rows = reports.map {
         [
@@ -69,7 +70,7 @@ enum DepotReportCommands {
     "depot show REPORT", "Show a report with its photos, proposals and history"
   ) { call in
     let depot = try call.depot()
-    let detail = try depot.show(depot.reportID(matching: call.arguments[0]))
+    let detail = try depot.reports.show(depot.reports.id(matching: call.arguments[0]))
     return Outcome(detail.json) { screen in
       let report = detail.report
       screen.facts([
@@ -84,7 +85,7 @@ enum DepotReportCommands {
           screen.line("  \(field) (not in this version of the form): \(Screen.plain(value))")
         }
       }
-      screen.photos(detail.photos.map { ($0.photo, $0.path?.description ?? "MISSING") })
+      screen.photos(detail.photos.map { ($0.photo, $0.isHeld ? $0.filePath ?? "" : "MISSING") })
       for (item, comparison) in detail.proposals {
         let id = item.operation.id.short
         screen.comparison(
@@ -106,8 +107,8 @@ enum DepotReportCommands {
       throw call.command.misuse("Give --answers FILE or --set FIELD=VALUE.")
     }
     let depot = try call.depot()
-    let id = try depot.reportID(matching: call.arguments[0])
-    let result = try depot.amend(id, edits: call.edits(), by: call.clerk)
+    let id = try depot.reports.id(matching: call.arguments[0])
+    let result = try depot.amendments.amend(id, edits: call.edits(), by: call.clerk)
     return Outcome(
       .record(["reportId": id, "operationId": result.operationID, "revision": result.revision]),
       warnings: result.warnings,
@@ -125,7 +126,7 @@ enum DepotReportCommands {
         "End the file's name in .csv, .xlsx, .jsonl or .geojson, or give one of those with --format."
       )
     }
-    let result = try call.depot().exportTable(
+    let result = try call.depot().tables.export(
       of: call.require(exported), as: format, to: path, photosTo: call.path(photos),
       since: call[since])
     return Outcome(result.json, warnings: result.warnings) { screen in
@@ -139,8 +140,8 @@ enum DepotReportCommands {
   private static let review = Command("depot review", "List what waits for a person's decision") {
     call in
     let depot = try call.depot()
-    let (open, warnings) = try depot.openProposals()
-    let waiting = try depot.waitingDevices()
+    let (open, warnings) = try depot.decisions.waiting()
+    let waiting = try depot.waitingRoom.devices()
     return Outcome(.record(["open": open, "waiting": waiting]), warnings: warnings) { screen in
       let rows = open.map {
         [
@@ -173,20 +174,15 @@ enum DepotReportCommands {
     let outcome: Decision.Outcome =
       try call.exactlyOne(of: accept, dismiss) == accept.name ? .accepted : .dismissed
     let depot = try call.depot()
-    let id = try depot.operationID(matching: call.arguments[0])
-    let verdict = try depot.decide(
+    let id = try depot.decisions.operationID(matching: call.arguments[0])
+    let result = try depot.decisions.decide(
       id, outcome, by: call.clerk, reason: call.require(reason), shownHead: call.number(head))
-    let advice = try (verdict.revision == 1 ? depot.reassignedJob(of: id) : nil).map {
-      Warning(
-        .assignmentChanged,
-        "\($0.account) now has the assignment \($0.id), and their next receipt shows it as done. A device on Satchel 1.0.0 cannot show that: to spare it the journey, run `satchel depot assign \($0.id) --cancel`."
-      )
-    }
+    let verdict = result.verdict
     return Outcome(
       .record([
         "operationId": id, "status": verdict.status, "code": verdict.code,
         "revision": verdict.revision,
-      ]), warnings: advice.map { [$0] } ?? [],
+      ]), warnings: result.warnings,
       summary:
         "The operation \(id.short) is \(outcome.rawValue)\(verdict.revision.map { " as revision \($0)" } ?? ""). Its device learns of it from its next receipt."
     )

@@ -1,7 +1,8 @@
-import SatchelApp
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
+import SatchelDevice
+import SatchelPlatform
 import SatchelTables
 
 /// The depot itself, its forms and its assignments.
@@ -27,9 +28,9 @@ enum DepotSetupCommands {
   private static let initialise = Command(
     "depot init", "Make a depot with new keys", options: [name]
   ) { call in
-    let depot = try DepotEngine.create(
-      in: call.storeFolder(), name: call.require(name), environment: call.environment)
-    return Outcome(keyFields(depot), warnings: try depot.diskWarnings()) { screen in
+    let depot = try DepotCreator(in: call.storeFolder(), environment: call.environment).create(
+      name: call.require(name))
+    return Outcome(keyFields(depot), warnings: try depot.disk.warnings()) { screen in
       screen.summary(
         "Made the depot \"\(depot.name)\" in \(depot.folder). Its fingerprint is \(depot.signingKey.fingerprint)."
       )
@@ -63,7 +64,7 @@ enum DepotSetupCommands {
   }
 
   private static let config = Command("depot config", "Show the settings") { call in
-    let settings = try call.depot().settings().json
+    let settings = try call.depot().settings.current().json
     return Outcome(settings) {
       $0.table(
         ["SETTING", "VALUE", ""],
@@ -73,7 +74,7 @@ enum DepotSetupCommands {
 
   private static let setConfig = Command("depot config set KEY VALUE", "Change a setting") { call in
     let key = call.arguments[0]
-    let settings = try call.depot().set(call.arguments[0], to: call.arguments[1]).json
+    let settings = try call.depot().settings.set(call.arguments[0], to: call.arguments[1]).json
     return Outcome(
       settings,
       summary:
@@ -87,7 +88,7 @@ enum DepotSetupCommands {
   ) { call in
     let depot = try call.depot()
     let added = try call.withFile(call.arguments[0]) {
-      try depot.addForm(
+      try depot.forms.add(
         saved: $0, fileName: call.paths[0].name, skippingUnsupported: call.has(skipUnsupported),
         isDryRun: call.has(.dryRun))
     }
@@ -113,7 +114,7 @@ enum DepotSetupCommands {
 
   private static let listForms = Command("depot form list", "List the forms and their versions") {
     call in
-    let entries = try call.depot().forms().entries
+    let entries = try call.depot().forms.catalog().entries
     let list = entries.map {
       JSONValue.record([
         "id": $0.form.id, "version": $0.form.version, "title": $0.form.title, "hash": $0.form.hash,
@@ -141,7 +142,7 @@ enum DepotSetupCommands {
     }
     let depot = try call.depot()
     let form = try call.confirming {
-      try depot.retireForm(call.arguments[0], version: version, isConfirmed: $0)
+      try depot.forms.retire(call.arguments[0], version: version, isConfirmed: $0)
     }
     return Outcome(
       .record(["id": form.id, "version": form.version, "retired": true]),
@@ -159,7 +160,7 @@ enum DepotSetupCommands {
     }
     let (changes, assumptions) = try call.withFile(call.arguments[0]) { bytes in
       let table = try Table.assignments(saved: bytes, dateOrder: order)
-      var changes = try depot.importAssignments(table.rows, isDryRun: isDryRun)
+      var changes = try depot.assignments.save(table.rows, isDryRun: isDryRun)
       changes.warnings += table.warnings
       return (changes, table.assumptions)
     }
@@ -188,7 +189,7 @@ enum DepotSetupCommands {
   private static let listAssignments = Command(
     "depot assignments list", "List the assignments", options: [withCancelled]
   ) { call in
-    let (all, warnings) = try call.depot().assignments()
+    let (all, warnings) = try call.depot().assignments.all()
     let list = all.filter { !$0.isCancelled || call.has(withCancelled) }
     return Outcome(.record(["assignments": list]), warnings: warnings) { screen in
       let rows = list.map { item in
@@ -209,7 +210,7 @@ enum DepotSetupCommands {
     "depot assign ID", "Give an assignment to another account, or cancel it", options: [to, cancel]
   ) { call in
     try call.exactlyOne(of: to, cancel)
-    let result = try call.depot().assign(call.arguments[0], to: call[to])
+    let result = try call.depot().assignments.assign(call.arguments[0], to: call[to])
     let change = result.isCancelled ? "is cancelled" : "is for \(result.assignment.account)"
     return Outcome(
       result.json, warnings: result.warningsOnMoving,

@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
+import SatchelPlatform
 
 /// Keeping the depot sound.
 enum DepotUpkeepCommands {
@@ -12,7 +13,7 @@ enum DepotUpkeepCommands {
   private static let backup = Command(
     "depot backup DIR", "Copy the depot, keys included; later runs copy only new photos"
   ) { call in
-    let result = try call.depot().backUp(to: call.paths[0])
+    let result = try call.depot().backups.backUp(to: call.paths[0])
     let isWhole = result.warnings.allSatisfy { $0.code == .sameDisk }
     return Outcome(result.json, warnings: result.warnings, status: isWhole ? 0 : 3) { screen in
       screen.summary(
@@ -26,16 +27,15 @@ enum DepotUpkeepCommands {
   private static let restore = Command(
     "depot restore DIR", "Check a backup, and make a new store from it", options: [despiteFaults]
   ) { call in
-    let (depot, check) = try DepotEngine.restore(
-      from: call.paths[0], to: call.storeFolder(), despiteFaults: call.has(despiteFaults),
-      environment: call.environment)
+    let (depot, check) = try DepotCreator(in: call.storeFolder(), environment: call.environment)
+      .restore(from: call.paths[0], despiteFaults: call.has(despiteFaults))
     let json = check.json.adding(
       .record([
         "depotId": depot.id, "fingerprint": depot.signingKey.fingerprint, "store": depot.folder,
       ]))
-    let warnings = try depot.diskWarnings()
+    let warnings = try depot.disk.warnings()
     return Outcome(json, warnings: warnings, status: check.faults.isEmpty ? 0 : 3) { screen in
-      for fault in check.faults { screen.line("fault: \(fault).") }
+      screen.faults(check.faults)
       screen.summary(
         "Restored \"\(depot.name)\" to \(depot.folder), with \(check.operations.counted("operation")) and \(check.photos.counted("photo")) checked."
       )
@@ -49,7 +49,7 @@ enum DepotUpkeepCommands {
     "depot status", "Say who is quiet, which photos are missing and what needs a decision"
   ) { call in
     let depot = try call.depot()
-    let status = try depot.status()
+    let status = try depot.overview.status()
     return Outcome(
       status.json.adding(.record(["depotId": depot.id, "name": depot.name])),
       warnings: status.warnings
@@ -76,14 +76,14 @@ enum DepotUpkeepCommands {
   private static let check = Command(
     "depot check", "Check the database, the ledger, and every signature and photo"
   ) { call in
-    Outcome(try call.depot().check())
+    Outcome(try call.depot().checker.check())
   }
 }
 
 extension Outcome {
   init(_ result: CheckResult) {
     self.init(result.json, status: result.faults.isEmpty ? 0 : 1) { screen in
-      for fault in result.faults { screen.line("fault: \(fault).") }
+      screen.faults(result.faults)
       let verdict = result.faults.isEmpty ? "no faults" : result.faults.count.counted("fault")
       screen.summary(
         "Checked \(result.operations.counted("operation")) and \(result.photos.counted("photo")): \(verdict)."

@@ -1,6 +1,7 @@
 import SatchelApp
 import SatchelCore
 import SatchelDepot
+import SatchelDevice
 import SatchelPlatform
 
 /// Bundles in, and receipts out.
@@ -17,18 +18,19 @@ enum DepotWorkCommands {
     options: [receipts, .dryRun, watch]
   ) { call in
     let options = ImportOptions(
-      receipts: call.path(receipts).map(ImportOptions.Receipts.on) ?? .besideBundles,
+      receipts: call.path(receipts).map(ImportOptions.ReceiptPlace.on) ?? .besideBundles,
       isDryRun: call.has(.dryRun))
     if call.has(watch) { return try keepImporting(call, options) }
     return outcome(
-      of: try call.depot().importBundles(under: call.paths, options: options), media: call.paths,
+      of: try call.depot().importer.importBundles(under: call.paths, options: options),
+      media: call.paths,
       isDryRun: options.isDryRun)
   }
 
   /// With `--json` the one object comes at the end, and tells of all the imports.
   private static func keepImporting(_ call: Invocation, _ options: ImportOptions) throws -> Outcome
   {
-    let watcher = try Watcher(call.depot(), paths: call.paths, options: options)
+    let watcher = try Watcher(call.depot().importer, paths: call.paths, options: options)
     let errors = Screen(.errors, isQuiet: call.has(.quiet))
     let isQuiet = call.has(.quiet)
     var total = ImportResult()
@@ -45,7 +47,7 @@ enum DepotWorkCommands {
         }
       } catch let error as SatchelError {
         if error.code != .cancelled {
-          errors.line("error: \(error.message) \(error.hint) [\(error.code)]")
+          errors.problem("error", error)
         }
         errors.flush()
       }
@@ -57,7 +59,7 @@ enum DepotWorkCommands {
   private static let writeReceipts = Command(
     "depot receipts DIR", "Write receipts unasked, to carry news outward", options: [account]
   ) { call in
-    let written = try call.depot().writeReceipts(to: call.paths[0], account: call[account])
+    let written = try call.depot().receipts.write(to: call.paths[0], account: call[account])
     let paths = written.receipts
     let warnings = written.warnings
     return Outcome(
@@ -77,7 +79,7 @@ enum DepotWorkCommands {
     "depot recover DEVICE_STORE", "Import the work in a dead or locked device's folder",
     options: [drafts, receipts]
   ) { call in
-    var (result, count) = try call.depot().recover(
+    var (result, count) = try call.depot().recovery.recover(
       deviceStore: call.paths[0], draftsTo: call.path(drafts), receiptsTo: call.path(receipts))
     if count > 0, !call.has(drafts) {
       result.warnings.append(
@@ -107,9 +109,7 @@ enum DepotWorkCommands {
           )
         }
         if let problem = file.problem {
-          screen.line(
-            "\(file.status.rawValue): \(file.path): \(problem.message) \(problem.hint) [\(problem.code)]"
-          )
+          screen.problem("\(file.status.rawValue): \(file.path)", problem)
         }
       }
       let groups = Dictionary(grouping: result.files) {

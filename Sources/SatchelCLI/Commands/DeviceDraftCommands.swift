@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelDepot
 import SatchelDevice
 import SatchelFormat
 import SatchelPlatform
@@ -42,11 +43,10 @@ enum DeviceDraftCommands {
         .storeLocked, "--lock needs a passphrase. Nothing was changed.",
         hint: "Give it with --passphrase-file FILE, or in $SATCHEL_PASSPHRASE.")
     }
-    let device = try DeviceEngine.enrol(
-      in: call.storeFolder(), invite: path, code: code, keyStorage: storage,
-      environment: call.environment)
-    let count = try device.assignments().count
-    let warnings = try device.diskWarnings()
+    let device = try DeviceCreator(in: call.storeFolder(), environment: call.environment).enrol(
+      invite: path, code: code, keyStorage: storage)
+    let count = try device.assignments.all().count
+    let warnings = try device.disk.warnings()
     return Outcome(DeviceReportCommands.identity(of: device), warnings: warnings) { screen in
       screen.summary(
         "Enrolled as \(device.account) with \"\(device.enrolment.invite.depotName)\", in \(device.folder)\(device.isLocked ? " (locked)" : "")."
@@ -60,8 +60,8 @@ enum DeviceDraftCommands {
     call in
     let subject = try subject(call)
     let device = try call.device()
-    let warnings = try device.warnings(onStarting: [subject])
-    let id = try device.newReport(subject)
+    let warnings = try device.assignments.warnings(onStarting: [subject])
+    let id = try device.drafts.start(subject)
     return Outcome(.record(["reportId": id]), warnings: warnings) { screen in
       screen.line(call.has(.quiet) ? id.short : "Started the draft \(id.short).")
       screen.summary(
@@ -77,8 +77,8 @@ enum DeviceDraftCommands {
       throw call.command.misuse("Give --answers FILE or --set FIELD=VALUE.")
     }
     let (device, id) = try call.deviceAndReport()
-    try device.answer(id, edits: call.edits(), step: call.number(step))
-    let faults = try device.show(id).faults
+    try device.drafts.answer(id, edits: call.edits(), step: call.number(step))
+    let faults = try device.reports.show(id).faults
     return Outcome(.record(["reportId": id, "faults": faults])) { screen in
       screen.summary(
         faults.isEmpty
@@ -93,7 +93,7 @@ enum DeviceDraftCommands {
     options: [field, caption]
   ) { call in
     let (device, id) = try call.deviceAndReport()
-    let result = try device.attach(
+    let result = try device.attachments.attach(
       call.paths.dropFirst().map { NewPhoto($0, field: call[field], caption: call[caption]) },
       to: id)
     let photos = result.photos
@@ -109,7 +109,7 @@ enum DeviceDraftCommands {
     "device detach REPORT PHOTO", "Take a photo off a draft, by its name or hash"
   ) { call in
     let (device, id) = try call.deviceAndReport()
-    let removed = try device.detach(call.arguments[1], from: id)
+    let removed = try device.attachments.detach(call.arguments[1], from: id)
     return Outcome(
       .record(["reportId": id, "detached": removed]),
       summary: "Took \(removed[0].name) off the draft \(id.short).")
@@ -117,7 +117,7 @@ enum DeviceDraftCommands {
 
   private static let discard = Command("device discard REPORT", "Throw a draft away") { call in
     let (device, id) = try call.deviceAndReport()
-    try device.discard(id)
+    try device.drafts.discard(id)
     return Outcome(.record(["reportId": id]), summary: "Discarded the draft \(id.short).")
   }
 
@@ -125,7 +125,7 @@ enum DeviceDraftCommands {
     "device complete REPORT", "Check a draft, sign it and queue it for export", options: [.by]
   ) { call in
     let (device, id) = try call.deviceAndReport()
-    let operation = try device.complete(id, by: call[.by])
+    let operation = try device.drafts.complete(id, by: call[.by])
     return Outcome(
       .record(["reportId": id, "operationId": operation]),
       summary: "The report \(id.short) is queued. Next: `satchel device export DIR`.")
@@ -142,7 +142,7 @@ enum DeviceDraftCommands {
       let name = try call.require(batch)
       let device = try call.device()
       let result = try call.withFile(name) {
-        try device.add(NewReport.batch(saved: $0, in: Path(name).folder), by: call[.by])
+        try device.adder.add(NewReport.batch(saved: $0, in: Path(name).folder), by: call[.by])
       }
       return Outcome(
         .record(["added": result.added.count, "reports": result.added]), warnings: result.warnings
@@ -156,7 +156,7 @@ enum DeviceDraftCommands {
     let report = NewReport(
       try subject(call), edits: try call.edits(), photos: call.all(photo).map { NewPhoto(Path($0)) }
     )
-    let (added, warnings) = try call.device().add([report], by: call[.by])
+    let (added, warnings) = try call.device().adder.add([report], by: call[.by])
     return Outcome(
       added[0].json, warnings: warnings, summary: "The report \(added[0].reportID.short) is queued."
     )
@@ -166,7 +166,7 @@ enum DeviceDraftCommands {
     "device amend REPORT", "Open a draft of a completed report", options: [.answers, .set]
   ) { call in
     let (device, id) = try call.deviceAndReport()
-    let warnings = try device.amend(id, edits: call.edits())
+    let warnings = try device.drafts.amend(id, edits: call.edits())
     return Outcome(
       .record(["reportId": id]), warnings: warnings,
       summary:
@@ -179,6 +179,6 @@ extension Invocation {
   /// For the commands whose first argument is a report.
   func deviceAndReport() throws -> (DeviceEngine, ReportID) {
     let device = try device()
-    return (device, try device.reportID(matching: arguments[0]))
+    return (device, try device.reports.id(matching: arguments[0]))
   }
 }

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelDepot
 import SatchelDevice
 
 /// Looking at a device's work, and settling what came back.
@@ -23,7 +24,7 @@ enum DeviceReportCommands {
 
   private static let assignments = Command("device assignments", "List this account's assignments")
   { call in
-    let list = try call.device().assignments()
+    let list = try call.device().assignments.all()
     return Outcome(.record(["assignments": list])) { screen in
       let rows = list.map { item in
         let job = item.assignment
@@ -45,8 +46,7 @@ enum DeviceReportCommands {
   private static let forms = Command(
     "device forms", "List the forms on which a report can be started"
   ) { call in
-    let catalog = try call.device().forms()
-    let forms = catalog.entries.map(\.form).filter { catalog.newest($0.id) === $0 }
+    let forms = try call.device().forms.catalog().startable
     return Outcome(.record(["forms": forms.map(\.json)])) { screen in
       screen.table(
         ["FORM", "VERSION", "TITLE"], forms.map { [$0.id, String($0.version), $0.title] })
@@ -56,8 +56,8 @@ enum DeviceReportCommands {
 
   private static let list = Command("device reports", "List the reports and their states") { call in
     let device = try call.device()
-    let reports = try device.reports()
-    let counts = try device.counts()
+    let reports = try device.reports.all()
+    let counts = try device.reports.counts()
     return Outcome(.record(["reports": reports])) { screen in
       screen.reports(reports)
       screen.summary("Reports: \(counts.phrase).")
@@ -68,7 +68,7 @@ enum DeviceReportCommands {
     "device show REPORT", "Show a report, and both versions of one in conflict"
   ) { call in
     let (device, id) = try call.deviceAndReport()
-    let detail = try device.show(id)
+    let detail = try device.reports.show(id)
     return Outcome(detail.json) { screen in
       let summary = detail.summary
       let form = detail.form
@@ -117,28 +117,38 @@ enum DeviceReportCommands {
   /// The way out, for a report that needs a person.
   private static func nextStep(for report: ReportSummary) -> String? {
     let id = report.id.short
-    switch (report.state, report.code) {
-    case (.conflict, .reportConflict):
+    switch report.situation {
+    case .conflictsWithHead:
       return
         "Settle it with `satchel device resolve \(id)` and --keep-local, --accept-server or --answers FILE."
-    case (.conflict, _):
-      return
-        "The depot has it. Wait for a decision there, or withdraw it with `satchel device resolve \(id) --accept-server`."
-    case (.rejected, .accessRevoked):
+    case .waitsForDecision:
+      return "The depot has it. \(Remedy.waitOrWithdraw(report.id).commandLineWords)"
+    case .revoked:
       return "This device is revoked. The depot has the report, and a person there decides on it."
-    case (.rejected, .schemaUnsupported):
+    case .rejected where report.code == .schemaUnsupported:
       return
         "Its form version is no longer in use. `satchel device amend \(id)` moves it to the newest, if there is one. Or give it up with `satchel device resolve \(id) --accept-server`."
-    case (.rejected, _):
-      return
-        "Correct it with `satchel device amend \(id)`, or give it up with `satchel device resolve \(id) --accept-server`."
-    case _ where report.hasFailedSync:
+    case .rejected:
+      return Remedy.correctOrGiveUp(report.id).commandLineWords
+    case .nothingToSettle where report.hasFailedSync:
       return "The last sync failed. Try again, or export to a stick."
-    default:
-      return report.needsAttention
-        ? "No verdict after five exports. Ask whether the sticks reach the depot, and whether it knows this device."
-        : nil
+    case .nothingToSettle where report.needsAttention:
+      return
+        "No verdict after five exports. Ask whether the sticks reach the depot, and whether it knows this device."
+    case .nothingToSettle:
+      return nil
     }
+  }
+
+  private static func phrase(forPending reports: [ReportSummary]) -> String {
+    let names: [ReportSummary.Transit: String] = [
+      .inTransit: "in transit", .queued: "queued", .photosToArrive: "with photos still to arrive",
+    ]
+    let parts = ReportSummary.Transit.allCases.compactMap { transit -> String? in
+      let count = reports.count { $0.transit == transit }
+      return count == 0 ? nil : "\(count.grouped) \(names[transit] ?? "")"
+    }
+    return parts.joined(separator: ", ")
   }
 
   private static let resolve = Command(
@@ -153,7 +163,7 @@ enum DeviceReportCommands {
       )
     }
     let (device, id) = try call.deviceAndReport()
-    let result = try device.resolve(
+    let result = try device.conflicts.resolve(
       id, call.has(keepLocal) ? .keepLocal : call.has(acceptServer) ? .acceptDepot : .merge(edits),
       by: call[.by])
     return Outcome(
@@ -166,23 +176,16 @@ enum DeviceReportCommands {
     "device status", "Say what is waiting, what needs you, and when the depot was last heard"
   ) { call in
     let device = try call.device()
-    let status = try device.status()
+    let status = try device.overview.status()
     return Outcome(status.json.adding(identity(of: device)), warnings: status.warnings) { screen in
-      let waiting = Dictionary(grouping: status.pending) {
-        ["Queued", "In transit"].contains($0.label)
-          ? $0.label.lowercased() : "with photos still to arrive"
-      }
       screen.facts([
         "Account": "\(device.account), with \(device.enrolment.invite.depotName)",
         "Fingerprint": device.signingKey.fingerprint,
         "Reports": status.counts.phrase,
-        "Pending": waiting.isEmpty
-          ? nil
-          : waiting.sorted { $0.key < $1.key }.map { "\($1.count.grouped) \($0)" }.joined(
-            separator: ", "),
+        "Pending": status.pending.isEmpty ? nil : phrase(forPending: status.pending),
         "Not started": status.openAssignments.counted("assignment"),
-        "Last receipt": status.standing.lastReceipt.map {
-          "\($0.readable), written \(status.standing.depotTime?.readable ?? "")"
+        "Last receipt": status.syncState.lastReceipt.map {
+          "\($0.readable), written \(status.syncState.depotTime?.readable ?? "")"
         } ?? "none yet",
       ])
       if !status.reportsNeedingAttention.isEmpty { screen.heading("Needs you") }
@@ -194,7 +197,7 @@ enum DeviceReportCommands {
 
   private static let team = Command("device team", "Show a supervisor each inspector's work") {
     call in
-    let team = try call.device().team()
+    let team = try call.device().overview.team()
     return Outcome(.record(["team": team?.members ?? [], "asOf": team?.asOf])) { screen in
       guard let team else {
         return screen.line("No roll-up has arrived yet. It comes with this device's first receipt.")

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelDepot
 import SatchelDevice
 import SatchelFormat
 import SatchelPlatform
@@ -21,7 +22,7 @@ enum DeviceSyncCommands {
 
   private static func exportOptions(_ call: Invocation) throws -> ExportOptions {
     let percent = try call.value(parity, expecting: "a number from 0 to 100") {
-      Int(digits: $0.utf8.filter { $0 != 37 }).flatMap { $0 <= 100 ? $0 : nil }
+      Int(digits: $0.utf8.filter { $0 != UInt8(ascii: "%") }).flatMap { $0 <= 100 ? $0 : nil }
     }
     return ExportOptions(
       maxBytes: try call.value(maxBytes, expecting: "a size such as 500MB", Int.init(byteSize:)),
@@ -33,7 +34,7 @@ enum DeviceSyncCommands {
     options: [maxBytes, parity]
   ) { call in
     let options = try exportOptions(call)
-    let result = try call.device().export(to: call.paths[0], options: options)
+    let result = try call.device().exporter.export(to: call.paths[0], options: options)
     return Outcome(
       result.json, warnings: result.warnings, status: result.remainingReportCount > 0 ? 3 : 0
     ) {
@@ -45,7 +46,7 @@ enum DeviceSyncCommands {
   private static let receive = Command(
     "device receive PATH…", "Apply the depot's receipts from a stick", options: [keep]
   ) { call in
-    let result = try call.device().receive(from: call.paths, keepingFiles: call.has(keep))
+    let result = try call.device().receiver.receive(from: call.paths, keepingFiles: call.has(keep))
     return Outcome(result.json, warnings: result.warnings, status: result.refused.isEmpty ? 0 : 3) {
       draw(result, $0)
       $0.unplugAdvice(after: result.warnings, stickCount: call.paths.count)
@@ -70,8 +71,8 @@ enum DeviceSyncCommands {
     let link = isNetwork ? try call.depotAddress(call.arguments[0]).link() : nil
     let device = try call.device()
     let result =
-      try link.map { try device.sync(over: $0, backoff: backoff) }
-      ?? device.sync(with: call.paths[0], options: options, keepingFiles: call.has(keep))
+      try link.map { try device.networkSync.sync(over: $0, backoff: backoff) }
+      ?? device.stickSync.sync(with: call.paths[0], options: options, keepingFiles: call.has(keep))
     // No network is the usual state in the field, so a script is not told that anything failed.
     let isDone =
       result.received.refused.isEmpty && result.sent.remainingReportCount == 0
@@ -99,7 +100,7 @@ enum DeviceSyncCommands {
     }
     if let setback = result.setback {
       screen.line("\(setback.message) [\(setback.code)]")
-      screen.summary(setback.hint)
+      screen.summary(setback.forCommandLine.hint)
     } else if sent.remainingReportCount > 0 {
       screen.line("\(sent.remainingReportCount.counted("report")) left behind, whole or in part.")
     }
@@ -125,7 +126,7 @@ enum DeviceSyncCommands {
 
   private static func draw(_ result: ReceiveResult, _ screen: Screen) {
     for (path, error) in result.refused {
-      screen.line("refused: \(path): \(error.message) \(error.hint) [\(error.code)]")
+      screen.problem("refused: \(path)", error)
     }
     let stale = result.stale > 0 ? " (\(result.stale) already used or overtaken)" : ""
     let applied =
@@ -136,8 +137,8 @@ enum DeviceSyncCommands {
       screen.summary(
         "Removed \(result.reportsRemoved.counted("confirmed report")) whose retention has ended.")
     }
-    if result.counts[.conflict] + result.counts[.rejected] > 0 {
-      screen.summary("`satchel device status` says what needs you.")
+    if result.counts.toSettle > 0 {
+      screen.summary(Remedy.seeWhatNeedsYou.commandLineWords)
     }
   }
 
@@ -146,7 +147,8 @@ enum DeviceSyncCommands {
   ) { call in
     let device = try call.device()
     let result =
-      call.has(allSynced) ? try call.confirming(device.removeAllSynced) : try device.cleanUp()
+      call.has(allSynced)
+      ? try call.confirming(device.cleanup.removeAllSynced) : try device.cleanup.removeExpired()
     let warning = Warning(
       .notBackedUp,
       "The depot had not backed up \(result.notBackedUp.grouped) of the reports removed.")
@@ -160,6 +162,6 @@ enum DeviceSyncCommands {
   private static let check = Command(
     "device check", "Check the database, and every signature and photo", options: [giveUp]
   ) { call in
-    Outcome(try call.device().check(givingUp: call.has(giveUp)))
+    Outcome(try call.device().checker.check(givingUp: call.has(giveUp)))
   }
 }

@@ -28,8 +28,8 @@ enum EvidenceCommands {
     }
     let filter = try DepotReportCommands.filter(call)
     let depot = try call.depot()
-    let ids = call.arguments.isEmpty ? nil : try call.arguments.map(depot.reportID)
-    let result = try depot.writeEvidence(of: ids, filter: filter, to: Path(call.require(out)))
+    let ids = call.arguments.isEmpty ? nil : try call.arguments.map(depot.reports.id)
+    let result = try depot.evidence.write(of: ids, filter: filter, to: Path(call.require(out)))
     let json = result.json.adding(.record(["fingerprint": depot.signingKey.fingerprint]))
     return Outcome(json, warnings: result.warnings) { screen in
       let missing =
@@ -49,7 +49,7 @@ enum EvidenceCommands {
       environment: call.environment)
     let error = SatchelError(
       .evidenceInvalid, "\(call.paths[0]) does not verify.",
-      hint: result.faults.allSatisfy { ["fingerprint", "history"].contains($0.field) }
+      hint: result.arePackagesWhole
         ? "Do not rely on it. Check the fingerprint, and which package is the older."
         : "Do not rely on it. Ask its depot for another copy.", faults: result.faults)
     let json = result.json.adding(result.status == .failed ? error.json : .emptyObject)

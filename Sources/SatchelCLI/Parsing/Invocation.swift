@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelDepot
 import SatchelPlatform
 
 /// One command with what was given to it.
@@ -96,7 +97,7 @@ struct Invocation {
       let answer = try Terminal.ask(Screen.safe("\(error.message) Go ahead? [y/N] "))
       guard ["y", "yes"].contains(answer.folded)
       else {
-        throw SatchelError(.cancelled, "Nothing was changed.", hint: error.hint)
+        throw SatchelError(.cancelled, "Nothing was changed.", remedy: error.remedy)
       }
       return try body(true)
     }

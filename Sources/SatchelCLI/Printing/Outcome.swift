@@ -14,7 +14,7 @@ struct Outcome {
     draw: @escaping (Screen) -> Void
   ) {
     self.json = json
-    self.warnings = warnings
+    self.warnings = warnings.map(\.forCommandLine)
     self.status = status == 0 && warnings.tellOfWorkLeft ? 3 : status
     self.draw = draw
   }

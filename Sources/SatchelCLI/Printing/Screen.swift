@@ -71,10 +71,21 @@ final class Screen {
     return terminal.write(pending)
   }
 
+  /// A failure that does not end the command, on one line.
+  func problem(_ label: String, _ error: SatchelError) {
+    line("\(label): \(error.message) \(error.forCommandLine.hint) [\(error.code)]")
+  }
+
+  func faults(_ faults: [FieldFault]) {
+    for fault in faults.map(\.forCommandLine) {
+      line("fault: \(fault)\(fault.reason.hasSuffix(".") ? "" : ".")")
+    }
+  }
+
   /// Writes a warning to standard error at once.
   @Sendable static func warn(_ warning: Warning) {
     let screen = Screen(.errors)
-    screen.line("warning: \(warning.message) [\(warning.code)]")
+    screen.line("warning: \(warning.forCommandLine.message) [\(warning.code)]")
     screen.flush()
   }
 

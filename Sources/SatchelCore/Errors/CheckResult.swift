@@ -1,5 +1,5 @@
 /// What checking a store found. A check goes on after a fault, so that it lists them all.
-public struct CheckResult: Sendable, JSONRepresentable {
+public struct CheckResult: Sendable {
   /// Each thing that is wrong. The store is whole if there are none.
   public private(set) var faults: [FieldFault] = []
   package var operations = 0
@@ -7,21 +7,16 @@ public struct CheckResult: Sendable, JSONRepresentable {
 
   package init() {}
 
-  package mutating func fault(_ subject: String, _ reason: String) {
-    faults.append(FieldFault(subject, reason))
+  package mutating func fault(_ subject: String, _ reason: String, remedy: Remedy? = nil) {
+    faults.append(FieldFault(subject, reason, remedy: remedy))
   }
 
   /// Runs one part of a check. If that part cannot go on, that is one more fault.
   package mutating func part(_ subject: String, _ body: (inout Self) throws -> Void) throws {
     do { try body(&self) } catch let error as SatchelError where error.code != .cancelled {
-      fault(subject, error.message)
+      // The usual remedy for damage is the check that is running.
+      fault(subject, error.message, remedy: error.remedy == .checkStore ? nil : error.remedy)
     }
   }
 
-  package var json: JSONValue {
-    .record([
-      "ok": faults.isEmpty, "operations": operations, "photos": photos,
-      "faults": faults.map(\.asFinding),
-    ])
-  }
 }

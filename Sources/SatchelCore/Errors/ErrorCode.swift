@@ -109,7 +109,7 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   package static let depotUnavailable = Self("DEPOT_UNAVAILABLE")
 
   // Warnings.
-  /// The depot was put back to an older copy.
+  /// The depot was restored from an older copy.
   public static let depotRestored = Self("DEPOT_RESTORED")
   /// The import is safe, but a receipt could not be written.
   public static let receiptNotWritten = Self("RECEIPT_NOT_WRITTEN")

@@ -4,11 +4,22 @@ public struct FieldFault: Hashable, Sendable, CustomStringConvertible {
   /// lies with the whole.
   public let field: String
   /// What is wrong, in English.
-  public let reason: String
+  public private(set) var reason: String
+  /// The two parts of the reason.
+  private let problem: String
+  private let remedy: Remedy?
 
-  package init(_ field: String, _ reason: String) {
+  package init(_ field: String, _ problem: String, remedy: Remedy? = nil) {
     self.field = field
-    self.reason = reason
+    self.problem = problem
+    self.remedy = remedy
+    reason = problem.followed(by: remedy?.plainWords)
+  }
+
+  package func worded(by wording: RemedyWording) -> Self {
+    var fault = self
+    fault.reason = problem.followed(by: remedy.map(wording))
+    return fault
   }
 
   /// The place and the reason.

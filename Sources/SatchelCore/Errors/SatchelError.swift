@@ -4,17 +4,26 @@ public struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible 
   public let code: ErrorCode
   /// What happened, and to which file.
   public let message: String
-  /// What to do next. It may name a `satchel` command.
-  public let hint: String
+  /// What to do next, in words that need no terminal.
+  public private(set) var hint: String
   /// Each faulty field, row or cell, where there are several.
-  public let faults: [FieldFault]
+  public private(set) var faults: [FieldFault]
+  /// What `hint` says, for a front end to put in its own words.
+  package let remedy: Remedy
+  /// Whether the message names a file of this machine, and so must not be sent to another.
+  package var namesLocalFile = false
 
   /// Makes an error, such as for a `KeyStorage` to throw.
   public init(_ code: ErrorCode, _ message: String, hint: String, faults: [FieldFault] = []) {
+    self.init(code, message, remedy: .advice(hint), faults: faults)
+  }
+
+  package init(_ code: ErrorCode, _ message: String, remedy: Remedy, faults: [FieldFault] = []) {
     self.code = code
     self.message = message
-    self.hint = hint
+    self.remedy = remedy
     self.faults = faults
+    hint = remedy.plainWords
   }
 
   /// Satchel throws nothing else, but a closure that an app supplied might.
@@ -39,7 +48,24 @@ public struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible 
 
   /// The same failure, led by the place where it was met.
   package func located(in place: String) -> Self {
-    Self(code, "\(place): \(message)", hint: hint, faults: faults)
+    restated(message: "\(place): \(message)")
+  }
+
+  /// The same failure, as a higher layer sees it. What is nil stays as it is.
+  package func restated(as code: ErrorCode? = nil, message: String? = nil, remedy: Remedy? = nil)
+    -> Self
+  {
+    var error = Self(
+      code ?? self.code, message ?? self.message, remedy: remedy ?? self.remedy, faults: faults)
+    error.namesLocalFile = namesLocalFile
+    return error
+  }
+
+  package func worded(by wording: RemedyWording) -> Self {
+    var error = self
+    error.hint = wording(remedy)
+    error.faults = faults.map { $0.worded(by: wording) }
+    return error
   }
 
   package static func invalid(_ message: String, hint: String = "Correct it and try again.") -> Self
@@ -50,13 +76,13 @@ public struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible 
   package static func storeDamaged(_ detail: String) -> Self {
     Self(
       .storeDamaged, "The store is damaged: \(detail)",
-      hint: "Copy the store's folder somewhere safe, then run `check` to list every fault.")
+      remedy: .checkStore)
   }
 
   package static func diskFull(_ folder: some CustomStringConvertible) -> Self {
     Self(
       .diskFull, "The disk that holds \(folder) is full, so nothing was saved.",
-      hint: "Make room on that disk, then run the same command again.")
+      hint: "Make room on that disk, then try again.")
   }
 
   package static func tooNew(_ subject: String) -> Self {
@@ -70,7 +96,7 @@ public struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible 
 
   package static let cancelled = Self(
     .cancelled, "Stopped before the end. No work is lost.",
-    hint: "Run the same command again to finish.")
+    hint: "Do the same again to finish.")
 }
 
 /// Runs `body`, and leads any failure with `place`.

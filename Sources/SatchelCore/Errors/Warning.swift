@@ -3,15 +3,26 @@ public struct Warning: Hashable, Sendable, JSONRepresentable {
   /// What kind of warning it is.
   public let code: ErrorCode
   /// What happened and what to do, in English.
-  public let message: String
+  public private(set) var message: String
+  /// The two parts of the message.
+  package let problem: String
+  package let remedy: Remedy?
 
-  package init(_ code: ErrorCode, _ message: String) {
+  package init(_ code: ErrorCode, _ problem: String, remedy: Remedy? = nil) {
     self.code = code
-    self.message = message
+    self.problem = problem
+    self.remedy = remedy
+    message = problem.followed(by: remedy?.plainWords)
   }
 
   package init(_ error: SatchelError) {
-    self.init(error.code, "\(error.message) \(error.hint)")
+    self.init(error.code, error.message, remedy: error.remedy)
+  }
+
+  package func worded(by wording: RemedyWording) -> Self {
+    var warning = self
+    warning.message = problem.followed(by: remedy.map(wording))
+    return warning
   }
 
   package var json: JSONValue { .record(["code": code, "message": message]) }

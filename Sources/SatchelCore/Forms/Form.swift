@@ -75,11 +75,11 @@ package final class Form: Sendable {
   }
 
   /// Fails, naming every faulty field, unless the report is valid (D2).
-  package func validate(_ payload: JSONValue, photos: [Photo], hint: String) throws {
+  package func validate(_ payload: JSONValue, photos: [Photo], remedy: Remedy) throws {
     let faults = faults(in: payload, photos: photos)
     guard !faults.isEmpty else { return }
     throw SatchelError(
-      .reportRejected, "The answers do not fit the form \(name).", hint: hint, faults: faults)
+      .reportRejected, "The answers do not fit the form \(name).", remedy: remedy, faults: faults)
   }
 
   /// Fails unless a new photo can have this slot or field, and this caption.

@@ -25,6 +25,9 @@ package struct FormCatalog: Sendable {
   /// The version that new reports use.
   package func newest(_ id: String) -> Form? { versions(of: id).last { !$0.isRetired }?.form }
 
+  /// The forms on which a report can be started, each in the version that it would get.
+  package var startable: [Form] { entries.map(\.form).filter { newest($0.id) === $0 } }
+
   /// The form's own ID for one that a person typed.
   package func id(matching typed: String) throws -> String {
     if let entry = entries.first(where: { $0.form.id.folded == typed.folded }) {
@@ -33,9 +36,8 @@ package struct FormCatalog: Sendable {
     let known = Set(entries.map(\.form.id)).sorted()
     throw SatchelError(
       .notFound, "There is no form \(typed).\(typed.suggestion(among: known))",
-      hint: known.isEmpty
-        ? "The depot has published no form yet: `satchel depot form add FILE`."
-        : "The forms are: \(known.joined(separator: ", ")).")
+      remedy: known.isEmpty
+        ? .publishForm : .advice("The forms are: \(known.joined(separator: ", "))."))
   }
 
   /// How an operation stands with the form version that it names (V7, V8).
@@ -67,9 +69,29 @@ package struct FormCatalog: Sendable {
       ?? original
   }
 
+  package func migratedAnswers(of operation: ReportOperation) throws -> MigratedAnswers {
+    migrate(operation.payload, from: try form(withHash: operation.formHash))
+  }
+
+  /// Where a person who changes a report starts from. Answers on a retired version that do not
+  /// migrate move to the newest one, valid or not, since no change on theirs could be accepted.
+  ///
+  /// - Parameters:
+  ///   - migrating: Whether answers on a version that is still in use migrate too.
+  ///   - wasRefused: Whether the depot has refused the version, whatever this catalogue says of it.
+  package func answersToEdit(
+    _ payload: JSONValue, on form: Form, migrating: Bool, wasRefused: Bool = false
+  ) -> MigratedAnswers {
+    let answers =
+      migrating ? migrate(payload, from: form) : MigratedAnswers(form: form, payload: payload)
+    let isStranded = wasRefused || self[answers.form.hash]?.isRetired == true
+    guard isStranded, let newest = newest(form.id), newest !== form else { return answers }
+    return move(payload, from: form, to: newest)
+  }
+
   /// The answers on `target`, valid or not, for a person to finish. Any that have no field there
   /// are set aside.
-  package func move(_ payload: JSONValue, from form: Form, to target: Form) -> MigratedAnswers {
+  private func move(_ payload: JSONValue, from form: Form, to target: Form) -> MigratedAnswers {
     let original = MigratedAnswers(form: form, payload: payload)
     var answers = reachable(from: original).last ?? original
     answers.form = target

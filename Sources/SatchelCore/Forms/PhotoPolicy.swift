@@ -19,7 +19,7 @@ package struct PhotoPolicy: Sendable {
     }
   }
 
-  /// D6.
+  /// Fails if one more photo would take the report's photos past their cap (D6).
   package func refuseIfOverCap(_ name: String, size: Int, beside others: [Photo]) throws {
     let used = others.reduce(0) { $0 + $1.size }
     guard used + size > maxBytes else { return }

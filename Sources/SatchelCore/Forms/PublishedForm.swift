@@ -4,7 +4,10 @@ public struct PublishedForm: Sendable {
   /// Whether the depot has stopped new reports on it.
   public let isRetired: Bool
 
-  package init(form: Form, isRetired: Bool) { (self.form, self.isRetired) = (form, isRetired) }
+  package init(form: Form, isRetired: Bool) {
+    self.form = form
+    self.isRetired = isRetired
+  }
 
   /// The ID that all its versions share.
   public var formID: String { form.id }

@@ -87,7 +87,10 @@ private struct Decimal: Hashable {
       digits.removeLast()
       exponent += 1
     }
-    if digits.isEmpty { (sign, exponent) = (0, 0) }
+    if digits.isEmpty {
+      sign = 0
+      exponent = 0
+    }
   }
 
   func isNearerZero(than other: Self) -> Bool {

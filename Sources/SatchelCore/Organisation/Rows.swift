@@ -8,8 +8,8 @@ package struct Rows<Value: Sendable>: Sendable {
 
   package mutating func append(_ value: Value, row: Int) { items.append((row, value)) }
 
-  package mutating func fault(row: Int, column: String, _ reason: String) {
-    faults.append((row, FieldFault("row \(row), column \(column)", reason)))
+  package mutating func fault(row: Int, column: String, _ reason: String, remedy: Remedy? = nil) {
+    faults.append((row, FieldFault("row \(row), column \(column)", reason, remedy: remedy)))
   }
 
   package func refuseIfFaulty() throws {

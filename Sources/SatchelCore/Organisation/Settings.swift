@@ -1,4 +1,7 @@
 /// The depot's settings. They reach devices in invites and receipts.
+///
+/// A new one needs a property with its default, an explanation, a line each in `init(json:)` and
+/// `json`, and a row in docs/depot.md. Older devices pass over it.
 package struct Settings: Equatable, Sendable {
   package var minSupportedAppVersion = AppVersion.lowest
   package var retentionDays = 30

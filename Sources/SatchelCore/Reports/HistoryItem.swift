@@ -36,6 +36,8 @@ public struct HistoryItem: Identifiable, Sendable, JSONRepresentable {
   /// Whether the depot signed it, for a person there or for an app with no keys.
   public var isSignedByDepot: Bool { operation.isSignedByDepot }
 
+  package var waitsForDecision: Bool { verdict?.waitsForDecision(isOpen: isOpen) ?? false }
+
   /// Who signed it, in words that follow "signed by".
   package var signer: String {
     if let keyless = operation.keyless {

@@ -95,7 +95,7 @@ package struct ReportOperation: Sendable {
   package init(line: Bytes) throws {
     try Limit.operationBytes.check(line.count)
     let json = try JSONValue(parsing: line, envelope: 1)
-    guard line.last == 10, try json.get("v") == 1 else {
+    guard line.last == .lineFeed, try json.get("v") == 1 else {
       throw SatchelError.invalid("It is not one whole line of operation format 1.")
     }
     id = try json.get("operationId")

@@ -29,6 +29,9 @@ extension String {
     unicodeScalars.contains { $0.properties.generalCategory == .control }
   }
 
+  /// With another sentence after it, if there is one.
+  func followed(by sentence: String?) -> String { sentence.map { "\(self) \($0)" } ?? self }
+
   /// Cut to `length` characters, with an ellipsis if anything is left out.
   package func abridged(to length: Int) -> String {
     dropFirst(length).isEmpty ? self : prefix(length - 1) + "…"

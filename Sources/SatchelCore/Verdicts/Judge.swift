@@ -1,69 +1,55 @@
-/// An operation as it reached the depot, by whatever route.
-package enum Submission: Sendable {
-  case unreadable(SatchelError)
-  /// Not signed by the party that it names, or made for another account or depot.
-  case untrusted
-  case trusted(ReportOperation, hash: Digest)
-}
-
-/// All that a verdict may depend on. There is no clock among them.
-package struct DepotFacts: Sendable {
-  /// The operation that already has this ID.
-  package var known: (hash: Digest, verdict: Verdict)?
-  package var isRevoked = false
-  /// The account that the report belongs to, once the depot has heard of it.
-  package var owner: String?
-  package var formFit = FormFit.unsupported
-  /// The assignment that the operation names, unless it is unknown or cancelled.
-  package var assignment: (account: String, form: String)?
-  /// Whether any `assignmentHash` that it gives is of a version that was made for its account.
-  package var isAssignmentHashOwn = true
-  /// The form and assignment of the report's head, if it has one.
-  package var headSubject: (form: String, assignment: String?)?
-  package var history = ReportHistory()
-
-  package init() {}
-}
-
-/// The verdict table. The first row that fits decides.
+/// The verdict table, rows V0 to V12 of docs/rules.md. The first row that fits decides.
 package func judge(_ submission: Submission, given facts: DepotFacts) -> Verdict {
   switch submission {
-  case .unreadable(let error):  // V0
+  // V0: it cannot be parsed, or passes a limit.
+  case .unreadable(let error):
     let code: ErrorCode = error.code == .limitExceeded ? .limitExceeded : .operationMalformed
     return .rejected(code, faults: [FieldFault("", error.message.abridged(to: 300))])
-  case .untrusted:  // V1
+  // V1: nothing shows that it is from whom it says.
+  case .untrusted:
     return .rejected(.signatureInvalid)
   case .trusted(let operation, let hash):
     guard let known = facts.known else { return judgeAfresh(operation, given: facts) }
-    return known.hash == hash ? known.verdict : .rejected(.operationIDReused)  // V2, V3
+    // V2: a repeat keeps its verdict. V3: other bytes cannot take a known ID.
+    return known.hash == hash ? known.verdict : .rejected(.operationIDReused)
   }
 }
 
-/// The rows that a person at the depot cannot overrule (C3): V5, V7 and V8.
+/// The rejections that a person at the depot cannot overrule (C3).
 package func invalidity(of operation: ReportOperation, given facts: DepotFacts) -> Verdict? {
+  // V5: only its own account can change a report.
   if let owner = facts.owner, owner != operation.author.account { return .rejected(.notOwner) }
   guard operation.kind == .write else { return nil }
+  // V7: its form version is unknown, or retired with no way forward.
   guard case .checked(let faults) = facts.formFit else { return .rejected(.schemaUnsupported) }
+  // V8: its answers or photos break that version.
   return faults.isEmpty ? nil : .rejected(.reportRejected, faults: faults)
 }
 
 private func judgeAfresh(_ operation: ReportOperation, given facts: DepotFacts) -> Verdict {
-  guard !facts.isRevoked else { return .rejected(.accessRevoked) }  // V4
+  // V4: a revoked device's work is kept, and waits for a person.
+  guard !facts.isRevoked else { return .rejected(.accessRevoked) }
   if let rejection = invalidity(of: operation, given: facts) { return rejection }
-  guard operation.kind == .write else { return .accepted(revision: nil) }  // V6
-  guard keepsToItsAssignment(operation, given: facts) else {
-    return .conflict(.assignmentChanged)  // V9
-  }
-
-  let head = facts.history.head
+  // V6: giving up a proposal is always allowed, and makes no revision.
+  guard operation.kind == .write else { return .accepted(revision: nil) }
+  // V9: the plan has changed under it.
+  guard keepsToItsAssignment(operation, given: facts) else { return .conflict(.assignmentChanged) }
+  // V10: what it builds on has not arrived.
   let base = facts.history.effectiveBase(from: operation.base, of: operation.author.deviceID)
-  guard base != .missing else { return .conflict(.baseUnknown) }  // V10
-  let followsHead =
-    head.map { base == .operation($0.id) || operation.resolves.contains($0.id) } ?? (base == .none)
-  guard followsHead, !facts.history.hasConcede(of: operation) else {
-    return .conflict(.reportConflict)
-  }  // V11
-  return .accepted(revision: facts.history.nextRevision)  // V12
+  guard base != .missing else { return .conflict(.baseUnknown) }
+  // V11: its author had not seen the head, or has since given it up.
+  guard followsHead(operation, base: base, in: facts.history),
+    !facts.history.hasConcede(of: operation)
+  else { return .conflict(.reportConflict) }
+  // V12: nothing speaks against it.
+  return .accepted(revision: facts.history.nextRevision)
+}
+
+private func followsHead(
+  _ operation: ReportOperation, base: ReportHistory.EffectiveBase, in history: ReportHistory
+) -> Bool {
+  guard let head = history.head else { return base == .none }
+  return base == .operation(head.id) || operation.resolves.contains(head.id)
 }
 
 /// A first revision must answer an assignment that stands, if it answers any. A later one must stay

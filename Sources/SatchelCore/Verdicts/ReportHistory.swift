@@ -99,7 +99,7 @@ package struct ReportHistory: Sendable {
     return false
   }
 
-  /// Whether its author has already given it up, as a depot that was put back can come to know first.
+  /// Whether its author has already given it up, as a depot that was restored can come to know first.
   package func hasConcede(of operation: ReportOperation) -> Bool {
     entries.contains {
       $0.kind == .concede && $0.verdict.isAccepted && $0.deviceID == operation.author.deviceID

@@ -34,10 +34,17 @@ package enum Verdict: Equatable, Sendable {
   package var faults: [FieldFault] {
     if case .rejected(_, let faults) = self { faults } else { [] }
   }
+  package var withoutFaults: Self {
+    Self(status: status, code: code, revision: revision, faults: [])
+  }
+
   package var isAccepted: Bool { status == .accepted }
 
-  /// Whether a person at the depot can accept or dismiss an open operation with this verdict (C3).
-  package var canBeDecided: Bool { status == .conflict || code == .accessRevoked }
+  /// Whether an operation with this verdict waits for a person at the depot to accept or dismiss it
+  /// (C3). The depot's index `review` holds just these, and a test keeps the two in step.
+  package func waitsForDecision(isOpen: Bool) -> Bool {
+    isOpen && (status == .conflict || code == .accessRevoked)
+  }
 }
 
 /// The depot's three answers to an operation.

@@ -47,7 +47,9 @@ package struct AgeIdentity: Sendable {
   /// Reads an identity file, in which lines that start with `#` are comments.
   package init?(file: Bytes) {
     guard
-      let line = file.split(separator: 10).first(where: { $0.first != 35 }).map({ Bytes($0).text }),
+      let line = file.split(separator: .lineFeed).first(where: { $0.first != 35 }).map({
+        Bytes($0).text
+      }),
       line == line.uppercased(),
       let secret = Bech32.decodeKey(line.lowercased(), prefix: Self.prefix)
     else { return nil }

@@ -47,7 +47,7 @@ struct SSHWire {
   }
 
   static func unarmour(_ text: Bytes, label: String) -> Bytes? {
-    let lines = text.split(separator: 10)
+    let lines = text.split(separator: .lineFeed)
     guard lines.count >= 2, lines.first == Bytes("-----BEGIN \(label)-----")[...],
       lines.last == Bytes("-----END \(label)-----")[...]
     else { return nil }

@@ -6,7 +6,10 @@ package struct MerkleFrontier: Sendable {
   /// The roots of the complete subtrees that cover the leaves, from left to right.
   package private(set) var roots: [Digest]
 
-  package init() { (length, roots) = (0, []) }
+  package init() {
+    length = 0
+    roots = []
+  }
 
   package init?(length: Int, roots: [Digest]) {
     guard length >= 0, roots.count == length.nonzeroBitCount else { return nil }

@@ -6,18 +6,18 @@ extension Depot {
   /// Returns the reports that fit a filter, in the order of their arrival.
   public func reports(matching filter: ReportFilter = ReportFilter()) async throws -> [DepotReport]
   {
-    try await engines.run { try $0.reports(filter) }
+    try await engines.run { try $0.reports.all(filter) }
   }
 
   /// Returns all that the depot knows of a report.
   public func detail(of report: ReportID) async throws -> DepotReportDetail {
-    try await engines.run { depot in try depot.store.read { try depot.detail(of: report) } }
+    try await engines.run { try $0.reports.detail(of: report) }
   }
 
   /// Returns the operations that wait for a person's decision, oldest first. One that is damaged
   /// in the store is left out, and `check` names it.
   public func openProposals() async throws -> [OpenProposal] {
-    try await engines.run { try $0.openProposals().list }
+    try await engines.run { try $0.decisions.waiting().list }
   }
 
   /// Makes an open proposal its report's head.
@@ -32,13 +32,16 @@ extension Depot {
     _ proposal: OperationID, over revision: Int?, by person: String, reason: String
   ) async throws {
     _ = try await engines.run {
-      try $0.decide(proposal, .accepted, by: person, reason: reason, shownHead: revision ?? 0)
+      try $0.decisions.decide(
+        proposal, .accepted, by: person, reason: reason, shownHead: revision ?? 0)
     }
   }
 
   /// Rejects an open proposal. It stays in its report's history.
   public func dismiss(_ proposal: OperationID, by person: String, reason: String) async throws {
-    _ = try await engines.run { try $0.decide(proposal, .dismissed, by: person, reason: reason) }
+    _ = try await engines.run {
+      try $0.decisions.decide(proposal, .dismissed, by: person, reason: reason)
+    }
   }
 
   /// Changes a report's answers by a JSON Merge Patch, in a revision that the depot signs.
@@ -48,7 +51,7 @@ extension Depot {
   public func amend(_ report: ReportID, with patch: JSONValue, by person: String) async throws
     -> Amendment
   {
-    try await engines.run { try $0.amend(report, edits: [.patch(patch)], by: person) }
+    try await engines.run { try $0.amendments.amend(report, edits: [.patch(patch)], by: person) }
   }
 
   /// Writes one row for each report on a form. The file appears whole or not at all, and replaces
@@ -72,7 +75,7 @@ extension Depot {
       guard let writer = format.writer as? any TableWriter else {
         preconditionFailure("Only SatchelTables makes formats")
       }
-      return try $0.exportTable(
+      return try $0.tables.export(
         of: form, as: writer, to: Path(file), photosTo: photoFolder.map(Path.init),
         since: cursor)
     }
@@ -89,6 +92,6 @@ extension Depot {
   public func writeEvidence(
     of reports: [ReportID], to path: String, progress: ProgressHandler? = nil
   ) async throws -> EvidenceResult {
-    try await engines.run(progress) { try $0.writeEvidence(of: reports, to: Path(path)) }
+    try await engines.run(progress) { try $0.evidence.write(of: reports, to: Path(path)) }
   }
 }

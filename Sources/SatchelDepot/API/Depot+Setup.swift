@@ -8,12 +8,12 @@ extension Depot {
   /// - Throws: `formInvalid`, or `alreadyExists` if that version is published with other content.
   @discardableResult
   public func addForm(_ definition: String) async throws -> AddedForm {
-    try await engines.run { try $0.addForm(Bytes(definition)) }
+    try await engines.run { try $0.forms.add(Bytes(definition)) }
   }
 
   /// Returns every form version, by ID and then by version.
   public func forms() async throws -> [PublishedForm] {
-    try await engines.run { try $0.forms().entries }
+    try await engines.run { try $0.forms.catalog().entries }
   }
 
   /// Stops a form version from being used.
@@ -22,7 +22,7 @@ extension Depot {
   ///   false. Reports on it that are still in the field would then be rejected.
   public func retireForm(_ id: String, version: Int, withoutMigration: Bool = false) async throws {
     _ = try await engines.run {
-      try $0.retireForm(id, version: version, isConfirmed: withoutMigration)
+      try $0.forms.retire(id, version: version, isConfirmed: withoutMigration)
     }
   }
 
@@ -32,18 +32,18 @@ extension Depot {
   /// - Throws: `inputInvalid`, with faults that name each as a row, counted from 1.
   @discardableResult
   public func saveAssignments(_ assignments: [Assignment]) async throws -> AssignmentChanges {
-    try await engines.run { try $0.importAssignments(Rows(assignments)) }
+    try await engines.run { try $0.assignments.save(Rows(assignments)) }
   }
 
   /// Returns every assignment, cancelled ones included. One that is damaged in the store is left
   /// out, and `check` names it.
   public func assignments() async throws -> [DepotAssignment] {
-    try await engines.run { try $0.assignments().list }
+    try await engines.run { try $0.assignments.all().list }
   }
 
   /// Cancels an assignment. A first report that still comes for it waits for a decision.
   public func cancelAssignment(_ id: String) async throws {
-    _ = try await engines.run { try $0.assign(id, to: nil) }
+    _ = try await engines.run { try $0.assignments.assign(id, to: nil) }
   }
 
   /// Writes an invite that enrols one device, and makes the account if it is new.
@@ -57,7 +57,7 @@ extension Depot {
     for account: String, person: String? = nil, role: Role? = nil, to file: String
   ) async throws -> IssuedInvite {
     try await engines.run {
-      try $0.invite(Invitee(account: account, name: person, role: role), to: Path(file))
+      try $0.invites.write(Invitee(account: account, name: person, role: role), to: Path(file))
     }
   }
 
@@ -65,17 +65,17 @@ extension Depot {
   ///
   /// - Throws: `notFound` if it has none.
   public func cancelInvites(for account: String) async throws {
-    _ = try await engines.run { try $0.cancelInvites(account) }
+    _ = try await engines.run { try $0.invites.cancel(account) }
   }
 
   /// Returns the enrolled devices. One is enrolled by its first bundle or request.
   public func devices() async throws -> [DeviceSummary] {
-    try await engines.run { try $0.devices() }
+    try await engines.run { try $0.devices.all() }
   }
 
   /// Returns the unknown devices whose bundles wait for approval.
   public func waitingDevices() async throws -> [WaitingDevice] {
-    try await engines.run { try $0.waitingDevices() }
+    try await engines.run { try $0.waitingRoom.devices() }
   }
 
   /// Enrols a waiting device for the account that it claims, and imports its bundles. A person
@@ -85,16 +85,18 @@ extension Depot {
   public func approve(_ device: WaitingDevice, progress: ProgressHandler? = nil) async throws
     -> ImportResult
   {
-    try await engines.run(progress) { try $0.approve(device.fingerprint, account: device.account) }
+    try await engines.run(progress) {
+      try $0.approvals.approve(device.fingerprint, account: device.account)
+    }
   }
 
   /// Revokes a device. Work that still comes from it is kept, and waits for a decision.
   public func revokeDevice(_ id: PartyID) async throws {
-    try await engines.run { try $0.revoke(device: id) }
+    try await engines.run { try $0.devices.revoke(id) }
   }
 
   /// Revokes an account with all its devices.
   public func revokeAccount(_ name: String) async throws {
-    _ = try await engines.run { try $0.revoke(AccountBook($0.store).existing(name).name) }
+    try await engines.run { try $0.accounts.revoke(account: name) }
   }
 }

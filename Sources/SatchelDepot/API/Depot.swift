@@ -33,7 +33,7 @@ public final class Depot: Sendable {
     async throws -> Depot
   {
     try await runBlocking {
-      Depot(try DepotEngine.create(in: Path(folder), name: name, environment: $0), capabilities)
+      Depot(try DepotCreator(in: Path(folder), environment: $0).create(name: name), capabilities)
     }
   }
 
@@ -55,7 +55,7 @@ public final class Depot: Sendable {
   ) async throws -> Depot {
     try await runBlocking(progress) {
       Depot(
-        try DepotEngine.restore(from: Path(backup), to: Path(folder), environment: $0).depot,
+        try DepotCreator(in: Path(folder), environment: $0).restore(from: Path(backup)).depot,
         capabilities)
     }
   }
@@ -74,7 +74,7 @@ public final class Depot: Sendable {
   ) async throws -> ImportResult {
     let options = ImportOptions(receipts: receiptFolder.map { .on(Path($0)) } ?? .besideBundles)
     return try await engines.run(progress) {
-      try $0.importBundles(under: media.map(Path.init), options: options)
+      try $0.importer.importBundles(under: media.map(Path.init), options: options)
     }
   }
 
@@ -83,7 +83,7 @@ public final class Depot: Sendable {
   public func writeReceipts(to medium: String, progress: ProgressHandler? = nil) async throws
     -> WrittenReceipts
   {
-    try await engines.run(progress) { try $0.writeReceipts(to: Path(medium)) }
+    try await engines.run(progress) { try $0.receipts.write(to: Path(medium)) }
   }
 
   /// Copies the depot, secret keys included, into a new folder or over its earlier backup.
@@ -91,12 +91,12 @@ public final class Depot: Sendable {
   public func backUp(to folder: String, progress: ProgressHandler? = nil) async throws
     -> BackupResult
   {
-    try await engines.run(progress) { try $0.backUp(to: Path(folder)) }
+    try await engines.run(progress) { try $0.backups.backUp(to: Path(folder)) }
   }
 
   /// Checks the database, the ledger and every signature and photo, and lists each fault. The next
-  /// receipts ask again for a photo that has rotted.
+  /// receipts ask again for a photo that has been corrupted.
   public func check(progress: ProgressHandler? = nil) async throws -> CheckResult {
-    try await engines.run(progress) { try $0.check() }
+    try await engines.run(progress) { try $0.checker.check() }
   }
 }

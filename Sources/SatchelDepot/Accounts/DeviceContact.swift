@@ -42,49 +42,31 @@ struct DeviceContact: Sendable, StoredAsJSON {
   }
 }
 
-/// Which of a device's sequence numbers have arrived (V16), kept as the highest and the gaps.
-struct SequenceLog: Sendable, JSONConvertible {
-  private var highest = 0
-  /// In order.
-  private var gaps: [Range<Int>] = []
-  /// Whether two operations had the same number.
-  var hasRepeat = false
-
-  init() {}
-
-  init(json: JSONValue) throws {
-    highest = try json.get("highest")
-    hasRepeat = try json.get("repeat")
-    gaps = try (json.get("gaps") as [[Int]]).filter { $0.count == 2 && $0[0] < $0[1] }.map {
-      $0[0]..<$0[1]
-    }
+extension DeviceContact {
+  mutating func noteSecondReport(on assignment: String) {
+    let mostKept = 10
+    guard !doubledAssignments.contains(assignment) else { return }
+    doubledAssignments = (doubledAssignments + [assignment]).suffix(mostKept)
   }
 
-  var json: JSONValue {
-    .record([
-      "highest": highest, "repeat": hasRepeat, "gaps": gaps.map { [$0.lowerBound, $0.upperBound] },
-    ])
-  }
-
-  var next: Int { highest + 1 }
-  var missingCount: Int { gaps.reduce(0) { $0 + $1.count } }
-
-  mutating func add(_ number: Int) {
-    if number > highest {
-      if number > highest + 1 { gaps.append(highest + 1..<number) }
-      highest = number
-    } else if let index = gaps.firstIndex(where: { $0.contains(number) }) {
-      gaps.replaceSubrange(
-        index...index,
-        with: [gaps[index].lowerBound..<number, number + 1..<gaps[index].upperBound].filter {
-          !$0.isEmpty
-        })
-    } else {
-      hasRepeat = true
+  /// Takes in what a bundle says of its device.
+  mutating func note(
+    _ header: BundleHeader, isLost: Bool, startsImport: Bool, at time: Timestamp
+  ) {
+    if startsImport {
+      returned = []
+      lost = []
     }
-    // Joining the oldest gaps overstates what is missing, but keeps the record small.
-    if gaps.count > 20_000 {
-      gaps.replaceSubrange(0...10_000, with: [gaps[0].lowerBound..<gaps[10_000].upperBound])
+    let checkpoint = header.checkpoint.checkpoint
+    if !(returned + lost).contains(checkpoint) {
+      if isLost { lost.append(checkpoint) } else { returned.append(checkpoint) }
     }
+    // Only a higher number is news of the device itself (F4).
+    guard header.exportNumber > exportNumber else { return }
+    exportNumber = header.exportNumber
+    appVersion = header.appVersion
+    reads = header.reads
+    understands = header.understands
+    isClockAhead = header.deviceTime > time.adding(days: 1)
   }
 }

@@ -4,202 +4,155 @@ import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
-/// One import: it finds the bundles, puts them in order, takes each in and writes the receipts.
-/// The caller holds the transfer lock.
-final class Importer {
-  /// What refuses one file and blocks no other (F1). Any other failure is the depot's own.
-  private static let refusals: Set<ErrorCode> = [
-    .notForThisDepot, .unknownDevice, .signatureInvalid, .fileDamaged, .formatTooNew,
-    .limitExceeded,
-  ]
+/// Imports devices' work, however it has come. Each bundle goes through the same three steps:
+///
+/// 1. `BundlePreparer` checks it and makes its photos durable, with no database.
+/// 2. `BundleRecorder` gives its operations their verdicts, in one transaction.
+/// 3. Once all bundles are in, `Receipts` writes one receipt for each device.
+package struct Importer {
+  private(set) var store: DepotStore
+  let identity: DepotIdentity
+  let photos: any PhotoStorage
+  let opener: FileOpener
+  let waitingRoom: WaitingRoom
+  let receipts: Receipts
+  let locks: StoreLocks
+  let environment: Environment
 
-  private let depot: DepotEngine
-  private let options: ImportOptions
-  private let intake: Intake
-  private var result = ImportResult()
-  /// Each device heard from, with the folders that held its bundles.
-  private var addressees: [Addressee] = []
-  /// For each operation counted as `BASE_UNKNOWN`, the file in which it counts.
-  private var unsettled: [OperationID: Int] = [:]
-
-  init(_ depot: DepotEngine, options: ImportOptions) {
-    self.depot = depot
-    self.options = options
-    intake = Intake(depot, isDryRun: options.isDryRun)
-  }
-
-  func run(over paths: [Path]) throws -> ImportResult {
-    let files = depot.environment.files
-    for path in paths where files.isFolder(path) && MistakenFile(at: path, files) == .evidence {
-      result.warnings.append(Warning(MistakenFile.evidence.error.located(in: "\(path)")))
-    }
-    return try run(
-      over: Medium.find([.bundle], under: paths, depot.environment) { result.warnings.append($0) })
-  }
-
-  func run(over finds: [Medium.Find]) throws -> ImportResult {
-    for find in try inOrder(finds) {
-      var file = ImportedFile(path: find.path, medium: find.medium)
-      do {
-        let bundle = try open(find)
-        try take(bundle, as: &file, waitingCopy: bundle.file)
-        file.status = bundle.isPartial ? .partial : bundle.file.wasRepaired ? .repaired : .imported
-        if bundle.isPartial {
-          file.problem = .damaged(
-            "It is damaged or cut off. What was whole was used, and the rest has no verdict.")
-        }
-      } catch let error as SatchelError where Self.refusals.contains(error.code) {
-        file.status = .refused
-        file.problem = error
-      }
-      result.files.append(file)
-    }
-    return try finish()
-  }
-
-  func run(_ delivery: some Delivery, from source: Path, waitingCopy: InboundFile?) throws
+  /// Imports every bundle under `paths`.
+  package func importBundles(under paths: [Path], options: ImportOptions = ImportOptions()) throws
     -> ImportResult
   {
-    var file = ImportedFile(path: source, medium: source)
-    try take(delivery, as: &file, waitingCopy: waitingCopy)
-    result.files.append(file)
-    return try finish()
+    try locks.transferring { try importHoldingLock(under: paths, options: options) }
   }
 
-  /// Of one device's bundles, the lowest export number goes first (F4).
-  private func inOrder(_ finds: [Medium.Find]) throws -> [Medium.Find] {
-    var ranks: [PartyID: Int] = [:]
-    var readable = [(rank: Int, number: Int, find: Medium.Find)]()
-    for find in finds {
-      do {
-        let header = try open(find).header
-        let rank = ranks[header.deviceID] ?? ranks.count
-        ranks[header.deviceID] = rank
-        readable.append((rank, header.exportNumber, find))
-      } catch let error as SatchelError where Self.refusals.contains(error.code) {
-        // Somebody's own age file is none of Satchel's business (F3).
-        guard find.isClaimed || ![.notForThisDepot, .fileDamaged].contains(error.code) else {
-          continue
-        }
-        result.files.append(
-          ImportedFile(
-            path: find.path, medium: find.medium, status: .refused,
-            problem: try explained(error, find)))
+  /// Imports the work in a device's own folder. A person has that in hand, so it needs no invite.
+  package func importWork(_ delivery: some Delivery, from source: Path, options: ImportOptions)
+    throws -> ImportResult
+  {
+    try locks.transferring {
+      try run(options) { importer, run in
+        run.startFile(at: source, on: source)
+        try importer.take(delivery, arrivedAs: nil, &run)
       }
     }
-    return readable.sorted { ($0.rank, $0.number) < ($1.rank, $1.number) }.map(\.find)
   }
 
-  private func open(_ find: Medium.Find) throws -> BundleFile {
-    do { return try BundleFile(depot.open(find.path, as: .bundle)) } catch let error as SatchelError
-      where [.notFound, .notPermitted, .ioError, .inputInvalid].contains(error.code)
-    {
-      throw SatchelError(.fileDamaged, error.message, hint: error.hint)
-    }
-  }
-
-  /// Says what the file is, if that can be told. The depot cannot open its own receipts, but it
-  /// knows them by their hashes.
-  private func explained(_ error: SatchelError, _ find: Medium.Find) throws -> SatchelError {
-    if let mistake = MistakenFile(at: find.path, depot.environment.files) { return mistake.error }
-    guard error.code == .notForThisDepot, let hash = try? depot.environment.readBack(find.path),
-      let device = try depot.store.addressee(ofReceiptFile: Medium.name(of: .receipt, sha256: hash))
-    else { return error }
-    return SatchelError(
-      .notForThisDepot, "It is a receipt that this depot wrote, not a bundle.",
-      hint: "Take it to the device \(device.short), and run `satchel device receive` there.")
-  }
-
-  private func take(
-    _ delivery: some Delivery, as file: inout ImportedFile, waitingCopy: InboundFile?
-  ) throws {
-    let header = delivery.header
-    file.deviceID = header.deviceID
-    file.account = header.account
-    let isAdmitted = try intake.admits(header, isVouchedFor: waitingCopy == nil)
-    if try !depot.store.ledgerHas(header.checkpoint.checkpoint),
-      !result.warnings.contains(Self.restoredWarning)
-    {
-      result.warnings.append(Self.restoredWarning)
-    }
-    guard isAdmitted else {
-      throw try turnAway(header, waitingCopy)
-    }
-    let outcome = try intake.take(
-      delivery, isFirstOfDevice: !addressees.contains { $0.device == header.deviceID })
-    file.tally = outcome.tally
-    for id in outcome.baseUnknown { unsettled[id] = result.files.count }
-    for (id, verdict) in outcome.rejudged {
-      func recount(_ tally: inout ImportTally) {
-        tally.conflicts -= 1
-        tally.count(verdict)
+  /// Imports a bundle that came over a network, and returns its receipt. A refusal is thrown.
+  package func answer(_ content: any SharedSource, through spool: Spool) throws -> (
+    receipt: any SharedSource, warnings: [Warning]
+  ) {
+    try locks.transferring {
+      let name = Path("bundle")
+      let bundle = try BundleFile(opener.open(name, content: content, as: .bundle))
+      let result = try run(ImportOptions(receipts: .none)) { importer, run in
+        run.startFile(at: name, on: name)
+        try importer.take(bundle, arrivedAs: bundle.file, &run)
       }
-      guard let index = unsettled.removeValue(forKey: id) else { continue }
-      if index == result.files.count {
-        recount(&file.tally)
-      } else {
-        recount(&result.files[index].tally)
+      let receipt = try receipts.builder.build(for: bundle.header.deviceID)
+      let written = try receipt.container.written(to: spool, random: environment.random)
+      return (written, result.warnings + receipt.warnings)
+    }
+  }
+
+  func importBundles(found finds: [Medium.Find], options: ImportOptions) throws -> ImportResult {
+    try locks.transferring {
+      try run(options) { importer, run in try importer.take(finds, &run) }
+    }
+  }
+
+  /// For a caller that holds the transfer lock.
+  func importHoldingLock(under paths: [Path], options: ImportOptions) throws -> ImportResult {
+    try run(options) { importer, run in
+      let files = environment.files
+      for path in paths where files.isFolder(path) && MistakenFile(at: path, files) == .evidence {
+        run.warn(Warning(MistakenFile.evidence.error.located(in: "\(path)")))
       }
+      let finds = try Medium.find([.bundle], under: paths, environment) { run.warn($0) }
+      try importer.take(finds, &run)
     }
-    result.warnings += outcome.warnings
-    let index = addressees.firstIndex { $0.device == header.deviceID } ?? addressees.count
-    if index == addressees.count {
-      addressees.append(Addressee(device: header.deviceID, folders: []))
-    }
-    if !addressees[index].folders.contains(file.path.folder) {
-      addressees[index].folders.append(file.path.folder)
-    }
-    addressees[index].verdictBytes += outcome.verdictBytes
   }
 
-  private func turnAway(_ header: BundleHeader, _ file: InboundFile?) throws -> SatchelError {
-    var hint = "Import it without --dry-run, and it will wait at the depot for approval."
-    if let file, !options.isDryRun {
-      // Mend it first: its parity does not wait with it.
-      _ = try file.readMembers()
-      let approval =
-        "`satchel depot approve \(header.sender.fingerprint) --account \(header.account)`"
-      hint =
-        try depot.keepWaiting(header, file: file.source)
-        ? "It waits at the depot. If the device's `status` shows this fingerprint, run \(approval)."
-        : "There is no room for it to wait. Raise quarantineBytes with `satchel depot config`, and import it again."
+  /// Lets `body` take bundles in, and then does step 3. In a dry run, the importer that it is
+  /// handed has a store whose changes are undone.
+  private func run(_ options: ImportOptions, _ body: (Importer, inout ImportRun) throws -> Void)
+    throws -> ImportResult
+  {
+    var run = ImportRun(isDryRun: options.isDryRun)
+    try store.dryRun(if: options.isDryRun) { store in
+      var importer = self
+      importer.store = store
+      try body(importer, &run)
     }
-    return SatchelError(
-      .unknownDevice,
-      "It is from an unknown device that claims to be \(header.account)'s. Its invite is unknown, cancelled or already used.",
-      hint: hint
-    )
-  }
-
-  private func finish() throws -> ImportResult {
+    var result = run.result
     guard !options.isDryRun else { return result }
-    let tools = depot.tools
-    let written: WrittenReceipts
-    switch options.receipts {
-    case .none: return result
-    case .besideBundles:
-      written = try ReceiptPublisher(depot, addressees: addressees).run {
-        Outbox(folder: $0, tools: tools)
-      }
-    case .on(let medium):
-      for index in addressees.indices { addressees[index].folders = [medium] }
-      written = try ReceiptPublisher(depot, addressees: addressees).run { medium in
-        // It names a place on the depot's own machine as often as a stick, so it may be made.
-        try tools.environment.files.makeFolders(medium)
-        return try Outbox(on: medium, tools: tools)
-      }
-    }
+    let written = try receipts.write(for: run.addressees, at: options.receipts)
     result.receipts = written.receipts
     result.warnings += written.warnings
     return result
   }
 
-  private static let restoredWarning = Warning(
-    .depotRestored,
-    """
-    A device has shown a checkpoint that this depot signed but does not have, so this depot was put back to an older copy. \
-    Decisions that people made here since that copy are lost, and so are the forms, assignments, tokens and revocations made \
-    since. Make those again first, from the same files. Then carry the receipts out: devices will send again all that \
-    they still have.
-    """)
+  private func take(_ finds: [Medium.Find], _ run: inout ImportRun) throws {
+    let sorted = try BundleSorter(opener: opener, store: store, environment: environment).sort(
+      finds)
+    run.add(refused: sorted.refused)
+    for find in sorted.bundles {
+      run.startFile(at: find.path, on: find.medium)
+      do {
+        let bundle = try opener.openBundle(find.path)
+        try take(bundle, arrivedAs: bundle.file, &run)
+        run.noteCondition(of: bundle)
+      } catch let error as SatchelError where error.refusesOneFile {
+        run.refuseFile(because: error)
+      }
+    }
+  }
+
+  /// Steps 1 and 2.
+  ///
+  /// - Parameter file: It waits for approval if its sender is unknown. Nil if a person vouches for
+  ///   the sender.
+  private func take(_ delivery: some Delivery, arrivedAs file: InboundFile?, _ run: inout ImportRun)
+    throws
+  {
+    let header = delivery.header
+    run.noteClaims(of: header)
+    let sender = try store.read { try Sender(of: delivery, $0, depot: identity) }
+    if sender.returnsLostCheckpoint { run.noteRestoredDepot() }
+    if let file, !sender.isKnown { throw try turnAway(file, from: header, isDryRun: run.isDryRun) }
+
+    let prepared = try BundlePreparer(photos: photos, isDryRun: run.isDryRun).prepare(
+      delivery, from: sender)
+    guard !prepared.isCancelled else {
+      try store.write { try recorder($0).recordCancelled(prepared) }
+      throw SatchelError.cancelled
+    }
+    let isFirst = !run.hasHeard(from: header.deviceID)
+    let outcome = try store.write { try recorder($0).record(prepared, isFirstOfDevice: isFirst) }
+    run.add(outcome, from: header.deviceID)
+  }
+
+  private func recorder(_ db: DepotWriteTransaction) throws -> BundleRecorder {
+    try BundleRecorder(db, identity: identity, photos: photos, environment)
+  }
+
+  /// Lets the file wait for approval if there is room, and returns the refusal.
+  private func turnAway(_ file: InboundFile, from header: BundleHeader, isDryRun: Bool) throws
+    -> SatchelError
+  {
+    var remedy = Remedy.importForApproval
+    if !isDryRun {
+      // Mend it first: its parity does not wait with it.
+      _ = try file.readMembers()
+      let isKept = try waitingRoom.keep(file.source, from: header)
+      remedy =
+        isKept
+        ? .approveDevice(fingerprint: header.sender.fingerprint, account: header.account)
+        : .raiseQuarantineRoom
+    }
+    return SatchelError(
+      .unknownDevice,
+      "It is from an unknown device that claims to be \(header.account)'s. Its invite is unknown, cancelled or already used.",
+      remedy: remedy)
+  }
 }

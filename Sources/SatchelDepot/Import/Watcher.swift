@@ -7,19 +7,31 @@ package final class Watcher {
   /// How many looks a bundle that ends too soon gets, in case its copying has only stalled.
   package static let looksAtIncompleteBundle = 30
 
-  private let depot: DepotEngine
+  private enum Sighting: Equatable {
+    /// It has stayed as it is for this many looks.
+    case unchanged(looks: Int)
+    case dealtWith
+
+    static let new = unchanged(looks: 0)
+
+    var oneLookLater: Self {
+      if case .unchanged(let looks) = self { .unchanged(looks: looks + 1) } else { self }
+    }
+  }
+
+  private let importer: Importer
   private let paths: [Path]
   private let options: ImportOptions
-  /// For each file, how many looks have found it unchanged, or nil once it has been dealt with.
-  private var files: [Medium.Find: Int?] = [:]
+  /// A file whose size or time changes is another `Find`, and so is new again.
+  private var sightings: [Medium.Find: Sighting] = [:]
   /// What the last look could not get into.
   private var obstacles = Set<Warning>()
 
-  package init(_ depot: DepotEngine, paths: [Path], options: ImportOptions) throws {
-    if let absent = paths.first(where: { !depot.environment.files.exists($0) }) {
+  package init(_ importer: Importer, paths: [Path], options: ImportOptions) throws {
+    if let absent = paths.first(where: { !importer.environment.files.exists($0) }) {
       throw Medium.missing(absent)
     }
-    self.depot = depot
+    self.importer = importer
     self.paths = paths
     self.options = options
   }
@@ -28,31 +40,31 @@ package final class Watcher {
   ///
   /// - Parameter warn: Is told of a folder that cannot be searched, once for as long as that lasts.
   package func look(warn: (Warning) -> Void = { _ in }) throws -> ImportResult? {
-    var quiet = depot.environment
+    var quiet = importer.environment
     quiet.progress = { _ in }
     let present = try search(quiet, warn: warn)
-    files = Dictionary(
-      uniqueKeysWithValues: present.map { ($0, files[$0].map { $0.map { $0 + 1 } } ?? 0) })
+    sightings = Dictionary(
+      uniqueKeysWithValues: present.map { ($0, sightings[$0]?.oneLookLater ?? .new) })
+
     // A folder is left alone while anything in it is changing, so that a stick gets one import.
-    var busy = Set(present.filter { files[$0] == 0 }.map(\.path.folder))
+    var busy = Set(present.filter { sightings[$0] == .new }.map(\.path.folder))
     var bundles: [(find: Medium.Find, bundle: Medium.Find)] = []
     for find in present {
-      guard case let looks?? = files[find], looks > 0 else { continue }
+      guard case .unchanged(let looks) = sightings[find], looks > 0 else { continue }
       guard let bundle = Medium.recognise(find, as: [.bundle], quiet.files) else {
-        files[find] = .some(nil)
+        sightings[find] = .dealtWith
         continue
       }
-      let isComplete = (try? quiet.files.open(find.path)).map {
-        InboundFile.isComplete($0, key: .identity(depot.keys.identity))
+      if looks < Self.looksAtIncompleteBundle, !importer.opener.isComplete(find.path) {
+        busy.insert(find.path.folder)
       }
-      if isComplete == false, looks < Self.looksAtIncompleteBundle { busy.insert(find.path.folder) }
       bundles.append((find, bundle))
     }
     let ready = bundles.filter { !busy.contains($0.find.path.folder) }
     guard !ready.isEmpty else { return nil }
     // Even if the import fails: plugging the stick in again is the way to try again.
-    for (find, _) in ready { files[find] = .some(nil) }
-    let result = try depot.importing(options) { try $0.run(over: ready.map(\.bundle)) }
+    for (find, _) in ready { sightings[find] = .dealtWith }
+    let result = try importer.importBundles(found: ready.map(\.bundle), options: options)
     return result.files.isEmpty ? nil : result
   }
 

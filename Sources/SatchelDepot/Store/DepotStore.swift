@@ -1,46 +1,41 @@
 import SatchelCore
-import SatchelFormat
 import SatchelStorage
 
-/// All of the depot's SQL is in this type and its extensions, so another database could take
-/// SQLite's place.
-final class DepotStore {
-  let base: Store
-  private var isRehearsing = false
+/// The way to the depot's records. All its SQL is in `Queries/`, as methods of the two kinds of
+/// transaction, so the type of a `db` says whether code can write.
+///
+/// Nothing here adds to the ledger. A use case does that beside its change, through `Ledger`.
+struct DepotStore {
+  private let transactions: any Transactions
 
-  init(_ base: Store) { self.base = base }
+  init(_ transactions: any Transactions) { self.transactions = transactions }
 
-  var database: Database { base.database }
-
-  /// One transaction, in which a change and its ledger entries commit together.
-  func change<Value>(_ body: (Ledger) throws -> Value) throws -> Value {
-    func run() throws -> Value { try body(Ledger(self, base.environment)) }
-    return isRehearsing ? try run() : try base.write(run)
+  /// Reads one consistent state, and waits for no writer.
+  func read<Value>(_ body: (DepotReadTransaction) throws -> Value) throws -> Value {
+    try transactions.read { try body(DepotReadTransaction($0)) }
   }
 
-  /// Undoes all the changes in `body` at its end, if `isOn`.
-  func rehearsing<Value>(if isOn: Bool, _ body: () throws -> Value) throws -> Value {
-    guard isOn else { return try body() }
-    isRehearsing = true
-    defer { isRehearsing = false }
-    return try base.rehearse(body)
+  func write<Value>(_ body: (DepotWriteTransaction) throws -> Value) throws -> Value {
+    try transactions.write { try body(DepotWriteTransaction($0)) }
   }
 
-  func read<Value>(_ body: () throws -> Value) throws -> Value { try base.read(body) }
+  /// Hands `body` this store, or in a dry run one whose changes are all undone at the end.
+  func dryRun<Value>(if isDryRun: Bool, _ body: (DepotStore) throws -> Value) throws -> Value {
+    try isDryRun ? transactions.dryRun { try body(DepotStore($0)) } : body(self)
+  }
+}
 
-  func settings() throws -> Settings { try base.required("settings") }
-  func save(_ settings: Settings) throws { try base.set("settings", to: settings) }
+class DepotReadTransaction {
+  let reader: SQLReader
 
-  func lastBackup() throws -> ReceiptHeader.Backup? { try base.value("backup") }
-  func save(_ backup: ReceiptHeader.Backup) throws { try base.set("backup", to: backup) }
+  fileprivate init(_ reader: SQLReader) { self.reader = reader }
+}
 
-  func backupPlaces() throws -> BackupPlaces { try base.value("backupPlaces") ?? BackupPlaces() }
-  func save(_ places: BackupPlaces) throws { try base.set("backupPlaces", to: places) }
+final class DepotWriteTransaction: DepotReadTransaction {
+  let writer: SQLWriter
 
-  /// For operations that the depot signs.
-  func nextSequence() throws -> Int {
-    let sequence = try (base.value("sequence") ?? 0) + 1
-    try base.set("sequence", to: sequence)
-    return sequence
+  fileprivate init(_ writer: SQLWriter) {
+    self.writer = writer
+    super.init(writer)
   }
 }

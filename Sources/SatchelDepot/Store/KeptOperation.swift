@@ -22,6 +22,8 @@ struct KeptOperation: Sendable {
   /// As the depot spells it, which the line need not.
   let account: String
 
+  var waitsForDecision: Bool { verdict.waitsForDecision(isOpen: isOpen) }
+
   var name: String { "the operation \(id) of the report \(reportID)" }
 
   func signed() throws -> SignedLine {

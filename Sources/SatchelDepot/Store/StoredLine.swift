@@ -21,18 +21,3 @@ struct StoredLine: Sendable {
     return bytes
   }
 }
-
-extension [Warning] {
-  /// The result of `read`, or nil with a warning if what it reads is damaged. One damaged record
-  /// then holds back no other.
-  mutating func skippingDamage<Value>(_ read: () throws -> Value) throws -> Value? {
-    do { return try read() } catch let error as SatchelError where error.code == .storeDamaged {
-      append(
-        Warning(
-          .storeDamaged,
-          "\(error.message) It was left out. A backup or its device may have it whole, and `satchel depot check` lists every fault."
-        ))
-      return nil
-    }
-  }
-}

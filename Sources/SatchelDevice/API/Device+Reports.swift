@@ -6,7 +6,7 @@ extension Device {
   /// - Throws: `notFound`, `assignmentTaken`, or `accessRevoked` and `appVersionUnsupported` if the
   ///   depot has barred new reports.
   public func startReport(on subject: ReportSubject) async throws -> ReportID {
-    try await engines.run { try $0.newReport(subject) }
+    try await engines.run { try $0.drafts.start(subject) }
   }
 
   /// Saves answers in a draft at once, valid or not. Await each edit before the next, since calls
@@ -18,7 +18,7 @@ extension Device {
   ///   - step: Which of the form's steps the person is on, from 0.
   public func answer(_ report: ReportID, with patch: JSONValue, step: Int? = nil) async throws {
     try await engines.run {
-      try $0.answer(report, edits: [.patch(patch)], step: step)
+      try $0.drafts.answer(report, edits: [.patch(patch)], step: step)
     }
   }
 
@@ -29,19 +29,19 @@ extension Device {
   public func attach(_ photos: [NewPhoto], to report: ReportID, progress: ProgressHandler? = nil)
     async throws -> AttachResult
   {
-    try await engines.run(progress) { try $0.attach(photos, to: report) }
+    try await engines.run(progress) { try $0.attachments.attach(photos, to: report) }
   }
 
   /// Takes a photo off a draft.
   public func detach(_ photo: Photo, from report: ReportID) async throws {
-    try await engines.run { try $0.detach(photo, from: report) }
+    try await engines.run { try $0.attachments.detach(photo, from: report) }
   }
 
   /// Returns all of a photo's bytes in memory, or nil if only the depot has them.
   ///
   /// - Throws: `photoUnreadable` if its file has changed on the disk.
   public func contents(of photo: Photo) async throws -> [UInt8]? {
-    try await engines.run { try $0.contents(of: photo) }
+    try await engines.run { try $0.reports.contents(of: photo) }
   }
 
   /// Checks a draft against its form, signs it, and queues it for the next export.
@@ -53,7 +53,7 @@ extension Device {
   /// - Throws: `reportRejected`, with a fault for each field. The draft is kept.
   @discardableResult
   public func complete(_ report: ReportID, by person: String? = nil) async throws -> OperationID {
-    try await engines.run { try $0.complete(report, by: person) }
+    try await engines.run { try $0.drafts.complete(report, by: person) }
   }
 
   /// Opens a draft of a completed report. A warning tells of answers for which the form no longer
@@ -62,17 +62,17 @@ extension Device {
   /// - Throws: `wrongState` if it is in conflict.
   @discardableResult
   public func amend(_ report: ReportID) async throws -> EditResult {
-    try await engines.run { EditResult(state: .draft, warnings: try $0.amend(report)) }
+    try await engines.run { EditResult(state: .draft, warnings: try $0.drafts.amend(report)) }
   }
 
   /// Throws a report's draft away. What was completed before stays.
   public func discardDraft(of report: ReportID) async throws {
-    try await engines.run { try $0.discard(report) }
+    try await engines.run { try $0.drafts.discard(report) }
   }
 
   /// Returns all that the device knows of a report.
   public func detail(of report: ReportID) async throws -> DeviceReportDetail {
-    try await engines.run { try $0.detail(of: report) }
+    try await engines.run { try $0.reports.detail(of: report) }
   }
 
   /// Settles a conflict, or gives up a rejected report. The next export tells the depot.
@@ -88,7 +88,7 @@ extension Device {
     _ report: ReportID, with resolution: Resolution, over revision: Int?, by person: String? = nil
   ) async throws -> EditResult {
     try await engines.run {
-      try $0.resolve(report, resolution, shownHead: revision ?? 0, by: person)
+      try $0.conflicts.resolve(report, resolution, shownHead: revision ?? 0, by: person)
     }
   }
 }

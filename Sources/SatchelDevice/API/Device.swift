@@ -43,9 +43,8 @@ public final class Device: Sendable {
     capabilities: [Capability] = []
   ) async throws -> Device {
     try await runBlocking {
-      let engine = try DeviceEngine.enrol(
-        in: Path(folder), invite: Path(invite), code: InviteCode(typed: code),
-        keyStorage: keyStorage, environment: $0)
+      let engine = try DeviceCreator(in: Path(folder), environment: $0).enrol(
+        invite: Path(invite), code: InviteCode(typed: code), keyStorage: keyStorage)
       return Device(engine, capabilities)
     }
   }
@@ -62,21 +61,23 @@ public final class Device: Sendable {
   }
 
   /// Returns what is waiting, what needs the person, and when the depot was last heard from.
-  public func status() async throws -> DeviceStatus { try await engines.run { try $0.status() } }
+  public func status() async throws -> DeviceStatus {
+    try await engines.run { try $0.overview.status() }
+  }
 
   /// Returns every form version that the device has heard of, by ID and then by version.
   public func forms() async throws -> [PublishedForm] {
-    try await engines.run { try $0.forms().entries }
+    try await engines.run { try $0.forms.catalog().entries }
   }
 
   /// Returns the account's assignments, as of the last receipt.
   public func assignments() async throws -> [DeviceAssignment] {
-    try await engines.run { try $0.assignments() }
+    try await engines.run { try $0.assignments.all() }
   }
 
   /// Returns the reports in a state, or all of them, oldest first.
   public func reports(in state: ReportState? = nil) async throws -> [ReportSummary] {
-    try await engines.run { try $0.reports(in: state) }
+    try await engines.run { try $0.reports.all(in: state) }
   }
 
   /// Writes all unconfirmed work to a medium, or as much as fits. It is then safe to unplug.
@@ -91,7 +92,7 @@ public final class Device: Sendable {
     async throws -> ExportResult
   {
     try await engines.run(progress) {
-      try $0.export(to: Path(medium), options: ExportOptions(maxBytes: maxBytes))
+      try $0.exporter.export(to: Path(medium), options: ExportOptions(maxBytes: maxBytes))
     }
   }
 
@@ -101,7 +102,7 @@ public final class Device: Sendable {
   public func receive(from medium: String, progress: ProgressHandler? = nil) async throws
     -> ReceiveResult
   {
-    try await engines.run(progress) { try $0.receive(from: [Path(medium)]) }
+    try await engines.run(progress) { try $0.receiver.receive(from: [Path(medium)]) }
   }
 
   /// Removes every confirmed report and its photos now, to make room.
@@ -110,7 +111,7 @@ public final class Device: Sendable {
   ///   how many of them the depot has not backed up. Show it to the person.
   @discardableResult
   public func removeSyncedReports(isConfirmed: Bool) async throws -> CleanupResult {
-    try await engines.run { try $0.removeAllSynced(isConfirmed: isConfirmed) }
+    try await engines.run { try $0.cleanup.removeAllSynced(isConfirmed: isConfirmed) }
   }
 
   /// Checks the database and every signature and photo, and lists each fault.
@@ -122,6 +123,6 @@ public final class Device: Sendable {
   public func check(givingUp: Bool = false, progress: ProgressHandler? = nil) async throws
     -> CheckResult
   {
-    try await engines.run(progress) { try $0.check(givingUp: givingUp) }
+    try await engines.run(progress) { try $0.checker.check(givingUp: givingUp) }
   }
 }

@@ -18,15 +18,15 @@ struct BagContents {
   private(set) var outsiders: [String] = []
   /// What a Mac or Windows has left behind.
   private(set) var litter: [String] = []
+  private static let maxExpansion = 50
+  /// A small archive may expand this much, whatever its ratio.
+  private static let freeExpansionBytes = 32 << 20
+  /// For the two files that grow with the number of reports.
+  private static let maxListBytes = 1 << 30
+
   private let environment: Environment
   private var bytesRead = 0
   private var maxBytes = Int.max
-
-  private static let litterNames: Set = [
-    ".ds_store", "thumbs.db", "desktop.ini", "ehthumbs.db", "__macosx", ".spotlight-v100",
-    ".fseventsd", ".trashes",
-    ".temporaryitems", "$recycle.bin", "system volume information",
-  ]
 
   init(_ path: Path, _ environment: Environment) throws {
     self.environment = environment
@@ -64,7 +64,7 @@ struct BagContents {
   }
 
   private mutating func read(archive file: any SharedSource) throws {
-    maxBytes = 50 * file.size + 32 << 20
+    maxBytes = Self.maxExpansion * file.size + Self.freeExpansionBytes
     let archive = try ArchiveReader(file, isZip: ArchiveReader.isZip(file))
     let buffer = Buffer(capacity: 1 << 18)
     while let entry = try archive.next() {
@@ -85,12 +85,9 @@ struct BagContents {
   }
 
   private mutating func isLitter(_ name: String) -> Bool {
-    let steps = name.lowercased().split(separator: "/").map(String.init)
-    guard
-      steps.contains(where: {
-        Self.litterNames.contains($0) || $0.hasPrefix("._") || $0.hasSuffix(":zone.identifier")
-      })
-    else { return false }
+    guard name.split(separator: "/").map(String.init).contains(where: Litter.includes) else {
+      return false
+    }
     litter.append(name)
     return true
   }
@@ -106,7 +103,7 @@ struct BagContents {
       size = size + piece.count
       bytesRead = bytesRead + piece.count
       guard bytesRead <= maxBytes else { throw Self.tooLarge }
-      if size > (isList ? 1 << 30 : Limit.pageBytes.maximum) { kept = nil }
+      if size > (isList ? Self.maxListBytes : Limit.pageBytes.maximum) { kept = nil }
       kept?.append(contentsOf: piece)
       try environment.report(ProgressEvent("Reading the package", done: bytesRead))
     }
@@ -119,7 +116,7 @@ struct BagContents {
 
   private static let tooLarge = SatchelError(
     .limitExceeded,
-    "It expands to more than 50 times its size, which no package does. Nothing was unpacked.",
+    "It expands to more than \(maxExpansion) times its size, which no package does. Nothing was unpacked.",
     hint: "Ask its depot for another copy.")
 
   private static func refusal(_ message: String) -> SatchelError {

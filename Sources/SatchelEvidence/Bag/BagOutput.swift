@@ -24,7 +24,7 @@ final class BagOutput {
     else {
       throw SatchelError(
         .alreadyExists, "\(path) already exists. Nothing was changed.",
-        hint: "Give --out a new name.")
+        remedy: .nameNewOutput)
     }
     self.path = path
     self.environment = environment

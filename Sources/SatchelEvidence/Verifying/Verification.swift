@@ -24,11 +24,15 @@ public struct Verification: Sendable, JSONRepresentable {
   package internal(set) var checkpoint: Checkpoint?
   /// How many reports the package holds.
   public internal(set) var reportCount = 0
-  package internal(set) var (operations, photos, missingPhotoCount) = (0, 0, 0)
+  package internal(set) var operations = 0
+  package internal(set) var photos = 0
+  package internal(set) var missingPhotoCount = 0
   /// Operations and uploads for which there is only the depot's word.
   package internal(set) var signedByDepot = 0
   /// The older package's checkpoint, from which the ledger is shown to have only grown.
   package private(set) var grewFrom: Checkpoint?
+  /// Whether it and any older package are whole, so that a fault can only be a mismatch.
+  package private(set) var arePackagesWhole = true
   private var isPinned = false
   /// The states that this ledger passed through when earlier packages were made.
   var earlierStates = Set<Checkpoint>()
@@ -71,6 +75,7 @@ public struct Verification: Sendable, JSONRepresentable {
       try locatingErrors(in: "\(path)") { try Verifier(BagContents(path, environment)).run() }
     }
     self = try check(path)
+    arePackagesWhole = faults.isEmpty
     if let typed = depotFingerprint?.filter({ !$0.isWhitespace }) {
       isPinned = true
       if let key = depotKey, ![typed, "SHA256:" + typed].contains(key.fingerprint) {
@@ -81,6 +86,7 @@ public struct Verification: Sendable, JSONRepresentable {
       }
     }
     guard let older = try olderPath.map(check) else { return }
+    arePackagesWhole = arePackagesWhole && older.faults.isEmpty
     faults += older.faults.map { FieldFault("older package: \($0.field)", $0.reason) }
     guard let (old, new) = older.checkpoint.flatMap({ old in checkpoint.map { (old, $0) } }) else {
       return
@@ -97,7 +103,7 @@ public struct Verification: Sendable, JSONRepresentable {
       faults.append(
         FieldFault(
           "history",
-          "the ledger does not go on from the older package's: it was rewritten, or put back to an older copy"
+          "the ledger does not go on from the older package's: it was rewritten, or restored from an older copy"
         ))
     } else {
       grewFrom = old

@@ -8,7 +8,7 @@ extension Verifier {
     let hash: Digest
     /// The last verdict that the depot gave by itself, and where it stands after any decision.
     let judged: Verdict
-    let standing: Verdict
+    let final: Verdict
   }
 
   func checkReport(_ name: String, depot: PublicKey) throws {
@@ -28,7 +28,7 @@ extension Verifier {
       }
     }
     for item in checked { checkBase(of: item, among: checked) }
-    let revisions = checked.compactMap(\.standing.revision).sorted()
+    let revisions = checked.compactMap(\.final.revision).sorted()
     let head: Int = try record.optional("revision") ?? 0
     guard revisions.count == head, zip(revisions, 1...).allSatisfy(==) else {
       throw Self.fault("it should have revisions 1 to \(head), and has \(revisions)")
@@ -46,7 +46,7 @@ extension Verifier {
     }
     guard
       checked.allSatisfy({
-        $0.standing.revision == nil || $0.operation.author.account.folded == account.folded
+        $0.final.revision == nil || $0.operation.author.account.folded == account.folded
       })
     else {
       throw Self.fault("a revision is another account's")
@@ -77,10 +77,10 @@ extension Verifier {
       throw Self.fault("it does not say truly whether the depot signed it")
     }
     try checkSignature(of: name, by: signer.0, as: .operation)
-    guard let last = entries.last, let judged = entries.last(where: { $0["decisionHash"] == nil }),
-      entries.allSatisfy({ $0["operationHash"] == hash.json })
+    guard let last = entries.last, let judged = entries.last(where: { $0.decisionHash == nil }),
+      entries.allSatisfy({ $0.operationHash == hash })
     else { throw Self.fault("the ledger has no verdict on these bytes") }
-    if let decision: Digest = try last.optional("decisionHash"),
+    if let decision = last.decisionHash,
       bag.files[BagName.decision(on: id, of: report)]?.hash != decision
     {
       throw Self.fault("the decision on it is not the one in the ledger")
@@ -88,8 +88,7 @@ extension Verifier {
     result.operations += 1
     if operation.isSignedByDepot { result.signedByDepot += 1 }
     return Checked(
-      operation: operation, hash: hash, judged: try Verdict(json: judged),
-      standing: try Verdict(json: last))
+      operation: operation, hash: hash, judged: judged.verdict, final: last.verdict)
   }
 
   private func checkUpload(_ name: String, depot: PublicKey) throws -> UploadRecord {

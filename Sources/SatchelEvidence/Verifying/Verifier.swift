@@ -9,7 +9,7 @@ final class Verifier {
   var result = Verification()
   /// From the entries that are proven to be in the ledger.
   private(set) var enrolments: [PartyID: (key: PublicKey, account: String)] = [:]
-  var rulings: [OperationID: [(position: Int, entry: JSONValue)]] = [:]
+  var rulings: [OperationID: [(position: Int, entry: LedgerEntry.Ruling)]] = [:]
 
   /// The hashes of upload records.
   var uploads = Set<Digest>()
@@ -118,7 +118,7 @@ final class Verifier {
         fault(manifest, "it is missing")
         continue
       }
-      for line in text.split(separator: 10) {
+      for line in text.split(separator: .lineFeed) {
         let name = Bytes(line.dropFirst(66)).text
         listed.insert(name)
         guard let file = bag.files[name] else {
@@ -142,7 +142,7 @@ final class Verifier {
   private func checkGrowth(to checkpoint: Checkpoint) throws {
     var frontier = MerkleFrontier()
     var states = Set<Checkpoint>()
-    for line in try content(BagName.growth).split(separator: 10) {
+    for line in try content(BagName.growth).split(separator: .lineFeed) {
       let step = try JSONValue(parsing: Bytes(line))
       let length: Int = try step.get("length")
       let roots: [Digest] = try step.get("subtrees")
@@ -162,22 +162,17 @@ final class Verifier {
   private func checkEntry(_ name: String, against checkpoint: Checkpoint) throws {
     let line = try content(name)
     guard let position = Int(digits: name.utf8.dropFirst(BagName.ledger.count).dropLast(5)),
-      case let proof = try content(BagName.proof(position)).split(separator: 10).compactMap({
+      case let proof = try content(BagName.proof(position)).split(separator: .lineFeed).compactMap({
         Digest(hex: Bytes($0).text)
       }),
       MerkleTree.root(
         ofLeaf: MerkleTree.leaf(line), at: position, length: checkpoint.length, proof: proof)
         == checkpoint.root
     else { throw Self.fault("its proof does not lead to the checkpoint") }
-    let entry = try JSONValue(parsing: line)
-    switch LedgerEntryKind(rawValue: try entry.get("kind")) {
-    case .enrolment:
-      enrolments[try entry.get("deviceId")] = (
-        try entry.get("signingKey"), try entry.get("account")
-      )
-    case .verdict, .decision:
-      rulings[try entry.get("operationId"), default: []].append((position, entry))
-    case .upload: uploads.insert(try entry.get("uploadHash"))
+    switch try LedgerEntry(line: line) {
+    case .enrolment(let device, let account, let key): enrolments[device] = (key, account)
+    case .ruling(let ruling): rulings[ruling.operationID, default: []].append((position, ruling))
+    case .upload(_, _, let hash): uploads.insert(hash)
     default: break
     }
   }

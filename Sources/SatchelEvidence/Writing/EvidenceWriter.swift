@@ -48,8 +48,7 @@ package final class EvidenceWriter {
       throw SatchelError(
         .storeDamaged,
         "The depot's copy of \(name) does not match its hash, so no package was written.",
-        hint:
-          "Run `satchel depot check`, which marks a rotted photo as missing, and then try again.")
+        remedy: .checkDepotForPhotos)
     }
     for item in report.items {
       let operation = item.history.operation

@@ -143,17 +143,14 @@ package struct ContainerReader: Sendable {
       throw SatchelError.damaged("Its start is damaged, or it was not made by Satchel.")
     } catch let error as SatchelError where error.code == .ioError {
       // A read error is damage, not the end.
-      throw SatchelError.damaged(error.message)
+      throw error.restated(as: .fileDamaged, remedy: .awaitResending)
     }
   }
 }
 
 extension SatchelError {
   package static func damaged(_ message: String) -> Self {
-    Self(
-      .fileDamaged, message,
-      hint: "No work is lost: its sender sends it again. Use another stick if this keeps happening."
-    )
+    Self(.fileDamaged, message, remedy: .awaitResending)
   }
 
   package static func altered(_ message: String) -> Self {
@@ -162,4 +159,9 @@ extension SatchelError {
       "It was altered after it was signed, so nothing in it was used. \(message)",
       hint: "Find out who handled the stick. The sender still has its work, and sends it again.")
   }
+}
+
+extension Remedy {
+  fileprivate static let awaitResending = advice(
+    "No work is lost: its sender sends it again. Use another stick if this keeps happening.")
 }

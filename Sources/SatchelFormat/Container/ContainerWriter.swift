@@ -77,7 +77,7 @@ package struct ContainerWriter: Sendable {
 
 /// Turns libarchive's pushing into pulling: it makes as much of the archive as is asked for.
 private final class ArchiveStream {
-  private final class Outlet {
+  private final class Target {
     var room = UnsafeMutableRawBufferPointer(start: nil, count: 0)
     /// Headers and padding that came out beyond the room.
     var overflow = Bytes()
@@ -90,7 +90,7 @@ private final class ArchiveStream {
     }
   }
 
-  private let outlet = Outlet()
+  private let target = Target()
   private let archive: ArchiveWriter
   private let piece = Buffer(capacity: 1 << 17)
   private var waiting: ArraySlice<OutboundMember>
@@ -100,20 +100,20 @@ private final class ArchiveStream {
 
   init(_ members: [OutboundMember]) throws {
     waiting = members[...]
-    archive = try ArchiveWriter(.ustar, sink: outlet.take)
+    archive = try ArchiveWriter(.ustar, sink: target.take)
   }
 
   func fill(_ buffer: UnsafeMutableRawBufferPointer) throws {
-    let earlier = outlet.overflow
-    outlet.room = buffer
-    outlet.overflow = []
-    earlier.withUnsafeBytes(outlet.take)
-    while !outlet.room.isEmpty { try advance() }
+    let earlier = target.overflow
+    target.room = buffer
+    target.overflow = []
+    earlier.withUnsafeBytes(target.take)
+    while !target.room.isEmpty { try advance() }
   }
 
   private func advance() throws {
     guard let (entry, source, hasher) = current else { return try beginNextMember() }
-    let wanted = min(entry.size - offset, outlet.room.count, piece.capacity)
+    let wanted = min(entry.size - offset, target.room.count, piece.capacity)
     guard let count = try? source.read(into: piece.space.part(0..<wanted), at: offset),
       count == wanted
     else {

@@ -4,6 +4,14 @@ import SatchelPlatform
 
 /// A container on a medium, mended from its parity as soon as damage shows (F2).
 package final class InboundFile {
+  /// Neighbours share a chunk at their border, so this much of them goes to one thread.
+  private static let bytesInRun = 4 << 20
+  /// What a small member costs beyond its bytes.
+  private static let bytesForOpening = 4096
+  private static let runsToPrefetch = 4
+  /// A larger member would push the others out of the page cache before they are read.
+  private static let largestPrefetchedBytes = 32 << 20
+
   package let path: Path
   package private(set) var container: ContainerReader
   package private(set) var wasRepaired = false
@@ -70,7 +78,12 @@ package final class InboundFile {
         endsWell = endsWellNow
         return mended
       }
-      if let mended { (source, wasRepaired) = (mended, true) } else { container = original }
+      if let mended {
+        source = mended
+        wasRepaired = true
+      } else {
+        container = original
+      }
     }
     return damaged.map { members[$0] }
   }
@@ -104,8 +117,9 @@ package final class InboundFile {
       next: { () -> ClosedRange<Int>? in
         guard taken < runs.count else { return nil }
         // Keep the disk a few runs ahead of the cores.
-        for run in runs.dropFirst(taken == 0 ? 0 : taken + 3).prefix(taken == 0 ? 4 : 1)
-        where members[run.lowerBound].size < 32 << 20 {
+        let window = runs.dropFirst(taken).prefix(Self.runsToPrefetch)
+        let newInWindow = taken == 0 ? window : window.dropFirst(Self.runsToPrefetch - 1)
+        for run in newInWindow where members[run.lowerBound].size < Self.largestPrefetchedBytes {
           scout.prefetch(members: run)
         }
         taken += 1
@@ -130,18 +144,19 @@ package final class InboundFile {
     return damaged
   }
 
-  /// Neighbours share a chunk at their border, so a few megabytes of them go to one thread.
   private static func runs(of indices: [Int], in members: [Manifest.Member]) -> [ClosedRange<Int>] {
     var runs = [ClosedRange<Int>]()
     var size = 0
     for index in indices {
-      if let last = runs.last, last.upperBound == index - 1, size + members[index].size <= 4 << 20 {
+      if let last = runs.last, last.upperBound == index - 1,
+        size + members[index].size <= bytesInRun
+      {
         runs[runs.count - 1] = last.lowerBound...index
       } else {
         runs.append(index...index)
         size = 0
       }
-      size += members[index].size + 4096
+      size += members[index].size + bytesForOpening
     }
     return runs
   }

@@ -24,9 +24,6 @@ package enum Medium {
   }
 
   private static let hashDigits = 20
-  private static let skippedFolders: Set = [
-    "system volume information", "$recycle.bin", ".trashes", ".spotlight-v100", ".fseventsd",
-  ]
 
   /// Every file under `roots` that is named as one of `kinds` or, renamed, is an age file.
   package static func find(
@@ -60,7 +57,7 @@ package enum Medium {
         else { continue }
         do { waiting += try children(of: path, files, warn: warn).reversed() } catch {
           if path == root { throw error }
-          if path.name != "lost+found" { warn(Warning(SatchelError(error))) }
+          if path.name != Litter.lostAndFound { warn(Warning(SatchelError(error))) }
         }
       }
     }
@@ -133,13 +130,10 @@ package enum Medium {
     throws -> [(Path, FileStatus)]
   {
     // A store is no medium, even where a search of a whole disk comes by one.
-    guard !files.exists(folder / "keys") || !files.exists(folder / "write.lock") else { return [] }
+    guard !Store.isStore(folder, files) else { return [] }
     var firstFailure: (any Error)?
     let children: [(Path, FileStatus)] = try files.list(folder).compactMap { path in
-      let name = path.name.lowercased()
-      guard !name.hasPrefix("._"), !name.hasPrefix(".trash-"), path.fileExtension != "tmp",
-        !skippedFolders.contains(name)
-      else { return nil }
+      guard !Litter.includes(path.name), path.fileExtension != "tmp" else { return nil }
       do { return try files.status(of: path, followingLinks: false).map { (path, $0) } } catch {
         firstFailure = firstFailure ?? error
         return nil

@@ -28,13 +28,13 @@ package enum MistakenFile {
   }
 
   package var error: SatchelError {
-    let (what, hint) =
+    let (what, remedy): (String, Remedy) =
       switch self {
-      case .evidence: ("an evidence package", "Check it with `satchel verify PACKAGE`.")
-      case .zip: ("a zip archive", "If Satchel's files are inside it, unpack it first.")
-      case .invite: ("an invite", "Enrol a device from it with `satchel device init`.")
+      case .evidence: ("an evidence package", .verifyPackage)
+      case .zip: ("a zip archive", .advice("If Satchel's files are inside it, unpack it first."))
+      case .invite: ("an invite", .enrolFromInvite)
       }
-    return SatchelError(.notForThisDepot, "It is \(what), which is not used here.", hint: hint)
+    return SatchelError(.notForThisDepot, "It is \(what), which is not used here.", remedy: remedy)
   }
 
   /// A package's first few names tell, in whatever order it was packed.

@@ -23,13 +23,17 @@ package final class BundleFile: Delivery {
 
   package static func memberName(ofPhoto hash: Digest) -> String { photoPrefix + hash.description }
 
+  package func photoHashes() -> [Digest] {
+    file.container.manifest.members.filter(Self.isPhoto).map(\.sha256)
+  }
+
   /// The pages are checked here too, so that an altered bundle is refused before any of it is used.
   package func readPhotos(
-    wanted: (Digest) throws -> Bool, consume: @Sendable (Digest, any ByteSource) throws -> Digest,
+    except skipped: Set<Digest>, consume: @Sendable (Digest, any ByteSource) throws -> Digest,
     delivered: (Digest, Int) -> Void
   ) throws {
     let damaged = try file.readMembers(
-      where: { try !Self.isPhoto($0) || wanted($0.sha256) },
+      where: { !Self.isPhoto($0) || !skipped.contains($0.sha256) },
       consume: { Self.isPhoto($0) ? try consume($0.sha256, $1) : try Digest(reading: $1) },
       intact: { if Self.isPhoto($0) { delivered($0.sha256, $0.size) } })
     isPartial = !damaged.isEmpty

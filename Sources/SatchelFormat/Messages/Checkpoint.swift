@@ -34,8 +34,9 @@ package struct SignedCheckpoint: Sendable {
   }
 
   package init(text: Bytes, signature: Signature) throws {
-    let lines = text.split(separator: 10, maxSplits: 4, omittingEmptySubsequences: false).map(
-      Bytes.init)
+    let lines = text.split(separator: .lineFeed, maxSplits: 4, omittingEmptySubsequences: false)
+      .map(
+        Bytes.init)
     guard lines.count == 4, lines[3].isEmpty, let depotID = PartyID(lines[0].text),
       let length = Int(digits: lines[1]),
       let root = Base64.decode(lines[2]).flatMap(Digest.init(bytes:))

@@ -6,10 +6,13 @@ package protocol Delivery: AnyObject {
   /// How a receipt names it.
   var id: Digest { get }
 
-  /// Lets `consume` read and hash each photo that is `wanted`, on all cores, and tells
+  /// The photos that it says it brings.
+  func photoHashes() throws -> [Digest]
+
+  /// Lets `consume` read and hash each photo but the `skipped`, on all cores, and tells
   /// `delivered` of each that is what it claims to be.
   func readPhotos(
-    wanted: (Digest) throws -> Bool, consume: @Sendable (Digest, any ByteSource) throws -> Digest,
+    except skipped: Set<Digest>, consume: @Sendable (Digest, any ByteSource) throws -> Digest,
     delivered: (_ hash: Digest, _ size: Int) -> Void) throws
 
   /// The next page of operations, or nil at the end or at the first damaged page (F2).

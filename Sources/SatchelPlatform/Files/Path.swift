@@ -32,6 +32,12 @@ package struct Path: Hashable, Comparable, Sendable, CustomStringConvertible, JS
     return steps.reduce(Path(bytes: Bytes(cString: current))) { $0.appending(Bytes($1)) }
   }
 
+  /// This folder and those above it, reached by `..` so that links are followed as the system does.
+  package var selfAndAncestors: some Sequence<Path> {
+    let deepest = 64
+    return sequence(first: self) { $0 / ".." }.prefix(deepest)
+  }
+
   package static func / (folder: Path, name: String) -> Path { folder.appending(Bytes(name)) }
 
   /// The same path with more at the end of its name.

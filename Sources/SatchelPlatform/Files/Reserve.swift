@@ -12,9 +12,11 @@ package struct Reserve {
   private static let crampedBytes = 64 << 20
 
   private let path: Path
+  private let writeLock: FileLock
   private let environment: Environment
 
-  package init(inStore folder: Path, _ environment: Environment) {
+  package init(inStore folder: Path, writeLock: FileLock, _ environment: Environment) {
+    self.writeLock = writeLock
     path = folder / "reserve"
     self.environment = environment
   }
@@ -40,7 +42,7 @@ package struct Reserve {
     // A writer elsewhere may be using what was lent, and refills it when it closes.
     var withoutWaiting = environment
     withoutWaiting.lockTimeout = .zero
-    try? FileLock(path.folder / "write.lock").holding(withoutWaiting) {
+    try? writeLock.holding(withoutWaiting) {
       let size = min(wantedBytes(on: volume), heldBytes + volume.freeBytes)
       let file = try Descriptor(path, flags: O_RDWR | O_CREAT)
       posix_fallocate(file.number, 0, size)

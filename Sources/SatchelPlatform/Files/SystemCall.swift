@@ -40,7 +40,7 @@ struct SystemFailure: Error {
           "That disk has room, but the folder can hold no more files. On FAT32 a folder takes about 9,000 photos. Write a .zip or .tar in place of a folder, or use a disk with another file system, such as exFAT."
         )
       case ENOSPC, EDQUOT:
-        (.diskFull, "Make room on that disk, then run the same command again.")
+        (.diskFull, "Make room on that disk, then try again.")
       case ENOENT, ENOTDIR: (.notFound, "Check the path, and that its stick is plugged in.")
       case EROFS:
         (.notPermitted, "The disk is read-only. Check its write-protect switch, or use another.")
@@ -48,8 +48,10 @@ struct SystemFailure: Error {
       case EEXIST, ENOTEMPTY: (.alreadyExists, "Choose another name, or move what is there.")
       default: (.ioError, "The disk may be failing or unplugged. Try again, or use another.")
       }
-    return SatchelError(
+    var error = SatchelError(
       code, "Could not \(action) \(path): \(String(cString: strerror(number))).", hint: hint)
+    error.namesLocalFile = true
+    return error
   }
 
   /// A FAT folder ends at 65,536 entries of 32 bytes, and says only that there is no space.

@@ -6,7 +6,10 @@ package struct Endpoint: Sendable, CustomStringConvertible {
   let host: String
   package private(set) var port: Int
 
-  package init(loopbackPort port: Int) { (host, self.port) = ("127.0.0.1", port) }
+  package init(loopbackPort port: Int) {
+    host = "127.0.0.1"
+    self.port = port
+  }
 
   /// Reads `HOST:PORT`, with an IPv6 address in brackets.
   package init?(_ text: String) {

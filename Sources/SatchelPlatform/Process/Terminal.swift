@@ -43,7 +43,7 @@ package enum Terminal: Int32 {
     if isSecret { tcsetattr(0, TCSANOW, &silent) }
     defer { if isSecret { tcsetattr(0, TCSANOW, &usual) } }
     errors.write(Bytes(question))
-    return Bytes(try read(0, untilNewline: true).prefix { $0 != 10 }).text
+    return Bytes(try read(0, untilNewline: true).prefix { $0 != .lineFeed }).text
   }
 
   /// Reads a pipe to its end, or standard input for nil.
@@ -57,7 +57,7 @@ package enum Terminal: Int32 {
   private static func read(_ descriptor: Int32, untilNewline: Bool) throws -> Bytes {
     var all = Bytes()
     var piece = Bytes(repeating: 0, count: untilNewline ? 1 : 1 << 16)
-    while !untilNewline || all.last != 10 {
+    while !untilNewline || all.last != .lineFeed {
       let count = Glibc.read(descriptor, &piece, piece.count)
       if Signals.wasInterrupted { throw SatchelError.cancelled }
       if count == 0 { break }

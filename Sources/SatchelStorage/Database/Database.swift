@@ -1,154 +1,129 @@
-internal import CSQLite
 import SatchelCore
 import SatchelPlatform
 
-/// One connection to SQLite, for one thread at a time.
-package final class Database {
-  private var handle: OpaquePointer?
-  private var guardAgainstOpening: DatabaseFileGuard?
-  private let path: Path
-  private var idleStatements: [String: Statement] = [:]
+/// A store's SQLite database, for one thread at a time.
+package final class Database: Transactions {
+  private let connection: Connection
+  private let folder: Path
+  private let locks: StoreLocks
+  private let files: any FileSystem
+  private let newestVersion: Int
+  private let reserve: Reserve
+  private var mayUseReserve = false
 
-  private let afterClosing: () -> Void
-
-  init(_ path: Path, creating: Bool, afterClosing: @escaping () -> Void = {}) throws {
-    self.path = path
-    self.afterClosing = afterClosing
-    let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creating ? SQLITE_OPEN_CREATE : 0)
-    try check(sqlite3_open_v2(path.absolute.cString, &handle, flags, nil))
-    sqlite3_busy_timeout(handle, 60_000)
-    guardAgainstOpening = try DatabaseFileGuard(path)
-  }
-
-  deinit {
-    idleStatements = [:]
-    sqlite3_close_v2(handle)
-    afterClosing()
-  }
-
-  var isInTransaction: Bool { sqlite3_get_autocommit(handle) == 0 }
-
-  /// Runs statements that take no arguments.
-  package func execute(_ script: String) throws {
-    try check(sqlite3_exec(handle, script, nil, nil, nil))
-  }
-
-  /// Returns how many rows were changed.
-  @discardableResult
-  package func run(_ sql: String, _ arguments: (any SQLValue)?...) throws -> Int {
-    try step(sql, arguments) { _ in true }
-    return Int(sqlite3_changes(handle))
-  }
-
-  /// Returns the new row's number.
-  package func insert(_ sql: String, _ arguments: (any SQLValue)?...) throws -> Int {
-    try step(sql, arguments) { _ in true }
-    return Int(sqlite3_last_insert_rowid(handle))
-  }
-
-  package func forEach(_ sql: String, _ arguments: (any SQLValue)?..., body: (Row) throws -> Void)
-    throws
-  {
-    try step(sql, arguments) {
-      try body($0)
-      return true
-    }
-  }
-
-  /// Goes through the rows until `wantsMore` returns false.
-  package func scan(
-    _ sql: String, _ arguments: (any SQLValue)?..., while wantsMore: (Row) throws -> Bool
+  /// Opens it, and runs the migrations that it has not had.
+  init(
+    in folder: Path, as kind: Store.Kind, isNew: Bool, _ locks: StoreLocks,
+    _ environment: Environment
   ) throws {
-    try step(sql, arguments, wantsMore: wantsMore)
+    self.folder = folder
+    self.locks = locks
+    files = environment.files
+    newestVersion = kind.migrations.count
+    reserve = Reserve(inStore: folder, writeLock: locks.writeLock, environment)
+    connection = try Connection(
+      folder / kind.databaseName, creating: isNew, afterClosing: reserve.refill)
+    // SQLite writes beside its file even to read it.
+    reserve.lendForSmallChange()
+    let version = try checkedVersion(SQLReader(connection))
+    guard version > 0 || isNew else { throw SatchelError.storeDamaged("its database is empty.") }
+    try configure()
+    if version < newestVersion { try usingReserve { try migrate(by: kind.migrations) } }
   }
 
-  package func all<Value>(
-    _ sql: String, _ arguments: (any SQLValue)?..., as read: (Row) throws -> Value
-  ) throws -> [Value] {
-    var values: [Value] = []
-    try step(sql, arguments) {
-      values.append(try read($0))
-      return true
-    }
-    return values
-  }
-
-  package func first<Value>(
-    _ sql: String, _ arguments: (any SQLValue)?..., as read: (Row) throws -> Value?
-  ) throws -> Value? {
-    var value: Value?
-    try step(sql, arguments) {
-      value = try read($0)
-      return false
-    }
-    return value
-  }
-
-  /// The first column of the first row as a number, or zero if there is none.
-  package func count(_ sql: String, _ arguments: (any SQLValue)?...) throws -> Int {
-    var value: Int?
-    try step(sql, arguments) {
-      value = try $0.optional(0)
-      return false
-    }
-    return value ?? 0
-  }
-
-  /// Copies one consistent state of the database into a new file, while others go on writing.
-  func copy(to path: Path) throws {
-    let copy = try Database(path, creating: true)
-    guard let backup = sqlite3_backup_init(copy.handle, "main", handle, "main") else {
-      return try copy.check(sqlite3_errcode(copy.handle))
-    }
-    let status = sqlite3_backup_step(backup, -1)
-    try copy.check(sqlite3_backup_finish(backup))
-    // Finishing reports success even when the copy is incomplete.
-    if status != SQLITE_DONE { try copy.check(status == SQLITE_OK ? SQLITE_ERROR : status) }
-    try copy.execute("PRAGMA journal_mode = DELETE")
-  }
-
-  private func step(_ sql: String, _ arguments: [(any SQLValue)?], wantsMore: (Row) throws -> Bool)
-    throws
-  {
-    // A statement leaves the cache while it runs, so that a row's handler can use the same SQL.
-    let prepared = try idleStatements.removeValue(forKey: sql) ?? prepare(sql)
-    let statement = prepared.handle
-    defer {
-      sqlite3_reset(statement)
-      idleStatements[sql] = prepared
-    }
-    precondition(sqlite3_bind_parameter_count(statement) == arguments.count, sql)
-    for (index, argument) in arguments.enumerated() {
-      let parameter = Parameter(statement: statement, index: Int32(index + 1))
-      try check(argument?.bind(to: parameter) ?? sqlite3_bind_null(statement, parameter.index))
-    }
-    while true {
-      let status = sqlite3_step(statement)
-      if status == SQLITE_DONE { return }
-      guard status == SQLITE_ROW else { return try check(status) }
-      guard try wantsMore(Row(statement: prepared)) else { return }
+  package func read<Value>(_ body: (SQLReader) throws -> Value) throws -> Value {
+    try transaction("BEGIN") {
+      let value = try body(SQLReader(connection))
+      try connection.execute("COMMIT")
+      return value
     }
   }
 
-  private func prepare(_ sql: String) throws -> Statement {
-    var prepared: OpaquePointer?
-    try check(sqlite3_prepare_v2(handle, sql, -1, &prepared, nil))
-    guard let prepared else { preconditionFailure("There is no statement in \(sql)") }
-    return Statement(prepared)
+  package func write<Value>(_ body: (SQLWriter) throws -> Value) throws -> Value {
+    try exclusively {
+      let isCramped = try reserve.prepareForChange(mayUseAll: mayUseReserve)
+      // The WAL can then be used again from its start, and need not grow.
+      if isCramped { try? connection.execute("PRAGMA wal_checkpoint(PASSIVE)") }
+      return try transaction("BEGIN IMMEDIATE") {
+        let writer = SQLWriter(connection)
+        // A newer release may have migrated the store while this one was running.
+        try checkedVersion(writer)
+        let value = try body(writer)
+        try files.commit { try connection.execute("COMMIT") }
+        return value
+      }
+    }
   }
 
-  private func check(_ status: Int32) throws {
-    guard status != SQLITE_OK else { return }
-    let detail = "\(path): \(String(cString: sqlite3_errmsg(handle)))."
-    let isFull = (try? LocalFileSystem().freeBytes(at: path.folder)) ?? .max < 1 << 16
-    switch status & 0xff {
-    case SQLITE_CORRUPT, SQLITE_NOTADB: throw SatchelError.storeDamaged(detail)
-    case let status where status == SQLITE_FULL || isFull:
-      throw SatchelError.diskFull(path.folder)
-    default:
+  package func dryRun<Value>(_ body: (any Transactions) throws -> Value) throws -> Value {
+    try exclusively {
+      try transaction("BEGIN IMMEDIATE") { try body(DryRun(enclosing: SQLWriter(connection))) }
+    }
+  }
+
+  /// Reads while all writers are kept out, so that what was read stays true during `body`.
+  package func readExclusively<Value>(_ body: (SQLReader) throws -> Value) throws -> Value {
+    try exclusively { try read(body) }
+  }
+
+  /// Lets the changes in `body` use the store's reserve of room. It is for work that leads to
+  /// freeing room.
+  package func usingReserve<Value>(_ body: () throws -> Value) rethrows -> Value {
+    let before = mayUseReserve
+    mayUseReserve = true
+    defer { mayUseReserve = before }
+    return try body()
+  }
+
+  private func exclusively<Value>(_ body: () throws -> Value) throws -> Value {
+    precondition(!connection.isInTransaction, "Transactions do not nest")
+    return try locks.writing(body)
+  }
+
+  /// Undoes whatever `body` does not commit.
+  private func transaction<Value>(_ begin: String, _ body: () throws -> Value) throws -> Value {
+    precondition(!connection.isInTransaction, "Transactions do not nest")
+    try connection.execute(begin)
+    // Ask SQLite: a failed commit can stay open, and a full disk can roll back by itself.
+    defer { if connection.isInTransaction { try? connection.execute("ROLLBACK") } }
+    return try body()
+  }
+
+  @discardableResult
+  private func checkedVersion(_ reader: SQLReader) throws -> Int {
+    let version = try reader.count("PRAGMA user_version")
+    guard version <= newestVersion else { throw SatchelError.tooNew("The store in \(folder)") }
+    return version
+  }
+
+  private func configure() throws {
+    let mode: String? = try SQLReader(connection).first("PRAGMA journal_mode = WAL") {
+      try $0.get("journal_mode")
+    }
+    guard mode == "wal" else {
       throw SatchelError(
-        .ioError, "Could not use the database \(detail)",
-        hint: "Check that its disk works and that you may write to its folder, then try again.")
+        .ioError, "The disk that holds \(folder) cannot hold a store.",
+        hint: "Keep stores on a local disk, not on a network share or a stick.")
+    }
+    try connection.execute(
+      """
+      PRAGMA synchronous = FULL;
+      PRAGMA foreign_keys = ON;
+      PRAGMA cache_size = -24000;
+      PRAGMA wal_autocheckpoint = 8000;
+      PRAGMA journal_size_limit = 64000000;
+      """)
+  }
+
+  private func migrate(by migrations: [String]) throws {
+    try write { sql in
+      // Another process may have been quicker.
+      let version = try checkedVersion(sql)
+      if version == 0 {
+        try sql.execute("CREATE TABLE single (key TEXT PRIMARY KEY, value TEXT NOT NULL)")
+      }
+      for script in migrations.dropFirst(version) { try sql.execute(script) }
+      try sql.execute("PRAGMA user_version = \(newestVersion)")
     }
   }
 }

@@ -20,18 +20,22 @@ final class Statement {
 package struct Row {
   let statement: Statement
 
-  package func get<Value: SQLValue>(_ column: String) throws -> Value { try get(index(of: column)) }
-
-  package func optional<Value: SQLValue>(_ column: String) throws -> Value? {
-    try optional(index(of: column))
-  }
-
-  package func get<Value: SQLValue>(_ index: Int32) throws -> Value {
-    guard let value: Value = try optional(index) else { throw unreadable(index) }
+  package func get<Value: SQLValue>(_ column: String) throws -> Value {
+    let index = index(of: column)
+    guard let value: Value = try value(at: index) else { throw unreadable(index) }
     return value
   }
 
-  package func optional<Value: SQLValue>(_ index: Int32) throws -> Value? {
+  package func optional<Value: SQLValue>(_ column: String) throws -> Value? {
+    try value(at: index(of: column))
+  }
+
+  func onlyValue<Value: SQLValue>() throws -> Value? {
+    precondition(statement.columns.count == 1, "More than one column: \(statement.columns)")
+    return try value(at: 0)
+  }
+
+  private func value<Value: SQLValue>(at index: Int32) throws -> Value? {
     guard sqlite3_column_type(statement.handle, index) != SQLITE_NULL else { return nil }
     guard let value = Value(Cell(statement: statement.handle, index: index)) else {
       throw unreadable(index)

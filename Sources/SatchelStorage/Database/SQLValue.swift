@@ -86,6 +86,11 @@ extension SQLValue where Self: RawRepresentable<String> {
   package init?(_ cell: Cell) { self.init(rawValue: String(cell)) }
 }
 
+extension PublicKey: SQLValue {
+  package func bind(to parameter: Parameter) -> Int32 { description.bind(to: parameter) }
+  package init?(_ cell: Cell) { self.init(String(cell)) }
+}
+
 extension ErrorCode: SQLValue {}
 extension Role: SQLValue {}
 extension Verdict.Status: SQLValue {}

@@ -6,7 +6,9 @@ extension Environment {
   /// The hash of what the disk itself holds.
   package func readBack(_ path: Path) throws -> Digest {
     let file = try files.open(path, bypassingCache: true)
-    let step = min(2 << 20, (file.size / 4096 + 1) * 4096)
+    // Reads that pass the cache must be of whole pages.
+    let pageBytes = 4096
+    let step = min(2 << 20, (file.size / pageBytes + 1) * pageBytes)
     let pool = BufferPool(capacity: step)
     let hasher = SHA256()
     var offsets = stride(from: 0, to: file.size, by: step).makeIterator()

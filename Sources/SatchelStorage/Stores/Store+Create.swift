@@ -57,8 +57,7 @@ extension Store {
     throw SatchelError(
       .storeMissing,
       "\(folder) has a file named \(oldMarkerName), left when making a store there failed.",
-      hint:
-        "If you have since copied a whole store into it, delete that one file, and run `check`. Otherwise use a new folder."
+      remedy: .removeUnfinishedMarker
     )
   }
 
@@ -78,11 +77,13 @@ extension Store {
     let occupant = files.exists(folder / "keys") ? "a store" : "other files"
     throw SatchelError(
       .alreadyExists, "\(folder) already holds \(occupant). Nothing was changed.",
-      hint: "Name a new or empty folder with --store DIR.")
+      remedy: .nameEmptyStoreFolder)
   }
 
   private static func otherFiles(in folder: Path, _ files: any FileSystem) throws -> [Path] {
-    let harmless = ["lost+found", lockName, unfinishedName, oldMarkerName]
-    return try files.list(folder).filter { !harmless.contains($0.name) }
+    let own = [lockName, unfinishedName, oldMarkerName]
+    return try files.list(folder).filter {
+      !own.contains($0.name) && !Litter.leavesFolderEmpty($0.name)
+    }
   }
 }

@@ -82,16 +82,20 @@ extension Table {
       {
         return day
       }
-      let reason =
-        switch (spelling.dayFirst, spelling.monthFirst) {
-        case (nil, nil):
-          "\(text) is not a date that can be read for certain. Write it like 2027-03-04, or give --date-order if a short year stands last."
-        case (let first?, let second?):
-          "\(text) could be \(first) or \(second). Say which with --date-order dmy or mdy."
-        default:
-          "\(text) has its day and month in another order than \(given == nil ? "other rows" : "--date-order says")."
-        }
-      faults.fault(row: row.number, column: name, reason)
+      let reason: String
+      var remedy: Remedy?
+      switch (spelling.dayFirst, spelling.monthFirst) {
+      case (nil, nil):
+        reason = "\(text) is not a date that can be read for certain."
+        remedy = .writeDateOrGiveOrder
+      case (let first?, let second?):
+        reason = "\(text) could be \(first) or \(second)."
+        remedy = .giveDateOrder
+      default:
+        reason =
+          "\(text) has its day and month in another order than \(given == nil ? "other rows" : "the one that was given")."
+      }
+      faults.fault(row: row.number, column: name, reason, remedy: remedy)
       return nil
     }
   }

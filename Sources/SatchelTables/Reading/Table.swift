@@ -53,7 +53,7 @@ package struct Table: Sendable {
         hint: "Save it as CSV or as an Excel workbook (.xlsx).")
     }
     var candidates = Self.separators
-    let firstLine = text.prefix { $0 != 10 && $0 != 13 }
+    let firstLine = text.prefix { $0 != .lineFeed && $0 != 13 }
     if case let hint = firstLine.filter({ $0 != 34 }), hint.count >= 5,
       Bytes(hint.prefix(4)).text.lowercased() == "sep="
     {

@@ -39,7 +39,7 @@ final class SheetWriter {
     guard rowCount <= Self.maxRows else {
       throw SatchelError(
         .limitExceeded, "The sheet \(name) would pass the limit of 1,048,576 rows in a workbook.",
-        hint: "Export as CSV, or in parts with --since.")
+        remedy: .exportInParts)
     }
     let number = String(rowCount)
     var xml = Bytes("<row r=\"\(number)\">")

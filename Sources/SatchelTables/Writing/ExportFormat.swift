@@ -47,7 +47,10 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
     }
     guard
       text.first == 32 || text.last == 32
-        || text.contains(where: { $0 == 34 || $0 == 44 || $0 == 59 || $0 < 32 })
+        || text.contains(where: {
+          $0 == UInt8(ascii: "\"") || $0 == UInt8(ascii: ",") || $0 == UInt8(ascii: ";")
+            || $0 < UInt8(ascii: " ")
+        })
     else { return text }
     return [34] + text.flatMap { $0 == 34 ? [34, 34] : [$0] } + [34]
   }

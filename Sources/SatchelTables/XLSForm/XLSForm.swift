@@ -34,8 +34,8 @@ package struct XLSForm {
     guard findings.errors.isEmpty, findings.unsupported.isEmpty || skippingUnsupported else {
       throw SatchelError(
         .formInvalid, "The XLSForm cannot be converted as it is, so nothing was added.",
-        hint:
-          "Change the rows named above\(findings.errors.isEmpty ? ", or add --skip-unsupported to leave those parts out" : "").",
+        remedy: findings.errors.isEmpty
+          ? .changeRowsOrSkipUnsupported : .advice("Change the rows named above."),
         faults: findings.errors + findings.unsupported)
     }
     warnings =

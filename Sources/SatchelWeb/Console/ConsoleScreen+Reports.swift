@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
+import SatchelDevice
 import SatchelEvidence
 import SatchelHTML
 import SatchelHTTP
@@ -12,7 +13,7 @@ import SatchelTables
 /// Reviewing, reading and downloading reports.
 extension ConsoleScreen {
   func review() throws -> Response {
-    let (proposals, damage) = try depot.openProposals()
+    let (proposals, damage) = try depot.decisions.waiting()
     let page = try Parts.paged(proposals, request)
     let rows = page.items.map { proposal -> [HTML] in
       let operation = proposal.operation
@@ -34,11 +35,14 @@ extension ConsoleScreen {
   func decide() throws -> Response {
     let outcome: Decision.Outcome = try request.choice(
       "outcome", among: ["accept": .accepted, "dismiss": .dismissed])
-    _ = try depot.decide(
-      depot.operationID(matching: request.require("operation")), outcome,
+    let result = try depot.decisions.decide(
+      depot.decisions.operationID(matching: request.require("operation")), outcome,
       by: request.require("name"), reason: request.require("reason"),
       shownHead: request.shownRevision())
-    return Response(redirect: "review")
+    guard !result.warnings.isEmpty else { return Response(redirect: "review") }
+    return try show(
+      "Decided, with a note", "\(Parts.warnings(result.warnings))",
+      #"<a class="button primary" href="review">Go on</a>"#)
   }
 
   func reports() throws -> Response {
@@ -49,7 +53,7 @@ extension ConsoleScreen {
     filter.includesUnaccepted = true
     let before = try request.value("before", expecting: "a report's ID") { ReportID($0) }
     filter.newest = (Parts.pageSize + 1, before)
-    let reports = try depot.reports(filter)
+    let reports = try depot.reports.all(filter)
     let rows = reports.prefix(Parts.pageSize).map { report -> [HTML] in
       [
         #"<a href="\#(link("report", ["id": report.id]))">\#(report.id.short)</a>"#,
@@ -75,8 +79,8 @@ extension ConsoleScreen {
   }
 
   func report() throws -> Response {
-    let detail = try depot.show(depot.reportID(matching: request.require("id")))
-    let forms = try depot.forms()
+    let detail = try depot.reports.show(depot.reports.id(matching: request.require("id")))
+    let forms = try depot.forms.catalog()
     let report = detail.report
     let proposals = detail.proposals.map { item, comparison -> HTML in
       """
@@ -97,24 +101,25 @@ extension ConsoleScreen {
       detail.answers.map {
         "<h2>Answers</h2>\(Parts.answers($0.leftBehind.json.adding($0.payload), of: $0.form))"
       } ?? "",
-      #"<div class="photos">\#(detail.photos.map { Parts.figure($0.photo, of: report.id, isHere: $0.path != nil) })</div>"#,
+      #"<div class="photos">\#(detail.photos.map { Parts.figure($0.photo, of: report.id, isHere: $0.isHeld) })</div>"#,
       Parts.history(detail.history, forms: forms),
       #"<div class="buttons">\#(Parts.button("Download its evidence package", posting: link("evidence", ["id": report.id])))</div>"#
     )
   }
 
   func photo() throws -> Response? {
-    let photos = try depot.detail(of: depot.reportID(matching: request.require("id"))).photos
+    let photos = try depot.reports.detail(of: depot.reports.id(matching: request.require("id")))
+      .photos
     guard let held = photos.first(where: { $0.photo.sha256.description == request["hash"] }),
-      let path = held.path
+      let content = try depot.reports.open(held)
     else { return nil }
     return try Response(
-      photo: held.photo, content: depot.environment.files.open(path),
+      photo: held.photo, content: content,
       thumbnailBy: request["small"] == nil ? nil : JPEGShrinker())
   }
 
   func downloads() throws -> Response {
-    let forms = Set(try depot.forms().entries.map(\.form.id)).sorted().map { ($0, $0) }
+    let forms = Set(try depot.forms.catalog().entries.map(\.form.id)).sorted().map { ($0, $0) }
     let formats = [
       ("xlsx", "Excel workbook"), ("csv", "CSV"), ("geojson", "Map (GeoJSON)"),
       ("jsonl", "JSON Lines"),
@@ -136,7 +141,7 @@ extension ConsoleScreen {
     let format =
       try request.value("format", expecting: "a kind of table", ExportFormat.init) ?? .csv
     return try download(form, format.rawValue) {
-      try depot.exportTable(of: form, as: format, to: $0).warnings
+      try depot.tables.export(of: form, as: format, to: $0).warnings
     }
   }
 
@@ -144,9 +149,9 @@ extension ConsoleScreen {
     var filter = ReportFilter(account: request.filled("account"), formID: request.filled("form"))
     filter.from = try request.day("from")
     filter.until = try request.day("until")
-    let id = try request["id"].map(depot.reportID)
+    let id = try request["id"].map(depot.reports.id)
     return try download("evidence-\(id?.short ?? "\(depot.environment.now().day)")", "zip") {
-      try depot.writeEvidence(of: id.map { [$0] }, filter: filter, to: $0).warnings
+      try depot.evidence.write(of: id.map { [$0] }, filter: filter, to: $0).warnings
     }
   }
 
@@ -155,7 +160,7 @@ extension ConsoleScreen {
   private func download(_ stem: String, _ fileExtension: String, write: (Path) throws -> [Warning])
     throws -> Response
   {
-    try depot.environment.staging(in: depot.scratchFolder) { staging in
+    try depot.environment.staging(in: depot.scratch.path) { staging in
       let folder = try staging.newPath()
       let path = folder / "\(SafeNames.stem(from: stem)).\(fileExtension)"
       let files = depot.environment.files
@@ -179,7 +184,7 @@ extension ConsoleScreen {
   private func accountChooser(_ chosen: String?) throws -> HTML {
     Parts.select(
       "From", name: "account",
-      options: [("", "Everyone")] + (try depot.accounts().map { ($0.name, $0.name) }),
+      options: [("", "Everyone")] + (try depot.accounts.all().map { ($0.name, $0.name) }),
       chosen: chosen)
   }
 }

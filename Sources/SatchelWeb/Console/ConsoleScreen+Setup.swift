@@ -1,4 +1,3 @@
-import SatchelApp
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
@@ -10,7 +9,7 @@ import SatchelTables
 /// Devices, forms and assignments.
 extension ConsoleScreen {
   func waitingDevices() throws -> HTML {
-    let rows = try depot.waitingDevices().map { device -> [HTML] in
+    let rows = try depot.waitingRoom.devices().map { device -> [HTML] in
       let approve = Parts.button(
         "Approve",
         posting: link("approve", ["fingerprint": device.fingerprint, "account": device.account]),
@@ -26,7 +25,7 @@ extension ConsoleScreen {
   }
 
   func devices() throws -> Response {
-    let devices = try depot.devices().sorted { $0.flags.count > $1.flags.count }.map {
+    let devices = try depot.devices.all().sorted { $0.flags.count > $1.flags.count }.map {
       device -> [HTML] in
       let flags = device.flags.map {
         "<p>\(Parts.badge($0.code.lowercased().replacing("_", with: " "), kind: "bad")) \($0.advice)</p>"
@@ -35,7 +34,8 @@ extension ConsoleScreen {
       let revoke = Parts.button(
         "Revoke", posting: link("revoke", ["device": device.id]),
         confirming:
-          "Revoke this device of \(device.account)? It cannot be undone.\(device.keylessName == nil ? "" : " Its token must be revoked too, with `satchel depot token`.")"
+          "Revoke this device of \(device.account)? It cannot be undone. \(device.stepAfterRevoking?.screenWords ?? "")"
+          .trimmed
       )
       return [
         "<bdi>\(device.account)</bdi><br><small>\(device.id.short)\(device.keylessName.map { ", the app \($0)" } ?? "")</small>",
@@ -46,7 +46,7 @@ extension ConsoleScreen {
         device.isRevoked ? "" : revoke,
       ]
     }
-    let invites = try depot.openInvites().map { invite -> [HTML] in
+    let invites = try depot.invites.unused().map { invite -> [HTML] in
       [
         "<bdi>\(invite.account)</bdi>", "\(invite.created.day)",
         Parts.button("Cancel", posting: link("cancel-invite", ["invite": invite.hash])),
@@ -71,7 +71,8 @@ extension ConsoleScreen {
     let invitee = Invitee(
       account: try request.require("account"), name: request.filled("name"),
       role: try request.value("role", expecting: "a role", Role.init))
-    let invite = try depot.invite(Rows([invitee]), into: console.sticks.chosen(in: request)[0])[0]
+    let invite = try depot.invites.write(
+      Rows([invitee]), into: console.sticks.chosen(in: request)[0])[0]
     return try show(
       "The invite is on the stick",
       #"<p><bdi>\#(invite.path.name)</bdi> is for <bdi>\#(invite.account.name)</bdi>. Its code is</p><p class="code">\#(invite.code)</p>"#,
@@ -83,10 +84,10 @@ extension ConsoleScreen {
 
   func changeAccess() throws -> Response {
     switch request.page {
-    case "revoke": _ = try depot.revoke(request.require("device"))
-    case "cancel-invite": _ = try depot.cancelInvites(request.require("invite"))
+    case "revoke": _ = try depot.accounts.revoke(request.require("device"))
+    case "cancel-invite": _ = try depot.invites.cancel(request.require("invite"))
     default:
-      let result = try depot.approve(
+      let result = try depot.approvals.approve(
         request.require("fingerprint"), account: request.require("account"))
       let problem = Self.problem(with: result)
       let refusals = result.files.compactMap(\.problem).map(Warning.init)
@@ -94,7 +95,7 @@ extension ConsoleScreen {
         "The device is enrolled",
         Parts.notice(
           problem ?? "✓ Done.",
-          "\(result.tally.phrase) To send its receipt, use Only write receipts under Import.",
+          "\(result.tally.phrase) \(result.nextStep?.screenWords ?? "")",
           kind: problem == nil ? "good" : "warn"),
         "\(Parts.warnings(refusals + result.warnings))")
     }
@@ -105,13 +106,13 @@ extension ConsoleScreen {
     func uploader(_ kind: String, _ title: String, options: HTML) -> HTML {
       #"<form data-upload action="\#(link("upload", ["kind": kind]))"><div class="row">\#(options)<label class="button">\#(title)<input type="file"></label></div><div class="preview" role="status"></div></form>"#
     }
-    let forms = try depot.forms().entries.map { entry -> [HTML] in
+    let forms = try depot.forms.catalog().entries.map { entry -> [HTML] in
       [
         "<bdi>\(entry.form.title)</bdi>", "<bdi>\(entry.form.id)</bdi>", "\(entry.form.version)",
         entry.isRetired ? "Retired" : "In use",
       ]
     }
-    let (assignments, damage) = try depot.assignments()
+    let (assignments, damage) = try depot.assignments.all()
     let page = try Parts.paged(assignments, request)
     let jobs = page.items.map { item -> [HTML] in
       let job = item.assignment
@@ -142,7 +143,7 @@ extension ConsoleScreen {
     let isDryRun = request["apply"] == nil
     let summary: HTML
     if request["kind"] == "form" {
-      let added = try depot.addForm(
+      let added = try depot.forms.add(
         saved: request.body.allBytes(), fileName: request.require("name"),
         skippingUnsupported: request.filled("skip") != nil, isDryRun: isDryRun)
       let fields = added.form.root.leaves.map(\.title).joined(separator: ", ")
@@ -152,7 +153,7 @@ extension ConsoleScreen {
       let table = try Table.assignments(
         saved: request.body.allBytes(),
         dateOrder: request.value("order", expecting: "an order of dates", DateOrder.init))
-      let changes = try depot.importAssignments(table.rows, isDryRun: isDryRun)
+      let changes = try depot.assignments.save(table.rows, isDryRun: isDryRun)
       let lists = [
         ("Added", changes.added), ("Changed", changes.changed),
         ("Reassigned", changes.reassigned.map { "\($0.id) from \($0.from) to \($0.to)" }),

@@ -25,7 +25,7 @@ extension FieldApp {
     ) { [self] environment in
       guard let device = try device(environment) else { return nil }
       guard let stick else { return try syncOverNetwork(device) }
-      return Self.describe(try device.sync(with: stick), isByStick: true, device)
+      return Self.describe(try device.stickSync.sync(with: stick), isByStick: true, device)
     }
     guard hasStarted else {
       throw SatchelError(
@@ -52,7 +52,7 @@ extension FieldApp {
   /// Nobody asked for this, so a stick is spoken of only when it has news or something is wrong.
   private static func pickUp(from stick: Path, _ device: DeviceEngine) throws -> HTML? {
     do {
-      let result = try device.receive(from: [stick])
+      let result = try device.receiver.receive(from: [stick])
       let isQuiet = result.receiptCount == 0 && result.refused.isEmpty && result.warnings.isEmpty
       return isQuiet ? nil : describe(result)
     } catch let error as SatchelError where error.code != .cancelled {
@@ -61,7 +61,9 @@ extension FieldApp {
   }
 
   private func syncOverNetwork(_ device: DeviceEngine) throws -> HTML? {
-    try depot.map { Self.describe(try device.sync(over: $0.link()), isByStick: false, device) }
+    try depot.map {
+      Self.describe(try device.networkSync.sync(over: $0.link()), isByStick: false, device)
+    }
   }
 
   private static func describe(_ result: SyncResult, isByStick: Bool, _ device: DeviceEngine)
@@ -84,7 +86,8 @@ extension FieldApp {
       }
     let top: HTML =
       if let setback = result.setback {
-        Parts.notice(setback.message, setback.hint, kind: setback.code == .syncOffline ? "" : "bad")
+        Parts.notice(
+          setback.message, setback.forScreens.hint, kind: setback.code == .syncOffline ? "" : "bad")
       } else if isByStick {
         Parts.stickOutcome(problem, words, warnings: result.warnings)
       } else {
@@ -94,7 +97,7 @@ extension FieldApp {
   }
 
   private static func describe(_ result: ReceiveResult) -> HTML {
-    let needed = result.counts[.conflict] + result.counts[.rejected]
+    let needed = result.counts.toSettle
     let news = Parts.notice(
       "A receipt has come from the depot.",
       "\(result.counts[.synced].grouped) confirmed, \(result.counts[.pending].grouped) pending, \(needed.grouped) for you to look at.",

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelDepot
 import SatchelDevice
 import SatchelHTML
 import SatchelHTTP
@@ -47,33 +48,33 @@ extension FieldScreen {
   }
 
   func editDraft(_ id: ReportID) throws -> Response? {
-    let detail = try device.detail(of: id)
+    let detail = try device.reports.detail(of: id)
     let layout = layout(of: detail.form)
     let path = try request["path"].map { try [String](json: JSONValue(parsing: Bytes($0))) } ?? []
     try Limit.jsonDepth.check(path.count)
     switch request.page {
     case "answer":
-      try device.answer(
+      try device.drafts.answer(
         id,
         edits: [
           .put(FormControls.value(from: request.all("value"), at: path, in: detail.form), at: path)
         ])
-      guard let draft = try device.detail(of: id).draft else { return nil }
+      guard let draft = try device.reports.detail(of: id).draft else { return nil }
       return Response(
         json: FormControls(
           layout, draft: draft, report: id, isChecking: request["check"] != nil, language: nil
         ).state)
     case "add-entry":
-      try device.answer(
+      try device.drafts.answer(
         id,
         edits: [
           .put(
             .array((detail.content.payload.value(at: path)?.array ?? []) + [.emptyObject]), at: path
           )
         ])
-    case "remove-entry": try device.answer(id, edits: [.put(nil, at: path)])
+    case "remove-entry": try device.drafts.answer(id, edits: [.put(nil, at: path)])
     case "step":
-      try device.answer(id, edits: [], step: request.number("step"))
+      try device.drafts.answer(id, edits: [], step: request.number("step"))
       if let field = request["field"] {
         return Response(redirect: link("report", ["id": id, "check": 1, "field": field]))
       }
@@ -83,12 +84,16 @@ extension FieldScreen {
         Path(try request.require("name")), field: request.filled("field"),
         caption: request.filled("caption"))
       photo.content = request.body
-      return Response(json: .record(["warnings": try device.attach([photo], to: id).warnings]))
-    case "detach": _ = try device.detach(request.require("hash"), from: id)
+      return Response(
+        json: .record([
+          "warnings": try device.attachments.attach([photo], to: id).warnings.map(\.forScreens)
+        ]))
+    case "detach": _ = try device.attachments.detach(request.require("hash"), from: id)
     case "complete":
       if let response = try goToFirstFault(of: id) { return response }
-      try device.answer(id, edits: [.replace(layout.applicable(detail.content.payload).payload)])
-      _ = try device.complete(id)
+      try device.drafts.answer(
+        id, edits: [.replace(layout.applicable(detail.content.payload).payload)])
+      _ = try device.drafts.complete(id)
     default: return nil
     }
     return Response(redirect: link("report", ["id": id]))
@@ -96,11 +101,11 @@ extension FieldScreen {
 
   /// Nil if no field on any step is faulty.
   func goToFirstFault(of id: ReportID) throws -> Response? {
-    let detail = try device.detail(of: id)
+    let detail = try device.reports.detail(of: id)
     let layout = layout(of: detail.form)
     for fault in detail.form.schema.faults(in: layout.applicable(detail.content.payload).payload) {
       guard let step = layout.step(of: fault.field) else { continue }
-      try device.answer(id, edits: [], step: step)
+      try device.drafts.answer(id, edits: [], step: step)
       return Response(redirect: link("report", ["id": id, "check": 1, "field": fault.field]))
     }
     return nil
@@ -115,7 +120,7 @@ extension FieldScreen {
         "Remove", posting: link("detach", ["id": id, "hash": photo.sha256]),
         confirming: "Take this photo off the report?")
       return Parts.figure(
-        photo, of: id, isHere: try device.hasPhoto(photo.sha256),
+        photo, of: id, isHere: try device.reports.hasPhoto(photo.sha256),
         slot: policy.slots.first { $0.name == photo.field }?.title, action: remove)
     }
     let wanted = policy.slots.first { slot in !draft.photos.contains { $0.field == slot.name } }?

@@ -5,15 +5,15 @@ import SatchelHTTP
 
 /// One report: reading it, and settling a conflict.
 extension FieldScreen {
-  var reportID: ReportID { get throws { try device.reportID(matching: request.require("id")) } }
+  var reportID: ReportID { get throws { try device.reports.id(matching: request.require("id")) } }
 
   func report() throws -> Response {
-    let detail = try device.show(reportID)
+    let detail = try device.reports.show(reportID)
     if let draft = detail.draft { return try self.draft(draft, detail) }
     let summary = detail.summary
     let id = detail.summary.id
     let figures = try detail.photos.map {
-      Parts.figure($0, of: id, isHere: try device.hasPhoto($0.sha256))
+      Parts.figure($0, of: id, isHere: try device.reports.hasPhoto($0.sha256))
     }
     func resolving(by choice: String) -> String {
       link("resolve", ["id": id, "choice": choice, "head": summary.revision ?? 0])
@@ -25,8 +25,9 @@ extension FieldScreen {
     var top: HTML = ""
     var content: HTML =
       #"\#(Parts.answers(detail.content.payload, of: detail.form))<div class="photos">\#(figures)</div>"#
-    switch (summary.state, summary.code) {
-    case (.conflict, .reportConflict):
+    let situation = summary.situation
+    switch situation {
+    case .conflictsWithHead:
       top = Parts.notice(
         "Someone else changed this report too.",
         "Choose for each field, or take one whole version. Nothing is lost: both stay in the history.",
@@ -37,8 +38,9 @@ extension FieldScreen {
         <button class="primary">Send these choices</button></form>
         <div class="buttons">\(Parts.button("Keep all of mine", posting: resolving(by: "mine")))\(withdraw)</div>
         """
-    case (.conflict, let code), (.rejected, let code):
-      let isWaiting = summary.state == .conflict || code == .accessRevoked
+    case .waitsForDecision, .revoked, .rejected:
+      let code = summary.code
+      let isWaiting = situation != .rejected
       let said = detail.history.compactMap(\.decision).last.map { "\($0.by) wrote: \($0.reason)" }
       let text =
         isWaiting
@@ -46,8 +48,8 @@ extension FieldScreen {
         : code == .dismissed ? said : detail.faults.map(\.description).joined(separator: "; ")
       let correct = Parts.button("Correct it", posting: link("amend", ["id": id]), kind: "primary")
       top =
-        #"\#(Parts.notice("Not applied: \(Parts.reason(code)).", text ?? "", kind: "bad"))<div class="buttons">\#(if: !isWaiting, correct)\#(if: code != .accessRevoked, withdraw)</div>"#
-    default:
+        #"\#(Parts.notice("Not applied: \(Parts.reason(code)).", text ?? "", kind: "bad"))<div class="buttons">\#(if: !isWaiting, correct)\#(if: situation.canGiveUp, withdraw)</div>"#
+    case .nothingToSettle:
       top =
         #"<div class="buttons">\#(Parts.button("Change it", posting: link("amend", ["id": id])))</div>"#
     }
@@ -55,37 +57,38 @@ extension FieldScreen {
       detail.form.title,
       "<p>\(Self.badge(summary)) \([summary.assignmentID, id.short].compactMap { $0 }.joined(separator: " · "))</p>",
       top, content,
-      Parts.history(detail.history, forms: device.forms()))
+      Parts.history(detail.history, forms: device.forms.catalog()))
   }
 
   func photo() throws -> Response? {
-    let detail = try device.detail(of: reportID)
+    let detail = try device.reports.detail(of: reportID)
     let hash = request["hash"].flatMap(Digest.init(hex:))
     guard let photo = detail.content.photos.first(where: { $0.sha256 == hash }) else { return nil }
     return try Response(
-      photo: photo, content: device.openPhoto(photo.sha256),
+      photo: photo, content: device.reports.openPhoto(photo.sha256),
       thumbnailBy: request["small"] == nil ? nil : device.shrinker)
   }
 
   /// Everything that a button posts. Most lead back to the report.
   func act() throws -> Response? {
     if request.page == "new" {
-      let id = try device.newReport(
+      let id = try device.drafts.start(
         request["assignment"].map(ReportSubject.assignment) ?? .form(request.require("form")))
       return Response(redirect: link("report", ["id": id]))
     }
     let id = try reportID
     switch request.page {
     case "amend":
-      let warnings = try device.amend(id)
+      let warnings = try device.drafts.amend(id)
       let next = try goToFirstFault(of: id) ?? Response(redirect: link("report", ["id": id]))
       // The draft's own page shows the answers that were left behind.
       return try pause(on: warnings.filter { $0.code != .answersLeftBehind }, of: id) ?? next
     case "resolve":
-      let result = try device.resolve(id, resolution(of: id), shownHead: request.shownRevision())
+      let result = try device.conflicts.resolve(
+        id, resolution(of: id), shownHead: request.shownRevision())
       if let page = try pause(on: result.warnings, of: id) { return page }
     case "discard":
-      try device.discard(id)
+      try device.drafts.discard(id)
       return Response(redirect: "./")
     default: return try editDraft(id)
     }
@@ -104,7 +107,7 @@ extension FieldScreen {
     guard request["choice"] == "merge" else {
       return try request.choice("choice", among: ["mine": .keepLocal, "theirs": .acceptDepot])
     }
-    let detail = try device.detail(of: id)
+    let detail = try device.reports.detail(of: id)
     // The rows are matched by their order, which holds only for the head that was shown. On any
     // other the engine refuses.
     guard try request.shownRevision() == detail.summary.revision ?? 0 else { return .merge([]) }

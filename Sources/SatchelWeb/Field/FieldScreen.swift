@@ -13,12 +13,14 @@ struct FieldScreen {
   let request: Request
 
   func show(_ title: String, _ body: HTML...) throws -> Response {
-    let menu = Self.menu + (try device.standing().role == .supervisor ? [("team", "Team")] : [])
+    let state = try device.overview.syncState()
+    let menu = Self.menu + (state.role == .supervisor ? [("team", "Team")] : [])
     let titles: [ErrorCode: String] = [
       .storageLow: "Storage is low", .unsafeDisk: "Your reports are not on a safe disk",
     ]
-    let notices = try device.notices().map {
-      Parts.notice(titles[$0.code] ?? "No new reports can be started", $0.message, kind: "bad")
+    let notices = try device.overview.notices(given: state).map {
+      Parts.notice(
+        titles[$0.code] ?? "No new reports can be started", $0.forScreens.message, kind: "bad")
     }
     return Response(
       Parts.page(
@@ -28,12 +30,12 @@ struct FieldScreen {
 
   /// Always in view.
   func strip() throws -> HTML {
-    let counts = try device.counts()
-    let needed = counts[.conflict] + counts[.rejected]
+    let counts = try device.reports.counts()
+    let needed = counts.toSettle
     let attention: HTML =
       #" · <a href="\#(link("reports", ["state": counts[.conflict] > 0 ? "CONFLICT" : "REJECTED"]))">\#(needed.grouped) to look at</a>"#
     return
-      "<b>\(counts[.pending].grouped) pending</b> · \(try device.standing().lastReceipt.map { "Last receipt \($0.day)" } ?? "No receipt yet")\(if: needed > 0, attention)"
+      "<b>\(counts[.pending].grouped) pending</b> · \(try device.overview.syncState().lastReceipt.map { "Last receipt \($0.day)" } ?? "No receipt yet")\(if: needed > 0, attention)"
   }
 
   static func badge(_ report: ReportSummary) -> HTML {
@@ -51,18 +53,17 @@ struct FieldScreen {
       let isFinished = item.report.map { $0.state == .synced } ?? item.isDone
       return (isFinished ? 1 : 0, item.assignment.due?.daysSince1970 ?? .max)
     }
-    let sorted = try device.assignments().sorted { rank($0) < rank($1) }
+    let sorted = try device.assignments.all().sorted { rank($0) < rank($1) }
     let page = try Parts.paged(sorted, request)
     let cards = page.items.map(card)
     let empty =
-      try device.standing().lastReceipt == nil
+      try device.overview.syncState().lastReceipt == nil
       ? Parts.notice(
         "Nothing received yet.",
         "Your invite had no assignments in it, and no receipt has come. Sync a stick to ask the depot."
       )
       : Parts.notice("Nothing is assigned to you.", "That is as of the depot's last receipt.")
-    let catalog = try device.forms()
-    let forms = catalog.entries.map(\.form).filter { catalog.newest($0.id) === $0 }.map {
+    let forms = try device.forms.catalog().startable.map {
       Parts.button($0.title, posting: link("new", ["form": $0.id]))
     }
     return try show(
@@ -97,7 +98,7 @@ struct FieldScreen {
   func reports() throws -> Response {
     let state = try request.value("state", expecting: "a report's state", ReportState.init)
     let start = try request.number("from") ?? 0
-    let counts = try device.counts()
+    let counts = try device.reports.counts()
     let names: [(ReportState?, String)] = [
       (nil, "All"), (.draft, "Drafts"), (.pending, "Pending"), (.conflict, "Conflicts"),
       (.rejected, "Refused"), (.synced, "Confirmed"),
@@ -105,8 +106,8 @@ struct FieldScreen {
     let tabs = names.filter { $0.0.map { counts[$0] > 0 } ?? true }.map { kind, name -> HTML in
       #"<a class="button" href="\#(link("reports", ["state": kind?.rawValue]))" \#(if: kind == state, #"aria-current="true""#)>\#(name) \#(kind.map { counts[$0].grouped } ?? "")</a>"#
     }
-    let reports = try device.newestReports(in: state, skipping: start, limit: Parts.pageSize + 1)
-    let catalog = try device.forms()
+    let reports = try device.reports.newest(in: state, skipping: start, limit: Parts.pageSize + 1)
+    let catalog = try device.forms.catalog()
     let cards = reports.prefix(Parts.pageSize).map { report -> HTML in
       """
       <li><div><h2><bdi>\(catalog.versions(of: report.formID).last?.form.title ?? report.formID)</bdi></h2>
@@ -122,7 +123,7 @@ struct FieldScreen {
   }
 
   func team() throws -> Response {
-    guard let team = try device.team() else {
+    guard let team = try device.overview.team() else {
       return try show(
         "Team",
         Parts.notice("No roll-up has arrived yet.", "It comes with this device's first receipt."))

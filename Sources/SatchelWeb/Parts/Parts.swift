@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelDevice
 import SatchelHTML
 import SatchelHTTP
 
@@ -24,7 +25,7 @@ enum Parts {
   }
 
   static func warnings(_ warnings: [Warning]) -> [HTML] {
-    warnings.map { notice("Note", $0.message, kind: "warn") }
+    warnings.map { notice("Note", $0.forScreens.message, kind: "warn") }
   }
 
   /// The first words on what was done to a stick. They say "Done" only if nothing needs a person.
@@ -36,6 +37,7 @@ enum Parts {
   }
 
   static func failure(_ error: SatchelError) -> HTML {
+    let error = error.forScreens
     let faults = error.faults.map { "<li>\($0)</li>" as HTML }
     return
       #"<div class="notice bad" role="alert"><strong>\#(error.message)</strong>\#(if: !faults.isEmpty, "<ul>\(faults)</ul>")<p>\#(error.hint)</p></div>"#

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelDepot
 import SatchelHTTP
 
 /// What a page's links and forms send.

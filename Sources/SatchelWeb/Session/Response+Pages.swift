@@ -10,7 +10,8 @@ extension Response {
   init(photo: Photo, content: any ByteSource, thumbnailBy shrinker: (any PhotoShrinker)?) throws {
     let type = try MediaType.of(content)
     var content = content
-    if type == .jpeg, content.size < 50_000_000,
+    let largestToShrink = 50_000_000
+    if type == .jpeg, content.size < largestToShrink,
       case .reduced(let small)? = try? shrinker?.shrink(
         content.allBytes(), maxEdge: 480, quality: 75)
     {

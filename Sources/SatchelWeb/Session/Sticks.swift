@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelDepot
 import SatchelHTML
 import SatchelHTTP
 import SatchelPlatform

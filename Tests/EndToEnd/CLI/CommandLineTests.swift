@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
 import SatchelPlatform
@@ -65,14 +66,14 @@ import Testing
     let scratch = world.scratch
     try world.assign("A", to: "south")
     try world.trip()
-    let operation = try world.depot.openProposals().list[0].id
+    let operation = try world.depot.decisions.waiting().list[0].id
     #expect(
       try scratch.satchel("depot resolve \(operation) --accept --reason Done").column(
         "warnings", "message")[0].contains("assign A --cancel"))
     try scratch.satchel("depot amend \(moved) --set flow=2.5")
     #expect(try world.depot.payload(moved)?["flow"] == 2.5)
     try world.device.add()
-    _ = try (world.device.export(to: world.stick), world.depot.revoke("north"))
+    _ = try (world.device.exporter.export(to: world.stick), world.depot.accounts.revoke("north"))
     #expect(try scratch.start("depot import stick").finish().output.contains("1 to review"))
   }
 
@@ -206,7 +207,7 @@ import Testing
     ])
     #expect(result.status == 3)
     #expect(
-      try result.errors.contains("The report \(world.device.reports()[0].id.short) is queued."))
+      try result.errors.contains("The report \(world.device.reports.all()[0].id.short) is queued."))
   }
 
   @Test func aFailureIsToldEvenIfItsJSONCannotBeWritten() throws {
@@ -231,7 +232,7 @@ import Testing
     let world = try World()
     try world.device.add()
     try world.trip()
-    _ = try world.depot.writeEvidence(of: nil, to: world.scratch.path / name)
+    _ = try world.depot.evidence.write(of: nil, to: world.scratch.path / name)
     let others = [
       "device receive", "media check", "device init --store x --code 0000000000000000 --invite",
     ]
@@ -239,5 +240,26 @@ import Testing
       let result = try world.scratch.start("\(words) \(name)").finish()
       #expect((result.output + result.errors).contains("It is an evidence package"), "\(words)")
     }
+  }
+
+  @Test func discardingAStrangersBundlesLeavesOthersWaitingAndLosesNothing() throws {
+    let world = try World()
+    let devices = try ["north", "south"].map { account in
+      let device = try world.enrol(account)
+      _ = try world.depot.invites.cancel(account)
+      try device.add()
+      _ = try device.exporter.export(to: world.stick)
+      return device
+    }
+    let scratch = world.scratch
+    let fingerprint = devices[0].signingKey.fingerprint
+    try scratch.satchel("depot import stick", status: 3)
+    #expect(try scratch.satchel("depot discard", fingerprint).get("discarded") == 1)
+    #expect(try scratch.satchel("depot review").column("waiting", "account") == ["south"])
+    #expect(try (world.depot.folder / "waiting").files().count == 1)
+    #expect(try scratch.satchel("depot discard", fingerprint, status: 1).errorCode == "NOT_FOUND")
+    // The device still has its work, so a discard by mistake costs only a trip.
+    try scratch.satchel("depot import stick", status: 3)
+    #expect(try scratch.satchel("depot approve --account north", fingerprint).get("accepted") == 1)
   }
 }

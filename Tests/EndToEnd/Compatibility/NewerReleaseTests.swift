@@ -18,13 +18,13 @@ import Testing
     let world = try World()
     let lock = try PassphraseLock("a few words")
     let folder = try world.enrol("north", keyStorage: lock).folder
-    _ = try world.depot.backUp(to: world.stick)
+    _ = try world.depot.backups.backUp(to: world.stick)
     for file in [folder / "keys/sealed.json", world.stick / "backup.json"] {
       try file.edit { $0 = try JSONValue(parsing: $0).merging(["v": 2]).line }
     }
     #expect(failure { try DeviceEngine(opening: folder) { lock } }?.code == .formatTooNew)
     #expect(
-      failure { try DepotEngine.restore(from: world.stick, to: world.unique("new")) }?.code
+      failure { try DepotCreator(in: world.unique("new")).restore(from: world.stick) }?.code
         == .formatTooNew)
   }
 }

@@ -31,7 +31,7 @@ import Testing
       mkdir x other; age -d -i depot/keys/identity.txt stick/satchel/*.satchel | tar -xv -C x > names
       tar -c --format=ustar -C x -T names | age -r \(world.depot.recipient) > other/stock.satchel
       """)
-    let result = try world.depot.importBundles(under: [world.scratch.path / "other"])
+    let result = try world.depot.importer.importBundles(under: [world.scratch.path / "other"])
     #expect(result.files.map(\.status) == [.imported])
     #expect(result.tally.accepted == 1)
     #expect(result.tally.photosStored == 1)
@@ -44,26 +44,28 @@ import Testing
     let invite = try world.invite("north", role: .supervisor)
     let device = try world.enrol(invite)
     _ = try world.enrol("south")
-    _ = try world.depot.assign("A", to: nil)
+    _ = try world.depot.assignments.assign("A", to: nil)
     var photo = try world.photo()
     photo.field = "plate"
     photo.caption = "A caption"
     try device.change(device.add(photos: [photo]), #"{"flow": 1}"#)
     try device.add(assignment: "A")
-    let bundle = try device.export(to: world.stick).files[0]
-    _ = try world.depot.importBundles(under: [world.stick])
-    _ = try world.depot.decide(
-      world.depot.openProposals().list[0].operation.id, .dismissed, by: "clerk", reason: "Cancelled"
+    let bundle = try device.exporter.export(to: world.stick).files[0]
+    _ = try world.depot.importer.importBundles(under: [world.stick])
+    _ = try world.depot.decisions.decide(
+      world.depot.decisions.waiting().list[0].operation.id, .dismissed, by: "clerk",
+      reason: "Cancelled"
     )
 
     let batch =
       #"{"deviceId": "a", "appVersion": "1", "schemaVersion": 1, "reports": [{"localId": "1", "assignmentId": "B", "payload": {"condition": "good"}}]}"#
-    let north = try #require(world.depot.accounts().first { $0.name == "north" })
-    try world.depot.hear(KeylessBatch(parsing: Bytes(batch)), from: north, reply: .inMemory())
-    _ = try world.depot.add(
-      PhotoUpload(MemorySource([1]), name: "a"), toReport: "\(world.depot.reports()[0].id)",
+    let north = try #require(world.depot.accounts.all().first { $0.name == "north" })
+    try world.depot.keylessReports.take(
+      KeylessBatch(parsing: Bytes(batch)), from: north, reply: .inMemory())
+    _ = try world.depot.uploads.add(
+      PhotoUpload(MemorySource([1]), name: "a"), toReport: "\(world.depot.reports.all()[0].id)",
       from: north)
-    let receipt = try world.depot.writeReceipts(to: world.stick).receipts[0]
+    let receipt = try world.depot.receipts.write(to: world.stick).receipts[0]
 
     var checked = Set<String>()
     func check(_ line: Bytes, _ name: String) throws {
@@ -102,8 +104,8 @@ import Testing
 
   @Test func nothingCanBeReadOnTheStick() throws {
     let (world, photo) = try worldWithBundle()
-    _ = try world.depot.invite(Invitee(account: "north"), to: world.stick / "a.invite")
-    _ = try world.depot.importBundles(under: [world.stick])
+    _ = try world.depot.invites.write(Invitee(account: "north"), to: world.stick / "a.invite")
+    _ = try world.depot.importer.importBundles(under: [world.stick])
     #expect(
       try Set(world.stick.files().map(\.fileExtension)) == [
         "satchel", "receipt", "invite", "parity",
@@ -121,7 +123,7 @@ import Testing
     let world = try World()
     let photo = try world.photo(100_000)
     try world.device.add(#"{"condition": "good", "note": "a secret answer"}"#, photos: [photo])
-    _ = try world.device.export(to: world.stick)
+    _ = try world.device.exporter.export(to: world.stick)
     return (world, photo)
   }
 }

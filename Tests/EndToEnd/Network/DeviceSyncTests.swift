@@ -25,7 +25,7 @@ import Testing
 
     try world.assign("A")
     #expect(try world.scratch.satchel("device sync \(server.syncUrl)").get("receipts") == 1)
-    #expect(try world.device.assignments().map(\.assignment.id) == ["A"])
+    #expect(try world.device.assignments.all().map(\.assignment.id) == ["A"])
     #expect(try (world.depot.folder / "tmp").files() + (world.device.folder / "tmp").files() == [])
   }
 
@@ -40,14 +40,14 @@ import Testing
     #expect(result.errors == "")
     #expect(result.output.hasPrefix("Waiting for network. 3 reports pending. [SYNC_OFFLINE]\n"))
     #expect(try world.scratch.satchel("device sync \(url)").get("code") == "SYNC_OFFLINE")
-    #expect(try world.device.reports().map(\.label) == ["Queued", "Queued", "Queued"])
-    #expect(try world.device.status().reportsNeedingAttention.isEmpty)
+    #expect(try world.device.reports.all().map(\.label) == ["Queued", "Queued", "Queued"])
+    #expect(try world.device.overview.status().reportsNeedingAttention.isEmpty)
   }
 
   @Test func aCutAfterTheCommitAndThenALateStickLeaveOneReport() throws {
     let world = try World()
     let id = try world.device.add(photos: [world.photo()])
-    _ = try world.device.export(to: world.stick)
+    _ = try world.device.exporter.export(to: world.stick)
     let server = try world.serve()
     let proxy = try FaultyProxy(to: server.syncUrl, [.cutAfterCommit, .cutAfterCommit])
     #expect(
@@ -59,9 +59,10 @@ import Testing
     #expect(proxy.requests.count == 4)
     try world.expectLevel(id)
 
-    #expect(try world.depot.importBundles(under: [world.stick]).tally.counts == [0, 0, 0, 1])
-    _ = try world.device.receive(from: [world.stick])
-    #expect(try world.depot.reports().map(\.revision) == [1])
+    #expect(
+      try world.depot.importer.importBundles(under: [world.stick]).tally.counts == [0, 0, 0, 1])
+    _ = try world.device.receiver.receive(from: [world.stick])
+    #expect(try world.depot.reports.all().map(\.revision) == [1])
     #expect(try world.stick.files() == [])
     #expect(try world.depot.flags(world.device) == [])
     try world.expectLevel(id)
@@ -89,23 +90,24 @@ import Testing
     #expect(
       try world.scratch.satchel("device sync \(proxy.url)", status: 1).errorCode == "SYNC_FAILED")
     #expect(proxy.requests.count == 1)
-    #expect(try world.device.status().reportsNeedingAttention.map(\.state) == [.pending])
+    #expect(try world.device.overview.status().reportsNeedingAttention.map(\.state) == [.pending])
   }
 
   @Test(.rule("A2")) func anUnknownDeviceWaitsForApproval() throws {
     let world = try World()
     let id = try world.device.add()
-    _ = try world.depot.cancelInvites("north")
+    _ = try world.depot.invites.cancel("north")
     let server = try world.serve()
     #expect(
       try world.scratch.satchel("device sync \(server.syncUrl)", status: 1).errorCode
         == "UNKNOWN_DEVICE")
     #expect(
-      try world.depot.approve(world.device.signingKey.fingerprint, account: "north").tally.accepted
+      try world.depot.approvals.approve(world.device.signingKey.fingerprint, account: "north").tally
+        .accepted
         == 1)
     try world.scratch.satchel("device sync \(server.syncUrl)")
     try world.expectLevel(id)
-    #expect(try world.device.status().reportsNeedingAttention.isEmpty)
+    #expect(try world.device.overview.status().reportsNeedingAttention.isEmpty)
   }
 
   @Test func itGoesThroughAProxyAndTrustsOnlyAKnownCertificate() throws {

@@ -29,7 +29,7 @@ import Testing
       try cutOff.post(
         #"{"localId": "1", "assignmentId": "A", "payload": {"condition": "good", "flow": 1}}"#
       ).status == 0)
-    let id = try #require(world.depot.reports().first).id
+    let id = try #require(world.depot.reports.all().first).id
     let again = try app.send("1", #"{"flow": 1.0, "condition": "good"}"#)
     #expect(again.outcome == "ACCEPTED 1")
     #expect(try again.serverID == id)
@@ -40,7 +40,7 @@ import Testing
       try app.send("1", #"{"condition": "good", "flow": 1}"#, base: 0, serverID: id).outcome
         == "ACCEPTED 1")
     #expect(try world.depot.verdicts(id) == [.accepted(revision: 1), .accepted(revision: 2)])
-    #expect(try world.depot.devices().map(\.flags.count) == [0])
+    #expect(try world.depot.devices.all().map(\.flags.count) == [0])
   }
 
   @Test func aConflictGivesTheHeadAndTellsOfADecision() throws {
@@ -53,8 +53,8 @@ import Testing
     #expect(conflict.outcome == "CONFLICT REPORT_CONFLICT")
     #expect(try conflict.get("revision") == 2)
     #expect(try conflict["serverPayload"] == json(#"{"condition": "worn"}"#))
-    _ = try world.depot.decide(
-      world.depot.openProposals().list[0].operation.id, .accepted, by: "clerk", reason: "Newer")
+    _ = try world.depot.decisions.decide(
+      world.depot.decisions.waiting().list[0].operation.id, .accepted, by: "clerk", reason: "Newer")
     #expect(try app.send("1", #"{"condition": "failed"}"#, base: 1).outcome == "ACCEPTED 3")
     for stale in [nil, 2] {
       #expect(
@@ -64,7 +64,7 @@ import Testing
     #expect(try conflict.get("serverPayloadVersion") == 1)
     // The tablet's own ID is enough, once it has named the report.
     #expect(try other.send("1", #"{"condition": "worn"}"#, base: 1).outcome == "ACCEPTED 2")
-    #expect(try world.depot.reports().count == 1)
+    #expect(try world.depot.reports.all().count == 1)
   }
 
   @Test(.rule("N4")) func aLateRepeatChangesNothing() throws {
@@ -76,15 +76,16 @@ import Testing
     #expect(outcomes[3] == outcomes[1])
     #expect(outcomes[4] == "REJECTED REPORT_REJECTED")
     #expect(
-      try world.depot.openProposals().list.map(\.operation.payload) == [["condition": "failed"]])
+      try world.depot.decisions.waiting().list.map(\.operation.payload) == [["condition": "failed"]]
+    )
 
     // Nor does a new form version or a returned assignment undo what a person has dismissed.
-    _ = try world.depot.assign("A", to: nil)
+    _ = try world.depot.assignments.assign("A", to: nil)
     let dismissed = try app.send("2").serverID
-    _ = try world.depot.decide(
-      world.depot.openProposals().list[1].id, .dismissed, by: "clerk", reason: "Cancelled")
+    _ = try world.depot.decisions.decide(
+      world.depot.decisions.waiting().list[1].id, .dismissed, by: "clerk", reason: "Cancelled")
     try world.assign("A")
-    _ = try world.depot.addForm(json(World.form).merging(["version": 2]).line)
+    _ = try world.depot.forms.add(json(World.form).merging(["version": 2]).line)
     #expect(try app.send("2", version: 2).outcome == "REJECTED DISMISSED")
     #expect(
       try app.send("1", #"{"condition": "failed"}"#, base: 1, version: 2).outcome
@@ -113,9 +114,9 @@ import Testing
     #expect(
       try app.send("1", #"{"condition": "failed"}"#, base: 2).outcome == "CONFLICT BASE_UNKNOWN")
     #expect(try app.send("1", #"{"condition": "worn"}"#, base: 1).outcome == "ACCEPTED 2")
-    #expect(try world.depot.openProposals().list.map(\.reportID) == [id])
+    #expect(try world.depot.decisions.waiting().list.map(\.reportID) == [id])
     #expect(try app.send("1", #"{"condition": "failed"}"#, base: 2).outcome == "ACCEPTED 3")
-    #expect(try world.depot.openProposals().list.isEmpty)
+    #expect(try world.depot.decisions.waiting().list.isEmpty)
     // Revision 2 is now somebody else's, which only the tag can tell.
     _ = try world.depot.amend(other, patch: json(#"{"flow": 1}"#), by: "clerk")
     #expect(
@@ -125,13 +126,13 @@ import Testing
 
   @Test(.rule("V9")) func aReportKeepsTheFormThatItWasFilledInOn() throws {
     #expect(try app.send("1", version: 2).outcome == "REJECTED SCHEMA_UNSUPPORTED")
-    _ = try world.depot.addForm(json(World.form).merging(["version": 2]).line)
+    _ = try world.depot.forms.add(json(World.form).merging(["version": 2]).line)
     #expect(try app.send("1", version: 2).outcome == "ACCEPTED 1")
-    _ = try world.depot.addForm(
+    _ = try world.depot.forms.add(
       Bytes(
         #"{"id": "well", "version": 1, "schema": {"type": "object", "properties": {"depth": {"type": "number"}}}}"#
       ))
-    _ = try world.depot.importAssignments(
+    _ = try world.depot.assignments.save(
       Rows([Assignment(id: "A", account: "north", formID: "well")]))
     #expect(try app.send("2").outcome == "CONFLICT ASSIGNMENT_CHANGED")
     #expect(try app.send("3", #"{"depth": 4}"#).outcome == "ACCEPTED 1")
@@ -155,17 +156,19 @@ import Testing
       decoy.deviceID = name
       try decoy.send("1", on: "S")
     }
-    #expect(failure { try world.depot.revoke(world.device.id.short) }?.code == .ambiguousID)
-    #expect(try world.depot.revoke(world.device.id.description).devices == [world.device.id])
+    #expect(
+      failure { try world.depot.accounts.revoke(world.device.id.short) }?.code == .ambiguousID)
+    #expect(
+      try world.depot.accounts.revoke(world.device.id.description).devices == [world.device.id])
   }
 
   @Test func reportsAreListedAndPagedInTheOrderOfTheirArrival() throws {
     let ids = try (1...8).map { try app.send("\($0)").serverID }
-    #expect(try world.depot.reports().map(\.id) == ids)
-    #expect(try ids != ids.sorted())
+    #expect(try world.depot.reports.all().map(\.id) == ids)
+    #expect(ids != ids.sorted())
     var filter = ReportFilter()
     filter.newest = (3, ids[5])
-    #expect(try world.depot.reports(filter).map(\.id) == [ids[4], ids[3], ids[2]])
+    #expect(try world.depot.reports.all(filter).map(\.id) == [ids[4], ids[3], ids[2]])
   }
 
   @Test func aReplyStopsRepeatingLargeHeads() throws {
@@ -223,8 +226,8 @@ import Testing
       (report(good, #""assignmentId": "A", "schemaVersion": 1.5"#), "REJECTED OPERATION_MALFORMED"),
       (report(good), "ACCEPTED 1"),
     ]
-    _ = try world.depot.addForm(json(World.form).merging(json(#"{"version": 2}"#)).line)
-    _ = try world.depot.set("minSupportedAppVersion", to: "3.1")
+    _ = try world.depot.forms.add(json(World.form).merging(json(#"{"version": 2}"#)).line)
+    _ = try world.depot.settings.set("minSupportedAppVersion", to: "3.1")
     let reply = try app.post(cases.map(\.0).joined(separator: ",")).json
     let results = try reply.list("results")
     #expect(results.map(\.outcome) == cases.map(\.1))
@@ -248,9 +251,9 @@ import Testing
         == "ACCEPTED 2")
     try world.trip()
     try world.expectLevel(id)
-    #expect(try world.depot.reports().count == 1)
-    #expect(try world.depot.show(id).photos.count == 1)
-    #expect(try world.device.check().faults == [])
+    #expect(try world.depot.reports.all().count == 1)
+    #expect(try world.depot.reports.show(id).photos.count == 1)
+    #expect(try world.device.checker.check().faults == [])
     // The same names mean other reports for another account, and a plain name does for another device.
     var south = try world.client(of: server, account: "south")
     var tablet = app
@@ -261,7 +264,7 @@ import Testing
     ]
     #expect(try Set(ids.map { try $0.serverID } + [id]).count == 5)
     #expect(ids.allSatisfy { $0.outcome == "ACCEPTED 1" })
-    #expect(try world.depot.writeReceipts(to: world.stick).receipts.count == 1)
+    #expect(try world.depot.receipts.write(to: world.stick).receipts.count == 1)
   }
 
   @Test(.rule("N3")) func theDepotSignsAndSaysSo() throws {
@@ -282,7 +285,7 @@ import Testing
   @Test(.rule("V1")) func aDeviceCannotPassItsWorkOffAsAnApps() throws {
     try app.send("1")
     let forger = try Forger(world, as: world.device)
-    let phone = try world.depot.devices()[0].id
+    let phone = try world.depot.devices.all()[0].id
     let lines = try [phone, world.device.id].map { author in
       var operation = try forger.operation()
       operation.author.deviceID = author
@@ -290,10 +293,10 @@ import Testing
       return try forger.signed(operation.line())
     }
     #expect(
-      try world.depot.importBundles(under: [forger.bundle(lines: lines)]).tally.counts == [
+      try world.depot.importer.importBundles(under: [forger.bundle(lines: lines)]).tally.counts == [
         0, 0, 2, 0,
       ])
-    #expect(try world.depot.reports().count == 1)
+    #expect(try world.depot.reports.all().count == 1)
   }
 
   @Test(.rule("R7")) func aRestoredDepotTakesBackWhatItSignedForAnApp() throws {
@@ -304,8 +307,8 @@ import Testing
     world.depot = try world.open(depot: old)
     for _ in 0..<2 { try world.trip() }
     try world.expectLevel(id)
-    #expect(try world.depot.devices().compactMap(\.keylessName) == ["phone"])
-    #expect(try world.depot.check().faults == [])
+    #expect(try world.depot.devices.all().compactMap(\.keylessName) == ["phone"])
+    #expect(try world.depot.checker.check().faults == [])
   }
 
   @Test(.rule("V4")) func devicesAccountsAndTokensCanBeRevoked() throws {
@@ -322,7 +325,7 @@ import Testing
     tablet.deviceID = "new"
     #expect(try tablet.send("3").outcome == "REJECTED ACCESS_REVOKED")
     #expect(try app.call("/v1/assignments").status == 403)
-    #expect(try world.depot.openProposals().list.count == 2)
+    #expect(try world.depot.decisions.waiting().list.count == 2)
 
     #expect(try world.scratch.satchel("depot token north", status: 1).errorCode == "ACCESS_REVOKED")
     tablet.token = try world.scratch.satchel("depot token north --reinstate").get("token")

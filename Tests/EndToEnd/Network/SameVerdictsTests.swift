@@ -23,7 +23,7 @@ import Testing
       var filter = ReportFilter()
       filter.assignmentID = assignment
       filter.includesUnaccepted = true
-      let reports = try world.depot.reports(filter)
+      let reports = try world.depot.reports.all(filter)
       try #require(reports.count == 1)
       return reports[0].id
     }
@@ -35,27 +35,27 @@ import Testing
     _ = try world.depot.amend(report("A"), patch: json(#"{"flow": 2}"#), by: "clerk")
     try inspector.write("A", #"{"condition": "failed"}"#)
     try inspector.write("B", #"{"condition": "good"}"#)
-    _ = try world.depot.assign("B", to: nil)
+    _ = try world.depot.assignments.assign("B", to: nil)
     try inspector.sync()
     try inspector.keepOwn("A")
     try inspector.sync()
-    _ = try world.depot.decide(
-      world.depot.openProposals().list[0].operation.id, .accepted, by: "clerk",
+    _ = try world.depot.decisions.decide(
+      world.depot.decisions.waiting().list[0].operation.id, .accepted, by: "clerk",
       reason: "It was done.")
 
     try inspector.write("C", #"{"condition": "good"}"#)
-    _ = try world.depot.addForm(json(World.form).merging(json(#"{"version": 2}"#)).line)
-    _ = try world.depot.retireForm("pump", version: 1, isConfirmed: true)
+    _ = try world.depot.forms.add(json(World.form).merging(json(#"{"version": 2}"#)).line)
+    _ = try world.depot.forms.retire("pump", version: 1, isConfirmed: true)
     try inspector.sync()
     try inspector.write("C", #"{"condition": "good"}"#)
     try inspector.sync()
 
     try inspector.write("D", #"{"condition": "good"}"#)
-    _ = try world.depot.revoke(world.depot.devices()[0].id.description)
+    _ = try world.depot.accounts.revoke(world.depot.devices.all()[0].id.description)
     try inspector.sync()
 
     let history = try ["A", "B", "C", "D"].map { assignment in
-      try world.depot.show(report(assignment)).history.map {
+      try world.depot.reports.show(report(assignment)).history.map {
         "\($0.verdict?.code?.rawValue ?? "revision \($0.verdict?.revision ?? 0)")\($0.isOpen ? " open" : "")"
       }
     }
@@ -65,7 +65,7 @@ import Testing
         ["SCHEMA_UNSUPPORTED", "revision 1"], ["ACCESS_REVOKED open"],
       ])
     #expect(try world.depot.payload(report("A")) == json(#"{"condition": "failed"}"#))
-    #expect(try world.depot.check().faults == [])
+    #expect(try world.depot.checker.check().faults == [])
   }
 }
 
@@ -82,7 +82,7 @@ private struct Laptop: Inspector {
   init(_ world: World, url: String?) { (self.world, self.url) = (world, url) }
 
   private func report(_ assignment: String) throws -> ReportID? {
-    try world.device.reports().first { $0.assignmentID == assignment }?.id
+    try world.device.reports.all().first { $0.assignmentID == assignment }?.id
   }
 
   func write(_ assignment: String, _ answers: String) throws {
@@ -94,7 +94,7 @@ private struct Laptop: Inspector {
   }
 
   func keepOwn(_ assignment: String) throws {
-    _ = try world.device.resolve(#require(try report(assignment)), .keepLocal)
+    _ = try world.device.conflicts.resolve(#require(try report(assignment)), .keepLocal)
   }
 
   func sync() throws {

@@ -8,7 +8,7 @@ import Testing
 @Suite(.failsOnHang) struct SyncServerTests {
   @Test func assignmentsComeInPagesAndAnUnknownCursorRefreshesAll() throws {
     let world = try World()
-    _ = try world.depot.importAssignments(
+    _ = try world.depot.assignments.save(
       Rows(
         (0..<250).map { Assignment(id: "N\($0)", account: "north", formID: "pump") } + [
           Assignment(id: "S", account: "south", formID: "pump")
@@ -27,7 +27,7 @@ import Testing
     let first = try page(nil)
     #expect(first.flags == [true, true])
     #expect(try first.json.column("forms", "id") == ["pump"])
-    _ = try world.depot.assign("N0", to: "south")
+    _ = try world.depot.assignments.assign("N0", to: "south")
     let second = try page(first.cursor)
     #expect(first.ids + second.ids == (0..<250).map { "N\($0)" })
     #expect(second.flags == [false, false])
@@ -37,7 +37,7 @@ import Testing
     #expect(try quiet.json.list("forms") == [])
     #expect(try quiet.json.list("removals") == [])
 
-    _ = try world.depot.addForm(json(World.form).merging(json(#"{"version": 2}"#)).line)
+    _ = try world.depot.forms.add(json(World.form).merging(json(#"{"version": 2}"#)).line)
     #expect(try page(quiet.cursor).json.column("forms", "version") == ["1", "2"])
     for cursor in ["nonsense", "9" + quiet.cursor, "1" + quiet.cursor.drop { $0 != "-" }] {
       let again = try page(cursor)
@@ -85,7 +85,7 @@ import Testing
     #expect(huge.readMessage().text.hasPrefix("HTTP/1.1 413"))
 
     let elsewhere = try World(seed: 2)
-    let foreign = try elsewhere.device.export(to: elsewhere.stick).files[0]
+    let foreign = try elsewhere.device.exporter.export(to: elsewhere.stick).files[0]
     #expect(
       try app.call("/v1/bundles", ["--data-binary", "@\(foreign)"]).json.errorCode
         == "NOT_FOR_THIS_DEPOT")
@@ -118,7 +118,7 @@ import Testing
 
   @Test func aNearlyFullDiskIsAReasonToComeBackLater() throws {
     let world = try World()
-    _ = try world.depot.set("storageFloorBytes", to: "900000TB")
+    _ = try world.depot.settings.set("storageFloorBytes", to: "900000TB")
     let server = try world.serve()
     let reply = try world.client(of: server).call(
       "/v1/bundles", ["--data-binary", "@-"], input: world.random.bytes(200_000))
@@ -130,11 +130,11 @@ import Testing
   @Test func curlCarriesABundleFromAStick() throws {
     let world = try World()
     let id = try world.device.add(photos: [world.photo()])
-    let bundle = try world.device.export(to: world.stick).files[0]
+    let bundle = try world.device.exporter.export(to: world.stick).files[0]
     let server = try world.serve()
     try world.scratch.shell(
       "curl -sf --data-binary @\(bundle) -o stick/a.receipt \(server.syncUrl)/v1/bundles")
-    #expect(try world.device.receive(from: [world.stick]).receiptCount == 1)
+    #expect(try world.device.receiver.receive(from: [world.stick]).receiptCount == 1)
     try world.expectLevel(id)
   }
 

@@ -2,7 +2,6 @@ import SatchelCore
 import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
-import SatchelHTTP
 import SatchelPlatform
 import Testing
 
@@ -36,7 +35,7 @@ import Testing
     }
     #expect(try app.send("1", #"{"condition": "worn"}"#, base: 1).outcome == "ACCEPTED 2")
 
-    let shown = try world.depot.show(id).photos
+    let shown = try world.depot.reports.show(id).photos
     #expect(
       shown.map(\.photo) == [
         Photo(
@@ -55,7 +54,7 @@ import Testing
     #expect(try scratch.satchel("depot backup copy").get("photos") == 1)
     try scratch.satchel("depot check")
     try world.trip()
-    #expect(try world.device.show(id).photos.map(\.sha256) == [hash])
+    #expect(try world.device.reports.show(id).photos.map(\.sha256) == [hash])
     #expect(try world.device.states() == [.synced])
 
     try scratch.satchel("depot evidence \(id) --out bag")
@@ -76,10 +75,10 @@ import Testing
         == 1)
     try world.trip()
     try world.trip()
-    #expect(try world.device.removeAllSynced(isConfirmed: true).reports == 1)
+    #expect(try world.device.cleanup.removeAllSynced(isConfirmed: true).reports == 1)
     _ = try world.depot.amend(id, patch: json(#"{"flow": 1}"#), by: "clerk")
     try world.trip()
-    #expect(try world.device.show(id).photos.count == 1)
+    #expect(try world.device.reports.show(id).photos.count == 1)
   }
 
   @Test func aChangedRecordIsFoundByCheck() throws {
@@ -87,7 +86,8 @@ import Testing
     try world.scratch.shell(
       "sqlite3 depot/depot.sqlite \"UPDATE uploads SET line = CAST(replace(line, 'First', 'Other') AS BLOB)\""
     )
-    #expect(try world.depot.check().faults.map(\.reason) == ["it is not the one in the ledger"])
+    #expect(
+      try world.depot.checker.check().faults.map(\.reason) == ["it is not the one in the ledger"])
   }
 
   @Test(.rule("N5")) func itCountsTowardTheCapOnBothSides() throws {
@@ -117,20 +117,4 @@ import Testing
     #expect(try (world.depot.folder / "photos").files() == [])
   }
 
-  @Test func multipartIsReadAsClientsWriteItAndNeverCutShort() throws {
-    let content = world.random.bytes((1 << 18) - 120) + Bytes("\r\n--edg\r\n")
-    let head =
-      "preamble\r\n--edge\r\nContent-Type: image/jpeg\r\ncontent-disposition: form-data; name=photo; filename=\"a; \\\"b\\\".jpg\"\r\n\r\n"
-    let body = Bytes(head) + content + Bytes("\r\n--edge--")
-    func parts(_ body: Bytes) throws -> [FormPart] {
-      try FormPart.parts(
-        of: MemorySource(body), contentType: "Multipart/Form-Data; Boundary=\"edge\"; charset=utf-8"
-      )
-    }
-    let part = try #require(parts(body).first)
-    #expect(part.name == "photo")
-    #expect(part.fileName == "a; \"b\".jpg")
-    #expect(try part.content.allBytes() == content)
-    for cut in 1...12 { #expect(failure { try parts(body.dropLast(cut)) }?.code == .inputInvalid) }
-  }
 }

@@ -126,10 +126,10 @@ struct PulledStickTests {
         find left -type f -exec sha256sum {} + | sort
         """)
       guard seen.insert(state).inserted else { return }
-      let restored = try DepotEngine.restore(
-        from: scratch.path / "left/backup", to: scratch.path / "restored-\(seen.count)")
-      let count = try restored.depot.reports().count
-      let check = try restored.depot.check()
+      let restored = try DepotCreator(in: scratch.path / "restored-\(seen.count)").restore(
+        from: scratch.path / "left/backup")
+      let count = try restored.depot.reports.all().count
+      let check = try restored.depot.checker.check()
       #expect(check.faults == [])
       #expect(check.photos == count)
       reportCounts.insert(count)

@@ -60,7 +60,7 @@ struct RealFileSystemTests {
       try scratch.satchel("device export stick")
       try scratch.shell("mount -o remount,ro stick")
       let result = try scratch.satchel("depot import stick", status: 3)
-      #expect(try result["accepted"] == 1.json)
+      #expect(result["accepted"] == 1.json)
       #expect(try result.column("warnings", "message")[0].contains("--receipts"))
       try scratch.satchel("depot import stick --receipts other")
       #expect(try scratch.satchel("device receive other stick")["counts"]?["SYNCED"] == 1.json)

@@ -21,26 +21,27 @@ struct SmallStickTests {
 
   private func plan(_ count: Int) throws {
     let list = (0..<count).map { Assignment(id: "P\($0)", account: "north", formID: "pump") }
-    _ = try world.depot.importAssignments(Rows(list))
+    _ = try world.depot.assignments.save(Rows(list))
   }
 
   private func trip(_ device: DeviceEngine) throws -> (ImportResult, ReceiveResult) {
-    _ = try device.export(to: world.stick)
+    _ = try device.exporter.export(to: world.stick)
     return (
-      try world.depot.importBundles(under: [world.stick]), try device.receive(from: [world.stick])
+      try world.depot.importer.importBundles(under: [world.stick]),
+      try device.receiver.receive(from: [world.stick])
     )
   }
 
   @Test(.rule("X3")) func aLaterExportLeavesRoomForAnEarlierDevicesWholeReceipt() throws {
     let south = try world.enrol("south")
-    _ = try world.device.add(reports(300))
+    _ = try world.device.adder.add(reports(300))
     for _ in 0..<20 { try south.add(photos: [world.photo(100_000)]) }
     try Mount.with(.memory("2m"), at: "stick", in: world.scratch) { () throws in
-      #expect(try world.device.export(to: world.stick).remainingReportCount == 0)
-      #expect(try (1..<20).contains(south.export(to: world.stick).remainingReportCount))
-      #expect(try world.depot.importBundles(under: [world.stick]).warnings == [])
-      #expect(try world.device.receive(from: [world.stick]).counts[.synced] == 300)
-      #expect(try south.receive(from: [world.stick]).receiptCount == 1)
+      #expect(try world.device.exporter.export(to: world.stick).remainingReportCount == 0)
+      #expect(try (1..<20).contains(south.exporter.export(to: world.stick).remainingReportCount))
+      #expect(try world.depot.importer.importBundles(under: [world.stick]).warnings == [])
+      #expect(try world.device.receiver.receive(from: [world.stick]).counts[.synced] == 300)
+      #expect(try south.receiver.receive(from: [world.stick]).receiptCount == 1)
     }
   }
 
@@ -48,13 +49,13 @@ struct SmallStickTests {
     let devices = try (0..<12).map { try world.enrol("account \($0)") }
     for device in devices.prefix(6) { try device.add() }
     try Mount.with(.memory("400k"), at: "stick", in: world.scratch) { () throws in
-      let exports = try devices.map { try $0.export(to: world.stick) }
+      let exports = try devices.map { try $0.exporter.export(to: world.stick) }
       let senders = exports.count { !$0.files.isEmpty }
       #expect((6..<12).contains(senders))
       #expect(exports.last?.warnings.map(\.code) == [.mediumFull])
       // Again, as when the stick is imported twice.
       for _ in 0..<2 {
-        let result = try world.depot.importBundles(under: [world.stick])
+        let result = try world.depot.importer.importBundles(under: [world.stick])
         #expect(result.receipts.count == senders)
         #expect(result.warnings == [])
       }
@@ -69,12 +70,12 @@ struct SmallStickTests {
       #expect(imported.warnings.map(\.code) == [.mediumFull])
       #expect(received.warnings.map(\.code) == [.mediumFull])
       #expect(received.counts[.synced] == 1)
-      var counts = [try world.device.assignments().count]
+      var counts = [try world.device.assignments.all().count]
       while try trip(world.device).1.warnings != [], counts.count < 8 {
-        counts.append(try world.device.assignments().count)
+        counts.append(try world.device.assignments.all().count)
       }
       #expect(counts == Set(counts).sorted())
-      #expect(try world.device.assignments().count == 5000)
+      #expect(try world.device.assignments.all().count == 5000)
     }
   }
 
@@ -83,26 +84,27 @@ struct SmallStickTests {
     try plan(3000)
     try Mount.with(.memory("200k"), at: "stick", in: world.scratch) { () throws in
       _ = try trip(world.device)
-      _ = try world.device.export(to: world.stick)
-      _ = try world.depot.importBundles(under: [world.stick])
+      _ = try world.device.exporter.export(to: world.stick)
+      _ = try world.depot.importer.importBundles(under: [world.stick])
     }
     try world.trip()
-    #expect(try world.device.assignments().count == 3000)
+    #expect(try world.device.assignments.all().count == 3000)
   }
 
   /// Repeated verdicts all change at one position of the ledger.
   @Test(.rule("R8")) func moreVerdictsThanFitCrossInParts() throws {
-    _ = try world.device.add(reports(1500))
+    _ = try world.device.adder.add(reports(1500))
     let roomy = try world.newStick()
-    _ = try world.device.export(to: roomy)
+    _ = try world.device.exporter.export(to: roomy)
     for _ in 0..<2 {
-      _ = try world.depot.importBundles(under: [roomy], options: ImportOptions(receipts: .none))
+      _ = try world.depot.importer.importBundles(
+        under: [roomy], options: ImportOptions(receipts: .none))
     }
     try Mount.with(.memory("160k"), at: "stick", in: world.scratch) { () throws in
       var confirmed = [0]
       while confirmed.last != 1500, confirmed.count < 8 {
         _ = try trip(world.device)
-        confirmed.append(try world.device.counts()[.synced])
+        confirmed.append(try world.device.reports.counts()[.synced])
       }
       #expect(confirmed == Set(confirmed).sorted())
       #expect(confirmed.count > 2)
@@ -111,12 +113,12 @@ struct SmallStickTests {
   }
 
   @Test(.rule("R8")) func aNewDeviceGetsItsAccountsReportsInPartsAndNoneLooksPending() throws {
-    _ = try world.device.add(reports(400))
+    _ = try world.device.adder.add(reports(400))
     try world.trip()
     let second = try world.enrol("north")
     try Mount.with(.memory("256k"), at: "stick", in: world.scratch) { () throws in
       for _ in 0..<4 { #expect(try trip(second).1.counts[.pending] == 0) }
-      #expect(try second.counts()[.synced] == 400)
+      #expect(try second.reports.counts()[.synced] == 400)
     }
   }
 
@@ -125,10 +127,11 @@ struct SmallStickTests {
     _ = try world.device
     try plan(3000)
     try Mount.with(.memory("128k"), at: "stick", in: world.scratch) { () throws in
-      for stick in [roomy, world.stick] { _ = try world.device.export(to: stick) }
-      #expect(try world.depot.importBundles(under: [roomy, world.stick]).receipts.count == 2)
-      #expect(try world.device.receive(from: [roomy]).warnings == [])
-      #expect(try world.device.assignments().count == 3000)
+      for stick in [roomy, world.stick] { _ = try world.device.exporter.export(to: stick) }
+      #expect(
+        try world.depot.importer.importBundles(under: [roomy, world.stick]).receipts.count == 2)
+      #expect(try world.device.receiver.receive(from: [roomy]).warnings == [])
+      #expect(try world.device.assignments.all().count == 3000)
     }
   }
 
@@ -137,7 +140,7 @@ struct SmallStickTests {
     try Mount.with(.memory("16m"), at: "disk", in: scratch) { () throws in
       do {
         let device = try world.enrol("north", as: "disk/device")
-        _ = try device.add(
+        _ = try device.adder.add(
           (0..<1200).map { _ in
             NewReport(
               .form("pump"), edits: [.set(field: "condition", text: "good")],

@@ -171,16 +171,16 @@ import Testing
     try browser.see("camera.jpg")
     for words in ["Next", "Finish the report"] { try browser.click(words) }
     try browser.see("Queued")
-    let id = try device.reports()[0].id
+    let id = try device.reports.all()[0].id
     let expected =
       #"{"school": "Upper Ford", "pupils": 120, "handwashing": ["water", "ash"], "blocks": [{"stalls": 1, "doorsLock": true}, {"stalls": 2, "usedBy": "girls"}]}"#
-    #expect(try device.show(id).content.payload == json(expected))
-    #expect(try device.show(id).content.photos.map(\.mediaType) == ["image/jpeg"])
+    #expect(try device.reports.show(id).content.payload == json(expected))
+    #expect(try device.reports.show(id).content.photos.map(\.mediaType) == ["image/jpeg"])
 
     let stricter =
       #"{"version": 2, "steps": [{"fields": ["school"]}, {"fields": ["pupils"]}], "schema": {"properties": {"pupils": {"maximum": 99}}}}"#
-    _ = try world.depot.addForm(form.merging(json(stricter)).compact)
-    _ = try world.depot.retireForm("pump", version: 1, isConfirmed: true)
+    _ = try world.depot.forms.add(form.merging(json(stricter)).compact)
+    _ = try world.depot.forms.retire("pump", version: 1, isConfirmed: true)
     try world.trip()
     try browser.open(server.base + "report?id=\(id)")
     try browser.click("Correct it")

@@ -103,14 +103,14 @@ import Testing
     let server = try enter("device")
     #expect(try fetch(server.base + "team").contains("No roll-up has arrived"))
     for (key, value) in [("minSupportedAppVersion", "99"), ("storageFloorBytes", "900TB")] {
-      _ = try world.depot.set(key, to: value)
+      _ = try world.depot.settings.set(key, to: value)
     }
     try world.trip(device)
     let page = try fetch(server.base)
     #expect(try fetch(server.base + "team").contains("north"))
     #expect(
-      try ["Nothing is assigned", "Update Satchel", "Storage is low"].allSatisfy(page.contains))
-    _ = try world.depot.revoke("office")
+      ["Nothing is assigned", "Update Satchel", "Storage is low"].allSatisfy(page.contains))
+    _ = try world.depot.accounts.revoke("office")
     try world.trip(device)
     #expect(try fetch(server.base).contains("revoked this device"))
   }
@@ -123,14 +123,15 @@ import Testing
     try world.trip()
     try post("resolve?id=\(id)&choice=merge&head=2", "f0=mine&f2=theirs", to: enter("device"))
     #expect(
-      try world.device.show(id).content.payload
+      try world.device.reports.show(id).content.payload
         == json(#"{"condition": "worn", "1.1": "a", "flow": 2}"#))
   }
 
   @Test func theConsoleDecidesOnlyWithAReasonAndOnTheHeadThatWasShown() throws {
     let id = try world.conflict()
     let server = try enter("depot")
-    let address = "decide?operation=\(try world.depot.openProposals().list[0].operation.id)&head="
+    let address =
+      "decide?operation=\(try world.depot.decisions.waiting().list[0].operation.id)&head="
     #expect(
       try post(address + "2", "outcome=accept&name=clerk&reason=+", to: server).contains(
         "reason is missing"))
@@ -138,22 +139,22 @@ import Testing
       try post(address + "1", "outcome=accept&name=clerk&reason=Seen", to: server).contains(
         "has changed since"))
     try post(address + "2", "outcome=accept&name=clerk&reason=Seen", to: server)
-    #expect(try world.depot.show(id).report.revision == 3)
+    #expect(try world.depot.reports.show(id).report.revision == 3)
     #expect(try post("table", "form=pump&format=csv", to: server).contains("\(id),north"))
     #expect(try post("evidence?id=\(id)", to: server).contains("bagit.txt"))
     #expect(try (world.depot.folder / "tmp").files() == [])
   }
 
   @Test func theConsoleApprovesRevokesSearchesAndPages() throws {
-    _ = try world.device.add(
+    _ = try world.device.adder.add(
       (0..<60).map {
         NewReport(
           .form("pump"),
           edits: [.set(field: "condition", text: "good"), .set(field: "note", text: "Well \($0)")])
       })
-    _ = try world.depot.cancelInvites("north")
-    _ = try world.device.export(to: world.stick)
-    _ = try world.depot.importBundles(under: [world.stick])
+    _ = try world.depot.invites.cancel("north")
+    _ = try world.device.exporter.export(to: world.stick)
+    _ = try world.depot.importer.importBundles(under: [world.stick])
     let server = try enter("depot")
     #expect(
       try post(
@@ -206,7 +207,7 @@ import Testing
   @Test func theConsoleTakesNoMissingOrFaultyValueForADefault() throws {
     _ = try world.conflict()
     let server = try enter("depot")
-    let decide = "decide?operation=\(try world.depot.openProposals().list[0].id)"
+    let decide = "decide?operation=\(try world.depot.decisions.waiting().list[0].id)"
     let requests = [
       (decide + "&head=2", "name=clerk&reason=Seen"),
       (decide, "outcome=accept&name=clerk&reason=Seen"),
@@ -216,7 +217,7 @@ import Testing
     for (page, body) in requests {
       #expect(try post(page, body, to: server).hasPrefix("HTTP/1.1 422"), "\(page) \(body)")
     }
-    #expect(try world.depot.openProposals().list.count == 1)
+    #expect(try world.depot.decisions.waiting().list.count == 1)
   }
 
   @Test func aDownloadShowsItsWarningsFirst() throws {
@@ -233,7 +234,7 @@ import Testing
     try world.trip()
     _ = try world.depot.amend(id, patch: json(#"{"flow": 2}"#), by: "clerk")
     try world.device.change(id, #"{"flow": 3}"#)
-    _ = try world.device.export(to: world.scratch.folder("media/USB"))
+    _ = try world.device.exporter.export(to: world.scratch.folder("media/USB"))
     let server = try enter("depot")
     try post("", "stick=media/USB", to: server)
     let page = try eventually("the result") {
@@ -244,13 +245,29 @@ import Testing
 
   @Test func aReceiptThatCannotBeUsedIsShownThoughNobodyAskedForIt() throws {
     let stick = try world.scratch.folder("media/USB")
-    _ = try world.device.export(to: stick)
-    let receipt = try world.depot.importBundles(under: [stick]).receipts[0]
+    _ = try world.device.exporter.export(to: stick)
+    let receipt = try world.depot.importer.importBundles(under: [stick]).receipts[0]
     try disk.remove(receipt + ".parity")
     try receipt.zero(300..<400)
     let server = try enter("device")
     _ = try eventually("the refusal") {
       try fetch(server.base + "job").contains(receipt.name) ? true : nil
     }
+  }
+
+  @Test func theConsoleGivesTheCommandLinesWarningsInItsOwnWords() throws {
+    try world.assign("A")
+    try world.device.add(assignment: "A")
+    try world.assign("A", to: "south")
+    try world.trip()
+    let proposal = try world.depot.decisions.waiting().list[0]
+    let server = try enter("depot")
+    let page = try post(
+      "decide?operation=\(proposal.id)&head=0", "outcome=accept&name=clerk&reason=Fine", to: server)
+    #expect(page.contains("south now has the assignment A"))
+    #expect(!page.contains("--cancel"))
+    let overview = try fetch(server.base)
+    #expect(overview.contains("never been backed up"))
+    #expect(!overview.contains("satchel depot"))
   }
 }

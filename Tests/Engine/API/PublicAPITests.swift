@@ -228,4 +228,68 @@ import Testing
     }
     #expect(waiting.calls.withLock { $0.count } == count)
   }
+
+  @Test func aFormsConditionsHideFieldsAndTheirAnswers() async throws {
+    try await depot.addForm(
+      #"{"id": "well", "version": 1, "schema": {"properties": {"dry": {}, "since": {}}}, "showIf": {"since": {"required": ["dry"]}}}"#
+    )
+    let form = try #require(try await depot.forms().last)
+    #expect(form.applyingConditions(to: ["since": "May"]).hidden == ["since"])
+    #expect(form.applyingConditions(to: ["since": "May"]).payload == [:])
+    #expect(form.applyingConditions(to: ["dry": true, "since": "May"]).hidden == [])
+  }
+
+  @Test func formsAndThePlanAreListedAndChanged() async throws {
+    #expect(try await depot.forms().map(\.formID) == ["pump"])
+    #expect(try await device.assignments().map(\.assignment.id) == ["A"])
+    #expect(await code { try await depot.retireForm("pump", version: 1) } == .confirmationNeeded)
+    try await depot.retireForm("pump", version: 1, withoutMigration: true)
+    try await depot.cancelAssignment("A")
+    #expect(try await depot.assignments().map(\.isCancelled) == [true])
+    try await trip()
+    #expect(try await device.assignments().isEmpty)
+    #expect(try await device.forms().map(\.isRetired) == [true])
+  }
+
+  @Test func aDeviceWithACancelledInviteIsApprovedAndThenTold() async throws {
+    try await depot.cancelInvites(for: "north")
+    _ = try await report()
+    try await device.export(to: stick)
+    let refusal = try #require(try await depot.importBundles(from: [stick]).files.first?.problem)
+    #expect(refusal.code == .unknownDevice)
+    #expect(!refusal.hint.contains("--"))
+    let waiting = try #require(try await depot.waitingDevices().first)
+    #expect(waiting.fingerprint == device.fingerprint)
+    #expect(try await depot.approve(waiting).tally.accepted == 1)
+    #expect(try await depot.writeReceipts(to: stick).receiptPaths.count == 1)
+    try await device.receive(from: stick)
+    #expect(try await device.status().counts[.synced] == 1)
+  }
+
+  @Test func aRevokedDevicesWorkWaitsAndCanBeDismissed() async throws {
+    try await trip()
+    let id = try await report()
+    try await depot.revokeDevice(device.id)
+    try await trip()
+    let proposal = try #require(try await depot.openProposals().first)
+    #expect(proposal.code == .accessRevoked)
+    try await depot.dismiss(proposal.id, by: "clerk", reason: "The laptop was stolen")
+    try await trip()
+    #expect(try await device.detail(of: id).summary.code == .dismissed)
+    #expect(try await device.status().warnings.map(\.code).contains(.accessRevoked))
+  }
+
+  @Test func draftsAreDiscardedAndConfirmedReportsRemovedOnlyWhenAsked() async throws {
+    let id = try await report()
+    try await trip()
+    try await device.amend(id)
+    try await device.discardDraft(of: id)
+    #expect(try await device.reports().map(\.state) == [.synced])
+    try await trip()
+    #expect(
+      await code { try await device.removeSyncedReports(isConfirmed: false) } == .confirmationNeeded
+    )
+    #expect(try await device.removeSyncedReports(isConfirmed: true).bytesFreed == 100)
+    #expect(try await device.reports().isEmpty)
+  }
 }

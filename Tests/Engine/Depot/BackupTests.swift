@@ -20,9 +20,8 @@ import Testing
   }
 
   private func restore(despiteFaults: Bool = false) throws -> DepotEngine {
-    try DepotEngine.restore(
-      from: backup, to: world.unique("restored"), despiteFaults: despiteFaults,
-      environment: world.depotEnvironment
+    try DepotCreator(in: world.unique("restored"), environment: world.depotEnvironment).restore(
+      from: backup, despiteFaults: despiteFaults
     ).depot
   }
 
@@ -48,20 +47,20 @@ import Testing
   }
 
   @Test func laterRunsCopyOnlyNewPhotosAndShareNoFile() throws {
-    #expect(try world.depot.backUp(to: backup).photosCopied == 1)
+    #expect(try world.depot.backups.backUp(to: backup).photosCopied == 1)
     try world.device.add(photos: [world.photo(), world.photo()])
     try world.trip()
-    #expect(try world.depot.backUp(to: backup).photosCopied == 2)
-    #expect(try world.depot.backUp(to: backup).photosCopied == 0)
+    #expect(try world.depot.backups.backUp(to: backup).photosCopied == 2)
+    #expect(try world.depot.backups.backUp(to: backup).photosCopied == 0)
     #expect(
       try world.scratch.shell("find backup -type l -o -type f -links +1; stat -c %a backup")
         == "700\n")
-    #expect(try restore().check().photos == 3)
+    #expect(try restore().checker.check().photos == 3)
   }
 
   @Test func aBackupIsOneStateWhileAnImportCommitsInTheMiddleOfIt() throws {
     try world.device.add(photos: [world.photo()])
-    _ = try world.device.export(to: world.stick)
+    _ = try world.device.exporter.export(to: world.stick)
     let scratch = world.scratch
     let imported = Mutex<JSONValue?>(nil)
     let depot = try world.open(depot: world.depot.folder) {
@@ -69,44 +68,45 @@ import Testing
         imported.withLock { $0 = $0 ?? (try? scratch.satchel("depot import stick")) }
       }
     }
-    _ = try depot.backUp(to: backup)
-    #expect(try imported.withLock { $0 }?["accepted"] == 1.json)
-    #expect(try restore().reports().map(\.id) == [id])
+    _ = try depot.backups.backUp(to: backup)
+    #expect(imported.withLock { $0 }?["accepted"] == 1.json)
+    #expect(try restore().reports.all().map(\.id) == [id])
   }
 
   @Test func aPowerCutAtAnyStepLeavesABackupThatRestores() throws {
-    _ = try world.depot.backUp(to: backup)
+    _ = try world.depot.backups.backUp(to: backup)
     try world.device.add(photos: [world.photo()])
     try world.trip()
     for step in 0... {
       let copy = try world.snapshot(backup)
       let faulty = FaultyDisk(.powerCut, atStep: step)
-      _ = try? world.open(depot: world.depot.folder) { $0.files = faulty }.backUp(to: copy)
+      _ = try? world.open(depot: world.depot.folder) { $0.files = faulty }.backups.backUp(to: copy)
       try faulty.dropUnflushed()
-      let count = try DepotEngine.restore(from: copy, to: world.unique("restored")).depot.reports()
+      let count = try DepotCreator(in: world.unique("restored")).restore(from: copy).depot.reports
+        .all()
         .count
       guard faulty.hasFailed else { return #expect(count == 2 && step > 10) }
     }
   }
 
   @Test func aDamagedBackupIsRestoredOnlyOnRequest() throws {
-    _ = try world.depot.backUp(to: backup)
+    _ = try world.depot.backups.backUp(to: backup)
     try (backup / "photos").files()[0].edit { $0[0] ^= 1 }
     #expect(failure { try restore() }?.faults.count == 1)
-    #expect(try restore(despiteFaults: true).reports().map(\.missingPhotoCount) == [1])
+    #expect(try restore(despiteFaults: true).reports.all().map(\.missingPhotoCount) == [1])
   }
 
   @Test func rotInABackupIsMendedAndRotInTheDepotNeverReplacesAGoodBackup() throws {
-    _ = try world.depot.backUp(to: backup)
+    _ = try world.depot.backups.backUp(to: backup)
     try (backup / "photos").files()[0].edit { $0[0] ^= 1 }
-    #expect(try world.depot.backUp(to: backup).photosCopied == 1)
+    #expect(try world.depot.backups.backUp(to: backup).photosCopied == 1)
     try world.scratch.shell(
       "sqlite3 depot/depot.sqlite \"UPDATE operations SET line = CAST(replace(line, 'good', 'worn') AS BLOB)\""
     )
-    #expect(try failure { try world.depot.backUp(to: backup) }?.code == .storeDamaged)
-    #expect(try restore().reports().count == 1)
+    #expect(failure { try world.depot.backups.backUp(to: backup) }?.code == .storeDamaged)
+    #expect(try restore().reports.all().count == 1)
     #expect(
-      try world.depot.backUp(to: world.unique("other")).warnings.map(\.code) == [
+      try world.depot.backups.backUp(to: world.unique("other")).warnings.map(\.code) == [
         .storeDamaged, .sameDisk,
       ])
   }
@@ -114,35 +114,38 @@ import Testing
   @Test func aBackupNeverOverwritesWhatTheDepotLacks() throws {
     let older = try world.open(depot: world.snapshot(world.depot.folder))
     try world.assign("A")
-    _ = try world.depot.backUp(to: backup)
+    _ = try world.depot.backups.backUp(to: backup)
     let stranger = try World(seed: 2)
     for depot in [older, stranger.depot] {
-      #expect(failure { try depot.backUp(to: backup) }?.code == .alreadyExists)
+      #expect(failure { try depot.backups.backUp(to: backup) }?.code == .alreadyExists)
     }
-    #expect(failure { try world.depot.backUp(to: world.device.folder) }?.code == .alreadyExists)
     #expect(
-      failure { try world.depot.backUp(to: world.depot.folder / "photos/backup") }?.code
+      failure { try world.depot.backups.backUp(to: world.device.folder) }?.code == .alreadyExists)
+    #expect(
+      failure { try world.depot.backups.backUp(to: world.depot.folder / "photos/backup") }?.code
         == .inputInvalid)
   }
 
   @Test(.rule("D9")) func onceThereAreBackupsADeviceWaitsForOneThatHoldsTheReport() throws {
-    _ = try world.depot.backUp(to: backup)
+    _ = try world.depot.backups.backUp(to: backup)
     let late = try world.device.add()
     try world.trip()
-    #expect(try world.depot.status().warnings.map(\.code) == [.sameDisk])
+    #expect(try world.depot.overview.status().warnings.map(\.code) == [.sameDisk])
     for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 31) }
     try world.trip()
-    #expect(try world.device.reports().map(\.id) == [late])
-    #expect(try world.depot.status().warnings.map(\.code) == [.notBackedUp, .sameDisk])
-    _ = try world.depot.backUp(to: backup)
+    #expect(try world.device.reports.all().map(\.id) == [late])
+    #expect(try world.depot.overview.status().warnings.map(\.code) == [.notBackedUp, .sameDisk])
+    _ = try world.depot.backups.backUp(to: backup)
     try world.trip()
-    #expect(try world.device.reports().isEmpty)
+    #expect(try world.device.reports.all().isEmpty)
   }
 
-  @Test(.rule("D9")) func aPhotoThatRottedBeforeTheBackupStaysOnTheDevice() throws {
-    try #require(world.depot.show(id).photos[0].path).edit { $0[0] ^= 1 }
+  @Test(.rule("D9")) func aPhotoThatWasCorruptedBeforeTheBackupStaysOnTheDevice() throws {
+    try #require(world.depot.reports.show(id).photos[0].path).edit { $0[0] ^= 1 }
     #expect(
-      try world.depot.backUp(to: backup).warnings.map(\.code) == [.photoUnreadable, .sameDisk])
+      try world.depot.backups.backUp(to: backup).warnings.map(\.code) == [
+        .photoUnreadable, .sameDisk,
+      ])
     for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 31) }
     try world.trip()
     #expect(try world.device.states() == [.pending])
@@ -153,26 +156,26 @@ import Testing
     let other = try Scratch(inMemory: true)
     let disks = try [other.path, backup.folder].map { try disk.status(of: $0)?.identity.device }
     try #require(disks[0] != disks[1])
-    #expect(try world.depot.backUp(to: other.path).warnings == [])
+    #expect(try world.depot.backups.backUp(to: other.path).warnings == [])
     let late = try world.device.add()
     try world.trip()
     #expect(
       try world.scratch.satchel("depot backup backup").column("warnings", "code") == ["SAME_DISK"])
-    #expect(try world.depot.status().warnings.map(\.code) == [.sameDisk])
+    #expect(try world.depot.overview.status().warnings.map(\.code) == [.sameDisk])
     for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 31) }
     try world.trip()
-    #expect(try world.device.reports().map(\.id) == [late])
-    _ = try world.depot.backUp(to: other.path)
-    #expect(try world.depot.status().warnings == [])
+    #expect(try world.device.reports.all().map(\.id) == [late])
+    _ = try world.depot.backups.backUp(to: other.path)
+    #expect(try world.depot.overview.status().warnings == [])
   }
 
   @Test func aWaitingBundleThatCannotBeCopiedIsNamedAndTheOthersAreKept() throws {
     for account in ["south", "east"] {
       let stranger = try world.enrol(account)
-      _ = try world.depot.cancelInvites(account)
-      _ = try stranger.export(to: world.stick)
+      _ = try world.depot.invites.cancel(account)
+      _ = try stranger.exporter.export(to: world.stick)
     }
-    _ = try world.depot.importBundles(under: [world.stick])
+    _ = try world.depot.importer.importBundles(under: [world.stick])
     let waiting = try (world.depot.folder / "waiting").files()
     try waiting[0].zero(500..<600)
     let result = try world.scratch.satchel("depot backup backup", status: 3)

@@ -9,9 +9,9 @@ import Testing
   @Test func amendingOnAFormWithNoSuccessorWarnsOfTheDeadEnd() throws {
     let world = try World()
     let id = try world.device.add()
-    _ = try world.depot.retireForm("pump", version: 1, isConfirmed: true)
+    _ = try world.depot.forms.retire("pump", version: 1, isConfirmed: true)
     try world.trip()
-    #expect(try world.device.amend(id).map(\.code) == [.schemaUnsupported])
+    #expect(try world.device.drafts.amend(id).map(\.code) == [.schemaUnsupported])
   }
   private func version(_ number: Int, migrations: String = "[]") -> Bytes {
     Bytes(
@@ -27,9 +27,9 @@ import Testing
 
   @Test(.rule("A3")) func aPublishedVersionNeverChanges() throws {
     let world = try World()
-    #expect(try !world.depot.addForm([0xef, 0xbb, 0xbf] + json(World.form).pretty).isNew)
-    #expect(failure { try world.depot.addForm(version(1)) }?.code == .alreadyExists)
-    #expect(try world.device.forms().newest("pump")?.text == Bytes(World.form))
+    #expect(try !world.depot.forms.add([0xef, 0xbb, 0xbf] + json(World.form).pretty).isNew)
+    #expect(failure { try world.depot.forms.add(version(1)) }?.code == .alreadyExists)
+    #expect(try world.device.forms.catalog().newest("pump")?.text == Bytes(World.form))
   }
 
   @Test(
@@ -43,7 +43,7 @@ import Testing
   func whatWouldNotBeEnforcedIsRefusedByName(body: String, named: String) throws {
     let world = try World()
     let error = try #require(
-      failure { try world.depot.addForm(Bytes(#"{"id": "f", "version": 1, \#(body)}"#)) })
+      failure { try world.depot.forms.add(Bytes(#"{"id": "f", "version": 1, \#(body)}"#)) })
     #expect(error.code == .formInvalid)
     #expect(error.message.contains(named))
   }
@@ -51,25 +51,26 @@ import Testing
   @Test(.rule("A3")) func retiringAVersionWithNoMigrationAsksFirst() throws {
     let world = try World()
     #expect(
-      failure { try world.depot.retireForm("pump", version: 1, isConfirmed: false) }?.code
+      failure { try world.depot.forms.retire("pump", version: 1, isConfirmed: false) }?.code
         == .confirmationNeeded)
-    _ = try world.depot.addForm(version(2, migrations: migration))
-    #expect(failure { try world.depot.retireForm("pump", version: 1, isConfirmed: false) } == nil)
+    _ = try world.depot.forms.add(version(2, migrations: migration))
+    #expect(failure { try world.depot.forms.retire("pump", version: 1, isConfirmed: false) } == nil)
   }
 
   @Test(.rule("V14, D3")) func aDraftOnAnOldVersionIsFinishedAcceptedAndMigrated() throws {
     let world = try World()
-    let id = try world.device.newReport(.form("pump"))
-    _ = try world.depot.addForm(version(2, migrations: migration))
-    _ = try world.depot.addForm(version(3, migrations: #"[{"from": 2}]"#))
-    _ = try world.depot.retireForm("pump", version: 1, isConfirmed: false)
+    let id = try world.device.drafts.start(.form("pump"))
+    _ = try world.depot.forms.add(version(2, migrations: migration))
+    _ = try world.depot.forms.add(version(3, migrations: #"[{"from": 2}]"#))
+    _ = try world.depot.forms.retire("pump", version: 1, isConfirmed: false)
     try world.trip()
-    #expect(try world.device.show(world.device.newReport(.form("pump"))).form.version == 3)
+    #expect(
+      try world.device.reports.show(world.device.drafts.start(.form("pump"))).form.version == 3)
     let original = try json(#"{"condition": "good", "note": "old"}"#)
-    try world.device.answer(id, edits: [.patch(original)])
-    _ = try world.device.complete(id)
+    try world.device.drafts.answer(id, edits: [.patch(original)])
+    _ = try world.device.drafts.complete(id)
     #expect(try world.trip().tally.accepted == 1)
-    let detail = try world.depot.show(id)
+    let detail = try world.depot.reports.show(id)
     #expect(try detail.answers?.payload == json(#"{"state": "fine", "fenced": false}"#))
     #expect(detail.answers?.form.version == 3)
     #expect(detail.answers?.leftBehind["note"] == .string("old"))
@@ -82,12 +83,12 @@ import Testing
   {
     let world = try World()
     let id = try world.device.add(#"{"condition": "failed", "flow": 2, "note": "look at this"}"#)
-    _ = try world.depot.addForm(version(2, migrations: hasMigration ? migration : "[]"))
-    _ = try world.depot.retireForm("pump", version: 1, isConfirmed: true)
+    _ = try world.depot.forms.add(version(2, migrations: hasMigration ? migration : "[]"))
+    _ = try world.depot.forms.retire("pump", version: 1, isConfirmed: true)
     try world.trip()
     #expect(try world.device.summary(id).code == .schemaUnsupported)
-    #expect(try world.device.amend(id).first?.message.contains("look at this") == true)
-    #expect(try world.device.show(id).draft?.leftBehind["note"] == .string("look at this"))
+    #expect(try world.device.drafts.amend(id).first?.message.contains("look at this") == true)
+    #expect(try world.device.reports.show(id).draft?.leftBehind["note"] == .string("look at this"))
     try world.device.change(id, #"{"state": "worn", "fenced": true}"#)
     try world.trip()
     try world.expectLevel(id)

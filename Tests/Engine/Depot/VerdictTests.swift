@@ -21,7 +21,7 @@ import Testing
   private func verdicts(on lines: [SignedLine], from forger: Forger? = nil) throws -> [Verdict?] {
     let forger = forger ?? self.forger
     let path = try #require(
-      world.depot.importBundles(under: [forger.bundle(lines: lines)]).receipts.first)
+      world.depot.importer.importBundles(under: [forger.bundle(lines: lines)]).receipts.first)
     var verdicts: [Digest: Verdict] = [:]
     try ContainerReader(disk.open(path), key: .identity(forger.keys.identity)).forEachRecord(
       in: .verdicts
@@ -42,7 +42,7 @@ import Testing
     let lacking = try JSONValue(parsing: good).merging(json(#"{"reportId": null}"#)).line
     let codes = try verdicts(on: [Bytes("{\n"), lacking, good].map(forger.signed)).map { $0?.code }
     #expect(codes == [.operationMalformed, .operationMalformed, nil])
-    #expect(try world.depot.reports().count == 1)
+    #expect(try world.depot.reports.all().count == 1)
   }
 
   @Test(.rule("V1")) func aLineThatIsNotItsDevicesOrIsForOthersIsRejectedAndNotKept() throws {
@@ -57,7 +57,7 @@ import Testing
       strangers, forger.signed(try otherAccount.line()), forger.signed(try otherDepot.line()),
     ]
     #expect(try verdicts(on: lines) == Array(repeating: .rejected(.signatureInvalid), count: 3))
-    #expect(try world.depot.check().operations == 0)
+    #expect(try world.depot.checker.check().operations == 0)
   }
 
   @Test(.rule("V2, V3")) func aKnownIdGetsItsVerdictAgainOnlyWithTheSameBytes() throws {
@@ -76,7 +76,7 @@ import Testing
     _ = try verdicts(first)
     let south = try Forger(world, as: world.enrol("south"))
     #expect(try verdicts(south.operation(after: first), from: south) == [.rejected(.notOwner)])
-    #expect(try world.depot.show(first.reportID).report.revision == 1)
+    #expect(try world.depot.reports.show(first.reportID).report.revision == 1)
   }
 
   @Test(.rule("V6")) func aConcedeIsAcceptedWithNoRevision() throws {
@@ -104,17 +104,17 @@ import Testing
     ]
     #expect(try verdicts(wrong)[0]?.faults.map(\.field) == ["condition", "photos"])
     #expect(try verdicts(forger.operation(after: wrong)) == [.accepted(revision: 1)])
-    #expect(try world.depot.show(wrong.reportID).history.map(\.isOpen) == [false, false])
+    #expect(try world.depot.reports.show(wrong.reportID).history.map(\.isOpen) == [false, false])
   }
 
   @Test(.rule("V9")) func aFirstRevisionNeedsItsAssignmentToStand() throws {
-    _ = try world.depot.addForm(Bytes(#"{"id": "well", "version": 1, "schema": true}"#))
-    _ = try world.depot.importAssignments(
+    _ = try world.depot.forms.add(Bytes(#"{"id": "well", "version": 1, "schema": true}"#))
+    _ = try world.depot.assignments.save(
       Rows([Assignment(id: "otherForm", account: "north", formID: "well")]))
     for (id, account) in [("cancelled", "north"), ("moved", "south"), ("stands", "north")] {
       try world.assign(id, to: account)
     }
-    _ = try world.depot.assign("cancelled", to: nil)
+    _ = try world.depot.assignments.assign("cancelled", to: nil)
     var last = try forger.operation()
     for id in ["unknown", "cancelled", "moved", "otherForm", "stands"] {
       last = try forger.operation()
@@ -124,7 +124,7 @@ import Testing
           id == "stands" ? .accepted(revision: 1) : .conflict(.assignmentChanged)
         ])
     }
-    _ = try world.depot.assign("stands", to: nil)
+    _ = try world.depot.assignments.assign("stands", to: nil)
     var second = try forger.operation(after: last)
     second.assignmentID = "stands"
     #expect(try verdicts(second) == [.accepted(revision: 2)])
@@ -140,8 +140,8 @@ import Testing
       try verdicts(first) + verdicts(second) == [.accepted(revision: 1), .accepted(revision: 2)])
     #expect(try verdicts(forger.operation(after: third)) == [.conflict(.baseUnknown)])
     #expect(try verdicts(third, from: other) == [.accepted(revision: 3)])
-    #expect(try world.depot.show(first.reportID).report.revision == 4)
-    #expect(try world.depot.openProposals().list.isEmpty)
+    #expect(try world.depot.reports.show(first.reportID).report.revision == 4)
+    #expect(try world.depot.decisions.waiting().list.isEmpty)
   }
 
   @Test(.rule("V10")) func aBaseWithAnotherHashOrALoopOfBasesIsUnknown() throws {
@@ -176,9 +176,9 @@ import Testing
     try world.trip()
     let south = try Forger(world, as: world.enrol("south"))
     var claim = try south.operation()
-    claim.photos = try world.device.show(id).content.photos
+    claim.photos = try world.device.reports.show(id).content.photos
     _ = try verdicts(claim, from: south)
-    let detail = try world.depot.show(claim.reportID)
+    let detail = try world.depot.reports.show(claim.reportID)
     #expect(detail.report.missingPhotoCount == 1)
     #expect(detail.photos[0].path == nil)
   }
@@ -200,7 +200,7 @@ import Testing
   }
 
   @Test(.rule("V9")) func anAmendmentCannotMoveItsReport() throws {
-    _ = try world.depot.addForm(Bytes(#"{"id": "well", "version": 1, "schema": true}"#))
+    _ = try world.depot.forms.add(Bytes(#"{"id": "well", "version": 1, "schema": true}"#))
     for (id, account) in [("A", "north"), ("mine", "north"), ("theirs", "south")] {
       try world.assign(id, to: account)
     }
@@ -213,21 +213,21 @@ import Testing
       #expect(try verdicts(moved) == [.conflict(.assignmentChanged)])
     }
     var reformed = try forger.operation(after: first)
-    let well = try #require(world.depot.forms().newest("well"))
+    let well = try #require(world.depot.forms.catalog().newest("well"))
     reformed.assignmentID = "A"
     reformed.formID = well.id
     reformed.formHash = well.hash
     #expect(try verdicts(reformed) == [.conflict(.assignmentChanged)])
 
-    let move = try world.depot.openProposals().list[0]
-    _ = try world.depot.decide(move.id, .accepted, by: "clerk", reason: "Filed wrongly")
-    #expect(try world.depot.assignments().list.map(\.reportCount) == [0, 1, 0])
+    let move = try world.depot.decisions.waiting().list[0]
+    _ = try world.depot.decisions.decide(move.id, .accepted, by: "clerk", reason: "Filed wrongly")
+    #expect(try world.depot.assignments.all().list.map(\.reportCount) == [0, 1, 0])
   }
 
   @Test(.rule("V9")) func anAssignmentsHashMustBeItsOwnAndNeverPullsAnotherIntoEvidence() throws {
     try world.assign("mine")
     try world.assign("theirs", to: "south", details: #"{"owner": "a secret"}"#)
-    let hashes = try world.depot.assignments().list.map { Digest(of: $0.assignment.json.line) }
+    let hashes = try world.depot.assignments.all().list.map { Digest(of: $0.assignment.json.line) }
     try world.assign("mine", details: #"{"changed": "since"}"#)
     let cases: [(id: String?, hash: Digest, verdict: Verdict)] = [
       ("mine", hashes[0], .accepted(revision: 1)),
@@ -242,7 +242,7 @@ import Testing
       operation.assignmentHash = hash
       #expect(try verdicts(operation) == [verdict])
     }
-    let package = try world.depot.writeEvidence(of: nil, to: world.unique("case")).path
+    let package = try world.depot.evidence.write(of: nil, to: world.unique("case")).path
     #expect(try package.filesContaining(Bytes("a secret")) == [])
     try world.scratch.satchel("verify \(package) --depot", world.depot.signingKey.fingerprint)
   }
@@ -250,7 +250,7 @@ import Testing
   @Test(.rule("V8"), arguments: [true, false]) func aPhotosRealSizeCounts(comesWithIt: Bool) throws
   {
     let form = #"{"id": "small", "version": 1, "schema": true, "photos": {"maxBytes": 1000}}"#
-    let small = try world.depot.addForm(Bytes(form)).form
+    let small = try world.depot.forms.add(Bytes(form)).form
     let content = world.random.bytes(1001)
     let hash = Digest(of: content)
     var operation = try forger.operation()
@@ -262,15 +262,15 @@ import Testing
     let stick = try forger.bundle(
       lines: lines,
       extra: [OutboundMember(name: BundleFile.memberName(ofPhoto: hash), content: content)])
-    let rehearsal = try world.depot.importBundles(
+    let rehearsal = try world.depot.importer.importBundles(
       under: [stick], options: ImportOptions(isDryRun: true))
-    let result = try world.depot.importBundles(under: [stick])
+    let result = try world.depot.importer.importBundles(under: [stick])
     #expect(rehearsal.tally == result.tally)
     if comesWithIt {
       #expect(try verdicts(on: lines)[0]?.faults.map(\.field) == ["photos"])
     } else {
       #expect(result.warnings.map(\.code) == [.photoLimit])
-      #expect(try world.depot.show(operation.reportID).photos.map(\.path) == [nil])
+      #expect(try world.depot.reports.show(operation.reportID).photos.map(\.path) == [nil])
     }
   }
 
@@ -291,14 +291,14 @@ import Testing
       other.resolves = [one.id]
     }
     _ = try verdicts(first, second, one, other)
-    #expect(try world.depot.openProposals().list.map(\.id) == [one.id, other.id])
+    #expect(try world.depot.decisions.waiting().list.map(\.id) == [one.id, other.id])
   }
 
   @Test(.rule("V16")) func anOldBundleThatTurnsUpAgainIsNotHearingFromItsDevice() throws {
-    _ = try world.device.export(to: world.stick)
-    _ = try world.depot.importBundles(under: [world.stick])
+    _ = try world.device.exporter.export(to: world.stick)
+    _ = try world.depot.importer.importBundles(under: [world.stick])
     world.depotClock.advance(days: 21)
-    _ = try world.depot.importBundles(under: [world.stick])
+    _ = try world.depot.importer.importBundles(under: [world.stick])
     #expect(try world.depot.flags(world.device) == ["QUIET"])
     try world.trip()
     #expect(try world.depot.flags(world.device) == [])

@@ -16,11 +16,11 @@ import Testing
     world = try World()
     media = try world.scratch.folder("media")
     try world.device.add(photos: [world.photo(300_000)])
-    bundle = try world.device.export(to: world.stick).files[0]
+    bundle = try world.device.exporter.export(to: world.stick).files[0]
   }
 
   @Test func eachStickIsImportedOnceEachTimeThatItAppears() throws {
-    let watcher = try Watcher(world.depot, paths: [media], options: ImportOptions())
+    let watcher = try Watcher(world.depot.importer, paths: [media], options: ImportOptions())
     for expected in [[1, 0, 0, 0], [0, 0, 0, 1]] {
       #expect(try watcher.look() == nil)
       try world.stick.copy(to: media / "driver/USB")
@@ -35,7 +35,7 @@ import Testing
   @Test(arguments: [true, false]) func aFileThatIsStillBeingCopiedIsWaitedFor(isFinished: Bool)
     throws
   {
-    let watcher = try Watcher(world.depot, paths: [media], options: ImportOptions())
+    let watcher = try Watcher(world.depot.importer, paths: [media], options: ImportOptions())
     let whole = try bundle.bytes
     for size in [0, 1000, 200_000] {
       try (media / bundle.name).put(Bytes(whole.prefix(size)))
@@ -55,7 +55,7 @@ import Testing
     let result = try process.finish()
     #expect(result.status == 0)
     #expect(try result.json["accepted"] == 1.json)
-    #expect(try world.device.receive(from: [media]).counts[.synced] == 1)
+    #expect(try world.device.receiver.receive(from: [media]).counts[.synced] == 1)
   }
 
   @Test(.enabled(if: Mount.isAllowed, "capabilities cannot be dropped here"))

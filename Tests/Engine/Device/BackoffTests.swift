@@ -24,7 +24,7 @@ final class FaultyLink: DepotLink {
   {
     sizes.append(bundle.size)
     if let failure = fault(sizes.count - 1) { throw failure }
-    let answer = try depot.answer(bundle, through: .inMemory()).receipt
+    let answer = try depot.importer.answer(bundle, through: .inMemory()).receipt
     first = first ?? answer
     try (isReplaying ? first : answer)?.stream(to: receipt)
   }
@@ -53,19 +53,19 @@ final class FaultyLink: DepotLink {
     }
     let link = FaultyLink(world.depot)
     link.fault = { $0 < 2 ? nil : .temporary("It dropped.") }
-    let result = try device.sync(over: link)
+    let result = try device.networkSync.sync(over: link)
     #expect(result.setback?.code == .syncFailed)
     #expect(result.sent.remainingReportCount == 3)
     #expect(link.sizes.count == 7)
     #expect(link.sizes.allSatisfy { $0 < 1_000_000 })
     #expect((Duration.seconds(7.5)...Duration.seconds(15)).contains(waited.withLock { $0 }))
     // Every report's answers went before any photo.
-    #expect(try world.depot.reports().map(\.missingPhotoCount).sorted() == [0, 1, 1, 1])
-    #expect(try device.status().reportsNeedingAttention.map(\.id) == Array(ids[1...]))
+    #expect(try world.depot.reports.all().map(\.missingPhotoCount).sorted() == [0, 1, 1, 1])
+    #expect(try device.overview.status().reportsNeedingAttention.map(\.id) == Array(ids[1...]))
 
-    _ = try device.export(to: world.stick)
-    #expect(try device.status().reportsNeedingAttention.isEmpty)
-    #expect(try device.sync(over: FaultyLink(world.depot)).sent.photos == 3)
+    _ = try device.exporter.export(to: world.stick)
+    #expect(try device.overview.status().reportsNeedingAttention.isEmpty)
+    #expect(try device.networkSync.sync(over: FaultyLink(world.depot)).sent.photos == 3)
     for id in ids { try world.expectLevel(id) }
   }
 
@@ -77,10 +77,10 @@ final class FaultyLink: DepotLink {
     link.fault = { [unowned link] in
       link.sizes[$0] > 1_000_000 ? .tooLarge(.invalid("Too large.")) : nil
     }
-    let result = try world.device.sync(over: link)
+    let result = try world.device.networkSync.sync(over: link)
     #expect(result.sent.photos == 1)
     #expect(result.warnings.map { $0.message.contains(large.short) } == [true])
-    #expect(try world.device.status().reportsNeedingAttention.map(\.id) == [large])
+    #expect(try world.device.overview.status().reportsNeedingAttention.map(\.id) == [large])
     try world.expectLevel(small)
   }
 
@@ -88,10 +88,11 @@ final class FaultyLink: DepotLink {
     let world = try World()
     let link = FaultyLink(world.depot)
     link.isReplaying = true
-    _ = try world.device.sync(over: link)
+    _ = try world.device.networkSync.sync(over: link)
     try world.device.add()
     #expect(
-      try world.device.sync(over: link, backoff: Backoff(retries: 0)).setback?.code == .syncFailed)
+      try world.device.networkSync.sync(over: link, backoff: Backoff(retries: 0)).setback?.code
+        == .syncFailed)
     #expect(try world.device.states() == [.pending])
   }
 
@@ -102,19 +103,19 @@ final class FaultyLink: DepotLink {
     let id = try world.device.add(photos: [world.photo()])
     try world.trip()
     world.depot = try world.open(depot: old)
-    let result = try world.device.sync(over: FaultyLink(world.depot))
+    let result = try world.device.networkSync.sync(over: FaultyLink(world.depot))
     #expect(result.warnings.map(\.code) == [.depotRestored])
     #expect(result.sent.remainingReportCount == 0)
     try world.expectLevel(id)
   }
 
-  @Test(.rule("X3")) func aRottedPhotoBlocksNothingAndIsNamedOnce() throws {
+  @Test(.rule("X3")) func aCorruptedPhotoBlocksNothingAndIsNamedOnce() throws {
     let world = try World()
     let id = try world.device.add(photos: [world.photo(), world.photo()])
     try #require(try (world.device.folder / "photos").files().first).zero(0..<10)
-    let result = try world.device.sync(over: FaultyLink(world.depot))
+    let result = try world.device.networkSync.sync(over: FaultyLink(world.depot))
     #expect(result.warnings.map(\.code) == [.photoUnreadable])
     #expect(result.sent.remainingReportCount == 1)
-    #expect(try world.depot.show(id).report.missingPhotoCount == 1)
+    #expect(try world.depot.reports.show(id).report.missingPhotoCount == 1)
   }
 }

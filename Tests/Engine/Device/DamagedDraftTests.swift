@@ -13,11 +13,11 @@ import Testing
   init() throws {
     world = try World()
     photo = try world.photo()
-    damaged = try world.device.newReport(.form("pump"))
-    try world.device.answer(damaged, edits: [.set(field: "note", text: "still legible")])
-    _ = try world.device.attach([photo], to: damaged)
-    try world.device.answer(
-      world.device.newReport(.form("pump")), edits: [.set(field: "note", text: "whole")])
+    damaged = try world.device.drafts.start(.form("pump"))
+    try world.device.drafts.answer(damaged, edits: [.set(field: "note", text: "still legible")])
+    _ = try world.device.attachments.attach([photo], to: damaged)
+    try world.device.drafts.answer(
+      world.device.drafts.start(.form("pump")), edits: [.set(field: "note", text: "whole")])
     try world.device.add()
     try world.scratch.shell(
       "sqlite3 device/device.sqlite 'UPDATE reports SET sealed_draft = substr(sealed_draft, 2) WHERE number = 1'"
@@ -35,10 +35,11 @@ import Testing
   }
 
   @Test func discardingItSetsItsBytesAndPhotosAside() throws {
-    #expect(failure { try world.device.show(damaged) }?.hint.contains("discard") == true)
-    try world.device.discard(damaged)
+    #expect(
+      failure { try world.device.reports.show(damaged) }?.remedy == .discardDamagedDraft(damaged))
+    try world.device.drafts.discard(damaged)
     #expect(try world.device.states() == [.draft, .pending])
-    #expect(try world.device.check().faults == [])
+    #expect(try world.device.checker.check().faults == [])
     let aside = try world.device.folder / "set-aside"
     #expect(try aside.filesContaining(Bytes("still legible")).count == 1)
     let picture = try photo.path.bytes

@@ -16,13 +16,13 @@ import Testing
   }
 
   private func labels(_ device: DeviceEngine) throws -> [String] {
-    try device.assignments().map { "\($0.assignment.id) \($0.label)" }.sorted()
+    try device.assignments.all().map { "\($0.assignment.id) \($0.label)" }.sorted()
   }
 
   @Test(.rule("D11")) func doneOutlastsItsReport() throws {
-    _ = try world.device.removeAllSynced(isConfirmed: true)
+    _ = try world.device.cleanup.removeAllSynced(isConfirmed: true)
     #expect(try labels(world.device) == ["A Done", "B Not started"])
-    #expect(try world.device.status().openAssignments == 1)
+    #expect(try world.device.overview.status().openAssignments == 1)
     let listed = try world.scratch.satchel("device assignments")
     #expect(try listed.column("assignments", "done") == ["true", "false"])
   }
@@ -40,18 +40,18 @@ import Testing
     #expect(try labels(south) == ["A Done"])
 
     let back = Rows(["A", "B"].map { Assignment(id: $0, account: "north", formID: "pump") })
-    #expect(try world.depot.importAssignments(back).warnings.map(\.code) == [.assignmentDone])
+    #expect(try world.depot.assignments.save(back).warnings.map(\.code) == [.assignmentDone])
   }
 
   @Test(.rule("D11")) func aLateReportFromTheFormerOwnerCountsOnceItIsAccepted() throws {
     let south = try world.enrol("south")
     try world.device.add(assignment: "B")
-    _ = try world.depot.assign("B", to: "south")
+    _ = try world.depot.assignments.assign("B", to: "south")
     try world.trip()
     try world.trip(south)
     #expect(try labels(south) == ["B Not started"])
-    let proposal = try world.depot.openProposals().list[0]
-    _ = try world.depot.decide(proposal.id, .accepted, by: "clerk", reason: "It was done")
+    let proposal = try world.depot.decisions.waiting().list[0]
+    _ = try world.depot.decisions.decide(proposal.id, .accepted, by: "clerk", reason: "It was done")
     try world.trip(south)
     #expect(try labels(south) == ["B Done"])
   }

@@ -9,21 +9,21 @@ import Testing
 @Suite(.failsOnHang) struct DraftTests {
   @Test(.rule("D1")) func everyEditIsSavedAtOnceWithItsStep() throws {
     let world = try World()
-    let id = try world.device.newReport(.form("pump"))
-    try world.device.answer(id, edits: [.set(field: "flow", text: "-4")], step: 2)
+    let id = try world.device.drafts.start(.form("pump"))
+    try world.device.drafts.answer(id, edits: [.set(field: "flow", text: "-4")], step: 2)
     // A copy of the folder, with the store still open, is what a kill leaves.
-    let detail = try world.open(device: world.snapshot(world.device.folder)).show(id)
+    let detail = try world.open(device: world.snapshot(world.device.folder)).reports.show(id)
     #expect(detail.draft?.step == 2)
     #expect(try detail.content.payload == json(#"{"flow": -4}"#))
-    #expect(try world.device.export(to: world.stick).operations == 0)
+    #expect(try world.device.exporter.export(to: world.stick).operations == 0)
   }
 
   @Test(.rule("D2")) func completingNamesEveryFaultyFieldAndKeepsTheDraft() throws {
     let world = try World()
-    let id = try world.device.newReport(.form("pump"))
-    try world.device.answer(id, edits: [.patch(json(#"{"flow": -4, "note": 1}"#))])
+    let id = try world.device.drafts.start(.form("pump"))
+    try world.device.drafts.answer(id, edits: [.patch(json(#"{"flow": -4, "note": 1}"#))])
     #expect(
-      failure { try world.device.complete(id) }?.faults.map(\.field) == [
+      failure { try world.device.drafts.complete(id) }?.faults.map(\.field) == [
         "condition", "flow", "note",
       ])
     #expect(try world.device.states() == [.draft])
@@ -31,25 +31,26 @@ import Testing
 
   @Test(.rule("D2")) func aSaveThatFailedIsNeverConfirmed() throws {
     let world = try World()
-    let id = try world.device.newReport(.form("pump"))
-    try world.device.answer(id, edits: [.set(field: "condition", text: "good")])
+    let id = try world.device.drafts.start(.form("pump"))
+    try world.device.drafts.answer(id, edits: [.set(field: "condition", text: "good")])
     #expect(
       failure {
-        try world.open(device: world.device.folder) { $0.files = FaultyDisk(atStep: 0) }.complete(
-          id)
+        try world.open(device: world.device.folder) { $0.files = FaultyDisk(atStep: 0) }.drafts
+          .complete(
+            id)
       }?.code == .diskFull)
     #expect(try world.device.states() == [.draft])
-    #expect(try world.device.show(id).history.isEmpty)
+    #expect(try world.device.reports.show(id).history.isEmpty)
   }
 
   @Test(.rule("D3")) func anAssignmentTakesNoSecondReportUntilTheFirstIsConfirmed() throws {
     let world = try World()
     try world.assign("A", details: #"{"serial number": "007"}"#)
     let id = try world.device.add(assignment: "A")
-    #expect(try world.device.show(id).content.payload["serial"] == .string("007"))
-    #expect(failure { try world.device.newReport(.assignment("A")) }?.code == .assignmentTaken)
+    #expect(try world.device.reports.show(id).content.payload["serial"] == .string("007"))
+    #expect(failure { try world.device.drafts.start(.assignment("A")) }?.code == .assignmentTaken)
     try world.trip()
-    #expect(failure { try world.device.newReport(.assignment("A")) } == nil)
+    #expect(failure { try world.device.drafts.start(.assignment("A")) } == nil)
   }
 
   @Test(.rule("D4")) func anAmendmentBuildsOnTheNewestUnansweredWriteOrElseTheHead() throws {
@@ -57,13 +58,13 @@ import Testing
     let id = try world.device.add()
     let second = try world.device.change(id, #"{"flow": 1}"#)
     try world.device.change(id, #"{"flow": 2}"#)
-    #expect(try world.device.show(id).history.last?.operation.base?.id == second)
+    #expect(try world.device.reports.show(id).history.last?.operation.base?.id == second)
     #expect(try world.trip().tally.counts == [3, 0, 0, 0])
     let office = try world.depot.amend(id, patch: json(#"{"note": "office"}"#), by: "clerk")
       .operationID
     try world.trip()
     try world.device.change(id, #"{"flow": 3}"#)
-    let newest = try #require(world.device.show(id).history.last).operation
+    let newest = try #require(world.device.reports.show(id).history.last).operation
     #expect(newest.base?.id == office)
     #expect(newest.payload["note"] == .string("office"))
   }
@@ -71,8 +72,8 @@ import Testing
   @Test(.rule("D4")) func aConcedeIsNeverABaseAndAConflictIsNotAmended() throws {
     let world = try World()
     let id = try world.conflict()
-    #expect(failure { try world.device.amend(id) }?.code == .wrongState)
-    _ = try world.device.resolve(id, .acceptDepot)
+    #expect(failure { try world.device.drafts.amend(id) }?.code == .wrongState)
+    _ = try world.device.conflicts.resolve(id, .acceptDepot)
     try world.device.change(id, #"{"flow": 9}"#)
     #expect(try world.trip().tally.counts == [2, 0, 0, 0])
     #expect(
@@ -84,15 +85,15 @@ import Testing
     let device = try world.device
     let kept = try world.photo()
     let old = try device.add(photos: [kept])
-    let new = try device.newReport(.form("pump"))
-    try device.amend(old)
-    _ = try device.detach(kept.path.name, from: old)
-    _ = try device.attach([kept, world.photo()], to: new)
-    for id in [old, new] { try device.discard(id) }
-    #expect(try device.reports().map(\.id) == [old])
-    #expect(try device.show(old).content.photos.count == 1)
+    let new = try device.drafts.start(.form("pump"))
+    try device.drafts.amend(old)
+    _ = try device.attachments.detach(kept.path.name, from: old)
+    _ = try device.attachments.attach([kept, world.photo()], to: new)
+    for id in [old, new] { try device.drafts.discard(id) }
+    #expect(try device.reports.all().map(\.id) == [old])
+    #expect(try device.reports.show(old).content.photos.count == 1)
     #expect(try (device.folder / "photos").files().map { try $0.bytes } == [kept.path.bytes])
-    #expect(failure { try device.discard(old) }?.code == .wrongState)
+    #expect(failure { try device.drafts.discard(old) }?.code == .wrongState)
   }
 
   @Test func aBatchIsAddedWholeOrNotAtAllAndNamesEveryFaultyLine() throws {
@@ -103,11 +104,11 @@ import Testing
       good, #"{"form": "pump", "answers": {}}"#, "", #"{"form": "pmup", "answers": {}}"#,
     ]
     let error = failure {
-      try world.device.add(
+      try world.device.adder.add(
         NewReport.batch(saved: Bytes(lines.joined(separator: "\n")), in: world.scratch.path))
     }
     #expect(error?.faults.map(\.field) == ["line 2", "line 4"])
-    #expect(try world.device.reports().isEmpty)
+    #expect(try world.device.reports.all().isEmpty)
     #expect(try (world.device.folder / "photos").files().isEmpty)
   }
 
@@ -115,14 +116,15 @@ import Testing
     let world = try World()
     try world.trip()
     try world.device.add()
-    let draft = try world.device.newReport(.form("pump"))
-    _ = try world.depot.set("minSupportedAppVersion", to: "99.0")
-    _ = try world.depot.writeReceipts(to: world.stick)
-    _ = try world.device.receive(from: [world.stick])
-    #expect(failure { try world.device.newReport(.form("pump")) }?.code == .appVersionUnsupported)
+    let draft = try world.device.drafts.start(.form("pump"))
+    _ = try world.depot.settings.set("minSupportedAppVersion", to: "99.0")
+    _ = try world.depot.receipts.write(to: world.stick)
+    _ = try world.device.receiver.receive(from: [world.stick])
+    #expect(
+      failure { try world.device.drafts.start(.form("pump")) }?.code == .appVersionUnsupported)
     #expect(failure { try world.device.add() }?.code == .appVersionUnsupported)
-    try world.device.answer(draft, edits: [.set(field: "condition", text: "good")])
-    _ = try world.device.complete(draft)
+    try world.device.drafts.answer(draft, edits: [.set(field: "condition", text: "good")])
+    _ = try world.device.drafts.complete(draft)
     #expect(try world.trip().tally.accepted == 2)
     #expect(try world.depot.flags(world.device) == ["OUTDATED"])
   }
@@ -133,13 +135,13 @@ import Testing
     let north = try world.device
     let south = try world.enrol("south")
     try south.add(#"{"condition": "good", "note": "only for the south"}"#, assignment: "A")
-    for device in [north, south] { _ = try device.export(to: world.stick) }
-    _ = try world.depot.importBundles(under: [world.stick])
+    for device in [north, south] { _ = try device.exporter.export(to: world.stick) }
+    _ = try world.depot.importer.importBundles(under: [world.stick])
     for device in [north, south] {
-      #expect(try device.receive(from: [world.stick]).receiptCount == 1)
+      #expect(try device.receiver.receive(from: [world.stick]).receiptCount == 1)
     }
-    #expect(try north.reports().isEmpty)
-    #expect(try north.assignments().isEmpty)
+    #expect(try north.reports.all().isEmpty)
+    #expect(try north.assignments.all().isEmpty)
     #expect(try south.states() == [.synced])
     #expect(try north.folder.filesContaining(Bytes("only for the south")) == [])
   }
@@ -151,8 +153,8 @@ import Testing
     let folder = world.unique("device")
     #expect(
       failure {
-        try DeviceEngine.enrol(
-          in: folder, invite: invite.path, code: InviteCode(random: world.random.bytes))
+        try DeviceCreator(in: folder).enrol(
+          invite: invite.path, code: InviteCode(random: world.random.bytes))
       }?.code == .codeIncorrect)
     #expect(!disk.exists(folder))
     #expect(

@@ -30,11 +30,11 @@ import Testing
     _ = try world.depot.amend(id, patch: json(#"{"note": "secret correction"}"#), by: "clerk")
     try device.change(id, #"{"note": "secret proposal"}"#)
     try world.trip(device)
-    _ = try world.depot.decide(
-      world.depot.openProposals().list[0].operation.id, .dismissed, by: "clerk",
+    _ = try world.depot.decisions.decide(
+      world.depot.decisions.waiting().list[0].operation.id, .dismissed, by: "clerk",
       reason: "secret reason")
     try world.trip(device)
-    try device.amend(id, edits: [.set(field: "note", text: "secret draft")])
+    try device.drafts.amend(id, edits: [.set(field: "note", text: "secret draft")])
 
     #expect(try device.folder.files().contains { $0.name.hasSuffix("-wal") })
     for secret in [
@@ -43,11 +43,11 @@ import Testing
     ] {
       #expect(try device.folder.filesContaining(secret) == [])
     }
-    #expect(try #require(world.depot.show(id).photos[0].path).bytes == photo.path.bytes)
+    #expect(try #require(world.depot.reports.show(id).photos[0].path).bytes == photo.path.bytes)
     #expect(
-      try DeviceEngine(opening: device.folder) { keyChain }.show(id).content.payload["note"]
+      try DeviceEngine(opening: device.folder) { keyChain }.reports.show(id).content.payload["note"]
         == .string("secret draft"))
-    #expect(try device.check().faults == [])
+    #expect(try device.checker.check().faults == [])
   }
 
   @Test func theProgramLocksWithArgon2idAtModerateCost() throws {
@@ -84,27 +84,29 @@ import Testing
     let photo = try world.photo()
     let sketch = try world.photo(named: "../sketch")
     let id = try device.add(photos: [photo])
-    let draft = try device.newReport(.form("pump"))
-    try device.answer(draft, edits: [.set(field: "condition", text: "worn")])
-    _ = try device.attach([sketch], to: draft)
-    try device.amend(id)
+    let draft = try device.drafts.start(.form("pump"))
+    try device.drafts.answer(draft, edits: [.set(field: "condition", text: "worn")])
+    _ = try device.attachments.attach([sketch], to: draft)
+    try device.drafts.amend(id)
     let dead = try world.snapshot(device.folder)
     let before = try dead.files().map { try $0.bytes }
 
-    let (result, drafts) = try world.depot.recover(
+    let (result, drafts) = try world.depot.recovery.recover(
       deviceStore: dead, draftsTo: world.scratch.path / "drafts")
     #expect(result.tally.counts == [1, 0, 0, 0])
     #expect(drafts == 2)
     #expect(!result.leftSomething)
     #expect(try (world.scratch.path / "drafts").files("jsonl").count == 1)
-    #expect(try #require(world.depot.show(id).photos[0].path).bytes == photo.path.bytes)
+    #expect(try #require(world.depot.reports.show(id).photos[0].path).bytes == photo.path.bytes)
     #expect(try dead.files().map { try $0.bytes } == before)
     let folder = world.scratch.path / "drafts/\(draft)"
-    let again = try world.device.add(
+    let again = try world.device.adder.add(
       NewReport.batch(saved: (folder / "batch.jsonl").bytes, in: folder)
     ).added[0].reportID
     #expect(
-      try world.device.show(again).content.photos.map(\.sha256) == [Digest(of: sketch.path.bytes)])
+      try world.device.reports.show(again).content.photos.map(\.sha256) == [
+        Digest(of: sketch.path.bytes)
+      ])
     #expect(try world.trip(device).tally.counts == [0, 0, 0, 1])
   }
 }

@@ -17,7 +17,7 @@ import Testing
     world.depotClock.advance(days: depotDays)
     world.deviceClock.advance(days: deviceDays)
     try world.trip()
-    #expect(try world.device.reports().isEmpty == isRemoved)
+    #expect(try world.device.reports.all().isEmpty == isRemoved)
     #expect(try (world.device.folder / "photos").files().isEmpty == isRemoved)
   }
 
@@ -29,16 +29,17 @@ import Testing
     let drafted = try world.device.add(photos: [shared])
     let plain = try world.device.add(photos: [shared])
     try world.trip()
-    try world.device.amend(drafted)
-    _ = try world.device.resolve(conceded, .acceptDepot)
+    try world.device.drafts.amend(drafted)
+    _ = try world.device.conflicts.resolve(conceded, .acceptDepot)
     let queued = try world.device.add()
-    let question = try #require(failure { try world.device.removeAllSynced(isConfirmed: false) })
+    let question = try #require(
+      failure { try world.device.cleanup.removeAllSynced(isConfirmed: false) })
     #expect(question.code == .confirmationNeeded)
-    #expect(try question.message.contains("not backed up 1"))
+    #expect(question.message.contains("not backed up 1"))
     #expect(try world.device.summary(plain).state == .synced)
-    #expect(try world.device.removeAllSynced(isConfirmed: true).reports == 1)
-    #expect(try world.device.reports().map(\.id) == [conflicted, conceded, drafted, queued])
-    #expect(try world.device.check().faults == [])
+    #expect(try world.device.cleanup.removeAllSynced(isConfirmed: true).reports == 1)
+    #expect(try world.device.reports.all().map(\.id) == [conflicted, conceded, drafted, queued])
+    #expect(try world.device.checker.check().faults == [])
   }
 
   @Test(arguments: ["1970-01-01T00:00:00Z", "2099-06-01T00:00:00Z"], ["depot", "device", "both"])
@@ -50,7 +51,7 @@ import Testing
       : side == "device" ? [world.deviceClock] : [world.depotClock, world.deviceClock]
     for clock in clocks { clock.set(try #require(Timestamp(time))) }
     let id = try world.conflict()
-    _ = try world.device.resolve(id, .keepLocal)
+    _ = try world.device.conflicts.resolve(id, .keepLocal)
     try world.trip()
     for clock in clocks { clock.set(TestClock.start) }
     try world.trip()

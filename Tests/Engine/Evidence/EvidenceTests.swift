@@ -34,12 +34,12 @@ import Testing
     for flow in 1...2 { _ = try world.depot.amend(id, patch: .record(["flow": flow]), by: "clerk") }
     try world.device.change(id, #"{"flow": 7}"#)
     try world.trip()
-    _ = try world.depot.decide(
-      world.depot.openProposals().list[0].operation.id, .dismissed, by: "clerk", reason: markup)
-    try disk.remove(#require(world.depot.show(id).photos[1].path))
-    _ = try world.depot.check()
-    _ = try world.depot.revoke("north")
-    bag = try world.depot.writeEvidence(of: [id], to: world.scratch.path / "bag").path
+    _ = try world.depot.decisions.decide(
+      world.depot.decisions.waiting().list[0].operation.id, .dismissed, by: "clerk", reason: markup)
+    try disk.remove(#require(world.depot.reports.show(id).photos[1].path))
+    _ = try world.depot.checker.check()
+    _ = try world.depot.accounts.revoke("north")
+    bag = try world.depot.evidence.write(of: [id], to: world.scratch.path / "bag").path
   }
 
   private func verify(_ path: Path? = nil, against older: Path? = nil) -> Verification.Status {
@@ -95,7 +95,7 @@ import Testing
     #expect(try bag.files("jpg").count == 1)
     #expect(try (bag / "data/assignments").files().count == 1)
     #expect(try (bag / "data/forms").files().count == 1)
-    let detail = try world.depot.show(other)
+    let detail = try world.depot.reports.show(other)
     for trace in [
       "other job", "other answer", "\(other)", "\(detail.history[0].operation.id)",
       "\(detail.photos[0].photo.sha256)",
@@ -148,7 +148,7 @@ import Testing
 
   @Test(arguments: ["revision", "revision and its entry", "answer", "photo", "decision", "proof"])
   func evenTheDepotCannotLeaveOutOrChangeWhatWasSigned(part: String) throws {
-    let second = try world.depot.show(id).history[1].operation.id
+    let second = try world.depot.reports.show(id).history[1].operation.id
     let folder = "data/reports/\(id)"
     let dropSecond =
       "rm \(folder)/operations/\(second).*; sed -i /\(second)/d \(folder)/report.json"
@@ -184,7 +184,7 @@ import Testing
   ])
   func aHostileArchiveIsRefusedAndWritesNothing(addition: String) throws {
     let name = addition == "link" ? "p.tar" : "p.zip"
-    _ = try world.depot.writeEvidence(of: [id], to: world.scratch.path / name)
+    _ = try world.depot.evidence.write(of: [id], to: world.scratch.path / name)
     try world.scratch.shell(
       addition == "link"
         ? "mkdir p; ln -s /etc/hostname p/link; tar -rf p.tar p/link; rm -r p"
@@ -193,7 +193,7 @@ import Testing
     let before = try world.scratch.path.files()
     let message = try world.scratch.satchel("verify \(name) --depot", fingerprint, status: 1)[
       "error"]?["message"]?.string
-    #expect(try message?.contains("Nothing was unpacked") == true)
+    #expect(message?.contains("Nothing was unpacked") == true)
     #expect(try world.scratch.path.files() == before)
   }
 
@@ -223,7 +223,7 @@ import Testing
       for number in 0..<count {
         _ = try depot.amend(other, patch: .record(["flow": number]), by: "clerk")
       }
-      return try depot.writeEvidence(of: [other], to: world.unique("p.tar")).path
+      return try depot.evidence.write(of: [other], to: world.unique("p.tar")).path
     }
     let fork = try world.open(depot: world.snapshot(world.depot.folder))
     let second = try package(after: 19, at: world.depot)
@@ -255,7 +255,7 @@ import Testing
     #expect(
       try world.scratch.satchel("depot evidence \(id.short) --out a", status: 1).errorCode
         == "ALREADY_EXISTS")
-    try #require(world.depot.show(other).photos[0].path).edit { $0[0] ^= 1 }
+    try #require(world.depot.reports.show(other).photos[0].path).edit { $0[0] ^= 1 }
     for name in ["b", "b.tar"] {
       #expect(
         try world.scratch.satchel("depot evidence --all --out", name, status: 1).errorCode
@@ -268,7 +268,7 @@ import Testing
     let world = try World()
     try world.device.add()
     try world.trip()
-    _ = try world.depot.writeEvidence(of: nil, to: world.scratch.path / "Enquête 井")
+    _ = try world.depot.evidence.write(of: nil, to: world.scratch.path / "Enquête 井")
     try world.scratch.shell(
       """
       export LC_ALL=C.UTF-8

@@ -18,11 +18,13 @@ import Testing
   private func attach(_ path: Path, in world: World) throws -> (
     photo: Photo, file: Path, warnings: [Warning]
   ) {
-    let id = try world.device.newReport(.form("pump"))
-    let result = try world.device.attach([NewPhoto(path)], to: id)
+    let id = try world.device.drafts.start(.form("pump"))
+    let result = try world.device.attachments.attach([NewPhoto(path)], to: id)
     let photos = result.photos
     let warnings = result.warnings
-    return (photos[0], try #require(world.device.show(id).paths[photos[0].sha256]), warnings)
+    return (
+      photos[0], try #require(world.device.reports.show(id).paths[photos[0].sha256]), warnings
+    )
   }
 
   /// A 12 by 8 grid of grey levels, as a viewer that honours EXIF would show the file.
@@ -133,7 +135,7 @@ import Testing
     )
     #expect(try attach(world.scratch.path / "whole.jpg", in: world).warnings == [])
     let cut = try attach(world.scratch.path / "cut.jpg", in: world)
-    #expect(try cut.warnings.map(\.code) == [.photoKeptAsIs])
+    #expect(cut.warnings.map(\.code) == [.photoKeptAsIs])
     #expect(try cut.file.bytes == (world.scratch.path / "cut.jpg").bytes)
   }
 
@@ -152,23 +154,24 @@ import Testing
 
   @Test(.rule("D6")) func aPhotoThatWouldPassTheCapIsRefusedAndTheCapIsStated() throws {
     let world = try World(form: Self.form(#"{"maxBytes": 3000}"#))
-    let id = try world.device.newReport(.form("pump"))
-    _ = try world.device.attach([world.photo(2000), world.photo(1000)], to: id)
-    let error = try #require(failure { try world.device.attach([world.photo(1)], to: id) })
+    let id = try world.device.drafts.start(.form("pump"))
+    _ = try world.device.attachments.attach([world.photo(2000), world.photo(1000)], to: id)
+    let error = try #require(
+      failure { try world.device.attachments.attach([world.photo(1)], to: id) })
     #expect(error.code == .photoLimit)
     #expect(error.message.contains("3 kB"))
-    #expect(failure { try world.device.complete(id) } == nil)
+    #expect(failure { try world.device.drafts.complete(id) } == nil)
   }
 
   @Test(.rule("D7")) func lowStorageRefusesPhotosButNoReport() throws {
     let world = try World()
-    _ = try world.depot.set("storageFloorBytes", to: "500MB")
+    _ = try world.depot.settings.set("storageFloorBytes", to: "500MB")
     let device = try world.open(device: world.device.folder) {
       $0.files = FaultyDisk(freeBytes: 499_000_000)
     }
     #expect(failure { try device.add(photos: [world.photo()]) }?.code == .storageLow)
-    #expect(try failure { try device.add() } == nil)
-    #expect(try device.status().warnings.map(\.code) == [.storageLow])
+    #expect(failure { try device.add() } == nil)
+    #expect(try device.overview.status().warnings.map(\.code) == [.storageLow])
   }
 
   @Test func aPhotoTakesASlotThatTheFormHasAndACaption() throws {
@@ -180,7 +183,7 @@ import Testing
     let id = try world.device.add(photos: [NewPhoto(path, field: "plate", caption: "Rusty")])
     try world.trip()
     #expect(
-      try world.depot.show(id).photos.map { [$0.photo.field, $0.photo.caption] } == [
+      try world.depot.reports.show(id).photos.map { [$0.photo.field, $0.photo.caption] } == [
         ["plate", "Rusty"]
       ])
   }

@@ -33,14 +33,16 @@ import Testing
   private func exportPhotos(_ count: Int, of size: Int, parity: Int = 5, in world: World) throws
     -> Path
   {
-    _ = try world.device.add(
+    _ = try world.device.adder.add(
       (0..<count).map { _ in
         NewReport(
           .form("pump"), edits: [.set(field: "condition", text: "good")],
           photos: [try world.photo(size)])
       })
-    return try world.device.export(to: world.stick, options: ExportOptions(parityPercent: parity))
-      .files[0]
+    return try world.device.exporter.export(
+      to: world.stick, options: ExportOptions(parityPercent: parity)
+    )
+    .files[0]
   }
 
   @Test(.rule("F2"), arguments: Damage.allCases) func parityRepairsALargeBundle(damage: Damage)
@@ -51,12 +53,12 @@ import Testing
     #expect(try (bundle + ".parity").bytes.count * 1000 / bundle.bytes.count <= 55)
     try damage.apply(to: bundle, random: world.random)
     let before = Digest(of: try bundle.bytes)
-    let result = try world.depot.importBundles(under: [world.stick])
+    let result = try world.depot.importer.importBundles(under: [world.stick])
     #expect(result.files.map(\.status) == [.repaired])
     #expect(result.tally.accepted == 40)
     #expect(result.tally.photosStored == 40)
     #expect(try Digest(of: bundle.bytes) == before)
-    #expect(try world.device.receive(from: [world.stick]).counts[.synced] == 40)
+    #expect(try world.device.receiver.receive(from: [world.stick]).counts[.synced] == 40)
   }
 
   @Test(arguments: [20_000_000, 20_480_001, 52_428_801])
@@ -87,11 +89,11 @@ import Testing
     let bundle = try exportPhotos(1, of: 10, in: world)
     try bundle.zero(0..<4096)
     try disk.rename(bundle, to: bundle.folder / "renamed.satchel", replacing: false)
-    let result = try world.depot.importBundles(under: [world.stick])
+    let result = try world.depot.importer.importBundles(under: [world.stick])
     #expect(result.files.map(\.status) == [.repaired])
     // One bit in the key share makes it look like a receipt for someone else.
     try result.receipts[0].edit { $0[40] = $0[40] == 65 ? 66 : 65 }
-    #expect(try world.device.receive(from: [world.stick]).counts[.synced] == 1)
+    #expect(try world.device.receiver.receive(from: [world.stick]).counts[.synced] == 1)
   }
 
   @Test(arguments: ["missing", "noise", "cut", "false"], [true, false])
@@ -115,7 +117,7 @@ import Testing
       try parity.put(bytes)
     }
     if isDamaged { try bundle.zero(1_000_000..<1_004_096) }
-    let result = try world.depot.importBundles(under: [world.stick])
+    let result = try world.depot.importer.importBundles(under: [world.stick])
     #expect(result.files.map(\.status) == [isDamaged ? .partial : .imported])
     #expect(result.tally.accepted == 10)
     #expect(
@@ -132,7 +134,8 @@ import Testing
     }
     let expected: ImportedFile.Status =
       parity > 0 ? .repaired : range.lowerBound == 0 ? .refused : .partial
-    #expect(try depot.importBundles(under: [world.stick]).files.map(\.status) == [expected])
+    #expect(
+      try depot.importer.importBundles(under: [world.stick]).files.map(\.status) == [expected])
   }
 
   @Test(.rule("F2")) func withNoParityAHoleCostsAtMostTwoPhotosAndOnlyThoseGoAgain() throws {
@@ -140,13 +143,13 @@ import Testing
     let bundle = try exportPhotos(40, of: 512 << 10, parity: 0, in: world)
     let start = try bundle.bytes.count / 10
     try bundle.zero(start..<start + 4096)
-    let result = try world.depot.importBundles(under: [world.stick])
+    let result = try world.depot.importer.importBundles(under: [world.stick])
     let lost = 40 - result.tally.photosStored
     #expect(result.files.map(\.status) == [.partial])
     #expect(result.tally.accepted == 40)
     #expect((1...2).contains(lost))
-    #expect(try world.device.receive(from: [world.stick]).counts[.pending] == lost)
-    let again = try world.device.export(to: world.stick)
+    #expect(try world.device.receiver.receive(from: [world.stick]).counts[.pending] == lost)
+    let again = try world.device.exporter.export(to: world.stick)
     #expect((again.operations, again.photos) == (0, lost))
   }
 
@@ -156,26 +159,29 @@ import Testing
       JSONValue.record(["condition": "good", "note": String(repeating: "x", count: 700_000)])
         .description)
     for flow in 1...2 { try world.device.change(id, #"{"flow": \#(flow)}"#) }
-    try world.device.export(to: world.stick, options: ExportOptions(parityPercent: 0)).files[0]
+    try world.device.exporter.export(to: world.stick, options: ExportOptions(parityPercent: 0))
+      .files[0]
       .zero(1_000_000..<1_000_010)
-    #expect(try world.depot.importBundles(under: [world.stick]).tally.counts == [1, 0, 0, 0])
-    _ = try world.device.receive(from: [world.stick])
+    #expect(
+      try world.depot.importer.importBundles(under: [world.stick]).tally.counts == [1, 0, 0, 0])
+    _ = try world.device.receiver.receive(from: [world.stick])
     #expect(try world.trip().tally.counts == [2, 0, 0, 0])
   }
 
   @Test func aReportWithOneOfThreePhotosMissingStaysPendingAndSendsOnlyThatOne() throws {
     let world = try World()
     let id = try world.device.add(photos: (0..<3).map { _ in try world.photo(300_000) })
-    try world.device.export(to: world.stick, options: ExportOptions(parityPercent: 0)).files[0]
+    try world.device.exporter.export(to: world.stick, options: ExportOptions(parityPercent: 0))
+      .files[0]
       .zero(450_000..<450_010)
-    _ = try world.depot.importBundles(under: [world.stick])
-    _ = try world.device.receive(from: [world.stick])
+    _ = try world.depot.importer.importBundles(under: [world.stick])
+    _ = try world.device.receiver.receive(from: [world.stick])
     let summary = try world.device.summary(id)
     #expect(summary.state == .pending)
     #expect(summary.revision == 1)
     #expect(summary.label == "1 photo still to arrive")
-    #expect(try world.depot.status().missingPhotoCount == 1)
-    let again = try world.device.export(to: world.stick)
+    #expect(try world.depot.overview.status().missingPhotoCount == 1)
+    let again = try world.device.exporter.export(to: world.stick)
     #expect((again.operations, again.photos) == (0, 1))
     try world.trip()
     try world.expectLevel(id)

@@ -16,8 +16,10 @@ import Testing
     let photos = try (0..<3).map { _ in try world.photo(70_000) }
     try world.device.add(photos: [photos[0]])
     if stage != .attach { try world.device.add(photos: [photos[1], photos[2]]) }
-    if stage == .importing || stage == .receive { _ = try world.device.export(to: world.stick) }
-    if stage == .receive { _ = try world.depot.importBundles(under: [world.stick]) }
+    if stage == .importing || stage == .receive {
+      _ = try world.device.exporter.export(to: world.stick)
+    }
+    if stage == .receive { _ = try world.depot.importer.importBundles(under: [world.stick]) }
 
     for step in 0... {
       let stick = try world.snapshot(world.stick)
@@ -30,32 +32,34 @@ import Testing
         let depot = try world.open(depot: depotFolder) { $0.files = faulty }
         switch stage {
         case .attach: try device.add(photos: [photos[1], photos[2]])
-        case .export: _ = try device.export(to: stick)
-        case .importing: _ = try depot.importBundles(under: [stick])
-        case .receive: _ = try device.receive(from: [stick])
+        case .export: _ = try device.exporter.export(to: stick)
+        case .importing: _ = try depot.importer.importBundles(under: [stick])
+        case .receive: _ = try device.receiver.receive(from: [stick])
         }
       }
       // Power can also fail just after the last step.
       if fault == .powerCut { try faulty.dropUnflushed() }
       let device = try world.open(device: deviceFolder)
       let depot = try world.open(depot: depotFolder)
-      #expect(try device.check().faults + depot.check().faults == [], "step \(step)")
+      #expect(
+        try device.checker.check().faults + depot.checker.check().faults == [], "step \(step)")
       if stage == .attach, error != nil { try device.add(photos: [photos[1], photos[2]]) }
       // An export that said it was done has put everything on the stick.
       if stage == .export, error == nil {
-        #expect(try depot.importBundles(under: [stick]).tally.photosStored == 3, "step \(step)")
+        #expect(
+          try depot.importer.importBundles(under: [stick]).tally.photosStored == 3, "step \(step)")
       }
       // No receipt may confirm what the depot does not hold.
-      if try device.receive(from: [stick]).counts[.synced] > 0 {
-        #expect(try depot.check().photos == 3, "step \(step)")
+      if try device.receiver.receive(from: [stick]).counts[.synced] > 0 {
+        #expect(try depot.checker.check().photos == 3, "step \(step)")
       }
 
-      _ = try device.export(to: stick)
-      #expect(try !depot.importBundles(under: [stick]).leftSomething, "step \(step)")
-      _ = try device.receive(from: [stick])
+      _ = try device.exporter.export(to: stick)
+      #expect(try !depot.importer.importBundles(under: [stick]).leftSomething, "step \(step)")
+      _ = try device.receiver.receive(from: [stick])
       #expect(try device.states() == [.synced, .synced], "step \(step)")
-      #expect(try depot.reports().map(\.revision) == [1, 1], "step \(step)")
-      #expect(try depot.check().photos == 3, "step \(step)")
+      #expect(try depot.reports.all().map(\.revision) == [1, 1], "step \(step)")
+      #expect(try depot.checker.check().photos == 3, "step \(step)")
       #expect(try stick.files() == [], "step \(step)")
       guard faulty.hasFailed else {
         #expect(step >= 5)
@@ -107,17 +111,17 @@ import Testing
     let sticks = isSameStick ? [world.stick, world.stick] : [world.stick, try world.newStick()]
     for (device, stick) in zip(devices, sticks) {
       for _ in 0..<10 { try device.add(photos: [world.photo(200_000)]) }
-      _ = try device.export(to: stick)
+      _ = try device.exporter.export(to: stick)
     }
     let results = try sticks.map { try world.scratch.start("depot import \($0) --json") }.map {
       try $0.finish()
     }
-    #expect(try results.map(\.status) == [0, 0])
+    #expect(results.map(\.status) == [0, 0])
     #expect(try results.reduce(0) { try $0 + $1.json.get("accepted") } == 20)
     for (device, stick) in zip(devices, sticks) {
-      #expect(try device.receive(from: [stick]).counts[.synced] == 10)
+      #expect(try device.receiver.receive(from: [stick]).counts[.synced] == 10)
     }
-    #expect(try world.depot.check().faults == [])
-    #expect(try world.depot.reports().count == 20)
+    #expect(try world.depot.checker.check().faults == [])
+    #expect(try world.depot.reports.all().count == 20)
   }
 }

@@ -85,7 +85,7 @@ import Testing
       "sh", "-c", "ulimit -d 190000; satchel depot import stick --store depot --json",
     ])
     #expect(
-      try result.status == 3,
+      result.status == 3,
       "\(result.output)\(result.errors)")
     #expect(
       try result.json.column("files", "code") == ["LIMIT_EXCEEDED"],
@@ -108,7 +108,9 @@ import Testing
       .record(["payload": json(sized(1_000_001))])
     ).line
     #expect(
-      try world.depot.importBundles(under: [forger.bundle(lines: [large, good].map(forger.signed))])
-        .tally.counts == [1, 0, 1, 0])
+      try world.depot.importer.importBundles(under: [
+        forger.bundle(lines: [large, good].map(forger.signed))
+      ])
+      .tally.counts == [1, 0, 1, 0])
   }
 }

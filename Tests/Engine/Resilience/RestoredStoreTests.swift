@@ -8,7 +8,7 @@ import Testing
 @testable import TestSupport
 
 @Suite(.failsOnHang) struct RestoredStoreTests {
-  @Test(.rule("R7")) func aDepotThatWasPutBackWarnsAndGetsEverythingAgain() throws {
+  @Test(.rule("R7")) func aDepotThatWasRestoredWarnsAndGetsEverythingAgain() throws {
     let world = try World()
     let device = try world.device
     let second = try world.enrol("north")
@@ -27,19 +27,19 @@ import Testing
     try device.change(late, #"{"flow": 3}"#)
     try world.assign("forgotten")
     try world.trip()
-    try device.amend(early, edits: [.set(field: "note", text: "draft")])
+    try device.drafts.amend(early, edits: [.set(field: "note", text: "draft")])
 
     world.depot = try world.open(depot: copy)
     #expect(try world.trip().warnings.map(\.code) == [.depotRestored])
     #expect(try device.summary(late).state == .pending)
-    #expect(try device.assignments().isEmpty)
+    #expect(try device.assignments.all().isEmpty)
     let again = try world.trip()
     #expect(again.tally.counts == [4, 0, 0, 0])
     #expect(again.tally.photosStored == 1)
     #expect(again.warnings == [])
     try world.expectLevel(late)
     #expect(try world.depot.payload(late)?["flow"] == 3.json)
-    #expect(try device.show(early).content.payload["note"] == .string("draft"))
+    #expect(try device.reports.show(early).content.payload["note"] == .string("draft"))
   }
 
   @Test(.rule("R7, R3")) func onlyADeviceWhoseOwnCheckpointIsLostForgets() throws {
@@ -48,22 +48,24 @@ import Testing
     let copy = try world.snapshot(world.depot.folder)
     let early = try world.newStick()
     let late = try world.newStick()
-    _ = try world.device.export(to: early)
+    _ = try world.device.exporter.export(to: early)
     let id = try world.device.add()
     try world.trip()
-    _ = try world.device.export(to: late)
+    _ = try world.device.exporter.export(to: late)
     world.depot = try world.open(depot: copy)
     // The ledger has grown past its old length, so only the root tells that it is another.
     for number in 0..<20 { try world.assign("\(number)") }
 
     // This receipt does not follow from what the device knows, and changes nothing.
-    _ = try world.depot.importBundles(under: [early])
-    #expect(try world.device.receive(from: [early]).receiptCount == 0)
+    _ = try world.depot.importer.importBundles(under: [early])
+    #expect(try world.device.receiver.receive(from: [early]).receiptCount == 0)
     #expect(try world.device.states() == [.synced])
     for _ in 0..<2 { try world.trip() }
     try world.expectLevel(id)
-    #expect(try world.depot.importBundles(under: [late]).warnings.map(\.code) == [.depotRestored])
-    let result = try world.device.receive(from: [late])
+    #expect(
+      try world.depot.importer.importBundles(under: [late]).warnings.map(\.code) == [.depotRestored]
+    )
+    let result = try world.device.receiver.receive(from: [late])
     #expect(result.receiptCount == 1)
     #expect(result.warnings == [])
     #expect(result.counts[.synced] == 1)
@@ -77,57 +79,63 @@ import Testing
     for flow in 1...2 { _ = try world.depot.amend(id, patch: .record(["flow": flow]), by: "clerk") }
     try world.device.change(id, #"{"flow": 99}"#)
     try world.trip()
-    _ = try world.device.resolve(id, .acceptDepot)
+    _ = try world.device.conflicts.resolve(id, .acceptDepot)
     try world.trip()
     world.depot = try world.open(depot: copy)
     for _ in 0..<2 { try world.trip() }
-    #expect(try world.depot.reports().map(\.revision) == [1])
-    #expect(try world.depot.openProposals().list.map { $0.operation.payload["flow"] } == [2.json])
+    #expect(try world.depot.reports.all().map(\.revision) == [1])
+    #expect(
+      try world.depot.decisions.waiting().list.map { $0.operation.payload["flow"] } == [2.json])
   }
 
   @Test(.rule("R7")) func aDeviceThatTheDepotForgotIsApprovedUnderAnySpelling() throws {
     let world = try World()
     let copy = try world.snapshot(world.depot.folder)
     let id = try world.device.add(photos: [world.photo()])
-    _ = try world.device.export(to: world.stick)
+    _ = try world.device.exporter.export(to: world.stick)
     world.depot = try world.open(depot: copy)
     _ = try world.invite("North")
     #expect(
-      try world.depot.importBundles(under: [world.stick]).warnings.map(\.code) == [.depotRestored])
+      try world.depot.importer.importBundles(under: [world.stick]).warnings.map(\.code) == [
+        .depotRestored
+      ])
     #expect(
-      try world.depot.approve(world.device.signingKey.fingerprint, account: "north").tally.accepted
+      try world.depot.approvals.approve(world.device.signingKey.fingerprint, account: "north").tally
+        .accepted
         == 1)
     try world.trip()
     try world.expectLevel(id)
   }
 
-  @Test func whatIsSentAgainMendsTheDepotsRottedCopy() throws {
+  @Test func whatIsSentAgainMendsTheDepotsCorruptedCopy() throws {
     let world = try World()
     let id = try world.device.add(photos: [world.photo()])
-    _ = try world.device.export(to: world.stick)
-    _ = try world.depot.importBundles(under: [world.stick])
-    try #require(world.depot.show(id).photos[0].path).edit { $0[0] ^= 1 }
+    _ = try world.device.exporter.export(to: world.stick)
+    _ = try world.depot.importer.importBundles(under: [world.stick])
+    try #require(world.depot.reports.show(id).photos[0].path).edit { $0[0] ^= 1 }
     try world.scratch.shell(
       "sqlite3 depot/depot.sqlite \"UPDATE operations SET line = CAST(replace(line, 'good', 'worn') AS BLOB)\""
     )
     let clone = try world.open(device: world.snapshot(world.device.folder))
-    _ = try world.depot.writeReceipts(to: world.stick)
-    _ = try clone.receive(from: [world.stick])
+    _ = try world.depot.receipts.write(to: world.stick)
+    _ = try clone.receiver.receive(from: [world.stick])
     #expect(
-      try clone.show(id).history.map { $0.operation.payload["condition"] } == [.string("good")])
+      try clone.reports.show(id).history.map { $0.operation.payload["condition"] } == [
+        .string("good")
+      ])
     try world.trip()
-    #expect(try world.depot.check().faults == [])
+    #expect(try world.depot.checker.check().faults == [])
   }
 
-  @Test func anOperationThatRottedOnTheDeviceIsReopenedAsADraft() throws {
+  @Test func anOperationThatWasCorruptedOnTheDeviceIsReopenedAsADraft() throws {
     let world = try World()
     let id = try world.device.add(
       #"{"condition": "good", "note": "leaks"}"#, photos: [world.photo()])
     try world.scratch.shell(
       "sqlite3 device/device.sqlite \"UPDATE operations SET sealed_line = CAST(replace(sealed_line, 'leaks', 'leeks') AS BLOB)\""
     )
-    #expect(try world.device.export(to: world.stick).remainingReportCount == 1)
-    #expect(try world.device.check(givingUp: true).faults.count == 1)
+    #expect(try world.device.exporter.export(to: world.stick).remainingReportCount == 1)
+    #expect(try world.device.checker.check(givingUp: true).faults.count == 1)
     #expect(try world.device.states() == [.draft])
     #expect(try (world.device.folder / "set-aside").files().count == 1)
     try world.device.change(id, #"{"note": "leaks"}"#)
@@ -135,7 +143,7 @@ import Testing
     try world.expectLevel(id)
   }
 
-  @Test func aDeviceThatWasPutBackCatchesUpAndDoublesNothing() throws {
+  @Test func aDeviceThatWasRestoredCatchesUpAndDoublesNothing() throws {
     let world = try World()
     let first = try world.device.add()
     let copy = try world.snapshot(world.device.folder)
@@ -153,16 +161,16 @@ import Testing
     let world = try World()
     let id = try world.device.add(photos: [world.photo(), world.photo(), world.photo()])
     try world.trip()
-    let paths = try world.depot.show(id).photos.compactMap(\.path)
+    let paths = try world.depot.reports.show(id).photos.compactMap(\.path)
     try paths[0].edit { $0[9] ^= 1 }
     try disk.remove(paths[1])
-    #expect(try world.depot.check().faults.count == 2)
-    #expect(try world.depot.reports()[0].missingPhotoCount == 2)
+    #expect(try world.depot.checker.check().faults.count == 2)
+    #expect(try world.depot.reports.all()[0].missingPhotoCount == 2)
     try world.trip()
     #expect(try world.device.summary(id).label == "2 photos still to arrive")
     #expect(try world.trip().tally.photosStored == 2)
     try world.expectLevel(id)
-    #expect(try world.depot.check().faults == [])
+    #expect(try world.depot.checker.check().faults == [])
   }
 
   @Test func checkListsEveryFaultOnBothSides() throws {
@@ -193,10 +201,10 @@ import Testing
     let id = try world.device.add(photos: [world.photo()])
     try disk.remove((world.device.folder / "photos").files()[0])
     try world.trip()
-    #expect(try world.device.check().faults.count == 1)
+    #expect(try world.device.checker.check().faults.count == 1)
     #expect(try world.device.states() == [.pending])
-    _ = try world.device.check(givingUp: true)
+    _ = try world.device.checker.check(givingUp: true)
     #expect(try world.device.states() == [.synced])
-    #expect(try world.depot.show(id).report.missingPhotoCount == 1)
+    #expect(try world.depot.reports.show(id).report.missingPhotoCount == 1)
   }
 }

@@ -1,6 +1,5 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelStorage
 
 @testable import SatchelDepot
 @testable import SatchelDevice
@@ -8,15 +7,16 @@ import SatchelStorage
 
 extension Simulation {
   func depotOperations() throws -> [OperationID: (hash: Digest, revision: Int?)] {
-    Dictionary(
-      uniqueKeysWithValues: try depot.store.database.all(
-        "SELECT id, line, revision FROM operations"
-      ) {
-        (
-          try $0.get(0) as OperationID,
-          (hash: Digest(of: try $0.get(1)), revision: try $0.optional(2) as Int?)
+    let rows = try depot.store.read { db in
+      try db.reader.all("SELECT id, line, revision FROM operations") { row in
+        let line: Bytes = try row.get("line")
+        return (
+          try row.get("id") as OperationID,
+          (hash: Digest(of: line), revision: try row.optional("revision") as Int?)
         )
-      })
+      }
+    }
+    return Dictionary(uniqueKeysWithValues: rows)
   }
 
   func checkInvariants() throws {
@@ -31,12 +31,11 @@ extension Simulation {
       if let revision = new.revision { try checkSuccession(of: id, revision: revision) }
     }
     held = now
-    everDone.formUnion(
-      try depot.store.database.all(
-        "SELECT assignment FROM reports WHERE head AND assignment NOT NULL"
-      ) {
-        try $0.get("assignment")
-      })
+    try depot.store.read { db in
+      try db.reader.forEach("SELECT assignment FROM reports WHERE head AND assignment NOT NULL") {
+        everDone.insert(try $0.get("assignment"))
+      }
+    }
     for inspector in inspectors {
       try check(inspector)
       try checkDone(on: inspector)
@@ -45,18 +44,18 @@ extension Simulation {
 
   /// Done stays done, whatever is cleared or moved, and nothing else is called done.
   private func checkDone(on inspector: Inspector) throws {
-    let done = try inspector.device.store.doneAssignments()
+    let done = try inspector.device.store.read({ try $0.doneAssignments() })
     try require(done.isSuperset(of: inspector.done), "a device forgot that work is done")
     try require(done.isSubset(of: everDone), "a device calls work done that is not")
     inspector.done = done
   }
 
   private func checkAssignments(of device: DeviceEngine) throws {
-    let planned = try depot.assignments().list.filter {
+    let planned = try depot.assignments.all().list.filter {
       !$0.isCancelled && $0.assignment.account == device.account
     }
-    let reported = Set(try depot.reports().compactMap(\.assignmentID))
-    let shown = try device.assignments()
+    let reported = Set(try depot.reports.all().compactMap(\.assignmentID))
+    let shown = try device.assignments.all()
     try require(
       shown.map(\.assignment).sorted { $0.id < $1.id }
         == planned.map(\.assignment).sorted { $0.id < $1.id }, "the two sides differ on the plan")
@@ -69,9 +68,11 @@ extension Simulation {
 
   /// No conflict is settled by a machine: a revision follows from the one before, or a person chose it.
   private func checkSuccession(of id: OperationID, revision: Int) throws {
-    guard let kept = try depot.store.operation(id), kept.decision == nil else { return }
+    guard let kept = try depot.store.read({ try $0.operation(id) }), kept.decision == nil else {
+      return
+    }
     let operation = try kept.operation()
-    let history = try depot.store.operations(of: operation.reportID)
+    let history = try depot.store.read({ try $0.operations(of: operation.reportID) })
     try require(
       history.count { $0.verdict.revision == revision } == 1,
       "two operations are revision \(revision)")
@@ -90,16 +91,20 @@ extension Simulation {
 
   /// The device lets go of work, or calls it confirmed, only when the depot holds it.
   private func check(_ inspector: Inspector) throws {
-    let store = inspector.device.store
-    let answered = Dictionary(
-      uniqueKeysWithValues: try store.database.all("SELECT id, status IS NOT NULL FROM operations")
-      { (try $0.get(0) as OperationID, try $0.get(1) as Bool) })
-    let confirmed = Set(
-      try store.database.all(
-        "SELECT operations.id FROM operations JOIN reports ON reports.number = report WHERE state = 'SYNCED' AND kind = 'write'"
-      ) {
-        try $0.get(0) as OperationID
-      })
+    var answered: [OperationID: Bool] = [:]
+    var confirmed = Set<OperationID>()
+    try inspector.device.store.read { db in
+      try db.reader.forEach(
+        """
+        SELECT operations.id, status IS NOT NULL AS answered, state = 'SYNCED' AND kind = 'write' AS confirmed
+        FROM operations JOIN reports ON reports.number = report
+        """
+      ) { row in
+        let id: OperationID = try row.get("id")
+        answered[id] = try row.get("answered") as Bool
+        if try row.get("confirmed") { confirmed.insert(id) }
+      }
+    }
     for (id, photos) in inspector.made {
       let isReleased = answered[id] == nil || confirmed.contains(id)
       if answered[id] != false || isReleased {
@@ -122,11 +127,12 @@ extension Simulation {
     func cleanTrips() throws {
       for inspector in inspectors {
         let stick = try world.newStick()
-        _ = try inspector.device.export(to: stick)
+        _ = try inspector.device.exporter.export(to: stick)
         try require(
-          !depot.importBundles(under: [stick]).leftSomething, "a clean import left something")
+          !depot.importer.importBundles(under: [stick]).leftSomething,
+          "a clean import left something")
         try checkInvariants()
-        let result = try inspector.device.receive(from: [stick])
+        let result = try inspector.device.receiver.receive(from: [stick])
         try require(result.receiptCount == 1, "a clean receipt was not applied")
         if result.warnings.contains(where: { $0.code == .depotRestored }) { inspector.done = [] }
       }
@@ -134,8 +140,8 @@ extension Simulation {
     }
     log.append("settle")
     for inspector in inspectors {
-      for draft in try inspector.device.reports(in: .draft) {
-        _ = try inspector.device.complete(draft.id)
+      for draft in try inspector.device.reports.all(in: .draft) {
+        _ = try inspector.device.drafts.complete(draft.id)
         try note(draft.id, inspector)
       }
     }
@@ -147,7 +153,8 @@ extension Simulation {
       try cleanTrips()
     }
     for inspector in inspectors {
-      try require(inspector.device.counts()[.pending] == 0, "work is pending after a clean trip")
+      try require(
+        inspector.device.reports.counts()[.pending] == 0, "work is pending after a clean trip")
     }
 
     for round in 0... {
@@ -156,31 +163,34 @@ extension Simulation {
       try cleanTrips()
       try cleanTrips()
       guard
-        try inspectors.allSatisfy({ try $0.device.reports().allSatisfy { $0.state == .synced } })
+        try inspectors.allSatisfy({ try $0.device.reports.all().allSatisfy { $0.state == .synced } }
+        )
       else { continue }
-      // What is left was proposed by a device that has since been put back.
-      guard let proposal = try depot.openProposals().list.first else { break }
-      for proposal in try [proposal] + depot.openProposals().list.dropFirst() {
+      // What is left was proposed by a device that has since been restored.
+      guard let proposal = try depot.decisions.waiting().list.first else { break }
+      for proposal in try [proposal] + depot.decisions.waiting().list.dropFirst() {
         try decide(proposal)
       }
     }
     for inspector in inspectors {
-      for report in try inspector.device.reports() {
-        let mine = try inspector.device.show(report.id)
-        let theirs = try depot.store.report(report.id).map { try depot.show($0.id) }
+      for report in try inspector.device.reports.all() {
+        let mine = try inspector.device.reports.show(report.id)
+        let theirs = try depot.store.read({ try $0.report(report.id) }).map {
+          try depot.reports.show($0.id)
+        }
         try require(
           report.revision == theirs?.report.revision
             && mine.headPayload == theirs?.answers?.payload,
           "the two sides differ on \(report.id)")
       }
       try checkAssignments(of: inspector.device)
-      for photo in try inspector.device.store.photos(onlyOfOperations: true) {
+      for photo in try inspector.device.store.read({ try $0.photos(onlyOfOperations: true) }) {
         try require(
-          depot.store.holds(photo.hash, for: inspector.device.account),
+          depot.store.read({ try $0.holds(photo.hash, for: inspector.device.account) }),
           "the photo \(photo.hash.short) never reached the depot")
       }
-      try require(inspector.device.check().faults.isEmpty, "a device fails its check")
+      try require(inspector.device.checker.check().faults.isEmpty, "a device fails its check")
     }
-    try require(depot.check().faults.isEmpty, "the depot fails its check")
+    try require(depot.checker.check().faults.isEmpty, "the depot fails its check")
   }
 }

@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelPlatform
+import SatchelStorage
 
 @testable import SatchelDepot
 @testable import SatchelDevice
@@ -27,7 +28,7 @@ final class Simulation {
   var inspectors: [Inspector]
   /// All devices share them. The first is small.
   let sticks: [Path]
-  /// Whether anything but exports and imports has put files on the small stick.
+  /// Whether the small stick has files that no export has left room beside.
   var isSmallStickCluttered = false
   /// The assignments that have ever had a report at the depot.
   var everDone = Set<String>()
@@ -51,7 +52,7 @@ final class Simulation {
   static func template() throws -> World {
     let world = try World(inMemory: true)
     for number in 0..<4 { try world.assign("A\(number)", to: number < 3 ? "north" : "south") }
-    _ = try world.depot.set("retentionDays", to: "10")
+    _ = try world.depot.settings.set("retentionDays", to: "10")
     for (index, account) in ["north", "north", "south"].enumerated() {
       _ = try world.enrol(account, as: "device\(index)")
     }
@@ -94,17 +95,17 @@ final class Simulation {
       (2, "news", { try self.writeNews(to: stick) }), (3, "plan", planBulkyWork),
       (2, "wipe", { try self.wipe(stick) }),
       (7, "amend", amendAtDepot),
-      (3, "decide", { try self.decide(self.random.pick(self.depot.openProposals().list)) }),
+      (3, "decide", { try self.decide(self.random.pick(self.depot.decisions.waiting().list)) }),
       (
         2, "assign",
         {
-          _ = try self.depot.assign(
+          _ = try self.depot.assignments.assign(
             "A\(self.random.below(4))", to: ["north", "south", nil][self.random.below(3)])
         }
       ),
       (10, "mishandle", { try self.mishandle(stick) }), (3, "clock", moveClock),
       (1, "rot", rotPhoto),
-      (1, "clear", { _ = try inspector.device.removeAllSynced(isConfirmed: true) }),
+      (1, "clear", { _ = try inspector.device.cleanup.removeAllSynced(isConfirmed: true) }),
       (3, "copy or restore device", { try self.copyOrRestore(inspector) }),
       (4, "copy or restore depot", copyOrRestoreDepot),
     ]
@@ -124,44 +125,48 @@ final class Simulation {
   private func add(_ inspector: Inspector) throws {
     let assignment =
       random.chance(40)
-      ? random.pick(try inspector.device.assignments().filter(\.isOpen))?.assignment.id
+      ? random.pick(try inspector.device.assignments.all().filter(\.isOpen))?.assignment.id
       : nil
     try note(inspector.device.add(assignment: assignment, photos: photos()), inspector)
   }
 
   private func edit(_ inspector: Inspector) throws {
-    guard let id = random.pick(try inspector.device.reports().filter { $0.state != .conflict })?.id
+    guard
+      let id = random.pick(try inspector.device.reports.all().filter { $0.state != .conflict })?.id
     else { return }
-    try inspector.device.amend(id, edits: [.set(field: "flow", text: "\(random.below(1000))")])
-    _ = try inspector.device.attach(photos(), to: id)
-    if random.chance(85) { _ = try inspector.device.complete(id) }
+    try inspector.device.drafts.amend(
+      id, edits: [.set(field: "flow", text: "\(random.below(1000))")])
+    _ = try inspector.device.attachments.attach(photos(), to: id)
+    if random.chance(85) { _ = try inspector.device.drafts.complete(id) }
     try note(id, inspector)
   }
 
   func resolve(_ inspector: Inspector) throws {
-    for report in try inspector.device.reports()
+    for report in try inspector.device.reports.all()
     where [.conflict, .rejected].contains(report.state) {
       let canKeep =
-        try report.code == .reportConflict && inspector.device.show(report.id).headPayload != nil
+        try report.code == .reportConflict
+        && inspector.device.reports.show(report.id).headPayload != nil
       let choices: [Resolution] =
         canKeep
         ? [.keepLocal, .merge([.set(field: "note", text: "merged")]), .acceptDepot] : [.acceptDepot]
-      _ = try inspector.device.show(report.id)
-      _ = try inspector.device.resolve(report.id, choices[random.below(choices.count)])
+      _ = try inspector.device.reports.show(report.id)
+      _ = try inspector.device.conflicts.resolve(report.id, choices[random.below(choices.count)])
       try note(report.id, inspector)
     }
   }
 
   /// Remembers the newest operation of a report, if it was just made.
   func note(_ id: ReportID, _ inspector: Inspector) throws {
-    guard let operation = try inspector.device.show(id).history.last?.operation,
+    guard let operation = try inspector.device.reports.show(id).history.last?.operation,
       signed[operation.id] == nil
     else { return }
     signed[operation.id] = Digest(of: try operation.line())
     // A photo that came in the base's list, without its file, is some other device's to deliver.
-    let inherited = try inspector.device.show(id).history.dropLast().flatMap(\.operation.photos)
+    let inherited = try inspector.device.reports.show(id).history.dropLast().flatMap(
+      \.operation.photos)
     inspector.made[operation.id] = try operation.photos.map(\.sha256).filter { hash in
-      try inspector.device.hasPhoto(hash) || !inherited.contains { $0.sha256 == hash }
+      try inspector.device.reports.hasPhoto(hash) || !inherited.contains { $0.sha256 == hash }
     }
   }
 
@@ -171,14 +176,14 @@ final class Simulation {
       parityPercent: random.chance(50) ? 0 : 5)
     func size() throws -> Int { try stick.files().reduce(0) { try $0 + $1.bytes.count } }
     let before = try size()
-    do { _ = try inspector.device.export(to: stick, options: options) } catch let error
+    do { _ = try inspector.device.exporter.export(to: stick, options: options) } catch let error
       as SatchelError where error.code == .diskFull && stick == sticks[0] && isSmallStickCluttered
     {}
     try require(size() - before <= options.maxBytes ?? .max, "an export passed its cap")
   }
 
   private func writeNews(to stick: Path) throws {
-    _ = try depot.writeReceipts(to: stick)
+    _ = try depot.receipts.write(to: stick)
     if stick == sticks[0] { isSmallStickCluttered = true }
   }
 
@@ -201,7 +206,7 @@ final class Simulation {
       try stick.files("satchel").map { Digest(of: try $0.bytes) }
     }
     let before = try bundles()
-    let warnings = try depot.importBundles(under: [stick]).warnings
+    let warnings = try depot.importer.importBundles(under: [stick]).warnings
     try require(
       !warnings.contains { $0.code == .receiptNotWritten }
         || (stick == sticks[0] && isSmallStickCluttered), "no room was left for a receipt")
@@ -210,12 +215,13 @@ final class Simulation {
 
   private func receive(_ inspector: Inspector, from stick: Path) throws {
     func drafts() throws -> [JSONValue] {
-      try inspector.device.reports(in: .draft).map {
-        try inspector.device.show($0.id).content.payload
+      try inspector.device.reports.all(in: .draft).map {
+        try inspector.device.reports.show($0.id).content.payload
       }
     }
     let before = try drafts()
-    let result = try inspector.device.receive(from: [stick], keepingFiles: random.chance(20))
+    let result = try inspector.device.receiver.receive(
+      from: [stick], keepingFiles: random.chance(20))
     if result.warnings.contains(where: { $0.code == .depotRestored }) { inspector.done = [] }
     try require(drafts() == before, "a receipt changed a draft")
   }
@@ -228,17 +234,17 @@ final class Simulation {
   }
 
   private func amendAtDepot() throws {
-    guard let report = random.pick(try depot.reports()) else { return }
+    guard let report = random.pick(try depot.reports.all()) else { return }
     let id = try depot.amend(
       report.id, patch: .record(["note": "office \(random.below(1000))"]), by: "clerk"
     ).operationID
-    signed[id] = try depot.store.operation(id)?.hash
+    signed[id] = try depot.store.read({ try $0.operation(id) })?.hash
   }
 
   func decide(_ proposal: OpenProposal?) throws {
     guard let operation = proposal?.operation else { return }
-    _ = try depot.show(operation.reportID)
-    _ = try depot.decide(
+    _ = try depot.reports.show(operation.reportID)
+    _ = try depot.decisions.decide(
       operation.id, random.chance(50) ? .accepted : .dismissed, by: "clerk", reason: "Simulated")
   }
 
@@ -269,10 +275,10 @@ final class Simulation {
   }
 
   private func rotPhoto() throws {
-    guard let hash = random.pick(try depot.store.heldPhotos()) else { return }
-    try depot.photos.path(of: hash).edit { $0[0] ^= 1 }
+    guard let hash = random.pick(try depot.store.read({ try $0.heldPhotos() })) else { return }
+    try PhotoFolder(ofStoreIn: depot.folder, depot.environment).path(of: hash).edit { $0[0] ^= 1 }
     forgottenPhotos.insert(hash)
-    try require(depot.check().faults.count == 1, "check missed a rotted photo")
+    try require(depot.checker.check().faults.count == 1, "check missed a corrupted photo")
   }
 
   private func copyOrRestore(_ inspector: Inspector) throws {
@@ -294,12 +300,18 @@ final class Simulation {
       return
     }
     let operations = Set(held.keys)
-    let photos = Set(try depot.store.heldPhotos())
+    let photos = Set(try depot.store.read({ try $0.heldPhotos() }))
     world.depot = try world.open(depot: copy)
     depotCopy = nil
+    // It cannot tell a receipt that it has forgotten from another depot's, and so must leave it.
+    for receipt in try sticks[0].files("receipt")
+    where try depot.store.read({ try $0.addressee(ofReceiptFile: receipt.name) }) == nil {
+      isSmallStickCluttered = true
+
+    }
     held = try depotOperations()
     forgottenOperations.formUnion(operations.subtracting(held.keys))
-    forgottenPhotos.formUnion(photos.subtracting(try depot.store.heldPhotos()))
+    forgottenPhotos.formUnion(photos.subtracting(try depot.store.read({ try $0.heldPhotos() })))
   }
 
   func require(_ condition: Bool, _ what: @autoclosure () -> String) throws {

@@ -11,7 +11,10 @@ struct SimulationTests {
 
   private func run(seed: Int, template: World) throws {
     let simulation = try Simulation(seed: seed, template: template)
-    do { try simulation.run(steps: 50) } catch {
+    do {
+      try simulation.run(steps: 50)
+
+    } catch {
       Issue.record(
         "Seed \(seed) failed: \(error)\nRepeat it with `make soak SEED=\(seed)`. Its steps:\n\(simulation.log.joined(separator: "\n"))"
       )
@@ -22,6 +25,12 @@ struct SimulationTests {
   func noHistoryLosesOrDoublesAReport(part: Int) throws {
     let template = try Simulation.template()
     for seed in part * 50..<(part + 1) * 50 { try run(seed: seed, template: template) }
+  }
+
+  /// Seeds on which a soak once failed.
+  @Test(.failsOnHang, arguments: [1_798_214_765_183, 1_798_214_782_308])
+  func rareHistoriesHoldToo(seed: Int) throws {
+    try run(seed: seed, template: Simulation.template())
   }
 
   /// Each core takes every nth seed, until the time or the count is reached.

@@ -18,9 +18,9 @@ import Testing
     func write(_ name: String, to stick: Path, on files: any FileSystem) throws {
       let depot = try world.open(depot: world.depot.folder) { $0.files = files }
       switch writer {
-      case .invite: _ = try depot.invite(Invitee(account: "south"), to: stick / name)
-      case .table: _ = try depot.exportTable(of: "pump", as: ExportFormat.csv, to: stick / name)
-      case .zip, .folder: _ = try depot.writeEvidence(of: nil, to: stick / name)
+      case .invite: _ = try depot.invites.write(Invitee(account: "south"), to: stick / name)
+      case .table: _ = try depot.tables.export(of: "pump", as: ExportFormat.csv, to: stick / name)
+      case .zip, .folder: _ = try depot.evidence.write(of: nil, to: stick / name)
       }
     }
     let name = writer == .zip ? "out.zip" : "out"
@@ -70,13 +70,13 @@ import Testing
 
   @Test func aFailedFlushOfARemovalIsNeverCalledSafe() throws {
     let world = try World(inMemory: true)
-    _ = try world.device.export(to: world.stick)
-    _ = try world.depot.importBundles(under: [world.stick])
+    _ = try world.device.exporter.export(to: world.stick)
+    _ = try world.depot.importer.importBundles(under: [world.stick])
     for step in 0... {
       let stick = try world.snapshot(world.stick)
       let faulty = FaultyDisk(.powerCut, atStep: step)
       let device = try world.open(device: world.snapshot(world.device.folder)) { $0.files = faulty }
-      let isSafe = (try? device.receive(from: [stick]))?.warnings.allowUnplugging ?? false
+      let isSafe = (try? device.receiver.receive(from: [stick]))?.warnings.allowUnplugging ?? false
       try faulty.dropUnflushed()
       #expect(try isSafe == stick.files().isEmpty, "step \(step)")
       guard faulty.hasFailed else { return #expect(isSafe) }

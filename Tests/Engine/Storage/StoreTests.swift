@@ -18,12 +18,13 @@ import Testing
     try Store.create(
       in: folder, as: first, Environment(),
       fill: { store in
-        try store.write { _ = try store.database.run("INSERT INTO notes VALUES ('kept')") }
+        try store.database.write { _ = try $0.run("INSERT INTO notes VALUES ('kept')") }
       })
     for _ in 0..<2 {
       #expect(
-        try Store(opening: folder, as: second, Environment()).database.count(
-          "SELECT count(*) FROM notes WHERE author IS NULL") == 1)
+        try Store(opening: folder, as: second, Environment()).database.read {
+          try $0.count("SELECT count(*) FROM notes WHERE author IS NULL")
+        } == 1)
     }
     #expect(failure { try Store(opening: folder, as: first, Environment()) }?.code == .formatTooNew)
     #expect(
@@ -52,11 +53,11 @@ import Testing
 
   @Test func anOpenDatabasesFilesCannotBeOpenedAgainWhichWouldDropItsLocks() throws {
     let world = try World()
-    _ = try world.device.export(to: world.stick)
+    _ = try world.device.exporter.export(to: world.stick)
     #expect(
       failure { try disk.open(world.depot.folder / "depot.sqlite-shm") }?.code == .inputInvalid)
     // The search passes through the store itself, and then another process comes and goes.
-    #expect(try world.depot.importBundles(under: [world.scratch.path]).files.count == 1)
+    #expect(try world.depot.importer.importBundles(under: [world.scratch.path]).files.count == 1)
     try world.scratch.satchel("depot status")
     try world.assign("A")
     #expect(try world.scratch.satchel("depot status")["openAssignments"] == 1.json)
@@ -66,10 +67,10 @@ import Testing
     let scratch = try Scratch()
     try Store.create(in: scratch.path, as: first, Environment(), fill: { _ in })
     let writer = try Store(opening: scratch.path, as: first, Environment())
-    try writer.write {
-      try writer.database.run("INSERT INTO notes VALUES ('new')")
+    try writer.database.write { sql in
+      try sql.run("INSERT INTO notes VALUES ('new')")
       let reader = try Store(opening: scratch.path, as: first, Environment())
-      let seen = try reader.read { try reader.database.count("SELECT count(*) FROM notes") }
+      let seen = try reader.database.read { try $0.count("SELECT count(*) FROM notes") }
       #expect(seen == 0)
     }
   }
@@ -81,10 +82,10 @@ import Testing
       let faulty = FaultyDisk(.powerCut, atStep: step)
       var environment = Environment()
       environment.files = faulty
-      _ = try? DepotEngine.create(in: folder, name: "First", environment: environment)
-      let again = failure { try DepotEngine.create(in: folder, name: "Second") }
+      _ = try? DepotCreator(in: folder, environment: environment).create(name: "First")
+      let again = failure { try DepotCreator(in: folder).create(name: "Second") }
       #expect([nil, .alreadyExists].contains(again?.code), "step \(step)")
-      #expect(try DepotEngine(opening: folder).check().faults == [], "step \(step)")
+      #expect(try DepotEngine(opening: folder).checker.check().faults == [], "step \(step)")
       guard faulty.hasFailed else { return #expect(step > 10) }
     }
   }
@@ -95,12 +96,12 @@ import Testing
     let world = try World(inMemory: true)
     try world.device.add(photos: [world.photo()])
     try world.trip()
-    _ = try world.depot.backUp(to: world.stick)
+    _ = try world.depot.backups.backUp(to: world.stick)
     var environment = world.depotEnvironment
     environment.files = FaultyDisk(fault, atStep: 30)
     let folder = world.scratch.path / "new"
     #expect(
-      failure { try DepotEngine.restore(from: world.stick, to: folder, environment: environment) }
+      failure { try DepotCreator(in: folder, environment: environment).restore(from: world.stick) }
         != nil)
     try world.scratch.shell("cp -a depot/. new")
     #expect(

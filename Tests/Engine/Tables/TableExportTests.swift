@@ -110,7 +110,7 @@ import Testing
   @Test func rowsAreOnTheNewestVersionAndADroppedFieldKeepsItsColumn() throws {
     _ = try add(#"{"note": "kept", "old": "still here"}"#)
     try world.trip()
-    _ = try world.depot.addForm(
+    _ = try world.depot.forms.add(
       Bytes(
         #"{"id": "pump", "version": 2, "schema": {"properties": {"remark": {}}}, "migrations": [{"from": 1, "rename": {"note": "remark"}, "drop": ["old"]}]}"#
       ))
@@ -168,7 +168,7 @@ import Testing
     try world.device.add(#"{"condition": "good", "extra": "kept for the later report"}"#)
     try world.trip()
     let path = world.unique("t")
-    let result = try world.depot.exportTable(of: "pump", as: format, to: path)
+    let result = try world.depot.tables.export(of: "pump", as: format, to: path)
     #expect(result.rowCount == 2)
     let named = result.warnings.filter { $0.code == .limitExceeded }
     #expect(named.map { $0.message.contains("\(wide) leaves out 6 answers") } == [true])

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelDepot
+import SatchelDevice
 import SatchelPlatform
 import SatchelTables
 import Testing
@@ -67,7 +68,7 @@ import Testing
         + days("05/05/2027") == ["2027-03-04", "2027-04-03", "2027-05-05"])
     let fault = try #require(failure { try days("2027-01-13", "03/04/2027") }?.faults.first)
     #expect(fault.field == "row 3, column due")
-    #expect(fault.reason.contains("--date-order"))
+    #expect(fault.reason.contains("the day or the month comes first"))
     #expect(failure { try days("25/04/2027", "04/25/2027") }?.faults.count == 2)
     #expect(failure { try days("25/04/2027", order: .monthFirst) } != nil)
     #expect(
@@ -124,7 +125,7 @@ import Testing
   }
 
   @Test func aShortYearOrAStatedOrderIsNeverOverruled() throws {
-    #expect(try failure { try days("27-03-21") } != nil)
+    #expect(failure { try days("27-03-21") } != nil)
     #expect(try days("27/03/27", order: .dayFirst) == ["2027-03-27"])
     #expect(try days("03.04.2027", order: .monthFirst) == ["2027-03-04"])
   }

@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
+import SatchelDevice
 import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
@@ -19,7 +20,7 @@ struct Fleet {
       let device = folder / "inspector-\(number)"
       try environment.files.makeFolders(device / "keys")
       try KeyPair(random: environment.random).save(inStore: device, environment)
-      let invite = try depot.invite(Invitee(account: device.name), to: device / "invite")
+      let invite = try depot.invites.write(Invitee(account: device.name), to: device / "invite")
       let header = try ContainerReader(environment.files.open(invite.path), key: invite.code.key)
         .manifest.fields
       try environment.writeWhole(header.line, to: device / "invite.json")
@@ -31,7 +32,7 @@ struct Fleet {
   {
     let depot = try DepotEngine(opening: store)
     let files = environment.files
-    guard let form = try depot.forms().newest("pump") else { return }
+    guard let form = try depot.forms.catalog().newest("pump") else { return }
     try files.makeFolders(stick)
     let outbox = try Outbox(
       on: stick,

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelDepot
 import SatchelPlatform
 
 /// A disk on which every path is the same file. Writing to it is a bug.

@@ -1,6 +1,8 @@
 import SatchelApp
 import SatchelCore
 import SatchelCrypto
+import SatchelDepot
+import SatchelDevice
 import SatchelFormat
 import SatchelParity
 import SatchelPlatform

@@ -1,0 +1,18 @@
+/// All that a verdict may depend on. There is no clock among them.
+package struct DepotFacts: Sendable {
+  /// The operation that already has this ID.
+  package var known: (hash: Digest, verdict: Verdict)?
+  package var isRevoked = false
+  /// The account that the report belongs to, once the depot has heard of it.
+  package var owner: String?
+  package var formFit = FormFit.unsupported
+  /// The assignment that the operation names, unless it is unknown or cancelled.
+  package var assignment: (account: String, form: String)?
+  /// Whether any `assignmentHash` that it gives is of a version that was made for its account.
+  package var isAssignmentHashOwn = true
+  /// The form and assignment of the report's head, if it has one.
+  package var headSubject: (form: String, assignment: String?)?
+  package var history = ReportHistory()
+
+  package init() {}
+}

@@ -1,0 +1,59 @@
+import SatchelCore
+
+extension DeviceSummary {
+  init(_ device: EnrolledDevice, _ settings: Settings, now: Timestamp) {
+    self.init(
+      id: device.id, account: device.account,
+      signingKey: device.isKeyless ? nil : device.signingKey,
+      keylessName: device.keylessName, isRevoked: device.isRevoked,
+      lastHeard: device.contact.lastHeard,
+      appVersion: device.contact.appVersion,
+      flags: device.isRevoked ? [] : Self.flags(for: device.contact, settings, now: now))
+  }
+
+  package var isQuiet: Bool { flags.contains { $0.code == "QUIET" } }
+
+  /// What a person must still do once it is revoked: an app can give itself another name.
+  package var stepAfterRevoking: Remedy? {
+    keylessName == nil ? nil : .revokeToken(account: account)
+  }
+
+  private static func flags(for contact: DeviceContact, _ settings: Settings, now: Timestamp)
+    -> [Flag]
+  {
+    var flags: [Flag] = []
+    func flag(_ code: String, _ advice: String) {
+      flags.append(Flag(code: code, advice: advice))
+    }
+    if contact.sequences.hasRepeat {
+      flag(
+        "CLONED",
+        "Its store was copied or restored. If two machines use it, revoke it and invite each anew.")
+    }
+    if case let missing = contact.sequences.missingCount, missing > 0 {
+      flag(
+        "SEQUENCE_GAP",
+        "\(missing.counted("operation")) made on it did not arrive. Ask for another export.")
+    }
+    if contact.isClockAhead {
+      flag(
+        "CLOCK_AHEAD",
+        "Its clock is far ahead of the depot's. Set whichever is wrong; no verdict depends on it.")
+    }
+    if !contact.doubledAssignments.isEmpty {
+      flag(
+        "SECOND_REPORT",
+        "It made a second report on \(contact.doubledAssignments.joined(separator: ", ")). Compare the reports."
+      )
+    }
+    if let version = contact.appVersion.flatMap(AppVersion.init),
+      version < settings.minSupportedAppVersion
+    {
+      flag("OUTDATED", "It runs version \(version), and can start no report until it is updated.")
+    }
+    if let days = contact.lastHeard.map(now.wholeDays), days >= settings.quietDays {
+      flag("QUIET", "Nothing has come from it for \(days.counted("day")). Ask for a stick.")
+    }
+    return flags
+  }
+}

@@ -1,0 +1,124 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelPlatform
+import SatchelStorage
+
+/// Writes the invites by which devices enrol, and cancels them.
+package struct Invites {
+  let store: DepotStore
+  let identity: DepotIdentity
+  let environment: Environment
+
+  /// Writes an invite that enrols one device, and makes the account if it is new.
+  package func write(_ invitee: Invitee, to path: Path, reinstating: Bool = false) throws
+    -> IssuedInvite
+  {
+    try writeInvites([invitee], in: path.folder, reinstating: reinstating) { _ in path }[0]
+  }
+
+  /// Invites a whole team, or nobody.
+  package func write(_ team: Rows<Invitee>, into folder: Path) throws -> [IssuedInvite] {
+    var team = team
+    var rows: [String: Int] = [:]
+    let book = try store.read { try AccountBook($0) }
+    for (row, invitee) in team.items {
+      do {
+        _ = try Name.checked(invitee.account, of: "An account")
+        if let first = rows.updateValue(row, forKey: invitee.account.folded) {
+          throw SatchelError.invalid("\(invitee.account) is also in row \(first).")
+        }
+        if book[invitee.account]?.isRevoked == true {
+          throw SatchelError.invalid("\(invitee.account) is revoked.")
+        }
+      } catch let error as SatchelError {
+        team.fault(row: row, column: "account", error.message)
+      }
+    }
+    try team.refuseIfFaulty()
+    try environment.files.makeFolders(folder)
+    var names = SafeNames(taken: try environment.files.list(folder).map(\.name))
+    return try writeInvites(team.items.map(\.value), in: folder, reinstating: false) {
+      folder / names.make(from: $0.name, fileExtension: "invite")
+    }
+  }
+
+  /// Cancels an account's unused invites, or the one whose ID starts with `typed`.
+  package func cancel(_ typed: String) throws -> [AccountToken] {
+    try store.write { db in
+      let ledger = try Ledger(db, environment)
+      let invites = try db.openInvites().named(by: typed)
+      guard !invites.isEmpty else {
+        throw SatchelError(
+          .notFound, "There is no unused invite for \(typed).",
+          remedy: .findInviteOrRevoke
+        )
+      }
+      try invites.forEach(AccountEditor(db, ledger).cancel(invite:))
+      return invites
+    }
+  }
+
+  package func unused() throws -> [AccountToken] { try store.read { try $0.openInvites() } }
+
+  /// The files are written before the commit and named after it. So no invite exists that the
+  /// depot does not know, and a path that cannot be written changes nothing.
+  private func writeInvites(
+    _ invitees: [Invitee], in folder: Path, reinstating: Bool, path: (Account) -> Path
+  ) throws -> [IssuedInvite] {
+    let files = environment.files
+    guard files.isFolder(folder) else { throw Medium.missing(folder) }
+    return try environment.staging(in: folder) { staging in
+      var moves: [(from: Path, to: Path)] = []
+      let invites = try store.write { db in
+        let ledger = try Ledger(db, environment)
+        let editor = try AccountEditor(db, ledger)
+        return try invitees.map { invitee in
+          let account = try editor.admit(invitee, reinstating: reinstating)
+          var invite = IssuedInvite(
+            account: account, isNewAccount: editor.added.contains(account.name),
+            code: InviteCode(random: environment.random), path: path(account))
+          guard !files.exists(invite.path) else {
+            throw SatchelError(
+              .alreadyExists, "\(invite.path) already exists. Nothing was changed.",
+              remedy: .nameNewOutput)
+          }
+          let container = try container(for: &invite, db, ledger)
+          let file = try staging.writeAndReadBack(size: container.fileSize) {
+            try container.write(random: environment.random, to: $0)
+          }
+          moves.append((file.path, invite.path))
+          return invite
+        }
+      }
+      try files.moveDurably(moves, replacing: false)
+      return invites
+    }
+  }
+
+  private func container(
+    for invite: inout IssuedInvite, _ db: DepotWriteTransaction, _ ledger: Ledger
+  ) throws -> ContainerWriter {
+    let account = invite.account
+    let token = Hex.encode(environment.random(16))
+    let open = AccountToken(
+      hash: Digest(of: Bytes(token)), account: account.name, created: ledger.time)
+    try db.insert(invite: open)
+    try ledger.append(.invite(account: account.name, tokenHash: open.hash, isCancelled: false))
+    let header = InviteHeader(
+      depotName: identity.name, depotRecipient: identity.keys.identity.recipient,
+      account: account.name, name: account.person,
+      role: account.role,
+      token: token, checkpoint: identity.sign(ledger.checkpoint))
+    let pages = PageWriter()
+    try pages.add(db.settings(), to: .settings)
+    var news = NewsWriter(db: db, pages: pages, account: account.name, device: nil)
+    for kind in NewsKind.inInvites { try news.add(kind, from: .beginning) }
+    invite.warnings = news.warnings
+    let manifest = Manifest(
+      kind: .invite, depotID: identity.id, sender: identity.signingKey, addressee: account.name,
+      fields: header.json)
+    return try ContainerWriter(
+      manifest, members: pages.finish(), signedBy: identity.keys.signing, for: invite.code.lock)
+  }
+}

@@ -1,0 +1,15 @@
+import SatchelCore
+
+/// What came of publishing a form.
+public struct AddedForm: Sendable {
+  package let form: Form
+  /// Whether it was not published already.
+  public let isNew: Bool
+  /// What its author should know, such as a missing migration.
+  public package(set) var warnings: [Warning]
+
+  /// The form's ID.
+  public var formID: String { form.id }
+  /// Its version.
+  public var version: Int { form.version }
+}

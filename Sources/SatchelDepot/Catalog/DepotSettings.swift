@@ -1,0 +1,21 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelPlatform
+
+/// Reads and changes the depot's `Settings`.
+package struct DepotSettings {
+  let store: DepotStore
+  let environment: Environment
+
+  package func current() throws -> Settings { try store.read { try $0.settings() } }
+
+  package func set(_ key: String, to value: String) throws -> Settings {
+    try store.write { db in
+      var settings = try db.settings()
+      try settings.set(key, to: value)
+      try db.save(settings)
+      try Ledger(db, environment).append(.settings(hash: Digest(of: settings.json.line)))
+      return settings
+    }
+  }
+}

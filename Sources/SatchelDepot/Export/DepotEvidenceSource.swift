@@ -1,0 +1,79 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelEvidence
+import SatchelStorage
+
+/// One state of the depot, as an evidence package reads it.
+final class DepotEvidenceSource: EvidenceSource {
+  private let db: DepotReadTransaction
+  private let photos: any PhotoStorage
+  private let catalog: FormCatalog
+  private static let maxCachedNodes = 50_000
+  /// Neighbouring proofs share most of their nodes.
+  private var nodes: [[Int]: Digest] = [:]
+
+  private var keys: [PartyID: PublicKey]
+
+  init(_ db: DepotReadTransaction, photos: any PhotoStorage, depot: DepotIdentity) throws {
+    self.db = db
+    self.photos = photos
+    catalog = try db.catalog()
+    keys = [depot.id: depot.signingKey]
+  }
+
+  var tree: MerkleTree {
+    MerkleTree { [self] level, index in
+      if nodes.count > Self.maxCachedNodes { nodes = [:] }
+      let hash = try nodes[[level, index]] ?? db.node(level: level, index: index)
+      nodes[[level, index]] = hash
+      return hash
+    }
+  }
+
+  /// All of a report's records, checked before any of them goes into the package.
+  func whole(_ report: DepotReport) throws -> EvidenceReport {
+    let items = try db.operations(of: report.id).map { kept in
+      let signed = try kept.signed()
+      let item = try kept.historyItem()
+      let key = try key(of: item.operation.author.deviceID)
+      guard signed.signature.isValid(for: signed.line, hash: kept.hash, by: key, as: .operation)
+      else { throw SatchelError.storeDamaged("the signature of \(kept.name) is not valid.") }
+      _ = try locatingErrors(in: "The report \(report.id)") {
+        try item.operation.assignmentHash.flatMap(db.assignmentLine)
+      }
+      return EvidenceReport.Item(
+        signed: signed, history: item, received: kept.received,
+        decisionLine: try kept.decisionLine(), entries: kept.entries)
+    }
+    let uploads = try db.uploads(to: report.id).map {
+      try EvidenceReport.Upload(signed: $0.signed(), record: $0.record(), entry: $0.entry)
+    }
+    return EvidenceReport(id: report.id, account: report.account, items: items, uploads: uploads)
+  }
+
+  private func key(of signer: PartyID) throws -> PublicKey {
+    let key = try keys[signer] ?? self.signer(signer).key
+    keys[signer] = key
+    return key
+  }
+
+  func entry(at position: Int) throws -> Bytes { try db.ledgerLine(at: position) }
+  func form(_ hash: Digest) -> Form? { catalog[hash]?.form }
+
+  func assignmentLine(_ hash: Digest, id: String, of account: String) throws -> Bytes? {
+    try db.isVersion(hash, ofAssignment: id, for: account)
+      ? db.assignmentLine(hash: hash) : nil
+  }
+
+  func signer(_ id: PartyID) throws -> (key: PublicKey, entries: [Int]) {
+    guard let device = try db.device(id) else {
+      throw SatchelError.storeDamaged("the device \(id) is missing.")
+    }
+    return (device.signingKey, [device.enrolledEntry, device.revokedEntry].compactMap { $0 })
+  }
+
+  func photo(_ hash: Digest, of account: String) throws -> (any ByteSource)? {
+    try db.holds(hash, for: account) && photos.contains(hash)
+      ? photos.open(hash) : nil
+  }
+}

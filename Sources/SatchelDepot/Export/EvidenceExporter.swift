@@ -1,0 +1,69 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelEvidence
+import SatchelPlatform
+import SatchelStorage
+
+/// Writes packages that a stranger can verify.
+package struct EvidenceExporter {
+  let store: DepotStore
+  let identity: DepotIdentity
+  let photos: any PhotoStorage
+  let scratch: ScratchFolder
+  let environment: Environment
+
+  /// Writes a package of the reports that fit the filter, as a folder, a `.zip` or a `.tar`.
+  ///
+  /// - Parameter ids: Nil for all reports.
+  package func write(
+    of ids: [ReportID]?, filter: ReportFilter = ReportFilter(), to path: Path
+  ) throws -> EvidenceResult {
+
+    var warnings: [Warning] = []
+    let (writer, length) = try store.read { db in
+      var filter = try filter.resolved(in: db)
+      filter.includesUnaccepted = true
+      let checkpoint = try db.checkpoint()
+      let source = try DepotEvidenceSource(db, photos: photos, depot: identity)
+      let writer = try EvidenceWriter(
+        path, source: source, depotName: identity.name, key: identity.keys.signing,
+        checkpoint: identity.sign(checkpoint), scratchFolder: scratch.path, environment)
+      // One pass for each report that is named, or one for all.
+      let passes: [ReportID?] = ids.map { Set($0).sorted() } ?? [nil]
+      for id in passes {
+        if let id, try db.owner(of: id) == nil {
+          throw SatchelError.noSuchReport(id)
+        }
+        filter.id = id
+        try db.forEachReport(filter) { report, _ in
+          try environment.report(
+            ProgressEvent(
+              "Packing reports", done: writer.reportCount, of: ids?.count ?? 0, countsBytes: false))
+          if let whole = try warnings.skippingDamage({ try source.whole(report) }) {
+            try writer.add(whole)
+          }
+        }
+      }
+      if writer.reportCount == 0, !warnings.isEmpty {
+        throw SatchelError(
+          .storeDamaged, "Every report that fits is damaged, so no package was written.",
+          remedy: .checkDepot,
+          faults: warnings.map { FieldFault("", $0.problem) })
+      }
+      guard writer.reportCount > 0 else {
+        throw SatchelError(
+          .notFound, "No report fits, so no package was written.",
+          remedy: .seeList(.depotReports))
+      }
+      try writer.close(earlierLengths: db.evidenceLengths())
+      return (writer, checkpoint.length)
+    }
+    // Before the package exists, so that every later one can be checked against it.
+    try store.write { db in try db.recordEvidence(length: length) }
+    try writer.publish()
+    return EvidenceResult(
+      path: path, reports: writer.reportCount, missingPhotoCount: writer.missingPhotoCount,
+      warnings: warnings)
+  }
+
+}

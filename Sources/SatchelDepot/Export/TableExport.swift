@@ -1,0 +1,14 @@
+import SatchelCore
+
+/// What an export of a table wrote.
+public struct TableExport: Sendable {
+  /// How many reports it holds.
+  public package(set) var rowCount = 0
+  /// Give it to a later export to get only what has changed since.
+  public package(set) var cursor = ""
+  package var photos = 0
+  /// What the format could not hold, and each report or photo that was left out because it is
+  /// damaged in the store.
+  public package(set) var warnings: [Warning] = []
+
+}

@@ -1,0 +1,49 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+
+/// A line with all that can be found out about it without the database.
+struct VerifiedLine: Sendable {
+  let signed: SignedLine
+  let hash: Digest
+  let operationID: OperationID?
+  let submission: Submission
+  let formFit: FormFit
+}
+
+/// Parses, verifies and checks one account's operations. It is the costly part of judging, and
+/// runs on all cores.
+struct OperationVerifier: Sendable {
+  let depotID: PartyID
+  let account: String
+  /// The depot, and the account's devices that have keys.
+  let signers: [PartyID: PublicKey]
+  let catalog: FormCatalog
+
+  func verify(_ signed: SignedLine) -> VerifiedLine {
+    let hash = Digest(of: signed.line)
+    func result(_ id: OperationID?, _ submission: Submission, _ fit: FormFit = .unsupported)
+      -> VerifiedLine
+    {
+      VerifiedLine(
+        signed: signed, hash: hash, operationID: id, submission: submission, formFit: fit)
+    }
+    var operation: ReportOperation
+    do { operation = try ReportOperation(line: signed.line) } catch {
+      return result(nil, .unreadable(SatchelError(error)))
+    }
+    guard operation.author.depotID == depotID,
+      operation.author.account == account || operation.author.account.folded == account.folded,
+      let key = signer(of: operation),
+      signed.signature.isValid(for: signed.line, hash: hash, by: key, as: .operation)
+    else { return result(operation.id, .untrusted) }
+    operation.author.account = account
+    return result(operation.id, .trusted(operation, hash: hash), catalog.fit(of: operation))
+  }
+
+  private func signer(of operation: ReportOperation) -> PublicKey? {
+    guard let keyless = operation.keyless else { return signers[operation.author.deviceID] }
+    return operation.author.deviceID == PartyID(keyless: keyless.deviceID, of: account)
+      ? signers[depotID] : nil
+  }
+}

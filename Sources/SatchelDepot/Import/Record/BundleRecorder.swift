@@ -1,0 +1,126 @@
+import SatchelCore
+import SatchelFormat
+import SatchelPlatform
+import SatchelStorage
+
+/// Step 2 of an import: enters a prepared bundle in one transaction, with a verdict on each of its
+/// operations.
+struct BundleRecorder {
+  struct Outcome {
+    var tally = ImportTally()
+    var baseUnknown: [OperationID] = []
+    var rejudged: [(id: OperationID, verdict: Verdict)] = []
+    var warnings: [Warning] = []
+    var photoCount = 0
+
+    /// About how much of a receipt its verdicts and holdings take.
+    var verdictBytes: Int {
+      let operations = tally.accepted + tally.conflicts + tally.rejected + tally.duplicates
+      return operations * ReceiptRoom.bytesForVerdict + photoCount * ReceiptRoom.bytesForHolding
+    }
+  }
+
+  private let db: DepotWriteTransaction
+  private let ledger: Ledger
+  private let identity: DepotIdentity
+  private let photos: any PhotoStorage
+  private let environment: Environment
+
+  init(
+    _ db: DepotWriteTransaction, identity: DepotIdentity, photos: any PhotoStorage,
+    _ environment: Environment
+  ) throws {
+    self.db = db
+    self.identity = identity
+    self.photos = photos
+    self.environment = environment
+    ledger = try Ledger(db, environment)
+  }
+
+  /// - Parameter isFirstOfDevice: Whether this import has had no other bundle from its device.
+  func record(_ bundle: PreparedBundle, isFirstOfDevice: Bool) throws -> Outcome {
+    let header = bundle.delivery.header
+    let id = bundle.delivery.id
+    try enrolIfNew(header)
+    let entry = try ledger.append(
+      .bundle(header.deviceID, bundleID: id, exportNumber: header.exportNumber))
+    let isRepeat = try db.hasImported(bundle: id, from: header.deviceID)
+    try db.record(bundle: id, from: header.deviceID, changed: entry)
+
+    var outcome = Outcome()
+    let sizes = try holdPhotos(of: bundle, &outcome)
+    let recorder = try VerdictRecorder(db, ledger, depot: identity, photoSizes: sizes)
+    try recordVerdicts(on: bundle, by: recorder, &outcome)
+    recorder.updateContact(of: header.deviceID) { contact in
+      contact.note(
+        header, isLost: bundle.sender.returnsLostCheckpoint, startsImport: isFirstOfDevice,
+        at: ledger.time)
+      // A stick that turns up again says nothing of whether its device is still at work.
+      if !isRepeat { contact.lastHeard = ledger.time }
+    }
+    try recorder.finish()
+    return outcome
+  }
+
+  /// Keeps the photos that a cancelled import has stored, so that the next goes on from there.
+  func recordCancelled(_ bundle: PreparedBundle) throws {
+    var unreported = Outcome()
+    _ = try holdPhotos(of: bundle, &unreported)
+    try db.record(bundle: bundle.delivery.id, from: bundle.delivery.header.deviceID, changed: nil)
+  }
+
+  private func enrolIfNew(_ header: BundleHeader) throws {
+    guard try db.device(header.deviceID) == nil else { return }
+    if let invite = try Sender.invite(of: header, db) {
+      try db.use(invite: invite, for: header.deviceID)
+    }
+    try Enroller(db: db, ledger: ledger).enrol(
+      header.sender, recipient: header.recipient.description, for: header.account)
+  }
+
+  /// Returns the real sizes of the account's photos, these among them.
+  private func holdPhotos(of bundle: PreparedBundle, _ outcome: inout Outcome) throws -> PhotoSizes
+  {
+    let account = bundle.sender.account
+    var sizes = PhotoSizes(db: db, photos: photos, account: account)
+    for (hash, size) in bundle.photos {
+      sizes.delivered[hash] = size
+      if let report = try sizes.acceptedReport(overfilledBy: hash, size: size) {
+        sizes.delivered[hash] = nil
+        let message =
+          "The photo \(hash.short) from \(account) was not taken. It has \(size.asByteSize), more than the report \(report.short) said, and would pass that report's cap. Find out what made it."
+        outcome.warnings.append(Warning(.photoLimit, message))
+      } else if try Holdings(db: db, ledger: ledger).hold(hash, for: account) {
+        outcome.tally.photosStored += 1
+      }
+    }
+    outcome.photoCount = bundle.photos.count
+    return sizes
+  }
+
+  private func recordVerdicts(
+    on bundle: PreparedBundle, by recorder: VerdictRecorder, _ outcome: inout Outcome
+  ) throws {
+    let header = bundle.delivery.header
+    let courier = header.deviceID
+    var done = 0
+    try bundle.verifyOperations(by: recorder.verifier) { lines in
+      for line in lines {
+        let (verdict, isRepeat) = try recorder.record(line, broughtBy: courier)
+        guard !isRepeat else {
+          outcome.tally.duplicates += 1
+          continue
+        }
+        outcome.tally.count(verdict)
+        if verdict == .conflict(.baseUnknown), let id = line.operationID {
+          outcome.baseUnknown.append(id)
+        }
+      }
+      done += lines.count
+      try environment.report(
+        ProgressEvent("Judging the operations of \(header.account)", done: done, countsBytes: false)
+      )
+    }
+    outcome.rejudged = recorder.rejudged
+  }
+}

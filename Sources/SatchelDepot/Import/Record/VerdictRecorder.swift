@@ -1,0 +1,214 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+
+/// Gives one account's operations their verdicts in order, by `judge`, and records what follows.
+/// Every route into the depot ends here: sticks, the network, apps, and people at the depot.
+///
+/// It lives within one transaction, and `finish` must be called before that commits.
+final class VerdictRecorder {
+  let verifier: OperationVerifier
+  /// The account's devices.
+  private(set) var devices: [PartyID: EnrolledDevice]
+  /// Operations whose verdict changed because their base arrived (V15).
+  private(set) var rejudged: [(id: OperationID, verdict: Verdict)] = []
+
+  private let db: DepotWriteTransaction
+  private let ledger: Ledger
+  private let depotKey: PublicKey
+  private let factFinder: FactFinder
+  private var newReports = 0
+
+  /// - Parameter photoSizes: Of the account whose operations these are.
+  init(_ db: DepotWriteTransaction, _ ledger: Ledger, depot: DepotIdentity, photoSizes: PhotoSizes)
+    throws
+  {
+    self.db = db
+    self.ledger = ledger
+    depotKey = depot.signingKey
+    let account = photoSizes.account
+    let catalog = try db.catalog()
+    devices = Dictionary(uniqueKeysWithValues: try db.devices(of: account).map { ($0.id, $0) })
+    var signers = devices.filter { !$0.value.isKeyless }.mapValues(\.signingKey)
+    signers[depot.id] = depot.signingKey
+    verifier = OperationVerifier(
+      depotID: depot.id, account: account, signers: signers, catalog: catalog)
+    factFinder = FactFinder(db: db, catalog: catalog, photoSizes: photoSizes)
+  }
+
+  var account: String { verifier.account }
+  var catalog: FormCatalog { verifier.catalog }
+
+  func updateContact(of device: PartyID, _ change: (inout DeviceContact) -> Void) {
+    guard let index = devices.index(forKey: device) else { return }
+    change(&devices.values[index].contact)
+  }
+
+  /// For an operation that the depot itself has just signed.
+  func record(_ signed: SignedLine) throws -> Verdict {
+    try record(verifier.verify(signed), broughtBy: nil).verdict
+  }
+
+  /// Returns the ID of a device that has no keys. Its account's token is all the invite it needs.
+  @discardableResult
+  func enrolIfNew(keyless name: String) throws -> PartyID {
+    let id = PartyID(keyless: name, of: account)
+    if devices[id] == nil {
+      devices[id] = try Enroller(db: db, ledger: ledger).enrol(
+        keyless: name, for: account, depotKey: depotKey)
+    }
+    return id
+  }
+
+  /// - Parameter courier: The device that brought the line, and is owed its verdict.
+  func record(_ line: VerifiedLine, broughtBy courier: PartyID?) throws -> (
+    verdict: Verdict, isRepeat: Bool
+  ) {
+    guard case .trusted(let operation, _) = line.submission else {
+      let verdict = judge(line.submission, given: DepotFacts())
+      try owe(verdict, on: line, to: courier)
+      return (verdict, false)
+    }
+    // A depot that was restored may have forgotten a device for which it once signed (R7).
+    if let keyless = operation.keyless { try enrolIfNew(keyless: keyless.deviceID) }
+    var facts = try facts(about: operation, formFit: line.formFit)
+    facts.known = try db.verdict(on: operation.id)
+    let verdict = judge(line.submission, given: facts)
+    let isRepeat = facts.known?.hash == line.hash
+    if isRepeat {
+      try db.repeatVerdict(on: operation.id, signed: line.signed, changed: ledger.length)
+    }
+    // The ID of a line refused by V3 is taken, so the line is kept apart.
+    let isDisplaced = facts.known != nil && !isRepeat
+    if isDisplaced, try !db.hasDisplaced(line.hash) {
+      let entry = try ledger.append(.ruling(.init(verdict, on: operation, hash: line.hash)))
+      try db.insertDisplaced(line.signed, hash: line.hash, entry: entry)
+    }
+    if isDisplaced || courier != operation.author.deviceID {
+      try owe(verdict, on: line, to: courier)
+    }
+    if facts.known == nil { try keep(operation, line, verdict: verdict, facts: facts) }
+    return (verdict, isRepeat)
+  }
+
+  /// Carries out a person's decision (C3).
+  func decide(_ kept: KeptOperation, _ decision: Decision) throws -> Verdict {
+    let operation = try kept.operation()
+    let facts = try facts(about: operation, formFit: catalog.fit(of: operation))
+    var kept = kept
+    kept.verdict = .rejected(.dismissed)
+    if decision.outcome == .accepted {
+      if let rejection = invalidity(of: operation, given: facts) {
+        throw SatchelError(
+          rejection.code ?? .reportRejected,
+          "That operation is not valid, so it cannot be accepted. Nothing was changed.",
+          remedy: .dismissAndAmend,
+          faults: rejection.faults)
+      }
+      kept.verdict = .accepted(
+        revision: operation.kind == .write ? facts.history.nextRevision : nil)
+    }
+    let line = JSONValue.record(["operationId": operation.id]).adding(decision.json).adding(
+      .record(["salt": ledger.salt()])
+    ).line
+    try db.save(decision: line, on: kept.id)
+    kept.isOpen = false
+    let closed = facts.history.closed(by: operation, given: kept.verdict)
+    let ruling = LedgerEntry.Ruling(
+      kept.verdict, on: operation, hash: kept.hash, closing: closed, decisionHash: Digest(of: line))
+    let entry = try ledger.append(.ruling(ruling))
+    for id in closed { try db.close(id, changed: entry) }
+    try revise(kept, operation, entry: entry)
+    return kept.verdict
+  }
+
+  func finish() throws {
+    if newReports > 0 { try db.addReports(newReports, toAccount: account) }
+    for device in devices.values { try db.save(device) }
+  }
+
+  private func facts(about operation: ReportOperation, formFit: FormFit) throws -> DepotFacts {
+    // Revoking an account revokes its devices. The depot is not among them (C5).
+    let isRevoked = devices[operation.author.deviceID]?.isRevoked ?? false
+    return try factFinder.facts(about: operation, formFit: formFit, isRevoked: isRevoked)
+  }
+
+  private func keep(
+    _ operation: ReportOperation, _ line: VerifiedLine, verdict: Verdict, facts: DepotFacts
+  ) throws {
+    let closed = facts.history.closed(by: operation, given: verdict)
+    let entry = try ledger.append(
+      .ruling(.init(verdict, on: operation, hash: line.hash, closing: closed)))
+    let number = try db.insert(
+      operation, signed: line.signed, hash: line.hash, verdict: verdict,
+      isOpen: !verdict.isAccepted && !facts.history.hasSuccessor(to: operation, hash: line.hash),
+      head: facts.history.nextRevision - 1,
+      entry: entry, received: ledger.time)
+    try db.expectPhotos(of: operation)
+    for id in closed { try db.close(id, changed: entry) }
+    devices[operation.author.deviceID]?.contact.sequences.add(operation.author.sequence)
+    if let revision = verdict.revision {
+      try makeHead(operation, number: number, revision: revision, entry: entry)
+    } else if facts.owner == nil {
+      try db.saveReport(of: operation, head: nil, time: ledger.time, changed: entry)
+    }
+    if facts.history.entries.contains(where: { $0.isOpen && $0.verdict == .conflict(.baseUnknown) })
+    {
+      try judgeAgain(in: operation.reportID)
+    }
+  }
+
+  /// An open `BASE_UNKNOWN` operation is judged again once its base has arrived (V15).
+  private func judgeAgain(in report: ReportID) throws {
+    while let id = try db.history(of: report, account: account).readyToJudgeAgain,
+      var kept = try db.operation(id)
+    {
+      let operation = try kept.operation()
+      let facts = try facts(about: operation, formFit: catalog.fit(of: operation))
+      kept.verdict = judge(.trusted(operation, hash: kept.hash), given: facts)
+      kept.isOpen = !kept.verdict.isAccepted
+      kept.shownHead = facts.history.nextRevision - 1
+      let entry = try ledger.append(.ruling(.init(kept.verdict, on: operation, hash: kept.hash)))
+      try revise(kept, operation, entry: entry)
+      rejudged.append((id, kept.verdict))
+    }
+  }
+
+  private func revise(_ kept: KeptOperation, _ operation: ReportOperation, entry: Int) throws {
+    var kept = kept
+    kept.entries.append(entry)
+    try db.update(kept, changed: entry)
+    if let revision = kept.verdict.revision {
+      try makeHead(operation, number: kept.number, revision: revision, entry: entry)
+    }
+  }
+
+  private func makeHead(_ operation: ReportOperation, number: Int, revision: Int, entry: Int) throws
+  {
+    let formerAssignment =
+      revision == 1 ? nil : try db.subject(of: operation.reportID)?.assignment
+    try db.saveReport(of: operation, head: (number, revision), time: ledger.time, changed: entry)
+    if revision == 1 {
+      newReports += 1
+    } else {
+      try db.repeatUploads(to: operation.reportID, changed: entry)
+    }
+    // A later revision has another assignment only if a person has accepted the move.
+    guard formerAssignment != operation.assignmentID else { return }
+    if let formerAssignment {
+      try db.addReports(-1, toAssignment: formerAssignment, changed: entry)
+    }
+    guard let id = operation.assignmentID else { return }
+    if try db.addReports(1, toAssignment: id, changed: entry) > 1 {
+      updateContact(of: operation.author.deviceID) { $0.noteSecondReport(on: id) }
+    }
+  }
+
+  /// Keeps a verdict for the next receipt of a device that would not find it among its own.
+  private func owe(_ verdict: Verdict, on line: VerifiedLine, to courier: PartyID?) throws {
+    guard let courier else { return }
+    let record = VerdictRecord(
+      operationID: line.operationID, hash: line.hash, verdict: verdict, isOpen: !verdict.isAccepted)
+    try db.owe(record, to: courier, changed: ledger.length)
+  }
+}

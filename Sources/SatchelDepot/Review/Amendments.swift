@@ -1,0 +1,97 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelPlatform
+import SatchelStorage
+
+/// Lets a person at the depot change a report, in an operation that the depot signs (C5).
+package struct Amendments {
+  let store: DepotStore
+  let identity: DepotIdentity
+  let photos: any PhotoStorage
+  let environment: Environment
+
+  package func amend(_ id: ReportID, edits: [AnswerEdit], by person: String) throws -> Amendment {
+    let person = try Name.checked(person, of: "An amendment")
+    return try store.write { db in
+      let ledger = try Ledger(db, environment)
+      let account = try db.owner(of: id) ?? ""
+      let history = try db.history(of: id, account: account)
+      let original = try startingPoint(of: id, history, db)
+      let sizes = PhotoSizes(db: db, photos: photos, account: account)
+      let recorder = try VerdictRecorder(db, ledger, depot: identity, photoSizes: sizes)
+
+      let answers = try edited(original, by: edits, recorder.catalog)
+      let keptPhotos = answers.form.adopting(original.photos)
+      try answers.form.validate(
+        answers.payload, photos: keptPhotos,
+        remedy: .advice("Nothing was changed. Correct the fields named above, and amend again."))
+      let author = ReportOperation.Author(
+        depotID: identity.id, deviceID: identity.id, account: account, by: person,
+        sequence: try db.nextSequence(),
+        time: ledger.time, appVersion: environment.appVersion.description)
+      var operation = ReportOperation(
+        id: environment.newID(), author: author, reportID: id, form: answers.form.reference,
+        payload: answers.payload,
+        photos: keptPhotos)
+      if let head = history.head {
+        operation.base = ReportOperation.Base(
+          id: head.id, hash: head.hash, revision: head.verdict.revision)
+        operation.assignmentID = original.assignmentID
+        operation.assignmentHash = original.assignmentHash
+      } else {
+        try giveAssignment(of: original, toFirstRevision: &operation, db)
+      }
+
+      let verdict = try recorder.record(identity.sign(operation))
+      guard let revision = verdict.revision else {
+        throw SatchelError(
+          verdict.code ?? .reportRejected,
+          "The amendment would not be accepted. Nothing was changed.",
+          remedy: .checkFormIsInUse, faults: verdict.faults)
+      }
+      try recorder.finish()
+      return Amendment(operationID: operation.id, revision: revision, warnings: answers.warnings)
+    }
+  }
+
+  /// The head. A report with only rejected proposals starts from the newest of them.
+  private func startingPoint(of id: ReportID, _ history: ReportHistory, _ db: DepotReadTransaction)
+    throws -> ReportOperation
+  {
+    let isUndecided = history.entries.contains { $0.verdict.waitsForDecision(isOpen: $0.isOpen) }
+    let newestRejected = isUndecided ? nil : history.entries.last { $0.kind == .write }
+    guard let entry = history.head ?? newestRejected else {
+      throw SatchelError(
+        .wrongState, "The report \(id.short) has no revision to amend.", remedy: .decideFirst)
+    }
+    return try db.operation(of: entry).operation()
+  }
+
+  private func edited(_ original: ReportOperation, by edits: [AnswerEdit], _ catalog: FormCatalog)
+    throws -> MigratedAnswers
+  {
+    guard let form = catalog[original.formHash]?.form ?? catalog.newest(original.formID) else {
+      throw SatchelError(
+        .schemaUnsupported, "The depot has no form \(original.formID).", remedy: .publishForm)
+    }
+    var answers = catalog.answersToEdit(original.payload, on: form, migrating: true)
+    for edit in edits { answers.payload = try edit.apply(to: answers.payload, of: answers.form) }
+    return answers
+  }
+
+  /// A first revision can answer only an assignment that is still its account's (V9).
+  private func giveAssignment(
+    of rejected: ReportOperation, toFirstRevision operation: inout ReportOperation,
+    _ db: DepotReadTransaction
+  ) throws {
+    let account = operation.author.account
+    guard let id = rejected.assignmentID, let active = try db.activeAssignment(id),
+      active == (account, rejected.formID)
+    else { return }
+    operation.assignmentID = id
+    // Nobody has checked the hash in a proposal that was rejected.
+    guard let hash = rejected.assignmentHash else { return }
+    operation.assignmentHash =
+      try db.isVersion(hash, ofAssignment: id, for: account) ? hash : db.assignmentHash(id)
+  }
+}

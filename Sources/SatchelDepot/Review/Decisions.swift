@@ -1,0 +1,101 @@
+import SatchelCore
+import SatchelPlatform
+import SatchelStorage
+
+/// Lets a person at the depot accept or dismiss the proposals that wait for one (C3).
+package struct Decisions {
+  package struct Result {
+    package let verdict: Verdict
+    package let warnings: [Warning]
+  }
+
+  private static let reasonLengths = 1...10_000
+
+  let store: DepotStore
+  let identity: DepotIdentity
+  let photos: any PhotoStorage
+  let environment: Environment
+
+  package func operationID(matching typed: String) throws -> OperationID {
+    try store.read { db in
+      do {
+        return try db.operationID(matching: typed)
+      } catch let error as SatchelError
+        where error.code == .notFound && (try? db.reportID(matching: typed)) != nil
+      {
+        throw error.restated(message: "\(typed) is a report, not an operation.")
+      }
+    }
+  }
+
+  /// The warnings name any that are damaged.
+  package func waiting() throws -> (list: [OpenProposal], warnings: [Warning]) {
+    var warnings: [Warning] = []
+    let list = try store.read { try $0.operationsAwaitingDecision() }.compactMap { kept in
+      try warnings.skippingDamage(kept.operation).map {
+        OpenProposal(operation: $0, code: kept.verdict.code, received: kept.received)
+      }
+    }
+    return (list, warnings)
+  }
+
+  /// - Parameter shownHead: The revision that the person saw, or 0 for none. By default it is the
+  ///   one that `show` last gave, or else the one that the proposal was judged against.
+  package func decide(
+    _ id: OperationID, _ outcome: Decision.Outcome, by person: String, reason: String,
+    shownHead: Int? = nil
+  ) throws -> Result {
+    let person = try Name.checked(person, of: "A decision")
+    guard Self.reasonLengths.contains(reason.trimmed.unicodeScalars.count) else {
+      throw SatchelError(
+        .inputInvalid,
+        "A decision needs a reason, of up to \(Self.reasonLengths.upperBound.grouped) characters.",
+        remedy: .giveReason)
+    }
+    return try store.write { db in
+      guard let kept = try db.operation(id), kept.waitsForDecision else {
+        throw SatchelError(
+          .wrongState,
+          "The operation \(id.short) does not wait for a decision. Nothing was changed.",
+          remedy: .seeList(.openProposals))
+      }
+      let operation = try kept.operation()
+      if outcome == .accepted, operation.kind == .write {
+        try refuseUnlessHead(is: shownHead ?? kept.shownHead, of: operation.reportID, db)
+      }
+      let ledger = try Ledger(db, environment)
+      let sizes = PhotoSizes(db: db, photos: photos, account: operation.author.account)
+      let recorder = try VerdictRecorder(db, ledger, depot: identity, photoSizes: sizes)
+      let decision = Decision(
+        outcome: outcome, by: person, reason: reason.trimmed, time: ledger.time)
+      let verdict = try recorder.decide(kept, decision)
+      try recorder.finish()
+      return Result(
+        verdict: verdict,
+        warnings: verdict.revision == 1 ? try warnings(onAccepting: operation, db) : [])
+    }
+  }
+
+  private func refuseUnlessHead(is shown: Int, of report: ReportID, _ db: DepotReadTransaction)
+    throws
+  {
+    let revision = try db.report(report)?.revision ?? 0
+    guard revision != shown else { return }
+    throw SatchelError(
+      .reportConflict,
+      "The report has changed since it was shown: its head is revision \(revision). Nothing was changed.",
+      remedy: .lookAgainAndDecide(report))
+  }
+
+  /// Somebody else may by now be on the way to the same site.
+  private func warnings(onAccepting operation: ReportOperation, _ db: DepotReadTransaction) throws
+    -> [Warning]
+  {
+    guard let id = operation.assignmentID, let holder = try db.activeAssignment(id)?.account,
+      holder != operation.author.account
+    else { return [] }
+    let problem =
+      "\(holder) now has the assignment \(id), and their next receipt shows it as done. A device on Satchel 1.0.0 cannot show that."
+    return [Warning(.assignmentChanged, problem, remedy: .cancelAssignment(id))]
+  }
+}

@@ -1,0 +1,30 @@
+import SatchelCore
+
+/// A report, as the depot lists it.
+public struct DepotReport: Identifiable, Sendable, JSONRepresentable {
+  /// The report's ID.
+  public let id: ReportID
+  /// The account that it belongs to.
+  public let account: String
+  /// The ID of its form.
+  public let formID: String
+  /// The assignment that it answers, if any.
+  public let assignmentID: String?
+  /// Its head's number, or nil while it has only proposals.
+  public let revision: Int?
+  /// How many photos of any of its versions have not arrived.
+  public let missingPhotoCount: Int
+
+  /// When its first operation reached the depot.
+  public let received: Timestamp
+  /// When its head did.
+  public let revised: Timestamp
+
+  package var json: JSONValue {
+    .record([
+      "reportId": id, "account": account, "formId": formID, "assignmentId": assignmentID,
+      "revision": revision,
+      "photosMissing": missingPhotoCount, "received": received, "revised": revised,
+    ])
+  }
+}

@@ -1,0 +1,35 @@
+import SatchelCore
+
+/// All that the depot knows of one report.
+public struct DepotReportDetail: Sendable, JSONRepresentable {
+  /// The report as a list shows it.
+  public let report: DepotReport
+  /// The head, on the newest form version that it can be migrated to (V14).
+  package let answers: MigratedAnswers?
+  /// The photos of its head, and then any that an app with no keys added.
+  public let photos: [HeldPhoto]
+  /// Its operations, in the order of their arrival.
+  public let history: [HistoryItem]
+  /// For each proposal that waits for a decision, how it differs from the head.
+  package let proposals: [(item: HistoryItem, comparison: Comparison)]
+
+  /// The head's answers, on the newest form version that they migrate to. Nil if there is no head.
+  public var payload: JSONValue? { answers?.payload }
+
+  /// Returns how an open proposal differs from the head, or nil if it is not one of this report's.
+  public func comparison(for proposal: OperationID) -> Comparison? {
+    proposals.first { $0.item.id == proposal }?.comparison
+  }
+
+  package var json: JSONValue {
+    report.json.adding(
+      .record([
+        "schemaVersion": answers?.form.version, "payload": answers?.payload,
+        "leftBehind": answers?.leftBehind,
+        "photos": photos, "history": history,
+        "proposals": proposals.map {
+          JSONValue.record(["operationId": $0.item.operation.id, "fields": $0.comparison])
+        },
+      ]))
+  }
+}

@@ -1,0 +1,42 @@
+import SatchelCore
+
+/// Which reports are meant. What is nil narrows nothing.
+public struct ReportFilter: Sendable {
+  /// Only this account's.
+  public var account: String?
+  /// Only those on the form with this ID.
+  public var formID: String?
+  /// Only those on the assignment with this ID.
+  public var assignmentID: String?
+
+  /// Only those that reached the depot on this day (UTC) or later.
+  public var from: CalendarDay?
+  /// Only those that reached the depot on this day (UTC) or earlier.
+  public var until: CalendarDay?
+  /// Whether reports that have only proposals are meant too.
+  public var includesUnaccepted = false
+  package var onlyMissingPhotos = false
+  /// Words in the head's answers, or the report's assignment or short ID.
+  package var text: String?
+  /// Only this many, newest first, from before a report.
+  package var newest: (count: Int, before: ReportID?)?
+  var id: ReportID?
+  /// A position in the ledger.
+  var changedSince = 0
+
+  /// Makes a filter. Names are matched whatever their letter case, and one that is unknown is an error.
+  public init(account: String? = nil, formID: String? = nil) {
+    self.account = account
+    self.formID = formID
+  }
+}
+
+extension ReportFilter {
+  /// The filter with its names spelt as the store spells them.
+  func resolved(in db: DepotReadTransaction) throws -> Self {
+    var filter = self
+    filter.account = try account.map { try AccountBook(db).existing($0).name }
+    filter.formID = try formID.map { try db.catalog().id(matching: $0) }
+    return filter
+  }
+}

@@ -1,0 +1,75 @@
+import SatchelCore
+import SatchelStorage
+
+/// Lists and shows the depot's reports.
+package struct Reports {
+  let store: DepotStore
+  let photos: any PhotoStorage
+
+  package func id(matching typed: String) throws -> ReportID {
+    try store.read { try $0.reportID(matching: typed) }
+  }
+
+  package func all(_ filter: ReportFilter = ReportFilter()) throws -> [DepotReport] {
+    try store.read { db in
+      var reports: [DepotReport] = []
+      try db.forEachReport(filter.resolved(in: db)) { report, _ in reports.append(report) }
+      return reports
+    }
+  }
+
+  package func detail(of id: ReportID) throws -> DepotReportDetail {
+    try store.read { try detail(of: id, $0) }
+  }
+
+  /// A report as a person is about to see it. Its head then counts as the one that was shown (C3).
+  package func show(_ id: ReportID) throws -> DepotReportDetail {
+    let (detail, shownHeads) = try store.read { db in
+      (try self.detail(of: id, db), try db.operations(of: id).filter(\.isOpen).map(\.shownHead))
+    }
+    let revision = detail.report.revision ?? 0
+    if !detail.proposals.isEmpty, shownHeads.contains(where: { $0 != revision }) {
+      try store.write { try $0.setShownHead(revision, of: id) }
+    }
+    return detail
+  }
+
+  package func open(_ photo: HeldPhoto) throws -> (any ByteSource)? {
+    photo.isHeld ? try photos.open(photo.photo.sha256) : nil
+  }
+
+  private func detail(of id: ReportID, _ db: DepotReadTransaction) throws -> DepotReportDetail {
+    guard let report = try db.report(id) else { throw SatchelError.noSuchReport(id) }
+    let catalog = try db.catalog()
+    let links = try db.history(of: id, account: report.account)
+    let history = try db.operations(of: id).map { try $0.historyItem() }
+    let head = history.first { $0.operation.id == links.head?.id }?.operation
+    let proposals = history.filter(\.waitsForDecision).map { item in
+      let base = links.effectiveBase(from: item.operation.base, of: item.operation.author.deviceID)
+      let common = history.first { base == .operation($0.operation.id) }?.operation
+      return (item, catalog.compare(base: common, proposal: item.operation, head: head))
+    }
+    return DepotReportDetail(
+      report: report, answers: try head.map(catalog.migratedAnswers),
+      photos: try heldPhotos(of: head ?? history.last?.operation, db), history: history,
+      proposals: proposals)
+  }
+
+  private func heldPhotos(of operation: ReportOperation?, _ db: DepotReadTransaction) throws
+    -> [HeldPhoto]
+  {
+    guard let operation else { return [] }
+    return try db.allPhotos(of: operation).map { photo in
+      let isHeld = try db.holds(photo.sha256, for: operation.author.account)
+      return HeldPhoto(
+        photo: photo, isHeld: isHeld, path: isHeld ? photos.readableFile(of: photo.sha256) : nil,
+        isUploaded: !operation.photos.contains(photo))
+    }
+  }
+}
+
+extension SatchelError {
+  static func noSuchReport(_ id: ReportID) -> Self {
+    Self(.notFound, "There is no report \(id).", remedy: .seeList(.depotReports))
+  }
+}

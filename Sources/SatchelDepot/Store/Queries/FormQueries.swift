@@ -1,0 +1,52 @@
+import SatchelCore
+import SatchelStorage
+
+extension DepotReadTransaction {
+  func catalog() throws -> FormCatalog { FormCatalog(try forms(since: 0)) }
+
+  func forms(since position: Int) throws -> [PublishedForm] {
+    try reader.all(
+      "SELECT id, version, text, hash, retired FROM forms WHERE changed >= ? ORDER BY id, version",
+      position, as: Self.form)
+  }
+
+  func forEachFormAndAssignment(_ body: (_ name: String, StoredLine) -> Void) throws {
+    try reader.forEach(
+      """
+      SELECT 'form ' || id || ' version ' || version AS name, text AS line, hash FROM forms
+      UNION ALL SELECT 'assignment ' || id, line, hash FROM assignments JOIN assignment_versions USING (hash)
+      """
+    ) { try body($0.get("name"), StoredLine($0.get("line"), hash: $0.get("hash"))) }
+  }
+
+  /// Verdicts depend on forms, so nothing that needs them goes on without one.
+  static func form(_ row: Row) throws -> PublishedForm {
+    let hash: Digest = try row.get("hash")
+    let name = "the form \(try row.get("id") as String) version \(try row.get("version") as Int)"
+    let line = StoredLine(try row.get("text"), hash: hash)
+    do {
+      let form = try Form(text: line.checked(as: name), hash: hash)
+      return PublishedForm(form: form, isRetired: try row.get("retired"))
+    } catch let error as SatchelError {
+      throw error.restated(remedy: .addFormAgain)
+    }
+  }
+}
+
+extension DepotWriteTransaction {
+  /// Puts a published form's text right, if it has changed on the disk.
+  func mend(_ form: Form) throws {
+    try writer.run(
+      "UPDATE forms SET text = ?1 WHERE hash = ?2 AND text IS NOT ?1", form.text, form.hash)
+  }
+
+  func save(_ entry: PublishedForm, changed: Int) throws {
+    try writer.run(
+      """
+      INSERT INTO forms (id, version, hash, retired, changed, text)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6)
+      ON CONFLICT DO UPDATE SET retired = ?4, changed = ?5
+      """,
+      entry.form.id, entry.form.version, entry.form.hash, entry.isRetired, changed, entry.form.text)
+  }
+}

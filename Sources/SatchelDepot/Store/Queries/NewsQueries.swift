@@ -1,0 +1,104 @@
+import SatchelCore
+import SatchelFormat
+import SatchelStorage
+
+/// What has changed for a device, as the lines of a receipt or an invite.
+extension DepotReadTransaction {
+  /// Goes through one kind of news in the order of its cursors, until `wantsMore` returns false.
+  ///
+  /// - Parameter wantsMore: Its second argument reads the row's lines, and fails if one is damaged.
+  func scanNews(
+    _ kind: NewsKind, for account: String, device: PartyID?, from starts: NewsCursors,
+    while wantsMore: (NewsCursor, () throws -> [PageLine]) throws -> Bool
+  ) throws {
+    let start = starts[kind]
+    try reader.scan(
+      """
+      SELECT * FROM (\(Self.query(for: kind)))
+      WHERE changed >= ?3 AND (changed, key) >= (?3, ?4) ORDER BY changed, key
+      """, account, device, start.position, start.key
+    ) { row in
+      let cursor = try NewsCursor(position: row.get("changed"), key: row.get("key"))
+      return try wantsMore(cursor) {
+        // A head goes with its verdict, unless that has just gone among the device's own.
+        let needsVerdict =
+          kind == .othersOperations || (kind == .ownHeads && cursor < starts[.ownVerdicts])
+        return try [line(of: kind, in: row), needsVerdict ? verdictLine(row) : nil].compactMap {
+          $0
+        }
+      }
+    }
+  }
+
+  /// The rows of a kind, for the account `?1` and the device `?2`.
+  private static func query(for kind: NewsKind) -> String {
+    let verdict = """
+      SELECT operations.changed, hash AS key, hash, operations.id, status, code, operations.revision,
+        faults, open, decision, entries
+      """
+    let head = """
+      \(verdict), report, signature, iif(head = number, line, NULL) AS line
+      FROM operations CROSS JOIN reports ON reports.id = report WHERE operations.account = ?1
+      """
+    let holding = """
+      SELECT changed, hash AS key, hash, held FROM holdings INDEXED BY holding_news WHERE account = ?1
+      """
+    return switch kind {
+    case .lostPhotos: "\(holding) AND NOT held"
+    case .carriedVerdicts: "SELECT changed, hash AS key, record FROM answers WHERE device = ?2"
+    case .ownVerdicts: "\(verdict) FROM operations WHERE account = ?1 AND device = ?2"
+    case .heldPhotos: "\(holding) AND held"
+    case .forms: "SELECT changed, hash AS key, id, version, hash, text, retired FROM forms"
+    case .othersOperations: "\(head) AND device != ?2"
+    case .removals: "SELECT changed, x'' AS key, id FROM removals WHERE account = ?1"
+    case .done:
+      """
+      SELECT done_changed AS changed, hash AS key, id, reports FROM assignments
+      WHERE account = ?1 AND done_changed IS NOT NULL AND NOT cancelled
+      """
+    case .assignments:
+      """
+      SELECT changed, hash AS key, id, hash, line FROM assignments JOIN assignment_versions USING (hash)
+      WHERE account = ?1 AND NOT cancelled
+      """
+    case .ownHeads: "\(head) AND device = ?2 AND head = number"
+    case .uploads:
+      """
+      SELECT changed, CAST(printf('%020d', entry) AS BLOB) AS key, report, line, signature, entry
+      FROM uploads WHERE account = ?1
+      """
+    }
+  }
+
+  private func line(of kind: NewsKind, in row: Row) throws -> PageLine? {
+    switch kind {
+    case .lostPhotos, .heldPhotos:
+      try PageLine(HoldingRecord(sha256: row.get("hash"), isHeld: row.get("held")), in: .holdings)
+    case .carriedVerdicts: try PageLine(row.get("record") as Bytes, in: .verdicts)
+    case .ownVerdicts: try verdictLine(row)
+    case .forms: try PageLine(Self.form(row), in: .forms)
+    case .othersOperations, .ownHeads: try headLine(row)
+    case .removals: try PageLine(RemovalRecord(id: row.get("id")), in: .removals)
+    case .done: try PageLine(DoneRecord(id: row.get("id"), isDone: row.get("reports")), in: .done)
+    case .assignments: try PageLine(Self.assignmentLine(row), in: .assignments)
+    case .uploads: try PageLine(upload(row).signed().line, in: .uploads)
+    }
+  }
+
+  private func headLine(_ row: Row) throws -> PageLine? {
+    guard let bytes: Bytes = try row.optional("line") else { return nil }
+    let report: ReportID = try row.get("report")
+    let line = try StoredLine(bytes, hash: row.get("hash")).checked(as: "the report \(report)")
+    return PageLine(line, signature: try row.get("signature"), in: .heads)
+  }
+
+  /// A decision that is damaged is left out, since the verdict must reach its device all the same.
+  private func verdictLine(_ row: Row) throws -> PageLine {
+    let decisionLine = try? decision(row)?.checked(as: "a decision")
+    let record = try VerdictRecord(
+      operationID: row.get("id") as OperationID, hash: row.get("hash"), verdict: Self.verdict(row),
+      isOpen: row.get("open"),
+      decision: decisionLine.map { try Decision(json: JSONValue(parsing: $0)) })
+    return PageLine(record, in: .verdicts)
+  }
+}

@@ -1,0 +1,29 @@
+import SatchelCore
+import SatchelFormat
+import SatchelPlatform
+
+/// What the depot has just one of, and its database as a whole.
+extension DepotReadTransaction {
+  func depotID() throws -> PartyID { try reader.required("id") }
+  func depotName() throws -> String { try reader.required("name") }
+  func settings() throws -> Settings { try reader.required("settings") }
+  func lastBackup() throws -> ReceiptHeader.Backup? { try reader.value("backup") }
+  func backupPlaces() throws -> BackupPlaces { try reader.value("backupPlaces") ?? BackupPlaces() }
+
+  func checkIntegrity(_ result: inout CheckResult) throws { try reader.checkIntegrity(&result) }
+  func copyDatabase(to path: Path) throws { try reader.copy(to: path) }
+}
+
+extension DepotWriteTransaction {
+  func save(depotID: PartyID, name: String) throws {
+    try writer.set("id", to: depotID)
+    try writer.set("name", to: name)
+  }
+
+  func save(_ settings: Settings) throws { try writer.set("settings", to: settings) }
+  func save(_ backup: ReceiptHeader.Backup) throws { try writer.set("backup", to: backup) }
+  func save(_ places: BackupPlaces) throws { try writer.set("backupPlaces", to: places) }
+
+  /// For operations that the depot signs.
+  func nextSequence() throws -> Int { try writer.increment("sequence") }
+}

@@ -1,0 +1,157 @@
+import SatchelCore
+import SatchelFormat
+import SatchelPlatform
+import SatchelStorage
+
+/// Backs the depot up to a folder on another disk. `DepotCreator` restores it.
+package struct Backups {
+  let store: DepotStore
+  let identity: DepotIdentity
+  let photos: any PhotoStorage
+  let waitingFolder: WaitingFolder
+  let disk: StoreDisk
+  let locks: StoreLocks
+  let environment: Environment
+
+  /// Copies one consistent state of the depot, keys included, while imports go on. An earlier
+  /// backup in the folder stays whole until the new one is.
+  package func backUp(to path: Path) throws -> BackupResult {
+    try locks.backingUp {
+      let files = environment.files
+      let backup = BackupFolder(path: path, environment: environment)
+      try prepare(backup)
+      let staging = Staging(in: path, environment)
+      let databaseCopy = try staging.newPath()
+      let state = try copyDatabase(to: databaseCopy, for: backup)
+      let newPhotos = try photosLacking(in: backup, of: state.photos)
+      let corrupted = try photos.copy(newPhotos, to: backup.photos, environment)
+      let waiting = try store.read { try $0.waitingBundles() }
+      let uncopied = try waitingFolder.copy(waiting, to: backup.waitingFolder)
+      try identity.keys.save(inStore: path, environment)
+      try files.flush([databaseCopy])
+      try files.replaceDurably(backup.database, with: databaseCopy)
+      try backup.save(
+        BackupFolder.Label(
+          depotID: identity.id, checkpoint: state.checkpoint, time: environment.now()))
+      try staging.close()
+      try files.removeDurably([backup.scratchFolder])
+
+      let isOnSameDisk = try disk.alsoHolds(path)
+      try record(backupOf: state, without: corrupted, isOnSameDisk: isOnSameDisk)
+
+      var warnings = state.faults.map { Warning(.storeDamaged, "It was copied as it is: \($0).") }
+      warnings += uncopied.map { Warning(.storeDamaged, "This was not copied: \($0)") }
+      warnings += corrupted.map {
+        Warning(
+          .photoUnreadable,
+          "The photo \($0) is corrupted at the depot, and was not copied. The next receipts ask for it again."
+        )
+      }
+      if isOnSameDisk { warnings.append(Self.sameDiskWarning) }
+      return BackupResult(
+        path: path, checkpoint: state.checkpoint, photos: state.photos.count,
+        photosCopied: newPhotos.count - corrupted.count, warnings: warnings)
+    }
+  }
+
+  static let sameDiskWarning = Warning(
+    .sameDisk,
+    "The latest backup is on the same disk as the depot, and would be lost with it. Check that the other disk is plugged in and mounted, and back up again."
+  )
+
+  private struct CopiedState {
+    let checkpoint: Checkpoint
+    let photos: [Digest]
+    /// What is wrong with its records.
+    let faults: [FieldFault]
+  }
+
+  private func copyDatabase(to copy: Path, for backup: BackupFolder) throws -> CopiedState {
+    try store.read { db in
+      // Reading first pins the state that is then copied.
+      let checkpoint = try db.checkpoint()
+      var records = CheckResult()
+      try RecordChecker(db: db, depotKey: identity.signingKey, environment: environment).check(
+        &records)
+      guard records.faults.isEmpty || !environment.files.exists(backup.database) else {
+        throw SatchelError(
+          .storeDamaged,
+          "The depot's database is damaged, so it was not copied over the backup in \(backup.path).",
+          hint: "Keep that backup: it may have the only whole copy. Back up to a new folder.",
+          faults: records.faults)
+      }
+      try db.copyDatabase(to: copy)
+      return CopiedState(
+        checkpoint: checkpoint, photos: try db.heldPhotos(), faults: records.faults)
+    }
+  }
+
+  /// The backup's own copies are read too, so that one that is corrupted is replaced in time.
+  private func photosLacking(in backup: BackupFolder, of held: [Digest]) throws -> [Digest] {
+    var lacking: [Digest] = []
+    try backup.photos.forEachCondition(
+      of: held, reporting: "Checking the backup's photos", environment
+    ) { hash, condition in
+      if condition != .whole { lacking.append(hash) }
+    }
+    return lacking
+  }
+
+  private func record(backupOf state: CopiedState, without corrupted: [Digest], isOnSameDisk: Bool)
+    throws
+  {
+    let checkpoint = state.checkpoint
+    try store.write { db in
+      let ledger = try Ledger(db, environment)
+      // Devices must hear of a corrupted photo no later than of the backup, or they would let go of it.
+      try Holdings(db: db, ledger: ledger).stopHolding(corrupted)
+      try ledger.append(.backup(checkpoint))
+      var places = try db.backupPlaces()
+      places.isLatestOnSameDisk = isOnSameDisk
+      places.hasUsedAnotherDisk = places.hasUsedAnotherDisk || !isOnSameDisk
+      try db.save(places)
+      // Devices must not count on a copy of damaged records. Nor may a disk that was not mounted
+      // release what they were keeping for it.
+      guard state.faults.isEmpty, !(isOnSameDisk && places.hasUsedAnotherDisk) else { return }
+      try db.save(ReceiptHeader.Backup(length: checkpoint.length, time: ledger.time))
+    }
+  }
+
+  private func prepare(_ backup: BackupFolder) throws {
+    let files = environment.files
+    let path = backup.path
+    // If the disk is not plugged in, its mount point's own disk must not get the backup.
+    guard files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
+    guard try !disk.isInsideStore(files.isFolder(path) ? path : path.folder) else {
+      throw SatchelError.invalid(
+        "\(path) is inside the depot's own store.", hint: "Back up to another disk.")
+    }
+    try files.makeFolders(path, isPrivate: true)
+    if let label = try backup.label() {
+      guard label.depotID == identity.id,
+        try store.read({ try label.checkpoint.map($0.ledgerHas) ?? true })
+      else {
+        let cause =
+          label.depotID == identity.id ? "history that this depot lacks" : "another depot's backup"
+        throw SatchelError(
+          .alreadyExists, "\(path) holds \(cause), so it was not overwritten.",
+          hint: "Keep it, and back up to a new folder.")
+      }
+    } else {
+      guard
+        try files.list(path).allSatisfy({
+          $0.name.hasPrefix(".") || Litter.leavesFolderEmpty($0.name)
+        })
+      else {
+        throw SatchelError(
+          .alreadyExists, "\(path) holds other files. Nothing was changed.",
+          hint: "Name a new folder, or one with an earlier backup.")
+      }
+      try backup.save(
+        BackupFolder.Label(depotID: identity.id, checkpoint: nil, time: environment.now()))
+    }
+    try files.removeDurably([backup.scratchFolder])
+    try files.makeFolder(path, isPrivate: true)
+    for name in ["keys", "photos"] { try files.makeFolders(path / name, isPrivate: true) }
+  }
+}

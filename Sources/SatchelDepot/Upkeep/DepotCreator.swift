@@ -1,0 +1,89 @@
+import SatchelCore
+import SatchelFormat
+import SatchelPlatform
+import SatchelStorage
+
+/// Makes a depot's store: a new one, or one from a backup. It never overwrites a store.
+package struct DepotCreator {
+  private let folder: Path
+  private let environment: Environment
+
+  package init(in folder: Path, environment: Environment = Environment()) {
+    self.folder = folder
+    self.environment = environment
+  }
+
+  package func create(name typed: String) throws -> DepotEngine {
+    let identity = DepotIdentity(
+      name: try Name.checked(typed, of: "A depot"), keys: KeyPair(random: environment.random))
+    try Store.create(in: folder, as: .depot, environment) { unfinished in
+      try identity.keys.save(inStore: unfinished, environment)
+    } fill: { home in
+      try DepotStore(home.database).write { db in
+        try db.save(depotID: identity.id, name: identity.name)
+        try db.save(Settings())
+        try Ledger(db, environment).append(.depot(signingKey: identity.signingKey))
+      }
+    }
+    return try DepotEngine(opening: folder, environment: environment)
+  }
+
+  /// Checks all of the backup first.
+  ///
+  /// - Parameter despiteFaults: Restores a damaged backup all the same.
+  package func restore(from path: Path, despiteFaults: Bool = false) throws -> (
+    depot: DepotEngine, check: CheckResult
+  ) {
+    let backup = BackupFolder(path: path, environment: environment)
+    guard let label = try backup.label(), let expected = label.checkpoint else {
+      throw SatchelError(.notFound, "\(path) holds no finished backup.", remedy: .nameBackupFolder)
+    }
+    var result = CheckResult()
+    try Store.create(in: folder, as: .depot, environment) { unfinished in
+      try copy(backup, into: unfinished)
+    } fill: { home in
+      let depot = try DepotEngine(home)
+      let state = try depot.store.read { try $0.checkpoint() }
+      result = try depot.checker.check()
+      if try !depot.store.read({ try $0.ledgerHas(expected) }) {
+        result.fault("ledger", "it is not the one that was backed up")
+      }
+      guard result.faults.isEmpty || despiteFaults else {
+        throw SatchelError(
+          .storeDamaged, "The backup in \(path) is damaged, so nothing was restored.",
+          remedy: .useAnotherBackupOrForce, faults: result.faults)
+      }
+      // Their devices send them again, so those that are damaged are named and hold nothing up.
+      let waiting = try depot.store.read { try $0.waitingBundles() }
+      for fault in try backup.waitingFolder.copy(waiting, to: depot.waitingFolder) {
+        result.fault(fault.field, fault.reason)
+      }
+      try recordRestore(of: state, backedUpAt: label.time, in: depot.store)
+    }
+    return (try DepotEngine(opening: folder, environment: environment), result)
+  }
+
+  private func copy(_ backup: BackupFolder, into unfinished: Path) throws {
+    let files = environment.files
+    try KeyPair(inStore: backup.path, files).save(inStore: unfinished, environment)
+    try environment.writeWhole(unfinished / Store.Kind.depot.databaseName) {
+      try files.open(backup.database).stream(to: $0)
+    }
+    var hashes: [Digest] = []
+    try backup.photos.forEachHash { hashes.append($0) }
+    // The check that follows names those that are not whole.
+    _ = try backup.photos.copy(
+      hashes, to: PhotoFolder(ofStoreIn: unfinished, environment), environment)
+  }
+
+  private func recordRestore(of state: Checkpoint, backedUpAt time: Timestamp, in store: DepotStore)
+    throws
+  {
+    try store.write { db in
+      try Ledger(db, environment).append(.restore(state))
+      try db.save(ReceiptHeader.Backup(length: state.length, time: time))
+      // A package may have been made from just this state.
+      try db.recordEvidence(length: state.length)
+    }
+  }
+}

@@ -1,0 +1,125 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelPlatform
+
+/// Checks one state of the database: the ledger, and every hash and signature in it.
+struct RecordChecker {
+  let db: DepotReadTransaction
+  let depotKey: PublicKey
+  let environment: Environment
+
+  func check(_ result: inout CheckResult) throws {
+    try result.part("database", db.checkIntegrity)
+    try result.part("ledger", checkLedger)
+    try result.part("forms and assignments") { result in
+      try db.forEachFormAndAssignment { name, line in
+        if (try? line.checked(as: name)) == nil { result.fault(name, "it does not match its hash") }
+      }
+    }
+    try result.part("operations", checkOperations)
+    try result.part("uploads", checkUploads)
+    try result.part("reports") { result in
+      for id in try db.reportsOutOfStep() {
+        result.fault("report \(id)", "its head and revisions do not agree")
+      }
+    }
+  }
+
+  private func checkLedger(_ result: inout CheckResult) throws {
+    var issued: [Int: [Digest]] = [:]
+    for device in try db.devices() {
+      for checkpoint in try db.checkpoints(issuedTo: device.id, since: 0) {
+        issued[checkpoint.length, default: []].append(checkpoint.root)
+      }
+      guard case .enrolment(_, _, device.signingKey) = try db.ledgerEntry(at: device.enrolledEntry)
+      else {
+        result.fault("device \(device.id)", "its key is not the one in the ledger")
+        continue
+      }
+    }
+    var frontier = MerkleFrontier()
+    // One changed entry spoils every node and checkpoint above it, so only the first is named.
+    var hasBadNode = false
+    var hasBadCheckpoint = false
+    try db.forEachLedgerLine { position, line in
+      guard position == frontier.length else {
+        throw SatchelError.storeDamaged("ledger entry \(frontier.length) is missing.")
+      }
+      try frontier.append(MerkleTree.leaf(line)) { level, index, hash in
+        guard
+          level == DepotReadTransaction.lowestStoredLevel
+            || (level > DepotReadTransaction.lowestStoredLevel && !hasBadNode),
+          try db.node(level: level, index: index) != hash
+        else { return }
+        result.fault("ledger", "entries \(index << level) to \(position) do not match their hash")
+        hasBadNode = true
+      }
+      if let roots = issued.removeValue(forKey: frontier.length), !hasBadCheckpoint,
+        roots.contains(where: { $0 != frontier.root })
+      {
+        result.fault(
+          "ledger", "it does not match the checkpoint that was issued at length \(frontier.length)")
+        hasBadCheckpoint = true
+      }
+    }
+    if !issued.isEmpty { result.fault("ledger", "it is shorter than a checkpoint that was issued") }
+  }
+
+  private func checkOperations(_ result: inout CheckResult) throws {
+    let signers = Dictionary(
+      try db.devices().map { ($0.id, $0.signingKey) } + [(depotKey.partyID, depotKey)]
+    ) { first, _ in first }
+    var last = 0
+    try workInOrder(
+      next: { () -> [(KeptOperation, entry: Bytes?)]? in
+        let batch = try db.operations(after: last, limit: 32)
+        last = batch.last?.number ?? last
+        return batch.isEmpty
+          ? nil
+          : batch.map { kept in (kept, kept.entries.last.flatMap { try? db.ledgerLine(at: $0) })
+          }
+      },
+      work: {
+        $0.map { kept, entry in (kept.id, Self.fault(in: kept, entry: entry, signers: signers)) }
+      },
+      consume: { findings in
+        for case (let id, let fault?) in findings { result.fault("operation \(id)", fault) }
+        result.operations += findings.count
+        try environment.report(
+          ProgressEvent("Checking operations", done: result.operations, countsBytes: false))
+      })
+  }
+
+  private static func fault(in kept: KeptOperation, entry: Bytes?, signers: [PartyID: PublicKey])
+    -> String?
+  {
+    guard let signed = try? kept.signed(), let operation = try? kept.operation(),
+      operation.id == kept.id
+    else {
+      return "it does not match its hash"
+    }
+    guard let key = signers[operation.author.deviceID],
+      signed.signature.isValid(for: signed.line, hash: kept.hash, by: key, as: .operation)
+    else { return "its signature is not valid" }
+    guard let entry, case .ruling(let ruling) = try? LedgerEntry(line: entry),
+      ruling.operationHash == kept.hash,
+      ruling.verdict == kept.verdict.withoutFaults,
+      ruling.decisionHash == (try? kept.decisionLine()).map({ Digest(of: $0) })
+    else { return "its verdict is not the one in the ledger" }
+    return nil
+  }
+
+  private func checkUploads(_ result: inout CheckResult) throws {
+    try db.forEachUpload { upload in
+      let subject = "upload at ledger entry \(upload.entry)"
+      guard let signed = try? upload.signed() else {
+        return result.fault(subject, "it is not the one in the ledger")
+      }
+      if !signed.signature.isValid(for: signed.line, by: depotKey, as: .upload) {
+        result.fault(subject, "its signature is not valid")
+      }
+    }
+  }
+
+}

@@ -1,0 +1,69 @@
+import SatchelCore
+import SatchelPlatform
+
+/// Puts photos and other files onto drafts, and takes them off.
+package struct Attachments {
+  let store: DeviceStore
+  let intake: PhotoIntake
+  let unusedPhotos: UnusedPhotos
+
+  /// Attaches all of the files or none.
+  package func attach(_ new: [NewPhoto], to id: ReportID) throws -> AttachResult {
+    try store.write { db in
+      var photos: [Photo] = []
+      var warnings: [Warning] = []
+      try db.editDraft(of: id) { draft, report in
+        let form = try db.catalog().form(withHash: draft.formHash)
+        let uploads = try db.uploads(to: report.number)
+        warnings = try intake.withBatch(db) {
+          try $0.attach(new, to: &draft, form: form, beside: uploads, isShowingProgress: true)
+        }
+        photos = draft.photos
+      }
+      return AttachResult(photos: photos, warnings: warnings)
+    }
+  }
+
+  /// Takes one entry off a draft, and leaves any other of the same file.
+  func detach(_ photo: Photo, from id: ReportID) throws {
+    try editDraft(of: id) { draft in
+      guard draft.photos.contains(photo) else {
+        throw SatchelError(
+          .notFound, "The draft has no such photo.", hint: "Look at the report again.")
+      }
+      draft.photos.removeAll { $0 == photo }
+    }
+    try unusedPhotos.remove()
+  }
+
+  /// Takes a photo off a draft, by its name or by the start of its hash.
+  package func detach(_ typed: String, from id: ReportID) throws -> [Photo] {
+    var removed: [Photo] = []
+    try editDraft(of: id) { draft in
+      removed = draft.photos.filter { $0.name == Path(typed).name }
+      if removed.isEmpty, typed.count >= 4 {
+        removed = draft.photos.filter { $0.sha256.description.hasPrefix(typed.lowercased()) }
+      }
+      let list = (removed.isEmpty ? draft.photos : removed).map {
+        "\($0.sha256.short) (\($0.name))"
+      }.joined(separator: ", ")
+      guard !removed.isEmpty else {
+        throw SatchelError(
+          .notFound, "The draft has no photo \(typed).",
+          hint: list.isEmpty ? "It has no photos." : "It has: \(list).")
+      }
+      guard Set(removed.map(\.sha256)).count == 1 else {
+        throw SatchelError(
+          .ambiguousID, "\(typed) fits more than one photo.", hint: "Give its hash: \(list).")
+      }
+      draft.photos.removeAll(where: removed.contains)
+    }
+    try unusedPhotos.remove()
+    return removed
+  }
+
+  private func editDraft(of id: ReportID, _ change: (inout Draft) throws -> Void) throws {
+    try store.write { db in try db.editDraft(of: id) { draft, _ in try change(&draft) } }
+  }
+
+}

@@ -1,0 +1,55 @@
+import SatchelCore
+
+/// Makes drafts from signed versions, and changes their answers, within one transaction.
+struct DraftEditor {
+  let db: DeviceWriteTransaction
+  let catalog: FormCatalog
+
+  init(_ db: DeviceWriteTransaction) throws {
+    self.db = db
+    catalog = try db.catalog()
+  }
+
+  func apply(_ edits: [AnswerEdit], to draft: inout Draft) throws {
+    let form = try catalog.form(withHash: draft.formHash)
+    for edit in edits { draft.payload = try edit.apply(to: draft.payload, of: form) }
+    try ReportOperation.checkLimits(of: draft.payload)
+  }
+
+  /// A completed report as a new draft (D4).
+  func draft(amending report: StoredReport) throws -> (Draft, [Warning]) {
+    let history = try db.history(of: report)
+    guard report.situation.canAmend, let source = history.startingPoint ?? history.local else {
+      throw SatchelError(
+        .wrongState, "The report \(report.id.short) needs review before it can be amended.",
+        remedy: .compareAndResolve(report.id))
+    }
+    var (draft, warnings) = try draft(from: source, migrating: false)
+    // The depot does not have a line that it could not read or trust, so nothing can build on one.
+    let isUnknownToDepot = [
+      .operationMalformed, .limitExceeded, .signatureInvalid, .operationIDReused,
+    ].contains(source.code)
+    draft.base = isUnknownToDepot ? try db.content(of: source).base : history.startingPoint?.asBase
+    return (draft, warnings)
+  }
+
+  /// One version of a report as a draft with no base.
+  func draft(from stored: StoredOperation, migrating: Bool) throws -> (Draft, [Warning]) {
+    let operation = try db.content(of: stored)
+    let form = try catalog.form(withHash: operation.formHash)
+    let answers = catalog.answersToEdit(
+      operation.payload, on: form, migrating: migrating,
+      wasRefused: stored.code == .schemaUnsupported)
+    let draft = Draft(
+      formHash: answers.form.hash, payload: answers.payload,
+      photos: answers.form.adopting(operation.photos),
+      leftBehind: answers.leftBehind)
+    var warnings = answers.warnings
+    if catalog.newest(form.id) == nil {
+      let message =
+        "The depot has retired the form \(form.id) and has no newer version, so it will reject this again. Ask it to publish one, or to enter the report itself."
+      warnings.append(Warning(.schemaUnsupported, message))
+    }
+    return (draft, warnings)
+  }
+}

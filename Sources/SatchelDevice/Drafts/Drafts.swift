@@ -1,0 +1,79 @@
+import SatchelCore
+import SatchelPlatform
+
+/// Starts, answers, completes and discards drafts. Each call is one transaction.
+package struct Drafts {
+  private static let steps = 0...10_000
+
+  let store: DeviceStore
+  let identity: DeviceIdentity
+  let unusedPhotos: UnusedPhotos
+  let setAside: SetAsideFolder
+  let environment: Environment
+
+  package func start(_ subject: ReportSubject) throws -> ReportID {
+    try store.write { db in
+      let (report, draft) = try ReportStarter(db, db.catalog(), environment).start(subject)
+      try db.replaceDraft(of: report, with: draft)
+      return report.id
+    }
+  }
+
+  /// Opens a draft of a completed report, unless it has one (D4).
+  @discardableResult
+  package func amend(_ id: ReportID, edits: [AnswerEdit] = []) throws -> [Warning] {
+    try store.write { db in
+      let report = try db.existingReport(id)
+      let editor = try DraftEditor(db)
+      var (draft, warnings) =
+        try report.hasDraft ? (db.existingDraft(of: report), []) : editor.draft(amending: report)
+      try editor.apply(edits, to: &draft)
+      try db.replaceDraft(of: report, with: draft)
+      return warnings
+    }
+  }
+
+  /// Saves answers at once, valid or not, with the step that the person is on (D1).
+  package func answer(_ id: ReportID, edits: [AnswerEdit], step: Int? = nil) throws {
+    guard Self.steps.contains(step ?? 0) else {
+      throw SatchelError.invalid("A step must be from 0 to \(Self.steps.upperBound.grouped).")
+    }
+    try store.write { db in
+      let editor = try DraftEditor(db)
+      try db.editDraft(of: id) { draft, _ in
+        try editor.apply(edits, to: &draft)
+        draft.step = step ?? draft.step
+      }
+    }
+  }
+
+  /// Checks a draft, and turns it into a signed operation (D2).
+  package func complete(_ id: ReportID, by person: String? = nil) throws -> OperationID {
+    try store.write { db in
+      let report = try db.existingReport(id)
+      let editor = try DraftEditor(db)
+      let signer = try OperationSigner(editor, as: identity, by: person, environment)
+      return try signer.complete(
+        db.existingDraft(of: report), of: report, ifFaulty: .correctDraft(id))
+    }
+  }
+
+  /// Throws a draft away. A report that was completed before keeps all its operations. Nobody can
+  /// see what a damaged draft holds, so that is set aside first.
+  package func discard(_ id: ReportID) throws {
+    try store.write { db in
+      let report = try db.existingReport(id)
+      do {
+        _ = try db.existingDraft(of: report)
+      } catch let error as SatchelError where error.code == .storeDamaged {
+        try setAside.keepDraft(of: report, db)
+      }
+      if try db.history(of: report).operations.isEmpty {
+        try db.removeReport(report.number)
+      } else {
+        try db.replaceDraft(of: report, with: nil)
+      }
+    }
+    try unusedPhotos.remove()
+  }
+}

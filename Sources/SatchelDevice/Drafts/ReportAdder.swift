@@ -1,0 +1,72 @@
+import SatchelCore
+import SatchelPlatform
+
+/// Starts, answers and completes reports in one step.
+package struct ReportAdder {
+  let store: DeviceStore
+  let identity: DeviceIdentity
+  let intake: PhotoIntake
+  let environment: Environment
+
+  /// Adds all of the reports or none, so that running it again after a failure doubles nothing.
+  package func add(_ reports: [NewReport], by person: String? = nil) throws -> (
+    added: [AddedReport], warnings: [Warning]
+  ) {
+    try store.write { db in
+      let editor = try DraftEditor(db)
+      let starter = try ReportStarter(db, editor.catalog, environment)
+      let signer = try OperationSigner(editor, as: identity, by: person, environment)
+      let repeats = try DeviceAssignments.warnings(onStarting: reports.map(\.subject), db)
+      var added: [AddedReport] = []
+      let photoWarnings = try intake.withBatch(db) { attacher in
+        added = try addEach(reports) { new in
+          var (report, draft) = try starter.start(new.subject)
+          try editor.apply(new.edits, to: &draft)
+          try attacher.attach(
+            new.photos, to: &draft, form: editor.catalog.form(withHash: draft.formHash))
+          let remedy = Remedy.advice(
+            "Nothing was added. Correct the fields named above, and add it again.")
+          let operation = try signer.complete(draft, of: report, ifFaulty: remedy)
+          return AddedReport(reportID: report.id, operationID: operation)
+        }
+      }
+      return (added, repeats + photoWarnings)
+    }
+  }
+
+  /// Goes on past a faulty report, so that one run names them all.
+  private func addEach(_ reports: [NewReport], _ add: (NewReport) throws -> AddedReport) throws
+    -> [AddedReport]
+  {
+    let mostFailures = 100
+    var added: [AddedReport] = []
+    var failures: [(origin: String, error: SatchelError)] = []
+    for new in reports where failures.count < mostFailures {
+      try environment.report(
+        ProgressEvent("Adding reports", done: added.count, of: reports.count, countsBytes: false))
+      do {
+        added.append(try add(new))
+      } catch let error as SatchelError
+        where ![.diskFull, .ioError, .storeDamaged, .cancelled].contains(error.code)
+      {
+        guard let origin = new.origin else { throw error }
+        failures.append((origin, error))
+      }
+    }
+    if let first = failures.first { throw Self.summary(of: failures, code: first.error.code) }
+    return added
+  }
+
+  private static func summary(of failures: [(origin: String, error: SatchelError)], code: ErrorCode)
+    -> SatchelError
+  {
+    let faults = failures.flatMap { origin, error in
+      error.faults.isEmpty
+        ? [FieldFault(origin, error.message)]
+        : error.faults.map { FieldFault(origin, $0.description) }
+    }
+    return SatchelError(
+      code, "\(failures.count.counted("report")) cannot be added, so none was.",
+      hint: "Correct the lines named above, then give the whole file again.", faults: faults)
+  }
+}

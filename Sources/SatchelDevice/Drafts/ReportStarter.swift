@@ -1,0 +1,64 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelPlatform
+
+/// Starts new reports within one transaction (D3).
+struct ReportStarter {
+  private let db: DeviceWriteTransaction
+  private let catalog: FormCatalog
+  private let environment: Environment
+
+  /// Fails if the depot has barred new reports.
+  init(_ db: DeviceWriteTransaction, _ catalog: FormCatalog, _ environment: Environment) throws {
+    if let bar = try db.syncState().barToNewReports(on: environment.appVersion) { throw bar }
+    self.db = db
+    self.catalog = catalog
+    self.environment = environment
+  }
+
+  /// The draft is not yet saved.
+  func start(_ subject: ReportSubject) throws -> (StoredReport, Draft) {
+    switch subject.kind {
+    case .form(let id):
+      return try start(onForm: id, answering: nil, hash: nil)
+    case .assignment(let id):
+      let line = try freeAssignmentLine(id)
+      let assignment = try Assignment(json: JSONValue(parsing: line))
+      return try start(onForm: assignment.formID, answering: assignment, hash: Digest(of: line))
+    }
+  }
+
+  private func start(onForm typedForm: String, answering assignment: Assignment?, hash: Digest?)
+    throws -> (StoredReport, Draft)
+  {
+    guard let form = catalog.newest(try catalog.id(matching: typedForm)) else {
+      throw SatchelError(
+        .schemaUnsupported, "The depot has retired the form \(typedForm).",
+        hint: "Receive the latest receipt, or ask the depot which form to use.")
+    }
+    let report = try db.insertReport(
+      environment.newID(), form: form.id, assignment: assignment?.id, assignmentHash: hash,
+      started: environment.now())
+    return (
+      report,
+      Draft(
+        formHash: form.hash, payload: form.prefilled(from: assignment?.details ?? [:])
+      )
+    )
+  }
+
+  private func freeAssignmentLine(_ id: String) throws -> Bytes {
+    guard let line = try db.assignmentLine(id) else {
+      throw SatchelError(
+        .notFound, "This device has no assignment \(id).",
+        remedy: .findOwnAssignment)
+    }
+    if let other = try db.summaries(ofAssignment: id).first(where: { $0.state != .synced }) {
+      throw SatchelError(
+        .assignmentTaken,
+        "The assignment \(id) already has the report \(other.id.short) (\(other.label)).",
+        remedy: .continueReport(other.id))
+    }
+    return line
+  }
+}

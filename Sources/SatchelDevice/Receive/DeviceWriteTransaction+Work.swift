@@ -1,0 +1,17 @@
+import SatchelCore
+import SatchelFormat
+
+extension DeviceWriteTransaction {
+  /// The settings, forms and assignments, which invites and receipts both carry.
+  func applyWork(from container: ContainerReader, to syncState: inout SyncState) throws {
+    try container.forEachRecord(in: .settings) { syncState.settings = $0 }
+    try container.forEachRecord(in: .forms) { (entry: PublishedForm) in try save(entry) }
+    try container.forEachLine(in: .assignments) {
+      try saveAssignment(Assignment(json: JSONValue(parsing: $0)).id, line: $0)
+    }
+    try container.forEachRecord(in: .removals) { (removal: RemovalRecord) in
+      try removeAssignment(removal.id)
+    }
+    try container.forEachRecord(in: .done) { (record: DoneRecord) in try save(record) }
+  }
+}

@@ -1,0 +1,95 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelPlatform
+
+/// Brings a receipt's news into the store.
+struct ReceiptApplier {
+  let store: DeviceStore
+  let environment: Environment
+
+  /// Applies a receipt whole, in one transaction, if it follows this device's checkpoint (R3).
+  /// Returns whether it did.
+  ///
+  /// It adds verdicts and heads, and touches no draft and no operation's content (R4).
+  func apply(_ receipt: ContainerReader, _ header: ReceiptHeader, warn: (Warning) -> Void) throws
+    -> Bool
+  {
+    let warnings: [Warning]? = try store.write { db in
+      var state = try db.syncState()
+      let current = state.checkpoint.checkpoint
+      guard header.follows.contains(current) else { return nil }
+      let isDepotRestored = header.lost.contains(current)
+      if isDepotRestored {
+        try db.forgetVerdictsAndNews()
+        try db.reportNumbers().forEach(db.refresh)
+      }
+      try db.applyWork(from: receipt, to: &state)
+      let changed = try applyReportNews(in: receipt, db)
+      try (isDepotRestored ? db.reportNumbers() : changed.sorted()).forEach(db.refresh)
+      try db.markAnswered(header.answers)
+
+      var team: [TeamMember] = []
+      try receipt.forEachRecord(in: .team) { team.append($0) }
+      try db.save(team: header.role == .supervisor && !header.isRevoked ? team : nil)
+      state.update(from: header, at: environment.now())
+      try db.save(state)
+      try db.markConfirmed(
+        at: header.checkpoint.checkpoint, depotTime: header.depotTime,
+        deviceTime: environment.now(),
+        clocksPlausibleFrom: ConfirmedReport.earliestPlausibleTime)
+      return (isDepotRestored ? [Self.restoredWarning] : [])
+        + (header.isShortened ? [Self.shortenedWarning] : [])
+    }
+    warnings?.forEach(warn)
+    return warnings != nil
+  }
+
+  private static let restoredWarning = Warning(
+    .depotRestored,
+    "The depot was restored from an older copy. The next export sends it again all that this device still has."
+  )
+  private static let shortenedWarning = Warning(
+    .mediumFull,
+    "The depot has more news than fitted on the stick. Keep syncing, with a roomier stick if you can: the next receipts bring the rest."
+  )
+
+  /// Saves heads, uploads, verdicts and holdings, and returns the numbers of the reports affected.
+  private func applyReportNews(in receipt: ContainerReader, _ db: DeviceWriteTransaction) throws
+    -> Set<Int>
+  {
+    var changed = Set<Int>()
+    for page in receipt.pages(of: .heads) {
+      for signed in try receipt.signedLines(on: page) { changed.insert(try saveHead(signed, db)) }
+      try environment.report(
+        ProgressEvent("Applying the receipt", done: changed.count, countsBytes: false))
+    }
+    try receipt.forEachRecord(in: .uploads) { (record: UploadRecord) in try db.save(record) }
+    try receipt.forEachRecord(in: .verdicts) { (record: VerdictRecord) in
+      if let report = try db.save(record) { changed.insert(report) }
+    }
+    try receipt.forEachRecord(in: .holdings) { (record: HoldingRecord) in
+      changed.formUnion(try db.save(record))
+    }
+    return changed
+  }
+
+  /// Returns the report's number.
+  private func saveHead(_ signed: SignedLine, _ db: DeviceWriteTransaction) throws -> Int {
+    func insert() throws -> (number: Int, report: Int) {
+      let head = try ReportOperation(line: signed.line)
+      let report =
+        try db.report(head.reportID)
+        ?? db.insertReport(
+          head.reportID, form: head.formID, assignment: head.assignmentID,
+          assignmentHash: head.assignmentHash, started: head.author.time)
+      try db.follow(head, in: report)
+      return (
+        try db.insert(head, signed: signed, into: report.number, isOwn: false), report.number
+      )
+    }
+    let found = try db.find(operationWithHash: Digest(of: signed.line)) ?? insert()
+    try db.setHead(found.number, of: found.report)
+    return found.report
+  }
+}

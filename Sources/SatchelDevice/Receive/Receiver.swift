@@ -1,0 +1,116 @@
+import SatchelCore
+import SatchelFormat
+import SatchelPlatform
+
+/// Picks up this device's receipts from a stick.
+package struct Receiver {
+  private typealias Candidate = (find: Medium.Find, header: ReceiptHeader)
+
+  let store: DeviceStore
+  let opener: ReceiptOpener
+  let cleanup: Cleanup
+  let environment: Environment
+
+  /// Applies this device's receipts under `paths`, and then tidies its own files away (R5).
+  package func receive(from paths: [Path], keepingFiles: Bool = false) throws -> ReceiveResult {
+    try store.transferringUsingReserve {
+      var result = ReceiveResult()
+      var waiting: [Candidate] = []
+      for find in try Medium.find(
+        [.receipt], under: paths, environment, warn: { result.warnings.append($0) })
+      {
+        if let (_, header) = try open(find, whole: false, &result) {
+          waiting.append((find, header))
+        }
+      }
+      let applied = try applyThoseThatFollow(&waiting, &result)
+      let overtaken = try sortOut(stale: waiting, &result)
+      if result.receiptCount > 0 {
+        result.reportsRemoved = try cleanup.removeExpiredHoldingLock().reports
+      }
+      if !keepingFiles { result.warnings += try tidy(paths, used: applied + overtaken) }
+      result.counts = try store.read { try $0.counts() }
+      return result
+    }
+  }
+
+  private func checkpoint() throws -> Checkpoint {
+    try store.read { try $0.syncState().checkpoint.checkpoint }
+  }
+
+  /// Takes them out of `waiting`, and returns the files of those that were applied.
+  private func applyThoseThatFollow(_ waiting: inout [Candidate], _ result: inout ReceiveResult)
+    throws -> [Path]
+  {
+    // The newest that fits makes the older ones needless.
+    waiting.sort { $0.header.checkpoint.checkpoint.length > $1.header.checkpoint.checkpoint.length }
+    let applier = ReceiptApplier(store: store, environment: environment)
+    var applied: [Path] = []
+    while case let current = try checkpoint(),
+      let index = waiting.firstIndex(where: { $0.header.follows.contains(current) })
+    {
+      let find = waiting.remove(at: index).find
+      guard let (receipt, header) = try open(find, whole: true, &result) else { continue }
+      do {
+        if try applier.apply(receipt, header, warn: { result.warnings.append($0) }) {
+          applied.append(find.path)
+        }
+      } catch let error as SatchelError
+        where [.inputInvalid, .limitExceeded, .fileDamaged, .signatureInvalid].contains(error.code)
+      {
+        result.refused.append(
+          (find.path, .damaged("It could not be applied, so nothing in it was: \(error.message)")))
+      }
+    }
+    result.receiptCount = applied.count
+    return applied
+  }
+
+  /// Returns the files of those that are used or overtaken, and warns of the others.
+  private func sortOut(stale: [Candidate], _ result: inout ReceiveResult) throws -> [Path] {
+    let length = try checkpoint().length
+    result.stale = stale.count
+    var overtaken: [Path] = []
+    for (find, header) in stale {
+      if header.checkpoint.checkpoint.length <= length {
+        overtaken.append(find.path)
+      } else {
+        let message =
+          "\(find.path) does not follow on from what this device last heard. Export, and the next receipt will."
+        result.warnings.append(Warning(.receiptUnused, message))
+      }
+    }
+    return overtaken
+  }
+
+  /// Nil if it is for another device, or is refused.
+  private func open(_ find: Medium.Find, whole: Bool, _ result: inout ReceiveResult) throws -> (
+    ContainerReader, ReceiptHeader
+  )? {
+    do {
+      return try opener.open(find.path, whole: whole)
+    } catch let error as SatchelError where error.code != .cancelled && error.code != .diskFull {
+      if find.path == find.root, let mistake = MistakenFile(at: find.path, environment.files) {
+        result.refused.append((find.path, mistake.error))
+      } else if error.code == .notForThisDepot {
+        if find.path == find.root {
+          result.warnings.append(
+            Warning(.receiptUnused, "\(find.path) is not a receipt for this device."))
+        }
+      } else if find.isClaimed || error.code != .fileDamaged {
+        result.refused.append((find.path, error))
+      }
+      return nil
+    }
+  }
+
+  /// A medium that has been pulled out by now is simply not tidied.
+  private func tidy(_ paths: [Path], used: [Path]) throws -> [Warning] {
+    let present = paths.filter(environment.files.exists)
+    let bundles = try Medium.find([.bundle], under: present, environment) { _ in }
+    let answered = try OwnBundles(store: store, environment: environment).among(bundles).filter(
+      \.bundle.isAnswered
+    ).map(\.path)
+    return Medium.remove(used + answered, environment.files)
+  }
+}

@@ -1,0 +1,34 @@
+import SatchelCore
+
+/// The account's assignments, as of the last receipt.
+package struct DeviceAssignments {
+  let store: DeviceStore
+
+  package func all() throws -> [DeviceAssignment] { try store.read(Self.all) }
+
+  /// What a person should know who starts a report on these (D11).
+  package func warnings(onStarting subjects: [ReportSubject]) throws -> [Warning] {
+    try store.read { try Self.warnings(onStarting: subjects, $0) }
+  }
+
+  static func all(_ db: DeviceReadTransaction) throws -> [DeviceAssignment] {
+    let done = try db.doneAssignments()
+    return try db.assignmentLines().map { line in
+      let assignment = try Assignment(json: JSONValue(parsing: line))
+      return DeviceAssignment(
+        assignment: assignment, report: try db.summaries(ofAssignment: assignment.id).last,
+        isDone: done.contains(assignment.id))
+    }
+  }
+
+  static func warnings(onStarting subjects: [ReportSubject], _ db: DeviceReadTransaction) throws
+    -> [Warning]
+  {
+    let done = try db.doneAssignments()
+    return subjects.compactMap { subject in
+      guard case .assignment(let id) = subject.kind, done.contains(id) else { return nil }
+      return Warning(
+        .assignmentDone, "The depot already has a report for \(id), so this is a second one.")
+    }
+  }
+}

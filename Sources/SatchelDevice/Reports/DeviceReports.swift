@@ -1,0 +1,102 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelPlatform
+import SatchelStorage
+
+/// Lists and shows the device's reports.
+package struct DeviceReports {
+  let store: DeviceStore
+  let photos: any PhotoStorage
+
+  package func id(matching typed: String) throws -> ReportID {
+    try store.read { try $0.reportID(matching: typed) }
+  }
+
+  package func counts() throws -> ReportCounts { try store.read { try $0.counts() } }
+
+  /// In creation order.
+  package func all(in state: ReportState? = nil) throws -> [ReportSummary] {
+    try store.read { try $0.summaries(in: state) }
+  }
+
+  package func newest(in state: ReportState?, skipping: Int, limit: Int) throws
+    -> [ReportSummary]
+  {
+    try store.read { try $0.newestSummaries(in: state, skipping: skipping, limit: limit) }
+  }
+
+  package func detail(of id: ReportID) throws -> DeviceReportDetail {
+    try store.read { db in try detail(of: db.existingReport(id), db) }
+  }
+
+  /// A report as a person is about to see it. Its head then counts as the one that was shown (C2).
+  package func show(_ id: ReportID) throws -> DeviceReportDetail {
+    let (report, detail) = try store.read { db in
+      let report = try db.existingReport(id)
+      return (report, try self.detail(of: report, db))
+    }
+    if report.situation != .nothingToSettle, report.shownHead != report.head {
+      try store.write { db in try db.setShownHead(report.head, of: report.number) }
+    }
+    return detail
+  }
+
+  package func hasPhoto(_ hash: Digest) throws -> Bool { try store.read { try $0.hasPhoto(hash) } }
+
+  package func openPhoto(_ hash: Digest) throws -> any ByteSource { try photos.open(hash) }
+
+  /// Nil if this device does not have it.
+  func contents(of photo: Photo) throws -> Bytes? {
+    guard try hasPhoto(photo.sha256) else { return nil }
+    guard let bytes = try? openPhoto(photo.sha256).allBytes(), Digest(of: bytes) == photo.sha256
+    else {
+      throw SatchelError(
+        .photoUnreadable, "The photo \(photo.name) is missing or has changed on the disk.",
+        hint: "Amend the report and attach it again.")
+    }
+    return bytes
+  }
+
+  private func detail(of report: StoredReport, _ db: DeviceReadTransaction) throws
+    -> DeviceReportDetail
+  {
+    let history = try db.history(of: report)
+    let catalog = try db.catalog()
+    let draft = try db.draft(of: report.number)
+    let items = try history.operations.map(db.historyItem)
+    func item(_ stored: StoredOperation?) -> HistoryItem? {
+      items.last { $0.operation.id == stored?.id }
+    }
+    let local = item(history.local)?.operation
+    let head = item(history.head)?.operation
+    guard let summary = try db.summary(of: report.id),
+      let formHash = draft?.formHash ?? local?.formHash
+    else {
+      throw SatchelError.storeDamaged("the report \(report.id) has no content.")
+    }
+    let form = try catalog.form(withHash: formHash)
+    let content = ReportContent(
+      payload: draft?.payload ?? local?.payload ?? .emptyObject,
+      photos: draft?.photos ?? local?.photos ?? [])
+    let isContested = report.state == .conflict || (summary.code == .dismissed && head != nil)
+    let comparison =
+      isContested
+      ? local.map {
+        catalog.compare(
+          base: item(history.local.flatMap(history.commonBase))?.operation, proposal: $0, head: head
+        )
+      } : nil
+    var paths: [Digest: Path] = [:]
+    for hash in content.photos.map(\.sha256) where try db.hasPhoto(hash) {
+      paths[hash] = photos.readableFile(of: hash)
+    }
+    return DeviceReportDetail(
+      summary: summary, form: form, content: content,
+      photos: content.photos.adding(uploads: try db.uploads(to: report.number)), draft: draft,
+      headPayload: head?.payload,
+      faults: draft == nil
+        ? item(history.refused)?.verdict?.faults ?? []
+        : form.faults(in: content.payload, photos: content.photos),
+      comparison: comparison, history: items, paths: paths)
+  }
+}

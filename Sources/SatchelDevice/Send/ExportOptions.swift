@@ -1,0 +1,13 @@
+import SatchelCore
+import SatchelFormat
+
+package struct ExportOptions: Sendable {
+  /// The most that this export writes, parity included.
+  package var maxBytes: Int?
+  package var parityPercent: Int
+
+  package init(maxBytes: Int? = nil, parityPercent: Int = MediaTools.defaultParityPercent) {
+    self.maxBytes = maxBytes
+    self.parityPercent = parityPercent
+  }
+}

@@ -1,0 +1,105 @@
+import SatchelCore
+import SatchelFormat
+
+/// Who the device is, and what the depot has told it.
+extension DeviceReadTransaction {
+  /// The invite's header, and the key that signed it.
+  func enrolment() throws -> Enrolment {
+    guard
+      let sealed: Bytes = try reader.first(
+        "SELECT sealed FROM profile", as: { try $0.get("sealed") })
+    else {
+      throw SatchelError.storeDamaged("its enrolment is missing.")
+    }
+    return try sealer.unseal(sealed, as: Enrolment.self)
+  }
+
+  /// Its key in the store is frozen.
+  func syncState() throws -> SyncState { try reader.required("standing") }
+
+  func checkIntegrity(_ result: inout CheckResult) throws { try reader.checkIntegrity(&result) }
+
+  func team() throws -> [TeamMember]? { try reader.value("team") }
+
+  /// Forms that the depot has forgotten count as retired.
+  func catalog() throws -> FormCatalog {
+    FormCatalog(
+      try reader.all(
+        "SELECT text, hash, retired OR NOT listed AS retired FROM forms ORDER BY listed"
+      ) {
+        try PublishedForm(
+          form: Form(text: $0.get("text"), hash: $0.get("hash")), isRetired: $0.get("retired"))
+      })
+  }
+
+  func assignmentLines() throws -> [Bytes] {
+    try reader.all("SELECT sealed_line FROM assignments ORDER BY rowid") {
+      try sealer.unseal($0.get("sealed_line"))
+    }
+  }
+
+  func assignmentLine(_ id: String) throws -> Bytes? {
+    try reader.first("SELECT sealed_line FROM assignments WHERE id = ?", id) {
+      try sealer.unseal($0.get("sealed_line"))
+    }
+  }
+
+  func doneAssignments() throws -> Set<String> {
+    Set(try reader.all("SELECT id FROM done_assignments") { try $0.get("id") })
+  }
+}
+
+extension DeviceWriteTransaction {
+  func save(_ enrolment: Enrolment) throws {
+    try writer.run("INSERT INTO profile (sealed) VALUES (?)", sealer.seal(enrolment.json.line))
+  }
+
+  func save(_ syncState: SyncState) throws { try writer.set("standing", to: syncState) }
+
+  func save(team: [TeamMember]?) throws { try writer.set("team", to: team) }
+
+  func nextSequence() throws -> Int { try writer.increment("sequence") }
+  func nextExportNumber() throws -> Int { try writer.increment("exportNumber") }
+
+  func save(_ entry: PublishedForm) throws {
+    try writer.run(
+      "INSERT OR REPLACE INTO forms (hash, listed, retired, text) VALUES (?, 1, ?, ?)",
+      entry.form.hash, entry.isRetired,
+      entry.form.text)
+  }
+
+  func saveAssignment(_ id: String, line: Bytes) throws {
+    try writer.run(
+      """
+      INSERT INTO assignments (id, sealed_line)
+      VALUES (?1, ?2)
+      ON CONFLICT DO UPDATE SET sealed_line = ?2
+      """, id,
+      sealer.seal(line))
+  }
+
+  func removeAssignment(_ id: String) throws {
+    try writer.run("DELETE FROM assignments WHERE id = ?", id)
+  }
+
+  func save(_ record: DoneRecord) throws {
+    try writer.run(
+      record.isDone
+        ? "INSERT OR IGNORE INTO done_assignments (id) VALUES (?)"
+        : "DELETE FROM done_assignments WHERE id = ?", record.id)
+  }
+
+  /// Forgets all that the depot has said, and nothing that was made or signed (R7).
+  func forgetVerdictsAndNews() throws {
+    try writer.execute(
+      """
+      UPDATE operations SET forgotten_revision = coalesce(revision, forgotten_revision), status = NULL,
+        code = NULL, revision = NULL, sealed_verdict = NULL, exports = 0;
+      UPDATE photos SET held = 0;
+      UPDATE forms SET listed = 0;
+      DELETE FROM assignments;
+      DELETE FROM done_assignments;
+      DELETE FROM uploads;
+      """)
+  }
+}

@@ -1,0 +1,6 @@
+import SatchelCore
+
+struct StoredPhoto: Hashable, Sendable {
+  let hash: Digest
+  let size: Int
+}

@@ -1,0 +1,62 @@
+import SatchelCore
+import SatchelPlatform
+
+/// Removes confirmed reports from the device (D9).
+package struct Cleanup {
+  let store: DeviceStore
+  let unusedPhotos: UnusedPhotos
+  let environment: Environment
+
+  /// Removes the confirmed reports whose retention has ended.
+  package func removeExpired() throws -> CleanupResult {
+    try store.transferringUsingReserve { try removeExpiredHoldingLock(sweepingStrays: true) }
+  }
+
+  /// Removes every confirmed report now. It asks first, and warns of those not backed up.
+  package func removeAllSynced(isConfirmed: Bool) throws -> CleanupResult {
+    try store.transferringUsingReserve {
+      try remove(sweepingStrays: true) { reports, syncState in
+        guard !isConfirmed, !reports.isEmpty else { return reports }
+        let exposed = reports.count { !$0.isBackedUp(syncState) }
+        let warning =
+          exposed == 0
+          ? ""
+          : " The depot has not backed up \(exposed.grouped) of them, and would then hold the only copy."
+        throw SatchelError(
+          .confirmationNeeded,
+          "This removes \(reports.count.counted("confirmed report")) and their photos from this device.\(warning)",
+          remedy: .confirm)
+      }
+    }
+  }
+
+  /// For a caller that holds the transfer lock.
+  func removeExpiredHoldingLock(sweepingStrays: Bool = false) throws -> CleanupResult {
+    let now = environment.now()
+    return try remove(sweepingStrays: sweepingStrays) { reports, syncState in
+      reports.filter { $0.hasExpired(syncState, now: now) }
+    }
+  }
+
+  private func remove(
+    sweepingStrays: Bool, choose: ([ConfirmedReport], SyncState) throws -> [ConfirmedReport]
+  ) throws -> CleanupResult {
+    let (syncState, confirmed) = try store.read { db in
+      (try db.syncState(), try db.confirmedReports())
+    }
+    let chosen = try choose(confirmed, syncState)
+    guard !chosen.isEmpty || sweepingStrays else {
+      return CleanupResult(reports: 0, bytesFreed: 0, notBackedUp: 0)
+    }
+    var removed: [ConfirmedReport] = []
+    var bytesFreed = 0
+    // On a full disk, the photos of each part make room for removing the next.
+    try inPartsThatFit(chosen[...]) { part in
+      removed += try store.write { db in try part.filter(db.removeIfStillConfirmed) }
+      bytesFreed += try unusedPhotos.remove(sweepingStrays: sweepingStrays)
+    }
+    return CleanupResult(
+      reports: removed.count, bytesFreed: bytesFreed,
+      notBackedUp: removed.count { !$0.isBackedUp(syncState) })
+  }
+}

@@ -1,0 +1,143 @@
+import SatchelCore
+import SatchelCrypto
+
+/// One change to a depot's state, as its ledger has it: IDs and hashes, never content.
+/// Formats/README.md lists the fields of each kind.
+package enum LedgerEntry: Sendable {
+  /// A verdict on an operation, from the rules or from a person's decision.
+  package struct Ruling: Sendable {
+    package let operationID: OperationID
+    package let operationHash: Digest
+    package let reportID: ReportID
+    /// The ledger has no faults, since they quote answers.
+    package let verdict: Verdict
+    /// The open proposals that the operation closes (C4).
+    package let closes: [OperationID]
+    /// The hash of the decision's line, if a person decided.
+    package let decisionHash: Digest?
+  }
+
+  case depot(signingKey: PublicKey)
+  case settings(hash: Digest)
+  case account(name: String, role: Role, isRevoked: Bool)
+  case form(PublishedForm)
+  case assignment(hash: Digest, isCancelled: Bool)
+  case invite(account: String, tokenHash: Digest, isCancelled: Bool)
+  case token(account: String, tokenHash: Digest, isRevoked: Bool)
+  case enrolment(PartyID, account: String, signingKey: PublicKey)
+  case revocation(PartyID)
+  /// A bundle from an unknown device was kept, or has been removed.
+  case waiting(PartyID, fileHash: Digest, isRemoved: Bool)
+  case bundle(PartyID, bundleID: Digest, exportNumber: Int)
+  case photoHeld(Digest, account: String)
+  case photoLost(Digest)
+  case upload(ReportID, photo: Digest, uploadHash: Digest)
+  case ruling(Ruling)
+  /// `start` is the length of the ledger from which the receipt brings news.
+  case receipt(PartyID, start: Int)
+  case backup(Checkpoint)
+  case restore(Checkpoint)
+
+  /// Reads the kinds that are ever looked at again: enrolments, rulings and uploads. Nil for any
+  /// other, since a later release may add kinds.
+  package init?(line: Bytes) throws {
+    let json = try JSONValue(parsing: line)
+    switch try json.get("kind") as String {
+    case "enrolment":
+      self = try .enrolment(
+        json.get("deviceId"), account: json.get("account"), signingKey: json.get("signingKey"))
+    case "verdict", "decision":
+      self = try .ruling(Ruling(json: json))
+    case "upload":
+      self = try .upload(
+        json.get("reportId"), photo: json.get("sha256"), uploadHash: json.get("uploadHash"))
+    default: return nil
+    }
+  }
+
+  /// - Parameter time: The depot's, already as JSON, since a transaction's entries share it.
+  package func line(salt: String, time: JSONValue) -> Bytes {
+    let (kind, fields) = kindAndFields
+    let opening: [JSONObject.Member] = [
+      ("v", 1.json), ("kind", .string(kind)), ("salt", .string(salt)), ("time", time),
+    ]
+    let members = JSONValue.sparse(fields).object?.members ?? []
+    return JSONValue.object(JSONObject(unique: opening + members)).line
+  }
+
+  private var kindAndFields: (kind: String, fields: JSONValue.Fields) {
+    /// Some flags are written only when they are set.
+    func ifSet(_ flag: Bool) -> Bool? { flag ? true : nil }
+    switch self {
+    case .depot(let key):
+      return ("depot", ["depotId": key.partyID, "signingKey": key])
+    case .settings(let hash):
+      return ("settings", ["hash": hash])
+    case .account(let name, let role, let isRevoked):
+      return ("account", ["account": name, "role": role, "revoked": isRevoked])
+    case .form(let entry):
+      let form = entry.form
+      return (
+        "form",
+        ["formId": form.id, "version": form.version, "hash": form.hash, "retired": entry.isRetired]
+      )
+    case .assignment(let hash, let isCancelled):
+      return ("assignment", ["hash": hash, "cancelled": isCancelled])
+    case .invite(let account, let hash, let isCancelled):
+      return ("invite", ["account": account, "tokenHash": hash, "cancelled": ifSet(isCancelled)])
+    case .token(let account, let hash, let isRevoked):
+      return ("token", ["account": account, "tokenHash": hash, "revoked": ifSet(isRevoked)])
+    case .enrolment(let device, let account, let key):
+      return ("enrolment", ["deviceId": device, "account": account, "signingKey": key])
+    case .revocation(let device):
+      return ("revocation", ["deviceId": device])
+    case .waiting(let device, let hash, let isRemoved):
+      return ("waiting", ["deviceId": device, "fileHash": hash, "removed": ifSet(isRemoved)])
+    case .bundle(let device, let id, let number):
+      return ("bundle", ["deviceId": device, "bundleId": id, "exportNumber": number])
+    case .photoHeld(let hash, let account):
+      return ("photo", ["account": account, "sha256": hash, "held": true])
+    case .photoLost(let hash):
+      return ("photo", ["sha256": hash, "held": false])
+    case .upload(let report, let photo, let hash):
+      return ("upload", ["reportId": report, "sha256": photo, "uploadHash": hash])
+    case .ruling(let ruling):
+      return (ruling.decisionHash == nil ? "verdict" : "decision", ruling.fields)
+    case .receipt(let device, let start):
+      return ("receipt", ["deviceId": device, "start": start])
+    case .backup(let state):
+      return ("backup", ["length": state.length, "root": state.root])
+    case .restore(let state):
+      return ("restore", ["length": state.length, "root": state.root])
+    }
+  }
+}
+
+extension LedgerEntry.Ruling {
+  package init(
+    _ verdict: Verdict, on operation: ReportOperation, hash: Digest,
+    closing closes: [OperationID] = [],
+    decisionHash: Digest? = nil
+  ) {
+    self.init(
+      operationID: operation.id, operationHash: hash, reportID: operation.reportID,
+      verdict: verdict.withoutFaults,
+      closes: closes, decisionHash: decisionHash)
+  }
+
+  fileprivate init(json: JSONValue) throws {
+    try self.init(
+      operationID: json.get("operationId"), operationHash: json.get("operationHash"),
+      reportID: json.get("reportId"),
+      verdict: Verdict(json: json), closes: json.optional("closes") ?? [],
+      decisionHash: json.optional("decisionHash"))
+  }
+
+  fileprivate var fields: JSONValue.Fields {
+    [
+      "operationId": operationID, "operationHash": operationHash, "reportId": reportID,
+      "status": verdict.status, "code": verdict.code, "revision": verdict.revision,
+      "closes": closes.isEmpty ? nil : closes, "decisionHash": decisionHash,
+    ]
+  }
+}

@@ -1,0 +1,28 @@
+import SatchelPlatform
+
+/// Where work keeps files that nobody needs afterwards.
+package struct ScratchFolder: Sendable {
+  package let path: Path
+  private let environment: Environment
+
+  package init(_ path: Path, _ environment: Environment) {
+    self.path = path
+    self.environment = environment
+  }
+
+  package func makeSpool() -> Spool { Spool(in: path, environment) }
+
+  /// Removes what killed processes have left. A file under a day old may belong to a reader, such
+  /// as one that is writing evidence.
+  func removeLeftovers() throws {
+    let files = environment.files
+    let yesterday = environment.now().adding(days: -1)
+    try files.makeFolder(path, isPrivate: true)
+    for file in try files.list(path) {
+      guard let modified = try files.status(of: file)?.modified, modified < yesterday else {
+        continue
+      }
+      try? files.removeTree(file)
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import SatchelCore
+
+extension Remedy {
+  /// The remedy with the page or button that carries it out. What the screens cannot do is left to
+  /// whoever looks after the machine.
+  var screenWords: String {
+    switch self {
+    case .approveDevice: "It waits under Review, where you can approve it."
+    case .writeReceipts: "To send its receipt, use Only write receipts under Import."
+    case .writeReceiptElsewhere: "Plug another stick in, and use Only write receipts."
+    case .inviteAccount: "Invite it under Devices."
+    case .changeRowsOrSkipUnsupported:
+      "Change the rows named above, or choose that what cannot be converted is left out."
+    case .giveDateOrder: "Choose Day first or Month first, and upload it again."
+    case .seeWhatNeedsYou: "Look under Reports."
+    case .backUp, .checkDepot, .checkDepotForPhotos, .checkStore, .raiseQuarantineRoom,
+      .reinstateAccount, .revokeToken,
+      .cancelAssignment, .removeConfirmedReports, .giveUpDamagedOperation, .rescueAtDepot:
+      "\(plainWords) Ask whoever looks after Satchel."
+    default: plainWords
+    }
+  }
+}
+
+extension SatchelError {
+  var forScreens: Self { worded(by: \.screenWords) }
+}
+
+extension Warning {
+  var forScreens: Self { worded(by: \.screenWords) }
+}

@@ -1,0 +1,65 @@
+import SatchelCore
+import SatchelPlatform
+import Testing
+
+@testable import SatchelCLI
+@testable import TestSupport
+
+/// The rules of docs/architecture.md that the compiler cannot enforce.
+@Suite(.failsOnHang) struct LayerTests {
+  /// The source files, by their paths below `Sources`, with code that `matches`.
+  private func files(where matches: (Substring) -> Bool) throws -> [String] {
+    let sources = projectFolder / "Sources"
+    let matching = try sources.files("swift").filter { file in
+      try file.bytes.text.split(separator: "\n").contains {
+        !$0.trimmed.hasPrefix("//") && matches($0)
+      }
+    }
+    return matching.map { $0.relative(to: sources) }
+  }
+
+  private func folders(of files: [String], depth: Int) -> Set<String> {
+    Set(files.map { $0.split(separator: "/").prefix(depth).joined(separator: "/") })
+  }
+
+  @Test func onlyThePlatformImportsLibc() throws {
+    let names = ["import Glibc", "import CLinux", "import Dispatch", "import Foundation"]
+    let importers = try files { line in names.contains(where: line.hasSuffix) }
+    #expect(folders(of: importers, depth: 1) == ["SatchelPlatform"])
+  }
+
+  @Test func allSQLIsInTheStores() throws {
+    let users = try files {
+      $0.contains("SELECT ") || $0.contains("INSERT ") || $0.contains("UPDATE ")
+    }
+    #expect(
+      folders(of: users, depth: 2) == [
+        "SatchelStorage/Database", "SatchelDepot/Store", "SatchelDevice/Store",
+      ])
+  }
+
+  @Test func onlyTheCommandLineNamesCommandsAndFlags() throws {
+    let flags = Set(Program.commands.flatMap(\.options).map(\.name))
+    let naming = try files {
+      $0.contains("`satchel ") || ($0.contains("--") && flags.contains(where: $0.contains))
+    }
+    // Both write files that a person reads years later, with no Satchel running.
+    let allowed = [
+      "SatchelDepot/Upkeep/BackupFolder.swift", "SatchelEvidence/Writing/IndexPage.swift",
+      "SatchelEvidence/Writing/StockToolRecipe.swift",
+    ]
+    #expect(naming.filter { !$0.hasPrefix("SatchelCLI/") && !allowed.contains($0) } == [])
+  }
+
+  @Test func eachFrontEndWordsARemedyItsOwnWay() {
+    let fault = FieldFault("due", "It could be either.", remedy: .giveDateOrder)
+    let error = SatchelError(
+      .confirmationNeeded, "It removes 3 reports.", remedy: .confirm, faults: [fault])
+    #expect(error.hint == "Confirm it to go ahead.")
+    #expect(error.located(in: "Here").forCommandLine.hint == "Add --yes to go ahead.")
+    #expect(
+      error.forCommandLine.faults[0].reason
+        == "It could be either. Say which with --date-order dmy or mdy.")
+    #expect(Warning(error).forCommandLine.message == "It removes 3 reports. Add --yes to go ahead.")
+  }
+}
