@@ -196,7 +196,7 @@ enum DepotSetupCommands {
         let job = item.assignment
         let state =
           item.isCancelled
-          ? "cancelled" : item.reportCount == 0 ? "open" : item.reportCount.counted("report")
+          ? "cancelled" : item.isOpen ? "open" : item.reportCount.counted("report")
         return [
           job.id, job.account, job.formID, job.due?.description ?? "-", state, job.title ?? "",
         ]

@@ -101,7 +101,7 @@ enum DeviceDraftCommands {
     return Outcome(
       .record(["reportId": id, "photos": photos]), warnings: result.warnings,
       summary:
-        "The draft \(id.short) has \(photos.count.counted("photo")), \(photos.reduce(0) { $0 + $1.size }.asByteSize) in all\(reduced > 0 ? " (\(reduced.counted("reduced copy", plural: "reduced copies")))" : "")."
+        "The draft \(id.short) has \(photos.count.counted("photo")), \(photos.totalBytes.asByteSize) in all\(reduced > 0 ? " (\(reduced.counted("reduced copy", plural: "reduced copies")))" : "")."
     )
   }
 

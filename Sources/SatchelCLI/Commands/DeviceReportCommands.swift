@@ -134,7 +134,7 @@ enum DeviceReportCommands {
       return "The last sync failed. Try again, or export to a stick."
     case .nothingToSettle where report.needsAttention:
       return
-        "No verdict after five exports. Ask whether the sticks reach the depot, and whether it knows this device."
+        "It was \(report.trouble ?? ""). Ask whether the sticks reach the depot, and whether it knows this device."
     case .nothingToSettle:
       return nil
     }

@@ -22,7 +22,9 @@ enum DeviceSyncCommands {
 
   private static func exportOptions(_ call: Invocation) throws -> ExportOptions {
     let percent = try call.value(parity, expecting: "a number from 0 to 100") {
-      Int(digits: $0.utf8.filter { $0 != UInt8(ascii: "%") }).flatMap { $0 <= 100 ? $0 : nil }
+      Int(digits: $0.utf8.filter { $0 != UInt8(ascii: "%") }).flatMap {
+        ExportOptions.parityPercents.contains($0) ? $0 : nil
+      }
     }
     return ExportOptions(
       maxBytes: try call.value(maxBytes, expecting: "a size such as 500MB", Int.init(byteSize:)),

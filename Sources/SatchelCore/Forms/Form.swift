@@ -55,7 +55,7 @@ package final class Form: Sendable {
   /// What is wrong with a report's answers and photo list (D2, V8).
   package func faults(in payload: JSONValue, photos list: [Photo]) -> [FieldFault] {
     var faults = schema.faults(in: payload)
-    if list.reduce(0, { $0 + $1.size }) > photos.maxBytes {
+    if !photos.allows(list) {
       faults.append(FieldFault("photos", "must total at most \(photos.maxBytes.asByteSize)"))
     }
     for field in list.compactMap(\.field) where !takesPhotos(for: field) && faults.count < 200 {

@@ -19,10 +19,15 @@ package struct PhotoPolicy: Sendable {
     }
   }
 
+  /// Whether one report may have these photos, and `more` bytes of another (D6, V8).
+  package func allows(_ photos: [Photo], and more: Int = 0) -> Bool {
+    photos.totalBytes + more <= maxBytes
+  }
+
   /// Fails if one more photo would take the report's photos past their cap (D6).
   package func refuseIfOverCap(_ name: String, size: Int, beside others: [Photo]) throws {
-    let used = others.reduce(0) { $0 + $1.size }
-    guard used + size > maxBytes else { return }
+    guard !allows(others, and: size) else { return }
+    let used = others.totalBytes
     throw SatchelError(
       .photoLimit,
       "\(name) was not attached: its \(size.asByteSize) would pass the cap of \(maxBytes.asByteSize) (\(maxBytes) bytes) for one report, of which \(used.asByteSize) is used.",

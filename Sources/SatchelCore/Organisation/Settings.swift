@@ -1,7 +1,8 @@
 /// The depot's settings. They reach devices in invites and receipts.
 ///
 /// A new one needs a property with its default, an explanation, a line each in `init(json:)` and
-/// `json`, and a row in docs/depot.md. Older devices pass over it.
+/// `json`, and a row in docs/depot.md. Any bounds go in `set`. The depot reads it by
+/// `db.settings()`, and a device by `db.syncState().settings`. Older devices pass over it.
 package struct Settings: Equatable, Sendable {
   package var minSupportedAppVersion = AppVersion.lowest
   package var retentionDays = 30

@@ -71,3 +71,7 @@ extension Photo: JSONConvertible {
     ])
   }
 }
+
+extension [Photo] {
+  package var totalBytes: Int { reduce(0) { $0 + $1.size } }
+}

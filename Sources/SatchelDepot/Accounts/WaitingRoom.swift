@@ -35,7 +35,8 @@ package struct WaitingRoom {
       return true
     }
     let maxBytes = try store.read { try $0.settings().quarantineBytes }
-    guard waiting.reduce(file.size, { $0 + $1.size }) <= maxBytes else { return false }
+    let others = waiting.filter { $0.fileHash != bundle.fileHash }
+    guard others.reduce(file.size, { $0 + $1.size }) <= maxBytes else { return false }
     try folder.save(file, as: bundle)
     try store.write { db in
       try db.insert(bundle)

@@ -9,6 +9,8 @@ public struct DepotAssignment: Sendable, JSONRepresentable {
   /// How many accepted reports answer it.
   public let reportCount: Int
 
+  package var isOpen: Bool { !isCancelled && reportCount == 0 }
+
   /// What a person should know who has just given it to its account.
   package var warningsOnMoving: [Warning] {
     guard reportCount > 0, !isCancelled else { return [] }

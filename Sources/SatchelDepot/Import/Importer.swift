@@ -128,8 +128,16 @@ package struct Importer {
       throw SatchelError.cancelled
     }
     let isFirst = !run.hasHeard(from: header.deviceID)
-    let outcome = try store.write { try recorder($0).record(prepared, isFirstOfDevice: isFirst) }
-    run.add(outcome, from: header.deviceID)
+    let outcome: BundleRecorder.Outcome? = try store.write { db in
+      // Its invite may have been cancelled while its photos were being read.
+      guard try file == nil || Sender.isKnown(header, db) else { return nil }
+      return try recorder(db).record(prepared, isFirstOfDevice: isFirst)
+    }
+    if let outcome {
+      run.add(outcome, from: header.deviceID)
+    } else if let file {
+      throw try turnAway(file, from: header, isDryRun: run.isDryRun)
+    }
   }
 
   private func recorder(_ db: DepotWriteTransaction) throws -> BundleRecorder {
@@ -141,6 +149,7 @@ package struct Importer {
     -> SatchelError
   {
     var remedy = Remedy.importForApproval
+    // The waiting room has the real store, which a dry run must not touch.
     if !isDryRun {
       // Mend it first: its parity does not wait with it.
       _ = try file.readMembers()

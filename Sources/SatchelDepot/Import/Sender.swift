@@ -36,10 +36,14 @@ struct Sender {
     }
     let account = try device?.account ?? AccountBook(db)[header.account]?.name ?? header.account
     self.account = account
-    isKnown = try device != nil || Self.invite(of: header, db) != nil
+    isKnown = try Self.isKnown(header, db)
     returnsLostCheckpoint = try !db.ledgerHas(header.checkpoint.checkpoint)
     heldPhotos = Set(try delivery.photoHashes().filter { try db.holds($0, for: account) })
     wasInterrupted = try db.wasInterrupted(bundle: delivery.id, from: header.deviceID)
+  }
+
+  static func isKnown(_ header: BundleHeader, _ db: DepotReadTransaction) throws -> Bool {
+    try db.device(header.deviceID) != nil || invite(of: header, db) != nil
   }
 
   /// The unused invite whose token a bundle shows.

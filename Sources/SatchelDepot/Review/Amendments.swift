@@ -14,7 +14,7 @@ package struct Amendments {
     let person = try Name.checked(person, of: "An amendment")
     return try store.write { db in
       let ledger = try Ledger(db, environment)
-      let account = try db.owner(of: id) ?? ""
+      guard let account = try db.owner(of: id) else { throw SatchelError.noSuchReport(id) }
       let history = try db.history(of: id, account: account)
       let original = try startingPoint(of: id, history, db)
       let sizes = PhotoSizes(db: db, photos: photos, account: account)

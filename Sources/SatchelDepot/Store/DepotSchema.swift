@@ -1,8 +1,8 @@
 import SatchelStorage
 
 extension Store.Kind {
-  /// A `changed` column holds a position in the ledger. A row is news to a device whose
-  /// checkpoint is no longer than that.
+  /// A `changed` column holds a position in the ledger. A row is news to a device if that is at or
+  /// past the length of the device's checkpoint.
   package static let depot = Self(
     name: "depot",
     migrations: [

@@ -48,7 +48,8 @@ package struct DepotCreator {
       if try !depot.store.read({ try $0.ledgerHas(expected) }) {
         result.fault("ledger", "it is not the one that was backed up")
       }
-      guard result.faults.isEmpty || despiteFaults else {
+      let isWhole = result.faults.isEmpty
+      guard isWhole || despiteFaults else {
         throw SatchelError(
           .storeDamaged, "The backup in \(path) is damaged, so nothing was restored.",
           remedy: .useAnotherBackupOrForce, faults: result.faults)
@@ -58,7 +59,7 @@ package struct DepotCreator {
       for fault in try backup.waitingFolder.copy(waiting, to: depot.waitingFolder) {
         result.fault(fault.field, fault.reason)
       }
-      try recordRestore(of: state, backedUpAt: label.time, in: depot.store)
+      try recordRestore(of: state, backedUpAt: isWhole ? label.time : nil, in: depot.store)
     }
     return (try DepotEngine(opening: folder, environment: environment), result)
   }
@@ -76,12 +77,15 @@ package struct DepotCreator {
       hashes, to: PhotoFolder(ofStoreIn: unfinished, environment), environment)
   }
 
-  private func recordRestore(of state: Checkpoint, backedUpAt time: Timestamp, in store: DepotStore)
+  /// - Parameter time: Nil for a damaged backup, on which devices must not count (D9).
+  private func recordRestore(
+    of state: Checkpoint, backedUpAt time: Timestamp?, in store: DepotStore
+  )
     throws
   {
     try store.write { db in
       try Ledger(db, environment).append(.restore(state))
-      try db.save(ReceiptHeader.Backup(length: state.length, time: time))
+      if let time { try db.save(ReceiptHeader.Backup(length: state.length, time: time)) }
       // A package may have been made from just this state.
       try db.recordEvidence(length: state.length)
     }

@@ -48,7 +48,7 @@ extension Device {
   ///
   /// - Parameters:
   ///   - report: A report that has a draft.
-  ///   - person: Who signs. By default it is the account's name.
+  ///   - person: Who signs. By default it is the person's name in the invite.
   /// - Returns: The ID of the signed operation.
   /// - Throws: `reportRejected`, with a fault for each field. The draft is kept.
   @discardableResult
@@ -81,7 +81,7 @@ extension Device {
   ///   - report: A report that is in conflict or rejected.
   ///   - resolution: The person's choice.
   ///   - revision: The `revision` in the summary that they were shown.
-  ///   - person: Who signs. By default it is the account's name.
+  ///   - person: Who signs. By default it is the person's name in the invite.
   /// - Throws: `reportConflict` if the depot's version is no longer that revision.
   @discardableResult
   public func resolve(

@@ -1,7 +1,7 @@
 import SatchelCore
 import SatchelPlatform
 
-/// Starts, answers, completes and discards drafts. Each call is one transaction.
+/// Starts, answers, completes and discards drafts.
 package struct Drafts {
   private static let steps = 0...10_000
 

@@ -22,6 +22,7 @@ struct ReceiptApplier {
       let isDepotRestored = header.lost.contains(current)
       if isDepotRestored {
         try db.forgetVerdictsAndNews()
+        // With no verdicts they all become pending, which makes their retention start again.
         try db.reportNumbers().forEach(db.refresh)
       }
       try db.applyWork(from: receipt, to: &state)

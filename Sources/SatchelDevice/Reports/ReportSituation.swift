@@ -24,6 +24,8 @@ package enum ReportSituation: Sendable {
   }
 
   package var canAmend: Bool { self != .conflictsWithHead && self != .waitsForDecision }
+  /// Whether amending it is the way forward. A revoked device can amend too, but to no end.
+  package var needsCorrection: Bool { self == .rejected }
   /// Whether this device's version can be kept, or merged with the depot's.
   package var canMerge: Bool { self == .conflictsWithHead }
   package var canGiveUp: Bool { self != .nothingToSettle && self != .revoked }

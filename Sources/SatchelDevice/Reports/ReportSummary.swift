@@ -57,7 +57,7 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
     case .pending where transit == .inTransit: "In transit"
     case .pending: "\(missingPhotoCount.counted("photo")) still to arrive"
     case .synced: isWithdrawn ? "Withdrawn" : "Confirmed"
-    case .conflict, .rejected: situation == .rejected ? "Needs correction" : "Needs review"
+    case .conflict, .rejected: situation.needsCorrection ? "Needs correction" : "Needs review"
     }
   }
 

@@ -2,6 +2,8 @@ import SatchelCore
 import SatchelFormat
 
 package struct ExportOptions: Sendable {
+  package static let parityPercents = 0...100
+
   /// The most that this export writes, parity included.
   package var maxBytes: Int?
   package var parityPercent: Int

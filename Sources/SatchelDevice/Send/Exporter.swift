@@ -12,7 +12,7 @@ package struct Exporter {
   package func export(to medium: Path, options: ExportOptions = ExportOptions()) throws
     -> ExportResult
   {
-    guard (0...100).contains(options.parityPercent) else {
+    guard ExportOptions.parityPercents.contains(options.parityPercent) else {
       throw SatchelError.invalid("Parity must be from 0 to 100 per cent.")
     }
     return try store.transferringUsingReserve {

@@ -39,7 +39,8 @@ final class MediumDestination: BundleDestination {
     return true
   }
 
-  /// The counts only order later exports, so a full disk may leave them behind.
+  /// The counts order later exports and show a report as in transit. No work depends on them, so a
+  /// full disk may leave them behind.
   private func markExported(_ reports: [OutgoingReport], in bundle: Int) throws {
     guard !reports.isEmpty else { return }
     do {

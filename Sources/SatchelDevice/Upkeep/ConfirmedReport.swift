@@ -6,7 +6,7 @@ struct ConfirmedReport {
   static let earliestPlausibleTime = Timestamp(milliseconds: 1_704_067_200_000)  // 2024
 
   let number: Int
-  /// Of the checkpoint in the receipt that confirmed it.
+  /// The length of the checkpoint in the receipt that confirmed it.
   let length: Int
   let depotTime: Timestamp
   let deviceTime: Timestamp

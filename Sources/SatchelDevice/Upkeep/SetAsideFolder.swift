@@ -14,7 +14,7 @@ struct SetAsideFolder {
     self.environment = environment
   }
 
-  /// With its photos.
+  /// Keeps a damaged draft's bytes, and its photos.
   func keepDraft(of report: StoredReport, _ db: DeviceReadTransaction) throws {
     guard let sealed = try db.sealedDraft(of: report.number) else { return }
     try keep(MemorySource(sealed), as: "draft-\(report.id)")

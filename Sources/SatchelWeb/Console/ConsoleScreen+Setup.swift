@@ -119,7 +119,7 @@ extension ConsoleScreen {
       return [
         "<bdi>\(job.id)</bdi>", "<bdi>\(job.title ?? "")</bdi>", "<bdi>\(job.account)</bdi>",
         "\(job.due?.description ?? "")",
-        "\(item.isCancelled ? "Cancelled" : item.reportCount == 0 ? "Open" : "Reported")",
+        "\(item.isCancelled ? "Cancelled" : item.isOpen ? "Open" : "Reported")",
       ]
     }
     let skip = Parts.select(

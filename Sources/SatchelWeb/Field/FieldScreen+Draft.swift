@@ -114,7 +114,7 @@ extension FieldScreen {
   private func photos(of draft: Draft, _ detail: DeviceReportDetail) throws -> HTML {
     let id = detail.summary.id
     let policy = detail.form.photos
-    let used = draft.photos.reduce(0) { $0 + $1.size }
+    let used = detail.photos.totalBytes
     let figures = try draft.photos.map { photo in
       let remove = Parts.button(
         "Remove", posting: link("detach", ["id": id, "hash": photo.sha256]),

@@ -40,7 +40,7 @@ extension FieldScreen {
         """
     case .waitsForDecision, .revoked, .rejected:
       let code = summary.code
-      let isWaiting = situation != .rejected
+      let isWaiting = !situation.needsCorrection
       let said = detail.history.compactMap(\.decision).last.map { "\($0.by) wrote: \($0.reason)" }
       let text =
         isWaiting

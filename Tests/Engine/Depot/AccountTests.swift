@@ -178,4 +178,20 @@ import Testing
     #expect(try folder.files().count == 3)
     #expect(try world.enrol(invites[0]).overview.status().syncState.role == .supervisor)
   }
+
+  @Test(.rule("A2")) func anInviteThatIsCancelledDuringAnImportEnrolsNobody() throws {
+    let world = try World()
+    try world.device.add(photos: [world.photo()])
+    _ = try world.device.exporter.export(to: world.stick)
+    let folder = world.depot.folder
+    let depot = try world.open(depot: folder) { environment in
+      environment.progress = { event in
+        if event.done > 0 { _ = try? DepotEngine(opening: folder).invites.cancel("north") }
+      }
+    }
+    let result = try depot.importer.importBundles(under: [world.stick])
+    #expect(result.files.map(\.problem?.code) == [.unknownDevice])
+    #expect(try depot.devices.all().isEmpty)
+    #expect(try depot.waitingRoom.devices().count == 1)
+  }
 }

@@ -185,4 +185,16 @@ import Testing
     #expect(try restored.column("faults", "subject") == ["waiting bundle \(waiting[0].name)"])
     #expect(try (world.scratch.path / "new/waiting").files().count == 1)
   }
+
+  @Test(.rule("D9")) func devicesDoNotCountOnADamagedBackupThatWasRestored() throws {
+    let world = try World()
+    try world.device.add()
+    try world.trip()
+    _ = try world.depot.backups.backUp(to: world.stick)
+    try world.scratch.shell("sqlite3 stick/backup.sqlite \"UPDATE operations SET line = x'00'\"")
+    let restored = try DepotCreator(in: world.unique("new")).restore(
+      from: world.stick, despiteFaults: true)
+    #expect(!restored.check.faults.isEmpty)
+    #expect(try restored.depot.overview.status().lastBackup == nil)
+  }
 }

@@ -68,8 +68,8 @@ struct NewsCursors {
 
   subscript(kind: NewsKind) -> NewsCursor { cursors[kind] ?? .beginning }
 
-  /// Of a device that may be at either.
-  func orElse(_ other: Self) -> Self {
+  /// The earlier of the two for each kind, for a device that may be at either.
+  func earliest(with other: Self) -> Self {
     var earliest = self
     for kind in NewsKind.allCases { earliest.cursors[kind] = min(self[kind], other[kind]) }
     return earliest

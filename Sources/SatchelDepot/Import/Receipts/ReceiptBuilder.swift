@@ -108,6 +108,6 @@ struct ReceiptBuilder {
         ? NewsCursors(length: checkpoint.length, owed: OwedNews())
         : NewsCursors(inviteLength: checkpoint.length)
     }
-    return candidates.reduce(candidates.first ?? .beginning) { $0.orElse($1) }
+    return candidates.reduce(candidates.first ?? .beginning) { $0.earliest(with: $1) }
   }
 }

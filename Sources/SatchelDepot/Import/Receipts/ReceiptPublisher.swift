@@ -42,7 +42,8 @@ final class ReceiptPublisher {
     var written: [(device: PartyID, path: Path)] = []
     var notes: [Warning] = []
     var waiting = addressees[...]
-    // Side by side, since most of the time goes in waiting for flushes.
+    // Side by side, since most of the time goes in waiting for flushes. Only `issue` may use the
+    // store meanwhile: one thread at a time runs it.
     let count = environment.receiptsAtOnce
     try workInOrder(ahead: count, threads: count) {
       try waiting.popFirst().map(issue)

@@ -102,11 +102,11 @@ struct BundleRecorder {
     on bundle: PreparedBundle, by recorder: VerdictRecorder, _ outcome: inout Outcome
   ) throws {
     let header = bundle.delivery.header
-    let courier = header.deviceID
+    let sender = header.deviceID
     var done = 0
     try bundle.verifyOperations(by: recorder.verifier) { lines in
       for line in lines {
-        let (verdict, isRepeat) = try recorder.record(line, broughtBy: courier)
+        let (verdict, isRepeat) = try recorder.record(line, broughtBy: sender)
         guard !isRepeat else {
           outcome.tally.duplicates += 1
           continue

@@ -26,9 +26,9 @@ struct PhotoSizes {
       return try db.operations(of: report).contains { kept in
         guard kept.verdict.isAccepted, let operation = try? kept.operation(),
           operation.photos.contains(where: { $0.sha256 == hash && $0.size < size }),
-          let cap = catalog[operation.formHash]?.form.photos.maxBytes
+          let policy = catalog[operation.formHash]?.form.photos
         else { return false }
-        return try corrected(operation.photos).reduce(0) { $0 + $1.size } > cap
+        return try !policy.allows(corrected(operation.photos))
       }
     }
   }

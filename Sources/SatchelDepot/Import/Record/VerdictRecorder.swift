@@ -60,13 +60,13 @@ final class VerdictRecorder {
     return id
   }
 
-  /// - Parameter courier: The device that brought the line, and is owed its verdict.
-  func record(_ line: VerifiedLine, broughtBy courier: PartyID?) throws -> (
+  /// - Parameter sender: The device that brought the line, and is owed its verdict.
+  func record(_ line: VerifiedLine, broughtBy sender: PartyID?) throws -> (
     verdict: Verdict, isRepeat: Bool
   ) {
     guard case .trusted(let operation, _) = line.submission else {
       let verdict = judge(line.submission, given: DepotFacts())
-      try owe(verdict, on: line, to: courier)
+      try keepForReceipt(verdict, on: line, to: sender)
       return (verdict, false)
     }
     // A depot that was restored may have forgotten a device for which it once signed (R7).
@@ -84,8 +84,8 @@ final class VerdictRecorder {
       let entry = try ledger.append(.ruling(.init(verdict, on: operation, hash: line.hash)))
       try db.insertDisplaced(line.signed, hash: line.hash, entry: entry)
     }
-    if isDisplaced || courier != operation.author.deviceID {
-      try owe(verdict, on: line, to: courier)
+    if isDisplaced || sender != operation.author.deviceID {
+      try keepForReceipt(verdict, on: line, to: sender)
     }
     if facts.known == nil { try keep(operation, line, verdict: verdict, facts: facts) }
     return (verdict, isRepeat)
@@ -205,10 +205,11 @@ final class VerdictRecorder {
   }
 
   /// Keeps a verdict for the next receipt of a device that would not find it among its own.
-  private func owe(_ verdict: Verdict, on line: VerifiedLine, to courier: PartyID?) throws {
-    guard let courier else { return }
+  private func keepForReceipt(_ verdict: Verdict, on line: VerifiedLine, to sender: PartyID?) throws
+  {
+    guard let sender else { return }
     let record = VerdictRecord(
       operationID: line.operationID, hash: line.hash, verdict: verdict, isOpen: !verdict.isAccepted)
-    try db.owe(record, to: courier, changed: ledger.length)
+    try db.keepForReceipt(record, to: sender, changed: ledger.length)
   }
 }

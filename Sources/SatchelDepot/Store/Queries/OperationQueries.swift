@@ -186,7 +186,7 @@ extension DepotWriteTransaction {
       "UPDATE operations SET shown_head = ? WHERE report = ? AND open = 1", revision, report)
   }
 
-  func owe(_ record: VerdictRecord, to device: PartyID, changed: Int) throws {
+  func keepForReceipt(_ record: VerdictRecord, to device: PartyID, changed: Int) throws {
     try writer.run(
       "INSERT OR REPLACE INTO answers (device, hash, record, changed) VALUES (?, ?, ?, ?)", device,
       record.hash, record.json.line,

@@ -14,7 +14,7 @@ extension DeviceReadTransaction {
     return try sealer.unseal(sealed, as: Enrolment.self)
   }
 
-  /// Its key in the store is frozen.
+  /// Released stores have it under the key "standing".
   func syncState() throws -> SyncState { try reader.required("standing") }
 
   func checkIntegrity(_ result: inout CheckResult) throws { try reader.checkIntegrity(&result) }

@@ -162,7 +162,7 @@ extension DeviceWriteTransaction {
     try writer.run("DELETE FROM reports WHERE number = ?", number)
   }
 
-  /// Returns whether it was. A person may have begun to amend it since it was chosen.
+  /// Returns whether it was removed. A person may have begun to amend it since it was chosen.
   func removeIfStillConfirmed(_ report: ConfirmedReport) throws -> Bool {
     try writer.run(
       "DELETE FROM reports WHERE number = ? AND state = 'SYNCED' AND NOT has_work AND confirmed_length = ?",
