@@ -82,3 +82,17 @@ let package = Package(
       name: "EndToEndTests", dependencies: ["TestSupport", "satchel"], path: "Tests/EndToEnd"),
   ]
 )
+
+// SwiftPM builds a target again only when one that it names has changed. A layer also compiles
+// against the layers behind those, and would crash on a struct that has grown, so it names them all.
+var layersBehind: [String: Set<String>] = [:]
+for target in package.targets where target.type != .system {
+  let named = Set(
+    target.dependencies.compactMap { dependency -> String? in
+      guard case .byNameItem(let name, _) = dependency else { return nil }
+      return layersBehind[name] == nil ? nil : name
+    })
+  let all = named.reduce(named) { $0.union(layersBehind[$1] ?? []) }
+  layersBehind[target.name] = all
+  target.dependencies += all.subtracting(named).sorted().map { .byName(name: $0) }
+}
