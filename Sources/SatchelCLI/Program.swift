@@ -21,6 +21,7 @@ package enum Program {
   }
 
   private static func run(_ arguments: [String]) -> Int32 {
+    ThisProcess.returnFreedMemory()
     Terminal.plugClosedStreams()
     Signals.install()
     var wantsJSON = arguments.prefix { $0 != "--" }.contains("--json")

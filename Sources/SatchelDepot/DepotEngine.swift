@@ -22,7 +22,7 @@ package final class DepotEngine {
 
   init(_ home: Store) throws {
     self.home = home
-    store = DepotStore(home.database)
+    store = DepotStore(home.database, forms: home.environment.forms)
     photos = PhotoFolder(ofStoreIn: home.folder, home.environment)
     let keys = try KeyPair(inStore: home.folder, home.environment.files)
     identity = try DepotIdentity(name: store.read { try $0.depotName() }, keys: keys)
@@ -131,7 +131,7 @@ package final class DepotEngine {
   }
   package var checker: DepotChecker {
     DepotChecker(
-      store: store, identity: identity, photos: photos, locks: locks, environment: environment)
+      store: store, identity: identity, photos: photos, environment: environment)
   }
   package var backups: Backups {
     Backups(

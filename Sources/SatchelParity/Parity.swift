@@ -83,11 +83,21 @@ private struct Groups: Sendable {
 
   @Sendable func record(of group: Int) throws -> Bytes {
     try withBlocks { blocks in
-      for row in 0..<layout.dataBlocks { try readData(row, of: group, into: blocks[row]) }
-      code.encode(blocks)
-      let table = Checksum.sealed(blocks.flatMap(Checksum.of))
-      return blocks[layout.dataBlocks...].reduce(into: table) { $0 += UnsafeRawBufferPointer($1) }
-        + table
+      let data = blocks[0]
+      let parity = Array(blocks[layout.dataBlocks...])
+      for block in parity { block.initializeMemory(as: UInt8.self, repeating: 0) }
+      var checksums = Bytes()
+      for row in 0..<layout.dataBlocks {
+        try readData(row, of: group, into: data)
+        checksums += Checksum.of(data)
+        code.add(data, asRow: row, to: parity)
+      }
+      let table = Checksum.sealed(checksums + parity.flatMap(Checksum.of))
+      var record = table
+      record.reserveCapacity(layout.recordSize)
+      for block in parity { record += UnsafeRawBufferPointer(block) }
+      record += table
+      return record
     }
   }
 

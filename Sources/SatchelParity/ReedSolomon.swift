@@ -6,17 +6,29 @@ struct ReedSolomon: Sendable {
   private let dataCount: Int
   /// One row of coefficients for each parity block.
   private let rows: [Bytes]
+  private let tables: Bytes
 
   init(data: Int, parity: Int) {
     dataCount = data
     var matrix = Bytes(repeating: 0, count: (data + parity) * data)
     gf_gen_cauchy1_matrix(&matrix, Int32(data + parity), Int32(data))
     rows = (data..<data + parity).map { Bytes(matrix[$0 * data..<($0 + 1) * data]) }
+    tables = Self.tables(for: rows)
   }
 
-  /// `blocks` are the data and then the parity, which is filled in.
-  func encode(_ blocks: [UnsafeMutableRawBufferPointer]) {
-    Self.combine(Array(blocks[..<dataCount]), by: rows, into: Array(blocks[dataCount...]))
+  /// Adds one data block's share to the parity blocks, which start as zeros.
+  ///
+  /// Taking the blocks one at a time keeps all the work in the processor's cache.
+  func add(
+    _ block: UnsafeMutableRawBufferPointer, asRow row: Int,
+    to parity: [UnsafeMutableRawBufferPointer]
+  ) {
+    var targets = parity.map(\.bytePointer)
+    tables.withUnsafeBufferPointer { tables in
+      ec_encode_data_update(
+        Int32(block.count), Int32(dataCount), Int32(parity.count), Int32(row),
+        UnsafeMutablePointer(mutating: tables.baseAddress), block.bytePointer, &targets)
+    }
   }
 
   /// Fills in the lost data blocks, and returns false if too much is lost.
@@ -41,15 +53,22 @@ struct ReedSolomon: Sendable {
     return true
   }
 
+  /// The coefficients as ISA-L multiplies by them.
+  private static func tables(for rows: [Bytes]) -> Bytes {
+    var coefficients = rows.flatMap { $0 }
+    var tables = Bytes(repeating: 0, count: 32 * coefficients.count)
+    ec_init_tables(Int32(rows[0].count), Int32(rows.count), &coefficients, &tables)
+    return tables
+  }
+
   private static func combine(
     _ inputs: [UnsafeMutableRawBufferPointer], by rows: [Bytes],
     into outputs: [UnsafeMutableRawBufferPointer]
   ) {
-    var coefficients = rows.flatMap { $0 }
-    var tables = Bytes(repeating: 0, count: 32 * inputs.count * outputs.count)
+    var tables = tables(for: rows)
     var sources = inputs.map(\.bytePointer)
     var targets = outputs.map(\.bytePointer)
-    ec_init_tables(Int32(inputs.count), Int32(outputs.count), &coefficients, &tables)
+
     ec_encode_data(
       Int32(inputs[0].count), Int32(inputs.count), Int32(outputs.count), &tables, &sources, &targets
     )

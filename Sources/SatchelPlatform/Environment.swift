@@ -24,12 +24,22 @@ package struct Environment: Sendable {
   /// How many receipts are written at once. With one, a seeded run always gives the same files.
   package var receiptsAtOnce = 4
 
+  /// How many sticks an import reads side by side. With one, its order is always the same.
+  package var sticksAtOnce = 8
+
+  /// Shared by every engine that is opened with a copy of this environment.
+  package var forms = FormCache()
+
   package init() {}
 
   /// Tells of progress. Long work stops here if it has been cancelled.
   package func report(_ event: ProgressEvent) throws {
-    if isCancelled() { throw SatchelError.cancelled }
+    try stopIfCancelled()
     progress(event)
+  }
+
+  package func stopIfCancelled() throws {
+    if isCancelled() { throw SatchelError.cancelled }
   }
 
   /// Waits, unless the work is cancelled meanwhile.

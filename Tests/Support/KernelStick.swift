@@ -1,5 +1,6 @@
 import Foundation
 import SatchelCore
+import SatchelDevice
 import SatchelPlatform
 import Testing
 

@@ -1,6 +1,7 @@
 import Foundation
 import SatchelCore
 import SatchelDepot
+import SatchelDevice
 import SatchelPlatform
 import Testing
 

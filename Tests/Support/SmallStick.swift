@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelDepot
+import SatchelDevice
 import SatchelPlatform
 
 /// The real disk, on which one folder is a stick with little room. It needs no mounting, so a

@@ -173,6 +173,7 @@ final class World {
     var environment = Environment()
     environment.files = files
     environment.receiptsAtOnce = 1
+    environment.sticksAtOnce = 1
     environment.now = clock.now
     environment.random = random.bytes
     // Tests copy stores by the thousand.

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelDevice
 import SatchelPlatform
 import Testing
 
@@ -35,6 +36,7 @@ import Testing
     #expect(
       folders(of: users, depth: 2) == [
         "SatchelStorage/Database", "SatchelDepot/Store", "SatchelDevice/Store",
+        "SatchelEvidence/Store",
       ])
   }
 

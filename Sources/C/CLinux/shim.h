@@ -1,5 +1,6 @@
 // What Glibc hides from Swift behind _GNU_SOURCE.
 #include <fcntl.h>
+#include <malloc.h>
 #include <stddef.h>
 #include <sys/random.h>
 #include <sys/vfs.h>

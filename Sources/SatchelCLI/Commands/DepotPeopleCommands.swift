@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
+import SatchelDevice
 import SatchelPlatform
 import SatchelTables
 

@@ -52,18 +52,17 @@ enum DepotReportCommands {
     var filter = try filter(call)
     filter.includesUnaccepted = call.has(unaccepted) || call.has(missing)
     filter.onlyMissingPhotos = call.has(missing)
-    let reports = try call.depot().reports.all(filter)
-    return Outcome(.record(["reports": reports])) { screen in
-      let rows = reports.map {
-        [
-          $0.id.short, $0.account, $0.formID, $0.assignmentID ?? "-",
-          $0.revision.map(String.init) ?? "-", "\($0.received.day)",
-          $0.missingPhotoCount > 0 ? "\($0.missingPhotoCount.counted("photo")) missing" : "",
-        ]
-      }
-      screen.table(["REPORT", "ACCOUNT", "FORM", "ASSIGNMENT", "REVISION", "RECEIVED", ""], rows)
-      screen.summary("\(reports.count.counted("report")).")
+    let list = LongList<DepotReport>(
+      noun: "report",
+      headings: ["REPORT", "ACCOUNT", "FORM", "ASSIGNMENT", "REVISION", "RECEIVED", ""]
+    ) {
+      [
+        $0.id.short, $0.account, $0.formID, $0.assignmentID ?? "-",
+        $0.revision.map(String.init) ?? "-", "\($0.received.day)",
+        $0.missingPhotoCount > 0 ? "\($0.missingPhotoCount.counted("photo")) missing" : "",
+      ]
     }
+    return try call.depot().reports.reading(filter) { try list.print($0, for: call) }
   }
 
   private static let show = Command(

@@ -7,6 +7,8 @@ import SatchelPlatform
 enum DepotUpkeepCommands {
   static let all = [status, check, backup, restore]
 
+  private static let onlyNew = Option(
+    "--new", "Skip the signatures and photos that an earlier check has found whole")
   private static let despiteFaults = Option(
     "--despite-faults", "Restore a damaged backup all the same")
 
@@ -74,9 +76,10 @@ enum DepotUpkeepCommands {
   }
 
   private static let check = Command(
-    "depot check", "Check the database, the ledger, and every signature and photo"
+    "depot check", "Check the database, the ledger, and every signature and photo",
+    options: [onlyNew]
   ) { call in
-    Outcome(try call.depot().checker.check())
+    Outcome(try call.depot().checker.check(call.has(onlyNew) ? .whatIsNew : .everything))
   }
 }
 

@@ -17,9 +17,18 @@ enum DepotWorkCommands {
     "depot import PATH…", "Import the bundles on sticks, and write receipts beside them",
     options: [receipts, .dryRun, watch]
   ) { call in
-    let options = ImportOptions(
+    var options = ImportOptions(
       receipts: call.path(receipts).map(ImportOptions.ReceiptPlace.on) ?? .besideBundles,
       isDryRun: call.has(.dryRun))
+    options.onStickFinished = {
+      [bar = call.progressBar, asJSON = call.has(.json), isQuiet = call.has(.quiet)] stick, warnings
+      in
+      bar.clear()
+      // With --json, standard output holds nothing but the one object at the end.
+      let screen = Screen(asJSON ? .errors : .output, isQuiet: isQuiet)
+      screen.unplugAdvice(for: "\(stick) is", after: warnings)
+      screen.flush()
+    }
     if call.has(watch) { return try keepImporting(call, options) }
     return outcome(
       of: try call.depot().importer.importBundles(under: call.paths, options: options),

@@ -1,5 +1,6 @@
 import SatchelApp
 import SatchelCore
+import SatchelDevice
 import SatchelFormat
 import SatchelPlatform
 

@@ -28,11 +28,14 @@ final class Screen {
 
   /// Said last, by a command that has written to a stick.
   func unplugAdvice(after warnings: [Warning], stickCount: Int = 1) {
-    let subject = stickCount == 1 ? "The stick is" : "The sticks are"
+    unplugAdvice(for: stickCount == 1 ? "The stick is" : "The sticks are", after: warnings)
+  }
+
+  func unplugAdvice(for subject: String, after warnings: [Warning]) {
     if warnings.allowUnplugging {
       summary("\(subject) safe to unplug.")
     } else {
-      line("Not everything could be flushed. Eject before you unplug.")
+      line("\(subject) not fully flushed. Eject before you unplug.")
     }
   }
 
@@ -44,19 +47,10 @@ final class Screen {
   /// Aligned columns. With no rows it prints nothing.
   func table(_ headings: [String]?, _ rows: [[String]], indent: String = "") {
     guard !rows.isEmpty else { return }
-    let all = ((headings.map { [$0] } ?? []) + rows).map { $0.map(Self.safe) }
-    // One very long cell must not push its whole column across the screen.
-    let widths = all[0].indices.map { column in
-      all.map { Self.width($0[column]) }.filter { $0 <= 60 }.max() ?? 0
-    }
-    for (index, row) in all.enumerated() {
-      let cells = zip(row, widths).map {
-        $0 + String(repeating: " ", count: max(0, $1 - Self.width($0)))
-      }
-      line(
-        indent + String(cells.joined(separator: "  ").reversed().drop { $0 == " " }.reversed()),
-        isBold: index == 0 && headings != nil)
-    }
+    var columns = Columns()
+    for row in (headings.map { [$0] } ?? []) + rows { columns.fit(row) }
+    if let headings { line(indent + columns.align(headings), isBold: true) }
+    for row in rows { line(indent + columns.align(row)) }
   }
 
   /// Names and their values. A nil value is left out.
@@ -101,12 +95,4 @@ final class Screen {
     }.joined()
   }
 
-  private static func width(_ text: String) -> Int {
-    guard !text.utf8.allSatisfy({ $0 < 128 }) else { return text.utf8.count }
-    return text.count
-      + text.unicodeScalars.count {
-        $0.properties.isEmojiPresentation || ("\u{2e80}"..."\u{d7a3}").contains($0)
-          || ("\u{ff01}"..."\u{ff60}").contains($0)
-      }
-  }
 }

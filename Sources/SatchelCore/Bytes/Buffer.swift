@@ -18,7 +18,7 @@ package final class Buffer: @unchecked Sendable {
 
 /// Lends buffers again and again, since fresh memory costs a page fault for every 4 KiB.
 package final class BufferPool: Sendable {
-  private let capacity: Int
+  package let capacity: Int
   private let idle = Mutex<[Buffer]>([])
 
   package init(capacity: Int) { self.capacity = capacity }

@@ -15,6 +15,9 @@ package typealias SharedSource = ByteSource & Sendable
 /// Takes a stream piece by piece. A piece is valid only during the call.
 package typealias ByteSink = (UnsafeRawBufferPointer) throws -> Void
 
+/// Small enough to stay in the processor's cache between reading, hashing and writing.
+private let streamBuffers = BufferPool(capacity: 1 << 18)
+
 extension ByteSource {
   package func prefetch(_ range: Range<Int>) {}
 
@@ -32,7 +35,8 @@ extension ByteSource {
   @discardableResult
   package func stream(_ range: Range<Int>? = nil, to sink: ByteSink) throws -> Int {
     let range = range ?? 0..<size
-    let buffer = Buffer(capacity: min(range.count, 1 << 18))
+    let buffer = streamBuffers.take()
+    defer { streamBuffers.give(buffer) }
     var offset = range.lowerBound
     while offset < range.upperBound {
       let wanted = min(buffer.capacity, range.upperBound - offset)
@@ -41,7 +45,7 @@ extension ByteSource {
       offset += count
       if count < wanted { break }
     }
-    withExtendedLifetime(buffer) {}
+
     return offset - range.lowerBound
   }
 }

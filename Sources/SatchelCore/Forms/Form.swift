@@ -115,7 +115,7 @@ package final class Form: Sendable {
   package func patch(setting name: String, to text: String) throws -> JSONValue {
     guard
       let field = root.field(at: name)
-        ?? (root.children.isEmpty ? FormField(path: [name], schema: .bool(true)) : nil)
+        ?? (root.isGroup ? nil : FormField(path: [name], schema: .bool(true)))
     else {
       let known = root.leaves.map(\.name)
       throw SatchelError.invalid(

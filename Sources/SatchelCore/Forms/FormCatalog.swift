@@ -12,6 +12,13 @@ package struct FormCatalog: Sendable {
 
   package subscript(hash: Digest) -> PublishedForm? { byHash[hash] }
 
+  /// Whether both have the same versions, and have retired the same.
+  package func hasSameVersions(as other: FormCatalog) -> Bool {
+    entries.elementsEqual(other.entries) {
+      $0.form.hash == $1.form.hash && $0.isRetired == $1.isRetired
+    }
+  }
+
   /// The form that a stored report names.
   package func form(withHash hash: Digest) throws -> Form {
     guard let form = self[hash]?.form else {
@@ -95,7 +102,7 @@ package struct FormCatalog: Sendable {
     let original = MigratedAnswers(form: form, payload: payload)
     var answers = reachable(from: original).last ?? original
     answers.form = target
-    let known = target.root.children.map(\.name)
+    let known = Set(target.root.children.map(\.name))
     for (key, value) in answers.payload.object?.members ?? []
     where !known.isEmpty && !known.contains(key) {
       answers.leftBehind[key] = value

@@ -18,7 +18,7 @@ package struct FormField: Sendable {
 
   /// The fields below this one that are not themselves groups.
   package var leaves: [FormField] {
-    children.flatMap { $0.children.isEmpty ? [$0] : $0.leaves }
+    children.flatMap { $0.isGroup ? $0.leaves : [$0] }
   }
 
   /// One entry of this field, if it is a list. Its own fields are named from the entry.
@@ -26,12 +26,27 @@ package struct FormField: Sendable {
 
   /// Whether a dotted name leads to a field, even one inside the entries of a list.
   func describes(_ name: String) -> Bool {
-    (children + (entry?.children ?? [])).contains { child in
-      guard let key = child.path.last else { return false }
-      return name == key
-        || (name.hasPrefix(key + ".") && child.describes(String(name.dropFirst(key.count + 1))))
+    let candidates = children(leadingTo: name) + (entry?.children(leadingTo: name) ?? [])
+    return candidates.contains { child, rest in rest.map(child.describes) ?? true }
+  }
+
+  /// The children with which a dotted name can begin, each with the rest of the name. There can be
+  /// several, since a key may itself hold a dot.
+  private func children(leadingTo name: String) -> [(child: FormField, rest: String?)] {
+    guard let properties = schema["properties"]?.object else { return [] }
+    let ends = name.indices.filter { name[$0] == "." } + [name.endIndex]
+    let found = ends.compactMap { end in
+      properties.position(of: String(name[..<end])).map { ($0, end) }
+    }
+    return found.sorted { $0.0 < $1.0 }.map { position, end in
+      let (key, schema) = properties.members[position]
+      let rest = end == name.endIndex ? nil : String(name[end...].dropFirst())
+      return (FormField(path: path + [key], schema: schema), rest)
     }
   }
+
+  /// Whether it has fields of its own.
+  package var isGroup: Bool { schema["properties"]?.object?.members.isEmpty == false }
 
   package var types: [String] {
     schema["type"].map { ($0.array ?? [$0]).compactMap(\.string) } ?? []
@@ -45,22 +60,28 @@ package struct FormField: Sendable {
     }
   }
 
+  /// The field below this one that a dotted name leads to.
   package func field(at name: String) -> FormField? {
-    for child in children {
-      if child.name == name { return child }
-      if name.hasPrefix(child.name + "."), let field = child.field(at: name) { return field }
+    for (child, rest) in children(leadingTo: name) {
+      guard let rest else { return child }
+      if let field = child.field(at: rest) { return field }
     }
-    return nil
+    // A person's keyboard may compose accents in another way than the form's author's did.
+    guard !name.utf8.allSatisfy({ $0 < 0x80 }) else { return nil }
+    let prefix = path.isEmpty ? "" : self.name + "."
+    return descendants.first { $0.name == prefix + name }
   }
+
+  private var descendants: [FormField] { children.flatMap { [$0] + $0.descendants } }
 
   /// Answers under their titles, in the form's order. A group's are led by the group's title.
   package func labelled(_ value: JSONValue, under label: [String] = []) -> [(
     label: String, text: String
   )] {
     if let object = value.object, !object.members.isEmpty || label.isEmpty {
-      let order = schema["properties"]?.object?.keys ?? []
+      let order = schema["properties"]?.object ?? JSONObject()
       return object.members.sorted {
-        order.firstIndex(of: $0.key) ?? .max < order.firstIndex(of: $1.key) ?? .max
+        order.position(of: $0.key) ?? .max < order.position(of: $1.key) ?? .max
       }.flatMap { key, value in
         let field = FormField(path: [key], schema: schema["properties"]?[key] ?? .null)
         return field.labelled(value, under: label + [field.title])

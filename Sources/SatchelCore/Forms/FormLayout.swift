@@ -14,12 +14,13 @@ package struct FormLayout {
         (try? Schema(json)).map { (name, $0) }
       }
     ) { first, _ in first }
-    let placed = form.steps.flatMap(\.fields)
+    let placed = Set(form.steps.flatMap(\.fields))
+    let partlyPlaced = Set(
+      placed.flatMap { name in name.indices.filter { name[$0] == "." }.map { String(name[..<$0]) } }
+    )
     func unplaced(_ field: FormField) -> [String] {
-      placed.contains(field.name)
-        ? []
-        : placed.contains { $0.hasPrefix(field.name + ".") }
-          ? field.children.flatMap(unplaced) : [field.name]
+      if placed.contains(field.name) { return [] }
+      return partlyPlaced.contains(field.name) ? field.children.flatMap(unplaced) : [field.name]
     }
     let rest = form.root.children.flatMap(unplaced)
     steps =
@@ -88,11 +89,16 @@ package struct FormLayout {
         })
     }
     var object = value?.object
+    var hiddenKeys = Set<Bytes>()
     for child in field.children {
       guard let key = child.path.last else { continue }
       let kept = pruned(
         object?[key], of: child, name: name + [key], place: place + [key], scope: scope, &pruning)
-      object?[key] = kept
+      if let kept { object?[key] = kept } else { hiddenKeys.insert(Bytes(key)) }
+    }
+    // All at once, since each removal from an object takes as long as the object is wide.
+    object = object.map {
+      JSONObject(unique: $0.members.filter { !hiddenKeys.contains(Bytes($0.key)) })
     }
     return object?.json ?? value
   }

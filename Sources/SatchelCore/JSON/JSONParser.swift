@@ -88,28 +88,22 @@ private struct JSONParser {
   }
 
   mutating func object(depth: Int) throws -> JSONValue {
-    var members: [JSONObject.Member] = []
-    var manyKeys = Set<Bytes>()
+    var object = JSONObject()
     var hasMore = try open(depth: depth, closer: "}")
-    if hasMore { members.reserveCapacity(depth == 0 ? 24 : 4) }
+    if hasMore { object.reserveCapacity(depth == 0 ? 24 : 4) }
     while hasMore {
       guard next == UInt8(ascii: "\"") else { throw unexpected("a key in double quotes") }
       let start = offset
       let key = try string()
-      // A search is quicker for a few keys, and a set keeps many from taking quadratic time.
-      if members.count == 32 { manyKeys = Set(members.map { Bytes($0.key) }) }
-      let isRepeated =
-        members.count < 32
-        ? members.contains { $0.key.isIdentical(with: key) } : !manyKeys.insert(Bytes(key)).inserted
-      if isRepeated {
+      if object.position(of: key) != nil {
         throw failure("the key \"\(key.abridged(to: 60))\" appears twice", at: start)
       }
       skipSpace()
       guard take(":") else { throw unexpected("a colon") }
-      members.append((key, try aside != nil && depth == 1 ? member(key) : value(depth: depth)))
+      object.append(key, try aside != nil && depth == 1 ? member(key) : value(depth: depth))
       hasMore = try separator(closer: "}")
     }
-    return .object(JSONObject(unique: members))
+    return .object(object)
   }
 
   mutating func member(_ key: String) throws -> JSONValue {

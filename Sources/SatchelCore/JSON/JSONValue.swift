@@ -31,7 +31,9 @@ public enum JSONValue: Sendable {
   package var isNull: Bool { if case .null = self { true } else { false } }
 
   /// An object's member, or nil if there is none or this is no object.
-  public subscript(key: String) -> JSONValue? { object?[key] }
+  public subscript(key: String) -> JSONValue? {
+    if case .object(let object) = self { object[key] } else { nil }
+  }
 
   /// How deeply arrays and objects nest.
   package var depth: Int {
@@ -46,13 +48,12 @@ public enum JSONValue: Sendable {
   package func merging(_ patch: JSONValue) -> JSONValue {
     guard let changes = patch.object else { return patch }
     let old = object ?? JSONObject()
-    let oldValues = old.index
-    let newValues = changes.index
+
     let kept = old.members.compactMap { key, value -> JSONObject.Member? in
-      guard let change = newValues[Bytes(key)] else { return (key, value) }
+      guard let change = changes[key] else { return (key, value) }
       return change.isNull ? nil : (key, value.merging(change))
     }
-    let added = changes.members.filter { oldValues[Bytes($0.key)] == nil && !$0.value.isNull }
+    let added = changes.members.filter { old[$0.key] == nil && !$0.value.isNull }
     return .object(JSONObject(unique: kept + added.map { ($0.key, Self.null.merging($0.value)) }))
   }
 }
@@ -79,7 +80,7 @@ extension JSONValue: Hashable {
     case .number(let value): hasher.combine(value)
     case .string(let value): hasher.combine(Bytes(value))
     case .array(let value): hasher.combine(value)
-    case .object(let value): hasher.combine(value.index)
+    case .object(let value): hasher.combine(value.unorderedHash)
     }
   }
 }

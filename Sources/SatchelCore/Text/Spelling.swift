@@ -16,8 +16,13 @@ extension String {
   }
 
   /// Equality by code points, which JSON asks for.
+  @inline(__always)
   package func isIdentical(with other: String) -> Bool {
-    guard utf8.count == other.utf8.count else { return false }
+    // Nearly all that differ are told apart by their lengths, with no call.
+    utf8.count == other.utf8.count && hasSameBytes(as: other)
+  }
+
+  private func hasSameBytes(as other: String) -> Bool {
     var left = self
     var right = other
     return left.withUTF8 { left in

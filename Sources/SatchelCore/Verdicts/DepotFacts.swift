@@ -1,5 +1,5 @@
 /// All that a verdict may depend on. There is no clock among them.
-package struct DepotFacts: Sendable {
+package struct DepotFacts {
   /// The operation that already has this ID.
   package var known: (hash: Digest, verdict: Verdict)?
   package var isRevoked = false

@@ -112,7 +112,7 @@ package struct Invites {
       token: token, checkpoint: identity.sign(ledger.checkpoint))
     let pages = PageWriter()
     try pages.add(db.settings(), to: .settings)
-    var news = NewsWriter(db: db, pages: pages, account: account.name, device: nil)
+    let news = NewsWriter(db: db, pages: pages, account: account.name, device: nil)
     for kind in NewsKind.inInvites { try news.add(kind, from: .beginning) }
     invite.warnings = news.warnings
     let manifest = Manifest(

@@ -7,6 +7,12 @@ package struct FileOpener {
   let identity: DepotIdentity
   let tools: MediaTools
 
+  func working(in environment: Environment) -> FileOpener {
+    FileOpener(
+      identity: identity,
+      tools: MediaTools(environment, parity: tools.parity, scratchFolder: tools.scratchFolder))
+  }
+
   package func open(_ path: Path, content: (any SharedSource)? = nil, as kind: FileKind) throws
     -> InboundFile
   {

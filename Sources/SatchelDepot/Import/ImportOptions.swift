@@ -11,6 +11,9 @@ package struct ImportOptions: Sendable {
   package var receipts: ReceiptPlace
   /// Gives the verdicts and changes nothing.
   package var isDryRun: Bool
+  /// Is told of each stick once Satchel has finished with it, if others are still being read.
+  package var onStickFinished: @Sendable (_ stick: Path, _ warnings: [Warning]) -> Void = { _, _ in
+  }
 
   package init(receipts: ReceiptPlace = .besideBundles, isDryRun: Bool = false) {
     self.receipts = receipts

@@ -4,31 +4,40 @@ import SatchelPlatform
 
 /// Keeps count during one import: what became of each file, and who is owed a receipt.
 struct ImportRun {
-  let isDryRun: Bool
-  private(set) var result = ImportResult()
+
+  private var result = ImportResult()
   /// Each device heard from, with the folders that held its bundles.
   private(set) var addressees: [Addressee] = []
   /// For each operation counted as `BASE_UNKNOWN`, the file in which it counts.
   private var filesOfUnsettled: [OperationID: Int] = [:]
 
-  init(isDryRun: Bool) { self.isDryRun = isDryRun }
+  init(refused: [ImportedFile], warnings: [Warning]) {
+    result.files = refused
+    result.warnings = warnings
+  }
 
   /// The position of the file that was last started.
   private var current: Int { result.files.count - 1 }
 
   func hasHeard(from device: PartyID) -> Bool { addressees.contains { $0.device == device } }
 
-  mutating func warn(_ warning: Warning) { result.warnings.append(warning) }
-
-  mutating func add(refused: [ImportedFile]) { result.files += refused }
-
-  mutating func startFile(at path: Path, on medium: Path) {
-    result.files.append(ImportedFile(path: path, medium: medium))
+  mutating func start(_ bundle: PlannedBundle) {
+    var file = ImportedFile(path: bundle.path, medium: bundle.medium)
+    file.noteClaims(of: bundle.header)
+    result.files.append(file)
   }
 
-  mutating func noteClaims(of header: BundleHeader) {
-    result.files[current].deviceID = header.deviceID
-    result.files[current].account = header.account
+  mutating func add(_ written: WrittenReceipts) {
+    result.receipts += written.receipts
+    result.warnings += written.warnings
+  }
+
+  /// With the files in the order of the plan, whichever stick was quicker.
+  func result(orderedAs bundles: [PlannedBundle]) -> ImportResult {
+    let places = Dictionary(bundles.enumerated().map { ($1.path, $0) }) { first, _ in first }
+    var ordered = result
+    ordered.files.sort { places[$0.path] ?? -1 < places[$1.path] ?? -1 }
+    return ordered
   }
 
   mutating func noteCondition(of bundle: BundleFile) {
@@ -36,7 +45,7 @@ struct ImportRun {
       result.files[current].status = .partial
       result.files[current].problem = .damaged(
         "It is damaged or cut off. What was whole was used, and the rest has no verdict.")
-    } else if bundle.file.wasRepaired {
+    } else if bundle.inbound.wasRepaired {
       result.files[current].status = .repaired
     }
   }
@@ -47,7 +56,9 @@ struct ImportRun {
   }
 
   mutating func noteRestoredDepot() {
-    if !result.warnings.contains(Self.restoredWarning) { warn(Self.restoredWarning) }
+    if !result.warnings.contains(Self.restoredWarning) {
+      result.warnings.append(Self.restoredWarning)
+    }
   }
 
   mutating func add(_ outcome: BundleRecorder.Outcome, from device: PartyID) {

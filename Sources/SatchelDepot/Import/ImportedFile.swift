@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelFormat
 import SatchelPlatform
 
 /// What became of one bundle.
@@ -27,6 +28,11 @@ public struct ImportedFile: Sendable {
   public package(set) var account: String?
   /// What came in it.
   public package(set) var tally = ImportTally()
+
+  mutating func noteClaims(of header: BundleHeader) {
+    deviceID = header.deviceID
+    account = header.account
+  }
 
   /// Where the bundle lies.
   public var bundlePath: String { path.description }

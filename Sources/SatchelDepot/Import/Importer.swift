@@ -6,9 +6,10 @@ import SatchelStorage
 
 /// Imports devices' work, however it has come. Each bundle goes through the same three steps:
 ///
-/// 1. `BundlePreparer` checks it and makes its photos durable, with no database.
-/// 2. `BundleRecorder` gives its operations their verdicts, in one transaction.
-/// 3. Once all bundles are in, `Receipts` writes one receipt for each device.
+/// 1. `BundlePreparer` checks it and makes its photos durable, and its operations are verified. This
+///    needs no database, so each stick has a thread for it.
+/// 2. `BundleRecorder` gives its operations their verdicts, in one transaction, on the calling thread.
+/// 3. Once all of a stick's bundles are in, `Receipts` writes one receipt for each of its devices.
 package struct Importer {
   private(set) var store: DepotStore
   let identity: DepotIdentity
@@ -30,12 +31,7 @@ package struct Importer {
   package func importWork(_ delivery: some Delivery, from source: Path, options: ImportOptions)
     throws -> ImportResult
   {
-    try locks.transferring {
-      try run(options) { importer, run in
-        run.startFile(at: source, on: source)
-        try importer.take(delivery, arrivedAs: nil, &run)
-      }
-    }
+    try locks.transferring { try importOne(delivery, at: source, options) }
   }
 
   /// Imports a bundle that came over a network, and returns its receipt. A refusal is thrown.
@@ -45,10 +41,7 @@ package struct Importer {
     try locks.transferring {
       let name = Path("bundle")
       let bundle = try BundleFile(opener.open(name, content: content, as: .bundle))
-      let result = try run(ImportOptions(receipts: .none)) { importer, run in
-        run.startFile(at: name, on: name)
-        try importer.take(bundle, arrivedAs: bundle.file, &run)
-      }
+      let result = try importOne(bundle, at: name, ImportOptions(receipts: .none))
       let receipt = try receipts.builder.build(for: bundle.header.deviceID)
       let written = try receipt.container.written(to: spool, random: environment.random)
       return (written, result.warnings + receipt.warnings)
@@ -56,101 +49,106 @@ package struct Importer {
   }
 
   func importBundles(found finds: [Medium.Find], options: ImportOptions) throws -> ImportResult {
-    try locks.transferring {
-      try run(options) { importer, run in try importer.take(finds, &run) }
-    }
+    try locks.transferring { try importAll(finds, warnings: [], options) }
   }
 
   /// For a caller that holds the transfer lock.
   func importHoldingLock(under paths: [Path], options: ImportOptions) throws -> ImportResult {
-    try run(options) { importer, run in
-      let files = environment.files
-      for path in paths where files.isFolder(path) && MistakenFile(at: path, files) == .evidence {
-        run.warn(Warning(MistakenFile.evidence.error.located(in: "\(path)")))
-      }
-      let finds = try Medium.find([.bundle], under: paths, environment) { run.warn($0) }
-      try importer.take(finds, &run)
+    let files = environment.files
+    var warnings: [Warning] = []
+    for path in paths where files.isFolder(path) && MistakenFile(at: path, files) == .evidence {
+      warnings.append(Warning(MistakenFile.evidence.error.located(in: "\(path)")))
     }
+    let finds = try Medium.find([.bundle], under: paths, environment) { warnings.append($0) }
+    return try importAll(finds, warnings: warnings, options)
   }
 
-  /// Lets `body` take bundles in, and then does step 3. In a dry run, the importer that it is
-  /// handed has a store whose changes are undone.
-  private func run(_ options: ImportOptions, _ body: (Importer, inout ImportRun) throws -> Void)
+  private var planner: ImportPlanner { ImportPlanner(opener: opener, store: store) }
+
+  private func importAll(_ finds: [Medium.Find], warnings: [Warning], _ options: ImportOptions)
     throws -> ImportResult
   {
-    var run = ImportRun(isDryRun: options.isDryRun)
+    let (bundles, refused) = try planner.plan(finds)
+    var run = ImportRun(refused: refused, warnings: warnings)
     try store.dryRun(if: options.isDryRun) { store in
       var importer = self
       importer.store = store
-      try body(importer, &run)
+      try importer.take(bundles, options, &run)
     }
-    var result = run.result
-    guard !options.isDryRun else { return result }
-    let written = try receipts.write(for: run.addressees, at: options.receipts)
-    result.receipts = written.receipts
-    result.warnings += written.warnings
+    return run.result(orderedAs: bundles)
+  }
+
+  private func importOne(_ delivery: any Delivery, at path: Path, _ options: ImportOptions) throws
+    -> ImportResult
+  {
+    let bundle = try planner.plan(delivery, at: path, on: path) { _ in delivery }
+    var run = ImportRun(refused: [], warnings: [])
+    try take([bundle], options, &run)
+    let result = run.result(orderedAs: [bundle])
+    if result.files[0].status == .refused, let refusal = result.files[0].problem { throw refusal }
     return result
   }
 
-  private func take(_ finds: [Medium.Find], _ run: inout ImportRun) throws {
-    let sorted = try BundleSorter(opener: opener, store: store, environment: environment).sort(
-      finds)
-    run.add(refused: sorted.refused)
-    for find in sorted.bundles {
-      run.startFile(at: find.path, on: find.medium)
-      do {
-        let bundle = try opener.openBundle(find.path)
-        try take(bundle, arrivedAs: bundle.file, &run)
-        run.noteCondition(of: bundle)
-      } catch let error as SatchelError where error.refusesOneFile {
-        run.refuseFile(because: error)
-      }
-    }
-  }
-
-  /// Steps 1 and 2.
-  ///
-  /// - Parameter file: It waits for approval if its sender is unknown. Nil if a person vouches for
-  ///   the sender.
-  private func take(_ delivery: some Delivery, arrivedAs file: InboundFile?, _ run: inout ImportRun)
+  private func take(_ bundles: [PlannedBundle], _ options: ImportOptions, _ run: inout ImportRun)
     throws
   {
-    let header = delivery.header
-    run.noteClaims(of: header)
-    let sender = try store.read { try Sender(of: delivery, $0, depot: identity) }
-    if sender.returnsLostCheckpoint { run.noteRestoredDepot() }
-    if let file, !sender.isKnown { throw try turnAway(file, from: header, isDryRun: run.isDryRun) }
-
-    let prepared = try BundlePreparer(photos: photos, isDryRun: run.isDryRun).prepare(
-      delivery, from: sender)
-    guard !prepared.isCancelled else {
-      try store.write { try recorder($0).recordCancelled(prepared) }
-      throw SatchelError.cancelled
+    let schedule = ImportSchedule(bundles, sticksAtOnce: environment.sticksAtOnce) { bundle in
+      let place = if case .on(let folder) = options.receipts { folder } else { bundle }
+      return (try? environment.files.status(of: place))?.identity.device ?? 0
     }
-    let isFirst = !run.hasHeard(from: header.deviceID)
-    let outcome: BundleRecorder.Outcome? = try store.write { db in
-      // Its invite may have been cancelled while its photos were being read.
-      guard try file == nil || Sender.isKnown(header, db) else { return nil }
-      return try recorder(db).record(prepared, isFirstOfDevice: isFirst)
-    }
-    if let outcome {
-      run.add(outcome, from: header.deviceID)
-    } else if let file {
-      throw try turnAway(file, from: header, isDryRun: run.isDryRun)
+    let preparer = BundlePreparer(photos: photos, isDryRun: options.isDryRun)
+    let progress = ImportProgress(of: bundles, environment)
+    for reader in schedule.readers { reader.start(preparer, progress) }
+    defer { for reader in schedule.readers { reader.stop() } }
+    while let (reader, bundle) = schedule.next() {
+      run.start(bundle)
+      do {
+        try recordNext(of: reader, isDryRun: options.isDryRun, &run)
+      } catch let error as SatchelError where error.refusesOneFile {
+        reader.skipRestOfBundle()
+        run.refuseFile(because: error)
+      }
+      guard !options.isDryRun, let finished = schedule.finished(by: bundle) else { continue }
+      let addressees = run.addressees.filter { finished.devices.contains($0.device) }
+      let written = try receipts.write(for: addressees, at: options.receipts)
+      run.add(written)
+      guard schedule.readers.contains(where: { !$0.waiting.isEmpty }) else { continue }
+      for stick in finished.sticks.sorted() { options.onStickFinished(stick, written.warnings) }
     }
   }
 
-  private func recorder(_ db: DepotWriteTransaction) throws -> BundleRecorder {
-    try BundleRecorder(db, identity: identity, photos: photos, environment)
+  private func recordNext(of reader: StickReader, isDryRun: Bool, _ run: inout ImportRun) throws {
+    let bundle = try reader.takeBundle()
+    let header = bundle.plan.header
+    let isFirst = !run.hasHeard(from: header.deviceID)
+    let outcome: BundleRecorder.Outcome? = try store.write { db in
+      // Asked again, since its invite may have been used or cancelled after the import was planned.
+      let sender = try Sender(of: header, db, depot: identity)
+      if sender.returnsLostCheckpoint { run.noteRestoredDepot() }
+      guard bundle.plan.verifier != nil, sender.isKnown || bundle.delivery.file == nil else {
+        return nil
+      }
+      let recorder = try BundleRecorder(
+        bundle, from: sender, db, identity: identity, photos: photos, environment)
+      return try bundle.isCancelled
+        ? recorder.recordPhotosOnly() : recorder.record(reader.nextLines, isFirstOfDevice: isFirst)
+    }
+    guard !bundle.isCancelled else { throw SatchelError.cancelled }
+    guard let outcome else {
+      reader.skipRestOfBundle()
+      throw try turnAway(bundle.delivery.file, from: header, isDryRun: isDryRun)
+    }
+    run.add(outcome, from: header.deviceID)
+    if let file = bundle.delivery as? BundleFile { run.noteCondition(of: file) }
   }
 
   /// Lets the file wait for approval if there is room, and returns the refusal.
-  private func turnAway(_ file: InboundFile, from header: BundleHeader, isDryRun: Bool) throws
+  private func turnAway(_ file: InboundFile?, from header: BundleHeader, isDryRun: Bool) throws
     -> SatchelError
   {
     var remedy = Remedy.importForApproval
     // The waiting room has the real store, which a dry run must not touch.
-    if !isDryRun {
+    if let file, !isDryRun {
       // Mend it first: its parity does not wait with it.
       _ = try file.readMembers()
       let isKept = try waitingRoom.keep(file.source, from: header)

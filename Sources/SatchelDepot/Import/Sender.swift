@@ -2,7 +2,7 @@ import SatchelCore
 import SatchelCrypto
 import SatchelFormat
 
-/// What the depot knows of a delivery's device, before any of the delivery is used.
+/// What the depot knows of the device that has sent a bundle.
 struct Sender {
   /// As the depot spells it. A restored depot may have the account again in another spelling.
   let account: String
@@ -10,14 +10,9 @@ struct Sender {
   let isKnown: Bool
   /// Whether it returns a checkpoint that the ledger lacks, which shows a restored depot (R7).
   let returnsLostCheckpoint: Bool
-  /// Of the delivery's photos, those that the depot holds for the account.
-  let heldPhotos: Set<Digest>
-  /// Whether an import of this very delivery was cancelled.
-  let wasInterrupted: Bool
+  /// Fails if the header claims what its device cannot.
+  init(of header: BundleHeader, _ db: DepotReadTransaction, depot: DepotIdentity) throws {
 
-  /// Fails if the delivery claims what its device cannot.
-  init(of delivery: some Delivery, _ db: DepotReadTransaction, depot: DepotIdentity) throws {
-    let header = delivery.header
     guard header.checkpoint.depotID == depot.id, header.checkpoint.isSigned(by: depot.signingKey)
     else {
       throw SatchelError(
@@ -34,16 +29,9 @@ struct Sender {
         "It claims the account \(header.account), but its device is enrolled for \(device.account).",
         remedy: .considerRevoking(device.id))
     }
-    let account = try device?.account ?? AccountBook(db)[header.account]?.name ?? header.account
-    self.account = account
-    isKnown = try Self.isKnown(header, db)
+    account = try device?.account ?? AccountBook(db)[header.account]?.name ?? header.account
+    isKnown = try device != nil || Self.invite(of: header, db) != nil
     returnsLostCheckpoint = try !db.ledgerHas(header.checkpoint.checkpoint)
-    heldPhotos = Set(try delivery.photoHashes().filter { try db.holds($0, for: account) })
-    wasInterrupted = try db.wasInterrupted(bundle: delivery.id, from: header.deviceID)
-  }
-
-  static func isKnown(_ header: BundleHeader, _ db: DepotReadTransaction) throws -> Bool {
-    try db.device(header.deviceID) != nil || invite(of: header, db) != nil
   }
 
   /// The unused invite whose token a bundle shows.

@@ -24,6 +24,7 @@ package final class Watcher {
   private let options: ImportOptions
   /// A file whose size or time changes is another `Find`, and so is new again.
   private var sightings: [Medium.Find: Sighting] = [:]
+  private let memory = FolderMemory()
   /// What the last look could not get into.
   private var obstacles = Set<Warning>()
 
@@ -53,6 +54,7 @@ package final class Watcher {
       guard case .unchanged(let looks) = sightings[find], looks > 0 else { continue }
       guard let bundle = Medium.recognise(find, as: [.bundle], quiet.files) else {
         sightings[find] = .dealtWith
+        memory.passOver(find)
         continue
       }
       if looks < Self.looksAtIncompleteBundle, !importer.opener.isComplete(find.path) {
@@ -69,12 +71,13 @@ package final class Watcher {
   }
 
   private func search(_ environment: Environment, warn: (Warning) -> Void) throws -> [Medium.Find] {
+    memory.startSearch()
     var met: [Warning] = []
     var finds: [Medium.Find] = []
     var seen = Set<Path>()
     for root in paths where environment.files.exists(root) {
       do {
-        let found = try Medium.walk([root], environment) { met.append($0) }
+        let found = try Medium.walk([root], environment, memory: memory) { met.append($0) }
         finds += found.filter { seen.insert($0.path.absolute).inserted }
       } catch let error as SatchelError where error.code != .cancelled {
         met.append(Warning(error))

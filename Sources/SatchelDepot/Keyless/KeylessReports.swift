@@ -34,7 +34,7 @@ package struct KeylessReports {
         if index == 0 { firstForm = result.formID }
         try reply.append((index == 0 ? [] : Bytes(",")) + result.json.compact)
       }
-      recorder.updateContact(of: signer.deviceID) { contact in
+      try recorder.updateContact(of: signer.deviceID) { contact in
         contact.lastHeard = ledger.time
         contact.appVersion = batch.appVersion
       }
@@ -70,10 +70,10 @@ package struct KeylessReports {
     var result = KeylessResult(localID: localID, verdict: verdict, formID: operation.formID)
     guard try db.owner(of: operation.reportID) == account else { return result }
     result.reportID = operation.reportID
-    let history = try db.history(of: operation.reportID, account: account)
-    if verdict.isAccepted { result.revision = history.entries.last { $0.id == operation.id } }
+    let history = try recorder.history(of: operation.reportID)
+    if verdict.isAccepted { result.revision = history[operation.id] }
     // A revoked device is told its verdicts and nothing else (R6).
-    if verdict.status == .conflict, recorder.devices[signer.deviceID]?.isRevoked == false {
+    if verdict.status == .conflict, try recorder.device(signer.deviceID)?.isRevoked == false {
       result.revision = history.head
       if givingHead {
         result.head = try history.head.map { try db.operation(of: $0).operation() }

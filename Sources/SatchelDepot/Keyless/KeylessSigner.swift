@@ -19,6 +19,7 @@ struct KeylessSigner {
   let deviceID: PartyID
   let time: Timestamp
   let environment: Environment
+  let sent = SentOperations()
 
   private var catalog: FormCatalog { recorder.catalog }
 
@@ -28,11 +29,13 @@ struct KeylessSigner {
     if try db.owner(of: id) ?? account.name == account.name {
       try db.remember(id, as: report.localID, on: deviceID)
     }
-    let history = try db.history(of: id, account: account.name)
+    let history = try recorder.history(of: id)
     var operation = try draft(report, as: id, history)
-    let own = history.entries.filter { $0.deviceID == deviceID }
-    if let earlier = try earlier(operation, among: own) { return earlier }
-    operation.resolves = try own.filter { try $0.isOpen && isReplaced($0, by: operation) }.map(\.id)
+
+    if let earlier = try earlier(operation, in: history) { return earlier }
+    operation.resolves = try history.openEntries.filter {
+      try $0.deviceID == deviceID && isReplaced($0, by: operation)
+    }.map(\.id)
     return (operation, try identity.sign(operation))
   }
 
@@ -60,15 +63,16 @@ struct KeylessSigner {
     // Once a report has a revision, no request moves it to another assignment or form.
     let formID = try head?.formID ?? report.formID ?? likelyForm(of: report)
     let form = catalog.versions(of: formID).map(\.form).first { $0.version == report.schemaVersion }
-    let base = history.entries.first { entry in
-      report.baseTag.map { $0.id == entry.id }
-        ?? (entry.verdict.revision != nil && entry.verdict.revision == report.baseRevision)
-    }
+    let base =
+      report.baseTag.map { history[$0.id] }
+      ?? report.baseRevision.flatMap { revision in
+        history.entries.last { $0.verdict.revision == revision }
+      }
     // The app knows nothing of photos that came on a stick, so it cannot mean to drop them.
     let photos = try base.map { try db.operation(of: $0).operation().photos } ?? []
     let author = ReportOperation.Author(
       depotID: identity.id, deviceID: deviceID, account: account.name, by: account.person,
-      sequence: recorder.devices[deviceID]?.contact.sequences.next ?? 1, time: time,
+      sequence: try recorder.device(deviceID)?.contact.sequences.next ?? 1, time: time,
       appVersion: batch.appVersion)
     var operation = ReportOperation(
       id: environment.newID(), author: author, reportID: id,
@@ -119,16 +123,14 @@ struct KeylessSigner {
 
   /// The same `localId`, base and payload are the same operation, however late they come. Only an
   /// open proposal is made anew, and only if what it was turned away for has been put right.
-  private func earlier(_ new: ReportOperation, among own: [ReportHistory.Entry]) throws -> Written?
-  {
-    let matches: [(kept: KeptOperation, old: ReportOperation)] = try own.filter {
-      $0.base?.hash == new.base?.hash || $0.base?.hash == Self.unknownHash
-    }.map { entry in
+  private func earlier(_ new: ReportOperation, in history: ReportHistory) throws -> Written? {
+    var matches: [(kept: KeptOperation, old: ReportOperation)] = []
+    for entry in try sent.candidates(
+      for: new, on: [new.base?.hash, Self.unknownHash], in: history, db)
+    {
       let kept = try db.operation(of: entry)
-      return (kept: kept, old: try kept.operation())
-    }.filter { _, old in
-      old.keyless?.localID == new.keyless?.localID && old.base?.revision == new.base?.revision
-        && old.payload == new.payload
+      let old = try kept.operation()
+      if SentOperations.Request(old) == SentOperations.Request(new) { matches.append((kept, old)) }
     }
     func isPutRight(_ old: ReportOperation, judged verdict: Verdict) -> Bool {
       switch verdict.code {

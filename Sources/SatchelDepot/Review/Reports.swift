@@ -11,10 +11,19 @@ package struct Reports {
   }
 
   package func all(_ filter: ReportFilter = ReportFilter()) throws -> [DepotReport] {
+    var reports: [DepotReport] = []
+    try reading(filter) { forEach in try forEach { reports.append($0) } }
+    return reports
+  }
+
+  /// Lets `body` go through one state of the reports, one at a time and as often as it likes.
+  package func reading<Value>(
+    _ filter: ReportFilter,
+    _ body: (_ forEach: ((DepotReport) throws -> Void) throws -> Void) throws -> Value
+  ) throws -> Value {
     try store.read { db in
-      var reports: [DepotReport] = []
-      try db.forEachReport(filter.resolved(in: db)) { report, _ in reports.append(report) }
-      return reports
+      let filter = try filter.resolved(in: db)
+      return try body { visit in try db.forEachReport(filter) { report, _ in try visit(report) } }
     }
   }
 

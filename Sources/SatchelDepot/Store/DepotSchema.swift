@@ -106,5 +106,12 @@ extension Store.Kind {
         (SELECT count(*) FROM reports WHERE assignment = assignments.id AND head IS NOT NULL);
       UPDATE assignments SET done_changed = changed WHERE reports > 0;
       """,
+      """
+      CREATE INDEX devices_by_account ON devices (account, keyless_name);
+      -- People name a report by the end of its ID.
+      CREATE INDEX short_report_ids ON reports (substr(id, 13));
+      -- For each block of operations that a check has found whole, the hash of its rows as they were.
+      CREATE TABLE verified_blocks (block INTEGER PRIMARY KEY, hash BLOB NOT NULL);
+      """,
     ])
 }

@@ -7,35 +7,43 @@ import SatchelStorage
 /// Nothing here adds to the ledger. A use case does that beside its change, through `Ledger`.
 struct DepotStore {
   private let transactions: any Transactions
+  private let forms: FormCache
 
-  init(_ transactions: any Transactions) { self.transactions = transactions }
+  init(_ transactions: any Transactions, forms: FormCache) {
+    self.transactions = transactions
+    self.forms = forms
+  }
 
   /// Reads one consistent state, and waits for no writer.
   func read<Value>(_ body: (DepotReadTransaction) throws -> Value) throws -> Value {
-    try transactions.read { try body(DepotReadTransaction($0)) }
+    try transactions.read { try body(DepotReadTransaction($0, forms)) }
   }
 
   func write<Value>(_ body: (DepotWriteTransaction) throws -> Value) throws -> Value {
-    try transactions.write { try body(DepotWriteTransaction($0)) }
+    try transactions.write { try body(DepotWriteTransaction($0, forms)) }
   }
 
   /// Hands `body` this store, or in a dry run one whose changes are all undone at the end.
   func dryRun<Value>(if isDryRun: Bool, _ body: (DepotStore) throws -> Value) throws -> Value {
-    try isDryRun ? transactions.dryRun { try body(DepotStore($0)) } : body(self)
+    try isDryRun ? transactions.dryRun { try body(DepotStore($0, forms: forms)) } : body(self)
   }
 }
 
 class DepotReadTransaction {
   let reader: SQLReader
+  let parsedForms: FormCache
 
-  fileprivate init(_ reader: SQLReader) { self.reader = reader }
+  fileprivate init(_ reader: SQLReader, _ parsedForms: FormCache) {
+    self.reader = reader
+    self.parsedForms = parsedForms
+  }
 }
 
 final class DepotWriteTransaction: DepotReadTransaction {
   let writer: SQLWriter
 
-  fileprivate init(_ writer: SQLWriter) {
+  fileprivate init(_ writer: SQLWriter, _ parsedForms: FormCache) {
     self.writer = writer
-    super.init(writer)
+    super.init(writer, parsedForms)
   }
 }

@@ -13,6 +13,8 @@ struct StoredLine: Sendable {
     self.hash = hash
   }
 
+  var size: Int { bytes.count }
+
   /// - Parameter subject: What the error calls it.
   func checked(as subject: @autoclosure () -> String) throws -> Bytes {
     guard Digest(of: bytes) == hash else {

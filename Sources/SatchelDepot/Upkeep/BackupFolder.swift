@@ -12,23 +12,27 @@ struct BackupFolder {
     /// Nil until the first backup into the folder has finished.
     let checkpoint: Checkpoint?
     let time: Timestamp
+    /// Where the reading again of its photos has come to, in the order of their hashes.
+    let lastPhotoRead: Digest?
 
-    init(depotID: PartyID, checkpoint: Checkpoint?, time: Timestamp) {
+    init(depotID: PartyID, checkpoint: Checkpoint?, time: Timestamp, lastPhotoRead: Digest? = nil) {
       self.depotID = depotID
       self.checkpoint = checkpoint
       self.time = time
+      self.lastPhotoRead = lastPhotoRead
     }
 
     init(json: JSONValue) throws {
       try json.refuseIfNewer("It")
       try self.init(
         depotID: json.get("depotId"), checkpoint: json.optional("checkpoint"),
-        time: json.get("time"))
+        time: json.get("time"), lastPhotoRead: json.optional("lastPhotoRead"))
     }
 
     var json: JSONValue {
       .record([
         "v": 1, "depotId": depotID, "checkpoint": checkpoint, "time": time,
+        "lastPhotoRead": lastPhotoRead,
         "note":
           "A Satchel depot's backup. It holds the depot's secret keys, so keep it locked away. `satchel depot restore` restores it.",
       ])

@@ -12,6 +12,8 @@ package struct Backups {
   let disk: StoreDisk
   let locks: StoreLocks
   let environment: Environment
+  /// How many of the photos that a backup already has are read again in one run.
+  package var photosReadAgain = 2000
 
   /// Copies one consistent state of the depot, keys included, while imports go on. An earlier
   /// backup in the folder stays whole until the new one is.
@@ -23,7 +25,8 @@ package struct Backups {
       let staging = Staging(in: path, environment)
       let databaseCopy = try staging.newPath()
       let state = try copyDatabase(to: databaseCopy, for: backup)
-      let newPhotos = try photosLacking(in: backup, of: state.photos)
+      let reread = try photosToReadAgain(in: backup, of: state.photos)
+      let newPhotos = try photosLacking(in: backup, of: state.photos, readingAgain: reread)
       let corrupted = try photos.copy(newPhotos, to: backup.photos, environment)
       let waiting = try store.read { try $0.waitingBundles() }
       let uncopied = try waitingFolder.copy(waiting, to: backup.waitingFolder)
@@ -32,7 +35,8 @@ package struct Backups {
       try files.replaceDurably(backup.database, with: databaseCopy)
       try backup.save(
         BackupFolder.Label(
-          depotID: identity.id, checkpoint: state.checkpoint, time: environment.now()))
+          depotID: identity.id, checkpoint: state.checkpoint, time: environment.now(),
+          lastPhotoRead: reread.last))
       try staging.close()
       try files.removeDurably([backup.scratchFolder])
 
@@ -64,6 +68,7 @@ package struct Backups {
     let photos: [Digest]
     /// What is wrong with its records.
     let faults: [FieldFault]
+    let verified: [OperationBlock]
   }
 
   private func copyDatabase(to copy: Path, for backup: BackupFolder) throws -> CopiedState {
@@ -71,8 +76,9 @@ package struct Backups {
       // Reading first pins the state that is then copied.
       let checkpoint = try db.checkpoint()
       var records = CheckResult()
-      try RecordChecker(db: db, depotKey: identity.signingKey, environment: environment).check(
-        &records)
+      let checker = RecordChecker(
+        db: db, depotKey: identity.signingKey, scope: .whatIsNew, environment: environment)
+      let verified = try checker.check(&records)
       guard records.faults.isEmpty || !environment.files.exists(backup.database) else {
         throw SatchelError(
           .storeDamaged,
@@ -82,19 +88,34 @@ package struct Backups {
       }
       try db.copyDatabase(to: copy)
       return CopiedState(
-        checkpoint: checkpoint, photos: try db.heldPhotos(), faults: records.faults)
+        checkpoint: checkpoint, photos: try db.heldPhotos(), faults: records.faults,
+        verified: verified)
     }
   }
 
-  /// The backup's own copies are read too, so that one that is corrupted is replaced in time.
-  private func photosLacking(in backup: BackupFolder, of held: [Digest]) throws -> [Digest] {
-    var lacking: [Digest] = []
+  /// Each run reads some of the backup's own copies, going on from where the last one stopped, so
+  /// that one that is corrupted is replaced in time.
+  private func photosToReadAgain(in backup: BackupFolder, of held: [Digest]) throws -> [Digest] {
+    let last = try backup.label()?.lastPhotoRead
+    let start = last.flatMap { last in held.firstIndex { $0 > last } } ?? 0
+    return Array([held[start...], held[..<start]].joined().prefix(photosReadAgain))
+  }
+
+  private func photosLacking(
+    in backup: BackupFolder, of held: [Digest], readingAgain reread: [Digest]
+  ) throws -> [Digest] {
+    // A copy was checked as it was made. One that has been lost or cut short since shows by its size.
+    var lacking = Set(
+      held.filter { hash in
+        guard let size = try? backup.photos.size(of: hash) else { return true }
+        return size != (try? photos.size(of: hash)) && backup.photos.condition(of: hash) != .whole
+      })
     try backup.photos.forEachCondition(
-      of: held, reporting: "Checking the backup's photos", environment
+      of: reread, reporting: "Checking the backup's photos", environment
     ) { hash, condition in
-      if condition != .whole { lacking.append(hash) }
+      if condition != .whole { lacking.insert(hash) }
     }
-    return lacking
+    return lacking.sorted()
   }
 
   private func record(backupOf state: CopiedState, without corrupted: [Digest], isOnSameDisk: Bool)
@@ -106,6 +127,7 @@ package struct Backups {
       // Devices must hear of a corrupted photo no later than of the backup, or they would let go of it.
       try Holdings(db: db, ledger: ledger).stopHolding(corrupted)
       try ledger.append(.backup(checkpoint))
+      try db.save(verified: state.verified)
       var places = try db.backupPlaces()
       places.isLatestOnSameDisk = isOnSameDisk
       places.hasUsedAnotherDisk = places.hasUsedAnotherDisk || !isOnSameDisk

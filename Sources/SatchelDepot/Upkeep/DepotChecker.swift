@@ -4,29 +4,36 @@ import SatchelStorage
 
 /// Checks the database, the ledger, every signature and every photo, and lists every fault.
 ///
-/// It holds the transfer lock throughout, so imports wait for it. Other changes do not.
+/// Imports and other changes go on beside it.
 package struct DepotChecker {
   let store: DepotStore
   let identity: DepotIdentity
   let photos: any PhotoStorage
-  let locks: StoreLocks
+
   let environment: Environment
 
-  package func check() throws -> CheckResult {
-    try locks.transferring {
-      var result = CheckResult()
-      try store.read { db in
-        try RecordChecker(db: db, depotKey: identity.signingKey, environment: environment).check(
-          &result)
-      }
-      try result.part("photos", checkPhotos)
-      return result
+  package func check(_ scope: CheckScope = .everything) throws -> CheckResult {
+    var result = CheckResult()
+    let (verified, length) = try store.read { db in
+      let checker = RecordChecker(
+        db: db, depotKey: identity.signingKey, scope: scope, environment: environment)
+      return (try checker.check(&result), try? db.ledgerLength())
     }
+    try result.part("photos") { try checkPhotos(scope, &$0) }
+    guard result.faults.isEmpty, let length else { return result }
+    // This only spares later checks some work, so a disk that is full does not fail this one.
+    try? store.write { db in
+      try db.save(verified: verified)
+      try db.save(photosCheckedUpTo: length)
+    }
+    return result
   }
 
   /// A corrupted photo stops counting as held, so a device that still has it sends it again.
-  private func checkPhotos(_ result: inout CheckResult) throws {
-    let held = try store.read { try $0.heldPhotos() }
+  private func checkPhotos(_ scope: CheckScope, _ result: inout CheckResult) throws {
+    let held = try store.read {
+      try $0.heldPhotos(since: scope == .everything ? 0 : $0.photosCheckedUpTo())
+    }
     var lost: [Digest] = []
     try photos.forEachCondition(of: held, reporting: "Checking photos", environment) {
       hash, condition in
@@ -40,6 +47,8 @@ package struct DepotChecker {
     let mended = try store.read { try $0.unheldPhotos() }.filter {
       photos.condition(of: $0.hash) == .whole
     }
+    // An import may have mended one meanwhile. One that does so later will hold it again itself.
+    lost.removeAll { photos.condition(of: $0) == .whole }
     guard !lost.isEmpty || !mended.isEmpty else { return }
     try store.write { db in
       let holdings = Holdings(db: db, ledger: try Ledger(db, environment))

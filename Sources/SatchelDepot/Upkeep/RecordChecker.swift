@@ -5,11 +5,16 @@ import SatchelPlatform
 
 /// Checks one state of the database: the ledger, and every hash and signature in it.
 struct RecordChecker {
+  private static let operationsInBatch = 32
+
   let db: DepotReadTransaction
   let depotKey: PublicKey
+  let scope: CheckScope
   let environment: Environment
 
-  func check(_ result: inout CheckResult) throws {
+  /// Returns the blocks of operations that it has found whole for the first time.
+  func check(_ result: inout CheckResult) throws -> [OperationBlock] {
+    var verified: [OperationBlock] = []
     try result.part("database", db.checkIntegrity)
     try result.part("ledger", checkLedger)
     try result.part("forms and assignments") { result in
@@ -17,13 +22,15 @@ struct RecordChecker {
         if (try? line.checked(as: name)) == nil { result.fault(name, "it does not match its hash") }
       }
     }
-    try result.part("operations", checkOperations)
+    try result.part("operations") { verified = try checkOperations(&$0) }
     try result.part("uploads", checkUploads)
     try result.part("reports") { result in
       for id in try db.reportsOutOfStep() {
         result.fault("report \(id)", "its head and revisions do not agree")
       }
     }
+    // An operation is only as sound as the ledger and the keys that it was compared with.
+    return result.faults.isEmpty ? verified : []
   }
 
   private func checkLedger(_ result: inout CheckResult) throws {
@@ -66,20 +73,28 @@ struct RecordChecker {
     if !issued.isEmpty { result.fault("ledger", "it is shorter than a checkpoint that was issued") }
   }
 
-  private func checkOperations(_ result: inout CheckResult) throws {
+  private func checkOperations(_ result: inout CheckResult) throws -> [OperationBlock] {
     let signers = Dictionary(
       try db.devices().map { ($0.id, $0.signingKey) } + [(depotKey.partyID, depotKey)]
     ) { first, _ in first }
-    var last = 0
+    var newBlocks: [OperationBlock] = []
+    var nextIndex = 0
+    var numbers = 0..<0
+    func nextBatch() throws -> [(KeptOperation, entry: Bytes?)]? {
+      while numbers.isEmpty {
+        guard let block = try db.operationBlock(from: nextIndex) else { return nil }
+        nextIndex = block.index + 1
+        let isNew = try !db.wasVerified(block)
+        if isNew { newBlocks.append(block) }
+        if isNew || scope == .everything { numbers = OperationBlock.numbers(inBlock: block.index) }
+      }
+      defer { numbers = numbers.dropFirst(Self.operationsInBatch) }
+      return try db.operations(numbered: numbers.prefix(Self.operationsInBatch)).map { kept in
+        (kept, kept.entries.last.flatMap { try? db.ledgerLine(at: $0) })
+      }
+    }
     try workInOrder(
-      next: { () -> [(KeptOperation, entry: Bytes?)]? in
-        let batch = try db.operations(after: last, limit: 32)
-        last = batch.last?.number ?? last
-        return batch.isEmpty
-          ? nil
-          : batch.map { kept in (kept, kept.entries.last.flatMap { try? db.ledgerLine(at: $0) })
-          }
-      },
+      next: nextBatch,
       work: {
         $0.map { kept, entry in (kept.id, Self.fault(in: kept, entry: entry, signers: signers)) }
       },
@@ -89,6 +104,7 @@ struct RecordChecker {
         try environment.report(
           ProgressEvent("Checking operations", done: result.operations, countsBytes: false))
       })
+    return newBlocks
   }
 
   private static func fault(in kept: KeptOperation, entry: Bytes?, signers: [PartyID: PublicKey])

@@ -61,11 +61,11 @@ struct LocalHistory {
     }
     var ordered: [StoredOperation] = []
     var seen = Set<Int>()
+    let byID = Dictionary(operations.map { ($0.id, $0) }) { first, _ in first }
     for operation in revisions + forgottenRevisions + operations.filter({ $0.kind == .concede })
       + operations
     {
-      let chain = sequence(first: operation) { current in operations.first { $0.id == current.base }
-      }
+      let chain = sequence(first: operation) { $0.base.flatMap { byID[$0] } }
       ordered += chain.prefix { seen.insert($0.number).inserted }.reversed()
     }
     return ordered

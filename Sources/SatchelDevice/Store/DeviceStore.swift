@@ -9,25 +9,27 @@ struct DeviceStore {
   private let database: Database
   private let locks: StoreLocks
   private let sealer: Sealer
+  private let forms: FormCache
 
   init(_ home: Store, dataKey: AgeIdentity?) {
     database = home.database
     locks = home.locks
+    forms = home.environment.forms
     sealer = Sealer(dataKey: dataKey, random: home.environment.random)
   }
 
   /// Reads one consistent state, and waits for no writer.
   func read<Value>(_ body: (DeviceReadTransaction) throws -> Value) throws -> Value {
-    try database.read { try body(DeviceReadTransaction($0, sealer)) }
+    try database.read { try body(DeviceReadTransaction($0, sealer, forms)) }
   }
 
   /// Reads while all writers are kept out.
   func readExclusively<Value>(_ body: (DeviceReadTransaction) throws -> Value) throws -> Value {
-    try database.readExclusively { try body(DeviceReadTransaction($0, sealer)) }
+    try database.readExclusively { try body(DeviceReadTransaction($0, sealer, forms)) }
   }
 
   func write<Value>(_ body: (DeviceWriteTransaction) throws -> Value) throws -> Value {
-    try database.write { try body(DeviceWriteTransaction($0, sealer)) }
+    try database.write { try body(DeviceWriteTransaction($0, sealer, forms)) }
   }
 
   /// Lets one long job at a time move files in or out, while edits go on beside it.
@@ -44,18 +46,20 @@ struct DeviceStore {
 class DeviceReadTransaction {
   let reader: SQLReader
   let sealer: Sealer
+  let parsedForms: FormCache
 
-  fileprivate init(_ reader: SQLReader, _ sealer: Sealer) {
+  fileprivate init(_ reader: SQLReader, _ sealer: Sealer, _ parsedForms: FormCache) {
     self.reader = reader
     self.sealer = sealer
+    self.parsedForms = parsedForms
   }
 }
 
 final class DeviceWriteTransaction: DeviceReadTransaction {
   let writer: SQLWriter
 
-  fileprivate init(_ writer: SQLWriter, _ sealer: Sealer) {
+  fileprivate init(_ writer: SQLWriter, _ sealer: Sealer, _ parsedForms: FormCache) {
     self.writer = writer
-    super.init(writer, sealer)
+    super.init(writer, sealer, parsedForms)
   }
 }

@@ -27,8 +27,8 @@ package struct DeviceChecker {
           }
         }
         try result.part("forms") { result in
-          for form in try db.catalog().entries.map(\.form) where Digest(of: form.text) != form.hash
-          {
+          for form in try db.catalog().entries.map(\.form)
+          where try Digest(of: db.formText(form.hash)) != form.hash {
             result.fault("form \(form.name)", "it does not match its hash")
           }
         }

@@ -9,6 +9,7 @@ import SatchelStorage
 package final class RescuedWork: Delivery {
   package let header: BundleHeader
   package let id: Digest
+  package let file: InboundFile? = nil
   /// What could not be read, and what a person must do by hand.
   package private(set) var warnings: [Warning] = []
   private let store: DeviceStore

@@ -3,19 +3,10 @@ import SatchelCrypto
 import SatchelPlatform
 import SatchelStorage
 
-/// A package's files, read once from a folder, a zip or a tar. Nothing is unpacked onto a disk.
+/// A package's files, read once from a folder, a zip or a tar. No name in it is ever given to a file.
 struct BagContents {
-  struct File {
-    let size: Int
-    let hash: Digest
-    /// Nil for photos and the index, which need only be hashed.
-    let content: Bytes?
-  }
-
   /// By their names within the bag, in lower case, since FAT may have changed it.
-  private(set) var files: [String: File] = [:]
-  /// Files beside the bag, in the same archive or folder.
-  private(set) var outsiders: [String] = []
+  let files: BagIndex
   /// What a Mac or Windows has left behind.
   private(set) var litter: [String] = []
   private static let maxExpansion = 50
@@ -30,24 +21,15 @@ struct BagContents {
 
   init(_ path: Path, _ environment: Environment) throws {
     self.environment = environment
+    files = try BagIndex()
     if environment.files.isFolder(path) {
       try read(folder: path, as: "")
     } else {
       try read(archive: environment.files.open(path))
     }
-    guard
-      let declaration = files.keys.filter({ Path($0).name == BagName.declaration }).min(by: {
-        ($0.count, $0) < ($1.count, $1)
-      })
-    else {
+    guard try files.findRoot(holding: BagName.declaration) else {
       throw Self.refusal("It has no \(BagName.declaration), so it is not an evidence package.")
     }
-    let root = String(declaration.dropLast(BagName.declaration.count))
-    outsiders = files.keys.filter { !$0.hasPrefix(root) }.sorted()
-    files = Dictionary(
-      uniqueKeysWithValues: files.filter { $0.key.hasPrefix(root) }.map {
-        (String($0.key.dropFirst(root.count)), $0.value)
-      })
   }
 
   private mutating func read(folder: Path, as prefix: String) throws {
@@ -96,20 +78,23 @@ struct BagContents {
     let name = typed.lowercased()
     let hasher = SHA256()
     let isList = [BagName.manifest, BagName.growth].contains(where: name.hasSuffix)
-    var size: Int = 0
-    var kept: Bytes? = name.contains(BagName.photos) || name.hasSuffix(BagName.index) ? nil : []
-    try content { piece in
-      hasher.add(piece)
-      size = size + piece.count
-      bytesRead = bytesRead + piece.count
-      guard bytesRead <= maxBytes else { throw Self.tooLarge }
-      if size > (isList ? Self.maxListBytes : Limit.pageBytes.maximum) { kept = nil }
-      kept?.append(contentsOf: piece)
-      try environment.report(ProgressEvent("Reading the package", done: bytesRead))
+    let maxKept = isList ? Self.maxListBytes : Limit.pageBytes.maximum
+    // Photos and the index need only be hashed.
+    var isKept = !name.contains(BagName.photos) && !name.hasSuffix(BagName.index)
+    var size = 0
+    let isNew = try files.add(name) { keep in
+      try content { piece in
+        hasher.add(piece)
+        size += piece.count
+        bytesRead += piece.count
+        guard bytesRead <= maxBytes else { throw Self.tooLarge }
+        isKept = isKept && size <= maxKept
+        if isKept, !piece.isEmpty { try keep(piece) }
+        try environment.report(ProgressEvent("Reading the package", done: bytesRead))
+      }
+      return (hasher.finish(), isKept)
     }
-    guard
-      files.updateValue(File(size: size, hash: hasher.finish(), content: kept), forKey: name) == nil
-    else {
+    guard isNew else {
       throw Self.refusal("It holds \(typed) twice.")
     }
   }

@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
+import SatchelPlatform
 
 extension Verifier {
   private struct Checked {
@@ -24,10 +25,11 @@ extension Verifier {
       try attempt(name) {
         let item = try checkOperation(operationID, of: id, depot: depot)
         checked.append(item)
-        checkFiles(files(of: item.operation), except: absent, subject: name)
+        try checkFiles(files(of: item.operation), except: absent, subject: name)
       }
     }
-    for item in checked { checkBase(of: item, among: checked) }
+    let hashes = Dictionary(checked.map { ($0.operation.id, $0.hash) }) { first, _ in first }
+    for item in checked { checkBase(of: item, among: hashes) }
     let revisions = checked.compactMap(\.final.revision).sorted()
     let head: Int = try record.optional("revision") ?? 0
     guard revisions.count == head, zip(revisions, 1...).allSatisfy(==) else {
@@ -41,7 +43,7 @@ extension Verifier {
         guard (upload.reportID, upload.account, upload.photo.sha256) == (id, account, hash) else {
           throw Self.fault("it belongs elsewhere")
         }
-        checkFiles([(BagName.photo(upload.photo), hash)], except: absent, subject: name)
+        try checkFiles([(BagName.photo(upload.photo), hash)], except: absent, subject: name)
       }
     }
     guard
@@ -57,8 +59,7 @@ extension Verifier {
     -> Checked
   {
     let name = BagName.operation(id, of: report)
-    let entries = (rulings.removeValue(forKey: id) ?? []).sorted { $0.position < $1.position }.map(
-      \.entry)
+    let entries = try rulings.take(on: id)
     let line = try content(name)
     let operation = try ReportOperation(line: line)
     let hash = Digest(of: line)
@@ -81,7 +82,7 @@ extension Verifier {
       entries.allSatisfy({ $0.operationHash == hash })
     else { throw Self.fault("the ledger has no verdict on these bytes") }
     if let decision = last.decisionHash,
-      bag.files[BagName.decision(on: id, of: report)]?.hash != decision
+      try bag.files.hash(of: BagName.decision(on: id, of: report)) != decision
     {
       throw Self.fault("the decision on it is not the one in the ledger")
     }
@@ -109,9 +110,10 @@ extension Verifier {
 
   private func checkFiles(
     _ files: [(name: String, hash: Digest)], except absent: [String], subject: String
-  ) {
+  ) throws {
     for (name, hash) in files {
-      guard bag.files[name]?.hash != hash, bag.files[name] != nil || !absent.contains(name) else {
+      let found = try bag.files.hash(of: name)
+      guard found != hash, found != nil || !absent.contains(name) else {
         continue
       }
       fault(subject, "\(name) is not the file that it names")
@@ -119,11 +121,11 @@ extension Verifier {
   }
 
   /// The depot found the base of whatever it accepted or set against the head, so that must be here.
-  private func checkBase(of item: Checked, among all: [Checked]) {
+  private func checkBase(of item: Checked, among hashes: [OperationID: Digest]) {
     let operation = item.operation
     guard let base = operation.base,
       item.judged.revision != nil || item.judged == .conflict(.reportConflict),
-      !all.contains(where: { $0.operation.id == base.id && $0.hash == base.hash })
+      hashes[base.id] != base.hash
     else { return }
     fault(
       BagName.operation(operation.id, of: operation.reportID),

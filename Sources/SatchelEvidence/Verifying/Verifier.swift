@@ -9,16 +9,19 @@ final class Verifier {
   var result = Verification()
   /// From the entries that are proven to be in the ledger.
   private(set) var enrolments: [PartyID: (key: PublicKey, account: String)] = [:]
-  var rulings: [OperationID: [(position: Int, entry: LedgerEntry.Ruling)]] = [:]
+  let rulings: UnmatchedRulings
 
   /// The hashes of upload records.
   var uploads = Set<Digest>()
 
-  init(_ bag: BagContents) { self.bag = bag }
+  init(_ bag: BagContents) throws {
+    self.bag = bag
+    rulings = try UnmatchedRulings()
+  }
 
   func run() throws -> Verification {
     result.litter = bag.litter
-    checkBag()
+    try checkBag()
     var announced = 0
     try attempt(BagName.package) {
       let record = try JSONValue(parsing: content(BagName.package))
@@ -47,7 +50,7 @@ final class Verifier {
     }
     guard let checkpoint = result.checkpoint else { return result }
     try attempt(BagName.growth) { try checkGrowth(to: checkpoint) }
-    for name in names(under: BagName.ledger, endingIn: ".json") {
+    try bag.files.forEachName(under: BagName.ledger, endingIn: ".json") { name in
       try attempt(name) { try checkEntry(name, against: checkpoint) }
     }
     try attempt(BagName.signers) {
@@ -58,10 +61,10 @@ final class Verifier {
         throw Self.fault("it does not list just the depot and the enrolled devices")
       }
     }
-    for name in names(under: BagName.reports, endingIn: "/report.json") {
+    try bag.files.forEachName(under: BagName.reports, endingIn: "/report.json") { name in
       try attempt(name) { try checkReport(name, depot: key) }
     }
-    for id in rulings.keys.sorted() {
+    for id in try rulings.operations() {
       fault("operation \(id)", "the ledger has a verdict on it, but it is left out")
     }
     for hash in uploads.sorted() {
@@ -72,7 +75,7 @@ final class Verifier {
         BagName.package,
         "it announces \(announced.counted("report")), and there are \(result.reportCount)")
     }
-    result.photos = names(under: BagName.photos, endingIn: "").count
+    try bag.files.forEachName(under: BagName.photos) { _ in result.photos += 1 }
     return result
   }
 
@@ -84,15 +87,17 @@ final class Verifier {
     result.faults.append(FieldFault(subject, reason))
   }
 
-  /// A failure in `body` is one more fault.
+  /// A failure in `body` is one more fault, unless it is this machine's own.
   func attempt(_ subject: String, _ body: () throws -> Void) throws {
-    do { try body() } catch let error as SatchelError where error.code != .formatTooNew {
+    do { try body() } catch let error as SatchelError
+      where ![.formatTooNew, .ioError, .diskFull].contains(error.code)
+    {
       fault(subject, error.message)
     }
   }
 
   func content(_ name: String) throws -> Bytes {
-    guard let content = bag.files[name]?.content else {
+    guard let content = try bag.files.content(of: name) else {
       throw Self.fault("\(name) is missing or too large")
     }
     return content
@@ -107,33 +112,24 @@ final class Verifier {
     else { throw Self.fault("its signature is not valid") }
   }
 
-  private func names(under prefix: String, endingIn suffix: String) -> [String] {
-    bag.files.keys.filter { $0.hasPrefix(prefix) && $0.hasSuffix(suffix) }.sorted()
-  }
-
-  private func checkBag() {
-    var listed: Set = [BagName.tagManifest, BagName.signature(of: BagName.tagManifest)]
+  private func checkBag() throws {
+    try [BagName.tagManifest, BagName.signature(of: BagName.tagManifest)].forEach(
+      bag.files.markListed)
     for manifest in [BagName.tagManifest, BagName.manifest] {
-      guard let text = bag.files[manifest]?.content else {
-        fault(manifest, "it is missing")
-        continue
-      }
-      for line in text.split(separator: .lineFeed) {
+      let isThere = try bag.files.forEachLine(of: manifest) { line in
         let name = Bytes(line.dropFirst(66)).text
-        listed.insert(name)
-        guard let file = bag.files[name] else {
-          fault(name, "it is listed in \(manifest), but is missing")
-          continue
+        guard let hash = try bag.files.hash(of: name) else {
+          return fault(name, "it is listed in \(manifest), but is missing")
         }
-        if !line.starts(with: "\(file.hash)  ".utf8) {
+        try bag.files.markListed(name)
+        if !line.starts(with: "\(hash)  ".utf8) {
           fault(name, "it does not match its hash in \(manifest)")
         }
       }
+      if !isThere { fault(manifest, "it is missing") }
     }
-    for name in bag.files.keys.filter({ !listed.contains($0) }).sorted() + bag.outsiders {
-      fault(name, "it was added: no manifest lists it")
-    }
-    if bag.files[BagName.declaration]?.content != BagName.declarationText {
+    for name in try bag.files.unlistedNames() { fault(name, "it was added: no manifest lists it") }
+    if try bag.files.content(of: BagName.declaration) != BagName.declarationText {
       fault(BagName.declaration, "it does not declare BagIt 1.0")
     }
   }
@@ -171,7 +167,7 @@ final class Verifier {
     else { throw Self.fault("its proof does not lead to the checkpoint") }
     switch try LedgerEntry(line: line) {
     case .enrolment(let device, let account, let key): enrolments[device] = (key, account)
-    case .ruling(let ruling): rulings[ruling.operationID, default: []].append((position, ruling))
+    case .ruling(let ruling): try rulings.add(line, at: position, on: ruling.operationID)
     case .upload(_, _, let hash): uploads.insert(hash)
     default: break
     }

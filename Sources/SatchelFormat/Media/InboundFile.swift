@@ -9,6 +9,8 @@ package final class InboundFile {
   /// What a small member costs beyond its bytes.
   private static let bytesForOpening = 4096
   private static let runsToPrefetch = 4
+  /// More than there are cores, since each spends part of its time waiting for a disk.
+  private static let threads = 2 * coreCount
   /// A larger member would push the others out of the page cache before they are read.
   private static let largestPrefetchedBytes = 32 << 20
 
@@ -114,6 +116,7 @@ package final class InboundFile {
     var done = 0
     var taken = 0
     try workInOrder(
+      ahead: 2 * Self.threads, threads: Self.threads,
       next: { () -> ClosedRange<Int>? in
         guard taken < runs.count else { return nil }
         // Keep the disk a few runs ahead of the cores.

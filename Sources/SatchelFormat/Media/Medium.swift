@@ -9,13 +9,14 @@ package enum Medium {
 
   package struct Find: Hashable, Sendable {
     package let path: Path
-    package let size: Int
-    let modified: Timestamp
+    let status: FileStatus
     /// The path that the search was given.
     package let root: Path
     /// Its extension, or a person, says that it is of the kind that was looked for. So if it is
     /// not, that is worth reporting.
     package fileprivate(set) var isClaimed = false
+
+    package var size: Int { status.size }
 
     /// The stick that it is on, as far as that can be told.
     package var medium: Path {
@@ -35,9 +36,10 @@ package enum Medium {
   }
 
   /// Every file under `roots` that is not plainly litter. None is opened.
-  package static func walk(_ roots: [Path], _ environment: Environment, warn: (Warning) -> Void)
-    throws -> [Find]
-  {
+  package static func walk(
+    _ roots: [Path], _ environment: Environment, memory: FolderMemory = FolderMemory(),
+    warn: (Warning) -> Void
+  ) throws -> [Find] {
     let files = environment.files
     var finds: [Find] = []
     var seen = Set<FileStatus.Identity>()
@@ -49,13 +51,16 @@ package enum Medium {
         try environment.report(ProgressEvent("Searching \(root)"))
         guard seenPaths.insert(path.absolute).inserted else { continue }
         if status.kind == .file {
-          finds.append(Find(path: path, size: status.size, modified: status.modified, root: root))
+          finds.append(Find(path: path, status: status, root: root))
         }
         // Links are not followed below a root, but a damaged FAT can hold a loop all the same.
         guard status.kind == .folder,
           status.identity.inode == 0 || seen.insert(status.identity).inserted
         else { continue }
-        do { waiting += try children(of: path, files, warn: warn).reversed() } catch {
+        do {
+          let paths = try memory.paths(in: path, status, files) { try list(path, files) }
+          waiting += statuses(of: paths, files, warn: warn).reversed()
+        } catch {
           if path == root { throw error }
           if path.name != Litter.lostAndFound { warn(Warning(SatchelError(error))) }
         }
@@ -126,14 +131,17 @@ package enum Medium {
       hint: "Plug the stick or disk in, and check the path at which it appears.")
   }
 
-  private static func children(of folder: Path, _ files: any FileSystem, warn: (Warning) -> Void)
-    throws -> [(Path, FileStatus)]
-  {
+  private static func list(_ folder: Path, _ files: any FileSystem) throws -> [Path] {
     // A store is no medium, even where a search of a whole disk comes by one.
     guard !Store.isStore(folder, files) else { return [] }
+    return try files.list(folder).filter { !Litter.includes($0.name) && $0.fileExtension != "tmp" }
+  }
+
+  private static func statuses(of paths: [Path], _ files: any FileSystem, warn: (Warning) -> Void)
+    -> [(Path, FileStatus)]
+  {
     var firstFailure: (any Error)?
-    let children: [(Path, FileStatus)] = try files.list(folder).compactMap { path in
-      guard !Litter.includes(path.name), path.fileExtension != "tmp" else { return nil }
+    let children: [(Path, FileStatus)] = paths.compactMap { path in
       do { return try files.status(of: path, followingLinks: false).map { (path, $0) } } catch {
         firstFailure = firstFailure ?? error
         return nil

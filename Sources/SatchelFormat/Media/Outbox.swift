@@ -39,16 +39,21 @@ package struct Outbox: Sendable {
     record: (WrittenFile) throws -> Void = { _ in }
   ) throws -> WrittenFile {
     let environment = tools.environment
-    var file = try staging.writeAndReadBack(size: container.fileSize) {
-      try container.write(random: environment.random, to: $0)
+    var parity: Path?
+    var isOutOfRoom = false
+    var file = try staging.writeAndReadBack(size: container.fileSize) { sink in
+      try container.write(random: environment.random, to: sink)
+    } meanwhile: { file in
+      do {
+        parity = try stageParity(of: file, percent: parityPercent)
+      } catch let error as SatchelError where error.code == .diskFull {
+        isOutOfRoom = true
+      }
     }
     let path = folder / Medium.name(of: container.kind, sha256: file.sha256)
     var moves = [(from: file.path, to: path)]
-    do {
-      if let parity = try stageParity(of: file, percent: parityPercent) {
-        moves.append((parity, path + ".parity"))
-      }
-    } catch let error as SatchelError where error.code == .diskFull {
+    if let parity { moves.append((parity, path + ".parity")) }
+    if isOutOfRoom {
       warn(
         Warning(
           .mediumFull,
@@ -68,8 +73,7 @@ package struct Outbox: Sendable {
 
   private func stageParity(of file: WrittenFile, percent: Int) throws -> Path? {
     guard let codec = tools.parity, percent > 0 else { return nil }
-    let size = codec.paritySize(forFileOf: file.size, percent: percent)
-    return try staging.writeAndReadBack(size: size) {
+    return try staging.writeAndReadBack(size: nil) {
       try codec.writeParity(
         for: tools.environment.files.open(file.path), sha256: file.sha256, percent: percent, to: $0)
     }.path

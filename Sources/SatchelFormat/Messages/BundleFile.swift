@@ -5,26 +5,27 @@ import SatchelCrypto
 package final class BundleFile: Delivery {
   private static let photoPrefix = "photos/"
 
-  package let file: InboundFile
+  package let inbound: InboundFile
   package let header: BundleHeader
   private var pages: ArraySlice<ContainerReader.Page>
   /// Whether a photo or a page was lost to damage.
   package private(set) var isPartial = false
 
   package init(_ file: InboundFile) throws {
-    self.file = file
+    inbound = file
     do { header = try BundleHeader(file.container.manifest) } catch {
       throw SatchelError.damaged("Its manifest cannot be read: \(SatchelError(error).message)")
     }
     pages = file.container.pages(of: .operations)[...]
   }
 
-  package var id: Digest { file.container.id }
+  package var id: Digest { inbound.container.id }
+  package var file: InboundFile? { inbound }
 
   package static func memberName(ofPhoto hash: Digest) -> String { photoPrefix + hash.description }
 
   package func photoHashes() -> [Digest] {
-    file.container.manifest.members.filter(Self.isPhoto).map(\.sha256)
+    inbound.container.manifest.members.filter(Self.isPhoto).map(\.sha256)
   }
 
   /// The pages are checked here too, so that an altered bundle is refused before any of it is used.
@@ -32,7 +33,7 @@ package final class BundleFile: Delivery {
     except skipped: Set<Digest>, consume: @Sendable (Digest, any ByteSource) throws -> Digest,
     delivered: (Digest, Int) -> Void
   ) throws {
-    let damaged = try file.readMembers(
+    let damaged = try inbound.readMembers(
       where: { !Self.isPhoto($0) || !skipped.contains($0.sha256) },
       consume: { Self.isPhoto($0) ? try consume($0.sha256, $1) : try Digest(reading: $1) },
       intact: { if Self.isPhoto($0) { delivered($0.sha256, $0.size) } })
@@ -42,7 +43,7 @@ package final class BundleFile: Delivery {
   package func nextPage() throws -> [SignedLine]? {
     guard let page = pages.popFirst() else { return nil }
     do {
-      return try file.container.signedLines(on: page)
+      return try inbound.container.signedLines(on: page)
     } catch let error as SatchelError where error.code == .fileDamaged {
       pages = []
       isPartial = true

@@ -6,6 +6,9 @@ package protocol Delivery: AnyObject {
   /// How a receipt names it.
   var id: Digest { get }
 
+  /// Nil for the work in a device's own folder, for which a person at the depot vouches.
+  var file: InboundFile? { get }
+
   /// The photos that it says it brings.
   func photoHashes() throws -> [Digest]
 

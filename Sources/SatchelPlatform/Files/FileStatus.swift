@@ -1,6 +1,6 @@
 import SatchelCore
 
-package struct FileStatus: Equatable, Sendable {
+package struct FileStatus: Hashable, Sendable {
   package enum Kind: Sendable { case file, folder, link, other }
 
   /// The same for two paths only if they lead to the same file.

@@ -1,3 +1,4 @@
+internal import CLinux
 import Glibc
 
 /// The running process, as the system knows it.
@@ -11,6 +12,13 @@ package enum ThisProcess {
   /// The login name of the user who runs it.
   package static var userName: String? {
     getpwuid(getuid()).map { String(cString: $0.pointee.pw_name) }
+  }
+
+  /// Has large blocks go back to the system as they are freed. Otherwise glibc keeps the most that
+  /// each thread has ever had, which nearly doubles the peak of a large import.
+  package static func returnFreedMemory() {
+    mallopt(M_MMAP_THRESHOLD, 256 << 10)
+    mallopt(M_TRIM_THRESHOLD, 2 << 20)
   }
 
   package static func exit(status: Int32) -> Never { Glibc.exit(status) }

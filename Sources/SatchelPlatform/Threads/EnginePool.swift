@@ -17,6 +17,7 @@ package final class EnginePool<Engine>: Sendable {
   private final class Slot: Sendable { let call = Mutex<Call?>(nil) }
 
   private let open: @Sendable (Environment) throws -> Engine
+  private let forms = FormCache()
   private let idle = Mutex<[Worker]>([])
 
   package init(open: @escaping @Sendable (Environment) throws -> Engine) { self.open = open }
@@ -37,7 +38,9 @@ package final class EnginePool<Engine>: Sendable {
 
   private func makeWorker() throws -> Worker {
     let slot = Slot()
-    return Worker(engine: try open(Call.environment { slot.call.withLock { $0 } }), slot: slot)
+    var environment = Call.environment { slot.call.withLock { $0 } }
+    environment.forms = forms
+    return Worker(engine: try open(environment), slot: slot)
   }
 }
 

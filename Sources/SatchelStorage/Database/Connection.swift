@@ -4,20 +4,28 @@ import SatchelPlatform
 
 /// One connection to SQLite, for one thread at a time.
 final class Connection {
+  /// SQL as a key. Hashing all of it for each row would cost as much as some statements do.
+  private struct Key: Hashable {
+    let sql: String
+
+    func hash(into hasher: inout Hasher) { hasher.combine(sql.utf8.count) }
+  }
+
   private var handle: OpaquePointer?
   private var guardAgainstOpening: DatabaseFileGuard?
   private let path: Path
-  private var idleStatements: [String: Statement] = [:]
+  private var idleStatements: [Key: Statement] = [:]
 
   private let afterClosing: () -> Void
 
-  init(_ path: Path, creating: Bool, afterClosing: @escaping () -> Void = {}) throws {
-    self.path = path
+  /// - Parameter path: Nil for a temporary database.
+  init(_ path: Path?, creating: Bool, afterClosing: @escaping () -> Void = {}) throws {
+    self.path = path ?? Path(ThisProcess.variable("TMPDIR") ?? "/var/tmp") / "(temporary)"
     self.afterClosing = afterClosing
     let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creating ? SQLITE_OPEN_CREATE : 0)
-    try check(sqlite3_open_v2(path.absolute.cString, &handle, flags, nil))
+    try check(sqlite3_open_v2(path?.absolute.cString ?? [0], &handle, flags, nil))
     sqlite3_busy_timeout(handle, 60_000)
-    guardAgainstOpening = try DatabaseFileGuard(path)
+    guardAgainstOpening = try path.map(DatabaseFileGuard.init)
   }
 
   deinit {
@@ -54,16 +62,17 @@ final class Connection {
     throws
   {
     // A statement leaves the cache while it runs, so that a row's handler can use the same SQL.
-    let prepared = try idleStatements.removeValue(forKey: sql) ?? prepare(sql)
+    let prepared = try idleStatements.removeValue(forKey: Key(sql: sql)) ?? prepare(sql)
     let statement = prepared.handle
     defer {
       sqlite3_reset(statement)
-      idleStatements[sql] = prepared
+      idleStatements[Key(sql: sql)] = prepared
     }
     precondition(sqlite3_bind_parameter_count(statement) == arguments.count, sql)
-    for (index, argument) in arguments.enumerated() {
+    for index in arguments.indices {
       let parameter = Parameter(statement: statement, index: Int32(index + 1))
-      try check(argument?.bind(to: parameter) ?? sqlite3_bind_null(statement, parameter.index))
+      try check(
+        arguments[index]?.bind(to: parameter) ?? sqlite3_bind_null(statement, parameter.index))
     }
     while true {
       let status = sqlite3_step(statement)

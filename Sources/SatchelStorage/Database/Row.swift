@@ -1,5 +1,6 @@
 internal import CSQLite
 import SatchelCore
+import SatchelCrypto
 
 /// A prepared statement, with the names of its columns.
 final class Statement {
@@ -28,6 +29,16 @@ package struct Row {
 
   package func optional<Value: SQLValue>(_ column: String) throws -> Value? {
     try value(at: index(of: column))
+  }
+
+  /// Adds every cell, with its type and its length.
+  func hash(into hasher: SHA256) {
+    for index in 0..<Int32(statement.columns.count) {
+      let type = sqlite3_column_type(statement.handle, index)
+      let bytes = Cell(statement: statement.handle, index: index).bytes
+      withUnsafeBytes(of: (type, Int32(bytes.count))) { hasher.add($0) }
+      hasher.add(bytes)
+    }
   }
 
   func onlyValue<Value: SQLValue>() throws -> Value? {

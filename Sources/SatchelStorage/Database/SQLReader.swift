@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelPlatform
 
 /// An open transaction, for reading. It is valid only inside the closure that receives it.
@@ -63,6 +64,16 @@ package class SQLReader {
       return false
     }
     return value ?? 0
+  }
+
+  /// The hash of all that a query gives, for telling later whether any of it has changed.
+  package final func hash(_ sql: String, _ arguments: (any SQLValue)?...) throws -> Digest {
+    let hasher = SHA256()
+    try connection.step(sql, arguments) { row in
+      row.hash(into: hasher)
+      return true
+    }
+    return hasher.finish()
   }
 
   /// One of the store's single values, such as its settings.

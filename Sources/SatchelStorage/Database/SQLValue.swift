@@ -23,7 +23,7 @@ package struct Cell {
   let statement: OpaquePointer
   let index: Int32
 
-  fileprivate var bytes: UnsafeRawBufferPointer {
+  var bytes: UnsafeRawBufferPointer {
     UnsafeRawBufferPointer(
       start: sqlite3_column_blob(statement, index),
       count: Int(sqlite3_column_bytes(statement, index)))

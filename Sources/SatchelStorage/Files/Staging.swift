@@ -1,13 +1,6 @@
 import SatchelCore
-import SatchelCrypto
 import SatchelPlatform
 import Synchronization
-
-package struct WrittenFile: Sendable {
-  package var path: Path
-  package let sha256: Digest
-  package let size: Int
-}
 
 /// A hidden folder in which files are made whole before they are moved to their names.
 ///
@@ -61,31 +54,27 @@ package final class Staging: Sendable {
     return path
   }
 
-  /// The same, and then reads it back past the page cache, as every file that travels is.
+  /// Writes and flushes a file, and then reads it back past the page cache, as every file that
+  /// travels is.
   ///
-  /// - Parameter size: About how large it will be, for showing progress.
-  package func writeAndReadBack(size: Int, content: (ByteSink) throws -> Void) throws -> WrittenFile
-  {
-    let hasher = SHA256()
-    var written = 0
-    let path = try write { sink in
-      try withoutActuallyEscaping(sink) { sink in
-        try content { bytes in
-          hasher.add(bytes)
-          try sink(bytes)
-          written += bytes.count
-          try environment.report(ProgressEvent("Writing", done: written, of: size))
-        }
-      }
+  /// - Parameters:
+  ///   - size: About how large it will be, for showing progress. Nil shows none.
+  ///   - meanwhile: Runs while the disk is busy with the flush and the reading. It may read the file.
+  package func writeAndReadBack(
+    size: Int?, content: (ByteSink) throws -> Void,
+    meanwhile: (WrittenFile) throws -> Void = { _ in }
+  ) throws -> WrittenFile {
+    let path = try newPath()
+    var environment = environment
+    if size == nil { environment.progress = { _ in } }
+    do {
+      let file = try CheckedWriter(path, shownIn: parent, expectedSize: size ?? 0, environment)
+      try content { try file.write($0) }
+      return try file.finish(meanwhile: meanwhile)
+    } catch {
+      try? environment.files.remove(path)
+      throw error
     }
-    let file = WrittenFile(path: path, sha256: hasher.finish(), size: written)
-    guard try environment.readBack(path) == file.sha256 else {
-      throw SatchelError(
-        .fileDamaged,
-        "A file in \(parent) did not read back as written, so it was not saved. No work is lost.",
-        hint: "This stick may be failing. Try another one.")
-    }
-    return file
   }
 
   /// Writes a file under its name, whole or not at all.

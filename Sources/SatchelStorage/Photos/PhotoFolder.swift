@@ -8,6 +8,7 @@ import Synchronization
 package struct PhotoFolder: PhotoStorage {
   private let folder: Path
   private let stagingFolder: Path
+  private let batches = BatchCounter()
   private let dataKey: AgeIdentity?
   private let environment: Environment
 
@@ -45,31 +46,63 @@ package struct PhotoFolder: PhotoStorage {
   }
 
   package func withBatch<Value>(_ body: (any PhotoBatch) throws -> Value) throws -> Value {
-    // A killed process may have left one behind.
-    if environment.files.exists(stagingFolder) { try environment.files.removeTree(stagingFolder) }
+    let number = try batches.open {
+      // A killed process may have left one behind.
+      if environment.files.exists(stagingFolder) { try environment.files.removeTree(stagingFolder) }
+    }
+    let folder = stagingFolder / String(number)
     defer {
-      if environment.files.exists(stagingFolder) {
-        try? environment.files.removeTree(stagingFolder)
+      if environment.files.exists(folder) { try? environment.files.removeTree(folder) }
+      batches.close {
+        if environment.files.exists(stagingFolder) { try? environment.files.remove(stagingFolder) }
       }
     }
-    return try body(Batch(self))
+    return try body(Batch(self, in: folder))
+  }
+
+  /// Counts the batches, so that the first to open and the last to close can tidy up.
+  private final class BatchCounter: Sendable {
+    private let counts = Mutex((open: 0, ever: 0))
+
+    /// Returns a number for the new batch.
+    func open(ifFirst: () throws -> Void) rethrows -> Int {
+      try counts.withLock { counts in
+        if counts.open == 0 { try ifFirst() }
+        counts.open += 1
+        counts.ever += 1
+        return counts.ever
+      }
+    }
+
+    func close(ifLast: () -> Void) {
+      counts.withLock { counts in
+        counts.open -= 1
+        if counts.open == 0 { ifLast() }
+      }
+    }
   }
 
   private final class Batch: PhotoBatch {
     private let store: PhotoFolder
+    private let folder: Path
     private let state = Mutex((count: 0, staged: [Digest: Path]()))
 
-    init(_ store: PhotoFolder) { self.store = store }
+    init(_ store: PhotoFolder, in folder: Path) {
+      self.store = store
+      self.folder = folder
+    }
 
     func stage(_ source: any ByteSource, expecting expected: Digest?) throws -> Digest {
       let files = store.environment.files
       let path = try state.withLock { state in
         if state.count == 0 {
           try files.makeFolders(store.stagingFolder.folder, isPrivate: true)
-          try files.makeFolders(store.stagingFolder, isPrivate: true)
+          // What waits here need not outlast a power cut, so these two are not flushed.
+          try files.makeFolder(store.stagingFolder, isPrivate: true)
+          try files.makeFolder(folder, isPrivate: true)
         }
         state.count += 1
-        return store.stagingFolder / String(state.count)
+        return folder / String(state.count)
       }
       let hash = try files.write(path) { try copy(source, to: $0) }
       if hash == expected ?? hash { state.withLock { $0.staged[hash] = path } }

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelDepot
+import SatchelDevice
 import SatchelHTML
 import SatchelHTTP
 import SatchelPlatform
@@ -39,10 +40,16 @@ struct ConsoleScreen {
     let sticks = try console.sticks.chosen(in: request)
     let console = console
     let isOnlyNews = request["news"] != nil
-    let hasStarted = console.job.start(console.environment) { environment in
+    let hasStarted = console.job.start(
+      console.environment, caution: "Do not unplug a stick until it is finished."
+    ) { environment in
       let depot = try console.depot(environment)
       guard isOnlyNews else {
-        return Self.describe(try depot.importer.importBundles(under: sticks))
+        var options = ImportOptions()
+        options.onStickFinished = { stick, warnings in
+          console.job.note(Parts.stickOutcome("\(stick.name) is finished.", "", warnings: warnings))
+        }
+        return Self.describe(try depot.importer.importBundles(under: sticks, options: options))
       }
       let written = try sticks.map { try depot.receipts.write(to: $0) }
       let warnings = written.flatMap(\.warnings)

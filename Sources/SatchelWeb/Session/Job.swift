@@ -12,6 +12,8 @@ final class Job: Sendable {
     var isCancelled = false
     var progress = ProgressEvent("Starting")
     var caution = ""
+    /// What the work has said on its way.
+    var notes: [HTML] = []
     var result: HTML?
     /// Counts the jobs that had something to say.
     var results = 0
@@ -52,6 +54,9 @@ final class Job: Sendable {
     return true
   }
 
+  /// Shows something until the work has ended.
+  func note(_ html: HTML) { state.withLock { $0.notes.append(html) } }
+
   func cancel() {
     state.withLock { $0.isCancelled = true }
     turn.withLock { _ in }
@@ -65,7 +70,7 @@ final class Job: Sendable {
       event.done == 0 ? "" : event.countsBytes ? event.done.asByteSize : event.done.grouped
     return """
       <div class="notice"><strong>Working. \(state.caution)</strong><p>\(event.activity) \(amount)</p>
-      <progress \(if: event.total != nil, #"max="\#(event.total ?? 0)" value="\#(event.done)""#)></progress></div>
+      <progress \(if: event.total != nil, #"max="\#(event.total ?? 0)" value="\#(event.done)""#)></progress></div>\(state.notes)
       """
   }
 

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelDevice
 import SatchelPlatform
 import Testing
 

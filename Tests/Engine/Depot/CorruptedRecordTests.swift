@@ -107,6 +107,8 @@ import Testing
 
   @Test func noVerdictIsGivenByAChangedFormAndAddingItAgainMendsIt() throws {
     try corrupt("forms", "text", "worn", "warn")
+    // One that is still running has the true form in memory.
+    world.depot = try world.open(depot: world.depot.folder)
     try world.device.add(#"{"condition": "worn"}"#)
     #expect(failure { try world.trip() }?.message.contains("form pump version 1") == true)
     _ = try world.depot.forms.add(Bytes(World.form))

@@ -2,7 +2,9 @@ import Foundation
 import SatchelCore
 import SatchelDepot
 import SatchelDevice
+import SatchelFormat
 import SatchelPlatform
+import Synchronization
 import Testing
 
 @testable import TestSupport
@@ -70,5 +72,35 @@ import Testing
       """)
     #expect(output.ranges(of: "media/clerk").count == 1)
     #expect(output.ranges(of: "media/listable").count == 1)
+  }
+
+  @Test func foreignFilesCostNothingUntilTheirFolderChanges() throws {
+    _ = try world.scratch.folder("media/photos")
+    for number in 0..<50 { try (media / "photos/\(number).jpg").put([1]) }
+    let lookedAt = Mutex(0)
+    let depot = try world.open(depot: world.depot.folder) {
+      $0.files = ObservedDisk(onStatus: { path in
+        if path.fileExtension == "jpg" { lookedAt.withLock { $0 += 1 } }
+      })
+    }
+    let watcher = try Watcher(depot.importer, paths: [media], options: ImportOptions())
+    for _ in 0..<5 { _ = try watcher.look() }
+    lookedAt.withLock { $0 = 0 }
+    for _ in 0..<20 { _ = try watcher.look() }
+    #expect(lookedAt.withLock { $0 } == 0)
+
+    // A look takes a second in use, so the clock has moved on.
+    usleep(20_000)
+    try (media / "photos/renamed").put(bundle.bytes)
+    #expect(try (0..<2).compactMap { _ in try watcher.look() }.map(\.tally.accepted) == [1])
+  }
+
+  @Test func aForeignFileThatIsWrittenOverInPlaceIsFoundInTheEnd() throws {
+    let file = try (media / "copy").put([])
+    let watcher = try Watcher(world.depot.importer, paths: [media], options: ImportOptions())
+    for _ in 0..<5 { _ = try watcher.look() }
+    try world.scratch.shell("cat \(bundle) > \(file)")
+    let results = try (0..<FolderMemory.looksBetweenListings).compactMap { _ in try watcher.look() }
+    #expect(results.map(\.tally.accepted) == [1])
   }
 }

@@ -81,4 +81,16 @@ import Testing
     #expect(Timestamp(text)?.description == text)
     #expect(Timestamp("2001-09-09T03:46:40+02:00")?.millisecondsSince1970 == 1_000_000_000_000)
   }
+
+  @Test func anObjectThatIsWideEnoughForAnIndexBehavesAsASmallOneDoes() throws {
+    let members = (0..<100).map { "\"k\($0)\": \($0)" }.joined(separator: ",")
+    var object = try #require(json("{\(members), \"\u{e9}\": 1, \"e\u{301}\": 2}").object)
+    #expect([object["k0"], object["k99"], object["\u{e9}"], object["e\u{301}"]] == [0, 99, 1, 2])
+    object["k5"] = nil
+    object["new"] = true
+    #expect([object["k5"], object["k6"], object["new"]] == [nil, 6, true])
+    let reversed = JSONObject(unique: object.members.reversed())
+    #expect(Set([object.json, reversed.json]).count == 1)
+    #expect(failure { try json("{\(members), \"k70\": 0}") }?.message.contains("twice") == true)
+  }
 }

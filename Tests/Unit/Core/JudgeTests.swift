@@ -36,7 +36,7 @@ import Testing
 
     /// The depot has amended the report meanwhile.
     mutating func moveHead() {
-      facts.history.entries.append(entry(11, .accepted(revision: 2), base: base(10), from: id(1)))
+      facts.history.append(entry(11, .accepted(revision: 2), base: base(10), from: id(1)))
     }
 
     var verdict: Verdict { judge(.trusted(operation, hash: digest(20)), given: facts) }
@@ -109,15 +109,15 @@ import Testing
       $0.operation.base = nil
     },
     Case("V11 what its author has already given up", .conflict(.reportConflict)) {
-      $0.facts.history.entries.append(entry(12, .accepted(revision: nil), conceding: [id(20)]))
+      $0.facts.history.append(entry(12, .accepted(revision: nil), conceding: [id(20)]))
     },
     Case("V11 built on another device's proposal", .conflict(.reportConflict)) {
-      $0.facts.history.entries.append(
+      $0.facts.history.append(
         entry(12, .rejected(.reportRejected), base: base(10), from: id(9)))
       $0.operation.base = base(12)
     },
     Case("V12 a correction of its own rejected proposal", .accepted(revision: 2)) {
-      $0.facts.history.entries.append(entry(12, .rejected(.reportRejected), base: base(10)))
+      $0.facts.history.append(entry(12, .rejected(.reportRejected), base: base(10)))
       $0.operation.base = base(12)
     },
     Case("V12 one that resolves the head", .accepted(revision: 3)) {

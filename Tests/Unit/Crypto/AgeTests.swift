@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelDevice
 import SatchelPlatform
 import Testing
 

@@ -108,4 +108,16 @@ import Testing
     try storage.remove(hash)
     #expect(try hashes(in: storage) == [Digest(of: [1])])
   }
+
+  @Test(arguments: Kind.allCases) func batchesThatAreOpenAtOnceLeaveEachOtherAlone(kind: Kind)
+    throws
+  {
+    let storage = try make(kind).storage
+    try storage.withBatch { outer in
+      _ = try outer.stage(MemorySource(content))
+      try store([1], in: storage)
+      try outer.commit()
+    }
+    #expect(try hashes(in: storage) == [hash, Digest(of: [1])].sorted())
+  }
 }

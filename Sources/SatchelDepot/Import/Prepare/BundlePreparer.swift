@@ -1,6 +1,6 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelFormat
+import SatchelPlatform
 import SatchelStorage
 
 /// Step 1 of an import: checks every member of a bundle against its manifest, on all cores, and
@@ -10,18 +10,23 @@ struct BundlePreparer: Sendable {
   /// Reads and checks all the same, and stores nothing.
   let isDryRun: Bool
 
-  func prepare(_ delivery: some Delivery, from sender: Sender) throws -> PreparedBundle {
-    var prepared = PreparedBundle(delivery: delivery, sender: sender)
+  func prepare(_ plan: PlannedBundle, _ environment: Environment) throws -> PreparedBundle {
+    let delivery = try plan.open(environment)
+    guard delivery.id == plan.id else {
+      throw SatchelError.damaged("It changed while it was being read.")
+    }
+    var prepared = PreparedBundle(plan: plan, delivery: delivery)
+    guard plan.verifier != nil else { return prepared }
     // What a cancelled import has stored is not read a second time.
-    if sender.wasInterrupted {
-      for hash in sender.heldPhotos.sorted() {
+    if plan.wasInterrupted {
+      for hash in plan.heldPhotos.sorted() {
         if let size = try photos.size(of: hash) { prepared.photos.append((hash, size)) }
       }
     }
     try photos.withBatch { batch in
       do {
         try delivery.readPhotos(except: Set(prepared.photos.map(\.hash))) {
-          [held = sender.heldPhotos] hash, content in
+          [held = plan.heldPhotos] hash, content in
           try take(content, expecting: hash, isHeld: held.contains(hash), into: batch)
         } delivered: { hash, size in
           prepared.photos.append((hash, size))

@@ -9,6 +9,8 @@ struct VerifiedLine: Sendable {
   let operationID: OperationID?
   let submission: Submission
   let formFit: FormFit
+
+  var isTrusted: Bool { if case .trusted = submission { true } else { false } }
 }
 
 /// Parses, verifies and checks one account's operations. It is the costly part of judging, and
@@ -41,9 +43,26 @@ struct OperationVerifier: Sendable {
     return result(operation.id, .trusted(operation, hash: hash), catalog.fit(of: operation))
   }
 
+  /// Whether what `earlier` found trustworthy holds for this one too. Signers are only ever added.
+  func confirms(_ earlier: OperationVerifier) -> Bool {
+    account.isIdentical(with: earlier.account) && catalog.hasSameVersions(as: earlier.catalog)
+  }
+
   private func signer(of operation: ReportOperation) -> PublicKey? {
     guard let keyless = operation.keyless else { return signers[operation.author.deviceID] }
     return operation.author.deviceID == PartyID(keyless: keyless.deviceID, of: account)
       ? signers[depotID] : nil
+  }
+}
+
+extension OperationVerifier {
+  /// - Parameter sender: The key of a device of the account, which may not be enrolled yet.
+  init(
+    for account: String, with sender: PublicKey, _ db: DepotReadTransaction, depot: DepotIdentity
+  ) throws {
+    var signers = try db.signingKeys(of: account)
+    signers[sender.partyID] = sender
+    signers[depot.id] = depot.signingKey
+    self.init(depotID: depot.id, account: account, signers: signers, catalog: try db.catalog())
   }
 }

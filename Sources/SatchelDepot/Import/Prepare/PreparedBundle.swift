@@ -3,23 +3,21 @@ import SatchelFormat
 import SatchelPlatform
 
 /// A bundle whose members are checked and whose photos are durable.
-struct PreparedBundle {
+///
+/// It is unchecked for the same reason as `PlannedBundle`.
+struct PreparedBundle: @unchecked Sendable {
   /// Small enough that all cores have work even in a bundle of one page.
   private static let bytesInBatch = 40_000
 
+  let plan: PlannedBundle
   let delivery: any Delivery
-  let sender: Sender
   var photos: [(hash: Digest, size: Int)] = []
   /// Whether it was stopped among the photos. Those that it lists are durable all the same.
   var isCancelled = false
 
   /// Verifies the operations on all cores, and hands them over in order, a batch at a time.
-  ///
-  /// They are verified only a little ahead of their use, and not all beforehand. Memory then stays
-  /// flat, and the cores keep working while the database does.
-  func verifyOperations(by verifier: OperationVerifier, _ consume: ([VerifiedLine]) throws -> Void)
-    throws
-  {
+  func verifyOperations(_ consume: ([VerifiedLine]) throws -> Void) throws {
+    guard let verifier = plan.verifier, !isCancelled else { return }
     var page = ArraySlice<SignedLine>()
     func nextBatch() throws -> ArraySlice<SignedLine>? {
       while page.isEmpty {
@@ -35,6 +33,6 @@ struct PreparedBundle {
       return batch
     }
     try workInOrder(
-      ahead: 8 * coreCount, next: nextBatch, work: { $0.map(verifier.verify) }, consume: consume)
+      next: nextBatch, work: { $0.map(verifier.verify) }, consume: consume)
   }
 }

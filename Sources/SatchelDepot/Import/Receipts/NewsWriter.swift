@@ -1,8 +1,14 @@
 import SatchelCore
 import SatchelFormat
+import SatchelPlatform
 
 /// Fills the pages of a receipt or an invite with news, for as long as there is room.
-struct NewsWriter {
+///
+/// It is unchecked because an errand fills the pages while the next rows are read. Only one runs
+/// at a time, and nothing else is touched until it has ended.
+final class NewsWriter: @unchecked Sendable {
+  private static let bytesInBatch = 200_000
+
   let db: DepotReadTransaction
   let pages: PageWriter
   let account: String
@@ -17,23 +23,47 @@ struct NewsWriter {
   /// Each record that was left out because it is damaged.
   private(set) var warnings: [Warning] = []
 
+  init(db: DepotReadTransaction, pages: PageWriter, account: String, device: PartyID?) {
+    self.db = db
+    self.pages = pages
+    self.account = account
+    self.device = device
+  }
+
   /// Once one row does not fit, all that follows it is owed, since it may depend on that row.
-  mutating func add(_ kind: NewsKind, from starts: NewsCursors) throws {
+  func add(_ kind: NewsKind, from starts: NewsCursors) throws {
     guard !isShortened else { return withhold(kind, from: starts) }
-    try db.scanNews(kind, for: account, device: device, from: starts) { cursor, read in
-      let lines = try warnings.skippingDamage(read) ?? []
-      let size = lines.reduce(pages.archiveBytes) { $0 + pages.cost(of: $1) }
-      guard size <= maxBytes || kind == .lostPhotos else {
-        owed.cursors[kind] = cursor
-        isShortened = true
-        return false
-      }
-      try lines.forEach(pages.add)
+    var batch: [NewsItem] = []
+    var bytes = 0
+    var filling: Errand?
+    try db.scanNews(kind, for: account, device: device, from: starts) { item in
+      batch.append(item)
+      bytes += item.size
+      guard bytes >= Self.bytesInBatch else { return true }
+      try filling?.wait()
+      guard !isShortened else { return false }
+      filling = Errand { [self, batch] in try fill(with: batch, of: kind) }
+      (batch, bytes) = ([], 0)
       return true
+    }
+    try filling?.wait()
+    try fill(with: batch, of: kind)
+  }
+
+  private func fill(with items: [NewsItem], of kind: NewsKind) throws {
+    for item in items where !isShortened {
+      let lines = try warnings.skippingDamage(item.lines) ?? []
+      let size = lines.reduce(pages.archiveBytes) { $0 + pages.cost(of: $1) }
+      if size <= maxBytes || kind == .lostPhotos {
+        try lines.forEach(pages.add)
+      } else {
+        owed.cursors[kind] = item.cursor
+        isShortened = true
+      }
     }
   }
 
-  mutating func withhold(_ kind: NewsKind, from starts: NewsCursors) {
+  func withhold(_ kind: NewsKind, from starts: NewsCursors) {
     owed.cursors[kind] = starts[kind]
   }
 }

@@ -48,7 +48,7 @@ struct ReceiptBuilder {
       if !device.isRevoked, account.role == .supervisor {
         for member in try db.team() { try pages.add(member, to: .team) }
       }
-      var news = NewsWriter(db: db, pages: pages, account: account.name, device: deviceID)
+      let news = NewsWriter(db: db, pages: pages, account: account.name, device: deviceID)
       let bytesForEncryption = maxBytes / 1000
       let bytesForPadding = 512
       news.maxBytes = try maxBytes - bytesForEncryption - bytesForPadding - container([]).fileSize

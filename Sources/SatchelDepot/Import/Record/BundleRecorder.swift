@@ -20,6 +20,8 @@ struct BundleRecorder {
     }
   }
 
+  private let bundle: PreparedBundle
+  private let sender: Sender
   private let db: DepotWriteTransaction
   private let ledger: Ledger
   private let identity: DepotIdentity
@@ -27,9 +29,12 @@ struct BundleRecorder {
   private let environment: Environment
 
   init(
-    _ db: DepotWriteTransaction, identity: DepotIdentity, photos: any PhotoStorage,
+    _ bundle: PreparedBundle, from sender: Sender, _ db: DepotWriteTransaction,
+    identity: DepotIdentity, photos: any PhotoStorage,
     _ environment: Environment
   ) throws {
+    self.bundle = bundle
+    self.sender = sender
     self.db = db
     self.identity = identity
     self.photos = photos
@@ -37,8 +42,10 @@ struct BundleRecorder {
     ledger = try Ledger(db, environment)
   }
 
-  /// - Parameter isFirstOfDevice: Whether this import has had no other bundle from its device.
-  func record(_ bundle: PreparedBundle, isFirstOfDevice: Bool) throws -> Outcome {
+  /// - Parameters:
+  ///   - nextLines: Gives its verified operations, and then nil.
+  ///   - isFirstOfDevice: Whether this import has had no other bundle from its device.
+  func record(_ nextLines: () throws -> [VerifiedLine]?, isFirstOfDevice: Bool) throws -> Outcome {
     let header = bundle.delivery.header
     let id = bundle.delivery.id
     try enrolIfNew(header)
@@ -48,12 +55,12 @@ struct BundleRecorder {
     try db.record(bundle: id, from: header.deviceID, changed: entry)
 
     var outcome = Outcome()
-    let sizes = try holdPhotos(of: bundle, &outcome)
+    let sizes = try holdPhotos(&outcome)
     let recorder = try VerdictRecorder(db, ledger, depot: identity, photoSizes: sizes)
-    try recordVerdicts(on: bundle, by: recorder, &outcome)
-    recorder.updateContact(of: header.deviceID) { contact in
+    try recordVerdicts(on: nextLines, by: recorder, &outcome)
+    try recorder.updateContact(of: header.deviceID) { contact in
       contact.note(
-        header, isLost: bundle.sender.returnsLostCheckpoint, startsImport: isFirstOfDevice,
+        header, isLost: sender.returnsLostCheckpoint, startsImport: isFirstOfDevice,
         at: ledger.time)
       // A stick that turns up again says nothing of whether its device is still at work.
       if !isRepeat { contact.lastHeard = ledger.time }
@@ -63,10 +70,11 @@ struct BundleRecorder {
   }
 
   /// Keeps the photos that a cancelled import has stored, so that the next goes on from there.
-  func recordCancelled(_ bundle: PreparedBundle) throws {
-    var unreported = Outcome()
-    _ = try holdPhotos(of: bundle, &unreported)
+  func recordPhotosOnly() throws -> Outcome {
+    var outcome = Outcome()
+    _ = try holdPhotos(&outcome)
     try db.record(bundle: bundle.delivery.id, from: bundle.delivery.header.deviceID, changed: nil)
+    return outcome
   }
 
   private func enrolIfNew(_ header: BundleHeader) throws {
@@ -79,9 +87,8 @@ struct BundleRecorder {
   }
 
   /// Returns the real sizes of the account's photos, these among them.
-  private func holdPhotos(of bundle: PreparedBundle, _ outcome: inout Outcome) throws -> PhotoSizes
-  {
-    let account = bundle.sender.account
+  private func holdPhotos(_ outcome: inout Outcome) throws -> PhotoSizes {
+    let account = sender.account
     var sizes = PhotoSizes(db: db, photos: photos, account: account)
     for (hash, size) in bundle.photos {
       sizes.delivered[hash] = size
@@ -99,14 +106,18 @@ struct BundleRecorder {
   }
 
   private func recordVerdicts(
-    on bundle: PreparedBundle, by recorder: VerdictRecorder, _ outcome: inout Outcome
+    on nextLines: () throws -> [VerifiedLine]?, by recorder: VerdictRecorder,
+    _ outcome: inout Outcome
   ) throws {
-    let header = bundle.delivery.header
-    let sender = header.deviceID
-    var done = 0
-    try bundle.verifyOperations(by: recorder.verifier) { lines in
-      for line in lines {
-        let (verdict, isRepeat) = try recorder.record(line, broughtBy: sender)
+    let header = bundle.plan.header
+    let verifier = try OperationVerifier(
+      for: sender.account, with: header.sender, db, depot: identity)
+    let isUnchanged = bundle.plan.verifier.map(verifier.confirms) ?? false
+    while let lines = try nextLines() {
+      for earlier in lines {
+        // Since the import was planned, a form may have been added, or the line's signer enrolled.
+        let line = isUnchanged && earlier.isTrusted ? earlier : verifier.verify(earlier.signed)
+        let (verdict, isRepeat) = try recorder.record(line, broughtBy: header.deviceID)
         guard !isRepeat else {
           outcome.tally.duplicates += 1
           continue
@@ -116,10 +127,7 @@ struct BundleRecorder {
           outcome.baseUnknown.append(id)
         }
       }
-      done += lines.count
-      try environment.report(
-        ProgressEvent("Judging the operations of \(header.account)", done: done, countsBytes: false)
-      )
+      try environment.stopIfCancelled()
     }
     outcome.rejudged = recorder.rejudged
   }

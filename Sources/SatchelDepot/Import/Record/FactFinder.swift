@@ -1,10 +1,36 @@
 import SatchelCore
 
 /// Looks up all that `judge` needs to know about one of an account's operations.
-struct FactFinder {
-  let db: DepotReadTransaction
-  let catalog: FormCatalog
-  let photoSizes: PhotoSizes
+final class FactFinder {
+  /// Past this many entries the histories are forgotten, and read again as they are needed.
+  private static let maxKeptEntries = 50_000
+
+  private let db: DepotReadTransaction
+  private let catalog: FormCatalog
+  private let photoSizes: PhotoSizes
+  private var histories: [ReportID: ReportHistory] = [:]
+  private var keptEntries = 0
+
+  init(_ db: DepotReadTransaction, catalog: FormCatalog, photoSizes: PhotoSizes) {
+    self.db = db
+    self.catalog = catalog
+    self.photoSizes = photoSizes
+  }
+
+  /// It is read once, so whoever changes the report's operations must change this too.
+  func history(of report: ReportID) throws -> ReportHistory {
+    if let history = histories[report] { return history }
+    let history = try db.history(of: report, account: account)
+    // A report's first operation is recorded without its history being asked for.
+    guard !history.entries.isEmpty else { return history }
+    if keptEntries > Self.maxKeptEntries {
+      histories = [:]
+      keptEntries = 0
+    }
+    histories[report] = history
+    keptEntries += history.entries.count
+    return history
+  }
 
   private var account: String { photoSizes.account }
 
@@ -21,7 +47,7 @@ struct FactFinder {
       measured.photos == operation.photos ? formFit : catalog.fit(of: measured)
     facts.assignment = try operation.assignmentID.flatMap(db.activeAssignment)
     if facts.owner != nil {
-      facts.history = try db.history(of: operation.reportID, account: account)
+      facts.history = try history(of: operation.reportID)
       facts.headSubject = try db.subject(of: operation.reportID)
     }
     facts.isAssignmentHashOwn = try isAssignmentHashOwn(operation, head: facts.history.head)

@@ -7,9 +7,8 @@ import SatchelFormat
 ///
 /// It lives within one transaction, and `finish` must be called before that commits.
 final class VerdictRecorder {
-  let verifier: OperationVerifier
-  /// The account's devices.
-  private(set) var devices: [PartyID: EnrolledDevice]
+  let account: String
+  let catalog: FormCatalog
   /// Operations whose verdict changed because their base arrived (V15).
   private(set) var rejudged: [(id: OperationID, verdict: Verdict)] = []
 
@@ -17,6 +16,9 @@ final class VerdictRecorder {
   private let ledger: Ledger
   private let depotKey: PublicKey
   private let factFinder: FactFinder
+  private let ownVerifier: OperationVerifier
+  /// Those that have been asked for. `finish` saves them.
+  private var devices: [PartyID: EnrolledDevice] = [:]
   private var newReports = 0
 
   /// - Parameter photoSizes: Of the account whose operations these are.
@@ -26,34 +28,37 @@ final class VerdictRecorder {
     self.db = db
     self.ledger = ledger
     depotKey = depot.signingKey
-    let account = photoSizes.account
-    let catalog = try db.catalog()
-    devices = Dictionary(uniqueKeysWithValues: try db.devices(of: account).map { ($0.id, $0) })
-    var signers = devices.filter { !$0.value.isKeyless }.mapValues(\.signingKey)
-    signers[depot.id] = depot.signingKey
-    verifier = OperationVerifier(
-      depotID: depot.id, account: account, signers: signers, catalog: catalog)
-    factFinder = FactFinder(db: db, catalog: catalog, photoSizes: photoSizes)
+    account = photoSizes.account
+    catalog = try db.catalog()
+    ownVerifier = OperationVerifier(
+      depotID: depot.id, account: account, signers: [depot.id: depotKey], catalog: catalog)
+    factFinder = FactFinder(db, catalog: catalog, photoSizes: photoSizes)
   }
 
-  var account: String { verifier.account }
-  var catalog: FormCatalog { verifier.catalog }
+  /// Nil for the depot itself.
+  func device(_ id: PartyID) throws -> EnrolledDevice? {
+    if devices[id] == nil { devices[id] = try db.device(id) }
+    return devices[id]
+  }
 
-  func updateContact(of device: PartyID, _ change: (inout DeviceContact) -> Void) {
-    guard let index = devices.index(forKey: device) else { return }
+  func updateContact(of id: PartyID, _ change: (inout DeviceContact) -> Void) throws {
+    if devices.index(forKey: id) == nil { _ = try device(id) }
+    guard let index = devices.index(forKey: id) else { return }
     change(&devices.values[index].contact)
   }
 
+  func history(of report: ReportID) throws -> ReportHistory { try factFinder.history(of: report) }
+
   /// For an operation that the depot itself has just signed.
   func record(_ signed: SignedLine) throws -> Verdict {
-    try record(verifier.verify(signed), broughtBy: nil).verdict
+    try record(ownVerifier.verify(signed), broughtBy: nil).verdict
   }
 
   /// Returns the ID of a device that has no keys. Its account's token is all the invite it needs.
   @discardableResult
   func enrolIfNew(keyless name: String) throws -> PartyID {
     let id = PartyID(keyless: name, of: account)
-    if devices[id] == nil {
+    if try device(id) == nil {
       devices[id] = try Enroller(db: db, ledger: ledger).enrol(
         keyless: name, for: account, depotKey: depotKey)
     }
@@ -117,7 +122,7 @@ final class VerdictRecorder {
     let ruling = LedgerEntry.Ruling(
       kept.verdict, on: operation, hash: kept.hash, closing: closed, decisionHash: Digest(of: line))
     let entry = try ledger.append(.ruling(ruling))
-    for id in closed { try db.close(id, changed: entry) }
+    try close(closed, in: facts.history, entry: entry)
     try revise(kept, operation, entry: entry)
     return kept.verdict
   }
@@ -129,7 +134,7 @@ final class VerdictRecorder {
 
   private func facts(about operation: ReportOperation, formFit: FormFit) throws -> DepotFacts {
     // Revoking an account revokes its devices. The depot is not among them (C5).
-    let isRevoked = devices[operation.author.deviceID]?.isRevoked ?? false
+    let isRevoked = try device(operation.author.deviceID)?.isRevoked ?? false
     return try factFinder.facts(about: operation, formFit: formFit, isRevoked: isRevoked)
   }
 
@@ -139,28 +144,38 @@ final class VerdictRecorder {
     let closed = facts.history.closed(by: operation, given: verdict)
     let entry = try ledger.append(
       .ruling(.init(verdict, on: operation, hash: line.hash, closing: closed)))
+    let isOpen = !verdict.isAccepted && !facts.history.hasSuccessor(to: operation, hash: line.hash)
     let number = try db.insert(
-      operation, signed: line.signed, hash: line.hash, verdict: verdict,
-      isOpen: !verdict.isAccepted && !facts.history.hasSuccessor(to: operation, hash: line.hash),
+      operation, signed: line.signed, hash: line.hash, verdict: verdict, isOpen: isOpen,
       head: facts.history.nextRevision - 1,
       entry: entry, received: ledger.time)
     try db.expectPhotos(of: operation)
-    for id in closed { try db.close(id, changed: entry) }
-    devices[operation.author.deviceID]?.contact.sequences.add(operation.author.sequence)
+    try close(closed, in: facts.history, entry: entry)
+    try updateContact(of: operation.author.deviceID) { $0.sequences.add(operation.author.sequence) }
     if let revision = verdict.revision {
       try makeHead(operation, number: number, revision: revision, entry: entry)
     } else if facts.owner == nil {
       try db.saveReport(of: operation, head: nil, time: ledger.time, changed: entry)
     }
-    if facts.history.entries.contains(where: { $0.isOpen && $0.verdict == .conflict(.baseUnknown) })
-    {
-      try judgeAgain(in: operation.reportID)
+    guard facts.owner != nil else { return }
+    facts.history.append(
+      ReportHistory.Entry(
+        id: operation.id, hash: line.hash, kind: operation.kind,
+        deviceID: operation.author.deviceID, base: operation.base,
+        resolves: operation.resolves, verdict: verdict, isOpen: isOpen))
+    try judgeAgain(in: operation.reportID)
+  }
+
+  private func close(_ proposals: [OperationID], in history: ReportHistory, entry: Int) throws {
+    for id in proposals {
+      try db.close(id, changed: entry)
+      history.close(id)
     }
   }
 
   /// An open `BASE_UNKNOWN` operation is judged again once its base has arrived (V15).
   private func judgeAgain(in report: ReportID) throws {
-    while let id = try db.history(of: report, account: account).readyToJudgeAgain,
+    while let id = try history(of: report).readyToJudgeAgain,
       var kept = try db.operation(id)
     {
       let operation = try kept.operation()
@@ -178,6 +193,7 @@ final class VerdictRecorder {
     var kept = kept
     kept.entries.append(entry)
     try db.update(kept, changed: entry)
+    try history(of: kept.reportID).revise(kept.id, verdict: kept.verdict, isOpen: kept.isOpen)
     if let revision = kept.verdict.revision {
       try makeHead(operation, number: kept.number, revision: revision, entry: entry)
     }
@@ -200,7 +216,7 @@ final class VerdictRecorder {
     }
     guard let id = operation.assignmentID else { return }
     if try db.addReports(1, toAssignment: id, changed: entry) > 1 {
-      updateContact(of: operation.author.deviceID) { $0.noteSecondReport(on: id) }
+      try updateContact(of: operation.author.deviceID) { $0.noteSecondReport(on: id) }
     }
   }
 

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelStorage
 
 extension DepotReadTransaction {
@@ -14,6 +15,17 @@ extension DepotReadTransaction {
     try reader.all(
       "SELECT \(Self.deviceColumns) FROM devices WHERE account = ? ORDER BY enrolled_entry",
       account, as: Self.device)
+  }
+
+  /// Of an account's devices that have keys.
+  func signingKeys(of account: String) throws -> [PartyID: PublicKey] {
+    var keys: [PartyID: PublicKey] = [:]
+    try reader.forEach(
+      "SELECT id, signing_key FROM devices WHERE account = ? AND keyless_name IS NULL", account
+    ) { row in
+      keys[try row.get("id")] = try row.get("signing_key") as PublicKey
+    }
+    return keys
   }
 
   func device(_ id: PartyID) throws -> EnrolledDevice? {

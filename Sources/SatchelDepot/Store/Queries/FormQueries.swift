@@ -6,8 +6,8 @@ extension DepotReadTransaction {
 
   func forms(since position: Int) throws -> [PublishedForm] {
     try reader.all(
-      "SELECT id, version, text, hash, retired FROM forms WHERE changed >= ? ORDER BY id, version",
-      position, as: Self.form)
+      "SELECT id, version, hash, retired FROM forms WHERE changed >= ? ORDER BY id, version",
+      position, as: form)
   }
 
   func forEachFormAndAssignment(_ body: (_ name: String, StoredLine) -> Void) throws {
@@ -20,13 +20,22 @@ extension DepotReadTransaction {
   }
 
   /// Verdicts depend on forms, so nothing that needs them goes on without one.
-  static func form(_ row: Row) throws -> PublishedForm {
+  func form(_ row: Row) throws -> PublishedForm {
     let hash: Digest = try row.get("hash")
-    let name = "the form \(try row.get("id") as String) version \(try row.get("version") as Int)"
-    let line = StoredLine(try row.get("text"), hash: hash)
+    let form = try parsedForms.form(withHash: hash) {
+      try parseForm(row.get("id"), version: row.get("version"), hash: hash)
+    }
+    return PublishedForm(form: form, isRetired: try row.get("retired"))
+  }
+
+  private func parseForm(_ id: String, version: Int, hash: Digest) throws -> Form {
+    let text: Bytes? = try reader.first(
+      "SELECT text FROM forms WHERE id = ? AND version = ?", id, version
+    ) { try $0.get("text") }
     do {
-      let form = try Form(text: line.checked(as: name), hash: hash)
-      return PublishedForm(form: form, isRetired: try row.get("retired"))
+      let checked = try StoredLine(text ?? [], hash: hash).checked(
+        as: "the form \(id) version \(version)")
+      return try Form(text: checked, hash: hash)
     } catch let error as SatchelError {
       throw error.restated(remedy: .addFormAgain)
     }

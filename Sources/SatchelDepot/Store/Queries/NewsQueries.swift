@@ -5,11 +5,9 @@ import SatchelStorage
 /// What has changed for a device, as the lines of a receipt or an invite.
 extension DepotReadTransaction {
   /// Goes through one kind of news in the order of its cursors, until `wantsMore` returns false.
-  ///
-  /// - Parameter wantsMore: Its second argument reads the row's lines, and fails if one is damaged.
   func scanNews(
     _ kind: NewsKind, for account: String, device: PartyID?, from starts: NewsCursors,
-    while wantsMore: (NewsCursor, () throws -> [PageLine]) throws -> Bool
+    while wantsMore: (NewsItem) throws -> Bool
   ) throws {
     let start = starts[kind]
     try reader.scan(
@@ -19,14 +17,13 @@ extension DepotReadTransaction {
       """, account, device, start.position, start.key
     ) { row in
       let cursor = try NewsCursor(position: row.get("changed"), key: row.get("key"))
-      return try wantsMore(cursor) {
-        // A head goes with its verdict, unless that has just gone among the device's own.
-        let needsVerdict =
-          kind == .othersOperations || (kind == .ownHeads && cursor < starts[.ownVerdicts])
-        return try [line(of: kind, in: row), needsVerdict ? verdictLine(row) : nil].compactMap {
-          $0
-        }
+      // A head goes with its verdict, unless that has just gone among the device's own.
+      let needsVerdict =
+        kind == .othersOperations || (kind == .ownHeads && cursor < starts[.ownVerdicts])
+      let parts = Result {
+        try [part(of: kind, in: row), needsVerdict ? verdict(in: row) : nil].compactMap { $0 }
       }
+      return try wantsMore(NewsItem(cursor: cursor, parts: parts))
     }
   }
 
@@ -48,7 +45,7 @@ extension DepotReadTransaction {
     case .carriedVerdicts: "SELECT changed, hash AS key, record FROM answers WHERE device = ?2"
     case .ownVerdicts: "\(verdict) FROM operations WHERE account = ?1 AND device = ?2"
     case .heldPhotos: "\(holding) AND held"
-    case .forms: "SELECT changed, hash AS key, id, version, hash, text, retired FROM forms"
+    case .forms: "SELECT changed, hash AS key, id, version, hash, retired FROM forms"
     case .othersOperations: "\(head) AND device != ?2"
     case .removals: "SELECT changed, x'' AS key, id FROM removals WHERE account = ?1"
     case .done:
@@ -70,35 +67,34 @@ extension DepotReadTransaction {
     }
   }
 
-  private func line(of kind: NewsKind, in row: Row) throws -> PageLine? {
+  private func part(of kind: NewsKind, in row: Row) throws -> NewsItem.Part? {
     switch kind {
     case .lostPhotos, .heldPhotos:
-      try PageLine(HoldingRecord(sha256: row.get("hash"), isHeld: row.get("held")), in: .holdings)
-    case .carriedVerdicts: try PageLine(row.get("record") as Bytes, in: .verdicts)
-    case .ownVerdicts: try verdictLine(row)
-    case .forms: try PageLine(Self.form(row), in: .forms)
-    case .othersOperations, .ownHeads: try headLine(row)
-    case .removals: try PageLine(RemovalRecord(id: row.get("id")), in: .removals)
-    case .done: try PageLine(DoneRecord(id: row.get("id"), isDone: row.get("reports")), in: .done)
-    case .assignments: try PageLine(Self.assignmentLine(row), in: .assignments)
-    case .uploads: try PageLine(upload(row).signed().line, in: .uploads)
+      try .record(HoldingRecord(sha256: row.get("hash"), isHeld: row.get("held")), .holdings)
+    case .carriedVerdicts: try .line(row.get("record"), .verdicts)
+    case .ownVerdicts: try verdict(in: row)
+    case .forms: try .record(form(row), .forms)
+    case .othersOperations, .ownHeads: try head(in: row)
+    case .removals: try .record(RemovalRecord(id: row.get("id")), .removals)
+    case .done: try .record(DoneRecord(id: row.get("id"), isDone: row.get("reports")), .done)
+    case .assignments: try .line(Self.assignmentLine(row), .assignments)
+    case .uploads: try .line(upload(row).signed().line, .uploads)
     }
   }
 
-  private func headLine(_ row: Row) throws -> PageLine? {
+  private func head(in row: Row) throws -> NewsItem.Part? {
     guard let bytes: Bytes = try row.optional("line") else { return nil }
-    let report: ReportID = try row.get("report")
-    let line = try StoredLine(bytes, hash: row.get("hash")).checked(as: "the report \(report)")
-    return PageLine(line, signature: try row.get("signature"), in: .heads)
+    return try .head(
+      StoredLine(bytes, hash: row.get("hash")), row.get("signature"), of: row.get("report"))
   }
 
   /// A decision that is damaged is left out, since the verdict must reach its device all the same.
-  private func verdictLine(_ row: Row) throws -> PageLine {
+  private func verdict(in row: Row) throws -> NewsItem.Part {
     let decisionLine = try? decision(row)?.checked(as: "a decision")
     let record = try VerdictRecord(
       operationID: row.get("id") as OperationID, hash: row.get("hash"), verdict: Self.verdict(row),
       isOpen: row.get("open"),
       decision: decisionLine.map { try Decision(json: JSONValue(parsing: $0)) })
-    return PageLine(record, in: .verdicts)
+    return .record(record, .verdicts)
   }
 }

@@ -47,9 +47,10 @@ extension DepotReadTransaction {
     try reader.all("\(Self.keptQuery) WHERE report = ? ORDER BY number", report, as: kept)
   }
 
-  func operations(after number: Int, limit: Int) throws -> [KeptOperation] {
+  func operations(numbered numbers: Range<Int>) throws -> [KeptOperation] {
     try reader.all(
-      "\(Self.keptQuery) WHERE number > ? ORDER BY number LIMIT ?", number, limit, as: kept)
+      "\(Self.keptQuery) WHERE number >= ? AND number < ? ORDER BY number", numbers.lowerBound,
+      numbers.upperBound, as: kept)
   }
 
   func operationsAwaitingDecision() throws -> [KeptOperation] {

@@ -21,8 +21,11 @@ extension DepotReadTransaction {
     try reader.count("SELECT count(*) FROM report_photos WHERE missing = 1")
   }
 
-  func heldPhotos() throws -> [Digest] {
-    try reader.all("SELECT DISTINCT hash FROM holdings WHERE held = 1 ORDER BY hash") {
+  /// - Parameter position: Leaves out those that have been held since before it, in the ledger.
+  func heldPhotos(since position: Int = 0) throws -> [Digest] {
+    try reader.all(
+      "SELECT DISTINCT hash FROM holdings WHERE held = 1 AND changed >= ? ORDER BY hash", position
+    ) {
       try $0.get("hash")
     }
   }

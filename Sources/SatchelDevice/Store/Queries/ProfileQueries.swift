@@ -23,13 +23,18 @@ extension DeviceReadTransaction {
 
   /// Forms that the depot has forgotten count as retired.
   func catalog() throws -> FormCatalog {
-    FormCatalog(
-      try reader.all(
-        "SELECT text, hash, retired OR NOT listed AS retired FROM forms ORDER BY listed"
-      ) {
-        try PublishedForm(
-          form: Form(text: $0.get("text"), hash: $0.get("hash")), isRetired: $0.get("retired"))
-      })
+    let entries = try reader.all(
+      "SELECT hash, retired OR NOT listed AS retired FROM forms ORDER BY listed"
+    ) { row in
+      let hash: Digest = try row.get("hash")
+      let form = try parsedForms.form(withHash: hash) { try Form(text: formText(hash), hash: hash) }
+      return PublishedForm(form: form, isRetired: try row.get("retired"))
+    }
+    return FormCatalog(entries)
+  }
+
+  func formText(_ hash: Digest) throws -> Bytes {
+    try reader.first("SELECT text FROM forms WHERE hash = ?", hash) { try $0.get("text") } ?? []
   }
 
   func assignmentLines() throws -> [Bytes] {

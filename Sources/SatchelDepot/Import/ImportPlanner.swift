@@ -3,35 +3,49 @@ import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
-/// Opens what a search has found, and puts the bundles into the order in which to import them.
-struct BundleSorter {
+/// Opens what a search has found, and says what is to be imported and in which order.
+struct ImportPlanner {
   let opener: FileOpener
   let store: DepotStore
-  let environment: Environment
+
+  private var environment: Environment { opener.tools.environment }
 
   /// Of one device's bundles, the lowest export number goes first (F4).
-  func sort(_ finds: [Medium.Find]) throws -> (bundles: [Medium.Find], refused: [ImportedFile]) {
+  func plan(_ finds: [Medium.Find]) throws -> (bundles: [PlannedBundle], refused: [ImportedFile]) {
     var ranks: [PartyID: Int] = [:]
-    var readable: [(rank: Int, number: Int, find: Medium.Find)] = []
+    var planned: [(rank: Int, number: Int, bundle: PlannedBundle)] = []
     var refused: [ImportedFile] = []
     for find in finds {
+      var file = ImportedFile(path: find.path, medium: find.medium, status: .refused)
       do {
-        let header = try opener.openBundle(find.path).header
-        let rank = ranks[header.deviceID] ?? ranks.count
-        ranks[header.deviceID] = rank
-        readable.append((rank, header.exportNumber, find))
+        let bundle = try opener.openBundle(find.path)
+        file.noteClaims(of: bundle.header)
+        let plan = try plan(bundle, at: find.path, on: find.medium) { [opener] environment in
+          try opener.working(in: environment).openBundle(find.path)
+        }
+        let rank = ranks[plan.header.deviceID] ?? ranks.count
+        ranks[plan.header.deviceID] = rank
+        planned.append((rank, plan.header.exportNumber, plan))
       } catch let error as SatchelError where error.refusesOneFile {
         // Somebody's own age file is none of Satchel's business (F3).
         guard find.isClaimed || ![.notForThisDepot, .fileDamaged].contains(error.code) else {
           continue
         }
-        let problem = try explained(error, find)
-        refused.append(
-          ImportedFile(path: find.path, medium: find.medium, status: .refused, problem: problem))
+        file.problem = try explained(error, find)
+        refused.append(file)
       }
     }
-    let sorted = readable.sorted { ($0.rank, $0.number) < ($1.rank, $1.number) }
-    return (sorted.map(\.find), refused)
+    let sorted = planned.sorted { ($0.rank, $0.number) < ($1.rank, $1.number) }
+    return (sorted.map(\.bundle), refused)
+  }
+
+  func plan(
+    _ delivery: any Delivery, at path: Path, on medium: Path,
+    open: @escaping (Environment) throws -> any Delivery
+  ) throws -> PlannedBundle {
+    try store.read {
+      try PlannedBundle(delivery, at: path, on: medium, $0, depot: opener.identity, open: open)
+    }
   }
 
   /// Says what the file is, if that can be told. The depot cannot open its own receipts, but it
