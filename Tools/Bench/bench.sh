@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the release build beside its peers, and prints one table. See docs/performance.md.
-# Usage: bench.sh [photos] [reports] [memory] [repair] [screens] [network]
+# Usage: bench.sh [photos] [sticks] [reports] [upkeep] [memory] [growth] [repair] [screens] [network]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH="$root/.build/release:$root/.build/age/bin:$PATH"
@@ -9,13 +9,17 @@ rounds=${ROUNDS:-5}
 . "$root/Tools/Bench/peers.sh"
 # shellcheck source=Tools/Bench/network.sh
 . "$root/Tools/Bench/network.sh"
+# shellcheck source=Tools/Bench/sticks.sh
+. "$root/Tools/Bench/sticks.sh"
+# shellcheck source=Tools/Bench/growth.sh
+. "$root/Tools/Bench/growth.sh"
 
 # conda-forge's age is newer and quicker than Debian's, so it is the fairer peer.
 if [ ! -e "$root/.build/age" ] && command -v micromamba >/dev/null; then
   micromamba create -q -y -p "$root/.build/age" -c conda-forge age >/dev/null || true
 fi
 work=$(mktemp -d "${BENCH_DIR:-$root/.build}/bench.XXXXXX")
-trap 'rm -rf "$work"' EXIT
+trap 'unplug; rm -rf "$work"' EXIT
 cd "$work"
 mkdir results
 
@@ -35,8 +39,10 @@ measure_satchel() {
 }
 
 expect() { grep -q "$1" output || { echo "Expected $1 in: $(head -c 600 output)" >&2 && exit 1; }; }
-median() { sort -g "results/$1" | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'; }
-ratio() { awk "BEGIN { printf \"%.2f\", $(median "$1") / $(median "$2") }"; }
+middle() { sort -g | awk '{ all[NR] = $1 } END { print all[int((NR + 1) / 2)] }'; }
+median() { middle <"results/$1"; }
+# The median of each round's own ratio, since the machine's speed drifts from round to round.
+ratio() { paste "results/$1" "results/$2" | awk '{ printf "%.2f\n", $1 / ($2 > 0 ? $2 : 0.01) }' | middle; }
 fresh() { rm -rf "$@" && mkdir "$@"; }
 copy() { rm -rf "$2" && cp -a "$1" "$2" && sync; }
 evict() { sync && find "$1" -type f -exec satchel-bench evict {} +; }
@@ -54,14 +60,15 @@ new_depot() {
   satchel depot --store "$1" form add "$root/samples/pump.form.json" --quiet
 }
 
-# A depot and a device that has REPORTS reports with PHOTOS photos of 512 KiB each.
-new_pair() {
-  local reports=$1 photos=$2
-  new_depot depot
+new_pair() { new_depot depot && new_device depot north "$@"; }
+
+# DEPOT ACCOUNT REPORTS PHOTOS: a device whose reports each have that many photos of 512 KiB.
+new_device() {
+  local depot=$1 account=$2 reports=$3 photos=$4
   rm -rf device invite
   fresh source
   satchel device --store device init --invite invite --quiet \
-    --code "$(satchel depot --store depot invite north --out invite --quiet | cut -d' ' -f2)"
+    --code "$(satchel depot --store "$depot" invite "$account" --out invite --quiet | cut -d' ' -f2)"
   openssl enc -aes-128-ctr -K "$(openssl rand -hex 16)" -iv "$(openssl rand -hex 16)" \
     < <(head -c $((reports * photos * 524288)) /dev/zero) | split -b 524288 -d -a 6 - source/
   awk -v reports="$reports" -v photos="$photos" 'BEGIN { for (r = 0; r < reports; r++) {
@@ -95,12 +102,12 @@ photos() {
   row export-pipeline "Export 1,000 reports with 2,000 photos: the stock pipeline"
   row export-nncp "  NNCP" "$(ratio export-nncp export-pipeline) x the pipeline"
   row export-cp "  cp -r and sync" "$(ratio export-cp export-pipeline) x"
-  row export-0 "  Satchel, --parity 0" "$(ratio export-0 export-pipeline) x (target 0.85)"
-  row export-5 "  Satchel, default parity" "$(ratio export-5 export-pipeline) x (target 1.0)"
+  row export-0 "  Satchel, --parity 0" "$(ratio export-0 export-pipeline) x"
+  row export-5 "  Satchel, default parity" "$(ratio export-5 export-pipeline) x (target 0.80)"
   row import-pipeline "Import them: the stock pipeline"
   row import-nncp "  NNCP" "$(ratio import-nncp import-pipeline) x the pipeline"
   row import-cp "  cp -r and sync" "$(ratio import-cp import-pipeline) x"
-  row import "  Satchel, receipt included" "$(ratio import import-pipeline) x (target 0.5)"
+  row import "  Satchel, receipt included" "$(ratio import import-pipeline) x (target 0.50), $(ratio import import-cp) x cp (target 1.25)"
 }
 
 # A copy of the empty depot NAME that has imported EACH reports from each of its 50 devices.
@@ -114,20 +121,31 @@ reports() {
   new_depot empty
   satchel-bench enrol empty fleet 50
   satchel-bench bundles empty fleet first 2000 0
+  new_depot lone
+  satchel-bench enrol lone lone-fleet 1
+  satchel-bench bundles lone lone-fleet single 100000 0
   grow_depot million 20000
   satchel-bench bundles million fleet later 2000 20000 million.history
   for _ in $(seq "$rounds"); do
     measure verify satchel-bench verify 100000
-    for pair in empty:first million:later; do
+    for pair in empty:first lone:single million:later; do
       copy "${pair%:*}" depot
       evict "${pair#*:}"
       measure_satchel "into-${pair%:*}" depot --store depot import "${pair#*:}"
       expect '"accepted":100000,'
     done
+    for pair in empty:first lone:single; do
+      copy "${pair%:*}" depot
+      evict "${pair#*:}"
+      measure "bare-${pair%:*}" satchel-bench bare depot "${pair#*:}" depot/receipts
+    done
   done
   row verify "Verify 100,000 Ed25519 signatures alone, on all cores"
-  row into-empty "  Import 100,000 reports from 50 devices" "$(ratio verify into-empty) of that rate (target 0.40)"
-  row into-million "  The same into a depot of a million" "$(ratio into-empty into-million) of the empty rate (target 0.70)"
+  row into-empty "  Import 100,000 reports from 50 devices" "$(ratio verify into-empty) of that rate (target 0.50)"
+  row bare-empty "    A bare loop that only verifies and stores them" "$(ratio verify bare-empty) of that rate"
+  row into-lone "  Import them from one device" "$(ratio verify into-lone) of that rate (target 0.50)"
+  row bare-lone "    The bare loop" "$(ratio verify bare-lone) of that rate"
+  row into-million "  From 50 devices into a depot of a million" "$(ratio into-empty into-million) of the empty rate (target 0.70)"
   row fill-million "  Import a million at once"
 
   grow_depot thousand 20
@@ -156,6 +174,9 @@ reports() {
   row receipt-million "  one device's receipt" "$(ratio receipt-million receipt-thousand) x"
   row evidence-million "  an evidence package of one report" "$(ratio evidence-million evidence-tenth) x its time at 100,000"
 
+  measure_satchel list depot --store million reports
+  row list "  list them all" "(target 192 MB)"
+
   rm -rf million* depot
   grow_depot quarter 5000
   for format in csv xlsx; do
@@ -163,6 +184,39 @@ reports() {
     expect '"rows":250000,'
     row "$format" "Export 250,000 reports as $format" "(target 128 MB)"
   done
+}
+
+upkeep() {
+  new_pair 1000 2
+  fresh stick
+  satchel device --store device export stick --quiet
+  satchel depot --store depot import stick --quiet >output
+  satchel-bench enrol depot fleet 50
+  satchel-bench bundles depot fleet history 4000 0
+  satchel depot --store depot import history --quiet >output
+  evict depot
+  measure_satchel backup-first depot --store depot backup backup 2>errors
+  evict depot
+  measure_satchel check-all depot --store depot check
+  expect '"ok":true,"operations":201000,"photos":2000,'
+  satchel-bench bundles depot fleet news 20 4000 history
+  satchel depot --store depot import news --quiet >output
+  evict depot && evict backup
+  measure_satchel backup-next depot --store depot backup backup 2>errors
+  evict depot
+  measure_satchel check-new depot --store depot check --new
+  expect '"ok":true,'
+  row check-all "Check 200,000 reports and 2,000 photos"
+  row check-new "  check --new, 1,000 reports later" "$(ratio check-new check-all) x"
+  row backup-first "  The first backup"
+  row backup-next "  The next, 1,000 reports later" "$(ratio backup-next backup-first) x"
+
+  rm -rf backup history
+  measure_satchel pack depot --store depot evidence --all --out all.tar
+  measure_satchel verify-package verify all.tar --depot "$(satchel depot --store depot keys --json | jq -r .fingerprint)"
+  expect '"status":"verified"'
+  row pack "  An evidence package of them all, as a tar" "(target 192 MB)"
+  row verify-package "  verify"
 }
 
 memory() {
@@ -173,9 +227,11 @@ memory() {
     measure_satchel "in-$size" depot --store depot import stick
     measure_satchel "back-$size" device --store device receive stick
     expect "\"SYNCED\":${size%:*},"
+    measure_satchel "list-$size" device --store device reports
     row "out-$size" "One device, ${size%:*} reports with ${size#*:} photos each: export" "(target 192 MB)"
     row "in-$size" "  import"
     row "back-$size" "  receive"
+    row "list-$size" "  list them"
   done
   new_pair 1 0
   { printf 'P6\n8660 5774\n255\n' && head -c $((8660 * 5774 * 3)) /dev/urandom; } | cjpeg -quality 85 >large.jpg
@@ -220,8 +276,10 @@ screens() {
 
 echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), age $(age_version), medians of $rounds rounds"
 printf '| %-62s | %10s | %6s | %-44s |\n|---|--:|--:|---|\n' work time memory compared
-[ $# -gt 0 ] || set -- photos reports memory repair screens network
+parts=(photos sticks reports upkeep memory growth repair screens network)
+[ $# -gt 0 ] || set -- "${parts[@]}"
 for part in "$@"; do
-  case $part in photos | reports | memory | repair | screens | network) "$part" ;; *) echo "No part $part" >&2 && exit 64 ;; esac
+  [[ " ${parts[*]} " == *" $part "* ]] || { echo "No part $part" >&2 && exit 64; }
+  "$part"
   find . -mindepth 1 -maxdepth 1 ! -name results -exec rm -rf {} +
 done

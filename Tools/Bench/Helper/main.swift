@@ -1,8 +1,10 @@
 import Glibc
-// What bench.sh cannot do with `satchel` and the shell. All its data is made up.
 import SatchelCore
 import SatchelCrypto
+import SatchelDevice
 import SatchelPlatform
+
+// What bench.sh cannot do with `satchel` and the shell. All its data is made up.
 
 let arguments = CommandLine.arguments.dropFirst().map { $0 }
 
@@ -14,6 +16,9 @@ case "bundles":  // DEPOT FLEET STICK REPORTS_EACH DONE_BEFORE [RECEIPTS]
     for: Path(arguments[1]), to: Path(arguments[3]), reports: Int(arguments[4]) ?? 0,
     after: Int(arguments[5]) ?? 0,
     receipts: arguments.dropFirst(6).first.map(Path.init))
+case "bare":  // DEPOT STICK RECEIPTS
+  try BareImport(into: Path(arguments[1])).run(
+    from: Path(arguments[2]), receipts: Path(arguments[3]))
 case "evict":  // FILE…
   for name in arguments.dropFirst() {
     let file = open(name, O_RDONLY)

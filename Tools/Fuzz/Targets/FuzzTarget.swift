@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
+import SatchelDevice
 import SatchelEvidence
 import SatchelFormat
 import SatchelHTTP
