@@ -46,16 +46,17 @@ package struct PhotoFolder: PhotoStorage {
   }
 
   package func withBatch<Value>(_ body: (any PhotoBatch) throws -> Value) throws -> Value {
+    // What waits here need not outlast a power cut. Its folders are still made and removed durably:
+    // a backup can be on FAT, where an entry that is out of date shares clusters with another file.
+    let files = environment.files
     let number = try batches.open {
       // A killed process may have left one behind.
-      if environment.files.exists(stagingFolder) { try environment.files.removeTree(stagingFolder) }
+      try files.removeDurably([stagingFolder])
     }
     let folder = stagingFolder / String(number)
     defer {
-      if environment.files.exists(folder) { try? environment.files.removeTree(folder) }
-      batches.close {
-        if environment.files.exists(stagingFolder) { try? environment.files.remove(stagingFolder) }
-      }
+      try? files.removeDurably([folder])
+      batches.close { try? files.removeDurably([stagingFolder]) }
     }
     return try body(Batch(self, in: folder))
   }
@@ -97,9 +98,8 @@ package struct PhotoFolder: PhotoStorage {
       let path = try state.withLock { state in
         if state.count == 0 {
           try files.makeFolders(store.stagingFolder.folder, isPrivate: true)
-          // What waits here need not outlast a power cut, so these two are not flushed.
-          try files.makeFolder(store.stagingFolder, isPrivate: true)
-          try files.makeFolder(folder, isPrivate: true)
+          try files.makeFolders(store.stagingFolder, isPrivate: true)
+          try files.makeFolders(folder, isPrivate: true)
         }
         state.count += 1
         return folder / String(state.count)
