@@ -32,6 +32,13 @@ final class ImportProgress: Sendable {
     return reading
   }
 
+  /// Takes the bar back from other work, such as a finished stick's receipts.
+  func showAgain() {
+    state.withLock {
+      environment.progress(ProgressEvent("Importing", done: $0.done, of: totalBytes))
+    }
+  }
+
   private func note(_ bundle: PlannedBundle, done: Int) {
     // Under the lock, so that the figure never goes back.
     state.withLock { state in

@@ -114,6 +114,7 @@ package struct Importer {
       run.add(written)
       guard schedule.readers.contains(where: { !$0.waiting.isEmpty }) else { continue }
       for stick in finished.sticks.sorted() { options.onStickFinished(stick, written.warnings) }
+      progress.showAgain()
     }
   }
 
