@@ -163,7 +163,7 @@ reports() {
       fresh stick
       measure "status-$size" satchel depot --store "$size" status --json
       measure "show-$size" satchel depot --store "$size" show "${report[$size]}"
-      measure "short-$size" satchel depot --store "$size" show "${report[$size]: -12}"
+      measure "short-$size" satchel depot --store "$size" show "${report[$size]: -8}"
       measure "receipt-$size" satchel depot --store "$size" receipts stick --account inspector-7
       measure "evidence-$size" satchel depot --store "$size" evidence "${report[$size]}" --out stick/a.zip
     done
