@@ -10,13 +10,15 @@ TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl lib
 STRICT := -Xswiftc -warnings-as-errors
 SATCHEL := .build/release/satchel
 PYTHON := .build/python/installed
+PYXFORM := .build/pyxform/installed
+SCRIPT := Sources/SatchelApp/Forms/convert.py
 SECONDS ?= 300
 PREFIX ?= /usr/local
 SWIFT_FILES := Package.swift Sources Tests Tools samples/Embedding/Package.swift samples/Embedding/Sources
 
 .PHONY: build demo install deb test unit-test lint promises api-check format soak fuzz bench clean libraries test-tools
 
-build: $(SATCHEL)
+build: $(SATCHEL) $(PYXFORM)
 
 # A real file, so that `sudo make install` does not build again as root.
 $(SATCHEL): Package.swift $(shell find Sources samples -name .build -prune -o -print) | libraries
@@ -33,7 +35,7 @@ deb: build
 	@Tools/need-packages.sh dpkg-dev
 	Tools/package-deb.sh $(SATCHEL) .build
 
-test: lint $(PYTHON)
+test: lint $(PYXFORM)
 	swift build --build-tests $(STRICT)
 	swift test --skip-build
 	Tools/check-embedding.sh
@@ -44,18 +46,20 @@ unit-test: libraries
 	swift build --build-tests $(STRICT)
 	swift test --skip-build --filter '^UnitTests\.'
 
-lint: test-tools
+lint: test-tools $(PYTHON)
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	swift format lint --strict --recursive --parallel Sources \
 		--configuration '{"rules": {"AllPublicDeclarationsHaveDocumentation": true}}'
 	shellcheck --external-sources .ci/run Tools/*.sh Tools/Bench/*.sh
-	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix --no-eslintrc --config Tools/eslint.json Sources/SatchelWeb/Assets/app.js
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix --no-eslintrc --config Tools/eslint.json Sources/SatchelWeb/Assets/*.js
 	/usr/bin/tsc --noEmit --allowJs --checkJs --strict --target es2020 Sources/SatchelWeb/Assets/app.js
+	.build/python/bin/ruff check --quiet --no-cache --line-length 100 $(SCRIPT)
+	.build/python/bin/mypy --strict --ignore-missing-imports --no-error-summary --cache-dir .build/mypy $(SCRIPT)
 
 # The two promises: the released program works beside this one, and its API is not broken.
 RELEASED := c61f0b6a8312f948120b640fc02e937f8526b32e
 RELEASED_PROGRAM := .build/released/$(RELEASED)/satchel
-promises: api-check $(RELEASED_PROGRAM) test-tools
+promises: api-check $(RELEASED_PROGRAM) test-tools $(PYTHON) $(PYXFORM)
 	swift build --build-tests $(STRICT)
 	SATCHEL_1_0_0=$(CURDIR)/$(RELEASED_PROGRAM) swift test --skip-build --filter ReleasedProgramTests
 
@@ -98,6 +102,15 @@ bench: build
 
 clean:
 	rm -rf .build
+
+# Without its validator, which needs Java. Each package's licence is in its .dist-info folder.
+$(PYXFORM): Tools/pyxform-requirements.txt
+	@Tools/need-packages.sh python3 python3-pip
+	rm -rf $(@D)
+	/usr/bin/python3 -m pip install --quiet --disable-pip-version-check --root-user-action ignore \
+		--no-deps --only-binary :all: --require-hashes --target $(@D) --requirement $<
+	rm -r $(@D)/bin $(@D)/pyxform/validators/odk_validate/bin/*.jar
+	touch $@
 
 $(PYTHON): Tools/requirements.txt | test-tools
 	/usr/bin/python3 -m venv .build/python

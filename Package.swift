@@ -13,10 +13,16 @@ let demoSamples = [
   "photos/plate.jpg",
 ]
 
-/// What an app can depend on. The last three are optional parts.
+/// What the screens send to the browser.
+let webAssets = [
+  "style.css", "app.js", "common.js", "answers.js", "redraw.js", "photos.js", "previews.js",
+  "jobs.js",
+]
+
+/// What an app can depend on. The last four are optional parts.
 let libraries = [
   "SatchelDevice", "SatchelDepot", "SatchelEvidence", "SatchelTables", "SatchelPhotos",
-  "SatchelParity",
+  "SatchelParity", "SatchelXForms",
 ]
 
 let package = Package(
@@ -53,17 +59,19 @@ let package = Package(
     .target(name: "SatchelTables", dependencies: ["SatchelFormat", "SatchelHTML", "CXML2"]),
     .target(name: "SatchelPhotos", dependencies: ["SatchelPlatform", "CTurboJPEG"]),
     .target(name: "SatchelParity", dependencies: ["SatchelFormat", "CISAL"]),
+    .target(name: "SatchelXForms", dependencies: ["SatchelTables"]),
     .target(
       name: "SatchelApp",
       dependencies: [
-        "SatchelDevice", "SatchelDepot", "SatchelTables", "SatchelPhotos", "SatchelParity",
+        "SatchelDevice", "SatchelDepot", "SatchelXForms", "SatchelPhotos", "SatchelParity",
       ],
-      resources: demoSamples.map { .embedInCode("../../samples/\($0)") }),
+      resources: [.embedInCode("Forms/convert.py")]
+        + demoSamples.map { .embedInCode("../../samples/\($0)") }),
     .target(name: "SatchelHTTP", dependencies: ["SatchelPlatform", "CMicroHTTPD", "CCurl"]),
     .target(name: "SatchelSync", dependencies: ["SatchelHTTP", "SatchelDevice", "SatchelDepot"]),
     .target(
       name: "SatchelWeb", dependencies: ["SatchelApp", "SatchelSync"],
-      resources: [.embedInCode("Assets/app.js"), .embedInCode("Assets/style.css")]),
+      resources: webAssets.map { .embedInCode("Assets/\($0)") }),
     .target(name: "SatchelCLI", dependencies: ["SatchelWeb"]),
     .executableTarget(name: "satchel", dependencies: ["SatchelCLI"]),
 

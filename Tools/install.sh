@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: install.sh PROGRAM PREFIX [DESTDIR]
-# Installs the program with its manual page, completions, guides and samples.
+# Installs the program with pyxform, its manual page, completions, guides and samples.
 set -eu
 program=$1 prefix=$2 root=${3:-}$2
 source=$(dirname "$0")/..
@@ -18,6 +18,10 @@ generate() {
 }
 
 install -D -s "$program" "$root/bin/satchel"
+rm -rf "$root/lib/satchel/pyxform"
+mkdir -p "$root/lib/satchel/pyxform"
+tar -c -C "$source/.build/pyxform" --exclude __pycache__ --exclude ./installed --mode u=rwX,go=rX . |
+  tar -x -C "$root/lib/satchel/pyxform" --no-same-owner
 generate man/man1/satchel.1 manual
 generate bash-completion/completions/satchel completions bash
 generate "zsh/$zsh/_satchel" completions zsh

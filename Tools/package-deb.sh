@@ -29,7 +29,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-Satchel} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: ${depends#shlibs:Depends=}
-Recommends: ca-certificates
+Recommends: ca-certificates, python3 (>= 3.10)
 Section: utils
 Priority: optional
 Description: field reports and photos from places with no signal

@@ -1,28 +1,12 @@
 import SatchelCore
-import SatchelDepot
 import SatchelFormat
 import SatchelParity
 import SatchelPhotos
 import SatchelPlatform
-import SatchelTables
+import SatchelXForms
 
 extension [Capability] {
-  package static var all: Self { [.parity, .photoShrinking] }
-}
-
-extension Forms {
-  /// Publishes a form from JSON or from an XLSForm workbook.
-  package func add(
-    saved bytes: Bytes, fileName: String, skippingUnsupported: Bool, isDryRun: Bool
-  ) throws -> AddedForm {
-
-    let converted =
-      XLSForm.recognises(bytes)
-      ? try XLSForm(bytes, fileName: fileName, skippingUnsupported: skippingUnsupported) : nil
-    var added = try add(converted?.json.pretty ?? bytes, isDryRun: isDryRun)
-    added.warnings = (converted?.warnings ?? []) + added.warnings
-    return added
-  }
+  package static var all: Self { [.parity, .photoShrinking, .xforms] }
 }
 
 extension MediaTools {

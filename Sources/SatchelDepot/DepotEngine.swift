@@ -10,7 +10,7 @@ import SatchelStorage
 /// processes may share a store. `Depot` is its face for apps.
 package final class DepotEngine {
   let identity: DepotIdentity
-  let store: DepotStore
+  private(set) var store: DepotStore
   let photos: any PhotoStorage
   private let home: Store
   /// Writes and uses repair data. Without it, damage is only salvaged.
@@ -22,7 +22,7 @@ package final class DepotEngine {
 
   init(_ home: Store) throws {
     self.home = home
-    store = DepotStore(home.database, forms: home.environment.forms)
+    store = DepotStore(home.database, forms: FormRunner(cache: home.environment.forms))
     photos = PhotoFolder(ofStoreIn: home.folder, home.environment)
     let keys = try KeyPair(inStore: home.folder, home.environment.files)
     identity = try DepotIdentity(name: store.read { try $0.depotName() }, keys: keys)
@@ -33,6 +33,7 @@ package final class DepotEngine {
 
   package func equipped(with capabilities: [Capability]) -> DepotEngine {
     parity = capabilities.part((any ParityCodec).self)
+    store.forms.engine = capabilities.part((any FormEngine).self)
     return self
   }
 
@@ -61,7 +62,7 @@ package final class DepotEngine {
   package var accounts: Accounts { Accounts(store: store, environment: environment) }
   package var devices: Devices { Devices(store: store, environment: environment) }
   package var invites: Invites {
-    Invites(store: store, identity: identity, environment: environment)
+    Invites(store: store, identity: identity, scratch: scratch, environment: environment)
   }
   package var tokens: Tokens { Tokens(store: store, environment: environment) }
   package var waitingRoom: WaitingRoom {

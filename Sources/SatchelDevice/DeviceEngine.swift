@@ -13,7 +13,7 @@ package final class DeviceEngine {
 
   package private(set) var shrinker: (any PhotoShrinker)?
   let identity: DeviceIdentity
-  let store: DeviceStore
+  private(set) var store: DeviceStore
   let photos: PhotoFolder
   private let home: Store
   /// Writes and uses repair data. Without it, damage is only salvaged.
@@ -43,6 +43,7 @@ package final class DeviceEngine {
   package func equipped(with capabilities: [Capability]) -> DeviceEngine {
     parity = capabilities.part((any ParityCodec).self)
     shrinker = capabilities.part((any PhotoShrinker).self)
+    store.forms.engine = capabilities.part((any FormEngine).self)
     return self
   }
 
@@ -75,7 +76,9 @@ package final class DeviceEngine {
 
   package var forms: DeviceForms { DeviceForms(store: store) }
   package var assignments: DeviceAssignments { DeviceAssignments(store: store) }
-  package var reports: DeviceReports { DeviceReports(store: store, photos: photos) }
+  package var reports: DeviceReports {
+    DeviceReports(store: store, identity: identity, photos: photos, environment: environment)
+  }
 
   // Drafts
 

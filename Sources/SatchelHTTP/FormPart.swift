@@ -10,11 +10,12 @@ package struct FormPart {
   package let fileName: String?
   package let content: any ByteSource
 
-  private static let maxParts = 16
   private static let maxHeadBytes = 8192
 
   /// A body that lacks its closing boundary is refused, since its last part may be cut off.
-  package static func parts(of body: any ByteSource, contentType: String) throws -> [FormPart] {
+  package static func parts(of body: any ByteSource, contentType: String, maxParts: Int = 16) throws
+    -> [FormPart]
+  {
     guard contentType.lowercased().hasPrefix("multipart/form-data"),
       let boundary = parameters(in: contentType)["boundary"],
       (1...200).contains(boundary.utf8.count)

@@ -10,6 +10,13 @@ package struct Environment: Sendable {
     clock_gettime(CLOCK_REALTIME, &time)
     return Timestamp(milliseconds: time.tv_sec * 1000 + time.tv_nsec / 1_000_000)
   }
+  /// By how many minutes this machine's time zone is ahead of UTC at some time.
+  package var zoneOffset: @Sendable (Timestamp) -> Int = {
+    var seconds = $0.millisecondsSince1970 / 1000
+    var local = tm()
+    localtime_r(&seconds, &local)
+    return local.tm_gmtoff / 60
+  }
   package var sleep: @Sendable (Duration) -> Void = { usleep(UInt32($0 / .microseconds(1))) }
   package var appVersion = AppVersion.current
   package var progress: ProgressHandler = { _ in }
@@ -52,6 +59,16 @@ package struct Environment: Sendable {
   }
 
   package func newID<Subject>() -> Identifier<Subject> { Identifier(at: now(), random: random) }
+
+  /// What a form's rules can know of the world, for a report that is being worked on now.
+  package func context(for report: ReportID, filledAt: LocalTime?) -> FillingContext {
+    let time = now()
+    var context = FillingContext(
+      report: report, now: LocalTime(time, offsetMinutes: zoneOffset(time)))
+    context.filledAt = filledAt
+    context.random = random
+    return context
+  }
 
   /// A new name for something that is never published.
   package func scratchPath(in folder: Path) -> Path {

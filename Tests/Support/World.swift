@@ -175,6 +175,7 @@ final class World {
     environment.receiptsAtOnce = 1
     environment.sticksAtOnce = 1
     environment.now = clock.now
+    environment.zoneOffset = { _ in 180 }
     environment.random = random.bytes
     // Tests copy stores by the thousand.
     environment.reserveBytes = 0
@@ -199,7 +200,7 @@ extension DeviceEngine {
   func change(_ id: ReportID, _ patch: String, photos: [NewPhoto] = []) throws -> OperationID {
     try drafts.amend(id, edits: [.patch(json(patch))])
     _ = try attachments.attach(photos, to: id)
-    return try drafts.complete(id)
+    return try drafts.complete(id).operationID
   }
 
   func summary(_ id: ReportID) throws -> ReportSummary {

@@ -1,2 +1,3 @@
+#include <nettle/nettle-meta.h>
 #include <nettle/sha2.h>
 #include <nettle/umac.h>

@@ -84,6 +84,8 @@ enum DepotReportCommands {
           screen.line("  \(field) (not in this version of the form): \(Screen.plain(value))")
         }
       }
+      if !detail.flags.isEmpty { screen.heading("Flags") }
+      for flag in detail.flags { screen.line("  \(flag)") }
       screen.photos(detail.photos.map { ($0.photo, $0.isHeld ? $0.filePath ?? "" : "MISSING") })
       for (item, comparison) in detail.proposals {
         let id = item.operation.id.short

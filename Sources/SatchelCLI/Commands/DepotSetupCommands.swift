@@ -1,3 +1,4 @@
+import SatchelApp
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
@@ -20,6 +21,10 @@ enum DepotSetupCommands {
   private static let withCancelled = Option("--all", "Include cancelled assignments")
   private static let sheet = Option(
     "--sheet", "Print a sheet with the fingerprint, to sign and hand over")
+  private static let media = Option(
+    "--media DIR", "The folder with the form's lists, pictures and sound")
+  private static let allowMissingMedia = Option(
+    "--allow-missing-media", "Publish it even if some of those are missing")
   private static let skipUnsupported = Option(
     "--skip-unsupported", "Leave out the parts of an XLSForm that cannot be converted")
   private static let to = Option("--to ACCOUNT", "Who gets it")
@@ -83,14 +88,18 @@ enum DepotSetupCommands {
   }
 
   private static let addForm = Command(
-    "depot form add FILE", "Publish a form version, from JSON or an XLSForm workbook",
-    options: [.dryRun, skipUnsupported]
+    "depot form add FILE", "Publish a form version, from an XLSForm workbook, an XForm or JSON",
+    options: [media, allowMissingMedia, .dryRun, skipUnsupported]
   ) { call in
     let depot = try call.depot()
+    let files = try call.path(media).map { try FormMedia(in: $0, call.environment.files) }
     let added = try call.withFile(call.arguments[0]) {
-      try depot.forms.add(
-        saved: $0, fileName: call.paths[0].name, skippingUnsupported: call.has(skipUnsupported),
-        isDryRun: call.has(.dryRun))
+      var file = FormFile($0, named: call.paths[0].name)
+      file.media = files ?? FormMedia()
+      file.allowsMissingMedia = call.has(allowMissingMedia)
+      file.skipsUnsupported = call.has(skipUnsupported)
+      return try file.prepare(call.environment).publish(
+        in: depot.forms, isDryRun: call.has(.dryRun))
     }
     let form = added.form
     let isNew = added.isNew
@@ -118,14 +127,17 @@ enum DepotSetupCommands {
     let list = entries.map {
       JSONValue.record([
         "id": $0.form.id, "version": $0.form.version, "title": $0.form.title, "hash": $0.form.hash,
-        "retired": $0.isRetired,
+        "retired": $0.isRetired, "xformVersion": $0.source?.version,
       ])
     }
     return Outcome(.record(["forms": list])) { screen in
       screen.table(
-        ["FORM", "VERSION", "TITLE", ""],
+        ["FORM", "VERSION", "IN ODK", "TITLE", ""],
         entries.map {
-          [$0.form.id, String($0.form.version), $0.form.title, $0.isRetired ? "retired" : ""]
+          [
+            $0.form.id, String($0.form.version), $0.source?.version ?? "", $0.form.title,
+            $0.isRetired ? "retired" : "",
+          ]
         })
       screen.summary(
         entries.isEmpty

@@ -125,9 +125,10 @@ enum DeviceDraftCommands {
     "device complete REPORT", "Check a draft, sign it and queue it for export", options: [.by]
   ) { call in
     let (device, id) = try call.deviceAndReport()
-    let operation = try device.drafts.complete(id, by: call[.by])
+    let completion = try device.drafts.complete(id, by: call[.by])
     return Outcome(
-      .record(["reportId": id, "operationId": operation]),
+      .record(["reportId": id, "operationId": completion.operationID]),
+      warnings: completion.warnings,
       summary: "The report \(id.short) is queued. Next: `satchel device export DIR`.")
   }
 

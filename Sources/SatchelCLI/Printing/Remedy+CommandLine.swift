@@ -33,6 +33,8 @@ extension Remedy {
       "Publish a version with a migration first, or add --yes to retire it all the same."
     case .changeRowsOrSkipUnsupported:
       "Change the rows named above, or add --skip-unsupported to leave those parts out."
+    case .giveMediaOrAllowMissing:
+      "Name the folder that has them with --media DIR, or add --allow-missing-media."
     case .giveDateOrder: "Say which with --date-order dmy or mdy."
     case .writeDateOrGiveOrder:
       "Write it like 2027-03-04, or give --date-order if a short year stands last."

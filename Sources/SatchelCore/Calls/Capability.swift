@@ -1,5 +1,5 @@
 /// An optional part that a device or a depot can be opened with. `SatchelParity` adds `.parity`,
-/// and `SatchelPhotos` adds `.photoShrinking`.
+/// `SatchelPhotos` adds `.photoShrinking`, and `SatchelXForms` adds `.xforms`.
 public struct Capability: Sendable {
   fileprivate let implementation: any Sendable
 

@@ -133,6 +133,10 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   public static let notFlushed = Self("NOT_FLUSHED")
   /// The assignment already has an accepted report.
   public static let assignmentDone = Self("ASSIGNMENT_DONE")
+  /// The report breaks a rule of its form in a way that does not hold it up.
+  public static let reportFlagged = Self("REPORT_FLAGGED")
+  /// A device cannot run the form until it is updated.
+  public static let needsUpdate = Self("NEEDS_UPDATE")
 }
 
 extension ErrorCode: JSONConvertible {}

@@ -32,6 +32,22 @@ package struct Limit: Sendable {
     name: "bytes in a file sent over a network", maximum: 2_200_000_000)
   package static let inputBytes = Self(name: "bytes in a file from a person", maximum: 256_000_000)
 
+  package static let formFileBytes = Self(
+    name: "bytes in a form with its media", maximum: 64_000_000)
+  package static let formFiles = Self(name: "media files in a form", maximum: 2_000)
+  package static let formFields = Self(name: "questions and groups in a form", maximum: 10_000)
+  package static let formSteps = Self(name: "steps for a report's rules", maximum: 30_000_000)
+  package static let expressionDepth = Self(
+    name: "levels of nesting in an expression", maximum: 120)
+  package static let xmlElements = Self(name: "elements in an XML file", maximum: 2_000_000)
+  package static let xmlDepth = Self(name: "levels of nesting in XML", maximum: 40)
+  package static let listRows = Self(name: "rows in a list", maximum: 250_000)
+  package static let listValues = Self(name: "values in a list", maximum: 8_000_000)
+  package static let repeatEntries = Self(name: "entries in a repeat", maximum: 1_000)
+  package static let reportNodes = Self(
+    name: "questions in a report with its entries", maximum: 200_000)
+  package static let conversionSeconds = Self(name: "seconds to convert a workbook", maximum: 300)
+
   package var exceeded: SatchelError {
     SatchelError(
       .limitExceeded, "It passes the limit of \(maximum.grouped) \(name).",

@@ -26,6 +26,8 @@ extension Remedy {
       "Publish a version with a migration first, or confirm that it is to be retired all the same."
     case .changeRowsOrSkipUnsupported:
       "Change the rows named above, or choose to leave those parts out."
+    case .giveMediaOrAllowMissing:
+      "Give its lists and pictures with it, or allow it to go without them."
     case .giveDateOrder: "Say whether the day or the month comes first."
     case .writeDateOrGiveOrder:
       "Write it like 2027-03-04, or if a short year stands last, say whether the day or the month comes first."

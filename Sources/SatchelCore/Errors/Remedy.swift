@@ -29,6 +29,7 @@ package enum Remedy: Hashable, Sendable {
   case checkFormIsInUse
   case addMigrationOrConfirm
   case changeRowsOrSkipUnsupported
+  case giveMediaOrAllowMissing
   case giveDateOrder
   case writeDateOrGiveOrder
   case exportInParts

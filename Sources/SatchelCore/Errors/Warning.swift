@@ -19,6 +19,11 @@ public struct Warning: Hashable, Sendable, JSONRepresentable {
     self.init(error.code, error.message, remedy: error.remedy)
   }
 
+  /// The same warning, led by the place that it is about.
+  package func located(in place: String) -> Self {
+    Self(code, "\(place): \(problem)", remedy: remedy)
+  }
+
   package func worded(by wording: RemedyWording) -> Self {
     var warning = self
     warning.message = problem.followed(by: remedy.map(wording))

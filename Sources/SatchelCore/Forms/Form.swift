@@ -23,6 +23,8 @@ package final class Form: Sendable {
   package let location: String?
   /// The schema's top level, for looking fields up.
   package let root: FormField
+  /// The XForm that holds its rules. Nil if its schema has them all.
+  package let source: FormSource?
 
   /// Reads a published form. Keys that a later release may have added are passed over.
   package init(text: Bytes, hash: Digest) throws {
@@ -47,9 +49,13 @@ package final class Form: Sendable {
       try (json.optional("migrations") ?? [JSONValue]()).map(FormMigration.init)
     }
     location = try json.optional("location")
+    source = try json.optional("xform")
   }
 
   package var name: String { "\(id) version \(version)" }
+  /// Whether only a device that runs XForms can fill it in.
+  package var needsEngine: Bool { source != nil }
+
   package var reference: Reference { (id, version, hash) }
 
   /// What is wrong with a report's answers and photo list (D2, V8).
@@ -74,14 +80,6 @@ package final class Form: Sendable {
     }
   }
 
-  /// Fails, naming every faulty field, unless the report is valid (D2).
-  package func validate(_ payload: JSONValue, photos: [Photo], remedy: Remedy) throws {
-    let faults = faults(in: payload, photos: photos)
-    guard !faults.isEmpty else { return }
-    throw SatchelError(
-      .reportRejected, "The answers do not fit the form \(name).", remedy: remedy, faults: faults)
-  }
-
   /// Fails unless a new photo can have this slot or field, and this caption.
   package func checkLabels(field: String?, caption: String?) throws {
     if let field, !takesPhotos(for: field) {
@@ -97,6 +95,7 @@ package final class Form: Sendable {
 
   private func takesPhotos(for field: String) -> Bool {
     photos.slots.contains { $0.name == field } || root.field(at: field) != nil
+      || (needsEngine && root.describes(inEntries: field))
   }
 
   /// The answers that an assignment's details supply. One that does not fit its field is left

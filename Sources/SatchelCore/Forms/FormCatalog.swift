@@ -20,11 +20,13 @@ package struct FormCatalog: Sendable {
   }
 
   /// The form that a stored report names.
-  package func form(withHash hash: Digest) throws -> Form {
-    guard let form = self[hash]?.form else {
+  package func form(withHash hash: Digest) throws -> Form { try entry(withHash: hash).form }
+
+  package func entry(withHash hash: Digest) throws -> PublishedForm {
+    guard let entry = self[hash] else {
       throw SatchelError.storeDamaged("a report's form is missing.")
     }
-    return form
+    return entry
   }
 
   package func versions(of id: String) -> [PublishedForm] { entries.filter { $0.form.id == id } }

@@ -16,6 +16,10 @@ package struct FormField: Sendable {
     (schema["properties"]?.object?.members ?? []).map { FormField(path: path + [$0], schema: $1) }
   }
 
+  package func child(_ key: String) -> FormField? {
+    schema["properties"]?[key].map { FormField(path: path + [key], schema: $0) }
+  }
+
   /// The fields below this one that are not themselves groups.
   package var leaves: [FormField] {
     children.flatMap { $0.isGroup ? $0.leaves : [$0] }
@@ -27,7 +31,19 @@ package struct FormField: Sendable {
   /// Whether a dotted name leads to a field, even one inside the entries of a list.
   func describes(_ name: String) -> Bool {
     let candidates = children(leadingTo: name) + (entry?.children(leadingTo: name) ?? [])
-    return candidates.contains { child, rest in rest.map(child.describes) ?? true }
+    return candidates.contains { child, rest in rest.map(child.describes(_:)) ?? true }
+  }
+
+  /// Whether a name with the position of each entry, such as `pumps.0.photo`, leads to a field.
+  func describes(inEntries name: String) -> Bool {
+    guard let entry else {
+      return children(leadingTo: name).contains { child, rest in
+        rest.map(child.describes(inEntries:)) ?? true
+      }
+    }
+    let parts = name.split(separator: ".", maxSplits: 1)
+    return parts.count == 2 && Int(digits: parts[0].utf8) != nil
+      && entry.describes(inEntries: String(parts[1]))
   }
 
   /// The children with which a dotted name can begin, each with the rest of the name. There can be

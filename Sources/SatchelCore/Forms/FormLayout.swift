@@ -3,12 +3,19 @@ package struct FormLayout {
   package let form: Form
   /// Every field is on one of them.
   package let steps: [Form.Step]
+  /// The one of its languages that is shown, if any.
+  package let language: String?
   private let labels: JSONValue
   private let conditions: [String: Schema]
 
   package init(_ form: Form, language: String?) {
     self.form = form
-    labels = language.flatMap { form.json["labels"]?[$0] } ?? .emptyObject
+    let translations = form.json["labels"]?.object?.members ?? []
+    let translation =
+      translations.first { $0.key == language }
+      ?? translations.first { $0.key.languageCode == language?.languageCode }
+    self.language = translation?.key
+    labels = translation?.value ?? .emptyObject
     conditions = Dictionary(
       (form.json["showIf"]?.object?.members ?? []).compactMap { name, json in
         (try? Schema(json)).map { (name, $0) }

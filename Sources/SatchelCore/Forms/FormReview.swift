@@ -5,11 +5,7 @@ extension Form {
       "$schema", "$comment", "id", "version", "title", "description", "schema", "steps", "showIf",
       "prefill", "labels", "location", "photos", "migrations",
     ])
-    guard (1...100).contains(id.count), id == id.trimmed, !id.hasControlCharacters, version >= 1
-    else {
-      throw SatchelError.invalid(
-        "id must be a short name with no space round it, and version 1 or more.")
-    }
+    try reviewName()
     try locatingErrors(in: "photos") {
       try json["photos"]?.refuseKeys(otherThan: [
         "maxBytes", "maxEdge", "quality", "original", "slots",
@@ -31,6 +27,14 @@ extension Form {
       }
     }
     try reviewMigrations()
+  }
+
+  package func reviewName() throws {
+    guard (1...100).contains(id.count), id == id.trimmed, !id.hasControlCharacters, version >= 1
+    else {
+      throw SatchelError.invalid(
+        "id must be a short name with no space round it, and version 1 or more.")
+    }
   }
 
   private func reviewMigrations() throws {

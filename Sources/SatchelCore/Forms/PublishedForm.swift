@@ -4,10 +4,17 @@ public struct PublishedForm: Sendable {
   /// Whether the depot has stopped new reports on it.
   public let isRetired: Bool
 
-  package init(form: Form, isRetired: Bool) {
+  /// Its XForm: the one that its text names, or one that stands beside a converted form.
+  package let source: FormSource?
+
+  package init(form: Form, isRetired: Bool, source: FormSource? = nil) {
+    self.source = form.source ?? source
     self.form = form
     self.isRetired = isRetired
   }
+
+  /// The XForm, unless the form's own text names it.
+  package var attachedSource: FormSource? { form.needsEngine ? nil : source }
 
   /// The ID that all its versions share.
   public var formID: String { form.id }

@@ -47,22 +47,6 @@ public struct Comparison: Sendable, JSONRepresentable {
   }
 }
 
-/// What one version of a report says.
-package struct ReportContent: Sendable {
-  package let payload: JSONValue
-  package let photos: [Photo]
-
-  package init(payload: JSONValue, photos: [Photo]) {
-    self.payload = payload
-    self.photos = photos
-  }
-
-  fileprivate var fields: [([String], JSONValue)] {
-    let list = photos.map { "\($0.name) (\($0.sha256.short))" }
-    return payload.leaves() + (list.isEmpty ? [] : [([Comparison.photosField], list.json)])
-  }
-}
-
 extension FormCatalog {
   /// Versions on different forms are compared on the newest, so that a renamed field lines up.
   package func compare(base: ReportOperation?, proposal: ReportOperation, head: ReportOperation?)

@@ -76,6 +76,8 @@ package struct ReportOperation: Sendable {
   package var payload: JSONValue
   package var photos: [Photo]
   package var keyless: Keyless?
+  /// On a form with an XForm, the local time that its rules took for now. Amendments keep it.
+  package var filledAt: LocalTime?
 
   package init(
     id: OperationID, author: Author, reportID: ReportID, form: Form.Reference, payload: JSONValue,
@@ -88,6 +90,11 @@ package struct ReportOperation: Sendable {
     self.payload = payload
     self.photos = photos
   }
+
+  package var content: ReportContent { ReportContent(payload: payload, photos: photos) }
+
+  /// When the report was filled in, as far as it says.
+  package var timeOfFilling: LocalTime { filledAt ?? LocalTime(author.time, offsetMinutes: 0) }
 
   package var isSignedByDepot: Bool { keyless != nil || author.deviceID == author.depotID }
 
@@ -118,6 +125,8 @@ package struct ReportOperation: Sendable {
     payload = .object(try json.get("payload"))
     photos = try json.get("photos")
     keyless = try json.optional("keyless")
+    // It decides no verdict, and Satchel 1.0.0 passes over whatever stands here.
+    filledAt = json["filledAt"]?.string.flatMap(LocalTime.init)
     // Measuring the payload means writing it out again, and a short line cannot be over.
     if line.count > Limit.payloadBytes.maximum / 6 { try Self.checkLimits(of: payload) }
     try Self.checkLimits(of: photos)
@@ -136,7 +145,8 @@ package struct ReportOperation: Sendable {
       "schemaVersion": schemaVersion, "formHash": formHash, "payload": payload, "photos": photos,
       "deviceTime": author.time, "appVersion": author.appVersion,
     ])
-    let line = (keyless.map { fields.adding(.record(["keyless": $0])) } ?? fields).line
+    let additions = JSONValue.sparse(["keyless": keyless, "filledAt": filledAt])
+    let line = fields.adding(additions).line
     try Limit.operationBytes.check(line.count)
     return line
   }

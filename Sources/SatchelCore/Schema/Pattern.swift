@@ -4,20 +4,35 @@ internal import CPCRE2
 ///
 /// PCRE2's own match limit starts again at each position of the subject. A callout before every
 /// item counts across positions, and across all the strings of one report.
-final class Pattern: @unchecked Sendable {  // Compiled code is only read.
+package final class Pattern: @unchecked Sendable {  // Compiled code is only read.
   let source: String
   private let code: OpaquePointer
 
-  init(_ source: String) throws {
-    self.source = source
+  /// How many steps one callout counts for.
+  private let weight: Int
+
+  /// A pattern of JSON Schema, which may match anywhere.
+  convenience init(_ source: String) throws {
     var text = source
     for (long, short) in Self.categories {
       text = text.replacing("p{\(long)}", with: "p{\(short)}").replacing(
         "P{\(long)}", with: "P{\(short)}")
     }
-    let options =
-      PCRE2_UTF | PCRE2_DOLLAR_ENDONLY | PCRE2_ALT_BSUX | PCRE2_NEVER_BACKSLASH_C
-      | PCRE2_AUTO_CALLOUT
+    try self.init(source, as: text, options: PCRE2_DOLLAR_ENDONLY | PCRE2_ALT_BSUX)
+    guard weight == 1 else {
+      throw SatchelError.invalid(
+        "back-references, and repeats of at least 1,001, are not supported.")
+    }
+  }
+
+  /// - Parameter text: `source` in PCRE2's own dialect.
+  package convenience init(_ source: String, matchingWholeTextAs text: String) throws {
+    try self.init(source, as: text, options: PCRE2_ANCHORED | PCRE2_ENDANCHORED)
+  }
+
+  private init(_ source: String, as text: String, options dialect: UInt32) throws {
+    self.source = source
+    let options = dialect | PCRE2_UTF | PCRE2_NEVER_BACKSLASH_C | PCRE2_AUTO_CALLOUT
     var failure = Int32(0)
     var offset = 0
     guard
@@ -35,16 +50,13 @@ final class Pattern: @unchecked Sendable {  // Compiled code is only read.
     pcre2_pattern_info_8(code, UInt32(PCRE2_INFO_BACKREFMAX), &backReferences)
     let repeats = source.utf8.split(separator: UInt8(ascii: "{")).dropFirst()
       .compactMap { Int(digits: $0.prefix(while: \.isDigit)) }
-    guard backReferences == 0, repeats.allSatisfy({ $0 <= 1000 }) else {
-      throw SatchelError.invalid(
-        "back-references, and repeats of at least 1,001, are not supported.")
-    }
+    weight = backReferences == 0 && repeats.allSatisfy { $0 <= 1000 } ? 1 : 1000
   }
 
   deinit { pcre2_code_free_8(code) }
 
-  /// Whether the pattern is found anywhere in `text`, or nil once `steps` have run out.
-  func matches(_ text: String, steps: inout Int) -> Bool? {
+  /// Whether the pattern matches `text`, or nil once `steps` have run out.
+  package func matches(_ text: String, steps: inout Int) -> Bool? {
     let context = pcre2_match_context_create_8(nil)
     let match = pcre2_match_data_create_8(1, nil)
     defer {
@@ -53,7 +65,7 @@ final class Pattern: @unchecked Sendable {  // Compiled code is only read.
     }
     pcre2_set_heap_limit_8(context, 32 * 1024)
     pcre2_set_match_limit_8(context, UInt32(Limit.patternSteps.maximum))
-    var meter = Meter(steps: steps - text.utf8.count / 16)
+    var meter = Meter(steps: steps - text.utf8.count / 16, weight: weight)
     let status = withUnsafeMutablePointer(to: &meter) { meter in
       pcre2_set_callout_8(
         context,
@@ -69,10 +81,11 @@ final class Pattern: @unchecked Sendable {  // Compiled code is only read.
 
   private struct Meter {
     var steps: Int
+    let weight: Int
     var position = 0
 
     mutating func move(to next: Int) -> Bool {
-      steps -= 1 + abs(next - position)
+      steps -= weight + abs(next - position)
       position = next
       return steps >= 0
     }

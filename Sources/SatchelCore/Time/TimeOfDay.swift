@@ -23,7 +23,7 @@ struct TimeOfDay {
     milliseconds = (utc * 60 + second) * 1000 + fraction
   }
 
-  private static func offset(_ zone: ArraySlice<UInt8>) -> Int? {
+  static func offset(_ zone: ArraySlice<UInt8>) -> Int? {
     if zone == [UInt8(ascii: "Z")] || zone == [UInt8(ascii: "z")] { return 0 }
     guard zone.first == UInt8(ascii: "+") || zone.first == UInt8(ascii: "-") else { return nil }
     return minutes(zone.dropFirst()).map { zone.first == UInt8(ascii: "-") ? -$0 : $0 }

@@ -56,3 +56,14 @@ extension Signature: JSONConvertible {
   package init(json: JSONValue) throws { self.init(base64: Bytes(try String(json: json))) }
   package var json: JSONValue { .string(base64) }
 }
+
+extension PublicKey {
+  /// The message after a bare Ed25519 signature, if that is valid. Forms can check such texts.
+  package static func message(in signed: Bytes, signedBy key: Bytes) -> Bytes? {
+    guard signed.count >= 64, key.count == 32 else { return nil }
+    Sodium.start()
+    let message = Bytes(signed.dropFirst(64))
+    return crypto_sign_verify_detached(signed, message, UInt64(message.count), key) == 0
+      ? message : nil
+  }
+}

@@ -8,6 +8,7 @@ struct DeviceContact: Sendable, StoredAsJSON {
   var appVersion: String?
   var reads = 1
   var understands: [Addition] = []
+  var enrolledWith: [Addition] = []
   var lastHeard: Timestamp?
   /// The checkpoints returned in its latest import (R2), by whether the ledger has them (R7).
   var returned: [Checkpoint] = []
@@ -30,6 +31,7 @@ struct DeviceContact: Sendable, StoredAsJSON {
     isClockAhead = try json.get("clockAhead")
     doubledAssignments = try json.get("doubledAssignments")
     understands = try json.optional("understands") ?? []
+    enrolledWith = try json.optional("enrolledWith") ?? []
   }
 
   var json: JSONValue {
@@ -38,6 +40,7 @@ struct DeviceContact: Sendable, StoredAsJSON {
       "lastHeard": lastHeard,
       "returned": returned, "lost": lost, "sequences": sequences, "clockAhead": isClockAhead,
       "doubledAssignments": doubledAssignments, "understands": understands,
+      "enrolledWith": enrolledWith,
     ])
   }
 }
@@ -67,6 +70,7 @@ extension DeviceContact {
     appVersion = header.appVersion
     reads = header.reads
     understands = header.understands
+    enrolledWith = header.enrolledWith
     isClockAhead = header.deviceTime > time.adding(days: 1)
   }
 }

@@ -1,14 +1,17 @@
 import SatchelCore
 
 extension DeviceSummary {
-  init(_ device: EnrolledDevice, _ settings: Settings, now: Timestamp) {
+  init(_ device: EnrolledDevice, _ settings: Settings, forms: FormCatalog, now: Timestamp) {
+    let flags =
+      Self.flags(for: device.contact, settings, now: now)
+      + Self.flags(onFormsWithheldFrom: device, forms)
     self.init(
       id: device.id, account: device.account,
       signingKey: device.isKeyless ? nil : device.signingKey,
       keylessName: device.keylessName, isRevoked: device.isRevoked,
       lastHeard: device.contact.lastHeard,
       appVersion: device.contact.appVersion,
-      flags: device.isRevoked ? [] : Self.flags(for: device.contact, settings, now: now))
+      flags: device.isRevoked ? [] : flags)
   }
 
   package var isQuiet: Bool { flags.contains { $0.code == "QUIET" } }
@@ -16,6 +19,15 @@ extension DeviceSummary {
   /// What a person must still do once it is revoked: an app can give itself another name.
   package var stepAfterRevoking: Remedy? {
     keylessName == nil ? nil : .revokeToken(account: account)
+  }
+
+  private static func flags(onFormsWithheldFrom device: EnrolledDevice, _ forms: FormCatalog)
+    -> [Flag]
+  {
+    let names = device.lacksXForms ? forms.startable.filter(\.needsEngine).map(\.name) : []
+    let advice =
+      "It cannot run \(names.joined(separator: ", ")), so it is sent neither that nor its assignments. Update Satchel on it."
+    return names.isEmpty ? [] : [Flag(code: ErrorCode.needsUpdate.rawValue, advice: advice)]
   }
 
   private static func flags(for contact: DeviceContact, _ settings: Settings, now: Timestamp)

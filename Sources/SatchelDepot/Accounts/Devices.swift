@@ -9,7 +9,10 @@ package struct Devices {
   package func all() throws -> [DeviceSummary] {
     try store.read { db in
       let settings = try db.settings()
-      return try db.devices().map { DeviceSummary($0, settings, now: environment.now()) }
+      let forms = try db.readableForms()
+      return try db.devices().map {
+        DeviceSummary($0, settings, forms: forms, now: environment.now())
+      }
     }
   }
 

@@ -16,6 +16,9 @@ struct EnrolledDevice: Sendable {
 
   var isRevoked: Bool { revokedEntry != nil }
   var isKeyless: Bool { keylessName != nil }
+
+  /// Whether a form that needs an XForm is withheld from it.
+  var lacksXForms: Bool { !isRevoked && !isKeyless && !contact.understands.contains(.xforms) }
 }
 
 extension PartyID {

@@ -8,6 +8,7 @@ import SatchelStorage
 package struct Invites {
   let store: DepotStore
   let identity: DepotIdentity
+  let scratch: ScratchFolder
   let environment: Environment
 
   /// Writes an invite that enrols one device, and makes the account if it is new.
@@ -110,9 +111,10 @@ package struct Invites {
       account: account.name, name: account.person,
       role: account.role,
       token: token, checkpoint: identity.sign(ledger.checkpoint))
-    let pages = PageWriter()
+    let pages = PageWriter(spool: scratch.makeSpool())
     try pages.add(db.settings(), to: .settings)
-    let news = NewsWriter(db: db, pages: pages, account: account.name, device: nil)
+    let news = try NewsWriter(
+      db: db, pages: pages, account: account.name, device: nil, runsXForms: true)
     for kind in NewsKind.inInvites { try news.add(kind, from: .beginning) }
     invite.warnings = news.warnings
     let manifest = Manifest(

@@ -11,39 +11,40 @@ package struct Forms {
 
   /// Publishes a form version from JSON that a person saved. Giving the same one again is no change.
   package func add(_ saved: Bytes, isDryRun: Bool = false) throws -> AddedForm {
-    let form: Form
-    do {
-      let text = try DecodedText(saved, guessing: false).utf8
-      form = try Form(text: text, hash: Digest(of: text))
-      try form.reviewForPublishing()
-    } catch let error as SatchelError where error.code == .inputInvalid {
-      throw SatchelError(.formInvalid, error.message, remedy: error.remedy)
-    }
+    let form = try Self.reviewed(saved)
     return try store.dryRun(if: isDryRun) { store in
       // By itself, so that it stands even if another form is damaged too.
       try store.write { db in try db.mend(form) }
-      return try store.write { db in
-        let ledger = try Ledger(db, environment)
-        let catalog = try db.catalog()
-        if let id = try? catalog.id(matching: form.id), !id.isIdentical(with: form.id) {
-          throw SatchelError(
-            .formInvalid, "A form is already published as \(id).",
-            hint: "Spell the id the same way, or choose another.")
+      return try store.write { db in try FormPublisher(db, environment).publish(form) }
+    }
+  }
+
+  /// Publishes an XForm with its media. Giving the same ones again is no change.
+  package func add(_ xform: NewXForm, isDryRun: Bool = false) throws -> AddedForm {
+    let converted = try xform.converted.map(Self.reviewed)
+    return try store.dryRun(if: isDryRun) { store in
+      try store.write { db in
+        try converted.map(db.mend)
+        // Its text depends on its number, so each that the form has had is tried.
+        for version in try db.versionNumbers(of: xform.definition.get("id")) {
+          try db.mend(xform.form(numbered: version))
         }
-        let versions = catalog.versions(of: form.id).map(\.form)
-        if let published = versions.first(where: { $0.version == form.version }) {
-          guard published.json == form.json else {
-            throw SatchelError(
-              .alreadyExists,
-              "The form \(form.name) is published, and a published version never changes.",
-              hint: "Set its version to \((versions.last?.version ?? 0) + 1), and add it again.")
-          }
-          return AddedForm(form: published, isNew: false, warnings: [])
-        }
-        try save(PublishedForm(form: form, isRetired: false), db, ledger)
-        return AddedForm(
-          form: form, isNew: true, warnings: Self.warnings(on: form, following: versions))
       }
+      return try store.write { db in
+        try FormPublisher(db, environment).publish(xform, converted: converted)
+      }
+    }
+  }
+
+  /// A form from JSON that a person saved, with no slip that publishing would freeze.
+  package static func reviewed(_ saved: Bytes) throws -> Form {
+    do {
+      let text = try DecodedText(saved, guessing: false).utf8
+      let form = try Form(text: text, hash: Digest(of: text))
+      try form.reviewForPublishing()
+      return form
+    } catch let error as SatchelError where error.code == .inputInvalid {
+      throw SatchelError(.formInvalid, error.message, remedy: error.remedy)
     }
   }
 
@@ -51,8 +52,8 @@ package struct Forms {
   /// migrated, so it asks first if they cannot (A3).
   package func retire(_ typedID: String, version: Int, isConfirmed: Bool) throws -> Form {
     try store.write { db in
-      let ledger = try Ledger(db, environment)
-      let catalog = try db.catalog()
+      let publisher = try FormPublisher(db, environment)
+      let catalog = publisher.catalog
       let versions = catalog.versions(of: try catalog.id(matching: typedID))
       guard let entry = versions.first(where: { $0.form.version == version }) else {
         throw SatchelError(
@@ -60,7 +61,7 @@ package struct Forms {
           remedy: .seeList(.forms))
       }
       guard !entry.isRetired else { return entry.form }
-      let retired = PublishedForm(form: entry.form, isRetired: true)
+      let retired = PublishedForm(form: entry.form, isRetired: true, source: entry.source)
       let after = FormCatalog(versions.map { $0.form === entry.form ? retired : $0 })
       let stranded = versions.map(\.form).filter {
         !after.hasMigration(from: $0)
@@ -73,21 +74,8 @@ package struct Forms {
           "No migration leads on from \(stranded.map(\.name).joined(separator: " or ")). Reports on it that are still in the field will be rejected until they are amended onto a version in use.",
           remedy: .addMigrationOrConfirm)
       }
-      try save(retired, db, ledger)
+      try publisher.save(retired)
       return entry.form
     }
-  }
-
-  private static func warnings(on form: Form, following versions: [Form]) -> [Warning] {
-    guard let previous = versions.last(where: { $0.version < form.version }),
-      !form.migrations.contains(where: { $0.from == previous.version })
-    else { return [] }
-    let problem =
-      "It has no migration from version \(previous.version), so reports on that version stay as they are."
-    return [Warning(.schemaUnsupported, problem)]
-  }
-
-  private func save(_ entry: PublishedForm, _ db: DepotWriteTransaction, _ ledger: Ledger) throws {
-    try db.save(entry, changed: ledger.append(.form(entry)))
   }
 }

@@ -60,6 +60,10 @@ final class DepotEvidenceSource: EvidenceSource {
   func entry(at position: Int) throws -> Bytes { try db.ledgerLine(at: position) }
   func form(_ hash: Digest) -> Form? { catalog[hash]?.form }
 
+  func xform(of form: Digest) -> FormSource.File? { catalog[form]?.source?.xform }
+
+  func formFile(_ hash: Digest) throws -> Bytes { try db.formFile(hash) }
+
   func assignmentLine(_ hash: Digest, id: String, of account: String) throws -> Bytes? {
     try db.isVersion(hash, ofAssignment: id, for: account)
       ? db.assignmentLine(hash: hash) : nil

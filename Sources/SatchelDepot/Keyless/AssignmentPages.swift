@@ -41,7 +41,7 @@ package struct AssignmentPages {
         bytes += line.count
       }
       // A new version of a form is news too, to an app that has an assignment on it.
-      let changed = Set(try db.forms(since: start ?? 0).map(\.form.id))
+      let changed = Set(try db.publishedForms(since: start ?? 0).map(\.form.id))
       let wanted = Set(page.assignments.map(\.formID)).union(
         try changed.filter { try db.hasAssignment(account.name, on: $0) })
       page.forms = try db.catalog().entries.filter { wanted.contains($0.form.id) }

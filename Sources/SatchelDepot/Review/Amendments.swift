@@ -20,19 +20,17 @@ package struct Amendments {
       let sizes = PhotoSizes(db: db, photos: photos, account: account)
       let recorder = try VerdictRecorder(db, ledger, depot: identity, photoSizes: sizes)
 
-      let answers = try edited(original, by: edits, recorder.catalog)
-      let keptPhotos = answers.form.adopting(original.photos)
-      try answers.form.validate(
-        answers.payload, photos: keptPhotos,
-        remedy: .advice("Nothing was changed. Correct the fields named above, and amend again."))
+      let answers = try answersToEdit(of: original, recorder.catalog)
+      let logic = db.logic(of: try recorder.catalog.entry(withHash: answers.form.hash))
+      let finished = try finish(answers, of: original, after: edits, logic)
       let author = ReportOperation.Author(
         depotID: identity.id, deviceID: identity.id, account: account, by: person,
         sequence: try db.nextSequence(),
         time: ledger.time, appVersion: environment.appVersion.description)
       var operation = ReportOperation(
         id: environment.newID(), author: author, reportID: id, form: answers.form.reference,
-        payload: answers.payload,
-        photos: keptPhotos)
+        payload: finished.content.payload, photos: finished.content.photos)
+      operation.filledAt = finished.filledAt
       if let head = history.head {
         operation.base = ReportOperation.Base(
           id: head.id, hash: head.hash, revision: head.verdict.revision)
@@ -50,7 +48,9 @@ package struct Amendments {
           remedy: .checkFormIsInUse, faults: verdict.faults)
       }
       try recorder.finish()
-      return Amendment(operationID: operation.id, revision: revision, warnings: answers.warnings)
+      return Amendment(
+        operationID: operation.id, revision: revision,
+        warnings: answers.warnings + finished.warnings)
     }
   }
 
@@ -67,16 +67,35 @@ package struct Amendments {
     return try db.operation(of: entry).operation()
   }
 
-  private func edited(_ original: ReportOperation, by edits: [AnswerEdit], _ catalog: FormCatalog)
+  private func answersToEdit(of original: ReportOperation, _ catalog: FormCatalog)
     throws -> MigratedAnswers
   {
     guard let form = catalog[original.formHash]?.form ?? catalog.newest(original.formID) else {
       throw SatchelError(
         .schemaUnsupported, "The depot has no form \(original.formID).", remedy: .publishForm)
     }
-    var answers = catalog.answersToEdit(original.payload, on: form, migrating: true)
-    for edit in edits { answers.payload = try edit.apply(to: answers.payload, of: answers.form) }
-    return answers
+    return catalog.answersToEdit(original.payload, on: form, migrating: true)
+  }
+
+  /// What was flagged before holds nothing up, since the office may have no way to learn the answer.
+  private func finish(
+    _ answers: MigratedAnswers, of original: ReportOperation, after edits: [AnswerEdit],
+    _ logic: any FormLogic
+  ) throws -> FinishedContent {
+    let before = ReportContent(
+      payload: answers.payload, photos: answers.form.adopting(original.photos))
+    let flagged = ReportRules(logic, in: FillingContext(of: original)).flags(in: before)
+    var context = environment.context(for: original.reportID, filledAt: original.timeOfFilling)
+    context.account = original.author.account
+    context.deviceID = original.author.deviceID
+    let rules = ReportRules(logic, in: context)
+    var finished = try rules.finish(rules.apply(edits, to: before))
+    finished.flags += finished.faults.filter(flagged.contains)
+    finished.faults.removeAll(where: flagged.contains)
+    try finished.refuseIfFaulty(
+      on: answers.form,
+      remedy: .advice("Nothing was changed. Correct the fields named above, and amend again."))
+    return finished
   }
 
   /// A first revision can answer only an assignment that is still its account's (V9).

@@ -6,6 +6,10 @@ public struct DepotReportDetail: Sendable, JSONRepresentable {
   public let report: DepotReport
   /// The head, on the newest form version that it can be migrated to (V14).
   package let answers: MigratedAnswers?
+  /// Those of the form that `answers` are on, or with no head of its newest operation's.
+  package let rules: ReportRules?
+  /// How its head breaks the rules of its XForm. A flag rejects nothing.
+  public let flags: [FieldFault]
   /// The photos of its head, and then any that an app with no keys added.
   public let photos: [HeldPhoto]
   /// Its operations, in the order of their arrival.
@@ -26,6 +30,7 @@ public struct DepotReportDetail: Sendable, JSONRepresentable {
       .record([
         "schemaVersion": answers?.form.version, "payload": answers?.payload,
         "leftBehind": answers?.leftBehind,
+        "flags": flags.map { JSONValue.record(["field": $0.field, "message": $0.reason]) },
         "photos": photos, "history": history,
         "proposals": proposals.map {
           JSONValue.record(["operationId": $0.item.operation.id, "fields": $0.comparison])

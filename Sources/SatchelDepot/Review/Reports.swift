@@ -58,9 +58,19 @@ package struct Reports {
       let common = history.first { base == .operation($0.operation.id) }?.operation
       return (item, catalog.compare(base: common, proposal: item.operation, head: head))
     }
+    let shown = head ?? history.last?.operation
+    let answers = try head.map(catalog.migratedAnswers)
+    func rules(of operation: ReportOperation, on form: Digest) -> ReportRules? {
+      catalog[form].map { ReportRules(db.logic(of: $0), in: FillingContext(of: operation)) }
+    }
+    let flags = try head.flatMap { head in
+      let content = ReportContent(payload: head.payload, photos: try db.allPhotos(of: head))
+      return rules(of: head, on: head.formHash)?.flags(in: content)
+    }
     return DepotReportDetail(
-      report: report, answers: try head.map(catalog.migratedAnswers),
-      photos: try heldPhotos(of: head ?? history.last?.operation, db), history: history,
+      report: report, answers: answers,
+      rules: shown.flatMap { rules(of: $0, on: answers?.form.hash ?? $0.formHash) },
+      flags: flags ?? [], photos: try heldPhotos(of: shown, db), history: history,
       proposals: proposals)
   }
 

@@ -113,5 +113,13 @@ extension Store.Kind {
       -- For each block of operations that a check has found whole, the hash of its rows as they were.
       CREATE TABLE verified_blocks (block INTEGER PRIMARY KEY, hash BLOB NOT NULL);
       """,
+      """
+      -- The XForm that stands beside a converted form. Any other form's text names its own.
+      ALTER TABLE forms ADD source TEXT;
+      -- XForms and their media. `changed` is null while no form that is in use names the file.
+      CREATE TABLE form_files (hash BLOB PRIMARY KEY, changed INTEGER) WITHOUT ROWID;
+      CREATE TABLE form_file_parts (
+        hash BLOB NOT NULL, part INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (hash, part));
+      """,
     ])
 }

@@ -7,9 +7,9 @@ import SatchelStorage
 /// Nothing here adds to the ledger. A use case does that beside its change, through `Ledger`.
 struct DepotStore {
   private let transactions: any Transactions
-  private let forms: FormCache
+  var forms: FormRunner
 
-  init(_ transactions: any Transactions, forms: FormCache) {
+  init(_ transactions: any Transactions, forms: FormRunner) {
     self.transactions = transactions
     self.forms = forms
   }
@@ -31,19 +31,19 @@ struct DepotStore {
 
 class DepotReadTransaction {
   let reader: SQLReader
-  let parsedForms: FormCache
+  let forms: FormRunner
 
-  fileprivate init(_ reader: SQLReader, _ parsedForms: FormCache) {
+  fileprivate init(_ reader: SQLReader, _ forms: FormRunner) {
     self.reader = reader
-    self.parsedForms = parsedForms
+    self.forms = forms
   }
 }
 
 final class DepotWriteTransaction: DepotReadTransaction {
   let writer: SQLWriter
 
-  fileprivate init(_ writer: SQLWriter, _ parsedForms: FormCache) {
+  fileprivate init(_ writer: SQLWriter, _ forms: FormRunner) {
     self.writer = writer
-    super.init(writer, parsedForms)
+    super.init(writer, forms)
   }
 }

@@ -19,7 +19,7 @@ package struct DepotCreator {
     try Store.create(in: folder, as: .depot, environment) { unfinished in
       try identity.keys.save(inStore: unfinished, environment)
     } fill: { home in
-      try DepotStore(home.database, forms: home.environment.forms).write { db in
+      try DepotStore(home.database, forms: FormRunner(cache: home.environment.forms)).write { db in
         try db.save(depotID: identity.id, name: identity.name)
         try db.save(Settings())
         try Ledger(db, environment).append(.depot(signingKey: identity.signingKey))

@@ -17,6 +17,7 @@ package struct DepotOverview {
       let backup = try db.lastBackup()
       var warnings = try disk.warnings()
       let settings = try db.settings()
+      let forms = try db.readableForms()
       if reports > 0 { warnings += backupWarnings(backup, retentionDays: settings.retentionDays) }
       if try db.backupPlaces().isLatestOnSameDisk { warnings.append(Backups.sameDiskWarning) }
       return DepotStatus(
@@ -24,7 +25,9 @@ package struct DepotOverview {
         openAssignments: try accounts.reduce(0) { try $0 + db.openAssignmentCount(of: $1.name) },
         awaitingDecision: try accounts.reduce(0) { try $0 + db.reviewCount(of: $1.name) },
         missingPhotoCount: try db.missingPhotoCount(),
-        devices: try db.devices().map { DeviceSummary($0, settings, now: environment.now()) },
+        devices: try db.devices().map {
+          DeviceSummary($0, settings, forms: forms, now: environment.now())
+        },
         waiting: WaitingDevice.all(sending: try db.waitingBundles()),
         openInvites: try db.openInvites(), checkpoint: try db.checkpoint(),
         lastBackup: backup?.time,

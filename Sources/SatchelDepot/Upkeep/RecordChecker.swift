@@ -17,6 +17,16 @@ struct RecordChecker {
     var verified: [OperationBlock] = []
     try result.part("database", db.checkIntegrity)
     try result.part("ledger", checkLedger)
+    try result.part("forms' files") { result in
+      var seen = Set<Digest>()
+      for entry in try db.readableForms().entries {
+        for file in entry.source?.files ?? [] where seen.insert(file.sha256).inserted {
+          try result.part("form \(entry.form.name), \(file.name)") { _ in
+            _ = try db.formFile(file.sha256)
+          }
+        }
+      }
+    }
     try result.part("forms and assignments") { result in
       try db.forEachFormAndAssignment { name, line in
         if (try? line.checked(as: name)) == nil { result.fault(name, "it does not match its hash") }

@@ -53,7 +53,7 @@ extension Device {
   /// - Throws: `reportRejected`, with a fault for each field. The draft is kept.
   @discardableResult
   public func complete(_ report: ReportID, by person: String? = nil) async throws -> OperationID {
-    try await engines.run { try $0.drafts.complete(report, by: person) }
+    try await engines.run { try $0.drafts.complete(report, by: person).operationID }
   }
 
   /// Opens a draft of a completed report. A warning tells of answers for which the form no longer

@@ -25,13 +25,13 @@ package struct Attachments {
   }
 
   /// Takes one entry off a draft, and leaves any other of the same file.
-  func detach(_ photo: Photo, from id: ReportID) throws {
-    try editDraft(of: id) { draft in
+  package func detach(_ photo: Photo, from id: ReportID) throws {
+    try editDraft(of: id) { draft, form in
       guard draft.photos.contains(photo) else {
         throw SatchelError(
           .notFound, "The draft has no such photo.", hint: "Look at the report again.")
       }
-      draft.photos.removeAll { $0 == photo }
+      draft.remove([photo], on: form)
     }
     try unusedPhotos.remove()
   }
@@ -39,7 +39,7 @@ package struct Attachments {
   /// Takes a photo off a draft, by its name or by the start of its hash.
   package func detach(_ typed: String, from id: ReportID) throws -> [Photo] {
     var removed: [Photo] = []
-    try editDraft(of: id) { draft in
+    try editDraft(of: id) { draft, form in
       removed = draft.photos.filter { $0.name == Path(typed).name }
       if removed.isEmpty, typed.count >= 4 {
         removed = draft.photos.filter { $0.sha256.description.hasPrefix(typed.lowercased()) }
@@ -56,14 +56,18 @@ package struct Attachments {
         throw SatchelError(
           .ambiguousID, "\(typed) fits more than one photo.", hint: "Give its hash: \(list).")
       }
-      draft.photos.removeAll(where: removed.contains)
+      draft.remove(removed, on: form)
     }
     try unusedPhotos.remove()
     return removed
   }
 
-  private func editDraft(of id: ReportID, _ change: (inout Draft) throws -> Void) throws {
-    try store.write { db in try db.editDraft(of: id) { draft, _ in try change(&draft) } }
+  private func editDraft(of id: ReportID, _ change: (inout Draft, Form) throws -> Void) throws {
+    try store.write { db in
+      try db.editDraft(of: id) { draft, _ in
+        try change(&draft, db.catalog().form(withHash: draft.formHash))
+      }
+    }
   }
 
 }

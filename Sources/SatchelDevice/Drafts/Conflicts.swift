@@ -30,7 +30,7 @@ package struct Conflicts {
           "The depot's version has changed since it was shown. Nothing was changed.",
           remedy: .lookAgainAndResolve(id))
       }
-      let editor = try DraftEditor(db)
+      let editor = try DraftEditor(db, as: identity, environment)
       let signer = try OperationSigner(editor, as: identity, by: person, environment)
       let closed = history.openProposals.map(\.id)
       var warnings: [Warning] = []
@@ -43,7 +43,9 @@ package struct Conflicts {
       } else {
         let draft: Draft
         (draft, warnings) = try rebased(local, of: report, history, resolution, editor)
-        try signer.complete(draft, of: report, resolving: closed, ifFaulty: .correctMerge)
+        warnings += try signer.complete(
+          draft, of: report, resolving: closed, ifFaulty: .correctMerge
+        ).warnings
       }
       return EditResult(state: try db.existingReport(id).state, warnings: warnings)
     }
@@ -87,15 +89,21 @@ package struct Conflicts {
     draft.base = head.asBase
     guard case .merge(let edits) = resolution.choice else { return (draft, warnings) }
 
-    try editor.apply(edits, to: &draft)
-    warnings += Self.warnings(onMerged: draft.payload, theirs: theirs.payload, base: base?.payload)
+    // Both sides have had their triggers run, and either may have set what is now read-only.
+    let form = try editor.catalog.form(withHash: draft.formHash)
+    draft.content = try ReportRules(SchemaLogic(form), in: .blank).apply(edits, to: draft.content)
+    warnings += try Self.warnings(
+      onMerged: draft.payload, theirs: theirs.payload, base: base?.payload,
+      in: editor.finder.rules(for: draft, of: report).wording(of: draft.content))
     let known = Set((draft.photos + (base?.photos ?? [])).map(\.sha256))
     let added = theirs.photos.filter { !known.contains($0.sha256) }
-    draft.photos += try editor.catalog.form(withHash: draft.formHash).adopting(added)
+    draft.photos += form.adopting(added)
     return (draft, warnings)
   }
 
-  private static func warnings(onMerged merged: JSONValue, theirs: JSONValue, base: JSONValue?)
+  private static func warnings(
+    onMerged merged: JSONValue, theirs: JSONValue, base: JSONValue?, in wording: AnswerWording
+  )
     -> [Warning]
   {
     func content(_ payload: JSONValue) -> ReportContent {
@@ -103,8 +111,9 @@ package struct Conflicts {
     }
     let comparison = Comparison(
       base: base.map(content), proposal: content(merged), head: content(theirs))
-    let undone = comparison.rows.filter { $0.isChangedInHead && !$0.isChangedInProposal }.map(
-      \.field)
+    let undone = comparison.rows.filter {
+      $0.isChangedInHead && !$0.isChangedInProposal && wording.isAsked(at: $0.path)
+    }.map { wording.label(at: $0.path) }
     guard !undone.isEmpty else { return [] }
     let message =
       "The merged version leaves out the depot's changes to: \(undone.joined(separator: ", ")). Amend the report to keep them."

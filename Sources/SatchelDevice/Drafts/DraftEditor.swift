@@ -1,19 +1,23 @@
 import SatchelCore
+import SatchelPlatform
 
 /// Makes drafts from signed versions, and changes their answers, within one transaction.
 struct DraftEditor {
   let db: DeviceWriteTransaction
-  let catalog: FormCatalog
+  let finder: RuleFinder
 
-  init(_ db: DeviceWriteTransaction) throws {
+  init(
+    _ db: DeviceWriteTransaction, as identity: DeviceIdentity, on screen: ScreenState? = nil,
+    _ environment: Environment
+  ) throws {
     self.db = db
-    catalog = try db.catalog()
+    finder = try RuleFinder(db, as: identity, on: screen, environment)
   }
 
-  func apply(_ edits: [AnswerEdit], to draft: inout Draft) throws {
-    let form = try catalog.form(withHash: draft.formHash)
-    for edit in edits { draft.payload = try edit.apply(to: draft.payload, of: form) }
-    try ReportOperation.checkLimits(of: draft.payload)
+  var catalog: FormCatalog { finder.catalog }
+
+  func apply(_ edits: [AnswerEdit], to draft: inout Draft, of report: StoredReport) throws {
+    draft.content = try finder.rules(for: draft, of: report).apply(edits, to: draft.content)
   }
 
   /// A completed report as a new draft (D4).
@@ -43,7 +47,7 @@ struct DraftEditor {
     let draft = Draft(
       formHash: answers.form.hash, payload: answers.payload,
       photos: answers.form.adopting(operation.photos),
-      leftBehind: answers.leftBehind)
+      leftBehind: answers.leftBehind, filledAt: operation.timeOfFilling)
     var warnings = answers.warnings
     if catalog.newest(form.id) == nil {
       let message =

@@ -11,9 +11,10 @@ package struct Drafts {
   let setAside: SetAsideFolder
   let environment: Environment
 
-  package func start(_ subject: ReportSubject) throws -> ReportID {
+  package func start(_ subject: ReportSubject, on screen: ScreenState? = nil) throws -> ReportID {
     try store.write { db in
-      let (report, draft) = try ReportStarter(db, db.catalog(), environment).start(subject)
+      let editor = try DraftEditor(db, as: identity, on: screen, environment)
+      let (report, draft) = try ReportStarter(editor, environment).start(subject)
       try db.replaceDraft(of: report, with: draft)
       return report.id
     }
@@ -24,34 +25,52 @@ package struct Drafts {
   package func amend(_ id: ReportID, edits: [AnswerEdit] = []) throws -> [Warning] {
     try store.write { db in
       let report = try db.existingReport(id)
-      let editor = try DraftEditor(db)
+      let editor = try DraftEditor(db, as: identity, environment)
       var (draft, warnings) =
         try report.hasDraft ? (db.existingDraft(of: report), []) : editor.draft(amending: report)
-      try editor.apply(edits, to: &draft)
+      try editor.apply(edits, to: &draft, of: report)
       try db.replaceDraft(of: report, with: draft)
       return warnings
     }
   }
 
+  package func open(_ id: ReportID, on screen: ScreenState) throws -> OpenDraft {
+    try store.read { db in
+      let report = try db.existingReport(id)
+      let draft = try db.existingDraft(of: report)
+      let rules = try RuleFinder(db, as: identity, on: screen, environment).rules(
+        for: draft, of: report)
+      let line = try report.assignmentID.flatMap(db.assignmentLine)
+      let title = try line.flatMap { try Assignment(json: JSONValue(parsing: $0)).title }
+      let assignment = report.assignmentID.map { id in title.map { "\($0) (\(id))" } ?? id }
+      return OpenDraft(
+        draft, rules: rules, assignment: assignment, uploads: try db.uploads(to: report.number))
+    }
+  }
+
   /// Saves answers at once, valid or not, with the step that the person is on (D1).
-  package func answer(_ id: ReportID, edits: [AnswerEdit], step: Int? = nil) throws {
+  package func answer(
+    _ id: ReportID, edits: [AnswerEdit], step: Int? = nil, on screen: ScreenState? = nil
+  ) throws {
     guard Self.steps.contains(step ?? 0) else {
       throw SatchelError.invalid("A step must be from 0 to \(Self.steps.upperBound.grouped).")
     }
     try store.write { db in
-      let editor = try DraftEditor(db)
-      try db.editDraft(of: id) { draft, _ in
-        try editor.apply(edits, to: &draft)
+      let editor = try DraftEditor(db, as: identity, on: screen, environment)
+      try db.editDraft(of: id) { draft, report in
+        try editor.apply(edits, to: &draft, of: report)
         draft.step = step ?? draft.step
       }
     }
   }
 
   /// Checks a draft, and turns it into a signed operation (D2).
-  package func complete(_ id: ReportID, by person: String? = nil) throws -> OperationID {
+  package func complete(_ id: ReportID, by person: String? = nil, on screen: ScreenState? = nil)
+    throws -> Completion
+  {
     try store.write { db in
       let report = try db.existingReport(id)
-      let editor = try DraftEditor(db)
+      let editor = try DraftEditor(db, as: identity, on: screen, environment)
       let signer = try OperationSigner(editor, as: identity, by: person, environment)
       return try signer.complete(
         db.existingDraft(of: report), of: report, ifFaulty: .correctDraft(id))

@@ -6,7 +6,7 @@ import SatchelPlatform
 /// Turns drafts into signed operations within one transaction (D2).
 struct OperationSigner {
   private let db: DeviceWriteTransaction
-  private let catalog: FormCatalog
+  private let finder: RuleFinder
   private let identity: DeviceIdentity
   private let person: String?
   private let environment: Environment
@@ -17,20 +17,24 @@ struct OperationSigner {
     _ environment: Environment
   ) throws {
     db = editor.db
-    catalog = editor.catalog
+    finder = editor.finder
     self.identity = identity
     self.person = try person.map { try Name.checked($0, of: "Whoever signs") }
     self.environment = environment
   }
 
-  /// Checks the draft against its form first.
-  @discardableResult
+  /// Checks the draft against its form first, and leaves out what does not apply.
   func complete(
     _ draft: Draft, of report: StoredReport, resolving: [OperationID] = [], ifFaulty remedy: Remedy
-  ) throws -> OperationID {
-    try catalog.form(withHash: draft.formHash).validate(
-      draft.payload, photos: draft.photos, remedy: remedy)
-    return try sign(draft, as: .write, of: report, resolving: resolving)
+  ) throws -> Completion {
+    let rules = try finder.rules(for: draft, of: report)
+    let finished = try rules.finish(draft.content)
+    try finished.refuseIfFaulty(on: rules.form, remedy: remedy)
+    var final = draft
+    final.content = finished.content
+    final.filledAt = finished.filledAt
+    let id = try sign(final, as: .write, of: report, resolving: resolving)
+    return Completion(operationID: id, warnings: finished.warnings)
   }
 
   @discardableResult
@@ -45,10 +49,11 @@ struct OperationSigner {
       appVersion: environment.appVersion.description)
     var operation = ReportOperation(
       id: environment.newID(), author: author, reportID: report.id,
-      form: try catalog.form(withHash: draft.formHash).reference,
+      form: try finder.catalog.form(withHash: draft.formHash).reference,
       payload: draft.payload, photos: draft.photos)
     operation.kind = kind
     operation.base = draft.base
+    operation.filledAt = draft.filledAt
     operation.resolves = resolving
     operation.assignmentID = report.assignmentID
     operation.assignmentHash = report.assignmentHash

@@ -13,24 +13,25 @@ package struct ReportAdder {
     added: [AddedReport], warnings: [Warning]
   ) {
     try store.write { db in
-      let editor = try DraftEditor(db)
-      let starter = try ReportStarter(db, editor.catalog, environment)
+      let editor = try DraftEditor(db, as: identity, environment)
+      let starter = try ReportStarter(editor, environment)
       let signer = try OperationSigner(editor, as: identity, by: person, environment)
-      let repeats = try DeviceAssignments.warnings(onStarting: reports.map(\.subject), db)
+      var warnings = try DeviceAssignments.warnings(onStarting: reports.map(\.subject), db)
       var added: [AddedReport] = []
       let photoWarnings = try intake.withBatch(db) { attacher in
         added = try addEach(reports) { new in
           var (report, draft) = try starter.start(new.subject)
-          try editor.apply(new.edits, to: &draft)
+          try editor.apply(new.edits, to: &draft, of: report)
           try attacher.attach(
             new.photos, to: &draft, form: editor.catalog.form(withHash: draft.formHash))
           let remedy = Remedy.advice(
             "Nothing was added. Correct the fields named above, and add it again.")
-          let operation = try signer.complete(draft, of: report, ifFaulty: remedy)
-          return AddedReport(reportID: report.id, operationID: operation)
+          let completion = try signer.complete(draft, of: report, ifFaulty: remedy)
+          warnings += completion.warnings.map { new.origin.map($0.located) ?? $0 }
+          return AddedReport(reportID: report.id, operationID: completion.operationID)
         }
       }
-      return (added, repeats + photoWarnings)
+      return (added, warnings + photoWarnings)
     }
   }
 

@@ -5,14 +5,14 @@ import SatchelPlatform
 /// Starts new reports within one transaction (D3).
 struct ReportStarter {
   private let db: DeviceWriteTransaction
-  private let catalog: FormCatalog
+  private let finder: RuleFinder
   private let environment: Environment
 
   /// Fails if the depot has barred new reports.
-  init(_ db: DeviceWriteTransaction, _ catalog: FormCatalog, _ environment: Environment) throws {
-    if let bar = try db.syncState().barToNewReports(on: environment.appVersion) { throw bar }
-    self.db = db
-    self.catalog = catalog
+  init(_ editor: DraftEditor, _ environment: Environment) throws {
+    if let bar = try editor.db.syncState().barToNewReports(on: environment.appVersion) { throw bar }
+    db = editor.db
+    finder = editor.finder
     self.environment = environment
   }
 
@@ -31,7 +31,7 @@ struct ReportStarter {
   private func start(onForm typedForm: String, answering assignment: Assignment?, hash: Digest?)
     throws -> (StoredReport, Draft)
   {
-    guard let form = catalog.newest(try catalog.id(matching: typedForm)) else {
+    guard let form = finder.catalog.newest(try finder.catalog.id(matching: typedForm)) else {
       throw SatchelError(
         .schemaUnsupported, "The depot has retired the form \(typedForm).",
         hint: "Receive the latest receipt, or ask the depot which form to use.")
@@ -39,12 +39,9 @@ struct ReportStarter {
     let report = try db.insertReport(
       environment.newID(), form: form.id, assignment: assignment?.id, assignmentHash: hash,
       started: environment.now())
-    return (
-      report,
-      Draft(
-        formHash: form.hash, payload: form.prefilled(from: assignment?.details ?? [:])
-      )
-    )
+    var draft = Draft(formHash: form.hash, payload: .emptyObject)
+    draft.payload = try finder.rules(for: draft, of: report).start(from: assignment?.details ?? [:])
+    return (report, draft)
   }
 
   private func freeAssignmentLine(_ id: String) throws -> Bytes {

@@ -14,11 +14,13 @@ struct DeviceIdentity: Sendable {
   func header(exportNumber: Int, checkpoint: SignedCheckpoint, _ environment: Environment)
     -> BundleHeader
   {
-    BundleHeader(
+    var header = BundleHeader(
       depotID: enrolment.depotID, sender: signingKey, account: enrolment.account,
       token: enrolment.invite.token,
       recipient: keys.pair.identity.recipient, exportNumber: exportNumber, checkpoint: checkpoint,
       appVersion: environment.appVersion.description, deviceTime: environment.now())
+    header.enrolledWith = enrolment.understood
+    return header
   }
 
   /// A container that this device signs, and that only its depot can open.

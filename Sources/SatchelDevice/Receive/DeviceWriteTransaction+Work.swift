@@ -5,9 +5,14 @@ extension DeviceWriteTransaction {
   /// The settings, forms and assignments, which invites and receipts both carry.
   func applyWork(from container: ContainerReader, to syncState: inout SyncState) throws {
     try container.forEachRecord(in: .settings) { syncState.settings = $0 }
-    try container.forEachRecord(in: .forms) { (entry: PublishedForm) in try save(entry) }
-    try container.forEachLine(in: .assignments) {
-      try saveAssignment(Assignment(json: JSONValue(parsing: $0)).id, line: $0)
+    try container.forEachRecord(in: .xformFiles) { (record: FilePartRecord) in try save(record) }
+    for section in [Section.forms, .xforms] {
+      try container.forEachRecord(in: section) { (entry: PublishedForm) in try save(entry) }
+    }
+    for section in [Section.assignments, .xformAssignments] {
+      try container.forEachLine(in: section) {
+        try saveAssignment(Assignment(json: JSONValue(parsing: $0)).id, line: $0)
+      }
     }
     try container.forEachRecord(in: .removals) { (removal: RemovalRecord) in
       try removeAssignment(removal.id)

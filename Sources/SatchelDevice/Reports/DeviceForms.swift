@@ -5,4 +5,9 @@ package struct DeviceForms {
   let store: DeviceStore
 
   package func catalog() throws -> FormCatalog { try store.read { try $0.catalog() } }
+
+  /// One of a form's pictures or sounds.
+  package func file(_ file: FormSource.File) throws -> Bytes {
+    try store.read { try $0.formFile(file.sha256) }
+  }
 }

@@ -5,7 +5,7 @@ import SatchelPlatform
 public struct DeviceReportDetail: Sendable, JSONRepresentable {
   /// The report as a list shows it.
   public let summary: ReportSummary
-  package let form: Form
+  package let rules: ReportRules
   /// The draft, or else the version that the person sees as theirs.
   package let content: ReportContent
   /// The photos of the draft or the person's version, and then any that an app with no keys added.
@@ -21,6 +21,8 @@ public struct DeviceReportDetail: Sendable, JSONRepresentable {
   public let history: [HistoryItem]
   /// The files of the photos that this device has. A locked device's are encrypted, and not given.
   package let paths: [Digest: Path]
+
+  package var form: Form { rules.form }
 
   /// The answers in the draft, or else in the version that the person sees as theirs.
   public var payload: JSONValue { content.payload }

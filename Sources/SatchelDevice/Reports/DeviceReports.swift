@@ -6,7 +6,9 @@ import SatchelStorage
 /// Lists and shows the device's reports.
 package struct DeviceReports {
   let store: DeviceStore
+  let identity: DeviceIdentity
   let photos: any PhotoStorage
+  let environment: Environment
 
   package func id(matching typed: String) throws -> ReportID {
     try store.read { try $0.reportID(matching: typed) }
@@ -25,15 +27,15 @@ package struct DeviceReports {
     try store.read { try $0.newestSummaries(in: state, skipping: skipping, limit: limit) }
   }
 
-  package func detail(of id: ReportID) throws -> DeviceReportDetail {
-    try store.read { db in try detail(of: db.existingReport(id), db) }
+  package func detail(of id: ReportID, on screen: ScreenState? = nil) throws -> DeviceReportDetail {
+    try store.read { db in try detail(of: db.existingReport(id), on: screen, db) }
   }
 
   /// A report as a person is about to see it. Its head then counts as the one that was shown (C2).
-  package func show(_ id: ReportID) throws -> DeviceReportDetail {
+  package func show(_ id: ReportID, on screen: ScreenState? = nil) throws -> DeviceReportDetail {
     let (report, detail) = try store.read { db in
       let report = try db.existingReport(id)
-      return (report, try self.detail(of: report, db))
+      return (report, try self.detail(of: report, on: screen, db))
     }
     if report.situation != .nothingToSettle, report.shownHead != report.head {
       try store.write { db in try db.setShownHead(report.head, of: report.number) }
@@ -57,11 +59,12 @@ package struct DeviceReports {
     return bytes
   }
 
-  private func detail(of report: StoredReport, _ db: DeviceReadTransaction) throws
+  private func detail(of report: StoredReport, on screen: ScreenState?, _ db: DeviceReadTransaction)
+    throws
     -> DeviceReportDetail
   {
     let history = try db.history(of: report)
-    let catalog = try db.catalog()
+    let finder = try RuleFinder(db, as: identity, on: screen, environment)
     let draft = try db.draft(of: report.number)
     let items = try history.operations.map(db.historyItem)
     func item(_ stored: StoredOperation?) -> HistoryItem? {
@@ -70,11 +73,12 @@ package struct DeviceReports {
     let local = item(history.local)?.operation
     let head = item(history.head)?.operation
     guard let summary = try db.summary(of: report.id),
-      let formHash = draft?.formHash ?? local?.formHash
+      let rules = try draft.map({ try finder.rules(for: $0, of: report) })
+        ?? local.map(finder.rules)
     else {
       throw SatchelError.storeDamaged("the report \(report.id) has no content.")
     }
-    let form = try catalog.form(withHash: formHash)
+
     let content = ReportContent(
       payload: draft?.payload ?? local?.payload ?? .emptyObject,
       photos: draft?.photos ?? local?.photos ?? [])
@@ -82,7 +86,7 @@ package struct DeviceReports {
     let comparison =
       isContested
       ? local.map {
-        catalog.compare(
+        finder.catalog.compare(
           base: item(history.local.flatMap(history.commonBase))?.operation, proposal: $0, head: head
         )
       } : nil
@@ -91,12 +95,11 @@ package struct DeviceReports {
       paths[hash] = photos.readableFile(of: hash)
     }
     return DeviceReportDetail(
-      summary: summary, form: form, content: content,
+      summary: summary, rules: rules, content: content,
       photos: content.photos.adding(uploads: try db.uploads(to: report.number)), draft: draft,
       headPayload: head?.payload,
       faults: draft == nil
-        ? item(history.refused)?.verdict?.faults ?? []
-        : form.faults(in: content.payload, photos: content.photos),
+        ? item(history.refused)?.verdict?.faults ?? [] : try rules.finish(content).faults,
       comparison: comparison, history: items, paths: paths)
   }
 }

@@ -28,7 +28,8 @@ struct BundleWriter {
         try photos.open(photo.hash)
       }
     }
-    let header = identity.header(exportNumber: number, checkpoint: checkpoint, environment)
+    var header = identity.header(exportNumber: number, checkpoint: checkpoint, environment)
+    if store.forms.engine == nil { header.understands.removeAll { $0 == .xforms } }
     let container = try identity.container(
       header.manifest(), members: pages.finish() + photoMembers,
       note: ReceiptRoom.note(receiptBytes: load.receiptBytes))

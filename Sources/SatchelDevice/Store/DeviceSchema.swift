@@ -62,5 +62,12 @@ extension Store.Kind {
         SELECT assignment FROM reports JOIN operations ON operations.number = head
         WHERE assignment IS NOT NULL AND revision IS NOT NULL;
       """,
+      """
+      -- The XForm that stands beside a converted form. Any other form's text names its own.
+      ALTER TABLE forms ADD source TEXT;
+      -- XForms and their media. A list can name people, so they are sealed.
+      CREATE TABLE form_files (
+        hash BLOB NOT NULL, part INTEGER NOT NULL, sealed_bytes BLOB NOT NULL, PRIMARY KEY (hash, part));
+      """,
     ])
 }

@@ -9,12 +9,12 @@ struct DeviceStore {
   private let database: Database
   private let locks: StoreLocks
   private let sealer: Sealer
-  private let forms: FormCache
+  var forms: FormRunner
 
   init(_ home: Store, dataKey: AgeIdentity?) {
     database = home.database
     locks = home.locks
-    forms = home.environment.forms
+    forms = FormRunner(cache: home.environment.forms)
     sealer = Sealer(dataKey: dataKey, random: home.environment.random)
   }
 
@@ -46,20 +46,20 @@ struct DeviceStore {
 class DeviceReadTransaction {
   let reader: SQLReader
   let sealer: Sealer
-  let parsedForms: FormCache
+  let forms: FormRunner
 
-  fileprivate init(_ reader: SQLReader, _ sealer: Sealer, _ parsedForms: FormCache) {
+  fileprivate init(_ reader: SQLReader, _ sealer: Sealer, _ forms: FormRunner) {
     self.reader = reader
     self.sealer = sealer
-    self.parsedForms = parsedForms
+    self.forms = forms
   }
 }
 
 final class DeviceWriteTransaction: DeviceReadTransaction {
   let writer: SQLWriter
 
-  fileprivate init(_ writer: SQLWriter, _ sealer: Sealer, _ parsedForms: FormCache) {
+  fileprivate init(_ writer: SQLWriter, _ sealer: Sealer, _ forms: FormRunner) {
     self.writer = writer
-    super.init(writer, sealer, parsedForms)
+    super.init(writer, sealer, forms)
   }
 }

@@ -32,6 +32,16 @@ package struct DeviceChecker {
             result.fault("form \(form.name)", "it does not match its hash")
           }
         }
+        try result.part("forms' files") { result in
+          // The files of a retired form are not sent.
+          for entry in try db.catalog().entries where !entry.isRetired {
+            for file in entry.source?.files ?? [] {
+              try result.part("form \(entry.form.name), \(file.name)") { _ in
+                _ = try db.formFile(file.sha256)
+              }
+            }
+          }
+        }
         try result.part("assignments") { _ in _ = try DeviceAssignments.all(db) }
         try result.part("recovery file") { _ in
           _ = try environment.files.read(recoveryFile)
@@ -105,7 +115,8 @@ package struct DeviceChecker {
       try db.save(
         Draft(
           formHash: form.hash, payload: remains?.payload ?? .emptyObject,
-          photos: remains?.photos ?? [], base: base?.asBase), of: number)
+          photos: remains?.photos ?? [], base: base?.asBase, filledAt: remains?.timeOfFilling),
+        of: number)
     }
     try db.refresh(number)
   }

@@ -34,6 +34,7 @@ enum BagName {
     "\(photos)\(photo.sha256).\(MediaType.named(photo.mediaType).fileExtension)"
   }
   static func form(_ hash: Digest) -> String { "data/forms/\(hash).json" }
+  static func xform(_ hash: Digest) -> String { "data/forms/\(hash).xml" }
   static func assignment(_ hash: Digest) -> String { "data/assignments/\(hash).json" }
   static func entry(_ position: Int) -> String { "\(ledger)\(position).json" }
   static func proof(_ position: Int) -> String { "\(ledger)\(position).proof" }

@@ -10,6 +10,9 @@ package protocol EvidenceSource {
   /// A device's key, and the positions of its enrolment and any revocation.
   func signer(_ id: PartyID) throws -> (key: PublicKey, entries: [Int])
   func form(_ hash: Digest) -> Form?
+  /// The XForm of the form with this hash, if it has one.
+  func xform(of form: Digest) -> FormSource.File?
+  func formFile(_ hash: Digest) throws -> Bytes
   /// Nil unless it is a version of that assignment that was made for that account.
   func assignmentLine(_ hash: Digest, id: String, of account: String) throws -> Bytes?
   /// Nil unless the depot holds it for that account.

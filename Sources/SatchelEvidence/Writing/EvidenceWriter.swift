@@ -61,6 +61,12 @@ package final class EvidenceWriter {
       try addShared(
         BagName.form(operation.formHash), hash: operation.formHash,
         source.form(operation.formHash).map { MemorySource($0.text) })
+      // Its media stay out, since a list can name people who are in none of these reports.
+      if let hash = source.xform(of: operation.formHash)?.sha256,
+        !shared.contains(BagName.xform(hash))
+      {
+        try addShared(BagName.xform(hash), hash: hash, MemorySource(source.formFile(hash)))
+      }
       if let hash = operation.assignmentHash {
         let line = try operation.assignmentID.flatMap {
           try source.assignmentLine(hash, id: $0, of: report.account)

@@ -4,4 +4,8 @@ import SatchelCore
 package enum Section: String, CaseIterable, Sendable {
   case operations, settings, forms, assignments, removals, done, team, heads, uploads, verdicts
   case holdings
+  /// Satchel 1.0.0 cannot use what is in these, and passes over them.
+  case xforms
+  case xformFiles = "xform-files"
+  case xformAssignments = "xform-assignments"
 }

@@ -6,8 +6,11 @@ package struct Addition: RawRepresentable, Hashable, Sendable, JSONConvertible {
   /// The section that says which assignments have a report.
   package static let done = Self(rawValue: "done")
 
+  /// Forms that are run by an XForm, with their files, assignments, heads and uploads.
+  package static let xforms = Self(rawValue: "xforms")
+
   /// Those that this release understands.
-  package static let all = [done]
+  package static let all = [done, xforms]
 
   package let rawValue: String
 

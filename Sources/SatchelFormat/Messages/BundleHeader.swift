@@ -16,6 +16,8 @@ package struct BundleHeader: Sendable {
   /// The newest format that the device reads.
   package var reads = Manifest.formatVersion
   package var understands = Addition.all
+  /// What the release that read its invite understood, and so need not be sent again.
+  package var enrolledWith: [Addition] = []
   package var deviceTime: Timestamp
 
   package init(
@@ -45,6 +47,7 @@ package struct BundleHeader: Sendable {
     reads = try json.get("reads")
     let listed: [Addition] = try json.optional("understands") ?? []
     understands = Addition.all.filter(listed.contains)
+    enrolledWith = try Addition.all.filter((json.optional("enrolledWith") ?? [Addition]()).contains)
     guard [account, token, appID, appVersion].allSatisfy({ $0.utf8.count <= 1000 }) else {
       throw SatchelError.invalid("a name in it is too long.")
     }
@@ -58,7 +61,7 @@ package struct BundleHeader: Sendable {
     let fields = JSONValue.record([
       "account": account, "token": token, "recipient": recipient, "exportNumber": exportNumber,
       "checkpoint": checkpoint, "appId": appID, "appVersion": appVersion, "reads": reads,
-      "understands": understands, "deviceTime": deviceTime,
+      "understands": understands, "enrolledWith": enrolledWith, "deviceTime": deviceTime,
     ])
     return Manifest(
       kind: kind, depotID: depotID, sender: sender, addressee: depotID.description,

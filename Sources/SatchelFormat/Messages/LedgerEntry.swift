@@ -79,7 +79,10 @@ package enum LedgerEntry: Sendable {
       let form = entry.form
       return (
         "form",
-        ["formId": form.id, "version": form.version, "hash": form.hash, "retired": entry.isRetired]
+        [
+          "formId": form.id, "version": form.version, "hash": form.hash, "retired": entry.isRetired,
+          "xformHash": entry.source?.xform.sha256,
+        ]
       )
     case .assignment(let hash, let isCancelled):
       return ("assignment", ["hash": hash, "cancelled": isCancelled])

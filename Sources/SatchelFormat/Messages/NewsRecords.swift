@@ -80,17 +80,45 @@ package struct DoneRecord: Sendable, JSONConvertible {
   package var json: JSONValue { .record(["id": id, "done": isDone]) }
 }
 
-/// A line of `forms/`. The form travels as text, so that its bytes and hash stay as published.
-extension PublishedForm: JSONConvertible {
+/// A line of `xform-files/`: one part of an XForm, or of one of its media.
+package struct FilePartRecord: Sendable, JSONConvertible {
+  /// The hash of the whole file.
+  package let sha256: Digest
+  /// From 0.
+  package let part: Int
+  package let bytes: Bytes
+
+  package init(sha256: Digest, part: Int, bytes: Bytes) {
+    self.sha256 = sha256
+    self.part = part
+    self.bytes = bytes
+  }
+
   package init(json: JSONValue) throws {
-    let text = Bytes(try json.get("text") as String)
-    try self.init(form: Form(text: text, hash: Digest(of: text)), isRetired: json.get("retired"))
+    guard let bytes = Base64.decode(Bytes(try json.get("bytes") as String)) else {
+      throw JSONValue.expected("base64")
+    }
+    try self.init(sha256: json.get("sha256"), part: json.get("part"), bytes: bytes)
   }
 
   package var json: JSONValue {
-    .record([
+    .record(["sha256": sha256, "part": part, "bytes": Base64.encode(bytes)])
+  }
+}
+
+/// A line of `forms/` or `xforms/`. The form travels as text, so that its bytes and hash stay as published.
+extension PublishedForm: JSONConvertible {
+  package init(json: JSONValue) throws {
+    let text = Bytes(try json.get("text") as String)
+    try self.init(
+      form: Form(text: text, hash: Digest(of: text)), isRetired: json.get("retired"),
+      source: json.optional("xform"))
+  }
+
+  package var json: JSONValue {
+    .sparse([
       "id": form.id, "version": form.version, "hash": form.hash, "retired": isRetired,
-      "text": form.text.text,
+      "text": form.text.text, "xform": attachedSource,
     ])
   }
 }

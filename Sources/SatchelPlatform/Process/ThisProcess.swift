@@ -1,5 +1,6 @@
 internal import CLinux
 import Glibc
+import SatchelCore
 
 /// The running process, as the system knows it.
 package enum ThisProcess {
@@ -12,6 +13,13 @@ package enum ThisProcess {
   /// The login name of the user who runs it.
   package static var userName: String? {
     getpwuid(getuid()).map { String(cString: $0.pointee.pw_name) }
+  }
+
+  /// The program's own file, with links followed.
+  package static var program: Path? {
+    guard let path = realpath("/proc/self/exe", nil) else { return nil }
+    defer { free(path) }
+    return Path(bytes: Bytes(cString: path))
   }
 
   /// Has large blocks go back to the system as they are freed. Otherwise glibc keeps the most that

@@ -112,3 +112,4 @@ extension StoredAsJSON {
 
 extension JSONValue: StoredAsJSON {}
 extension Decision: StoredAsJSON {}
+extension FormSource: StoredAsJSON {}

@@ -1,7 +1,7 @@
 import SatchelCore
 
 /// Reads CSV and its relatives as spreadsheets save them and as people type them.
-struct DelimitedText {
+package struct DelimitedText {
   private static let quote: UInt8 = 34
   private static let space: UInt8 = 32
 
@@ -22,19 +22,43 @@ struct DelimitedText {
     while offset < text.endIndex, sheet.rows.count < maxRows {
       number += 1
       var row = Sheet.Row(number: number)
-      var column = 0
-      repeat {
-        let cell = Sheet.Cell(try field(row: number, column: column))
-        if !cell.text.isEmpty { row.cells[column] = cell }
-        column += 1
-      } while take(separator)
-      _ = take(13)
-      _ = take(10)
+      for (column, cell) in try cells(ofRow: number).map({ Sheet.Cell($0) }).enumerated()
+      where !cell.text.isEmpty {
+        row.cells[column] = cell
+      }
       cellCount += row.cells.count
       try Limit.tableCells.check(cellCount)
       if !row.cells.isEmpty { sheet.rows.append(row) }
     }
     return sheet
+  }
+
+  /// Goes through the rows of a file as a person saved it, and keeps none. The first has the headings.
+  package static func forEachRow(inSaved file: Bytes, _ visit: ([String]) throws -> Void) throws {
+    let text = try DecodedText(file, guessing: true).utf8
+    let headings = text.prefix(10_000).drop { $0 == 10 || $0 == 13 }.prefix { $0 != 10 && $0 != 13 }
+    // Of equally common ones, `max` takes the first.
+    let separator = ",;\t".utf8.max { one, other in
+      headings.count { $0 == one } < headings.count { $0 == other }
+    }
+    var reader = Self(text[...], separator: separator ?? UInt8(ascii: ","))
+    var number = 0
+    while reader.offset < text.endIndex {
+      number += 1
+      let cells = try reader.cells(ofRow: number).map(\.trimmed)
+      if cells.contains(where: { !$0.isEmpty }) { try visit(cells) }
+    }
+  }
+
+  private mutating func cells(ofRow number: Int) throws -> [String] {
+    var cells: [String] = []
+    repeat {
+      cells.append(try field(row: number, column: cells.count))
+      try Limit.tableCells.check(cells.count)
+    } while take(separator)
+    _ = take(13)
+    _ = take(10)
+    return cells
   }
 
   private var isAtBoundary: Bool {

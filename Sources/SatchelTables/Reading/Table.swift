@@ -27,8 +27,9 @@ package struct Table: Sendable {
 
   /// From the first visible sheet that has the header.
   private init(_ workbook: Workbook, required: [String]) throws {
-    let sheets = try workbook.tabs.indices.filter { !workbook.tabs[$0].isHidden }.prefix(100).map(
-      workbook.sheet)
+    let sheets = try workbook.tabs.indices.filter { !workbook.tabs[$0].isHidden }.prefix(100).map {
+      try workbook.sheet($0)
+    }
     let fitting = sheets.filter { Self.header(in: $0, required)?.found.count == required.count }
     try self.init(fitting.first ?? sheets.first ?? Sheet(), required: required)
     let others = fitting.dropFirst().compactMap(\.name).joined(separator: ", ")

@@ -11,6 +11,14 @@ enum NumberFormat {
   /// Days from the start of a workbook's calendar to 1970.
   static let daysTo1970 = 25_569
 
+  /// Whether it shows a number, and no date or time.
+  var isForNumbers: Bool {
+    switch self {
+    case .date, .time, .duration: false
+    default: true
+    }
+  }
+
   init(id: Int, code: String?) {
     guard let code else {
       let isTime = (18...21).contains(id) || (45...47).contains(id)

@@ -16,7 +16,7 @@ struct Workbook {
     do { try unzip(bytes) } catch let error as SatchelError where error.code == .fileDamaged {
       throw SatchelError.invalid("The workbook is damaged or cut off.", hint: "Save it again.")
     }
-    guard let book = parts["xl/workbook.xml"] else {
+    guard parts["xl/workbook.xml"] != nil else {
       throw SatchelError.invalid(
         "It is not an Excel workbook.", hint: "Save it as .xlsx or as CSV.")
     }
@@ -28,7 +28,7 @@ struct Workbook {
       targets[attribute("Id") ?? ""] =
         target.hasPrefix("/") ? String(target.dropFirst()) : "xl/" + target
     }
-    try XMLReader.read(book) { event in
+    try read("xl/workbook.xml") { event in
       if case .start("workbookPr", let attribute) = event {
         countsFrom1904 = ["1", "true"].contains(attribute("date1904"))
       }
@@ -40,13 +40,14 @@ struct Workbook {
     formats = try numberFormats()
   }
 
-  func sheet(_ index: Int) throws -> Sheet {
+  /// - Parameter asStored: Leaves numbers unformatted and merged cells apart, as pyxform does.
+  func sheet(_ index: Int, asStored: Bool = false) throws -> Sheet {
     var rows: [Int: Sheet.Row] = [:]
     var text = RichText()
     var row = 0
     var column = -1
     var type = "n"
-    var style = 0
+    var format = NumberFormat.general
     var hasFormula = false
     var cellCount = 0
     var textBytes = 0
@@ -66,16 +67,18 @@ struct Workbook {
       case .start("c", let attribute):
         (row, column) = attribute("r").flatMap(Self.place) ?? (row, column + 1)
         type = attribute("t") ?? "n"
-        style = attribute("s").flatMap { Int(digits: $0.utf8) } ?? 0
+        let style = attribute("s").flatMap { Int(digits: $0.utf8) } ?? 0
+        format = style < formats.count ? formats[style] : .general
+        if asStored, format.isForNumbers { format = .general }
         hasFormula = false
         text = RichText()
       case .start("f", _): hasFormula = true
       case .end("c"):
-        let cell = cell(text.value, type: type, style: style, hasFormula: hasFormula)
+        let cell = cell(text.value, type: type, format: format, hasFormula: hasFormula)
         if !cell.text.isEmpty || cell.fault != nil {
           try put(cell, row: row, column: max(0, column))
         }
-      case .start("mergeCell", let attribute):
+      case .start("mergeCell", let attribute) where !asStored:
         // A cell that is merged downwards holds for each of its rows.
         let corners = (attribute("ref") ?? "").split(separator: ":").compactMap {
           Self.place(String($0))
@@ -92,7 +95,9 @@ struct Workbook {
     return Sheet(name: tabs[index].name, rows: rows.values.sorted { $0.number < $1.number })
   }
 
-  private func cell(_ value: String, type: String, style: Int, hasFormula: Bool) -> Sheet.Cell {
+  private func cell(_ value: String, type: String, format: NumberFormat, hasFormula: Bool)
+    -> Sheet.Cell
+  {
     switch type {
     case "s":
       guard let index = Int(digits: value.utf8), index < strings.count else {
@@ -109,7 +114,7 @@ struct Workbook {
           : nil)
     case "n":
       return Sheet.Cell(
-        (style < formats.count ? formats[style] : .general).text(
+        format.text(
           for: value, countsFrom1904: countsFrom1904))
     default: return Sheet.Cell(value)
     }
@@ -137,7 +142,9 @@ struct Workbook {
   }
 
   private func read(_ part: String, _ handle: (XMLReader.Event) throws -> Void) throws {
-    if let xml = parts[part] { try XMLReader.read(xml, handle) }
+    let broken = SatchelError.invalid(
+      "The workbook is damaged.", hint: "Open it in a spreadsheet program, and save it again.")
+    if let xml = parts[part] { try XMLReader.read(xml, ifBroken: broken, handle) }
   }
 
   private func sharedStrings() throws -> [String] {

@@ -3,10 +3,36 @@ import SatchelCore
 
 /// Walks an XML text with libxml2. It loads nothing from outside, and refuses a document type, so
 /// that there are no entities to expand.
-enum XMLReader {
-  enum Event {
-    /// The attributes can be asked for only during the call.
-    case start(String, attribute: (String) -> String?)
+package enum XMLReader {
+  /// They can be asked for only during the call that brings them.
+  package struct Attributes {
+    fileprivate let reader: OpaquePointer
+
+    func callAsFunction(_ name: String) -> String? {
+      defer { xmlTextReaderMoveToElement(reader) }
+      while xmlTextReaderMoveToNextAttribute(reader) == 1 {
+        if string(xmlTextReaderConstLocalName(reader)) == name {
+          return string(xmlTextReaderConstValue(reader))
+        }
+      }
+      return nil
+    }
+
+    /// Without the declarations of namespaces.
+    package func all() -> [(name: String, value: String)] {
+      defer { xmlTextReaderMoveToElement(reader) }
+      var all: [(name: String, value: String)] = []
+      while xmlTextReaderMoveToNextAttribute(reader) == 1 {
+        guard xmlTextReaderIsNamespaceDecl(reader) != 1 else { continue }
+        all.append(
+          (string(xmlTextReaderConstLocalName(reader)), string(xmlTextReaderConstValue(reader))))
+      }
+      return all
+    }
+  }
+
+  package enum Event {
+    case start(String, Attributes)
     case text(String)
     case end(String)
   }
@@ -14,10 +40,10 @@ enum XMLReader {
   private static let isReady: Void = xmlInitParser()
 
   /// Names come without their namespaces, which differ between kinds of workbook.
-  static func read(_ xml: Bytes, _ handle: (Event) throws -> Void) throws {
+  package static func read(
+    _ xml: Bytes, ifBroken broken: SatchelError, _ handle: (Event) throws -> Void
+  ) throws {
     _ = isReady
-    let broken = SatchelError.invalid(
-      "The workbook is damaged.", hint: "Open it in a spreadsheet program, and save it again.")
     try xml.withUnsafeBytes { text in
       let options =
         XML_PARSE_NONET.rawValue | XML_PARSE_NOERROR.rawValue | XML_PARSE_NOWARNING.rawValue
@@ -29,24 +55,12 @@ enum XMLReader {
       defer { xmlFreeTextReader(reader) }
       // Otherwise faults of encoding are printed.
       xmlSetStructuredErrorFunc(nil) { _, _ in }
-      func string(_ pointer: UnsafePointer<xmlChar>?) -> String {
-        pointer.map { String(cString: $0) } ?? ""
-      }
-      func attribute(_ name: String) -> String? {
-        defer { xmlTextReaderMoveToElement(reader) }
-        while xmlTextReaderMoveToNextAttribute(reader) == 1 {
-          if string(xmlTextReaderConstLocalName(reader)) == name {
-            return string(xmlTextReaderConstValue(reader))
-          }
-        }
-        return nil
-      }
       while case let status = xmlTextReaderRead(reader), status != 0 {
         guard status == 1 else { throw broken }
         let name = string(xmlTextReaderConstLocalName(reader))
         switch xmlReaderTypes(UInt32(max(0, xmlTextReaderNodeType(reader)))) {
         case XML_READER_TYPE_ELEMENT:
-          try handle(.start(name, attribute: attribute))
+          try handle(.start(name, Attributes(reader: reader)))
           if xmlTextReaderIsEmptyElement(reader) == 1 { try handle(.end(name)) }
         case XML_READER_TYPE_END_ELEMENT: try handle(.end(name))
         case XML_READER_TYPE_TEXT, XML_READER_TYPE_CDATA, XML_READER_TYPE_WHITESPACE,
@@ -57,5 +71,9 @@ enum XMLReader {
         }
       }
     }
+  }
+
+  private static func string(_ pointer: UnsafePointer<xmlChar>?) -> String {
+    pointer.map { String(cString: $0) } ?? ""
   }
 }

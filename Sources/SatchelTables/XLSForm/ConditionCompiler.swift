@@ -26,13 +26,17 @@ struct ConditionCompiler {
     }
   }
 
-  private func target(_ reference: Expression.Reference) throws -> Question {
+  func target(_ reference: Expression.Reference) throws -> Question {
     guard let name = reference else { return question }
     guard let found = questions[name], found.count == 1, found[0].holdsAnswer else {
       throw SatchelError.invalid("${\(name)} is not the name of exactly one supported question")
     }
     guard question.repeats.starts(with: found[0].repeats, by: ===) else {
       throw SatchelError.invalid("${\(name)} lies inside a repeat that this row is not in")
+    }
+    // A schema cannot take an answer for empty while its question is not relevant.
+    guard found[0].conditionTexts.isSubset(of: question.conditionTexts) else {
+      throw SatchelError.invalid("${\(name)} can be hidden while this row is not")
     }
     return found[0]
   }
@@ -41,7 +45,10 @@ struct ConditionCompiler {
     func at(_ reference: Expression.Reference, _ schema: JSONValue) throws -> JSONValue {
       Self.requiring(try target(reference).pathInScope, schema)
     }
+    try refuseIfODKDiffers(on: expression)
     switch expression {
+    case .answered(let field):
+      return try schema(for: .comparison(field, operator: "!=", literal: ""))
     case .constant(let value): return .bool(value)
     case .all(let parts): return .record(["allOf": try parts.map(schema)])
     case .any(let parts): return .record(["anyOf": try parts.map(schema)])
@@ -67,11 +74,12 @@ struct ConditionCompiler {
       return sign.hasPrefix("<")
         ? Self.not(try atLeast(sign == "<" ? count : count + 1))
         : sign == "=" ? exactly : Self.not(exactly)
-    case .comparison(let field, "!=", let literal):
-      return Self.not(try schema(for: .comparison(field, operator: "=", literal: literal)))
-    case .comparison(let field, "=", ""):
+    case .comparison(let field, "!=", let literal, let isNumber):
+      return Self.not(
+        try schema(for: .comparison(field, operator: "=", literal: literal, isNumber: isNumber)))
+    case .comparison(let field, "=", "", _):
       return Self.not(try at(field, .record(["minLength": 1, "minItems": 1])))
-    case .comparison(let field, let sign, let literal):
+    case .comparison(let field, let sign, let literal, _):
       return try at(field, comparison(of: target(field), sign, literal))
     }
   }

@@ -6,7 +6,9 @@ package indirect enum Expression: Equatable, Sendable {
   package typealias Reference = String?
 
   case constant(Bool)
-  case comparison(Reference, operator: String, literal: String)
+  /// A question by itself, with nothing to compare it with.
+  case answered(Reference)
+  case comparison(Reference, operator: String, literal: String, isNumber: Bool = false)
   case length(Reference, operator: String, Int)
   case selected(Reference, String)
   case matches(Reference, String)
@@ -23,7 +25,8 @@ package indirect enum Expression: Equatable, Sendable {
   var references: [Reference] {
     switch self {
     case .constant: []
-    case .comparison(let field, _, _), .length(let field, _, _), .selected(let field, _),
+    case .answered(let field), .comparison(let field, _, _, _), .length(let field, _, _),
+      .selected(let field, _),
       .matches(let field, _):
       [field]
     case .all(let parts), .any(let parts): parts.flatMap(\.references)
@@ -71,16 +74,18 @@ private struct ExpressionParser {
       else { throw unsupported }
       return .length(field, operator: sign, count)
     }
+    let isNumber = !isAtQuote
     if let value = literal() {
       guard let sign = sign().flatMap({ Self.mirrored[$0] }), let field = reference() else {
         throw unsupported
       }
-      return .comparison(field, operator: sign, literal: value)
+      return .comparison(field, operator: sign, literal: value, isNumber: isNumber)
     }
     guard let field = reference() else { throw unsupported }
-    guard let sign = sign() else { return .comparison(field, operator: "!=", literal: "") }
+    guard let sign = sign() else { return .answered(field) }
+    let isQuoted = isAtQuote
     guard let value = literal() else { throw unsupported }
-    return .comparison(field, operator: sign, literal: value)
+    return .comparison(field, operator: sign, literal: value, isNumber: !isQuoted)
   }
 
   private mutating func closed(_ expression: Expression) throws -> Expression {
@@ -96,6 +101,8 @@ private struct ExpressionParser {
     }
     return take(".") ? .some(nil) : nil
   }
+
+  private var isAtQuote: Bool { rest.first { !$0.isWhitespace }.map("'‘’\"“”".contains) == true }
 
   /// Text in quotes, the curly ones of a word processor included, or a number.
   private mutating func literal() -> String? {

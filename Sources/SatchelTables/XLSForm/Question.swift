@@ -21,6 +21,8 @@ final class Question {
   var hint: Words = []
   var choices: [(name: String, label: Words)] = []
   var isRequired = false
+  /// Whether something that could let a person pass over it has been left out.
+  var hasLostCondition = false
 
   init(_ kind: Kind, name: String, row: Int, cells: [String: String], in parent: Question?) {
     self.kind = kind
@@ -43,6 +45,13 @@ final class Question {
       name
     ]
   }
+  /// All that must hold for it to be relevant, as far as its words tell.
+  var conditionTexts: Set<String> {
+    let texts = lineage.compactMap { $0.cells["relevant"] }
+    let parts = texts.flatMap { $0.contains(" or ") ? [$0[...]] : $0.split(separator: " and ") }
+    return Set(parts.map { $0.filter { !$0.isWhitespace } })
+  }
+
   /// Whether an answer to it is part of the payload.
   var holdsAnswer: Bool { kind != .image && kind != .note }
 }

@@ -21,14 +21,15 @@ struct SurveyReader {
     "subscriberid", "audit",
   ]
   private static let logicColumns: Set = [
-    "calculation", "choice_filter", "repeat_count", "read_only", "readonly", "trigger",
+    "calculation", "choice_filter", "repeat_count", "read_only", "readonly", "trigger", "calculate",
+    "count", "jr:count", "body::jr:count", "control::jr:count", "default", "relevance", "disabled",
   ]
 
   init(_ workbook: Workbook) throws {
     var sheets: [String: Sheet] = [:]
     for (index, tab) in workbook.tabs.enumerated() {
       if ["survey", "choices", "settings"].contains(tab.name.folded) {
-        sheets[tab.name.folded] = try workbook.sheet(index)
+        sheets[tab.name.folded] = try workbook.sheet(index, asStored: true)
       } else if let row = try workbook.sheet(index).rows.first {
         findings.remark("This sheet is not used.", sheet: tab.name, row: row.number)
       }
@@ -43,6 +44,12 @@ struct SurveyReader {
     }
     for record in try records(in: sheets["settings"], "settings", required: []).prefix(1) {
       settings = (record.row, record.cells)
+      for column in ["id_string", "set_form_id"]
+      where record.cells[column] != nil && record.cells["form_id"] == nil {
+        findings.unsupported(
+          "The column \(column) is not supported. Call it form_id.", sheet: "settings",
+          row: record.row)
+      }
       remarkOnColumns(
         of: record, otherThan: ["form_title", "form_id", "version", "default_language"],
         sheet: "settings")
@@ -68,6 +75,11 @@ struct SurveyReader {
     // `list name` is an older spelling of `list_name`. A language's name keeps its spaces.
     let headings = table.headings.map {
       ($0.column, $0.name.contains(":") ? $0.name : $0.name.replacing(" ", with: "_"))
+    }
+    let languages = headings.map(\.1).filter { $0.hasPrefix("label:") }.map(\.languageCode)
+    if Set(languages).count < languages.count {
+      findings.unsupported(
+        "Two languages with one code are not supported.", sheet: name, row: first.number)
     }
     for row in table.rows {
       for (column, cell) in row.cells.sorted(by: { $0.key < $1.key }) {
@@ -114,6 +126,9 @@ struct SurveyReader {
       }
       return open.parent ?? open
     }
+    if type == "date", words.count > 1 {
+      findings.unsupported("Write this type as dateTime.", row: row)
+    }
     guard let kind = Self.kinds[type] else {
       if Self.metadata.contains(type) || (type.isEmpty && record.cells["name"] == nil) {
         findings.remark(
@@ -147,6 +162,7 @@ struct SurveyReader {
           "The sheet choices has no list \(words.dropFirst().first ?? "for it").", row: row)
       }
       if words.count > 2 {
+        question.hasLostCondition = true
         findings.unsupported(
           "\(words[2...].joined(separator: " ")) is not supported. Add a choice and a text question.",
           row: row)
@@ -167,23 +183,37 @@ struct SurveyReader {
     if question.isRequired,
       !question.holdsAnswer || question.kind == .group || question.kind == .repeating
     {
-      findings.remark("A photo, note, group or repeat is never required.", row: row)
+      if question.kind == .note {
+        findings.unsupported("A required note, which bars the way, is not supported.", row: row)
+      } else {
+        findings.remark("A photo, group or repeat is never required.", row: row)
+      }
       question.isRequired = false
     }
     if (question.label + question.hint).contains(where: { $0.text.contains("${") }) {
       findings.remark("${…} in a label or hint is shown as it is written.", row: row)
     }
-    for column in record.headings
-    where Self.logicColumns.contains(column)
-      && !negatives.contains(record.cells[column]?.lowercased() ?? "no")
-    {
+    for column in record.headings where Self.isLogic(column) {
+      guard let cell = record.cells[column],
+        column == "default" || !negatives.contains(cell.lowercased())
+      else { continue }
       findings.unsupported("The column \(column) is not supported.", row: row)
+      if column == "disabled" || column.contains("relevan") { question.hasLostCondition = true }
+    }
+    if record.cells["appearance"]?.contains("search(") == true {
+      findings.unsupported("search() is not supported.", row: row)
+      question.hasLostCondition = true
     }
     remarkOnColumns(
       of: record,
       otherThan: Self.logicColumns.union([
         "type", "name", "label", "hint", "required", "relevant", "constraint",
       ]), sheet: "survey")
+  }
+
+  private static func isLogic(_ column: String) -> Bool {
+    logicColumns.contains(column)
+      || (column.hasPrefix("bind:") && !column.contains("msg") && !column.contains("max-pixels"))
   }
 
   private mutating func remarkOnColumns(
@@ -201,14 +231,9 @@ struct SurveyReader {
   private static func words(_ column: String, in record: Record) -> Question.Words {
     record.headings.filter { $0.prefix { $0 != ":" }.trimmed == column }.compactMap { heading in
       record.cells[heading].map {
-        (language(String(heading.drop { $0 != ":" }.drop { $0 == ":" })), $0)
+        (String(heading.drop { $0 != ":" }.drop { $0 == ":" }).languageCode, $0)
       }
     }
   }
 
-  /// The code in brackets if there is one, or else the name.
-  static func language(_ name: String) -> String {
-    (name.lastIndex(of: "(").map { String(name[$0...].dropFirst().prefix { $0 != ")" }) } ?? name)
-      .folded
-  }
 }

@@ -5,6 +5,8 @@ package struct XLSForm {
   package private(set) var json = JSONValue.null
   /// All that was met and not used, by sheet and row.
   package private(set) var warnings: [Warning] = []
+  /// Whether nothing that would change the answers was left out.
+  package var isWhole: Bool { survey.findings.unsupported.isEmpty }
 
   private var survey: SurveyReader
   private let language: String
@@ -19,12 +21,15 @@ package struct XLSForm {
   package init(_ bytes: Bytes, fileName: String, skippingUnsupported: Bool = false) throws {
     let name = String(fileName.prefix { $0 != "." })
     survey = try SurveyReader(Workbook(bytes))
-    language = SurveyReader.language(survey.settings.cells["default_language"] ?? "")
+    language = survey.settings.cells["default_language"]?.languageCode ?? ""
     let root = survey.root
     let settings = survey.settings.cells
     let questions = root.descendants
     let rules = compileRules(of: questions)
-    let version = Int(digits: (settings["version"] ?? "1").utf8.filter { $0 != 45 })
+    let written = settings["version"] ?? "1"
+    // Only a date keeps its order with its dashes taken out.
+    let isDate = CalendarDay(String(written.prefix(10))) != nil
+    let version = Int(digits: written.utf8.filter { $0 != UInt8(ascii: "-") || !isDate })
     if version == nil {
       survey.findings.error(
         "version must be a whole number, such as 2027030401.", sheet: "settings",
@@ -80,9 +85,13 @@ package struct XLSForm {
         }
       }
       relevance[question.row] = compile("relevant")
-      if question.kind == .image, relevance[question.row] != nil {
-        survey.findings.remark(
-          "A photo is asked for whether or not it is relevant.", row: question.row)
+      if question.cells["relevant"] != nil, relevance[question.row] == nil {
+        question.hasLostCondition = true
+      }
+      if question.lineage.contains(where: \.hasLostCondition) { question.isRequired = false }
+      if question.kind == .image, !question.conditionTexts.isEmpty || !question.repeats.isEmpty {
+        survey.findings.unsupported(
+          "A photo's condition or repeat is not supported.", row: question.row)
       }
       let conditions = conditions(of: question)
       let scope = question.repeats.count

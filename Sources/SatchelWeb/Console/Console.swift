@@ -29,6 +29,7 @@ struct Console: Pages {
   ]
 
   let job = Job()
+  let trials = Trials()
   let store: Path
   let clerk: String
   let sticks: Sticks
@@ -59,7 +60,7 @@ struct Console: Pages {
     case ("GET", "downloads"): return try screen.downloads()
     case ("POST", "table"): return try screen.downloadTable()
     case ("POST", "evidence"): return try screen.downloadEvidence()
-    default: return nil
+    default: return request.page.hasPrefix(ConsoleScreen.trialPrefix) ? try screen.trial() : nil
     }
   }
 

@@ -82,10 +82,22 @@ extension ConsoleScreen {
     let detail = try depot.reports.show(depot.reports.id(matching: request.require("id")))
     let forms = try depot.forms.catalog()
     let report = detail.report
+    let content = ReportContent(
+      payload: detail.payload ?? detail.history.last?.operation.payload ?? .emptyObject, photos: [])
+    let wording = detail.rules?.wording(of: content) ?? AnswerWording(nil)
+    let flags = detail.flags.map {
+      "<li><bdi>\(wording.sentence(for: $0).reason)</bdi></li>" as HTML
+    }
+    let figures = detail.photos.map { held in
+      Parts.figure(
+        held.photo, at: link("photo", ["id": report.id, "hash": held.photo.sha256]),
+        isHere: held.isHeld,
+        slot: held.photo.field.map(wording.label(of:)))
+    }
     let proposals = detail.proposals.map { item, comparison -> HTML in
       """
       <section class="proposal"><h2>\(item.operation.kind == .concede ? "A withdrawal" : "A proposal") by <bdi>\(item.operation.author.by)</bdi>: \(Parts.reason(item.verdict?.code))</h2>
-      \(Parts.comparison(comparison, of: detail.answers?.form ?? forms[item.operation.formHash]?.form, proposal: "Proposal", head: "Depot", isChoosing: false))
+      \(Parts.comparison(comparison, in: wording, proposal: "Proposal", head: "Depot", isChoosing: false))
       <form method="post" action="\(link("decide", ["operation": item.operation.id, "head": report.revision ?? 0]))">
       \(Parts.input("Your name", name: "name", value: console.clerk, isRequired: true))<label class="field">Reason<textarea name="reason" rows="2" required></textarea></label>
       <div class="buttons"><button name="outcome" value="accept" class="primary">Accept the proposal</button><button name="outcome" value="dismiss">Dismiss it</button></div></form></section>
@@ -98,11 +110,14 @@ extension ConsoleScreen {
     return try show(
       detail.answers?.form.title ?? report.formID,
       #"<p dir="auto">\#(facts.joined(separator: " · "))</p>\#(proposals)"#,
+      flags.isEmpty
+        ? ""
+        : #"<div class="notice warn"><strong>Flagged by the form's rules</strong><ul>\#(flags)</ul></div>"#,
       detail.answers.map {
-        "<h2>Answers</h2>\(Parts.answers($0.leftBehind.json.adding($0.payload), of: $0.form))"
+        "<h2>Answers</h2>\(Parts.answers($0.leftBehind.json.adding($0.payload), in: wording))"
       } ?? "",
-      #"<div class="photos">\#(detail.photos.map { Parts.figure($0.photo, of: report.id, isHere: $0.isHeld) })</div>"#,
-      Parts.history(detail.history, forms: forms),
+      #"<div class="photos">\#(figures)</div>"#,
+      Parts.history(detail.history, forms: forms, rules: detail.rules),
       #"<div class="buttons">\#(Parts.button("Download its evidence package", posting: link("evidence", ["id": report.id])))</div>"#
     )
   }

@@ -69,6 +69,7 @@ final class FieldApp: Pages {
     case ("GET", "strip"): return try Response(screen.strip())
     case ("GET", "report"): return try screen.report()
     case ("GET", "photo"): return try screen.photo()
+    case ("GET", "media"): return try screen.pages(of: screen.reportID).respond(to: "media")
     case ("POST", _): return try screen.act()
     default: return nil
     }

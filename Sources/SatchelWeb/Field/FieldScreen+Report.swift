@@ -8,12 +8,15 @@ extension FieldScreen {
   var reportID: ReportID { get throws { try device.reports.id(matching: request.require("id")) } }
 
   func report() throws -> Response {
-    let detail = try device.reports.show(reportID)
-    if let draft = detail.draft { return try self.draft(draft, detail) }
+    let detail = try device.reports.show(reportID, on: screen)
+    guard detail.draft == nil else { return try draft(detail.summary.id) }
+    let wording = detail.rules.wording(of: detail.content)
     let summary = detail.summary
     let id = detail.summary.id
     let figures = try detail.photos.map {
-      Parts.figure($0, of: id, isHere: try device.reports.hasPhoto($0.sha256))
+      Parts.figure(
+        $0, at: link("photo", ["id": id, "hash": $0.sha256]),
+        isHere: try device.reports.hasPhoto($0.sha256), slot: $0.field.map(wording.label(of:)))
     }
     func resolving(by choice: String) -> String {
       link("resolve", ["id": id, "choice": choice, "head": summary.revision ?? 0])
@@ -24,7 +27,7 @@ extension FieldScreen {
       confirming: "Give up your version? It stays in the report's history.")
     var top: HTML = ""
     var content: HTML =
-      #"\#(Parts.answers(detail.content.payload, of: detail.form))<div class="photos">\#(figures)</div>"#
+      #"\#(Parts.answers(detail.content.payload, in: wording))<div class="photos">\#(figures)</div>"#
     let situation = summary.situation
     switch situation {
     case .conflictsWithHead:
@@ -34,7 +37,7 @@ extension FieldScreen {
         kind: "bad")
       content = """
         <form method="post" action="\(resolving(by: "merge"))">
-        \(detail.comparison.map { Parts.comparison($0, of: detail.form, proposal: "Mine", head: "Depot", isChoosing: true) } ?? "")
+        \(detail.comparison.map { Parts.comparison($0, in: wording, proposal: "Mine", head: "Depot", isChoosing: true) } ?? "")
         <button class="primary">Send these choices</button></form>
         <div class="buttons">\(Parts.button("Keep all of mine", posting: resolving(by: "mine")))\(withdraw)</div>
         """
@@ -45,7 +48,8 @@ extension FieldScreen {
       let text =
         isWaiting
         ? "The depot has it, and a person there will decide."
-        : code == .dismissed ? said : detail.faults.map(\.description).joined(separator: "; ")
+        : code == .dismissed
+          ? said : detail.faults.map { wording.sentence(for: $0).reason }.joined(separator: "; ")
       let correct = Parts.button("Correct it", posting: link("amend", ["id": id]), kind: "primary")
       top =
         #"\#(Parts.notice("Not applied: \(Parts.reason(code)).", text ?? "", kind: "bad"))<div class="buttons">\#(if: !isWaiting, correct)\#(if: situation.canGiveUp, withdraw)</div>"#
@@ -57,7 +61,7 @@ extension FieldScreen {
       detail.form.title,
       "<p>\(Self.badge(summary)) \([summary.assignmentID, id.short].compactMap { $0 }.joined(separator: " · "))</p>",
       top, content,
-      Parts.history(detail.history, forms: device.forms.catalog()))
+      Parts.history(detail.history, forms: device.forms.catalog(), rules: detail.rules))
   }
 
   func photo() throws -> Response? {
@@ -73,20 +77,20 @@ extension FieldScreen {
   func act() throws -> Response? {
     if request.page == "new" {
       let id = try device.drafts.start(
-        request["assignment"].map(ReportSubject.assignment) ?? .form(request.require("form")))
+        request["assignment"].map(ReportSubject.assignment) ?? .form(request.require("form")),
+        on: screen)
       return Response(redirect: link("report", ["id": id]))
     }
     let id = try reportID
     switch request.page {
     case "amend":
       let warnings = try device.drafts.amend(id)
-      let next = try goToFirstFault(of: id) ?? Response(redirect: link("report", ["id": id]))
+      let next =
+        try pages(of: id).goToFirstFault() ?? Response(redirect: link("report", ["id": id]))
       // The draft's own page shows the answers that were left behind.
       return try pause(on: warnings.filter { $0.code != .answersLeftBehind }, of: id) ?? next
     case "resolve":
-      let result = try device.conflicts.resolve(
-        id, resolution(of: id), shownHead: request.shownRevision())
-      if let page = try pause(on: result.warnings, of: id) { return page }
+      if let page = try pause(on: resolve(id), of: id) { return page }
     case "discard":
       try device.drafts.discard(id)
       return Response(redirect: "./")
@@ -101,6 +105,21 @@ extension FieldScreen {
     return try show(
       "Saved, with a note", "\(Parts.warnings(warnings))",
       #"<a class="button primary" href="\#(link("report", ["id": id]))">Go on</a>"#)
+  }
+
+  /// What the engine says of a field by its name is said here under its question.
+  private func resolve(_ id: ReportID) throws -> [Warning] {
+    do {
+      return try device.conflicts.resolve(
+        id, resolution(of: id), shownHead: request.shownRevision()
+      ).warnings
+    } catch let error as SatchelError where error.code == .reportRejected {
+      let detail = try device.reports.detail(of: id, on: screen)
+      let wording = detail.rules.wording(of: detail.content)
+      throw SatchelError(
+        error.code, error.message, remedy: error.remedy,
+        faults: error.faults.map { FieldFault("", wording.sentence(for: $0).reason) })
+    }
   }
 
   private func resolution(of id: ReportID) throws -> Resolution {

@@ -3,24 +3,29 @@ import SatchelDepot
 import SatchelHTML
 
 extension Parts {
-  static func answers(_ payload: JSONValue, of form: Form?) -> HTML {
-    let rows = (form?.root ?? FormField(path: [], schema: .null)).labelled(payload).map {
-      #"<dt><bdi>\#($0.label)</bdi></dt><dd dir="auto">\#($0.text)</dd>"# as HTML
+  /// What the form worked out or noted by itself is folded away.
+  static func answers(_ payload: JSONValue, in wording: AnswerWording) -> HTML {
+    func list(_ lines: [AnswerWording.Line]) -> HTML {
+      "<dl>\(lines.map { #"<dt><bdi>\#($0.label)</bdi></dt><dd dir="auto">\#($0.text)</dd>"# as HTML })</dl>"
     }
-    return rows.isEmpty ? #"<p class="empty">No answers.</p>"# : "<dl>\(rows)</dl>"
+    let lines = wording.lines(of: payload)
+    let (asked, noted) = (lines.filter(\.isAsked), lines.filter { !$0.isAsked })
+    return """
+      \(asked.isEmpty ? #"<p class="empty">No answers.</p>"# : list(asked))\
+      \(if: !noted.isEmpty, "<details><summary>Noted by the form</summary>\(list(noted))</details>")
+      """
   }
 
   static func figure(
-    _ photo: Photo, of report: ReportID, isHere: Bool, slot: String? = nil, action: HTML = ""
+    _ photo: Photo, at address: String, isHere: Bool, slot: String?, action: HTML = ""
   ) -> HTML {
-    let address = link("photo", ["id": report, "hash": photo.sha256])
     let view: HTML =
       !isHere
       ? badge("Not here", kind: "bad")
       : MediaType.named(photo.mediaType).isViewable
         ? #"<a href="\#(address)"><img src="\#(address + "&small=1")" alt="\#(photo.caption ?? photo.name)" loading="lazy"></a>"#
         : #"<a class="button" href="\#(address)">Save this file</a>"#
-    let lines = [slot ?? photo.field, photo.caption].compactMap { $0 }.map {
+    let lines = [slot, photo.caption].compactMap { $0 }.map {
       "<bdi>\($0)</bdi><br>" as HTML
     }
     return
@@ -31,17 +36,19 @@ extension Parts {
   ///
   /// - Parameter isChoosing: Whether each field that differs can be taken from either side.
   static func comparison(
-    _ comparison: Comparison, of form: Form?, proposal: String, head: String, isChoosing: Bool
+    _ comparison: Comparison, in wording: AnswerWording, proposal: String, head: String,
+    isChoosing: Bool
   ) -> HTML {
     let rows = comparison.rows.enumerated().map { index, row -> HTML in
       func text(_ value: JSONValue?) -> String {
-        value.map {
-          $0.string ?? $0.array.map {
-            $0.map { $0.string ?? $0.description }.joined(separator: ", ")
-          } ?? $0.description
-        } ?? "(no answer)"
+        value.map { wording.summary(of: $0, at: row.path) } ?? "(no answer)"
       }
-      let title = form?.root.field(at: row.field)?.title ?? row.field
+      // What the form notes by itself is nobody's to choose.
+      guard wording.isAsked(at: row.path) else {
+        let side = row.isChangedInProposal ? "mine" : "theirs"
+        return "\(if: isChoosing, #"<input type="hidden" name="f\#(index)" value="\#(side)">"#)"
+      }
+      let title = row.field == Comparison.photosField ? "Photos" : wording.label(at: row.path)
       guard row.proposal != row.head else {
         return
           #"<div class="same"><b><bdi>\#(title)</bdi></b> <span dir="auto">\#(text(row.head))</span></div>"#
@@ -63,7 +70,8 @@ extension Parts {
     return "\(rows)"
   }
 
-  static func history(_ items: [HistoryItem], forms: FormCatalog) -> HTML {
+  /// - Parameter rules: Give their words to the versions that are on their form.
+  static func history(_ items: [HistoryItem], forms: FormCatalog, rules: ReportRules?) -> HTML {
     let entries = items.reversed().map { item -> HTML in
       let operation = item.operation
       let title =
@@ -71,13 +79,18 @@ extension Parts {
         ?? (operation.kind == .concede
           ? "Gave up a proposal"
           : item.verdict.map { "Not applied: \(reason($0.code))" } ?? "No verdict yet")
+      let wording =
+        rules.flatMap {
+          $0.form.hash == operation.formHash ? $0.wording(of: operation.content) : nil
+        }
+        ?? AnswerWording(forms[operation.formHash]?.form, language: rules?.context.screen?.language)
       let decision = item.decision.map {
         "<p>\($0.by) \($0.outcome.rawValue) it at the depot, \($0.time.readable): <bdi>\($0.reason)</bdi></p>"
           as HTML
       }
       return """
         <details><summary>\(title) <small>by <bdi>\(operation.author.by)</bdi>\(operation.isSignedByDepot ? ", signed by \(item.signer)" : ""), \(operation.author.time.readable)</small></summary>
-        \(decision ?? "")\(answers(operation.payload, of: forms[operation.formHash]?.form))</details>
+        \(decision ?? "")\(answers(operation.payload, in: wording))</details>
         """
     }
     return entries.isEmpty ? "" : "<h2>History</h2>\(entries)"

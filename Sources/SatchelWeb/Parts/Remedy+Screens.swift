@@ -10,7 +10,9 @@ extension Remedy {
     case .writeReceiptElsewhere: "Plug another stick in, and use Only write receipts."
     case .inviteAccount: "Invite it under Devices."
     case .changeRowsOrSkipUnsupported:
-      "Change the rows named above, or choose that what cannot be converted is left out."
+      "Change the rows named above, or choose to leave out what Satchel 1.0.0 cannot run."
+    case .giveMediaOrAllowMissing:
+      "Choose its lists and pictures too, or choose that a missing one is left out."
     case .giveDateOrder: "Choose Day first or Month first, and upload it again."
     case .seeWhatNeedsYou: "Look under Reports."
     case .backUp, .checkDepot, .checkDepotForPhotos, .checkStore, .raiseQuarantineRoom,

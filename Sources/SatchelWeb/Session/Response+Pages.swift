@@ -22,4 +22,12 @@ extension Response {
     headers["Content-Type"] = type.name
     headers["Content-Disposition"] = nil
   }
+
+  /// A picture or sound for a label. Opened by itself it is only saved, whatever it holds.
+  init(formMedia bytes: Bytes, named name: String) throws {
+    let content = MemorySource(bytes)
+    let type = try MediaType.of(content)
+    self.init(download: content, stem: name, fileExtension: type.fileExtension)
+    headers["Content-Type"] = name.lowercased().hasSuffix(".svg") ? "image/svg+xml" : type.name
+  }
 }

@@ -21,7 +21,7 @@ import Testing
     try browser.open(console.url)
     try browser.click("Forms and assignments")
     for (label, file, preview, result) in [
-      ("Upload JSON", "pump.form.json", "This publishes pump", "In use"),
+      ("Choose an XLSForm", "pump.form.json", "This publishes pump", "In use"),
       ("Upload a table", "assignments.csv", "New accounts (2)", "Cattle trough"),
     ] {
       try browser.type("\(samples / file)", into: label)

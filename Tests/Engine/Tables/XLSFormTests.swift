@@ -102,7 +102,7 @@ import Testing
   @Test(arguments: [
     ("integer", ". = 1 or 5 < .", "6", "5"), ("decimal", "not(. > .5)", "0.5", "0.6"),
     ("text", ". != ‘none’", #""a""#, #""none""#),
-    ("text", "string-length(.) <= 2 and regex(., \"^a\")", #""ab""#, #""abc""#),
+    ("text", "string-length(.) <= 2 and regex(., \"^a.*\")", #""ab""#, #""abc""#),
     ("select_one score", ". >= 2", #""2""#, #""1""#),
     (
       "select_multiple parts", "not(selected(., \"rod\") and selected(., \"seal\"))", #"["rod"]"#,
@@ -124,7 +124,9 @@ import Testing
       "start|start\nbarcode|code\ndate|day||||||. <= today()\ntext|a|||||||multiline\nselect_one yn|b|||||'yse' = ${b}"
     )
     try scratch.satchel("depot init --name Test")
-    let refusal = try #require(scratch.satchel("depot form add book.xlsx", status: 1)["error"])
+    let refusal = try #require(
+      scratch.satchel(
+        "depot form add book.xlsx", status: 1, variables: ["SATCHEL_PYXFORM": "nowhere"])["error"])
     #expect(
       try refusal.column("faults", "field") == [
         "sheet survey, row 3", "sheet survey, row 4", "sheet survey, row 6",

@@ -10,6 +10,7 @@ enum NewsKind: String, CaseIterable, Sendable {
   case carriedVerdicts
   case ownVerdicts
   case heldPhotos
+  case formFiles
   case forms
   /// What the depot and the account's other devices have signed: verdicts, and any that is a head.
   case othersOperations
@@ -20,10 +21,15 @@ enum NewsKind: String, CaseIterable, Sendable {
   case ownHeads
   case uploads
 
-  static let inInvites: [Self] = [.forms, .done, .assignments]
+  static let inInvites: [Self] = [.formFiles, .forms, .done, .assignments]
   /// All that a revoked device is told (R6).
   static let forRevoked: [Self] = [.lostPhotos, .carriedVerdicts, .ownVerdicts, .heldPhotos]
 
   /// What a device must understand to be sent this.
-  var addition: Addition? { self == .done ? .done : nil }
+  var addition: Addition? { [.done: .done, .formFiles: .xforms][self] }
+
+  /// Whether some of its rows are only for a device that runs XForms.
+  var isShaped: Bool {
+    [.forms, .othersOperations, .assignments, .ownHeads, .uploads].contains(self)
+  }
 }

@@ -14,6 +14,7 @@ final class NewsWriter: @unchecked Sendable {
   let account: String
   /// Nil for an invite.
   let device: PartyID?
+  private let shaper: NewsShaper
   /// The most that the pages may take.
   var maxBytes = Int.max
 
@@ -23,7 +24,10 @@ final class NewsWriter: @unchecked Sendable {
   /// Each record that was left out because it is damaged.
   private(set) var warnings: [Warning] = []
 
-  init(db: DepotReadTransaction, pages: PageWriter, account: String, device: PartyID?) {
+  init(
+    db: DepotReadTransaction, pages: PageWriter, account: String, device: PartyID?, runsXForms: Bool
+  ) throws {
+    shaper = try NewsShaper(db, readerRunsXForms: runsXForms)
     self.db = db
     self.pages = pages
     self.account = account
@@ -33,31 +37,39 @@ final class NewsWriter: @unchecked Sendable {
   /// Once one row does not fit, all that follows it is owed, since it may depend on that row.
   func add(_ kind: NewsKind, from starts: NewsCursors) throws {
     guard !isShortened else { return withhold(kind, from: starts) }
+    let start = starts[kind]
+    // A reader that has been updated since is now sent what was kept from it.
+    let first = shaper.readerRunsXForms ? starts.whole(kind) : start
+    if kind.isShaped, !shaper.readerRunsXForms { owed.shaped[kind] = starts.whole(kind) }
     var batch: [NewsItem] = []
     var bytes = 0
     var filling: Errand?
-    try db.scanNews(kind, for: account, device: device, from: starts) { item in
+    try db.scanNews(
+      kind, for: account, device: device, from: first, verdictsFrom: starts[.ownVerdicts]
+    ) { item in
+      guard let item = try shaper.shaped(item, isOld: item.cursor < start) else { return true }
       batch.append(item)
       bytes += item.size
       guard bytes >= Self.bytesInBatch else { return true }
       try filling?.wait()
       guard !isShortened else { return false }
-      filling = Errand { [self, batch] in try fill(with: batch, of: kind) }
+      filling = Errand { [self, batch] in try fill(with: batch, of: kind, from: start) }
       (batch, bytes) = ([], 0)
       return true
     }
     try filling?.wait()
-    try fill(with: batch, of: kind)
+    try fill(with: batch, of: kind, from: start)
   }
 
-  private func fill(with items: [NewsItem], of kind: NewsKind) throws {
+  private func fill(with items: [NewsItem], of kind: NewsKind, from start: NewsCursor) throws {
     for item in items where !isShortened {
       let lines = try warnings.skippingDamage(item.lines) ?? []
       let size = lines.reduce(pages.archiveBytes) { $0 + pages.cost(of: $1) }
       if size <= maxBytes || kind == .lostPhotos {
         try lines.forEach(pages.add)
       } else {
-        owed.cursors[kind] = item.cursor
+        owed.cursors[kind] = max(item.cursor, start)
+        if item.cursor < start { owed.shaped[kind] = item.cursor }
         isShortened = true
       }
     }
@@ -65,5 +77,6 @@ final class NewsWriter: @unchecked Sendable {
 
   func withhold(_ kind: NewsKind, from starts: NewsCursors) {
     owed.cursors[kind] = starts[kind]
+    if starts.whole(kind) < starts[kind] { owed.shaped[kind] = starts.whole(kind) }
   }
 }

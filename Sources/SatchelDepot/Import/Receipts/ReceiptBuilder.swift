@@ -48,7 +48,9 @@ struct ReceiptBuilder {
       if !device.isRevoked, account.role == .supervisor {
         for member in try db.team() { try pages.add(member, to: .team) }
       }
-      let news = NewsWriter(db: db, pages: pages, account: account.name, device: deviceID)
+      let news = try NewsWriter(
+        db: db, pages: pages, account: account.name, device: deviceID,
+        runsXForms: device.contact.understands.contains(.xforms))
       let bytesForEncryption = maxBytes / 1000
       let bytesForPadding = 512
       news.maxBytes = try maxBytes - bytesForEncryption - bytesForPadding - container([]).fileSize
@@ -106,7 +108,9 @@ struct ReceiptBuilder {
       // A revoked device learns nothing from before its invite.
       return device.isRevoked
         ? NewsCursors(length: checkpoint.length, owed: OwedNews())
-        : NewsCursors(inviteLength: checkpoint.length)
+        : NewsCursors(
+          inviteLength: checkpoint.length, readXForms: device.contact.enrolledWith.contains(.xforms)
+        )
     }
     return candidates.reduce(candidates.first ?? .beginning) { $0.earliest(with: $1) }
   }

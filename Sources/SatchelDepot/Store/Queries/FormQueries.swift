@@ -2,12 +2,24 @@ import SatchelCore
 import SatchelStorage
 
 extension DepotReadTransaction {
-  func catalog() throws -> FormCatalog { FormCatalog(try forms(since: 0)) }
+  func catalog() throws -> FormCatalog { FormCatalog(try publishedForms(since: 0)) }
 
-  func forms(since position: Int) throws -> [PublishedForm] {
+  func publishedForms(since position: Int) throws -> [PublishedForm] {
     try reader.all(
-      "SELECT id, version, hash, retired FROM forms WHERE changed >= ? ORDER BY id, version",
+      "SELECT id, version, hash, retired, source FROM forms WHERE changed >= ? ORDER BY id, version",
       position, as: form)
+  }
+
+  func versionNumbers(of id: String) throws -> [Int] {
+    try reader.all("SELECT version FROM forms WHERE id = ?", id) { try $0.get("version") }
+  }
+
+  /// Without any that is damaged, for work that can go on without it.
+  func readableForms() throws -> FormCatalog {
+    let entries = try reader.all("SELECT id, version, hash, retired, source FROM forms") {
+      try? form($0)
+    }
+    return FormCatalog(entries.compactMap { $0 })
   }
 
   func forEachFormAndAssignment(_ body: (_ name: String, StoredLine) -> Void) throws {
@@ -22,10 +34,11 @@ extension DepotReadTransaction {
   /// Verdicts depend on forms, so nothing that needs them goes on without one.
   func form(_ row: Row) throws -> PublishedForm {
     let hash: Digest = try row.get("hash")
-    let form = try parsedForms.form(withHash: hash) {
+    let form = try forms.cache.form(withHash: hash) {
       try parseForm(row.get("id"), version: row.get("version"), hash: hash)
     }
-    return PublishedForm(form: form, isRetired: try row.get("retired"))
+    return try PublishedForm(
+      form: form, isRetired: row.get("retired"), source: row.optional("source"))
   }
 
   private func parseForm(_ id: String, version: Int, hash: Digest) throws -> Form {
@@ -52,10 +65,11 @@ extension DepotWriteTransaction {
   func save(_ entry: PublishedForm, changed: Int) throws {
     try writer.run(
       """
-      INSERT INTO forms (id, version, hash, retired, changed, text)
-      VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-      ON CONFLICT DO UPDATE SET retired = ?4, changed = ?5
+      INSERT INTO forms (id, version, hash, retired, changed, text, source)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)
+      ON CONFLICT DO UPDATE SET retired = ?4, changed = ?5, source = ?7
       """,
-      entry.form.id, entry.form.version, entry.form.hash, entry.isRetired, changed, entry.form.text)
+      entry.form.id, entry.form.version, entry.form.hash, entry.isRetired, changed, entry.form.text,
+      entry.attachedSource)
   }
 }

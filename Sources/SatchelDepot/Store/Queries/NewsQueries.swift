@@ -6,10 +6,11 @@ import SatchelStorage
 extension DepotReadTransaction {
   /// Goes through one kind of news in the order of its cursors, until `wantsMore` returns false.
   func scanNews(
-    _ kind: NewsKind, for account: String, device: PartyID?, from starts: NewsCursors,
+    _ kind: NewsKind, for account: String, device: PartyID?, from start: NewsCursor,
+    verdictsFrom: NewsCursor,
     while wantsMore: (NewsItem) throws -> Bool
   ) throws {
-    let start = starts[kind]
+
     try reader.scan(
       """
       SELECT * FROM (\(Self.query(for: kind)))
@@ -19,11 +20,12 @@ extension DepotReadTransaction {
       let cursor = try NewsCursor(position: row.get("changed"), key: row.get("key"))
       // A head goes with its verdict, unless that has just gone among the device's own.
       let needsVerdict =
-        kind == .othersOperations || (kind == .ownHeads && cursor < starts[.ownVerdicts])
+        kind == .othersOperations || (kind == .ownHeads && cursor < verdictsFrom)
       let parts = Result {
         try [part(of: kind, in: row), needsVerdict ? verdict(in: row) : nil].compactMap { $0 }
       }
-      return try wantsMore(NewsItem(cursor: cursor, parts: parts))
+      return try wantsMore(
+        NewsItem(cursor: cursor, subject: subject(of: kind, in: row), parts: parts))
     }
   }
 
@@ -34,7 +36,7 @@ extension DepotReadTransaction {
         faults, open, decision, entries
       """
     let head = """
-      \(verdict), report, signature, iif(head = number, line, NULL) AS line
+      \(verdict), report, form, signature, iif(head = number, line, NULL) AS line
       FROM operations CROSS JOIN reports ON reports.id = report WHERE operations.account = ?1
       """
     let holding = """
@@ -45,7 +47,12 @@ extension DepotReadTransaction {
     case .carriedVerdicts: "SELECT changed, hash AS key, record FROM answers WHERE device = ?2"
     case .ownVerdicts: "\(verdict) FROM operations WHERE account = ?1 AND device = ?2"
     case .heldPhotos: "\(holding) AND held"
-    case .forms: "SELECT changed, hash AS key, id, version, hash, retired FROM forms"
+    case .formFiles:
+      """
+      SELECT changed, CAST(hex(hash) || printf('%06d', part) AS BLOB) AS key, hash, part
+      FROM form_files CROSS JOIN form_file_parts USING (hash)
+      """
+    case .forms: "SELECT changed, hash AS key, id, version, hash, retired, source FROM forms"
     case .othersOperations: "\(head) AND device != ?2"
     case .removals: "SELECT changed, x'' AS key, id FROM removals WHERE account = ?1"
     case .done:
@@ -55,13 +62,14 @@ extension DepotReadTransaction {
       """
     case .assignments:
       """
-      SELECT changed, hash AS key, id, hash, line FROM assignments JOIN assignment_versions USING (hash)
+      SELECT changed, hash AS key, id, form, hash, line FROM assignments JOIN assignment_versions USING (hash)
       WHERE account = ?1 AND NOT cancelled
       """
     case .ownHeads: "\(head) AND device = ?2 AND head = number"
     case .uploads:
       """
-      SELECT changed, CAST(printf('%020d', entry) AS BLOB) AS key, report, line, signature, entry
+      SELECT changed, CAST(printf('%020d', entry) AS BLOB) AS key, report, line, signature, entry,
+        coalesce((SELECT form FROM reports WHERE id = report), '') AS form
       FROM uploads WHERE account = ?1
       """
     }
@@ -73,12 +81,39 @@ extension DepotReadTransaction {
       try .record(HoldingRecord(sha256: row.get("hash"), isHeld: row.get("held")), .holdings)
     case .carriedVerdicts: try .line(row.get("record"), .verdicts)
     case .ownVerdicts: try verdict(in: row)
+    case .formFiles: try filePart(in: row)
     case .forms: try .record(form(row), .forms)
     case .othersOperations, .ownHeads: try head(in: row)
     case .removals: try .record(RemovalRecord(id: row.get("id")), .removals)
     case .done: try .record(DoneRecord(id: row.get("id"), isDone: row.get("reports")), .done)
     case .assignments: try .line(Self.assignmentLine(row), .assignments)
     case .uploads: try .line(upload(row).signed().line, .uploads)
+    }
+  }
+
+  private func subject(of kind: NewsKind, in row: Row) throws -> NewsItem.Subject? {
+    switch kind {
+    case .forms: try .form(row.get("hash"))
+    case .assignments: try .assignment(row.get("id"), form: row.get("form"))
+    case .othersOperations, .ownHeads, .uploads:
+      try .report(row.get("report"), form: row.get("form"))
+    default: nil
+    }
+  }
+
+  /// The bytes are not in the row, since the rows are sorted in memory.
+  private func filePart(in row: Row) throws -> NewsItem.Part {
+    let (hash, part): (Digest, Int) = try (row.get("hash"), row.get("part"))
+    let record = try FilePartRecord(sha256: hash, part: part, bytes: formFilePart(part, of: hash))
+    return .line(record.json.line, .xformFiles)
+  }
+
+  /// The form version of a report's head. Nil if it has none, or if that is damaged.
+  func formOfHead(of report: ReportID) throws -> Digest? {
+    try reader.first(
+      "SELECT line FROM reports JOIN operations ON number = head WHERE reports.id = ?", report
+    ) {
+      try? ReportOperation(line: $0.get("line")).formHash
     }
   }
 

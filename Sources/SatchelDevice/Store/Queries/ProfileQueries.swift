@@ -21,22 +21,6 @@ extension DeviceReadTransaction {
 
   func team() throws -> [TeamMember]? { try reader.value("team") }
 
-  /// Forms that the depot has forgotten count as retired.
-  func catalog() throws -> FormCatalog {
-    let entries = try reader.all(
-      "SELECT hash, retired OR NOT listed AS retired FROM forms ORDER BY listed"
-    ) { row in
-      let hash: Digest = try row.get("hash")
-      let form = try parsedForms.form(withHash: hash) { try Form(text: formText(hash), hash: hash) }
-      return PublishedForm(form: form, isRetired: try row.get("retired"))
-    }
-    return FormCatalog(entries)
-  }
-
-  func formText(_ hash: Digest) throws -> Bytes {
-    try reader.first("SELECT text FROM forms WHERE hash = ?", hash) { try $0.get("text") } ?? []
-  }
-
   func assignmentLines() throws -> [Bytes] {
     try reader.all("SELECT sealed_line FROM assignments ORDER BY rowid") {
       try sealer.unseal($0.get("sealed_line"))
@@ -65,13 +49,6 @@ extension DeviceWriteTransaction {
 
   func nextSequence() throws -> Int { try writer.increment("sequence") }
   func nextExportNumber() throws -> Int { try writer.increment("exportNumber") }
-
-  func save(_ entry: PublishedForm) throws {
-    try writer.run(
-      "INSERT OR REPLACE INTO forms (hash, listed, retired, text) VALUES (?, 1, ?, ?)",
-      entry.form.hash, entry.isRetired,
-      entry.form.text)
-  }
 
   func saveAssignment(_ id: String, line: Bytes) throws {
     try writer.run(

@@ -5,9 +5,8 @@ import SatchelDevice
 import SatchelHTML
 import SatchelHTTP
 import SatchelPlatform
-import SatchelTables
 
-/// Devices, forms and assignments.
+/// Devices and invites.
 extension ConsoleScreen {
   func waitingDevices() throws -> HTML {
     let rows = try depot.waitingRoom.devices().map { device -> [HTML] in
@@ -101,74 +100,5 @@ extension ConsoleScreen {
         "\(Parts.warnings(refusals + result.warnings))")
     }
     return Response(redirect: "devices")
-  }
-
-  func work() throws -> Response {
-    func uploader(_ kind: String, _ title: String, options: HTML) -> HTML {
-      #"<form data-upload action="\#(link("upload", ["kind": kind]))"><div class="row">\#(options)<label class="button">\#(title)<input type="file"></label></div><div class="preview" role="status"></div></form>"#
-    }
-    let forms = try depot.forms.catalog().entries.map { entry -> [HTML] in
-      [
-        "<bdi>\(entry.form.title)</bdi>", "<bdi>\(entry.form.id)</bdi>", "\(entry.form.version)",
-        entry.isRetired ? "Retired" : "In use",
-      ]
-    }
-    let (assignments, damage) = try depot.assignments.all()
-    let page = try Parts.paged(assignments, request)
-    let jobs = page.items.map { item -> [HTML] in
-      let job = item.assignment
-      return [
-        "<bdi>\(job.id)</bdi>", "<bdi>\(job.title ?? "")</bdi>", "<bdi>\(job.account)</bdi>",
-        "\(job.due?.description ?? "")",
-        "\(item.isCancelled ? "Cancelled" : item.isOpen ? "Open" : "Reported")",
-      ]
-    }
-    let skip = Parts.select(
-      "What cannot be converted", name: "skip",
-      options: [("", "Refuses the form"), ("1", "Is left out")])
-    let order = Parts.select(
-      "Dates like 03/04/2027", name: "order",
-      options: [("", "Tell from the column"), ("dmy", "Day first"), ("mdy", "Month first")])
-    return try show(
-      "Forms and assignments", "<h2>Forms</h2>",
-      Parts.table(["Title", "ID", "Version", "State"], forms, whenEmpty: "No forms yet."),
-      uploader("form", "Upload JSON or an XLSForm", options: skip),
-      "<h2>Assignments</h2>\(Parts.warnings(damage))",
-      uploader("assignments", "Upload a table of assignments", options: order),
-      Parts.table(["ID", "Title", "For", "Due", "State"], jobs, whenEmpty: "No assignments yet."),
-      page.links)
-  }
-
-  /// A preview of the changes, or with `apply` the changes themselves.
-  func upload() throws -> Response {
-    let isDryRun = request["apply"] == nil
-    let summary: HTML
-    if request["kind"] == "form" {
-      let added = try depot.forms.add(
-        saved: request.body.allBytes(), fileName: request.require("name"),
-        skippingUnsupported: request.filled("skip") != nil, isDryRun: isDryRun)
-      let fields = added.form.root.leaves.map(\.title).joined(separator: ", ")
-      summary =
-        "\(Parts.notice(added.isNew ? "This publishes \(added.form.name)." : "This version is already published.", "It asks: \(fields)."))\(Parts.warnings(added.warnings))"
-    } else {
-      let table = try Table.assignments(
-        saved: request.body.allBytes(),
-        dateOrder: request.value("order", expecting: "an order of dates", DateOrder.init))
-      let changes = try depot.assignments.save(table.rows, isDryRun: isDryRun)
-      let lists = [
-        ("Added", changes.added), ("Changed", changes.changed),
-        ("Reassigned", changes.reassigned.map { "\($0.id) from \($0.from) to \($0.to)" }),
-        ("No longer cancelled", changes.reopened), ("New accounts", changes.newAccounts),
-      ]
-      let rows = lists.filter { !$1.isEmpty }.map {
-        "<dt>\($0) (\($1.count))</dt><dd>\($1.joined(separator: ", ").abridged(to: 2000))</dd>"
-          as HTML
-      }
-      summary =
-        "<p>Read as \(table.assumptions.joined(separator: ", ")). \(changes.unchanged.grouped) unchanged.</p><dl>\(rows)</dl>\(Parts.warnings(table.warnings + changes.warnings))"
-    }
-    let html: HTML =
-      #"\#(summary)<button type="button" class="primary" data-apply>Apply these changes</button>"#
-    return Response(json: .record(["html": html.bytes.text]))
   }
 }

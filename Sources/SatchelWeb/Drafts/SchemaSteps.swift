@@ -1,43 +1,50 @@
 import SatchelCore
-import SatchelDepot
 import SatchelDevice
 import SatchelHTML
 
-/// Draws a form's fields from its schema. The page's script only sends each edit here, and shows
-/// what comes back, so no rule is written twice.
-struct FormControls {
+/// Draws a form's fields from its schema.
+struct SchemaSteps: FormSteps {
+  private let open: OpenDraft
   private let layout: FormLayout
   private let payload: JSONValue
-  private let report: ReportID
+  private let links: DraftLinks
   private let hidden: [String]
   private let faults: [FieldFault]
-  private let language: String?
 
   /// - Parameter isChecking: Until then, a question that is not yet answered is not a fault.
-  init(_ layout: FormLayout, draft: Draft, report: ReportID, isChecking: Bool, language: String?) {
-    let applicable = layout.applicable(draft.payload)
-    self.layout = layout
-    payload = draft.payload
-    self.report = report
+  init(_ open: OpenDraft, links: DraftLinks, isChecking: Bool) {
+    self.open = open
+    self.links = links
+    layout = FormLayout(open.rules.form, language: open.rules.context.screen?.language)
+    payload = open.draft.payload
+    let applicable = layout.applicable(payload)
     hidden = applicable.hidden
-    self.language = language
     faults = layout.form.schema.faults(in: applicable.payload).filter {
       isChecking
         || applicable.payload.value(at: $0.field.split(separator: ".").map(String.init)) != nil
     }
   }
 
-  var state: JSONValue { .record(["hidden": hidden, "faults": faults]) }
+  var relevance: [Bool] { layout.steps.map { _ in true } }
+  var languages: [String] { layout.languages.isEmpty ? [] : [""] + layout.languages }
+  var language: String? { layout.language }
+  var asksForPhotos: Bool { false }
 
-  func html(of step: Form.Step) -> HTML {
-    let code = language.flatMap { layout.languages.contains($0) ? $0 : nil }
-    let isRightToLeft = ["ar", "he", "fa", "ur", "ps", "dv", "ckb", "sd", "yi", "arabic", "hebrew"]
-      .contains(code?.lowercased().prefix { $0.isLetter })
-    let fields = step.fields.compactMap(layout.form.root.field).map {
-      control($0, name: $0.path, place: $0.path)
-    }
-    return
-      #"<div id="answers" data-action="\#(link("answer", ["id": report]))" dir="\#(isRightToLeft ? "rtl" : "ltr")" lang="\#(code ?? "")">\#(fields)</div>"#
+  func title(ofStep step: Int) -> String { layout.steps[step].title }
+  func step(of field: String) -> Int? { layout.step(of: field) }
+  func state(ofStep step: Int) -> JSONValue { .record(["hidden": hidden, "faults": faults]) }
+  func firstFault(onStep step: Int) -> String? { nil }
+
+  func html(ofStep step: Int) -> HTML {
+    "\(layout.steps[step].fields.compactMap(layout.form.root.field).map { control($0, name: $0.path, place: $0.path) })"
+  }
+
+  func finish() throws -> FinishedContent {
+    let content = ReportContent(
+      payload: layout.applicable(payload).payload, photos: open.draft.photos)
+    var finished = try open.rules.finish(content)
+    finished.faults = finished.faults.map(open.rules.wording(of: content).sentence)
+    return finished
   }
 
   /// What was typed or ticked, as the field's type. Text that does not fit is kept as it is, so
@@ -94,13 +101,13 @@ struct FormControls {
       let entries = (value?.array ?? []).indices.map { index -> HTML in
         let remove = Parts.button(
           "Remove",
-          posting: link("remove-entry", ["id": report, "path": (place + [String(index)]).json]),
+          posting: links("remove-entry", ["path": (place + [String(index)]).json]),
           confirming: "Remove number \(index + 1) and its answers?")
         return
           "<fieldset><legend>\(index + 1)</legend>\(children(of: entry, at: place + [String(index)]))\(remove)</fieldset>"
       }
       return group(
-        "\(entries)\(Parts.button("Add one", posting: link("add-entry", ["id": report, "path": place.json])))"
+        "\(entries)\(Parts.button("Add one", posting: links("add-entry", ["path": place.json])))"
       )
     }
     let options =

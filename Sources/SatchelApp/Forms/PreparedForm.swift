@@ -1,0 +1,45 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelDepot
+import SatchelXForms
+
+/// A form that has been read and checked. A workbook can give both a plain form and an XForm.
+package struct PreparedForm: Sendable {
+  /// The text of a form that its schema can run.
+  var plain: Bytes?
+  var xform: NewXForm?
+  package internal(set) var warnings: [Warning] = []
+  /// Why it cannot be published, if it lacks files.
+  var missingMedia: SatchelError?
+
+  package func publish(in forms: Forms, isDryRun: Bool = false) throws -> AddedForm {
+    if let missingMedia {
+      // Satchel 1.0.0 took such a workbook with no media, and adding it again must go on working.
+      guard var same = try? plain.map({ try forms.add($0, isDryRun: true) }), !same.isNew else {
+        throw missingMedia
+      }
+      let problem = "It gets its XForm once it is added with its media."
+      same.warnings.append(Warning(.notFound, problem, remedy: .giveMediaOrAllowMissing))
+      return same
+    }
+    var xform = xform
+    xform?.converted = plain
+    var added =
+      try xform.map { try forms.add($0, isDryRun: isDryRun) }
+      ?? forms.add(plain ?? [], isDryRun: isDryRun)
+    added.warnings = warnings + added.warnings
+    return added
+  }
+
+  /// What would run it, for a person who tries it first.
+  package func logic() throws -> any FormLogic {
+    let form = try plain.map(Forms.reviewed) ?? xform?.form(numbered: 1) ?? Forms.reviewed([])
+    guard let xform else { return SchemaLogic(form) }
+    return try XFormEngine().logic(of: form, from: xform.source) { xform.contents[$0] ?? [] }
+  }
+
+  /// One of its pictures or sounds.
+  package func media(named name: String) -> Bytes? {
+    xform?.source.media.first { $0.name == name }.flatMap { xform?.contents[$0.sha256] }
+  }
+}

@@ -1,0 +1,59 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelDepot
+import SatchelXForms
+
+/// Checks an XForm, and gathers the files that it names.
+struct XFormPacker {
+  let xform: XForm
+  let packed: NewXForm
+
+  /// - Parameters:
+  ///   - xml: The XForm.
+  ///   - conversion: Where it came from, if that was a workbook.
+  ///   - media: The files to choose from.
+  ///   - workbook: The workbook's hash.
+  init(_ xml: Bytes, from conversion: Pyxform.Conversion?, media: FormMedia, workbook: Digest?)
+    throws
+  {
+    var total = xml.count
+    try Limit.formFileBytes.check(total)
+    do { xform = try XForm(parsing: xml) } catch let error as SatchelError
+      where error.code != .limitExceeded
+    {
+      throw SatchelError(
+        .formInvalid, error.message, remedy: error.remedy,
+        faults: error.faults.map { conversion?.placed($0) ?? $0 })
+    }
+    try Limit.formFiles.check(xform.fileNames.count)
+    var named: [String: Bytes] = [:]
+    for name in xform.fileNames {
+      let own = name == XForm.externalChoicesFile ? conversion?.itemsets : nil
+      named[name] = try own ?? media.contents(named: name)
+      total += named[name]?.count ?? 0
+      try Limit.formFileBytes.check(total)
+    }
+    var contents: [Digest: Bytes] = [:]
+    func file(_ name: String, _ bytes: Bytes) -> FormSource.File {
+      let hash = Digest(of: bytes)
+      contents[hash] = bytes
+      return FormSource.File(name: name, sha256: hash, size: bytes.count)
+    }
+    let source = FormSource(
+      version: xform.version, xform: file("form.xml", xml),
+      media: xform.fileNames.compactMap { name in named[name].map { file(name, $0) } },
+      missing: xform.fileNames.filter { named[$0] == nil }, workbook: workbook)
+    packed = NewXForm(source: source, contents: contents, definition: try xform.definition())
+    try xform.checkLists(named)
+  }
+
+  var missingMedia: SatchelError? {
+    let names = packed.source.missing
+    guard !names.isEmpty else { return nil }
+    return SatchelError(
+      .formInvalid,
+      "The form names \(names.count.counted("file")) that did not come with it, so nothing was added.",
+      remedy: .giveMediaOrAllowMissing,
+      faults: names.prefix(200).map { FieldFault($0, "is missing") })
+  }
+}

@@ -1,0 +1,52 @@
+/// All that a form's rules can know beside the answers.
+package struct FillingContext: Sendable {
+  /// For a look at a form with no report.
+  package static let blank = Self(
+    report: "", now: LocalTime(Timestamp(milliseconds: 0), offsetMinutes: 0))
+
+  package let reportID: String
+  package var now: LocalTime
+  /// When the report was first completed. Nil until it has been.
+  package var filledAt: LocalTime?
+  package var account: String?
+  package var deviceID: PartyID?
+  package var screen: ScreenState?
+  /// The answers of the last report that this device completed on the form.
+  package var lastAnswers: JSONValue?
+  package var random: RandomSource = { Bytes(repeating: 0, count: $0) }
+  /// Whether the answers are those of an operation. `now` is then when it was signed.
+  package private(set) var isSigned = false
+
+  package init(report: some CustomStringConvertible, now: LocalTime) {
+    reportID = report.description
+    self.now = now
+  }
+
+  /// As it was when an operation was signed.
+  package init(of operation: ReportOperation, screen: ScreenState? = nil) {
+    let offset = operation.filledAt?.offsetMinutes ?? 0
+    self.init(
+      report: operation.reportID, now: LocalTime(operation.author.time, offsetMinutes: offset))
+    filledAt = operation.filledAt
+    account = operation.author.account
+    deviceID = operation.author.deviceID
+    self.screen = screen
+    isSigned = true
+  }
+
+  /// The one of a form's languages that was chosen. Forms spell them differently, as in
+  /// `Kiswahili (sw)`, `Swahili (sw)` and `sw`.
+  package func language(among names: [String]) -> String? {
+    guard let language = screen?.language else { return nil }
+    return names.first { $0 == language }
+      ?? names.first { $0.languageCode == language.languageCode }
+  }
+}
+
+extension String {
+  /// Of a language's name, the code in brackets if it has one, or else all of it.
+  package var languageCode: String {
+    let code = lastIndex(of: "(").map { String(self[$0...].dropFirst().prefix { $0 != ")" }) }
+    return (code ?? self).folded
+  }
+}

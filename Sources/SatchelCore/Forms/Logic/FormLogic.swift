@@ -1,0 +1,38 @@
+/// What a form does while it is filled in. Every front end goes through it. It never decides a
+/// verdict, which is the schema's alone.
+package protocol FormLogic: Sendable {
+  var form: Form { get }
+  /// Whether it needs `FillingContext.lastAnswers`.
+  var readsLastReport: Bool { get }
+
+  /// The answers of a new report, with `details`, the further columns of its assignment.
+  func start(from details: JSONObject, in context: FillingContext) throws -> JSONValue
+
+  /// A draft after these edits, and after all that follows from them.
+  func apply(_ edits: [AnswerEdit], to content: ReportContent, in context: FillingContext) throws
+    -> ReportContent
+
+  /// What would be signed, and what stands in the way.
+  func finish(_ content: ReportContent, in context: FillingContext) throws -> FinishedContent
+
+  /// How a signed report breaks the rules that are not in the schema.
+  func flags(in content: ReportContent, _ context: FillingContext) throws -> [FieldFault]
+
+  /// Nil if the schema's titles are all that it has.
+  func words(for content: ReportContent, in context: FillingContext) throws -> (any FormWords)?
+}
+
+/// A form's words for one report, in one language. A place is the keys and positions of an answer.
+package protocol FormWords {
+  func title(at place: [String]) -> String?
+  func title(ofChoice value: String, at place: [String]) -> String?
+  /// Whether a person is shown it, unlike a calculation or metadata.
+  func isAsked(at place: [String]) -> Bool
+}
+
+/// Makes the logic of forms that have an XForm. `SatchelXForms` has it.
+package protocol FormEngine: Sendable {
+  /// - Parameter read: Gives one of the source's files by its hash.
+  func logic(of form: Form, from source: FormSource, read: (Digest) throws -> Bytes) throws
+    -> any FormLogic
+}

@@ -1,0 +1,12 @@
+/// How a form stands on a screen. The command line and apps have none.
+package struct ScreenState: Sendable {
+  /// By its name or its code. Nil for the form's own.
+  package let language: String?
+  /// Whether the person is in the middle of an answer.
+  package let isTyping: Bool
+
+  package init(language: String?, isTyping: Bool = false) {
+    self.language = language
+    self.isTyping = isTyping
+  }
+}

@@ -1,0 +1,28 @@
+/// A time as a wall clock somewhere showed it: `2027-03-04T14:30:00.000+03:00`.
+package struct LocalTime: Hashable, Sendable, JSONText {
+  package static let spelling = "a time such as 2027-03-04T14:30:00.000+03:00"
+
+  package let instant: Timestamp
+  /// How far that clock is ahead of UTC.
+  package let offsetMinutes: Int
+
+  package init(_ instant: Timestamp, offsetMinutes: Int) {
+    self.instant = instant
+    self.offsetMinutes = offsetMinutes
+  }
+
+  /// Reads an RFC 3339 `date-time`.
+  package init?(_ text: String) {
+    guard let instant = Timestamp(text) else { return nil }
+    self.init(instant, offsetMinutes: TimeOfDay.offset(Bytes(text).suffix(6)) ?? 0)
+  }
+
+  package var description: String {
+    let wall = instant.millisecondsSince1970 + offsetMinutes * 60_000
+    let seconds = Timestamp(milliseconds: wall).description.dropLast()
+    let fraction = ((wall % 1000 + 1000) % 1000).padded(3)
+    let (hours, minutes) = abs(offsetMinutes).quotientAndRemainder(dividingBy: 60)
+    let zone = "\(offsetMinutes < 0 ? "-" : "+")\(hours.padded(2)):\(minutes.padded(2))"
+    return "\(seconds).\(fraction)\(offsetMinutes == 0 ? "Z" : zone)"
+  }
+}

@@ -1,0 +1,8 @@
+import SatchelCore
+
+/// What came of signing a draft.
+package struct Completion: Sendable {
+  package let operationID: OperationID
+  /// Answers that were left out, and what the depot will flag.
+  package let warnings: [Warning]
+}

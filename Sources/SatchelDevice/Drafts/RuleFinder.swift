@@ -1,0 +1,39 @@
+import SatchelCore
+import SatchelPlatform
+
+/// Gives a report the rules of its form, within one transaction.
+struct RuleFinder {
+  let catalog: FormCatalog
+  private let db: DeviceReadTransaction
+  private let identity: DeviceIdentity
+  private let screen: ScreenState?
+  private let environment: Environment
+
+  init(
+    _ db: DeviceReadTransaction, as identity: DeviceIdentity, on screen: ScreenState? = nil,
+    _ environment: Environment
+  ) throws {
+    self.db = db
+    self.identity = identity
+    self.screen = screen
+    self.environment = environment
+    catalog = try db.catalog()
+  }
+
+  func rules(for draft: Draft, of report: StoredReport) throws -> ReportRules {
+    let logic = db.logic(of: try catalog.entry(withHash: draft.formHash))
+    var context = environment.context(for: report.id, filledAt: draft.filledAt)
+    context.account = identity.enrolment.account
+    context.deviceID = identity.id
+    context.screen = screen
+    if logic.readsLastReport {
+      context.lastAnswers = try db.lastAnswers(on: report.formID, apartFrom: report.number)
+    }
+    return ReportRules(logic, in: context)
+  }
+
+  func rules(of operation: ReportOperation) throws -> ReportRules {
+    let logic = db.logic(of: try catalog.entry(withHash: operation.formHash))
+    return ReportRules(logic, in: FillingContext(of: operation, screen: screen))
+  }
+}

@@ -1,0 +1,81 @@
+import Glibc
+import SatchelCore
+
+/// Runs another program to its end. No shell is involved, and it gets no variable but `PATH`.
+package enum ChildProcess {
+  package struct Ending {
+    package let isSuccess: Bool
+    package let output: Bytes
+    package let errors: Bytes
+  }
+
+  /// Its input and output are files in memory, so neither side can wait for the other.
+  ///
+  /// - Parameters:
+  ///   - arguments: The first names the program, which is looked for on the `PATH`.
+  ///   - input: Its standard input.
+  ///   - seconds: It is killed once it has run for longer.
+  ///   - environment: It is killed too if that is cancelled.
+  /// - Throws: `notFound` if there is no such program.
+  package static func run(
+    _ arguments: [String], input: Bytes, within seconds: Limit, _ environment: Environment
+  ) throws -> Ending {
+    let streams = try ["input", "output", "errors"].map(Descriptor.init(inMemory:))
+    try write(input, to: streams[0])
+    let id = try start(arguments, streams)
+    var status: Int32 = 0
+    let started = ContinuousClock.now
+    do {
+      while waitpid(id, &status, WNOHANG) == 0 {
+        try environment.stopIfCancelled()
+        try seconds.check(Int(started.duration(to: .now).components.seconds))
+        usleep(5000)
+      }
+    } catch {
+      kill(id, SIGKILL)
+      waitpid(id, nil, 0)
+      throw error
+    }
+    return try Ending(
+      isSuccess: status == 0, output: contents(of: streams[1]), errors: contents(of: streams[2]))
+  }
+
+  private static func start(_ arguments: [String], _ streams: [Descriptor]) throws -> pid_t {
+    var actions = posix_spawn_file_actions_t()
+    posix_spawn_file_actions_init(&actions)
+    let words = arguments.map { strdup($0) }
+    let path = strdup("PATH=\(ThisProcess.variable("PATH") ?? "/usr/bin:/bin")")
+    defer {
+      posix_spawn_file_actions_destroy(&actions)
+      for word in words + [path] { free(word) }
+    }
+    for (number, stream) in streams.enumerated() {
+      posix_spawn_file_actions_adddup2(&actions, stream.number, Int32(number))
+    }
+    var id: pid_t = 0
+    let failure = posix_spawnp(&id, arguments[0], &actions, nil, words + [nil], [path, nil])
+    guard failure == 0 else {
+      throw SystemFailure(number: failure).error("run", Path(arguments[0]))
+    }
+    return id
+  }
+
+  private static func write(_ bytes: Bytes, to file: Descriptor) throws {
+    var done = 0
+    while done < bytes.count {
+      done += try bytes[done...].withUnsafeBytes { rest in
+        try systemCall("write", file.path) {
+          pwrite(file.number, rest.baseAddress, rest.count, done)
+        }
+      }
+    }
+  }
+
+  private static func contents(of file: Descriptor) throws -> Bytes {
+    let size = try systemCall("read", file.path) { lseek(file.number, 0, SEEK_END) }
+    try Limit.inputBytes.check(size)
+    var bytes = Bytes(repeating: 0, count: size)
+    let count = try systemCall("read", file.path) { pread(file.number, &bytes, size, 0) }
+    return Bytes(bytes.prefix(count))
+  }
+}

@@ -1,0 +1,175 @@
+// Saves each edit as it is made, and shows what the server makes of it.
+import { all, post, reasonOf, saySaved } from "./common.js";
+import { redraw } from "./redraw.js";
+
+/** @typedef {{html?: string, hidden?: string[], faults?: {field: string, reason: string}[]}} FormState */
+
+/**
+ * The questions whose newest edit the server has not confirmed, each with whether the person is
+ * still typing it.
+ * @type {Map<HTMLElement, boolean>}
+ */
+const unsaved = new Map();
+let isSearchDue = false;
+let saving = Promise.resolve();
+
+/** The places whose position has been asked for in the background. */
+const located = new Set();
+
+export const isAllSaved = () => unsaved.size === 0;
+
+/**
+ * A time is stored with this device's offset from UTC.
+ * @type {(input: HTMLInputElement) => string}
+ */
+function valueOf(input) {
+  if (!input.value || !["time", "datetime-local"].includes(input.type)) return input.value;
+  const offset = -(input.type === "time" ? new Date() : new Date(input.value)).getTimezoneOffset();
+  const [hours, minutes] = [Math.floor(Math.abs(offset) / 60), Math.abs(offset) % 60].map((n) => String(n).padStart(2, "0"));
+  return `${input.value}:00${offset < 0 ? "-" : "+"}${hours}:${minutes}`;
+}
+
+/** @type {(question: ParentNode) => HTMLInputElement[]} */
+const inputsOf = (question) =>
+  /** @type {HTMLInputElement[]} */ (all("input:not([data-search]), textarea, select", question));
+
+/** @type {(state: FormState) => void} */
+function showState({ html, hidden = [], faults = [] }) {
+  if (html !== undefined) {
+    const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
+    redraw(all("#answers")[0], fresh.content, (element) => element instanceof HTMLElement && unsaved.has(element));
+    return locateInBackground();
+  }
+  for (const question of all(".question")) {
+    const field = question.dataset.field || "";
+    question.hidden = hidden.includes(field);
+    const reasons = faults.filter((fault) => fault.field === field).map((fault) => `This ${fault.reason}.`);
+    for (const line of all(":scope > .fault", question)) line.textContent = reasons.join(" ");
+  }
+}
+
+/** @type {(fields: string[][]) => Promise<void>} */
+async function send(fields) {
+  const body = new URLSearchParams(fields);
+  for (const box of /** @type {HTMLInputElement[]} */ (all("[data-search]"))) {
+    body.append("searched", box.dataset.search || "");
+    body.append("search", box.value);
+  }
+  isSearchDue = false;
+  showState(await post(all("#answers")[0].dataset.action || "", body));
+}
+
+/** Edits go one at a time, in order. One that failed is tried again until it is saved. */
+export function save() {
+  saving = saving.then(async () => {
+    for (const question of Array.from(unsaved.keys())) {
+      const given = inputsOf(question).filter((input) => input.checked || !["radio", "checkbox"].includes(input.type));
+      const fields = [["path", question.dataset.path || ""], ...given.map((input) => ["value", valueOf(input)])];
+      if (unsaved.get(question)) fields.push(["typing", "1"]);
+      unsaved.delete(question);
+      try {
+        await send(fields);
+      } catch (error) {
+        unsaved.set(question, false);
+        return saySaved(`! NOT SAVED. ${reasonOf(error)}`, true);
+      }
+    }
+    if (isSearchDue) await send([]).catch((error) => saySaved(`! ${reasonOf(error)}`, true));
+    else if (isAllSaved()) saySaved();
+  });
+  return saving;
+}
+
+/** @type {(element: Element, isTyping?: boolean) => void} */
+function edited(element, isTyping = false) {
+  const question = element.closest(".question");
+  if (!(question instanceof HTMLElement) || element.closest("[data-attach]")) return;
+  if (element.matches("[data-search]")) {
+    isSearchDue = true;
+  } else {
+    unsaved.set(question, isTyping);
+    saySaved("Saving…");
+  }
+  save();
+}
+
+// Positions
+
+/** @type {(found: (numbers: Record<string, string>) => void, failed: () => void) => void} */
+function findPosition(found, failed) {
+  /** @type {(number: number | null, places: number) => string} */
+  const text = (number, places) => (number === null ? "" : number.toFixed(places));
+  navigator.geolocation.getCurrentPosition(
+    ({ coords: { latitude, longitude, altitude, accuracy } }) =>
+      found({ lat: text(latitude, 6), lon: text(longitude, 6), altitude: text(altitude, 1), accuracy: text(accuracy, 1) }),
+    failed,
+    { enableHighAccuracy: true, timeout: 20000 }
+  );
+}
+
+/** @type {(button: HTMLElement) => void} */
+function locate(button) {
+  const group = button.parentElement || document.body;
+  const guidance = all(".guidance", group)[0];
+  guidance.textContent = "Finding your position…";
+  findPosition(
+    (numbers) => {
+      guidance.textContent = "";
+      for (const [name, number] of Object.entries(numbers)) {
+        for (const input of /** @type {HTMLInputElement[]} */ (all(`[data-part="${name}"], [data-field$=".${name}"] input`, group))) {
+          input.value = number;
+          edited(input);
+        }
+      }
+      // A line or a shape gains a point.
+      for (const list of /** @type {HTMLTextAreaElement[]} */ (all(":scope > label > textarea", group))) {
+        list.value = `${list.value.trim()}\n${numbers.lat} ${numbers.lon} ${numbers.altitude || 0} ${numbers.accuracy}`.trim();
+        edited(list);
+      }
+    },
+    () => (guidance.textContent = "Your position is not available. Allow location for this page, or type it in.")
+  );
+}
+
+/** A form can ask for a position that nobody is shown. It goes without if there is none. */
+function locateInBackground() {
+  for (const place of all("[data-positions]").flatMap((list) => JSON.parse(list.dataset.positions || "[]"))) {
+    const path = JSON.stringify(place);
+    if (located.has(path)) continue;
+    located.add(path);
+    const goWithout = () => {};
+    findPosition((numbers) => {
+      const values = Object.values(numbers).map((number) => ["value", number]);
+      saving = saving.then(() => send([["path", path], ...values])).catch(goWithout);
+    }, goWithout);
+  }
+}
+
+// Buttons
+
+/** @type {(button: HTMLElement) => void} */
+function clear(button) {
+  for (const input of inputsOf(button.parentElement || button)) input.checked = false;
+  edited(button);
+}
+
+/** @type {(button: HTMLElement) => void} */
+function moveInRanking(button) {
+  const row = button.closest("li");
+  const neighbour = row && (button.dataset.move === "up" ? row.previousElementSibling : row.nextElementSibling);
+  if (row && neighbour) row.insertAdjacentElement(button.dataset.move === "up" ? "afterend" : "beforebegin", neighbour);
+  edited(button);
+}
+
+const typed = "textarea, [type=text], [type=password], [type=date], [type=month], [type=time], [type=datetime-local]";
+document.addEventListener("input", ({ target }) => target instanceof Element && edited(target, target.matches(typed)));
+document.addEventListener("change", ({ target }) => target instanceof Element && target.matches(typed) && edited(target));
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLElement)) return;
+  if ("locate" in target.dataset) locate(target);
+  if ("clear" in target.dataset) clear(target);
+  if ("move" in target.dataset) moveInRanking(target);
+});
+window.addEventListener("beforeunload", (event) => isAllSaved() || event.preventDefault());
+setInterval(() => isAllSaved() || save(), 3000);
+locateInBackground();

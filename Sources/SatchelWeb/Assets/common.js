@@ -1,0 +1,43 @@
+// What the other scripts share.
+
+/** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
+export const all = (selector, within = document) => Array.from(within.querySelectorAll(selector));
+
+/** @type {(error: unknown) => string} */
+export const reasonOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * @param {string} address
+ * @param {BodyInit} [body]
+ * @returns {Promise<any>}
+ */
+export async function post(address, body) {
+  const response = await fetch(address, { method: "POST", body, headers: { "X-Satchel": "1" } }).catch(() => {
+    throw new Error("Satchel is not answering. Start it again.");
+  });
+  const text = await response.text();
+  if (response.ok) return JSON.parse(text);
+  const error = text.startsWith("{") ? JSON.parse(text).error : { message: text, hint: "" };
+  throw new Error(`${error.message} ${error.hint}`);
+}
+
+/**
+ * Sends a file, with the fields of the form that it is in.
+ * @type {(address: string, form: HTMLElement, name: string, body: BodyInit) => Promise<any>}
+ */
+export function upload(address, form, name, body) {
+  const query = new URLSearchParams({ name });
+  if (form instanceof HTMLFormElement) new FormData(form).forEach((value, key) => query.append(key, String(value)));
+  return post(`${address}&${query}`, body);
+}
+
+/**
+ * With no text, it says that all is saved.
+ * @type {(text?: string, isBad?: boolean) => void}
+ */
+export function saySaved(text, isBad = false) {
+  for (const bar of all("#saved")) {
+    bar.textContent = text || bar.dataset.saved || "";
+    bar.className = isBad ? "bad" : "";
+  }
+}

@@ -1,0 +1,40 @@
+// Shows what a file would change at the depot, and applies it on request.
+import { all, reasonOf, upload } from "./common.js";
+
+/** @type {(form: HTMLFormElement) => void} */
+function setUpPreview(form) {
+  const choosers = /** @type {HTMLInputElement[]} */ (all("input[type=file]", form));
+  const preview = all(".preview", form)[0];
+  let newest = 0;
+
+  /** @type {(isApplying: boolean) => Promise<void>} */
+  const send = async (isApplying) => {
+    const [[file], media = []] = choosers.map((chooser) => Array.from(chooser.files || []));
+    const turn = ++newest;
+    preview.className = "preview";
+    preview.textContent = file ? `Reading ${file.name}…` : "Now choose the form itself.";
+    if (!file) return;
+    const parts = new FormData();
+    for (const part of [file, ...media]) parts.append("file", part);
+    try {
+      const address = form.action + (isApplying ? "&apply=1" : "");
+      const { html } = await upload(address, form, file.name, media.length > 0 ? parts : new Blob([file]));
+      if (isApplying) return location.reload();
+      if (turn !== newest) return;
+      preview.innerHTML = html;
+      all("[data-apply]", preview)[0].onclick = () => send(true);
+    } catch (error) {
+      if (turn !== newest) return;
+      preview.className = "preview notice bad text";
+      preview.textContent = reasonOf(error);
+    }
+  };
+
+  // So that choosing the same file again, once it is corrected, counts as a change.
+  for (const chooser of choosers) chooser.onclick = () => (chooser.value = "");
+  form.onchange = () => send(false);
+}
+
+for (const form of Array.from(document.forms)) {
+  if ("upload" in form.dataset) setUpPreview(form);
+}

@@ -1,0 +1,124 @@
+import SatchelCore
+import SatchelDevice
+import SatchelHTML
+import SatchelHTTP
+import SatchelXForms
+
+/// Filling in a draft: the form's steps, then the photos, then a last look. The field app and the
+/// console's trials share it.
+struct DraftPages {
+  let keeper: any DraftKeeper
+  let links: DraftLinks
+  let request: Request
+  /// Of the form's words.
+  let language: String?
+
+  var screen: ScreenState { ScreenState(language: language, isTyping: request["typing"] != nil) }
+  var isChecking: Bool { request["check"] != nil }
+
+  func steps(of open: OpenDraft) throws -> any FormSteps {
+    guard let logic = open.rules.logic as? XFormLogic else {
+      return SchemaSteps(open, links: links, isChecking: isChecking)
+    }
+    let searches = Dictionary(zip(request.all("searched"), request.all("search"))) { first, _ in
+      first
+    }
+    return try XFormSteps(
+      open, logic, photos: photoControls(open), searches: searches, isChecking: isChecking)
+  }
+
+  /// - Parameter discard: The button that throws it away.
+  func page(discard: HTML, savedNote: String) throws -> (title: String, body: HTML) {
+    let open = try keeper.open(on: screen)
+    let steps = try steps(of: open)
+    let shown = Self.shownSteps(steps)
+    let step = shown.first { $0 >= open.draft.step } ?? steps.relevance.count + 1
+    let title: String
+    let body: HTML
+    switch step - steps.relevance.count {
+    case 0:
+      (title, body) = (
+        steps.asksForPhotos ? "Other photos" : "Photos",
+        try photoControls(open).step(isForOthers: steps.asksForPhotos)
+      )
+    case 1: (title, body) = ("Check and finish", try review(open, steps))
+    default: (title, body) = (steps.title(ofStep: step), try questions(steps, step: step))
+    }
+    let back = Parts.button("Back", posting: links("step", ["step": step - 1, "back": 1]))
+    let next = Parts.button(
+      "Next", posting: links("step", ["step": step + 1, "leaving": isChecking ? nil : step]),
+      kind: "primary")
+    let place = "step \((shown.firstIndex(of: step) ?? 0) + 1) of \(shown.count)"
+    let assignment = open.assignment.map {
+      #"<p class="where"><b>For <bdi>\#($0)</bdi></b></p>"# as HTML
+    }
+    let html: HTML = """
+      <p class="where"><bdi>\(open.rules.form.title)</bdi> · \(place)</p>\(assignment ?? "")\(leftBehind(open))\(body)
+      <div class="buttons steps">\(if: step != shown.first, back)\(if: step != shown.last, next)</div>
+      <div class="aside">\(languages(steps))\(discard)</div><p id="saved" role="status" data-saved="\(savedNote)">\(savedNote)</p>
+      """
+    return (title.isEmpty ? "Questions" : title, html)
+  }
+
+  /// Those with anything to ask, then the photos and the last look.
+  static func shownSteps(_ steps: any FormSteps) -> [Int] {
+    let relevance = steps.relevance + [true, true]
+    return relevance.indices.filter { relevance[$0] }
+  }
+
+  private func photoControls(_ open: OpenDraft) -> PhotoControls {
+    let names = (open.rules.logic as? XFormLogic)?.mediaNames ?? []
+    return PhotoControls(open: open, keeper: keeper, links: links, mediaNames: names)
+  }
+
+  private func questions(_ steps: any FormSteps, step: Int) throws -> HTML {
+    let code = steps.language?.languageCode ?? ""
+    let isRightToLeft = ["ar", "he", "fa", "ur", "ps", "dv", "ckb", "sd", "yi", "arabic", "hebrew"]
+      .contains(code.prefix { $0.isLetter })
+    return """
+      <div id="answers" data-action="\(links("answer", ["step": step, "check": request["check"]]))" \
+      dir="\(isRightToLeft ? "rtl" : "ltr")" lang="\(code)">\(try steps.html(ofStep: step))</div>
+      """
+  }
+
+  private func languages(_ steps: any FormSteps) -> HTML {
+    guard !steps.languages.isEmpty else { return "" }
+    let options = steps.languages.map {
+      ($0, ["", "default"].contains($0) ? "The form's own" : $0)
+    }
+    let menu = Parts.select("Language", name: "language", options: options, chosen: steps.language)
+    return #"<form method="post" action="\#(links("language"))" data-submit>\#(menu)</form>"#
+  }
+
+  private func leftBehind(_ open: OpenDraft) -> HTML {
+    guard !open.draft.leftBehind.members.isEmpty else { return "" }
+    let lines = AnswerWording(open.rules.form).lines(of: open.draft.leftBehind.json)
+    return Parts.notice(
+      "This version of the form has no place for some earlier answers.",
+      lines.map { "\($0.label): \($0.text)" }.joined(separator: "; "), kind: "warn")
+  }
+
+  private func review(_ open: OpenDraft, _ steps: any FormSteps) throws -> HTML {
+    let finished = try steps.finish()
+    func list(_ faults: [FieldFault], under title: String, kind: String) -> HTML {
+      let items = faults.map { fault -> HTML in
+        steps.step(of: fault.field).map {
+          Parts.button(fault.reason, posting: links("step", ["step": $0, "field": fault.field]))
+        } ?? "<p>\(fault.reason)</p>"
+      }
+      return
+        "\(if: !faults.isEmpty, #"<div class="notice \#(kind)"><strong>\#(title)</strong><div class="buttons">\#(items)</div></div>"#)"
+    }
+    let count = finished.content.photos.count
+    let omitted = open.draft.photos.count - count
+    let omission =
+      " \(omitted.counted("more is", plural: "more are")) left out, as the question no longer applies."
+    return """
+      \(list(finished.faults, under: "To correct before you finish", kind: "bad"))
+      \(list(finished.flags, under: "You can finish without these, and the depot will see a flag", kind: "warn"))
+      \(Parts.answers(finished.content.payload, in: open.rules.wording(of: finished.content)))
+      <p>\(count.counted("photo")).\(omitted > 0 ? omission : "")</p>
+      \(Parts.button("Finish the report", posting: links("complete"), kind: "primary"))
+      """
+  }
+}

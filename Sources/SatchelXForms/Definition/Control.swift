@@ -1,0 +1,81 @@
+/// One thing that a form shows: a question, or a group or repeat of them.
+///
+/// It is unchecked because only `XFormReader` changes it, before anything else sees it.
+final class Control: @unchecked Sendable {
+  enum Kind: Equatable {
+    case group, repeating, input, selectOne, selectMany, rank, acknowledge
+    case range(start: Double, end: Double, step: Double)
+    /// It has a media type such as `image/*`.
+    case upload(String)
+  }
+
+  var kind: Kind
+  /// Nil for a group that only gathers questions on the screen.
+  let field: Field?
+  var label: Phrase?
+  var hint: Phrase?
+  /// The words of its appearance, in lower case.
+  var appearances = Set<String>()
+  var choices: ChoiceSource?
+  var children: [Control] = []
+
+  init(_ kind: Kind, field: Field?) {
+    self.kind = kind
+    self.field = field
+  }
+
+  var holdsQuestions: Bool { kind == .group || kind == .repeating }
+  var descendants: [Control] { children.flatMap { [$0] + $0.descendants } }
+}
+
+/// Where a question's choices come from.
+enum ChoiceSource: Sendable {
+  struct Item: Sendable {
+    let value: String
+    let label: Phrase
+  }
+
+  /// The nodes of a list, or the entries of a repeat.
+  struct Itemset: Sendable {
+    let nodes: XPath
+    let value: XPath
+    let label: Label
+
+    enum Label: Sendable {
+      case text(XPath)
+      /// It gives the ID of a translation.
+      case translation(XPath)
+      /// The column `label`, or that of the language, as in `itemsets.csv`.
+      case columnForLanguage
+    }
+  }
+
+  case items([Item])
+  case itemset(Itemset)
+  /// The arguments of `search()`. An item that is not a number names the columns to use.
+  case search([XPath], [Item])
+}
+
+/// Words for a person, which can have translations and can quote answers.
+enum Phrase: Sendable {
+  enum Piece: Sendable {
+    case text(String)
+    case output(XPath)
+  }
+
+  case pieces([Piece])
+  /// The expression gives the ID of a translation.
+  case translation(XPath)
+
+  init(_ text: String) { self = .pieces([.text(text)]) }
+}
+
+/// A form's words in each of its languages.
+struct Translations: Sendable {
+  /// For each ID, its forms: "" for the words themselves, `guidance`, `image` and so on.
+  typealias Table = [String: [String: [Phrase.Piece]]]
+
+  /// The form's default comes first.
+  var languages: [String] = []
+  var tables: [String: Table] = [:]
+}

@@ -1,0 +1,114 @@
+import SatchelCore
+
+/// One node of a form's answers, with its rules. Inside a repeat it stands for that of every entry.
+///
+/// It is unchecked because only `XFormReader` changes it, before anything else sees it.
+final class Field: @unchecked Sendable {
+  /// What the app fills in by itself.
+  enum Metadata: String {
+    case start, end, today, uid, username
+    case deviceID = "deviceid"
+    /// Such as a phone number, which a laptop does not have.
+    case other
+  }
+
+  let name: String
+  private(set) unowned var parent: Field?
+  /// Its place among its parent's children.
+  let index: Int
+  private(set) var children: [Field] = []
+  private var childrenByName: [String: Field] = [:]
+
+  var isRepeat = false
+  var type = AnswerType.text
+  var defaultText = ""
+  var metadata: Metadata?
+  var relevant: XPath?
+  var required: XPath?
+  var readOnly: XPath?
+  var constraint: XPath?
+  var calculation: XPath?
+  var constraintMessage: Phrase?
+  var requiredMessage: Phrase?
+  /// The longest edge that the author wants for its photo.
+  var maxPixels: Int?
+  /// Nil if nobody is shown it.
+  weak var control: Control?
+
+  /// How many entries a repeat must have.
+  var count: XPath?
+  /// Whether the form opens with an entry of this repeat.
+  var startsWithEntry = false
+  /// Whether its count depends on its own entries, as in "ask again until the answer is no".
+  var countsItself = false
+
+  var isSetByAction = false
+  /// The actions that run when its answer changes, or when it is a new entry.
+  var actions: [Action] = []
+
+  /// Whether its calculation, once it has given something, is not done again.
+  var keepsResult = false
+  /// Whether its calculation could rightly have given something else at the time.
+  var isUnrepeatable = false
+
+  init(name: String, in parent: Field?) {
+    self.name = name
+    self.parent = parent
+    index = parent?.children.count ?? 0
+    parent?.children.append(self)
+    parent?.childrenByName[name] = self
+  }
+
+  subscript(name: String) -> Field? { childrenByName[name] }
+
+  var isAttribute: Bool { name.hasPrefix("@") }
+  var isGroup: Bool { isRepeat || children.contains { !$0.isAttribute } }
+  /// From the document down to itself.
+  var lineage: [Field] { (parent?.lineage ?? []) + [self] }
+  var descendants: [Field] { children.flatMap { [$0] + $0.descendants } }
+  /// Its keys in a report's answers, which leave out the document and the root.
+  var path: [String] { lineage.dropFirst(2).map(\.name) }
+  var isInRepeat: Bool { lineage.dropLast().contains(where: \.isRepeat) }
+  /// Whether the form, and not a person, may give it its value.
+  var isComputed: Bool { calculation != nil || metadata != nil || isSetByAction }
+
+  /// Whether it is read-only whatever the answers are, as a note is.
+  var isAlwaysReadOnly: Bool { readOnly?.call?.function == .true }
+
+  /// Where a path leads, whatever its predicates. Nil if it leaves the answers, or names nothing.
+  ///
+  /// - Parameter current: What `current()` means, if that is not this field.
+  func field(at path: XPath.Path, current: Field? = nil) -> Field? {
+    path.steps.reduce(start(of: path, current: current ?? self)) { $0?.field(after: $1) }
+  }
+
+  func start(of path: XPath.Path, current: Field) -> Field? {
+    switch path.start {
+    case .document: lineage[0]
+    case .context: self
+    case .current: current
+    case .instance, .nodes: nil
+    }
+  }
+
+  func field(after step: XPath.Step) -> Field? {
+    switch step.axis {
+    case .child(let name): self[name]
+    case .parent: parent
+    case .same: self
+    case .anyChild: nil
+    }
+  }
+}
+
+/// Something that the form does by itself, when it is opened or an answer changes.
+struct Action: Sendable {
+  enum Kind: Sendable {
+    case set(XPath)
+    /// Takes the position in the background.
+    case locate
+  }
+
+  let kind: Kind
+  unowned let target: Field
+}

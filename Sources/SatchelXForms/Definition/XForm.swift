@@ -1,0 +1,69 @@
+import SatchelCore
+import Synchronization
+
+/// An ODK XForm, read and ready to run. It never changes, and threads share it.
+package final class XForm: Sendable {
+  /// Data beside the answers, which `instance()` names.
+  enum Instance: Sendable {
+    case inline(DataTree)
+    case file(String)
+    /// The last report that this device completed on the form.
+    case lastSaved
+    case answers
+  }
+
+  /// Where pyxform puts the sheet `external_choices`.
+  package static let externalChoicesFile = "itemsets.csv"
+
+  package let id: String
+  /// As its author wrote it. It may be empty.
+  package let version: String
+  package let title: String
+  /// The files that it names: lists, pictures and sound.
+  package let fileNames: [String]
+  /// What its author should know, each under the name of its question.
+  package let remarks: [FieldFault]
+
+  /// Its one child is the root of the answers.
+  let document: Field
+  let body: Control
+  let translations: Translations
+  let instances: [String: Instance]
+  /// The actions that run when a report is started.
+  let openingActions: [Action]
+  /// Whether any rule looks at the day or the time.
+  let readsClock: Bool
+  private let patterns = Mutex<[String: Pattern]>([:])
+
+  /// Fails, naming each, if it has parts that cannot be run.
+  package init(parsing xml: Bytes) throws {
+    let reader = try XFormReader(XMLElement(parsing: xml))
+    Dependencies(of: reader.document).review(reader.findings)
+    try reader.findings.refuseIfFaulty()
+    id = reader.id
+    version = reader.version
+    title = reader.title
+    document = reader.document
+    body = reader.body
+    translations = reader.translations
+    instances = reader.instances
+    openingActions = reader.openingActions
+    fileNames = reader.findings.fileNames.sorted()
+    remarks = reader.findings.remarks
+    readsClock = reader.findings.readsClock
+  }
+
+  /// The default comes first.
+  package var languages: [String] { translations.languages }
+
+  var root: Field { document.children[0] }
+
+  func pattern(_ source: String) throws -> Pattern {
+    if let pattern = patterns.withLock({ $0[source] }) { return pattern }
+    let pattern = try Pattern(java: source)
+    // A form can make patterns from answers, without end.
+    let mostKept = 1000
+    patterns.withLock { if $0.count < mostKept { $0[source] = pattern } }
+    return pattern
+  }
+}

@@ -1,0 +1,137 @@
+import SatchelCore
+import SatchelPlatform
+
+/// The choices that a question offers, given the other answers.
+extension Evaluator {
+  /// One choice. It is cheap, since a list can have 100,000, and few are ever put into words.
+  enum Choice {
+    case item(ChoiceSource.Item)
+    case node(Node)
+    /// A row that `search()` found, with the item that names its columns.
+    case row(DataTree, Int, columns: ChoiceSource.Item)
+  }
+
+  func choices(of node: AnswerNode) throws -> [Choice] {
+    switch node.field.control?.choices {
+    case nil: []
+    case .items(let items): items.map(Choice.item)
+    case .itemset(let set): try nodes(evaluate(set.nodes, Focus(on: node))).map(Choice.node)
+    case .search(let arguments, let items):
+      try items.flatMap { item in
+        Double(item.value) == nil
+          ? try rows(found: arguments, columns: item, for: node) : [.item(item)]
+      }
+    }
+  }
+
+  /// Nil if it is not offered.
+  func choice(_ value: String, of node: AnswerNode) throws -> Choice? {
+    guard case .itemset(let set) = node.field.control?.choices else {
+      return try choices(of: node).first { try self.value(of: $0, for: node) == value }
+    }
+    let list = set.nodes.call?.function == .randomize ? set.nodes.operands[0] : set.nodes
+    // Asking for the value first lets an index find it.
+    guard var path = list.path, let last = path.steps.indices.last, set.value.childName != nil,
+      !path.steps[last].predicates.contains(where: \.mayCountItems)
+    else { return try choices(of: node).first { try self.value(of: $0, for: node) == value } }
+    path.steps[last].predicates.insert(.chain(set.value, [(.equal, .text(value))]), at: 0)
+    return try nodes(at: path, Focus(on: node)).first.map(Choice.node)
+  }
+
+  func value(of choice: Choice, for node: AnswerNode) throws -> String {
+    switch (choice, node.field.control?.choices) {
+    case (.item(let item), _): return item.value
+    case (.row(let tree, let row, let columns), _):
+      try spend(1)
+      return tree.text(of: row, in: tree.column(ignoringCase: columns.value))
+    case (.node(let item), .itemset(let set)): return try text(of: set.value, in: item, for: node)
+    case (.node, _): return ""
+    }
+  }
+
+  func label(of choice: Choice, for node: AnswerNode) throws -> Phrase {
+    switch (choice, node.field.control?.choices) {
+    case (.item(let item), _): return item.label
+    case (.row(let tree, let row, let columns), _):
+      let names = try words(columns.label, Focus(on: node))?.split(separator: ",") ?? []
+      let texts = names.map { tree.text(of: row, in: tree.column(ignoringCase: $0.trimmed)) }
+      return Phrase(texts.joined(separator: " "))
+    case (.node(let item), .itemset(let set)):
+      switch set.label {
+      case .text(let label): return Phrase(try text(of: label, in: item, for: node))
+      case .translation(let id): return .translation(.text(try text(of: id, in: item, for: node)))
+      case .columnForLanguage:
+        let own = try text(of: .child("label::\(language ?? "")"), in: item, for: node)
+        return Phrase(try own.isEmpty ? text(of: .child("label"), in: item, for: node) : own)
+      }
+    case (.node, _): return Phrase("")
+    }
+  }
+
+  /// `jr:choice-name()`
+  func choiceName(_ value: String, of question: XPath, _ focus: Focus) throws -> String {
+    let here = focus.node.answer ?? focus.origin
+    guard !value.isEmpty,
+      let field = question.path.flatMap({ here.field.field(at: $0, current: focus.origin.field) }),
+      let node = here.node(of: field)
+    else { return "" }
+    // The question's filter can itself ask for the name of a choice.
+    quotingDepth += 1
+    defer { quotingDepth -= 1 }
+    guard quotingDepth <= 4 else { throw SatchelError.invalid("Its choices quote themselves.") }
+    guard let choice = try choice(value, of: node) else { return "" }
+    return try words(label(of: choice, for: node), Focus(on: node)) ?? ""
+  }
+
+  private func text(of part: XPath, in item: Node, for node: AnswerNode) throws -> String {
+    if case .data(let tree, let row) = item, let name = part.childName {
+      try spend(1)
+      return tree.text(of: row, in: tree.column(name))
+    }
+    var focus = Focus(on: node)
+    focus.node = item
+    return try text(evaluate(part, focus))
+  }
+
+  /// `search(file, kind, columns, text, filter's column, filter's text)`. It ignores case.
+  private func rows(found arguments: [XPath], columns: ChoiceSource.Item, for node: AnswerNode)
+    throws
+    -> [Choice]
+  {
+    let given = try arguments.map { try text(evaluate($0, Focus(on: node))) }
+    let tree = try lists.tree(XFormFindings.tableFile(given[0]))
+    func rows(where column: String, is text: String) -> [Int] {
+      tree.column(ignoringCase: column.trimmed).map {
+        tree.items(of: DataTree.root, where: $0, has: text.lowercased(), .ignoringCase)
+      } ?? []
+    }
+    var found =
+      given.count == 6 ? rows(where: given[4], is: given[5]) : tree.children(of: DataTree.root)
+    try spend(found.count)
+    if given.count > 1, !given[2].trimmed.isEmpty {
+      let searched = given[2].split(separator: ",").map { tree.column(ignoringCase: $0.trimmed) }
+      let fits = Self.test(named: given[1], for: given[3].lowercased())
+      found = found.filter { row in
+        searched.contains { fits(tree.text(of: row, in: $0).lowercased()) }
+      }
+    }
+    if let order = tree.column(ignoringCase: "sortby") {
+      let ranked = found.map { (row: $0, rank: Double(tree.text(of: $0, in: order)) ?? .infinity) }
+      found = ranked.sorted { $0.rank < $1.rank }.map(\.row)
+    }
+    let valueColumn = tree.column(ignoringCase: columns.value)
+    var seen = Set<String>()
+    return found.filter { seen.insert(tree.text(of: $0, in: valueColumn)).inserted }.map {
+      .row(tree, $0, columns: columns)
+    }
+  }
+
+  private static func test(named kind: String, for sought: String) -> (String) -> Bool {
+    switch kind.folded {
+    case "matches": { $0 == sought }
+    case "startswith": { $0.utf8.starts(with: sought.utf8) }
+    case "endswith": { $0.utf8.reversed().starts(with: sought.utf8.reversed()) }
+    default: { sought.isEmpty || Bytes($0).firstIndex(of: Bytes(sought)) != nil }
+    }
+  }
+}

@@ -1,0 +1,75 @@
+import SatchelCore
+
+/// What follows when a person changes answers.
+extension Filling {
+  /// Opens the entries that are new since `earlier`, and runs the triggers of what has changed.
+  ///
+  /// - Returns: The questions that have changed.
+  @discardableResult
+  func react(toChangesFrom earlier: JSONValue) -> [AnswerNode] {
+    var changed: [AnswerNode] = []
+    var newEntries: [AnswerNode] = []
+    func compare(_ node: AnswerNode, with old: JSONValue?) {
+      guard node.field.isGroup else {
+        let before = old.map { node.field.type.shaped($0, clock) ?? $0 }
+        let isUntouchedFile = node.field.type == .file && old == nil
+        if evaluator.storedAnswer(of: node) != before, !isUntouchedFile { changed.append(node) }
+        return
+      }
+      for child in node.children.joined() where !child.field.isAttribute {
+        let value = old?[child.field.name]
+        let entry = value?.array?.dropFirst(child.position).first
+        if child.field.isRepeat, entry == nil { newEntries.append(child) }
+        compare(child, with: child.field.isRepeat ? entry : value)
+      }
+    }
+    compare(root, with: earlier)
+    newEntries.forEach(open(entry:))
+    runTriggers(of: changed)
+    return changed
+  }
+
+  /// What the person has just given is never overwritten, even by another answer given with it.
+  private func runTriggers(of changed: [AnswerNode]) {
+    let spared = Set(changed.map(ObjectIdentifier.init))
+    var waiting = changed[...]
+    // Triggers can set each other off in a circle.
+    var runsLeft = 10_000
+    while let node = waiting.popFirst(), runsLeft > 0 {
+      for action in node.field.actions {
+        runsLeft -= 1
+        if let target = run(action, near: node, sparing: spared) { waiting.append(target) }
+      }
+    }
+  }
+
+  /// Whether a person cannot change it. A calculation would only put its own result back.
+  func isReadOnly(_ node: AnswerNode) -> Bool {
+    if node.field.calculation != nil, !node.field.keepsResult { return true }
+    return node.lineage.contains { evaluator.holds($0.field.readOnly, for: $0) == true }
+  }
+
+  /// Answers from an assignment's columns, for the questions of the same names. One that does not
+  /// fit is left for the inspector.
+  func prefill(from details: JSONObject) {
+    let columns = Dictionary(
+      details.members.map { ($0.key.folded, $0.value.string?.trimmed ?? "") }
+    ) { first, _ in first }
+    var filled: [AnswerNode] = []
+    root.forEach { node in
+      let field = node.field
+      guard !field.isGroup, !field.isInRepeat, field.calculation == nil, field.metadata == nil,
+        field.type != .file,
+        let text = columns[field.name.folded] ?? columns[node.name.folded], !text.isEmpty,
+        let answer = field.type.shaped(
+          field.type == .choices ? text.replacing(",", with: " ") : text, clock)
+      else { return }
+      let before = node.given
+      node.given = answer
+      evaluator.forgetResults()
+      if isOffered(answer, by: node) { filled.append(node) } else { node.given = before }
+    }
+    evaluator.forgetResults()
+    runTriggers(of: filled)
+  }
+}

@@ -1,0 +1,144 @@
+import SatchelCore
+
+/// One way in which a report breaks its form's rules.
+package struct Problem: Hashable, Sendable {
+  package enum Kind: Sendable {
+    case unanswered, misfit, constraint, notOffered
+    /// It is required, but nothing that the person can do is sure to answer it.
+    case unobtainable
+    case notRelevant, miscalculated, ruleFailed
+  }
+
+  package let kind: Kind
+  package let field: String
+  /// The author's message, or else words that follow the question's name.
+  package let reason: String
+  package var isInAuthorsWords = false
+
+  /// Whether it keeps a person from finishing the report.
+  package var blocks: Bool { [.unanswered, .misfit, .constraint, .notOffered].contains(kind) }
+
+  var fault: FieldFault { FieldFault(field, reason) }
+}
+
+extension Filling {
+  /// In the form's order.
+  func problems() -> [Problem] {
+    var problems: [Problem] = []
+    var files = Set<String?>()
+    root.forEach { node in
+      guard !node.field.isGroup, !node.field.isAttribute else { return }
+      if node.field.type == .file { files.insert(node.name) }
+      if let problem = problem(in: node) { problems.append(problem) }
+    }
+    let tooMany = "cannot have more than \(Limit.repeatEntries.maximum.grouped) entries"
+    problems += overfull.map { Problem(kind: .constraint, field: $0, reason: tooMany) }
+    for photo in photos {
+      guard let field = photo.field, !files.contains(field), schema.field(at: field) == nil,
+        root.node(at: field.split(separator: ".").map(String.init)[...]) == nil
+      else { continue }
+      problems.append(
+        Problem(kind: .misfit, field: field, reason: "has a photo, but there is no such entry"))
+    }
+    problems += evaluator.failures.map {
+      Problem(kind: .ruleFailed, field: $0.field, reason: $0.reason)
+    }
+    return problems
+  }
+
+  private func problem(in node: AnswerNode) -> Problem? {
+    let field = node.field
+    func problem(_ kind: Problem.Kind, _ reason: String, or message: Phrase? = nil) -> Problem {
+      let words = markup(message, for: node)?.plainText ?? ""
+      return Problem(
+        kind: kind, field: node.name, reason: words.isEmpty ? reason : words,
+        isInAuthorsWords: !words.isEmpty)
+    }
+    guard evaluator.isRelevant(node) else {
+      guard evaluator.isAuditing, node.given != nil else { return nil }
+      return problem(.notRelevant, "has an answer, but should not have been asked")
+    }
+    let answer = evaluator.answer(of: node)
+    if evaluator.isAuditing, isMiscalculated(node, expected: answer) {
+      let right = answer.map { AnswerType.text(of: $0).abridged(to: 100) } ?? "empty"
+      return problem(.miscalculated, "should be \(right) by its calculation")
+    }
+    // ODK holds only what it asks to these rules.
+    guard let control = field.control else { return nil }
+    guard let answer, answer != [] else {
+      guard evaluator.holds(field.required, for: node) == true else { return nil }
+      let isUnobtainable = field.type == .file || lacksList(control)
+      return problem(
+        isUnobtainable ? .unobtainable : .unanswered, "is required", or: field.requiredMessage)
+    }
+    if field.calculation == nil, field.type.shaped(answer, clock) == nil {
+      return problem(.misfit, field.type.demand)
+    }
+    if !isOffered(answer, by: node) {
+      return problem(.notOffered, "is not among the choices that are offered")
+    }
+    guard evaluator.holds(field.constraint, for: node) == false else { return nil }
+    return problem(.constraint, "is not allowed by the form's rule", or: field.constraintMessage)
+  }
+
+  func isOffered(_ answer: JSONValue, by node: AnswerNode) -> Bool {
+    guard let control = node.field.control else { return true }
+    if case .range(let start, let end, _) = control.kind, let number = answer.number?.double {
+      return (min(start, end)...max(start, end)).contains(number)
+    }
+    guard control.choices != nil, node.field.calculation == nil, !lacksList(control) else {
+      return true
+    }
+    return (answer.array ?? [answer]).allSatisfy { item in
+      evaluator.attempt(for: node) {
+        try evaluator.choice(AnswerType.text(of: item), of: node) != nil
+      } ?? true
+    }
+  }
+
+  /// Whether its choices are in a file that the form was published without.
+  private func lacksList(_ control: Control) -> Bool {
+    func isMissing(_ id: String) -> Bool {
+      switch form.instances[id] {
+      case .file(let name): !evaluator.lists.has(name)
+      case nil: !evaluator.lists.has(XFormFindings.tableFile(id))
+      default: false
+      }
+    }
+    return switch control.choices {
+    case .itemset(let set):
+      set.nodes.hasPart {
+        if case .instance(let id)? = $0.path?.start { isMissing(id) } else { false }
+      }
+    case .search(let arguments, _):
+      arguments[0].literal.map { !evaluator.lists.has(XFormFindings.tableFile($0)) } ?? false
+    default: false
+    }
+  }
+
+  private func isMiscalculated(_ node: AnswerNode, expected: JSONValue?) -> Bool {
+    let field = node.field
+    guard field.calculation != nil, !field.isUnrepeatable else { return false }
+    // A device that knows only the schema stores no name for the report.
+    if node.given == nil, field.path.first == "meta" { return false }
+    let (stored, right) = (evaluator.storedAnswer(of: node), expected)
+    let texts = [stored, right].map { $0.map(AnswerType.text)?.trimmed ?? "" }
+    if texts[0] == texts[1] { return false }
+    if let one = Double(texts[0]), let other = Double(texts[1]) {
+      return !((one - other).magnitude <= 1e-9 * max(1, other.magnitude))
+    }
+    let dates = texts.map(clock.date)
+    return dates[0] == nil || dates[0] != dates[1]
+  }
+
+  /// The answers and photos that a person gave, and that no longer apply.
+  func leftOut() -> [String] {
+    var names: [String] = []
+    root.forEach { node in
+      if !node.field.isGroup, node.hasOwnAnswers, !evaluator.isRelevant(node) {
+        names.append(node.name)
+      }
+    }
+    return names
+  }
+}

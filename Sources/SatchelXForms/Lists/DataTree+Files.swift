@@ -1,0 +1,73 @@
+import SatchelCore
+import SatchelTables
+
+/// The three kinds of file that hold a list. Each becomes `root/item/COLUMN`.
+extension DataTree {
+  static func empty() throws -> DataTree {
+    var builder = DataTreeBuilder()
+    return try builder.finish()
+  }
+
+  static func holding(_ root: XMLElement) throws -> DataTree {
+    var builder = DataTreeBuilder()
+    try builder.add(root)
+    return try builder.finish()
+  }
+
+  static func reading(_ file: Bytes, named name: String) throws -> DataTree {
+    switch name.lowercased().split(separator: ".").last {
+    case "xml": try holding(XMLElement(parsing: file))
+    case "geojson": try features(in: JSONValue(saved: file))
+    default: try table(in: file)
+    }
+  }
+
+  private static func table(in file: Bytes) throws -> DataTree {
+    var builder = DataTreeBuilder()
+    try builder.open("root")
+    let item = builder.number(for: "item")
+    var columns: [Int32]?
+    var rowCount = 0
+    try DelimitedText.forEachRow(inSaved: file) { cells in
+      guard let columns else {
+        columns = cells.map { builder.number(for: $0) }
+        return
+      }
+      rowCount += 1
+      try Limit.listRows.check(rowCount)
+      try builder.open(item)
+      for (column, cell) in zip(columns, cells) where !cell.isEmpty {
+        try builder.open(column, text: cell)
+        builder.close()
+      }
+      builder.close()
+    }
+    return try builder.finish()
+  }
+
+  private static func features(in collection: JSONValue) throws -> DataTree {
+    let features: [JSONValue] = try collection.get("features")
+    try Limit.listRows.check(features.count)
+    var builder = DataTreeBuilder()
+    try builder.open("root")
+    for feature in features {
+      var properties = feature["properties"]?.object ?? JSONObject()
+      properties["id"] = feature["id"] ?? properties["id"]
+      properties["geometry"] = try feature["geometry"]?["coordinates"].map { try line($0).json }
+      try builder.open("item")
+      for (name, value) in properties.members where !value.isNull {
+        try builder.add(name, text: value.string ?? value.description)
+      }
+      builder.close()
+    }
+    return try builder.finish()
+  }
+
+  /// A point, a line, or the outer ring of a polygon. GeoJSON puts the longitude first.
+  private static func line(_ coordinates: JSONValue) throws -> String {
+    let items = try [JSONValue](json: coordinates)
+    if items.count >= 2, items[0].number != nil { return "\(items[1]) \(items[0]) 0 0" }
+    if let ring = items.first, ring.depth > 1 { return try line(ring) }
+    return try items.map(line).joined(separator: "; ")
+  }
+}

@@ -1,0 +1,102 @@
+import SatchelCore
+
+/// Dates and times in the zone where a report is filled in. Each is milliseconds since 1970.
+struct LocalClock {
+  static let dayLength = 86_400_000
+
+  let now: Int
+  private let offsetMinutes: Int
+
+  init(at time: LocalTime) {
+    now = time.instant.millisecondsSince1970
+    offsetMinutes = time.offsetMinutes
+  }
+
+  private var offset: Int { offsetMinutes * 60_000 }
+
+  /// Whole days since 1970, which is what a date is as a number.
+  func days(to date: Int) -> Int { (date + offset - timeOfDay(date)) / Self.dayLength }
+  func fractionalDays(to date: Int) -> Double { Double(date + offset) / Double(Self.dayLength) }
+  func midnight(onDay days: Int) -> Int { days * Self.dayLength - offset }
+  func midnight(before date: Int) -> Int { date - timeOfDay(date) }
+
+  func timeOfDay(_ date: Int) -> Int {
+    ((date + offset) % Self.dayLength + Self.dayLength) % Self.dayLength
+  }
+
+  func day(of date: Int) -> CalendarDay { CalendarDay(daysSince1970: days(to: date)) }
+
+  /// `2027-03-04T14:30:00.000+03:00`.
+  func dateTimeText(_ date: Int) -> String {
+    LocalTime(Timestamp(milliseconds: date), offsetMinutes: offsetMinutes).description
+  }
+
+  func timeText(_ date: Int) -> String { String(dateTimeText(date).drop { $0 != "T" }.dropFirst()) }
+
+  /// Reads a day, with or without a time and a zone.
+  func date(from text: String) -> Int? {
+    let halves = text.trimmed.split(separator: "T", maxSplits: 1)
+    let numbers = halves.first?.split(separator: "-").map { Int(digits: $0.utf8) ?? -1 } ?? []
+    guard numbers.count == 3,
+      let day = CalendarDay(year: numbers[0], month: numbers[1], day: numbers[2])
+    else { return nil }
+    let start = midnight(onDay: day.daysSince1970)
+    return halves.count == 1 ? start : sinceMidnight(halves[1]).map { start + $0 }
+  }
+
+  /// Reads a time, as one of today.
+  func time(from text: String) -> Int? {
+    sinceMidnight(text.trimmed[...]).map { midnight(before: now) + $0 }
+  }
+
+  /// Seconds and the zone may be left out, and so may the zone's minutes.
+  private func sinceMidnight(_ text: Substring) -> Int? {
+    let time = text.prefix { !"Z+-".contains($0) }
+    let zone = text.dropFirst(time.count)
+    let seconds = time.count == 5 ? ":00" : ""
+    let fullZone = zone.isEmpty ? "Z" : zone.count == 3 ? zone + ":00" : zone
+    guard let utc = Timestamp("1970-01-01T\(time)\(seconds)\(fullZone)") else { return nil }
+    return utc.millisecondsSince1970 + (zone.isEmpty ? 0 : offset)
+  }
+
+  /// As `format-date()` does it. The names of months and days are English.
+  func format(_ date: Int, as pattern: String) throws -> String {
+    var text = ""
+    var rest = pattern[...]
+    while let character = rest.popFirst() {
+      text += character == "%" ? try part(rest.popFirst(), of: date) : String(character)
+    }
+    return text
+  }
+
+  private func part(_ letter: Character?, of date: Int) throws -> String {
+    let months = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(separator: " ")
+    let weekdays = "Mon Tue Wed Thu Fri Sat Sun".split(separator: " ")
+    let day = day(of: date)
+    let time = timeOfDay(date)
+    // 1970 began on a Thursday.
+    let weekday = ((day.daysSince1970 + 3) % 7 + 7) % 7
+    switch letter {
+    case "%": return "%"
+    case "Y": return day.year.padded(4)
+    case "y": return (day.year % 100).padded(2)
+    case "m": return day.month.padded(2)
+    case "n": return String(day.month)
+    case "b": return String(months[day.month - 1])
+    case "d": return day.day.padded(2)
+    case "e": return String(day.day)
+    case "a": return String(weekdays[weekday])
+    case "H": return (time / 3_600_000).padded(2)
+    case "h": return String(time / 3_600_000)
+    case "M": return (time / 60_000 % 60).padded(2)
+    case "S": return (time / 1000 % 60).padded(2)
+    case "3": return (time % 1000).padded(3)
+    case "W":
+      // A week belongs to the year that has its Thursday.
+      let thursday = CalendarDay(daysSince1970: day.daysSince1970 - weekday + 3)
+      let newYear = CalendarDay(year: thursday.year, month: 1, day: 1) ?? thursday
+      return String((thursday.daysSince1970 - newYear.daysSince1970) / 7 + 1)
+    default: throw SatchelError.invalid("a date has no format %\(letter.map(String.init) ?? "")")
+    }
+  }
+}

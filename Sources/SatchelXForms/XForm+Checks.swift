@@ -1,0 +1,43 @@
+import SatchelCore
+
+/// What is checked once, when a form is published.
+extension XForm {
+  /// Fails, naming the file, if a list cannot be read or lacks a column that a question shows.
+  ///
+  /// - Parameter files: Its media, by name.
+  package func checkLists(_ files: [String: Bytes]) throws {
+    let lists = ListFiles(files)
+    for name in fileNames where ListFiles.isList(name) { _ = try lists.tree(name) }
+    for control in body.descendants {
+      guard case .itemset(let set) = control.choices,
+        case .instance(let id)? = set.nodes.path?.start,
+        case .file(let name) = instances[id], case let tree = try lists.tree(name),
+        !tree.children(of: DataTree.root).isEmpty, let column = set.value.childName,
+        tree.column(column) == nil
+      else { continue }
+      throw SatchelError.invalid(
+        "\(name) has no column \(column), which the question \(control.field?.name ?? "") takes its choices from.",
+        hint:
+          "Put the headings in its first row, spelt just so, or name another column as value in the question's parameters."
+      )
+    }
+  }
+
+  /// Fails unless it asks all that the built-in converter's form of the same workbook does.
+  /// Otherwise a report could pass every screen, and be rejected by that form's schema.
+  package func refuseUnlessItCovers(_ converted: JSONValue) throws {
+    func firstUnknown(in schema: FormField, _ field: Field) -> String? {
+      (schema.entry ?? schema).children.lazy.compactMap { child -> String? in
+        guard let key = child.path.last, child.types != ["null"], field.type != .point else {
+          return nil
+        }
+        return field[key].map { firstUnknown(in: child, $0) } ?? key
+      }.first
+    }
+    let schema = FormField(path: [], schema: converted["schema"] ?? .null)
+    guard let lost = converted["id"]?.string == id ? firstUnknown(in: schema, root) : "its form_id"
+    else { return }
+    throw SatchelError(
+      .formInvalid, "It does not find \(lost).", hint: "Take out long runs of empty rows.")
+  }
+}
