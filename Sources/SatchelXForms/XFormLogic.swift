@@ -81,6 +81,7 @@ package final class XFormLogic: FormLogic {
   package func filling(_ content: ReportContent, in context: FillingContext) throws -> Filling {
     let filling = try load(content, context)
     try filling.applyCounts()
+    filling.dropDefaultsThatAreNotOffered()
     return filling
   }
 
@@ -179,7 +180,9 @@ package final class XFormLogic: FormLogic {
   {
     let isNamed = if case .set = edit { true } else { false }
     let locked = changed.filter { node in
-      let isForms = node.field.calculation != nil ? !isNamed : node.field.isComputed
+      // ODK takes an answer to a question that also has a calculation, and then calculates again.
+      let isAsked = node.field.control != nil && node.field.readOnly == nil
+      let isForms = node.field.calculation != nil ? !isNamed || isAsked : node.field.isComputed
       // Answers given together can include the one that locks the others.
       let isLocked =
         node.field.calculation != nil || node.field.isAlwaysReadOnly || changed.count == 1

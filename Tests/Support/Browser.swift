@@ -45,6 +45,7 @@ final class Browser {
   private let scratch: Scratch
   private let driver: Running
   private var address: String
+  private var width = 1280
 
   init(flags: [String] = []) throws {
     scratch = try Scratch()
@@ -117,28 +118,48 @@ final class Browser {
       .record(["text": text]), source)
   }
 
-  /// If `SCREENSHOTS` names a folder, saves the page there at a phone's width and a laptop's.
+  /// Types into the element that a CSS selector finds.
+  func type(_ text: String, at selector: String, at source: SourceLocation = #_sourceLocation)
+    throws
+  {
+    try act("value", on: selector, using: "css selector", .record(["text": text]), source)
+  }
+
+  func setWidth(_ width: Int, height: Int = 900) throws {
+    self.width = width
+    let size = JSONValue.record([
+      "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false,
+    ])
+    try call(
+      "/goog/cdp/execute", .record(["cmd": "Emulation.setDeviceMetricsOverride", "params": size]))
+  }
+
+  /// If `SCREENSHOTS` names a folder, saves the whole page there at a phone's width and a laptop's.
   func snap(_ name: String) throws {
     guard let folder = ProcessInfo.processInfo.environment["SCREENSHOTS"] else { return }
+    let usual = width
     for width in [360, 1280] {
-      let size = JSONValue.record([
-        "width": width, "height": width == 360 ? 900 : 800, "deviceScaleFactor": 1, "mobile": false,
-      ])
-      try call(
-        "/goog/cdp/execute", .record(["cmd": "Emulation.setDeviceMetricsOverride", "params": size]))
+      try setWidth(width)
+      let height = try script("return document.documentElement.scrollHeight").number?.int ?? 900
+      try setWidth(width, height: min(height, 4000))
       let picture: String = try call(
         "/goog/cdp/execute",
         .record(["cmd": "Page.captureScreenshot", "params": JSONValue.emptyObject])
       ).get("data")
       try (Path(folder) / "\(name)-\(width).png").put(Bytes(Data(base64Encoded: picture) ?? Data()))
     }
+    try setWidth(usual)
   }
 
-  private func act(_ action: String, on path: String, _ body: JSONValue, _ source: SourceLocation)
+  private func act(
+    _ action: String, on path: String, using language: String = "xpath", _ body: JSONValue,
+    _ source: SourceLocation
+  )
     throws
   {
     _ = try eventually(path, at: source) { () -> Bool? in
-      let found = try call("/element", .record(["using": "xpath", "value": "(\(path))[last()]"]))
+      let query = language == "xpath" ? "(\(path))[last()]" : path
+      let found = try call("/element", .record(["using": language, "value": query]))
       guard found["error"] == nil, let id = found.object?.members.first?.value.string else {
         return nil
       }

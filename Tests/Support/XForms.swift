@@ -20,7 +20,9 @@ func xform(_ instance: String, model: String = "", body: String = "", version: S
 /// The rules of an XForm, with no store.
 func rules(for xml: Bytes, now: String = "2027-03-04T10:00:00Z") throws -> ReportRules {
   let logic = try FormFile(xml, named: "form").prepare(Environment()).logic()
-  return try ReportRules(logic, in: FillingContext(report: "report", now: #require(LocalTime(now))))
+  var context = FillingContext(report: "report", now: try #require(LocalTime(now)))
+  context.random = Seeded(1).bytes
+  return ReportRules(logic, in: context)
 }
 
 extension Scratch {

@@ -26,14 +26,20 @@ def rows_by_name(survey: list[dict[str, Any]]) -> dict[str, int]:
     return {name: numbers[0] for name, numbers in rows.items() if len(numbers) == 1}
 
 
+def rows_by_type(survey: list[dict[str, Any]]) -> dict[str, int]:
+    """The first row of each type, since pyxform names an unknown type and not its row."""
+    numbered = reversed(list(enumerate(survey, start=2)))
+    return {str(cells.get("type")): number for number, cells in numbered}
+
+
 def placed(message: str, rows: dict[str, int]) -> dict[str, str]:
     """A message of pyxform's, with its sheet and row set apart."""
     words = " ".join(message.split())
-    sheet = re.search(r"\b(survey|choices|settings|entities|external_choices)'? sheet", words)
+    sheet = re.search(r"[Oo]n the '?(survey|choices|settings|entities|external_choices)\b", words)
     sheet_name = sheet[1] if sheet else "survey"
     if row := re.search(r"\[row : (\d+)\] ?", words):
         return {"field": f"sheet {sheet_name}, row {row[1]}", "reason": words.replace(row[0], "", 1)}
-    named = [rows[name] for name in re.findall(r"['\"]([\w.-]+)['\"]", words) if name in rows]
+    named = [rows[name] for name in re.findall(r"['\"]([\w. -]+)['\"]", words) if name in rows]
     if named and sheet_name == "survey":
         return {"field": f"sheet survey, row {named[0]}", "reason": words}
     return {"field": f"sheet {sheet_name}" if sheet else "", "reason": words}
@@ -47,15 +53,18 @@ def converted(workbook: bytes, fallback_id: str, file_type: str) -> dict[str, An
     except (ImportError, SyntaxError, TypeError):
         # The last two come from a Python that is too old for it.
         return {"unavailable": True}
-    rows: dict[str, int] = {}
+    survey: list[dict[str, Any]] = []
     try:
         sheets = dataclasses.asdict(get_xlsform(workbook, file_type))
-        rows = rows_by_name(sheets["survey"] or [])
+        survey = [dict(cells) for cells in sheets["survey"] or []]
         result = convert(sheets | {"fallback_form_name": fallback_id})
     except MemoryError:
         return {"error": placed(f"It takes over {MOST_MEMORY >> 30} GB of memory to convert.", {})}
     except Exception as error:  # noqa: BLE001 - a damaged workbook can raise anything.
-        return {"error": placed(str(error) or "It cannot be read as a workbook.", rows)}
+        message = str(error) or "It cannot be read as a workbook."
+        is_of_type = "question type" in message
+        return {"error": placed(message, (rows_by_type if is_of_type else rows_by_name)(survey))}
+    rows = rows_by_name(survey)
     return {
         "xform": result.xform,
         "itemsets": result.itemsets,

@@ -1,7 +1,7 @@
 /// Puts a report's answers into the words of its form, so that a person sees no key and no JSON.
 package struct AnswerWording {
   /// One answer, under its question.
-  package struct Line: Equatable {
+  package struct Line: Hashable {
     /// Its keys and list positions.
     package let place: [String]
     package let label: String
@@ -72,12 +72,18 @@ package struct AnswerWording {
   /// Whether a person is shown it, unlike a calculation or metadata.
   package func isAsked(at place: [String]) -> Bool { words?.isAsked(at: place) ?? true }
 
-  /// An answer on one line, whatever is in it.
-  package func summary(of value: JSONValue, at place: [String]) -> String {
+  /// An answer as text, whatever is in it. A repeat has a line for each answer in its entries.
+  ///
+  /// - Parameter hidden: Lines to leave out, such as those that all versions have.
+  package func summary(of value: JSONValue, at place: [String], without hidden: Set<Line> = [])
+    -> String
+  {
     let own = label(at: place) + " › "
-    return lines(of: value, at: place).filter { $0.isAsked || $0.place == place }.map {
+    return lines(of: value, at: place).filter {
+      $0.place == place || ($0.isAsked && !hidden.contains($0))
+    }.map {
       $0.place == place ? $0.text : "\($0.label.trimmingPrefix(own)): \($0.text)"
-    }.joined(separator: "; ")
+    }.joined(separator: "\n")
   }
 
   private func title(at place: [String]) -> String? {

@@ -22,7 +22,7 @@ package struct Amendments {
 
       let answers = try answersToEdit(of: original, recorder.catalog)
       let logic = db.logic(of: try recorder.catalog.entry(withHash: answers.form.hash))
-      let finished = try finish(answers, of: original, after: edits, logic)
+      let (finished, warnings) = try finish(answers, of: original, after: edits, logic)
       let author = ReportOperation.Author(
         depotID: identity.id, deviceID: identity.id, account: account, by: person,
         sequence: try db.nextSequence(),
@@ -50,7 +50,7 @@ package struct Amendments {
       try recorder.finish()
       return Amendment(
         operationID: operation.id, revision: revision,
-        warnings: answers.warnings + finished.warnings)
+        warnings: answers.warnings + warnings)
     }
   }
 
@@ -81,7 +81,7 @@ package struct Amendments {
   private func finish(
     _ answers: MigratedAnswers, of original: ReportOperation, after edits: [AnswerEdit],
     _ logic: any FormLogic
-  ) throws -> FinishedContent {
+  ) throws -> (FinishedContent, [Warning]) {
     let before = ReportContent(
       payload: answers.payload, photos: answers.form.adopting(original.photos))
     let flagged = ReportRules(logic, in: FillingContext(of: original)).flags(in: before)
@@ -92,10 +92,9 @@ package struct Amendments {
     var finished = try rules.finish(rules.apply(edits, to: before))
     finished.flags += finished.faults.filter(flagged.contains)
     finished.faults.removeAll(where: flagged.contains)
-    try finished.refuseIfFaulty(
-      on: answers.form,
-      remedy: .advice("Nothing was changed. Correct the fields named above, and amend again."))
-    return finished
+    let remedy = Remedy.advice(
+      "Nothing was changed. Correct the fields named above, and amend again.")
+    return (finished, try rules.approve(finished, ifFaulty: remedy))
   }
 
   /// A first revision can answer only an assignment that is still its account's (V9).

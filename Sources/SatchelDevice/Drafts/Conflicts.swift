@@ -11,7 +11,8 @@ package struct Conflicts {
   /// - Parameter shownHead: The revision that the person saw, or 0 for none. By default it is the
   ///   one that `show` last gave.
   package func resolve(
-    _ id: ReportID, _ resolution: Resolution, shownHead: Int? = nil, by person: String? = nil
+    _ id: ReportID, _ resolution: Resolution, shownHead: Int? = nil, by person: String? = nil,
+    on screen: ScreenState? = nil
   ) throws -> EditResult {
     try store.write { db in
       let report = try db.existingReport(id)
@@ -30,7 +31,7 @@ package struct Conflicts {
           "The depot's version has changed since it was shown. Nothing was changed.",
           remedy: .lookAgainAndResolve(id))
       }
-      let editor = try DraftEditor(db, as: identity, environment)
+      let editor = try DraftEditor(db, as: identity, on: screen, environment)
       let signer = try OperationSigner(editor, as: identity, by: person, environment)
       let closed = history.openProposals.map(\.id)
       var warnings: [Warning] = []

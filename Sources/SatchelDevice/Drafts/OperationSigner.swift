@@ -29,12 +29,12 @@ struct OperationSigner {
   ) throws -> Completion {
     let rules = try finder.rules(for: draft, of: report)
     let finished = try rules.finish(draft.content)
-    try finished.refuseIfFaulty(on: rules.form, remedy: remedy)
+    let warnings = try rules.approve(finished, ifFaulty: remedy)
     var final = draft
     final.content = finished.content
     final.filledAt = finished.filledAt
     let id = try sign(final, as: .write, of: report, resolving: resolving)
-    return Completion(operationID: id, warnings: finished.warnings)
+    return Completion(operationID: id, warnings: warnings)
   }
 
   @discardableResult

@@ -11,7 +11,7 @@ extension ConsoleScreen {
     let links = DraftLinks(prefix: Self.trialPrefix, id: trial.id.description)
     let pages = DraftPages(
       keeper: trial, links: links, request: request, language: trial.language.withLock { $0 })
-    let again = Parts.button("Start again", posting: links("discard"))
+    let again = Parts.button("Start the trial again", posting: links("discard"))
     switch (request.method, String(request.page.dropFirst(Self.trialPrefix.count))) {
     case ("GET", "report"):
       let (title, body) = try pages.page(discard: again, savedNote: "A trial: nothing is kept")

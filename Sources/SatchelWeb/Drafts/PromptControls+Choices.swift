@@ -92,7 +92,7 @@ extension PromptControls {
     let note =
       count == 0
       ? "Nothing fits."
-      : count > prompt.options.count ? "\(count.grouped) fit. Type more to find yours." : ""
+      : count > prompt.options.count ? "\(count.grouped) in all. Type to narrow them down." : ""
     return """
       <div class="field"><input type="search" data-search="\(prompt.name)" aria-label="Search" placeholder="Search" \
       dir="auto" autocomplete="off" value="\(searches[prompt.name] ?? "")"><small role="status">\(note)</small></div>

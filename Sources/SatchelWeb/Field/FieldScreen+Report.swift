@@ -90,7 +90,9 @@ extension FieldScreen {
       // The draft's own page shows the answers that were left behind.
       return try pause(on: warnings.filter { $0.code != .answersLeftBehind }, of: id) ?? next
     case "resolve":
-      if let page = try pause(on: resolve(id), of: id) { return page }
+      let result = try device.conflicts.resolve(
+        id, resolution(of: id), shownHead: request.shownRevision(), on: screen)
+      if let page = try pause(on: result.warnings, of: id) { return page }
     case "discard":
       try device.drafts.discard(id)
       return Response(redirect: "./")
@@ -105,21 +107,6 @@ extension FieldScreen {
     return try show(
       "Saved, with a note", "\(Parts.warnings(warnings))",
       #"<a class="button primary" href="\#(link("report", ["id": id]))">Go on</a>"#)
-  }
-
-  /// What the engine says of a field by its name is said here under its question.
-  private func resolve(_ id: ReportID) throws -> [Warning] {
-    do {
-      return try device.conflicts.resolve(
-        id, resolution(of: id), shownHead: request.shownRevision()
-      ).warnings
-    } catch let error as SatchelError where error.code == .reportRejected {
-      let detail = try device.reports.detail(of: id, on: screen)
-      let wording = detail.rules.wording(of: detail.content)
-      throw SatchelError(
-        error.code, error.message, remedy: error.remedy,
-        faults: error.faults.map { FieldFault("", wording.sentence(for: $0).reason) })
-    }
   }
 
   private func resolution(of id: ReportID) throws -> Resolution {

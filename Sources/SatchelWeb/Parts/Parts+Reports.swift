@@ -40,8 +40,13 @@ extension Parts {
     isChoosing: Bool
   ) -> HTML {
     let rows = comparison.rows.enumerated().map { index, row -> HTML in
+      // Of a repeat that differs, only the answers that do are shown.
+      let versions = [row.proposal, row.head].map { wording.lines(of: $0 ?? .null, at: row.path) }
+      let shared = row.proposal == row.head ? [] : Set(versions[0]).intersection(versions[1])
       func text(_ value: JSONValue?) -> String {
-        value.map { wording.summary(of: $0, at: row.path) } ?? "(no answer)"
+        let text =
+          value.map { wording.summary(of: $0, at: row.path, without: shared) } ?? "(no answer)"
+        return text.isEmpty && !shared.isEmpty ? "(nothing more)" : text
       }
       // What the form notes by itself is nobody's to choose.
       guard wording.isAsked(at: row.path) else {
@@ -51,7 +56,7 @@ extension Parts {
       let title = row.field == Comparison.photosField ? "Photos" : wording.label(at: row.path)
       guard row.proposal != row.head else {
         return
-          #"<div class="same"><b><bdi>\#(title)</bdi></b> <span dir="auto">\#(text(row.head))</span></div>"#
+          #"<div class="same"><b><bdi>\#(title)</bdi></b> <span class="text" dir="auto">\#(text(row.head))</span></div>"#
       }
       let sides = [
         ("mine", proposal, row.proposal, row.isChangedInProposal),
@@ -64,7 +69,7 @@ extension Parts {
       }
       return """
         <fieldset class="versus"><legend><bdi>\(title)</bdi> \(if: row.isChangedOnBothSides, badge("Changed on both sides", kind: "bad"))</legend>
-        <div class="sides">\(sides)</div><small>Before: <bdi>\(text(row.base))</bdi></small></fieldset>
+        <div class="sides\(if: text(row.proposal).count + text(row.head).count > 30, " long")">\(sides)</div><small>Before: <bdi class="text">\(text(row.base))</bdi></small></fieldset>
         """
     }
     return "\(rows)"

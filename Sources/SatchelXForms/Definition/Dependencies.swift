@@ -49,10 +49,11 @@ struct Dependencies {
       if case .instance("__last-saved")? = $0.path?.start { true } else { false }
     }
     field.keepsResult = calculation.call?.function == .once || (isChance && read.isEmpty)
+    field.readsItself = read.contains { $0 === field }
     // A phone does not calculate again after it has set the time of ending.
     field.isUnrepeatable =
       isChance || readsLastReport || calculation.calls(.once, .now, .property)
-      || read.contains { $0.metadata == .end || $0.metadata == .uid || $0 === field }
+      || read.contains { $0.metadata == .end || $0.metadata == .uid } || field.readsItself
   }
 
   private func countReadsOwnEntries(_ repeating: Field) -> Bool {

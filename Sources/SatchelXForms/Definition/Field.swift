@@ -48,6 +48,8 @@ final class Field: @unchecked Sendable {
 
   /// Whether its calculation, once it has given something, is not done again.
   var keepsResult = false
+  /// Whether its calculation can pass on what a person gave it, as `if(…, …, .)` does.
+  var readsItself = false
   /// Whether its calculation could rightly have given something else at the time.
   var isUnrepeatable = false
 

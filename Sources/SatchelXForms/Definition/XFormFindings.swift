@@ -2,6 +2,8 @@ import SatchelCore
 
 /// Parses a form's expressions, and gathers what is learnt of the form on the way.
 final class XFormFindings {
+  static let actionRole = "default or trigger"
+
   private(set) var remarks: [FieldFault] = []
   private(set) var readsClock = false
   var fileNames = Set<String>()
@@ -18,6 +20,16 @@ final class XFormFindings {
       var parts: [XPath] = []
       expression.forEachPart { parts.append($0) }
       try parts.forEach(check)
+      for case .instance(let id) in parts.compactMap(\.path?.start) where !instanceIDs.contains(id)
+      {
+        // ODK opens such a form, and published ones have this slip.
+        guard role == Self.actionRole else {
+          throw SatchelError.invalid("the form has no list \(id)")
+        }
+        remark(
+          "Its \(role) reads the list \(id), which the form does not have, and so finds nothing.",
+          in: field)
+      }
       guard role == "appearance" || !expression.calls(.search) else {
         throw SatchelError.invalid("search() belongs in an appearance")
       }
@@ -31,9 +43,6 @@ final class XFormFindings {
   }
 
   private func check(_ part: XPath) throws {
-    if case .instance(let id)? = part.path?.start, !instanceIDs.contains(id) {
-      throw SatchelError.invalid("the form has no list \(id)")
-    }
     guard let call = part.call else { return }
     switch call.function {
     case .today, .now: readsClock = true

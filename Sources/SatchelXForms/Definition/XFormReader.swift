@@ -159,7 +159,7 @@ final class XFormReader {
       return findings.fault("There is no action \(element.name).", in: owner)
     }
     guard let target = field(of: element, under: owner) else { return }
-    let value = findings.expression(element["value"], as: "default or trigger", of: target)
+    let value = findings.expression(element["value"], as: XFormFindings.actionRole, of: target)
     let kind: Action.Kind =
       element.name == "setvalue" ? .set(value ?? .text(element.text.trimmed)) : .locate
     let action = Action(kind: kind, target: target)

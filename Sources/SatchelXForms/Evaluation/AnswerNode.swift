@@ -76,10 +76,19 @@ final class AnswerNode {
   }
 
   /// Whether a person has answered anything in it.
-  var hasOwnAnswers: Bool {
+  var hasOwnAnswers: Bool { hasAnswers { !$0.isComputed } }
+
+  /// The same, counting questions that the form filled in first, since a person can have changed those.
+  var mayHaveOwnAnswers: Bool {
+    hasAnswers {
+      !$0.isComputed || ($0.control != nil && ($0.calculation == nil || $0.keepsResult))
+    }
+  }
+
+  private func hasAnswers(to counts: (Field) -> Bool) -> Bool {
     contains { node in
       guard let given = node.given else { return !node.strays.isEmpty }
-      return !node.field.isComputed && AnswerType.text(of: given) != node.field.defaultText
+      return counts(node.field) && AnswerType.text(of: given) != node.field.defaultText
     }
   }
 

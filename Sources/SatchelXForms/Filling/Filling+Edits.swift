@@ -43,9 +43,22 @@ extension Filling {
     }
   }
 
+  /// A default that is not among its question's choices is no answer, as in ODK.
+  func dropDefaultsThatAreNotOffered() {
+    root.forEach { node in
+      guard node.field.control?.choices != nil, let answer = evaluator.storedAnswer(of: node),
+        AnswerType.text(of: answer) == node.field.defaultText, !isOffered(answer, by: node)
+      else { return }
+      node.given = nil
+      evaluator.forgetResults()
+    }
+  }
+
   /// Whether a person cannot change it. A calculation would only put its own result back.
   func isReadOnly(_ node: AnswerNode) -> Bool {
-    if node.field.calculation != nil, !node.field.keepsResult { return true }
+    if node.field.calculation != nil, !node.field.keepsResult, !node.field.readsItself {
+      return true
+    }
     return node.lineage.contains { evaluator.holds($0.field.readOnly, for: $0) == true }
   }
 

@@ -135,7 +135,7 @@ extension Filling {
   func leftOut() -> [String] {
     var names: [String] = []
     root.forEach { node in
-      if !node.field.isGroup, node.hasOwnAnswers, !evaluator.isRelevant(node) {
+      if !node.field.isGroup, node.mayHaveOwnAnswers, !evaluator.isRelevant(node) {
         names.append(node.name)
       }
     }

@@ -179,7 +179,7 @@ package final class Filling {
     -> JSONValue?
   {
     let last = entries.lastIndex {
-      isFinal ? evaluator.isRelevant($0) : !$0.isSurplus || $0.hasOwnAnswers
+      isFinal ? evaluator.isRelevant($0) : !$0.isSurplus || $0.mayHaveOwnAnswers
     }
     return last.map {
       .array(entries[...$0].map { json(of: $0, in: schema, isFinal: isFinal) ?? .emptyObject })

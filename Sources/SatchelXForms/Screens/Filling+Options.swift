@@ -31,7 +31,11 @@ extension Filling {
             || sought.isFound(in: evaluator.value(of: choice, for: node))
         }
       } ?? []
-    let shown = options(found.prefix(Self.mostFound), of: node)
+    // Once one is chosen, the head of a long list would only be in the way.
+    let isSettled =
+      sought.isEmpty && prompt.kind == .selectOne && prompt.answer != nil
+      && found.count > Self.mostFound
+    let shown = options(found.prefix(isSettled ? 0 : Self.mostFound), of: node)
     let chosen = (prompt.answer?.array ?? prompt.answer.map { [$0] } ?? []).map(AnswerType.text)
     let hidden = chosen.filter { value in !shown.contains { $0.value == value } }.compactMap {
       value in

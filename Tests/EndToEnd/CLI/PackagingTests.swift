@@ -21,6 +21,15 @@ import Testing
       #expect(depends.contains(library))
     }
     try scratch.shell("dpkg-deb --extract \(package) root; root/usr/bin/satchel demo loop")
+    // It finds the pyxform that came with it.
+    try scratch.shell(
+      """
+      root/usr/bin/satchel depot init --name Test --store depot
+      root/usr/bin/satchel depot form add root/usr/share/doc/satchel/samples/well.xlsx --media root/usr/share/doc/satchel/samples/well-media --store depot
+      """)
+    let brought = try (scratch.path / "root/usr/lib/satchel/pyxform").files()
+    #expect(brought.count { $0.name.hasPrefix("LICEN") } >= 6)
+    #expect(!brought.contains { $0.fileExtension == "jar" })
     for file in [
       "man/man1/satchel.1.gz", "bash-completion/completions/satchel",
       "zsh/vendor-completions/_satchel",

@@ -230,4 +230,91 @@ struct ReleasedProgramTests {
       #expect(try run(.old, "device receive stick")["counts"]?["SYNCED"] == 600)
     }
   }
+
+  private func writeWorkbooks() throws {
+    let choices = "list_name|name|label\nyn|y|Yes\nyn|n|No"
+    let settings = { (id: String) in ["settings": "form_id|version\n\(id)|1"] }
+    _ = try scratch.xlsform(
+      "type|name|label|relevant|required|appearance\nstart|start\nselect_one yn|works|Works?\ntext|why|Why?|${works} = 'n'|yes|multiline\nimage|front|Front",
+      choices: choices, more: settings("simple"), named: "simple.xlsx")
+    _ = try scratch.xlsform(
+      "type|name|label|calculation\ninteger|n|N\ncalculate|depth||pulldata('wells', 'depth', 'name', 'w1') + ${n}",
+      more: settings("real"), named: "real.xlsx")
+    try scratch.file("media/wells.csv", "name,depth\nw1,10\n")
+    try scratch.file("real.csv", "id,account,form\nB,north,real\nC,north,real\n")
+  }
+
+  @Test(.rule("R9"), arguments: [true, false])
+  func anXFormIsWithheldFromAnOldDeviceUntilItIsUpdated(isInInvite: Bool) throws {
+    try writeWorkbooks()
+    try run(.new, "depot init --name Test")
+    try run(.new, "depot form add form.json")
+    try run(.new, "depot assignments import plan.csv")
+    func publish() throws {
+      try run(.new, "depot form add real.xlsx --media media")
+      try run(.new, "depot assignments import real.csv")
+    }
+    func enrol(_ release: Release, _ store: String) throws {
+      let code: String = try run(.new, "depot invite north --out \(store).invite").get("code")
+      try run(release, "device init --store \(store) --invite \(store).invite --code \(code)")
+    }
+    if isInInvite { try publish() }
+    try enrol(.old, "device")
+    if !isInInvite { try publish() }
+    try enrol(.new, "second")
+    try run(.new, "device add --store second --assignment C --set n=1")
+    try run(.new, "device export stick --store second")
+    _ = try add(.old, on: "A")
+    for _ in 0..<2 { try trip(device: .old, depot: .new) }
+    #expect(try states(.old) == ["SYNCED"])
+    #expect(try run(.old, "device assignments").column("assignments", "id") == ["A"])
+    #expect(
+      try run(.new, "depot devices").column("devices", "flags").sorted() == [
+        #"["NEEDS_UPDATE"]"#, "[]",
+      ])
+    let key: String = try run(.new, "depot evidence --all --out new.zip").get("fingerprint")
+    #expect(try run(.old, "verify new.zip --depot \(key)").get("reports") == 2)
+
+    try trip(device: .new, depot: .new)
+    #expect(try states(.new) == ["SYNCED", "SYNCED"])
+    let id: String = try run(.new, "device add --assignment B --set n=2").get("reportId")
+    #expect(try run(.new, "device show \(id)")["payload"] == ["n": 2, "depth": "12"])
+  }
+
+  @Test func aWorkbookThatTheOldProgramPublishedServesBothKindsOfDevice() throws {
+    try writeWorkbooks()
+    try setUp(device: .old, depot: .old)
+    let first = try run(.old, "depot form add simple.xlsx")
+    let again = try run(.new, "depot form add simple.xlsx")
+    #expect([again["hash"], again["added"]] == [first["hash"], false])
+    let code: String = try run(.new, "depot invite north --out second.invite").get("code")
+    try run(.new, "device init --store second --invite second.invite --code \(code)")
+    try run(.new, "device add --store second --form simple --set works=y")
+    try run(.new, "device export stick --store second")
+    try trip(device: .old, depot: .new)
+    try run(.old, "device add --form simple --set works=n why=dry")
+    try trip(device: .old, depot: .new)
+    #expect(try states(.old) == ["SYNCED", "SYNCED"])
+    for id in try run(.new, "depot reports").column("reports", "reportId") {
+      #expect(try run(.new, "depot show \(id)")["flags"] == [])
+    }
+  }
+
+  @Test(PublicData.isNeeded) func eachRealWorkbookThatItConvertedKeepsItsHash() throws {
+    for release in Release.allCases {
+      try run(release, "depot init --name Test --store \(release)")
+    }
+    var count = 0
+    for path in try PublicData.forms.files("xlsx") {
+      let old = try scratch.run([
+        #require(released), "depot", "form", "add", "\(path)", "--store", "old", "--json",
+      ])
+      guard old.status == 0 else { continue }
+      #expect(
+        try run(.new, "depot form add \(path) --store new")["hash"] == old.json["hash"],
+        "\(path.name)")
+      count += 1
+    }
+    #expect(count > 0)
+  }
 }

@@ -163,7 +163,9 @@ import Testing
     #expect(try device.drafts.complete(id).warnings.map(\.code) == [.answersLeftBehind])
     #expect(try device.reports.detail(of: id).payload["pumps"]?.array?.count == 1)
     #expect(
-      try device.reports.detail(of: device.drafts.start(.form("pump"))).payload == ["team": "Blue"])
+      try device.reports.detail(of: device.drafts.start(.form("pump"))).payload == [
+        "team": "Blue", "total": "0",
+      ])
   }
 
   @Test(arguments: [
@@ -194,6 +196,16 @@ import Testing
       try world.device.add(#"{"well": "w2", "part": "x", "site": "x", "town": "t1"}"#)
     }
     #expect(refusal?.faults.map(\.field) == ["well", "part", "site", "town"])
+  }
+
+  @Test func aCalculationThatReadsItselfLetsAPersonAnswer() throws {
+    let world = try world(
+      "type|name|label|calculation\ninteger|born|Born\ninteger|age|Age|if(${born} > 0, 2027 - ${born}, .)"
+    )
+    for (answers, age) in [(#"{"age": 30}"#, 30), (#"{"born": 2000, "age": 30}"#, 27)] {
+      #expect(
+        try world.device.reports.detail(of: world.device.add(answers)).payload["age"] == age.json)
+    }
   }
 
   @Test func answersKeepTheirShapes() throws {

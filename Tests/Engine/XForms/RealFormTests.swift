@@ -99,7 +99,10 @@ private struct Submission {
     }
     let finished = try rules.finish(withSameChance(draft))
     #expect(finished.faults == [], "\(number)")
-    let (ours, theirs) = try (repeatable(finished.content), repeatable(content))
+    // JavaRosa does not calculate again once it has noted the end, so this is from before that.
+    let (ours, theirs) = try (
+      repeatable(logic.filling(withSameChance(draft), in: context).final), repeatable(content)
+    )
     let differences = Set(ours.keys).union(theirs.keys).sorted().filter { ours[$0] != theirs[$0] }
     #expect(
       differences.map { "\($0): \(ours[$0] ?? "none") for \(theirs[$0] ?? "none")" } == [],
@@ -112,7 +115,9 @@ private struct Submission {
     let filling = try logic.filling(draft, in: context)
     defer { withExtendedLifetime(filling) {} }
     filling.root.forEach { node in
-      guard node.field.keepsResult, node.field.calculation?.calls(.random, .uuid, .now) == true,
+      let isDrawn =
+        node.field.keepsResult && node.field.calculation?.calls(.random, .uuid, .now) == true
+      guard isDrawn || node.field.metadata == .start,
         let theirs = content.payload.value(at: node.place)
       else { return }
       payload = payload.putting(theirs, at: node.place[...])
@@ -122,15 +127,18 @@ private struct Submission {
 
   /// Each stored value that a second run must give again, by its name.
   private func repeatable(_ content: ReportContent) throws -> [String: String] {
-    let filling = try logic.filling(content, in: context)
     var values: [String: String] = [:]
-    filling.root.forEach { node in
+    let given = try Evaluator(
+      logic.xform, lists: ListFiles([:]), answers: content.payload, context: context,
+      at: context.now, isAuditing: true)
+    defer { withExtendedLifetime(given) {} }
+    given.root.forEach { node in
       let field = node.field
       guard !field.isGroup, !field.isAttribute, field.metadata == nil, field.type != .file,
         field.calculation?.calls(.random, .uuid, .now) != true,
         field.calculation?.path == nil || !field.isUnrepeatable,
         field.control != nil || field.calculation != nil,
-        let answer = filling.evaluator.storedAnswer(of: node)
+        let answer = given.storedAnswer(of: node)
       else { return }
       let text = AnswerType.text(of: answer)
       values[node.name] = Double(text).map { "\(Float($0))" } ?? text

@@ -16,7 +16,7 @@ import Testing
     <group ref="/data/r"><repeat nodeset="/data/r"><input ref="/data/r/v"><label>V</label></input></repeat></group>
     """
 
-  private func evaluate(_ expression: String, now: String = "2027-03-04T23:30:00-03:00") throws
+  private func evaluate(_ expression: String, now: String = "2027-03-04T10:00:00Z") throws
     -> FinishedContent
   {
     let escaped = expression.replacing("&", with: "&amp;").replacing("<", with: "&lt;")
@@ -141,7 +141,9 @@ import Testing
     ("extract-signed('AAAA', 'AAAA')", ""),
   ])
   func itGivesWhatTheSpecificationSays(expression: String, expected: String) throws {
-    #expect(try evaluate(expression).content.payload["result"]?.string ?? "" == expected)
+    #expect(
+      try evaluate(expression, now: "2027-03-04T23:30:00-03:00").content.payload["result"]?.string
+        ?? "" == expected)
   }
 
   @Test(arguments: [

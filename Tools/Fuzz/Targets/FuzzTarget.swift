@@ -56,7 +56,7 @@ package struct FuzzTarget: Sendable {
       let types: [any JSONConvertible.Type] = [
         ReceiptHeader.self, InviteHeader.self, VerdictRecord.self, HoldingRecord.self,
         PublishedForm.self, Assignment.self,
-        Settings.self, TeamMember.self, UploadRecord.self,
+        Settings.self, TeamMember.self, UploadRecord.self, FilePartRecord.self, FormSource.self,
       ]
       for type in types { _ = (try? type.init(json: json))?.json }
     },
@@ -162,6 +162,17 @@ package struct FuzzTarget: Sendable {
       ]
     } run: { bytes in
       _ = try Expression(parsing: bytes.text)
+    },
+    // The input is run as a calculation, a constraint and a filter of one small form.
+    FuzzTarget(name: "xpath") { _ in
+      XFormFuzzing.expressions.map { Bytes($0) }
+    } run: { bytes in
+      try XFormFuzzing.fillIn(XFormFuzzing.form(round: bytes.text))
+    },
+    FuzzTarget(name: "xform") { _ in
+      XFormFuzzing.expressions.map(XFormFuzzing.form)
+    } run: { bytes in
+      try XFormFuzzing.fillIn(bytes)
     },
     // The input is the XML of a sheet, which is zipped here so that changes to it get past the checksum.
     FuzzTarget(name: "workbook") { _ in

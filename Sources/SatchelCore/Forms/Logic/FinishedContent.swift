@@ -14,20 +14,4 @@ package struct FinishedContent: Sendable {
     self.content = content
     self.faults = faults
   }
-
-  /// Fails, naming every faulty field, unless it can be signed (D2).
-  package func refuseIfFaulty(on form: Form, remedy: Remedy) throws {
-    guard !faults.isEmpty else { return }
-    throw SatchelError(
-      .reportRejected, "The answers do not fit the form \(form.name).", remedy: remedy,
-      faults: faults)
-  }
-
-  package var warnings: [Warning] {
-    let names = leftOut.joined(separator: ", ").abridged(to: 1000)
-    let omission = Warning(
-      .answersLeftBehind, "These questions do not apply, so their answers are left out: \(names).")
-    return (leftOut.isEmpty ? [] : [omission])
-      + flags.map { Warning(.reportFlagged, "The report is flagged. \($0)") }
-  }
 }

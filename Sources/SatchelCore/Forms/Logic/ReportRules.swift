@@ -24,6 +24,31 @@ package struct ReportRules: Sendable {
     try logic.finish(content, in: context)
   }
 
+  /// Fails, naming every faulty field, unless it can be signed (D2).
+  ///
+  /// - Returns: What was left out of it, and what will be flagged.
+  package func approve(_ finished: FinishedContent, ifFaulty remedy: Remedy) throws -> [Warning] {
+    guard !(finished.faults + finished.flags).isEmpty || !finished.leftOut.isEmpty else {
+      return []
+    }
+    // On a screen a question goes by its words, and elsewhere by its name.
+    let wording = context.screen == nil ? nil : self.wording(of: finished.content)
+    func named(_ fault: FieldFault) -> FieldFault {
+      wording.map { FieldFault("", $0.sentence(for: fault).reason) } ?? fault
+    }
+    guard finished.faults.isEmpty else {
+      throw SatchelError(
+        .reportRejected, "The answers do not fit the form \(form.name).", remedy: remedy,
+        faults: finished.faults.map(named))
+    }
+    let names = finished.leftOut.map { wording?.label(of: $0) ?? $0 }.joined(separator: ", ")
+    let omission = Warning(
+      .answersLeftBehind,
+      "These questions do not apply, so their answers are left out: \(names.abridged(to: 1000)).")
+    return (names.isEmpty ? [] : [omission])
+      + finished.flags.map { Warning(.reportFlagged, "The report is flagged. \(named($0))") }
+  }
+
   /// A report that is too large for its rules must still be shown, so that is one more flag.
   package func flags(in content: ReportContent) -> [FieldFault] {
     do { return try logic.flags(in: content, context) } catch {

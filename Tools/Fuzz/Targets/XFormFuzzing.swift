@@ -1,0 +1,56 @@
+import SatchelApp
+import SatchelCore
+import SatchelPlatform
+import SatchelXForms
+
+/// Takes an XForm through all that Satchel does with one.
+enum XFormFuzzing {
+  static let expressions = [
+    "if(/data/n > 2 and not(selected(/data/pick, 'a')), round(/data/n div 3, 1), -sum(/data/r/v))",
+    "concat(substr(jr:choice-name(/data/pick, '/data/pick'), 1, -1), uuid(4), digest('a', 'MD5'))",
+    "instance('l')/root/item[name = current()/../pick][position() = 1]/label",
+    "format-date-time(date(decimal-date-time(now()) + 1.5), '%Y %b %a %W') != today()",
+    "regex(pulldata('t', 'label', 'name', 'a'), '[\\w-&&[^b]]+\\p{Alpha}?') or once(random())",
+    "indexed-repeat(/data/r/v, /data/r, 2) mod distance(/data/at, '1 2') + count(randomize(/data/r, 7))",
+  ]
+
+  static func form(round expression: String) -> Bytes {
+    let rule = expression.replacing("&", with: "&amp;").replacing("<", with: "&lt;").replacing(
+      "\"", with: "&quot;")
+    return Bytes(
+      """
+      <html><head><title>T</title><model><itext><translation lang="en"><text id="a">\
+      <value>**A** <output value="/data/n"/></value><value form="image">jr://images/a.png</value></text></translation></itext>
+      <instance><data id="f" version="1"><n>3</n><pick>a</pick><at>1 2</at><c/><s/><r><v>2</v></r></data></instance>
+      <instance id="l"><root><item><name>a</name><label>A</label></item></root></instance>
+      <bind nodeset="/data/n" type="int" constraint="\(rule)"/><bind nodeset="/data/at" type="geopoint"/>
+      <bind nodeset="/data/c" type="date" calculate="\(rule)"/><bind nodeset="/data/s" preload="timestamp" preloadParams="start"/>
+      <setvalue event="odk-new-repeat" ref="/data/r/v" value="\(rule)"/></model></head>
+      <body><input ref="/data/n"><label ref="jr:itext('a')"/></input><input ref="/data/at"/>
+      <select1 ref="/data/pick"><itemset nodeset="instance('l')/root/item[\(rule)]"/></select1>
+      <group ref="/data/r"><repeat nodeset="/data/r" count="/data/n"><range ref="/data/r/v" start="1" end="5" step="1"/></repeat></group>
+      </body></html>
+      """)
+  }
+
+  static func fillIn(_ xml: Bytes) throws {
+    // Anything else would be taken for another kind of form.
+    guard xml.first == UInt8(ascii: "<") else { return }
+    var file = FormFile(xml, named: "form.xml")
+    file.media = FormMedia([("t.csv", { Bytes("name,label\na,b\n") })])
+    guard let logic = try file.prepare(Environment()).logic() as? XFormLogic else { return }
+    var context = FillingContext.blank
+    context.screen = ScreenState(language: nil)
+    let rules = ReportRules(logic, in: context)
+    let started = ReportContent(payload: try rules.start(from: ["n": "2"]), photos: [])
+    let draft = (try? rules.apply([.set(field: "n", text: "4")], to: started)) ?? started
+    let filling = try logic.filling(draft, in: context)
+    for step in 0..<filling.stepCount { _ = filling.prompts(ofStep: step, searches: ["pick": "a"]) }
+    let finished = try rules.finish(draft)
+    _ = (rules.flags(in: finished.content), rules.wording(of: draft).lines(of: draft.payload))
+    // What a person may finish must never be rejected.
+    precondition(
+      !finished.faults.isEmpty
+        || logic.form.faults(in: finished.content.payload, photos: []).isEmpty)
+  }
+}
