@@ -95,7 +95,12 @@ enum DeviceReportCommands {
   }
 
   private static func showRest(of draft: Draft, _ form: Form, _ screen: Screen) {
-    let fields = form.root.leaves.filter { draft.payload[dotted: $0.name] == nil }.map { field in
+    let asked = form.root.leaves.filter { field in
+      !form.needsEngine
+        || (field.schema["readOnly"] == nil
+          && !form.photos.slots.contains { $0.name == field.name })
+    }
+    let fields = asked.filter { draft.payload[dotted: $0.name] == nil }.map { field in
       [
         field.name, field.title,
         (field.choices.map { Screen.plain($0.value) }

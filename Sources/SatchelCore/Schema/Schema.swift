@@ -114,7 +114,7 @@ package final class Schema: Sendable {
     default:
       throw SatchelError.invalid(
         "Satchel does not enforce this keyword.",
-        hint: "Remove it, or say the same with the keywords listed in docs/forms.md.")
+        hint: "Remove it, or say the same with the keywords listed in docs/json-forms.md.")
     }
   }
 

@@ -33,11 +33,11 @@ function valueOf(input) {
 const inputsOf = (question) =>
   /** @type {HTMLInputElement[]} */ (all("input:not([data-search]), textarea, select", question));
 
-/** @type {(state: FormState) => void} */
-function showState({ html, hidden = [], faults = [] }) {
+/** @type {(state: FormState, sent?: Element) => void} */
+function showState({ html, hidden = [], faults = [] }, sent) {
   if (html !== undefined) {
     const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
-    redraw(all("#answers")[0], fresh.content, (element) => element instanceof HTMLElement && unsaved.has(element));
+    redraw(all("#answers")[0], fresh.content, { sent, isUnsaved: (element) => element instanceof HTMLElement && unsaved.has(element) });
     return locateInBackground();
   }
   for (const question of all(".question")) {
@@ -48,15 +48,15 @@ function showState({ html, hidden = [], faults = [] }) {
   }
 }
 
-/** @type {(fields: string[][]) => Promise<void>} */
-async function send(fields) {
+/** @type {(fields: string[][], question?: Element) => Promise<void>} */
+async function send(fields, question) {
   const body = new URLSearchParams(fields);
   for (const box of /** @type {HTMLInputElement[]} */ (all("[data-search]"))) {
     body.append("searched", box.dataset.search || "");
     body.append("search", box.value);
   }
   isSearchDue = false;
-  showState(await post(all("#answers")[0].dataset.action || "", body));
+  showState(await post(all("#answers")[0].dataset.action || "", body), question);
 }
 
 /** Edits go one at a time, in order. One that failed is tried again until it is saved. */
@@ -68,7 +68,7 @@ export function save() {
       if (unsaved.get(question)) fields.push(["typing", "1"]);
       unsaved.delete(question);
       try {
-        await send(fields);
+        await send(fields, question);
       } catch (error) {
         unsaved.set(question, false);
         return saySaved(`! NOT SAVED. ${reasonOf(error)}`, true);

@@ -71,7 +71,8 @@ extension DraftPages {
       open = try keeper.open(on: screen)
     }
     let steps = try steps(of: open)
-    let step = try request.number("step") ?? open.draft.step
+    let step =
+      try request.number("step") ?? steps.step(of: path.joined(separator: ".")) ?? open.draft.step
     return Response(
       json: step < steps.relevance.count ? try steps.state(ofStep: step) : .emptyObject)
   }
@@ -82,7 +83,7 @@ extension DraftPages {
     if let field = try request.number("leaving").flatMap(steps.firstFault) {
       return show(field: field, isChecking: true)
     }
-    let wanted = try request.number("step")
+    let wanted = try request.number("step") ?? request["field"].flatMap(steps.step(of:))
     let earlier = Self.shownSteps(steps).last { $0 <= wanted ?? 0 }
     try keeper.answer([], step: request["back"] == nil ? wanted : earlier ?? 0, on: screen)
     return show(field: request["field"], isChecking: request["field"] != nil)

@@ -102,9 +102,9 @@ struct DraftPages {
     let finished = try steps.finish()
     func list(_ faults: [FieldFault], under title: String, kind: String) -> HTML {
       let items = faults.map { fault -> HTML in
-        steps.step(of: fault.field).map {
-          Parts.button(fault.reason, posting: links("step", ["step": $0, "field": fault.field]))
-        } ?? "<p>\(fault.reason)</p>"
+        steps.step(of: fault.field) == nil
+          ? "<p>\(fault.reason)</p>"
+          : Parts.button(fault.reason, posting: links("step", ["field": fault.field]))
       }
       return
         "\(if: !faults.isEmpty, #"<div class="notice \#(kind)"><strong>\#(title)</strong><div class="buttons">\#(items)</div></div>"#)"

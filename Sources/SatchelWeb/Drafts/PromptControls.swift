@@ -73,7 +73,7 @@ struct PromptControls {
   }
 
   private func title(_ prompt: Prompt) -> HTML {
-    let mark: HTML = #" <span class="required" role="img" aria-label="required">*</span>"#
+    let mark: HTML = #"&nbsp;<span class="required" role="img" aria-label="required">*</span>"#
     return "\(words(prompt.label.words))\(if: prompt.isRequired && !prompt.isReadOnly, mark)"
   }
 

@@ -52,7 +52,7 @@ func codeBlocks(in page: String) throws -> [String] {
       next("spreadsheets"), next("screens"), next("network"),
       "start depot serve --sync 127.0.0.1:0; trap \"kill $!\" EXIT; URL=$(tail -1 address)",
       next("network", 2),
-      next("forms", 2), next("depot", 2), next("install"),
+      next("forms"), next("json-forms", 2), next("depot", 2), next("install"),
       "satchel device reports; satchel depot reports --json",
     ]
     let output = try scratchWithSamples().shell(script.joined(separator: "\n"))

@@ -41,6 +41,11 @@ import Testing
     let world = try World()
     try world.assign("A")
     try world.assign("B", details: #"{"village": "Upper Ford"}"#)
+    try world.depot.publish(
+      world.scratch.xlsform("type|name|label\ntext|a|A", more: ["settings": "form_id\nsimple"]))
+    try world.depot.publish(Bytes(xform("<a/>").text.replacing("pump", with: "real")))
+    _ = try world.depot.assignments.save(
+      Rows([Assignment(id: "C", account: "north", formID: "real")]))
     let invite = try world.invite("north", role: .supervisor)
     let device = try world.enrol(invite)
     _ = try world.enrol("south")
@@ -50,6 +55,7 @@ import Testing
     photo.caption = "A caption"
     try device.change(device.add(photos: [photo]), #"{"flow": 1}"#)
     try device.add(assignment: "A")
+    try device.add("{}", assignment: "C")
     let bundle = try device.exporter.export(to: world.stick).files[0]
     _ = try world.depot.importer.importBundles(under: [world.stick])
     _ = try world.depot.decisions.decide(
@@ -67,6 +73,10 @@ import Testing
       from: north)
     let receipt = try world.depot.receipts.write(to: world.stick).receipts[0]
 
+    let schemas = [
+      "operations": "operation", "heads": "operation", "xforms": "forms",
+      "xform-assignments": "assignments",
+    ]
     var checked = Set<String>()
     func check(_ line: Bytes, _ name: String) throws {
       let schema = try Schema(
@@ -88,9 +98,7 @@ import Testing
       try check(manifest, "\(try JSONValue(parsing: manifest).get("kind") as String)-manifest")
       for page in try folder.files("jsonl") {
         for line in try page.bytes.lines() {
-          try check(
-            line,
-            ["operations", "heads"].contains(page.folder.name) ? "operation" : page.folder.name)
+          try check(line, schemas[page.folder.name] ?? page.folder.name)
         }
       }
     }

@@ -34,7 +34,7 @@ import Testing
     try browser.click("Start")
     try browser.see("For Kiliba market (V-1)")
     try browser.choose("Kiswahili (sw)", in: "[name=language]")
-    try browser.see("Tarehe ya ziara *")
+    try browser.see("Tarehe ya ziara\u{a0}*")
     try browser.choose("sange", in: "[data-field='ident.village'] select")
     #expect(try !browser.text.contains("Baraka"))
     try browser.type("cha 1234", at: "[data-search]")
