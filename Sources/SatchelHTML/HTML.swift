@@ -17,7 +17,9 @@ package struct HTML: ExpressibleByStringInterpolation, Sendable {
       if condition { bytes += markup().bytes }
     }
 
-    package mutating func appendInterpolation(_ parts: [HTML]) { bytes += parts.flatMap(\.bytes) }
+    package mutating func appendInterpolation(_ parts: [HTML]) {
+      for part in parts { bytes += part.bytes }
+    }
 
     package mutating func appendInterpolation(_ value: some CustomStringConvertible) {
       for byte in value.description.utf8 {

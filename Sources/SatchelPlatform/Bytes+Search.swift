@@ -18,6 +18,10 @@ extension Bytes {
     }
   }
 
+  package func contains(_ needle: Bytes, in range: Range<Int>) -> Bool {
+    self[range].withUnsafeBytes { memmem($0.baseAddress, $0.count, needle, needle.count) != nil }
+  }
+
   /// Each line with its newline. A last line that lacks one is returned as it is.
   package func lines() throws -> [Bytes] {
     var lines: [Bytes] = []

@@ -93,7 +93,9 @@ struct FormPublisher {
     // Devices with no XForms can now use the assignments that were withheld from them.
     let earlier = catalog.versions(of: entry.formID).map(\.form)
     if !entry.form.needsEngine, !earlier.isEmpty, earlier.allSatisfy(\.needsEngine) {
-      try db.reissueAssignments(on: entry.formID, changed: position)
+      try db.reissueAssignments(on: entry.formID) {
+        try ledger.append(.assignment(hash: $0, isCancelled: false))
+      }
     }
   }
 

@@ -34,7 +34,7 @@ const inputsOf = (question) =>
   /** @type {HTMLInputElement[]} */ (all("input:not([data-search]), textarea, select", question));
 
 /** @type {(state: FormState, sent?: Element) => void} */
-function showState({ html, hidden = [], faults = [] }, sent) {
+function showState({ html, hidden = [], faults = [] }, sent = undefined) {
   if (html !== undefined) {
     const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
     redraw(all("#answers")[0], fresh.content, { sent, isUnsaved: (element) => element instanceof HTMLElement && unsaved.has(element) });
@@ -49,7 +49,7 @@ function showState({ html, hidden = [], faults = [] }, sent) {
 }
 
 /** @type {(fields: string[][], question?: Element) => Promise<void>} */
-async function send(fields, question) {
+async function send(fields, question = undefined) {
   const body = new URLSearchParams(fields);
   for (const box of /** @type {HTMLInputElement[]} */ (all("[data-search]"))) {
     body.append("searched", box.dataset.search || "");

@@ -35,7 +35,7 @@ export function upload(address, form, name, body) {
  * With no text, it says that all is saved.
  * @type {(text?: string, isBad?: boolean) => void}
  */
-export function saySaved(text, isBad = false) {
+export function saySaved(text = "", isBad = false) {
   for (const bar of all("#saved")) {
     bar.textContent = text || bar.dataset.saved || "";
     bar.className = isBad ? "bad" : "";

@@ -9,7 +9,8 @@ function setUpPreview(form) {
 
   /** @type {(isApplying: boolean) => Promise<void>} */
   const send = async (isApplying) => {
-    const [[file], media = []] = choosers.map((chooser) => Array.from(chooser.files || []));
+    const [forms, ...others] = choosers.map((chooser) => Array.from(chooser.files || []));
+    const [file, media] = [forms[0], others.flat()];
     const turn = ++newest;
     preview.className = "preview";
     preview.textContent = file ? `Reading ${file.name}…` : "Now choose the form itself.";

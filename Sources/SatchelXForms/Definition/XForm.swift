@@ -27,6 +27,7 @@ package final class XForm: Sendable {
   /// Its one child is the root of the answers.
   let document: Field
   let body: Control
+  let steps: [Step]
   let translations: Translations
   let instances: [String: Instance]
   /// The actions that run when a report is started.
@@ -45,6 +46,7 @@ package final class XForm: Sendable {
     title = reader.title
     document = reader.document
     body = reader.body
+    steps = Self.steps(of: body.children)
     translations = reader.translations
     instances = reader.instances
     openingActions = reader.openingActions

@@ -66,9 +66,9 @@ final class AnswerNode {
   var lineage: [AnswerNode] { (parent?.lineage ?? []) + [self] }
 
   /// Visits it and all below it, in the form's order.
-  func forEach(_ visit: (AnswerNode) throws -> Void) rethrows {
+  func walk(_ visit: (AnswerNode) throws -> Void) rethrows {
     try visit(self)
-    for nodes in children { for node in nodes { try node.forEach(visit) } }
+    for nodes in children { for node in nodes { try node.walk(visit) } }
   }
 
   func contains(where matches: (AnswerNode) -> Bool) -> Bool {

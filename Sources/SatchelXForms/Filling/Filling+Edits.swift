@@ -45,7 +45,7 @@ extension Filling {
 
   /// A default that is not among its question's choices is no answer, as in ODK.
   func dropDefaultsThatAreNotOffered() {
-    root.forEach { node in
+    root.walk { node in
       guard node.field.control?.choices != nil, let answer = evaluator.storedAnswer(of: node),
         AnswerType.text(of: answer) == node.field.defaultText, !isOffered(answer, by: node)
       else { return }
@@ -69,7 +69,7 @@ extension Filling {
       details.members.map { ($0.key.folded, $0.value.string?.trimmed ?? "") }
     ) { first, _ in first }
     var filled: [AnswerNode] = []
-    root.forEach { node in
+    root.walk { node in
       let field = node.field
       guard !field.isGroup, !field.isInRepeat, field.calculation == nil, field.metadata == nil,
         field.type != .file,

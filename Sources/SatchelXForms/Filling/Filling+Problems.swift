@@ -26,7 +26,7 @@ extension Filling {
   func problems() -> [Problem] {
     var problems: [Problem] = []
     var files = Set<String?>()
-    root.forEach { node in
+    root.walk { node in
       guard !node.field.isGroup, !node.field.isAttribute else { return }
       if node.field.type == .file { files.insert(node.name) }
       if let problem = problem(in: node) { problems.append(problem) }
@@ -134,7 +134,7 @@ extension Filling {
   /// The answers and photos that a person gave, and that no longer apply.
   func leftOut() -> [String] {
     var names: [String] = []
-    root.forEach { node in
+    root.walk { node in
       if !node.field.isGroup, node.mayHaveOwnAnswers, !evaluator.isRelevant(node) {
         names.append(node.name)
       }

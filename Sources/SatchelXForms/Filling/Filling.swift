@@ -16,7 +16,7 @@ package final class Filling {
     self.given = given
     guard !photos.isEmpty else { return }
     let names = Dictionary(photos.map { ($0.field, $0.name) }) { _, newest in newest }
-    evaluator.root.forEach { node in
+    evaluator.root.walk { node in
       if node.field.type == .file, let name = names[node.name] { node.given = .string(name) }
     }
   }
@@ -30,7 +30,7 @@ package final class Filling {
 
   /// Gives a new report its defaults and its metadata.
   func open(withFirstEntries: Bool) throws {
-    try root.forEach { node in
+    try root.walk { node in
       giveDefault(to: node)
       for field in node.field.children
       where withFirstEntries && field.isRepeat && field.startsWithEntry && field.count == nil {
@@ -43,7 +43,7 @@ package final class Filling {
   /// Gives a new entry its defaults, where it has no answers.
   func open(entry: AnswerNode) {
     var answered = Set<ObjectIdentifier>()
-    entry.forEach { node in
+    entry.walk { node in
       if node.given == nil {
         giveDefault(to: node)
       } else {
@@ -92,7 +92,7 @@ package final class Filling {
   /// Gives each repeat as many entries as its count asks for, from the top down.
   func applyCounts() throws {
     overfull = []
-    try root.forEach { parent in
+    try root.walk { parent in
       for field in parent.field.children where field.isRepeat && field.count != nil {
         try applyCount(of: field, in: parent)
       }
@@ -136,7 +136,7 @@ package final class Filling {
   /// What is signed.
   var final: ReportContent {
     var irrelevant = Set<String?>()
-    root.forEach {
+    root.walk {
       if $0.field.type == .file, !evaluator.isRelevant($0) { irrelevant.insert($0.name) }
     }
     return ReportContent(
@@ -145,7 +145,7 @@ package final class Filling {
   }
 
   func noteEnding() {
-    root.forEach { node in
+    root.walk { node in
       guard node.field.metadata == .end, node.given == nil else { return }
       node.given = node.field.type.answer(for: .date(clock.now), clock)
     }

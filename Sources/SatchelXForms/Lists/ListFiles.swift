@@ -8,6 +8,7 @@ final class ListFiles: Sendable {
     case read(DataTree)
   }
 
+  let searches = SearchIndexes()
   private let files: Mutex<[String: State]>
 
   init(_ files: [String: Bytes]) { self.files = Mutex(files.mapValues(State.unread)) }

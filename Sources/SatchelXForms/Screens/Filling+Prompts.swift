@@ -56,7 +56,7 @@ extension Filling {
     // An amendment is made somewhere else.
     guard evaluator.context.filledAt == nil else { return [] }
     add(form.openingActions, near: root)
-    root.forEach { if $0.given != nil || $0.field.isRepeat { add($0.field.actions, near: $0) } }
+    root.walk { if $0.given != nil || $0.field.isRepeat { add($0.field.actions, near: $0) } }
     return places
   }
 

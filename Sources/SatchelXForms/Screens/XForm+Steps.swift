@@ -8,9 +8,7 @@ extension XForm {
 
   /// Each group or repeat at the top is a step, and so is each run of questions between them. A
   /// long one is split, unless its author has asked for one screen.
-  var steps: [Step] { Self.steps(of: body.children, in: []) }
-
-  private static func steps(of controls: [Control], in groups: [Control]) -> [Step] {
+  static func steps(of controls: [Control], in groups: [Control] = []) -> [Step] {
     let mostInRun = 15
     let mostInGroup = 30
     var steps: [Step] = []

@@ -177,6 +177,17 @@ import Testing
         == "4")
   }
 
+  @Test(.rule("R9")) func aVersionThatNeedsNoEngineBringsTheAssignmentsThatWereKeptBack() throws {
+    let old = try DeviceEngine(opening: world.device.folder, environment: world.deviceEnvironment)
+    try world.depot.publish(scratch.xlsform(listed), media: wells(4))
+    try world.assign("A")
+    for _ in 0..<2 { try world.trip(old) }
+    #expect(try old.assignments.all().isEmpty)
+    try world.depot.publish(scratch.xlsform(simple, version: "2"))
+    try world.trip(old)
+    #expect(try old.assignments.all().map(\.assignment.id) == ["A"])
+  }
+
   @Test func aDamagedFileIsFoundAndMendedByAddingTheFormAgain() throws {
     let book = try scratch.xlsform(listed)
     try world.depot.publish(book, media: wells(4))

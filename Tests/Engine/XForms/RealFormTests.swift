@@ -114,7 +114,7 @@ private struct Submission {
     var payload = draft.payload
     let filling = try logic.filling(draft, in: context)
     defer { withExtendedLifetime(filling) {} }
-    filling.root.forEach { node in
+    filling.root.walk { node in
       let isDrawn =
         node.field.keepsResult && node.field.calculation?.calls(.random, .uuid, .now) == true
       guard isDrawn || node.field.metadata == .start,
@@ -132,7 +132,7 @@ private struct Submission {
       logic.xform, lists: ListFiles([:]), answers: content.payload, context: context,
       at: context.now, isAuditing: true)
     defer { withExtendedLifetime(given) {} }
-    given.root.forEach { node in
+    given.root.walk { node in
       let field = node.field
       guard !field.isGroup, !field.isAttribute, field.metadata == nil, field.type != .file,
         field.calculation?.calls(.random, .uuid, .now) != true,

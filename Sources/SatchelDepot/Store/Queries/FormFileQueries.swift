@@ -55,9 +55,4 @@ extension DepotWriteTransaction {
     }
   }
 
-  /// Makes a form's assignments news again.
-  func reissueAssignments(on form: String, changed: Int) throws {
-    try writer.run(
-      "UPDATE assignments SET changed = ? WHERE form = ? AND NOT cancelled", changed, form)
-  }
 }
