@@ -10,7 +10,8 @@ func library(_ name: String, debian package: String, pkgConfig: String? = nil) -
 /// The samples that `satchel demo` carries inside the program.
 let demoSamples = [
   "pump.form.json", "assignments.csv", "answers.json", "batch.jsonl", "photos/pump.jpg",
-  "photos/plate.jpg",
+  "photos/plate.jpg", "tank.form.xml",
+  "phone/instances/tank_2027-03-04_10-15-00/tank_2027-03-04_10-15-00.xml",
 ]
 
 /// What the screens send to the browser.
@@ -40,11 +41,12 @@ let package = Package(
     library("CMicroHTTPD", debian: "libmicrohttpd-dev"),
     library("CNettle", debian: "nettle-dev"),
     library("CPCRE2", debian: "libpcre2-dev"),
+    library("CQREncode", debian: "libqrencode-dev"),
     library("CSodium", debian: "libsodium-dev"),
     library("CSQLite", debian: "libsqlite3-dev"),
     library("CTurboJPEG", debian: "libturbojpeg0-dev"),
-
     library("CXML2", debian: "libxml2-dev", pkgConfig: "libxml-2.0"),
+    library("CZlib", debian: "zlib1g-dev"),
 
     // The layers. Each imports only from those above it.
     .target(name: "SatchelCore", dependencies: ["CPCRE2", "CCalendar"]),
@@ -60,15 +62,17 @@ let package = Package(
     .target(name: "SatchelPhotos", dependencies: ["SatchelPlatform", "CTurboJPEG"]),
     .target(name: "SatchelParity", dependencies: ["SatchelFormat", "CISAL"]),
     .target(name: "SatchelXForms", dependencies: ["SatchelTables"]),
-    .target(
-      name: "SatchelApp",
-      dependencies: [
-        "SatchelDevice", "SatchelDepot", "SatchelXForms", "SatchelPhotos", "SatchelParity",
-      ],
-      resources: [.embedInCode("Forms/convert.py")]
-        + demoSamples.map { .embedInCode("../../samples/\($0)") }),
     .target(name: "SatchelHTTP", dependencies: ["SatchelPlatform", "CMicroHTTPD", "CCurl"]),
     .target(name: "SatchelSync", dependencies: ["SatchelHTTP", "SatchelDevice", "SatchelDepot"]),
+    .target(
+      name: "SatchelODK",
+      dependencies: [
+        "SatchelHTTP", "SatchelDevice", "SatchelDepot", "SatchelXForms", "CQREncode", "CZlib",
+      ]),
+    .target(
+      name: "SatchelApp", dependencies: ["SatchelODK", "SatchelPhotos", "SatchelParity"],
+      resources: [.embedInCode("Forms/convert.py")]
+        + demoSamples.map { .embedInCode("../../samples/\($0)") }),
     .target(
       name: "SatchelWeb", dependencies: ["SatchelApp", "SatchelSync"],
       resources: webAssets.map { .embedInCode("Assets/\($0)") }),

@@ -7,7 +7,7 @@ package enum Program {
     DepotSetupCommands.all + DepotWorkCommands.all + DepotReportCommands.all
     + DepotPeopleCommands.all + DepotUpkeepCommands.all
     + DeviceDraftCommands.all + DeviceReportCommands.all + DeviceSyncCommands.all
-    + EvidenceCommands.all + ServeCommands.all + StorelessCommands.all
+    + PhoneCommands.all + EvidenceCommands.all + ServeCommands.all + StorelessCommands.all
 
   package static func main() -> Never {
     // The Swift runtime finds the arguments through /proc. Without them every command would print

@@ -120,6 +120,8 @@ package final class DepotEngine {
   package var tables: TableExporter {
     TableExporter(store: store, photos: photos, scratch: scratch, environment: environment)
   }
+  package var forwarding: Forwarding { Forwarding(store: store, photos: photos) }
+
   package var evidence: EvidenceExporter {
     EvidenceExporter(
       store: store, identity: identity, photos: photos, scratch: scratch, environment: environment)

@@ -59,6 +59,7 @@ package final class DeviceEngine {
   package var isLocked: Bool { identity.keys.dataKey != nil }
   package var folder: Path { home.folder }
   package var disk: StoreDisk { home.disk }
+  package var scratch: ScratchFolder { home.scratch }
   package var environment: Environment { home.environment }
 
   private var tools: MediaTools {
@@ -95,6 +96,22 @@ package final class DeviceEngine {
   }
   package var conflicts: Conflicts {
     Conflicts(store: store, identity: identity, environment: environment)
+  }
+
+  // Phones
+
+  package var phones: Phones { Phones(store: store, environment: environment) }
+
+  package var submissions: Submissions {
+    Submissions(
+      store: store, identity: identity, photos: photos, disk: disk, environment: environment)
+  }
+
+  /// For what is on its way from or to a phone. It leaves the room that is kept for reports.
+  package func makeSpool() throws -> any Spooling {
+    let floor = try overview.syncState().settings.storageFloorBytes
+    let spool = Spool(in: scratch.path, environment, memoryBytes: 1 << 18, keepingFree: floor)
+    return isLocked ? SealedSpool(spool, random: environment.random) : spool
   }
 
   // Send and receive

@@ -30,12 +30,16 @@ package final class HTTPClient {
       && curl_url_set(parts, CURLUPART_URL, url, 0) == CURLUE_OK
   }
 
-  package init(url: String, authorities: Authorities) throws {
+  /// - Parameter headers: Whole lines, such as `Content-Type: text/xml`.
+  package init(
+    url: String, authorities: Authorities,
+    headers lines: [String] = ["Content-Type: application/octet-stream"]
+  ) throws {
     guard Self.isReady, let handle = curl_easy_init() else {
       throw SatchelError(.ioError, "The network library would not start.", hint: "Try again.")
     }
     self.handle = handle
-    headers = curl_slist_append(nil, "Content-Type: application/octet-stream")
+    headers = lines.reduce(nil) { curl_slist_append($0, $1) }
     satchel_curl_set_pointer(handle, CURLOPT_URL, url)
     satchel_curl_set_pointer(handle, CURLOPT_USERAGENT, "satchel/\(AppVersion.current)")
     switch authorities {
@@ -72,6 +76,27 @@ package final class HTTPClient {
     }
   }
 
+  /// Asks only for the headers. It throws `Failure`.
+  package func head() throws -> Reply {
+    satchel_curl_set_long(handle, CURLOPT_NOBODY, 1)
+    defer {
+      satchel_curl_set_long(handle, CURLOPT_NOBODY, 0)
+      satchel_curl_set_long(handle, CURLOPT_POST, 1)
+    }
+    return try post(MemorySource([]), to: { _ in }, progress: { _ in })
+  }
+
+  /// Of the last reply.
+  package func header(_ name: String) -> String? { header(name, origin: CURLH_HEADER) }
+
+  private func header(_ name: String, origin: Int32) -> String? {
+    var found: UnsafeMutablePointer<curl_header>?
+    guard curl_easy_header(handle, name, 0, UInt32(origin), -1, &found) == CURLHE_OK else {
+      return nil
+    }
+    return found.map { String(cString: $0.pointee.value) }
+  }
+
   private func perform(_ transfer: Transfer) throws -> Reply {
     for option in [CURLOPT_READDATA, CURLOPT_SEEKDATA, CURLOPT_WRITEDATA, CURLOPT_XFERINFODATA] {
       satchel_curl_set_pointer(handle, option, Unmanaged.passUnretained(transfer).toOpaque())
@@ -96,19 +121,12 @@ package final class HTTPClient {
 
   /// A date is measured from the reply's own, since a field laptop's clock may be years out.
   private func retryAfter(origin: Int32) -> Duration? {
-    func header(_ name: String) -> String? {
-      var found: UnsafeMutablePointer<curl_header>?
-      guard curl_easy_header(handle, name, 0, UInt32(origin), -1, &found) == CURLHE_OK else {
-        return nil
-      }
-      return found.map { String(cString: $0.pointee.value) }
-    }
     func time(_ text: String?) -> Int? {
       text.map { curl_getdate($0, nil) }.flatMap { $0 < 0 ? nil : $0 }
     }
-    guard let text = header("Retry-After") else { return nil }
+    guard let text = header("Retry-After", origin: origin) else { return nil }
     var seconds = Int(digits: text.utf8)
-    if seconds == nil, let then = time(text), let now = time(header("Date")) {
+    if seconds == nil, let then = time(text), let now = time(header("Date", origin: origin)) {
       seconds = then - now
     }
     return seconds.flatMap { $0 > 0 ? .seconds(min($0, 1 << 30)) : nil }

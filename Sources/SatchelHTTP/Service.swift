@@ -27,5 +27,5 @@ package struct ConnectionLimits {
 
 package enum Admission {
   case answered(Response)
-  case admitted(maxBodyBytes: Int, into: Spool)
+  case admitted(maxBodyBytes: Int, into: any Spooling)
 }

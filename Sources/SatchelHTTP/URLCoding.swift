@@ -12,13 +12,21 @@ package enum URLCoding {
 
   /// A name or value of a posted form, in which a plus stands for a space.
   static func decode(formField bytes: ArraySlice<UInt8>) -> String {
-    let spaced = bytes.map { $0 == UInt8(ascii: "+") ? UInt8(ascii: " ") : $0 }
+    decode(bytes.map { $0 == UInt8(ascii: "+") ? UInt8(ascii: " ") : $0 })
+  }
+
+  package static func decode(_ bytes: Bytes) -> String {
     var count: Int32 = 0
     // libcurl takes a length of 0 to mean that the text ends at a zero byte.
-    guard let decoded = curl_easy_unescape(nil, spaced + [0], Int32(spaced.count), &count) else {
+    guard let decoded = curl_easy_unescape(nil, bytes + [0], Int32(bytes.count), &count) else {
       return ""
     }
     defer { curl_free(decoded) }
     return Bytes(UnsafeRawBufferPointer(start: decoded, count: Int(count))).text
   }
+}
+
+extension String {
+  /// Of an address, so that a path can follow it.
+  package var withoutEndingSlashes: String { String(reversed().drop { $0 == "/" }.reversed()) }
 }

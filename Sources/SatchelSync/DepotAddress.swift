@@ -17,7 +17,7 @@ package struct DepotAddress: Sendable, CustomStringConvertible {
       throw SatchelError.invalid(
         "\(url) is not a depot's address.", hint: "Give it like https://depot.example.org.")
     }
-    let trimmed = String(url.reversed().drop { $0 == "/" }.reversed())
+    let trimmed = url.withoutEndingSlashes
     base =
       trimmed.hasSuffix(SyncService.bundlesPath)
       ? String(trimmed.dropLast(SyncService.bundlesPath.count)) : trimmed

@@ -26,6 +26,9 @@ package final class XFormLogic: FormLogic {
     let filling = try load(ReportContent(payload: .emptyObject, photos: []), context)
     // A person at a screen expects a repeat to open with an entry. Answers from a file bring their own.
     try filling.open(withFirstEntries: context.screen != nil)
+    var details = details
+    details[AssignmentList.question] =
+      context.assignment?.id.json ?? details[AssignmentList.question]
     filling.prefill(from: details)
     try filling.applyCounts()
     return filling.draft.payload

@@ -24,6 +24,7 @@ final class Server {
   let url: String
   /// Empty unless it was asked for.
   let syncUrl: String
+  let phonesUrl: String
   private let process: Running
 
   init(_ side: String, in scratch: Scratch, _ more: [String] = []) throws {
@@ -32,6 +33,7 @@ final class Server {
     self.process = process
     url = try eventually("the address") { try? json(process.outputSoFar).get("url") as String }
     syncUrl = try json(process.outputSoFar).optional("syncUrl") ?? ""
+    phonesUrl = try json(process.outputSoFar).optional("phonesUrl") ?? ""
   }
 
   /// Killed, as a dead battery would.
@@ -134,6 +136,15 @@ final class Browser {
       "/goog/cdp/execute", .record(["cmd": "Emulation.setDeviceMetricsOverride", "params": size]))
   }
 
+  /// A PNG of what is in view.
+  func screenshot() throws -> Bytes {
+    let command = JSONValue.record([
+      "cmd": "Page.captureScreenshot", "params": JSONValue.emptyObject,
+    ])
+    return Bytes(
+      Data(base64Encoded: try call("/goog/cdp/execute", command).get("data") as String) ?? Data())
+  }
+
   /// If `SCREENSHOTS` names a folder, saves the whole page there at a phone's width and a laptop's.
   func snap(_ name: String) throws {
     guard let folder = ProcessInfo.processInfo.environment["SCREENSHOTS"] else { return }
@@ -142,11 +153,7 @@ final class Browser {
       try setWidth(width)
       let height = try script("return document.documentElement.scrollHeight").number?.int ?? 900
       try setWidth(width, height: min(height, 4000))
-      let picture: String = try call(
-        "/goog/cdp/execute",
-        .record(["cmd": "Page.captureScreenshot", "params": JSONValue.emptyObject])
-      ).get("data")
-      try (Path(folder) / "\(name)-\(width).png").put(Bytes(Data(base64Encoded: picture) ?? Data()))
+      try (Path(folder) / "\(name)-\(width).png").put(screenshot())
     }
     try setWidth(usual)
   }

@@ -64,13 +64,13 @@ final class Connection {
   }
 }
 
-/// Stands between a client and a depot, and spoils the first requests as it is told.
+/// Stands between a client and a server, and spoils the first requests as it is told. Nil lets one pass.
 final class FaultyProxy: Sendable {
   enum Fault {
     /// The depot gets the request and answers it, but the client hears nothing.
     case cutAfterCommit
     /// The depot hears nothing, and the client gets this status line and these headers.
-    case answer(String)
+    case answer(String, body: String = "<html/>")
   }
 
   private final class Log: Sendable { let times = Mutex<[Date]>([]) }
@@ -79,7 +79,7 @@ final class FaultyProxy: Sendable {
   private let listener: Int32
   private let log = Log()
 
-  init(to depot: String, _ faults: [Fault]) throws {
+  init(to depot: String, _ faults: [Fault?]) throws {
     (listener, url) = try Connection.unanswered()
     try #require(listen(listener, 8) == 0)
     runInBackground { [listener, log] in
@@ -90,15 +90,17 @@ final class FaultyProxy: Sendable {
         _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
         let client = Connection(descriptor)
         let request = client.readMessage()
-        let fault = faults.popFirst()
+        let fault = faults.popFirst() ?? nil
         log.times.withLock { $0.append(Date()) }
-        if case .answer(let head) = fault {
+        if case .answer(let head, let body) = fault {
           client.write(
-            Bytes("HTTP/1.1 \(head)\r\nContent-Length: 7\r\nConnection: close\r\n\r\n<html/>"))
+            Bytes(
+              "HTTP/1.1 \(head)\r\nContent-Length: \(body.utf8.count)\r\nConnection: close\r\n\r\n\(body)"
+            ))
         } else if let server = try? Connection(to: depot) {
           // As a proxy is asked, or as a server is.
-          let start = request.firstIndex(of: Bytes("/v1/")) ?? 0
-          server.write(Bytes("POST ") + request[start...])
+          let start = ["/v1/", "/key/"].compactMap { request.firstIndex(of: Bytes($0)) }.min() ?? 0
+          server.write(Bytes(request.prefix("POST ".count)) + request[start...])
           let reply = server.readMessage()
           let line = reply.firstIndex(of: [13, 10]) ?? 0
           if fault == nil {

@@ -3,6 +3,7 @@ import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
 import SatchelEvidence
+import SatchelODK
 import SatchelPlatform
 import SatchelStorage
 import SatchelTables
@@ -54,12 +55,16 @@ package final class Demo {
         .alreadyExists, "\(folder) is not empty. Nothing was changed.",
         hint: "Name a new folder.")
     }
-    for path in [stick, samples / "photos"] { try files.makeFolders(path) }
+    for path in [stick, samples / "photos", (samples / Self.phonesFile).folder] {
+      try files.makeFolders(path)
+    }
     let contents = [
       "pump.form.json": PackageResources.pump_form_json,
       "assignments.csv": PackageResources.assignments_csv,
       "answers.json": PackageResources.answers_json, "batch.jsonl": PackageResources.batch_jsonl,
       "photos/pump.jpg": PackageResources.pump_jpg, "photos/plate.jpg": PackageResources.plate_jpg,
+      "tank.form.xml": PackageResources.tank_form_xml,
+      Self.phonesFile: PackageResources.tank_2027_03_04_10_15_00_xml,
     ]
     for (name, content) in contents { try environment.writeWhole(content, to: samples / name) }
   }
@@ -75,6 +80,9 @@ package final class Demo {
     let changes = try depot.assignments.save(
       Table.assignments(saved: sample("assignments.csv")).rows)
     say("It publishes the form \"\(form.title)\" and \(changes.added.count.counted("assignment")).")
+    let xform = try FormFile(sample("tank.form.xml"), named: "tank.form.xml").prepare(environment)
+      .publish(in: depot.forms)
+    say("It also publishes \"\(xform.form.title)\", an ODK form for phones.")
     return depot
   }
 
@@ -104,6 +112,11 @@ package final class Demo {
     _ = try device.drafts.complete(first)
     let others = try device.adder.add(NewReport.batch(saved: sample("batch.jsonl"), in: samples))
       .added
+    let collected = try Collector(device, person: "helper").collect(
+      from: [samples / "phone"], isConfirmed: true)
+    say(
+      "A helper's phone is plugged in, and the device signs its \(collected.added.counted("submission"))."
+    )
     narrate(.reports(try device.reports.all()))
     return [first] + others.map(\.reportID)
   }
@@ -188,6 +201,9 @@ package final class Demo {
     )
     say("The auditor verifies it against the depot's fingerprint, with no access to the depot.")
   }
+
+  private static let phonesFile =
+    "phone/instances/tank_2027-03-04_10-15-00/tank_2027-03-04_10-15-00.xml"
 
   private static let newRule = """
     {"version": 2, "migrations": [{"from": 1}],

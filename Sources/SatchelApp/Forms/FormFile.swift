@@ -75,9 +75,12 @@ package struct FormFile {
       (conversion?.warnings ?? []) + packer.xform.remarks.map { conversion?.placed($0) ?? $0 }
     var prepared = PreparedForm(
       xform: packer.packed, warnings: remarks.map { Warning(.notConverted, $0.description) })
+    prepared.warnings += packer.xform.phoneObstacles.map {
+      Warning(.notForPhones, "It is not offered to phones. \($0)")
+    }
     guard let refusal = packer.missingMedia else { return prepared }
     if allowsMissingMedia {
-      let names = packer.packed.source.missing.joined(separator: ", ").abridged(to: 1000)
+      let names = packer.missingNames.joined(separator: ", ").abridged(to: 1000)
       prepared.warnings.append(
         Warning(.notFound, "It goes without these files, and a list among them is empty: \(names).")
       )

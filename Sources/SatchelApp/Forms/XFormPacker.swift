@@ -27,7 +27,8 @@ struct XFormPacker {
     }
     try Limit.formFiles.check(xform.fileNames.count)
     var named: [String: Bytes] = [:]
-    for name in xform.fileNames {
+    // Each device makes the list of assignments itself.
+    for name in xform.fileNames where name != AssignmentList.fileName {
       let own = name == XForm.externalChoicesFile ? conversion?.itemsets : nil
       named[name] = try own ?? media.contents(named: name)
       total += named[name]?.count ?? 0
@@ -39,16 +40,19 @@ struct XFormPacker {
       contents[hash] = bytes
       return FormSource.File(name: name, sha256: hash, size: bytes.count)
     }
-    let source = FormSource(
+    var source = FormSource(
       version: xform.version, xform: file("form.xml", xml),
       media: xform.fileNames.compactMap { name in named[name].map { file(name, $0) } },
       missing: xform.fileNames.filter { named[$0] == nil }, workbook: workbook)
+    source.phoneObstacles = xform.phoneObstacles
     packed = NewXForm(source: source, contents: contents, definition: try xform.definition())
     try xform.checkLists(named)
   }
 
+  var missingNames: [String] { packed.source.missing.filter { $0 != AssignmentList.fileName } }
+
   var missingMedia: SatchelError? {
-    let names = packed.source.missing
+    let names = missingNames
     guard !names.isEmpty else { return nil }
     return SatchelError(
       .formInvalid,

@@ -26,7 +26,8 @@ enum DepotReportCommands {
     "--from DATE", "Only reports that reached the depot on this day (UTC) or later")
   private static let until = Option(
     "--until DATE", "Only reports that reached the depot on this day (UTC) or earlier")
-  private static let unaccepted = Option("--all", "Include reports that have only proposals")
+  private static let unaccepted = Option(
+    "--all", "Include reports that have only proposals, and duplicates")
   private static let missing = Option(
     "--missing-photos", "Only reports with photos still to arrive")
 
@@ -59,7 +60,9 @@ enum DepotReportCommands {
       [
         $0.id.short, $0.account, $0.formID, $0.assignmentID ?? "-",
         $0.revision.map(String.init) ?? "-", "\($0.received.day)",
-        $0.missingPhotoCount > 0 ? "\($0.missingPhotoCount.counted("photo")) missing" : "",
+        $0.missingPhotoCount > 0
+          ? "\($0.missingPhotoCount.counted("photo")) missing"
+          : $0.duplicateOf.map { "duplicate of \($0.short)" } ?? "",
       ]
     }
     return try call.depot().reports.reading(filter) { try list.print($0, for: call) }
@@ -77,6 +80,10 @@ enum DepotReportCommands {
         "Form": detail.answers?.form.name ?? report.formID,
         "Assignment": report.assignmentID,
         "Revision": report.revision.map(String.init) ?? "none: no operation has been accepted",
+        "Phone's XML": detail.submission.map { $0.isHeld ? $0.filePath ?? "" : "MISSING" },
+        "Duplicate of": report.duplicateOf.map { "\($0.short), which is the one that counts" },
+        "Duplicates": detail.duplicates.isEmpty
+          ? nil : detail.duplicates.map(\.short).joined(separator: ", "),
       ])
       if let answers = detail.answers {
         screen.answers(answers.payload, of: answers.form)
@@ -94,6 +101,7 @@ enum DepotReportCommands {
           title:
             "Proposal \(id) by \(item.operation.author.by): \(item.verdict?.code?.rawValue ?? "")",
           proposal: "proposal", head: "head")
+        for reason in detail.reasons[item.id] ?? [] { screen.line("  \(reason)") }
         screen.summary(
           "  Decide with `satchel depot resolve \(id) --accept|--dismiss --reason TEXT`.")
       }

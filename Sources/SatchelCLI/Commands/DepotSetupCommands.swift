@@ -106,6 +106,7 @@ enum DepotSetupCommands {
     let json = JSONValue.sparse([
       "id": form.id, "version": form.version, "hash": form.hash,
       "added": isNew && !call.has(.dryRun), "form": call.has(.dryRun) ? form.json : nil,
+      "notForPhones": added.phoneObstacles,
     ])
     return Outcome(json, warnings: added.warnings) { screen in
       guard !call.has(.dryRun) else {
@@ -118,6 +119,10 @@ enum DepotSetupCommands {
         isNew
           ? "Published the form \(form.name)."
           : "The form \(form.name) is already published, just like this.")
+      if !added.phoneObstacles.isEmpty {
+        screen.summary(
+          "It is not offered to phones. \(added.phoneObstacles.joined(separator: " "))")
+      }
     }
   }
 

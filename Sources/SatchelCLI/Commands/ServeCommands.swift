@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelODK
 import SatchelPlatform
 import SatchelSync
 import SatchelWeb
@@ -16,6 +17,10 @@ enum ServeCommands {
     "--sync HOST:PORT", "Also take work over a network, on that address (port 0 picks one)")
   private static let depot = Option(
     "--sync URL", "Also sync with the depot at that address, at launch and on demand")
+
+  private static let phones = Option(
+    "--phones HOST:PORT",
+    "Also serve ODK Collect on that address, such as \(PhoneSetup.usualEndpoint)")
 
   private static let console = Command(
     "depot serve", "Open the depot console in a browser, and the sync routes if asked",
@@ -36,14 +41,17 @@ enum ServeCommands {
   }
 
   private static let field = Command(
-    "device serve", "Open the field app in a browser", options: [port, media, depot]
+    "device serve", "Open the field app in a browser, and serve phones if asked",
+    options: [port, media, depot, phones]
   ) { call in
     let lock = try call.passphraseLock(isNew: false, mayPrompt: false)
+    let endpoint = try call.value(
+      phones, expecting: "HOST:PORT, such as \(PhoneSetup.usualEndpoint)", Endpoint.init)
     return try serve(
       Screens.field(
         store: call.storeFolder(), keyStorage: lock, sticksIn: call.path(media),
         depot: call[depot].map(call.depotAddress),
-        port: chosenPort(call)), call)
+        phones: endpoint.map { ($0, Screen.warn) }, port: chosenPort(call)), call)
   }
 
   private static func chosenPort(_ call: Invocation) throws -> Int {
@@ -53,9 +61,14 @@ enum ServeCommands {
   private static func serve(_ screens: Screens, syncUrl: String? = nil, _ call: Invocation)
     -> Outcome
   {
-    Outcome(.sparse(["url": screens.url, "syncUrl": syncUrl])) { screen in
+    Outcome(.sparse(["url": screens.url, "syncUrl": syncUrl, "phonesUrl": screens.phonesURL])) {
+      screen in
       screen.summary("Open this address in a browser on this machine. It works once. Ctrl-C stops.")
       screen.line(screens.url)
+      if let phonesURL = screens.phonesURL {
+        screen.summary("Phones on this network are served here. Set each up on the page Phones.")
+        screen.line(phonesURL)
+      }
       guard let syncUrl else { return }
       screen.summary(
         "Devices and apps sync with this address. It has no TLS: put a reverse proxy in front of it."

@@ -62,12 +62,14 @@ extension Invocation {
     return String(firstLine)
   }
 
-  /// The variables are those that the `curl` program reads.
   func depotAddress(_ url: String) throws -> DepotAddress {
-    let authorities: Authorities =
-      ThisProcess.variable("CURL_CA_BUNDLE").map { .only(file: $0) }
+    try DepotAddress(url, authorities: authorities)
+  }
+
+  /// The variables are those that the `curl` program reads.
+  var authorities: Authorities {
+    ThisProcess.variable("CURL_CA_BUNDLE").map { .only(file: $0) }
       ?? ThisProcess.variable("SSL_CERT_FILE").map { .systemFolder(andFile: $0) } ?? .system
-    return try DepotAddress(url, authorities: authorities)
   }
 
   /// Who acts at the depot.

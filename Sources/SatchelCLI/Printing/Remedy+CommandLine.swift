@@ -107,6 +107,8 @@ extension Remedy {
       "Wait for a person at the depot to decide, or withdraw it with `satchel device resolve \(report.short) --accept-server`."
 
     // A device's upkeep
+    case .sendAgainOrSendOn:
+      "Have each phone send again. If one cannot, `satchel device phone finish` signs what has come."
     case .givePassphrase:
       "Give its passphrase at the prompt, with --passphrase-file FILE, or in $SATCHEL_PASSPHRASE."
     case .rescueAtDepot:
@@ -120,6 +122,8 @@ extension Remedy {
       "Amend the report and attach it again, or give it up with `satchel device check --give-up`."
     case .trustDepotsAuthority:
       "Check the address and this device's clock. If the depot has an authority of its own, name its certificate in $CURL_CA_BUNDLE."
+    case .trustServersAuthority:
+      "Check the address and this machine's clock. If the server has an authority of its own, name its certificate in $CURL_CA_BUNDLE."
     case .giveProxyPassword:
       "Put them into its address in $https_proxy or $http_proxy, as in http://NAME:PASSWORD@HOST:PORT."
     }

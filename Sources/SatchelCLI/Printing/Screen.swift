@@ -58,6 +58,18 @@ final class Screen {
     table(nil, pairs.compactMap { name, value in value.map { [name + ":", $0] } })
   }
 
+  /// Two rows to a line. A phone reads it only as black on white, whatever the terminal's own colours.
+  func qrCode(_ rows: [[Bool]]) {
+    let blocks = [" ", "▄", "▀", "█"]
+    for y in stride(from: 0, to: rows.count, by: 2) {
+      let text = rows[y].indices.map { x in
+        blocks[(rows[y][x] ? 2 : 0) + (y + 1 < rows.count && rows[y + 1][x] ? 1 : 0)]
+      }.joined()
+      pending +=
+        (terminal.isInteractive ? "\u{1b}[38;5;16;48;5;231m\(text)\u{1b}[0m\n" : text + "\n").utf8
+    }
+  }
+
   /// Returns whether it could be written.
   @discardableResult
   func flush() -> Bool {

@@ -47,6 +47,8 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   public static let reportConflict = Self("REPORT_CONFLICT")
   /// A person at the depot dismissed the proposal.
   public static let dismissed = Self("DISMISSED")
+  /// A phone's submission has failed a check, and waits for a person at the depot.
+  public static let submissionHeld = Self("SUBMISSION_HELD")
 
   // What a device refuses.
   /// The photo would pass the cap for one report.
@@ -137,6 +139,11 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   public static let reportFlagged = Self("REPORT_FLAGGED")
   /// A device cannot run the form until it is updated.
   public static let needsUpdate = Self("NEEDS_UPDATE")
+  /// The form would strand or divert a phone's work, and is not offered to phones.
+  public static let notForPhones = Self("NOT_FOR_PHONES")
+  /// A submission has not come whole, or was left on its phone.
+  public static let submissionLeft = Self("SUBMISSION_LEFT")
+  package static let notForwarded = Self("NOT_FORWARDED")
 }
 
 extension ErrorCode: JSONConvertible {}

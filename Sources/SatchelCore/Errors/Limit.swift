@@ -48,6 +48,10 @@ package struct Limit: Sendable {
     name: "questions in a report with its entries", maximum: 200_000)
   package static let conversionSeconds = Self(name: "seconds to convert a workbook", maximum: 300)
 
+  package static let submissionBytes = Self(
+    name: "bytes in a submission's XML", maximum: 32_000_000)
+  package static let phoneEntries = Self(name: "files and folders on a phone", maximum: 1_000_000)
+
   package var exceeded: SatchelError {
     SatchelError(
       .limitExceeded, "It passes the limit of \(maximum.grouped) \(name).",

@@ -92,6 +92,7 @@ extension Remedy {
       "Wait for a person at the depot to decide, or withdraw the report \(report.short)."
 
     // A device's upkeep
+    case .sendAgainOrSendOn: "Have each phone send again. If one cannot, send on what has come."
     case .givePassphrase: "Give its passphrase, or the key storage that it was made with."
     case .rescueAtDepot:
       "If it cannot be opened, take this folder to the depot, which can rescue its work."
@@ -104,6 +105,8 @@ extension Remedy {
       "Amend the report and attach it again, or let a check of the device give it up."
     case .trustDepotsAuthority:
       "Check the address and this device's clock. If the depot has an authority of its own, this device must be given its certificate."
+    case .trustServersAuthority:
+      "Check the address and this machine's clock. If the server has an authority of its own, this machine must be given its certificate."
     case .giveProxyPassword: "Put them into the proxy's address in this device's settings."
     }
   }

@@ -81,6 +81,7 @@ package enum Remedy: Hashable, Sendable {
   case waitOrWithdraw(ReportID)
 
   // A device's upkeep
+  case sendAgainOrSendOn
   case givePassphrase
   case rescueAtDepot
   case removeConfirmedReports
@@ -88,6 +89,7 @@ package enum Remedy: Hashable, Sendable {
   case giveUpDamagedOperation
   case attachAgainOrGiveUp
   case trustDepotsAuthority
+  case trustServersAuthority
   case giveProxyPassword
 }
 

@@ -93,7 +93,7 @@ package final class Form: Sendable {
     }
   }
 
-  private func takesPhotos(for field: String) -> Bool {
+  package func takesPhotos(for field: String) -> Bool {
     photos.slots.contains { $0.name == field } || root.field(at: field) != nil
       || (needsEngine && root.describes(inEntries: field))
   }

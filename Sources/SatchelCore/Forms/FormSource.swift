@@ -29,6 +29,8 @@ package struct FormSource: Hashable, Sendable, JSONConvertible {
   package let missing: [String]
   /// The hash of the workbook that it was converted from.
   package let workbook: Digest?
+  /// Why it must not be offered to phones.
+  package var phoneObstacles: [String] = []
 
   package init(version: String, xform: File, media: [File], missing: [String], workbook: Digest?) {
     self.version = version
@@ -42,11 +44,13 @@ package struct FormSource: Hashable, Sendable, JSONConvertible {
     try self.init(
       version: json.get("version"), xform: json.get("file"), media: json.get("media"),
       missing: json.get("missing"), workbook: json.optional("workbook"))
+    phoneObstacles = try json.optional("notForPhones") ?? []
   }
 
   package var json: JSONValue {
     .record([
       "version": version, "file": xform, "media": media, "missing": missing, "workbook": workbook,
+      "notForPhones": phoneObstacles,
     ])
   }
 

@@ -21,7 +21,8 @@ package struct PhotoPolicy: Sendable {
 
   /// Whether one report may have these photos, and `more` bytes of another (D6, V8).
   package func allows(_ photos: [Photo], and more: Int = 0) -> Bool {
-    photos.totalBytes + more <= maxBytes
+    // Nobody can make a phone take a smaller photo once its form is finalized.
+    photos.totalBytes + more <= maxBytes || photos.contains(where: \.isSubmission)
   }
 
   /// Fails if one more photo would take the report's photos past their cap (D6).

@@ -24,7 +24,7 @@ public struct HistoryItem: Identifiable, Sendable, JSONRepresentable {
   /// All the report's answers, as they were signed.
   public var payload: JSONValue { operation.payload }
   /// All the report's photos in this version.
-  public var photos: [Photo] { operation.photos }
+  public var photos: [Photo] { operation.photos.withoutSubmission }
   /// Whether it only gives up its device's proposals. It then has no answers or photos.
   public var isConcede: Bool { operation.kind == .concede }
   /// The depot's answer. It is nil on a device until a receipt brings it.
@@ -43,7 +43,9 @@ public struct HistoryItem: Identifiable, Sendable, JSONRepresentable {
     if let keyless = operation.keyless {
       return "the depot, for the app \(keyless.deviceID), which has no keys"
     }
-    return operation.isSignedByDepot ? "the depot" : "device \(operation.author.deviceID.short)"
+    guard !operation.isSignedByDepot else { return "the depot" }
+    return "device \(operation.author.deviceID.short)"
+      + (operation.submission.map { ", for \($0.sender)" } ?? "")
   }
 
   package var json: JSONValue {
@@ -56,7 +58,7 @@ public struct HistoryItem: Identifiable, Sendable, JSONRepresentable {
       "signedByDepot": operation.isSignedByDepot, "keyless": operation.keyless,
       "deviceTime": operation.author.time, "baseOperation": operation.base?.id,
       "schemaVersion": operation.schemaVersion, "payload": operation.payload,
-      "photos": operation.photos,
+      "photos": photos, "submission": operation.submission,
     ])
   }
 }

@@ -27,7 +27,7 @@ package struct ReportContent: Sendable {
   }
 
   var fields: [([String], JSONValue)] {
-    let list = photos.map { "\($0.name) (\($0.sha256.short))" }
+    let list = photos.withoutSubmission.map { "\($0.name) (\($0.sha256.short))" }
     return payload.leaves() + (list.isEmpty ? [] : [([Comparison.photosField], list.json)])
   }
 }

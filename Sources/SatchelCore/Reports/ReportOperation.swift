@@ -78,6 +78,7 @@ package struct ReportOperation: Sendable {
   package var keyless: Keyless?
   /// On a form with an XForm, the local time that its rules took for now. Amendments keep it.
   package var filledAt: LocalTime?
+  package var submission: PhoneSubmission?
 
   package init(
     id: OperationID, author: Author, reportID: ReportID, form: Form.Reference, payload: JSONValue,
@@ -127,6 +128,8 @@ package struct ReportOperation: Sendable {
     keyless = try json.optional("keyless")
     // It decides no verdict, and Satchel 1.0.0 passes over whatever stands here.
     filledAt = json["filledAt"]?.string.flatMap(LocalTime.init)
+    // Nor does one that cannot be read make the line malformed.
+    submission = try? json.optional("submission")
     // Measuring the payload means writing it out again, and a short line cannot be over.
     if line.count > Limit.payloadBytes.maximum / 6 { try Self.checkLimits(of: payload) }
     try Self.checkLimits(of: photos)
@@ -145,7 +148,9 @@ package struct ReportOperation: Sendable {
       "schemaVersion": schemaVersion, "formHash": formHash, "payload": payload, "photos": photos,
       "deviceTime": author.time, "appVersion": author.appVersion,
     ])
-    let additions = JSONValue.sparse(["keyless": keyless, "filledAt": filledAt])
+    let additions = JSONValue.sparse([
+      "keyless": keyless, "filledAt": filledAt, "submission": submission,
+    ])
     let line = fields.adding(additions).line
     try Limit.operationBytes.check(line.count)
     return line

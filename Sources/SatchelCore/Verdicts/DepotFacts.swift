@@ -13,6 +13,12 @@ package struct DepotFacts {
   /// The form and assignment of the report's head, if it has one.
   package var headSubject: (form: String, assignment: String?)?
   package var history = ReportHistory()
+  /// Whether the report only repeats another, which a phone sent to a second device.
+  package var isDuplicate = false
+  /// Whether the operation's submission is accepted as another report's, with the same bytes.
+  package var isSubmissionKnown = false
+  /// Whether its instance is, with any bytes.
+  package var isInstanceKnown = false
 
   package init() {}
 }

@@ -29,11 +29,19 @@ package func invalidity(of operation: ReportOperation, given facts: DepotFacts) 
 private func judgeAfresh(_ operation: ReportOperation, given facts: DepotFacts) -> Verdict {
   // V4: a revoked device's work is kept, and waits for a person.
   guard !facts.isRevoked else { return .rejected(.accessRevoked) }
-  if let rejection = invalidity(of: operation, given: facts) { return rejection }
+  if let rejection = invalidity(of: operation, given: facts) {
+    // P5: a finalized form cannot be corrected on its phone, so sending it back would strand it.
+    return operation.submission == nil || rejection.code == .notOwner
+      ? rejection : .conflict(.submissionHeld)
+  }
   // V6: giving up a proposal is always allowed, and makes no revision.
   guard operation.kind == .write else { return .accepted(revision: nil) }
+  // P4: a second copy of a submission is confirmed to its sender, and answers no assignment.
+  let isCopy = facts.isSubmissionKnown && (facts.history.head == nil || facts.isDuplicate)
   // V9: the plan has changed under it.
-  guard keepsToItsAssignment(operation, given: facts) else { return .conflict(.assignmentChanged) }
+  guard isCopy || keepsToItsAssignment(operation, given: facts) else {
+    return .conflict(.assignmentChanged)
+  }
   // V10: what it builds on has not arrived.
   let base = facts.history.effectiveBase(from: operation.base, of: operation.author.deviceID)
   guard base != .missing else { return .conflict(.baseUnknown) }
@@ -41,8 +49,15 @@ private func judgeAfresh(_ operation: ReportOperation, given facts: DepotFacts) 
   guard followsHead(operation, base: base, in: facts.history),
     !facts.history.hasConcede(of: operation)
   else { return .conflict(.reportConflict) }
+  // P5: it may double another report, or would be hidden in a duplicate.
+  guard isCopy || !needsPerson(operation, given: facts) else { return .conflict(.submissionHeld) }
   // V12: nothing speaks against it.
   return .accepted(revision: facts.history.nextRevision)
+}
+
+private func needsPerson(_ operation: ReportOperation, given facts: DepotFacts) -> Bool {
+  facts.isDuplicate || operation.submission?.problems.isEmpty == false
+    || (facts.isInstanceKnown && facts.history.head == nil)
 }
 
 private func followsHead(

@@ -7,6 +7,8 @@ public struct AddedForm: Sendable {
   public let isNew: Bool
   /// What its author should know, such as a missing migration.
   public package(set) var warnings: [Warning]
+  /// Why it is not offered to phones. Empty if it is.
+  package var phoneObstacles: [String] = []
 
   /// The form's ID.
   public var formID: String { form.id }

@@ -15,7 +15,7 @@ package struct Forms {
     return try store.dryRun(if: isDryRun) { store in
       // By itself, so that it stands even if another form is damaged too.
       try store.write { db in try db.mend(form) }
-      return try store.write { db in try FormPublisher(db, environment).publish(form) }
+      return try publish(in: store) { try $0.publish(form) }
     }
   }
 
@@ -30,9 +30,17 @@ package struct Forms {
           try db.mend(xform.form(numbered: version))
         }
       }
-      return try store.write { db in
-        try FormPublisher(db, environment).publish(xform, converted: converted)
-      }
+      return try publish(in: store) { try $0.publish(xform, converted: converted) }
+    }
+  }
+
+  private func publish(in store: DepotStore, _ body: (FormPublisher) throws -> AddedForm) throws
+    -> AddedForm
+  {
+    try store.write { db in
+      var added = try body(FormPublisher(db, environment))
+      added.phoneObstacles = try db.catalog().entry(withHash: added.form.hash).phoneObstacles
+      return added
     }
   }
 

@@ -8,8 +8,8 @@ struct ImportRun {
   private var result = ImportResult()
   /// Each device heard from, with the folders that held its bundles.
   private(set) var addressees: [Addressee] = []
-  /// For each operation counted as `BASE_UNKNOWN`, the file in which it counts.
-  private var filesOfUnsettled: [OperationID: Int] = [:]
+  /// For each operation counted as a conflict, the file in which it counts.
+  private var unsettled: [OperationID: (file: Int, verdict: Verdict)] = [:]
 
   init(refused: [ImportedFile], warnings: [Warning]) {
     result.files = refused
@@ -64,13 +64,12 @@ struct ImportRun {
   mutating func add(_ outcome: BundleRecorder.Outcome, from device: PartyID) {
     result.files[current].tally = outcome.tally
     result.warnings += outcome.warnings
-    // A base that comes later in the same import must not leave a conflict in the summary.
-    for id in outcome.baseUnknown { filesOfUnsettled[id] = current }
+    // What a later file of the same import settles must not be a conflict in the summary.
+    for (id, verdict) in outcome.unsettled { unsettled[id] = (current, verdict) }
     for (id, verdict) in outcome.rejudged {
-      guard let file = filesOfUnsettled.removeValue(forKey: id) else { continue }
-      result.files[file].tally.recount(.conflict(.baseUnknown), as: verdict)
+      guard let (file, former) = unsettled.removeValue(forKey: id) else { continue }
+      result.files[file].tally.recount(former, as: verdict)
     }
-
     let index = addressees.firstIndex { $0.device == device } ?? addressees.count
     if index == addressees.count { addressees.append(Addressee(device: device, folders: [])) }
     let folder = result.files[current].path.folder

@@ -15,6 +15,12 @@ package struct Amendments {
     return try store.write { db in
       let ledger = try Ledger(db, environment)
       guard let account = try db.owner(of: id) else { throw SatchelError.noSuchReport(id) }
+      if let original = try db.original(ofDuplicate: id) {
+        throw SatchelError(
+          .wrongState,
+          "The report \(id.short) is only a duplicate of \(original.short). Nothing was changed.",
+          hint: "Amend \(original.short), which is the one that counts.")
+      }
       let history = try db.history(of: id, account: account)
       let original = try startingPoint(of: id, history, db)
       let sizes = PhotoSizes(db: db, photos: photos, account: account)
@@ -84,7 +90,9 @@ package struct Amendments {
   ) throws -> (FinishedContent, [Warning]) {
     let before = ReportContent(
       payload: answers.payload, photos: answers.form.adopting(original.photos))
-    let flagged = ReportRules(logic, in: FillingContext(of: original)).flags(in: before)
+    var then = FillingContext(of: original)
+    then.takeAsFilled(at: original.timeOfFilling)
+    let flagged = ReportRules(logic, in: then).flags(in: before)
     var context = environment.context(for: original.reportID, filledAt: original.timeOfFilling)
     context.account = original.author.account
     context.deviceID = original.author.deviceID

@@ -63,6 +63,7 @@ package struct Decisions {
       if outcome == .accepted, operation.kind == .write {
         try refuseUnlessHead(is: shownHead ?? kept.shownHead, of: operation.reportID, db)
       }
+      let original = try db.original(ofDuplicate: operation.reportID)
       let ledger = try Ledger(db, environment)
       let sizes = PhotoSizes(db: db, photos: photos, account: operation.author.account)
       let recorder = try VerdictRecorder(db, ledger, depot: identity, photoSizes: sizes)
@@ -72,7 +73,8 @@ package struct Decisions {
       try recorder.finish()
       return Result(
         verdict: verdict,
-        warnings: verdict.revision == 1 ? try warnings(onAccepting: operation, db) : [])
+        warnings: try (verdict.revision == 1 ? warnings(onAccepting: operation, db) : [])
+          + warnings(onFormerDuplicate: operation.reportID, of: original, db))
     }
   }
 
@@ -85,6 +87,18 @@ package struct Decisions {
       .reportConflict,
       "The report has changed since it was shown: its head is revision \(revision). Nothing was changed.",
       remedy: .lookAgainAndDecide(report))
+  }
+
+  private func warnings(
+    onFormerDuplicate report: ReportID, of original: ReportID?, _ db: DepotReadTransaction
+  ) throws -> [Warning] {
+    guard let original, try db.original(ofDuplicate: report) == nil else { return [] }
+    return [
+      Warning(
+        .submissionHeld,
+        "The report \(report.short) was a duplicate of \(original.short). They now differ, and both count."
+      )
+    ]
   }
 
   /// Somebody else may by now be on the way to the same site.

@@ -19,12 +19,15 @@ public struct DepotReport: Identifiable, Sendable, JSONRepresentable {
   public let received: Timestamp
   /// When its head did.
   public let revised: Timestamp
+  /// The report that it only repeats, if a phone sent the same submission to two devices.
+  public let duplicateOf: ReportID?
 
   package var json: JSONValue {
     .record([
       "reportId": id, "account": account, "formId": formID, "assignmentId": assignmentID,
       "revision": revision,
       "photosMissing": missingPhotoCount, "received": received, "revised": revised,
+      "duplicateOf": duplicateOf,
     ])
   }
 }

@@ -16,6 +16,12 @@ public struct DepotReportDetail: Sendable, JSONRepresentable {
   public let history: [HistoryItem]
   /// For each proposal that waits for a decision, how it differs from the head.
   package let proposals: [(item: HistoryItem, comparison: Comparison)]
+  /// The phone's XML that its answers began as.
+  package let submission: HeldPhoto?
+  /// The reports that only repeat it. Their extra files are among `photos`.
+  package let duplicates: [ReportID]
+  /// For each proposal from a phone, the checks that it failed.
+  package let reasons: [OperationID: [FieldFault]]
 
   /// The head's answers, on the newest form version that they migrate to. Nil if there is no head.
   public var payload: JSONValue? { answers?.payload }
@@ -31,9 +37,12 @@ public struct DepotReportDetail: Sendable, JSONRepresentable {
         "schemaVersion": answers?.form.version, "payload": answers?.payload,
         "leftBehind": answers?.leftBehind,
         "flags": flags.map { JSONValue.record(["field": $0.field, "message": $0.reason]) },
-        "photos": photos, "history": history,
+        "photos": photos, "history": history, "submission": submission, "duplicates": duplicates,
         "proposals": proposals.map {
-          JSONValue.record(["operationId": $0.item.operation.id, "fields": $0.comparison])
+          JSONValue.record([
+            "operationId": $0.item.operation.id, "fields": $0.comparison,
+            "faults": reasons[$0.item.id] ?? [],
+          ])
         },
       ]))
   }

@@ -13,7 +13,7 @@ public struct ReportFilter: Sendable {
   public var from: CalendarDay?
   /// Only those that reached the depot on this day (UTC) or earlier.
   public var until: CalendarDay?
-  /// Whether reports that have only proposals are meant too.
+  /// Whether reports that have only proposals, and duplicates, are meant too.
   public var includesUnaccepted = false
   package var onlyMissingPhotos = false
   /// Words in the head's answers, or the report's assignment or short ID.

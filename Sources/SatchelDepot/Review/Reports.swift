@@ -59,31 +59,77 @@ package struct Reports {
       return (item, catalog.compare(base: common, proposal: item.operation, head: head))
     }
     let shown = head ?? history.last?.operation
+    let duplicates = try db.duplicates(of: id).map { try db.operation(number: $0.head).operation() }
+    var photos = try heldPhotos(of: shown, db)
+    for extra in try duplicates.flatMap({ try heldPhotos(of: $0, db) })
+    where !photos.contains(where: { $0.photo.sha256 == extra.photo.sha256 }) {
+      photos.append(extra)
+    }
     let answers = try head.map(catalog.migratedAnswers)
     func rules(of operation: ReportOperation, on form: Digest) -> ReportRules? {
       catalog[form].map { ReportRules(db.logic(of: $0), in: FillingContext(of: operation)) }
     }
     let flags = try head.flatMap { head in
       let content = ReportContent(payload: head.payload, photos: try db.allPhotos(of: head))
-      return rules(of: head, on: head.formHash)?.flags(in: content)
+      let missing = (head.submission?.missing ?? []).filter { field in
+        !photos.contains { $0.photo.field == field }
+      }
+      return rules(of: head, on: head.formHash).map {
+        $0.flags(in: content)
+          + missing.map { FieldFault($0, "names a file that did not come from the phone") }
+      }
     }
     return DepotReportDetail(
       report: report, answers: answers,
       rules: shown.flatMap { rules(of: $0, on: answers?.form.hash ?? $0.formHash) },
-      flags: flags ?? [], photos: try heldPhotos(of: shown, db), history: history,
-      proposals: proposals)
+      flags: flags ?? [], photos: photos, history: history, proposals: proposals,
+      submission: try shown.flatMap { operation in
+        try operation.photos.first(where: \.isSubmission).map { try held($0, of: operation, db) }
+      },
+      duplicates: duplicates.map(\.reportID),
+      reasons: try Dictionary(
+        uniqueKeysWithValues: proposals.map {
+          try ($0.0.id, reasons(forHolding: $0.0, of: report, catalog, db))
+        }))
   }
 
   private func heldPhotos(of operation: ReportOperation?, _ db: DepotReadTransaction) throws
     -> [HeldPhoto]
   {
     guard let operation else { return [] }
-    return try db.allPhotos(of: operation).map { photo in
-      let isHeld = try db.holds(photo.sha256, for: operation.author.account)
-      return HeldPhoto(
-        photo: photo, isHeld: isHeld, path: isHeld ? photos.readableFile(of: photo.sha256) : nil,
-        isUploaded: !operation.photos.contains(photo))
+    return try db.allPhotos(of: operation).map { try held($0, of: operation, db) }
+  }
+
+  private func held(_ photo: Photo, of operation: ReportOperation, _ db: DepotReadTransaction)
+    throws -> HeldPhoto
+  {
+    let isHeld = try db.holds(photo.sha256, for: operation.author.account)
+    return HeldPhoto(
+      photo: photo, isHeld: isHeld, path: isHeld ? photos.readableFile(of: photo.sha256) : nil,
+      isUploaded: !operation.photos.contains(photo))
+  }
+
+  /// Which checks a phone's submission has failed (P5).
+  private func reasons(
+    forHolding item: HistoryItem, of report: DepotReport, _ catalog: FormCatalog,
+    _ db: DepotReadTransaction
+  ) throws -> [FieldFault] {
+    let operation = item.operation
+    var reasons = (operation.submission?.problems ?? []).map { FieldFault("", $0) }
+    guard item.code == .submissionHeld else { return reasons }
+    switch catalog.fit(of: operation) {
+    case .checked(let faults): reasons += faults
+    case .unsupported:
+      reasons.append(FieldFault("", "Its version of the form is retired, or is not this depot's."))
     }
+    if let original = report.duplicateOf {
+      reasons.append(FieldFault("", "It changes a duplicate of the report \(original.short)."))
+    } else if let instance = operation.submission?.instanceID,
+      try db.hasAccepted(instance: instance, outside: report.id)
+    {
+      reasons.append(FieldFault("", "Another report has the same instance, with other answers."))
+    }
+    return reasons
   }
 }
 

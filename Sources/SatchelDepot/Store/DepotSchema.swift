@@ -121,5 +121,22 @@ extension Store.Kind {
       CREATE TABLE form_file_parts (
         hash BLOB NOT NULL, part INTEGER NOT NULL, bytes BLOB NOT NULL, PRIMARY KEY (hash, part));
       """,
+      """
+      -- The operations that were made from a phone's XML. `content` is a hash of the XML and the
+      -- answers, and `accepted` a position in the ledger.
+      CREATE TABLE submissions (
+        operation INTEGER PRIMARY KEY, report BLOB NOT NULL, instance TEXT NOT NULL,
+        content BLOB NOT NULL, accepted INTEGER);
+      CREATE INDEX instances ON submissions (instance);
+      CREATE INDEX copies ON submissions (content);
+      -- The report that this one only repeats. A duplicate is not counted, listed or exported.
+      ALTER TABLE reports ADD duplicate_of BLOB;
+      CREATE INDEX duplicates ON reports (duplicate_of) WHERE duplicate_of IS NOT NULL;
+      -- Each file of each submission that a server has taken, the XML among them. `server` is a
+      -- hash of its address.
+      CREATE TABLE forwarded (
+        server BLOB NOT NULL, submission BLOB NOT NULL, file BLOB NOT NULL,
+        PRIMARY KEY (server, submission, file)) WITHOUT ROWID;
+      """,
     ])
 }

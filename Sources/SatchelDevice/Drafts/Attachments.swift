@@ -18,7 +18,7 @@ package struct Attachments {
         warnings = try intake.withBatch(db) {
           try $0.attach(new, to: &draft, form: form, beside: uploads, isShowingProgress: true)
         }
-        photos = draft.photos
+        photos = draft.photos.withoutSubmission
       }
       return AttachResult(photos: photos, warnings: warnings)
     }
@@ -40,11 +40,12 @@ package struct Attachments {
   package func detach(_ typed: String, from id: ReportID) throws -> [Photo] {
     var removed: [Photo] = []
     try editDraft(of: id) { draft, form in
-      removed = draft.photos.filter { $0.name == Path(typed).name }
+      let photos = draft.photos.withoutSubmission
+      removed = photos.filter { $0.name == Path(typed).name }
       if removed.isEmpty, typed.count >= 4 {
-        removed = draft.photos.filter { $0.sha256.description.hasPrefix(typed.lowercased()) }
+        removed = photos.filter { $0.sha256.description.hasPrefix(typed.lowercased()) }
       }
-      let list = (removed.isEmpty ? draft.photos : removed).map {
+      let list = (removed.isEmpty ? photos : removed).map {
         "\($0.sha256.short) (\($0.name))"
       }.joined(separator: ", ")
       guard !removed.isEmpty else {

@@ -41,6 +41,16 @@ struct OperationSigner {
   func sign(
     _ draft: Draft, as kind: ReportOperation.Kind, of report: StoredReport, resolving: [OperationID]
   ) throws -> OperationID {
+    var operation = try operation(from: draft, of: report)
+    operation.kind = kind
+    operation.resolves = resolving
+    try sign(operation, into: report)
+    try db.replaceDraft(of: report, with: nil)
+    return operation.id
+  }
+
+  /// It takes the device's next sequence number, so it must be signed.
+  func operation(from draft: Draft, of report: StoredReport) throws -> ReportOperation {
     let enrolment = identity.enrolment
     let author = ReportOperation.Author(
       depotID: enrolment.depotID, deviceID: identity.id, account: enrolment.account,
@@ -51,17 +61,21 @@ struct OperationSigner {
       id: environment.newID(), author: author, reportID: report.id,
       form: try finder.catalog.form(withHash: draft.formHash).reference,
       payload: draft.payload, photos: draft.photos)
-    operation.kind = kind
     operation.base = draft.base
     operation.filledAt = draft.filledAt
-    operation.resolves = resolving
     operation.assignmentID = report.assignmentID
     operation.assignmentHash = report.assignmentHash
+    return operation
+  }
+
+  /// Stores it, and returns how a later operation names it.
+  @discardableResult
+  func sign(_ operation: ReportOperation, into report: StoredReport) throws -> ReportOperation.Base
+  {
     let line = try operation.line()
     let signed = SignedLine(
       line: line, signature: identity.keys.pair.signing.sign(line, as: .operation))
     try db.insert(operation, signed: signed, into: report.number, isOwn: true)
-    try db.replaceDraft(of: report, with: nil)
-    return operation.id
+    return ReportOperation.Base(id: operation.id, hash: Digest(of: line), revision: nil)
   }
 }

@@ -21,11 +21,17 @@ struct RuleFinder {
   }
 
   func rules(for draft: Draft, of report: StoredReport) throws -> ReportRules {
-    let logic = db.logic(of: try catalog.entry(withHash: draft.formHash))
+    let entry = try catalog.entry(withHash: draft.formHash)
+    let logic = db.logic(of: entry)
     var context = environment.context(for: report.id, filledAt: draft.filledAt)
     context.account = identity.enrolment.account
     context.deviceID = identity.id
     context.screen = screen
+    if entry.source != nil {
+      context.assignment = try report.assignmentID.flatMap(db.assignmentLine).map {
+        try Assignment(json: JSONValue(parsing: $0))
+      }
+    }
     if logic.readsLastReport {
       context.lastAnswers = try db.lastAnswers(on: report.formID, apartFrom: report.number)
     }

@@ -27,6 +27,11 @@ package struct DeviceReports {
     try store.read { try $0.newestSummaries(in: state, skipping: skipping, limit: limit) }
   }
 
+  /// Nil once it has been cleared.
+  package func summary(ifKept id: ReportID) throws -> ReportSummary? {
+    try store.read { try $0.summary(of: id) }
+  }
+
   package func detail(of id: ReportID, on screen: ScreenState? = nil) throws -> DeviceReportDetail {
     try store.read { db in try detail(of: db.existingReport(id), on: screen, db) }
   }
@@ -96,7 +101,8 @@ package struct DeviceReports {
     }
     return DeviceReportDetail(
       summary: summary, rules: rules, content: content,
-      photos: content.photos.adding(uploads: try db.uploads(to: report.number)), draft: draft,
+      photos: content.photos.withoutSubmission.adding(uploads: try db.uploads(to: report.number)),
+      draft: draft,
       headPayload: head?.payload,
       faults: draft == nil
         ? item(history.refused)?.verdict?.faults ?? [] : try rules.finish(content).faults,

@@ -68,7 +68,7 @@ final class BundlePacker {
     result.operations += reports.reduce(0) {
       $0 + ($1.number == lastCountedReport ? 0 : $1.operations.count)
     }
-    result.photos += load.photos
+    result.photos += reports.reduce(0) { $0 + $1.photos.count { !$0.isSubmission } }
     writtenLoads.append(load)
     lastCountedReport = reports.last?.number
   }

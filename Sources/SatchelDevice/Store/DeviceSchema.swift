@@ -69,5 +69,22 @@ extension Store.Kind {
       CREATE TABLE form_files (
         hash BLOB NOT NULL, part INTEGER NOT NULL, sealed_bytes BLOB NOT NULL, PRIMARY KEY (hash, part));
       """,
+      """
+      CREATE TABLE phones (
+        token_hash BLOB PRIMARY KEY, sealed_name BLOB NOT NULL, address TEXT NOT NULL,
+        added INTEGER NOT NULL, revoked INTEGER NOT NULL DEFAULT 0, last_heard INTEGER);
+      -- One row for each XML from a phone. It outlasts its report, and then holds no answers.
+      -- `instance` and `edits` are hashes of IDs.
+      CREATE TABLE submissions (
+        number INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, instance BLOB NOT NULL, edits BLOB,
+        unfinished INTEGER NOT NULL, sealed_record BLOB NOT NULL);
+      CREATE INDEX instances ON submissions (instance);
+      CREATE INDEX edits ON submissions (edits) WHERE edits IS NOT NULL;
+      CREATE INDEX unfinished_submissions ON submissions (number) WHERE unfinished;
+      -- The files of unfinished submissions, which no operation names yet.
+      CREATE TABLE waiting_files (
+        submission BLOB NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (submission, hash)) WITHOUT ROWID;
+      ALTER TABLE photos ADD is_submission INTEGER NOT NULL DEFAULT 0;
+      """,
     ])
 }

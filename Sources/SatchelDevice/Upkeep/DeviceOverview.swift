@@ -19,8 +19,15 @@ package struct DeviceOverview {
         counts: try db.counts(), pending: pending,
         reportsNeedingAttention: toSettle + pending.filter(\.needsAttention),
         openAssignments: try DeviceAssignments.all(db).count(where: \.isOpen), syncState: state,
-        warnings: try notices(given: state))
+        warnings: try notices(given: state)
+          + Self.warnings(onUnfinished: db.unfinishedSubmissionCount()))
     }
+  }
+
+  private static func warnings(onUnfinished count: Int) -> [Warning] {
+    let problem =
+      "\(count.counted("submission")) from phones did not come whole, and will not be exported yet."
+    return count == 0 ? [] : [Warning(.submissionLeft, problem, remedy: .sendAgainOrSendOn)]
   }
 
   /// Revoked access, an outdated app, low storage and an unsafe disk.

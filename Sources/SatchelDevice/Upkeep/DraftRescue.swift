@@ -28,7 +28,7 @@ struct DraftRescue {
     }
     guard let draft else { return }
     var names = SafeNames()
-    let list = try draft.photos.filter { try db.hasPhoto($0.sha256) }.compactMap {
+    let list = try draft.photos.withoutSubmission.filter { try db.hasPhoto($0.sha256) }.compactMap {
       photo -> JSONValue? in
       let name = names.make(
         from: photo.stem, fileExtension: MediaType.named(photo.mediaType).fileExtension)

@@ -87,6 +87,7 @@ extension Verifier {
       throw Self.fault("the decision on it is not the one in the ledger")
     }
     result.operations += 1
+    submissions.formUnion(operation.photos.filter(\.isSubmission).map(BagName.photo))
     if operation.isSignedByDepot { result.signedByDepot += 1 }
     return Checked(
       operation: operation, hash: hash, judged: judged.verdict, final: last.verdict)

@@ -13,6 +13,8 @@ final class Verifier {
 
   /// The hashes of upload records.
   var uploads = Set<Digest>()
+  /// The names of phones' XML files, which lie among the photos.
+  var submissions = Set<String>()
 
   init(_ bag: BagContents) throws {
     self.bag = bag
@@ -75,7 +77,9 @@ final class Verifier {
         BagName.package,
         "it announces \(announced.counted("report")), and there are \(result.reportCount)")
     }
-    try bag.files.forEachName(under: BagName.photos) { _ in result.photos += 1 }
+    try bag.files.forEachName(under: BagName.photos) {
+      if !submissions.contains($0) { result.photos += 1 }
+    }
     return result
   }
 

@@ -52,6 +52,7 @@ struct ReportSection {
       operation.isSignedByDepot
       ? item.history.signer + (operation.keyless == nil ? ", not by a device" : "")
       : "a device of \(operation.author.account), with the key \(signers[operation.author.deviceID]?.fingerprint ?? "")"
+        + (operation.submission.map { ", for \($0.sender), which did not sign" } ?? "")
     let outcome = [
       verdict?.status.rawValue, verdict?.code?.rawValue, item.history.isOpen ? "(still open)" : nil,
     ].compactMap { $0 }
@@ -74,7 +75,11 @@ struct ReportSection {
   }
 
   private func photos(of operation: ReportOperation) -> [HTML] {
-    figures(operation.photos, form: form(operation.formHash))
+    let originals = operation.photos.filter(\.isSubmission).map(BagName.photo).filter {
+      !absent.contains($0)
+    }
+    return figures(operation.photos.withoutSubmission, form: form(operation.formHash))
+      + originals.map { #"<p><a href="\#($0)">The phone's own XML, byte for byte</a></p>"# }
   }
 
   private func figures(_ photos: [Photo], form: Form?) -> [HTML] {

@@ -1,7 +1,23 @@
 import SatchelCore
 
-/// Collects bytes that are read again later: in memory while they are few, then in a scratch file.
-package final class Spool {
+/// Collects bytes that are read again later.
+package protocol Spooling: AnyObject {
+  var size: Int { get }
+
+  /// Returns where the bytes will be found.
+  @discardableResult
+  func append(_ bytes: UnsafeRawBufferPointer) throws -> Range<Int>
+
+  /// The source outlives the spool, and any file of it has no name by then.
+  func finish() throws -> any SharedSource
+}
+
+extension Spooling {
+  package func append(_ bytes: Bytes) throws { _ = try bytes.withUnsafeBytes { try append($0) } }
+}
+
+/// Keeps bytes in memory while they are few, and then in a scratch file.
+package final class Spool: Spooling {
   private let environment: Environment
   private let path: Path
   private var memory = Bytes()
@@ -29,7 +45,6 @@ package final class Spool {
   /// One that never touches a disk, as a locked device's answers must not.
   package static func inMemory() -> Spool { Spool(in: Path("."), Environment(), memoryBytes: .max) }
 
-  /// Returns where the bytes will be found.
   @discardableResult
   package func append(_ bytes: UnsafeRawBufferPointer) throws -> Range<Int> {
     memory += bytes
@@ -38,9 +53,6 @@ package final class Spool {
     return size - bytes.count..<size
   }
 
-  package func append(_ bytes: Bytes) throws { _ = try bytes.withUnsafeBytes { try append($0) } }
-
-  /// The source outlives the spool, and its file has no name by then.
   package func finish() throws -> any SharedSource {
     guard let writer else { return MemorySource(memory) }
     try spill()

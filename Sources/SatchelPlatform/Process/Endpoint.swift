@@ -3,7 +3,7 @@ import SatchelCore
 
 /// A host and a port to listen on. Port 0 picks a free one.
 package struct Endpoint: Sendable, CustomStringConvertible {
-  let host: String
+  private(set) var host: String
   package private(set) var port: Int
 
   package init(loopbackPort port: Int) {
@@ -24,6 +24,32 @@ package struct Endpoint: Sendable, CustomStringConvertible {
   }
 
   package var description: String { host.contains(":") ? "[\(host)]:\(port)" : "\(host):\(port)" }
+
+  /// As another machine must name it: "every address" becomes one that this machine has.
+  package var reachable: Endpoint {
+    var endpoint = self
+    if ["0.0.0.0", "::"].contains(host) { endpoint.host = Self.ownAddress ?? "127.0.0.1" }
+    return endpoint
+  }
+
+  /// An IPv4 address other than loopback, of the Wi-Fi if that has one.
+  private static var ownAddress: String? {
+    var list: UnsafeMutablePointer<ifaddrs>?
+    guard getifaddrs(&list) == 0, let first = list else { return nil }
+    defer { freeifaddrs(first) }
+    let found = sequence(first: first, next: \.pointee.ifa_next).compactMap {
+      entry -> (isWireless: Bool, text: String)? in
+      guard let address = entry.pointee.ifa_addr, address.pointee.sa_family == AF_INET,
+        Int(entry.pointee.ifa_flags) & (IFF_RUNNING | IFF_LOOPBACK) == IFF_RUNNING
+      else { return nil }
+      let number = address.withMemoryRebound(to: sockaddr_in.self, capacity: 1) {
+        $0.pointee.sin_addr
+      }
+      let text = withUnsafeBytes(of: number.s_addr) { $0.map(String.init).joined(separator: ".") }
+      return (String(cString: entry.pointee.ifa_name).hasPrefix("wl"), text)
+    }
+    return (found.first(where: \.isWireless) ?? found.first)?.text
+  }
 
   /// Returns the socket, and takes its port as its own.
   package mutating func listen() throws -> Int32 {

@@ -60,7 +60,7 @@ extension ConsoleScreen {
         "<bdi>\(report.account)</bdi>", "<bdi>\(report.formID)</bdi>",
         "<bdi>\(report.assignmentID ?? "")</bdi>",
         "\(report.received.day)",
-        "\(report.revision.map { "Revision \($0)" } ?? "Not accepted") \(if: report.missingPhotoCount > 0, Parts.badge("\(report.missingPhotoCount.counted("photo")) missing", kind: "warn"))",
+        "\(report.duplicateOf.map { "Duplicate of \($0.short)" } ?? report.revision.map { "Revision \($0)" } ?? "Not accepted") \(if: report.missingPhotoCount > 0, Parts.badge("\(report.missingPhotoCount.counted("photo")) missing", kind: "warn"))",
       ]
     }
     let older = link(
@@ -95,13 +95,16 @@ extension ConsoleScreen {
         slot: held.photo.field.map(wording.label(of:)))
     }
     let proposals = detail.proposals.map { item, comparison -> HTML in
-      """
-      <section class="proposal"><h2>\(item.operation.kind == .concede ? "A withdrawal" : "A proposal") by <bdi>\(item.operation.author.by)</bdi>: \(Parts.reason(item.verdict?.code))</h2>
-      \(Parts.comparison(comparison, in: wording, proposal: "Proposal", head: "Depot", isChoosing: false))
-      <form method="post" action="\(link("decide", ["operation": item.operation.id, "head": report.revision ?? 0]))">
-      \(Parts.input("Your name", name: "name", value: console.clerk, isRequired: true))<label class="field">Reason<textarea name="reason" rows="2" required></textarea></label>
-      <div class="buttons"><button name="outcome" value="accept" class="primary">Accept the proposal</button><button name="outcome" value="dismiss">Dismiss it</button></div></form></section>
-      """
+      let reasons = (detail.reasons[item.id] ?? []).map {
+        "<li><bdi>\(wording.sentence(for: $0).reason)</bdi></li>" as HTML
+      }
+      return """
+        <section class="proposal"><h2>\(item.operation.kind == .concede ? "A withdrawal" : "A proposal") by <bdi>\(item.operation.author.by)</bdi>: \(Parts.reason(item.verdict?.code))</h2>
+        \(if: !reasons.isEmpty, "<ul>\(reasons)</ul>")\(Parts.comparison(comparison, in: wording, proposal: "Proposal", head: "Depot", isChoosing: false))
+        <form method="post" action="\(link("decide", ["operation": item.operation.id, "head": report.revision ?? 0]))">
+        \(Parts.input("Your name", name: "name", value: console.clerk, isRequired: true))<label class="field">Reason<textarea name="reason" rows="2" required></textarea></label>
+        <div class="buttons"><button name="outcome" value="accept" class="primary">Accept the proposal</button><button name="outcome" value="dismiss">Dismiss it</button></div></form></section>
+        """
     }
     let facts = [
       report.account, report.assignmentID,
@@ -109,7 +112,7 @@ extension ConsoleScreen {
     ].compactMap { $0 }
     return try show(
       detail.answers?.form.title ?? report.formID,
-      #"<p dir="auto">\#(facts.joined(separator: " · "))</p>\#(proposals)"#,
+      #"<p dir="auto">\#(facts.joined(separator: " · "))</p>\#(duplicates(of: detail))\#(proposals)"#,
       flags.isEmpty
         ? ""
         : #"<div class="notice warn"><strong>Flagged by the form's rules</strong><ul>\#(flags)</ul></div>"#,
@@ -120,6 +123,19 @@ extension ConsoleScreen {
       Parts.history(detail.history, forms: forms, rules: detail.rules),
       #"<div class="buttons">\#(Parts.button("Download its evidence package", posting: link("evidence", ["id": report.id])))</div>"#
     )
+  }
+
+  private func duplicates(of detail: DepotReportDetail) -> HTML {
+    func links(_ ids: [ReportID]) -> [HTML] {
+      ids.map { #" <a href="\#(link("report", ["id": $0]))">\#($0.short)</a>"# }
+    }
+    if let original = detail.report.duplicateOf {
+      return
+        #"<p class="notice">A phone sent this to two devices. The report that counts is\#(links([original])).</p>"#
+    }
+    let notice: HTML =
+      #"<p class="notice">A phone also sent this to another device, as\#(links(detail.duplicates)). It counts once, and all the files are shown here.</p>"#
+    return "\(if: !detail.duplicates.isEmpty, notice)"
   }
 
   func photo() throws -> Response? {

@@ -109,8 +109,8 @@ struct DraftPages {
       return
         "\(if: !faults.isEmpty, #"<div class="notice \#(kind)"><strong>\#(title)</strong><div class="buttons">\#(items)</div></div>"#)"
     }
-    let count = finished.content.photos.count
-    let omitted = open.draft.photos.count - count
+    let count = finished.content.photos.withoutSubmission.count
+    let omitted = open.draft.photos.count - finished.content.photos.count
     let omission =
       " \(omitted.counted("more is", plural: "more are")) left out, as the question no longer applies."
     return """

@@ -39,7 +39,7 @@ struct PhotoControls {
   /// - Parameter isForOthers: Whether the form's own questions have taken those that it asks for.
   func step(isForOthers: Bool) throws -> HTML {
     let policy = open.rules.form.photos
-    let photos = open.draft.photos
+    let photos = open.draft.photos.withoutSubmission
     let used = photos.adding(uploads: open.uploads).totalBytes
     let slots = isForOthers ? [] : policy.slots
     let wanted = slots.first { slot in !photos.contains { $0.field == slot.name } }?.name

@@ -3,6 +3,7 @@ import SatchelCore
 import SatchelDevice
 import SatchelHTML
 import SatchelHTTP
+import SatchelODK
 import SatchelPlatform
 import SatchelSync
 import Synchronization
@@ -10,19 +11,32 @@ import Synchronization
 extension Screens {
   /// The inspector's screens. With no `keyStorage`, a locked store opens on the unlock screen.
   ///
-  /// - Parameter depot: With it, the app also syncs over the network, at launch and on demand.
+  /// - Parameters:
+  ///   - depot: With it, the app also syncs over the network, at launch and on demand.
+  ///   - phones: Where to serve them, and what is told of their troubles.
   package static func field(
     store: Path, keyStorage: (any KeyStorage)?, sticksIn media: Path?, depot: DepotAddress?,
-    port: Int,
+    phones: (endpoint: Endpoint, log: @Sendable (Warning) -> Void)?, port: Int,
     environment: Environment = Environment()
   ) throws -> Screens {
     let app = FieldApp(
       store: store, sticks: Sticks(parent: media, files: environment.files), depot: depot,
       environment: environment)
-    do { try app.unlock(with: keyStorage) } catch let error as SatchelError
-      where error.code == .storeLocked
-    {}
-    return try Screens(app, port: port, random: environment.random)
+    let phoneServer = try phones.map {
+      try PhoneServer(at: $0.endpoint, open: { try app.device() }, log: $0.log)
+    }
+    do {
+      app.phonesURL.withLock { $0 = phoneServer?.url }
+      do {
+        for warning in try app.unlock(with: keyStorage) { phones?.log(warning) }
+      } catch let error as SatchelError where error.code == .storeLocked {}
+      let screens = try Screens(app, port: port, random: environment.random)
+      screens.phoneServer = phoneServer
+      return screens
+    } catch {
+      phoneServer?.stop()
+      throw error
+    }
   }
 }
 
@@ -33,6 +47,8 @@ final class FieldApp: Pages {
   let environment: Environment
   /// Of the forms' labels.
   let language = Mutex<String?>(nil)
+  /// Nil unless phones are served.
+  let phonesURL = Mutex<String?>(nil)
   private let store: Path
   private let opener = Mutex<DeviceEngine.Opener?>(nil)
 
@@ -43,10 +59,13 @@ final class FieldApp: Pages {
     self.environment = environment
   }
 
-  func unlock(with keyStorage: (any KeyStorage)?) throws {
+  /// Returns what the page Phones also says.
+  @discardableResult
+  func unlock(with keyStorage: (any KeyStorage)?) throws -> [Warning] {
     let device = try DeviceEngine(opening: store, environment: environment) { keyStorage }
     opener.withLock { $0 = device.opener }
     catchUp(overNetwork: true)
+    return try phonesURL.withLock { $0 }.map(device.phones.noteServing) ?? []
   }
 
   /// Each request and job has its own connection, so none blocks another.
@@ -61,6 +80,8 @@ final class FieldApp: Pages {
     case ("GET", ""): return try screen.assignments()
     case ("GET", "reports"): return try screen.reports()
     case ("GET", "team"): return try screen.team()
+    case ("GET", "phones"): return try screen.phones()
+    case ("POST", "phones"): return try screen.changePhones()
     case ("GET", "sync"): return try screen.show("Sync", syncPage)
     case ("POST", "sync"): return try sync(request)
     case ("POST", "pickup"):

@@ -14,7 +14,10 @@ struct FieldScreen {
 
   func show(_ title: String, _ body: HTML...) throws -> Response {
     let state = try device.overview.syncState()
-    let menu = Self.menu + (state.role == .supervisor ? [("team", "Team")] : [])
+    let hasPhones = try app.phonesURL.withLock { $0 != nil } || device.phones.haveBeenUsed()
+    let menu =
+      Self.menu + (hasPhones ? [("phones", "Phones")] : [])
+      + (state.role == .supervisor ? [("team", "Team")] : [])
     let titles: [ErrorCode: String] = [
       .storageLow: "Storage is low", .unsafeDisk: "Your reports are not on a safe disk",
     ]

@@ -94,7 +94,7 @@ extension Parts {
           as HTML
       }
       return """
-        <details><summary>\(title) <small>by <bdi>\(operation.author.by)</bdi>\(operation.isSignedByDepot ? ", signed by \(item.signer)" : ""), \(operation.author.time.readable)</small></summary>
+        <details><summary>\(title) <small>by <bdi>\(operation.author.by)</bdi>\(operation.isSignedByDepot || operation.submission != nil ? ", signed by \(item.signer)" : ""), \(operation.author.time.readable)</small></summary>
         \(decision ?? "")\(answers(operation.payload, in: wording))</details>
         """
     }
@@ -110,6 +110,7 @@ extension Parts {
       .accessRevoked: "its device is revoked",
       .schemaUnsupported: "its form has been replaced",
       .reportRejected: "some answers are not valid", .dismissed: "the depot dismissed it",
+      .submissionHeld: "it came from a phone, and failed a check",
     ]
     return code.map { words[$0] ?? $0.rawValue } ?? ""
   }

@@ -45,7 +45,7 @@ final class Gate: Service {
       return .admitted(
         maxBodyBytes: request.page.hasSuffix("upload")
           ? Limit.inputBytes.maximum : Self.maxFormBytes,
-        into: .inMemory())
+        into: Spool.inMemory())
     }
     guard Self.matches(request["key"] ?? "", key), !isKeyUsed.exchange(true, ordering: .relaxed)
     else {

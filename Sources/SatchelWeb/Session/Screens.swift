@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelHTML
 import SatchelHTTP
+import SatchelODK
 import SatchelPlatform
 
 /// One side's pages.
@@ -17,6 +18,10 @@ package final class Screens {
   package let url: String
   private let server: HTTPServer
   private let job: Job
+  /// On a listener of its own, which never serves the screens.
+  var phoneServer: PhoneServer?
+
+  package var phonesURL: String? { phoneServer?.url }
 
   init(_ pages: any Pages, port: Int, random: RandomSource) throws {
     let gate = Gate(pages, random: random)
@@ -28,6 +33,7 @@ package final class Screens {
   /// Stops any sync or import cleanly first.
   package func stop() {
     job.cancel()
+    phoneServer?.stop()
     server.stop()
   }
 }

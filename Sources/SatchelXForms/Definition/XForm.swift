@@ -23,6 +23,8 @@ package final class XForm: Sendable {
   package let fileNames: [String]
   /// What its author should know, each under the name of its question.
   package let remarks: [FieldFault]
+  /// What in it would strand or divert the work of a phone.
+  package let phoneObstacles: [String]
 
   /// Its one child is the root of the answers.
   let document: Field
@@ -34,6 +36,7 @@ package final class XForm: Sendable {
   let openingActions: [Action]
   /// Whether any rule looks at the day or the time.
   let readsClock: Bool
+  let namesAssignments: Bool
   private let patterns = Mutex<[String: Pattern]>([:])
 
   /// Fails, naming each, if it has parts that cannot be run.
@@ -52,13 +55,27 @@ package final class XForm: Sendable {
     openingActions = reader.openingActions
     fileNames = reader.findings.fileNames.sorted()
     remarks = reader.findings.remarks
+    phoneObstacles = reader.phoneObstacles
     readsClock = reader.findings.readsClock
+    namesAssignments = fileNames.contains(AssignmentList.fileName)
   }
 
   /// The default comes first.
   package var languages: [String] { translations.languages }
 
   var root: Field { document.children[0] }
+
+  func readsAssignments(_ rule: XPath) -> Bool {
+    rule.hasPart { part in
+      if case .instance(let id)? = part.path?.start,
+        case .file(AssignmentList.fileName) = instances[id]
+      {
+        return true
+      }
+      let table = part.call.flatMap { $0.function == .pulldata ? $0.arguments[0].literal : nil }
+      return table.map(XFormFindings.tableFile) == AssignmentList.fileName
+    }
+  }
 
   func pattern(_ source: String) throws -> Pattern {
     if let pattern = patterns.withLock({ $0[source] }) { return pattern }

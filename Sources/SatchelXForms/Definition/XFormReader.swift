@@ -11,6 +11,7 @@ final class XFormReader {
   private(set) var translations = Translations()
   private(set) var instances: [String: XForm.Instance] = [:]
   private(set) var openingActions: [Action] = []
+  private(set) var phoneObstacles: [String] = []
   private var fieldCount = 0
 
   init(_ html: XMLElement) throws {
@@ -33,12 +34,36 @@ final class XFormReader {
     model.all("bind").forEach(bind)
     body.children = controls(in: bodyElement, under: rootField)
     for element in model.elements { addAction(element, under: rootField) }
+    notePhoneObstacles(in: model.first("submission"))
     if rootField["meta"]?["entity"] != nil {
       findings.remark("Its reports make no entities: that is the work of an ODK server.", in: nil)
     }
   }
 
   var rootField: Field { document.children[0] }
+
+  private func notePhoneObstacles(in submission: XMLElement?) {
+    let id = rootField["meta"]?["instanceID"]
+    let obstacles = [
+      (
+        submission?["action"]?.trimmed.isEmpty == false,
+        "Its submission_url (action) would send reports somewhere else."
+      ),
+      (
+        submission?["auto-delete"] == "true",
+        "Its auto_delete (auto-delete) would wipe a phone's copy before the depot has one."
+      ),
+      (
+        submission?["base64RsaPublicKey"]?.trimmed.isEmpty == false,
+        "Its public_key (base64RsaPublicKey) would encrypt the answers for another key."
+      ),
+      (
+        id?.metadata != .uid && id?.calculation == nil && id?.isSetByAction != true,
+        "It has no instanceID, by which a repeat is told from a new report."
+      ),
+    ]
+    phoneObstacles = obstacles.filter(\.0).map(\.1)
+  }
 
   /// A repeat stands more than once: as a template, and as its first entry.
   private func addField(for element: XMLElement, in parent: Field) throws {

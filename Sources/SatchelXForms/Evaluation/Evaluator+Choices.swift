@@ -99,7 +99,7 @@ extension Evaluator {
     -> [Choice]
   {
     let given = try arguments.map { try text(evaluate($0, Focus(on: node))) }
-    let tree = try lists.tree(XFormFindings.tableFile(given[0]))
+    let tree = try list(XFormFindings.tableFile(given[0]))
     func rows(where column: String, is text: String) -> [Int] {
       tree.column(ignoringCase: column.trimmed).map {
         tree.items(of: DataTree.root, where: $0, has: text.lowercased(), .ignoringCase)

@@ -42,8 +42,8 @@ extension Evaluator {
   func tree(of id: String) throws -> DataTree {
     switch form.instances[id] {
     case .inline(let tree): tree
-    case .file(let name): try lists.tree(name)
-    default: try lists.tree(XFormFindings.tableFile(id))
+    case .file(let name): try list(name)
+    default: try list(XFormFindings.tableFile(id))
     }
   }
 

@@ -45,6 +45,7 @@ final class Evaluator {
   private var depth = 0
   private var round = 1
   private var lastSaved: AnswerNode?
+  private var assignments: DataTree?
 
   init(
     _ form: XForm, lists: ListFiles, answers: JSONValue, context: FillingContext,
@@ -115,8 +116,27 @@ final class Evaluator {
 
   /// Nil if there is no such rule, or if it fails.
   func holds(_ rule: XPath?, for node: AnswerNode) -> Bool? {
-    guard let rule else { return nil }
+    guard let rule, !isUnknowable(rule) else { return nil }
     return attempt(for: node) { try boolean(evaluate(rule, Focus(on: node))) }
+  }
+
+  /// Whether a finished report's rule read something that is no longer to be had: the day on a
+  /// phone, or the assignments that a device had then.
+  func isUnknowable(_ rule: XPath) -> Bool {
+    guard isAuditing || context.filledAt != nil else { return false }
+    return (context.isTimeUnknown && rule.calls(.today, .now))
+      || (form.namesAssignments && form.readsAssignments(rule))
+  }
+
+  /// A list, by the name of its file.
+  func list(_ name: String) throws -> DataTree {
+    guard name == AssignmentList.fileName, let assignment = context.assignment else {
+      return try lists.tree(name)
+    }
+    let tree =
+      try assignments ?? DataTree.reading(AssignmentList.csv(of: [assignment]), named: name)
+    assignments = tree
+    return tree
   }
 
   func isRelevant(_ node: AnswerNode) -> Bool {
@@ -141,7 +161,9 @@ final class Evaluator {
     return try remembered(\.relevance, of: node, otherwise: true) { [self] in
       guard try relevance(of: parent), !node.isSurplus else { return false }
       guard let rule = node.field.relevant else { return true }
-      if isAuditing, rule.calls(.random, .uuid, .now) { return node.contains { $0.given != nil } }
+      if isUnknowable(rule) || (isAuditing && rule.calls(.random, .uuid, .now)) {
+        return node.contains { $0.given != nil }
+      }
       return try boolean(evaluate(rule, Focus(on: node)))
     }
   }
@@ -157,7 +179,9 @@ final class Evaluator {
 
   private func result(of calculation: XPath, for node: AnswerNode) throws -> Value {
     let field = node.field
-    if isAuditing, field.isUnrepeatable { return storedValue(of: node) }
+    if isUnknowable(calculation) || (isAuditing && field.isUnrepeatable) {
+      return storedValue(of: node)
+    }
     // An amendment does not draw lots again, nor move the time of the visit.
     let isPast = context.filledAt != nil && calculation.calls(.random, .uuid, .now)
     if node.given != nil, field.keepsResult || isPast { return storedValue(of: node) }

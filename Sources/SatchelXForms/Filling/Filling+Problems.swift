@@ -86,6 +86,7 @@ extension Filling {
     if case .range(let start, let end, _) = control.kind, let number = answer.number?.double {
       return (min(start, end)...max(start, end)).contains(number)
     }
+    if case .itemset(let set) = control.choices, evaluator.isUnknowable(set.nodes) { return true }
     guard control.choices != nil, node.field.calculation == nil, !lacksList(control) else {
       return true
     }
@@ -97,7 +98,7 @@ extension Filling {
   }
 
   /// Whether its choices are in a file that the form was published without.
-  private func lacksList(_ control: Control) -> Bool {
+  func lacksList(_ control: Control?) -> Bool {
     func isMissing(_ id: String) -> Bool {
       switch form.instances[id] {
       case .file(let name): !evaluator.lists.has(name)
@@ -105,7 +106,7 @@ extension Filling {
       default: false
       }
     }
-    return switch control.choices {
+    return switch control?.choices {
     case .itemset(let set):
       set.nodes.hasPart {
         if case .instance(let id)? = $0.path?.start { isMissing(id) } else { false }

@@ -21,7 +21,10 @@ extension Filling {
     let name = SearchIndexes.Name(field: ObjectIdentifier(node.field), language: language)
     let found =
       evaluator.attempt(for: node) {
-        try evaluator.lists.searches.filter(choices, in: name, by: search) { choice in
+        // The list of assignments differs from report to report, so its words are not kept.
+        try (lacksList(node.field.control) ? SearchIndexes() : evaluator.lists.searches).filter(
+          choices, in: name, by: search
+        ) { choice in
           let label = try evaluator.shownWords(
             evaluator.label(of: choice, for: node), Evaluator.Focus(on: node))
           return try "\(label ?? "") \(evaluator.value(of: choice, for: node))"

@@ -13,9 +13,13 @@ package struct FillingContext: Sendable {
   package var screen: ScreenState?
   /// The answers of the last report that this device completed on the form.
   package var lastAnswers: JSONValue?
+  /// The assignment that the report answers. It is the one row of the list of assignments.
+  package var assignment: Assignment?
   package var random: RandomSource = { Bytes(repeating: 0, count: $0) }
   /// Whether the answers are those of an operation. `now` is then when it was signed.
   package private(set) var isSigned = false
+  /// Whether it is from a phone, on a form that notes no time. It may have been signed days later.
+  package private(set) var isTimeUnknown = false
 
   package init(report: some CustomStringConvertible, now: LocalTime) {
     reportID = report.description
@@ -32,6 +36,12 @@ package struct FillingContext: Sendable {
     deviceID = operation.author.deviceID
     self.screen = screen
     isSigned = true
+    isTimeUnknown = operation.submission != nil && filledAt == nil
+  }
+
+  package mutating func takeAsFilled(at time: LocalTime) {
+    filledAt = time
+    isTimeUnknown = false
   }
 
   /// The one of a form's languages that was chosen. Forms spell them differently, as in

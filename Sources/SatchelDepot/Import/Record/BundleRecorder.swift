@@ -8,10 +8,13 @@ import SatchelStorage
 struct BundleRecorder {
   struct Outcome {
     var tally = ImportTally()
-    var baseUnknown: [OperationID] = []
+    /// The conflicts that a later operation may settle.
+    var unsettled: [(id: OperationID, verdict: Verdict)] = []
     var rejudged: [(id: OperationID, verdict: Verdict)] = []
     var warnings: [Warning] = []
     var photoCount = 0
+    /// The files that were new to the account, until an operation shows one to be no photo.
+    var newPhotos = Set<Digest>()
 
     /// About how much of a receipt its verdicts and holdings take.
     var verdictBytes: Int {
@@ -99,6 +102,7 @@ struct BundleRecorder {
         outcome.warnings.append(Warning(.photoLimit, message))
       } else if try Holdings(db: db, ledger: ledger).hold(hash, for: account) {
         outcome.tally.photosStored += 1
+        outcome.newPhotos.insert(hash)
       }
     }
     outcome.photoCount = bundle.photos.count
@@ -118,13 +122,19 @@ struct BundleRecorder {
         // Since the import was planned, a form may have been added, or the line's signer enrolled.
         let line = isUnchanged && earlier.isTrusted ? earlier : verifier.verify(earlier.signed)
         let (verdict, isRepeat) = try recorder.record(line, broughtBy: header.deviceID)
+        if case .trusted(let operation, _) = line.submission,
+          let xml = operation.submission?.sha256,
+          outcome.newPhotos.remove(xml) != nil
+        {
+          outcome.tally.photosStored -= 1
+        }
         guard !isRepeat else {
           outcome.tally.duplicates += 1
           continue
         }
         outcome.tally.count(verdict)
-        if verdict == .conflict(.baseUnknown), let id = line.operationID {
-          outcome.baseUnknown.append(id)
+        if verdict.status == .conflict, let id = line.operationID {
+          outcome.unsettled.append((id, verdict))
         }
       }
       try environment.stopIfCancelled()

@@ -49,6 +49,11 @@ final class FactFinder {
     if facts.owner != nil {
       facts.history = try history(of: operation.reportID)
       facts.headSubject = try db.subject(of: operation.reportID)
+      facts.isDuplicate = try db.original(ofDuplicate: operation.reportID) != nil
+    }
+    if let instance = operation.submission?.instanceID {
+      facts.isSubmissionKnown = try db.original(of: operation) != nil
+      facts.isInstanceKnown = try db.hasAccepted(instance: instance, outside: operation.reportID)
     }
     facts.isAssignmentHashOwn = try isAssignmentHashOwn(operation, head: facts.history.head)
     return facts

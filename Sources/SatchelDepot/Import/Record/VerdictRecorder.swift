@@ -14,7 +14,8 @@ final class VerdictRecorder {
 
   private let db: DepotWriteTransaction
   private let ledger: Ledger
-  private let depotKey: PublicKey
+  private let depot: DepotIdentity
+  private let photoSizes: PhotoSizes
   private let factFinder: FactFinder
   private let ownVerifier: OperationVerifier
   /// Those that have been asked for. `finish` saves them.
@@ -27,11 +28,12 @@ final class VerdictRecorder {
   {
     self.db = db
     self.ledger = ledger
-    depotKey = depot.signingKey
+    self.depot = depot
+    self.photoSizes = photoSizes
     account = photoSizes.account
     catalog = try db.catalog()
     ownVerifier = OperationVerifier(
-      depotID: depot.id, account: account, signers: [depot.id: depotKey], catalog: catalog)
+      depotID: depot.id, account: account, signers: [depot.id: depot.signingKey], catalog: catalog)
     factFinder = FactFinder(db, catalog: catalog, photoSizes: photoSizes)
   }
 
@@ -60,7 +62,7 @@ final class VerdictRecorder {
     let id = PartyID(keyless: name, of: account)
     if try device(id) == nil {
       devices[id] = try Enroller(db: db, ledger: ledger).enrol(
-        keyless: name, for: account, depotKey: depotKey)
+        keyless: name, for: account, depotKey: depot.signingKey)
     }
     return id
   }
@@ -93,7 +95,11 @@ final class VerdictRecorder {
       try keepForReceipt(verdict, on: line, to: sender)
     }
     if facts.known == nil { try keep(operation, line, verdict: verdict, facts: facts) }
-    return (verdict, isRepeat)
+    // A second copy of a submission is new as an operation, and not as work.
+    let isCopy =
+      try facts.isSubmissionKnown && verdict.isAccepted
+      && db.original(ofDuplicate: operation.reportID) != nil
+    return (verdict, isRepeat || isCopy)
   }
 
   /// Carries out a person's decision (C3).
@@ -124,6 +130,7 @@ final class VerdictRecorder {
     let entry = try ledger.append(.ruling(ruling))
     try close(closed, in: facts.history, entry: entry)
     try revise(kept, operation, entry: entry)
+    if kept.verdict.isAccepted { try confirmCopies(of: operation) }
     return kept.verdict
   }
 
@@ -150,6 +157,10 @@ final class VerdictRecorder {
       head: facts.history.nextRevision - 1,
       entry: entry, received: ledger.time)
     try db.expectPhotos(of: operation)
+    if operation.submission != nil, !verdict.isAccepted {
+      try db.saveSubmission(of: operation, number: number, accepted: nil)
+      try db.repeatHead(of: operation.reportID, changed: entry)
+    }
     try close(closed, in: facts.history, entry: entry)
     try updateContact(of: operation.author.deviceID) { $0.sequences.add(operation.author.sequence) }
     if let revision = verdict.revision {
@@ -157,13 +168,15 @@ final class VerdictRecorder {
     } else if facts.owner == nil {
       try db.saveReport(of: operation, head: nil, time: ledger.time, changed: entry)
     }
-    guard facts.owner != nil else { return }
-    facts.history.append(
-      ReportHistory.Entry(
-        id: operation.id, hash: line.hash, kind: operation.kind,
-        deviceID: operation.author.deviceID, base: operation.base,
-        resolves: operation.resolves, verdict: verdict, isOpen: isOpen))
-    try judgeAgain(in: operation.reportID)
+    if facts.owner != nil {
+      facts.history.append(
+        ReportHistory.Entry(
+          id: operation.id, hash: line.hash, kind: operation.kind,
+          deviceID: operation.author.deviceID, base: operation.base,
+          resolves: operation.resolves, verdict: verdict, isOpen: isOpen))
+      try judgeAgain(in: operation.reportID)
+    }
+    if verdict.isAccepted { try confirmCopies(of: operation) }
   }
 
   private func close(_ proposals: [OperationID], in history: ReportHistory, entry: Int) throws {
@@ -175,18 +188,42 @@ final class VerdictRecorder {
 
   /// An open `BASE_UNKNOWN` operation is judged again once its base has arrived (V15).
   private func judgeAgain(in report: ReportID) throws {
-    while let id = try history(of: report).readyToJudgeAgain,
-      var kept = try db.operation(id)
-    {
-      let operation = try kept.operation()
-      let facts = try facts(about: operation, formFit: catalog.fit(of: operation))
-      kept.verdict = judge(.trusted(operation, hash: kept.hash), given: facts)
-      kept.isOpen = !kept.verdict.isAccepted
-      kept.shownHead = facts.history.nextRevision - 1
-      let entry = try ledger.append(.ruling(.init(kept.verdict, on: operation, hash: kept.hash)))
-      try revise(kept, operation, entry: entry)
-      rejudged.append((id, kept.verdict))
+    while let id = try history(of: report).readyToJudgeAgain, let kept = try db.operation(id) {
+      try change(kept, to: verdictNow(on: kept))
     }
+  }
+
+  /// A copy of a submission can have come first, from a device for which it was not to be accepted.
+  /// It is now only a duplicate (P4).
+  private func confirmCopies(of operation: ReportOperation) throws {
+    for kept in try db.waitingCopies(of: operation) {
+      let sizes = PhotoSizes(db: db, photos: photoSizes.photos, account: kept.account)
+      let recorder =
+        kept.account == account
+        ? self : try VerdictRecorder(db, ledger, depot: depot, photoSizes: sizes)
+      if case let verdict = try recorder.verdictNow(on: kept), verdict.isAccepted {
+        try recorder.change(kept, to: verdict)
+      }
+      if recorder !== self { try recorder.finish() }
+    }
+  }
+
+  private func verdictNow(on kept: KeptOperation) throws -> Verdict {
+    let operation = try kept.operation()
+    return judge(
+      .trusted(operation, hash: kept.hash),
+      given: try facts(about: operation, formFit: catalog.fit(of: operation)))
+  }
+
+  private func change(_ kept: KeptOperation, to verdict: Verdict) throws {
+    let operation = try kept.operation()
+    var kept = kept
+    kept.verdict = verdict
+    kept.isOpen = !verdict.isAccepted
+    kept.shownHead = try history(of: kept.reportID).nextRevision - 1
+    let entry = try ledger.append(.ruling(.init(verdict, on: operation, hash: kept.hash)))
+    try revise(kept, operation, entry: entry)
+    rejudged.append((kept.id, verdict))
   }
 
   private func revise(_ kept: KeptOperation, _ operation: ReportOperation, entry: Int) throws {
@@ -201,14 +238,16 @@ final class VerdictRecorder {
 
   private func makeHead(_ operation: ReportOperation, number: Int, revision: Int, entry: Int) throws
   {
-    let formerAssignment =
-      revision == 1 ? nil : try db.subject(of: operation.reportID)?.assignment
+    let report = operation.reportID
+    let wasCounted = try revision > 1 && db.original(ofDuplicate: report) == nil
+    let original = wasCounted ? nil : try db.original(of: operation)
+    let formerAssignment = wasCounted ? try db.subject(of: report)?.assignment : nil
     try db.saveReport(of: operation, head: (number, revision), time: ledger.time, changed: entry)
-    if revision == 1 {
-      newReports += 1
-    } else {
-      try db.repeatUploads(to: operation.reportID, changed: entry)
-    }
+    try db.saveSubmission(of: operation, number: number, accepted: entry)
+    if revision > 1 { try db.repeatUploads(to: report, changed: entry) }
+    if original != nil || (revision > 1 && !wasCounted) { try db.setOriginal(original, of: report) }
+    guard original == nil else { return }
+    if !wasCounted { newReports += 1 }
     // A later revision has another assignment only if a person has accepted the move.
     guard formerAssignment != operation.assignmentID else { return }
     if let formerAssignment {

@@ -110,7 +110,7 @@ extension DepotWriteTransaction {
       """
       INSERT INTO assignments (id, account, form, hash, cancelled, changed, reports)
       VALUES (?1, ?2, ?3, ?4, ?5, ?6,
-        (SELECT count(*) FROM reports WHERE assignment = ?1 AND head IS NOT NULL))
+        (SELECT count(*) FROM reports WHERE assignment = ?1 AND head IS NOT NULL AND duplicate_of IS NULL))
       ON CONFLICT DO UPDATE SET account = ?2, form = ?3, hash = ?4, cancelled = ?5, changed = ?6,
         former_form = iif(form = ?3, former_form, form)
       """, assignment.id, assignment.account, assignment.formID, hash, isCancelled, changed)

@@ -3,7 +3,7 @@ import SatchelStorage
 
 extension DepotReadTransaction {
   private static let reportColumns = """
-    id, account, form, assignment, revision, received, revised,
+    id, account, form, assignment, revision, received, revised, duplicate_of,
     (SELECT count(*) FROM report_photos p WHERE p.report = reports.id AND p.account = reports.account AND missing = 1)
       AS missing_photos
     """
@@ -47,7 +47,7 @@ extension DepotReadTransaction {
       """
       SELECT \(Self.reportColumns), head FROM reports
       WHERE (?1 IS NULL OR account = ?1) AND (?2 IS NULL OR form = ?2) AND (?3 IS NULL OR assignment = ?3)
-        AND (?4 IS NULL OR received >= ?4) AND (?5 IS NULL OR received < ?5) AND (?6 OR head IS NOT NULL)
+        AND (?4 IS NULL OR received >= ?4) AND (?5 IS NULL OR received < ?5) AND (?6 OR (head IS NOT NULL AND duplicate_of IS NULL))
         AND changed >= ?7 AND \(filter.id == nil ? "?8 IS NULL" : "id = ?8") \(missing)
         AND (?9 IS NULL OR instr(lower(assignment), lower(?9)) OR hex(substr(id, 13)) = upper(substr(?9, -8))
           OR (SELECT instr(lower(json_extract(CAST(line AS TEXT), '$.payload')), lower(?9)) FROM operations
@@ -82,7 +82,7 @@ extension DepotReadTransaction {
       assignmentID: row.optional("assignment"),
       revision: row.optional("revision"),
       missingPhotoCount: row.get("missing_photos"), received: row.get("received"),
-      revised: row.get("revised"))
+      revised: row.get("revised"), duplicateOf: row.optional("duplicate_of"))
   }
 }
 

@@ -11,7 +11,7 @@ extension DepotReadTransaction {
 
   /// An operation's own photos, and those uploaded to its report (N5).
   func allPhotos(of operation: ReportOperation) throws -> [Photo] {
-    operation.photos.adding(
+    operation.photos.withoutSubmission.adding(
       uploads: try uploads(to: operation.reportID).map { try $0.record().photo })
   }
 

@@ -11,13 +11,13 @@ extension DeviceReadTransaction {
   /// least recently exported first.
   func unheldPhotos(of report: Int) throws -> [StoredPhoto] {
     try reader.all(
-      "SELECT hash, size FROM report_photos JOIN photos USING (hash) WHERE report = ? AND in_draft = 0 AND NOT held AND NOT given_up ORDER BY last_export",
+      "SELECT hash, size, is_submission FROM report_photos JOIN photos USING (hash) WHERE report = ? AND in_draft = 0 AND NOT held AND NOT given_up ORDER BY last_export",
       report, as: Self.photo)
   }
 
   func photos(onlyOfOperations: Bool) throws -> [StoredPhoto] {
     try reader.all(
-      "SELECT hash, size FROM photos WHERE NOT given_up AND (NOT ? OR hash IN (SELECT hash FROM report_photos WHERE in_draft = 0))",
+      "SELECT hash, size, is_submission FROM photos WHERE NOT given_up AND (NOT ? OR hash IN (SELECT hash FROM report_photos WHERE in_draft = 0))",
       onlyOfOperations, as: Self.photo)
   }
 
@@ -34,17 +34,18 @@ extension DeviceReadTransaction {
   }
 
   fileprivate static func photo(_ row: Row) throws -> StoredPhoto {
-    try StoredPhoto(hash: row.get("hash"), size: row.get("size"))
+    try StoredPhoto(
+      hash: row.get("hash"), size: row.get("size"), isSubmission: row.get("is_submission"))
   }
 }
 
 extension DeviceWriteTransaction {
   /// Records a photo whose file is durable, and returns the reports that were waiting for it.
-  func savePhoto(_ hash: Digest, size: Int) throws -> [Int] {
+  func savePhoto(_ hash: Digest, size: Int, isSubmission: Bool = false) throws -> [Int] {
     let isNew =
       try writer.run(
-        "INSERT INTO photos (hash, size) VALUES (?, ?) ON CONFLICT DO UPDATE SET given_up = 0 WHERE given_up",
-        hash, size) > 0
+        "INSERT INTO photos (hash, size, is_submission) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET given_up = 0 WHERE given_up",
+        hash, size, isSubmission) > 0
     return isNew ? try reports(withPhoto: hash) : []
   }
 
@@ -74,7 +75,7 @@ extension DeviceWriteTransaction {
   /// Forgets the photos that no draft or operation names, and returns them.
   func forgetUnusedPhotos() throws -> [StoredPhoto] {
     try writer.all(
-      "DELETE FROM photos WHERE hash NOT IN (SELECT hash FROM report_photos) RETURNING hash, size",
+      "DELETE FROM photos WHERE hash NOT IN (SELECT hash FROM report_photos UNION ALL SELECT hash FROM waiting_files) RETURNING hash, size, is_submission",
       as: Self.photo)
   }
 }

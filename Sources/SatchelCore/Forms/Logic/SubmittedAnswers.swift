@@ -1,0 +1,13 @@
+/// What a phone's XML says, as its form reads it.
+package struct SubmittedAnswers: Sendable {
+  package var payload = JSONValue.emptyObject
+  /// Each file that it names, with the question that does, as faults name that.
+  package var files: [(name: String, field: String)] = []
+  /// The answer to the question named `assignment`.
+  package var assignment: String?
+  /// Who the phone says filled it in.
+  package var username: String?
+  package var filledAt: LocalTime?
+
+  package init() {}
+}

@@ -1,0 +1,102 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelStorage
+
+/// Phones' submissions, their duplicates, and what has been forwarded.
+extension DepotReadTransaction {
+  /// The other report that has accepted the same submission, if one has.
+  func original(of operation: ReportOperation) throws -> ReportID? {
+    guard let content = operation.submissionContent else { return nil }
+    let found: ReportID? = try reader.first(
+      """
+      SELECT coalesce(duplicate_of, id) AS id FROM submissions CROSS JOIN reports ON reports.id = report
+      WHERE content = ? AND accepted IS NOT NULL AND report != ? ORDER BY accepted LIMIT 1
+      """, content, operation.reportID
+    ) { try $0.get("id") }
+    return found == operation.reportID ? nil : found
+  }
+
+  func hasAccepted(instance: String, outside report: ReportID) throws -> Bool {
+    try reader.exists(
+      "SELECT 1 FROM submissions WHERE instance = ? AND accepted IS NOT NULL AND report != ?",
+      instance, report)
+  }
+
+  func original(ofDuplicate report: ReportID) throws -> ReportID? {
+    try reader.first("SELECT duplicate_of FROM reports WHERE id = ?", report) {
+      try $0.optional("duplicate_of")
+    }
+  }
+
+  func duplicates(of report: ReportID) throws -> [(id: ReportID, head: Int)] {
+    try reader.all("SELECT id, head FROM reports WHERE duplicate_of = ? ORDER BY received", report)
+    {
+      try ($0.get("id"), $0.get("head"))
+    }
+  }
+
+  /// Other reports' operations with the same submission that wait for a decision.
+  func waitingCopies(of operation: ReportOperation) throws -> [KeptOperation] {
+    guard let content = operation.submissionContent else { return [] }
+    let numbers: [Int] = try reader.all(
+      "SELECT operation FROM submissions WHERE content = ? AND accepted IS NULL AND report != ?",
+      content, operation.reportID
+    ) { try $0.get("operation") }
+    return try numbers.map(self.operation(number:)).filter {
+      $0.isOpen && $0.verdict.status == .conflict
+    }
+  }
+
+  func hasForwarded(_ file: Digest, of submission: Digest, to server: Digest) throws -> Bool {
+    try reader.exists(
+      "SELECT 1 FROM forwarded WHERE server = ? AND submission = ? AND file = ?", server,
+      submission, file)
+  }
+
+  /// The reports that phones began, without duplicates, in the order of their arrival.
+  func reportsFromPhones(on form: String?) throws -> [ReportID] {
+    try reader.all(
+      """
+      SELECT id FROM submissions CROSS JOIN reports ON reports.id = report
+      WHERE head IS NOT NULL AND duplicate_of IS NULL AND (?1 IS NULL OR form = ?1)
+      GROUP BY id ORDER BY min(operation)
+      """, form
+    ) { try $0.get("id") }
+  }
+}
+
+extension DepotWriteTransaction {
+  /// Does nothing for an operation that is not from a phone.
+  func saveSubmission(of operation: ReportOperation, number: Int, accepted entry: Int?) throws {
+    guard let submission = operation.submission else { return }
+    try writer.run(
+      "INSERT OR REPLACE INTO submissions (operation, report, instance, content, accepted) VALUES (?, ?, ?, ?, ?)",
+      number, operation.reportID, submission.instanceID, operation.submissionContent, entry)
+  }
+
+  func setOriginal(_ original: ReportID?, of report: ReportID) throws {
+    try writer.run("UPDATE reports SET duplicate_of = ? WHERE id = ?", original, report)
+  }
+
+  /// Makes a report's head news again, for a device that has cleared the report and must now compare.
+  func repeatHead(of report: ReportID, changed: Int) throws {
+    try writer.run(
+      "UPDATE operations SET changed = ? WHERE number = (SELECT head FROM reports WHERE id = ?)",
+      changed, report)
+  }
+
+  func noteForwarded(_ files: [Digest], of submission: Digest, to server: Digest) throws {
+    for file in files {
+      try writer.run(
+        "INSERT OR IGNORE INTO forwarded (server, submission, file) VALUES (?, ?, ?)", server,
+        submission, file)
+    }
+  }
+}
+
+extension ReportOperation {
+  /// The answers count too, so that no device can hide another's report by naming its XML first.
+  fileprivate var submissionContent: Digest? {
+    submission.map { Digest(of: JSONValue.array([formID.json, $0.sha256.json, payload]).compact) }
+  }
+}

@@ -1,0 +1,163 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelPlatform
+import SatchelStorage
+
+/// Works out what a submission adds to what the device has, and copies its new files in. It writes
+/// no record, so one that it refuses leaves nothing behind.
+struct SubmissionReceiver {
+  struct Received {
+    /// It is unfinished if there is anything to sign.
+    var record: SubmissionRecord
+    var newFiles: [Photo] = []
+  }
+
+  private static let longestFileName = 255
+
+  private let db: DeviceWriteTransaction
+  private let catalog: FormCatalog
+  private let state: SyncState
+  private let batch: any PhotoBatch
+  private let disk: StoreDisk
+  private let environment: Environment
+
+  init(_ editor: DraftEditor, batch: any PhotoBatch, disk: StoreDisk, _ environment: Environment)
+    throws
+  {
+    db = editor.db
+    catalog = editor.catalog
+    state = try db.syncState()
+    self.batch = batch
+    self.disk = disk
+    self.environment = environment
+  }
+
+  func receive(_ incoming: IncomingSubmission) throws -> Received {
+    let hash = Digest(of: incoming.xml)
+    var received =
+      try db.submission(withHash: hash).map { Received(record: $0) } ?? begin(incoming, hash: hash)
+    for file in incoming.files {
+      guard
+        let new = try locatingErrors(
+          in: file.name, { try copy(file, unlessAmong: received.record.files) })
+      else { continue }
+      received.record.files.append(new)
+      received.newFiles.append(new)
+      try Limit.photosInReport.check(received.record.files.count)
+    }
+    guard !received.newFiles.isEmpty else { return received }
+    received.record.received = environment.now()
+    if !received.record.isUnfinished {
+      // Its report may have been cleared, so the answers come from the XML again.
+      let entry = try catalog.entry(withHash: received.record.formHash)
+      received.record.unsigned = unsigned(read(incoming, by: entry).get(or: SubmittedAnswers()))
+    }
+    return received
+  }
+
+  private func begin(_ incoming: IncomingSubmission, hash: Digest) throws -> Received {
+    if let bar = state.barToNewReports(on: environment.appVersion) { throw bar }
+    let entry = try form(of: incoming)
+    let reading = read(incoming, by: entry)
+    let answers = reading.get(or: SubmittedAnswers())
+    var submission = PhoneSubmission(
+      instanceID: incoming.instanceID.map(Self.bounded) ?? "sha256:\(hash)",
+      deprecatedID: incoming.deprecatedID.map(Self.bounded),
+      sha256: hash, phone: incoming.phone?.name)
+    if case .failure(let error) = reading {
+      submission.problems = ["Its answers could not be read. \(error.message)"]
+    }
+    let named = answers.username.flatMap { try? Name.checked($0, of: "A person") }
+    var record = SubmissionRecord(
+      submission: submission, reportID: try report(of: submission),
+      formHash: entry.form.hash,
+      person: incoming.phone?.name ?? incoming.person ?? named ?? "A phone",
+      received: environment.now(),
+      assignmentID: answers.assignment?.abridged(to: Name.lengths.upperBound),
+      unsigned: unsigned(answers))
+    record.assignmentHash = try record.assignmentID.flatMap(db.assignmentLine).map(Digest.init(of:))
+    _ = try batch.stage(MemorySource(incoming.xml))
+    record.files = [
+      Photo(
+        sha256: hash, size: incoming.xml.count, mediaType: Photo.submissionType,
+        name: "submission.xml")
+    ]
+    return Received(record: record, newFiles: record.files)
+  }
+
+  /// Other bytes for an instance, its edits, and what it edits are all one report, whichever came first.
+  private func report(of submission: PhoneSubmission) throws -> ReportID {
+    let relative =
+      try db.submission(ofInstance: submission.instanceID) ?? submission.deprecatedID.flatMap(
+        db.submission(ofInstance:))
+      ?? db.submission(editing: submission.instanceID)
+    return relative?.reportID ?? environment.newID()
+  }
+
+  /// Versions that differ only in their media have the same name on a phone.
+  private func form(of incoming: IncomingSubmission) throws -> PublishedForm {
+    let versions = catalog.versions(of: incoming.formID).filter {
+      $0.source?.version == incoming.formVersion
+    }
+    guard let entry = versions.last(where: { !$0.isRetired }) ?? versions.last else {
+      let version =
+        incoming.formVersion.isEmpty
+        ? "with no version" : "in version \(incoming.formVersion.abridged(to: 60))"
+      throw SatchelError(
+        .schemaUnsupported,
+        "This device does not have the form \(incoming.formID.abridged(to: 100)) \(version).",
+        hint:
+          "It stays on the phone. Have the depot publish that form, bring this device its receipt, and try again."
+      )
+    }
+    return entry
+  }
+
+  private func read(_ incoming: IncomingSubmission, by entry: PublishedForm) -> Result<
+    SubmittedAnswers, SatchelError
+  > {
+    Result {
+      let answers = try incoming.read(db.logic(of: entry))
+      try ReportOperation.checkLimits(of: answers.payload)
+      try Limit.photosInReport.check(answers.files.count)
+      return answers
+    }.mapError { SatchelError($0) }
+  }
+
+  private func unsigned(_ answers: SubmittedAnswers) -> SubmissionRecord.Unsigned {
+    var names = JSONObject()
+    for (name, field) in answers.files {
+      names[field] = name.abridged(to: Self.longestFileName).json
+    }
+    return SubmissionRecord.Unsigned(
+      payload: answers.payload, filledAt: answers.filledAt, namedFiles: names)
+  }
+
+  /// Nil if it has come before.
+  private func copy(_ file: IncomingSubmission.File, unlessAmong known: [Photo]) throws -> Photo? {
+    let name = file.name.abridged(to: Self.longestFileName)
+    let content = try file.open()
+    let namesakes = known.filter { $0.name == name && $0.size == content.size }.map(\.sha256)
+    if !namesakes.isEmpty, namesakes.contains(try Digest(reading: content)) { return nil }
+    try Limit.photoBytes.check(content.size)
+    let floor = state.settings.storageFloorBytes
+    guard try disk.freeBytes() - content.size >= floor else {
+      throw SatchelError(
+        .storageLow,
+        "This device's disk is too full for it, since Satchel keeps \(floor.asByteSize) for reports. It stays on the phone.",
+        remedy: .removeConfirmedReports)
+    }
+    return try Photo(
+      sha256: batch.stage(content), size: content.size, mediaType: MediaType.of(content).name,
+      name: name)
+  }
+
+  /// An ID of any length still tells its submission from all others.
+  private static func bounded(_ id: String) -> String {
+    id.utf8.count <= Name.lengths.upperBound ? id : "sha256:\(Digest(of: Bytes(id)))"
+  }
+}
+
+extension Result {
+  fileprivate func get(or other: Success) -> Success { (try? get()) ?? other }
+}

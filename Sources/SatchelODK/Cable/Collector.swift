@@ -1,0 +1,117 @@
+import SatchelCore
+import SatchelDevice
+import SatchelPlatform
+import SatchelXForms
+
+package struct CollectResult: Sendable {
+  /// How many were signed: new ones, and known ones with new files.
+  package var added = 0
+  package var repeats = 0
+  package var drafts = 0
+  /// Of those added, and of the repeats.
+  package var reports: [(instanceID: String, reportID: ReportID)] = []
+  /// What was left on the phone, and why.
+  package var warnings: [Warning] = []
+}
+
+/// Takes in the finalized submissions from phones' folders, and writes nothing there (P2).
+package struct Collector {
+  /// One transaction takes up to so many, or so much XML.
+  private static let batchCount = 1000
+  private static let batchBytes = 4_000_000
+
+  private let device: DeviceEngine
+  private let person: String?
+
+  /// - Parameter person: Who filled them in, in place of the name that each XML may give.
+  package init(_ device: DeviceEngine, person: String? = nil) throws {
+    self.device = device
+    self.person = try person.map { try Name.checked($0, of: "A person") }
+  }
+
+  /// - Parameter isConfirmed: Whether to take what no list shows to be finalized.
+  package func collect(from paths: [Path], isConfirmed: Bool) throws -> CollectResult {
+    var finder = InstanceFinder(for: device)
+    for path in paths { try finder.search(PhoneFiles(at: path, for: device)) }
+    guard isConfirmed || finder.unknown.isEmpty else {
+      let lack = finder.hasDamagedList ? "cannot be read" : "is not there"
+      throw SatchelError(
+        .confirmationNeeded,
+        "The phone's \(InstancesTable.fileName) \(lack), so nothing tells a draft from a finalized form. \(finder.unknown.count.counted("form")) would be signed, drafts too.",
+        remedy: .confirm)
+    }
+    var result = CollectResult(drafts: finder.draftCount, warnings: finder.warnings)
+    let edits = try take(finder.finalized + finder.unknown, puttingOffEdits: true, into: &result)
+    _ = try take(Self.ordered(edits), puttingOffEdits: false, into: &result)
+    return result
+  }
+
+  private typealias Edit = (instance: Instance, id: String?, base: String)
+
+  /// Returns the edits that were put off, since each must follow what it edits.
+  private func take(
+    _ instances: [Instance], puttingOffEdits: Bool, into result: inout CollectResult
+  ) throws -> [Edit] {
+    var edits: [Edit] = []
+    var batch: [(place: Path, submission: IncomingSubmission)] = []
+    var bytes = 0
+    var done = 0
+    try workInOrder(on: instances) { instance in
+      (instance, Result { try instance.read() })
+    } consume: { instance, reading in
+      done += 1
+      try device.environment.report(
+        ProgressEvent("Collecting", done: done, of: instances.count, countsBytes: false))
+      switch reading {
+      case .failure(let error):
+        result.warnings.append(Self.left(instance.xml.folder, because: SatchelError(error)))
+      case .success(let (xml, parsed)):
+        if puttingOffEdits, let base = parsed.deprecatedID {
+          return edits.append((instance, parsed.instanceID, base))
+        }
+        var submission = IncomingSubmission(xml: xml, parsed: parsed)
+        submission.files = instance.files
+        submission.person = person
+        batch.append((instance.xml.folder, submission))
+        bytes += xml.count
+      }
+      guard batch.count >= Self.batchCount || bytes >= Self.batchBytes else { return }
+      try sign(batch, into: &result)
+      (batch, bytes) = ([], 0)
+    }
+    try sign(batch, into: &result)
+    return edits
+  }
+
+  private func sign(
+    _ batch: [(place: Path, submission: IncomingSubmission)], into result: inout CollectResult
+  ) throws {
+    guard !batch.isEmpty else { return }
+    for (item, outcome) in zip(batch, try device.submissions.take(batch.map(\.submission))) {
+      switch outcome {
+      case .failure(let error): result.warnings.append(Self.left(item.place, because: error))
+      case .success(let taken):
+        if taken.change == .nothing { result.repeats += 1 } else { result.added += 1 }
+        result.reports.append((taken.record.submission.instanceID, taken.record.reportID))
+      }
+    }
+  }
+
+  private static func left(_ folder: Path, because error: SatchelError) -> Warning {
+    Warning(.submissionLeft, "\(folder) was not taken. \(error.message)", remedy: error.remedy)
+  }
+
+  /// Each after the one that it edits.
+  private static func ordered(_ edits: [Edit]) -> [Instance] {
+    let ids = Set(edits.compactMap(\.id))
+    var byBase = Dictionary(grouping: edits.filter { ids.contains($0.base) }, by: \.base)
+    var ordered = edits.filter { !ids.contains($0.base) }
+    var next = 0
+    while next < ordered.count {
+      ordered += ordered[next].id.flatMap { byBase.removeValue(forKey: $0) } ?? []
+      next += 1
+    }
+    // Any that are left edit each other in a ring.
+    return (ordered + byBase.sorted { $0.key < $1.key }.flatMap(\.value)).map(\.instance)
+  }
+}

@@ -1,0 +1,75 @@
+import SatchelCore
+import SatchelDevice
+import SatchelPlatform
+import SatchelStorage
+
+/// Puts the forms, with their media and assignments, into a project of Collect. It removes nothing.
+package struct FormPutter {
+  private let device: DeviceEngine
+  /// The `forms` folder of each phone.
+  private let folders: [Path]
+
+  /// Fails unless each path leads to exactly one project.
+  package init(_ device: DeviceEngine, phones paths: [Path]) throws {
+    self.device = device
+    let files = device.environment.files
+    folders = try paths.map { path in
+      let all = files.isFolder(path) ? try PhoneFiles(at: path, for: device).folders : [:]
+      let found = all.keys.filter { folder in
+        folder.name == "forms"
+          && ["instances", "metadata"].contains { all[folder.folder / $0] != nil }
+      }
+      guard found.count == 1 else {
+        let projects = found.map { "\($0.folder)" }.sorted().joined(separator: ", ")
+        throw SatchelError.invalid(
+          "\(path) holds \(found.count.counted("project")) of Collect, and forms go into one. Nothing was changed.",
+          hint: found.isEmpty
+            ? "Make a project in the app first, and name the phone's own folder."
+            : "Name one of: \(projects).")
+      }
+      return found[0]
+    }
+  }
+
+  /// Returns how many forms each phone now has from this device.
+  package func put() throws -> Int {
+    let offers = try OfferedForm.all(on: device)
+    for folder in folders {
+      for offer in offers { try put(offer, into: folder) }
+    }
+    return offers.count
+  }
+
+  /// The media go first, so that the app never sees a form without them.
+  private func put(_ offer: OfferedForm, into folder: Path) throws {
+    let files = device.environment.files
+    let xml = try device.forms.file(offer.source.xform)
+    let present = try files.list(folder)
+    var names = SafeNames(taken: present.map(\.name))
+    let name =
+      try present.first { try $0.fileExtension == "xml" && holds(xml, at: $0) }?.name
+      ?? names.make(from: "\(offer.form.id) \(offer.source.version)", fileExtension: "xml")
+    let mediaFolder = folder / "\(name.dropLast(".xml".count))-media"
+    for media in offer.mediaNames {
+      guard Path(media).name == media, ![".", ".."].contains(media) else {
+        throw SatchelError.invalid(
+          "The form \(offer.form.name) names a file in another folder: \(media).",
+          hint: "Have the depot correct the form.")
+      }
+      try files.makeFolders(mediaFolder)
+      try write(offer.media(named: media, on: device), to: mediaFolder / media)
+    }
+    try write(xml, to: folder / name)
+  }
+
+  private func write(_ bytes: Bytes, to path: Path) throws {
+    if try !holds(bytes, at: path) {
+      try device.environment.writeWhole(bytes, to: path, replacing: true)
+    }
+  }
+
+  private func holds(_ bytes: Bytes, at path: Path) throws -> Bool {
+    let files = device.environment.files
+    return try files.status(of: path)?.size == bytes.count && files.read(path) == bytes
+  }
+}

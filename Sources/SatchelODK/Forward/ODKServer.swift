@@ -1,0 +1,142 @@
+import SatchelCore
+import SatchelDevice
+import SatchelHTTP
+import SatchelPlatform
+import SatchelXForms
+
+/// Posts submissions to an OpenRosa server, as Collect would.
+final class ODKServer {
+  typealias File = (name: String, type: String, content: any ByteSource)
+
+  /// The server will not take this submission, though it may take others.
+  struct Refusal: Error {
+    let status: Int
+    let error: SatchelError
+  }
+
+  static let mostFilesInPost = 100
+  private static let usualPostBytes = 10_000_000
+
+  private let address: ODKAddress
+  private let client: HTTPClient
+  private let boundary: String
+  private let backoff: Backoff
+  private let environment: Environment
+  private var advertisedBytes: Int?
+
+  init(_ address: ODKAddress, backoff: Backoff, _ environment: Environment) throws {
+    self.address = address
+    self.backoff = backoff
+    self.environment = environment
+    boundary = Hex.encode(environment.random(20))
+    client = try HTTPClient(
+      url: address.submissionURL, authorities: address.authorities,
+      headers: [
+        "Content-Type: multipart/form-data; boundary=\(boundary)", "\(OpenRosa.versionHeader): 1.0",
+      ])
+  }
+
+  /// How much one POST may hold. Asking also shows that this is an OpenRosa server.
+  func postBytes() throws -> Int {
+    if let advertisedBytes { return advertisedBytes }
+    let reply = try patiently(client.head)
+    guard reply.status == 204 else { throw failure(for: reply) }
+    let bytes =
+      client.header(OpenRosa.lengthHeader).flatMap { Int(digits: $0.utf8) } ?? Self.usualPostBytes
+    advertisedBytes = bytes
+    return bytes
+  }
+
+  /// Throws `Refusal`, or a `SatchelError` after which nothing more should be sent.
+  func post(_ xml: any ByteSource, with files: [File], isLast: Bool) throws {
+    var pieces =
+      part(OpenRosa.xmlPart, ("submission.xml", "text/xml", xml))
+      + files.flatMap { part($0.name, $0) }
+    let marker =
+      "--\(boundary)\r\nContent-Disposition: form-data; name=\"\(OpenRosa.incompletePart)\"\r\n\r\nyes\r\n"
+    pieces.append(MemorySource(Bytes("\(isLast ? "" : marker)--\(boundary)--\r\n")))
+    let reply = try patiently {
+      try client.post(
+        JoinedSource(pieces), to: { _ in }, progress: { _ in try environment.stopIfCancelled() })
+    }
+    guard ![201, 202].contains(reply.status) else { return }
+    guard (400..<500).contains(reply.status), ![401, 407].contains(reply.status) else {
+      throw failure(for: reply)
+    }
+    throw Refusal(
+      status: reply.status,
+      error: SatchelError(
+        .notForwarded, words(of: reply),
+        hint: Self.advice[reply.status] ?? "Ask the server's keeper."))
+  }
+
+  private static let advice = [
+    403: "Give this token access to the form.",
+    404:
+      "The server may lack this version of the form, or the submission that this one edits. Publish the form there.",
+    409:
+      "The server may have other answers under this ID or a newer edit, or the form is closed. Look at it there.",
+    410: "The server has a newer edit of it. Look at it there.",
+    413: "Have the server's limit raised.",
+  ]
+
+  /// Names are escaped as browsers and Collect do it.
+  private func part(_ name: String, _ file: File) -> [any ByteSource] {
+    func quoted(_ text: String) -> String {
+      text.unicodeScalars.map { $0 == "\"" || $0 < " " ? URLCoding.encode(String($0)) : String($0) }
+        .joined()
+    }
+    let head =
+      "--\(boundary)\r\nContent-Disposition: form-data; name=\"\(quoted(name))\"; filename=\"\(quoted(file.name))\"\r\nContent-Type: \(quoted(file.type))\r\n\r\n"
+    return [MemorySource(Bytes(head)), file.content, MemorySource(Bytes("\r\n"))]
+  }
+
+  /// Tries again while the server is busy or out of reach. The same bytes twice do no harm.
+  private func patiently(_ request: () throws -> HTTPClient.Reply) throws -> HTTPClient.Reply {
+    var failures = 0
+    while true {
+      var cause: String
+      var retryAfter: Duration?
+      do {
+        let reply = try request()
+        guard reply.status >= 500 || [408, 423, 425, 429].contains(reply.status) else {
+          return reply
+        }
+        (cause, retryAfter) = (words(of: reply), reply.retryAfter)
+      } catch let failure as HTTPClient.Failure {
+        cause = "\(address): \(failure.detail)."
+        if failure.kind == .untrusted {
+          throw SatchelError(.syncFailed, cause, remedy: .trustServersAuthority)
+        }
+      }
+      failures += 1
+      guard
+        let pause = backoff.pause(
+          afterFailures: failures, retryAfter: retryAfter, random: environment.random)
+      else {
+        throw SatchelError(.syncFailed, cause, hint: "Forward again later. It goes on from here.")
+      }
+      try environment.wait(pause, as: "Waiting for \(address)")
+    }
+  }
+
+  private func failure(for reply: HTTPClient.Reply) -> SatchelError {
+    let isDenied = [401, 403].contains(reply.status)
+    return SatchelError(
+      isDenied ? .tokenInvalid : .syncFailed, words(of: reply),
+      hint: isDenied
+        ? "Check the token in the address."
+        : "That is not how an ODK server answers. Check the address, and that you are signed in to the network."
+    )
+  }
+
+  private func words(of reply: HTTPClient.Reply) -> String {
+    let said =
+      (try? XMLElement(parsing: reply.complaint))?.elements.first { $0.name == "message" }?.text
+      ?? (try? JSONValue(parsing: reply.complaint)).flatMap {
+        ($0["message"] ?? $0["detail"])?.string
+      }
+    let quote = said.map { " It says: \(address.withoutSecrets($0.trimmed).abridged(to: 500))" }
+    return "\(address) answered with HTTP status \(reply.status).\(quote ?? "")"
+  }
+}

@@ -1,0 +1,107 @@
+import SatchelCore
+
+/// A filled-in form as a phone writes it, before its form is known.
+package struct SubmissionXML: Sendable {
+  package let formID: String
+  /// Empty if it has none.
+  package let version: String
+  package let instanceID: String?
+  package let deprecatedID: String?
+  let root: XMLElement
+
+  package init(parsing xml: Bytes) throws {
+    try Limit.submissionBytes.check(xml.count)
+    root = try XMLElement(parsing: xml)
+    guard let id = root["id"]?.trimmed, root.name != "html" else {
+      throw SatchelError.invalid(
+        "It is not a filled-in form: it names no form.", hint: "Send it again from the phone.")
+    }
+    formID = id
+    version = root["version"]?.trimmed ?? ""
+    let meta = root.first("meta")
+    func given(_ text: String?) -> String? { text?.trimmed.isEmpty == false ? text?.trimmed : nil }
+    // Briefcase repeats the ID on the root.
+    instanceID = given(meta?.first("instanceID")?.text) ?? given(root["instanceID"])
+    deprecatedID = given(meta?.first("deprecatedID")?.text)
+  }
+
+  /// Fails if they cannot be read.
+  package func answers(by logic: any FormLogic) throws -> SubmittedAnswers {
+    guard root["encrypted"] != "yes" else {
+      throw SatchelError.invalid("ODK has encrypted its answers for another key.")
+    }
+    guard let logic = logic as? XFormLogic else {
+      throw SatchelError.invalid("The device could not run the XForm of \(logic.form.name).")
+    }
+    var reader = SubmissionReader()
+    reader.answers.payload =
+      reader.read(root, as: logic.xform.root, in: logic.form.root, at: []) ?? .emptyObject
+    reader.answers.filledAt = reader.times[.end] ?? reader.times[.start] ?? reader.times[.today]
+    return reader.answers
+  }
+}
+
+/// Gives the elements of a submission the shapes that their questions' answers have.
+private struct SubmissionReader {
+  var answers = SubmittedAnswers()
+  var times: [Field.Metadata: LocalTime] = [:]
+  /// Phones write every time with its zone, so none is taken from here.
+  private let clock = LocalClock(at: FillingContext.blank.now)
+
+  mutating func read(
+    _ element: XMLElement, as field: Field, in schema: FormField?, at place: [String]
+  ) -> JSONValue? {
+    guard field.isGroup else {
+      return answer(element.text, to: field, isInSchema: schema != nil, at: place)
+    }
+    var members = JSONObject()
+    var entries: [String: [JSONValue]] = [:]
+    for child in element.elements {
+      let name = child.name
+      // These two say which submission it is, and are no answers.
+      if field.name == "meta", ["instanceID", "deprecatedID"].contains(name) { continue }
+      guard let question = field[name] else {
+        members[name] = members[name] ?? Self.plain(child)
+        continue
+      }
+      if question.isRepeat {
+        guard child["template"] == nil else { continue }
+        let position = String(entries[name]?.count ?? 0)
+        let entry = read(
+          child, as: question, in: schema?.child(name)?.entry, at: place + [name, position])
+        entries[name, default: []].append(entry ?? .emptyObject)
+        members[name] = []
+      } else if members[name] == nil {
+        members[name] = read(child, as: question, in: schema?.child(name), at: place + [name])
+      }
+    }
+    for (name, list) in entries { members[name] = .array(list) }
+    return members.members.isEmpty ? nil : .object(members)
+  }
+
+  private mutating func answer(
+    _ text: String, to field: Field, isInSchema: Bool, at place: [String]
+  ) -> JSONValue? {
+    guard !text.trimmed.isEmpty else { return nil }
+    if field.name.folded == AssignmentList.question, !field.isInRepeat {
+      answers.assignment = text.trimmed
+    }
+    switch field.metadata {
+    case .username: answers.username = text
+    case .today: times[.today] = LocalTime("\(text)T12:00:00Z")
+    case let metadata?: times[metadata] = LocalTime(text)
+    case nil: break
+    }
+    guard field.type == .file else { return field.type.shaped(text, clock) ?? .string(text) }
+    answers.files.append((text.trimmed, place.joined(separator: ".")))
+    return isInSchema ? .string(text.trimmed) : nil
+  }
+
+  /// Of an element that the form does not have.
+  private static func plain(_ element: XMLElement) -> JSONValue? {
+    var members = JSONObject()
+    for child in element.elements { members[child.name] = plain(child) }
+    return members.members.isEmpty
+      ? (element.text.trimmed.isEmpty ? nil : .string(element.text)) : .object(members)
+  }
+}

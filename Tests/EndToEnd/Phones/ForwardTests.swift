@@ -1,0 +1,139 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelDepot
+import SatchelDevice
+import SatchelPlatform
+import Testing
+
+@testable import TestSupport
+
+@Suite(.failsOnHang) struct ForwardTests {
+  /// Another organisation's device stands in for the server.
+  private struct Target {
+    let world: World
+    let server: Server
+    let token: String
+
+    init() throws {
+      world = try World.forPhones()
+      _ = try world.device
+      server = try world.servePhones()
+      token = try world.phone(of: server).token
+    }
+
+    func url(through proxy: FaultyProxy? = nil) -> String {
+      "\(proxy?.url ?? server.phonesUrl)/key/\(token)"
+    }
+
+    /// Each submission's instance and files, in the order of their arrival.
+    func arrivals() throws -> [String] {
+      try world.device.submissions.newest(skipping: 0, limit: 99).reversed().map {
+        ([$0.submission.instanceID] + $0.files.withoutSubmission.map(\.name)).joined(separator: " ")
+      }
+    }
+  }
+
+  private func counts(_ result: JSONValue) throws -> [Int] {
+    try [result.get("sent"), result.get("repeats"), result.list("problems").count]
+  }
+
+  @Test func itSendsTheOriginalBytesInOrderAndOnlyOnce() throws {
+    let (world, target) = try (World.forPhones(), Target())
+    let south = try world.enrol("south")
+    let first = Filled("1", files: [("a \"1\".jpg", [1])])
+    let id = try world.device.take(first).record.reportID
+    try world.device.take(Filled("2", "<flow>8</flow>", editing: "1"))
+    try world.device.take(Filled("3"))
+    try world.device.take(Filled("held", "<flow>plenty</flow>"))
+    try world.device.add(#"{"flow": 1}"#)
+    try south.take(Filled("3", files: [("extra.jpg", [2])]))
+    try world.trip()
+    try world.trip(south)
+    #expect(
+      try counts(world.scratch.satchel("depot forward --form other", target.url())) == [0, 0, 0])
+    #expect(try counts(world.scratch.satchel("depot forward", target.url())) == [3, 0, 0])
+    #expect(try target.arrivals() == ["uuid:1 a %221%22.jpg", "uuid:2", "uuid:3 extra.jpg"])
+    #expect(try target.world.device.take(Filled(xml: first.xml)).change == .nothing)
+    #expect(try counts(world.scratch.satchel("depot forward", target.url() + "/")) == [0, 3, 0])
+
+    try world.device.take(Filled("3", files: [("late.jpg", [3])]))
+    try world.trip()
+    _ = try world.depot.amend(id, patch: json(#"{"flow": 9}"#), by: "clerk")
+    let result = try world.scratch.satchel("depot forward", target.url(), status: 3)
+    #expect(try counts(result) == [1, 2, 1])
+    #expect(try result.column("problems", "reportId") == ["\(id)"])
+    #expect(try result.column("problems", "message")[0].contains("Revision 3 is a correction"))
+    #expect(try target.arrivals().last == "uuid:3 extra.jpg late.jpg")
+  }
+
+  @Test func itSplitsAtTheAdvertisedLengthAndResumes() throws {
+    let (world, target) = try (World.forPhones(), Target())
+    try world.device.take(
+      Filled("1", files: ["a", "b", "c"].map { ($0, world.random.bytes(30_000)) }))
+    try world.trip()
+    let head = FaultyProxy.Fault.answer("204 No Content\r\nX-OpenRosa-Accept-Content-Length: 50000")
+    let proxy = try FaultyProxy(to: target.server.phonesUrl, [head, nil, .cutAfterCommit, head])
+    let url = target.url(through: proxy)
+    #expect(
+      try world.scratch.satchel("depot forward --retries 0", url, status: 1).errorCode
+        == "SYNC_FAILED")
+    #expect(try target.world.device.submissions.unfinished().count == 1)
+    #expect(try counts(world.scratch.satchel("depot forward", url)) == [1, 0, 0])
+    #expect(proxy.requests.count == 6)
+    #expect(try target.arrivals() == ["uuid:1 a b c"])
+    #expect(try target.world.device.states() == [.pending])
+  }
+
+  @Test(arguments: [
+    ("201 Created", 3), ("202 Accepted", 3), ("423 Locked", 3), ("503 Unavailable", 3),
+    ("400 Bad Request", 1),
+    ("403 Forbidden", 1), ("404 Not Found", 1), ("409 Conflict", 1), ("410 Gone", 1),
+    ("413 Too Large", 1),
+  ]) func eachReplyIsTakenForWhatItMeans(reply: String, sent: Int) throws {
+    let (world, target) = try (World.forPhones(), Target())
+    for filled in [Filled("1"), Filled("2", editing: "1"), Filled("3")] {
+      try world.device.take(filled)
+    }
+    try world.trip()
+    let words =
+      "<OpenRosaResponse><message>Nothing at /key/\(target.token)/submission</message></OpenRosaResponse>"
+    let proxy = try FaultyProxy(
+      to: target.server.phonesUrl, [.answer("204 No Content"), .answer(reply, body: words)])
+    let url = target.url(through: proxy)
+    let result = try world.scratch.satchel("depot forward", url, status: sent == 3 ? 0 : 3)
+    #expect(try counts(result) == [sent, 0, 3 - sent])
+    #expect(!result.description.contains(target.token))
+    guard sent < 3 else { return }
+    #expect(try result.column("problems", "instanceId") == ["uuid:1", "uuid:2"])
+    #expect(try result.column("problems", "status") == [String(reply.prefix(3)), "null"])
+    #expect(
+      try result.column("problems", "message")[0].hasSuffix("It says: Nothing at /key/…/submission")
+    )
+    #expect(try counts(world.scratch.satchel("depot forward", url)) == [2, 1, 0])
+  }
+
+  @Test func aServerThatIsNoneOrRefusesTheTokenStopsItAndTheTokenIsNeverShown() throws {
+    let (world, target) = try (World.forPhones(), Target())
+    try world.device.take(Filled("1"))
+    try world.trip()
+    let portal = try FaultyProxy(
+      to: target.server.phonesUrl,
+      [.answer("200 OK"), .answer("204 No Content"), .answer("200 OK")])
+    let closed = try Connection.unanswered().url
+    let urls = [
+      target.url() + "x", target.url(through: portal), target.url(through: portal),
+      "\(closed)/key/\(target.token)",
+      target.url() + "?a", "htp://host/key/\(target.token)",
+    ]
+    let results = try urls.map {
+      try world.scratch.satchel("depot forward --retries 0", $0, status: 1)
+    }
+    #expect(
+      results.map(\.errorCode) == [
+        "TOKEN_INVALID", "SYNC_FAILED", "SYNC_FAILED", "SYNC_FAILED", "INPUT_INVALID",
+        "INPUT_INVALID",
+      ])
+    #expect(!results.contains { $0.description.contains(target.token) })
+    #expect(try counts(world.scratch.satchel("depot forward", target.url())) == [1, 0, 0])
+  }
+}

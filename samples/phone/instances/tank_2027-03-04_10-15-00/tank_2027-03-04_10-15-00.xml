@@ -1,0 +1,1 @@
+<?xml version='1.0' ?><data id="tank" version="1"><assignment /><level>60</level><picture /><meta><instanceID>uuid:00000000-0000-4000-8000-000000000001</instanceID></meta></data>
