@@ -41,7 +41,7 @@ final class Connection {
       guard end == nil, let head = all.firstIndex(of: [13, 10, 13, 10]) else { continue }
       end =
         head + 4
-        + (Bytes(all[..<head]).text.firstMatch(of: /(?i)content-length: (\d+)/).flatMap {
+        + (Bytes(all[..<head]).text.firstMatch(of: /(?im)^content-length: (\d+)/).flatMap {
           Int($0.1)
         } ?? 0)
     }

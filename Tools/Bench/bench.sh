@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the release build beside its peers, and prints one table. See docs/performance.md.
-# Usage: bench.sh [photos] [sticks] [reports] [upkeep] [memory] [growth] [repair] [screens] [forms] [network]
+# Usage: bench.sh [photos] [sticks] [reports] [upkeep] [memory] [growth] [repair] [screens] [forms] [phones] [network]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH="$root/.build/release:$root/.build/age/bin:$PATH"
@@ -15,6 +15,8 @@ rounds=${ROUNDS:-5}
 . "$root/Tools/Bench/growth.sh"
 # shellcheck source=Tools/Bench/forms.sh
 . "$root/Tools/Bench/forms.sh"
+# shellcheck source=Tools/Bench/phones.sh
+. "$root/Tools/Bench/phones.sh"
 
 # conda-forge's age is newer and quicker than Debian's, so it is the fairer peer.
 if [ ! -e "$root/.build/age" ] && command -v micromamba >/dev/null; then
@@ -278,7 +280,7 @@ screens() {
 
 echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), age $(age_version), medians of $rounds rounds"
 printf '| %-62s | %10s | %6s | %-44s |\n|---|--:|--:|---|\n' work time memory compared
-parts=(photos sticks reports upkeep memory growth repair screens forms network)
+parts=(photos sticks reports upkeep memory growth repair screens forms phones network)
 [ $# -gt 0 ] || set -- "${parts[@]}"
 for part in "$@"; do
   [[ " ${parts[*]} " == *" $part "* ]] || { echo "No part $part" >&2 && exit 64; }

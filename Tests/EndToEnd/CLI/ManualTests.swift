@@ -43,16 +43,25 @@ func codeBlocks(in page: String) throws -> [String] {
       """
       STICK=$PWD/stick OTHER_STICK=$PWD/other DISK=$PWD/disk; mkdir stick other disk
       # A server is stopped once it has printed its address, and takes any free port.
-      start() { rm -f address; command satchel "${@/:8750/:0}" >address & until [ -s address ]; do kill -0 $!; sleep 0.05; done; }
+      start() { rm -f address; command satchel "${@/*:875[01]/127.0.0.1:0}" >address & until [ -s address ]; do kill -0 $!; sleep 0.05; done; }
       satchel() { if [ "${2:-}" = serve ]; then start "$@"; kill $!; wait $!; else command satchel "$@"; fi; }
       """,
       "{ \(next("depot")) } >setup", "CODE=$(awk '$1 == \"north\" { print $3 }' setup)",
       next("inspector", 3), next("courier", 2), next("depot", 3),
       "FINGERPRINT=$(satchel depot keys | awk '/Fingerprint/ { print $2 }')", next("auditor", 2),
       next("spreadsheets"), next("screens"), next("network"),
-      "start depot serve --sync 127.0.0.1:0; trap \"kill $!\" EXIT; URL=$(tail -1 address)",
+      "start depot serve --sync 127.0.0.1:0; sync=$!; trap \"kill $!\" EXIT; URL=$(tail -1 address)",
       next("network", 2),
       next("forms"), next("json-forms", 2), next("depot", 2), next("install"),
+      """
+      kill $sync; wait $sync; satchel depot form add samples/tank.form.xml
+      satchel depot import "$STICK"; satchel device sync "$STICK"
+      """, next("phones", 3),
+      """
+      satchel device export "$STICK"; satchel depot import "$STICK"
+      start device serve --phones 127.0.0.1:0; trap "kill $!" EXIT
+      SERVER=$(satchel device phone add server | grep ^http)
+      """, next("phones"),
       "satchel device reports; satchel depot reports --json",
     ]
     let output = try scratchWithSamples().shell(script.joined(separator: "\n"))
@@ -60,6 +69,7 @@ func codeBlocks(in page: String) throws -> [String] {
     #expect(output.matches(of: /VERIFIED/).count == 3)
     #expect(!output.contains("NOT VERIFIED"))
     #expect(output.contains("Confirmed"))
+    #expect(output.contains("Sent 1 submission"))
     #expect(output.contains(#""name":"pump.jpg""#))
     #expect(output.contains(#""assignmentId":"P-002""#))
   }

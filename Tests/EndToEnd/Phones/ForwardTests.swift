@@ -37,7 +37,7 @@ import Testing
     try [result.get("sent"), result.get("repeats"), result.list("problems").count]
   }
 
-  @Test func itSendsTheOriginalBytesInOrderAndOnlyOnce() throws {
+  @Test(.rule("P6")) func itSendsTheOriginalBytesInOrderAndOnlyOnce() throws {
     let (world, target) = try (World.forPhones(), Target())
     let south = try world.enrol("south")
     let first = Filled("1", files: [("a \"1\".jpg", [1])])

@@ -45,7 +45,7 @@ extension World {
     withExtendedLifetime(server) {}
   }
 
-  @Test func onlyAKnownTokenGetsInAndEachListenerServesItsOwn() throws {
+  @Test(.rule("P1")) func onlyAKnownTokenGetsInAndEachListenerServesItsOwn() throws {
     let (world, server, phone) = try setUp()
     #expect(try world.device.folder.filesContaining(Bytes(phone.token)) == [])
     let page = server.url.dropFirst("http://".count).drop { $0 != "/" }
@@ -192,7 +192,7 @@ extension World {
     try browser.click("Review")
     try browser.see("it came from a phone, and failed a check")
     try browser.click("Compare")
-    try browser.see("Flow must be a whole number")
+    try browser.see("Flow: must be a whole number")
     try browser.snap("phones-held")
   }
 }

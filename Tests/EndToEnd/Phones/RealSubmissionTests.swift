@@ -13,14 +13,17 @@ import Testing
   /// Returns the submissions, each with made-up files under the names that it gives.
   private func publishAll(in world: World) throws -> [Filled] {
     try disk.list(PublicData.forms).filter(disk.isFolder).flatMap { folder in
-      var file = FormFile(try (folder / "form.xml").bytes, named: "form.xml")
+      let workbook = try #require(folder.files().first { $0.fileExtension.hasPrefix("xls") })
+      var file = FormFile(try workbook.bytes, named: workbook.name)
       if disk.isFolder(folder / "media") { file.media = try FormMedia(in: folder / "media", disk) }
       file.allowsMissingMedia = true
       _ = try file.prepare(world.depotEnvironment).publish(in: world.depot.forms)
       return try (1...3).map { folder / "\($0).xml" }.filter(disk.exists).map { path in
         var filled = Filled(xml: try path.bytes)
-        let names = filled.xml.text.matches(of: />([\w-]+\.(?:jpg|png|m4a|mp3|mp4|amr|csv|pdf))</)
-          .map { String($0.1) }
+        let names = filled.xml.text.matches(
+          of: />([\w-]+\.(?:jpg|png|m4a|mp3|mp4|amr|csv|pdf|bin))</
+        )
+        .map { String($0.1) }
         filled.files = Set(names + ["unnamed.bin"]).sorted().map { ($0, world.random.bytes(3000)) }
         return filled
       }
@@ -51,12 +54,13 @@ import Testing
     #expect(try world.trip().tally.counts == [63, 0, 0, 0])
     #expect(try world.device.states() == Array(repeating: .synced, count: 63))
     for report in try world.depot.reports.all() {
-      #expect(try world.depot.reports.show(report.id).flags == [], "\(report.formID)")
+      let flags = try world.depot.reports.show(report.id).flags
+      #expect(flags == [], "\(report.formID)")
     }
     try world.scratch.satchel("depot evidence --all --out package")
     #expect(
       try world.scratch.satchel("verify package --depot", world.depot.signingKey.fingerprint)[
-        "status"] == "VERIFIED")
+        "status"] == "verified")
     let kept = Set(try (world.scratch.path / "package").files().map { try $0.bytes })
     #expect(all.allSatisfy { kept.isSuperset(of: [$0.xml] + $0.files.map(\.content)) })
   }

@@ -13,10 +13,9 @@ import Testing
   private let back = (name: "b.jpg", content: Bytes("back"))
   private let pictures = "<flow>7</flow><front>a.jpg</front><back>b.jpg</back>"
 
-  @Test func itsXMLTravelsByteForByteAndIsNoPhoto() throws {
+  @Test(.rule("P2")) func itsXMLTravelsByteForByteAndIsNoPhoto() throws {
     let world = try World.forPhones()
     try world.assign("A")
-
     let large = (name: "b.jpg", content: world.random.bytes(60_000_000))
     let filled = Filled(
       "1", "<assignment>A</assignment>" + pictures, files: [front, large, ("audit.csv", [])])
@@ -26,7 +25,8 @@ import Testing
     #expect(tally.photosStored == 3)
     try world.expectLevel(id)
     let detail = try world.depot.reports.show(id)
-    #expect(try detail.payload == json(#"{"assignment": "A", "flow": 7}"#))
+    #expect(
+      detail.payload?.description == #"{"assignment":"A","flow":7,"front":"a.jpg","back":"b.jpg"}"#)
     #expect(detail.report.assignmentID == "A")
     #expect(detail.flags == [])
     #expect(
@@ -38,7 +38,7 @@ import Testing
     #expect(try world.device.checker.check().faults + world.depot.checker.check().faults == [])
   }
 
-  @Test func theSameBytesChangeNothingEvenAfterCleanUp() throws {
+  @Test(.rule("P3")) func theSameBytesChangeNothingEvenAfterCleanUp() throws {
     let world = try World.forPhones()
     let filled = Filled("1", pictures, files: [front, back])
     let id = try world.device.take(filled).record.reportID
@@ -92,7 +92,7 @@ import Testing
     #expect(try world.device.submissions.unfinished().isEmpty)
   }
 
-  @Test func aSecondDevicesCopyIsConfirmedAndCountedOnce() throws {
+  @Test(.rule("P4")) func aSecondDevicesCopyIsConfirmedAndCountedOnce() throws {
     let world = try World.forPhones()
     try world.assign("A")
     let south = try world.enrol("south")
@@ -164,7 +164,7 @@ import Testing
     #expect(try world.depot.verdicts(orphan) == [.conflict(.submissionHeld)])
   }
 
-  @Test func whatFailsACheckIsCarriedAndPutBeforeAPerson() throws {
+  @Test(.rule("P5")) func whatFailsACheckIsCarriedAndPutBeforeAPerson() throws {
     let world = try World.forPhones()
     let device = try world.device
     let flagged = try device.take(Filled("1", "<flow>700</flow>")).record.reportID
@@ -203,7 +203,9 @@ import Testing
     ),
     (#"<submission base64RsaPublicKey="AAAA"/>"#, "base64RsaPublicKey"),
   ]) func aFormThatWouldStrandWorkIsNamedWhenItIsAdded(model: String, cause: String) throws {
-    let warnings = try World.forPhones().depot.publish(phoneForm(version: "2", model: model))
+    let world = try World.forPhones()
+    defer { withExtendedLifetime(world) {} }
+    let warnings = try world.depot.publish(phoneForm(version: "2", model: model))
       .warnings
     #expect(warnings.count { $0.code == .notForPhones && $0.message.contains(cause) } == 1)
   }

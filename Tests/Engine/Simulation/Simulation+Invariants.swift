@@ -140,6 +140,7 @@ extension Simulation {
     }
     log.append("settle")
     for inspector in inspectors {
+      try sendOnUnfinished(inspector)
       for draft in try inspector.device.reports.all(in: .draft) {
         _ = try inspector.device.drafts.complete(draft.id)
         try note(draft.id, inspector)
@@ -191,6 +192,7 @@ extension Simulation {
       }
       try require(inspector.device.checker.check().faults.isEmpty, "a device fails its check")
     }
+    try checkEachSubmissionCountsOnce()
     try require(depot.checker.check().faults.isEmpty, "the depot fails its check")
   }
 }

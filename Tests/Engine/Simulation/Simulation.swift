@@ -42,6 +42,8 @@ final class Simulation {
   var forgottenOperations = Set<OperationID>()
   var forgottenPhotos = Set<Digest>()
   var log: [String] = []
+  /// What the phones hold. Nil in a world without phones.
+  var onPhones: [Filled]?
 
   /// Apart from the engines' randomness, so that a seed's history does not depend on how much of
   /// that they use.
@@ -49,8 +51,9 @@ final class Simulation {
   var depot: DepotEngine { world.depot }
 
   /// Enrolled stores to copy, since the key derivation of an invite is slow on purpose.
-  static func template() throws -> World {
+  static func template(withPhones: Bool = true) throws -> World {
     let world = try World(inMemory: true)
+    if withPhones { try world.depot.publish(formForPhones) }
     for number in 0..<4 { try world.assign("A\(number)", to: number < 3 ? "north" : "south") }
     _ = try world.depot.settings.set("retentionDays", to: "10")
     for (index, account) in ["north", "north", "south"].enumerated() {
@@ -71,6 +74,7 @@ final class Simulation {
       return Inspector(try world.open(device: store.copy(to: world.unique("device"))))
     }
     sticks = [world.stick, try world.newStick()]
+    onPhones = try depot.forms.catalog().versions(of: "tank").isEmpty ? nil : []
   }
 
   func run(steps: Int) throws {
@@ -108,6 +112,7 @@ final class Simulation {
       (1, "clear", { _ = try inspector.device.cleanup.removeAllSynced(isConfirmed: true) }),
       (3, "copy or restore device", { try self.copyOrRestore(inspector) }),
       (4, "copy or restore depot", copyOrRestoreDepot),
+      (onPhones == nil ? 0 : 14, "phone", { try self.deliverFromPhone(to: inspector) }),
     ]
     var roll = random.below(actions.reduce(0) { $0 + $1.weight })
     for action in actions {
@@ -136,7 +141,9 @@ final class Simulation {
     else { return }
     try inspector.device.drafts.amend(
       id, edits: [.set(field: "flow", text: "\(random.below(1000))")])
-    _ = try inspector.device.attachments.attach(photos(), to: id)
+    if try inspector.device.summary(id).formID == "pump" {
+      _ = try inspector.device.attachments.attach(photos(), to: id)
+    }
     if random.chance(85) { _ = try inspector.device.drafts.complete(id) }
     try note(id, inspector)
   }
@@ -156,17 +163,16 @@ final class Simulation {
     }
   }
 
-  /// Remembers the newest operation of a report, if it was just made.
+  /// Remembers the operations of a report that this device has just made.
   func note(_ id: ReportID, _ inspector: Inspector) throws {
-    guard let operation = try inspector.device.reports.show(id).history.last?.operation,
-      signed[operation.id] == nil
-    else { return }
-    signed[operation.id] = Digest(of: try operation.line())
-    // A photo that came in the base's list, without its file, is some other device's to deliver.
-    let inherited = try inspector.device.reports.show(id).history.dropLast().flatMap(
-      \.operation.photos)
-    inspector.made[operation.id] = try operation.photos.map(\.sha256).filter { hash in
-      try inspector.device.reports.hasPhoto(hash) || !inherited.contains { $0.sha256 == hash }
+    let history = try inspector.device.reports.show(id).history.map(\.operation)
+    for (index, operation) in history.enumerated() where signed[operation.id] == nil {
+      signed[operation.id] = Digest(of: try operation.line())
+      // A photo that came in the base's list, without its file, is some other device's to deliver.
+      let inherited = history.prefix(index).flatMap(\.photos)
+      inspector.made[operation.id] = try operation.photos.map(\.sha256).filter { hash in
+        try inspector.device.reports.hasPhoto(hash) || !inherited.contains { $0.sha256 == hash }
+      }
     }
   }
 
@@ -244,8 +250,12 @@ final class Simulation {
   func decide(_ proposal: OpenProposal?) throws {
     guard let operation = proposal?.operation else { return }
     _ = try depot.reports.show(operation.reportID)
+    let isValid = try depot.forms.catalog().form(withHash: operation.formHash).faults(
+      in: operation.payload, photos: []
+    ).isEmpty
     _ = try depot.decisions.decide(
-      operation.id, random.chance(50) ? .accepted : .dismissed, by: "clerk", reason: "Simulated")
+      operation.id, random.chance(50) && isValid ? .accepted : .dismissed, by: "clerk",
+      reason: "Simulated")
   }
 
   /// Loses, damages, doubles or holds back a file, or brings an old one back.

@@ -54,7 +54,7 @@ import Testing
       }?.faults.map(\.description) == ["double: is read-only"])
   }
 
-  @Test(.rule("V16")) func aMissingPhotoNeverBlocksAndIsFlagged() throws {
+  @Test(.rule("V17")) func aMissingPhotoNeverBlocksAndIsFlagged() throws {
     let world = try world()
     let (added, warnings) = try world.device.adder.add([
       NewReport(.form("pump"), edits: [.set(field: "district", text: "e")])
@@ -67,7 +67,7 @@ import Testing
       ])
   }
 
-  @Test(.rule("V16")) func eachKindOfFlagIsRaisedAndRejectsNothing() throws {
+  @Test(.rule("V17")) func eachKindOfFlagIsRaisedAndRejectsNothing() throws {
     let world = try world()
     // An app with no engine signs whatever the schema allows.
     _ = try world.device

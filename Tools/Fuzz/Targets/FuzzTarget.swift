@@ -88,6 +88,11 @@ package struct FuzzTarget: Sendable {
         precondition((try? part.content.allBytes())?.firstIndex(of: Bytes("\r\n--b")) == nil)
       }
     },
+    FuzzTarget(name: "submission") { _ in
+      [XFormFuzzing.post]
+    } run: {
+      try XFormFuzzing.receive($0)
+    },
     FuzzTarget(name: "words") {
       $0.words
     } run: { bytes in

@@ -1,5 +1,6 @@
 import SatchelApp
 import SatchelCore
+import SatchelODK
 import SatchelPlatform
 import SatchelXForms
 
@@ -52,5 +53,24 @@ enum XFormFuzzing {
     precondition(
       !finished.faults.isEmpty
         || logic.form.faults(in: finished.content.payload, photos: []).isEmpty)
+  }
+
+  static let post = Bytes(
+    """
+    --b\r\nContent-Disposition: form-data; name="xml_submission_file"\r\n\r
+    <data id="f" version="1"><n>2</n><pick>a</pick><at>1 2 0 5</at><s>2027-01-02T03:04:05.000+03:00</s>\
+    <r><v>2</v></r><r><v>3</v></r><meta><instanceID>uuid:2</instanceID><deprecatedID>uuid:1</deprecatedID></meta></data>\r
+    --b\r\nContent-Disposition: form-data; name="a.jpg"; filename="a.jpg"\r\n\r\nabc\r\n--b--\r\n
+    """)
+
+  /// Reads a phone's POST as a device does, and judges its answers as a depot does.
+  static func receive(_ body: Bytes) throws {
+    let post = try SubmissionPost(
+      MemorySource(body), contentType: "multipart/form-data; boundary=b")
+    let submission = try post.submission()
+    let logic = try FormFile(form(round: "1"), named: "form.xml").prepare(Environment()).logic()
+    let payload = try submission.read(logic).payload
+    precondition((try? JSONValue(parsing: payload.compact))?.compact == payload.compact)
+    _ = ReportRules(logic, in: .blank).flags(in: ReportContent(payload: payload, photos: []))
   }
 }
