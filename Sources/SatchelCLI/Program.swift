@@ -12,12 +12,13 @@ package enum Program {
   package static func main() -> Never {
     // The Swift runtime finds the arguments through /proc. Without them every command would print
     // the help, and seem to have succeeded.
-    guard !CommandLine.arguments.isEmpty else {
+    let arguments = ThisProcess.arguments
+    guard !arguments.isEmpty else {
       Terminal.errors.write(
         Bytes("error: Satchel cannot read its command line. Mount /proc, and try again.\n"))
       ThisProcess.exit(status: 1)
     }
-    ThisProcess.exit(status: run(Array(CommandLine.arguments.dropFirst())))
+    ThisProcess.exit(status: run(Array(arguments.dropFirst())))
   }
 
   private static func run(_ arguments: [String]) -> Int32 {

@@ -8,7 +8,8 @@ struct JPEGOutline {
   private(set) var components = 0
   /// Whether the image goes on to its end marker. A thumbnail's own does not count.
   private(set) var isComplete = false
-  private var exif: [Range<Int>] = []
+  /// EXIF, XMP and IPTC, any of which can hold the time and the place.
+  private var metadata: [Range<Int>] = []
   private var colourProfile: [Range<Int>] = []
 
   init(_ jpeg: Bytes) {
@@ -23,7 +24,10 @@ struct JPEGOutline {
         end <= jpeg.count, end >= marker + 4
       else { return }
       let body = jpeg[marker + 4..<end]
-      if kind == 0xe1, body.starts(with: "Exif\0".utf8) { exif.append(marker..<end) }
+      let isKept = ["Exif\0", "http://ns.adobe.com/x", "Photoshop 3.0\0"].contains {
+        body.starts(with: $0.utf8)
+      }
+      if kind == 0xe1 || kind == 0xed, isKept { metadata.append(marker..<end) }
       if kind == 0xe2, body.starts(with: "ICC_PROFILE\0".utf8) {
         colourProfile.append(marker..<end)
       }
@@ -36,10 +40,10 @@ struct JPEGOutline {
     }
   }
 
-  /// The copy with the original's EXIF and colour profile in place of its own JFIF header.
+  /// The copy with the original's metadata and colour profile in place of its own JFIF header.
   func carryingMetadata(from original: Bytes, into copy: Bytes) -> Bytes {
     // A CMYK original has become RGB, so its profile would be wrong.
-    let segments = exif + (components == 4 ? [] : colourProfile)
+    let segments = metadata + (components == 4 ? [] : colourProfile)
     guard !segments.isEmpty, copy.starts(with: [0xff, 0xd8, 0xff, 0xe0]) else { return copy }
     return copy[..<2] + segments.flatMap { original[$0] } + copy[(4 + Self.number(copy, 4))...]
   }

@@ -1,7 +1,7 @@
 import SatchelCore
 
-/// Makes reduced copies with TurboJPEG. The pixels are not turned: the EXIF block is copied, and
-/// its orientation holds for the copy as it did for the original.
+/// Makes reduced copies with TurboJPEG. The pixels are not turned: EXIF and XMP are copied, and
+/// the orientation holds for the copy as it did for the original.
 package struct JPEGShrinker: PhotoShrinker {
   package init() {}
 
@@ -11,7 +11,10 @@ package struct JPEGShrinker: PhotoShrinker {
     let needsShrinking = maxEdge.map { max(outline.width, outline.height) > $0 } ?? false
     if needsShrinking { try Limit.photoPixels.check(pixels) }
     guard outline.isComplete else { return .faulty("is cut off or damaged") }
-    guard let maxEdge, needsShrinking, pixels > 0 else { return .notNeeded }
+    guard let maxEdge, needsShrinking, pixels > 0 else {
+      let isWhole = pixels > Limit.photoPixels.maximum || TurboJPEG.isWhole(jpeg)
+      return isWhole ? .notNeeded : .faulty("cannot be decoded")
+    }
     let longEdge = max(outline.width, outline.height)
     let width = max(1, (outline.width * maxEdge + longEdge / 2) / longEdge)
     let height = max(1, (outline.height * maxEdge + longEdge / 2) / longEdge)
@@ -19,5 +22,9 @@ package struct JPEGShrinker: PhotoShrinker {
       let copy = TurboJPEG.encode(decoded.resized(width: width, height: height), quality: quality)
     else { return .faulty("cannot be decoded") }
     return .reduced(outline.carryingMetadata(from: jpeg, into: copy))
+  }
+
+  package func isWhole(_ content: any ByteSource, of type: MediaType) throws -> Bool {
+    try PictureOutline(content: content).isWhole(as: type)
   }
 }

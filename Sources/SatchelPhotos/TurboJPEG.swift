@@ -1,3 +1,4 @@
+internal import CJPEG
 internal import CTurboJPEG
 import SatchelCore
 
@@ -30,14 +31,12 @@ enum TurboJPEG {
     let status = tjDecompress2(
       handle, jpeg, UInt(jpeg.count), &raster.samples, Int32(raster.width), 0, Int32(raster.height),
       format(channels), TJFLAG_LIMITSCANS)
-    // Many phones write files that draw one of these warnings, though no pixel is lost.
-    let message = String(cString: tjGetErrorStr2(handle))
-    let isHarmless =
-      tjGetErrorCode(handle) == TJERR_WARNING.rawValue
-      && ["Invalid SOS parameters", "extraneous bytes"].contains(where: message.contains)
-    guard status == 0 || isHarmless else { return nil }
+    let isOnlyWarned = tjGetErrorCode(handle) == TJERR_WARNING.rawValue
+    guard status == 0 || (isOnlyWarned && isWhole(jpeg)) else { return nil }
     return channels == 4 ? raster.asRGB() : raster
   }
+
+  static func isWhole(_ jpeg: Bytes) -> Bool { satchel_jpeg_is_whole(jpeg, UInt(jpeg.count)) }
 
   static func encode(_ raster: Raster, quality: Int) -> Bytes? {
     guard let handle = tjInitCompress() else { return nil }

@@ -2,6 +2,8 @@ import SatchelCore
 
 /// What is checked once, when a form is published.
 extension XForm {
+  package var hasQuestions: Bool { body.descendants.contains { $0.field?.isGroup == false } }
+
   /// Fails, naming the file, if a list cannot be read or lacks a column that a question shows.
   ///
   /// - Parameter files: Its media, by name.

@@ -5,6 +5,8 @@ package final class XFormLogic: FormLogic {
   package let form: Form
   let xform: XForm
   private let lists: ListFiles
+  /// The keys of the columns that could fill a question in.
+  private let prefillKeys: Set<String>
 
   /// - Parameter lists: Those of its files that are lists, by name.
   package init(_ xform: XForm, of form: Form, lists: [String: Bytes], mediaNames: Set<String> = [])
@@ -13,6 +15,9 @@ package final class XFormLogic: FormLogic {
     self.form = form
     self.xform = xform
     self.lists = ListFiles(lists)
+    let fields = xform.root.descendants.filter(\.takesPrefill)
+    prefillKeys = Set(
+      fields.flatMap { [$0.name.matchKey, $0.path.joined(separator: ".").matchKey] })
   }
 
   /// The names of the pictures, sounds and lists that it was published with.
@@ -34,6 +39,14 @@ package final class XFormLogic: FormLogic {
     return filling.draft.payload
   }
 
+  package func misfits(among details: JSONObject, in context: FillingContext) throws -> [FieldFault]
+  {
+    guard details.keys.contains(where: { prefillKeys.contains($0.matchKey) }) else { return [] }
+    let filling = try load(ReportContent(payload: .emptyObject, photos: []), context)
+    try filling.open(withFirstEntries: false)
+    return filling.prefill(from: details)
+  }
+
   package func apply(_ edits: [AnswerEdit], to content: ReportContent, in context: FillingContext)
     throws -> ReportContent
   {
@@ -44,6 +57,7 @@ package final class XFormLogic: FormLogic {
       } else {
         let payload = try payload(content.payload, after: edit, context)
         filling = try load(ReportContent(payload: payload, photos: content.photos), context)
+        matchChoices(of: edit, in: filling)
         try refuseIfReadOnly(filling.react(toChangesFrom: content.payload), in: filling, by: edit)
       }
       try filling.applyCounts()
@@ -149,10 +163,11 @@ package final class XFormLogic: FormLogic {
   private func payload(_ payload: JSONValue, after edit: AnswerEdit, _ context: FillingContext)
     throws -> JSONValue
   {
-    guard case .set(let name, let text) = edit, let (field, place) = xform.root.place(named: name),
-      !field.isGroup,
+    guard case .set(let name, let text) = edit,
+      let (field, place) = xform.root.place(named: name.visible), !field.isGroup,
       form.root.field(at: name) == nil
-        || [.point, .line].contains(field.type) && !"[{".contains(text.trimmed.first ?? " ")
+        || [.point, .line, .date, .time, .dateTime].contains(field.type)
+          && !"[{".contains(text.trimmed.first ?? " ")
     else { return try edit.apply(to: payload, of: form) }
     var payload = payload
     for length in place.indices where isEntry(Array(place[...length])) {
@@ -170,10 +185,25 @@ package final class XFormLogic: FormLogic {
         "\(name) is in a repeat, and does not say in which entry.",
         hint: "Put the entry's number after the repeat's name, counting from 0.")
     }
-    let type = place.last == field.name ? field.type : .decimal
-    let words = type == .choices ? text.replacing(",", with: " ") : text
-    let value = type.shaped(words, LocalClock(at: context.now)) ?? .string(text)
-    return payload.putting(text.isEmpty ? nil : value, at: place[...])
+    guard !text.visible.isEmpty else { return payload.putting(nil, at: place[...]) }
+    if let key = place.last, key != field.name {
+      return AnswerType.partOfPoint(typed: text, for: key).members.reduce(payload) {
+        $0.putting($1.value, at: place.dropLast() + [$1.key])
+      }
+    }
+    let value = field.type.answer(typed: text, LocalClock(at: context.now))
+    return payload.putting(value ?? .string(text), at: place[...])
+  }
+
+  /// Which choices are offered can depend on other answers, so only a filling can match them.
+  private func matchChoices(of edit: AnswerEdit, in filling: Filling) {
+    guard case .set(let name, let text) = edit, !text.visible.isEmpty,
+      let place = xform.root.place(named: name.visible)?.keys,
+      let node = filling.root.node(at: place[...]),
+      let answer = filling.choices(typed: text, for: node)
+    else { return }
+    node.given = answer
+    filling.evaluator.forgetResults()
   }
 
   /// Whole answers, as from a file, may repeat what the form has worked out. One named by itself

@@ -39,7 +39,7 @@ phone_client() {
 by_wifi() {
   copy laptop device
   rm -f address
-  satchel device --store device serve --phones 127.0.0.1:0 --quiet >address &
+  satchel device --store device serve --phones 127.0.0.1:0 --quiet >address 2>warnings &
   local server=$!
   until [ -s address ]; do sleep 0.1; done
   url=$(tail -1 address)

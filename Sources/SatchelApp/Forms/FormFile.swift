@@ -25,9 +25,21 @@ package struct FormFile {
       try Limit.formFileBytes.check(bytes.count)
       return try prepareWorkbook(isOld: isOldWorkbook, environment)
     }
-    let opening = try? DecodedText(Bytes(bytes.prefix(512)), guessing: false).utf8.text.trimmed
-    guard opening?.hasPrefix("<") == true else { return PreparedForm(plain: bytes) }
-    return try prepared(XFormPacker(bytes, from: nil, media: media, workbook: nil), from: nil)
+    let opening =
+      (try? DecodedText(Bytes(bytes.prefix(4096)), guessing: false).utf8.text.trimmed) ?? "{"
+    switch opening.first {
+    case "<":
+      return try prepared(XFormPacker(bytes, from: nil, media: media, workbook: nil), from: nil)
+    // A comment is named with its line as JSON is read.
+    case "{", "[", "/": return PreparedForm(plain: bytes, isConverted: false)
+    default:
+      throw SatchelError(
+        .formInvalid,
+        opening.isEmpty ? "It is empty." : "It is not an Excel workbook, an XForm or JSON.",
+        hint: opening.isEmpty
+          ? "Copy or download it again."
+          : "Save an XLSForm as .xlsx, with its sheets survey and choices.")
+    }
   }
 
   private func prepareWorkbook(isOld: Bool, _ environment: Environment) throws -> PreparedForm {
@@ -75,9 +87,11 @@ package struct FormFile {
       (conversion?.warnings ?? []) + packer.xform.remarks.map { conversion?.placed($0) ?? $0 }
     var prepared = PreparedForm(
       xform: packer.packed, warnings: remarks.map { Warning(.notConverted, $0.description) })
-    prepared.warnings += packer.xform.phoneObstacles.map {
-      Warning(.notForPhones, "It is not offered to phones. \($0)")
-    }
+    prepared.warnings +=
+      packer.warnings
+      + packer.xform.phoneObstacles.map {
+        Warning(.notForPhones, "It is not offered to phones. \($0)")
+      }
     guard let refusal = packer.missingMedia else { return prepared }
     if allowsMissingMedia {
       let names = packer.missingNames.joined(separator: ", ").abridged(to: 1000)

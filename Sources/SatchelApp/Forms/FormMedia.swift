@@ -6,6 +6,8 @@ package struct FormMedia {
   package typealias File = (name: String, read: () throws -> Bytes)
 
   private let files: [File]
+  /// Of its CSV lists, which are then published as UTF-8.
+  package var encoding: String?
 
   package init(_ files: [File] = []) { self.files = files }
 
@@ -23,7 +25,10 @@ package struct FormMedia {
   /// No path is ever made of a form's words. Windows and sticks do not keep the case of a name.
   func contents(named wanted: String) throws -> Bytes? {
     let name = wanted.split(separator: "/").last.map(String.init) ?? wanted
-    let file = files.first { $0.name == name } ?? files.first { $0.name.folded == name.folded }
-    return try file?.read()
+    let file = files.first { $0.name == name } ?? files.first { $0.name.matchKey == name.matchKey }
+    guard let encoding, Self.isTable(name) else { return try file?.read() }
+    return try locatingErrors(in: name) { try file?.read().asUTF8(from: encoding) }
   }
+
+  static func isTable(_ name: String) -> Bool { name.lowercased().hasSuffix(".csv") }
 }

@@ -7,6 +7,8 @@ import SatchelXForms
 package struct PreparedForm: Sendable {
   /// The text of a form that its schema can run.
   var plain: Bytes?
+  /// Whether that text was made from a workbook.
+  var isConverted = true
   var xform: NewXForm?
   package internal(set) var warnings: [Warning] = []
   /// Why it cannot be published, if it lacks files.
@@ -15,7 +17,9 @@ package struct PreparedForm: Sendable {
   package func publish(in forms: Forms, isDryRun: Bool = false) throws -> AddedForm {
     if let missingMedia {
       // Satchel 1.0.0 took such a workbook with no media, and adding it again must go on working.
-      guard var same = try? plain.map({ try forms.add($0, isDryRun: true) }), !same.isNew else {
+      guard var same = try? plain.map({ try forms.add($0, isConverted: true, isDryRun: true) }),
+        !same.isNew
+      else {
         throw missingMedia
       }
       let problem = "It gets its XForm once it is added with its media."
@@ -26,14 +30,16 @@ package struct PreparedForm: Sendable {
     xform?.converted = plain
     var added =
       try xform.map { try forms.add($0, isDryRun: isDryRun) }
-      ?? forms.add(plain ?? [], isDryRun: isDryRun)
+      ?? forms.add(plain ?? [], isConverted: isConverted, isDryRun: isDryRun)
     added.warnings = warnings + added.warnings
     return added
   }
 
   /// What would run it, for a person who tries it first.
   package func logic() throws -> any FormLogic {
-    let form = try plain.map(Forms.reviewed) ?? xform?.form(numbered: 1) ?? Forms.reviewed([])
+    let form =
+      try (plain == nil ? xform?.form(numbered: 1) : nil)
+      ?? Forms.reviewed(plain ?? [], respelling: !isConverted)
     guard let xform else { return SchemaLogic(form) }
     return try XFormEngine().logic(of: form, from: xform.source) { xform.contents[$0] ?? [] }
   }

@@ -7,6 +7,8 @@ import SatchelXForms
 struct XFormPacker {
   let xform: XForm
   let packed: NewXForm
+  /// Of lists that are not in UTF-8.
+  let warnings: [Warning]
 
   /// - Parameters:
   ///   - xml: The XForm.
@@ -25,6 +27,7 @@ struct XFormPacker {
         .formInvalid, error.message, remedy: error.remedy,
         faults: error.faults.map { conversion?.placed($0) ?? $0 })
     }
+    guard xform.hasQuestions else { throw Form.noQuestions }
     try Limit.formFiles.check(xform.fileNames.count)
     var named: [String: Bytes] = [:]
     // Each device makes the list of assignments itself.
@@ -47,6 +50,9 @@ struct XFormPacker {
     source.phoneObstacles = xform.phoneObstacles
     packed = NewXForm(source: source, contents: contents, definition: try xform.definition())
     try xform.checkLists(named)
+    warnings = try xform.fileNames.filter(FormMedia.isTable).flatMap { name in
+      try DecodedText(named[name] ?? [], guessing: true).warnings.map { $0.located(in: name) }
+    }
   }
 
   var missingNames: [String] { packed.source.missing.filter { $0 != AssignmentList.fileName } }

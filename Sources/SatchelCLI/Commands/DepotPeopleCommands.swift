@@ -27,7 +27,7 @@ enum DepotPeopleCommands {
 
   private static let invite = Command(
     "depot invite [ACCOUNT]", "Write an invite that enrols one device",
-    options: [out, role, name, table, cancel, reinstate]
+    options: [out, role, name, table, .encoding, cancel, reinstate]
   ) { call in
     guard call.arguments.isEmpty == call.has(table) else {
       throw call.command.misuse("Give either ACCOUNT or --csv FILE.")
@@ -65,15 +65,15 @@ enum DepotPeopleCommands {
   }
 
   private static func inviteTeam(in file: String, _ call: Invocation) throws -> Outcome {
-    let folder = Path(try call.require(out))
+    let folder = Path(argument: try call.require(out))
     let depot = try call.depot()
-    let (invites, assumptions) = try call.withFile(file) { bytes in
-      let team = try Table.team(saved: bytes)
-      return (try depot.invites.write(team.rows, into: folder), team.assumptions)
+    let (invites, team) = try call.withFile(file) { bytes in
+      let team = try Table.team(saved: bytes, encoding: call[.encoding])
+      return (try depot.invites.write(team.rows, into: folder), team)
     }
-    let json = JSONValue.record(["invites": invites, "assumptions": assumptions])
-    return Outcome(json, warnings: invites.flatMap(\.warnings)) { screen in
-      screen.summary("Read as \(assumptions.joined(separator: ", ")).")
+    let json = JSONValue.record(["invites": invites, "assumptions": team.assumptions])
+    return Outcome(json, warnings: team.warnings + invites.flatMap(\.warnings)) { screen in
+      screen.summary("Read as \(team.assumptions.joined(separator: ", ")).")
       screen.table(
         ["ACCOUNT", "ROLE", "CODE", "FILE"],
         invites.map { [$0.account.name, $0.account.role.rawValue, "\($0.code)", "\($0.path)"] })

@@ -42,8 +42,10 @@ enum DepotReportCommands {
     filter.account = call[account]
     filter.formID = call[form]
     filter.assignmentID = call[assignment]
-    filter.from = try call.value(from, expecting: "a date such as 2027-03-04", CalendarDay.init)
-    filter.until = try call.value(until, expecting: "a date such as 2027-03-04", CalendarDay.init)
+    filter.from = try call.value(
+      from, expecting: "a date such as 2027-03-04", CalendarDay.init(typed:))
+    filter.until = try call.value(
+      until, expecting: "a date such as 2027-03-04", CalendarDay.init(typed:))
     return filter
   }
 
@@ -128,7 +130,7 @@ enum DepotReportCommands {
     "depot export", "Write a form's reports as a table or a map",
     options: [exported, format, out, photos, since]
   ) { call in
-    let path = Path(try call.require(out))
+    let path = Path(argument: try call.require(out))
     guard let format = ExportFormat(rawValue: call[format]?.lowercased() ?? path.fileExtension)
     else {
       throw call.command.misuse(

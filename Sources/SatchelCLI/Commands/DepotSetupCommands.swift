@@ -89,13 +89,14 @@ enum DepotSetupCommands {
 
   private static let addForm = Command(
     "depot form add FILE", "Publish a form version, from an XLSForm workbook, an XForm or JSON",
-    options: [media, allowMissingMedia, .dryRun, skipUnsupported]
+    options: [media, .encoding, allowMissingMedia, .dryRun, skipUnsupported]
   ) { call in
     let depot = try call.depot()
     let files = try call.path(media).map { try FormMedia(in: $0, call.environment.files) }
     let added = try call.withFile(call.arguments[0]) {
       var file = FormFile($0, named: call.paths[0].name)
       file.media = files ?? FormMedia()
+      file.media.encoding = call[.encoding]
       file.allowsMissingMedia = call.has(allowMissingMedia)
       file.skipsUnsupported = call.has(skipUnsupported)
       return try file.prepare(call.environment).publish(
@@ -154,7 +155,7 @@ enum DepotSetupCommands {
   private static let retireForm = Command(
     "depot form retire ID VERSION", "Stop a form version from being used", options: [.yes]
   ) { call in
-    guard let version = Int(digits: call.arguments[1].utf8) else {
+    guard let version = Int(typed: call.arguments[1]) else {
       throw call.command.misuse("VERSION must be a whole number.")
     }
     let depot = try call.depot()
@@ -168,7 +169,7 @@ enum DepotSetupCommands {
 
   private static let importAssignments = Command(
     "depot assignments import FILE", "Add and change assignments from a table",
-    options: [.dryRun, dateOrder]
+    options: [.dryRun, dateOrder, .encoding]
   ) { call in
     let depot = try call.depot()
     let isDryRun = call.has(.dryRun)
@@ -176,7 +177,7 @@ enum DepotSetupCommands {
       DateOrder(rawValue: $0.lowercased())
     }
     let (changes, assumptions) = try call.withFile(call.arguments[0]) { bytes in
-      let table = try Table.assignments(saved: bytes, dateOrder: order)
+      let table = try Table.assignments(saved: bytes, encoding: call[.encoding], dateOrder: order)
       var changes = try depot.assignments.save(table.rows, isDryRun: isDryRun)
       changes.warnings += table.warnings
       return (changes, table.assumptions)
@@ -186,9 +187,11 @@ enum DepotSetupCommands {
       warnings: changes.warnings
     ) { screen in
       screen.summary("Read as \(assumptions.joined(separator: ", ")).")
+      let named = Set(changes.replaced.map(\.id))
       let edits =
         (isDryRun ? changes.added.map { [$0, "added"] } : [])
-        + changes.changed.map { [$0, "changed"] }
+        + changes.changed.filter { !named.contains($0) }.map { [$0, "changed"] }
+        + changes.replaced.map { [$0.id, $0.description] }
       screen.table(
         nil,
         edits + changes.reassigned.map { [$0.id, "reassigned from \($0.from) to \($0.to)"] }

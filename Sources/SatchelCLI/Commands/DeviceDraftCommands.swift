@@ -33,7 +33,7 @@ enum DeviceDraftCommands {
     let typed =
       try call[code] ?? (call.canPrompt ? Terminal.ask("The invite's code: ") : call.require(code))
     let code = try InviteCode(typed: typed)
-    let path = Path(try call.require(invite))
+    let path = Path(argument: try call.require(invite))
     guard call.has(lock) || !call.has(.passphraseFile) else {
       throw call.command.misuse("A passphrase is given, but not --lock.")
     }
@@ -77,9 +77,9 @@ enum DeviceDraftCommands {
       throw call.command.misuse("Give --answers FILE or --set FIELD=VALUE.")
     }
     let (device, id) = try call.deviceAndReport()
-    try device.drafts.answer(id, edits: call.edits(), step: call.number(step))
+    let warnings = try device.drafts.answer(id, edits: call.edits(), step: call.number(step))
     let faults = try device.reports.show(id).faults
-    return Outcome(.record(["reportId": id, "faults": faults])) { screen in
+    return Outcome(.record(["reportId": id, "faults": faults]), warnings: warnings) { screen in
       screen.summary(
         faults.isEmpty
           ? "Saved. The draft \(id.short) can be completed."
@@ -143,7 +143,8 @@ enum DeviceDraftCommands {
       let name = try call.require(batch)
       let device = try call.device()
       let result = try call.withFile(name) {
-        try device.adder.add(NewReport.batch(saved: $0, in: Path(name).folder), by: call[.by])
+        try device.adder.add(
+          NewReport.batch(saved: $0, in: Path(argument: name).folder), by: call[.by])
       }
       return Outcome(
         .record(["added": result.added.count, "reports": result.added]), warnings: result.warnings
@@ -155,7 +156,8 @@ enum DeviceDraftCommands {
       throw call.command.misuse("Give --answers FILE or --set FIELD=VALUE.")
     }
     let report = NewReport(
-      try subject(call), edits: try call.edits(), photos: call.all(photo).map { NewPhoto(Path($0)) }
+      try subject(call), edits: try call.edits(),
+      photos: call.all(photo).map { NewPhoto(Path(argument: $0)) }
     )
     let (added, warnings) = try call.device().adder.add([report], by: call[.by])
     return Outcome(

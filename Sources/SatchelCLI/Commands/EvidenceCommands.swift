@@ -29,7 +29,8 @@ enum EvidenceCommands {
     let filter = try DepotReportCommands.filter(call)
     let depot = try call.depot()
     let ids = call.arguments.isEmpty ? nil : try call.arguments.map(depot.reports.id)
-    let result = try depot.evidence.write(of: ids, filter: filter, to: Path(call.require(out)))
+    let result = try depot.evidence.write(
+      of: ids, filter: filter, to: Path(argument: call.require(out)))
     let json = result.json.adding(.record(["fingerprint": depot.signingKey.fingerprint]))
     return Outcome(json, warnings: result.warnings) { screen in
       let missing =

@@ -10,7 +10,9 @@ enum StorelessCommands {
 
   private static let repairTo = Option("--repair-to DIR", "Write repaired copies there")
 
-  private static var temporaryFolder: Path { Path(ThisProcess.variable("TMPDIR") ?? "/tmp") }
+  private static var temporaryFolder: Path {
+    ThisProcess.path(inVariable: "TMPDIR") ?? Path("/tmp")
+  }
 
   private static let completions = Command(
     "completions SHELL", "Print the completion script for bash, zsh or fish",

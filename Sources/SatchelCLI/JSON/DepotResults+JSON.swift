@@ -8,6 +8,9 @@ extension AssignmentChanges: JSONRepresentable {
       "reassigned": reassigned.map {
         JSONValue.record(["id": $0.id, "from": $0.from, "to": $0.to])
       },
+      "replaced": replaced.map {
+        JSONValue.record(["id": $0.id, "column": $0.column, "from": $0.old, "to": $0.new])
+      },
       "reopened": reopened, "unchanged": unchanged, "newAccounts": newAccounts,
       "warnings": warnings.map(\.forCommandLine),
     ])

@@ -9,16 +9,16 @@ import SatchelSync
 extension Invocation {
   func storeFolder() throws -> Path {
     let side = command.words[0]
-    if let named = self[.store] ?? ThisProcess.variable("SATCHEL_\(side.uppercased())") {
-      return Path(named)
+    if let named = path(.store) ?? ThisProcess.path(inVariable: "SATCHEL_\(side.uppercased())") {
+      return named
     }
+    let home = ThisProcess.path(inVariable: "HOME")
     guard
-      let data = ThisProcess.variable("XDG_DATA_HOME")
-        ?? ThisProcess.variable("HOME").map({ $0 + "/.local/share" })
+      let data = ThisProcess.path(inVariable: "XDG_DATA_HOME") ?? home.map({ $0 / ".local/share" })
     else {
       throw command.misuse("There is no home folder for the store, so --store DIR is needed.")
     }
-    return Path(data) / "satchel" / side
+    return data / "satchel" / side
   }
 
   func depot() throws -> DepotEngine {

@@ -24,11 +24,11 @@ struct Invocation {
     return environment
   }
 
-  var paths: [Path] { arguments.map(Path.init) }
+  var paths: [Path] { arguments.map(Path.init(argument:)) }
 
   func has(_ option: Option) -> Bool { values[option.name] != nil }
   func all(_ option: Option) -> [String] { values[option.name] ?? [] }
-  func path(_ option: Option) -> Path? { self[option].map(Path.init) }
+  func path(_ option: Option) -> Path? { self[option].map(Path.init(argument:)) }
 
   subscript(option: Option) -> String? { values[option.name]?.first }
 
@@ -42,7 +42,7 @@ struct Invocation {
     -> Value?
   {
     try self[option].map { text in
-      guard let value = read(text) else {
+      guard let value = read(text.withPlainDigits) else {
         throw command.misuse("\(option.name) needs \(expected), not \(text).")
       }
       return value
@@ -50,7 +50,7 @@ struct Invocation {
   }
 
   func number(_ option: Option) throws -> Int? {
-    try value(option, expecting: "a whole number") { Int(digits: $0.utf8) }
+    try value(option, expecting: "a whole number") { Int(typed: $0) }
   }
 
   /// The name of the one option, of those that exclude each other, that was given.
@@ -65,11 +65,11 @@ struct Invocation {
 
   /// Reads a person's file, or standard input for `-`, and leads any error with its name.
   func withFile<Value>(_ name: String, _ body: (Bytes) throws -> Value) throws -> Value {
-    let isPipe = try name == "-" || environment.files.status(of: Path(name))?.kind == .other
+    let path = Path(argument: name)
+    let isPipe = try name == "-" || environment.files.status(of: path)?.kind == .other
     let bytes =
-      isPipe
-      ? try Terminal.readStream(name == "-" ? nil : name) : try environment.files.read(Path(name))
-    return try locatingErrors(in: name == "-" ? "standard input" : name) { try body(bytes) }
+      isPipe ? try Terminal.readStream(name == "-" ? nil : path) : try environment.files.read(path)
+    return try locatingErrors(in: name == "-" ? "standard input" : "\(path)") { try body(bytes) }
   }
 
   /// What `--answers` and `--set` ask for.

@@ -43,6 +43,9 @@ struct Option: Sendable {
     "Answers as a JSON object, merged into those that are there; - is standard input")
   static let set = Option("--set FIELD=VALUE…", "One answer; an empty value clears it")
   static let by = Option("--by NAME", "Who does this, for the report's history")
+  static let encoding = Option(
+    "--encoding NAME",
+    "What a CSV file was saved in, such as windows-1251 (default: Unicode or Windows-1252)")
   static let yes = Option("--yes", "Go ahead without asking")
   static let dryRun = Option("--dry-run", "Say what would happen, and change nothing")
 

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelPlatform
 
 struct Parser {
   enum Request {
@@ -84,10 +85,21 @@ struct Parser {
       throw misuse("The value of \(option.name) is empty.")
     }
     values[option.name, default: []].append(value)
-    // `--set a=1 b=2`
-    while valueName.contains("="), let next = rest.first, next.contains("="), !next.hasPrefix("-") {
+    // `--set a=1 b=2`, and `--photo *.jpg`
+    while option.isRepeatable, let next = rest.first, !next.hasPrefix("-"), !next.isEmpty,
+      next.contains("=") || !valueName.contains("=")
+    {
       values[option.name, default: []].append(rest.removeFirst())
     }
+  }
+
+  /// A path may be any bytes. Text that is not UTF-8 would be signed or stored with holes in it.
+  private func refuseBrokenText(_ texts: [String], named name: String, in place: String) throws {
+    let isPath = ["FILE", "DIR", "PATH", "PACKAGE", "OLDER"].contains { name.contains($0) }
+    guard !isPath, let broken = texts.first(where: { !$0.wasUTF8 }) else { return }
+    throw SatchelError.invalid(
+      "\(place) is not UTF-8 text: \(Path(argument: broken).description.abridged(to: 100)). Nothing was changed.",
+      hint: "Set the terminal or the script to UTF-8, and try again.")
   }
 
   private func check(_ positionals: [String], _ values: [String: [String]], for command: Command)
@@ -104,6 +116,14 @@ struct Parser {
       throw command.misuse(
         "\(extra) is one argument too many.\(extra.suggestion(among: commands.nextWords(after: command.words)))"
       )
+    }
+    for (index, text) in positionals.enumerated() {
+      let name = command.arguments[min(index, command.arguments.count - 1)]
+      try refuseBrokenText([text], named: name, in: name.filter { !"[]…".contains($0) })
+    }
+    for option in command.options {
+      try refuseBrokenText(
+        values[option.name] ?? [], named: option.valueName ?? "", in: "The value of \(option.name)")
     }
     if positionals.contains("") { throw command.misuse("An argument is empty.") }
     if let option = command.options.first(where: { $0.isRequired && values[$0.name] == nil }) {

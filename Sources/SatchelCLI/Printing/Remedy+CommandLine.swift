@@ -35,6 +35,8 @@ extension Remedy {
       "Change the rows named above, or add --skip-unsupported to leave those parts out."
     case .giveMediaOrAllowMissing:
       "Name the folder that has them with --media DIR, or add --allow-missing-media."
+    case .nameEncoding:
+      "If that looks wrong, give it again with --encoding NAME, such as windows-1251."
     case .giveDateOrder: "Say which with --date-order dmy or mdy."
     case .writeDateOrGiveOrder:
       "Write it like 2027-03-04, or give --date-order if a short year stands last."

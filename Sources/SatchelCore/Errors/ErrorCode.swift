@@ -119,12 +119,16 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   public static let receiptUnused = Self("RECEIPT_UNUSED")
   /// Not everything fitted on the medium.
   public static let mediumFull = Self("MEDIUM_FULL")
-  /// A JPEG is faulty, and was attached without being shrunk.
+  /// A picture is damaged, and was attached as it is.
   public static let photoKeptAsIs = Self("PHOTO_KEPT_AS_IS")
   /// Some answers were not carried over to this version.
   public static let answersLeftBehind = Self("ANSWERS_LEFT_BEHIND")
   /// Part of a table or a workbook was not used.
   public static let notConverted = Self("NOT_CONVERTED")
+  /// Something was taken as it was given, and looks like a slip.
+  public static let inputDoubtful = Self("INPUT_DOUBTFUL")
+  /// A table has replaced what the depot had.
+  public static let valueReplaced = Self("VALUE_REPLACED")
   /// The depot has no recent backup.
   public static let notBackedUp = Self("NOT_BACKED_UP")
   /// The backup is on the depot's own disk.

@@ -28,6 +28,8 @@ extension Remedy {
       "Change the rows named above, or choose to leave those parts out."
     case .giveMediaOrAllowMissing:
       "Give its lists and pictures with it, or allow it to go without them."
+    case .nameEncoding:
+      "If that looks wrong, name the encoding that it was saved in, or save it as UTF-8."
     case .giveDateOrder: "Say whether the day or the month comes first."
     case .writeDateOrGiveOrder:
       "Write it like 2027-03-04, or if a short year stands last, say whether the day or the month comes first."

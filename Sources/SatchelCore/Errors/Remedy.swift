@@ -30,6 +30,7 @@ package enum Remedy: Hashable, Sendable {
   case addMigrationOrConfirm
   case changeRowsOrSkipUnsupported
   case giveMediaOrAllowMissing
+  case nameEncoding
   case giveDateOrder
   case writeDateOrGiveOrder
   case exportInParts

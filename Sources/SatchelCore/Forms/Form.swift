@@ -25,6 +25,8 @@ package final class Form: Sendable {
   package let root: FormField
   /// The XForm that holds its rules. Nil if its schema has them all.
   package let source: FormSource?
+  /// Its `showIf`, by field.
+  let conditions: [String: Schema]
 
   /// Reads a published form. Keys that a later release may have added are passed over.
   package init(text: Bytes, hash: Digest) throws {
@@ -50,6 +52,10 @@ package final class Form: Sendable {
     }
     location = try json.optional("location")
     source = try json.optional("xform")
+    let conditions = (json["showIf"]?.object?.members ?? []).compactMap { name, json in
+      (try? Schema(json)).map { (name, $0) }
+    }
+    self.conditions = Dictionary(conditions) { first, _ in first }
   }
 
   package var name: String { "\(id) version \(version)" }
@@ -96,32 +102,5 @@ package final class Form: Sendable {
   package func takesPhotos(for field: String) -> Bool {
     photos.slots.contains { $0.name == field } || root.field(at: field) != nil
       || (needsEngine && root.describes(inEntries: field))
-  }
-
-  /// The answers that an assignment's details supply. One that does not fit its field is left
-  /// for the inspector.
-  package func prefilled(from details: JSONObject) -> JSONValue {
-    (json["prefill"]?.object?.members ?? []).reduce(.emptyObject) { answers, entry in
-      guard let column = entry.value.string?.folded,
-        let text = details.members.first(where: { $0.key.folded == column })?.value.string,
-        !text.isEmpty, let patch = try? self.patch(setting: entry.key, to: text)
-      else { return answers }
-      return answers.merging(patch)
-    }
-  }
-
-  /// The merge patch for `FIELD=VALUE` as a person types it. Empty text clears the answer.
-  package func patch(setting name: String, to text: String) throws -> JSONValue {
-    guard
-      let field = root.field(at: name)
-        ?? (root.isGroup ? nil : FormField(path: [name], schema: .bool(true)))
-    else {
-      let known = root.leaves.map(\.name)
-      throw SatchelError.invalid(
-        "The form \(id) has no field \(name).\(name.suggestion(among: known))",
-        hint: "Its fields are: \(known.joined(separator: ", ")). Give a list whole, as JSON.")
-    }
-    let value = text.isEmpty ? .null : try field.value(typed: text)
-    return field.path.reversed().reduce(value) { .object(JSONObject(unique: [($1, $0)])) }
   }
 }

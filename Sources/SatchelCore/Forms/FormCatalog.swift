@@ -39,7 +39,9 @@ package struct FormCatalog: Sendable {
 
   /// The form's own ID for one that a person typed.
   package func id(matching typed: String) throws -> String {
-    if let entry = entries.first(where: { $0.form.id.folded == typed.folded }) {
+    if let entry = entries.first(where: { $0.form.id.folded == typed.folded })
+      ?? entries.first(where: { $0.form.id.matchKey == typed.matchKey })
+    {
       return entry.form.id
     }
     let known = Set(entries.map(\.form.id)).sorted()

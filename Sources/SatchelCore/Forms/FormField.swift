@@ -115,34 +115,4 @@ package struct FormField: Sendable {
     }
     return [(label.joined(separator: " › "), words.joined(separator: ", "))]
   }
-
-  /// Reads typed text as the type that the field has, so `007` stays text in a text field.
-  package func value(typed text: String) throws -> JSONValue {
-    if let choice = choices.first(where: { ($0.value.string ?? $0.value.description) == text }) {
-      return choice.value
-    }
-    if types.contains("string") { return .string(text) }
-    let word = text.trimmed
-    if types.contains("number") || types.contains("integer") {
-      guard let number = JSONNumber(word.hasPrefix(".") ? "0" + word : word) else {
-        throw SatchelError.invalid(
-          "\(name) must be a number, and \"\(text)\" is not one.",
-          hint: "Write it like 2.5 or 1200: a point for decimals, and no commas or spaces.")
-      }
-      return .number(number)
-    }
-    if types.contains("boolean") {
-      guard let flag = ["true": true, "yes": true, "false": false, "no": false][word.lowercased()]
-      else { throw SatchelError.invalid("\(name) must be yes or no, and \"\(text)\" is neither.") }
-      return .bool(flag)
-    }
-    if types.contains("array"), !word.hasPrefix("[") {
-      let item = FormField(path: path, schema: schema["items"] ?? .bool(true))
-      return .array(try word.split(separator: ",").map { try item.value(typed: $0.trimmed) })
-    }
-    if types.contains("array") || types.contains("object") {
-      return try locatingErrors(in: name) { try JSONValue(parsing: Bytes(word)) }
-    }
-    return (try? JSONValue(parsing: Bytes(word))) ?? .string(text)
-  }
 }

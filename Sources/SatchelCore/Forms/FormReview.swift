@@ -29,6 +29,10 @@ extension Form {
     try reviewMigrations()
   }
 
+  package static let noQuestions = SatchelError(
+    .formInvalid, "The form has no questions, so it was not published.",
+    hint: "Add its questions, and add it again.")
+
   package func reviewName() throws {
     guard (1...100).contains(id.count), id == id.trimmed, !id.hasControlCharacters, version >= 1
     else {

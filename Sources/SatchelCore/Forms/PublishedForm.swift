@@ -29,8 +29,9 @@ public struct PublishedForm: Sendable {
   public var definition: JSONValue { form.json }
 
   /// Returns the dotted names of the fields that its `showIf` hides, and the answers without those.
-  /// Show the person only the other fields, and complete the report with these answers.
+  /// Show the person only the other fields. Completing a report leaves the same answers out.
   public func applyingConditions(to answers: JSONValue) -> (payload: JSONValue, hidden: [String]) {
-    FormLayout(form, language: nil).applicable(answers)
+    let (payload, hidden, _) = form.applicable(answers)
+    return (payload, hidden)
   }
 }

@@ -45,6 +45,13 @@ extension JSONValue {
     throws
   {
     let text = try DecodedText(bytes, guessing: false).utf8
+    guard text.first(where: { !JSONParser.isSpace($0) }) != UInt8(ascii: "[") else {
+      throw SatchelError.invalid(
+        "It is one JSON array, and not JSON Lines.",
+        hint:
+          "Put each object on a line of its own, with no brackets round them and no commas between them."
+      )
+    }
     let lines = text.split(separator: text.contains(10) ? 10 : 13, omittingEmptySubsequences: false)
     for (number, line) in zip(1..., lines) where !line.allSatisfy(JSONParser.isSpace) {
       try body(JSONValue(parsing: Bytes(line), envelope: 1, firstLine: number), number)

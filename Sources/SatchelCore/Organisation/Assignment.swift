@@ -12,6 +12,8 @@ public struct Assignment: Equatable, Sendable {
   public var due: CalendarDay?
   /// Further facts, from which a form can fill in answers. Each must be text.
   public var details: JSONObject
+  /// Nil unless it is a row of a table. What its table has no column for stays as the depot has it.
+  package var tableColumns: Set<String>?
 
   /// Makes an assignment.
   public init(
@@ -24,6 +26,26 @@ public struct Assignment: Equatable, Sendable {
     self.title = title
     self.due = due
     self.details = details
+  }
+}
+
+extension Assignment {
+  /// Compares what they say, wherever they came from.
+  public static func == (left: Self, right: Self) -> Bool { left.json == right.json }
+
+  /// With all of `old` that its table did not speak of.
+  package func completed(from old: Assignment) -> Assignment {
+    guard let tableColumns else { return self }
+    var whole = self
+    whole.title = title ?? (tableColumns.contains("title") ? nil : old.title)
+    whole.due = due ?? (tableColumns.contains("due") ? nil : old.due)
+    whole.details = old.details
+    let oldKeys = Dictionary(old.details.keys.map { ($0.matchKey, $0) }) { first, _ in first }
+    for (key, value) in details.members {
+      let oldKey = old.details[key] == nil ? oldKeys[key.matchKey] : key
+      if oldKey != nil || value != "" { whole.details[oldKey ?? key] = value }
+    }
+    return whole
   }
 }
 

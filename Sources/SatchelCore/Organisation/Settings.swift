@@ -34,9 +34,10 @@ package struct Settings: Equatable, Sendable {
     let flags = ["true": true, "on": true, "yes": true, "false": false, "off": false, "no": false]
     let typed =
       old.number != nil
-      ? Int(byteSize: text)?.json : old.bool != nil ? flags[text.folded]?.json : nil
+      ? Int(byteSize: text)?.json : old.bool != nil ? flags[text.matchKey]?.json : nil
     self = try Self(
-      json: json.adding(.object(JSONObject(unique: [(key, typed ?? .string(text.trimmed))]))))
+      json: json.adding(
+        .object(JSONObject(unique: [(key, typed ?? .string(text.withPlainDigits))]))))
     guard max(retentionDays, quietDays) <= 36_500 else {
       throw SatchelError.invalid("\(key) must be at most 36500.")
     }

@@ -29,8 +29,32 @@ package struct MediaType: Equatable, Sendable {
     (["PK\u{3}\u{4}"], Self(name: "application/zip", fileExtension: "zip")),
   ]
 
+  private static let plainExtensions: Set = [
+    "txt", "csv", "tsv", "log", "json", "geojson", "gpx", "kml", "nmea", "shp", "shx", "dbf", "prj",
+    "gpkg",
+    "amr", "aac", "mp3", "flac", "opus", "wma", "mpg", "mts", "bmp", "dng",
+  ]
+  private static let zippedExtensions: Set = ["xlsx", "docx", "pptx", "ods", "odt", "odp", "kmz"]
+
   /// A plain picture, which every browser shows and none runs.
   package var isViewable: Bool { ["jpg", "png", "gif", "webp"].contains(fileExtension) }
+
+  /// Whether a file's name promises a picture, and its bytes are nothing that is known.
+  package func belies(_ fileExtension: String) -> Bool {
+    self == Self.unknown
+      && ["jpg", "jpeg", "png", "gif", "webp", "heic", "heif", "avif", "tif", "tiff"].contains(
+        fileExtension)
+  }
+
+  /// The extension for a copy that a person opens. The file's own is kept where its bytes do not
+  /// tell, if no system runs such a file, and no browser takes it for a page.
+  package func fileExtension(forFileNamed name: String) -> String {
+    let own = name.split(separator: ".").dropFirst().last?.lowercased() ?? ""
+    let harmless =
+      self == Self.unknown
+      ? Self.plainExtensions : fileExtension == "zip" ? Self.zippedExtensions : []
+    return harmless.contains(own) ? own : fileExtension
+  }
 
   package static func of(_ content: some ByteSource) throws -> Self {
     let start = try content.bytes(at: 0, count: 16)

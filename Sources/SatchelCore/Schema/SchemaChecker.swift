@@ -31,7 +31,9 @@ private struct SchemaChecker {
     switch rule {
     case .never: fail("is not allowed here")
     case .type(let types) where !types.contains { $0.fits(value) }:
-      fail("must be \(types.map(\.phrase).joined(separator: " or "))")
+      let isForNumbers = types.contains(.number) || types.contains(.integer)
+      let doubt = isForNumbers ? value.string?.doubt ?? "" : ""
+      fail("must be \(types.map(\.phrase).joined(separator: " or "))\(doubt)")
     case .choices(let list, let set)
     where !(list.count <= 8 ? list.contains(value) : set.contains(value)):
       let names = list.map { $0.string ?? $0.description }.joined(separator: ", ")
@@ -69,10 +71,12 @@ private struct SchemaChecker {
     case .pattern(let pattern):
       switch pattern.matches(text, steps: &patternSteps) {
       case true?: break
-      case false?: fail("must match the pattern \(pattern.source.abridged(to: 200))")
+      case false?:
+        fail("must match the pattern \(PatternRespeller.usual(pattern.source).abridged(to: 200))")
       case nil: exhaustion = fault("takes too many steps to check against its pattern; shorten it")
       }
-    case .format(.date) where CalendarDay(text) == nil: fail("must be a date such as 2027-03-04")
+    case .format(.date) where CalendarDay(text) == nil:
+      fail("must be a date such as 2027-03-04\(text.doubt)")
     case .format(.time) where TimeOfDay(Bytes(text)[...]) == nil:
       fail("must be a time with its zone, such as 14:30:00Z")
     case .format(.dateTime) where Timestamp(text) == nil:

@@ -53,4 +53,18 @@ package struct DecodedText {
   /// What bytes 0x80 to 0x9F mean; the rest are the same as in Unicode.
   private static let windowsExtras = Array(
     "€\u{81}‚ƒ„…†‡ˆ‰Š‹Œ\u{8d}Ž\u{8f}\u{90}‘’“”•–—˜™š›œ\u{9d}žŸ".utf16)
+
+  /// Any bytes can be read as Windows-1252, so a person must look at what that has made of them.
+  package var warnings: [Warning] {
+    guard encoding == .windows1252 else { return [] }
+    let cells = utf8.lazy.split(whereSeparator: ",;\t|\"\r\n".utf8.contains).filter {
+      $0.contains { $0 >= 0x80 }
+    }
+    let sample = cells.prefix(3).map { Bytes($0).text.abridged(to: 40) }.joined(separator: ", ")
+    return [
+      Warning(
+        .inputDoubtful, "It is not UTF-8, so it was read as Windows-1252, which gives: \(sample).",
+        remedy: .nameEncoding)
+    ]
+  }
 }

@@ -40,14 +40,15 @@ extension Int {
 
 extension Int {
   /// Reads a whole number with an optional unit: `1200`, `500MB`, `4 GiB`.
-  package init?(byteSize text: String) {
-    let digits = text.trimmed.utf8.prefix(while: \.isDigit)
+  package init?(byteSize typed: String) {
+    let text = typed.withPlainDigits
+    let digits = text.utf8.prefix(while: \.isDigit)
     let units = [
       "": 1, "b": 1, "k": 1000, "kb": 1000, "m": 1_000_000, "mb": 1_000_000, "g": 1_000_000_000,
       "gb": 1_000_000_000, "tb": 1_000_000_000_000, "kib": 1 << 10, "mib": 1 << 20, "gib": 1 << 30,
     ]
     guard let number = Int(digits: digits),
-      let unit = units[String(text.trimmed.dropFirst(digits.count)).folded],
+      let unit = units[String(text.dropFirst(digits.count)).folded],
       case (let product, false) = number.multipliedReportingOverflow(by: unit)
     else { return nil }
     self = product

@@ -44,11 +44,15 @@ extension String {
 
   /// " Did you mean `x`?" for the candidate nearest to this word, or nothing if none is near.
   package func suggestion(among candidates: [String]) -> String {
-    guard count <= 100 else { return "" }
+    nearest(among: candidates).map { " Did you mean `\($0)`?" } ?? ""
+  }
+
+  func nearest(among candidates: [String]) -> String? {
+    guard count <= 100 else { return nil }
     let nearest = candidates.map { ($0, editDistance(to: $0)) }.min { $0.1 < $1.1 }
     let near = nearest.flatMap { $0.1 <= Swift.max(1, count / 3) ? $0.0 : nil }
     let begun = count >= 3 ? candidates.first { $0.hasPrefix(self) } : nil
-    return (near ?? begun).map { " Did you mean `\($0)`?" } ?? ""
+    return near ?? begun
   }
 
   /// Insertions, deletions, changes and swaps of neighbours each count one.

@@ -76,7 +76,7 @@ extension Depot {
         preconditionFailure("Only SatchelTables makes formats")
       }
       return try $0.tables.export(
-        of: form, as: writer, to: Path(file), photosTo: photoFolder.map(Path.init),
+        of: form, as: writer, to: Path(file), photosTo: photoFolder.map(Path.init(_:)),
         since: cursor)
     }
   }

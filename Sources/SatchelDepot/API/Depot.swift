@@ -74,7 +74,7 @@ public final class Depot: Sendable {
   ) async throws -> ImportResult {
     let options = ImportOptions(receipts: receiptFolder.map { .on(Path($0)) } ?? .besideBundles)
     return try await engines.run(progress) {
-      try $0.importer.importBundles(under: media.map(Path.init), options: options)
+      try $0.importer.importBundles(under: media.map(Path.init(_:)), options: options)
     }
   }
 

@@ -7,4 +7,16 @@ package struct Account: Sendable {
   package var isRevoked = false
   /// Reports with at least one revision.
   package var reports = 0
+
+  /// Names what is replaced. An account that never had a person's name loses none.
+  func warnings(onBecoming new: Account) -> [Warning] {
+    let cells = [
+      ("name", person == name ? new.person : person, new.person),
+      ("role", role.rawValue, new.role.rawValue),
+    ]
+    return cells.filter { $1 != $2 }.map {
+      Warning(
+        .valueReplaced, "The \($0) of the account \(name) is changed from \"\($1)\" to \"\($2)\".")
+    }
+  }
 }

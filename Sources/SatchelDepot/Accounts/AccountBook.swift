@@ -2,13 +2,20 @@ import SatchelCore
 
 /// Finds accounts by any spelling of their names.
 struct AccountBook {
-  private var accounts: [String: Account]
+  private var accounts: [String: Account] = [:]
+  /// Satchel 1.0.0 made accounts that differ only in invisible marks, and each must stay in reach.
+  private var foldedNames: [String: String] = [:]
 
   init(_ db: DepotReadTransaction) throws {
-    accounts = Dictionary(try db.accounts().map { ($0.name.folded, $0) }) { first, _ in first }
+    for account in try db.accounts() where accounts[account.name.folded] == nil {
+      remember(account)
+    }
   }
 
-  subscript(typed: String) -> Account? { accounts[typed.folded] }
+  subscript(typed: String) -> Account? {
+    accounts[typed.folded] ?? accounts[typed.matchKey]
+      ?? foldedNames[typed.matchKey].flatMap { accounts[$0] }
+  }
 
   func existing(_ typed: String) throws -> Account {
     guard let account = self[typed] else {
@@ -20,5 +27,8 @@ struct AccountBook {
     return account
   }
 
-  mutating func remember(_ account: Account) { accounts[account.name.folded] = account }
+  mutating func remember(_ account: Account) {
+    accounts[account.name.folded] = account
+    foldedNames[account.name.matchKey] = foldedNames[account.name.matchKey] ?? account.name.folded
+  }
 }

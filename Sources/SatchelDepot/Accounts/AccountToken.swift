@@ -18,7 +18,8 @@ package struct AccountToken: Sendable {
 extension [AccountToken] {
   /// An account's, or else the one whose hash starts with `typed`.
   func named(by typed: String) -> Self {
-    let ofAccount = filter { $0.account.folded == typed.folded }
+    let same = filter { $0.account.folded == typed.folded }
+    let ofAccount = same.isEmpty ? filter { $0.account.matchKey == typed.matchKey } : same
     guard ofAccount.isEmpty, typed.count >= 8 else { return ofAccount }
     return filter { $0.hash.description.hasPrefix(typed.lowercased()) }
   }

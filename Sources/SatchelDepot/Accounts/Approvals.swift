@@ -31,7 +31,7 @@ package struct Approvals {
   }
 
   private func enrolSender(of bundle: WaitingBundle, as typedAccount: String) throws {
-    guard bundle.account.folded == typedAccount.folded else {
+    guard bundle.account.matchKey == typedAccount.matchKey else {
       throw SatchelError(
         .inputInvalid,
         "That device signs its work as \(bundle.account), not \(typedAccount). Nothing was changed.",

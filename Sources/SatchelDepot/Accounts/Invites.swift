@@ -24,16 +24,18 @@ package struct Invites {
     var rows: [String: Int] = [:]
     let book = try store.read { try AccountBook($0) }
     for (row, invitee) in team.items {
-      do {
+      team.check(row: row, column: "account") {
         _ = try Name.checked(invitee.account, of: "An account")
-        if let first = rows.updateValue(row, forKey: invitee.account.folded) {
+        let key = book[invitee.account]?.name ?? invitee.account.matchKey
+        if let first = rows.updateValue(row, forKey: key) {
           throw SatchelError.invalid("\(invitee.account) is also in row \(first).")
         }
         if book[invitee.account]?.isRevoked == true {
           throw SatchelError.invalid("\(invitee.account) is revoked.")
         }
-      } catch let error as SatchelError {
-        team.fault(row: row, column: "account", error.message)
+      }
+      team.check(row: row, column: "name") {
+        _ = try invitee.name.map { try Name.checked($0, of: "A person") }
       }
     }
     try team.refuseIfFaulty()
@@ -75,6 +77,7 @@ package struct Invites {
         let ledger = try Ledger(db, environment)
         let editor = try AccountEditor(db, ledger)
         return try invitees.map { invitee in
+          let old = editor.book[invitee.account]
           let account = try editor.admit(invitee, reinstating: reinstating)
           var invite = IssuedInvite(
             account: account, isNewAccount: editor.added.contains(account.name),
@@ -85,6 +88,7 @@ package struct Invites {
               remedy: .nameNewOutput)
           }
           let container = try container(for: &invite, db, ledger)
+          invite.warnings += old?.warnings(onBecoming: account) ?? []
           let file = try staging.writeAndReadBack(size: container.fileSize) {
             try container.write(random: environment.random, to: $0)
           }

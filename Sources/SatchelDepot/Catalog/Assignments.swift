@@ -23,15 +23,19 @@ package struct Assignments {
       try store.write { db in
         let ledger = try Ledger(db, environment)
         let catalog = try db.catalog()
-        try check(rows, against: catalog)
+        let ids = try db.assignmentIDs()
+        let review = PlanReview(catalog: catalog, ids: ids, db: db, environment: environment)
+        try review.refuseIfFaulty(rows)
         let editor = try AccountEditor(db, ledger)
         var changes = AssignmentChanges()
         for (row, value) in rows.items {
           var assignment = value
           let account = try editor.ensure(Invitee(account: assignment.account))
+          assignment.id = ids[value.id] ?? value.id.asNewName
           assignment.account = account.name
           assignment.formID = try catalog.id(matching: assignment.formID)
-          guard try note(assignment, in: &changes, db) else { continue }
+          guard try note(&assignment, in: &changes, db) else { continue }
+          changes.warnings += try review.doubts(about: assignment, inRow: row)
           if account.isRevoked {
             changes.warnings.append(
               Warning(.accessRevoked, "Row \(row) is for \(account.name), who is revoked."))
@@ -54,7 +58,7 @@ package struct Assignments {
   package func assign(_ id: String, to typedAccount: String?) throws -> DepotAssignment {
     try store.write { db in
       let ledger = try Ledger(db, environment)
-      guard let old = try db.assignment(id) else {
+      guard let old = try db.assignment(id) ?? db.assignmentIDs()[id].flatMap(db.assignment) else {
         throw SatchelError(
           .notFound, "There is no assignment \(id).",
           remedy: .seeList(.assignments))
@@ -75,9 +79,9 @@ package struct Assignments {
     }
   }
 
-  /// Returns whether it differs from what the depot has.
+  /// Completes it from what the depot has, and returns whether it then differs from that.
   private func note(
-    _ assignment: Assignment, in changes: inout AssignmentChanges, _ db: DepotReadTransaction
+    _ assignment: inout Assignment, in changes: inout AssignmentChanges, _ db: DepotReadTransaction
   ) throws -> Bool {
     let id = assignment.id
     guard let old = try ifUndamaged({ try db.assignment(id) }) else {
@@ -89,51 +93,14 @@ package struct Assignments {
       }
       return true
     }
-    if old.isCancelled {
-      changes.reopened.append(id)
-    } else if old.assignment.account != assignment.account {
-      changes.reassigned.append((id, old.assignment.account, assignment.account))
-    } else if old.assignment != assignment {
-      changes.changed.append(id)
-    } else {
+    assignment = assignment.completed(from: old.assignment)
+    guard old.isCancelled || old.assignment != assignment else {
       changes.unchanged += 1
       return false
     }
-    if old.assignment.account != assignment.account {
-      let moved = DepotAssignment(
-        assignment: assignment, isCancelled: false, reportCount: old.reportCount)
-      changes.warnings += moved.warningsOnMoving
-    }
+    try locatingErrors(in: id) { try Limit.assignmentBytes.check(assignment.json.line.count) }
+    changes.note(assignment, replacing: old)
     return true
-  }
-
-  private func check(_ rows: Rows<Assignment>, against catalog: FormCatalog) throws {
-    var rows = rows
-    var firstRows: [String: Int] = [:]
-    for (row, assignment) in rows.items {
-      func check(_ column: String, _ body: () throws -> Void) {
-        do { try body() } catch {
-          rows.fault(row: row, column: column, SatchelError(error).message)
-        }
-      }
-      check("id") {
-        _ = try Name.checked(assignment.id, of: "An assignment")
-        try Limit.assignmentBytes.check(assignment.json.line.count)
-        if let first = firstRows[assignment.id] {
-          throw SatchelError.invalid("\(assignment.id) is also in row \(first).")
-        }
-        firstRows[assignment.id] = row
-      }
-      for (column, value) in assignment.details.members where value.string == nil {
-        rows.fault(row: row, column: column, "It must be text.")
-      }
-      check("account") { _ = try Name.checked(assignment.account, of: "An account") }
-      check("form") {
-        guard !assignment.formID.isEmpty else { throw SatchelError.invalid("It is empty.") }
-        _ = try catalog.id(matching: assignment.formID)
-      }
-    }
-    try rows.refuseIfFaulty()
   }
 
   private func save(

@@ -18,6 +18,10 @@ struct FormPublisher {
   func publish(_ form: Form, beside xform: NewXForm? = nil) throws -> AddedForm {
     let versions = try versions(of: form.id)
     guard let published = versions.first(where: { $0.version == form.version }) else {
+      // A schema that names no fields at all takes any answers.
+      guard form.needsEngine || form.root.schema["properties"] != .emptyObject else {
+        throw Form.noQuestions
+      }
       try save(
         PublishedForm(form: form, isRetired: false, source: xform?.source),
         files: xform?.contents ?? [:])

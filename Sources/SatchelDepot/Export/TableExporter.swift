@@ -88,7 +88,8 @@ package struct TableExporter {
       // The hash keeps a later revision's photo from taking a name that an earlier table points to.
       let stem = "\(SafeNames.stem(from: photo.stem).prefix(39))-\(photo.sha256.short)"
       let name = names.make(
-        from: stem, fileExtension: MediaType.named(photo.mediaType).fileExtension)
+        from: stem,
+        fileExtension: MediaType.named(photo.mediaType).fileExtension(forFileNamed: photo.name))
       let isThere =
         try db.holds(photo.sha256, for: report.account) && !damagedPhotos.contains(photo.sha256)
       return (photo, isThere ? "\(prefix)\(report.id)/\(name)" : nil)

@@ -18,7 +18,7 @@ extension Device {
   ///   - step: Which of the form's steps the person is on, from 0.
   public func answer(_ report: ReportID, with patch: JSONValue, step: Int? = nil) async throws {
     try await engines.run {
-      try $0.drafts.answer(report, edits: [.patch(patch)], step: step)
+      _ = try $0.drafts.answer(report, edits: [.patch(patch)], step: step)
     }
   }
 

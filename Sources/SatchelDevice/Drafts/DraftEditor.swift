@@ -16,8 +16,13 @@ struct DraftEditor {
 
   var catalog: FormCatalog { finder.catalog }
 
-  func apply(_ edits: [AnswerEdit], to draft: inout Draft, of report: StoredReport) throws {
-    draft.content = try finder.rules(for: draft, of: report).apply(edits, to: draft.content)
+  @discardableResult
+  func apply(_ edits: [AnswerEdit], to draft: inout Draft, of report: StoredReport) throws
+    -> [Warning]
+  {
+    let rules = try finder.rules(for: draft, of: report)
+    draft.content = try rules.apply(edits, to: draft.content)
+    return rules.warnings(onKeysOf: draft.content)
   }
 
   /// A completed report as a new draft (D4).

@@ -28,7 +28,7 @@ package struct Drafts {
       let editor = try DraftEditor(db, as: identity, environment)
       var (draft, warnings) =
         try report.hasDraft ? (db.existingDraft(of: report), []) : editor.draft(amending: report)
-      try editor.apply(edits, to: &draft, of: report)
+      warnings += try editor.apply(edits, to: &draft, of: report)
       try db.replaceDraft(of: report, with: draft)
       return warnings
     }
@@ -49,18 +49,21 @@ package struct Drafts {
   }
 
   /// Saves answers at once, valid or not, with the step that the person is on (D1).
+  @discardableResult
   package func answer(
     _ id: ReportID, edits: [AnswerEdit], step: Int? = nil, on screen: ScreenState? = nil
-  ) throws {
+  ) throws -> [Warning] {
     guard Self.steps.contains(step ?? 0) else {
       throw SatchelError.invalid("A step must be from 0 to \(Self.steps.upperBound.grouped).")
     }
-    try store.write { db in
+    return try store.write { db in
       let editor = try DraftEditor(db, as: identity, on: screen, environment)
+      var warnings: [Warning] = []
       try db.editDraft(of: id) { draft, report in
-        try editor.apply(edits, to: &draft, of: report)
+        warnings = try editor.apply(edits, to: &draft, of: report)
         draft.step = step ?? draft.step
       }
+      return warnings
     }
   }
 

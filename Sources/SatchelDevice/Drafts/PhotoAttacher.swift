@@ -67,7 +67,11 @@ final class PhotoAttacher {
       try Limit.photoBytes.check(file.size)
       let type = try MediaType.of(file)
       guard type == .jpeg, let shrinker, file.size <= largestJPEG else {
-        return Prepared(new: new, content: file, type: type)
+        let isWhole =
+          try !type.belies(new.path.fileExtension) && shrinker?.isWhole(file, of: type) != false
+        return Prepared(
+          new: new, content: file, type: type,
+          warning: isWhole ? nil : warning(on: new, "is cut off or damaged"))
       }
       let bytes = try file.allBytes()
       switch try shrinker.shrink(
@@ -79,12 +83,15 @@ final class PhotoAttacher {
           new: new, content: MemorySource(copy), type: type,
           original: Photo.Original(sha256: Digest(of: bytes), size: bytes.count))
       case .faulty(let reason):
-        let warning = Warning(
-          .photoKeptAsIs,
-          "\(new.path) \(reason). It is attached as it is; take it again if you can.")
-        return Prepared(new: new, content: MemorySource(bytes), type: type, warning: warning)
+        return Prepared(
+          new: new, content: MemorySource(bytes), type: type, warning: warning(on: new, reason))
       }
     }
+  }
+
+  private static func warning(on new: NewPhoto, _ damage: String) -> Warning {
+    Warning(
+      .photoKeptAsIs, "\(new.path) \(damage). It is attached as it is; take it again if you can.")
   }
 
   private func take(

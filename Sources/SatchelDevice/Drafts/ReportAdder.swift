@@ -17,6 +17,9 @@ package struct ReportAdder {
       let starter = try ReportStarter(editor, environment)
       let signer = try OperationSigner(editor, as: identity, by: person, environment)
       var warnings = try DeviceAssignments.warnings(onStarting: reports.map(\.subject), db)
+      if reports.isEmpty {
+        warnings.append(Warning(.inputDoubtful, "It has no reports in it, so nothing was added."))
+      }
       var added: [AddedReport] = []
       let photoWarnings = try intake.withBatch(db) { attacher in
         added = try addEach(reports) { new in

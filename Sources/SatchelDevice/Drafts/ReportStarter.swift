@@ -22,8 +22,7 @@ struct ReportStarter {
     case .form(let id):
       return try start(onForm: id, answering: nil, hash: nil)
     case .assignment(let id):
-      let line = try freeAssignmentLine(id)
-      let assignment = try Assignment(json: JSONValue(parsing: line))
+      let (assignment, line) = try freeAssignment(id)
       return try start(onForm: assignment.formID, answering: assignment, hash: Digest(of: line))
     }
   }
@@ -44,18 +43,21 @@ struct ReportStarter {
     return (report, draft)
   }
 
-  private func freeAssignmentLine(_ id: String) throws -> Bytes {
-    guard let line = try db.assignmentLine(id) else {
+  private func freeAssignment(_ id: String) throws -> (Assignment, line: Bytes) {
+    guard let line = try db.lineOfAssignment(typed: id) else {
       throw SatchelError(
         .notFound, "This device has no assignment \(id).",
         remedy: .findOwnAssignment)
     }
-    if let other = try db.summaries(ofAssignment: id).first(where: { $0.state != .synced }) {
+    let assignment = try Assignment(json: JSONValue(parsing: line))
+    if let other = try db.summaries(ofAssignment: assignment.id).first(where: {
+      $0.state != .synced
+    }) {
       throw SatchelError(
         .assignmentTaken,
         "The assignment \(id) already has the report \(other.id.short) (\(other.label)).",
         remedy: .continueReport(other.id))
     }
-    return line
+    return (assignment, line)
   }
 }

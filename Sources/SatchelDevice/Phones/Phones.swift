@@ -95,6 +95,6 @@ package struct Phones {
   }
 
   private func inUse(named name: String, _ db: DeviceReadTransaction) throws -> Phone? {
-    try db.phones().first { !$0.isRevoked && $0.name.folded == name.folded }
+    try db.phones().first { !$0.isRevoked && $0.name.matchKey == name.matchKey }
   }
 }

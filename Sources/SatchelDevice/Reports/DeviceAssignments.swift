@@ -24,9 +24,9 @@ package struct DeviceAssignments {
   static func warnings(onStarting subjects: [ReportSubject], _ db: DeviceReadTransaction) throws
     -> [Warning]
   {
-    let done = try db.doneAssignments()
+    let done = AssignmentIDs(Array(try db.doneAssignments()))
     return subjects.compactMap { subject in
-      guard case .assignment(let id) = subject.kind, done.contains(id) else { return nil }
+      guard case .assignment(let typed) = subject.kind, let id = done[typed] else { return nil }
       return Warning(
         .assignmentDone, "The depot already has a report for \(id), so this is a second one.")
     }

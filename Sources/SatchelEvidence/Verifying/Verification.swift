@@ -61,7 +61,8 @@ public struct Verification: Sendable, JSONRepresentable {
   ) async throws {
     self = try await runBlocking(progress) {
       try Verification(
-        of: Path(path), depotFingerprint: depotFingerprint, against: olderPackage.map(Path.init),
+        of: Path(path), depotFingerprint: depotFingerprint,
+        against: olderPackage.map(Path.init(_:)),
         environment: $0)
     }
   }

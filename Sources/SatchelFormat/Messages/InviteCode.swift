@@ -15,7 +15,7 @@ package struct InviteCode: Equatable, Sendable, CustomStringConvertible {
   /// Forgives letter case, spaces, dashes and look-alikes.
   package init(typed: String) throws {
     let lookAlikes: [Character: Character] = ["O": "0", "I": "1", "L": "1"]
-    let symbols = typed.uppercased().filter { $0.isLetter || $0.isNumber }.map {
+    let symbols = typed.withPlainDigits.uppercased().filter { $0.isLetter || $0.isNumber }.map {
       lookAlikes[$0] ?? $0
     }
     guard symbols.count == 16, symbols.allSatisfy(Self.alphabet.contains) else {

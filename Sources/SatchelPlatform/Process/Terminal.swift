@@ -47,9 +47,9 @@ package enum Terminal: Int32 {
   }
 
   /// Reads a pipe to its end, or standard input for nil.
-  package static func readStream(_ path: String?) throws -> Bytes {
+  package static func readStream(_ path: Path?) throws -> Bytes {
     guard let path else { return try read(0, untilNewline: false) }
-    let descriptor = open(path, O_RDONLY)
+    let descriptor = open(path.cString, O_RDONLY)
     defer { close(descriptor) }
     return try read(descriptor, untilNewline: false)
   }

@@ -7,7 +7,7 @@ extension SQLReader {
   ) throws
     -> Identifier<Subject>
   {
-    let text = typed.trimmed.lowercased()
+    let text = typed.withPlainDigits.lowercased()
     let digits = text.filter { $0 != "-" }.uppercased()
     var matches: [Identifier<Subject>] = []
     if let id = Identifier<Subject>(text) {

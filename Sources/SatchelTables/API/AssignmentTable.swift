@@ -7,7 +7,7 @@ public struct AssignmentTable: Sendable {
   public let assignments: [Assignment]
   /// What was assumed in reading it, such as its encoding, for a person to check.
   public let assumptions: [String]
-  /// What was in the file and was not used.
+  /// What was in the file and was not used, or looks like a slip.
   public let warnings: [Warning]
 
   /// Reads a file with the columns `id`, `account` and `form`, and optionally `title` and `due`.
@@ -18,8 +18,15 @@ public struct AssignmentTable: Sendable {
   ///   - dateOrder: For dates such as 03/04/2027 that the rest of their column does not settle.
   /// - Throws: `inputInvalid`, with faults that name row and column.
   public init(contentsOf file: String, dateOrder: DateOrder? = nil) async throws {
+    try await self.init(contentsOf: file, encoding: nil, dateOrder: dateOrder)
+  }
+
+  /// Reads a text file in an encoding that `iconv` knows, such as `windows-1251`.
+  public init(contentsOf file: String, encoding: String?, dateOrder: DateOrder? = nil) async throws
+  {
     let table = try await runBlocking {
-      try Table.assignments(saved: $0.files.read(Path(file)), dateOrder: dateOrder)
+      try Table.assignments(
+        saved: $0.files.read(Path(file)), encoding: encoding, dateOrder: dateOrder)
     }
     try table.rows.refuseIfFaulty()
     assignments = table.rows.items.map(\.value)

@@ -7,9 +7,11 @@ package struct Sheet: Sendable {
     package let text: String
     /// Why a workbook's cell has no usable value.
     var fault: String?
+    /// The day that a workbook's cell holds, however it shows it.
+    var day: CalendarDay?
 
     init(_ text: String, fault: String? = nil) {
-      self.text = text.trimmed
+      self.text = text.visible.allSatisfy(\.isWhitespace) ? "" : text.trimmed
       self.fault = fault
     }
   }
@@ -26,6 +28,8 @@ package struct Sheet: Sendable {
   var name: String?
   /// Empty rows are left out.
   package var rows: [Row] = []
+  var hiddenRows = Set<Int>()
+  var hiddenColumns: [ClosedRange<Int>] = []
 
   /// `A` for 0, `AA` for 26.
   static func letters(ofColumn index: Int) -> String {

@@ -3,26 +3,32 @@ import SatchelCore
 extension Table {
   /// Reads an assignment file. Further columns go into the details, as text.
   ///
-  /// - Parameter dateOrder: For dates that the rest of their column does not settle.
-  package static func assignments(saved bytes: Bytes, dateOrder: DateOrder? = nil) throws -> (
+  /// - Parameters:
+  ///   - bytes: The file.
+  ///   - encoding: As `iconv` names it.
+  ///   - dateOrder: For dates that the rest of their column does not settle.
+  package static func assignments(
+    saved bytes: Bytes, encoding: String? = nil, dateOrder: DateOrder? = nil
+  ) throws -> (
     rows: Rows<Assignment>, assumptions: [String], warnings: [Warning]
   ) {
-    var table = try Table(saved: bytes, required: ["id", "account", "form"])
+    var table = try Table(saved: bytes, encoding: encoding, required: ["id", "account", "form"])
     var result: Rows<Assignment> = table.checkedRows()
     let known = ["id", "account", "form", "title", "due"]
     let columns = known.map(table.column)
     let days = table.days(in: "due", order: dateOrder, faults: &result)
+    let headings = Set(table.headings.map(\.name))
     for (row, due) in zip(table.rows, days) {
       var details = JSONObject()
       for (column, name) in table.headings where !known.contains(name) {
         details[name] = .string(row[column])
       }
       let title = row[columns[3]]
-      result.append(
-        Assignment(
-          id: row[columns[0]], account: row[columns[1]], formID: row[columns[2]],
-          title: title.isEmpty ? nil : title, due: due, details: details),
-        row: row.number)
+      var assignment = Assignment(
+        id: row[columns[0]], account: row[columns[1]], formID: row[columns[2]],
+        title: title.isEmpty ? nil : title, due: due, details: details)
+      assignment.tableColumns = headings
+      result.append(assignment, row: row.number)
     }
     let further = table.headings.map(\.name).filter { !known.contains($0) }
     if columns[4] == nil, let near = further.first(where: { $0.hasPrefix("due") }) {
@@ -35,19 +41,19 @@ extension Table {
       table.warnings.append(
         Warning(.notConverted, "The cells to the left of the first heading were not read."))
     }
-    return (result, table.assumptions, table.warnings)
+    return (result, table.assumptions, table.allWarnings)
   }
 
   /// Reads a team list: `account`, and optionally `name` and `role`.
-  package static func team(saved bytes: Bytes) throws -> (
-    rows: Rows<Invitee>, assumptions: [String]
+  package static func team(saved bytes: Bytes, encoding: String? = nil) throws -> (
+    rows: Rows<Invitee>, assumptions: [String], warnings: [Warning]
   ) {
-    let table = try Table(saved: bytes, required: ["account"])
+    let table = try Table(saved: bytes, encoding: encoding, required: ["account"])
     var result: Rows<Invitee> = table.checkedRows()
     for row in table.rows {
       let name = row[table.column("name")]
       let typedRole = row[table.column("role")]
-      let role = Role(rawValue: typedRole.folded)
+      let role = Role(rawValue: typedRole.matchKey)
       if role == nil, !typedRole.isEmpty {
         result.fault(
           row: row.number, column: "role", "\(typedRole) is neither inspector nor supervisor.")
@@ -60,8 +66,15 @@ extension Table {
     return (
       result,
       table.assumptions
-        + (unused.isEmpty ? [] : ["no use for the columns \(unused.joined(separator: ", "))"])
+        + (unused.isEmpty ? [] : ["no use for the columns \(unused.joined(separator: ", "))"]),
+      table.allWarnings
     )
+  }
+
+  private var allWarnings: [Warning] {
+    let emptiness = Warning(
+      .inputDoubtful, "It has no rows under its header, so it changes nothing.")
+    return warnings + warningsOnShortenedNumbers + (rows.isEmpty ? [emptiness] : [])
   }
 
   /// One order holds for the whole column. A date that needs one and has none is a fault.
@@ -69,7 +82,11 @@ extension Table {
     in name: String, order given: DateOrder?, faults: inout Rows<Value>
   ) -> [CalendarDay?] {
     let column = column(name)
-    let spellings = rows.map { DateSpelling($0[column], given: given) }
+    let spellings = rows.map { row in
+      let day = column.flatMap { row.cells[$0]?.day }
+      return DateSpelling(
+        day?.description ?? row[column], isMonthFirst: given.map { $0 == .monthFirst })
+    }
     let proofs = Set(spellings.compactMap(\.provenOrder))
     let order = given ?? (proofs.count == 1 ? proofs.first : nil)
     if let order, spellings.contains(where: { $0.dayFirst != $0.monthFirst }) {
@@ -77,6 +94,7 @@ extension Table {
     }
     return zip(rows, spellings).map { row, spelling in
       let text = row[column]
+      guard column.flatMap({ row.cells[$0]?.spoilage }) == nil else { return nil }
       let day = order == .monthFirst ? spelling.monthFirst : spelling.dayFirst
       if text.isEmpty || (day != nil && (order != nil || spelling.dayFirst == spelling.monthFirst))
       {
@@ -85,6 +103,10 @@ extension Table {
       let reason: String
       var remedy: Remedy?
       switch (spelling.dayFirst, spelling.monthFirst) {
+      case (nil, nil) where Self.day(ofSerial: text) != nil:
+        reason =
+          "\(text) is how a spreadsheet counts the day \(Self.day(ofSerial: text)?.description ?? "")."
+        remedy = .advice("Format the column as dates, and save it again.")
       case (nil, nil):
         reason = "\(text) is not a date that can be read for certain."
         remedy = .writeDateOrGiveOrder
@@ -98,5 +120,19 @@ extension Table {
       faults.fault(row: row.number, column: name, reason, remedy: remedy)
       return nil
     }
+  }
+
+  /// It is only suggested, since workbooks count from either of two days.
+  private static func day(ofSerial text: String) -> CalendarDay? {
+    let whole = text.prefix { $0 != "." && $0 != "," }
+    guard whole.count == 5, let serial = Int(digits: whole.utf8) else { return nil }
+    return CalendarDay(daysSince1970: serial - NumberFormat.daysTo1970)
+  }
+}
+
+extension DateSpelling {
+  /// The order that this date proves, if it makes sense in only one.
+  fileprivate var provenOrder: DateOrder? {
+    (dayFirst == nil) == (monthFirst == nil) ? nil : dayFirst == nil ? .monthFirst : .dayFirst
   }
 }

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelPlatform
 
 /// A sheet whose header row has been found. Every table that people bring is read through here.
 package struct Table: Sendable {
@@ -17,11 +18,17 @@ package struct Table: Sendable {
   private static let searchedRows = 50
 
   /// Reads a file as a person saved it. Its header is the first row with all of `required`.
-  package init(saved bytes: Bytes, required: [String]) throws {
+  ///
+  /// - Parameter encoding: Of a text file that is neither Unicode nor Windows-1252.
+  package init(saved bytes: Bytes, encoding: String? = nil, required: [String]) throws {
     if Workbook.recognises(bytes) {
       try self.init(Workbook(bytes), required: required)
+    } else if bytes.starts(with: Workbook.oldFormatMark) {
+      throw SatchelError.invalid(
+        "It is an old .xls workbook, or one with a password.",
+        hint: "Save it as .xlsx with no password, or as CSV.")
     } else {
-      try self.init(text: bytes, required: required)
+      try self.init(text: bytes, encoding: encoding, required: required)
     }
   }
 
@@ -36,7 +43,7 @@ package struct Table: Sendable {
     assumptions.insert(
       "the sheet \(name ?? "") of a workbook\(others.isEmpty ? "" : " (and not \(others))")", at: 0)
     if !others.isEmpty {
-      warnings = [
+      warnings += [
         Warning(
           .notConverted,
           "Only the sheet \(name ?? "") was read. These look like the same kind of table: \(others)."
@@ -45,10 +52,13 @@ package struct Table: Sendable {
     }
   }
 
-  private init(text bytes: Bytes, required: [String]) throws {
-    let decoded = try DecodedText(bytes, guessing: true)
+  private init(text bytes: Bytes, encoding: String?, required: [String]) throws {
+    let decoded = try DecodedText(encoding.map(bytes.asUTF8) ?? bytes, guessing: true)
     var text = decoded.utf8[...]
-    guard !text.prefix(4096).contains(0) else {
+    // One in a later line is a fault of its cell.
+    guard !text.prefix(4096).prefix(while: { $0 != .lineFeed && $0 != 13 }).contains(0),
+      !text.starts(with: "%PDF".utf8)
+    else {
       throw SatchelError.invalid(
         "It is not a table that Satchel can read.",
         hint: "Save it as CSV or as an Excel workbook (.xlsx).")
@@ -76,7 +86,9 @@ package struct Table: Sendable {
     let separator = candidates.map { ($0, score($0.byte)) }.max { $0.1 < $1.1 }?.0 ?? candidates[0]
     var reader = DelimitedText(text, separator: separator.byte)
     try self.init(reader.read(), required: required)
-    assumptions.insert("\(decoded.encoding.rawValue) text with \(separator.name)", at: 0)
+    assumptions.insert(
+      "\(encoding ?? decoded.encoding.rawValue) text with \(separator.name)", at: 0)
+    warnings += decoded.warnings
   }
 
   init(_ sheet: Sheet, required: [String]) throws {
@@ -92,9 +104,10 @@ package struct Table: Sendable {
     }
     name = sheet.name
     headerRow = header.number
-    headings = header.cells.map { ($0.key, $0.value.text.folded) }.sorted { $0.0 < $1.0 }
+    headings = header.cells.map { ($0.key, $0.value.text.asNewName.folded) }.sorted { $0.0 < $1.0 }
     rows = sheet.rows.filter { $0.number > header.number }
     assumptions = ["the header in row \(header.number)"]
+    warnings = Self.warnings(onHidden: sheet, rows, headings)
   }
 
   func column(_ name: String) -> Int? { headings.first { $0.name == name }?.column }
@@ -114,7 +127,7 @@ package struct Table: Sendable {
       // To the left of the first heading there are only row numbers and margin notes.
       for (column, cell) in row.cells.sorted(by: { $0.key < $1.key })
       where column >= headings[0].column {
-        if let reason = cell.fault
+        if let reason = cell.fault ?? cell.spoilage
           ?? (names[column] == nil
             ? "It has no heading. Give it one, or put the text that has a separator in it in quotes."
             : nil)
@@ -130,7 +143,7 @@ package struct Table: Sendable {
   /// The first row with the most of the required headings.
   static func header(in sheet: Sheet, _ required: [String]) -> (row: Sheet.Row, found: [String])? {
     sheet.rows.prefix(searchedRows).map { row in
-      (row, required.filter(Set(row.cells.values.map(\.text.folded)).contains))
+      (row, required.filter(Set(row.cells.values.map(\.text.asNewName.folded)).contains))
     }
     .filter { !$0.1.isEmpty }.max { $0.1.count < $1.1.count }
   }

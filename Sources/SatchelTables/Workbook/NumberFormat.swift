@@ -1,103 +1,108 @@
 import SatchelCore
 
-/// How a workbook shows a number, as far as that changes what it means.
-enum NumberFormat {
-  case general, date, time, duration, percent
-  /// At least this many decimals, so that `1.10` stays so. No digit is ever rounded away.
-  case decimals(Int)
-  /// Such as `00000` or `000-000`, which give an ID its leading zeros.
-  case digits(String)
-
+/// How a workbook shows a cell's value.
+struct NumberFormat {
+  static let general = NumberFormat(id: 0, code: nil)
   /// Days from the start of a workbook's calendar to 1970.
   static let daysTo1970 = 25_569
+  /// As in Excel.
+  private static let longestCode = 255
 
-  /// Whether it shows a number, and no date or time.
-  var isForNumbers: Bool {
-    switch self {
-    case .date, .time, .duration: false
-    default: true
-    }
-  }
+  private let code: String
+  private let sections: [FormatSection]
 
   init(id: Int, code: String?) {
-    guard let code else {
-      let isTime = (18...21).contains(id) || (45...47).contains(id)
-      let isDate = [14...17, 22...22, 27...36, 50...58].contains { $0.contains(id) }
-      self =
-        isTime
-        ? .time
-        : isDate ? .date : (9...10).contains(id) ? .percent : id == 2 ? .decimals(2) : .general
-      if id == 46 { self = .duration }
-      return
-    }
-    // Quoted text and bracketed colours or locales may hold any letter.
-    var bare = ""
-    var closer = Character?.none
-    for character in code.lowercased().prefix(while: { $0 != ";" }) {
-      if closer != nil {
-        if character == closer || closer == "\\" { closer = nil }
-      } else if let end = ["\"": "\"", "[": "]", "\\": "\\"][character] as Character? {
-        closer = end
-      } else {
-        bare.append(character)
-      }
-    }
-    let mask = code.filter { $0 != "\\" && $0 != "\"" }
-    if code.lowercased().hasPrefix("[h") {
-      self = .duration
-    } else if bare.hasPrefix("0."), bare.dropFirst(2).allSatisfy({ $0 == "0" }) {
-      self = .decimals(bare.count - 2)
-    } else if bare.contains("y") || bare.contains("d") {
-      self = .date
-    } else if bare.contains("h") || bare.contains("s") {
-      self = .time
-    } else if bare.contains("%") {
-      self = .percent
-    } else {
-      let places = bare.count { $0 == "0" }
-      self =
-        places > 0 && places == mask.count { $0 == "0" } && !mask.contains { "[;".contains($0) }
-          && bare.allSatisfy { "0- ".contains($0) } ? .digits(mask) : .general
-    }
+    self.code = code ?? Self.builtIn(id)
+    sections = FormatSection.all(
+      in: self.code.count > Self.longestCode ? "[dbnum]" : self.code.isEmpty ? "General" : self.code
+    )
   }
 
-  func text(for stored: String, countsFrom1904: Bool) -> String {
-    guard let value = Double(stored), value.isFinite else { return stored }
-    switch self {
-    case .date, .time:
-      guard (0..<3_000_000).contains(value) else { return Self.plain(value, stored: stored) }
-      let days = value + (countsFrom1904 ? 1462 : 0) - Double(Self.daysTo1970)
-      let text = Timestamp(milliseconds: Int((days * 86_400).rounded()) * 1000).description
-      let day = text.prefix(10)
-      let time = text.dropFirst(11).prefix(8)
-      if case .time = self { return String(time) }
-      return time == "00:00:00" ? String(day) : "\(day) \(time)"
-    case .duration:
-      guard let seconds = Int(exactly: (value * 86_400).rounded()), seconds >= 0 else {
-        return stored
+  /// As pyxform reads a cell: dates and times count, and all else is left out.
+  var asStored: NumberFormat {
+    let first = sections[0]
+    return first.isDate
+      ? NumberFormat(id: 14, code: nil)
+      : first.isTime || first.pieces.contains(.elapsed) ? self : .general
+  }
+
+  func cell(ofText text: String) -> Sheet.Cell {
+    let section = sections.count >= 4 ? sections[3] : sections[sections.count - 1]
+    return Sheet.Cell(
+      code.contains("@") && section.pieces.contains(.value) && !text.isEmpty
+        ? section.text(ofText: text) : text)
+  }
+
+  func cell(ofNumber stored: String, countsFrom1904: Bool) -> Sheet.Cell {
+    guard let value = Double(stored), value.isFinite else { return Sheet.Cell(stored) }
+    let (section, showsSign) = section(for: value)
+    if section.pieces.contains(.elapsed), let seconds = Int(exactly: (value * 86_400).rounded()),
+      seconds >= 0
+    {
+      return Sheet.Cell(
+        "\(seconds / 3600):\((seconds / 60 % 60).padded(2)):\((seconds % 60).padded(2))")
+    }
+    if section.isDate || section.isTime {
+      guard (0..<2_958_466).contains(value) else {
+        return Sheet.Cell(
+          "",
+          fault:
+            "It is formatted as a date or a time, and \(Self.plain(value, stored: stored)) is neither."
+        )
       }
-      return "\(seconds / 3600):\((seconds / 60 % 60).padded(2)):\((seconds % 60).padded(2))"
-    case .decimals(let count):
-      let text = Self.plain(value, stored: stored)
-      let missing = count - text.drop { $0 != "." }.dropFirst().count
-      return text.contains("e") || missing <= 0
-        ? text : text + (text.contains(".") ? "" : ".") + String(repeating: "0", count: missing)
-    case .percent: return Self.plain(value * 100, stored: "") + "%"
-    case .digits(let mask):
-      guard let number = Int(exactly: value), number >= 0 else {
-        return Self.plain(value, stored: stored)
-      }
-      var digits = number.padded(mask.count { $0 == "0" })[...]
-      let first = mask.firstIndex(of: "0") ?? mask.startIndex
-      let filled = String(
-        mask[first...].reversed().map { $0 == "0" ? digits.removeLast() : $0 }.reversed())
-      return "\(mask[..<first])\(digits)\(filled)"
-    case .general: return Self.plain(value, stored: stored)
+      return Self.cell(
+        ofDays: value + (countsFrom1904 ? 1462 : 0) - Double(Self.daysTo1970), in: section)
+    }
+    guard let text = section.text(ofNumber: abs(value), stored: stored) else {
+      return Sheet.Cell(
+        "",
+        fault:
+          "Satchel cannot tell what its format \(code.abridged(to: 60)) shows. Format it as text, and type it in again."
+      )
+    }
+    return Sheet.Cell((showsSign ? "-" : "") + text.trimmed)
+  }
+
+  /// Without conditions, the sections are for positive numbers, negative ones, zero and text.
+  private func section(for value: Double) -> (FormatSection, showsSign: Bool) {
+    let hasOneForText =
+      (2...3).contains(sections.count) && code.split(separator: ";").last?.contains("@") == true
+    let own = sections.prefix(hasOneForText ? sections.count - 1 : 3)
+    if own.contains(where: { $0.accepts(value) != nil }) {
+      return (own.first { $0.accepts(value) ?? true } ?? Self.general.sections[0], value < 0)
+    }
+    let index = value < 0 ? 1 : value == 0 ? 2 : 0
+    return index < own.count ? (own[index], false) : (own[0], value < 0)
+  }
+
+  private static func cell(ofDays days: Double, in section: FormatSection) -> Sheet.Cell {
+    let moment = Timestamp(milliseconds: Int((days * 86_400).rounded()) * 1000)
+    let time = moment.description.dropFirst(11).prefix(8)
+    guard section.isDate else { return Sheet.Cell(String(time)) }
+    let plain = time == "00:00:00" ? "\(moment.day)" : "\(moment.day) \(time)"
+    var cell = Sheet.Cell(section.isPlainDate ? plain : section.text(ofDay: moment.day))
+    cell.day = moment.day
+    return cell
+  }
+
+  /// The formats that a workbook names only by their numbers (ECMA-376, 18.8.30).
+  private static func builtIn(_ id: Int) -> String {
+    switch id {
+    case 2, 4, 39, 40, 43, 44: "0.00"
+    case 9: "0%"
+    case 10: "0.00%"
+    case 12, 13: "# ?/?"
+    case 16: "d-mmm"
+    case 17: "mmm-yy"
+    case 14, 15, 22, 27...31, 34...36, 50...58: "d/m/yyyy"
+    case 18...21, 32, 33, 45, 47: "h:mm:ss"
+    case 46: "[h]:mm:ss"
+    default: "General"
     }
   }
 
   /// To the 15 digits that a spreadsheet shows, so that 0.1 + 0.2 is 0.3.
-  private static func plain(_ value: Double, stored: String) -> String {
+  static func plain(_ value: Double, stored: String) -> String {
     if !stored.isEmpty, stored.utf8.allSatisfy(\.isDigit) { return stored }
     if let whole = Int(exactly: value) { return String(whole) }
     var scale = 1.0

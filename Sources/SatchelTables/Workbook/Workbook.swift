@@ -1,43 +1,47 @@
 import SatchelCore
-import SatchelStorage
 
 /// An `.xlsx` file, with each cell as the text that a person sees in it.
 struct Workbook {
   /// In the order of their tabs.
   private(set) var tabs: [(name: String, isHidden: Bool, part: String)] = []
-  private var parts: [String: Bytes] = [:]
+  private let parts: WorkbookParts
   private var strings: [String] = []
   private var formats: [NumberFormat] = []
   private var countsFrom1904 = false
 
   static func recognises(_ bytes: Bytes) -> Bool { bytes.starts(with: [80, 75, 3, 4]) }
 
+  /// How an `.xls` begins, and an `.xlsx` with a password.
+  static let oldFormatMark: Bytes = [0xd0, 0xcf, 0x11, 0xe0]
+
   init(_ bytes: Bytes) throws {
-    do { try unzip(bytes) } catch let error as SatchelError where error.code == .fileDamaged {
-      throw SatchelError.invalid("The workbook is damaged or cut off.", hint: "Save it again.")
+    parts = try WorkbookParts(bytes)
+    let main =
+      try parts.relationships(of: "").first { $0.kind == "officeDocument" }?.part
+      ?? "xl/workbook.xml"
+    let relationships = try parts.relationships(of: main)
+    let targets = Dictionary(relationships.map { ($0.id, $0.part) }) { first, _ in first }
+    func part(_ kind: String) -> String {
+      relationships.first { $0.kind == kind }?.part ?? "xl/\(kind.lowercased()).xml"
     }
-    guard parts["xl/workbook.xml"] != nil else {
-      throw SatchelError.invalid(
-        "It is not an Excel workbook.", hint: "Save it as .xlsx or as CSV.")
-    }
-    var targets: [String: String] = [:]
-    try read("xl/_rels/workbook.xml.rels") { event in
-      guard case .start("Relationship", let attribute) = event,
-        let target = attribute("Target")?.lowercased()
-      else { return }
-      targets[attribute("Id") ?? ""] =
-        target.hasPrefix("/") ? String(target.dropFirst()) : "xl/" + target
-    }
-    try read("xl/workbook.xml") { event in
+    var tabs = tabs
+    var countsFrom1904 = false
+    try parts.read(main) { event in
       if case .start("workbookPr", let attribute) = event {
-        countsFrom1904 = ["1", "true"].contains(attribute("date1904"))
+        countsFrom1904 = Self.isOn(attribute("date1904"))
       }
       guard case .start("sheet", let attribute) = event, let part = targets[attribute("id") ?? ""]
       else { return }
       tabs.append((attribute("name") ?? "", attribute("state") ?? "visible" != "visible", part))
     }
-    strings = try sharedStrings()
-    formats = try numberFormats()
+    guard !tabs.isEmpty else {
+      let kind = parts.has("content.xml") ? "an OpenDocument file, such as .ods, and " : ""
+      throw SatchelError.invalid(
+        "It is \(kind)not an Excel workbook.", hint: "Save it as .xlsx or as CSV.")
+    }
+    (self.tabs, self.countsFrom1904) = (tabs, countsFrom1904)
+    strings = try sharedStrings(in: part("sharedStrings"))
+    formats = try numberFormats(in: part("styles"))
   }
 
   /// - Parameter asStored: Leaves numbers unformatted and merged cells apart, as pyxform does.
@@ -59,17 +63,23 @@ struct Workbook {
       try Limit.inputBytes.check(textBytes)
       rows[row, default: Sheet.Row(number: row)].cells[column] = cell
     }
-    try read(tabs[index].part) { event in
+    var sheet = Sheet(name: tabs[index].name)
+    try parts.read(tabs[index].part) { event in
       switch event {
       case .start("row", let attribute):
         row = attribute("r").flatMap { Self.place("A" + $0)?.row } ?? row + 1
         column = -1
+        if Self.isOn(attribute("hidden")) { sheet.hiddenRows.insert(row) }
+      case .start("col", let attribute) where Self.isOn(attribute("hidden")):
+        let ends = ["min", "max"].compactMap { attribute($0).flatMap { Int(digits: $0.utf8) } }
+          .sorted()
+        if ends.count == 2 { sheet.hiddenColumns.append(ends[0] - 1...ends[1] - 1) }
       case .start("c", let attribute):
         (row, column) = attribute("r").flatMap(Self.place) ?? (row, column + 1)
         type = attribute("t") ?? "n"
         let style = attribute("s").flatMap { Int(digits: $0.utf8) } ?? 0
         format = style < formats.count ? formats[style] : .general
-        if asStored, format.isForNumbers { format = .general }
+        if asStored { format = format.asStored }
         hasFormula = false
         text = RichText()
       case .start("f", _): hasFormula = true
@@ -92,7 +102,8 @@ struct Workbook {
       default: text.take(event)
       }
     }
-    return Sheet(name: tabs[index].name, rows: rows.values.sorted { $0.number < $1.number })
+    sheet.rows = rows.values.sorted { $0.number < $1.number }
+    return sheet
   }
 
   private func cell(_ value: String, type: String, format: NumberFormat, hasFormula: Bool)
@@ -103,7 +114,7 @@ struct Workbook {
       guard let index = Int(digits: value.utf8), index < strings.count else {
         return Sheet.Cell("", fault: "Its text is missing from the workbook.")
       }
-      return Sheet.Cell(strings[index])
+      return format.cell(ofText: strings[index])
     case "b": return Sheet.Cell(value == "1" ? "TRUE" : "FALSE")
     case "e": return Sheet.Cell("", fault: "Its formula gives \(value).")
     case "n" where value.isEmpty:
@@ -113,44 +124,16 @@ struct Workbook {
           ? "Its formula has no saved result. Open the workbook in a spreadsheet program, and save it again."
           : nil)
     case "n":
-      return Sheet.Cell(
-        format.text(
-          for: value, countsFrom1904: countsFrom1904))
-    default: return Sheet.Cell(value)
+      return format.cell(ofNumber: value, countsFrom1904: countsFrom1904)
+    case "d": return Sheet.Cell(value.replacing("T00:00:00", with: ""))
+    default: return format.cell(ofText: value)
     }
   }
 
-  private mutating func unzip(_ bytes: Bytes) throws {
-    let archive = try ArchiveReader(MemorySource(bytes), isZip: true)
-    let buffer = Buffer(capacity: 1 << 16)
-    var total = 0
-    while let entry = try archive.next() {
-      let name = entry.name.lowercased()
-      guard name.hasPrefix("xl/"), name.hasSuffix(".xml") || name.hasSuffix(".rels") else {
-        continue
-      }
-      try Limit.workbookBytes.check(min(max(0, entry.size), 1 << 40) + total)
-      var content = Bytes()
-      repeat {
-        buffer.count = try archive.read(into: buffer.space)
-        total += buffer.count
-        try Limit.workbookBytes.check(total)
-        content += buffer.filled
-      } while buffer.count > 0
-      parts[name] = content
-    }
-  }
-
-  private func read(_ part: String, _ handle: (XMLReader.Event) throws -> Void) throws {
-    let broken = SatchelError.invalid(
-      "The workbook is damaged.", hint: "Open it in a spreadsheet program, and save it again.")
-    if let xml = parts[part] { try XMLReader.read(xml, ifBroken: broken, handle) }
-  }
-
-  private func sharedStrings() throws -> [String] {
+  private func sharedStrings(in part: String) throws -> [String] {
     var strings: [String] = []
     var text = RichText()
-    try read("xl/sharedstrings.xml") { event in
+    try parts.read(part) { event in
       guard case .end("si") = event else { return text.take(event) }
       strings.append(text.value)
       text = RichText()
@@ -158,11 +141,11 @@ struct Workbook {
     return strings
   }
 
-  private func numberFormats() throws -> [NumberFormat] {
+  private func numberFormats(in part: String) throws -> [NumberFormat] {
     var codes: [String: String] = [:]
     var formats: [NumberFormat] = []
     var section = ""
-    try read("xl/styles.xml") { event in
+    try parts.read(part) { event in
       guard case .start(let name, let attribute) = event else { return }
       if ["numFmts", "cellStyleXfs", "cellXfs", "dxfs"].contains(name) { section = name }
       if name == "numFmt", section == "numFmts" {
@@ -174,6 +157,8 @@ struct Workbook {
     }
     return formats
   }
+
+  private static func isOn(_ flag: String?) -> Bool { flag == "1" || flag == "true" }
 
   /// `B7` is row 7, column 1.
   private static func place(_ reference: String) -> (row: Int, column: Int)? {

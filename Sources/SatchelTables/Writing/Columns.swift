@@ -49,7 +49,8 @@ struct AnswerColumns {
     for (name, value) in answers where !value.isNull {
       guard let position = positions[name] else { continue }
       values[position] =
-        (dates.contains(name) ? value.string.flatMap(CalendarDay.init) : nil).map(TableValue.day)
+        (dates.contains(name) ? value.string.flatMap(CalendarDay.init(_:)) : nil).map(
+          TableValue.day)
         ?? .json(value)
     }
     return values

@@ -70,7 +70,8 @@ struct SurveyReader {
     let table = try locatingErrors(in: "sheet \(name)") {
       try Table(
         sheet,
-        required: required.isEmpty ? first.cells.values.prefix(1).map(\.text.folded) : required)
+        required: required.isEmpty
+          ? first.cells.values.prefix(1).map(\.text.asNewName.folded) : required)
     }
     // `list name` is an older spelling of `list_name`. A language's name keeps its spaces.
     let headings = table.headings.map {

@@ -2,7 +2,7 @@
 import { all, post, reasonOf, saySaved } from "./common.js";
 import { redraw } from "./redraw.js";
 
-/** @typedef {{html?: string, hidden?: string[], faults?: {field: string, reason: string}[]}} FormState */
+/** @typedef {{html?: string, hidden?: string[], alsoAnswered?: Record<string, string>, faults?: {field: string, reason: string}[]}} FormState */
 
 /**
  * The questions whose newest edit the server has not confirmed, each with whether the person is
@@ -29,12 +29,19 @@ function valueOf(input) {
   return `${input.value}:00${offset < 0 ? "-" : "+"}${hours}:${minutes}`;
 }
 
+/** How the browser's language writes numbers, by the server's name for it. */
+function numberCustom() {
+  const sample = (12345.5).toLocaleString(navigator.language);
+  if (!sample.endsWith(",5")) return "unknown";
+  return sample.includes(".") ? "groupingPoint" : "decimalComma";
+}
+
 /** @type {(question: ParentNode) => HTMLInputElement[]} */
 const inputsOf = (question) =>
   /** @type {HTMLInputElement[]} */ (all("input:not([data-search]), textarea, select", question));
 
 /** @type {(state: FormState, sent?: Element) => void} */
-function showState({ html, hidden = [], faults = [] }, sent = undefined) {
+function showState({ html, hidden = [], faults = [], alsoAnswered = {} }, sent = undefined) {
   if (html !== undefined) {
     const fresh = Object.assign(document.createElement("template"), { innerHTML: html });
     redraw(all("#answers")[0], fresh.content, { sent, isUnsaved: (element) => element instanceof HTMLElement && unsaved.has(element) });
@@ -43,6 +50,9 @@ function showState({ html, hidden = [], faults = [] }, sent = undefined) {
   for (const question of all(".question")) {
     const field = question.dataset.field || "";
     question.hidden = hidden.includes(field);
+    for (const [name, text] of Object.entries(alsoAnswered)) {
+      if (name === field) inputsOf(question)[0].value = text;
+    }
     const reasons = faults.filter((fault) => fault.field === field).map((fault) => `This ${fault.reason}.`);
     for (const line of all(":scope > .fault", question)) line.textContent = reasons.join(" ");
   }
@@ -51,6 +61,7 @@ function showState({ html, hidden = [], faults = [] }, sent = undefined) {
 /** @type {(fields: string[][], question?: Element) => Promise<void>} */
 async function send(fields, question = undefined) {
   const body = new URLSearchParams(fields);
+  body.append("numbers", numberCustom());
   for (const box of /** @type {HTMLInputElement[]} */ (all("[data-search]"))) {
     body.append("searched", box.dataset.search || "");
     body.append("search", box.value);

@@ -7,6 +7,21 @@ import SatchelTables
 
 /// Forms and assignments.
 extension ConsoleScreen {
+  static let encodingChoice = Parts.select(
+    "Saved in", name: "encoding",
+    options: [
+      ("", "Unicode or Western European"), ("windows-1256", "Arabic (Windows)"),
+      ("windows-1251", "Cyrillic (Windows)"),
+      ("windows-1250", "Central European (Windows)"), ("windows-1253", "Greek (Windows)"),
+      ("windows-1255", "Hebrew (Windows)"),
+      ("windows-1254", "Turkish (Windows)"), ("windows-1257", "Baltic (Windows)"),
+      ("windows-1258", "Vietnamese (Windows)"),
+      ("windows-874", "Thai (Windows)"), ("gb18030", "Chinese, simplified"),
+      ("big5", "Chinese, traditional"), ("cp932", "Japanese"),
+      ("cp949", "Korean"), ("macintosh", "Western European (Mac)"),
+      ("cp850", "Western European (DOS)"),
+    ])
+
   func work() throws -> Response {
     func uploader(_ kind: String, _ title: String, options: HTML, more: HTML = "") -> HTML {
       #"<form data-upload action="\#(link("upload", ["kind": kind]))"><div class="row">\#(options)<label class="button">\#(title)<input type="file"></label>\#(more)</div><div class="preview" role="status"></div></form>"#
@@ -29,7 +44,7 @@ extension ConsoleScreen {
       ]
     }
     let media: HTML = """
-      <label class="button">Choose its lists and pictures<input type="file" multiple></label>\
+      <label class="button">Choose its lists and pictures<input type="file" multiple></label>\(Self.encodingChoice)\
       \(Parts.select("A missing list or picture", name: "missing", options: [("", "Refuses the form"), ("1", "Is left out")]))\
       \(Parts.select("For devices on Satchel 1.0.0", name: "skip", options: [("", "Leave nothing out"), ("1", "Leave out what they cannot run")]))
       """
@@ -41,7 +56,8 @@ extension ConsoleScreen {
       Parts.table(["Title", "ID", "Version", "State"], forms, whenEmpty: "No forms yet."),
       uploader("form", "Choose an XLSForm, XForm or JSON", options: "", more: media),
       "<h2>Assignments</h2>\(Parts.warnings(damage))",
-      uploader("assignments", "Upload a table of assignments", options: order),
+      uploader(
+        "assignments", "Upload a table of assignments", options: "\(order)\(Self.encodingChoice)"),
       Parts.table(["ID", "Title", "For", "Due", "State"], jobs, whenEmpty: "No assignments yet."),
       page.links)
   }
@@ -54,20 +70,27 @@ extension ConsoleScreen {
       summary = try uploadForm(isDryRun: isDryRun)
     } else {
       let table = try Table.assignments(
-        saved: request.body.allBytes(),
+        saved: request.body.allBytes(), encoding: request.filled("encoding"),
         dateOrder: request.value("order", expecting: "an order of dates", DateOrder.init))
       let changes = try depot.assignments.save(table.rows, isDryRun: isDryRun)
+      let replaced = changes.replaced.map { value -> [HTML] in
+        [value.id, value.column, value.old].map { "<bdi>\($0)</bdi>" } + [
+          value.new.map { "<bdi>\($0)</bdi>" } ?? Parts.badge("Cleared", kind: "warn")
+        ]
+      }
+      let losses: HTML =
+        "<h3>Values that this clears or replaces</h3>\(Parts.table(["ID", "Column", "Now", "After"], replaced, whenEmpty: ""))"
       let lists = [
         ("Added", changes.added), ("Changed", changes.changed),
         ("Reassigned", changes.reassigned.map { "\($0.id) from \($0.from) to \($0.to)" }),
         ("No longer cancelled", changes.reopened), ("New accounts", changes.newAccounts),
       ]
       let rows = lists.filter { !$1.isEmpty }.map {
-        "<dt>\($0) (\($1.count))</dt><dd>\($1.joined(separator: ", ").abridged(to: 2000))</dd>"
+        "<dt>\($0) (\($1.count))</dt><dd>\($1.joined(separator: ", ").abridged(to: $0 == "Reassigned" ? .max : 2000))</dd>"
           as HTML
       }
       summary =
-        "<p>Read as \(table.assumptions.joined(separator: ", ")). \(changes.unchanged.grouped) unchanged.</p><dl>\(rows)</dl>\(Parts.warnings(table.warnings + changes.warnings))"
+        "<p>Read as \(table.assumptions.joined(separator: ", ")). \(changes.unchanged.grouped) unchanged.</p><dl>\(rows)</dl>\(if: !replaced.isEmpty, losses)\(Parts.warnings(table.warnings + changes.warnings))"
     }
     let html: HTML =
       #"\#(summary)<button type="button" class="primary" data-apply>Apply these changes</button>"#
@@ -84,6 +107,7 @@ extension ConsoleScreen {
     var file = try FormFile(
       (parts.first?.content ?? request.body).allBytes(), named: request.require("name"))
     file.media = FormMedia(parts.dropFirst().map { ($0.fileName ?? "", $0.content.allBytes) })
+    file.media.encoding = request.filled("encoding")
     file.allowsMissingMedia = request.filled("missing") != nil
     file.skipsUnsupported = request.filled("skip") != nil
     let prepared = try file.prepare(depot.environment)

@@ -49,32 +49,31 @@ extension DraftPages {
     return nil
   }
 
-  /// Only the screens apply `showIf`, so what it hides is taken out before the draft is signed.
-  func leaveOutHiddenAnswers() throws {
-    let open = try keeper.open(on: screen)
-    guard let steps = try steps(of: open) as? SchemaSteps else { return }
-    try keeper.answer([.replace(steps.finish().content.payload)], step: nil, on: screen)
-  }
-
   /// With no path it saves nothing, as when a list is searched.
   private func answer(at path: [String]) throws -> Response {
     var open = try keeper.open(on: screen)
+    var edits: [AnswerEdit] = []
     if !path.isEmpty {
-      let texts = request.all("value")
-      let value: JSONValue? =
-        if let logic = open.rules.logic as? XFormLogic {
-          try logic.answer(typed: texts, at: path, in: open.rules.context)
-        } else {
-          SchemaSteps.value(from: texts, at: path, in: open.rules.form)
-        }
-      try keeper.answer([.put(value, at: path)], step: nil, on: screen)
+      edits = try open.rules.logic.edits(
+        typed: request.all("value"), at: path, in: open.rules.context)
+      try keeper.answer(edits, step: nil, on: screen)
       open = try keeper.open(on: screen)
     }
     let steps = try steps(of: open)
     let step =
       try request.number("step") ?? steps.step(of: path.joined(separator: ".")) ?? open.draft.step
+    let state = step < steps.relevance.count ? try steps.state(ofStep: step) : .emptyObject
     return Response(
-      json: step < steps.relevance.count ? try steps.state(ofStep: step) : .emptyObject)
+      json: state.adding(.record(["alsoAnswered": Self.answers(edits, apartFrom: path)])))
+  }
+
+  /// By field, what an edit has put into other boxes than its own, as a pasted position does.
+  private static func answers(_ edits: [AnswerEdit], apartFrom path: [String]) -> JSONObject {
+    var answers = JSONObject()
+    for case .put(let value?, let place) in edits where place != path {
+      answers[place.joined(separator: ".")] = .string(value.description)
+    }
+    return answers
   }
 
   /// Next shows a step's faults once. Pressed again it goes on, since the answer may not be at hand.

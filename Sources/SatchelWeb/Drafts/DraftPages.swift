@@ -13,7 +13,11 @@ struct DraftPages {
   /// Of the form's words.
   let language: String?
 
-  var screen: ScreenState { ScreenState(language: language, isTyping: request["typing"] != nil) }
+  var screen: ScreenState {
+    var screen = ScreenState(language: language, isTyping: request["typing"] != nil)
+    screen.numberCustom = request["numbers"].flatMap(NumberCustom.init) ?? .unknown
+    return screen
+  }
   var isChecking: Bool { request["check"] != nil }
 
   func steps(of open: OpenDraft) throws -> any FormSteps {

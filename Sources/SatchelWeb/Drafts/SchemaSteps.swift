@@ -17,7 +17,7 @@ struct SchemaSteps: FormSteps {
     self.links = links
     layout = FormLayout(open.rules.form, language: open.rules.context.screen?.language)
     payload = open.draft.payload
-    let applicable = layout.applicable(payload)
+    let applicable = layout.form.applicable(payload)
     hidden = applicable.hidden
     faults = layout.form.schema.faults(in: applicable.payload).filter {
       isChecking
@@ -40,27 +40,9 @@ struct SchemaSteps: FormSteps {
   }
 
   func finish() throws -> FinishedContent {
-    let content = ReportContent(
-      payload: layout.applicable(payload).payload, photos: open.draft.photos)
-    var finished = try open.rules.finish(content)
-    finished.faults = finished.faults.map(open.rules.wording(of: content).sentence)
+    var finished = try open.rules.finish(open.draft.content)
+    finished.faults = finished.faults.map(open.rules.wording(of: finished.content).sentence)
     return finished
-  }
-
-  /// What was typed or ticked, as the field's type. Text that does not fit is kept as it is, so
-  /// that it is not lost and the schema names the fault.
-  static func value(from texts: [String], at path: [String], in form: Form) -> JSONValue? {
-    let field = path.reduce(Optional(form.root)) { field, step in
-      field?.children.first { $0.path.last == step } ?? field?.entry
-    }
-    guard let field, let first = texts.first, !first.isEmpty else { return nil }
-    func read(_ text: String, as field: FormField) -> JSONValue {
-      (try? field.value(typed: text)) ?? .string(text)
-    }
-    guard let entry = field.entry else { return read(first, as: field) }
-    return .array(
-      (entry.choices.isEmpty ? first.split(whereSeparator: \.isNewline).map(\.trimmed) : texts).map
-      { read($0, as: entry) })
   }
 
   /// - Parameters:
@@ -92,9 +74,9 @@ struct SchemaSteps: FormSteps {
       return #"<div \#(opening)><p class="notice">\#(title)\#(hint)</p></div>"#
     }
     if !field.children.isEmpty {
-      let isPlace = Set(field.children.compactMap(\.path.last)).isSuperset(of: ["lat", "lon"])
+
       return group(
-        #"\#(if: isPlace, #"<button type="button" data-locate>Use my position</button><p class="guidance" role="alert"></p>"#)\#(children(of: field, at: place))"#
+        #"\#(if: field.isPosition, #"<button type="button" data-locate>Use my position</button><p class="guidance" role="alert"></p>"#)\#(children(of: field, at: place))"#
       )
     }
     if let entry = field.entry, !entry.children.isEmpty {

@@ -28,7 +28,7 @@ extension FieldScreen {
     case "language": app.language.withLock { $0 = request.filled("language") }
     case "complete":
       if let response = try pages.goToFirstFault() { return response }
-      try pages.leaveOutHiddenAnswers()
+
       _ = try device.drafts.complete(id, on: screen)
     default: return try pages.respond(to: request.page)
     }

@@ -13,6 +13,7 @@ extension Remedy {
       "Change the rows named above, or choose to leave out what Satchel 1.0.0 cannot run."
     case .giveMediaOrAllowMissing:
       "Choose its lists and pictures too, or choose that a missing one is left out."
+    case .nameEncoding: "If that looks wrong, choose its alphabet under Saved in."
     case .giveDateOrder: "Choose Day first or Month first, and upload it again."
     case .seeWhatNeedsYou: "Look under Reports."
     case .backUp, .checkDepot, .checkDepotForPhotos, .checkStore, .raiseQuarantineRoom,

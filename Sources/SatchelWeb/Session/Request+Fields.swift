@@ -27,11 +27,13 @@ extension Request {
   }
 
   func number(_ name: String) throws -> Int? {
-    try value(name, expecting: "a whole number") { $0.utf8.count <= 9 ? Int(digits: $0.utf8) : nil }
+    try value(name, expecting: "a whole number") {
+      Int(typed: $0).flatMap { $0 < 1_000_000_000 ? $0 : nil }
+    }
   }
 
   func day(_ name: String) throws -> CalendarDay? {
-    try value(name, expecting: "a date such as 2027-03-04", CalendarDay.init)
+    try value(name, expecting: "a date such as 2027-03-04", CalendarDay.init(typed:))
   }
 
   /// The meaning of the button or choice that was posted.

@@ -17,7 +17,9 @@ extension Response {
     {
       content = MemorySource(small)
     }
-    self.init(download: content, stem: photo.stem, fileExtension: type.fileExtension)
+    self.init(
+      download: content, stem: photo.stem,
+      fileExtension: type.fileExtension(forFileNamed: photo.name))
     guard type.isViewable else { return }
     headers["Content-Type"] = type.name
     headers["Content-Disposition"] = nil

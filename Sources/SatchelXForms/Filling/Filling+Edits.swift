@@ -30,7 +30,7 @@ extension Filling {
   }
 
   /// What the person has just given is never overwritten, even by another answer given with it.
-  private func runTriggers(of changed: [AnswerNode]) {
+  func runTriggers(of changed: [AnswerNode]) {
     let spared = Set(changed.map(ObjectIdentifier.init))
     var waiting = changed[...]
     // Triggers can set each other off in a circle.
@@ -60,29 +60,5 @@ extension Filling {
       return true
     }
     return node.lineage.contains { evaluator.holds($0.field.readOnly, for: $0) == true }
-  }
-
-  /// Answers from an assignment's columns, for the questions of the same names. One that does not
-  /// fit is left for the inspector.
-  func prefill(from details: JSONObject) {
-    let columns = Dictionary(
-      details.members.map { ($0.key.folded, $0.value.string?.trimmed ?? "") }
-    ) { first, _ in first }
-    var filled: [AnswerNode] = []
-    root.walk { node in
-      let field = node.field
-      guard !field.isGroup, !field.isInRepeat, field.calculation == nil, field.metadata == nil,
-        field.type != .file,
-        let text = columns[field.name.folded] ?? columns[node.name.folded], !text.isEmpty,
-        let answer = field.type.shaped(
-          field.type == .choices ? text.replacing(",", with: " ") : text, clock)
-      else { return }
-      let before = node.given
-      node.given = answer
-      evaluator.forgetResults()
-      if isOffered(answer, by: node) { filled.append(node) } else { node.given = before }
-    }
-    evaluator.forgetResults()
-    runTriggers(of: filled)
   }
 }

@@ -72,7 +72,8 @@ extension Filling {
         isUnobtainable ? .unobtainable : .unanswered, "is required", or: field.requiredMessage)
     }
     if field.calculation == nil, field.type.shaped(answer, clock) == nil {
-      return problem(.misfit, field.type.demand)
+      let mayBeDoubtful = [.integer, .decimal, .date].contains(field.type)
+      return problem(.misfit, field.type.demand + (mayBeDoubtful ? answer.string?.doubt ?? "" : ""))
     }
     if !isOffered(answer, by: node) {
       return problem(.notOffered, "is not among the choices that are offered")

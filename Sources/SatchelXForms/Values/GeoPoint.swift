@@ -3,8 +3,7 @@ import SatchelPlatform
 
 /// A place, which ODK writes as `-1.2921 36.8219 1795.0 4.5`.
 struct GeoPoint {
-  /// The keys of its numbers in a report's answers, in ODK's order.
-  static let keys = ["lat", "lon", "altitude", "accuracy"]
+  static let keys = PositionSpelling.keys
   /// The radius that ODK takes for the earth, in metres.
   private static let radius = 6_378_100.0
 

@@ -43,7 +43,8 @@ import Testing
     try world.assign("B", details: #"{"village": "Upper Ford"}"#)
     try world.depot.publish(
       world.scratch.xlsform("type|name|label\ntext|a|A", more: ["settings": "form_id\nsimple"]))
-    try world.depot.publish(Bytes(xform("<a/>").text.replacing("pump", with: "real")))
+    try world.depot.publish(
+      Bytes(xform("<a/>", body: #"<input ref="/data/a"/>"#).text.replacing("pump", with: "real")))
     _ = try world.depot.assignments.save(
       Rows([Assignment(id: "C", account: "north", formID: "real")]))
     let invite = try world.invite("north", role: .supervisor)

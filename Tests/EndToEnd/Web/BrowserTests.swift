@@ -46,7 +46,7 @@ import Testing
     try browser.click("failed")
     _ = try eventually("the flow hidden") { try browser.text.contains("Flow") ? nil : true }
     try browser.click("worn")
-    try browser.type("2,5", into: "Flow")
+    try browser.type("2x5", into: "Flow")
     try browser.see("This must be a number.")
     try browser.snap("form")
     try browser.click("Next")
@@ -71,7 +71,7 @@ import Testing
     try browser.click("Next")
     try browser.click("Finish the report")
     try browser.see("This must be a number.")
-    #expect(try browser.script("return document.activeElement.value") == .string("2,5"))
+    #expect(try browser.script("return document.activeElement.value") == .string("2x5"))
     try browser.type("\u{e010}\u{e003}\u{e003}.5", into: "Flow")
     for step in 2...4 {
       try browser.click("Next")

@@ -180,11 +180,11 @@ import Testing
        "dependentRequired": {"must": ["b"]}, "if": {"required": ["c"]}, "else": {"required": ["why"]}}, "showIf": {"b": {"required": ["a"]}, "c": {"required": ["b"]}, "list.y": {"required": ["x"]}}}
       """)
     let layout = FormLayout(try Form(text: text, hash: Digest(of: text)), language: nil)
-    let result = layout.applicable(
+    let result = layout.form.applicable(
       try json(#"{"b": 1, "c": 1, "list": [{"x": 1, "y": 1}, {"y": 2}]}"#))
     #expect(try result.payload == json(#"{"list": [{"x": 1, "y": 1}, {}]}"#))
     #expect(result.hidden == ["b", "c", "list.1.y"])
-    #expect(try layout.applicable(json(#"{"b": 1, "must": 1}"#)).payload["b"] == 1.json)
+    #expect(try layout.form.applicable(json(#"{"b": 1, "must": 1}"#)).payload["b"] == 1.json)
   }
 
   @Test func theFieldAppResolvesOnlyOnTheHeadThatItsPageShowed() throws {
@@ -211,7 +211,7 @@ import Testing
     let requests = [
       (decide + "&head=2", "name=clerk&reason=Seen"),
       (decide, "outcome=accept&name=clerk&reason=Seen"),
-      ("evidence", "from=31.12.2026"), ("evidence", "until=2027-02-30"),
+      ("evidence", "from=03/04/2026"), ("evidence", "until=2027-02-30"),
       ("table", "form=pump&format=xls"),
     ]
     for (page, body) in requests {

@@ -75,7 +75,7 @@ import Testing
     #expect(try form().patch(setting: field, to: text)[dotted: field]?.description == expected)
   }
 
-  @Test(arguments: [("flow", "2,5"), ("flow", "1 200"), ("ok", "perhaps"), ("flwo", "1")])
+  @Test(arguments: [("flow", "2,500"), ("flow", "1 20"), ("ok", "perhaps"), ("flwo", "1")])
   func aTypedValueThatDoesNotFitIsRefusedByName(field: String, text: String) {
     #expect(failure { try form().patch(setting: field, to: text) }?.message.contains(field) == true)
   }

@@ -186,7 +186,8 @@ import Testing
       #"<bind nodeset="/data/c\#($0)" type="int" calculate="/data/c\#($0 + 1) + 1"/>"#
     }
     let instance = (0..<count).map { "<c\($0)/>" }.joined() + "<c\(count)>0</c\(count)>"
-    let rules = try rules(for: xform(instance, model: binds.joined()))
+    let rules = try rules(
+      for: xform(instance, model: binds.joined(), body: #"<input ref="/data/c\#(count)"/>"#))
     #expect(try rules.start(from: [:])["c0"] == 3000)
   }
 

@@ -15,7 +15,7 @@ case "bundles":  // DEPOT FLEET STICK REPORTS_EACH DONE_BEFORE [RECEIPTS]
   try Fleet(Path(arguments[2])).writeBundles(
     for: Path(arguments[1]), to: Path(arguments[3]), reports: Int(arguments[4]) ?? 0,
     after: Int(arguments[5]) ?? 0,
-    receipts: arguments.dropFirst(6).first.map(Path.init))
+    receipts: arguments.dropFirst(6).first.map(Path.init(_:)))
 case "bare":  // DEPOT STICK RECEIPTS
   try BareImport(into: Path(arguments[1])).run(
     from: Path(arguments[2]), receipts: Path(arguments[3]))

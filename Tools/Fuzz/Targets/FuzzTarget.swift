@@ -105,6 +105,11 @@ package struct FuzzTarget: Sendable {
         PublicKey(text), AgeRecipient(text), AgeIdentity(file: bytes), SigningKey(file: bytes),
         try? InviteCode(typed: text)
       )
+      _ = (
+        NumberSpelling(text), CalendarDay(typed: text), PositionSpelling.position(text),
+        text.asNewName
+      )
+      _ = try? Form.respellingPatterns(in: ["schema": ["pattern": text.json]])
       _ = Signature(armoured: bytes).isValid(
         for: bytes, by: Seeds.keys.signing.publicKey, as: .operation)
       _ = try? SignedCheckpoint(text: bytes, signature: Signature(base64: bytes))

@@ -8,6 +8,19 @@ package protocol FormLogic: Sendable {
   /// The answers of a new report, with `details`, the further columns of its assignment.
   func start(from details: JSONObject, in context: FillingContext) throws -> JSONValue
 
+  /// Those of the details that are meant for a question and do not fit it, each under its column.
+  func misfits(among details: JSONObject, in context: FillingContext) throws -> [FieldFault]
+
+  /// What a person typed or ticked on a screen for the question at a place. What does not fit is
+  /// kept as it is, so that it is not lost and a fault names it.
+  ///
+  /// - Parameters:
+  ///   - texts: One for each choice, or for each number of a point.
+  ///   - place: The question's keys and list positions.
+  ///   - context: Gives the time zone, and how numbers are written.
+  func edits(typed texts: [String], at place: [String], in context: FillingContext) throws
+    -> [AnswerEdit]
+
   /// A draft after these edits, and after all that follows from them.
   func apply(_ edits: [AnswerEdit], to content: ReportContent, in context: FillingContext) throws
     -> ReportContent

@@ -20,6 +20,11 @@ package struct ReportRules: Sendable {
     return edited
   }
 
+  /// Of answers whose keys look mistyped.
+  package func warnings(onKeysOf content: ReportContent) -> [Warning] {
+    StrayAnswer.all(in: content.payload, on: form.root).map(\.warning)
+  }
+
   package func finish(_ content: ReportContent) throws -> FinishedContent {
     try logic.finish(content, in: context)
   }
@@ -28,8 +33,9 @@ package struct ReportRules: Sendable {
   ///
   /// - Returns: What was left out of it, and what will be flagged.
   package func approve(_ finished: FinishedContent, ifFaulty remedy: Remedy) throws -> [Warning] {
+    let strays = StrayAnswer.all(in: finished.content.payload, on: form.root)
     guard !(finished.faults + finished.flags).isEmpty || !finished.leftOut.isEmpty else {
-      return []
+      return strays.map(\.warning)
     }
     // On a screen a question goes by its words, and elsewhere by its name.
     let wording = context.screen == nil ? nil : self.wording(of: finished.content)
@@ -39,13 +45,13 @@ package struct ReportRules: Sendable {
     guard finished.faults.isEmpty else {
       throw SatchelError(
         .reportRejected, "The answers do not fit the form \(form.name).", remedy: remedy,
-        faults: finished.faults.map(named))
+        faults: finished.faults.map { named(strays.reduce($0) { $1.explain($0) }) })
     }
     let names = finished.leftOut.map { wording?.label(of: $0) ?? $0 }.joined(separator: ", ")
     let omission = Warning(
       .answersLeftBehind,
       "These questions do not apply, so their answers are left out: \(names.abridged(to: 1000)).")
-    return (names.isEmpty ? [] : [omission])
+    return strays.map(\.warning) + (names.isEmpty ? [] : [omission])
       + finished.flags.map { Warning(.reportFlagged, "The report is flagged. \(named($0))") }
   }
 

@@ -11,7 +11,36 @@ package struct SchemaLogic: FormLogic {
 
   package func start(from details: JSONObject, in context: FillingContext) throws -> JSONValue {
     if let obstacle { throw obstacle }
-    return form.prefilled(from: details)
+    return form.prefilled(from: details).answers
+  }
+
+  package func misfits(among details: JSONObject, in context: FillingContext) -> [FieldFault] {
+    form.prefilled(from: details).misfits
+  }
+
+  package func edits(typed texts: [String], at place: [String], in context: FillingContext)
+    -> [AnswerEdit]
+  {
+    let group = place.dropLast().reduce(Optional(form.root)) { $0?.child($1) ?? $0?.entry }
+    guard let group, let field = place.last.flatMap(group.child), let first = texts.first,
+      !first.isEmpty
+    else {
+      return [.put(nil, at: place)]
+    }
+    let custom = context.screen?.numberCustom ?? .unknown
+    guard let entry = field.entry else {
+      let answers = try? group.answers(typed: first, for: field, custom: custom)
+      return answers?.members.map { .put($1, at: place.dropLast() + [$0]) } ?? [
+        .put(.string(first), at: place)
+      ]
+    }
+    let items =
+      entry.choices.isEmpty ? first.split(whereSeparator: \.isNewline).map(\.trimmed) : texts
+    return [
+      .put(
+        .array(items.map { (try? entry.value(typed: $0, custom: custom)) ?? .string($0) }),
+        at: place)
+    ]
   }
 
   package func apply(_ edits: [AnswerEdit], to content: ReportContent, in context: FillingContext)
@@ -24,8 +53,11 @@ package struct SchemaLogic: FormLogic {
   /// With an obstacle too, since work that is done must never be stranded. The depot flags what the
   /// rules would have caught.
   package func finish(_ content: ReportContent, in context: FillingContext) -> FinishedContent {
+    let (payload, _, leftOut) = form.applicable(content.payload)
     var finished = FinishedContent(
-      content: content, faults: form.faults(in: content.payload, photos: content.photos))
+      content: ReportContent(payload: payload, photos: content.photos),
+      faults: form.faults(in: payload, photos: content.photos))
+    finished.leftOut = leftOut
     finished.flags = flags(in: content, context)
     return finished
   }

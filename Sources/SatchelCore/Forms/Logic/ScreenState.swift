@@ -4,6 +4,7 @@ package struct ScreenState: Sendable {
   package let language: String?
   /// Whether the person is in the middle of an answer.
   package let isTyping: Bool
+  package var numberCustom = NumberCustom.unknown
 
   package init(language: String?, isTyping: Bool = false) {
     self.language = language

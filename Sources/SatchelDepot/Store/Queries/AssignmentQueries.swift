@@ -16,6 +16,10 @@ extension DepotReadTransaction {
     try reader.first("\(Self.assignmentQuery) WHERE id = ?", id, as: Self.assignment)
   }
 
+  func assignmentIDs() throws -> AssignmentIDs {
+    AssignmentIDs(try reader.all("SELECT id FROM assignments ORDER BY rowid") { try $0.get("id") })
+  }
+
   /// Whom and what an assignment is for, unless it is unknown or cancelled.
   func activeAssignment(_ id: String) throws -> (account: String, form: String)? {
     try reader.first("SELECT account, form FROM assignments WHERE id = ? AND NOT cancelled", id) {

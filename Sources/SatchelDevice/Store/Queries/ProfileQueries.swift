@@ -27,6 +27,12 @@ extension DeviceReadTransaction {
     }
   }
 
+  func lineOfAssignment(typed id: String) throws -> Bytes? {
+    if let line = try assignmentLine(id) { return line }
+    let ids = AssignmentIDs(try reader.all("SELECT id FROM assignments") { try $0.get("id") })
+    return try ids[id].flatMap(assignmentLine(_:))
+  }
+
   func assignmentLine(_ id: String) throws -> Bytes? {
     try reader.first("SELECT sealed_line FROM assignments WHERE id = ?", id) {
       try sealer.unseal($0.get("sealed_line"))

@@ -1,40 +1,34 @@
-import SatchelCore
-
-/// How to read a date such as 03/04/2027.
-public enum DateOrder: String, Sendable {
-  /// The third of April.
-  case dayFirst = "dmy"
-  /// The fourth of March.
-  case monthFirst = "mdy"
-}
-
 /// The days that a date, as a person typed it, could mean.
-struct DateSpelling {
+package struct DateSpelling {
   /// The two are the same unless the order matters, and both nil if it is no date.
-  let dayFirst: CalendarDay?
-  let monthFirst: CalendarDay?
+  package let dayFirst: CalendarDay?
+  package let monthFirst: CalendarDay?
 
-  private static let months =
-    "january february march april may june july august september october november december".split(
-      separator: " ")
-  private static let fillers = "monday tuesday wednesday thursday friday saturday sunday".split(
+  /// In English, French, Spanish, Portuguese and Swahili.
+  private static let months = [
+    "january february march april may june july august september october november december",
+    "janvier février mars avril mai juin juillet août septembre octobre novembre décembre",
+    "enero febrero marzo abril mayo junio julio agosto septiembre octubre noviembre diciembre",
+    "janeiro fevereiro março abril maio junho julho agosto setembro outubro novembro dezembro",
+    "januari februari machi aprili mei juni julai agosti septemba oktoba novemba desemba",
+  ].map { $0.split(separator: " ") }
+  private static let weekdays = "monday tuesday wednesday thursday friday saturday sunday".split(
     separator: " ")
+  private static let fillers: Set<Substring> = ["st", "nd", "rd", "th", "of", "er", "de"]
 
-  /// - Parameter given: The order that the person has stated, if any.
-  init(_ typed: String, given: DateOrder?) {
-    let text = Self.withoutTime(typed.lowercased())
+  /// - Parameter isMonthFirst: What the person has stated of the order, if anything.
+  package init(_ typed: String, isMonthFirst: Bool? = nil) {
+    let text = Self.withoutTime(typed.withPlainDigits.lowercased())
     var numbers: [Substring] = []
     var month = Int?.none
     var isValid = true
     for word in Self.words(in: text) {
       if word.utf8.allSatisfy(\.isDigit) {
         numbers.append(word)
-      } else if word.count >= 3, month == nil,
-        let index = Self.months.firstIndex(where: { $0.hasPrefix(word) })
-      {
-        month = index + 1
-      } else if !["st", "nd", "rd", "th", "of"].contains(word),
-        word.count < 3 || !Self.fillers.contains(where: { $0.hasPrefix(word) })
+      } else if month == nil, let named = Self.month(beginning: word) {
+        month = named
+      } else if !Self.fillers.contains(word),
+        word.count < 3 || !Self.weekdays.contains(where: { $0.hasPrefix(word) })
       {
         isValid = false
       }
@@ -49,7 +43,7 @@ struct DateSpelling {
     }
     // 27-03-21 could as well have its year first.
     let hasDoubtfulYear =
-      given == nil && month == nil && !text.contains(".") && numbers.count == 3
+      isMonthFirst == nil && month == nil && !text.contains(".") && numbers.count == 3
       && numbers[2].count == 2 && Self.day(numbers[0], numbers[1], numbers[2]) != nil
     guard isValid, numbers.count == 3, !hasDoubtfulYear || numbers[0].count == 4 else {
       dayFirst = nil
@@ -62,13 +56,17 @@ struct DateSpelling {
       ? Self.day(numbers[0], numbers[1], numbers[2]) : Self.day(numbers[2], numbers[1], numbers[0])
     // With dots, as with a month's name or the year first, there is only one custom.
     monthFirst =
-      startsWithYear || month != nil || (text.contains(".") && given != .monthFirst)
+      startsWithYear || month != nil || (text.contains(".") && isMonthFirst != true)
       ? dayFirst : Self.day(numbers[2], numbers[0], numbers[1])
   }
 
-  /// The order that this date proves, if it makes sense in only one.
-  var provenOrder: DateOrder? {
-    (dayFirst == nil) == (monthFirst == nil) ? nil : dayFirst == nil ? .monthFirst : .dayFirst
+  /// The day, if it can be only one.
+  package var certain: CalendarDay? { isAmbiguous ? nil : dayFirst ?? monthFirst }
+  package var isAmbiguous: Bool { dayFirst != nil && monthFirst != nil && dayFirst != monthFirst }
+
+  private static func month(beginning word: Substring) -> Int? {
+    let found = Set(months.flatMap { names in names.indices.filter { names[$0].hasPrefix(word) } })
+    return word.count >= 3 && found.count == 1 ? found.first.map { $0 + 1 } : nil
   }
 
   private static func day(_ year: Substring, _ month: Substring, _ day: Substring) -> CalendarDay? {
@@ -96,5 +94,13 @@ struct DateSpelling {
       rest = rest.dropFirst(max(1, word.count))
     }
     return words
+  }
+}
+
+extension CalendarDay {
+  /// A day as a person typed it. Nil if it is none, or could be two.
+  package init?(typed text: String) {
+    guard let day = CalendarDay(text) ?? DateSpelling(text).certain else { return nil }
+    self = day
   }
 }
