@@ -37,7 +37,6 @@ let package = Package(
     library("CCalendar", debian: "libc6-dev"),
     library("CCurl", debian: "libcurl4-openssl-dev"),
     library("CISAL", debian: "libisal-dev"),
-    library("CJPEG", debian: "libjpeg62-turbo-dev"),
     library("CLinux", debian: "libc6-dev"),
     library("CMicroHTTPD", debian: "libmicrohttpd-dev"),
     library("CNettle", debian: "nettle-dev"),
@@ -60,8 +59,7 @@ let package = Package(
     .target(name: "SatchelEvidence", dependencies: ["SatchelFormat", "SatchelHTML"]),
     .target(name: "SatchelDepot", dependencies: ["SatchelEvidence"]),
     .target(name: "SatchelTables", dependencies: ["SatchelFormat", "SatchelHTML", "CXML2"]),
-    .target(
-      name: "SatchelPhotos", dependencies: ["SatchelPlatform", "CTurboJPEG", "CJPEG", "CZlib"]),
+    .target(name: "SatchelPhotos", dependencies: ["SatchelPlatform", "CTurboJPEG"]),
     .target(name: "SatchelParity", dependencies: ["SatchelFormat", "CISAL"]),
     .target(name: "SatchelXForms", dependencies: ["SatchelTables"]),
     .target(name: "SatchelHTTP", dependencies: ["SatchelPlatform", "CMicroHTTPD", "CCurl"]),

@@ -11,6 +11,10 @@ struct JPEGOutline {
   /// EXIF, XMP and IPTC, any of which can hold the time and the place.
   private var metadata: [Range<Int>] = []
   private var colourProfile: [Range<Int>] = []
+  /// The segments before the first scan that a decoder needs.
+  private var tables: [Range<Int>] = []
+  private var scanHeaders: [Range<Int>] = []
+  private var isSequential = false
 
   init(_ jpeg: Bytes) {
     var offset = 2
@@ -35,9 +39,28 @@ struct JPEGOutline {
         height = Self.number(jpeg, marker + 5)
         width = Self.number(jpeg, marker + 7)
         components = Int(jpeg[marker + 9])
+        isSequential = kind & 3 < 2
       }
+      if kind == 0xda, body.count >= 3 { scanHeaders.append(marker..<end) }
+      // Of the applications' segments, only Adobe's bears on the pixels.
+      if scanHeaders.isEmpty, kind & 0xf0 != 0xe0 || kind == 0xee { tables.append(marker..<end) }
       offset = end
     }
+  }
+
+  /// The same picture, without the harmless slips in its headers that many phones make. TurboJPEG
+  /// tells only of a file's first warning, so one of those would hide real damage.
+  func withoutQuirks(_ jpeg: Bytes) -> Bytes {
+    guard let start = scanHeaders.first?.lowerBound else { return jpeg }
+    var tidy = ([0..<2] + tables).flatMap { jpeg[$0] }
+    let shift = tidy.count - start
+    tidy += jpeg[start...]
+    for header in scanHeaders where isSequential {
+      // Such a scan has every coefficient, whatever its header says.
+      tidy.replaceSubrange(
+        header.upperBound + shift - 3..<header.upperBound + shift, with: [0, 63, 0])
+    }
+    return tidy
   }
 
   /// The copy with the original's metadata and colour profile in place of its own JFIF header.

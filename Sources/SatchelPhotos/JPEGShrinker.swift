@@ -12,7 +12,9 @@ package struct JPEGShrinker: PhotoShrinker {
     if needsShrinking { try Limit.photoPixels.check(pixels) }
     guard outline.isComplete else { return .faulty("is cut off or damaged") }
     guard let maxEdge, needsShrinking, pixels > 0 else {
-      let isWhole = pixels > Limit.photoPixels.maximum || TurboJPEG.isWhole(jpeg)
+      let isWhole =
+        pixels > Limit.photoPixels.maximum
+        || TurboJPEG.decode(jpeg, outline, atLeast: (1, 1)) != nil
       return isWhole ? .notNeeded : .faulty("cannot be decoded")
     }
     let longEdge = max(outline.width, outline.height)

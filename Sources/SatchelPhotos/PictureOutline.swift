@@ -1,10 +1,14 @@
-internal import CZlib
 import SatchelCore
 
 /// What the structure of a picture or film tells, with nothing decoded.
 struct PictureOutline {
   /// A file of more pieces than this is taken on trust from there on.
   private static let mostPieces = 1_000_000
+
+  /// For PNG's CRC-32. zlib has it, but would be one more library for every app that embeds this.
+  private static let remainders = (0..<UInt32(256)).map { byte in
+    (0..<8).reduce(byte) { value, _ in value & 1 == 1 ? 0xedb8_8320 ^ value >> 1 : value >> 1 }
+  }
 
   let content: any ByteSource
 
@@ -27,12 +31,15 @@ struct PictureOutline {
       let head = try content.bytes(at: offset, count: 8)
       let end = offset + 8 + number(head.prefix(4))
       guard end + 4 <= content.size else { return false }
-      var checksum = crc32(0, nil, 0)
+      var remainder = UInt32.max
       for start in stride(from: offset + 4, to: end, by: 1 << 20) {
         let piece = try content.bytes(at: start, count: min(1 << 20, end - start))
-        checksum = crc32(checksum, piece, UInt32(piece.count))
+        for byte in piece {
+          remainder =
+            Self.remainders[Int(UInt8(truncatingIfNeeded: remainder) ^ byte)] ^ remainder >> 8
+        }
       }
-      guard try number(content.bytes(at: end, count: 4)) == checksum else { return false }
+      guard try number(content.bytes(at: end, count: 4)) == ~remainder else { return false }
       if head.suffix(4).elementsEqual("IEND".utf8) { break }
       offset = end + 4
     }

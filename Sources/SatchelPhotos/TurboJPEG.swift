@@ -1,13 +1,13 @@
-internal import CJPEG
 internal import CTurboJPEG
 import SatchelCore
 
 enum TurboJPEG {
   /// Decodes at the smallest scale in eighths that is large enough, so that a large photo is
   /// never whole in memory. Nil if it cannot be decoded without loss.
-  static func decode(_ jpeg: Bytes, _ outline: JPEGOutline, atLeast size: (width: Int, height: Int))
-    -> Raster?
-  {
+  static func decode(
+    _ original: Bytes, _ outline: JPEGOutline, atLeast size: (width: Int, height: Int)
+  ) -> Raster? {
+    let jpeg = outline.withoutQuirks(original)
     guard let handle = tjInitDecompress() else { return nil }
     defer { tjDestroy(handle) }
     var header: (width: Int32, height: Int32, sampling: Int32, colours: Int32) = (0, 0, 0, 0)
@@ -31,12 +31,14 @@ enum TurboJPEG {
     let status = tjDecompress2(
       handle, jpeg, UInt(jpeg.count), &raster.samples, Int32(raster.width), 0, Int32(raster.height),
       format(channels), TJFLAG_LIMITSCANS)
-    let isOnlyWarned = tjGetErrorCode(handle) == TJERR_WARNING.rawValue
-    guard status == 0 || (isOnlyWarned && isWhole(jpeg)) else { return nil }
+    // Many phones pad the end of the picture. Nothing follows that, so it hides no other warning.
+    let message = String(cString: tjGetErrorStr2(handle))
+    let isOnlyPadded =
+      tjGetErrorCode(handle) == TJERR_WARNING.rawValue
+      && message.hasSuffix("extraneous bytes before marker 0xd9")
+    guard status == 0 || isOnlyPadded else { return nil }
     return channels == 4 ? raster.asRGB() : raster
   }
-
-  static func isWhole(_ jpeg: Bytes) -> Bool { satchel_jpeg_is_whole(jpeg, UInt(jpeg.count)) }
 
   static func encode(_ raster: Raster, quality: Int) -> Bytes? {
     guard let handle = tjInitCompress() else { return nil }

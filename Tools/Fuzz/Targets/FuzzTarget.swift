@@ -156,7 +156,7 @@ package struct FuzzTarget: Sendable {
     FuzzTarget(name: "jpeg") {
       try $0.files("photos/plate.jpg")
     } run: { bytes in
-      _ = try MediaType.of(MemorySource(bytes))
+      _ = try JPEGShrinker().isWhole(MemorySource(bytes), of: MediaType.of(MemorySource(bytes)))
       // A claim of many pixels is legal and slow, and finds nothing that a small one would not.
       let frame = bytes.indices.dropLast(8).first {
         bytes[$0] == 0xff && bytes[$0 + 1] & 0xf0 == 0xc0 && max(bytes[$0 + 5], bytes[$0 + 7]) > 3
