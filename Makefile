@@ -1,6 +1,6 @@
 # Every target installs the Debian packages that it lacks.
 LIBRARIES := libarchive-dev libcurl4-openssl-dev libisal-dev libmicrohttpd-dev libpcre2-dev libqrencode-dev \
-	libsodium-dev libsqlite3-dev libturbojpeg0-dev libxml2-dev nettle-dev zlib1g-dev pkg-config
+	libsodium-dev libsqlite3-dev libturbojpeg0-dev libxml2-dev nettle-dev zlib1g-dev pkg-config libjs-leaflet
 # The stock programs that the tests compare Satchel with, and the file systems that they mount.
 TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
 	exfat-fuse exfatprogs fusefat dosfstools user-mode-linux kmod dmsetup mtools strace zip \

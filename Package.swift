@@ -17,7 +17,7 @@ let demoSamples = [
 /// What the screens send to the browser.
 let webAssets = [
   "style.css", "app.js", "common.js", "answers.js", "redraw.js", "photos.js", "previews.js",
-  "jobs.js",
+  "jobs.js", "console.css", "lists.js", "map.js",
 ]
 
 /// What an app can depend on. The last four are optional parts.

@@ -28,7 +28,7 @@ Version: $version
 Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-Satchel} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
-Depends: ${depends#shlibs:Depends=}
+Depends: ${depends#shlibs:Depends=}, libjs-leaflet
 Recommends: ca-certificates, python3 (>= 3.10)
 Section: utils
 Priority: optional

@@ -5,6 +5,7 @@ import SatchelPlatform
 package enum Program {
   static let commands: [Command] =
     DepotSetupCommands.all + DepotWorkCommands.all + DepotReportCommands.all
+    + DepotOfficeCommands.all
     + DepotPeopleCommands.all + DepotUpkeepCommands.all
     + DeviceDraftCommands.all + DeviceReportCommands.all + DeviceSyncCommands.all
     + PhoneCommands.all + EvidenceCommands.all + ServeCommands.all + StorelessCommands.all

@@ -104,6 +104,28 @@ package final class DepotEngine {
     Amendments(store: store, identity: identity, photos: photos, environment: environment)
   }
 
+  package var merges: Merges {
+    Merges(store: store, reports: reports, decisions: decisions, amendments: amendments)
+  }
+  package var reviews: Reviews { Reviews(store: store, environment: environment) }
+
+  // The office
+
+  /// - Parameter patience: How long it may spend on indexing reports first. Nil for as long as it takes.
+  package func office(patience: Duration? = nil) throws -> Office {
+    try Office(store: store, in: folder, patience: patience, environment)
+  }
+
+  package var mapBackground: MapBackground {
+    MapBackground(path: folder / "map.mbtiles", store: store, environment: environment)
+  }
+
+  /// A filter as listings, tables and evidence take it. The index is opened only if it is needed.
+  package func narrowed(_ filter: ReportFilter) throws -> ReportFilter {
+    filter.text != nil || filter.onlyFlagged || !filter.plan.isEmpty
+      ? try office().narrowed(filter) : filter
+  }
+
   // Apps with no keys
 
   package var assignmentPages: AssignmentPages { AssignmentPages(store: store) }

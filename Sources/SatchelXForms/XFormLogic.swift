@@ -23,6 +23,8 @@ package final class XFormLogic: FormLogic {
   /// The names of the pictures, sounds and lists that it was published with.
   package let mediaNames: Set<String>
 
+  package var languages: [String] { xform.languages }
+
   package var readsLastReport: Bool {
     xform.instances.values.contains { if case .lastSaved = $0 { true } else { false } }
   }

@@ -211,7 +211,7 @@ extension DeviceEngine {
 
 extension DepotEngine {
   func amend(_ id: ReportID, patch: JSONValue, by person: String) throws -> Amendment {
-    try amendments.amend(id, edits: [.patch(patch)], by: person)
+    try amendments.amend(id, .edits([.patch(patch)]), by: person)
   }
   func verdicts(_ id: ReportID) throws -> [Verdict?] { try reports.show(id).history.map(\.verdict) }
   func payload(_ id: ReportID) throws -> JSONValue? { try reports.show(id).answers?.payload }

@@ -143,7 +143,7 @@ package final class Demo {
   {
     narrate(.heading("Weeks pass, and both sides move on"))
     _ = try depot.amendments.amend(
-      conflict, edits: [.set(field: "lastService", text: "2026-09-02")], by: "office")
+      conflict, .edits([.set(field: "lastService", text: "2026-09-02")]), by: "office")
     say(
       "The office corrects the service date of report \(conflict.short). Unaware, the inspector corrects its flow."
     )

@@ -42,7 +42,7 @@ enum DepotUpkeepCommands {
         "Restored \"\(depot.name)\" to \(depot.folder), with \(check.operations.counted("operation")) and \(check.photos.counted("photo")) checked."
       )
       screen.summary(
-        "Point $SATCHEL_DEPOT at it, or move it into place. Devices send again what came after the backup. Decisions, forms, assignments, tokens and revocations since then must be made again."
+        "Point $SATCHEL_DEPOT at it, or move it into place. Devices send again what came after the backup. Decisions, reviews, forms, assignments, tokens and revocations since then must be made again."
       )
     }
   }
@@ -52,8 +52,9 @@ enum DepotUpkeepCommands {
   ) { call in
     let depot = try call.depot()
     let status = try depot.overview.status()
+    let owed = try depot.overview.accountsOwedNews()
     return Outcome(
-      status.json.adding(.record(["depotId": depot.id, "name": depot.name])),
+      status.json.adding(.record(["depotId": depot.id, "name": depot.name, "newsFor": owed])),
       warnings: status.warnings
     ) { screen in
       func count(_ number: Int, _ command: String) -> String {
@@ -67,8 +68,12 @@ enum DepotUpkeepCommands {
         "Photos missing": count(status.missingPhotoCount, "reports --missing-photos"),
         "Devices":
           "\(status.devices.count { !$0.isRevoked }) in use, \(status.quietDevices.count) of them quiet",
+        "Quiet, never heard": status.neverHeard.isEmpty
+          ? nil : status.neverHeard.joined(separator: ", "),
         "Invited, not yet heard": status.openInvites.isEmpty
           ? nil : Set(status.openInvites.map(\.account)).sorted().joined(separator: ", "),
+        "News to carry": owed.isEmpty
+          ? nil : "for \(owed.joined(separator: ", ")) (`satchel depot receipts DIR`)",
         "Last backup": status.lastBackup?.readable ?? "never",
       ])
       DepotPeopleCommands.advise(on: status.devices, screen)

@@ -76,6 +76,7 @@ enum DeviceReportCommands {
         "Report": "\(id)", "State": summary.label + (summary.code.map { " (\($0))" } ?? ""),
         "Form": form.name,
         "Assignment": summary.assignmentID, "Revision": summary.revision.map(String.init),
+        "From the office": (summary.returned ?? summary.voided)?.sentence,
       ])
       if let comparison = detail.comparison {
         screen.comparison(comparison, title: "Both versions", proposal: "mine", head: "depot's")
@@ -123,6 +124,9 @@ enum DeviceReportCommands {
   private static func nextStep(for report: ReportSummary) -> String? {
     let id = report.id.short
     switch report.situation {
+    case _ where report.waitsForCorrection:
+      return
+        "\(report.returned?.sentence ?? "") Correct it with `satchel device amend \(id)`, and complete it."
     case .conflictsWithHead:
       return
         "Settle it with `satchel device resolve \(id)` and --keep-local, --accept-server or --answers FILE."

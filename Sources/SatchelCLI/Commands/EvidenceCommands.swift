@@ -17,17 +17,17 @@ enum EvidenceCommands {
 
   private static let evidence = Command(
     "depot evidence [REPORT…]", "Write a package that a stranger can verify",
-    options: [everything, out] + DepotReportCommands.filters
+    options: [everything, out] + FilterOptions.all
   ) { call in
     guard
       call.arguments.isEmpty
-        ? ([everything] + DepotReportCommands.filters).contains(where: call.has)
+        ? ([everything] + FilterOptions.all).contains(where: call.has)
         : !call.has(everything)
     else {
       throw call.command.misuse("Name the reports, or give --all.")
     }
-    let filter = try DepotReportCommands.filter(call)
     let depot = try call.depot()
+    let filter = try call.reportFilter(at: depot)
     let ids = call.arguments.isEmpty ? nil : try call.arguments.map(depot.reports.id)
     let result = try depot.evidence.write(
       of: ids, filter: filter, to: Path(argument: call.require(out)))

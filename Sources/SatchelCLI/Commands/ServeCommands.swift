@@ -13,6 +13,7 @@ enum ServeCommands {
   private static let media = Option(
     "--media DIR", "Offer the folders in DIR as sticks (default: what is mounted under /media)")
 
+  private static let tiles = Option("--tiles FILE", "An MBTiles file for the map's background")
   private static let listen = Option(
     "--sync HOST:PORT", "Also take work over a network, on that address (port 0 picks one)")
   private static let depot = Option(
@@ -24,7 +25,7 @@ enum ServeCommands {
 
   private static let console = Command(
     "depot serve", "Open the depot console in a browser, and the sync routes if asked",
-    options: [port, media, listen]
+    options: [port, media, tiles, listen]
   ) { call in
     let store = try call.storeFolder()
     let port = try chosenPort(call)
@@ -36,7 +37,9 @@ enum ServeCommands {
       }
     defer { sync?.stop() }
     return try serve(
-      Screens.console(store: store, clerk: call.clerk, sticksIn: call.path(media), port: port),
+      Screens.console(
+        store: store, clerk: call.clerk, sticksIn: call.path(media), tiles: call.path(tiles),
+        port: port),
       syncUrl: sync?.url, call)
   }
 

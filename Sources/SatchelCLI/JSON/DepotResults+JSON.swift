@@ -37,7 +37,8 @@ extension ImportResult: JSONRepresentable {
 extension TableExport: JSONRepresentable {
   package var json: JSONValue {
     .record([
-      "rows": rowCount, "cursor": cursor, "photos": photos,
+      "rows": rowCount, "unvisited": unvisitedCount, "repeats": repeatFiles, "cursor": cursor,
+      "photos": photos,
       "warnings": warnings.map(\.forCommandLine),
     ])
   }
@@ -57,6 +58,7 @@ extension DepotStatus: JSONRepresentable {
     .record([
       "reports": reports, "openAssignments": openAssignments, "awaitingDecision": awaitingDecision,
       "photosMissing": missingPhotoCount, "devices": devices.count, "quiet": quietDevices,
+      "neverHeard": neverHeard,
       "flagged": devices.filter { !$0.flags.isEmpty }, "waiting": waiting,
       "openInvites": openInvites.map(\.asInvite),
       "checkpoint": checkpoint, "lastBackup": lastBackup,

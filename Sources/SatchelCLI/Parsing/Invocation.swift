@@ -77,13 +77,18 @@ struct Invocation {
     let patch = try self[.answers].map {
       try withFile($0) { AnswerEdit.patch(try JSONObject(json: JSONValue(saved: $0)).json) }
     }
-    return try (patch.map { [$0] } ?? [])
-      + all(.set).map { pair in
-        guard let equals = pair.firstIndex(of: "=") else {
-          throw command.misuse("--set needs FIELD=VALUE, not \(pair).")
-        }
-        return .set(field: pair[..<equals].trimmed, text: String(pair[equals...].dropFirst()))
+    return try (patch.map { [$0] } ?? []) + pairs(.set).map { .set(field: $0, text: $1) }
+  }
+
+  /// The values of an option such as `--set FIELD=VALUE`.
+  func pairs(_ option: Option) throws -> [(String, String)] {
+    try all(option).map { pair in
+      guard let equals = pair.firstIndex(of: "=") else {
+        throw command.misuse(
+          "\(option.name) needs \(option.valueName?.dropLast() ?? ""), not \(pair).")
       }
+      return (pair[..<equals].trimmed, String(pair[equals...].dropFirst()))
+    }
   }
 
   /// Whether a person is there to answer a question.

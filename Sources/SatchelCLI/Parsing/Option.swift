@@ -46,6 +46,7 @@ struct Option: Sendable {
   static let encoding = Option(
     "--encoding NAME",
     "What a CSV file was saved in, such as windows-1251 (default: Unicode or Windows-1252)")
+  static let reason = Option("--reason TEXT", "Why, for the report's history")
   static let yes = Option("--yes", "Go ahead without asking")
   static let dryRun = Option("--dry-run", "Say what would happen, and change nothing")
 

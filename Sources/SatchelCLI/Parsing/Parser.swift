@@ -110,7 +110,7 @@ struct Parser {
     }) {
       throw command.misuse("\(missing.filter { $0 != "…" }) is missing.")
     }
-    if command.arguments.last?.contains("…") != true,
+    if !command.arguments.contains(where: { $0.contains("…") }),
       let extra = positionals.dropFirst(command.arguments.count).first
     {
       throw command.misuse(
@@ -118,7 +118,8 @@ struct Parser {
       )
     }
     for (index, text) in positionals.enumerated() {
-      let name = command.arguments[min(index, command.arguments.count - 1)]
+      let name =
+        command.arguments.prefix(index + 1).first { $0.contains("…") } ?? command.arguments[index]
       try refuseBrokenText([text], named: name, in: name.filter { !"[]…".contains($0) })
     }
     for option in command.options {

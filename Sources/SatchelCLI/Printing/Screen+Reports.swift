@@ -61,6 +61,7 @@ extension Screen {
         "  \(operation.id.short)  \(what): \(verdict ?? "no verdict yet"). By \(author.by), signed by \(item.signer), \(author.time.readable)."
       )
       for fault in item.verdict?.faults ?? [] { line("            \(fault)") }
+      if let reason = item.reason { line("            Reason: \(reason)") }
       if let decision = item.decision {
         line(
           "            \(decision.by) \(decision.outcome.rawValue) it at the depot, \(decision.time.readable): \(decision.reason)"
@@ -72,8 +73,7 @@ extension Screen {
   func reports(_ reports: [ReportSummary], indent: String = "") {
     let rows = reports.map { report in
       let note =
-        report.code?.rawValue
-        ?? report.trouble ?? ""
+        report.code?.rawValue ?? report.returned?.reason?.abridged(to: 80) ?? report.trouble ?? ""
       return [
         report.id.short, report.formID, report.assignmentID ?? "-",
         report.revision.map(String.init) ?? "-", report.label, note,
@@ -93,6 +93,7 @@ extension ReportCounts {
       (.conflict, "in conflict"), (.rejected, "rejected"),
     ]
     let parts = names.filter { self[$0.0] > 0 }.map { "\(self[$0.0].grouped) \($0.1)" }
-    return parts.isEmpty ? "none" : parts.joined(separator: ", ")
+    let sentBack = returned == 0 ? "" : " (\(returned.grouped) sent back to be corrected)"
+    return parts.isEmpty ? "none" : parts.joined(separator: ", ") + sentBack
   }
 }

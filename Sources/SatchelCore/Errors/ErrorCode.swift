@@ -129,6 +129,8 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   public static let inputDoubtful = Self("INPUT_DOUBTFUL")
   /// A table has replaced what the depot had.
   public static let valueReplaced = Self("VALUE_REPLACED")
+  /// The office has sent a report back, to be corrected.
+  public static let reportReturned = Self("REPORT_RETURNED")
   /// The depot has no recent backup.
   public static let notBackedUp = Self("NOT_BACKED_UP")
   /// The backup is on the depot's own disk.

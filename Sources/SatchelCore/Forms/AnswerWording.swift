@@ -86,6 +86,22 @@ package struct AnswerWording {
     }.joined(separator: "\n")
   }
 
+  /// The answers in the same shape, with each choice's label in place of its name.
+  package func labelling(_ value: JSONValue, at place: [String] = []) -> JSONValue {
+    if let members = value.object?.members {
+      return .object(JSONObject(unique: members.map { ($0, labelling($1, at: place + [$0])) }))
+    }
+    if let items = value.array {
+      return .array(
+        items.enumerated().map {
+          labelling($1, at: $1.object == nil ? place : place + [String($0)])
+        })
+    }
+    let text = text(of: value, at: place)
+    return value.bool != nil || value.isNull || text == value.string ?? value.description
+      ? value : .string(text)
+  }
+
   private func title(at place: [String]) -> String? {
     let title =
       words?.title(at: place) ?? layout?.label(name(of: place))
@@ -93,7 +109,8 @@ package struct AnswerWording {
     return title?.isEmpty == false ? title : nil
   }
 
-  private func text(of value: JSONValue, at place: [String]) -> String {
+  /// One answer, with its choices in their own words.
+  package func text(of value: JSONValue, at place: [String]) -> String {
     if let point = Self.point(value) { return point }
     if let items = value.array {
       return items.map { text(of: $0, at: place) }.joined(

@@ -36,6 +36,19 @@ public struct Comparison: Sendable, JSONRepresentable {
       }
   }
 
+  /// What turns the proposal into a merged version.
+  ///
+  /// - Parameter keepingHead: Whether a row that differs takes the head's answer, by its index.
+  package func edits(keepingHead: (Int) throws -> Bool) rethrows -> [AnswerEdit] {
+    let taken = try rows.enumerated().filter { index, row in
+      try row.proposal != row.head && row.field != Self.photosField && keepingHead(index)
+    }.map(\.element)
+    // Removals first, so that none undoes a value put in the same group.
+    return (taken.filter { $0.head == nil } + taken.filter { $0.head != nil }).map {
+      .put($0.head, at: $0.path)
+    }
+  }
+
   package var json: JSONValue {
     .array(
       rows.map {

@@ -21,6 +21,8 @@ public struct HistoryItem: Identifiable, Sendable, JSONRepresentable {
   public var author: String { operation.author.by }
   /// When it was made, by its signer's clock.
   public var time: Timestamp { operation.author.time }
+  /// Why a person at the depot amended the report, if they said.
+  public var reason: String? { operation.reason }
   /// All the report's answers, as they were signed.
   public var payload: JSONValue { operation.payload }
   /// All the report's photos in this version.
@@ -58,7 +60,7 @@ public struct HistoryItem: Identifiable, Sendable, JSONRepresentable {
       "signedByDepot": operation.isSignedByDepot, "keyless": operation.keyless,
       "deviceTime": operation.author.time, "baseOperation": operation.base?.id,
       "schemaVersion": operation.schemaVersion, "payload": operation.payload,
-      "photos": photos, "submission": operation.submission,
+      "photos": photos, "submission": operation.submission, "reason": reason,
     ])
   }
 }

@@ -79,6 +79,8 @@ package struct ReportOperation: Sendable {
   /// On a form with an XForm, the local time that its rules took for now. Amendments keep it.
   package var filledAt: LocalTime?
   package var submission: PhoneSubmission?
+  /// Why a person at the depot amended the report.
+  package var reason: String?
 
   package init(
     id: OperationID, author: Author, reportID: ReportID, form: Form.Reference, payload: JSONValue,
@@ -130,6 +132,7 @@ package struct ReportOperation: Sendable {
     filledAt = json["filledAt"]?.string.flatMap(LocalTime.init)
     // Nor does one that cannot be read make the line malformed.
     submission = try? json.optional("submission")
+    reason = json["reason"]?.string
     // Measuring the payload means writing it out again, and a short line cannot be over.
     if line.count > Limit.payloadBytes.maximum / 6 { try Self.checkLimits(of: payload) }
     try Self.checkLimits(of: photos)
@@ -149,7 +152,7 @@ package struct ReportOperation: Sendable {
       "deviceTime": author.time, "appVersion": author.appVersion,
     ])
     let additions = JSONValue.sparse([
-      "keyless": keyless, "filledAt": filledAt, "submission": submission,
+      "keyless": keyless, "filledAt": filledAt, "submission": submission, "reason": reason,
     ])
     let line = fields.adding(additions).line
     try Limit.operationBytes.check(line.count)

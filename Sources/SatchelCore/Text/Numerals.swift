@@ -39,6 +39,13 @@ extension Int {
 }
 
 extension Int {
+  /// In the largest unit that loses nothing, so that `init(byteSize:)` reads it back.
+  package var asExactByteSize: String {
+    let units = [("GB", 1_000_000_000), ("GiB", 1 << 30), ("MB", 1_000_000), ("MiB", 1 << 20)]
+    return units.first { self > 0 && isMultiple(of: $0.1) }.map { "\(self / $1) \($0)" }
+      ?? description
+  }
+
   /// Reads a whole number with an optional unit: `1200`, `500MB`, `4 GiB`.
   package init?(byteSize typed: String) {
     let text = typed.withPlainDigits

@@ -75,3 +75,8 @@ extension String {
     return rows[left.count][right.count]
   }
 }
+
+extension String {
+  /// With a capital as its first letter.
+  package var capitalised: String { prefix(1).uppercased() + dropFirst() }
+}

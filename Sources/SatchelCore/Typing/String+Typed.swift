@@ -22,9 +22,10 @@ extension StringProtocol {
   }
 
   /// Visible and trimmed, with any script's digits, signs and spaces as those of ASCII.
-  package var withPlainDigits: String {
-    guard !isASCII else { return trimmed }
-    return String(String.UnicodeScalarView(visible.unicodeScalars.map(\.plain))).trimmed
+  package var withPlainDigits: String { isASCII ? trimmed : withPlainDigitsUntrimmed.trimmed }
+
+  var withPlainDigitsUntrimmed: String {
+    String(String.UnicodeScalarView(visible.unicodeScalars.map(\.plain)))
   }
 
   /// One key for all that a person would take for the same name or choice. `folded` cannot change,

@@ -51,7 +51,7 @@ extension Depot {
   public func amend(_ report: ReportID, with patch: JSONValue, by person: String) async throws
     -> Amendment
   {
-    try await engines.run { try $0.amendments.amend(report, edits: [.patch(patch)], by: person) }
+    try await engines.run { try $0.amendments.amend(report, .edits([.patch(patch)]), by: person) }
   }
 
   /// Writes one row for each report on a form. The file appears whole or not at all, and replaces

@@ -19,4 +19,12 @@ package struct Account: Sendable {
         .valueReplaced, "The \($0) of the account \(name) is changed from \"\($1)\" to \"\($2)\".")
     }
   }
+
+  /// With the name and the role that an invite gives.
+  func changed(by invitee: Invitee) throws -> Account {
+    var account = self
+    account.person = try invitee.name.map { try Name.checked($0, of: "A person") } ?? person
+    account.role = invitee.role ?? role
+    return account
+  }
 }

@@ -18,9 +18,8 @@ final class AccountEditor {
   func ensure(_ invitee: Invitee) throws -> Account {
     let old = book[invitee.account]
     let name = try Name.checked(invitee.account, of: "An account")
-    var account = old ?? Account(name: name, person: name, role: .inspector)
-    account.person = try invitee.name.map { try Name.checked($0, of: "A person") } ?? account.person
-    account.role = invitee.role ?? account.role
+    let account = try (old ?? Account(name: name, person: name, role: .inspector)).changed(
+      by: invitee)
     if old == nil { added.append(account.name) }
     if old?.person != account.person || old?.role != account.role { try save(account) }
     return account

@@ -11,6 +11,7 @@ extension DeviceSummary {
       keylessName: device.keylessName, isRevoked: device.isRevoked,
       lastHeard: device.contact.lastHeard,
       appVersion: device.contact.appVersion,
+      hearsOfReviews: device.contact.understands.contains(.reviews),
       flags: device.isRevoked ? [] : flags)
   }
 

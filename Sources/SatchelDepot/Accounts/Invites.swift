@@ -18,8 +18,9 @@ package struct Invites {
     try writeInvites([invitee], in: path.folder, reinstating: reinstating) { _ in path }[0]
   }
 
-  /// Invites a whole team, or nobody.
-  package func write(_ team: Rows<Invitee>, into folder: Path) throws -> [IssuedInvite] {
+  /// Fails on a table that `write` would refuse, and otherwise says what that would replace.
+  @discardableResult
+  package func check(_ team: Rows<Invitee>) throws -> [Warning] {
     var team = team
     var rows: [String: Int] = [:]
     let book = try store.read { try AccountBook($0) }
@@ -39,9 +40,19 @@ package struct Invites {
       }
     }
     try team.refuseIfFaulty()
+    return try team.items.flatMap { _, invitee in
+      try book[invitee.account].map { try $0.warnings(onBecoming: $0.changed(by: invitee)) } ?? []
+    }
+  }
+
+  /// Invites a whole team, or nobody.
+  package func write(_ team: Rows<Invitee>, into folder: Path, reinstating: Bool = false) throws
+    -> [IssuedInvite]
+  {
+    if !reinstating { try check(team) }
     try environment.files.makeFolders(folder)
     var names = SafeNames(taken: try environment.files.list(folder).map(\.name))
-    return try writeInvites(team.items.map(\.value), in: folder, reinstating: false) {
+    return try writeInvites(team.items.map(\.value), in: folder, reinstating: reinstating) {
       folder / names.make(from: $0.name, fileExtension: "invite")
     }
   }

@@ -15,6 +15,11 @@ package struct Assignments {
     return (list, warnings)
   }
 
+  /// What people call it: its title, or else its ID.
+  package func title(of id: String) throws -> String {
+    try store.read { db in try ifUndamaged { try db.assignment(id) }?.assignment.title ?? id }
+  }
+
   /// Applies the rows whole or not at all, matching them by ID (A4).
   package func save(_ rows: Rows<Assignment>, isDryRun: Bool = false) throws
     -> AssignmentChanges
@@ -56,26 +61,34 @@ package struct Assignments {
 
   /// Gives an assignment to an account, or with nil cancels it.
   package func assign(_ id: String, to typedAccount: String?) throws -> DepotAssignment {
+    try assign([id], to: typedAccount)[0]
+  }
+
+  /// The same for all of them, or for none.
+  package func assign(_ ids: [String], to typedAccount: String?) throws -> [DepotAssignment] {
     try store.write { db in
       let ledger = try Ledger(db, environment)
-      guard let old = try db.assignment(id) ?? db.assignmentIDs()[id].flatMap(db.assignment) else {
-        throw SatchelError(
-          .notFound, "There is no assignment \(id).",
-          remedy: .seeList(.assignments))
-      }
-      var assignment = old.assignment
-      if let typedAccount {
-        let account = try AccountBook(db).existing(typedAccount)
-        guard !account.isRevoked else {
+      let olds = try ids.map { id in
+        guard let old = try db.assignment(id) ?? db.assignmentIDs()[id].flatMap(db.assignment)
+        else {
           throw SatchelError(
-            .accessRevoked, "The account \(account.name) is revoked.",
-            hint: "Give the assignment to someone else.")
+            .notFound, "There is no assignment \(id).", remedy: .seeList(.assignments))
         }
-        assignment.account = account.name
+        return old
       }
-      try save(assignment, isCancelled: typedAccount == nil, db, ledger)
-      return DepotAssignment(
-        assignment: assignment, isCancelled: typedAccount == nil, reportCount: old.reportCount)
+      let account = try typedAccount.map { try AccountBook(db).existing($0) }
+      if let account, account.isRevoked {
+        throw SatchelError(
+          .accessRevoked, "The account \(account.name) is revoked.",
+          hint: "Give the assignment to someone else.")
+      }
+      return try olds.map { old in
+        var assignment = old.assignment
+        assignment.account = account?.name ?? assignment.account
+        try save(assignment, isCancelled: account == nil, db, ledger)
+        return DepotAssignment(
+          assignment: assignment, isCancelled: account == nil, reportCount: old.reportCount)
+      }
     }
   }
 

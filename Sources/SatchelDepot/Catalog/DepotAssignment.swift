@@ -6,7 +6,7 @@ public struct DepotAssignment: Sendable, JSONRepresentable {
   public let assignment: Assignment
   /// Whether it has been cancelled.
   public let isCancelled: Bool
-  /// How many accepted reports answer it.
+  /// How many accepted reports answer it, without void ones.
   public let reportCount: Int
 
   package var isOpen: Bool { !isCancelled && reportCount == 0 }

@@ -9,12 +9,17 @@ package struct DepotSettings {
 
   package func current() throws -> Settings { try store.read { try $0.settings() } }
 
-  package func set(_ key: String, to value: String) throws -> Settings {
+  package func set(_ key: String, to value: String) throws -> Settings { try set([(key, value)]) }
+
+  /// Changes all of them or none.
+  package func set(_ values: [(key: String, text: String)]) throws -> Settings {
     try store.write { db in
       var settings = try db.settings()
-      try settings.set(key, to: value)
+      for (key, text) in values { try settings.set(key, to: text) }
       try db.save(settings)
-      try Ledger(db, environment).append(.settings(hash: Digest(of: settings.json.line)))
+      try db.save(
+        settingsChanged: Ledger(db, environment).append(
+          .settings(hash: Digest(of: settings.json.line))))
       return settings
     }
   }

@@ -9,6 +9,15 @@ package struct Forms {
 
   package func catalog() throws -> FormCatalog { try store.read { try $0.catalog() } }
 
+  package func logic(of entry: PublishedForm) throws -> any FormLogic {
+    try store.read { $0.logic(of: entry) }
+  }
+
+  /// One of a form's pictures or sounds.
+  package func file(_ file: FormSource.File) throws -> Bytes {
+    try store.read { try $0.formFile(file.sha256) }
+  }
+
   /// Publishes a form version from JSON that a person saved. Giving the same one again is no change.
   ///
   /// - Parameters:

@@ -48,7 +48,12 @@ final class DepotEvidenceSource: EvidenceSource {
     let uploads = try db.uploads(to: report.id).map {
       try EvidenceReport.Upload(signed: $0.signed(), record: $0.record(), entry: $0.entry)
     }
-    return EvidenceReport(id: report.id, account: report.account, items: items, uploads: uploads)
+    var whole = EvidenceReport(
+      id: report.id, account: report.account, items: items, uploads: uploads)
+    whole.marks = try db.reviews(of: report.id).map {
+      try EvidenceReport.Mark(line: $0.checkedLine(), review: $0.review(), entry: $0.entry)
+    }
+    return whole
   }
 
   private func key(of signer: PartyID) throws -> PublicKey {

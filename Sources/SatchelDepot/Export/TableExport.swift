@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelPlatform
 
 /// What an export of a table wrote.
 public struct TableExport: Sendable {
@@ -11,4 +12,7 @@ public struct TableExport: Sendable {
   /// damaged in the store.
   public package(set) var warnings: [Warning] = []
 
+  /// The rows of assignments with no report, which are not in `rowCount`.
+  package var unvisitedCount = 0
+  package var repeatFiles: [Path] = []
 }

@@ -10,54 +10,97 @@ package struct Amendments {
   let photos: any PhotoStorage
   let environment: Environment
 
-  package func amend(_ id: ReportID, edits: [AnswerEdit], by person: String) throws -> Amendment {
-    let person = try Name.checked(person, of: "An amendment")
-    return try store.write { db in
-      let ledger = try Ledger(db, environment)
-      guard let account = try db.owner(of: id) else { throw SatchelError.noSuchReport(id) }
-      if let original = try db.original(ofDuplicate: id) {
-        throw SatchelError(
-          .wrongState,
-          "The report \(id.short) is only a duplicate of \(original.short). Nothing was changed.",
-          hint: "Amend \(original.short), which is the one that counts.")
-      }
-      let history = try db.history(of: id, account: account)
-      let original = try startingPoint(of: id, history, db)
-      let sizes = PhotoSizes(db: db, photos: photos, account: account)
-      let recorder = try VerdictRecorder(db, ledger, depot: identity, photoSizes: sizes)
+  /// A report as a person begins to edit it.
+  package struct Open: Sendable {
+    package let content: ReportContent
+    package let rules: ReportRules
+    /// Zero if it has none.
+    package let revision: Int
+    fileprivate let original: ReportOperation
+    fileprivate let head: (id: OperationID, hash: Digest)?
+    fileprivate let warnings: [Warning]
+  }
 
-      let answers = try answersToEdit(of: original, recorder.catalog)
-      let logic = db.logic(of: try recorder.catalog.entry(withHash: answers.form.hash))
-      let (finished, warnings) = try finish(answers, of: original, after: edits, logic)
-      let author = ReportOperation.Author(
-        depotID: identity.id, deviceID: identity.id, account: account, by: person,
-        sequence: try db.nextSequence(),
-        time: ledger.time, appVersion: environment.appVersion.description)
-      var operation = ReportOperation(
-        id: environment.newID(), author: author, reportID: id, form: answers.form.reference,
-        payload: finished.content.payload, photos: finished.content.photos)
-      operation.filledAt = finished.filledAt
-      if let head = history.head {
-        operation.base = ReportOperation.Base(
-          id: head.id, hash: head.hash, revision: head.verdict.revision)
-        operation.assignmentID = original.assignmentID
-        operation.assignmentHash = original.assignmentHash
-      } else {
-        try giveAssignment(of: original, toFirstRevision: &operation, db)
-      }
+  package enum Change {
+    case edits([AnswerEdit])
+    /// A version on which the form's triggers have already run.
+    case whole(ReportContent)
+  }
 
-      let verdict = try recorder.record(identity.sign(operation))
-      guard let revision = verdict.revision else {
-        throw SatchelError(
-          verdict.code ?? .reportRejected,
-          "The amendment would not be accepted. Nothing was changed.",
-          remedy: .checkFormIsInUse, faults: verdict.faults)
+  package func open(_ id: ReportID) throws -> Open { try store.read { try open(id, $0) } }
+
+  /// - Parameter shownHead: The revision that the person saw, if that is known.
+  package func amend(
+    _ id: ReportID, _ change: Change, by person: String, reason: String? = nil,
+    shownHead: Int? = nil
+  ) throws -> Amendment {
+    try store.write { db in
+      let open = try open(id, db)
+      guard shownHead ?? open.revision == open.revision else {
+        throw SatchelError.changedSinceShown(id, head: open.revision)
       }
-      try recorder.finish()
-      return Amendment(
-        operationID: operation.id, revision: revision,
-        warnings: answers.warnings + warnings)
+      return try amend(open, change, by: person, reason: reason, db)
     }
+  }
+
+  func open(_ id: ReportID, _ db: DepotReadTransaction) throws -> Open {
+    guard let account = try db.owner(of: id) else { throw SatchelError.noSuchReport(id) }
+    if let original = try db.original(ofDuplicate: id) {
+      throw SatchelError.onlyADuplicate(id, of: original, verb: "Amend")
+    }
+    let history = try db.history(of: id, account: account)
+    let original = try startingPoint(of: id, history, db)
+    let catalog = try db.catalog()
+    let answers = try answersToEdit(of: original, catalog)
+    var context = environment.context(for: id, filledAt: original.timeOfFilling)
+    context.account = original.author.account
+    context.deviceID = original.author.deviceID
+    return Open(
+      content: ReportContent(
+        payload: answers.payload, photos: answers.form.adopting(original.photos)),
+      rules: ReportRules(db.logic(of: try catalog.entry(withHash: answers.form.hash)), in: context),
+      revision: history.nextRevision - 1, original: original,
+      head: history.head.map { ($0.id, $0.hash) }, warnings: answers.warnings)
+  }
+
+  func amend(
+    _ open: Open, _ change: Change, by person: String, reason: String?, _ db: DepotWriteTransaction
+  ) throws -> Amendment {
+    let person = try Name.checked(person, of: "An amendment")
+    let original = open.original
+    let account = original.author.account
+    let (finished, warnings) = try finish(open, after: change)
+    let ledger = try Ledger(db, environment)
+    let author = ReportOperation.Author(
+      depotID: identity.id, deviceID: identity.id, account: account, by: person,
+      sequence: try db.nextSequence(), time: ledger.time,
+      appVersion: environment.appVersion.description)
+    var operation = ReportOperation(
+      id: environment.newID(), author: author, reportID: original.reportID,
+      form: open.rules.form.reference,
+      payload: finished.content.payload, photos: finished.content.photos)
+    operation.filledAt = finished.filledAt
+    operation.reason = try Reason.checked(reason)
+    if let head = open.head {
+      operation.base = ReportOperation.Base(id: head.id, hash: head.hash, revision: open.revision)
+      operation.assignmentID = original.assignmentID
+      operation.assignmentHash = original.assignmentHash
+    } else {
+      try giveAssignment(of: original, toFirstRevision: &operation, db)
+    }
+
+    let sizes = PhotoSizes(db: db, photos: photos, account: account)
+    let recorder = try VerdictRecorder(db, ledger, depot: identity, photoSizes: sizes)
+    let verdict = try recorder.record(identity.sign(operation))
+    guard let revision = verdict.revision else {
+      throw SatchelError(
+        verdict.code ?? .reportRejected,
+        "The amendment would not be accepted. Nothing was changed.",
+        remedy: .checkFormIsInUse, faults: verdict.faults)
+    }
+    try recorder.finish()
+    return Amendment(
+      operationID: operation.id, revision: revision, warnings: open.warnings + warnings)
   }
 
   /// The head. A report with only rejected proposals starts from the newest of them.
@@ -84,20 +127,17 @@ package struct Amendments {
   }
 
   /// What was flagged before holds nothing up, since the office may have no way to learn the answer.
-  private func finish(
-    _ answers: MigratedAnswers, of original: ReportOperation, after edits: [AnswerEdit],
-    _ logic: any FormLogic
-  ) throws -> (FinishedContent, [Warning]) {
-    let before = ReportContent(
-      payload: answers.payload, photos: answers.form.adopting(original.photos))
-    var then = FillingContext(of: original)
-    then.takeAsFilled(at: original.timeOfFilling)
-    let flagged = ReportRules(logic, in: then).flags(in: before)
-    var context = environment.context(for: original.reportID, filledAt: original.timeOfFilling)
-    context.account = original.author.account
-    context.deviceID = original.author.deviceID
-    let rules = ReportRules(logic, in: context)
-    var finished = try rules.finish(rules.apply(edits, to: before))
+  private func finish(_ open: Open, after change: Change) throws -> (FinishedContent, [Warning]) {
+    let rules = open.rules
+    var then = FillingContext(of: open.original)
+    then.takeAsFilled(at: open.original.timeOfFilling)
+    let flagged = ReportRules(rules.logic, in: then).flags(in: open.content)
+    let content =
+      switch change {
+      case .edits(let edits): try rules.apply(edits, to: open.content)
+      case .whole(let content): content
+      }
+    var finished = try rules.finish(content)
     finished.flags += finished.faults.filter(flagged.contains)
     finished.faults.removeAll(where: flagged.contains)
     let remedy = Remedy.advice(

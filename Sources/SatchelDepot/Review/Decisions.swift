@@ -9,8 +9,6 @@ package struct Decisions {
     package let warnings: [Warning]
   }
 
-  private static let reasonLengths = 1...10_000
-
   let store: DepotStore
   let identity: DepotIdentity
   let photos: any PhotoStorage
@@ -45,48 +43,46 @@ package struct Decisions {
     _ id: OperationID, _ outcome: Decision.Outcome, by person: String, reason: String,
     shownHead: Int? = nil
   ) throws -> Result {
+    try store.write {
+      try decide(id, outcome, by: person, reason: reason, shownHead: shownHead, $0)
+    }
+  }
+
+  func decide(
+    _ id: OperationID, _ outcome: Decision.Outcome, by person: String, reason: String,
+    shownHead: Int?, _ db: DepotWriteTransaction
+  ) throws -> Result {
     let person = try Name.checked(person, of: "A decision")
-    guard Self.reasonLengths.contains(reason.trimmed.unicodeScalars.count) else {
+    let reason = try Reason.required(reason, for: "A decision")
+    guard let kept = try db.operation(id), kept.waitsForDecision else {
       throw SatchelError(
-        .inputInvalid,
-        "A decision needs a reason, of up to \(Self.reasonLengths.upperBound.grouped) characters.",
-        remedy: .giveReason)
+        .wrongState,
+        "The operation \(id.short) does not wait for a decision. Nothing was changed.",
+        remedy: .seeList(.openProposals))
     }
-    return try store.write { db in
-      guard let kept = try db.operation(id), kept.waitsForDecision else {
-        throw SatchelError(
-          .wrongState,
-          "The operation \(id.short) does not wait for a decision. Nothing was changed.",
-          remedy: .seeList(.openProposals))
-      }
-      let operation = try kept.operation()
-      if outcome == .accepted, operation.kind == .write {
-        try refuseUnlessHead(is: shownHead ?? kept.shownHead, of: operation.reportID, db)
-      }
-      let original = try db.original(ofDuplicate: operation.reportID)
-      let ledger = try Ledger(db, environment)
-      let sizes = PhotoSizes(db: db, photos: photos, account: operation.author.account)
-      let recorder = try VerdictRecorder(db, ledger, depot: identity, photoSizes: sizes)
-      let decision = Decision(
-        outcome: outcome, by: person, reason: reason.trimmed, time: ledger.time)
-      let verdict = try recorder.decide(kept, decision)
-      try recorder.finish()
-      return Result(
-        verdict: verdict,
-        warnings: try (verdict.revision == 1 ? warnings(onAccepting: operation, db) : [])
-          + warnings(onFormerDuplicate: operation.reportID, of: original, db))
+    let operation = try kept.operation()
+    if outcome == .accepted, operation.kind == .write {
+      try refuseUnlessHead(is: shownHead ?? kept.shownHead, of: operation.reportID, db)
     }
+    let original = try db.original(ofDuplicate: operation.reportID)
+    let ledger = try Ledger(db, environment)
+    let sizes = PhotoSizes(db: db, photos: photos, account: operation.author.account)
+    let recorder = try VerdictRecorder(db, ledger, depot: identity, photoSizes: sizes)
+    let decision = Decision(
+      outcome: outcome, by: person, reason: reason, time: ledger.time)
+    let verdict = try recorder.decide(kept, decision)
+    try recorder.finish()
+    return Result(
+      verdict: verdict,
+      warnings: try (verdict.revision == 1 ? warnings(onAccepting: operation, db) : [])
+        + warnings(onFormerDuplicate: operation.reportID, of: original, db))
   }
 
   private func refuseUnlessHead(is shown: Int, of report: ReportID, _ db: DepotReadTransaction)
     throws
   {
     let revision = try db.report(report)?.revision ?? 0
-    guard revision != shown else { return }
-    throw SatchelError(
-      .reportConflict,
-      "The report has changed since it was shown: its head is revision \(revision). Nothing was changed.",
-      remedy: .lookAgainAndDecide(report))
+    guard revision == shown else { throw SatchelError.changedSinceShown(report, head: revision) }
   }
 
   private func warnings(

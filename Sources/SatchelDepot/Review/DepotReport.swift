@@ -21,13 +21,15 @@ public struct DepotReport: Identifiable, Sendable, JSONRepresentable {
   public let revised: Timestamp
   /// The report that it only repeats, if a phone sent the same submission to two devices.
   public let duplicateOf: ReportID?
+  /// What the office has made of its head.
+  public let review: ReviewState
 
   package var json: JSONValue {
     .record([
       "reportId": id, "account": account, "formId": formID, "assignmentId": assignmentID,
       "revision": revision,
       "photosMissing": missingPhotoCount, "received": received, "revised": revised,
-      "duplicateOf": duplicateOf,
+      "duplicateOf": duplicateOf, "review": review,
     ])
   }
 }

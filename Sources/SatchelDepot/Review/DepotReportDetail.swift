@@ -14,6 +14,12 @@ public struct DepotReportDetail: Sendable, JSONRepresentable {
   public let photos: [HeldPhoto]
   /// Its operations, in the order of their arrival.
   public let history: [HistoryItem]
+  /// Every mark that the office has made on it, oldest first.
+  public let reviews: [Review]
+  /// That it is returned, and its inspector cannot be told.
+  package let warnings: [Warning]
+  /// As the plan now has it.
+  package let assignment: Assignment?
   /// For each proposal that waits for a decision, how it differs from the head.
   package let proposals: [(item: HistoryItem, comparison: Comparison)]
   /// The phone's XML that its answers began as.
@@ -37,7 +43,8 @@ public struct DepotReportDetail: Sendable, JSONRepresentable {
         "schemaVersion": answers?.form.version, "payload": answers?.payload,
         "leftBehind": answers?.leftBehind,
         "flags": flags.map { JSONValue.record(["field": $0.field, "message": $0.reason]) },
-        "photos": photos, "history": history, "submission": submission, "duplicates": duplicates,
+        "photos": photos, "history": history, "reviews": reviews, "submission": submission,
+        "duplicates": duplicates,
         "proposals": proposals.map {
           JSONValue.record([
             "operationId": $0.item.operation.id, "fields": $0.comparison,

@@ -16,10 +16,20 @@ public struct ReportFilter: Sendable {
   /// Whether reports that have only proposals, and duplicates, are meant too.
   public var includesUnaccepted = false
   package var onlyMissingPhotos = false
-  /// Words in the head's answers, or the report's assignment or short ID.
+  /// Only those with no revision. Only the index applies it.
+  package var onlyUnaccepted = false
+  /// Only those in this state.
+  public var review: ReviewState?
+  /// Only those whose head breaks a rule of its XForm.
+  package var onlyFlagged = false
+  /// Words that the table of answers shows for it.
   package var text: String?
-  /// Only this many, newest first, from before a report.
-  package var newest: (count: Int, before: ReportID?)?
+  /// Only those whose assignment has these values, by column.
+  package var plan: [(column: String, value: String)] = []
+  /// Whether void reports are meant too, where `review` is nil.
+  var includesVoid = true
+  /// What the index has found for the parts of the filter that only it can answer.
+  var ids: Set<ReportID>?
   var id: ReportID?
   /// A position in the ledger.
   var changedSince = 0
@@ -37,6 +47,9 @@ extension ReportFilter {
     var filter = self
     filter.account = try account.map { try AccountBook(db).existing($0).name }
     filter.formID = try formID.map { try db.catalog().id(matching: $0) }
+    if let id = assignmentID, try db.assignmentHash(id) == nil {
+      filter.assignmentID = try db.assignmentIDs()[id] ?? id
+    }
     return filter
   }
 }

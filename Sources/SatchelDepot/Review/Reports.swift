@@ -47,7 +47,7 @@ package struct Reports {
     photo.isHeld ? try photos.open(photo.photo.sha256) : nil
   }
 
-  private func detail(of id: ReportID, _ db: DepotReadTransaction) throws -> DepotReportDetail {
+  func detail(of id: ReportID, _ db: DepotReadTransaction) throws -> DepotReportDetail {
     guard let report = try db.report(id) else { throw SatchelError.noSuchReport(id) }
     let catalog = try db.catalog()
     let links = try db.history(of: id, account: report.account)
@@ -82,7 +82,12 @@ package struct Reports {
     return DepotReportDetail(
       report: report, answers: answers,
       rules: shown.flatMap { rules(of: $0, on: answers?.form.hash ?? $0.formHash) },
-      flags: flags ?? [], photos: photos, history: history, proposals: proposals,
+      flags: flags ?? [], photos: photos, history: history,
+      reviews: try db.reviews(of: id).compactMap { try? $0.review() },
+      warnings: report.review == .returned
+        ? try Reviews.warnings(onReturningTo: report.account, db) : [],
+      assignment: try ifUndamaged { try report.assignmentID.flatMap(db.assignment) }?.assignment,
+      proposals: proposals,
       submission: try shown.flatMap { operation in
         try operation.photos.first(where: \.isSubmission).map { try held($0, of: operation, db) }
       },
@@ -130,11 +135,5 @@ package struct Reports {
       reasons.append(FieldFault("", "Another report has the same instance, with other answers."))
     }
     return reasons
-  }
-}
-
-extension SatchelError {
-  static func noSuchReport(_ id: ReportID) -> Self {
-    Self(.notFound, "There is no report \(id).", remedy: .seeList(.depotReports))
   }
 }

@@ -138,5 +138,16 @@ extension Store.Kind {
         server BLOB NOT NULL, submission BLOB NOT NULL, file BLOB NOT NULL,
         PRIMARY KEY (server, submission, file)) WITHOUT ROWID;
       """,
+      """
+      -- Every mark that a person has made. `entry` is its position in the ledger.
+      CREATE TABLE reviews (entry INTEGER PRIMARY KEY, report BLOB NOT NULL, line BLOB NOT NULL);
+      CREATE INDEX review_history ON reviews (report);
+      -- The state and the entry of the head's mark, both null if it has none. `review_changed` is null
+      -- until the report has been returned or void, since a device needs to hear of nothing else.
+      ALTER TABLE reports ADD review TEXT;
+      ALTER TABLE reports ADD review_entry INTEGER;
+      ALTER TABLE reports ADD review_changed INTEGER;
+      CREATE INDEX review_news ON reports (account, review_changed) WHERE review_changed IS NOT NULL;
+      """,
     ])
 }

@@ -20,12 +20,17 @@ package struct DepotOverview {
       let forms = try db.readableForms()
       if reports > 0 { warnings += backupWarnings(backup, retentionDays: settings.retentionDays) }
       if try db.backupPlaces().isLatestOnSameDisk { warnings.append(Backups.sameDiskWarning) }
+      let devices = try db.devices()
+      let heard = Set(devices.filter { $0.contact.lastHeard != nil }.map(\.account))
       return DepotStatus(
         reports: reports,
         openAssignments: try accounts.reduce(0) { try $0 + db.openAssignmentCount(of: $1.name) },
         awaitingDecision: try accounts.reduce(0) { try $0 + db.reviewCount(of: $1.name) },
         missingPhotoCount: try db.missingPhotoCount(),
-        devices: try db.devices().map {
+        neverHeard: accounts.filter {
+          $0.role == .inspector && !$0.isRevoked && !heard.contains($0.name)
+        }.map(\.name),
+        devices: devices.map {
           DeviceSummary($0, settings, forms: forms, now: environment.now())
         },
         waiting: WaitingDevice.all(sending: try db.waitingBundles()),
@@ -33,6 +38,27 @@ package struct DepotOverview {
         lastBackup: backup?.time,
         warnings: warnings)
     }
+  }
+
+  /// The accounts with a device for which there is news that no receipt has carried.
+  package func accountsOwedNews() throws -> [String] {
+    try store.read { db in
+      let devices = try db.devices().filter { try !$0.isKeyless && hasNews(for: $0, db) }
+      return Set(devices.map(\.account)).sorted()
+    }
+  }
+
+  private func hasNews(for device: EnrolledDevice, _ db: DepotReadTransaction) throws -> Bool {
+    guard let (length, owed) = try db.lastReceipt(to: device.id) else { return true }
+    if let revocation = device.revokedEntry { return revocation >= length }
+    let starts = NewsCursors(length: length, owed: owed)
+    let kinds = NewsKind.allCases.filter {
+      $0.addition.map(device.contact.understands.contains) ?? true
+    }
+    return try db.settingsChanged() >= length
+      || kinds.contains {
+        try db.hasNews($0, for: device.account, device: device.id, from: starts[$0])
+      }
   }
 
   private func backupWarnings(_ backup: ReceiptHeader.Backup?, retentionDays: Int) -> [Warning] {

@@ -7,6 +7,8 @@ package struct DepotStatus: Sendable {
   package let openAssignments: Int
   package let awaitingDecision: Int
   package let missingPhotoCount: Int
+  /// The inspectors from whom nothing has ever come. They count as quiet.
+  package let neverHeard: [String]
   package let devices: [DeviceSummary]
   package let waiting: [WaitingDevice]
   package let openInvites: [AccountToken]
@@ -16,6 +18,7 @@ package struct DepotStatus: Sendable {
 
   package var quietDevices: [DeviceSummary] { devices.filter(\.isQuiet) }
 
+  package var quietCount: Int { quietDevices.count + neverHeard.count }
   /// Proposals and unknown devices together.
   package var toDecide: Int { awaitingDecision + waiting.count }
 

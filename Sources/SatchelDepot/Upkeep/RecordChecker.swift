@@ -34,6 +34,7 @@ struct RecordChecker {
     }
     try result.part("operations") { verified = try checkOperations(&$0) }
     try result.part("uploads", checkUploads)
+    try result.part("reviews", checkReviews)
     try result.part("reports") { result in
       for id in try db.reportsOutOfStep() {
         result.fault("report \(id)", "its head and revisions do not agree")
@@ -148,4 +149,14 @@ struct RecordChecker {
     }
   }
 
+  private func checkReviews(_ result: inout CheckResult) throws {
+    try db.forEachReview { kept in
+      if (try? kept.review()) == nil {
+        result.fault("review at ledger entry \(kept.entry)", "it is not the one in the ledger")
+      }
+    }
+    for id in try db.reportsOutOfStepWithReviews() {
+      result.fault("report \(id)", "its state is not that of its last review")
+    }
+  }
 }

@@ -28,6 +28,10 @@ struct ReceiptApplier {
       try db.applyWork(from: receipt, to: &state)
       let changed = try applyReportNews(in: receipt, db)
       try (isDepotRestored ? db.reportNumbers() : changed.sorted()).forEach(db.refresh)
+      var returned = 0
+      try receipt.forEachRecord(in: .reviews) { (record: ReviewRecord) in
+        if try db.save(record) { returned += 1 }
+      }
       try db.markAnswered(header.answers)
 
       var team: [TeamMember] = []
@@ -41,9 +45,16 @@ struct ReceiptApplier {
         clocksPlausibleFrom: ConfirmedReport.earliestPlausibleTime)
       return (isDepotRestored ? [Self.restoredWarning] : [])
         + (header.isShortened ? [Self.shortenedWarning] : [])
+        + (returned > 0 ? [Self.warning(onReturned: returned)] : [])
     }
     warnings?.forEach(warn)
     return warnings != nil
+  }
+
+  private static func warning(onReturned count: Int) -> Warning {
+    Warning(
+      .reportReturned, "The office has sent \(count.counted("report")) back, to be corrected.",
+      remedy: .seeWhatNeedsYou)
   }
 
   private static let restoredWarning = Warning(

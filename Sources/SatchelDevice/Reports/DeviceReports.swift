@@ -27,6 +27,10 @@ package struct DeviceReports {
     try store.read { try $0.newestSummaries(in: state, skipping: skipping, limit: limit) }
   }
 
+  package func returned() throws -> [ReportSummary] {
+    try store.read { try $0.returnedSummaries() }
+  }
+
   /// Nil once it has been cleared.
   package func summary(ifKept id: ReportID) throws -> ReportSummary? {
     try store.read { try $0.summary(of: id) }

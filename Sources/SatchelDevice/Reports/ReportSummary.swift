@@ -23,6 +23,14 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
   let mostExports: Int
 
   package let hasFailedSync: Bool
+  /// The office's mark on its head, if that is returned or void.
+  let review: Review?
+
+  /// Who sent it back and why, until a correction is on its way. It is kept on the device meanwhile.
+  public var returned: Review? { review?.state == .returned && fewestExports == nil ? review : nil }
+  /// The same if the office has made it void, so that it no longer answers its assignment.
+  package var voided: Review? { review?.state == .void && fewestExports == nil ? review : nil }
+  package var waitsForCorrection: Bool { returned != nil && [.synced, .pending].contains(state) }
 
   /// Whether it has been exported five times with no verdict, or a sync has given up on it.
   public var needsAttention: Bool { trouble != nil }
@@ -52,6 +60,8 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
   /// The state in a person's words.
   package var label: String {
     switch state {
+    case _ where waitsForCorrection: "Needs correction"
+    case .synced where voided != nil: "Void"
     case .draft: "Draft"
     case .pending where transit == .queued: "Queued"
     case .pending where transit == .inTransit: "In transit"
@@ -67,6 +77,10 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
       "photosMissing": missingPhotoCount,
       "formId": formID, "assignmentId": assignmentID, "attention": needsAttention,
       "started": started,
+      "returned": returned.map {
+        JSONValue.record(["by": $0.by, "reason": $0.reason, "time": $0.time])
+      },
+      "void": voided != nil,
     ])
   }
 }

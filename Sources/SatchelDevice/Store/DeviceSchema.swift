@@ -86,5 +86,15 @@ extension Store.Kind {
         submission BLOB NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (submission, hash)) WITHOUT ROWID;
       ALTER TABLE photos ADD is_submission INTEGER NOT NULL DEFAULT 0;
       """,
+      """
+      -- Set only if the office has returned the report or made it void. It holds for as long as the
+      -- operation `reviewed_head` is the head.
+      ALTER TABLE reports ADD review TEXT;
+      ALTER TABLE reports ADD reviewed_head INTEGER;
+      ALTER TABLE reports ADD sealed_review BLOB;
+      CREATE INDEX returned_reports ON reports (number) WHERE review = 'returned';
+      -- A row with 0 is the depot's word that it is open again, whatever reports this device has.
+      ALTER TABLE done_assignments ADD done INTEGER NOT NULL DEFAULT 1;
+      """,
     ])
 }

@@ -17,7 +17,8 @@ package struct DeviceOverview {
       let toSettle = try db.summaries(in: .conflict) + db.summaries(in: .rejected)
       return DeviceStatus(
         counts: try db.counts(), pending: pending,
-        reportsNeedingAttention: toSettle + pending.filter(\.needsAttention),
+        reportsNeedingAttention: try toSettle + db.returnedSummaries()
+          + pending.filter { $0.needsAttention && !$0.waitsForCorrection },
         openAssignments: try DeviceAssignments.all(db).count(where: \.isOpen), syncState: state,
         warnings: try notices(given: state)
           + Self.warnings(onUnfinished: db.unfinishedSubmissionCount()))

@@ -5,7 +5,7 @@ public struct DeviceStatus: Sendable {
   /// How many reports are in each state.
   public let counts: ReportCounts
   package let pending: [ReportSummary]
-  /// Conflicts, rejections, and reports that keep going unanswered.
+  /// Conflicts, rejections, returned reports, and reports that keep going unanswered.
   public let reportsNeedingAttention: [ReportSummary]
   package let openAssignments: Int
   package let syncState: SyncState

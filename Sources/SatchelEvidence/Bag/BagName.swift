@@ -27,6 +27,9 @@ enum BagName {
   static func decision(on id: OperationID, of report: ReportID) -> String {
     "\(reports)\(report)/decisions/\(id).json"
   }
+  static func review(at entry: Int, of report: ReportID) -> String {
+    "\(reports)\(report)/reviews/\(entry).json"
+  }
   static func upload(_ photo: Digest, to report: ReportID) -> String {
     "\(reports)\(report)/uploads/\(photo).json"
   }

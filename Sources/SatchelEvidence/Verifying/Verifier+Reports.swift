@@ -35,6 +35,7 @@ extension Verifier {
     guard revisions.count == head, zip(revisions, 1...).allSatisfy(==) else {
       throw Self.fault("it should have revisions 1 to \(head), and has \(revisions)")
     }
+    try checkReviews(in: record, of: id, head: head)
     let account: String = try record.get("account")
     for hash in try record.get("uploads") as [Digest] {
       let name = BagName.upload(hash, to: id)
@@ -91,6 +92,28 @@ extension Verifier {
     if operation.isSignedByDepot { result.signedByDepot += 1 }
     return Checked(
       operation: operation, hash: hash, judged: judged.verdict, final: last.verdict)
+  }
+
+  /// A package from Satchel 1.0.0 has none.
+  private func checkReviews(in record: JSONValue, of report: ReportID, head: Int) throws {
+    let marks = try (record.optional("reviews") ?? [Int]()).sorted().map { position in
+      let name = BagName.review(at: position, of: report)
+      let line = try content(name)
+      let json = try JSONValue(parsing: line)
+      let review = try Review(json: json)
+      guard reviews.removeValue(forKey: position) == Digest(of: line),
+        try json.get("reportId") == report
+      else {
+        throw Self.fault("\(name) is not the review in the ledger")
+      }
+      guard review.revision <= head else {
+        throw Self.fault("a revision that was reviewed is left out")
+      }
+      return review
+    }
+    guard try record.optional("review") ?? .received == marks.state(ofRevision: head) else {
+      throw Self.fault("its state is not that of its last review")
+    }
   }
 
   private func checkUpload(_ name: String, depot: PublicKey) throws -> UploadRecord {

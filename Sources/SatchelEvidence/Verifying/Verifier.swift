@@ -13,6 +13,8 @@ final class Verifier {
 
   /// The hashes of upload records.
   var uploads = Set<Digest>()
+  /// The hashes of reviews' lines, by their positions.
+  var reviews: [Int: Digest] = [:]
   /// The names of phones' XML files, which lie among the photos.
   var submissions = Set<String>()
 
@@ -71,6 +73,9 @@ final class Verifier {
     }
     for hash in uploads.sorted() {
       fault("upload \(hash.short)", "the ledger has it, but it is left out")
+    }
+    for position in reviews.keys.sorted() {
+      fault("review \(position)", "the ledger has it, but it is left out")
     }
     if result.reportCount != announced {
       fault(
@@ -172,6 +177,7 @@ final class Verifier {
     switch try LedgerEntry(line: line) {
     case .enrolment(let device, let account, let key): enrolments[device] = (key, account)
     case .ruling(let ruling): try rulings.add(line, at: position, on: ruling.operationID)
+    case .review(_, _, _, let hash): reviews[position] = hash
     case .upload(_, _, let hash): uploads.insert(hash)
     default: break
     }

@@ -54,10 +54,25 @@ package struct EvidenceReport {
     }
   }
 
+  package struct Mark {
+    let line: Bytes
+    let review: Review
+    /// Its position in the ledger.
+    let entry: Int
+
+    package init(line: Bytes, review: Review, entry: Int) {
+      self.line = line
+      self.review = review
+      self.entry = entry
+    }
+  }
+
   package let id: ReportID
   package let account: String
   package let items: [Item]
   package let uploads: [Upload]
+  /// The office's reviews, oldest first.
+  package var marks: [Mark] = []
 
   package init(id: ReportID, account: String, items: [Item], uploads: [Upload]) {
     self.id = id
@@ -65,6 +80,8 @@ package struct EvidenceReport {
     self.items = items
     self.uploads = uploads
   }
+
+  var review: ReviewState { marks.map(\.review).state(ofRevision: head?.history.revision) }
 
   var head: Item? {
     items.filter { $0.history.verdict?.revision != nil }.max {

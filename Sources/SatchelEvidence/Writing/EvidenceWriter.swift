@@ -87,11 +87,16 @@ package final class EvidenceWriter {
       try addShared(
         BagName.photo(photo), hash: photo.sha256, source.photo(photo.sha256, of: report.account))
     }
+    for mark in report.marks {
+      try addPayload(BagName.review(at: mark.entry, of: report.id), mark.line)
+      try addEntry(at: mark.entry)
+    }
     let record = JSONValue.record([
       "reportId": report.id, "account": report.account,
       "revision": report.head?.history.verdict?.revision,
       "operations": report.items.map(\.history.operation.id),
       "uploads": report.uploads.map(\.record.photo.sha256), "absent": absent.sorted(),
+      "review": report.review, "reviews": report.marks.map(\.entry),
     ])
     try addPayload(BagName.report(report.id), record.pretty)
     let section = ReportSection(

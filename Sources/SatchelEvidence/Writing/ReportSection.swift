@@ -25,7 +25,8 @@ struct ReportSection {
       <table>
       \(row("Report", report.id.description))\(row("Account", report.account))\
       \(row("Form", "\(form(operation.formHash)?.title ?? operation.formID) (\(operation.formID), version \(operation.schemaVersion))"))\
-      \(operation.assignmentID.map { row("Assignment", $0) } ?? "")\(details)\(row("Stands at", revision))</table>
+      \(operation.assignmentID.map { row("Assignment", $0) } ?? "")\(details)\(row("Stands at", revision))\
+      \(row("Review", report.review.title))\(report.marks.map { row("Revision \($0.review.revision)", $0.review.sentence) })</table>
       \(head == nil ? "" : "<h3>Answers</h3>\(answers(of: operation))\(photos(of: operation))" as HTML)
       \(if: !report.uploads.isEmpty, uploads(on: operation))<h3>History</h3>
       \(report.items.map { history($0, isHead: $0.history.operation.id == head?.operation.id) })</section>
@@ -62,7 +63,7 @@ struct ReportSection {
     return """
       <div class="operation"><h4>\(title)</h4><table>
       \(row("Made by", "\(operation.author.by), \(operation.author.time.readable) by the signer's clock"))\(row("Signed by", signer))\
-      \(row("Verdict", "\(outcome.joined(separator: " ")); received \(item.received.readable)"))\(decision ?? "")\
+      \(row("Verdict", "\(outcome.joined(separator: " ")); received \(item.received.readable)"))\(decision ?? "")\(operation.reason.map { row("Reason", $0) } ?? "")\
       <tr><th>Operation</th><td><a href="\(BagName.operation(operation.id, of: report.id))">\(operation.id)</a></td></tr>
       </table>\(isHead || operation.kind == .concede ? "" : "\(answers(of: operation))\(photos(of: operation))" as HTML)</div>
 

@@ -9,8 +9,11 @@ package struct Addition: RawRepresentable, Hashable, Sendable, JSONConvertible {
   /// Forms that are run by an XForm, with their files, assignments, heads and uploads.
   package static let xforms = Self(rawValue: "xforms")
 
+  /// The section that says which reports the office has returned or made void.
+  package static let reviews = Self(rawValue: "reviews")
+
   /// Those that this release understands.
-  package static let all = [done, xforms]
+  package static let all = [done, xforms, reviews]
 
   package let rawValue: String
 

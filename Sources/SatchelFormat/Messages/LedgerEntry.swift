@@ -33,12 +33,14 @@ package enum LedgerEntry: Sendable {
   case photoLost(Digest)
   case upload(ReportID, photo: Digest, uploadHash: Digest)
   case ruling(Ruling)
+  /// `reviewHash` is that of the review's line, which has who and why.
+  case review(ReportID, revision: Int, state: ReviewState, reviewHash: Digest)
   /// `start` is the length of the ledger from which the receipt brings news.
   case receipt(PartyID, start: Int)
   case backup(Checkpoint)
   case restore(Checkpoint)
 
-  /// Reads the kinds that are ever looked at again: enrolments, rulings and uploads. Nil for any
+  /// Reads the kinds that are ever looked at again: enrolments, rulings, reviews and uploads. Nil for any
   /// other, since a later release may add kinds.
   package init?(line: Bytes) throws {
     let json = try JSONValue(parsing: line)
@@ -48,6 +50,10 @@ package enum LedgerEntry: Sendable {
         json.get("deviceId"), account: json.get("account"), signingKey: json.get("signingKey"))
     case "verdict", "decision":
       self = try .ruling(Ruling(json: json))
+    case "review":
+      self = try .review(
+        json.get("reportId"), revision: json.get("revision"), state: json.get("state"),
+        reviewHash: json.get("reviewHash"))
     case "upload":
       self = try .upload(
         json.get("reportId"), photo: json.get("sha256"), uploadHash: json.get("uploadHash"))
@@ -106,6 +112,10 @@ package enum LedgerEntry: Sendable {
       return ("upload", ["reportId": report, "sha256": photo, "uploadHash": hash])
     case .ruling(let ruling):
       return (ruling.decisionHash == nil ? "verdict" : "decision", ruling.fields)
+    case .review(let report, let revision, let state, let hash):
+      return (
+        "review", ["reportId": report, "revision": revision, "state": state, "reviewHash": hash]
+      )
     case .receipt(let device, let start):
       return ("receipt", ["deviceId": device, "start": start])
     case .backup(let state):

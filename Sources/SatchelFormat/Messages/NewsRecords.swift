@@ -80,6 +80,29 @@ package struct DoneRecord: Sendable, JSONConvertible {
   package var json: JSONValue { .record(["id": id, "done": isDone]) }
 }
 
+/// A line of `reviews/`: what the office has made of a report's head.
+package struct ReviewRecord: Sendable, JSONConvertible {
+  package let reportID: ReportID
+  /// Of the head's line.
+  package let hash: Digest
+  /// Nil if nobody has marked this head.
+  package let review: Review?
+
+  package init(reportID: ReportID, hash: Digest, review: Review?) {
+    self.reportID = reportID
+    self.hash = hash
+    self.review = review
+  }
+
+  package init(json: JSONValue) throws {
+    // A state that a later release adds must not cost the device its receipt.
+    try self.init(
+      reportID: json.get("reportId"), hash: json.get("hash"), review: try? json.optional("review"))
+  }
+
+  package var json: JSONValue { .sparse(["reportId": reportID, "hash": hash, "review": review]) }
+}
+
 /// A line of `xform-files/`: one part of an XForm, or of one of its media.
 package struct FilePartRecord: Sendable, JSONConvertible {
   /// The hash of the whole file.

@@ -14,6 +14,11 @@ package struct ReportRow: Sendable {
   package let revised: Timestamp
   package let answers: MigratedAnswers
   package let photos: [PhotoFile]
+  package var review = ReviewState.received
+  /// Its answers with labels in place of the choices' names, if those are wanted.
+  package var labelled: JSONValue?
+  /// As the plan now has it, if the plan is wanted.
+  package var assignment: Assignment?
 
   package init(
     head: ReportOperation, account: String, revision: Int, received: Timestamp, revised: Timestamp,
@@ -29,6 +34,20 @@ package struct ReportRow: Sendable {
   }
 }
 
+/// What makes a table ready for analysis. Columns that these add come last.
+package struct TableOptions: Sendable {
+  /// Gives the choices' labels in this language, or with `default` in the form's own.
+  package var labelLanguage: String?
+  /// Adds a column of 0 and 1 for each choice of a question that takes several.
+  package var splitsChoices = false
+  /// Adds a CSV file for each repeat. A workbook always has a sheet for each.
+  package var splitsRepeats = false
+  /// Adds the plan's columns, and a row for each assignment that has no report.
+  package var includesPlan = false
+
+  package init() {}
+}
+
 /// The reports of one form. Going through them again gives the same rows.
 package struct ReportRows {
   /// The form's versions, oldest first.
@@ -36,6 +55,13 @@ package struct ReportRows {
   /// Whether the photos' files are written, so that links to them lead somewhere.
   package let hasPhotoFiles: Bool
   package let visit: ((ReportRow) throws -> Void) throws -> Void
+  package var options = TableOptions()
+  /// Each question's name and label, if labels are wanted.
+  package var questions: [(name: String, label: String)] = []
+  /// The assignments with no report, if the plan is wanted.
+  package var visitUnvisited: ((Assignment) throws -> Void) throws -> Void = { _ in }
+  /// Writes a repeat's own table beside the main one.
+  package var writeRepeat: (_ name: String, _ content: any ByteSource) throws -> Void = { _, _ in }
 
   package init(
     forms: [Form], hasPhotoFiles: Bool,

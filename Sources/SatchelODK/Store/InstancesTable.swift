@@ -13,7 +13,7 @@ struct InstancesTable {
   private(set) var isFinalized: [String: Bool] = [:]
 
   init(reading copy: Path) throws {
-    try ForeignDatabase.read(copy) { sql in
+    try ForeignDatabase.read(copy, isCopy: true) { sql in
       // A view could run for ever.
       guard
         try sql.exists(

@@ -23,6 +23,12 @@ package struct Path: Hashable, Comparable, Sendable, CustomStringConvertible, JS
     return name.lastIndex(of: .dot).map { Bytes(name[($0 + 1)...]).text.lowercased() } ?? ""
   }
 
+  package var withoutExtension: Path {
+    Path(
+      bytes: Bytes(
+        bytes[..<(bytes[nameStart...].dropFirst().lastIndex(of: .dot) ?? bytes.endIndex)]))
+  }
+
   package var folder: Path { nameStart == 0 ? Path(".") : Path(bytes: Bytes(bytes[..<nameStart])) }
 
   package var absolute: Path {

@@ -19,10 +19,14 @@ final class Connection {
   private let afterClosing: () -> Void
 
   /// - Parameter path: Nil for a temporary database.
-  init(_ path: Path?, creating: Bool, afterClosing: @escaping () -> Void = {}) throws {
+  init(
+    _ path: Path?, creating: Bool, isReadOnly: Bool = false, afterClosing: @escaping () -> Void = {}
+  ) throws {
     self.path = path ?? Path(ThisProcess.variable("TMPDIR") ?? "/var/tmp") / "(temporary)"
     self.afterClosing = afterClosing
-    let flags = SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX | (creating ? SQLITE_OPEN_CREATE : 0)
+    let flags =
+      (isReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) | SQLITE_OPEN_NOMUTEX
+      | (creating ? SQLITE_OPEN_CREATE : 0)
     try check(sqlite3_open_v2(path?.absolute.cString ?? [0], &handle, flags, nil))
     sqlite3_busy_timeout(handle, 60_000)
     guardAgainstOpening = try path.map(DatabaseFileGuard.init)

@@ -27,6 +27,13 @@ package class SQLReader {
   package final func all<Value>(
     _ sql: String, _ arguments: (any SQLValue)?..., as read: (Row) throws -> Value
   ) throws -> [Value] {
+    try all(sql, arguments: arguments, as: read)
+  }
+
+  /// For SQL that is put together from a filter.
+  package final func all<Value>(
+    _ sql: String, arguments: [(any SQLValue)?], as read: (Row) throws -> Value
+  ) throws -> [Value] {
     var values: [Value] = []
     try connection.step(sql, arguments) {
       values.append(try read($0))

@@ -93,6 +93,7 @@ extension PublicKey: SQLValue {
 
 extension ErrorCode: SQLValue {}
 extension Role: SQLValue {}
+extension ReviewState: SQLValue {}
 extension Verdict.Status: SQLValue {}
 extension ReportOperation.Kind: SQLValue {}
 

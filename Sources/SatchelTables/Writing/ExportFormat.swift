@@ -17,42 +17,13 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
     }
     var warnings: [Warning] = []
     switch self {
-    case .csv: warnings = try Self.writeCSV(rows, emit)
+    case .csv: warnings = try CSVTables(rows: rows, makeSpool: makeSpool).write(emit)
     case .jsonl: try rows.visit { try emit(Self.record(of: $0).line) }
     case .geojson: warnings = try Self.writeGeoJSON(rows, emit)
     case .xlsx: warnings = try ReportWorkbook(rows, makeSpool: makeSpool).write(to: sink)
     }
     try pending.withUnsafeBytes(sink)
     return warnings
-  }
-
-  /// RFC 4180, with the byte order mark by which Excel knows UTF-8.
-  private static func writeCSV(_ rows: ReportRows, _ emit: (Bytes) throws -> Void) throws
-    -> [Warning]
-  {
-    let columns = try ReportColumns(rows)
-    func line(_ values: [JSONValue]) -> Bytes {
-      values.map(field).joined(separator: [44]) + [13, 10]
-    }
-    try emit([0xef, 0xbb, 0xbf] + line(columns.headings.map(\.json)))
-    try rows.visit { try emit(line(columns.values(of: $0).map(\.json))) }
-    return columns.warnings
-  }
-
-  private static func field(_ value: JSONValue) -> Bytes {
-    var text = value.isNull ? [] : value.string.map(Bytes.init) ?? value.compact
-    // A spreadsheet would run such text as a formula.
-    if value.string != nil, let first = text.first, "=+-@\t\r".utf8.contains(first) {
-      text.insert(39, at: 0)
-    }
-    guard
-      text.first == 32 || text.last == 32
-        || text.contains(where: {
-          $0 == UInt8(ascii: "\"") || $0 == UInt8(ascii: ",") || $0 == UInt8(ascii: ";")
-            || $0 < UInt8(ascii: " ")
-        })
-    else { return text }
-    return [34] + text.flatMap { $0 == 34 ? [34, 34] : [$0] } + [34]
   }
 
   private static func record(of row: ReportRow) -> JSONValue {
@@ -65,8 +36,8 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
       "leftBehind": row.answers.leftBehind,
       "photos": row.photos.map {
         $0.photo.json.adding(.record(["reduced": $0.photo.isReduced, "file": $0.file]))
-      },
-    ])
+      }, "review": row.review,
+    ]).adding(.sparse(["labelled": row.labelled, "plan": row.assignment]))
   }
 
   /// RFC 7946. A report with no place is a feature with no geometry.
@@ -102,15 +73,8 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
   }
 
   private static func point(of row: ReportRow, field: String?) -> JSONValue? {
-    let place = field.flatMap { row.answers.payload[dotted: $0] }
-    func degrees(_ names: [String], upTo limit: Int) -> JSONValue? {
-      names.lazy.compactMap { place?[$0] }.first {
-        $0.number.map((JSONNumber(-limit)...JSONNumber(limit)).contains) ?? false
-      }
+    Position(field.flatMap { row.answers.payload[dotted: $0] }).map {
+      ["type": "Point", "coordinates": [.number($0.longitude), .number($0.latitude)]]
     }
-    guard let latitude = degrees(["lat", "latitude"], upTo: 90),
-      let longitude = degrees(["lon", "lng", "longitude"], upTo: 180)
-    else { return nil }
-    return .record(["type": "Point", "coordinates": [longitude, latitude]])
   }
 }

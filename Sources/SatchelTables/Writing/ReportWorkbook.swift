@@ -22,19 +22,23 @@ struct ReportWorkbook {
         (
           list.name,
           (
-            sheet: try book.addSheet(list.name, headings: ["reportId", "#"] + list.columns.names),
-            columns: list.columns
+            sheet: try book.addSheet(
+              list.name,
+              headings: (["reportId", "#"] + list.columns.names).followed(byNew: list.choices.names)
+            ),
+            columns: list.columns, choices: list.choices
           )
         )
       })
     try rows.visit { row in
       let id = TableValue.json(row.head.reportID.json)
       try reports.add(
-        columns.values(of: row) { name, entries in
+        columns.values(of: row) { name, entries, asGiven in
           guard let list = lists[name] else { return .array(entries) }
           for (number, entry) in zip(1..., entries) {
             try list.sheet.add(
-              [id, .json(number.json)] + list.columns.values(of: AnswerColumns.flatten(entry)))
+              [id, .json(number.json)] + list.columns.values(of: AnswerColumns.flatten(entry))
+                + list.choices.values(of: AnswerColumns.flatten(asGiven[number - 1])))
           }
           return .string("\(entries.count.counted("row")) in the sheet \(list.sheet.name)")
         })
@@ -47,6 +51,12 @@ struct ReportWorkbook {
         ]
         try photos.add([id, link] + facts.map { $0.map(TableValue.json) ?? .empty })
       }
+    }
+    try rows.visitUnvisited { try reports.add(columns.values(ofUnvisited: $0)) }
+    guard !rows.questions.isEmpty else { return }
+    let questions = try book.addSheet("Questions", headings: ["name", "label"])
+    for (name, label) in rows.questions {
+      try questions.add([.json(name.json), .json(label.json)])
     }
   }
 

@@ -3,6 +3,8 @@
 import { isAllSaved, save } from "./answers.js";
 import { all } from "./common.js";
 import "./jobs.js";
+import "./lists.js";
+import "./map.js";
 import { saveDrawings } from "./photos.js";
 import "./previews.js";
 
@@ -18,7 +20,11 @@ function focusNamedField() {
   history.replaceState(null, "", address.href);
 }
 
-document.addEventListener("click", ({ target }) => target instanceof HTMLElement && "back" in target.dataset && history.back());
+document.addEventListener("click", ({ target }) => {
+  if (!(target instanceof HTMLElement)) return;
+  if ("back" in target.dataset) history.back();
+  if ("print" in target.dataset) print();
+});
 document.addEventListener("submit", async (event) => {
   const form = /** @type {HTMLFormElement} */ (event.target);
   if (event.defaultPrevented) return;
@@ -30,7 +36,8 @@ document.addEventListener("submit", async (event) => {
   if ((await saveDrawings()) && isAllSaved()) form.submit();
 });
 
-for (const form of Array.from(document.forms)) {
-  if ("submit" in form.dataset) form.onchange = () => form.requestSubmit();
-}
+document.addEventListener("change", ({ target }) => {
+  const form = target instanceof HTMLElement && target.closest("form[data-submit]");
+  if (form instanceof HTMLFormElement) form.requestSubmit();
+});
 focusNamedField();

@@ -21,6 +21,15 @@ export async function post(address, body) {
   throw new Error(`${error.message} ${error.hint}`);
 }
 
+/** @type {(address: string, query: URLSearchParams) => string} */
+export const withQuery = (address, query) => `${address}${address.includes("?") ? "&" : "?"}${query}`;
+
+/** @type {(error: unknown) => void} */
+export function showFailure(error) {
+  const notice = Object.assign(document.createElement("div"), { className: "notice bad", textContent: reasonOf(error) });
+  all("#news")[0].replaceChildren(notice);
+}
+
 /**
  * Sends a file, with the fields of the form that it is in.
  * @type {(address: string, form: HTMLElement, name: string, body: BodyInit) => Promise<any>}
@@ -28,7 +37,7 @@ export async function post(address, body) {
 export function upload(address, form, name, body) {
   const query = new URLSearchParams({ name });
   if (form instanceof HTMLFormElement) new FormData(form).forEach((value, key) => query.append(key, String(value)));
-  return post(`${address}&${query}`, body);
+  return post(withQuery(address, query), body);
 }
 
 /**

@@ -1,12 +1,27 @@
 // Follows syncs and imports.
-import { all, post, reasonOf } from "./common.js";
+import { all, post, showFailure } from "./common.js";
 
 /** @typedef {{running: boolean, results: number, html: string}} JobState */
 
-/** @type {(error: unknown) => void} */
-function showFailure(error) {
-  const notice = Object.assign(document.createElement("div"), { className: "notice bad", textContent: reasonOf(error) });
-  all("#news")[0].replaceChildren(notice);
+/** Draws those parts of the page again that a job can change. */
+async function refresh() {
+  if (all("[data-fresh]").length === 0) return;
+  const response = await fetch(location.href);
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  for (const fresh of all("[data-fresh]", page)) {
+    for (const old of all(`[data-fresh="${fresh.dataset.fresh}"]`)) old.replaceWith(fresh);
+  }
+  await followIndexing();
+}
+
+/** Has the depot read the reports that its lists still lack. */
+async function followIndexing() {
+  const notice = all("[data-indexing]")[0];
+  if (!notice) return;
+  const bar = /** @type {HTMLProgressElement} */ (all("progress", notice)[0]);
+  while (bar.value < bar.max) bar.value = bar.max - (await post("index")).left;
+  // The person may be ticking or typing, so the page is not replaced under them.
+  notice.innerHTML = `<strong>All reports are read.</strong> <a href="">Show them</a>`;
 }
 
 /**
@@ -24,6 +39,7 @@ async function followJob() {
   sessionStorage.setItem(key, String(job.results));
   const strip = await fetch("strip");
   if (strip.ok) all("#strip")[0].innerHTML = await strip.text();
+  if (isNew) await refresh();
 }
 
 const pickUpReceipts = () => post("pickup").then(followJob).catch(showFailure);
@@ -32,3 +48,4 @@ if (document.body.dataset.side) followJob().catch(showFailure);
 if (document.body.dataset.side === "device") {
   document.addEventListener("visibilitychange", () => document.hidden || pickUpReceipts());
 }
+followIndexing().catch(showFailure);

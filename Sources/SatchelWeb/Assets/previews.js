@@ -18,12 +18,14 @@ function setUpPreview(form) {
     const parts = new FormData();
     for (const part of [file, ...media]) parts.append("file", part);
     try {
-      const address = form.action + (isApplying ? "&apply=1" : "");
+      const address = form.action + (isApplying ? "?apply=1" : "");
       const { html } = await upload(address, form, file.name, media.length > 0 ? parts : new Blob([file]));
-      if (isApplying) return location.reload();
-      if (turn !== newest) return;
+      if (isApplying && !html) return location.reload();
+      if (turn !== newest && !isApplying) return;
       preview.innerHTML = html;
-      all("[data-apply]", preview)[0].onclick = () => send(true);
+      for (const button of all("[data-apply]", preview)) button.onclick = () => send(true);
+      // What it then shows is shown only once, so nothing may replace it.
+      if (isApplying) form.replaceWith(preview);
     } catch (error) {
       if (turn !== newest) return;
       preview.className = "preview notice bad text";

@@ -1,39 +1,57 @@
 import SatchelApp
 import SatchelCore
 import SatchelDepot
-import SatchelDevice
 import SatchelHTML
 import SatchelHTTP
 import SatchelPlatform
+import Synchronization
 
 extension Screens {
-  /// The depot clerk's screens.
+  /// The office's screens.
   ///
-  /// - Parameter clerk: The name that decisions are offered with.
+  /// - Parameters:
+  ///   - clerk: The name that decisions are first offered with.
+  ///   - tiles: An MBTiles file for the map, in place of the depot's own.
   package static func console(
-    store: Path, clerk: String, sticksIn media: Path?, port: Int,
+    store: Path, clerk: String, sticksIn media: Path?, tiles: Path? = nil, port: Int,
     environment: Environment = Environment()
   ) throws -> Screens {
     let console = Console(
       store: store, clerk: clerk, sticks: Sticks(parent: media, files: environment.files),
       environment: environment)
-    _ = try console.depot(environment)
+    let depot = try console.depot(environment)
+    // The map's own page says what is wrong with the depot's copy.
+    let background =
+      try tiles.map { try TileFile($0, environment.files) } ?? (try? depot.mapBackground.tiles())
+    console.tiles.withLock { $0 = background }
     return try Screens(console, port: port, random: environment.random)
   }
 }
 
-struct Console: Pages {
+final class Console: Pages {
   static let menu = [
-    ("./", "Import"), ("review", "Review"), ("reports", "Reports"), ("devices", "Devices"),
-    ("work", "Forms and assignments"), ("downloads", "Downloads"),
+    ("./", "Overview"), ("reports", "Reports"), ("map", "Map"), ("review", "Decide"),
+    ("plan", "Plan"), ("forms", "Forms"), ("devices", "Devices"), ("upkeep", "Upkeep"),
   ]
 
   let job = Job()
-  let trials = Trials()
+  let trials = OpenDrafts<Trial>(keeping: 3)
+  let edits = OpenDrafts<OfficeEdit>(keeping: 50)
   let store: Path
-  let clerk: String
   let sticks: Sticks
   let environment: Environment
+  /// The name that was last signed with.
+  let clerk: Mutex<String>
+  /// What came of the last button, until the page that it leads to has shown it.
+  let outcome = Mutex<HTML?>(nil)
+  let tiles = Mutex<TileFile?>(nil)
+
+  init(store: Path, clerk: String, sticks: Sticks, environment: Environment) {
+    self.store = store
+    self.clerk = Mutex(clerk)
+    self.sticks = sticks
+    self.environment = environment
+  }
 
   /// Each request and job has its own connection, so none blocks another.
   func depot(_ environment: Environment) throws -> DepotEngine {
@@ -42,31 +60,65 @@ struct Console: Pages {
 
   func respond(to request: Request) throws -> Response? {
     let screen = ConsoleScreen(console: self, depot: try depot(environment), request: request)
-    switch (request.method, request.page) {
-    case ("GET", ""): return try screen.overview()
-    case ("POST", ""): return try screen.startImport()
-    case ("GET", "strip"): return try Response(screen.strip(screen.depot.overview.status()))
-    case ("GET", "review"): return try screen.review()
-    case ("POST", "decide"): return try screen.decide()
-    case ("GET", "reports"): return try screen.reports()
-    case ("GET", "report"): return try screen.report()
-    case ("GET", "photo"): return try screen.photo()
-    case ("GET", "devices"): return try screen.devices()
-    case ("POST", "invite"): return try screen.invite()
-    case ("POST", "approve"), ("POST", "revoke"), ("POST", "cancel-invite"):
-      return try screen.changeAccess()
-    case ("GET", "work"): return try screen.work()
-    case ("POST", "upload"): return try screen.upload()
-    case ("GET", "downloads"): return try screen.downloads()
-    case ("POST", "table"): return try screen.downloadTable()
-    case ("POST", "evidence"): return try screen.downloadEvidence()
-    default: return request.page.hasPrefix(ConsoleScreen.trialPrefix) ? try screen.trial() : nil
+    if request.page.hasPrefix(ConsoleScreen.trialPrefix) { return try screen.trial() }
+    if request.page.hasPrefix(ConsoleScreen.editPrefix) { return try screen.edit() }
+    return try request.method == "GET" ? page(on: screen) : action(on: screen)
+  }
+
+  private func page(on screen: ConsoleScreen) throws -> Response? {
+    switch screen.request.page {
+    case "": try screen.overview()
+    case "strip": try Response(screen.strip())
+    case "reports": try screen.reports()
+    case "report": try screen.report()
+    case "photo": try screen.photo()
+    case "downloads": try screen.downloads()
+    case "map": try screen.map()
+    case "tile": try screen.tile()
+    case "leaflet.min.js", "leaflet.css": try screen.leaflet()
+    case "review": try screen.review()
+    case "plan": try screen.plan()
+    case "forms": try screen.forms()
+    case "devices": try screen.devices()
+    case "upkeep": try screen.upkeep()
+    case "sheet": try screen.fingerprintSheet()
+    default: nil
+    }
+  }
+
+  private func action(on screen: ConsoleScreen) throws -> Response? {
+    switch screen.request.page {
+    case "": try screen.startImport()
+    case "index": try screen.indexMore()
+    case "mark": try screen.mark()
+    case "edit": try screen.startEdit()
+    case "decide": try screen.decide()
+    case "table": try screen.downloadTable()
+    case "evidence": try screen.downloadEvidence()
+    case "spots": try screen.spots()
+    case "background": try screen.changeBackground()
+    case "plan-upload": try screen.uploadPlan()
+    case "assign": try screen.assign()
+    case "form-upload": try screen.uploadForm()
+    case "retire": try screen.retireForm()
+    case "invite": try screen.invite()
+    case "team-upload": try screen.inviteTeam()
+    case "cancel-invite": try screen.cancelInvite()
+    case "approve": try screen.approveDevice()
+    case "discard": try screen.discardDevice()
+    case "revoke": try screen.revoke()
+    case "clear-flags": try screen.clearFlags()
+    case "token": try screen.issueToken()
+    case "revoke-token": try screen.revokeToken()
+    case "settings": try screen.saveSettings()
+    case "backup": try screen.startBackup()
+    default: nil
     }
   }
 
   func page(for error: SatchelError) -> HTML {
     Parts.page(
-      "That did not work", side: "", menu: Self.menu, current: "", strip: "",
+      "That did not work", side: "depot", menu: Self.menu, current: "", strip: "",
       body: #"\#(Parts.failure(error))<button data-back>Go back</button>"#)
   }
 }

@@ -1,96 +1,99 @@
 import SatchelCore
 import SatchelDepot
-import SatchelDevice
 import SatchelHTML
 import SatchelHTTP
 import SatchelPlatform
 
-/// One request to the console: its frame, and importing.
+/// One request to the console, and the frame that its pages share.
 struct ConsoleScreen {
+  /// The entry of the menu for each page that has none of its own.
+  private static let sections = [
+    "": "./", "report": "reports", "downloads": "reports", "edit-report": "reports",
+    "try-report": "forms", "retire": "forms", "invite": "devices", "token": "devices",
+    "sheet": "upkeep",
+  ]
+
   let console: Console
   let depot: DepotEngine
   let request: Request
 
   func show(_ title: String, _ body: HTML...) throws -> Response {
-    Response(
+    let outcome = console.outcome.withLock { $0.take() }
+    return Response(
       Parts.page(
         title, side: "depot", menu: Console.menu,
-        current: request.page.isEmpty ? "./" : request.page,
-        strip: strip(try depot.overview.status()),
-        body: "\(body)"))
+        current: Self.sections[request.page] ?? request.page,
+        strip: try strip(), body: "\(outcome ?? "")\(body)"))
   }
 
-  func strip(_ status: DepotStatus) -> HTML {
-    """
-    <b><bdi>\(depot.name)</bdi></b> · \(status.reports.counted("report")) · <a href="review">\(status.toDecide.grouped) to decide</a>
-    · <a href="devices">\(status.quietDevices.count.grouped) quiet</a> · <a href="reports?missing=1">\(status.missingPhotoCount.counted("photo")) missing</a>
-    """
-  }
-
-  func overview() throws -> Response {
-    let buttons: HTML =
-      #"<button class="primary">Import</button><button name="news" value="1">Only write receipts</button>"#
-    return try show(
-      "Import", console.sticks.chooser(allowingSeveral: true, buttons: buttons),
-      #"<div id="job">\#(console.job.html)</div>"#,
-      "\(Parts.warnings(depot.overview.status().warnings))")
-  }
-
-  func startImport() throws -> Response {
-    let sticks = try console.sticks.chosen(in: request)
-    let console = console
-    let isOnlyNews = request["news"] != nil
-    let hasStarted = console.job.start(
-      console.environment, caution: "Do not unplug a stick until it is finished."
-    ) { environment in
-      let depot = try console.depot(environment)
-      guard isOnlyNews else {
-        var options = ImportOptions()
-        options.onStickFinished = { stick, warnings in
-          console.job.note(Parts.stickOutcome("\(stick.name) is finished.", "", warnings: warnings))
-        }
-        return Self.describe(try depot.importer.importBundles(under: sticks, options: options))
-      }
-      let written = try sticks.map { try depot.receipts.write(to: $0) }
-      let warnings = written.flatMap(\.warnings)
-      let text = "Wrote \(written.flatMap(\.receipts).count.counted("receipt"))."
-      return "\(Parts.stickOutcome(nil, text, warnings: warnings))\(Parts.warnings(warnings))"
-    }
-    guard hasStarted else {
-      throw SatchelError(
-        .wrongState, "An import is already running.",
-        hint: "Wait for it to end, then press the button again.")
-    }
-    return Response(redirect: "./")
-  }
-
-  static func describe(_ result: ImportResult) -> HTML {
-    let rows = result.files.map { file -> [HTML] in
-      let tally = file.tally
-      let status: HTML =
-        "\(Parts.badge(file.status.rawValue, kind: file.problem == nil ? "good" : "bad")) \(file.problem.map { "\($0.message) \($0.forScreens.hint)" } ?? "")"
-      return ["<bdi>\(file.medium.name)</bdi>", "<bdi>\(file.account ?? file.path.name)</bdi>"]
-        + [tally.accepted, tally.conflicts, tally.rejected, tally.duplicates, tally.photosStored]
-        .map { "\($0.grouped)" as HTML } + [status]
-    }
-    let text = "\(result.tally.phrase) Wrote \(result.receipts.count.counted("receipt"))."
-    let review: HTML = #"<p><a class="button" href="review">Review what waits</a></p>"#
+  func strip() throws -> HTML {
+    let status = try depot.overview.status()
     return """
-      \(Parts.stickOutcome(problem(with: result), text, warnings: result.warnings))\(if: result.tally.awaitingDecision > 0, review)
-      \(Parts.warnings(result.warnings))\(Parts.table(["Stick", "From", "Accepted", "Conflicts", "Rejected", "Repeats", "Photos", "File"], rows, whenEmpty: "No bundles were found."))
+      <b><bdi>\(depot.name)</bdi></b> · \(status.reports.counted("report")) · <a href="review">\(status.toDecide.grouped) to decide</a>
+      · <a href="devices">\(status.quietCount.grouped) quiet</a> · <a href="reports?missing=1">\(status.missingPhotoCount.counted("photo")) missing</a>
       """
   }
 
-  /// What stands in place of "Done", if anything was not simply accepted.
-  static func problem(with result: ImportResult) -> String? {
-    let tally = result.tally
-    let counts = [
-      (tally.conflicts, "conflict"), (tally.rejected, "rejection"),
-      (result.files.count { $0.status == .refused }, "refused file"),
-      (result.files.count { $0.status == .partial }, "damaged file"),
-    ]
-    let parts = counts.filter { $0.0 > 0 }.map { $0.counted($1) }
-    if result.files.isEmpty { return "There was nothing to import." }
-    return parts.isEmpty ? nil : "Imported, with \(parts.joined(separator: ", "))."
+  /// Leads on to a page that says what was done, so that reloading does nothing twice.
+  func go(to address: String, saying words: String, _ warnings: [Warning] = []) -> Response {
+    say(words, warnings)
+    return Response(redirect: address)
+  }
+
+  func say(_ words: String, _ warnings: [Warning] = []) {
+    let notice = Parts.notice("✓ \(words)", kind: "good")
+    console.outcome.withLock {
+      $0 = #"<div role="status">\#(notice)\#(Parts.warnings(warnings))</div>"#
+    }
+  }
+
+  /// Runs long work behind the page at `address`, which follows it.
+  func startJob(
+    shownAt address: String, caution: String,
+    work: @escaping @Sendable (DepotEngine) throws -> HTML
+  ) throws -> Response {
+    guard
+      console.job.start(
+        console.environment, caution: caution, work: { [console] in try work(console.depot($0)) })
+    else {
+      throw SatchelError(
+        .wrongState, "An import, a backup or a copy is already running.",
+        hint: "Wait for it to end, then press the button again.")
+    }
+    return Response(redirect: address)
+  }
+
+  var jobPanel: HTML { #"<div id="job">\#(console.job.html)</div>"# }
+
+  // Who did it, and why
+
+  func signature(needingReason: Bool) -> HTML {
+    """
+    <div class="row">\(Parts.input("Your name", name: "name", value: console.clerk.withLock { $0 }, isRequired: true))
+    <label class="field wide">Reason<textarea name="reason" rows="1" dir="auto" \(if: needingReason, "required")></textarea></label></div>
+    """
+  }
+
+  func signer() throws -> String {
+    let name = try request.require("name")
+    console.clerk.withLock { $0 = name }
+    return name
+  }
+
+  // The index
+
+  /// A page waits only so long for the index. Its script then has the rest done.
+  func office() throws -> Office { try depot.office(patience: .seconds(1)) }
+
+  func indexNotice(_ office: Office) -> HTML {
+    let notice: HTML = """
+      <div class="notice warn" data-indexing><strong>\(office.unindexedCount.counted("report is", plural: "reports are")) still being read, and not counted here.</strong>
+      <progress max="\(office.unindexedCount)" value="0"></progress></div>
+      """
+    return "\(if: office.unindexedCount > 0, notice)"
+  }
+
+  func indexMore() throws -> Response {
+    Response(json: .record(["left": try office().unindexedCount]))
   }
 }

@@ -1,8 +1,11 @@
 import SatchelCore
 import SatchelDevice
 
-/// Where the draft on the screen is kept: in a device's store, or for a trial in memory.
+/// Where the draft on the screen is kept: in a device's store, or at the depot in memory.
 protocol DraftKeeper {
+  /// Whether photos can be added and removed.
+  var changesPhotos: Bool { get }
+
   func open(on screen: ScreenState) throws -> OpenDraft
   func answer(_ edits: [AnswerEdit], step: Int?, on screen: ScreenState) throws
   func attach(_ photo: NewPhoto) throws -> [Warning]

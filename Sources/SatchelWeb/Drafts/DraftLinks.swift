@@ -5,7 +5,7 @@ struct DraftLinks {
   let id: String
 
   func callAsFunction(
-    _ page: String, _ query: KeyValuePairs<String, (any CustomStringConvertible)?> = [:]
+    _ page: String, _ query: LinkQuery = [:]
   ) -> String {
     let rest = link("", query).dropFirst()
     return link(prefix + page, ["id": id]) + (rest.isEmpty ? "" : "&\(rest)")

@@ -41,7 +41,7 @@ extension DraftPages {
   /// Nil if no field on any step is faulty.
   func goToFirstFault() throws -> Response? {
     let steps = try steps(of: keeper.open(on: screen))
-    for fault in try steps.finish().faults {
+    for fault in try steps.finish().faults where !excused.contains(fault.field) {
       guard let step = steps.step(of: fault.field) else { continue }
       try keeper.answer([], step: step, on: screen)
       return show(field: fault.field, isChecking: true)
@@ -83,7 +83,7 @@ extension DraftPages {
       return show(field: field, isChecking: true)
     }
     let wanted = try request.number("step") ?? request["field"].flatMap(steps.step(of:))
-    let earlier = Self.shownSteps(steps).last { $0 <= wanted ?? 0 }
+    let earlier = shownSteps(steps).last { $0 <= wanted ?? 0 }
     try keeper.answer([], step: request["back"] == nil ? wanted : earlier ?? 0, on: screen)
     return show(field: request["field"], isChecking: request["field"] != nil)
   }

@@ -5,13 +5,15 @@ import SatchelHTTP
 import SatchelXForms
 
 /// Filling in a draft: the form's steps, then the photos, then a last look. The field app and the
-/// console's trials share it.
+/// console share it.
 struct DraftPages {
   let keeper: any DraftKeeper
   let links: DraftLinks
   let request: Request
   /// Of the form's words.
   let language: String?
+  /// Fields whose faults hold nothing up, since the report had them when it came.
+  var excused = Set<String>()
 
   var screen: ScreenState {
     var screen = ScreenState(language: language, isTyping: request["typing"] != nil)
@@ -31,11 +33,16 @@ struct DraftPages {
       open, logic, photos: photoControls(open), searches: searches, isChecking: isChecking)
   }
 
-  /// - Parameter discard: The button that throws it away.
-  func page(discard: HTML, savedNote: String) throws -> (title: String, body: HTML) {
+  /// - Parameters:
+  ///   - discard: The button that throws it away.
+  ///   - savedNote: What the page says while no edit is on its way.
+  ///   - finish: What ends the last step, in place of the usual button.
+  func page(discard: HTML, savedNote: String, finish: HTML? = nil) throws -> (
+    title: String, body: HTML
+  ) {
     let open = try keeper.open(on: screen)
     let steps = try steps(of: open)
-    let shown = Self.shownSteps(steps)
+    let shown = shownSteps(steps)
     let step = shown.first { $0 >= open.draft.step } ?? steps.relevance.count + 1
     let title: String
     let body: HTML
@@ -45,7 +52,9 @@ struct DraftPages {
         steps.asksForPhotos ? "Other photos" : "Photos",
         try photoControls(open).step(isForOthers: steps.asksForPhotos)
       )
-    case 1: (title, body) = ("Check and finish", try review(open, steps))
+    case 1:
+      let button = Parts.button("Finish the report", posting: links("complete"), kind: "primary")
+      (title, body) = ("Check and finish", "\(try review(open, steps))\(finish ?? button)")
     default: (title, body) = (steps.title(ofStep: step), try questions(steps, step: step))
     }
     let back = Parts.button("Back", posting: links("step", ["step": step - 1, "back": 1]))
@@ -65,8 +74,8 @@ struct DraftPages {
   }
 
   /// Those with anything to ask, then the photos and the last look.
-  static func shownSteps(_ steps: any FormSteps) -> [Int] {
-    let relevance = steps.relevance + [true, true]
+  func shownSteps(_ steps: any FormSteps) -> [Int] {
+    let relevance = steps.relevance + [keeper.changesPhotos, true]
     return relevance.indices.filter { relevance[$0] }
   }
 
@@ -103,7 +112,9 @@ struct DraftPages {
   }
 
   private func review(_ open: OpenDraft, _ steps: any FormSteps) throws -> HTML {
-    let finished = try steps.finish()
+    var finished = try steps.finish()
+    finished.flags += finished.faults.filter { excused.contains($0.field) }
+    finished.faults.removeAll { excused.contains($0.field) }
     func list(_ faults: [FieldFault], under title: String, kind: String) -> HTML {
       let items = faults.map { fault -> HTML in
         steps.step(of: fault.field) == nil
@@ -122,7 +133,6 @@ struct DraftPages {
       \(list(finished.flags, under: "You can finish without these, and the depot will see a flag", kind: "warn"))
       \(Parts.answers(finished.content.payload, in: open.rules.wording(of: finished.content)))
       <p>\(count.counted("photo")).\(omitted > 0 ? omission : "")</p>
-      \(Parts.button("Finish the report", posting: links("complete"), kind: "primary"))
       """
   }
 }

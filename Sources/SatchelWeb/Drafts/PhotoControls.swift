@@ -16,6 +16,10 @@ struct PhotoControls {
   /// - Parameter type: Such as `image/*`.
   func question(_ prompt: Prompt, accepting type: String) throws -> HTML {
     let own = open.draft.photos.filter { $0.field == prompt.name }
+    guard keeper.changesPhotos else {
+      return
+        "\(try figures(own, namingSlots: false))<p><small>Only its inspector can change this.</small></p>"
+    }
     let isDrawn = !prompt.appearances.isDisjoint(with: ["signature", "draw"])
     let isPicture = type.hasPrefix("image")
     let pad: HTML = """
@@ -75,7 +79,8 @@ struct PhotoControls {
         confirming: "Take this photo off the report?")
       return Parts.figure(
         photo, at: links("photo", ["hash": photo.sha256]), isHere: try keeper.has(photo),
-        slot: photo.field.flatMap { wording?.label(of: $0) }, action: remove)
+        slot: photo.field.flatMap { wording?.label(of: $0) },
+        action: "\(if: keeper.changesPhotos, remove)")
     }
     return #"<div class="photos">\#(figures)</div>"#
   }

@@ -14,12 +14,13 @@ extension FieldScreen {
       request: request, language: screen.language)
   }
 
-  func draft(_ id: ReportID) throws -> Response {
+  func draft(_ report: ReportSummary) throws -> Response {
+    let id = report.id
     let discard = Parts.button(
       "Discard this draft", posting: link("discard", ["id": id]),
       confirming: "Throw this draft away?")
     let (title, body) = try pages(of: id).page(discard: discard, savedNote: "✓ Saved")
-    return try show(title, body)
+    return try show(title, Self.officeNote(on: report), body)
   }
 
   func editDraft(_ id: ReportID) throws -> Response? {
@@ -37,6 +38,7 @@ extension FieldScreen {
 }
 
 private struct StoredDraft: DraftKeeper {
+  let changesPhotos = true
   let device: DeviceEngine
   let id: ReportID
 

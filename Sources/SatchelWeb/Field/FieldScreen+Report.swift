@@ -9,7 +9,7 @@ extension FieldScreen {
 
   func report() throws -> Response {
     let detail = try device.reports.show(reportID, on: screen)
-    guard detail.draft == nil else { return try draft(detail.summary.id) }
+    guard detail.draft == nil else { return try draft(detail.summary) }
     let wording = detail.rules.wording(of: detail.content)
     let summary = detail.summary
     let id = detail.summary.id
@@ -54,14 +54,17 @@ extension FieldScreen {
       top =
         #"\#(Parts.notice("Not applied: \(Parts.reason(code)).", text ?? "", kind: "bad"))<div class="buttons">\#(if: !isWaiting, correct)\#(if: situation.canGiveUp, withdraw)</div>"#
     case .nothingToSettle:
-      top =
-        #"<div class="buttons">\#(Parts.button("Change it", posting: link("amend", ["id": id])))</div>"#
+      let isReturned = summary.returned != nil
+      let change = Parts.button(
+        isReturned ? "Correct it" : "Change it", posting: link("amend", ["id": id]),
+        kind: isReturned ? "primary" : "")
+      top = #"<div class="buttons">\#(change)</div>"#
     }
     return try show(
       detail.form.title,
       "<p>\(Self.badge(summary)) \([summary.assignmentID, id.short].compactMap { $0 }.joined(separator: " · "))</p>",
-      top, content,
-      Parts.history(detail.history, forms: device.forms.catalog(), rules: detail.rules))
+      Self.officeNote(on: summary), top, content,
+      History(items: detail.history, forms: device.forms.catalog(), rules: detail.rules).html)
   }
 
   func photo() throws -> Response? {
@@ -117,14 +120,6 @@ extension FieldScreen {
     // The rows are matched by their order, which holds only for the head that was shown. On any
     // other the engine refuses.
     guard try request.shownRevision() == detail.summary.revision ?? 0 else { return .merge([]) }
-    let taken = try (detail.comparison?.rows ?? []).enumerated().filter { index, row in
-      guard row.proposal != row.head, row.field != Comparison.photosField else { return false }
-      return try request.choice("f\(index)", among: ["mine": false, "theirs": true])
-    }.map(\.element)
-    // Removals first, so that none undoes a value put in the same group.
-    return .merge(
-      (taken.filter { $0.head == nil } + taken.filter { $0.head != nil }).map {
-        .put($0.head, at: $0.path)
-      })
+    return .merge(try detail.comparison?.edits(keepingHead: request.keepsHead) ?? [])
   }
 }

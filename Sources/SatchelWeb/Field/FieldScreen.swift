@@ -7,6 +7,8 @@ import SatchelPlatform
 /// One request to the field app: its frame, and its lists.
 struct FieldScreen {
   static let menu = [("./", "Assignments"), ("reports", "Reports"), ("sync", "Sync")]
+  /// Stands beside the states, for the reports that the office has sent back.
+  private static let returnedTab = "RETURNED"
 
   let app: FieldApp
   let device: DeviceEngine
@@ -35,8 +37,10 @@ struct FieldScreen {
   func strip() throws -> HTML {
     let counts = try device.reports.counts()
     let needed = counts.toSettle
+    let first =
+      counts[.conflict] > 0 ? "CONFLICT" : counts[.rejected] > 0 ? "REJECTED" : Self.returnedTab
     let attention: HTML =
-      #" · <a href="\#(link("reports", ["state": counts[.conflict] > 0 ? "CONFLICT" : "REJECTED"]))">\#(needed.grouped) to look at</a>"#
+      #" · <a href="\#(link("reports", ["state": first]))">\#(needed.grouped) to look at</a>"#
     return
       "<b>\(counts[.pending].grouped) pending</b> · \(try device.overview.syncState().lastReceipt.map { "Last receipt \($0.day)" } ?? "No receipt yet")\(if: needed > 0, attention)"
   }
@@ -45,16 +49,34 @@ struct FieldScreen {
     let kinds: [ReportState: String] = [
       .synced: "good", .pending: "warn", .conflict: "bad", .rejected: "bad",
     ]
+    let kind = report.state == .synced && report.voided != nil ? "void" : kinds[report.state]
     return Parts.badge(
       report.label + (report.trouble.map { ", \($0)" } ?? ""),
-      kind: report.needsAttention ? "bad" : kinds[report.state] ?? "")
+      kind: report.needsAttention || report.waitsForCorrection ? "bad" : kind ?? "")
+  }
+
+  /// For a list.
+  private static func reason(forReturning report: ReportSummary) -> HTML {
+    report.returned?.reason.map { #"<p class="reason" dir="auto">\#($0.abridged(to: 200))</p>"# }
+      ?? ""
+  }
+
+  /// Why the office has sent it back or made it void, if it has.
+  static func officeNote(on report: ReportSummary) -> HTML {
+    guard let review = report.returned ?? report.voided else { return "" }
+    let isReturned = review.state == .returned
+    return """
+      <div class="notice \(isReturned ? "bad" : "")"><strong><bdi>\(review.by)</bdi> \(isReturned ? "sent this back" : "made this void") on \(review.time.day).</strong>
+      <p class="text" dir="auto">\(review.reason ?? "")</p></div>
+      """
   }
 
   func assignments() throws -> Response {
-    /// What is finished goes last.
+    /// What is sent back goes first, and what is finished last.
     func rank(_ item: DeviceAssignment) -> (Int, Int) {
-      let isFinished = item.report.map { $0.state == .synced } ?? item.isDone
-      return (isFinished ? 1 : 0, item.assignment.due?.daysSince1970 ?? .max)
+      let isFinished = item.shownReport.map { $0.state == .synced } ?? item.isDone
+      let place = item.report?.returned != nil ? 0 : isFinished ? 2 : 1
+      return (place, item.assignment.due?.daysSince1970 ?? .max)
     }
     let sorted = try device.assignments.all().sorted { rank($0) < rank($1) }
     let page = try Parts.paged(sorted, request)
@@ -95,26 +117,35 @@ struct FieldScreen {
     let badge =
       item.shownReport.map(Self.badge) ?? Parts.badge(item.label, kind: item.isDone ? "good" : "")
     return
-      #"<li><div><h2><bdi>\#(job.title ?? job.id)</bdi></h2><p dir="auto">\#(details.joined(separator: " · "))</p>\#(badge)</div>\#(action)</li>"#
+      #"<li><div><h2><bdi>\#(job.title ?? job.id)</bdi></h2><p dir="auto">\#(details.joined(separator: " · "))</p>\#(badge)\#(item.report.map(Self.reason) ?? "")</div>\#(action)</li>"#
   }
 
   func reports() throws -> Response {
-    let state = try request.value("state", expecting: "a report's state", ReportState.init)
-    let start = try request.number("from") ?? 0
+    let isReturned = request["state"] == Self.returnedTab
+    let state =
+      isReturned ? nil : try request.value("state", expecting: "a report's state", ReportState.init)
+    let start = try request.number("start") ?? 0
     let counts = try device.reports.counts()
-    let names: [(ReportState?, String)] = [
-      (nil, "All"), (.draft, "Drafts"), (.pending, "Pending"), (.conflict, "Conflicts"),
-      (.rejected, "Refused"), (.synced, "Confirmed"),
+    let names: [(ReportState, String)] = [
+      (.draft, "Drafts"), (.pending, "Pending"), (.conflict, "Conflicts"), (.rejected, "Refused"),
+      (.synced, "Confirmed"),
     ]
-    let tabs = names.filter { $0.0.map { counts[$0] > 0 } ?? true }.map { kind, name -> HTML in
-      #"<a class="button" href="\#(link("reports", ["state": kind?.rawValue]))" \#(if: kind == state, #"aria-current="true""#)>\#(name) \#(kind.map { counts[$0].grouped } ?? "")</a>"#
+    func tab(_ kind: String?, _ title: String) -> HTML {
+      #"<a class="button" href="\#(link("reports", ["state": kind]))" \#(if: kind == request["state"], #"aria-current="true""#)>\#(title)</a>"#
     }
-    let reports = try device.reports.newest(in: state, skipping: start, limit: Parts.pageSize + 1)
+    let counted =
+      [(Self.returnedTab, "Sent back", counts.returned)]
+      + names.map { ($0.rawValue, $1, counts[$0]) }
+    let tabs = [tab(nil, "All")] + counted.filter { $2 > 0 }.map { tab($0, "\($1) \($2.grouped)") }
+    let reports =
+      isReturned
+      ? Array(try device.reports.returned().dropFirst(start))
+      : try device.reports.newest(in: state, skipping: start, limit: Parts.pageSize + 1)
     let catalog = try device.forms.catalog()
     let cards = reports.prefix(Parts.pageSize).map { report -> HTML in
       """
       <li><div><h2><bdi>\(catalog.versions(of: report.formID).last?.form.title ?? report.formID)</bdi></h2>
-      <p>\([report.assignmentID, report.started.day.description, report.id.short].compactMap { $0 }.joined(separator: " · "))</p>\(Self.badge(report))</div>
+      <p>\([report.assignmentID, report.started.day.description, report.id.short].compactMap { $0 }.joined(separator: " · "))</p>\(Self.badge(report))\(Self.reason(forReturning: report))</div>
       <a class="button" href="\(link("report", ["id": report.id]))">Open</a></li>
       """
     }

@@ -40,20 +40,14 @@ extension Parts {
     isChoosing: Bool
   ) -> HTML {
     let rows = comparison.rows.enumerated().map { index, row -> HTML in
-      // Of a repeat that differs, only the answers that do are shown.
-      let versions = [row.proposal, row.head].map { wording.lines(of: $0 ?? .null, at: row.path) }
-      let shared = row.proposal == row.head ? [] : Set(versions[0]).intersection(versions[1])
-      func text(_ value: JSONValue?) -> String {
-        let text =
-          value.map { wording.summary(of: $0, at: row.path, without: shared) } ?? "(no answer)"
-        return text.isEmpty && !shared.isEmpty ? "(nothing more)" : text
-      }
+      let words = RowWords(row, in: wording)
+      let (title, text) = (words.title, words.text)
       // What the form notes by itself is nobody's to choose.
       guard wording.isAsked(at: row.path) else {
         let side = row.isChangedInProposal ? "mine" : "theirs"
         return "\(if: isChoosing, #"<input type="hidden" name="f\#(index)" value="\#(side)">"#)"
       }
-      let title = row.field == Comparison.photosField ? "Photos" : wording.label(at: row.path)
+
       guard row.proposal != row.head else {
         return
           #"<div class="same"><b><bdi>\#(title)</bdi></b> <span class="text" dir="auto">\#(text(row.head))</span></div>"#
@@ -75,32 +69,6 @@ extension Parts {
     return "\(rows)"
   }
 
-  /// - Parameter rules: Give their words to the versions that are on their form.
-  static func history(_ items: [HistoryItem], forms: FormCatalog, rules: ReportRules?) -> HTML {
-    let entries = items.reversed().map { item -> HTML in
-      let operation = item.operation
-      let title =
-        item.verdict?.revision.map { "Revision \($0)" }
-        ?? (operation.kind == .concede
-          ? "Gave up a proposal"
-          : item.verdict.map { "Not applied: \(reason($0.code))" } ?? "No verdict yet")
-      let wording =
-        rules.flatMap {
-          $0.form.hash == operation.formHash ? $0.wording(of: operation.content) : nil
-        }
-        ?? AnswerWording(forms[operation.formHash]?.form, language: rules?.context.screen?.language)
-      let decision = item.decision.map {
-        "<p>\($0.by) \($0.outcome.rawValue) it at the depot, \($0.time.readable): <bdi>\($0.reason)</bdi></p>"
-          as HTML
-      }
-      return """
-        <details><summary>\(title) <small>by <bdi>\(operation.author.by)</bdi>\(operation.isSignedByDepot || operation.submission != nil ? ", signed by \(item.signer)" : ""), \(operation.author.time.readable)</small></summary>
-        \(decision ?? "")\(answers(operation.payload, in: wording))</details>
-        """
-    }
-    return entries.isEmpty ? "" : "<h2>History</h2>\(entries)"
-  }
-
   /// A verdict's code in a person's words.
   static func reason(_ code: ErrorCode?) -> String {
     let words: [ErrorCode: String] = [
@@ -113,5 +81,12 @@ extension Parts {
       .submissionHeld: "it came from a phone, and failed a check",
     ]
     return code.map { words[$0] ?? $0.rawValue } ?? ""
+  }
+
+  /// - Parameter state: Nil if no version of the report is accepted.
+  static func badge(_ state: ReviewState?) -> HTML {
+    let kinds: [ReviewState: String] = [.approved: "good", .returned: "warn", .void: "void"]
+    return state.map { badge($0.title, kind: kinds[$0] ?? "") }
+      ?? badge("Not accepted", kind: "bad")
   }
 }

@@ -14,7 +14,8 @@ enum Parts {
     """
     <!DOCTYPE html>
     <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>\(title) · Satchel</title><link rel="stylesheet" href="style.css"><script type="module" src="app.js"></script></head>
+    <title>\(title) · Satchel</title><link rel="stylesheet" href="style.css">\
+    \(if: side == "depot", #"<link rel="stylesheet" href="console.css">"#)<script type="module" src="app.js"></script></head>
     <body data-side="\(side)"><header><nav>\(menu.map { #"<a href="\#($0.page)" \#(if: $0.page == current, #"aria-current="page""#)>\#($0.title)</a>"# as HTML })</nav>
     <p id="strip">\(strip)</p></header><main><div id="news" role="status"></div><h1><bdi>\(title)</bdi></h1>\(body)</main></body></html>
     """
@@ -45,7 +46,7 @@ enum Parts {
 
   /// Each kind has a sign of its own, so that colour never tells a state alone.
   static func badge(_ text: String, kind: String) -> HTML {
-    #"<span class="badge \#(kind)"><span aria-hidden="true">\#(["good": "✓", "bad": "!", "warn": "→"][kind] ?? "○")</span> \#(text)</span>"#
+    #"<span class="badge \#(kind)"><span aria-hidden="true">\#(["good": "✓", "bad": "!", "warn": "→", "void": "×"][kind] ?? "○")</span> \#(text)</span>"#
   }
 
   static func button(
@@ -71,6 +72,22 @@ enum Parts {
     return #"<label class="field">\#(title)<select name="\#(name)">\#(list)</select></label>"#
   }
 
+  static func tick(_ title: String, name: String, isOn: Bool = false) -> HTML {
+    #"<label class="tick"><input type="checkbox" name="\#(name)" value="1" \#(if: isOn, "checked")> \#(title)</label>"#
+  }
+
+  static func hidden(_ fields: [(name: String, value: String)]) -> [HTML] {
+    fields.map { #"<input type="hidden" name="\#($0.name)" value="\#($0.value)">"# }
+  }
+
+  /// One of a row of links to the parts of a list.
+  static func tab(_ title: String, count: Int, at address: String, isCurrent: Bool) -> HTML {
+    #"<a href="\#(address)" \#(if: isCurrent, #"aria-current="true""#)><bdi>\#(title)</bdi> <b>\#(count.grouped)</b></a>"#
+  }
+
+  /// As a form's first button, this stops Enter from pressing one that the person did not choose.
+  static let noDefaultButton: HTML = "<button disabled hidden></button>"
+
   static func table(_ headings: [String], _ rows: [[HTML]], whenEmpty empty: String) -> HTML {
     guard !rows.isEmpty else { return #"<p class="empty">\#(empty)</p>"# }
     let body = rows.map {
@@ -85,7 +102,7 @@ enum Parts {
   static func paged<Item>(_ items: [Item], _ request: Request) throws -> (
     items: ArraySlice<Item>, links: HTML
   ) {
-    let start = try request.number("from") ?? 0
+    let start = try request.number("start") ?? 0
     return (
       items.dropFirst(start).prefix(pageSize),
       pager(request, start: start, hasMore: items.count > start + pageSize)
@@ -93,8 +110,8 @@ enum Parts {
   }
 
   static func pager(_ request: Request, start: Int, hasMore: Bool) -> HTML {
-    func step(_ title: String, _ from: Int) -> HTML {
-      #"<a class="button" href="\#(link(request.page, ["state": request["state"], "from": from]))">\#(title)</a>"#
+    func step(_ title: String, _ start: Int) -> HTML {
+      #"<a class="button" href="\#(request.link(changing: ["start": start]))">\#(title)</a>"#
     }
     return
       #"<div class="buttons">\#(if: start > 0, step("Previous", max(0, start - pageSize)))\#(if: hasMore, step("Next", start + pageSize))</div>"#

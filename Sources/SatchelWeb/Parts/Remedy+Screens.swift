@@ -5,8 +5,8 @@ extension Remedy {
   /// whoever looks after the machine.
   var screenWords: String {
     switch self {
-    case .approveDevice: "It waits under Review, where you can approve it."
-    case .writeReceipts: "To send its receipt, use Only write receipts under Import."
+    case .approveDevice: "It waits under Decide, where you can approve it."
+    case .writeReceipts: "To send its receipt, use Only write receipts under Overview."
     case .writeReceiptElsewhere: "Plug another stick in, and use Only write receipts."
     case .inviteAccount: "Invite it under Devices."
     case .changeRowsOrSkipUnsupported:
@@ -16,9 +16,14 @@ extension Remedy {
     case .nameEncoding: "If that looks wrong, choose its alphabet under Saved in."
     case .giveDateOrder: "Choose Day first or Month first, and upload it again."
     case .seeWhatNeedsYou: "Look under Reports."
-    case .backUp, .checkDepot, .checkDepotForPhotos, .checkStore, .raiseQuarantineRoom,
-      .reinstateAccount, .revokeToken,
-      .cancelAssignment, .removeConfirmedReports, .giveUpDamagedOperation, .rescueAtDepot:
+    case .backUp: "Back it up to another disk, under Upkeep."
+    case .raiseQuarantineRoom:
+      "There is no room for it to wait. Give unknown devices more room under Upkeep, and import it again."
+    case .reinstateAccount: "To let it work again on a new device, tick Reinstate."
+    case .revokeToken: "\(plainWords) That is under Devices."
+    case .cancelAssignment: "\(plainWords) That is under Plan."
+    case .checkDepot, .checkDepotForPhotos, .checkStore, .removeConfirmedReports,
+      .giveUpDamagedOperation, .rescueAtDepot:
       "\(plainWords) Ask whoever looks after Satchel."
     default: plainWords
     }

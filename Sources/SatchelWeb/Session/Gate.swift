@@ -11,12 +11,6 @@ final class Gate: Service {
   let key: String
   let limits = ConnectionLimits(connections: 64, idleSeconds: 120, drainBytes: 0)
   private static let maxFormBytes = 4_000_000
-  private static let scripts = [
-    "app.js": PackageResources.app_js, "common.js": PackageResources.common_js,
-    "answers.js": PackageResources.answers_js, "redraw.js": PackageResources.redraw_js,
-    "photos.js": PackageResources.photos_js, "previews.js": PackageResources.previews_js,
-    "jobs.js": PackageResources.jobs_js,
-  ]
   private let cookie: String
   private let isKeyUsed = Atomic(false)
   private let pages: any Pages
@@ -65,15 +59,8 @@ final class Gate: Service {
 
   func respond(to request: Request) -> Response {
     var request = request
-    if let script = Self.scripts[request.page] {
-      return Response(script, type: "text/javascript; charset=utf-8")
-    }
-    switch request.page {
-    case "style.css": return Response(PackageResources.style_css, type: "text/css; charset=utf-8")
-
-    case "job": return Response(json: pages.job.json)
-    default: break
-    }
+    if let asset = Assets.response(for: request.page) { return asset }
+    if request.page == "job" { return Response(json: pages.job.json) }
     do {
       try request.readForm()
       guard let response = try pages.respond(to: request) else {

@@ -45,6 +45,11 @@ extension Request {
     return value
   }
 
+  /// Whether the depot's side was chosen for a row of a comparison.
+  func keepsHead(inRow index: Int) throws -> Bool {
+    try choice("f\(index)", among: ["mine": false, "theirs": true])
+  }
+
   /// The revision that the page showed, or 0 for none.
   func shownRevision() throws -> Int {
     guard let revision = try number("head") else {

@@ -33,19 +33,29 @@ struct Sticks: Sendable {
     return chosen
   }
 
-  func chooser(allowingSeveral: Bool, posting address: String = "", buttons: HTML) -> HTML {
+  static let noneNotice: HTML = """
+    <div class="notice"><strong>No stick is plugged in.</strong><p>Plug one in, and open it if your computer asks.</p></div>\
+    <a class="button" href="">Look again</a>
+    """
+
+  func chooser(
+    allowingSeveral: Bool, posting address: String = "", fields: HTML = "", buttons: HTML
+  ) -> HTML {
+    choices(allowingSeveral: allowingSeveral).map {
+      #"<form method="post" action="\#(address)">\#($0)\#(fields)<div class="buttons">\#(buttons)</div></form>"#
+    } ?? Self.noneNotice
+  }
+
+  /// Nil if no stick is plugged in.
+  func choices(allowingSeveral: Bool) -> HTML? {
     let sticks = all
-    guard !sticks.isEmpty else {
-      return
-        #"<div class="notice"><strong>No stick is plugged in.</strong><p>Plug one in, and open it if your computer asks.</p></div><a class="button" href="">Look again</a>"#
-    }
+    guard !sticks.isEmpty else { return nil }
     let options = sticks.enumerated().map { index, stick -> HTML in
       """
       <label class="choice"><input type="\(allowingSeveral ? "checkbox" : "radio")" name="stick" value="\(stick)" \(if: allowingSeveral || index == 0, "checked")>
       <span><bdi>\(stick.name)</bdi> <small>\(((try? files.freeBytes(at: stick)) ?? 0).asByteSize) free</small></span></label>
       """
     }
-    return
-      #"<form method="post" action="\#(address)"><fieldset><legend>Stick</legend>\#(options)</fieldset><div class="buttons">\#(buttons)</div></form>"#
+    return "<fieldset><legend>Stick</legend>\(options)</fieldset>"
   }
 }

@@ -55,38 +55,3 @@ extension Evaluator.Choice {
     }
   }
 }
-
-/// Takes away case and accents.
-private struct TextFolder {
-  private static let plainLetters: [Unicode.Scalar: Unicode.Scalar] = [
-    "aàáâãäåāăąạả", "cçćč", "dďđ", "eèéêëēěęẹẻẽ", "gğ", "iìíîïīıịỉĩ", "lł", "nñńň", "oòóôõöøōőọỏơ",
-    "rř",
-    "sśşšș", "tţťț", "uùúûüūůűụủũư", "yýÿ", "zźżž",
-  ].reduce(into: [:]) { table, letters in
-    for letter in letters.unicodeScalars { table[letter] = letters.unicodeScalars.first }
-  }
-
-  /// Asking Unicode about a letter is slow, and a list has few different ones.
-  private var known: [Unicode.Scalar: Bytes] = [:]
-
-  mutating func fold(_ text: String) -> Bytes {
-    var folded = Bytes()
-    folded.reserveCapacity(text.utf8.count)
-    for scalar in text.unicodeScalars {
-      if scalar.isASCII {
-        folded.append(UInt8(scalar.value) | (("A"..."Z").contains(scalar) ? 0x20 : 0))
-      } else {
-        if known[scalar] == nil { known[scalar] = Self.plain(scalar) }
-        folded += known[scalar] ?? []
-      }
-    }
-    return folded
-  }
-
-  private static func plain(_ scalar: Unicode.Scalar) -> Bytes {
-    let letters = scalar.properties.lowercaseMapping.unicodeScalars.filter {
-      $0.properties.generalCategory != .nonspacingMark
-    }
-    return letters.flatMap { (plainLetters[$0] ?? $0).utf8 }
-  }
-}

@@ -162,13 +162,11 @@ import Testing
       try world.depot.accounts.revoke(world.device.id.description).devices == [world.device.id])
   }
 
-  @Test func reportsAreListedAndPagedInTheOrderOfTheirArrival() throws {
+  @Test func reportsAreListedInTheOrderOfTheirArrival() throws {
     let ids = try (1...8).map { try app.send("\($0)").serverID }
     #expect(try world.depot.reports.all().map(\.id) == ids)
     #expect(ids != ids.sorted())
-    var filter = ReportFilter()
-    filter.newest = (3, ids[5])
-    #expect(try world.depot.reports.all(filter).map(\.id) == [ids[4], ids[3], ids[2]])
+
   }
 
   @Test func aReplyStopsRepeatingLargeHeads() throws {

@@ -106,7 +106,7 @@ import Testing
 
     // A conflict inside a repeat is put in the form's words.
     _ = try world.depot.amendments.amend(
-      id, edits: [.set(field: "users.interview.0.resp_name", text: "Ofisi")], by: "clerk")
+      id, .edits([.set(field: "users.interview.0.resp_name", text: "Ofisi")]), by: "clerk")
     try world.device.change(id, #"{"func": {"fill_s": 60}}"#)
     try world.trip()
     try browser.open(server.base + "report?id=\(id)")

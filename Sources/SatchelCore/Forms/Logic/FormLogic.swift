@@ -4,6 +4,8 @@ package protocol FormLogic: Sendable {
   var form: Form { get }
   /// Whether it needs `FillingContext.lastAnswers`.
   var readsLastReport: Bool { get }
+  /// The names of the languages that its words are in.
+  var languages: [String] { get }
 
   /// The answers of a new report, with `details`, the further columns of its assignment.
   func start(from details: JSONObject, in context: FillingContext) throws -> JSONValue

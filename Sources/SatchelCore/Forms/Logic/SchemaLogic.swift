@@ -8,6 +8,7 @@ package struct SchemaLogic: FormLogic {
   package init(_ form: Form) { self.form = form }
 
   package var readsLastReport: Bool { false }
+  package var languages: [String] { form.json["labels"]?.object?.keys ?? [] }
 
   package func start(from details: JSONObject, in context: FillingContext) throws -> JSONValue {
     if let obstacle { throw obstacle }

@@ -14,6 +14,8 @@ enum NewsKind: String, CaseIterable, Sendable {
   case forms
   /// What the depot and the account's other devices have signed: verdicts, and any that is a head.
   case othersOperations
+  /// Each that is returned brings its head, since the device may have cleared the report.
+  case reviews
   case removals
   case done
   case assignments
@@ -26,10 +28,10 @@ enum NewsKind: String, CaseIterable, Sendable {
   static let forRevoked: [Self] = [.lostPhotos, .carriedVerdicts, .ownVerdicts, .heldPhotos]
 
   /// What a device must understand to be sent this.
-  var addition: Addition? { [.done: .done, .formFiles: .xforms][self] }
+  var addition: Addition? { [.done: .done, .formFiles: .xforms, .reviews: .reviews][self] }
 
   /// Whether some of its rows are only for a device that runs XForms.
   var isShaped: Bool {
-    [.forms, .othersOperations, .assignments, .ownHeads, .uploads].contains(self)
+    [.forms, .othersOperations, .reviews, .assignments, .ownHeads, .uploads].contains(self)
   }
 }

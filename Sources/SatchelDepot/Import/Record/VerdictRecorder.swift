@@ -239,6 +239,10 @@ final class VerdictRecorder {
   private func makeHead(_ operation: ReportOperation, number: Int, revision: Int, entry: Int) throws
   {
     let report = operation.reportID
+    // A mark is for one revision (W2).
+    if revision > 1, let old = try db.report(report) {
+      try db.setReview(of: old, to: nil, entry: entry)
+    }
     let wasCounted = try revision > 1 && db.original(ofDuplicate: report) == nil
     let original = wasCounted ? nil : try db.original(of: operation)
     let formerAssignment = wasCounted ? try db.subject(of: report)?.assignment : nil

@@ -16,6 +16,18 @@ extension DepotReadTransaction {
     try reader.first("\(Self.assignmentQuery) WHERE id = ?", id, as: Self.assignment)
   }
 
+  /// Damaged ones are passed over.
+  func forEachOpenAssignment(
+    on form: String, of account: String?, _ body: (Assignment) throws -> Void
+  ) throws {
+    try reader.forEach(
+      "\(Self.assignmentQuery) WHERE form = ?1 AND (?2 IS NULL OR account = ?2) AND NOT cancelled AND reports = 0 ORDER BY assignments.rowid",
+      form, account
+    ) { row in
+      if let item = try ifUndamaged({ try Self.assignment(row) }) { try body(item.assignment) }
+    }
+  }
+
   func assignmentIDs() throws -> AssignmentIDs {
     AssignmentIDs(try reader.all("SELECT id FROM assignments ORDER BY rowid") { try $0.get("id") })
   }
@@ -114,7 +126,7 @@ extension DepotWriteTransaction {
       """
       INSERT INTO assignments (id, account, form, hash, cancelled, changed, reports)
       VALUES (?1, ?2, ?3, ?4, ?5, ?6,
-        (SELECT count(*) FROM reports WHERE assignment = ?1 AND head IS NOT NULL AND duplicate_of IS NULL))
+        (SELECT count(*) FROM reports WHERE assignment = ?1 AND head IS NOT NULL AND duplicate_of IS NULL AND review IS NOT 'void'))
       ON CONFLICT DO UPDATE SET account = ?2, form = ?3, hash = ?4, cancelled = ?5, changed = ?6,
         former_form = iif(form = ?3, former_form, form)
       """, assignment.id, assignment.account, assignment.formID, hash, isCancelled, changed)

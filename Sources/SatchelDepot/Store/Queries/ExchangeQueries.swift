@@ -26,6 +26,15 @@ extension DepotReadTransaction {
     ) { try $0.get("owed") }
   }
 
+  /// Its checkpoint's length, and what it left out.
+  func lastReceipt(to device: PartyID) throws -> (length: Int, owed: OwedNews)? {
+    try reader.first(
+      "SELECT length, owed FROM receipts WHERE device = ? ORDER BY length DESC LIMIT 1", device
+    ) {
+      try ($0.get("length"), $0.get("owed"))
+    }
+  }
+
   func checkpoints(issuedTo device: PartyID, since length: Int) throws -> [Checkpoint] {
     try reader.all(
       "SELECT length, root FROM receipts WHERE device = ? AND length >= ? ORDER BY length", device,

@@ -23,10 +23,19 @@ extension DepotReadTransaction {
         kind == .othersOperations || (kind == .ownHeads && cursor < verdictsFrom)
       let parts = Result {
         try [part(of: kind, in: row), needsVerdict ? verdict(in: row) : nil].compactMap { $0 }
+          + (kind == .reviews ? returnedHead(in: row) : [])
       }
       return try wantsMore(
         NewsItem(cursor: cursor, subject: subject(of: kind, in: row), parts: parts))
     }
+  }
+
+  func hasNews(_ kind: NewsKind, for account: String, device: PartyID, from start: NewsCursor)
+    throws -> Bool
+  {
+    try reader.exists(
+      "SELECT 1 FROM (\(Self.query(for: kind))) WHERE changed >= ?3 AND (changed, key) >= (?3, ?4)",
+      account, device, start.position, start.key)
   }
 
   /// The rows of a kind, for the account `?1` and the device `?2`.
@@ -54,6 +63,14 @@ extension DepotReadTransaction {
       """
     case .forms: "SELECT changed, hash AS key, id, version, hash, retired, source FROM forms"
     case .othersOperations: "\(head) AND device != ?2"
+    case .reviews:
+      """
+      SELECT review_changed AS changed, hash AS key, hash, operations.id, status, code, operations.revision,
+        faults, open, decision, entries, report, form, signature, review_entry,
+        iif(review = 'returned', line, NULL) AS line
+      FROM reports CROSS JOIN operations ON number = head
+      WHERE reports.account = ?1 AND review_changed IS NOT NULL
+      """
     case .removals: "SELECT changed, x'' AS key, id FROM removals WHERE account = ?1"
     case .done:
       """
@@ -84,6 +101,7 @@ extension DepotReadTransaction {
     case .formFiles: try filePart(in: row)
     case .forms: try .record(form(row), .forms)
     case .othersOperations, .ownHeads: try head(in: row)
+    case .reviews: try .record(review(in: row), .reviews)
     case .removals: try .record(RemovalRecord(id: row.get("id")), .removals)
     case .done: try .record(DoneRecord(id: row.get("id"), isDone: row.get("reports")), .done)
     case .assignments: try .line(Self.assignmentLine(row), .assignments)
@@ -95,7 +113,7 @@ extension DepotReadTransaction {
     switch kind {
     case .forms: try .form(row.get("hash"))
     case .assignments: try .assignment(row.get("id"), form: row.get("form"))
-    case .othersOperations, .ownHeads, .uploads:
+    case .othersOperations, .reviews, .ownHeads, .uploads:
       try .report(row.get("report"), form: row.get("form"))
     default: nil
     }
@@ -121,6 +139,16 @@ extension DepotReadTransaction {
     guard let bytes: Bytes = try row.optional("line") else { return nil }
     return try .head(
       StoredLine(bytes, hash: row.get("hash")), row.get("signature"), of: row.get("report"))
+  }
+
+  private func review(in row: Row) throws -> ReviewRecord {
+    try ReviewRecord(
+      reportID: row.get("report"), hash: row.get("hash"),
+      review: (row.optional("review_entry") as Int?).flatMap(review(at:))?.review())
+  }
+
+  private func returnedHead(in row: Row) throws -> [NewsItem.Part] {
+    try head(in: row).map { [$0, try verdict(in: row)] } ?? []
   }
 
   /// A decision that is damaged is left out, since the verdict must reach its device all the same.

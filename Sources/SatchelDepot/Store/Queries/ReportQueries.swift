@@ -4,6 +4,7 @@ import SatchelStorage
 extension DepotReadTransaction {
   private static let reportColumns = """
     id, account, form, assignment, revision, received, revised, duplicate_of,
+    coalesce(review, 'received') AS review,
     (SELECT count(*) FROM report_photos p WHERE p.report = reports.id AND p.account = reports.account AND missing = 1)
       AS missing_photos
     """
@@ -49,16 +50,14 @@ extension DepotReadTransaction {
       WHERE (?1 IS NULL OR account = ?1) AND (?2 IS NULL OR form = ?2) AND (?3 IS NULL OR assignment = ?3)
         AND (?4 IS NULL OR received >= ?4) AND (?5 IS NULL OR received < ?5) AND (?6 OR (head IS NOT NULL AND duplicate_of IS NULL))
         AND changed >= ?7 AND \(filter.id == nil ? "?8 IS NULL" : "id = ?8") \(missing)
-        AND (?9 IS NULL OR instr(lower(assignment), lower(?9)) OR hex(substr(id, 13)) = upper(substr(?9, -8))
-          OR (SELECT instr(lower(json_extract(CAST(line AS TEXT), '$.payload')), lower(?9)) FROM operations
-            WHERE number = head AND instr(lower(CAST(line AS TEXT)), lower(?9))))
-        AND \(filter.newest?.before == nil ? "?10 IS NULL" : "(received, id) < ((SELECT received FROM reports WHERE id = ?10), ?10)")
-      ORDER BY \(filter.newest == nil ? "received, id" : "received DESC, id DESC") LIMIT ?11
+        AND iif(?9 IS NULL, ?10 OR review IS NOT 'void', coalesce(review, 'received') = ?9)
+      ORDER BY received, id
       """, filter.account, filter.formID, filter.assignmentID,
       filter.from.map(Timestamp.init(startOf:)),
       filter.until.map { Timestamp(startOf: $0).adding(days: 1) }, filter.includesUnaccepted,
-      filter.changedSince, filter.id, filter.text, filter.newest?.before, filter.newest?.count ?? -1
+      filter.changedSince, filter.id, filter.review, filter.includesVoid
     ) { row in
+      guard try filter.ids?.contains(row.get("id")) != false else { return }
       try body(Self.report(row), row.optional("head"))
     }
   }
@@ -82,7 +81,8 @@ extension DepotReadTransaction {
       assignmentID: row.optional("assignment"),
       revision: row.optional("revision"),
       missingPhotoCount: row.get("missing_photos"), received: row.get("received"),
-      revised: row.get("revised"), duplicateOf: row.optional("duplicate_of"))
+      revised: row.get("revised"), duplicateOf: row.optional("duplicate_of"),
+      review: row.get("review"))
   }
 }
 

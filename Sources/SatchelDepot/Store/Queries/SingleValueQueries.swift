@@ -7,6 +7,8 @@ extension DepotReadTransaction {
   func depotID() throws -> PartyID { try reader.required("id") }
   func depotName() throws -> String { try reader.required("name") }
   func settings() throws -> Settings { try reader.required("settings") }
+  /// Their position in the ledger.
+  func settingsChanged() throws -> Int { try reader.value("settingsChanged") ?? 0 }
   func lastBackup() throws -> ReceiptHeader.Backup? { try reader.value("backup") }
   func backupPlaces() throws -> BackupPlaces { try reader.value("backupPlaces") ?? BackupPlaces() }
 
@@ -21,6 +23,9 @@ extension DepotWriteTransaction {
   }
 
   func save(_ settings: Settings) throws { try writer.set("settings", to: settings) }
+  func save(settingsChanged position: Int) throws {
+    try writer.set("settingsChanged", to: position)
+  }
   func save(_ backup: ReceiptHeader.Backup) throws { try writer.set("backup", to: backup) }
   func save(_ places: BackupPlaces) throws { try writer.set("backupPlaces", to: places) }
 

@@ -53,12 +53,12 @@ extension DepotReadTransaction {
       submission, file)
   }
 
-  /// The reports that phones began, without duplicates, in the order of their arrival.
+  /// The reports that phones began, without duplicates and void ones, in the order of their arrival.
   func reportsFromPhones(on form: String?) throws -> [ReportID] {
     try reader.all(
       """
       SELECT id FROM submissions CROSS JOIN reports ON reports.id = report
-      WHERE head IS NOT NULL AND duplicate_of IS NULL AND (?1 IS NULL OR form = ?1)
+      WHERE head IS NOT NULL AND duplicate_of IS NULL AND review IS NOT 'void' AND (?1 IS NULL OR form = ?1)
       GROUP BY id ORDER BY min(operation)
       """, form
     ) { try $0.get("id") }

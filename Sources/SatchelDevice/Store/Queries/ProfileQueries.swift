@@ -40,7 +40,7 @@ extension DeviceReadTransaction {
   }
 
   func doneAssignments() throws -> Set<String> {
-    Set(try reader.all("SELECT id FROM done_assignments") { try $0.get("id") })
+    Set(try reader.all("SELECT id FROM done_assignments WHERE done") { try $0.get("id") })
   }
 }
 
@@ -72,9 +72,12 @@ extension DeviceWriteTransaction {
 
   func save(_ record: DoneRecord) throws {
     try writer.run(
-      record.isDone
-        ? "INSERT OR IGNORE INTO done_assignments (id) VALUES (?)"
-        : "DELETE FROM done_assignments WHERE id = ?", record.id)
+      "INSERT OR REPLACE INTO done_assignments (id, done) VALUES (?, ?)", record.id, record.isDone)
+  }
+
+  /// Unless the depot has said otherwise.
+  func assumeDone(_ assignment: String) throws {
+    try writer.run("INSERT OR IGNORE INTO done_assignments (id) VALUES (?)", assignment)
   }
 
   /// Forgets all that the depot has said, and nothing that was made or signed (R7).
@@ -83,6 +86,7 @@ extension DeviceWriteTransaction {
       """
       UPDATE operations SET forgotten_revision = coalesce(revision, forgotten_revision), status = NULL,
         code = NULL, revision = NULL, sealed_verdict = NULL, exports = 0;
+      UPDATE reports SET review = NULL, reviewed_head = NULL, sealed_review = NULL WHERE review IS NOT NULL;
       UPDATE photos SET held = 0;
       UPDATE forms SET listed = 0;
       DELETE FROM assignments;

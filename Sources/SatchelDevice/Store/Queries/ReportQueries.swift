@@ -11,13 +11,15 @@ extension DeviceReadTransaction {
     FROM reports
     """
 
+  /// It is not cleared until it is corrected (W3).
+  fileprivate static let isReturned = "(review IS 'returned' AND reviewed_head IS head)"
   private static let summaryQuery = """
     SELECT id, form, assignment, state, code, photos_missing, started,
       (SELECT coalesce(revision, forgotten_revision) FROM operations WHERE number = head) AS revision,
       (SELECT min(exports) FROM operations WHERE report = reports.number AND status IS NULL AND kind = 'write')
         AS fewest_exports,
       (SELECT max(exports) FROM operations WHERE report = reports.number AND status IS NULL) AS most_exports,
-      sync_failed
+      sync_failed, iif(reviewed_head = head, sealed_review, NULL) AS sealed_review
     FROM reports
     """
 
@@ -46,7 +48,7 @@ extension DeviceReadTransaction {
 
   func summaries(in state: ReportState?) throws -> [ReportSummary] {
     try reader.all(
-      "\(Self.summaryQuery) WHERE ?1 IS NULL OR state = ?1 ORDER BY number", state, as: Self.summary
+      "\(Self.summaryQuery) WHERE ?1 IS NULL OR state = ?1 ORDER BY number", state, as: summary(in:)
     )
   }
 
@@ -55,16 +57,23 @@ extension DeviceReadTransaction {
     let condition = state == nil ? "?1 IS NULL" : "state = ?1"
     return try reader.all(
       "\(Self.summaryQuery) WHERE \(condition) ORDER BY number DESC LIMIT ?2 OFFSET ?3", state,
-      limit, skipping, as: Self.summary)
+      limit, skipping, as: summary(in:))
+  }
+
+  /// Those that the office has sent back, and that nobody has begun to correct.
+  func returnedSummaries() throws -> [ReportSummary] {
+    try reader.all(
+      "\(Self.summaryQuery) WHERE review = 'returned' ORDER BY number", as: summary(in:)
+    ).filter(\.waitsForCorrection)
   }
 
   func summaries(ofAssignment id: String) throws -> [ReportSummary] {
     try reader.all(
-      "\(Self.summaryQuery) WHERE assignment = ? ORDER BY number", id, as: Self.summary)
+      "\(Self.summaryQuery) WHERE assignment = ? ORDER BY number", id, as: summary(in:))
   }
 
   func summary(of id: ReportID) throws -> ReportSummary? {
-    try reader.first("\(Self.summaryQuery) WHERE id = ?", id, as: Self.summary)
+    try reader.first("\(Self.summaryQuery) WHERE id = ?", id, as: summary(in:))
   }
 
   func counts() throws -> ReportCounts {
@@ -73,6 +82,7 @@ extension DeviceReadTransaction {
       counts.byState[state] = try reader.count(
         "SELECT count(*) FROM reports WHERE state = ?", state)
     }
+    counts.returned = try returnedSummaries().count
     return counts
   }
 
@@ -114,7 +124,7 @@ extension DeviceReadTransaction {
     try reader.all(
       """
       SELECT number, confirmed_length, confirmed_by_depot, confirmed_by_device FROM reports
-      WHERE state = 'SYNCED' AND NOT has_work AND confirmed_length IS NOT NULL
+      WHERE state = 'SYNCED' AND NOT has_work AND confirmed_length IS NOT NULL AND NOT \(Self.isReturned)
       """
     ) {
       try ConfirmedReport(
@@ -132,7 +142,7 @@ extension DeviceReadTransaction {
       code: row.optional("code"), hasDraft: row.get("has_draft"))
   }
 
-  private static func summary(_ row: Row) throws -> ReportSummary {
+  private func summary(in row: Row) throws -> ReportSummary {
     try ReportSummary(
       id: row.get("id"), formID: row.get("form"), assignmentID: row.optional("assignment"),
       state: row.get("state"),
@@ -140,7 +150,8 @@ extension DeviceReadTransaction {
       missingPhotoCount: row.get("photos_missing"), started: row.get("started"),
       revision: row.optional("revision"),
       fewestExports: row.optional("fewest_exports"),
-      mostExports: row.optional("most_exports") ?? 0, hasFailedSync: row.get("sync_failed"))
+      mostExports: row.optional("most_exports") ?? 0, hasFailedSync: row.get("sync_failed"),
+      review: row.optional("sealed_review").flatMap { try? sealer.unseal($0, as: Review.self) })
   }
 }
 
@@ -165,7 +176,7 @@ extension DeviceWriteTransaction {
   /// Returns whether it was removed. A person may have begun to amend it since it was chosen.
   func removeIfStillConfirmed(_ report: ConfirmedReport) throws -> Bool {
     try writer.run(
-      "DELETE FROM reports WHERE number = ? AND state = 'SYNCED' AND NOT has_work AND confirmed_length = ?",
+      "DELETE FROM reports WHERE number = ? AND state = 'SYNCED' AND NOT has_work AND confirmed_length = ? AND NOT \(Self.isReturned)",
       report.number, report.length) > 0
   }
 
@@ -209,6 +220,17 @@ extension DeviceWriteTransaction {
       operation, report)
   }
 
+  /// Returns whether it is a return that this device had not heard of.
+  func save(_ record: ReviewRecord) throws -> Bool {
+    let old = try summary(of: record.reportID)?.review
+    let review = record.review.flatMap { [.returned, .void].contains($0.state) ? $0 : nil }
+    let count = try writer.run(
+      "UPDATE reports SET review = ?, reviewed_head = ?, sealed_review = ? WHERE id = ?",
+      review?.state, find(operationWithHash: record.hash)?.number,
+      review.map { sealer.seal($0.json.line) }, record.reportID)
+    return count > 0 && review?.state == .returned && review != old
+  }
+
   func setShownHead(_ operation: Int?, of report: Int) throws {
     try writer.run("UPDATE reports SET shown_head = ? WHERE number = ?", operation, report)
   }
@@ -227,7 +249,7 @@ extension DeviceWriteTransaction {
       """, state, code, missing, hasWork, state == .synced && !hasWork, number)
     // It is kept apart so that it outlasts the report, even with a depot that does not say so.
     if let id = report.assignmentID, history.head?.revision != nil {
-      try save(DoneRecord(id: id, isDone: true))
+      try assumeDone(id)
     }
   }
 

@@ -5,30 +5,10 @@ import SatchelDevice
 import SatchelPlatform
 import Synchronization
 
-/// The forms that are being tried before they are published. They are only ever in memory.
-final class Trials: Sendable {
-  private let open = Mutex<[Trial]>([])
-
-  func start(_ form: PreparedForm, _ environment: Environment) throws -> ReportID {
-    let mostKept = 3
-    let trial = try Trial(form, environment)
-    open.withLock { $0 = ($0 + [trial]).suffix(mostKept) }
-    return trial.id
-  }
-
-  func trial(_ id: String) throws -> Trial {
-    guard let trial = open.withLock({ $0.first { $0.id.description == id } }) else {
-      throw SatchelError(
-        .notFound, "That trial has ended.",
-        hint: "Choose the form again under Forms and assignments.")
-    }
-    return trial
-  }
-}
-
 /// One report on a form that is not published.
 final class Trial: DraftKeeper, Sendable {
   let id: ReportID
+  let changesPhotos = true
   let language = Mutex<String?>(nil)
   private let form: PreparedForm
   private let logic: any FormLogic

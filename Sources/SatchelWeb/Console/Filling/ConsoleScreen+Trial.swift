@@ -7,7 +7,10 @@ extension ConsoleScreen {
   static let trialPrefix = "try-"
 
   func trial() throws -> Response? {
-    let trial = try console.trials.trial(request.require("id"))
+    guard let trial = console.trials[try request.require("id")] else {
+      throw SatchelError(
+        .notFound, "That trial has ended.", hint: "Choose the form again under Forms.")
+    }
     let links = DraftLinks(prefix: Self.trialPrefix, id: trial.id.description)
     let pages = DraftPages(
       keeper: trial, links: links, request: request, language: trial.language.withLock { $0 })
@@ -15,7 +18,7 @@ extension ConsoleScreen {
     switch (request.method, String(request.page.dropFirst(Self.trialPrefix.count))) {
     case ("GET", "report"):
       let (title, body) = try pages.page(discard: again, savedNote: "A trial: nothing is kept")
-      return try show(title, #"<div class="trial">\#(body)</div>"#)
+      return try show(title, #"<div class="filling">\#(body)</div>"#)
     case ("GET", "photo"):
       return try trial.photo(withHash: request.require("hash")).map {
         try Response(photo: $0.photo, content: MemorySource($0.bytes), thumbnailBy: nil)

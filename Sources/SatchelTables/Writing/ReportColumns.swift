@@ -2,71 +2,6 @@ import SatchelCore
 import SatchelFormat
 import SatchelPlatform
 
-/// A cell's value, with its type.
-enum TableValue {
-  case empty
-  case json(JSONValue)
-  case day(CalendarDay)
-  case time(Timestamp)
-  case link(String, to: String)
-
-  var json: JSONValue {
-    switch self {
-    case .empty: .null
-    case .json(let value): value
-    case .day(let day): day.json
-    case .time(let time): time.json
-    case .link(let text, _): text.json
-    }
-  }
-}
-
-/// The columns for a set of answers: the form's fields, and then any others that answers have.
-struct AnswerColumns {
-  private(set) var names: [String] = []
-  private var positions: [String: Int] = [:]
-  private let dates: Set<String>
-
-  init(_ root: FormField?) {
-    let fields = root?.leaves.filter { $0.types != ["null"] } ?? []
-    dates = Set(fields.filter { $0.schema["format"] == .string("date") }.map(\.name))
-    for field in fields { add(field.name) }
-  }
-
-  var isFull: Bool { names.count == Limit.tableColumns.maximum }
-
-  func has(_ name: String) -> Bool { positions[name] != nil }
-
-  /// A name past the limit gets no column.
-  mutating func add(_ name: String) {
-    guard !has(name), !isFull else { return }
-    positions[name] = names.count
-    names.append(name)
-  }
-
-  func values(of answers: [(String, JSONValue)]) -> [TableValue] {
-    var values = [TableValue](repeating: .empty, count: names.count)
-    for (name, value) in answers where !value.isNull {
-      guard let position = positions[name] else { continue }
-      values[position] =
-        (dates.contains(name) ? value.string.flatMap(CalendarDay.init(_:)) : nil).map(
-          TableValue.day)
-        ?? .json(value)
-    }
-    return values
-  }
-
-  /// Under dotted names. Two answers that would share a name are told apart by a mark.
-  static func flatten(_ values: JSONValue...) -> [(String, JSONValue)] {
-    var seen = Set<String>()
-    return values.flatMap { $0.flattened() }.filter { $0.1.object == nil }.map { name, value in
-      var name = name
-      while !seen.insert(name).inserted { name += "*" }
-      return (name, value)
-    }
-  }
-}
-
 /// The columns of a table of reports. Finding them takes one pass through the rows.
 struct ReportColumns {
   private static let leading = [
@@ -82,15 +17,21 @@ struct ReportColumns {
   private var answers: AnswerColumns
   /// The lists of objects that get a sheet, each with the columns of its entries. One that is too
   /// wide for a sheet, or one too many, stays whole in its cell.
-  private(set) var lists: [(name: String, columns: AnswerColumns)] = []
+  private(set) var lists: [(name: String, columns: AnswerColumns, choices: ChoiceColumns)] = []
   /// Names each report that has answers with no column.
   private(set) var warnings: [Warning] = []
   private let linksPhotos: Bool
+  private let options: TableOptions
+  private var choices: ChoiceColumns
+  /// The plan's further columns.
+  private var details = AnswerColumns(nil)
 
   init(_ rows: ReportRows) throws {
     let root = rows.forms.last?.root
     answers = AnswerColumns(root)
     linksPhotos = rows.hasPhotoFiles
+    options = rows.options
+    choices = ChoiceColumns(options.splitsChoices ? root : nil)
     // A field that a later version dropped keeps its column. One that was renamed needs none.
     let renamed = Set(rows.forms.flatMap(\.migrations).flatMap(\.renamed).map(\.old))
     for name in rows.forms.reversed().flatMap({ AnswerColumns($0.root).names })
@@ -105,20 +46,33 @@ struct ReportColumns {
         if new.count <= Self.ordinaryColumnCount { answers.add(name) } else { deferred.add(name) }
       }
       for (name, value) in cells { noteEntries(of: value, named: name, root: root) }
+      choices.note(cells)
+      for name in row.assignment?.details.keys ?? [] { details.add(name) }
     }
+    try rows.visitUnvisited { for name in $0.details.keys { details.add(name) } }
     for name in deferred.names { answers.add(name) }
     lists.removeAll { $0.columns.isFull || !answers.has($0.name) }
     if answers.isFull { try nameReportsWithAnswersLeftOut(rows) }
+    if choices.isOverfull || lists.contains(where: \.choices.isOverfull) {
+      warnings.append(
+        Warning(
+          .limitExceeded,
+          "Only the first 2,000 choices get a column of their own. Each question's own column has all."
+        ))
+    }
   }
 
   private mutating func noteEntries(of value: JSONValue, named name: String, root: FormField?) {
     guard let entries = Self.entries(of: value) else { return }
     let index = lists.firstIndex { $0.name == name } ?? lists.count
     guard index < Self.maxLists else { return }
-    if index == lists.count { lists.append((name, AnswerColumns(root?.field(at: name)?.entry))) }
-    for (field, _) in entries.flatMap({ AnswerColumns.flatten($0) }) {
-      lists[index].columns.add(field)
+    if index == lists.count {
+      let entry = root?.field(at: name)?.entry
+      lists.append((name, AnswerColumns(entry), ChoiceColumns(options.splitsChoices ? entry : nil)))
     }
+    let cells = entries.flatMap { AnswerColumns.flatten($0) }
+    for (field, _) in cells { lists[index].columns.add(field) }
+    lists[index].choices.note(cells)
   }
 
   private mutating func nameReportsWithAnswersLeftOut(_ rows: ReportRows) throws {
@@ -134,19 +88,46 @@ struct ReportColumns {
   /// An answer whose name Satchel's own columns have taken is led by `answers.`.
   var headings: [String] {
     let taken = Self.leading + Self.trailing
-    return Self.leading + answers.names.map { taken.contains($0) ? "answers.\($0)" : $0 }
-      + Self.trailing
+    let names = answers.names.map { taken.contains($0) ? "answers.\($0)" : $0 }
+    let plan = options.includesPlan ? (["title", "due"] + details.names).map { "plan.\($0)" } : []
+    return (Self.leading + names + Self.trailing).followed(byNew: ["review"] + choices.names + plan)
+  }
+
+  /// The row of an assignment with no report.
+  func values(ofUnvisited assignment: Assignment) -> [TableValue] {
+    let own: [TableValue] = [.empty, .json(assignment.account.json), .json(assignment.id.json)]
+    let plan = planValues(of: assignment)
+    let gap =
+      Self.leading.count + answers.names.count + Self.trailing.count + 1 + choices.names.count
+      - own.count
+    return own + Array(repeating: .empty, count: gap) + plan
+  }
+
+  private func planValues(of assignment: Assignment?) -> [TableValue] {
+    guard options.includesPlan else { return [] }
+    return [
+      assignment?.title.map { .json($0.json) } ?? .empty,
+      assignment?.due.map(TableValue.day) ?? .empty,
+    ]
+      + details.values(of: assignment?.details.members.filter { $1 != "" } ?? [])
   }
 
   /// - Parameter listing: What stands in a cell for a list of objects. By default it is JSON.
   func values(
     of row: ReportRow,
-    listing: (_ name: String, _ entries: [JSONValue]) throws -> JSONValue = { .array($1) }
+    listing: (_ name: String, _ entries: [JSONValue], _ asGiven: [JSONValue]) throws -> JSONValue =
+      { _, entries, _ in .array(entries) }
   ) rethrows -> [TableValue] {
     let head = row.head
     let files = row.photos.compactMap(\.file)
-    let cells = try Self.answers(of: row).map { name, value in
-      (name, try Self.entries(of: value).map { try listing(name, $0) } ?? value)
+    let given = Self.answers(of: row)
+    let shown = row.labelled.map { AnswerColumns.flatten($0, row.answers.leftBehind.json) } ?? given
+    let cells = try zip(shown, given).map { cell, asGiven in
+      (
+        cell.0,
+        try Self.entries(of: cell.1).map { try listing(cell.0, $0, asGiven.1.array ?? []) }
+          ?? cell.1
+      )
     }
     let list = files.joined(separator: "; ")
     let photos: TableValue =
@@ -160,15 +141,15 @@ struct ReportColumns {
       + answers.values(of: cells)
       + [
         photos, .json(row.photos.count { $0.photo.isReduced }.json),
-        .json((row.photos.count - files.count).json),
-      ]
+        .json((row.photos.count - files.count).json), .json(row.review.json),
+      ] + choices.values(of: given) + planValues(of: row.assignment)
   }
 
   private static func answers(of row: ReportRow) -> [(String, JSONValue)] {
     AnswerColumns.flatten(row.answers.payload, row.answers.leftBehind.json)
   }
 
-  private static func entries(of value: JSONValue) -> [JSONValue]? {
+  static func entries(of value: JSONValue) -> [JSONValue]? {
     value.array.flatMap { !$0.isEmpty && $0.allSatisfy { $0.object != nil } ? $0 : nil }
   }
 }

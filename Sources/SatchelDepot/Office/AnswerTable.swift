@@ -1,0 +1,90 @@
+import SatchelCore
+import SatchelPlatform
+
+/// The parts of a form's table of answers.
+package enum AnswerTable {
+  package struct Row: Sendable {
+    package let id: ReportID
+    package let formID: String
+    package let person: String
+    /// Its title, or else its ID.
+    package let assignment: String?
+    package let received: Timestamp
+    /// Both are nil if no version of it is accepted.
+    package let revision: Int?
+    package let review: ReviewState?
+    package let flagCount: Int
+    package let missingPhotoCount: Int
+    package let photoCount: Int
+    /// The first that a browser can show.
+    package let picture: Digest?
+    let cells: JSONValue
+
+    /// In the form's words.
+    package func answer(to field: String) -> String {
+      (cells[IndexEntry.key(of: field)]?.array ?? []).dropFirst().compactMap(\.string).joined(
+        separator: ", ")
+    }
+  }
+
+  package struct Tally: Sendable {
+    package let formID: String
+    /// Nil for reports with no revision.
+    package let review: ReviewState?
+    package let count: Int
+  }
+
+  package struct Order: Sendable {
+    package enum Key: Equatable, Sendable {
+      case received, person, assignment, review
+      case answer(String)
+    }
+
+    package static let newestFirst = Self(.received, isDescending: true)
+
+    package let key: Key
+    package let isDescending: Bool
+
+    package init(_ key: Key, isDescending: Bool) {
+      self.key = key
+      self.isDescending = isDescending
+    }
+  }
+
+  package struct Column: Sendable {
+    package let field: String
+    package let label: String
+  }
+
+  /// The questions that have a column. A position or a repeat has one.
+  static func questions(in group: FormField) -> [FormField] {
+    group.children.filter { $0.types != ["null"] }.flatMap {
+      $0.isGroup && !$0.isPosition ? questions(in: $0) : [$0]
+    }
+  }
+}
+
+extension Forms {
+  /// The questions of the newest version, then those of versions whose answers do not migrate.
+  /// What the form only notes by itself comes last.
+  package func columns(of id: String) throws -> [AnswerTable.Column] {
+    let catalog = try catalog()
+    let versions = catalog.versions(of: id).reversed().filter {
+      !catalog.hasMigration(from: $0.form)
+    }
+    let context = environment.context(for: environment.newID(), filledAt: nil)
+    var seen = Set<String>()
+    var asked: [AnswerTable.Column] = []
+    var noted: [AnswerTable.Column] = []
+    for entry in versions {
+      let wording = ReportRules(try logic(of: entry), in: context)
+        .wording(of: ReportContent(payload: .emptyObject, photos: []))
+      for field in AnswerTable.questions(in: entry.form.root) where seen.insert(field.name).inserted
+      {
+        let column = AnswerTable.Column(field: field.name, label: wording.label(at: field.path))
+        if wording.isAsked(at: field.path) { asked.append(column) } else { noted.append(column) }
+      }
+    }
+    return asked + noted
+  }
+}

@@ -1,0 +1,97 @@
+import SatchelCore
+import SatchelPlatform
+import SatchelStorage
+
+/// Brings the index level with the depot's records. It can stop after any batch, and go on later.
+struct Indexer {
+  private static let reportsInPiece = 50
+  /// So that other readers of the index never wait long.
+  private static let longestBatch = Duration.milliseconds(700)
+
+  let store: DepotStore
+  let index: CacheDatabase
+  let environment: Environment
+
+  /// Returns how many reports are still to be indexed.
+  ///
+  /// - Parameter patience: Nil to go on until none is.
+  func catchUp(within patience: Duration?) throws -> Int {
+    let start = ContinuousClock.now
+    try noteChanges()
+    let total = try index.read { try IndexReader(sql: $0).staleCount() }
+    var done = 0
+    while done < total, patience.map({ .now - start < $0 }) ?? true {
+      try environment.report(
+        ProgressEvent("Indexing reports", done: done, of: total, countsBytes: false))
+      let count = try index.write { sql in
+        try store.read { try indexBatch(IndexWriter(sql: sql), $0) }
+      }
+      guard count > 0 else { return 0 }
+      done += count
+    }
+    return max(0, total - done)
+  }
+
+  /// The plan is taken in at once. Reports are only listed as stale, since their rules take time.
+  private func noteChanges() throws {
+    let now = try store.read { try $0.cursor(at: $0.ledgerLength()) }
+    guard try index.read({ try IndexReader(sql: $0).cursor() }) != now else { return }
+    try index.write { sql in
+      try store.read { db in
+        let writer = IndexWriter(sql: sql)
+        let known = try IndexReader(sql: sql).cursor().flatMap(db.position(ofCursor:))
+        // The store was put back to an earlier state.
+        if known == nil { try writer.empty() }
+        try db.accounts().forEach(writer.save)
+        var hasPlanChanged = known == nil
+        try db.forEachAssignmentID(changedSince: known ?? 0) { id in
+          try ifUndamaged { try db.assignment(id) }.map(writer.save)
+          hasPlanChanged = true
+        }
+        if hasPlanChanged { try writer.listPlanColumns() }
+        try db.forEachReportID(changedSince: known ?? 0, writer.markStale)
+        try writer.save(cursor: db.cursor(at: db.ledgerLength()))
+      }
+    }
+  }
+
+  private func indexBatch(_ writer: IndexWriter, _ db: DepotReadTransaction) throws -> Int {
+    let start = ContinuousClock.now
+    let catalog = try db.readableForms()
+    let position = try db.ledgerLength()
+    let people = Dictionary(try db.accounts().map { ($0.name, $0.person) }) { first, _ in first }
+    var logics: [Digest: any FormLogic] = [:]
+    var loadedForms = Set<String>()
+    var count = 0
+
+    func nextPiece() throws -> ([IndexEntry.Source], [Digest: any FormLogic])? {
+      guard .now - start < Self.longestBatch,
+        case let ids = try writer.takeStale(Self.reportsInPiece), !ids.isEmpty
+      else { return nil }
+      count += ids.count
+      try ids.forEach(writer.remove)
+      let reports = try ids.compactMap(db.report).filter { $0.duplicateOf == nil }
+      for form in reports.map(\.formID) where loadedForms.insert(form).inserted {
+        for entry in catalog.versions(of: form) { logics[entry.form.hash] = db.logic(of: entry) }
+      }
+      return (try reports.map { try source(of: $0, person: people[$0.account], db) }, logics)
+    }
+    try workInOrder(next: nextPiece) { sources, logics in
+      var folder = TextFolder()
+      return sources.map { IndexEntry($0, catalog, logics: logics, &folder) }
+    } consume: { entries in
+      for entry in entries { try writer.insert(entry, position: position) }
+    }
+    return count
+  }
+
+  private func source(of report: DepotReport, person: String?, _ db: DepotReadTransaction) throws
+    -> IndexEntry.Source
+  {
+    try IndexEntry.Source(
+      report: report, person: person ?? report.account,
+      assignment: ifUndamaged { try report.assignmentID.flatMap(db.assignment) }?.assignment,
+      line: ifUndamaged { try db.shownOperation(of: report.id).map(db.operation(number:)) }?.line,
+      uploads: db.uploads(to: report.id).compactMap { try? $0.record().photo })
+  }
+}

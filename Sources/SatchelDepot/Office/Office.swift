@@ -1,0 +1,153 @@
+import SatchelCore
+import SatchelPlatform
+import SatchelStorage
+
+/// Answers the office's questions from the index: its table, its search, its map and its progress.
+package struct Office {
+  /// How many reports the index lacked when this was opened. They are in none of its answers.
+  package let unindexedCount: Int
+  /// By the depot's own clock and time zone.
+  package let today: CalendarDay
+  /// The length of the ledger when this was opened, for a page to say what its person has seen.
+  package let position: Int
+  private let store: DepotStore
+  private let index: CacheDatabase
+
+  /// - Parameter patience: How long it may spend on indexing reports first. Nil for as long as it takes.
+  init(store: DepotStore, in folder: Path, patience: Duration?, _ environment: Environment) throws {
+    self.store = store
+    index = try CacheDatabase(
+      folder / IndexSchema.fileName, edition: IndexSchema.edition, schema: IndexSchema.script,
+      environment.files)
+    unindexedCount = try Indexer(store: store, index: index, environment: environment).catchUp(
+      within: patience)
+    position = try store.read { try $0.ledgerLength() }
+    let now = environment.now()
+    today =
+      Timestamp(milliseconds: now.millisecondsSince1970 + environment.zoneOffset(now) * 60_000).day
+  }
+
+  // Reports. Void ones are left out, unless the filter asks for them.
+
+  /// For every form and every state, whichever the filter names.
+  package func tallies(_ filter: ReportFilter) throws -> [AnswerTable.Tally] {
+    var filter = try resolved(filter)
+    (filter.formID, filter.review, filter.onlyUnaccepted) = (nil, nil, false)
+    (filter.includesVoid, filter.includesUnaccepted) = (true, true)
+    return try read { try $0.tallies(filter) }
+  }
+
+  package func rows(
+    _ filter: ReportFilter, order: AnswerTable.Order = .newestFirst, skipping: Int = 0, limit: Int
+  ) throws -> [AnswerTable.Row] {
+    let filter = try resolved(filter)
+    return try read { try $0.rows(filter, order: order, skipping: skipping, limit: limit) }
+  }
+
+  package func counts(ofAnswersTo field: String, _ filter: ReportFilter, limit: Int) throws -> [(
+    text: String, count: Int
+  )] {
+    let filter = try resolved(filter)
+    return try read { try $0.counts(ofAnswersTo: field, filter, limit: limit) }
+  }
+
+  /// All that fit, provided that none has come or changed since that position.
+  package func reports(_ filter: ReportFilter, seenAt position: Int) throws -> [Reviews.Seen] {
+    let filter = try resolved(filter)
+    let found = try read { try $0.reports(filter) }
+    guard found.allSatisfy({ $0.position <= position }) else {
+      throw SatchelError(
+        .reportConflict,
+        "Some of the reports that fit have come or changed since they were shown. Nothing was changed.",
+        hint: "Look at the list again, then mark them.")
+    }
+    return found.map { ($0.id, $0.revision) }
+  }
+
+  /// The filter for the depot's own records, with what only the index knows worked out.
+  func narrowed(_ given: ReportFilter) throws -> ReportFilter {
+    var filter = try resolved(given)
+    (filter.includesVoid, filter.includesUnaccepted) = (true, true)
+    var narrowed = given
+    narrowed.plan = filter.plan
+    narrowed.ids = Set(try read { try $0.reports(filter) }.map(\.id))
+    return narrowed
+  }
+
+  // The plan
+
+  package func planColumns() throws -> [PlanColumn] { try read { try $0.planColumns() } }
+
+  package func assignments(_ filter: PlanFilter, skipping: Int = 0, limit: Int = -1) throws
+    -> [DepotAssignment]
+  {
+    let filter = try resolved(filter)
+    let ids = try read {
+      try $0.assignmentIDs(filter, today: today, skipping: skipping, limit: limit)
+    }
+    return try store.read { db in
+      try ids.compactMap { id in try ifUndamaged { try db.assignment(id) } }
+    }
+  }
+
+  /// - Parameter column: Nil for one row of all, or none if nothing fits.
+  package func progress(by column: String?, _ filter: PlanFilter = PlanFilter()) throws
+    -> [ProgressRow]
+  {
+    let filter = try resolved(filter)
+    let name = try column.map(self.column)
+    return try read { try $0.progress(by: name, filter, today: today) }
+  }
+
+  package func spots(_ filter: ReportFilter, in view: MapView) throws -> [MapSpot] {
+    let filter = try resolved(filter)
+    return try read { try $0.spots(filter, PlanFilter(openBeside: filter), today: today, in: view) }
+  }
+
+  private func read<Value>(_ body: (IndexReader) throws -> Value) throws -> Value {
+    try index.read { try body(IndexReader(sql: $0)) }
+  }
+
+  private func resolved(_ given: ReportFilter) throws -> ReportFilter {
+    var filter = try store.read(given.resolved)
+    filter.includesVoid = false
+    filter.includesUnaccepted = filter.includesUnaccepted || filter.onlyUnaccepted
+    filter.plan = try resolved(filter.plan)
+    return filter
+  }
+
+  private func resolved(_ given: PlanFilter) throws -> PlanFilter {
+    let names = try store.read(ReportFilter(account: given.account, formID: given.formID).resolved)
+    var filter = given
+    (filter.account, filter.formID, filter.values) = (
+      names.account, names.formID, try resolved(given.values)
+    )
+    return filter
+  }
+
+  private func resolved(_ values: [(column: String, value: String)]) throws -> [(
+    column: String, value: String
+  )] {
+    let mostValues = 50
+    guard values.count <= mostValues else {
+      throw SatchelError.invalid("A filter can name up to \(mostValues) columns of the plan.")
+    }
+    return try values.map { (try column(named: $0), $1) }
+  }
+
+  private func column(named typed: String) throws -> String {
+    let names = try planColumns().map(\.name)
+    guard
+      let name = (names + Assignment.ownColumns.filter { !names.contains($0) }).named(
+        typed, by: { $0 })
+    else {
+      throw SatchelError(
+        .notFound,
+        "The plan has no column \(typed.abridged(to: 100)).\(typed.suggestion(among: names))",
+        hint: names.isEmpty
+          ? "Load a plan first."
+          : "Its columns are: \(names.joined(separator: ", ").abridged(to: 500)).")
+    }
+    return name
+  }
+}

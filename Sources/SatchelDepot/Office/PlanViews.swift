@@ -1,0 +1,69 @@
+import SatchelCore
+
+/// Which assignments are meant. Cancelled ones are only if they are asked for.
+package struct PlanFilter: Sendable {
+  package enum State: String, CaseIterable, Sendable {
+    /// Overdue ones are open too.
+    case open, overdue, done, cancelled
+  }
+
+  package var formID: String?
+  package var account: String?
+  package var state: State?
+  package var values: [(column: String, value: String)] = []
+
+  package init() {}
+
+  /// The assignments that are still to be visited, beside the reports of a filter. Nil if that asks
+  /// for something that only a report can have.
+  init?(openBeside filter: ReportFilter) {
+    let needsReport =
+      filter.review != nil || filter.from != nil || filter.until != nil || filter.text != nil
+      || filter.onlyFlagged
+      || filter.onlyMissingPhotos || filter.onlyUnaccepted || filter.assignmentID != nil
+      || filter.changedSince > 0
+    guard !needsReport else { return nil }
+    (formID, account, state, values) = (filter.formID, filter.account, .open, filter.plan)
+  }
+}
+
+/// A column of the plan.
+package struct PlanColumn: Sendable, JSONConvertible {
+  package let name: String
+  /// Nil if there are too many to choose from.
+  package let values: [String]?
+
+  /// Whether it is one that its author added.
+  package var isDetail: Bool { !Assignment.ownColumns.contains(name) }
+
+  init(name: String, values: [String]?) {
+    self.name = name
+    self.values = values
+  }
+
+  package init(json: JSONValue) throws {
+    try self.init(name: json.get("name"), values: json.optional("values"))
+  }
+  package var json: JSONValue { .sparse(["name": name, "values": values]) }
+}
+
+/// How far the assignments with one value in a column have come.
+package struct ProgressRow: Sendable {
+  package let value: String
+  package let planned: Int
+  package let done: Int
+  /// Not done, and past its date.
+  package let overdue: Int
+}
+
+extension Assignment {
+  static let ownColumns = ["account", "form", "title", "due"]
+
+  /// Every column but its ID.
+  var cells: [(name: String, value: String)] {
+    Array(zip(Self.ownColumns, [account, formID, title ?? "", due?.description ?? ""]))
+      + details.members.filter { !Self.ownColumns.contains($0.key.folded) }.map {
+        ($0, $1.string ?? "")
+      }
+  }
+}

@@ -1,0 +1,108 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelPlatform
+
+/// Lets a person at the depot approve reports, send them back, or make them void (W1 to W4).
+package struct Reviews {
+  /// A report, with the revision that the person saw if that is known.
+  package typealias Seen = (id: ReportID, revision: Int?)
+
+  package struct Result: Sendable {
+    package var marked: [ReportID] = []
+    /// How many had this very mark already.
+    package var unchanged = 0
+    package var warnings: [Warning] = []
+  }
+
+  let store: DepotStore
+  let environment: Environment
+
+  /// Marks all of them or none.
+  package func mark(
+    _ reports: [Seen], as state: ReviewState, by person: String, reason typed: String?
+  ) throws -> Result {
+    let person = try Name.checked(person, of: "A review")
+    let reason =
+      try state == .returned
+      ? Reason.required(typed, for: "A report that is sent back") : Reason.checked(typed)
+    return try store.write { db in
+      let ledger = try Ledger(db, environment)
+      var result = Result()
+      var accounts = Set<String>()
+      for (index, seen) in reports.enumerated() {
+        try environment.report(
+          ProgressEvent("Marking", done: index, of: reports.count, countsBytes: false))
+        let (report, revision) = try markable(seen, db)
+        accounts.insert(report.account)
+        let lastReason = try? db.reviews(of: report.id).last?.review().reason
+        guard report.review != state || (reason != nil && reason != lastReason) else {
+          result.unchanged += 1
+          continue
+        }
+        let review = Review(
+          state: state, revision: revision, by: person, reason: reason, time: ledger.time)
+        try record(review, of: report, db, ledger)
+        result.marked.append(report.id)
+      }
+      if state == .returned {
+        result.warnings = try accounts.sorted().flatMap { try Self.warnings(onReturningTo: $0, db) }
+      }
+      return result
+    }
+  }
+
+  /// Of an account that will not hear that a report is returned.
+  static func warnings(onReturningTo account: String, _ db: DepotReadTransaction) throws
+    -> [Warning]
+  {
+    let devices = try db.devices(of: account).filter { !$0.isRevoked }
+    let deaf = devices.filter { !$0.contact.understands.contains(.reviews) }
+    let cause =
+      devices.isEmpty
+      ? "has no device in use, and so"
+      : deaf.allSatisfy(\.isKeyless)
+        ? "uses an app with no keys, which" : "has a device on an older Satchel, which"
+    guard devices.isEmpty || !deaf.isEmpty else { return [] }
+    let later =
+      deaf.contains { !$0.isKeyless } ? " That device hears of it once it is updated." : ""
+    return [
+      Warning(
+        .needsUpdate,
+        "\(try db.account(account)?.person ?? account) \(cause) cannot be told that a report is returned.",
+        remedy: .advice("Tell them by another way.\(later)"))
+    ]
+  }
+
+  private func markable(_ seen: Seen, _ db: DepotReadTransaction) throws -> (
+    DepotReport, revision: Int
+  ) {
+    let id = seen.id
+    guard let report = try db.report(id) else { throw SatchelError.noSuchReport(id) }
+    if let original = report.duplicateOf {
+      throw SatchelError.onlyADuplicate(id, of: original, verb: "Mark")
+    }
+    guard let revision = report.revision else {
+      throw SatchelError(
+        .wrongState, "The report \(id.short) has no revision to mark. Nothing was changed.",
+        remedy: .decideFirst)
+    }
+    guard seen.revision ?? revision == revision else {
+      throw SatchelError.changedSinceShown(id, head: revision)
+    }
+    return (report, revision)
+  }
+
+  private func record(
+    _ review: Review, of report: DepotReport, _ db: DepotWriteTransaction, _ ledger: Ledger
+  ) throws {
+    let line = JSONValue.record(["reportId": report.id]).adding(review.json).adding(
+      .record(["salt": ledger.salt()])
+    ).line
+    let entry = try ledger.append(
+      .review(
+        report.id, revision: review.revision, state: review.state, reviewHash: Digest(of: line)))
+    try db.insert(review: line, of: report.id, entry: entry)
+    try db.setReview(of: report, to: review.state, entry: entry)
+  }
+}

@@ -1,0 +1,83 @@
+import SatchelCore
+import SatchelStorage
+
+extension IndexReader {
+  func planColumns() throws -> [PlanColumn] { try sql.value("planColumns") ?? [] }
+
+  /// - Parameter limit: Negative for all.
+  func assignmentIDs(_ filter: PlanFilter, today: CalendarDay, skipping: Int = 0, limit: Int = -1)
+    throws -> [String]
+  {
+    let conditions = Conditions(plan: filter, today: today)
+    return try sql.all(
+      "SELECT id FROM plan WHERE \(conditions.sql) ORDER BY rowid LIMIT ? OFFSET ?",
+      arguments: conditions.arguments + [limit, skipping]
+    ) { try $0.get("id") }
+  }
+
+  /// - Parameter column: Nil for one row of all.
+  func progress(by column: String?, _ filter: PlanFilter, today: CalendarDay) throws
+    -> [ProgressRow]
+  {
+    let conditions = Conditions(plan: filter, today: today)
+    return try sql.all(
+      """
+      SELECT coalesce(min(value), '') AS value, count(*) AS planned, sum(done) AS done,
+        count(*) FILTER (WHERE NOT done AND due < ?) AS overdue
+      FROM plan LEFT JOIN plan_cells ON plan_cells.id = plan.id AND name = ?
+      WHERE \(conditions.sql) GROUP BY key ORDER BY key NULLS LAST
+      """, arguments: [today.daysSince1970, column] + conditions.arguments
+    ) {
+      try ProgressRow(
+        value: $0.get("value"), planned: $0.get("planned"), done: $0.get("done"),
+        overdue: $0.get("overdue"))
+    }
+  }
+
+  /// The reports, and then the plan's open points, gathered into the squares of a grid.
+  func spots(_ filter: ReportFilter, _ plan: PlanFilter?, today: CalendarDay, in view: MapView)
+    throws -> [MapSpot]
+  {
+    let sources =
+      [("reports", Conditions(reports: filter))]
+      + (plan.map { [("plan", Conditions(plan: $0, today: today))] } ?? [])
+    return try sources.flatMap { table, conditions in
+      try sql.all(
+        """
+        SELECT count(*) AS count, avg(lat) AS lat, avg(lon) AS lon, min(lat) AS south, max(lat) AS north,
+          min(lon) AS west, max(lon) AS east, iif(count(*) <= ?, group_concat(rowid), '') AS members
+        FROM \(table) WHERE \(conditions.sql) AND lat BETWEEN ? AND ? AND lon BETWEEN ? AND ?
+        GROUP BY (lat + 90000000) / ?, (lon + 180000000) / ?
+        """,
+        arguments: [MapSpot.mostNamed] + conditions.arguments
+          + [
+            view.box.south, view.box.north, view.box.west, view.box.east, view.cellHeight,
+            view.cellWidth,
+          ]
+      ) { row in
+        let members = (try row.get("members") as String).split(separator: ",").compactMap {
+          Int($0)
+        }
+        return try MapSpot(
+          isPlanned: table == "plan", count: row.get("count"), latitude: row.get("lat"),
+          longitude: row.get("lon"),
+          box: MapBox(
+            south: row.get("south"), west: row.get("west"), north: row.get("north"),
+            east: row.get("east")),
+          reports: table == "plan" ? [] : members.compactMap(self.row(number:)),
+          assignments: table == "plan" ? members.compactMap(plannedPoint) : [])
+      }
+    }
+  }
+
+  private func plannedPoint(_ row: Int) throws -> MapSpot.Planned? {
+    try sql.first(
+      "SELECT coalesce(title, id) AS title, person, due FROM plan JOIN people USING (account) WHERE plan.rowid = ?",
+      row
+    ) {
+      try MapSpot.Planned(
+        title: $0.get("title"), person: $0.get("person"),
+        due: $0.optional("due").map(CalendarDay.init(daysSince1970:)))
+    }
+  }
+}

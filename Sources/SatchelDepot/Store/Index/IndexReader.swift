@@ -1,0 +1,108 @@
+import SatchelCore
+import SatchelStorage
+
+/// Reads the index's reports, within one of its transactions.
+struct IndexReader {
+  let sql: SQLReader
+
+  func cursor() throws -> String? { try sql.value("cursor") }
+  func staleCount() throws -> Int { try sql.count("SELECT count(*) FROM stale") }
+
+  func tallies(_ filter: ReportFilter) throws -> [AnswerTable.Tally] {
+    let conditions = Conditions(reports: filter)
+    // One pass with no sorting: a search can match every row.
+    let states: [ReviewState?] = ReviewState.allCases + [nil]
+    let counts = states.map { state in
+      "count(*) FILTER (WHERE review IS \(state.map { "'\($0.rawValue)'" } ?? "NULL")) AS \(state?.rawValue ?? "unaccepted")"
+    }
+    return try sql.all(
+      "SELECT form, \(counts.joined(separator: ", ")) FROM reports NOT INDEXED WHERE \(conditions.sql) GROUP BY form",
+      arguments: conditions.arguments
+    ) { row in
+      try states.map {
+        try AnswerTable.Tally(
+          formID: row.get("form"), review: $0, count: row.get($0?.rawValue ?? "unaccepted"))
+      }
+    }.flatMap { $0 }
+  }
+
+  /// Each with the length of the ledger at which it was indexed.
+  func reports(_ filter: ReportFilter) throws -> [(id: ReportID, revision: Int?, position: Int)] {
+    let conditions = Conditions(reports: filter)
+    return try sql.all(
+      "SELECT id, revision, position FROM reports WHERE \(conditions.sql)",
+      arguments: conditions.arguments
+    ) {
+      try ($0.get("id"), $0.optional("revision"), $0.get("position"))
+    }
+  }
+
+  func rows(_ filter: ReportFilter, order: AnswerTable.Order, skipping: Int, limit: Int) throws
+    -> [AnswerTable.Row]
+  {
+    let conditions = Conditions(reports: filter)
+    let direction = order.isDescending ? "DESC" : "ASC"
+    let key =
+      switch order.key {
+      case .received: "received"
+      case .person:
+        "(SELECT person FROM people WHERE people.account = reports.account) COLLATE NOCASE"
+      case .assignment:
+        "coalesce((SELECT title FROM plan WHERE plan.id = assignment), assignment) COLLATE NOCASE"
+      case .review: "review"
+      case .answer(let field):
+        "(SELECT cells ->> '\(Self.path(of: field))[0]' FROM answers WHERE answers.number = reports.number)"
+      }
+    let numbers: [Int] = try sql.all(
+      """
+      SELECT number FROM reports WHERE \(conditions.sql)
+      ORDER BY \(key) \(direction) \(order.key == .received ? "" : "NULLS LAST"), number \(direction) LIMIT ? OFFSET ?
+      """, arguments: conditions.arguments + [limit, skipping]
+    ) { try $0.get("number") }
+    return try numbers.compactMap(row(number:))
+  }
+
+  /// How often each answer was given to a question, the most common first.
+  func counts(ofAnswersTo field: String, _ filter: ReportFilter, limit: Int) throws -> [(
+    text: String, count: Int
+  )] {
+    let conditions = Conditions(reports: filter)
+    return try sql.all(
+      """
+      SELECT item.value AS text, count(*) AS count
+      FROM answers, json_each(cells, '\(Self.path(of: field))') AS item
+      WHERE item.key > 0 AND number IN (SELECT number FROM reports WHERE \(conditions.sql))
+      GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?
+      """, arguments: conditions.arguments + [limit]
+    ) { try ($0.get("text"), $0.get("count")) }
+  }
+
+  func row(_ id: ReportID) throws -> AnswerTable.Row? {
+    try sql.first("SELECT number FROM reports WHERE id = ?", id) {
+      try row(number: $0.get("number"))
+    }
+  }
+
+  func row(number: Int) throws -> AnswerTable.Row? {
+    try sql.first(
+      """
+      SELECT reports.*, cells, coalesce(person, reports.account) AS person, title
+      FROM reports JOIN answers USING (number) LEFT JOIN people USING (account) LEFT JOIN plan ON plan.id = assignment
+      WHERE number = ?
+      """, number
+    ) { row in
+      try AnswerTable.Row(
+        id: row.get("id"), formID: row.get("form"), person: row.get("person"),
+        assignment: row.optional("title") ?? row.optional("assignment"),
+        received: row.get("received"),
+        revision: row.optional("revision"), review: row.optional("review"),
+        flagCount: row.get("flags"),
+        missingPhotoCount: row.get("missing"), photoCount: row.get("photos"),
+        picture: row.optional("picture"),
+        cells: row.get("cells"))
+    }
+  }
+
+  /// Hex has nothing in it that SQL or a JSON path could take for its own.
+  private static func path(of field: String) -> String { "$.\"\(IndexEntry.key(of: field))\"" }
+}

@@ -1,0 +1,34 @@
+import SatchelCore
+
+/// What the office's table, search, map and progress are read from. All of it follows from the
+/// depot's records. It is a file of its own, so that it slows no import and is in no backup.
+enum IndexSchema {
+  static let fileName = "index.sqlite"
+  /// Flags and labels can differ from one release to the next.
+  static let edition = "1 \(AppVersion.current)"
+
+  /// Coordinates are in millionths of a degree. `review` is null for a report with no revision.
+  static let script = """
+    CREATE TABLE reports (
+      number INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE, form TEXT NOT NULL, account TEXT NOT NULL,
+      assignment TEXT, received INTEGER NOT NULL, revision INTEGER, review TEXT, flags INTEGER NOT NULL,
+      missing INTEGER NOT NULL, photos INTEGER NOT NULL, picture BLOB, lat INTEGER, lon INTEGER,
+      position INTEGER NOT NULL);
+    CREATE INDEX arrivals ON reports (form, received);
+    CREATE INDEX answered ON reports (assignment);
+    -- `cells` has, under the hex of each field's name, what it sorts by and then each text shown.
+    CREATE TABLE answers (number INTEGER PRIMARY KEY, cells TEXT NOT NULL);
+    CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = 'unicode61 remove_diacritics 2', columnsize = 0);
+    -- Reports that are still to be indexed, or indexed again.
+    CREATE TABLE stale (id BLOB PRIMARY KEY) WITHOUT ROWID;
+    CREATE TABLE people (account TEXT PRIMARY KEY, person TEXT NOT NULL) WITHOUT ROWID;
+    CREATE TABLE plan (
+      id TEXT PRIMARY KEY, account TEXT NOT NULL, form TEXT NOT NULL, title TEXT, due INTEGER,
+      cancelled INTEGER NOT NULL, done INTEGER NOT NULL, lat INTEGER, lon INTEGER);
+    -- `key` is the same for all spellings of `value`.
+    CREATE TABLE plan_cells (
+      name TEXT NOT NULL, key TEXT NOT NULL, id TEXT NOT NULL, value TEXT NOT NULL,
+      PRIMARY KEY (name, key, id)) WITHOUT ROWID;
+    CREATE INDEX cells_by_assignment ON plan_cells (id, name);
+    """
+}

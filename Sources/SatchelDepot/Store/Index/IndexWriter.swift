@@ -1,0 +1,101 @@
+import SatchelCore
+import SatchelStorage
+
+/// Changes the index, within one of its transactions.
+struct IndexWriter {
+  /// A column with more values than this is typed into a filter, and not chosen from a list.
+  private static let mostListedValues = 60
+
+  let sql: SQLWriter
+
+  func save(cursor: String) throws { try sql.set("cursor", to: cursor) }
+
+  func empty() throws {
+    for table in ["reports", "answers", "words", "stale", "people", "plan", "plan_cells"] {
+      try sql.execute("DELETE FROM \(table)")
+    }
+  }
+
+  func markStale(_ id: ReportID) throws {
+    try sql.run("INSERT OR IGNORE INTO stale (id) VALUES (?)", id)
+  }
+
+  func takeStale(_ count: Int) throws -> [ReportID] {
+    try sql.all("DELETE FROM stale WHERE id IN (SELECT id FROM stale LIMIT ?) RETURNING id", count)
+    { try $0.get("id") }
+  }
+
+  /// Its reports are found by that name, so a new one makes them stale.
+  func save(_ account: Account) throws {
+    let count = try sql.run(
+      "INSERT INTO people (account, person) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET person = ?2 WHERE person != ?2",
+      account.name, account.person)
+    if count > 0 {
+      try sql.run(
+        "INSERT OR IGNORE INTO stale (id) SELECT id FROM reports WHERE account = ?", account.name)
+    }
+  }
+
+  func save(_ item: DepotAssignment) throws {
+    let job = item.assignment
+    let position = job.position
+    try sql.run(
+      """
+      INSERT INTO plan (id, account, form, title, due, cancelled, done, lat, lon) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+      ON CONFLICT DO UPDATE SET (account, form, title, due, cancelled, done, lat, lon) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+      """, job.id, job.account, job.formID, job.title, job.due?.daysSince1970, item.isCancelled,
+      item.reportCount > 0,
+      position?.latitude.millionths, position?.longitude.millionths)
+    try sql.run("DELETE FROM plan_cells WHERE id = ?", job.id)
+    for (name, value) in job.cells where !value.isEmpty {
+      try sql.run(
+        "INSERT OR IGNORE INTO plan_cells (name, key, id, value) VALUES (?, ?, ?, ?)", name.folded,
+        value.matchKey, job.id, value)
+    }
+    try sql.run(
+      "INSERT OR IGNORE INTO stale (id) SELECT id FROM reports WHERE assignment = ?", job.id)
+  }
+
+  /// Every page with a filter needs these, so they are worked out when the plan changes.
+  func listPlanColumns() throws {
+    let names: [String] = try sql.all("SELECT DISTINCT name FROM plan_cells") { try $0.get("name") }
+    let columns = try names.map { name in
+      let values: [String] = try sql.all(
+        "SELECT min(value) AS value FROM plan_cells WHERE name = ? GROUP BY key LIMIT ?", name,
+        Self.mostListedValues + 1
+      ) { try $0.get("value") }
+      return PlanColumn(name: name, values: values.count > Self.mostListedValues ? nil : values)
+    }
+    try sql.set("planColumns", to: columns)
+  }
+
+  func remove(_ id: ReportID) throws {
+    let numbers: [Int] = try sql.all("DELETE FROM reports WHERE id = ? RETURNING number", id) {
+      try $0.get("number")
+    }
+    for number in numbers {
+      try sql.run("DELETE FROM answers WHERE number = ?", number)
+      try sql.run("DELETE FROM words WHERE rowid = ?", number)
+    }
+  }
+
+  /// - Parameter position: The length of the ledger that it was read at.
+  func insert(_ entry: IndexEntry, position: Int) throws {
+    let report = entry.report
+    let number = try sql.insert(
+      """
+      INSERT INTO reports (id, form, account, assignment, received, revision, review, flags, missing, photos, picture, lat, lon, position)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+      """, report.id, report.formID, report.account, report.assignmentID, report.received,
+      report.revision,
+      report.revision == nil ? nil : report.review, entry.flagCount, report.missingPhotoCount,
+      entry.photoCount, entry.picture,
+      entry.position?.latitude.millionths, entry.position?.longitude.millionths, position)
+    try sql.run("INSERT INTO answers (number, cells) VALUES (?, ?)", number, entry.cells.json)
+    try sql.run("INSERT INTO words (rowid, text) VALUES (?, ?)", number, entry.words)
+  }
+}
+
+extension JSONNumber {
+  var millionths: Int { Int((double * 1e6).rounded()) }
+}

@@ -1,0 +1,35 @@
+import SatchelCore
+import SatchelStorage
+
+/// What has changed since a position in the ledger, for the index.
+extension DepotReadTransaction {
+  /// A new version of a form can change how its reports are shown, and a photo can be lost later.
+  func forEachReportID(changedSince position: Int, _ body: (ReportID) throws -> Void) throws {
+    try reader.forEach(
+      """
+      SELECT id FROM reports WHERE changed >= ?1 OR form IN (SELECT id FROM forms WHERE changed >= ?1)
+      UNION ALL SELECT report FROM report_photos CROSS JOIN holdings USING (account, hash)
+        WHERE missing = 1 AND holdings.changed >= ?1
+      """, position
+    ) { try body($0.get("id")) }
+  }
+
+  func forEachAssignmentID(changedSince position: Int, _ body: (String) throws -> Void) throws {
+    try reader.forEach(
+      "SELECT id FROM assignments WHERE changed >= ?1 OR done_changed >= ?1 ORDER BY rowid",
+      position
+    ) {
+      try body($0.get("id"))
+    }
+  }
+
+  /// The number of its head, or with none of its newest proposal.
+  func shownOperation(of report: ReportID) throws -> Int? {
+    try reader.first(
+      """
+      SELECT coalesce(head, (SELECT max(number) FROM operations WHERE report = ?1 AND kind = 'write'
+        AND operations.account = reports.account)) AS shown FROM reports WHERE id = ?1
+      """, report
+    ) { try $0.optional("shown") }
+  }
+}

@@ -1,0 +1,141 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelDepot
+import SatchelEvidence
+import SatchelFormat
+import SatchelHTML
+import SatchelHTTP
+import SatchelPlatform
+import SatchelStorage
+import SatchelTables
+
+/// Tables and evidence packages of the reports that a filter finds.
+extension ConsoleScreen {
+  func downloads() throws -> Response {
+    let query = ListQuery(request)
+    let forms = try depot.forms.catalog()
+    let versions =
+      try query["form"].map { forms.versions(of: try forms.id(matching: $0)) } ?? forms.entries
+    let languages = try Set(versions.flatMap { try depot.forms.logic(of: $0).languages })
+      .subtracting(["default", ""])
+    let wordings =
+      [("", "By their names"), ("default", "By their labels")]
+      + languages.sorted().map { ($0, "By their labels in \($0)") }
+    let formats = [
+      ("xlsx", "Excel workbook"), ("csv", "CSV"), ("geojson", "Map (GeoJSON)"),
+      ("jsonl", "JSON Lines"),
+    ]
+    let formField =
+      query["form"] == nil ? Parts.select("Form", name: "form", options: forms.options) : ""
+    return try show(
+      "Download",
+      """
+      <p>\(try scope(of: query, forms)) <a href="\(query.link("reports"))">Change that</a></p>
+      <div class="panels"><section><h2>A table</h2><form method="post" action="\(query.link("table"))">
+      <div class="row">\(formField)\(Parts.select("As", name: "format", options: formats))\(Parts.select("Choices", name: "labels", options: wordings))</div>
+      \(Parts.tick("With the photos, in one zip file", name: "photos", isOn: true))
+      \(Parts.tick("A column of 0 and 1 for each choice", name: "choices"))\(Parts.tick("With CSV, a file for each repeat", name: "repeats"))
+      \(Parts.tick("The plan's columns, and its rows with no report", name: "plan"))
+      <div class="buttons"><button class="primary">Download the table</button></div></form></section>
+      <section><h2>An evidence package</h2><p>\(EvidenceClaim.proves) \(EvidenceClaim.doesNotProve)</p>
+      <p>Hand over <a href="sheet">the fingerprint sheet</a> by another way than the package.</p>
+      \(Parts.button("Download the package", posting: query.link("evidence")))</section></div>
+      """)
+  }
+
+  private func scope(of query: ListQuery, _ forms: FormCatalog) throws -> String {
+    let people = try People(at: depot)
+    let parts =
+      [
+        query["form"].map { "on \(forms.title(of: $0))" },
+        query["account"].map { "from \(people[$0])" },
+        query["assignment"].map { "on the assignment \($0)" },
+        query["review"].map { "that are \($0)" }, query["from"].map { "received from \($0)" },
+        query["until"].map { "received until \($0)" },
+        query["text"].map { "with the words “\($0)”" },
+        query["flagged"].map { _ in "that are flagged" },
+        query["missing"].map { _ in "with photos missing" },
+      ].compactMap { $0 } + query.planValues.map { "where \($0) is \($1)" }
+    return parts.isEmpty ? "All reports." : "All reports \(parts.joined(separator: ", "))."
+  }
+
+  func downloadTable() throws -> Response {
+    let form = try request.require("form")
+    let format =
+      try request.value("format", expecting: "a kind of table", ExportFormat.init) ?? .csv
+    var options = TableOptions()
+    options.labelLanguage = request.filled("labels")
+    options.splitsChoices = request["choices"] != nil
+    options.splitsRepeats = request["repeats"] != nil && format == .csv
+    options.includesPlan = request["plan"] != nil
+    let filter = try downloadFilter()
+    let hasPhotos = request["photos"] != nil
+    func export(to path: Path) throws -> [Warning] {
+      try depot.tables.export(
+        of: form, as: format, to: path, photosTo: hasPhotos ? path.folder / "photos" : nil,
+        filter: filter, options: options
+      ).warnings
+    }
+    guard hasPhotos || options.splitsRepeats else {
+      return try download(form, format.rawValue, write: export)
+    }
+    return try download(form, "zip") { zip in
+      let files = depot.environment.files
+      let folder = zip.folder / "contents"
+      try files.makeFolders(folder, isPrivate: true)
+      let warnings = try export(to: folder / "\(SafeNames.stem(from: form)).\(format.rawValue)")
+      try files.write(zip) { sink in
+        try withoutActuallyEscaping(sink) { sink in
+          let archive = try ArchiveWriter(.zip, modified: depot.environment.now(), sink: sink)
+          try archive.setCompression(!hasPhotos)
+          try archive.move(contentsOf: folder, files)
+          try archive.finish()
+        }
+      }
+      return warnings
+    }
+  }
+
+  func downloadEvidence() throws -> Response {
+    let filter = try downloadFilter()
+    let id = try request["id"].map(depot.reports.id)
+    return try download("evidence-\(id?.short ?? "\(depot.environment.now().day)")", "zip") {
+      try depot.evidence.write(of: id.map { [$0] }, filter: filter, to: $0).warnings
+    }
+  }
+
+  private func downloadFilter() throws -> ReportFilter {
+    let filter = try ListQuery(request).reportFilter()
+    guard !filter.onlyUnaccepted else {
+      throw SatchelError(
+        .wrongState, "Reports that are not accepted are in no table.",
+        hint: "Decide on them first. Each has an evidence package on its own page.")
+    }
+    return try depot.narrowed(filter)
+  }
+
+  /// The file is made in the store's scratch folder, and has no name there by the time it is sent.
+  /// A download cannot show warnings, so any come first, on a page of their own.
+  private func download(_ stem: String, _ fileExtension: String, write: (Path) throws -> [Warning])
+    throws -> Response
+  {
+    try depot.environment.staging(in: depot.scratch.path) { staging in
+      let folder = try staging.newPath()
+      let path = folder / "\(SafeNames.stem(from: stem)).\(fileExtension)"
+      let files = depot.environment.files
+      try files.makeFolders(folder, isPrivate: true)
+      let warnings = try write(path)
+      guard warnings.isEmpty || request["anyway"] != nil else { return try confirm(warnings) }
+      return Response(download: try files.open(path), stem: stem, fileExtension: fileExtension)
+    }
+  }
+
+  private func confirm(_ warnings: [Warning]) throws -> Response {
+    try show(
+      "Before you download",
+      """
+      \(Parts.warnings(warnings))<form method="post" action="\(link(request.page, ["anyway": 1]))">\(Parts.hidden(request.parameters))
+      <button class="primary">Download it all the same</button></form>
+      """)
+  }
+}

@@ -1,0 +1,148 @@
+import SatchelCore
+import SatchelDepot
+import SatchelHTML
+import SatchelHTTP
+import SatchelPlatform
+
+/// The map of reports and of the plan's open points. Leaflet only draws what is asked for here.
+extension ConsoleScreen {
+  /// Where Debian's libjs-leaflet puts it.
+  private static let leafletFolder = Path("/usr/share/javascript/leaflet")
+
+  func map() throws -> Response {
+    let query = ListQuery(request)
+    let office = try office()
+    let whole = MapView(.earth, cellHeight: .max / 2, cellWidth: .max / 2)
+    let spots = try office.spots(query.reportFilter(), in: whole)
+    func count(isPlanned: Bool) -> Int {
+      spots.filter { $0.isPlanned == isPlanned }.reduce(0) { $0 + $1.count }
+    }
+    let tiles = console.tiles.withLock { $0 }
+    let setup = JSONValue.record([
+      "spots": query.link("spots"), "boxes": spots.map(\.box),
+      "tiles": tiles.map {
+        JSONValue.record(["least": $0.zooms.lowerBound, "most": $0.zooms.upperBound])
+      },
+    ])
+    let states = [("", "Any but void")] + ReviewState.allCases.map { ($0.rawValue, $0.title) }
+    let fields = query.reportFields(
+      first:
+        "\(query.formField(try depot.forms.catalog()))\(Parts.select("Review", name: "review", options: states, chosen: query["review"]))",
+      people: try People(at: depot), columns: try office.planColumns(), clearing: "map")
+    let map: HTML = """
+      <p class="legend"><span><i class="spot"></i> \(count(isPlanned: false).counted("report"))</span>
+      <span><i class="spot planned"></i> \(count(isPlanned: true).counted("open point")) of the plan</span></p>
+      <link rel="stylesheet" href="leaflet.css"><script src="leaflet.min.js"></script><div id="map" data-setup="\(setup)"></div>
+      <p><small>\(tiles?.credit ?? "")</small></p>
+      """
+    let nothing: HTML = """
+      <p class="empty">Nothing that fits has a position. A report gets one from its form's question for the place,
+      and a point of the plan from the columns <code>lat</code> and <code>lon</code>.</p>
+      """
+    let noLeaflet = Parts.notice(
+      "The map needs Leaflet, which is not on this machine.",
+      "Ask whoever looks after Satchel to install libjs-leaflet.", kind: "bad")
+    let hasLeaflet = depot.environment.files.exists(Self.leafletFolder / "leaflet.min.js")
+    return try show(
+      "Map",
+      """
+      \(indexNotice(office))<form class="filters" action="map">\(fields)</form>
+      \(spots.isEmpty ? nothing : hasLeaflet ? map : noLeaflet)\(backgroundPanel(hasTiles: tiles != nil))
+      """)
+  }
+
+  /// What lies in the view, gathered so that no two marks cover each other.
+  func spots() throws -> Response {
+    func millionths(_ name: String) throws -> Int {
+      try request.value(name, expecting: "a part of the map") { Int32($0).map(Int.init) } ?? 0
+    }
+    let box = try MapBox(
+      south: millionths("south"), west: millionths("west"), north: millionths("north"),
+      east: millionths("east"))
+    let view = try MapView(box, cellHeight: millionths("height"), cellWidth: millionths("width"))
+    let spots = try depot.office(patience: .zero).spots(ListQuery(request).reportFilter(), in: view)
+    return Response(
+      json: .array(
+        spots.map {
+          .record([
+            "planned": $0.isPlanned, "count": $0.count, "lat": $0.latitude, "lon": $0.longitude,
+            "box": $0.box,
+            "title": $0.count.counted($0.isPlanned ? "open point" : "report"),
+            "html": Self.popup(for: $0).bytes.text,
+          ])
+        }))
+  }
+
+  /// Empty if it has too many to name.
+  private static func popup(for spot: MapSpot) -> HTML {
+    let reports = spot.reports.map { row -> HTML in
+      """
+      <p><a href="\(link("report", ["id": row.id]))"><bdi>\(AnswerGrid.title(of: row))</bdi></a> \(Parts.badge(row.review))<br>
+      <bdi>\(row.person)</bdi>, \(row.received.day)</p>
+      """
+    }
+    let planned = spot.assignments.map {
+      "<p><b><bdi>\($0.title)</bdi></b><br>Open, for <bdi>\($0.person)</bdi>\($0.due.map { ", due \($0)" } ?? "")</p>"
+        as HTML
+    }
+    return "\(reports)\(planned)"
+  }
+
+  func leaflet() throws -> Response {
+    Assets.response(
+      try depot.environment.files.read(Self.leafletFolder / request.page), named: request.page)
+  }
+
+  func tile() throws -> Response? {
+    guard let zoom = try request.number("z"), let column = try request.number("x"),
+      let row = try request.number("y"),
+      let bytes = try console.tiles.withLock({ $0 })?.tile(zoom: zoom, column: column, row: row),
+      case let type = try MediaType.of(MemorySource(bytes)), type.isViewable
+    else { return nil }
+    return Response(bytes, type: type.name)
+  }
+
+  private var tileFilesOnSticks: [Path] {
+    console.sticks.all.flatMap { (try? depot.environment.files.list($0)) ?? [] }
+      .filter { $0.fileExtension == "mbtiles" && !$0.name.hasPrefix(".") }
+  }
+
+  private func backgroundPanel(hasTiles: Bool) -> HTML {
+    let offers = tileFilesOnSticks.map {
+      Parts.button("Use \($0.name)", posting: link("background", ["file": $0]))
+    }
+    let plain = Parts.button(
+      "Use a plain background", posting: "background",
+      confirming: "Remove the depot's copy of the map?")
+    var damage: HTML = ""
+    do { if !hasTiles { _ = try depot.mapBackground.tiles() } } catch {
+      damage = Parts.failure(SatchelError(error))
+    }
+    return """
+      <h2>Background</h2>\(damage)<p>The map uses no network. For roads and rivers, plug in a stick with an MBTiles file
+      of PNG or JPEG tiles at its top, as QGIS makes. The depot keeps a copy.</p>
+      <div class="buttons">\(offers)\(if: hasTiles, plain)</div>\(if: request["copying"] != nil, jobPanel)
+      """
+  }
+
+  func changeBackground() throws -> Response {
+    guard let chosen = request["file"] else {
+      try depot.mapBackground.remove()
+      console.tiles.withLock { $0 = nil }
+      return go(to: "map", saying: "The map has a plain background.")
+    }
+    guard let file = tileFilesOnSticks.first(where: { $0.description == chosen }) else {
+      throw SatchelError(
+        .mediumMissing, "That file is no longer on a stick.",
+        hint: "Plug it in, go back and choose it.")
+    }
+    return try startJob(shownAt: "map?copying=1#job", caution: Job.stickCaution) {
+      [console] depot in
+      try depot.mapBackground.replace(with: file)
+      let tiles = try depot.mapBackground.tiles()
+      console.tiles.withLock { $0 = tiles }
+      return
+        #"\#(Parts.notice("✓ The map is copied.", kind: "good"))<a class="button" href="map">Show it</a>"#
+    }
+  }
+}
