@@ -97,7 +97,7 @@ fuzz: libraries
 # Measures the release build beside its peers. ONLY names parts; see docs/performance.md.
 bench: build
 	@Tools/need-packages.sh age bindfs curl jq nncp openssh-client openssl time libjpeg-turbo-progs \
-		chromium chromium-driver default-jdk-headless
+		chromium chromium-driver default-jdk-headless sqlite3
 	swift build -c release --static-swift-stdlib --product satchel-bench
 	Tools/Bench/bench.sh $(ONLY)
 

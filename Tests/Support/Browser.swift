@@ -136,6 +136,12 @@ final class Browser {
       "/goog/cdp/execute", .record(["cmd": "Emulation.setDeviceMetricsOverride", "params": size]))
   }
 
+  func saveDownloads(in folder: Path) throws {
+    let behaviour = JSONValue.record(["behavior": "allow", "downloadPath": folder])
+    try call(
+      "/goog/cdp/execute", .record(["cmd": "Browser.setDownloadBehavior", "params": behaviour]))
+  }
+
   /// A PNG of what is in view.
   func screenshot() throws -> Bytes {
     let command = JSONValue.record([

@@ -210,6 +210,13 @@ extension DeviceEngine {
 }
 
 extension DepotEngine {
+  @discardableResult
+  func mark(_ ids: ReportID..., as state: ReviewState, reason: String? = "Seen") throws
+    -> Reviews.Result
+  {
+    try reviews.mark(ids.map { ($0, nil) }, as: state, by: "clerk", reason: reason)
+  }
+  func review(_ id: ReportID) throws -> ReviewState { try reports.detail(of: id).report.review }
   func amend(_ id: ReportID, patch: JSONValue, by person: String) throws -> Amendment {
     try amendments.amend(id, .edits([.patch(patch)]), by: person)
   }

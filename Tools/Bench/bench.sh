@@ -17,6 +17,8 @@ rounds=${ROUNDS:-5}
 . "$root/Tools/Bench/forms.sh"
 # shellcheck source=Tools/Bench/phones.sh
 . "$root/Tools/Bench/phones.sh"
+# shellcheck source=Tools/Bench/screens.sh
+. "$root/Tools/Bench/screens.sh"
 
 # conda-forge's age is newer and quicker than Debian's, so it is the fairer peer.
 if [ ! -e "$root/.build/age" ] && command -v micromamba >/dev/null; then
@@ -255,26 +257,6 @@ repair() {
     # A partial import exits with 3.
     measure "hole-$parity" sh -c "satchel depot --store depot-$parity import stick --json || test \$? = 3"
     row "hole-$parity" "Import with 4 KiB zeroed, parity $parity" "$(grep -o '"photosStored":[0-9]*' output | sed -n '1s/.*://p') of 2000 photos delivered"
-  done
-}
-
-screens() {
-  new_pair 100000 0
-  fresh stick
-  satchel device --store device export stick --quiet
-  satchel depot --store depot import stick --quiet >output
-  for side in device depot; do
-    satchel "$side" --store "$side" serve --quiet >address &
-    server=$!
-    until [ -s address ]; do sleep 0.1; done
-    curl -s --noproxy '*' -c jar "$(cat address)"
-    for page in reports 'reports?text=nowhere'; do
-      [ "$side $page" != 'device reports?text=nowhere' ] || continue
-      for _ in $(seq "$rounds"); do measure "$side-$page" curl -sf --noproxy '*' -b jar "$(cut -d'?' -f1 address)$page"; done
-      row "$side-$page" "With 100,000 reports, the $side's page $page"
-    done
-    kill "$server" && wait "$server"
-    rm address
   done
 }
 

@@ -35,6 +35,12 @@ extension Assignment {
     return Position(found.json)
   }
 
+  /// Such a column is for the map. Nobody would filter or count by it. A `location` is often a place's name.
+  package static func isPosition(column: String) -> Bool {
+    Coordinate.Axis(key: column) != nil
+      || (positionColumns.contains(column.folded) && column.folded != "location")
+  }
+
   private static let positionColumns: Set = [
     "position", "location", "gps", "geopoint", "geometry", "coordinates",
   ]

@@ -9,6 +9,8 @@ package struct TextFolder {
     for letter in letters.unicodeScalars { table[letter] = letters.unicodeScalars.first }
   }
 
+  private static let doubleLetters: [Unicode.Scalar: String] = ["ß": "ss", "æ": "ae", "œ": "oe"]
+
   /// Asking Unicode about a letter is slow, and a list has few different ones.
   private var known: [Unicode.Scalar: Bytes] = [:]
 
@@ -32,6 +34,6 @@ package struct TextFolder {
     let letters = String(scalar).withPlainDigitsUntrimmed.lowercased().unicodeScalars.filter {
       $0.properties.generalCategory != .nonspacingMark
     }
-    return letters.flatMap { (plainLetters[$0] ?? $0).utf8 }
+    return letters.flatMap { Bytes(doubleLetters[$0] ?? String(plainLetters[$0] ?? $0)) }
   }
 }

@@ -109,6 +109,11 @@ package struct Office {
   }
 
   private func resolved(_ given: ReportFilter) throws -> ReportFilter {
+    guard given.text?.unicodeScalars.count ?? 0 <= SearchWords.longestSearch else {
+      throw SatchelError.invalid(
+        "A search can have up to \(SearchWords.longestSearch) characters.",
+        hint: "Search for fewer words.")
+    }
     var filter = try store.read(given.resolved)
     filter.includesVoid = false
     filter.includesUnaccepted = filter.includesUnaccepted || filter.onlyUnaccepted

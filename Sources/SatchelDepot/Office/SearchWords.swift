@@ -6,7 +6,7 @@ enum SearchWords {
   private static let unspaced: [ClosedRange<UInt32>] = [
     0xe00...0x109f, 0x1780...0x17ff, 0x3040...0x30ff, 0x3400...0x9fff,
   ]
-  private static let longestSearch = 200
+  static let longestSearch = 200
 
   /// In such a script each letter is a word, and is found beside its neighbours.
   static func text(_ shown: String, _ folder: inout TextFolder) -> String {
@@ -20,7 +20,7 @@ enum SearchWords {
   /// Every word must be there, or the start of one. In quotes nothing is an operator.
   static func query(_ typed: String) -> String {
     var folder = TextFolder()
-    let words = typed.prefix(longestSearch).split(whereSeparator: \.isWhitespace).map {
+    let words = typed.split(whereSeparator: \.isWhitespace).map {
       text(String($0), &folder).filter { $0 != "\"" && $0 != "\0" }
     }
     let phrases = words.filter { $0.contains { $0.isLetter || $0.isNumber } }.map { "\"\($0)\"*" }

@@ -25,7 +25,7 @@ function markerFor(map, spot) {
   const marker = leaflet.marker([spot.lat / 1e6, spot.lon / 1e6], { icon, title: spot.title });
   if (spot.html) {
     // The popup belongs to the map, since the marks are drawn anew when it moves into view.
-    marker.on("click keypress", () => leaflet.popup({ maxHeight: 280 }).setLatLng(marker.getLatLng()).setContent(spot.html).openOn(map));
+    marker.on("click keypress", () => leaflet.popup({ maxHeight: 280, maxWidth: 240 }).setLatLng(marker.getLatLng()).setContent(spot.html).openOn(map));
   } else {
     marker.on("click keypress", () => map.fitBounds(cornersOf(spot.box), { padding: [40, 40] }));
   }
@@ -50,7 +50,7 @@ function viewOf(map) {
 function setUpMap(element) {
   /** @type {Setup} */
   const { spots, boxes, tiles } = JSON.parse(element.dataset.setup || "");
-  const map = leaflet.map(element, { maxZoom: deepestZoom, attributionControl: false, maxBounds: [[-90, -180], [90, 180]] });
+  const map = leaflet.map(element, { maxZoom: deepestZoom, zoomSnap: 0.5, attributionControl: false, maxBounds: [[-90, -180], [90, 180]] });
   leaflet.control.scale({ imperial: false }).addTo(map);
   if (tiles) {
     // Far above its first level, a view would need thousands of its tiles.

@@ -37,7 +37,10 @@ extension ListQuery {
 
   /// A menu for a column with few values, and a box for any other.
   func planFields(_ columns: [PlanColumn]) -> [HTML] {
-    columns.filter { $0.isDetail || self[Self.planPrefix + $0.name] != nil }.map { column in
+    columns.filter {
+      ($0.isDetail && !Assignment.isPosition(column: $0.name))
+        || self[Self.planPrefix + $0.name] != nil
+    }.map { column in
       let (name, title) = (Self.planPrefix + column.name, Self.title(ofColumn: column.name))
       let chosen = self[name].map { typed in
         column.values?.first { $0.matchKey == typed.matchKey } ?? typed

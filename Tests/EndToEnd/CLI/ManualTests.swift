@@ -49,7 +49,7 @@ func codeBlocks(in page: String) throws -> [String] {
       "{ \(next("depot")) } >setup", "CODE=$(awk '$1 == \"north\" { print $3 }' setup)",
       next("inspector", 3), next("courier", 2), next("depot", 3),
       "FINGERPRINT=$(satchel depot keys | awk '/Fingerprint/ { print $2 }')", next("auditor", 2),
-      next("spreadsheets"), next("screens"), next("network"),
+      next("spreadsheets"), next("office"), next("screens"), next("network"),
       "start depot serve --sync 127.0.0.1:0; sync=$!; trap \"kill $!\" EXIT; URL=$(tail -1 address)",
       next("network", 2),
       next("forms"), next("json-forms", 2), next("depot", 2), next("install"),

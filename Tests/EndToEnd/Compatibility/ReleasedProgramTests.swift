@@ -97,6 +97,25 @@ struct ReleasedProgramTests {
     #expect(try run(depot, "depot import stick").column("files", "status") == ["repaired"])
   }
 
+  @Test func anOldDeviceWorksOnBesideReviewsAndHearsOfThemOnceItIsUpdated() throws {
+    try setUp(device: .old, depot: .new)
+    let (returned, void) = try (add(.old, on: "A"), add(.old, on: "B"))
+    try trip(device: .old, depot: .new)
+    #expect(
+      try run(.new, "depot mark \(returned) returned --reason Blurred").description.contains(
+        "cannot be told"))
+    try run(.new, "depot mark \(void) void")
+    try trip(device: .old, depot: .new)
+    #expect(try states(.old) == ["SYNCED", "SYNCED"])
+    try run(.old, "device check")
+    try run(.new, "depot evidence --all --out package")
+    try run(.old, "verify package --depot \(run(.new, "depot keys").get("fingerprint") as String)")
+
+    try trip(device: .new, depot: .new)
+    #expect(
+      try run(.new, "device reports").column("reports", "label") == ["Needs correction", "Void"])
+  }
+
   @Test(arguments: ["", "--lock"]) func oldStoresOpenWithWorkOnItsWay(initFlags: String) throws {
     try setUp(device: .old, depot: .old, initFlags: initFlags)
     _ = try add(.old, on: "A")

@@ -72,6 +72,7 @@ import Testing
     _ = try world.depot.uploads.add(
       PhotoUpload(MemorySource([1]), name: "a"), toReport: "\(world.depot.reports.all()[0].id)",
       from: north)
+    try world.depot.mark(world.depot.reports.all()[0].id, as: .returned)
     let receipt = try world.depot.receipts.write(to: world.stick).receipts[0]
 
     let schemas = [

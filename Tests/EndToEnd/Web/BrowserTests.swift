@@ -19,11 +19,11 @@ import Testing
     let stick = try scratch.folder("media/STICK")
     let console = try Server("depot", in: scratch)
     try browser.open(console.url)
-    try browser.click("Forms and assignments")
-    for (label, file, preview, result) in [
-      ("Choose an XLSForm", "pump.form.json", "This publishes pump", "In use"),
-      ("Upload a table", "assignments.csv", "New accounts (2)", "Cattle trough"),
+    for (page, label, file, preview, result) in [
+      ("Forms", "Choose an XLSForm", "pump.form.json", "This publishes pump", "In use"),
+      ("Plan", "Upload a table", "assignments.csv", "New accounts (2)", "Cattle trough"),
     ] {
+      try browser.follow(page)
       try browser.type("\(samples / file)", into: label)
       try browser.see(preview)
       try browser.click("Apply these changes")
@@ -95,10 +95,10 @@ import Testing
     try sync(console.base, "Import")
     try browser.snap("import")
     try browser.click("Reports")
-    try browser.type("ONERROR\n", into: "Answer")
-    try browser.see("Revision 1")
+    try browser.type("ONERROR\n", into: "Search")
+    try browser.see("1 to 1 of 1 report")
     let id = try scratch.satchel("depot reports").column("reports", "reportId")[0]
-    try browser.click(String(id.suffix(8)))
+    try browser.follow("Market square pump")
     try browser.see(markup)
     _ = try eventually("the thumbnail") {
       try browser.script("return [...document.images].map(i => i.naturalWidth).join()")
@@ -119,7 +119,7 @@ import Testing
     ] { try scratch.satchel(words) }
     try sync(app + "sync", "Sync now")
     try sync(console.base, "Import")
-    try browser.click("Review")
+    try browser.click("Decide")
     try browser.click("Compare")
     try browser.see("Changed on both sides")
     try browser.see(markup)

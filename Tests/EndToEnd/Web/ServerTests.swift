@@ -150,7 +150,7 @@ import Testing
       (0..<60).map {
         NewReport(
           .form("pump"),
-          edits: [.set(field: "condition", text: "good"), .set(field: "note", text: "Well \($0)")])
+          edits: [.set(field: "condition", text: "good"), .set(field: "note", text: "Well n\($0)")])
       })
     _ = try world.depot.invites.cancel("north")
     _ = try world.device.exporter.export(to: world.stick)
@@ -163,10 +163,10 @@ import Testing
       ).contains("60 accepted"))
     func rows(_ page: String) -> Int { page.ranges(of: "report?id=").count }
     let first = try fetch(server.base + "reports")
-    let older = try #require(first.firstMatch(of: /href="(reports\?before=[^"]+)"/)?.1)
+    let older = try #require(first.firstMatch(of: /href="(reports\?start=[^"]+)"/)?.1)
     #expect(
       try [
-        first, fetch(server.base + older), fetch(server.base + "reports?text=well+5"),
+        first, fetch(server.base + older), fetch(server.base + "reports?text=well+n5"),
         fetch(server.base + "reports?text=formHash"),
       ].map(rows) == [50, 10, 11, 0])
     try post("revoke?device=\(world.device.id)", to: server)
@@ -212,7 +212,12 @@ import Testing
       (decide + "&head=2", "name=clerk&reason=Seen"),
       (decide, "outcome=accept&name=clerk&reason=Seen"),
       ("evidence", "from=03/04/2026"), ("evidence", "until=2027-02-30"),
-      ("table", "form=pump&format=xls"),
+      ("table", "form=pump&format=xls"), ("mark", "mark=approved&name=clerk"),
+      ("mark", "mark=fine&name=clerk&all=1"),
+      ("mark", "mark=approved&name=clerk&report=1:1"), ("mark", "mark=void&name=clerk&all=1"),
+      ("assign", "change=move&id=A"),
+      ("assign", "change=cancel&all=1"), ("settings", "quietDays=soon"), ("spots", "south=1e99"),
+      ("background", "file=/etc/passwd"),
     ]
     for (page, body) in requests {
       #expect(try post(page, body, to: server).hasPrefix("HTTP/1.1 422"), "\(page) \(body)")
@@ -262,8 +267,9 @@ import Testing
     try world.trip()
     let proposal = try world.depot.decisions.waiting().list[0]
     let server = try enter("depot")
-    let page = try post(
+    try post(
       "decide?operation=\(proposal.id)&head=0", "outcome=accept&name=clerk&reason=Fine", to: server)
+    let page = try fetch(server.base + "review")
     #expect(page.contains("south now has the assignment A"))
     #expect(!page.contains("--cancel"))
     let overview = try fetch(server.base)

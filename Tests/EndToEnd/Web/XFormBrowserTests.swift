@@ -179,7 +179,7 @@ import Testing
     let console = try Server("depot", in: world.scratch)
     let browser = try browser()
     try browser.open(console.url)
-    try browser.click("Forms and assignments")
+    try browser.click("Forms")
     try browser.type("\(samples / "well.xlsx")", into: "Choose an XLSForm")
     try browser.see("wells.csv: is missing")
     let media = try (samples / "well-media").files().map(\.description).joined(separator: "\n")

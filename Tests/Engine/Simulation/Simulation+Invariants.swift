@@ -31,6 +31,7 @@ extension Simulation {
       if let revision = new.revision { try checkSuccession(of: id, revision: revision) }
     }
     held = now
+    try checkReviews()
     try depot.store.read { db in
       try db.reader.forEach("SELECT assignment FROM reports WHERE head AND assignment NOT NULL") {
         everDone.insert(try $0.get("assignment"))
@@ -42,10 +43,12 @@ extension Simulation {
     }
   }
 
-  /// Done stays done, whatever is cleared or moved, and nothing else is called done.
+  /// Short of a void, done stays done whatever is cleared or moved, and nothing else is called done.
   private func checkDone(on inspector: Inspector) throws {
     let done = try inspector.device.store.read({ try $0.doneAssignments() })
-    try require(done.isSuperset(of: inspector.done), "a device forgot that work is done")
+    try require(
+      done.isSuperset(of: inspector.done.subtracting(everVoid)), "a device forgot that work is done"
+    )
     try require(done.isSubset(of: everDone), "a device calls work done that is not")
     inspector.done = done
   }
@@ -54,7 +57,8 @@ extension Simulation {
     let planned = try depot.assignments.all().list.filter {
       !$0.isCancelled && $0.assignment.account == device.account
     }
-    let reported = Set(try depot.reports.all().compactMap(\.assignmentID))
+    let reported = Set(
+      try depot.reports.all().filter { $0.review != .void }.compactMap(\.assignmentID))
     let shown = try device.assignments.all()
     try require(
       shown.map(\.assignment).sorted { $0.id < $1.id }
@@ -185,6 +189,7 @@ extension Simulation {
           "the two sides differ on \(report.id)")
       }
       try checkAssignments(of: inspector.device)
+      try checkReviews(on: inspector.device)
       for photo in try inspector.device.store.read({ try $0.photos(onlyOfOperations: true) }) {
         try require(
           depot.store.read({ try $0.holds(photo.hash, for: inspector.device.account) }),
@@ -193,6 +198,7 @@ extension Simulation {
       try require(inspector.device.checker.check().faults.isEmpty, "a device fails its check")
     }
     try checkEachSubmissionCountsOnce()
+    try checkIndex()
     try require(depot.checker.check().faults.isEmpty, "the depot fails its check")
   }
 }

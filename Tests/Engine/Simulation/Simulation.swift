@@ -34,7 +34,11 @@ final class Simulation {
   var everDone = Set<String>()
   /// Files that were set aside, and may turn up again.
   var drawer: [Path] = []
-  var depotCopy: Path?
+  var depotCopy: (folder: Path, marks: [ReportID: Mark]?)?
+  /// The office's last mark on each report. Nil in a world without reviews.
+  var marks: [ReportID: Mark]?
+  /// The assignments that have ever had a void report, and so may be open again.
+  var everVoid = Set<String>()
   /// Every operation that anybody signed, and what the depot held after the last step.
   var signed: [OperationID: Digest] = [:]
   var held: [OperationID: (hash: Digest, revision: Int?)] = [:]
@@ -51,9 +55,11 @@ final class Simulation {
   var depot: DepotEngine { world.depot }
 
   /// Enrolled stores to copy, since the key derivation of an invite is slow on purpose.
-  static func template(withPhones: Bool = true) throws -> World {
+  ///
+  /// - Parameter withAdditions: Without phones and reviews, an old seed keeps its history.
+  static func template(withAdditions: Bool = true) throws -> World {
     let world = try World(inMemory: true)
-    if withPhones { try world.depot.publish(formForPhones) }
+    if withAdditions { try world.depot.publish(formForPhones) }
     for number in 0..<4 { try world.assign("A\(number)", to: number < 3 ? "north" : "south") }
     _ = try world.depot.settings.set("retentionDays", to: "10")
     for (index, account) in ["north", "north", "south"].enumerated() {
@@ -75,6 +81,7 @@ final class Simulation {
     }
     sticks = [world.stick, try world.newStick()]
     onPhones = try depot.forms.catalog().versions(of: "tank").isEmpty ? nil : []
+    marks = onPhones == nil ? nil : [:]
   }
 
   func run(steps: Int) throws {
@@ -109,10 +116,11 @@ final class Simulation {
       ),
       (10, "mishandle", { try self.mishandle(stick) }), (3, "clock", moveClock),
       (1, "rot", rotPhoto),
-      (1, "clear", { _ = try inspector.device.cleanup.removeAllSynced(isConfirmed: true) }),
+      (1, "clear", { try self.clear(inspector) }),
       (3, "copy or restore device", { try self.copyOrRestore(inspector) }),
       (4, "copy or restore depot", copyOrRestoreDepot),
       (onPhones == nil ? 0 : 14, "phone", { try self.deliverFromPhone(to: inspector) }),
+      (marks == nil ? 0 : 12, "mark", markReport), (marks == nil ? 0 : 3, "look", checkIndex),
     ]
     var roll = random.below(actions.reduce(0) { $0 + $1.weight })
     for action in actions {
@@ -306,12 +314,13 @@ final class Simulation {
 
   private func copyOrRestoreDepot() throws {
     guard let copy = depotCopy else {
-      depotCopy = try world.snapshot(depot.folder)
+      depotCopy = (try world.snapshot(depot.folder), marks)
       return
     }
     let operations = Set(held.keys)
     let photos = Set(try depot.store.read({ try $0.heldPhotos() }))
-    world.depot = try world.open(depot: copy)
+    world.depot = try world.open(depot: copy.folder)
+    marks = copy.marks
     depotCopy = nil
     // It cannot tell a receipt that it has forgotten from another depot's, and so must leave it.
     for receipt in try sticks[0].files("receipt")

@@ -30,7 +30,7 @@ struct SimulationTests {
   /// Seeds on which a soak once failed.
   @Test(.failsOnHang, arguments: [1_798_214_765_183, 1_798_214_782_308])
   func rareHistoriesHoldToo(seed: Int) throws {
-    try run(seed: seed, template: Simulation.template(withPhones: false))
+    try run(seed: seed, template: Simulation.template(withAdditions: false))
   }
 
   /// Each core takes every nth seed, until the time or the count is reached.

@@ -30,7 +30,9 @@ extension ConsoleScreen {
         <td class="bar">\(Chart.bar(row, of: longest))</td></tr>
         """
     }
-    let groupings = columns.map { ($0.name, ListQuery.title(ofColumn: $0.name)) }
+    let groupings = columns.filter { !Assignment.isPosition(column: $0.name) }.map {
+      ($0.name, ListQuery.title(ofColumn: $0.name))
+    }
     return """
       <h2>The plan</h2>\(totals(of: rows, form: filter.formID))
       <form class="row" action="./" data-submit>\(Parts.select("By", name: "by", options: groupings, chosen: column))

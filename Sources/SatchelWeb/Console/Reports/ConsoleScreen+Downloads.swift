@@ -35,7 +35,7 @@ extension ConsoleScreen {
       <div class="row">\(formField)\(Parts.select("As", name: "format", options: formats))\(Parts.select("Choices", name: "labels", options: wordings))</div>
       \(Parts.tick("With the photos, in one zip file", name: "photos", isOn: true))
       \(Parts.tick("A column of 0 and 1 for each choice", name: "choices"))\(Parts.tick("With CSV, a file for each repeat", name: "repeats"))
-      \(Parts.tick("The plan's columns, and its rows with no report", name: "plan"))
+      \(Parts.tick("The plan’s columns, and its rows with no report", name: "plan"))
       <div class="buttons"><button class="primary">Download the table</button></div></form></section>
       <section><h2>An evidence package</h2><p>\(EvidenceClaim.proves) \(EvidenceClaim.doesNotProve)</p>
       <p>Hand over <a href="sheet">the fingerprint sheet</a> by another way than the package.</p>

@@ -77,7 +77,9 @@ extension ConsoleScreen {
     let lines = try cells.map { column, value -> HTML in
       var filter = ReportFilter()
       filter.plan = [(column, value)]
-      let others = try office.rows(filter, limit: mostLinks + 2).filter { $0.id != id }
+      let others =
+        Assignment.isPosition(column: column)
+        ? [] : try office.rows(filter, limit: mostLinks + 2).filter { $0.id != id }
       let all = link("reports", keeping: [(ListQuery.planPrefix + column, value)], changing: [:])
       let links: [HTML] =
         others.count > mostLinks
