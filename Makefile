@@ -5,18 +5,22 @@ LIBRARIES := libarchive-dev libcurl4-openssl-dev libisal-dev libmicrohttpd-dev l
 TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
 	exfat-fuse exfatprogs fusefat dosfstools user-mode-linux kmod dmsetup mtools strace zip \
 	chromium chromium-driver curl openssl socat zbar-tools default-jre-headless \
-	dpkg-dev fish git groff-base zsh shellcheck eslint node-typescript
+	dpkg-dev fish git groff-base zsh shellcheck eslint node-typescript \
+	gettext patchelf desktop-file-utils poppler-utils xdg-utils
 
 STRICT := -Xswiftc -warnings-as-errors
 SATCHEL := .build/release/satchel
 PYTHON := .build/python/installed
 PYXFORM := .build/pyxform/installed
-SCRIPT := Sources/SatchelApp/Forms/convert.py
+SCRIPTS := Sources/SatchelApp/Forms/convert.py Tools/messages.py
+RELEASED := c61f0b6a8312f948120b640fc02e937f8526b32e
+RELEASED_PROGRAM := .build/released/$(RELEASED)/satchel
+MERGE := --quiet --no-wrap
 SECONDS ?= 300
 PREFIX ?= /usr/local
 SWIFT_FILES := Package.swift Sources Tests Tools samples/Embedding/Package.swift samples/Embedding/Sources
 
-.PHONY: build demo install deb test unit-test lint promises api-check format soak fuzz bench clean libraries test-tools
+.PHONY: build demo install deb kit kit-check messages test unit-test lint promises api-check format soak fuzz bench clean libraries test-tools
 
 build: $(SATCHEL) $(PYXFORM)
 
@@ -35,6 +39,21 @@ deb: build
 	@Tools/need-packages.sh dpkg-dev
 	Tools/package-deb.sh $(SATCHEL) .build
 
+kit: build
+	@Tools/need-packages.sh patchelf
+	Tools/Kit/package.sh $(SATCHEL) .build
+
+# Installs the kit in a bare Debian 12 and 13, with no network. It needs root.
+kit-check: kit $(RELEASED_PROGRAM)
+	@Tools/need-packages.sh debootstrap
+	Tools/Kit/check.sh "$$(ls -t .build/satchel-*.kit.tar.gz | head -n 1)" $(RELEASED_PROGRAM)
+
+# Gathers the screens' messages, and brings each translation's file into line with them.
+messages:
+	@Tools/need-packages.sh gettext python3
+	/usr/bin/python3 Tools/messages.py
+	for file in Languages/*.po; do msgmerge $(MERGE) --update --backup none $$file Languages/satchel.pot; done
+
 test: lint $(PYXFORM)
 	swift build --build-tests $(STRICT)
 	swift test --skip-build
@@ -50,15 +69,13 @@ lint: test-tools $(PYTHON)
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	swift format lint --strict --recursive --parallel Sources \
 		--configuration '{"rules": {"AllPublicDeclarationsHaveDocumentation": true}}'
-	shellcheck --external-sources .ci/run Tools/*.sh Tools/Bench/*.sh
+	shellcheck --external-sources .ci/run Tools/*.sh Tools/*/*.sh
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix --no-eslintrc --config Tools/eslint.json Sources/SatchelWeb/Assets/*.js
 	/usr/bin/tsc --noEmit --allowJs --checkJs --strict --target es2020 Sources/SatchelWeb/Assets/app.js
-	.build/python/bin/ruff check --quiet --no-cache --line-length 100 $(SCRIPT)
-	.build/python/bin/mypy --strict --ignore-missing-imports --no-error-summary --cache-dir .build/mypy $(SCRIPT)
+	.build/python/bin/ruff check --quiet --no-cache --line-length 100 $(SCRIPTS)
+	.build/python/bin/mypy --strict --ignore-missing-imports --no-error-summary --cache-dir .build/mypy $(SCRIPTS)
 
 # The two promises: the released program works beside this one, and its API is not broken.
-RELEASED := c61f0b6a8312f948120b640fc02e937f8526b32e
-RELEASED_PROGRAM := .build/released/$(RELEASED)/satchel
 promises: api-check $(RELEASED_PROGRAM) test-tools $(PYTHON) $(PYXFORM)
 	swift build --build-tests $(STRICT)
 	SATCHEL_1_0_0=$(CURDIR)/$(RELEASED_PROGRAM) swift test --skip-build --filter ReleasedProgramTests

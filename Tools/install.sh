@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: install.sh PROGRAM PREFIX [DESTDIR]
-# Installs the program with pyxform, its manual page, completions, guides and samples.
+# Installs the program with pyxform, its languages, icons, manual page, completions, guides and samples.
 set -eu
 program=$1 prefix=$2 root=${3:-}$2
 source=$(dirname "$0")/..
@@ -22,6 +22,10 @@ rm -rf "$root/lib/satchel/pyxform"
 mkdir -p "$root/lib/satchel/pyxform"
 tar -c -C "$source/.build/pyxform" --exclude __pycache__ --exclude ./installed --mode u=rwX,go=rX . |
   tar -x -C "$root/lib/satchel/pyxform" --no-same-owner
+install -D -m 644 -t "$root/share/satchel/languages" "$source"/Languages/*.po
+install -D -m 644 -t "$root/share/applications" "$source"/Desktop/*.desktop
+sed -i "s|^Exec=|Exec=$prefix/bin/|" "$root"/share/applications/satchel-*.desktop
+install -D -m 644 -t "$root/share/icons/hicolor/scalable/apps" "$source/Desktop/satchel.svg"
 generate man/man1/satchel.1 manual
 generate bash-completion/completions/satchel completions bash
 generate "zsh/$zsh/_satchel" completions zsh

@@ -29,7 +29,7 @@ Architecture: $architecture
 Maintainer: ${DEBFULLNAME:-Satchel} <${DEBEMAIL:-root@localhost}>
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: ${depends#shlibs:Depends=}, libjs-leaflet
-Recommends: ca-certificates, python3 (>= 3.10)
+Recommends: ca-certificates, python3 (>= 3.10), udisks2, xdg-utils
 Section: utils
 Priority: optional
 Description: field reports and photos from places with no signal

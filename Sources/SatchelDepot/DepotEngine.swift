@@ -27,7 +27,7 @@ package final class DepotEngine {
     let keys = try KeyPair(inStore: home.folder, home.environment.files)
     identity = try DepotIdentity(name: store.read { try $0.depotName() }, keys: keys)
     guard try store.read({ try $0.depotID() }) == identity.id else {
-      throw SatchelError.storeDamaged("its signing key is not the one that it was made with.")
+      throw SatchelError.storeDamaged(tr("its signing key is not the one that it was made with."))
     }
   }
 

@@ -47,8 +47,8 @@ final class Exchange {
     guard case .admitted(let limit, _) = admission, size > limit else { return }
     refuse(
       SatchelError(
-        .limitExceeded, "That is more than the \(limit.asByteSize) that can be sent here.",
-        hint: "Send less at a time."))
+        .limitExceeded, tr("That is more than the \(limit.asByteSize) that can be sent here."),
+        hint: tr("Send less at a time.")))
   }
 
   private func refuse(_ error: any Error) {

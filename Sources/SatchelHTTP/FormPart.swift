@@ -19,7 +19,7 @@ package struct FormPart {
     guard contentType.lowercased().hasPrefix("multipart/form-data"),
       let boundary = parameters(in: contentType)["boundary"],
       (1...200).contains(boundary.utf8.count)
-    else { throw malformed("is not multipart/form-data with a boundary") }
+    else { throw malformed(tr("is not multipart/form-data with a boundary")) }
     // The first boundary needs no line break before it.
     let text = JoinedSource([MemorySource(Bytes("\r\n")), body])
     let delimiter = Bytes("\r\n--\(boundary)")
@@ -29,7 +29,7 @@ package struct FormPart {
       let end = try find(delimiter, in: text, from: start)
       let head = try text.bytes(at: start, count: min(maxHeadBytes, end - start))
       guard let length = head.firstIndex(of: Bytes("\r\n\r\n")), parts.count < maxParts else {
-        throw malformed("has a part with no end to its headers, or more than \(maxParts) parts")
+        throw malformed(tr("has a part with no end to its headers, or more than \(maxParts) parts"))
       }
       let lines = head[..<length].split { $0 == .carriageReturn || $0 == .lineFeed }.map {
         Bytes($0).text
@@ -61,7 +61,7 @@ package struct FormPart {
         return offset + index
       }
     }
-    throw malformed("ends before its closing boundary")
+    throw malformed(tr("ends before its closing boundary"))
   }
 
   /// The `key=value` pairs after a header's first semicolon, quoted or not.
@@ -88,6 +88,6 @@ package struct FormPart {
   }
 
   private static func malformed(_ fault: String) -> SatchelError {
-    .invalid("The body \(fault).", hint: "Send it as `curl -F photo=@FILE` does.")
+    .invalid(tr("The body \(fault)."), hint: tr("Send it as `curl -F photo=@FILE` does."))
   }
 }

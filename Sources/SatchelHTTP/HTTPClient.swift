@@ -36,7 +36,8 @@ package final class HTTPClient {
     headers lines: [String] = ["Content-Type: application/octet-stream"]
   ) throws {
     guard Self.isReady, let handle = curl_easy_init() else {
-      throw SatchelError(.ioError, "The network library would not start.", hint: "Try again.")
+      throw SatchelError(
+        .ioError, tr("The network library would not start."), hint: tr("Try again."))
     }
     self.handle = handle
     headers = lines.reduce(nil) { curl_slist_append($0, $1) }

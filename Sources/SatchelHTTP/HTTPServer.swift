@@ -47,7 +47,7 @@ package final class HTTPServer {
         flags, 0, nil, nil, onRequest, Unmanaged.passUnretained(self).toOpaque(), $0)
     }
     guard daemon != nil else {
-      throw SatchelError(.ioError, "The web server would not start.", hint: "Try again.")
+      throw SatchelError(.ioError, tr("The web server would not start."), hint: tr("Try again."))
     }
   }
 

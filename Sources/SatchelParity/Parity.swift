@@ -177,7 +177,7 @@ private struct Groups: Sendable {
     let offset = layout.block(row, of: group) * layout.blockSize
     let count = max(0, min(block.count, layout.fileSize - offset))
     guard try file.read(into: block.part(0..<count), at: offset) == count else {
-      throw SatchelError.damaged("It is cut off.")
+      throw SatchelError.damaged(tr("It is cut off."))
     }
     block.part(count..<block.count).initializeMemory(as: UInt8.self, repeating: 0)
   }

@@ -28,6 +28,7 @@ struct JPEGOutline {
         end <= jpeg.count, end >= marker + 4
       else { return }
       let body = jpeg[marker + 4..<end]
+      // Not translated: this marks a segment.
       let isKept = ["Exif\0", "http://ns.adobe.com/x", "Photoshop 3.0\0"].contains {
         body.starts(with: $0.utf8)
       }

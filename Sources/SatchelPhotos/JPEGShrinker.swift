@@ -10,19 +10,19 @@ package struct JPEGShrinker: PhotoShrinker {
     let pixels = outline.width * outline.height
     let needsShrinking = maxEdge.map { max(outline.width, outline.height) > $0 } ?? false
     if needsShrinking { try Limit.photoPixels.check(pixels) }
-    guard outline.isComplete else { return .faulty("is cut off or damaged") }
+    guard outline.isComplete else { return .faulty(tr("is cut off or damaged")) }
     guard let maxEdge, needsShrinking, pixels > 0 else {
       let isWhole =
         pixels > Limit.photoPixels.maximum
         || TurboJPEG.decode(jpeg, outline, atLeast: (1, 1)) != nil
-      return isWhole ? .notNeeded : .faulty("cannot be decoded")
+      return isWhole ? .notNeeded : .faulty(tr("cannot be decoded"))
     }
     let longEdge = max(outline.width, outline.height)
     let width = max(1, (outline.width * maxEdge + longEdge / 2) / longEdge)
     let height = max(1, (outline.height * maxEdge + longEdge / 2) / longEdge)
     guard let decoded = TurboJPEG.decode(jpeg, outline, atLeast: (width, height)),
       let copy = TurboJPEG.encode(decoded.resized(width: width, height: height), quality: quality)
-    else { return .faulty("cannot be decoded") }
+    else { return .faulty(tr("cannot be decoded")) }
     return .reduced(outline.carryingMetadata(from: jpeg, into: copy))
   }
 

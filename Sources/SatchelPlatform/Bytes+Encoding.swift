@@ -8,8 +8,8 @@ extension Bytes {
     let converter = encoding.contains("/") ? nil : iconv_open("UTF-8", encoding)
     guard let converter, Int(bitPattern: converter) != -1 else {
       throw SatchelError.invalid(
-        "This machine knows no encoding named \(encoding.abridged(to: 60)).",
-        hint: "Name one such as windows-1251, windows-1256, macintosh or shift_jis.")
+        tr("This machine knows no encoding named \(encoding.abridged(to: 60))."),
+        hint: tr("Name one such as windows-1251, windows-1256, macintosh or shift_jis."))
     }
     defer { iconv_close(converter) }
     var input = map(CChar.init(bitPattern:))
@@ -26,8 +26,8 @@ extension Bytes {
     let text = output.dropLast(room).map(UInt8.init(bitPattern:))
     guard unread == 0 else {
       throw SatchelError.invalid(
-        "line \(text.count { $0 == .lineFeed } + 1) is not in the encoding \(encoding).",
-        hint: "Name the encoding that it was saved in, or save it again as UTF-8.")
+        tr("line \(text.count { $0 == .lineFeed } + 1) is not in the encoding \(encoding)."),
+        hint: tr("Name the encoding that it was saved in, or save it again as UTF-8."))
     }
     return text
   }

@@ -15,7 +15,7 @@ package struct DepotAddress: Sendable, CustomStringConvertible {
   package init(_ url: String, authorities: Authorities = .system) throws {
     guard HTTPClient.accepts(url), !url.contains(where: "?#".contains) else {
       throw SatchelError.invalid(
-        "\(url) is not a depot's address.", hint: "Give it like https://depot.example.org.")
+        tr("\(url) is not a depot's address."), hint: tr("Give it like https://depot.example.org."))
     }
     let trimmed = url.withoutEndingSlashes
     base =
@@ -56,7 +56,7 @@ private struct Link: DepotLink {
       case .interrupted: throw LinkFailure.temporary(cause)
       case .noTLS:
         throw LinkFailure.temporary(
-          "\(cause) The depot itself speaks plain HTTP, so check the address and its proxy.")
+          tr("\(cause) The depot itself speaks plain HTTP, so check the address and its proxy."))
       case .untrusted:
         throw LinkFailure.permanent(
           SatchelError(
@@ -71,15 +71,15 @@ private struct Link: DepotLink {
     guard reply.status != 407 else {
       return .permanent(
         SatchelError(
-          .syncFailed, "The proxy asks for a name and password (HTTP status 407).",
+          .syncFailed, tr("The proxy asks for a name and password (HTTP status 407)."),
           remedy: .giveProxyPassword
         ))
     }
     let said = (try? JSONValue(parsing: reply.complaint))?["error"]
     func words(_ key: String) -> String? { said?[key]?.string?.abridged(to: 500) }
     let cause =
-      words("message").map { "The depot says: \($0)" }
-      ?? "\(address) answered with HTTP status \(reply.status)."
+      words("message").map { tr("The depot says: \($0)") }
+      ?? tr("\(address) answered with HTTP status \(reply.status).")
     if [408, 425, 429].contains(reply.status)
       || (reply.status >= 500 && ![501, 505].contains(reply.status))
     {
@@ -87,9 +87,11 @@ private struct Link: DepotLink {
     }
     let hint =
       reply.redirect.map {
-        "It points to \($0.abridged(to: 200)). Use that address if it is the depot's, or sign in to the network."
+        tr(
+          "It points to \($0.abridged(to: 200)). Use that address if it is the depot's, or sign in to the network."
+        )
       }
-      ?? "Check the address, and ask the depot. A stick works all the same."
+      ?? tr("Check the address, and ask the depot. A stick works all the same.")
     let error = SatchelError(
       words("code").map(ErrorCode.init) ?? .syncFailed, cause, hint: words("hint") ?? hint)
     return reply.status == 413 ? .tooLarge(error) : .permanent(error)

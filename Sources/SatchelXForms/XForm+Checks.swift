@@ -18,9 +18,13 @@ extension XForm {
         tree.column(column) == nil
       else { continue }
       throw SatchelError.invalid(
-        "\(name) has no column \(column), which the question \(control.field?.name ?? "") takes its choices from.",
+        tr(
+          "\(name) has no column \(column), which the question \(control.field?.name ?? "") takes its choices from."
+        ),
         hint:
-          "Put the headings in its first row, spelt just so, or name another column as value in the question's parameters."
+          tr(
+            "Put the headings in its first row, spelt just so, or name another column as value in the question's parameters."
+          )
       )
     }
   }
@@ -37,9 +41,10 @@ extension XForm {
       }.first
     }
     let schema = FormField(path: [], schema: converted["schema"] ?? .null)
-    guard let lost = converted["id"]?.string == id ? firstUnknown(in: schema, root) : "its form_id"
+    guard
+      let lost = converted["id"]?.string == id ? firstUnknown(in: schema, root) : tr("its form_id")
     else { return }
     throw SatchelError(
-      .formInvalid, "It does not find \(lost).", hint: "Take out long runs of empty rows.")
+      .formInvalid, tr("It does not find \(lost)."), hint: tr("Take out long runs of empty rows."))
   }
 }

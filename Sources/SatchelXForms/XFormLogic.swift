@@ -176,16 +176,16 @@ package final class XFormLogic: FormLogic {
       let count = payload.value(at: Array(place[..<length]))?.array?.count ?? 0
       guard let position = Int(digits: place[length].utf8), position <= count else {
         throw SatchelError.invalid(
-          "\(name) is in an entry that is not there.",
-          hint: "Entries count from 0, and the next is \(count).")
+          tr("\(name) is in an entry that is not there."),
+          hint: tr("Entries count from 0, and the next is \(count)."))
       }
       if count == 0 { payload = payload.putting([], at: place[..<length]) }
       if position == count { payload = payload.putting(.emptyObject, at: place[...length]) }
     }
     guard place.count >= field.path.count + field.lineage.count(where: \.isRepeat) else {
       throw SatchelError.invalid(
-        "\(name) is in a repeat, and does not say in which entry.",
-        hint: "Put the entry's number after the repeat's name, counting from 0.")
+        tr("\(name) is in a repeat, and does not say in which entry."),
+        hint: tr("Put the entry's number after the repeat's name, counting from 0."))
     }
     guard !text.visible.isEmpty else { return payload.putting(nil, at: place[...]) }
     if let key = place.last, key != field.name {
@@ -228,7 +228,7 @@ package final class XFormLogic: FormLogic {
     guard !locked.isEmpty else { return }
     throw SatchelError(
       .reportRejected,
-      "The form \(form.name) does not let these answers be changed. Nothing was saved.",
-      hint: "Leave them out.", faults: locked.map { FieldFault($0.name, "is read-only") })
+      tr("The form \(form.name) does not let these answers be changed. Nothing was saved."),
+      hint: tr("Leave them out."), faults: locked.map { FieldFault($0.name, tr("is read-only")) })
   }
 }

@@ -1,4 +1,4 @@
-# shellcheck shell=bash
+#!/usr/bin/env bash
 # The part of bench.sh that times the screens with 100,000 reports, each on its own assignment.
 
 # SIDE: starts its screens, and lets curl in.
@@ -39,7 +39,7 @@ planned_reports() {
 screens() {
   planned_reports
   open_screens device
-  for _ in $(seq "$rounds"); do
+  for _ in $(seq "${rounds:?}"); do
     measure_page field-reports reports Pump
     measure_page field-assignments '' Pump
   done
@@ -62,7 +62,7 @@ screens() {
     'first|?by=district|District 19|the first page, by district'
   )
   open_screens depot
-  for _ in $(seq "$rounds"); do
+  for _ in $(seq "${rounds:?}"); do
     measure scan sqlite3 -readonly depot/depot.sqlite \
       "SELECT count(*) FROM operations WHERE CAST(line AS TEXT) ->> '\$.payload.notes' LIKE '%poignée%'"
     expect '^1000$'

@@ -35,10 +35,10 @@ package struct FormFile {
     default:
       throw SatchelError(
         .formInvalid,
-        opening.isEmpty ? "It is empty." : "It is not an Excel workbook, an XForm or JSON.",
+        opening.isEmpty ? tr("It is empty.") : tr("It is not an Excel workbook, an XForm or JSON."),
         hint: opening.isEmpty
-          ? "Copy or download it again."
-          : "Save an XLSForm as .xlsx, with its sheets survey and choices.")
+          ? tr("Copy or download it again.")
+          : tr("Save an XLSForm as .xlsx, with its sheets survey and choices."))
     }
   }
 
@@ -72,7 +72,8 @@ package struct FormFile {
       plain.warnings.append(
         Warning(
           .notConverted,
-          "It is published with no XForm, since ODK would not read it as Satchel does. \(cause)"))
+          tr("It is published with no XForm, since ODK would not read it as Satchel does. \(cause)")
+        ))
       return plain
     }
     var prepared = try prepared(packer, from: conversion)
@@ -90,13 +91,14 @@ package struct FormFile {
     prepared.warnings +=
       packer.warnings
       + packer.xform.phoneObstacles.map {
-        Warning(.notForPhones, "It is not offered to phones. \($0)")
+        Warning(.notForPhones, tr("It is not offered to phones. \($0.translated)"))
       }
     guard let refusal = packer.missingMedia else { return prepared }
     if allowsMissingMedia {
       let names = packer.missingNames.joined(separator: ", ").abridged(to: 1000)
       prepared.warnings.append(
-        Warning(.notFound, "It goes without these files, and a list among them is empty: \(names).")
+        Warning(
+          .notFound, tr("It goes without these files, and a list among them is empty: \(names)."))
       )
     } else {
       prepared.missingMedia = refusal
@@ -106,13 +108,13 @@ package struct FormFile {
 
   private func refuseForLackOfPyxform(_ builtIn: Result<XLSForm?, any Error>) throws -> PreparedForm
   {
-    let lack = "This machine has no pyxform, or no python3 of 3.10 or newer to run it."
+    let lack = tr("This machine has no pyxform, or no python3 of 3.10 or newer to run it.")
     guard case .failure(let error as SatchelError) = builtIn else {
       throw SatchelError(
-        .formInvalid, "Only pyxform reads an .xls workbook. \(lack)",
-        hint: "Install python3, or save it as .xlsx.")
+        .formInvalid, tr("Only pyxform reads an .xls workbook. \(lack)"),
+        hint: tr("Install python3, or save it as .xlsx."))
     }
     throw error.restated(
-      message: "\(error.message) \(lack) With both, Satchel takes every XLSForm.")
+      message: tr("\(error.message) \(lack) With both, Satchel takes every XLSForm."))
   }
 }

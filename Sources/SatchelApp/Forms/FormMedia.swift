@@ -14,8 +14,8 @@ package struct FormMedia {
   package init(in folder: Path, _ disk: any FileSystem) throws {
     guard disk.isFolder(folder) else {
       throw SatchelError(
-        .notFound, "\(folder) is not a folder.",
-        hint: "Name the folder that has the form's lists and pictures.")
+        .notFound, tr("\(folder) is not a folder."),
+        hint: tr("Name the folder that has the form's lists and pictures."))
     }
     files = try disk.list(folder).map { path in
       (path.name, { try disk.read(path, limit: .formFileBytes) })

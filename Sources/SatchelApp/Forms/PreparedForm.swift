@@ -22,7 +22,7 @@ package struct PreparedForm: Sendable {
       else {
         throw missingMedia
       }
-      let problem = "It gets its XForm once it is added with its media."
+      let problem = tr("It gets its XForm once it is added with its media.")
       same.warnings.append(Warning(.notFound, problem, remedy: .giveMediaOrAllowMissing))
       return same
     }

@@ -16,7 +16,7 @@ struct Pyxform {
       guard let name = fault.field.split(separator: ".").last, let row = rows[String(name)] else {
         return fault
       }
-      return FieldFault("sheet survey, row \(row) (\(name))", fault.reason)
+      return FieldFault(tr("sheet survey, row \(row) (\(name))"), fault.reason)
     }
   }
 
@@ -25,9 +25,10 @@ struct Pyxform {
   /// - Parameter fallbackID: The form's ID if its settings give none.
   /// - Returns: Nil if this machine has no pyxform, or no Python that runs it.
   func convert(_ workbook: Bytes, isOldFormat: Bool, fallbackID: String) throws -> Conversion? {
-    try environment.report(ProgressEvent("Converting the workbook"))
+    try environment.report(ProgressEvent(tr("Converting the workbook")))
     let arguments = [
-      "python3", "-I", "-B", "-c", PackageResources.convert_py.text, folder.description, fallbackID,
+      "python3", "-I", "-B", "-c", PackageResources.convert_py.text,
+      Installation.pyxform.description, fallbackID,
       isOldFormat ? ".xls" : ".xlsx",
     ]
     let ending: ChildProcess.Ending
@@ -37,31 +38,22 @@ struct Pyxform {
     } catch let error as SatchelError where error.code == .notFound { return nil }
     guard ending.isSuccess else {
       let lastWords =
-        ending.errors.text.split(separator: "\n").last.map(String.init) ?? "It was ended."
+        ending.errors.text.split(separator: "\n").last.map(String.init) ?? tr("It was ended.")
       throw SatchelError(
         .formInvalid,
-        "pyxform stopped before it had converted the workbook: \(lastWords.abridged(to: 300))",
-        hint: "Check that python3 is 3.10 or newer, or add the form as an XForm (.xml).")
+        tr("pyxform stopped before it had converted the workbook: \(lastWords.abridged(to: 300))"),
+        hint: tr("Check that python3 is 3.10 or newer, or add the form as an XForm (.xml)."))
     }
     let result = try JSONValue(parsing: ending.output)
     guard result["unavailable"] == nil else { return nil }
     if let fault: FieldFault = try result.optional("error") {
       throw SatchelError(
-        .formInvalid, "The XLSForm cannot be converted as it is, so nothing was added.",
-        hint: "Correct that in the workbook, and add it again.", faults: [fault])
+        .formInvalid, tr("The XLSForm cannot be converted as it is, so nothing was added."),
+        hint: tr("Correct that in the workbook, and add it again."), faults: [fault])
     }
     return try Conversion(
       xform: Bytes(result.get("xform") as String),
       itemsets: result["itemsets"]?.string.map { Bytes($0) },
       warnings: result.get("warnings"), rows: result.get("rows"))
-  }
-
-  /// Where `make install` puts it, or else where `make` does.
-  private var folder: Path {
-    if let named = ThisProcess.variable("SATCHEL_PYXFORM") { return Path(named) }
-    let programs = ThisProcess.program?.folder ?? Path("/usr/bin")
-    let installed = programs.folder / "lib" / "satchel" / "pyxform"
-    let isBuilt = programs.folder.folder.name == ".build"
-    return isBuilt ? programs.folder.folder / "pyxform" : installed
   }
 }

@@ -62,8 +62,8 @@ struct XFormPacker {
     guard !names.isEmpty else { return nil }
     return SatchelError(
       .formInvalid,
-      "The form names \(names.count.counted("file")) that did not come with it, so nothing was added.",
+      tr("The form names \(names.count, "file") that did not come with it, so nothing was added."),
       remedy: .giveMediaOrAllowMissing,
-      faults: names.prefix(200).map { FieldFault($0, "is missing") })
+      faults: names.prefix(200).map { FieldFault($0, tr("is missing")) })
   }
 }

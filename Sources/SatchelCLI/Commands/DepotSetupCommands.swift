@@ -79,11 +79,12 @@ enum DepotSetupCommands {
 
   private static let setConfig = Command("depot config set KEY VALUE", "Change a setting") { call in
     let key = call.arguments[0]
-    let settings = try call.depot().settings.set(call.arguments[0], to: call.arguments[1]).json
+    let depot = try call.depot()
+    let settings = try depot.settings.set(key, to: call.arguments[1])
     return Outcome(
-      settings,
+      settings.json, warnings: depot.settings.warnings(on: settings),
       summary:
-        "\(key) is \(Screen.plain(settings[key] ?? .null)). It reaches each device with its next receipt."
+        "\(key) is \(Screen.plain(settings.json[key] ?? .null)). It reaches each device with its next receipt."
     )
   }
 

@@ -23,7 +23,7 @@ public struct FieldFault: Hashable, Sendable, CustomStringConvertible {
   }
 
   /// The place and the reason.
-  public var description: String { field.isEmpty ? reason : "\(field): \(reason)" }
+  public var description: String { field.isEmpty ? reason : tr("\(field): \(reason)") }
 }
 
 extension FieldFault {

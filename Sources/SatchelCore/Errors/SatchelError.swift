@@ -28,7 +28,7 @@ public struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible 
 
   /// Satchel throws nothing else, but a closure that an app supplied might.
   package init(_ error: any Error) {
-    self = error as? Self ?? Self(.ioError, "\(error)", hint: "Try again.")
+    self = error as? Self ?? Self(.ioError, "\(error)", hint: tr("Try again."))
   }
 
   /// The code, the message, the faults and the hint, a line each.
@@ -48,7 +48,7 @@ public struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible 
 
   /// The same failure, led by the place where it was met.
   package func located(in place: String) -> Self {
-    restated(message: "\(place): \(message)")
+    restated(message: tr("\(place): \(message)"))
   }
 
   /// The same failure, as a higher layer sees it. What is nil stays as it is.
@@ -68,35 +68,41 @@ public struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible 
     return error
   }
 
-  package static func invalid(_ message: String, hint: String = "Correct it and try again.") -> Self
+  package static func invalid(_ message: String, hint: String = tr("Correct it and try again."))
+    -> Self
   {
     Self(.inputInvalid, message, hint: hint)
   }
 
   package static func storeDamaged(_ detail: String) -> Self {
     Self(
-      .storeDamaged, "The store is damaged: \(detail)",
+      .storeDamaged, tr("The store is damaged: \(detail)"),
       remedy: .checkStore)
   }
 
   package static func diskFull(_ folder: some CustomStringConvertible) -> Self {
     Self(
-      .diskFull, "The disk that holds \(folder) is full, so nothing was saved.",
-      hint: "Make room on that disk, then try again.")
+      .diskFull, tr("The disk that holds \(folder) is full, so nothing was saved."),
+      hint: tr("Make room on that disk, then try again."))
   }
 
   package static func tooNew(_ subject: String) -> Self {
     Self(
-      .formatTooNew, "\(subject) was made by a newer Satchel. Nothing was changed.",
-      hint: "Update Satchel.")
+      .formatTooNew, tr("\(subject) was made by a newer Satchel. Nothing was changed."),
+      hint: tr("Update Satchel."))
   }
 
-  package static let busy = Self(
-    .depotUnavailable, "The depot is busy with other work.", hint: "Try again in a moment.")
+  package static var busy: Self {
+    Self(
+      .depotUnavailable, tr("The depot is busy with other work."),
+      hint: tr("Try again in a moment."))
+  }
 
-  package static let cancelled = Self(
-    .cancelled, "Stopped before the end. No work is lost.",
-    hint: "Do the same again to finish.")
+  package static var cancelled: Self {
+    Self(
+      .cancelled, tr("Stopped before the end. No work is lost."),
+      hint: tr("Do the same again to finish."))
+  }
 }
 
 /// Runs `body`, and leads any failure with `place`.

@@ -21,7 +21,7 @@ public struct Warning: Hashable, Sendable, JSONRepresentable {
 
   /// The same warning, led by the place that it is about.
   package func located(in place: String) -> Self {
-    Self(code, "\(place): \(problem)", remedy: remedy)
+    Self(code, tr("\(place): \(problem)"), remedy: remedy)
   }
 
   package func worded(by wording: RemedyWording) -> Self {

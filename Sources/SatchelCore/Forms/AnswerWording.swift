@@ -65,7 +65,8 @@ package struct AnswerWording {
   /// A fault whose reason is led by its question.
   package func sentence(for fault: FieldFault) -> FieldFault {
     FieldFault(
-      fault.field, fault.field.isEmpty ? fault.reason : "\(label(of: fault.field)): \(fault.reason)"
+      fault.field,
+      fault.field.isEmpty ? fault.reason : tr("\(label(of: fault.field)): \(fault.reason)")
     )
   }
 
@@ -97,7 +98,7 @@ package struct AnswerWording {
           labelling($1, at: $1.object == nil ? place : place + [String($0)])
         })
     }
-    let text = text(of: value, at: place)
+    let text = forTheRecord { self.text(of: value, at: place) }
     return value.bool != nil || value.isNull || text == value.string ?? value.description
       ? value : .string(text)
   }
@@ -117,11 +118,10 @@ package struct AnswerWording {
         separator: items.first?.object == nil ? ", " : "; ")
     }
     let plain =
-      value.string ?? value.bool.map { $0 ? "Yes" : "No" }
-      ?? (value.isNull ? "" : value.description)
+      forTheRecord { value.readable } ?? value.string ?? (value.isNull ? "" : value.description)
     let choices = field(at: place).map { ($0.entry ?? $0).choices } ?? []
     return words?.title(ofChoice: plain, at: place) ?? layout?.label("\(name(of: place)).\(plain)")
-      ?? choices.first { $0.value == value }?.title ?? plain
+      ?? choices.first { $0.value == value }?.title ?? value.readable ?? plain
   }
 
   private static func point(_ value: JSONValue) -> String? {
@@ -129,8 +129,8 @@ package struct AnswerWording {
       value.object?.keys.allSatisfy(["lat", "lon", "altitude", "accuracy"].contains) == true
     else { return nil }
     let parts = [
-      "\(latitude)", "\(longitude)", value["altitude"].map { "altitude \($0) m" },
-      value["accuracy"].map { "within \($0) m" },
+      "\(latitude)", "\(longitude)", value["altitude"].map { tr("altitude \($0) m") },
+      value["accuracy"].map { tr("within \($0) m") },
     ]
     return parts.compactMap { $0 }.joined(separator: ", ")
   }

@@ -58,7 +58,7 @@ package final class Form: Sendable {
     self.conditions = Dictionary(conditions) { first, _ in first }
   }
 
-  package var name: String { "\(id) version \(version)" }
+  package var name: String { tr("\(id) version \(version)") }
   /// Whether only a device that runs XForms can fill it in.
   package var needsEngine: Bool { source != nil }
 
@@ -68,11 +68,11 @@ package final class Form: Sendable {
   package func faults(in payload: JSONValue, photos list: [Photo]) -> [FieldFault] {
     var faults = schema.faults(in: payload)
     if !photos.allows(list) {
-      faults.append(FieldFault("photos", "must total at most \(photos.maxBytes.asByteSize)"))
+      faults.append(FieldFault("photos", tr("must total at most \(photos.maxBytes.asByteSize)")))
     }
     for field in list.compactMap(\.field) where !takesPhotos(for: field) && faults.count < 200 {
       faults.append(
-        FieldFault("photos", "the form has no slot or field \(field.abridged(to: 100))"))
+        FieldFault("photos", tr("the form has no slot or field \(field.abridged(to: 100))")))
     }
     return faults
   }
@@ -91,11 +91,13 @@ package final class Form: Sendable {
     if let field, !takesPhotos(for: field) {
       let known = photos.slots.map(\.name) + root.leaves.map(\.name)
       throw SatchelError.invalid(
-        "The form \(id) has no slot or field \(field.abridged(to: 100)).\(field.suggestion(among: known))",
-        hint: "Leave the field out, or use one of: \(known.joined(separator: ", ")).")
+        tr(
+          "The form \(id) has no slot or field \(field.abridged(to: 100)).\(field.suggestion(among: known))"
+        ),
+        hint: tr("Leave the field out, or use one of: \(known.joined(separator: ", "))."))
     }
     guard caption?.utf8.count ?? 0 <= 2000 else {
-      throw SatchelError.invalid("A caption can have up to 2,000 bytes.")
+      throw SatchelError.invalid(tr("A caption can have up to 2,000 bytes."))
     }
   }
 

@@ -24,7 +24,7 @@ package struct FormCatalog: Sendable {
 
   package func entry(withHash hash: Digest) throws -> PublishedForm {
     guard let entry = self[hash] else {
-      throw SatchelError.storeDamaged("a report's form is missing.")
+      throw SatchelError.storeDamaged(tr("a report's form is missing."))
     }
     return entry
   }
@@ -46,9 +46,16 @@ package struct FormCatalog: Sendable {
     }
     let known = Set(entries.map(\.form.id)).sorted()
     throw SatchelError(
-      .notFound, "There is no form \(typed).\(typed.suggestion(among: known))",
+      .notFound, tr("There is no form \(typed).\(typed.suggestion(among: known))"),
       remedy: known.isEmpty
-        ? .publishForm : .advice("The forms are: \(known.joined(separator: ", "))."))
+        ? .publishForm : .advice(tr("The forms are: \(known.joined(separator: ", ")).")))
+  }
+
+  /// The faults of a verdict on that operation, in the reader's words.
+  package func translated(_ faults: [FieldFault], of operation: ReportOperation) -> [FieldFault] {
+    faults.translated {
+      byHash[operation.formHash]?.form.faults(in: operation.payload, photos: operation.photos) ?? []
+    }
   }
 
   /// How an operation stands with the form version that it names (V7, V8).
@@ -56,7 +63,7 @@ package struct FormCatalog: Sendable {
     guard let entry = byHash[operation.formHash], entry.form.id == operation.formID,
       entry.form.version == operation.schemaVersion
     else { return .unsupported }
-    let faults = entry.form.faults(in: operation.payload, photos: operation.photos)
+    let faults = forTheRecord { entry.form.faults(in: operation.payload, photos: operation.photos) }
     if entry.isRetired {
       // Faulty answers could not be valid after migrating either, and V8 says why more usefully.
       let canMigrate =

@@ -110,7 +110,7 @@ package struct FormField: Sendable {
     }
     let choices = (entry ?? self).choices
     let words = (value.array ?? [value]).map { item in
-      let text = item.string ?? item.bool.map { $0 ? "Yes" : "No" } ?? item.description
+      let text = item.readable ?? item.string ?? item.description
       return choices.first { $0.value == item }?.title.map { "\($0) (\(text))" } ?? text
     }
     return [(label.joined(separator: " › "), words.joined(separator: ", "))]

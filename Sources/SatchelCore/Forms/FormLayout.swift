@@ -27,7 +27,7 @@ package struct FormLayout {
     steps =
       form.steps
       + (rest.isEmpty
-        ? [] : [Form.Step(title: form.steps.isEmpty ? form.title : "More", fields: rest)])
+        ? [] : [Form.Step(title: form.steps.isEmpty ? form.title : tr("More"), fields: rest)])
   }
 
   package var languages: [String] { form.json["labels"]?.object?.keys ?? [] }

@@ -68,7 +68,9 @@ package struct MigratedAnswers: Sendable {
     return [
       Warning(
         .answersLeftBehind,
-        "The form \(form.name) has no place for these answers, which stay in the report's history: \(list)."
+        tr(
+          "The form \(form.name) has no place for these answers, which stay in the report's history: \(list)."
+        )
       )
     ]
   }

@@ -16,6 +16,7 @@ extension Form {
     let prefill: JSONObject = try json.optional("prefill") ?? JSONObject()
     try requireFields(prefill.keys, in: "prefill")
     try locatingErrors(in: "prefill") { _ = try prefill.members.map { try String(json: $0.value) } }
+    // Not translated: this is a key of the form.
     let conditions: JSONObject = try json.optional("showIf") ?? JSONObject()
     try requireFields(conditions.keys, in: "showIf")
     for (field, condition) in conditions.members {
@@ -29,15 +30,17 @@ extension Form {
     try reviewMigrations()
   }
 
-  package static let noQuestions = SatchelError(
-    .formInvalid, "The form has no questions, so it was not published.",
-    hint: "Add its questions, and add it again.")
+  package static var noQuestions: SatchelError {
+    SatchelError(
+      .formInvalid, tr("The form has no questions, so it was not published."),
+      hint: tr("Add its questions, and add it again."))
+  }
 
   package func reviewName() throws {
     guard (1...100).contains(id.count), id == id.trimmed, !id.hasControlCharacters, version >= 1
     else {
       throw SatchelError.invalid(
-        "id must be a short name with no space round it, and version 1 or more.")
+        tr("id must be a short name with no space round it, and version 1 or more."))
     }
   }
 
@@ -48,7 +51,7 @@ extension Form {
       }
       let sources = migrations.map(\.from)
       guard sources.allSatisfy({ $0 < version }), Set(sources).count == sources.count else {
-        throw SatchelError.invalid("each must be from a different, earlier version.")
+        throw SatchelError.invalid(tr("each must be from a different, earlier version."))
       }
     }
     for migration in migrations {
@@ -65,6 +68,6 @@ extension Form {
       })
     else { return }
     let suggestion = name.suggestion(among: root.leaves.map(\.name))
-    throw SatchelError.invalid("\(section): the schema has no field \(name).\(suggestion)")
+    throw SatchelError.invalid(tr("\(section): the schema has no field \(name).\(suggestion)"))
   }
 }

@@ -15,7 +15,7 @@ package struct PhotoPolicy: Sendable {
     keepsOriginals = try json.optional("original") ?? false
     slots = try (json.optional("slots") ?? JSONObject()).members.map { ($0, try String(json: $1)) }
     guard (1...100).contains(quality), maxEdge >= 16 else {
-      throw SatchelError.invalid("quality must be 1 to 100, and maxEdge at least 16.")
+      throw SatchelError.invalid(tr("quality must be 1 to 100, and maxEdge at least 16."))
     }
   }
 
@@ -31,7 +31,9 @@ package struct PhotoPolicy: Sendable {
     let used = others.totalBytes
     throw SatchelError(
       .photoLimit,
-      "\(name) was not attached: its \(size.asByteSize) would pass the cap of \(maxBytes.asByteSize) (\(maxBytes) bytes) for one report, of which \(used.asByteSize) is used.",
-      hint: "Use a smaller photo, or leave another out. The report stands without it.")
+      tr(
+        "\(name) was not attached: its \(size.asByteSize) would pass the cap of \(maxBytes.asByteSize) (\(maxBytes) bytes) for one report, of which \(used.asByteSize) is used."
+      ),
+      hint: tr("Use a smaller photo, or leave another out. The report stands without it."))
   }
 }

@@ -17,7 +17,7 @@ public struct PublishedForm: Sendable {
   package var attachedSource: FormSource? { form.needsEngine ? nil : source }
 
   /// Why it is not offered to phones. Empty if it is.
-  package var phoneObstacles: [String] { source?.phoneObstacles ?? ["It has no XForm."] }
+  package var phoneObstacles: [String] { source?.phoneObstacles ?? [tr("It has no XForm.")] }
 
   /// The ID that all its versions share.
   public var formID: String { form.id }

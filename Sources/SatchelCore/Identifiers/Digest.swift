@@ -33,7 +33,7 @@ package struct Digest: Hashable, Comparable, Sendable, CustomStringConvertible {
 extension Digest: JSONConvertible {
   package init(json: JSONValue) throws {
     guard let digest = json.string.flatMap(Self.init(hex:)) else {
-      throw JSONValue.expected("64 hex digits")
+      throw JSONValue.expected(tr("64 hex digits"))
     }
     self = digest
   }

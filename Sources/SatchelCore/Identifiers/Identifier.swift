@@ -38,7 +38,7 @@ public struct Identifier<Subject>: Hashable, Comparable, Sendable, LosslessStrin
 }
 
 extension Identifier: JSONText {
-  package static var spelling: String { "a lower-case UUID" }
+  package static var spelling: String { tr("a lower-case UUID") }
 }
 
 /// The kinds of thing that have an `Identifier`.

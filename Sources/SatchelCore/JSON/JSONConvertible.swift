@@ -37,25 +37,25 @@ extension JSONValue: JSONConvertible {
   /// A member that must be there. Errors name the key.
   package func get<Value: JSONConvertible>(_ key: String) throws -> Value {
     guard let value: Value = try optional(key) else {
-      throw SatchelError.invalid("\(key) is missing.")
+      throw SatchelError.invalid(tr("\(key) is missing."))
     }
     return value
   }
 
   /// A member that may be missing or `null`.
   package func optional<Value: JSONConvertible>(_ key: String) throws -> Value? {
-    guard let object else { throw Self.expected("an object") }
+    guard let object else { throw Self.expected(tr("an object")) }
     guard let value = object[key], !value.isNull else { return nil }
     return try locatingErrors(in: key) { try Value(json: value) }
   }
 
   /// Refuses a key that is not in `known`, which is usually a slip of the finger.
   package func refuseKeys(otherThan known: [String]) throws {
-    guard let object else { throw Self.expected("an object") }
+    guard let object else { throw Self.expected(tr("an object")) }
     if let key = object.keys.first(where: { !known.contains($0) }) {
       throw SatchelError.invalid(
-        "\"\(key)\" is not known here.\(key.suggestion(among: known))",
-        hint: "Use only: \(known.joined(separator: ", ")).")
+        tr("\"\(key)\" is not known here.\(key.suggestion(among: known))"),
+        hint: tr("Use only: \(known.joined(separator: ", "))."))
     }
   }
 
@@ -65,12 +65,12 @@ extension JSONValue: JSONConvertible {
     throw SatchelError.tooNew(subject)
   }
 
-  package static func expected(_ what: String) -> SatchelError { .invalid("expected \(what).") }
+  package static func expected(_ what: String) -> SatchelError { .invalid(tr("expected \(what).")) }
 }
 
 extension JSONObject: JSONConvertible {
   package init(json: JSONValue) throws {
-    guard let object = json.object else { throw JSONValue.expected("an object") }
+    guard let object = json.object else { throw JSONValue.expected(tr("an object")) }
     self = object
   }
 
@@ -79,7 +79,7 @@ extension JSONObject: JSONConvertible {
 
 extension String: JSONConvertible {
   package init(json: JSONValue) throws {
-    guard let text = json.string else { throw JSONValue.expected("text") }
+    guard let text = json.string else { throw JSONValue.expected(tr("text")) }
     self = text
   }
 
@@ -90,7 +90,7 @@ extension Int: JSONConvertible {
   /// Every whole number in Satchel's formats is a count. The bound leaves room to add a few.
   package init(json: JSONValue) throws {
     guard let value = json.number?.int, (0...1 << 60).contains(value) else {
-      throw JSONValue.expected("a whole number, zero or more")
+      throw JSONValue.expected(tr("a whole number, zero or more"))
     }
     self = value
   }
@@ -100,7 +100,7 @@ extension Int: JSONConvertible {
 
 extension Bool: JSONConvertible {
   package init(json: JSONValue) throws {
-    guard let value = json.bool else { throw JSONValue.expected("true or false") }
+    guard let value = json.bool else { throw JSONValue.expected(tr("true or false")) }
     self = value
   }
 
@@ -113,7 +113,7 @@ extension Array: JSONRepresentable where Element: JSONRepresentable {
 
 extension Array: JSONConvertible where Element: JSONConvertible {
   package init(json: JSONValue) throws {
-    guard let items = json.array else { throw JSONValue.expected("a list") }
+    guard let items = json.array else { throw JSONValue.expected(tr("a list")) }
     self = try items.map(Element.init(json:))
   }
 }
@@ -143,7 +143,7 @@ extension JSONRepresentable where Self: RawRepresentable<String> {
 extension JSONConvertible where Self: RawRepresentable<String> {
   package init(json: JSONValue) throws {
     guard let value = json.string.flatMap(Self.init(rawValue:)) else {
-      throw SatchelError.invalid("\(json.description.abridged(to: 60)) is not allowed here.")
+      throw SatchelError.invalid(tr("\(json.description.abridged(to: 60)) is not allowed here."))
     }
     self = value
   }

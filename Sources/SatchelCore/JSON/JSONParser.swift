@@ -47,9 +47,11 @@ extension JSONValue {
     let text = try DecodedText(bytes, guessing: false).utf8
     guard text.first(where: { !JSONParser.isSpace($0) }) != UInt8(ascii: "[") else {
       throw SatchelError.invalid(
-        "It is one JSON array, and not JSON Lines.",
+        tr("It is one JSON array, and not JSON Lines."),
         hint:
-          "Put each object on a line of its own, with no brackets round them and no commas between them."
+          tr(
+            "Put each object on a line of its own, with no brackets round them and no commas between them."
+          )
       )
     }
     let lines = text.split(separator: text.contains(10) ? 10 : 13, omittingEmptySubsequences: false)
@@ -75,7 +77,7 @@ private struct JSONParser {
   mutating func document(depth: Int) throws -> JSONValue {
     let value = try value(depth: depth)
     skipSpace()
-    guard offset == text.count else { throw unexpected("the end of the text") }
+    guard offset == text.count else { throw unexpected(tr("the end of the text")) }
     return value
   }
 
@@ -99,14 +101,14 @@ private struct JSONParser {
     var hasMore = try open(depth: depth, closer: "}")
     if hasMore { object.reserveCapacity(depth == 0 ? 24 : 4) }
     while hasMore {
-      guard next == UInt8(ascii: "\"") else { throw unexpected("a key in double quotes") }
+      guard next == UInt8(ascii: "\"") else { throw unexpected(tr("a key in double quotes")) }
       let start = offset
       let key = try string()
       if object.position(of: key) != nil {
-        throw failure("the key \"\(key.abridged(to: 60))\" appears twice", at: start)
+        throw failure(tr("the key \"\(key.abridged(to: 60))\" appears twice"), at: start)
       }
       skipSpace()
-      guard take(":") else { throw unexpected("a colon") }
+      guard take(":") else { throw unexpected(tr("a colon")) }
       object.append(key, try aside != nil && depth == 1 ? member(key) : value(depth: depth))
       hasMore = try separator(closer: "}")
     }
@@ -118,7 +120,7 @@ private struct JSONParser {
     switch aside {
     case .value(of: key): return try setValueAside()
     case .items(of: key):
-      guard next == UInt8(ascii: "[") else { throw unexpected("a list") }
+      guard next == UInt8(ascii: "[") else { throw unexpected(tr("a list")) }
       var items: [JSONValue] = []
       var hasMore = try open(depth: 2, closer: "]")
       while hasMore {
@@ -177,23 +179,27 @@ private struct JSONParser {
     skipSpace()
     if take(closer) { return false }
     let comma = offset
-    guard take(",") else { throw unexpected("a comma or \(closer)") }
+    guard take(",") else { throw unexpected(tr("a comma or \(closer)")) }
     skipSpace()
-    if next == UInt8(ascii: closer) { throw failure("JSON allows no trailing comma", at: comma) }
+    if next == UInt8(ascii: closer) {
+      throw failure(tr("JSON allows no trailing comma"), at: comma)
+    }
     return true
   }
 
   mutating func word(_ word: String, _ value: JSONValue) throws -> JSONValue {
-    guard text[offset...].starts(with: word.utf8) else { throw unexpected("a value") }
+    guard text[offset...].starts(with: word.utf8) else { throw unexpected(tr("a value")) }
     offset += word.utf8.count
     return value
   }
 
   mutating func number() throws -> JSONValue {
     let start = offset
-    guard take("-") || next.isDigit else { throw unexpected("a value") }
+    guard take("-") || next.isDigit else { throw unexpected(tr("a value")) }
     if take("0") {
-      if next.isDigit { throw failure("a number cannot start with 0; put it in quotes", at: start) }
+      if next.isDigit {
+        throw failure(tr("a number cannot start with 0; put it in quotes"), at: start)
+      }
     } else {
       try digits()
     }
@@ -206,7 +212,7 @@ private struct JSONParser {
   }
 
   mutating func digits() throws {
-    guard next.isDigit else { throw unexpected("a digit") }
+    guard next.isDigit else { throw unexpected(tr("a digit")) }
     while next.isDigit { offset += 1 }
   }
 
@@ -225,11 +231,13 @@ private struct JSONParser {
       if take("\"") {
         if unescaped.isEmpty, allBits < 128 { return String(decoding: run, as: UTF8.self) }
         guard let string = String(validating: unescaped + run, as: UTF8.self) else {
-          throw failure("this text is not UTF-8; save the file as UTF-8", at: quote)
+          throw failure(tr("this text is not UTF-8; save the file as UTF-8"), at: quote)
         }
         return string
       }
-      guard take("\\") else { throw unexpected("the closing quote (write a line break as \\n)") }
+      guard take("\\") else {
+        throw unexpected(tr("the closing quote (write a line break as \\n)"))
+      }
       unescaped += run
       unescaped += try escape().utf8
     }
@@ -242,7 +250,7 @@ private struct JSONParser {
     where take(letter) {
       return meaning
     }
-    guard take("u") else { throw failure("a backslash must be written as \\\\", at: start) }
+    guard take("u") else { throw failure(tr("a backslash must be written as \\\\"), at: start) }
     var code = try hexUnit()
     if code & 0xfc00 == 0xd800, take("\\"), take("u"), case let low = try hexUnit(),
       low & 0xfc00 == 0xdc00
@@ -250,7 +258,7 @@ private struct JSONParser {
       code = 0x10000 + (code & 0x3ff) << 10 + low & 0x3ff
     }
     guard let scalar = Unicode.Scalar(code) else {
-      throw failure("this escape is half of a surrogate pair", at: start)
+      throw failure(tr("this escape is half of a surrogate pair"), at: start)
     }
     return scalar
   }
@@ -259,7 +267,7 @@ private struct JSONParser {
     var unit: UInt32 = 0
     for _ in 0..<4 {
       guard let digit = Hex.value(next >= 65 ? next | 32 : next) else {
-        throw unexpected("a hex digit")
+        throw unexpected(tr("a hex digit"))
       }
       unit = unit << 4 | UInt32(digit)
       offset += 1
@@ -283,14 +291,15 @@ private struct JSONParser {
 
   func unexpected(_ wanted: String) -> SatchelError {
     if offset == text.count {
-      return failure("the text ends where \(wanted) should be", at: offset)
+      return failure(tr("the text ends where \(wanted) should be"), at: offset)
     }
     let isComment = next == UInt8(ascii: "/") || next == UInt8(ascii: "#")
-    return failure(isComment ? "JSON allows no comments" : "expected \(wanted)", at: offset)
+    return failure(isComment ? tr("JSON allows no comments") : tr("expected \(wanted)"), at: offset)
   }
 
   func failure(_ reason: String, at offset: Int) -> SatchelError {
-    .invalid("\(position(of: offset)): \(reason).", hint: "Correct the JSON there and try again.")
+    .invalid(
+      "\(position(of: offset)): \(reason).", hint: tr("Correct the JSON there and try again."))
   }
 
   func position(of offset: Int) -> String {
@@ -306,6 +315,6 @@ private struct JSONParser {
         column += 1
       }
     }
-    return "line \(line), column \(column)"
+    return tr("line \(line), column \(column)")
   }
 }

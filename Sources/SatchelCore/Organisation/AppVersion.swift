@@ -24,5 +24,5 @@ package struct AppVersion: Comparable, Sendable, CustomStringConvertible {
 }
 
 extension AppVersion: JSONText {
-  package static let spelling = "a version such as 1.2.0"
+  package static var spelling: String { tr("a version such as 1.2.0") }
 }

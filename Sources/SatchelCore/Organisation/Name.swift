@@ -12,7 +12,9 @@ package enum Name {
       name.contains(where: { $0.isLetter || $0.isNumber })
     else {
       throw SatchelError.invalid(
-        "\(subject) needs a name of 1 to \(lengths.upperBound) ordinary characters, with a letter or digit among them."
+        tr(
+          "\(subject) needs a name of 1 to \(lengths.upperBound) ordinary characters, with a letter or digit among them."
+        )
       )
     }
     return name

@@ -7,7 +7,7 @@ package enum Reason {
     guard let reason = typed?.trimmed, !reason.visible.trimmed.isEmpty else { return nil }
     guard reason.unicodeScalars.count <= longest else {
       throw SatchelError.invalid(
-        "A reason can have up to \(longest.grouped) characters.", hint: "Shorten it.")
+        tr("A reason can have up to \(longest.grouped) characters."), hint: tr("Shorten it."))
     }
     return reason
   }
@@ -16,7 +16,7 @@ package enum Reason {
   package static func required(_ typed: String?, for subject: String) throws -> String {
     guard let reason = try checked(typed) else {
       throw SatchelError(
-        .inputInvalid, "\(subject) needs a reason. Nothing was changed.", remedy: .giveReason)
+        .inputInvalid, tr("\(subject) needs a reason. Nothing was changed."), remedy: .giveReason)
     }
     return reason
   }

@@ -11,7 +11,7 @@ package struct Rows<Value: Sendable>: Sendable {
 
   package mutating func fault(row: Int, column: String, _ reason: String, remedy: Remedy? = nil) {
     faultyCells.insert("\(row) \(column)")
-    faults.append((row, FieldFault("row \(row), column \(column)", reason, remedy: remedy)))
+    faults.append((row, FieldFault(tr("row \(row), column \(column)"), reason, remedy: remedy)))
   }
 
   /// Makes a failure of `body` a fault of that cell, unless the cell has one already.
@@ -26,8 +26,8 @@ package struct Rows<Value: Sendable>: Sendable {
   package func refuseIfFaulty() throws {
     guard !faults.isEmpty else { return }
     throw SatchelError(
-      .inputInvalid, "It has \(faults.count.counted("fault")), so nothing was changed.",
-      hint: "Correct the cells named above, then give the file again.",
+      .inputInvalid, tr("It has \(faults.count, "fault"), so nothing was changed."),
+      hint: tr("Correct the cells named above, then give the file again."),
       faults: faults.sorted { $0.row < $1.row }.map(\.fault))
   }
 }

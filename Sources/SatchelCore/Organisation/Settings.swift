@@ -11,15 +11,17 @@ package struct Settings: Equatable, Sendable {
   package var quarantineBytes = 4 << 30
   package var quietDays = 21
 
-  package static let explanations = [
-    "minSupportedAppVersion": "Devices with an older app start no new reports",
-    "retentionDays": "Days for which a device keeps a confirmed report",
-    "retainUntilBackedUp": "Devices also wait for a depot backup, once there are any",
-    "storageFloorBytes":
-      "Below this much free disk, a device refuses photos, and the depot large requests",
-    "quarantineBytes": "Room for bundles from devices that wait for approval",
-    "quietDays": "Days of silence after which a device is flagged",
-  ]
+  package static var explanations: [String: String] {
+    [
+      "minSupportedAppVersion": tr("Devices with an older app start no new reports"),
+      "retentionDays": tr("Days for which a device keeps a confirmed report"),
+      "retainUntilBackedUp": tr("Devices also wait for a depot backup, once there are any"),
+      "storageFloorBytes":
+        tr("Below this much free disk, a device refuses photos, and the depot large requests"),
+      "quarantineBytes": tr("Room for bundles from devices that wait for approval"),
+      "quietDays": tr("Days of silence after which a device is flagged"),
+    ]
+  }
 
   package init() {}
 
@@ -28,8 +30,8 @@ package struct Settings: Equatable, Sendable {
     guard let old = json[key] else {
       let keys = json.object?.keys ?? []
       throw SatchelError.invalid(
-        "There is no setting \(key).\(key.suggestion(among: keys))",
-        hint: "The settings are: \(keys.joined(separator: ", ")).")
+        tr("There is no setting \(key).\(key.suggestion(among: keys))"),
+        hint: tr("The settings are: \(keys.joined(separator: ", "))."))
     }
     let flags = ["true": true, "on": true, "yes": true, "false": false, "off": false, "no": false]
     let typed =
@@ -39,7 +41,7 @@ package struct Settings: Equatable, Sendable {
       json: json.adding(
         .object(JSONObject(unique: [(key, typed ?? .string(text.withPlainDigits))]))))
     guard max(retentionDays, quietDays) <= 36_500 else {
-      throw SatchelError.invalid("\(key) must be at most 36500.")
+      throw SatchelError.invalid(tr("\(key) must be at most 36500."))
     }
   }
 }

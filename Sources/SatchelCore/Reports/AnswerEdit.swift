@@ -17,7 +17,8 @@ package enum AnswerEdit: Sendable {
     case .patch(let patch):
       guard patch.object != nil else {
         throw SatchelError.invalid(
-          "The answers must be a JSON object.", hint: #"Write them like {"condition": "good"}."#)
+          tr("The answers must be a JSON object."),
+          hint: tr(#"Write them like {"condition": "good"}."#))
       }
       return payload.merging(patch)
     }

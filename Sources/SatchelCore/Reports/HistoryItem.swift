@@ -43,11 +43,11 @@ public struct HistoryItem: Identifiable, Sendable, JSONRepresentable {
   /// Who signed it, in words that follow "signed by".
   package var signer: String {
     if let keyless = operation.keyless {
-      return "the depot, for the app \(keyless.deviceID), which has no keys"
+      return tr("the depot, for the app \(keyless.deviceID), which has no keys")
     }
-    guard !operation.isSignedByDepot else { return "the depot" }
-    return "device \(operation.author.deviceID.short)"
-      + (operation.submission.map { ", for \($0.sender)" } ?? "")
+    guard !operation.isSignedByDepot else { return tr("the depot") }
+    return tr("device \(operation.author.deviceID.short)")
+      + (operation.submission.map { tr(", for \($0.sender)") } ?? "")
   }
 
   package var json: JSONValue {

@@ -23,7 +23,7 @@ package struct PhoneSubmission: Equatable, Sendable {
 
   /// Words that follow "for".
   package var sender: String {
-    phone.map { "the phone of \($0)" } ?? "a phone whose folder it read"
+    phone.map { tr("the phone of \($0)") } ?? tr("a phone whose folder it read")
   }
 }
 

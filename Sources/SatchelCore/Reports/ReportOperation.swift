@@ -106,7 +106,7 @@ package struct ReportOperation: Sendable {
     try Limit.operationBytes.check(line.count)
     let json = try JSONValue(parsing: line, envelope: 1)
     guard line.last == .lineFeed, try json.get("v") == 1 else {
-      throw SatchelError.invalid("It is not one whole line of operation format 1.")
+      throw SatchelError.invalid(tr("It is not one whole line of operation format 1."))
     }
     id = try json.get("operationId")
     kind = try json.get("kind")

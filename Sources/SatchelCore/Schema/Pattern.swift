@@ -21,7 +21,7 @@ package final class Pattern: @unchecked Sendable {  // Compiled code is only rea
     try self.init(source, as: text, options: PCRE2_DOLLAR_ENDONLY | PCRE2_ALT_BSUX)
     guard weight == 1 else {
       throw SatchelError.invalid(
-        "back-references, and repeats of at least 1,001, are not supported.")
+        tr("back-references, and repeats of at least 1,001, are not supported."))
     }
   }
 
@@ -42,7 +42,7 @@ package final class Pattern: @unchecked Sendable {  // Compiled code is only rea
       var message = Bytes(repeating: 0, count: 256)
       let length = max(0, pcre2_get_error_message_8(failure, &message, message.count))
       throw SatchelError.invalid(
-        "it is not a regular expression (\(Bytes(message[..<Int(length)]).text)).")
+        tr("it is not a regular expression (\(Bytes(message[..<Int(length)]).text))."))
     }
     self.code = code
     // These two do much work between callouts.
@@ -91,6 +91,7 @@ package final class Pattern: @unchecked Sendable {  // Compiled code is only rea
     }
   }
 
+  // Not translated: these are Unicode's names.
   /// ECMA-262's long names for Unicode categories, which PCRE2 lacks.
   private static let categories = [
     "Letter": "L", "Lowercase_Letter": "Ll", "Uppercase_Letter": "Lu", "Mark": "M", "Number": "N",

@@ -72,8 +72,8 @@ struct PatternRespeller {
     case "s": return Self.spaces
     case "S":
       throw SatchelError.invalid(
-        #"\S cannot stand beside other characters in [ ]."#,
-        hint: #"Write it like (?:\S|[ab]), or list the characters."#)
+        tr(#"\S cannot stand beside other characters in [ ]."#),
+        hint: tr(#"Write it like (?:\S|[ab]), or list the characters."#))
     case "v": return #"\x0b"#
     case "u": return try codePoint()
     case "p", "P":
@@ -113,8 +113,10 @@ struct PatternRespeller {
 
   private static func foreign(_ part: String) -> SatchelError {
     .invalid(
-      "\(part.abridged(to: 40)) is not part of ECMA-262, in which JSON Schema's patterns are written.",
-      hint: "Write the pattern as JavaScript would take it.")
+      tr(
+        "\(part.abridged(to: 40)) is not part of ECMA-262, in which JSON Schema's patterns are written."
+      ),
+      hint: tr("Write the pattern as JavaScript would take it."))
   }
 }
 

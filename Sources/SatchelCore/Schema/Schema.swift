@@ -49,7 +49,7 @@ package final class Schema: Sendable {
       return
     }
     guard let object = json.object else {
-      throw JSONValue.expected("a schema: an object, true or false")
+      throw JSONValue.expected(tr("a schema: an object, true or false"))
     }
     rules = try object.members.filter { !Self.annotations.contains($0.key) }.flatMap {
       keyword, value in
@@ -70,7 +70,7 @@ package final class Schema: Sendable {
     case "multipleOf":
       let divisor = try number(value)
       guard divisor > JSONNumber(0), divisor.significantDigits <= 18 else {
-        throw JSONValue.expected("a number above zero with at most 18 digits")
+        throw JSONValue.expected(tr("a number above zero with at most 18 digits"))
       }
       return [.multipleOf(divisor)]
     case "minLength": return [.length(try count(value)...Int.max)]
@@ -78,7 +78,8 @@ package final class Schema: Sendable {
     case "pattern": return [.pattern(try Pattern(String(json: value)))]
     case "format":
       guard let format = Format(rawValue: try String(json: value)) else {
-        throw SatchelError.invalid("Satchel enforces only date, time and date-time, not \(value).")
+        throw SatchelError.invalid(
+          tr("Satchel enforces only date, time and date-time, not \(value)."))
       }
       return [.format(format)]
     case "items": return [.items(try Schema(value))]
@@ -113,20 +114,20 @@ package final class Schema: Sendable {
       return []
     default:
       throw SatchelError.invalid(
-        "Satchel does not enforce this keyword.",
-        hint: "Remove it, or say the same with the keywords listed in docs/json-forms.md.")
+        tr("Satchel does not enforce this keyword."),
+        hint: tr("Remove it, or say the same with the keywords listed in docs/json-forms.md."))
     }
   }
 
   private static func number(_ value: JSONValue) throws -> JSONNumber {
-    guard let number = value.number else { throw JSONValue.expected("a number") }
+    guard let number = value.number else { throw JSONValue.expected(tr("a number")) }
     return number
   }
 
   private static func count(_ value: JSONValue) throws -> Int {
     guard let number = value.number, number.isInteger,
       let count = Double(number.literal).flatMap(Int.init(exactly:)), count >= 0
-    else { throw JSONValue.expected("a whole number, zero or more") }
+    else { throw JSONValue.expected(tr("a whole number, zero or more")) }
     return count
   }
 

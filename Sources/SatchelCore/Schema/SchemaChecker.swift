@@ -29,22 +29,30 @@ private struct SchemaChecker {
 
   mutating func checkAnyType(_ value: JSONValue, _ rule: Schema.Rule) {
     switch rule {
-    case .never: fail("is not allowed here")
+    case .never: fail(tr("is not allowed here"))
     case .type(let types) where !types.contains { $0.fits(value) }:
       let isForNumbers = types.contains(.number) || types.contains(.integer)
       let doubt = isForNumbers ? value.string?.doubt ?? "" : ""
-      fail("must be \(types.map(\.phrase).joined(separator: " or "))\(doubt)")
+      fail(tr("must be \(types.map(\.phrase).joined(separator: tr(" or ")))\(doubt)"))
     case .choices(let list, let set)
     where !(list.count <= 8 ? list.contains(value) : set.contains(value)):
       let names = list.map { $0.string ?? $0.description }.joined(separator: ", ")
-      fail("must be \(list.count == 1 ? "" : "one of: ")\(names.abridged(to: 200))")
+      let short = names.abridged(to: 200)
+      fail(list.count == 1 ? tr("must be \(short)") : tr("must be one of: \(short)"))
     case .allOf(let schemas): for schema in schemas { check(value, against: schema) }
     case .anyOf(let schemas):
-      if !schemas.contains(where: { fits(value, $0) }) { fail("fits none of the allowed choices") }
+      if !schemas.contains(where: { fits(value, $0) }) {
+        fail(tr("fits none of the allowed choices"))
+      }
     case .oneOf(let schemas):
       let count = schemas.count { fits(value, $0) }
-      if count != 1 { fail("fits \(count == 0 ? "none" : "several") of the allowed choices") }
-    case .not(let schema): if fits(value, schema) { fail("has a value that the form rules out") }
+      if count != 1 {
+        fail(
+          count == 0
+            ? tr("fits none of the allowed choices") : tr("fits several of the allowed choices"))
+      }
+    case .not(let schema):
+      if fits(value, schema) { fail(tr("has a value that the form rules out")) }
     case .conditional(let condition, let then, let otherwise):
       if let branch = fits(value, condition) ? then : otherwise { check(value, against: branch) }
     default: break
@@ -53,34 +61,36 @@ private struct SchemaChecker {
 
   mutating func check(_ number: JSONNumber, _ rule: Schema.Rule) {
     switch rule {
-    case .bound(let bound, .minimum) where number < bound: fail("must be at least \(bound)")
-    case .bound(let bound, .maximum) where number > bound: fail("must be at most \(bound)")
+    case .bound(let bound, .minimum) where number < bound: fail(tr("must be at least \(bound)"))
+    case .bound(let bound, .maximum) where number > bound: fail(tr("must be at most \(bound)"))
     case .bound(let bound, .exclusiveMinimum) where number <= bound:
-      fail("must be more than \(bound)")
+      fail(tr("must be more than \(bound)"))
     case .bound(let bound, .exclusiveMaximum) where number >= bound:
-      fail("must be less than \(bound)")
+      fail(tr("must be less than \(bound)"))
     case .multipleOf(let divisor) where !number.isMultiple(of: divisor):
-      fail("must be a multiple of \(divisor)")
+      fail(tr("must be a multiple of \(divisor)"))
     default: break
     }
   }
 
   mutating func check(_ text: String, _ rule: Schema.Rule) {
     switch rule {
-    case .length(let range): check(text.unicodeScalars.count, in: range, of: "character")
+    case .length(let range): check(text.unicodeScalars.count, in: range) { $0.counted("character") }
     case .pattern(let pattern):
       switch pattern.matches(text, steps: &patternSteps) {
       case true?: break
       case false?:
-        fail("must match the pattern \(PatternRespeller.usual(pattern.source).abridged(to: 200))")
-      case nil: exhaustion = fault("takes too many steps to check against its pattern; shorten it")
+        fail(
+          tr("must match the pattern \(PatternRespeller.usual(pattern.source).abridged(to: 200))"))
+      case nil:
+        exhaustion = fault(tr("takes too many steps to check against its pattern; shorten it"))
       }
     case .format(.date) where CalendarDay(text) == nil:
-      fail("must be a date such as 2027-03-04\(text.doubt)")
+      fail(tr("must be a date such as 2027-03-04\(text.doubt)"))
     case .format(.time) where TimeOfDay(Bytes(text)[...]) == nil:
-      fail("must be a time with its zone, such as 14:30:00Z")
+      fail(tr("must be a time with its zone, such as 14:30:00Z"))
     case .format(.dateTime) where Timestamp(text) == nil:
-      fail("must be a date and time such as 2027-03-04T14:30:00Z")
+      fail(tr("must be a date and time such as 2027-03-04T14:30:00Z"))
     default: break
     }
   }
@@ -89,8 +99,8 @@ private struct SchemaChecker {
     switch rule {
     case .items(let schema):
       for (index, item) in items.enumerated() { check(item, named: String(index), against: schema) }
-    case .itemCount(let range): check(items.count, in: range, of: "item")
-    case .uniqueItems where Set(items).count < items.count: fail("must not have an item twice")
+    case .itemCount(let range): check(items.count, in: range) { $0.counted("item") }
+    case .uniqueItems where Set(items).count < items.count: fail(tr("must not have an item twice"))
     default: break
     }
   }
@@ -108,7 +118,7 @@ private struct SchemaChecker {
     case .required(let names, let trigger) where trigger.map { object[$0] != nil } ?? true:
       for name in names where object[name] == nil {
         path.append(name)
-        fail(trigger.map { "is required when \($0) is given" } ?? "is required")
+        fail(trigger.map { tr("is required when \($0) is given") } ?? tr("is required"))
         path.removeLast()
       }
     default: break
@@ -121,9 +131,9 @@ private struct SchemaChecker {
     path.removeLast()
   }
 
-  mutating func check(_ count: Int, in range: ClosedRange<Int>, of noun: String) {
-    if count < range.lowerBound { fail("must have at least \(range.lowerBound.counted(noun))") }
-    if count > range.upperBound { fail("must have at most \(range.upperBound.counted(noun))") }
+  mutating func check(_ count: Int, in range: ClosedRange<Int>, amount: (Int) -> String) {
+    if count < range.lowerBound { fail(tr("must have at least \(amount(range.lowerBound))")) }
+    if count > range.upperBound { fail(tr("must have at most \(amount(range.upperBound))")) }
   }
 
   mutating func fits(_ value: JSONValue, _ schema: Schema) -> Bool {
@@ -156,13 +166,13 @@ extension Schema.ValueType {
 
   fileprivate var phrase: String {
     switch self {
-    case .null: "empty"
-    case .boolean: "true or false"
-    case .object: "a group of answers"
-    case .array: "a list"
-    case .number: "a number"
-    case .integer: "a whole number"
-    case .string: "text"
+    case .null: tr("empty")
+    case .boolean: tr("true or false")
+    case .object: tr("a group of answers")
+    case .array: tr("a list")
+    case .number: tr("a number")
+    case .integer: tr("a whole number")
+    case .string: tr("text")
     }
   }
 }

@@ -46,7 +46,9 @@ package struct DecodedText {
     }
     guard bytes.count % 2 == 0,
       let text = String(validating: units.dropFirst(units.first == 0xfeff ? 1 : 0), as: UTF16.self)
-    else { throw SatchelError.invalid("It is broken UTF-16.", hint: "Save it again as UTF-8.") }
+    else {
+      throw SatchelError.invalid(tr("It is broken UTF-16."), hint: tr("Save it again as UTF-8."))
+    }
     return Bytes(text)
   }
 
@@ -63,7 +65,8 @@ package struct DecodedText {
     let sample = cells.prefix(3).map { Bytes($0).text.abridged(to: 40) }.joined(separator: ", ")
     return [
       Warning(
-        .inputDoubtful, "It is not UTF-8, so it was read as Windows-1252, which gives: \(sample).",
+        .inputDoubtful,
+        tr("It is not UTF-8, so it was read as Windows-1252, which gives: \(sample)."),
         remedy: .nameEncoding)
     ]
   }

@@ -17,22 +17,25 @@ extension Int {
 
   /// `1,234,567`.
   package var grouped: String {
-    self < 1000 ? String(self) : "\((self / 1000).grouped),\((self % 1000).padded(3))"
+    self < 1000 ? String(self) : (self / 1000).grouped + .thousandsSign + (self % 1000).padded(3)
   }
 
-  /// `1 photo`, `2 photos`.
+  /// `1 photo`, `2 photos`. Within a sentence, give the count to `tr` itself, so that the rest agrees.
   package func counted(_ noun: String, plural: String? = nil) -> String {
-    "\(grouped) \(self == 1 ? noun : plural ?? noun + "s")"
+    var message: Message = ""
+    message.appendInterpolation(self, noun, plural: plural)
+    return tr(message)
   }
 
   /// `25 MB`, `1.5 GB`, in powers of ten.
   package var asByteSize: String {
-    for (unit, name) in [(1_000_000_000, "GB"), (1_000_000, "MB"), (1000, "kB")] where self >= unit
-    {
-      let tenths = (self / (unit / 20) + 1) / 2
-      return tenths % 10 == 0 ? "\(tenths / 10) \(name)" : "\(tenths / 10).\(tenths % 10) \(name)"
+    guard let unit = [1_000_000_000, 1_000_000, 1000].first(where: { self >= $0 }) else {
+      return counted("byte")
     }
-    return counted("byte")
+    let tenths = (self / (unit / 20) + 1) / 2
+    let amount = "\(tenths / 10)" + (tenths % 10 == 0 ? "" : .decimalSign + "\(tenths % 10)")
+    return unit == 1000
+      ? tr("\(amount) kB") : unit == 1_000_000 ? tr("\(amount) MB") : tr("\(amount) GB")
   }
 
   package func dividedRoundingUp(by divisor: Int) -> Int { (self + divisor - 1) / divisor }

@@ -44,7 +44,7 @@ extension String {
 
   /// " Did you mean `x`?" for the candidate nearest to this word, or nothing if none is near.
   package func suggestion(among candidates: [String]) -> String {
-    nearest(among: candidates).map { " Did you mean `\($0)`?" } ?? ""
+    nearest(among: candidates).map { tr(" Did you mean `\($0)`?") } ?? ""
   }
 
   func nearest(among candidates: [String]) -> String? {

@@ -37,3 +37,12 @@ package struct TextFolder {
     return letters.flatMap { Bytes(doubleLetters[$0] ?? String(plainLetters[$0] ?? $0)) }
   }
 }
+
+extension String {
+  package func checkAsSearch() throws {
+    let longest = 200
+    guard unicodeScalars.count > longest else { return }
+    throw SatchelError.invalid(
+      tr("A search can have up to \(longest) characters."), hint: tr("Search for fewer words."))
+  }
+}

@@ -53,5 +53,5 @@ public struct CalendarDay: Hashable, Comparable, Sendable, CustomStringConvertib
 }
 
 extension CalendarDay: JSONText {
-  package static let spelling = "a date such as 2027-03-04"
+  package static var spelling: String { tr("a date such as 2027-03-04") }
 }

@@ -1,6 +1,6 @@
 /// A time as a wall clock somewhere showed it: `2027-03-04T14:30:00.000+03:00`.
 package struct LocalTime: Hashable, Sendable, JSONText {
-  package static let spelling = "a time such as 2027-03-04T14:30:00.000+03:00"
+  package static var spelling: String { tr("a time such as 2027-03-04T14:30:00.000+03:00") }
 
   package let instant: Timestamp
   /// How far that clock is ahead of UTC.

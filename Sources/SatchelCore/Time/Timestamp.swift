@@ -35,9 +35,6 @@ public struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertible
   /// RFC 3339 in UTC, to the second.
   public var description: String { "\(day)T\(clock):\((sinceMidnight / 1000 % 60).padded(2))Z" }
 
-  /// For people: `2027-03-04 14:30 UTC`.
-  package var readable: String { "\(day) \(clock) UTC" }
-
   /// Orders times from earlier to later.
   public static func < (left: Self, right: Self) -> Bool {
     left.millisecondsSince1970 < right.millisecondsSince1970
@@ -47,11 +44,11 @@ public struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertible
     (millisecondsSince1970 % Self.dayLength + Self.dayLength) % Self.dayLength
   }
 
-  private var clock: String {
+  var clock: String {
     "\((sinceMidnight / 3_600_000).padded(2)):\((sinceMidnight / 60_000 % 60).padded(2))"
   }
 }
 
 extension Timestamp: JSONText {
-  package static let spelling = "a time such as 2027-03-04T14:30:00Z"
+  package static var spelling: String { tr("a time such as 2027-03-04T14:30:00Z") }
 }

@@ -4,6 +4,7 @@ package struct DateSpelling {
   package let dayFirst: CalendarDay?
   package let monthFirst: CalendarDay?
 
+  // Not translated: these are read, and never shown.
   /// In English, French, Spanish, Portuguese and Swahili.
   private static let months = [
     "january february march april may june july august september october november december",

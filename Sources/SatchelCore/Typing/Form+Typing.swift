@@ -5,8 +5,8 @@ extension Form {
     guard let field = root.field(at: name) ?? root.field(at: name.visible) ?? freeField else {
       let known = root.leaves.map(\.name)
       throw SatchelError.invalid(
-        "The form \(id) has no field \(name).\(name.suggestion(among: known))",
-        hint: "Its fields are: \(known.joined(separator: ", ")). Give a list whole, as JSON.")
+        tr("The form \(id) has no field \(name).\(name.suggestion(among: known))"),
+        hint: tr("Its fields are: \(known.joined(separator: ", ")). Give a list whole, as JSON."))
     }
     let groups = field.path.dropLast()
     let group = groups.reduce(root) { $0.child($1) ?? $0 }
@@ -31,11 +31,12 @@ extension Form {
         misfits += schema.faults(in: patch).filter { $0.field == field }.map {
           FieldFault(
             cell.key,
-            "\(field) \($0.reason), so \"\(text.abridged(to: 100))\" will have to be corrected.")
+            tr("\(field) \($0.reason), so \"\(text.abridged(to: 100))\" will have to be corrected.")
+          )
         }
       } catch {
         misfits.append(
-          FieldFault(cell.key, "\(SatchelError(error).message) It will not be filled in."))
+          FieldFault(cell.key, tr("\(SatchelError(error).message) It will not be filled in.")))
       }
     }
     return (answers, misfits)

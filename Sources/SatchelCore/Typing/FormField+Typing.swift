@@ -2,7 +2,9 @@
 extension FormField {
   private static let flags = [
     "true": true, "yes": true, "y": true, "1": true,
+    "oui": true, "sí": true, "si": true, "ndiyo": true, "ndio": true, "نعم": true,
     "false": false, "no": false, "n": false, "0": false,
+    "non": false, "hapana": false, "لا": false,
   ]
 
   /// What a text for one of this group's fields answers: that field, or both if it is a position
@@ -31,7 +33,7 @@ extension FormField {
     if types.contains("boolean") {
       guard let flag = Self.flags[text.matchKey] else {
         throw SatchelError.invalid(
-          "\(name) must be yes or no, and \(Self.quoted(text)) is neither.")
+          tr("\(name) must be yes or no, and \(Self.quoted(text)) is neither."))
       }
       return .bool(flag)
     }
@@ -43,8 +45,10 @@ extension FormField {
     if isPosition, !word.hasPrefix("{") {
       guard let position = PositionSpelling.position(word) else {
         throw SatchelError.invalid(
-          "\(name) must be a position, and \(Self.quoted(text)) cannot be read as one for certain.",
-          hint: "Write it like -3.3712, 36.6854 or 3.3712 S, 36.6854 E.")
+          tr(
+            "\(name) must be a position, and \(Self.quoted(text)) cannot be read as one for certain."
+          ),
+          hint: tr("Write it like -3.3712, 36.6854 or 3.3712 S, 36.6854 E."))
       }
       return position.json
     }
@@ -75,10 +79,13 @@ extension FormField {
   private func number(typed text: String, custom: NumberCustom) throws -> JSONNumber {
     if let axis = path.last.flatMap(Coordinate.Axis.init) {
       guard let coordinate = Coordinate(text, on: axis) else {
-        let example = axis == .latitude ? "-3.3712 or 3.3712 S" : "-36.6854 or 36.6854 W"
+        let example = axis == .latitude ? tr("-3.3712 or 3.3712 S") : tr("-36.6854 or 36.6854 W")
         throw SatchelError.invalid(
-          "\(name) must be a \(axis), and \(Self.quoted(text)) is not one.",
-          hint: "Write it like \(example). South and west need their minus sign or their letter.")
+          axis == .latitude
+            ? tr("\(name) must be a latitude, and \(Self.quoted(text)) is not one.")
+            : tr("\(name) must be a longitude, and \(Self.quoted(text)) is not one."),
+          hint: tr(
+            "Write it like \(example). South and west need their minus sign or their letter."))
       }
       return coordinate.degrees
     }
@@ -86,12 +93,12 @@ extension FormField {
     if let number = spelling.number { return number }
     guard let (whole, fraction) = spelling.readings else {
       throw SatchelError.invalid(
-        "\(name) must be a number, and \(Self.quoted(text)) is not one.",
-        hint: "Write it like 2.5 or -1200, with no unit.")
+        tr("\(name) must be a number, and \(Self.quoted(text)) is not one."),
+        hint: tr("Write it like 2.5 or -1200, with no unit."))
     }
     throw SatchelError.invalid(
-      "\(name) must be a number, and \(Self.quoted(text)) could be \(whole) or \(fraction).",
-      hint: "Write the one that you mean.")
+      tr("\(name) must be a number, and \(Self.quoted(text)) could be \(whole) or \(fraction)."),
+      hint: tr("Write the one that you mean."))
   }
 
   private static func quoted(_ text: String) -> String { "\"\(text.abridged(to: 100))\"" }
@@ -108,11 +115,11 @@ extension String {
   package var doubt: String {
     guard utf8.count <= 100 else { return "" }
     if DateSpelling(self).isAmbiguous {
-      return ", since its day and month could be either way round"
+      return tr(", since its day and month could be either way round")
     }
     let isDoubtful = [NumberCustom.unknown, .groupingPoint].contains {
       NumberSpelling(self, custom: $0).readings != nil
     }
-    return isDoubtful ? ", and its mark could be for thousands or for decimals" : ""
+    return isDoubtful ? tr(", and its mark could be for thousands or for decimals") : ""
   }
 }

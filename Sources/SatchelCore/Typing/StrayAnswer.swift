@@ -25,7 +25,7 @@ struct StrayAnswer {
       return StrayAnswer(
         field: (place + [key]).joined(separator: "."),
         meant: (place + [near]).joined(separator: "."),
-        question: "Did you mean `\(near)`?")
+        question: tr("Did you mean `\(near)`?"))
     }
     return Array(strays)
       + members.filter { $1.object != nil || $1.array != nil }.flatMap { key, value in
@@ -36,7 +36,7 @@ struct StrayAnswer {
   var warning: Warning {
     Warning(
       .inputDoubtful,
-      "The form has no field \(field), so none of its rules checks that answer. \(question)")
+      tr("The form has no field \(field), so none of its rules checks that answer. \(question)"))
   }
 
   /// The fault with this as its likely cause, if it is about either key.
@@ -44,6 +44,7 @@ struct StrayAnswer {
     guard [field, meant].contains(fault.field) else { return fault }
     return FieldFault(
       fault.field,
-      "\(fault.reason). \(fault.field == meant ? "An answer is under \(field). " : "")\(question)")
+      "\(fault.reason). \(fault.field == meant ? tr("An answer is under \(field). ") : "")\(question)"
+    )
   }
 }

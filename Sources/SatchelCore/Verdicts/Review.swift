@@ -33,12 +33,20 @@ public struct Review: Equatable, Sendable {
 
   /// Such as `Returned by clerk, 2027-03-04 14:30 UTC: The photo is blurred`.
   package var sentence: String {
-    "\(state.title) by \(by), \(time.readable)\(reason.map { ": \($0)" } ?? "")"
+    let opening = tr("\(state.title) by \(by), \(time.readable)")
+    return reason.map { tr("\(opening): \($0)") } ?? opening
   }
 }
 
 extension ReviewState {
-  package var title: String { rawValue.capitalised }
+  package var title: String {
+    switch self {
+    case .received: tr("Received")
+    case .approved: tr("Approved")
+    case .returned: tr("Returned")
+    case .void: tr("Void")
+    }
+  }
 }
 
 extension Review: JSONConvertible {

@@ -19,7 +19,7 @@ package struct AgeRecipient: Hashable, Sendable, CustomStringConvertible {
 }
 
 extension AgeRecipient: JSONText {
-  package static let spelling = "an age recipient"
+  package static var spelling: String { tr("an age recipient") }
 }
 
 /// An X25519 secret key, written `AGE-SECRET-KEY-1…`.

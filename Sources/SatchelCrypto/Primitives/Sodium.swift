@@ -29,7 +29,9 @@ enum Sodium {
     left.count == right.count && sodium_memcmp(left, right, left.count) == 0
   }
 
-  static let outOfMemory = SatchelError(
-    .ioError, "There is not enough memory to derive the key.",
-    hint: "Close other programs and try again.")
+  static var outOfMemory: SatchelError {
+    SatchelError(
+      .ioError, tr("There is not enough memory to derive the key."),
+      hint: tr("Close other programs and try again."))
+  }
 }

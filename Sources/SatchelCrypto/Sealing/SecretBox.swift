@@ -31,7 +31,7 @@ package struct SecretBox: Sendable {
   package init(passphrase: Bytes, salt: Bytes, cost: Cost) throws {
     guard salt.count == Self.saltSize, (1...100).contains(cost.passes),
       (8192...4 << 30).contains(cost.memoryBytes)
-    else { throw SatchelError.storeDamaged("the settings of its lock make no sense.") }
+    else { throw SatchelError.storeDamaged(tr("the settings of its lock make no sense.")) }
     Sodium.start()
     var key = Bytes(repeating: 0, count: 32)
     let status = crypto_pwhash_argon2id(

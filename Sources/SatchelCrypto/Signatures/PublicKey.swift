@@ -38,5 +38,5 @@ package struct PublicKey: Hashable, Sendable, CustomStringConvertible {
 }
 
 extension PublicKey: JSONText {
-  package static let spelling = "an ssh-ed25519 key"
+  package static var spelling: String { tr("an ssh-ed25519 key") }
 }

@@ -11,19 +11,20 @@ package struct Account: Sendable {
   /// Names what is replaced. An account that never had a person's name loses none.
   func warnings(onBecoming new: Account) -> [Warning] {
     let cells = [
-      ("name", person == name ? new.person : person, new.person),
-      ("role", role.rawValue, new.role.rawValue),
+      (tr("name"), person == name ? new.person : person, new.person),
+      (tr("role"), role.rawValue, new.role.rawValue),
     ]
     return cells.filter { $1 != $2 }.map {
       Warning(
-        .valueReplaced, "The \($0) of the account \(name) is changed from \"\($1)\" to \"\($2)\".")
+        .valueReplaced,
+        tr("The \($0) of the account \(name) is changed from \"\($1)\" to \"\($2)\"."))
     }
   }
 
   /// With the name and the role that an invite gives.
   func changed(by invitee: Invitee) throws -> Account {
     var account = self
-    account.person = try invitee.name.map { try Name.checked($0, of: "A person") } ?? person
+    account.person = try invitee.name.map { try Name.checked($0, of: tr("A person")) } ?? person
     account.role = invitee.role ?? role
     return account
   }

@@ -21,7 +21,9 @@ struct AccountBook {
     guard let account = self[typed] else {
       throw SatchelError(
         .notFound,
-        "There is no account \(typed).\(typed.suggestion(among: accounts.values.map(\.name).sorted()))",
+        tr(
+          "There is no account \(typed).\(typed.suggestion(among: accounts.values.map(\.name).sorted()))"
+        ),
         remedy: .inviteAccount)
     }
     return account

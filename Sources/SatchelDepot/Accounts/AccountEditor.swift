@@ -17,7 +17,7 @@ final class AccountEditor {
   /// The invitee's account, made or changed as needed.
   func ensure(_ invitee: Invitee) throws -> Account {
     let old = book[invitee.account]
-    let name = try Name.checked(invitee.account, of: "An account")
+    let name = try Name.checked(invitee.account, of: tr("An account"))
     let account = try (old ?? Account(name: name, person: name, role: .inspector)).changed(
       by: invitee)
     if old == nil { added.append(account.name) }
@@ -31,7 +31,7 @@ final class AccountEditor {
     guard account.isRevoked else { return account }
     guard reinstating else {
       throw SatchelError(
-        .accessRevoked, "The account \(account.name) is revoked.", remedy: .reinstateAccount)
+        .accessRevoked, tr("The account \(account.name) is revoked."), remedy: .reinstateAccount)
     }
     account.isRevoked = false
     try save(account)

@@ -34,7 +34,9 @@ package struct Approvals {
     guard bundle.account.matchKey == typedAccount.matchKey else {
       throw SatchelError(
         .inputInvalid,
-        "That device signs its work as \(bundle.account), not \(typedAccount). Nothing was changed.",
+        tr(
+          "That device signs its work as \(bundle.account), not \(typedAccount). Nothing was changed."
+        ),
         remedy: .approveAs(account: bundle.account))
     }
     try store.write { db in

@@ -20,9 +20,11 @@ struct DeviceLookup {
     let fitting = named + devices.filter { $0.id == id && $0.keylessName != text }
     guard fitting.count == 1 else {
       throw SatchelError(
-        .ambiguousID, "\(typed) fits more than one device.",
+        .ambiguousID, tr("\(typed) fits more than one device."),
         hint:
-          "Give its whole ID: \(fitting.map { "\($0.id) (\($0.account))" }.joined(separator: ", "))."
+          tr(
+            "Give its whole ID: \(fitting.map { "\($0.id) (\($0.account))" }.joined(separator: ", "))."
+          )
       )
     }
     return fitting[0]

@@ -27,7 +27,9 @@ extension DeviceSummary {
   {
     let names = device.lacksXForms ? forms.startable.filter(\.needsEngine).map(\.name) : []
     let advice =
-      "It cannot run \(names.joined(separator: ", ")), so it is sent neither that nor its assignments. Update Satchel on it."
+      tr(
+        "It cannot run \(names.joined(separator: ", ")), so it is sent neither that nor its assignments. Update Satchel on it."
+      )
     return names.isEmpty ? [] : [Flag(code: ErrorCode.needsUpdate.rawValue, advice: advice)]
   }
 
@@ -41,31 +43,38 @@ extension DeviceSummary {
     if contact.sequences.hasRepeat {
       flag(
         "CLONED",
-        "Its store was copied or restored. If two machines use it, revoke it and invite each anew.")
+        tr(
+          "Its store was copied or restored. If two machines use it, revoke it and invite each anew."
+        ))
     }
     if case let missing = contact.sequences.missingCount, missing > 0 {
       flag(
         "SEQUENCE_GAP",
-        "\(missing.counted("operation")) made on it did not arrive. Ask for another export.")
+        tr("\(missing, "operation") made on it did not arrive. Ask for another export."))
     }
     if contact.isClockAhead {
       flag(
         "CLOCK_AHEAD",
-        "Its clock is far ahead of the depot's. Set whichever is wrong; no verdict depends on it.")
+        tr(
+          "Its clock is far ahead of the depot's. Set whichever is wrong; no verdict depends on it."
+        ))
     }
     if !contact.doubledAssignments.isEmpty {
       flag(
         "SECOND_REPORT",
-        "It made a second report on \(contact.doubledAssignments.joined(separator: ", ")). Compare the reports."
+        tr(
+          "It made a second report on \(contact.doubledAssignments.joined(separator: ", ")). Compare the reports."
+        )
       )
     }
     if let version = contact.appVersion.flatMap(AppVersion.init),
       version < settings.minSupportedAppVersion
     {
-      flag("OUTDATED", "It runs version \(version), and can start no report until it is updated.")
+      flag(
+        "OUTDATED", tr("It runs version \(version), and can start no report until it is updated."))
     }
     if let days = contact.lastHeard.map(now.wholeDays), days >= settings.quietDays {
-      flag("QUIET", "Nothing has come from it for \(days.counted("day")). Ask for a stick.")
+      flag("QUIET", tr("Nothing has come from it for \(days, "day"). Ask for a stick."))
     }
     return flags
   }

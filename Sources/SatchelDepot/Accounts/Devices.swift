@@ -30,7 +30,7 @@ package struct Devices {
   func revoke(_ id: PartyID) throws {
     try store.write { db in
       guard let device = try db.device(id) else {
-        throw SatchelError(.notFound, "There is no device \(id).", remedy: .seeList(.devices))
+        throw SatchelError(.notFound, tr("There is no device \(id)."), remedy: .seeList(.devices))
       }
       try Enroller(db: db, ledger: Ledger(db, environment)).revoke(device)
     }

@@ -26,17 +26,17 @@ package struct Invites {
     let book = try store.read { try AccountBook($0) }
     for (row, invitee) in team.items {
       team.check(row: row, column: "account") {
-        _ = try Name.checked(invitee.account, of: "An account")
+        _ = try Name.checked(invitee.account, of: tr("An account"))
         let key = book[invitee.account]?.name ?? invitee.account.matchKey
         if let first = rows.updateValue(row, forKey: key) {
-          throw SatchelError.invalid("\(invitee.account) is also in row \(first).")
+          throw SatchelError.invalid(tr("\(invitee.account) is also in row \(first)."))
         }
         if book[invitee.account]?.isRevoked == true {
-          throw SatchelError.invalid("\(invitee.account) is revoked.")
+          throw SatchelError.invalid(tr("\(invitee.account) is revoked."))
         }
       }
       team.check(row: row, column: "name") {
-        _ = try invitee.name.map { try Name.checked($0, of: "A person") }
+        _ = try invitee.name.map { try Name.checked($0, of: tr("A person")) }
       }
     }
     try team.refuseIfFaulty()
@@ -64,7 +64,7 @@ package struct Invites {
       let invites = try db.openInvites().named(by: typed)
       guard !invites.isEmpty else {
         throw SatchelError(
-          .notFound, "There is no unused invite for \(typed).",
+          .notFound, tr("There is no unused invite for \(typed)."),
           remedy: .findInviteOrRevoke
         )
       }
@@ -95,7 +95,7 @@ package struct Invites {
             code: InviteCode(random: environment.random), path: path(account))
           guard !files.exists(invite.path) else {
             throw SatchelError(
-              .alreadyExists, "\(invite.path) already exists. Nothing was changed.",
+              .alreadyExists, tr("\(invite.path) already exists. Nothing was changed."),
               remedy: .nameNewOutput)
           }
           let container = try container(for: &invite, db, ledger)

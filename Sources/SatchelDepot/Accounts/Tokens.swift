@@ -34,7 +34,7 @@ package struct Tokens {
       let tokens = try db.tokens().named(by: typed)
       guard !tokens.isEmpty else {
         throw SatchelError(
-          .notFound, "There is no token for \(typed).", remedy: .seeList(.tokens))
+          .notFound, tr("There is no token for \(typed)."), remedy: .seeList(.tokens))
       }
       try tokens.forEach(AccountEditor(db, ledger).revoke(token:))
       return tokens

@@ -34,7 +34,7 @@ struct WaitingFolder {
     var faults: [FieldFault] = []
     for bundle in bundles where try destination.damage(to: bundle) != nil {
       if let damage = try damage(to: bundle) {
-        faults.append(FieldFault("waiting bundle \(path(of: bundle).name)", damage))
+        faults.append(FieldFault(tr("waiting bundle \(path(of: bundle).name)"), damage))
       } else {
         try destination.save(files.open(path(of: bundle)), as: bundle)
       }
@@ -46,7 +46,7 @@ struct WaitingFolder {
   private func damage(to bundle: WaitingBundle) throws -> String? {
     do {
       return try Medium.matchesName(path(of: bundle), environment) == false
-        ? "it is damaged or unreadable" : nil
+        ? tr("it is damaged or unreadable") : nil
     } catch let error as SatchelError where error.code != .cancelled {
       return error.message
     }

@@ -53,7 +53,7 @@ package struct WaitingRoom {
     let bundles = waiting.filter { spellings.contains($0.signingKey.fingerprint) }
     guard !bundles.isEmpty else {
       throw SatchelError(
-        .notFound, "No device with the fingerprint \(fingerprint) is waiting.",
+        .notFound, tr("No device with the fingerprint \(fingerprint) is waiting."),
         remedy: .findWaitingDevice)
     }
     return bundles

@@ -15,8 +15,8 @@ public struct AssignmentChanges: Sendable {
 
     /// The change, in English.
     public var description: String {
-      new.map { "\(column) changed from \"\(old)\" to \"\($0)\"" }
-        ?? "\(column) cleared; it was \"\(old)\""
+      new.map { tr("\(column) changed from \"\(old)\" to \"\($0)\"") }
+        ?? tr("\(column) cleared; it was \"\(old)\"")
     }
   }
 

@@ -43,13 +43,13 @@ package struct Assignments {
           changes.warnings += try review.doubts(about: assignment, inRow: row)
           if account.isRevoked {
             changes.warnings.append(
-              Warning(.accessRevoked, "Row \(row) is for \(account.name), who is revoked."))
+              Warning(.accessRevoked, tr("Row \(row) is for \(account.name), who is revoked.")))
           }
           if catalog.newest(assignment.formID) == nil {
             changes.warnings.append(
               Warning(
                 .schemaUnsupported,
-                "Row \(row) is for the form \(assignment.formID), which is retired."))
+                tr("Row \(row) is for the form \(assignment.formID), which is retired.")))
           }
           try save(assignment, isCancelled: false, db, ledger)
         }
@@ -72,15 +72,15 @@ package struct Assignments {
         guard let old = try db.assignment(id) ?? db.assignmentIDs()[id].flatMap(db.assignment)
         else {
           throw SatchelError(
-            .notFound, "There is no assignment \(id).", remedy: .seeList(.assignments))
+            .notFound, tr("There is no assignment \(id)."), remedy: .seeList(.assignments))
         }
         return old
       }
       let account = try typedAccount.map { try AccountBook(db).existing($0) }
       if let account, account.isRevoked {
         throw SatchelError(
-          .accessRevoked, "The account \(account.name) is revoked.",
-          hint: "Give the assignment to someone else.")
+          .accessRevoked, tr("The account \(account.name) is revoked."),
+          hint: tr("Give the assignment to someone else."))
       }
       return try olds.map { old in
         var assignment = old.assignment

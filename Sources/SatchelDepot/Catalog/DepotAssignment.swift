@@ -15,7 +15,9 @@ public struct DepotAssignment: Sendable, JSONRepresentable {
   package var warningsOnMoving: [Warning] {
     guard reportCount > 0, !isCancelled else { return [] }
     let message =
-      "\(assignment.id) is already done: it has \(reportCount.counted("report")). \(assignment.account) will see it as done. For another visit, add an assignment with a new ID."
+      tr(
+        "\(assignment.id) is already done: it has \(reportCount, "report"). \(assignment.account) will see it as done. For another visit, add an assignment with a new ID."
+      )
     return [Warning(.assignmentDone, message)]
   }
 

@@ -23,4 +23,16 @@ package struct DepotSettings {
       return settings
     }
   }
+
+  package func warnings(on settings: Settings) -> [Warning] {
+    guard settings.minSupportedAppVersion > environment.appVersion else { return [] }
+    let problem = tr(
+      "Devices must now have Satchel \(settings.minSupportedAppVersion), and this depot itself has only \(environment.appVersion). Until they do, they start no new reports."
+    )
+    return [
+      Warning(
+        .needsUpdate, problem, remedy: .advice(tr("Check the number, and send that kit out first."))
+      )
+    ]
+  }
 }

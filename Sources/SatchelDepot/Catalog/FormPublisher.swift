@@ -31,8 +31,8 @@ struct FormPublisher {
     guard published.form.json == form.json else {
       throw SatchelError(
         .alreadyExists,
-        "The form \(form.name) is published, and a published version never changes.",
-        hint: "Set its version to \((versions.last?.version ?? 0) + 1), and add it again.")
+        tr("The form \(form.name) is published, and a published version never changes."),
+        hint: tr("Set its version to \((versions.last?.version ?? 0) + 1), and add it again."))
     }
     var added = AddedForm(form: published.form, isNew: false, warnings: [])
     guard let xform else { return added }
@@ -42,7 +42,9 @@ struct FormPublisher {
       try save(entry, files: xform.contents)
     } else {
       let problem =
-        "The workbook has changed since \(form.name) was published. To publish the changes, raise its version."
+        tr(
+          "The workbook has changed since \(form.name) was published. To publish the changes, raise its version."
+        )
       added.warnings = [Warning(.notConverted, problem)]
     }
     return added
@@ -76,11 +78,14 @@ struct FormPublisher {
     // Only its media may change under one version, as in ODK.
     if relatives.isEmpty, let taken = versions.last(where: { $0.source?.version == source.version })
     {
-      let version = source.version.isEmpty ? "with no version" : "as version \(source.version)"
+      let version =
+        source.version.isEmpty ? tr("with no version") : tr("as version \(source.version)")
       throw SatchelError(
         .alreadyExists,
-        "The form \(taken.formID) is published \(version), and a published version never changes.",
-        hint: "Give it another version in its sheet settings, and add it again.")
+        tr(
+          "The form \(taken.formID) is published \(version), and a published version never changes."
+        ),
+        hint: tr("Give it another version in its sheet settings, and add it again."))
     }
     let next = (versions.last?.version ?? 0) + 1
     let own = Int(digits: source.version.utf8).flatMap { (next...1 << 53).contains($0) ? $0 : nil }
@@ -112,8 +117,8 @@ struct FormPublisher {
   private func versions(of id: String) throws -> [PublishedForm] {
     if let published = try? catalog.id(matching: id), !published.isIdentical(with: id) {
       throw SatchelError(
-        .formInvalid, "A form is already published as \(published).",
-        hint: "Spell the id the same way, or choose another.")
+        .formInvalid, tr("A form is already published as \(published)."),
+        hint: tr("Spell the id the same way, or choose another."))
     }
     return catalog.versions(of: id)
   }
@@ -122,14 +127,18 @@ struct FormPublisher {
     if form.needsEngine {
       let names = try db.devices().filter(\.lacksXForms).map { "\($0.account) (\($0.id.short))" }
       let problem =
-        "\(names.count.counted("device")) must have Satchel updated before this form and its assignments are sent there: \(names.joined(separator: ", ").abridged(to: 2000))."
+        tr(
+          "\(names.count, "device") must have Satchel updated before this form and its assignments are sent there: \(names.joined(separator: ", ").abridged(to: 2000))."
+        )
       return names.isEmpty ? [] : [Warning(.needsUpdate, problem)]
     }
     guard let previous = versions.last(where: { $0.version < form.version }),
       !form.migrations.contains(where: { $0.from == previous.version })
     else { return [] }
     let problem =
-      "It has no migration from version \(previous.version), so reports on that version stay as they are."
+      tr(
+        "It has no migration from version \(previous.version), so reports on that version stay as they are."
+      )
     return [Warning(.schemaUnsupported, problem)]
   }
 }

@@ -94,7 +94,7 @@ package struct Forms {
       let versions = catalog.versions(of: try catalog.id(matching: typedID))
       guard let entry = versions.first(where: { $0.form.version == version }) else {
         throw SatchelError(
-          .notFound, "The form \(typedID) has no version \(version).",
+          .notFound, tr("The form \(typedID) has no version \(version)."),
           remedy: .seeList(.forms))
       }
       guard !entry.isRetired else { return entry.form }
@@ -108,7 +108,9 @@ package struct Forms {
       guard stranded.isEmpty || isConfirmed else {
         throw SatchelError(
           .confirmationNeeded,
-          "No migration leads on from \(stranded.map(\.name).joined(separator: " or ")). Reports on it that are still in the field will be rejected until they are amended onto a version in use.",
+          tr(
+            "No migration leads on from \(stranded.map(\.name).joined(separator: tr(" or "))). Reports on it that are still in the field will be rejected until they are amended onto a version in use."
+          ),
           remedy: .addMigrationOrConfirm)
       }
       try publisher.save(retired)

@@ -17,23 +17,23 @@ struct PlanReview {
     var newRows: [String: Int] = [:]
     for (row, assignment) in rows.items {
       rows.check(row: row, column: "id") {
-        _ = try Name.checked(assignment.id, of: "An assignment")
+        _ = try Name.checked(assignment.id, of: tr("An assignment"))
         try Limit.assignmentBytes.check(assignment.json.line.count)
         let first =
           ids[assignment.id].map { firstRows.updateValue(row, forKey: Bytes($0)) }
           ?? newRows.updateValue(row, forKey: AssignmentIDs.key(of: assignment.id))
         if let first {
-          throw SatchelError.invalid("\(assignment.id.visible) is also in row \(first).")
+          throw SatchelError.invalid(tr("\(assignment.id.visible) is also in row \(first)."))
         }
       }
       for (column, value) in assignment.details.members where value.string == nil {
-        rows.fault(row: row, column: column, "It must be text.")
+        rows.fault(row: row, column: column, tr("It must be text."))
       }
       rows.check(row: row, column: "account") {
-        _ = try Name.checked(assignment.account, of: "An account")
+        _ = try Name.checked(assignment.account, of: tr("An account"))
       }
       rows.check(row: row, column: "form") {
-        guard !assignment.formID.isEmpty else { throw SatchelError.invalid("It is empty.") }
+        guard !assignment.formID.isEmpty else { throw SatchelError.invalid(tr("It is empty.")) }
         _ = try catalog.id(matching: assignment.formID)
       }
     }
@@ -46,7 +46,8 @@ struct PlanReview {
     let now = environment.now()
     if let due = assignment.due, abs(due.year - now.day.year) > Self.usualYears {
       doubts.append(
-        FieldFault("due", "\(due) is far from today. Is its year mistyped, or of another calendar?")
+        FieldFault(
+          "due", tr("\(due) is far from today. Is its year mistyped, or of another calendar?"))
       )
     }
     if !assignment.details.members.isEmpty, let form = catalog.newest(assignment.formID) {
@@ -56,6 +57,6 @@ struct PlanReview {
       doubts += try db.logic(of: catalog.entry(withHash: form.hash)).misfits(
         among: assignment.details, in: context)
     }
-    return doubts.map { Warning(.inputDoubtful, "row \(row), column \($0)") }
+    return doubts.map { Warning(.inputDoubtful, tr("row \(row), column \($0)")) }
   }
 }

@@ -37,8 +37,8 @@ final class DepotEvidenceSource: EvidenceSource {
       let item = try kept.historyItem()
       let key = try key(of: item.operation.author.deviceID)
       guard signed.signature.isValid(for: signed.line, hash: kept.hash, by: key, as: .operation)
-      else { throw SatchelError.storeDamaged("the signature of \(kept.name) is not valid.") }
-      _ = try locatingErrors(in: "The report \(report.id)") {
+      else { throw SatchelError.storeDamaged(tr("the signature of \(kept.name) is not valid.")) }
+      _ = try locatingErrors(in: tr("The report \(report.id)")) {
         try item.operation.assignmentHash.flatMap(db.assignmentLine)
       }
       return EvidenceReport.Item(
@@ -76,7 +76,7 @@ final class DepotEvidenceSource: EvidenceSource {
 
   func signer(_ id: PartyID) throws -> (key: PublicKey, entries: [Int]) {
     guard let device = try db.device(id) else {
-      throw SatchelError.storeDamaged("the device \(id) is missing.")
+      throw SatchelError.storeDamaged(tr("the device \(id) is missing."))
     }
     return (device.signingKey, [device.enrolledEntry, device.revokedEntry].compactMap { $0 })
   }

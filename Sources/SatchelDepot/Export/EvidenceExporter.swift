@@ -38,7 +38,8 @@ package struct EvidenceExporter {
         try db.forEachReport(filter) { report, _ in
           try environment.report(
             ProgressEvent(
-              "Packing reports", done: writer.reportCount, of: ids?.count ?? 0, countsBytes: false))
+              tr("Packing reports"), done: writer.reportCount, of: ids?.count ?? 0,
+              countsBytes: false))
           if let whole = try warnings.skippingDamage({ try source.whole(report) }) {
             try writer.add(whole)
           }
@@ -46,13 +47,13 @@ package struct EvidenceExporter {
       }
       if writer.reportCount == 0, !warnings.isEmpty {
         throw SatchelError(
-          .storeDamaged, "Every report that fits is damaged, so no package was written.",
+          .storeDamaged, tr("Every report that fits is damaged, so no package was written."),
           remedy: .checkDepot,
           faults: warnings.map { FieldFault("", $0.problem) })
       }
       guard writer.reportCount > 0 else {
         throw SatchelError(
-          .notFound, "No report fits, so no package was written.",
+          .notFound, tr("No report fits, so no package was written."),
           remedy: .seeList(.depotReports))
       }
       try writer.close(earlierLengths: db.evidenceLengths())

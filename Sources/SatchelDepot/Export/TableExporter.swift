@@ -21,8 +21,8 @@ package struct TableExporter {
     guard environment.files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
     guard !environment.files.exists(path) || !Store.holds(path, environment.files) else {
       throw SatchelError(
-        .alreadyExists, "\(path) is in a store, so it was not replaced.",
-        hint: "Write the table somewhere else.")
+        .alreadyExists, tr("\(path) is in a store, so it was not replaced."),
+        hint: tr("Write the table somewhere else."))
     }
     return try store.read { db in
       var filter = filter
@@ -63,7 +63,9 @@ package struct TableExporter {
     guard let length = try db.position(ofCursor: cursor) else {
       throw SatchelError(
         .cursorUnknown,
-        "This depot's ledger does not have that cursor: it is mistyped, another depot's, or from before a restore.",
+        tr(
+          "This depot's ledger does not have that cursor: it is mistyped, another depot's, or from before a restore."
+        ),
         remedy: .exportEverything)
     }
     return length

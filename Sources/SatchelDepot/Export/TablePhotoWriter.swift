@@ -38,7 +38,9 @@ struct TablePhotoWriter {
           } else {
             outcome.damaged.insert(photo.sha256)
             let message =
-              "The photo \(photo.sha256) of the report \(row.head.reportID) is damaged at the depot, and counts as missing. "
+              tr(
+                "The photo \(photo.sha256) of the report \(row.head.reportID) is damaged at the depot, and counts as missing. "
+              )
             outcome.warnings.append(Warning(.storeDamaged, message, remedy: .checkDepotForPhotos))
           }
         }

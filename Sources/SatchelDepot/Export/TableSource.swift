@@ -34,8 +34,8 @@ final class TableSource {
     let known = Set(logics.values.flatMap(\.languages) + ["default"]).sorted()
     guard known.contains(where: { $0.isLanguage(language) }) else {
       throw SatchelError(
-        .notFound, "The form has no labels in \(language.abridged(to: 60)).",
-        hint: "It has: \(known.joined(separator: ", ")).")
+        .notFound, tr("The form has no labels in \(language.abridged(to: 60))."),
+        hint: tr("It has: \(known.joined(separator: ", "))."))
     }
   }
 
@@ -45,7 +45,7 @@ final class TableSource {
       (rowCount, warnings) = (0, [])
       try db.forEachReport(filter) { report, head in
         try environment.report(
-          ProgressEvent("Going through the reports", done: rowCount, countsBytes: false))
+          ProgressEvent(tr("Going through the reports"), done: rowCount, countsBytes: false))
         var damage: [Warning] = []
         let row = try damage.skippingDamage {
           try self.row(

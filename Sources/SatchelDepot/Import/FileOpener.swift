@@ -21,13 +21,13 @@ package struct FileOpener {
     let manifest = file.container.manifest
     guard manifest.kind == kind else {
       throw SatchelError(
-        .notForThisDepot, "It is a \(manifest.kind.rawValue) file, not a \(kind.rawValue).",
-        hint: "Give it to the device that it is for.")
+        .notForThisDepot, tr("It is a \(manifest.kind.rawValue) file, not a \(kind.rawValue)."),
+        hint: tr("Give it to the device that it is for."))
     }
     guard manifest.depotID == identity.id, manifest.addressee == identity.id.description else {
       throw SatchelError(
-        .notForThisDepot, "It is addressed to the depot \(manifest.depotID.short).",
-        hint: "Take it to the depot that invited its device.")
+        .notForThisDepot, tr("It is addressed to the depot \(manifest.depotID.short)."),
+        hint: tr("Take it to the depot that invited its device."))
     }
     return file
   }

@@ -60,7 +60,7 @@ struct ImportPlanner {
       return error
     }
     return SatchelError(
-      .notForThisDepot, "It is a receipt that this depot wrote, not a bundle.",
+      .notForThisDepot, tr("It is a receipt that this depot wrote, not a bundle."),
       remedy: .takeReceiptToDevice(device))
   }
 }

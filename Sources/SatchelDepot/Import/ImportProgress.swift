@@ -35,7 +35,7 @@ final class ImportProgress: Sendable {
   /// Takes the bar back from other work, such as a finished stick's receipts.
   func showAgain() {
     state.withLock {
-      environment.progress(ProgressEvent("Importing", done: $0.done, of: totalBytes))
+      environment.progress(ProgressEvent(tr("Importing"), done: $0.done, of: totalBytes))
     }
   }
 
@@ -45,7 +45,7 @@ final class ImportProgress: Sendable {
       let before = state.doneByFile[bundle.path] ?? 0
       state.doneByFile[bundle.path] = max(before, done)
       state.done += max(0, done - before)
-      environment.progress(ProgressEvent("Importing", done: state.done, of: totalBytes))
+      environment.progress(ProgressEvent(tr("Importing"), done: state.done, of: totalBytes))
     }
   }
 }

@@ -44,7 +44,7 @@ struct ImportRun {
     if bundle.isPartial {
       result.files[current].status = .partial
       result.files[current].problem = .damaged(
-        "It is damaged or cut off. What was whole was used, and the rest has no verdict.")
+        tr("It is damaged or cut off. What was whole was used, and the rest has no verdict."))
     } else if bundle.inbound.wasRepaired {
       result.files[current].status = .repaired
     }
@@ -77,12 +77,11 @@ struct ImportRun {
     addressees[index].verdictBytes += outcome.verdictBytes
   }
 
-  private static let restoredWarning = Warning(
-    .depotRestored,
-    """
-    A device has shown a checkpoint that this depot signed but does not have, so this depot was restored from an older copy. \
-    Decisions that people made here since that copy are lost, and so are the forms, assignments, tokens and revocations made \
-    since. Make those again first, from the same files. Then carry the receipts out: devices will send again all that \
-    they still have.
-    """)
+  private static var restoredWarning: Warning {
+    Warning(
+      .depotRestored,
+      tr(
+        "A device has shown a checkpoint that this depot signed but does not have, so this depot was restored from an older copy. Decisions that people made here since that copy are lost, and so are the forms, assignments, tokens and revocations made since. Make those again first, from the same files. Then carry the receipts out: devices will send again all that they still have."
+      ))
+  }
 }

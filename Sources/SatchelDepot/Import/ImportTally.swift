@@ -19,7 +19,9 @@ public struct ImportTally: Equatable, Sendable, JSONRepresentable {
   package init() {}
 
   package var phrase: String {
-    "\(accepted.grouped) accepted, \(conflicts.counted("conflict")), \(rejected.grouped) rejected, \(duplicates.counted("repeat")), \(photosStored.counted("new photo"))."
+    tr(
+      "\(accepted.grouped) accepted, \(conflicts.counted("conflict")), \(rejected.grouped) rejected, \(duplicates.counted("repeat")), \(photosStored.counted("new photo"))."
+    )
   }
 
   package static func + (left: Self, right: Self) -> Self {

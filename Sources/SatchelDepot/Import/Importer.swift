@@ -160,7 +160,9 @@ package struct Importer {
     }
     return SatchelError(
       .unknownDevice,
-      "It is from an unknown device that claims to be \(header.account)'s. Its invite is unknown, cancelled or already used.",
+      tr(
+        "It is from an unknown device that claims to be \(header.account)'s. Its invite is unknown, cancelled or already used."
+      ),
       remedy: remedy)
   }
 }

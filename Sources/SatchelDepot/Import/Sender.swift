@@ -17,8 +17,9 @@ struct Sender {
     else {
       throw SatchelError(
         .signatureInvalid,
-        "It returns a checkpoint that this depot did not sign, so nothing in it was used.",
-        hint: "Find out where the file came from. No device that this depot invited would make it.")
+        tr("It returns a checkpoint that this depot did not sign, so nothing in it was used."),
+        hint: tr(
+          "Find out where the file came from. No device that this depot invited would make it."))
     }
     let device = try db.device(header.deviceID)
     if let device,
@@ -26,7 +27,9 @@ struct Sender {
     {
       throw SatchelError(
         .signatureInvalid,
-        "It claims the account \(header.account), but its device is enrolled for \(device.account).",
+        tr(
+          "It claims the account \(header.account), but its device is enrolled for \(device.account)."
+        ),
         remedy: .considerRevoking(device.id))
     }
     account = try device?.account ?? AccountBook(db)[header.account]?.name ?? header.account

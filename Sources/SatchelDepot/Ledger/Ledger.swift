@@ -18,7 +18,7 @@ final class Ledger {
     let length = try db.ledgerLength()
     guard let frontier = MerkleFrontier(length: length, roots: try db.tree.cover(0..<length))
     else {
-      throw SatchelError.storeDamaged("the ledger's tree cannot be read.")
+      throw SatchelError.storeDamaged(tr("the ledger's tree cannot be read."))
     }
     self.db = db
     self.frontier = frontier

@@ -22,8 +22,11 @@ package enum AnswerTable {
 
     /// In the form's words.
     package func answer(to field: String) -> String {
-      (cells[IndexEntry.key(of: field)]?.array ?? []).dropFirst().compactMap(\.string).joined(
-        separator: ", ")
+      let cell = cells[IndexEntry.key(of: field)]?.array ?? []
+      let text = cell.dropFirst().compactMap(\.string).joined(separator: ", ")
+      // The index is for the record. What a cell sorts by tells a plain value from a label.
+      guard let value = cell.first, forTheRecord({ value.readable }) == text else { return text }
+      return value.readable ?? text
     }
   }
 

@@ -81,7 +81,7 @@ struct IndexEntry: Sendable {
         ? Self.texts(in: wording.labelling(value, at: place)) : texts.filter { $0 != value.string }
       let short = texts.map { $0.abridged(to: Self.longestCell) }
       let order =
-        value.number != nil
+        value.number != nil || (value.bool != nil && short == [value.readable])
         ? value
         : isRepeat
           ? (value.array?.count ?? 0).json : folder.fold(short.joined(separator: " ")).text.json

@@ -22,7 +22,7 @@ struct Indexer {
     var done = 0
     while done < total, patience.map({ .now - start < $0 }) ?? true {
       try environment.report(
-        ProgressEvent("Indexing reports", done: done, of: total, countsBytes: false))
+        ProgressEvent(tr("Indexing reports"), done: done, of: total, countsBytes: false))
       let count = try index.write { sql in
         try store.read { try indexBatch(IndexWriter(sql: sql), $0) }
       }
@@ -78,7 +78,7 @@ struct Indexer {
     }
     try workInOrder(next: nextPiece) { sources, logics in
       var folder = TextFolder()
-      return sources.map { IndexEntry($0, catalog, logics: logics, &folder) }
+      return forTheRecord { sources.map { IndexEntry($0, catalog, logics: logics, &folder) } }
     } consume: { entries in
       for entry in entries { try writer.insert(entry, position: position) }
     }

@@ -22,14 +22,16 @@ package struct MapBackground {
     guard content.size <= room else {
       throw SatchelError(
         .storageLow,
-        "\(source.name) has \(content.size.asByteSize), and the depot's disk can spare \(max(0, room).asByteSize).",
-        hint: "Make a map of a smaller area, or with fewer zoom levels.")
+        tr(
+          "\(source.name) has \(content.size.asByteSize), and the depot's disk can spare \(max(0, room).asByteSize)."
+        ),
+        hint: tr("Make a map of a smaller area, or with fewer zoom levels."))
     }
     var done = 0
     try environment.writeWhole(path, replacing: true) { sink in
       try content.stream { bytes in
         done += bytes.count
-        try environment.report(ProgressEvent("Copying the map", done: done, of: content.size))
+        try environment.report(ProgressEvent(tr("Copying the map"), done: done, of: content.size))
         try sink(bytes)
       }
     }

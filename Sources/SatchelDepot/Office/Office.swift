@@ -58,8 +58,10 @@ package struct Office {
     guard found.allSatisfy({ $0.position <= position }) else {
       throw SatchelError(
         .reportConflict,
-        "Some of the reports that fit have come or changed since they were shown. Nothing was changed.",
-        hint: "Look at the list again, then mark them.")
+        tr(
+          "Some of the reports that fit have come or changed since they were shown. Nothing was changed."
+        ),
+        hint: tr("Look at the list again, then mark them."))
     }
     return found.map { ($0.id, $0.revision) }
   }
@@ -109,11 +111,7 @@ package struct Office {
   }
 
   private func resolved(_ given: ReportFilter) throws -> ReportFilter {
-    guard given.text?.unicodeScalars.count ?? 0 <= SearchWords.longestSearch else {
-      throw SatchelError.invalid(
-        "A search can have up to \(SearchWords.longestSearch) characters.",
-        hint: "Search for fewer words.")
-    }
+    try given.text?.checkAsSearch()
     var filter = try store.read(given.resolved)
     filter.includesVoid = false
     filter.includesUnaccepted = filter.includesUnaccepted || filter.onlyUnaccepted
@@ -135,7 +133,7 @@ package struct Office {
   )] {
     let mostValues = 50
     guard values.count <= mostValues else {
-      throw SatchelError.invalid("A filter can name up to \(mostValues) columns of the plan.")
+      throw SatchelError.invalid(tr("A filter can name up to \(mostValues) columns of the plan."))
     }
     return try values.map { (try column(named: $0), $1) }
   }
@@ -148,10 +146,10 @@ package struct Office {
     else {
       throw SatchelError(
         .notFound,
-        "The plan has no column \(typed.abridged(to: 100)).\(typed.suggestion(among: names))",
+        tr("The plan has no column \(typed.abridged(to: 100)).\(typed.suggestion(among: names))"),
         hint: names.isEmpty
-          ? "Load a plan first."
-          : "Its columns are: \(names.joined(separator: ", ").abridged(to: 500)).")
+          ? tr("Load a plan first.")
+          : tr("Its columns are: \(names.joined(separator: ", ").abridged(to: 500))."))
     }
     return name
   }

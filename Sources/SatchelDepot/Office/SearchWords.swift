@@ -6,7 +6,6 @@ enum SearchWords {
   private static let unspaced: [ClosedRange<UInt32>] = [
     0xe00...0x109f, 0x1780...0x17ff, 0x3040...0x30ff, 0x3400...0x9fff,
   ]
-  static let longestSearch = 200
 
   /// In such a script each letter is a word, and is found beside its neighbours.
   static func text(_ shown: String, _ folder: inout TextFolder) -> String {

@@ -46,7 +46,7 @@ package struct Amendments {
   func open(_ id: ReportID, _ db: DepotReadTransaction) throws -> Open {
     guard let account = try db.owner(of: id) else { throw SatchelError.noSuchReport(id) }
     if let original = try db.original(ofDuplicate: id) {
-      throw SatchelError.onlyADuplicate(id, of: original, verb: "Amend")
+      throw SatchelError.onlyADuplicate(id, of: original)
     }
     let history = try db.history(of: id, account: account)
     let original = try startingPoint(of: id, history, db)
@@ -66,7 +66,7 @@ package struct Amendments {
   func amend(
     _ open: Open, _ change: Change, by person: String, reason: String?, _ db: DepotWriteTransaction
   ) throws -> Amendment {
-    let person = try Name.checked(person, of: "An amendment")
+    let person = try Name.checked(person, of: tr("An amendment"))
     let original = open.original
     let account = original.author.account
     let (finished, warnings) = try finish(open, after: change)
@@ -95,8 +95,11 @@ package struct Amendments {
     guard let revision = verdict.revision else {
       throw SatchelError(
         verdict.code ?? .reportRejected,
-        "The amendment would not be accepted. Nothing was changed.",
-        remedy: .checkFormIsInUse, faults: verdict.faults)
+        tr("The amendment would not be accepted. Nothing was changed."),
+        remedy: .checkFormIsInUse,
+        faults: verdict.faults.translated {
+          open.rules.form.faults(in: operation.payload, photos: operation.photos)
+        })
     }
     try recorder.finish()
     return Amendment(
@@ -111,7 +114,7 @@ package struct Amendments {
     let newestRejected = isUndecided ? nil : history.entries.last { $0.kind == .write }
     guard let entry = history.head ?? newestRejected else {
       throw SatchelError(
-        .wrongState, "The report \(id.short) has no revision to amend.", remedy: .decideFirst)
+        .wrongState, tr("The report \(id.short) has no revision to amend."), remedy: .decideFirst)
     }
     return try db.operation(of: entry).operation()
   }
@@ -121,7 +124,7 @@ package struct Amendments {
   {
     guard let form = catalog[original.formHash]?.form ?? catalog.newest(original.formID) else {
       throw SatchelError(
-        .schemaUnsupported, "The depot has no form \(original.formID).", remedy: .publishForm)
+        .schemaUnsupported, tr("The depot has no form \(original.formID)."), remedy: .publishForm)
     }
     return catalog.answersToEdit(original.payload, on: form, migrating: true)
   }
@@ -141,7 +144,7 @@ package struct Amendments {
     finished.flags += finished.faults.filter(flagged.contains)
     finished.faults.removeAll(where: flagged.contains)
     let remedy = Remedy.advice(
-      "Nothing was changed. Correct the fields named above, and amend again.")
+      tr("Nothing was changed. Correct the fields named above, and amend again."))
     return (finished, try rules.approve(finished, ifFaulty: remedy))
   }
 

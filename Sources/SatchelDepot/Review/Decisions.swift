@@ -21,7 +21,7 @@ package struct Decisions {
       } catch let error as SatchelError
         where error.code == .notFound && (try? db.reportID(matching: typed)) != nil
       {
-        throw error.restated(message: "\(typed) is a report, not an operation.")
+        throw error.restated(message: tr("\(typed) is a report, not an operation."))
       }
     }
   }
@@ -52,12 +52,12 @@ package struct Decisions {
     _ id: OperationID, _ outcome: Decision.Outcome, by person: String, reason: String,
     shownHead: Int?, _ db: DepotWriteTransaction
   ) throws -> Result {
-    let person = try Name.checked(person, of: "A decision")
-    let reason = try Reason.required(reason, for: "A decision")
+    let person = try Name.checked(person, of: tr("A decision"))
+    let reason = try Reason.required(reason, for: tr("A decision"))
     guard let kept = try db.operation(id), kept.waitsForDecision else {
       throw SatchelError(
         .wrongState,
-        "The operation \(id.short) does not wait for a decision. Nothing was changed.",
+        tr("The operation \(id.short) does not wait for a decision. Nothing was changed."),
         remedy: .seeList(.openProposals))
     }
     let operation = try kept.operation()
@@ -92,7 +92,9 @@ package struct Decisions {
     return [
       Warning(
         .submissionHeld,
-        "The report \(report.short) was a duplicate of \(original.short). They now differ, and both count."
+        tr(
+          "The report \(report.short) was a duplicate of \(original.short). They now differ, and both count."
+        )
       )
     ]
   }
@@ -105,7 +107,9 @@ package struct Decisions {
       holder != operation.author.account
     else { return [] }
     let problem =
-      "\(holder) now has the assignment \(id), and their next receipt shows it as done. A device on Satchel 1.0.0 cannot show that."
+      tr(
+        "\(holder) now has the assignment \(id), and their next receipt shows it as done. A device on Satchel 1.0.0 cannot show that."
+      )
     return [Warning(.assignmentChanged, problem, remedy: .cancelAssignment(id))]
   }
 }

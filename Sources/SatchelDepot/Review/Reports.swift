@@ -76,7 +76,7 @@ package struct Reports {
       }
       return rules(of: head, on: head.formHash).map {
         $0.flags(in: content)
-          + missing.map { FieldFault($0, "names a file that did not come from the phone") }
+          + missing.map { FieldFault($0, tr("names a file that did not come from the phone")) }
       }
     }
     return DepotReportDetail(
@@ -120,19 +120,21 @@ package struct Reports {
     _ db: DepotReadTransaction
   ) throws -> [FieldFault] {
     let operation = item.operation
-    var reasons = (operation.submission?.problems ?? []).map { FieldFault("", $0) }
+    var reasons = (operation.submission?.problems ?? []).map { FieldFault("", $0.translated) }
     guard item.code == .submissionHeld else { return reasons }
     switch catalog.fit(of: operation) {
-    case .checked(let faults): reasons += faults
+    case .checked(let faults): reasons += catalog.translated(faults, of: operation)
     case .unsupported:
-      reasons.append(FieldFault("", "Its version of the form is retired, or is not this depot's."))
+      reasons.append(
+        FieldFault("", tr("Its version of the form is retired, or is not this depot's.")))
     }
     if let original = report.duplicateOf {
-      reasons.append(FieldFault("", "It changes a duplicate of the report \(original.short)."))
+      reasons.append(FieldFault("", tr("It changes a duplicate of the report \(original.short).")))
     } else if let instance = operation.submission?.instanceID,
       try db.hasAccepted(instance: instance, outside: report.id)
     {
-      reasons.append(FieldFault("", "Another report has the same instance, with other answers."))
+      reasons.append(
+        FieldFault("", tr("Another report has the same instance, with other answers.")))
     }
     return reasons
   }

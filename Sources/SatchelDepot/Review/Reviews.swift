@@ -22,17 +22,17 @@ package struct Reviews {
   package func mark(
     _ reports: [Seen], as state: ReviewState, by person: String, reason typed: String?
   ) throws -> Result {
-    let person = try Name.checked(person, of: "A review")
+    let person = try Name.checked(person, of: tr("A review"))
     let reason =
       try state == .returned
-      ? Reason.required(typed, for: "A report that is sent back") : Reason.checked(typed)
+      ? Reason.required(typed, for: tr("A report that is sent back")) : Reason.checked(typed)
     return try store.write { db in
       let ledger = try Ledger(db, environment)
       var result = Result()
       var accounts = Set<String>()
       for (index, seen) in reports.enumerated() {
         try environment.report(
-          ProgressEvent("Marking", done: index, of: reports.count, countsBytes: false))
+          ProgressEvent(tr("Marking"), done: index, of: reports.count, countsBytes: false))
         let (report, revision) = try markable(seen, db)
         accounts.insert(report.account)
         let lastReason = try? db.reviews(of: report.id).last?.review().reason
@@ -58,20 +58,23 @@ package struct Reviews {
   {
     let devices = try db.devices(of: account).filter { !$0.isRevoked }
     let deaf = devices.filter { !$0.contact.understands.contains(.reviews) }
-    let cause =
-      devices.isEmpty
-      ? "has no device in use, and so"
-      : deaf.allSatisfy(\.isKeyless)
-        ? "uses an app with no keys, which" : "has a device on an older Satchel, which"
     guard devices.isEmpty || !deaf.isEmpty else { return [] }
-    let later =
-      deaf.contains { !$0.isKeyless } ? " That device hears of it once it is updated." : ""
-    return [
-      Warning(
-        .needsUpdate,
-        "\(try db.account(account)?.person ?? account) \(cause) cannot be told that a report is returned.",
-        remedy: .advice("Tell them by another way.\(later)"))
-    ]
+    let person = try db.account(account)?.person ?? account
+    let problem =
+      if devices.isEmpty {
+        tr("\(person) has no device in use, and so cannot be told that a report is returned.")
+      } else if deaf.allSatisfy(\.isKeyless) {
+        tr("\(person) uses an app with no keys, which cannot be told that a report is returned.")
+      } else {
+        tr(
+          "\(person) has a device on an older Satchel, which cannot be told that a report is returned."
+        )
+      }
+    let advice =
+      deaf.allSatisfy(\.isKeyless)
+      ? tr("Tell them by another way.")
+      : tr("Tell them by another way. That device hears of it once it is updated.")
+    return [Warning(.needsUpdate, problem, remedy: .advice(advice))]
   }
 
   private func markable(_ seen: Seen, _ db: DepotReadTransaction) throws -> (
@@ -80,11 +83,11 @@ package struct Reviews {
     let id = seen.id
     guard let report = try db.report(id) else { throw SatchelError.noSuchReport(id) }
     if let original = report.duplicateOf {
-      throw SatchelError.onlyADuplicate(id, of: original, verb: "Mark")
+      throw SatchelError.onlyADuplicate(id, of: original)
     }
     guard let revision = report.revision else {
       throw SatchelError(
-        .wrongState, "The report \(id.short) has no revision to mark. Nothing was changed.",
+        .wrongState, tr("The report \(id.short) has no revision to mark. Nothing was changed."),
         remedy: .decideFirst)
     }
     guard seen.revision ?? revision == revision else {

@@ -2,20 +2,22 @@ import SatchelCore
 
 extension SatchelError {
   static func noSuchReport(_ id: ReportID) -> Self {
-    Self(.notFound, "There is no report \(id).", remedy: .seeList(.depotReports))
+    Self(.notFound, tr("There is no report \(id)."), remedy: .seeList(.depotReports))
   }
 
-  static func onlyADuplicate(_ id: ReportID, of original: ReportID, verb: String) -> Self {
+  static func onlyADuplicate(_ id: ReportID, of original: ReportID) -> Self {
     Self(
       .wrongState,
-      "The report \(id.short) is only a duplicate of \(original.short). Nothing was changed.",
-      hint: "\(verb) \(original.short), which is the one that counts.")
+      tr("The report \(id.short) is only a duplicate of \(original.short). Nothing was changed."),
+      hint: tr("Do that to \(original.short), which is the one that counts."))
   }
 
   static func changedSinceShown(_ id: ReportID, head: Int) -> Self {
     Self(
       .reportConflict,
-      "The report \(id.short) has changed since it was shown: its head is revision \(head). Nothing was changed.",
+      tr(
+        "The report \(id.short) has changed since it was shown: its head is revision \(head). Nothing was changed."
+      ),
       remedy: .lookAgainAndDecide(id))
   }
 }

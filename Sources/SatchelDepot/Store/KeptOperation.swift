@@ -24,7 +24,7 @@ struct KeptOperation: Sendable {
 
   var waitsForDecision: Bool { verdict.waitsForDecision(isOpen: isOpen) }
 
-  var name: String { "the operation \(id) of the report \(reportID)" }
+  var name: String { tr("the operation \(id) of the report \(reportID)") }
 
   func signed() throws -> SignedLine {
     SignedLine(line: try line.checked(as: name), signature: signature)
@@ -36,7 +36,7 @@ struct KeptOperation: Sendable {
     return operation
   }
 
-  func decisionLine() throws -> Bytes? { try decision?.checked(as: "the decision on \(name)") }
+  func decisionLine() throws -> Bytes? { try decision?.checked(as: tr("the decision on \(name)")) }
 
   func historyItem() throws -> HistoryItem {
     HistoryItem(

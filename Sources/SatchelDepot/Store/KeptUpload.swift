@@ -10,7 +10,8 @@ struct KeptUpload: Sendable {
   let entry: Int
 
   func signed() throws -> SignedLine {
-    let line = try line.checked(as: "the upload at ledger entry \(entry) to the report \(reportID)")
+    let line = try line.checked(
+      as: tr("the upload at ledger entry \(entry) to the report \(reportID)"))
     return SignedLine(line: line, signature: signature)
   }
 

@@ -7,7 +7,8 @@ extension [Warning] {
     do {
       return try read()
     } catch let error as SatchelError where error.code == .storeDamaged {
-      let problem = "\(error.message) It was left out. A backup or its device may have it whole."
+      let problem = tr(
+        "\(error.message) It was left out. A backup or its device may have it whole.")
       append(Warning(.storeDamaged, problem, remedy: .checkDepot))
       return nil
     }

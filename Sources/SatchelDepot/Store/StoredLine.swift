@@ -18,7 +18,7 @@ struct StoredLine: Sendable {
   /// - Parameter subject: What the error calls it.
   func checked(as subject: @autoclosure () -> String) throws -> Bytes {
     guard Digest(of: bytes) == hash else {
-      throw SatchelError.storeDamaged("\(subject()) does not match its hash.")
+      throw SatchelError.storeDamaged(tr("\(subject()) does not match its hash."))
     }
     return bytes
   }

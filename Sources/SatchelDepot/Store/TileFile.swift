@@ -11,7 +11,7 @@ package struct TileFile: Sendable {
 
   /// Fails unless it has tiles that a browser can show.
   package init(_ path: Path, _ files: any FileSystem) throws {
-    guard files.exists(path) else { throw SatchelError.absent(path, whenTryingTo: "open") }
+    guard files.exists(path) else { throw SatchelError.absent(path, whenTryingTo: .open) }
     self.path = path
     let found = try? ForeignDatabase.read(path, isCopy: false) { sql in
       try (
@@ -27,12 +27,13 @@ package struct TileFile: Sendable {
     }
     guard let found, let sample = found.sample else {
       throw SatchelError.invalid(
-        "\(path) is not an MBTiles file, or has no tiles.", hint: "Copy it again, or make it anew.")
+        tr("\(path) is not an MBTiles file, or has no tiles."),
+        hint: tr("Copy it again, or make it anew."))
     }
     guard try MediaType.of(MemorySource(sample)).isViewable else {
       throw SatchelError.invalid(
-        "\(path) has vector tiles, which the map cannot draw.",
-        hint: "Save it with PNG or JPEG tiles.")
+        tr("\(path) has vector tiles, which the map cannot draw."),
+        hint: tr("Save it with PNG or JPEG tiles."))
     }
     zooms = found.least...max(found.least, found.most)
     credit = (found.credit ?? "").split(separator: "<", omittingEmptySubsequences: false)

@@ -23,12 +23,13 @@ struct BackupFolder {
     }
 
     init(json: JSONValue) throws {
-      try json.refuseIfNewer("It")
+      try json.refuseIfNewer(tr("The backup"))
       try self.init(
         depotID: json.get("depotId"), checkpoint: json.optional("checkpoint"),
         time: json.get("time"), lastPhotoRead: json.optional("lastPhotoRead"))
     }
 
+    // Not translated: this goes into a file.
     var json: JSONValue {
       .record([
         "v": 1, "depotId": depotID, "checkpoint": checkpoint, "time": time,

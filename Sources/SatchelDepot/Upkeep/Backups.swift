@@ -43,12 +43,16 @@ package struct Backups {
       let isOnSameDisk = try disk.alsoHolds(path)
       try record(backupOf: state, without: corrupted, isOnSameDisk: isOnSameDisk)
 
-      var warnings = state.faults.map { Warning(.storeDamaged, "It was copied as it is: \($0).") }
-      warnings += uncopied.map { Warning(.storeDamaged, "This was not copied: \($0)") }
+      var warnings = state.faults.map {
+        Warning(.storeDamaged, tr("It was copied as it is: \($0)."))
+      }
+      warnings += uncopied.map { Warning(.storeDamaged, tr("This was not copied: \($0)")) }
       warnings += corrupted.map {
         Warning(
           .photoUnreadable,
-          "The photo \($0) is corrupted at the depot, and was not copied. The next receipts ask for it again."
+          tr(
+            "The photo \($0) is corrupted at the depot, and was not copied. The next receipts ask for it again."
+          )
         )
       }
       if isOnSameDisk { warnings.append(Self.sameDiskWarning) }
@@ -58,10 +62,14 @@ package struct Backups {
     }
   }
 
-  static let sameDiskWarning = Warning(
-    .sameDisk,
-    "The latest backup is on the same disk as the depot, and would be lost with it. Check that the other disk is plugged in and mounted, and back up again."
-  )
+  static var sameDiskWarning: Warning {
+    Warning(
+      .sameDisk,
+      tr(
+        "The latest backup is on the same disk as the depot, and would be lost with it. Check that the other disk is plugged in and mounted, and back up again."
+      )
+    )
+  }
 
   private struct CopiedState {
     let checkpoint: Checkpoint
@@ -82,8 +90,10 @@ package struct Backups {
       guard records.faults.isEmpty || !environment.files.exists(backup.database) else {
         throw SatchelError(
           .storeDamaged,
-          "The depot's database is damaged, so it was not copied over the backup in \(backup.path).",
-          hint: "Keep that backup: it may have the only whole copy. Back up to a new folder.",
+          tr(
+            "The depot's database is damaged, so it was not copied over the backup in \(backup.path)."
+          ),
+          hint: tr("Keep that backup: it may have the only whole copy. Back up to a new folder."),
           faults: records.faults)
       }
       try db.copyDatabase(to: copy)
@@ -111,7 +121,7 @@ package struct Backups {
         return size != (try? photos.size(of: hash)) && backup.photos.condition(of: hash) != .whole
       })
     try backup.photos.forEachCondition(
-      of: reread, reporting: "Checking the backup's photos", environment
+      of: reread, reporting: tr("Checking the backup's photos"), environment
     ) { hash, condition in
       if condition != .whole { lacking.insert(hash) }
     }
@@ -146,7 +156,7 @@ package struct Backups {
     guard files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
     guard try !disk.isInsideStore(files.isFolder(path) ? path : path.folder) else {
       throw SatchelError.invalid(
-        "\(path) is inside the depot's own store.", hint: "Back up to another disk.")
+        tr("\(path) is inside the depot's own store."), hint: tr("Back up to another disk."))
     }
     try files.makeFolders(path, isPrivate: true)
     if let label = try backup.label() {
@@ -154,10 +164,11 @@ package struct Backups {
         try store.read({ try label.checkpoint.map($0.ledgerHas) ?? true })
       else {
         let cause =
-          label.depotID == identity.id ? "history that this depot lacks" : "another depot's backup"
+          label.depotID == identity.id
+          ? tr("history that this depot lacks") : tr("another depot's backup")
         throw SatchelError(
-          .alreadyExists, "\(path) holds \(cause), so it was not overwritten.",
-          hint: "Keep it, and back up to a new folder.")
+          .alreadyExists, tr("\(path) holds \(cause), so it was not overwritten."),
+          hint: tr("Keep it, and back up to a new folder."))
       }
     } else {
       guard
@@ -166,8 +177,8 @@ package struct Backups {
         })
       else {
         throw SatchelError(
-          .alreadyExists, "\(path) holds other files. Nothing was changed.",
-          hint: "Name a new folder, or one with an earlier backup.")
+          .alreadyExists, tr("\(path) holds other files. Nothing was changed."),
+          hint: tr("Name a new folder, or one with an earlier backup."))
       }
       try backup.save(
         BackupFolder.Label(depotID: identity.id, checkpoint: nil, time: environment.now()))

@@ -35,12 +35,13 @@ package struct DepotChecker {
       try $0.heldPhotos(since: scope == .everything ? 0 : $0.photosCheckedUpTo())
     }
     var lost: [Digest] = []
-    try photos.forEachCondition(of: held, reporting: "Checking photos", environment) {
+    try photos.forEachCondition(of: held, reporting: tr("Checking photos"), environment) {
       hash, condition in
       result.photos += 1
       guard let fault = condition.fault else { return }
       result.fault(
-        "photo \(hash)", "\(fault). The next receipts ask for it again; a backup may have it too")
+        tr("photo \(hash)"),
+        tr("\(fault). The next receipts ask for it again; a backup may have it too"))
       lost.append(hash)
     }
     // Somebody may have copied a whole file back from a backup.

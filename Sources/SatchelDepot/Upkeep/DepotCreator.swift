@@ -15,7 +15,7 @@ package struct DepotCreator {
 
   package func create(name typed: String) throws -> DepotEngine {
     let identity = DepotIdentity(
-      name: try Name.checked(typed, of: "A depot"), keys: KeyPair(random: environment.random))
+      name: try Name.checked(typed, of: tr("A depot")), keys: KeyPair(random: environment.random))
     try Store.create(in: folder, as: .depot, environment) { unfinished in
       try identity.keys.save(inStore: unfinished, environment)
     } fill: { home in
@@ -36,7 +36,8 @@ package struct DepotCreator {
   ) {
     let backup = BackupFolder(path: path, environment: environment)
     guard let label = try backup.label(), let expected = label.checkpoint else {
-      throw SatchelError(.notFound, "\(path) holds no finished backup.", remedy: .nameBackupFolder)
+      throw SatchelError(
+        .notFound, tr("\(path) holds no finished backup."), remedy: .nameBackupFolder)
     }
     var result = CheckResult()
     try Store.create(in: folder, as: .depot, environment) { unfinished in
@@ -46,12 +47,12 @@ package struct DepotCreator {
       let state = try depot.store.read { try $0.checkpoint() }
       result = try depot.checker.check()
       if try !depot.store.read({ try $0.ledgerHas(expected) }) {
-        result.fault("ledger", "it is not the one that was backed up")
+        result.fault(tr("ledger"), tr("it is not the one that was backed up"))
       }
       let isWhole = result.faults.isEmpty
       guard isWhole || despiteFaults else {
         throw SatchelError(
-          .storeDamaged, "The backup in \(path) is damaged, so nothing was restored.",
+          .storeDamaged, tr("The backup in \(path) is damaged, so nothing was restored."),
           remedy: .useAnotherBackupOrForce, faults: result.faults)
       }
       // Their devices send them again, so those that are damaged are named and hold nothing up.

@@ -65,9 +65,9 @@ package struct DepotOverview {
     let age = backup.map { environment.now().wholeDays(since: $0.time) }
     if let age, age < retentionDays { return [] }
     let state =
-      age.map { "The last backup is \($0.counted("day")) old." }
-      ?? "This depot has never been backed up."
-    let problem = "\(state) Devices keep confirmed reports for \(retentionDays.counted("day"))."
+      age.map { tr("The last backup is \($0, "day") old.") }
+      ?? tr("This depot has never been backed up.")
+    let problem = tr("\(state) Devices keep confirmed reports for \(retentionDays, "day").")
     return [Warning(.notBackedUp, problem, remedy: .backUp)]
   }
 }

@@ -15,29 +15,31 @@ struct RecordChecker {
   /// Returns the blocks of operations that it has found whole for the first time.
   func check(_ result: inout CheckResult) throws -> [OperationBlock] {
     var verified: [OperationBlock] = []
-    try result.part("database", db.checkIntegrity)
-    try result.part("ledger", checkLedger)
-    try result.part("forms' files") { result in
+    try result.part(tr("database"), db.checkIntegrity)
+    try result.part(tr("ledger"), checkLedger)
+    try result.part(tr("forms' files")) { result in
       var seen = Set<Digest>()
       for entry in try db.readableForms().entries {
         for file in entry.source?.files ?? [] where seen.insert(file.sha256).inserted {
-          try result.part("form \(entry.form.name), \(file.name)") { _ in
+          try result.part(tr("form \(entry.form.name), \(file.name)")) { _ in
             _ = try db.formFile(file.sha256)
           }
         }
       }
     }
-    try result.part("forms and assignments") { result in
+    try result.part(tr("forms and assignments")) { result in
       try db.forEachFormAndAssignment { name, line in
-        if (try? line.checked(as: name)) == nil { result.fault(name, "it does not match its hash") }
+        if (try? line.checked(as: name)) == nil {
+          result.fault(name, tr("it does not match its hash"))
+        }
       }
     }
-    try result.part("operations") { verified = try checkOperations(&$0) }
-    try result.part("uploads", checkUploads)
-    try result.part("reviews", checkReviews)
-    try result.part("reports") { result in
+    try result.part(tr("operations")) { verified = try checkOperations(&$0) }
+    try result.part(tr("uploads"), checkUploads)
+    try result.part(tr("reviews"), checkReviews)
+    try result.part(tr("reports")) { result in
       for id in try db.reportsOutOfStep() {
-        result.fault("report \(id)", "its head and revisions do not agree")
+        result.fault(tr("report \(id)"), tr("its head and revisions do not agree"))
       }
     }
     // An operation is only as sound as the ledger and the keys that it was compared with.
@@ -52,7 +54,7 @@ struct RecordChecker {
       }
       guard case .enrolment(_, _, device.signingKey) = try db.ledgerEntry(at: device.enrolledEntry)
       else {
-        result.fault("device \(device.id)", "its key is not the one in the ledger")
+        result.fault(tr("device \(device.id)"), tr("its key is not the one in the ledger"))
         continue
       }
     }
@@ -62,7 +64,7 @@ struct RecordChecker {
     var hasBadCheckpoint = false
     try db.forEachLedgerLine { position, line in
       guard position == frontier.length else {
-        throw SatchelError.storeDamaged("ledger entry \(frontier.length) is missing.")
+        throw SatchelError.storeDamaged(tr("ledger entry \(frontier.length) is missing."))
       }
       try frontier.append(MerkleTree.leaf(line)) { level, index, hash in
         guard
@@ -70,18 +72,22 @@ struct RecordChecker {
             || (level > DepotReadTransaction.lowestStoredLevel && !hasBadNode),
           try db.node(level: level, index: index) != hash
         else { return }
-        result.fault("ledger", "entries \(index << level) to \(position) do not match their hash")
+        result.fault(
+          tr("ledger"), tr("entries \(index << level) to \(position) do not match their hash"))
         hasBadNode = true
       }
       if let roots = issued.removeValue(forKey: frontier.length), !hasBadCheckpoint,
         roots.contains(where: { $0 != frontier.root })
       {
         result.fault(
-          "ledger", "it does not match the checkpoint that was issued at length \(frontier.length)")
+          tr("ledger"),
+          tr("it does not match the checkpoint that was issued at length \(frontier.length)"))
         hasBadCheckpoint = true
       }
     }
-    if !issued.isEmpty { result.fault("ledger", "it is shorter than a checkpoint that was issued") }
+    if !issued.isEmpty {
+      result.fault(tr("ledger"), tr("it is shorter than a checkpoint that was issued"))
+    }
   }
 
   private func checkOperations(_ result: inout CheckResult) throws -> [OperationBlock] {
@@ -110,10 +116,10 @@ struct RecordChecker {
         $0.map { kept, entry in (kept.id, Self.fault(in: kept, entry: entry, signers: signers)) }
       },
       consume: { findings in
-        for case (let id, let fault?) in findings { result.fault("operation \(id)", fault) }
+        for case (let id, let fault?) in findings { result.fault(tr("operation \(id)"), fault) }
         result.operations += findings.count
         try environment.report(
-          ProgressEvent("Checking operations", done: result.operations, countsBytes: false))
+          ProgressEvent(tr("Checking operations"), done: result.operations, countsBytes: false))
       })
     return newBlocks
   }
@@ -124,27 +130,27 @@ struct RecordChecker {
     guard let signed = try? kept.signed(), let operation = try? kept.operation(),
       operation.id == kept.id
     else {
-      return "it does not match its hash"
+      return tr("it does not match its hash")
     }
     guard let key = signers[operation.author.deviceID],
       signed.signature.isValid(for: signed.line, hash: kept.hash, by: key, as: .operation)
-    else { return "its signature is not valid" }
+    else { return tr("its signature is not valid") }
     guard let entry, case .ruling(let ruling) = try? LedgerEntry(line: entry),
       ruling.operationHash == kept.hash,
       ruling.verdict == kept.verdict.withoutFaults,
       ruling.decisionHash == (try? kept.decisionLine()).map({ Digest(of: $0) })
-    else { return "its verdict is not the one in the ledger" }
+    else { return tr("its verdict is not the one in the ledger") }
     return nil
   }
 
   private func checkUploads(_ result: inout CheckResult) throws {
     try db.forEachUpload { upload in
-      let subject = "upload at ledger entry \(upload.entry)"
+      let subject = tr("upload at ledger entry \(upload.entry)")
       guard let signed = try? upload.signed() else {
-        return result.fault(subject, "it is not the one in the ledger")
+        return result.fault(subject, tr("it is not the one in the ledger"))
       }
       if !signed.signature.isValid(for: signed.line, by: depotKey, as: .upload) {
-        result.fault(subject, "its signature is not valid")
+        result.fault(subject, tr("its signature is not valid"))
       }
     }
   }
@@ -152,11 +158,12 @@ struct RecordChecker {
   private func checkReviews(_ result: inout CheckResult) throws {
     try db.forEachReview { kept in
       if (try? kept.review()) == nil {
-        result.fault("review at ledger entry \(kept.entry)", "it is not the one in the ledger")
+        result.fault(
+          tr("review at ledger entry \(kept.entry)"), tr("it is not the one in the ledger"))
       }
     }
     for id in try db.reportsOutOfStepWithReviews() {
-      result.fault("report \(id)", "its state is not that of its last review")
+      result.fault(tr("report \(id)"), tr("its state is not that of its last review"))
     }
   }
 }

@@ -29,7 +29,7 @@ package struct Attachments {
     try editDraft(of: id) { draft, form in
       guard draft.photos.contains(photo) else {
         throw SatchelError(
-          .notFound, "The draft has no such photo.", hint: "Look at the report again.")
+          .notFound, tr("The draft has no such photo."), hint: tr("Look at the report again."))
       }
       draft.remove([photo], on: form)
     }
@@ -50,12 +50,13 @@ package struct Attachments {
       }.joined(separator: ", ")
       guard !removed.isEmpty else {
         throw SatchelError(
-          .notFound, "The draft has no photo \(typed).",
-          hint: list.isEmpty ? "It has no photos." : "It has: \(list).")
+          .notFound, tr("The draft has no photo \(typed)."),
+          hint: list.isEmpty ? tr("It has no photos.") : tr("It has: \(list)."))
       }
       guard Set(removed.map(\.sha256)).count == 1 else {
         throw SatchelError(
-          .ambiguousID, "\(typed) fits more than one photo.", hint: "Give its hash: \(list).")
+          .ambiguousID, tr("\(typed) fits more than one photo."),
+          hint: tr("Give its hash: \(list)."))
       }
       draft.remove(removed, on: form)
     }

@@ -22,13 +22,13 @@ package struct Conflicts {
       else {
         throw SatchelError(
           .wrongState,
-          "The report \(id.short) has nothing to resolve: it is \(report.state.rawValue).",
+          tr("The report \(id.short) has nothing to resolve: it is \(report.state.rawValue)."),
           remedy: .seeWhatNeedsYou)
       }
       guard isHeadAsShown(report, history, shownRevision: shownHead) else {
         throw SatchelError(
           .reportConflict,
-          "The depot's version has changed since it was shown. Nothing was changed.",
+          tr("The depot's version has changed since it was shown. Nothing was changed."),
           remedy: .lookAgainAndResolve(id))
       }
       let editor = try DraftEditor(db, as: identity, on: screen, environment)
@@ -65,8 +65,8 @@ package struct Conflicts {
   private func refuseUnlessItCanBeGivenUp(_ report: StoredReport) throws {
     guard !report.situation.canGiveUp else { return }
     throw SatchelError(
-      .accessRevoked, "This device is revoked, so it cannot withdraw the report.",
-      hint: "The depot has it, and a person there can accept or dismiss it.")
+      .accessRevoked, tr("This device is revoked, so it cannot withdraw the report."),
+      hint: tr("The depot has it, and a person there can accept or dismiss it."))
   }
 
   /// The local version, or a merged one, as a draft on the head.
@@ -77,7 +77,9 @@ package struct Conflicts {
     guard report.situation.canMerge, let head = history.head else {
       throw SatchelError(
         .wrongState,
-        "The report \(report.id.short) is not in conflict with a version at the depot: its code is \(local.code?.rawValue ?? "none").",
+        tr(
+          "The report \(report.id.short) is not in conflict with a version at the depot: its code is \(local.code?.rawValue ?? "none")."
+        ),
         remedy: report.situation.canAmend ? .correctOrGiveUp(report.id) : .waitOrWithdraw(report.id)
       )
     }
@@ -117,7 +119,9 @@ package struct Conflicts {
     }.map { wording.label(at: $0.path) }
     guard !undone.isEmpty else { return [] }
     let message =
-      "The merged version leaves out the depot's changes to: \(undone.joined(separator: ", ")). Amend the report to keep them."
+      tr(
+        "The merged version leaves out the depot's changes to: \(undone.joined(separator: ", ")). Amend the report to keep them."
+      )
     return [Warning(.answersLeftBehind, message)]
   }
 }

@@ -30,7 +30,7 @@ struct DraftEditor {
     let history = try db.history(of: report)
     guard report.situation.canAmend, let source = history.startingPoint ?? history.local else {
       throw SatchelError(
-        .wrongState, "The report \(report.id.short) needs review before it can be amended.",
+        .wrongState, tr("The report \(report.id.short) needs review before it can be amended."),
         remedy: .compareAndResolve(report.id))
     }
     var (draft, warnings) = try draft(from: source, migrating: false)
@@ -56,7 +56,9 @@ struct DraftEditor {
     var warnings = answers.warnings
     if catalog.newest(form.id) == nil {
       let message =
-        "The depot has retired the form \(form.id) and has no newer version, so it will reject this again. Ask it to publish one, or to enter the report itself."
+        tr(
+          "The depot has retired the form \(form.id) and has no newer version, so it will reject this again. Ask it to publish one, or to enter the report itself."
+        )
       warnings.append(Warning(.schemaUnsupported, message))
     }
     return (draft, warnings)

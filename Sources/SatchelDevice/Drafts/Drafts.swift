@@ -54,7 +54,7 @@ package struct Drafts {
     _ id: ReportID, edits: [AnswerEdit], step: Int? = nil, on screen: ScreenState? = nil
   ) throws -> [Warning] {
     guard Self.steps.contains(step ?? 0) else {
-      throw SatchelError.invalid("A step must be from 0 to \(Self.steps.upperBound.grouped).")
+      throw SatchelError.invalid(tr("A step must be from 0 to \(Self.steps.upperBound.grouped)."))
     }
     return try store.write { db in
       let editor = try DraftEditor(db, as: identity, on: screen, environment)

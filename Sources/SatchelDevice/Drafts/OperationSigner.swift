@@ -19,7 +19,7 @@ struct OperationSigner {
     db = editor.db
     finder = editor.finder
     self.identity = identity
-    self.person = try person.map { try Name.checked($0, of: "Whoever signs") }
+    self.person = try person.map { try Name.checked($0, of: tr("Whoever signs")) }
     self.environment = environment
   }
 

@@ -47,7 +47,7 @@ final class PhotoAttacher {
       consume: {
         if isShowingProgress {
           try intake.environment.report(
-            ProgressEvent("Attaching photos", done: done, of: photos.count, countsBytes: false))
+            ProgressEvent(tr("Attaching photos"), done: done, of: photos.count, countsBytes: false))
         }
         try take($0, into: &draft, policy, beside: uploads)
         done += 1
@@ -62,7 +62,8 @@ final class PhotoAttacher {
     return try locatingErrors(in: "\(new.path)") {
       guard file.size > 0 else {
         throw SatchelError(
-          .photoUnreadable, "It is empty, so it was not attached.", hint: "Take the photo again.")
+          .photoUnreadable, tr("It is empty, so it was not attached."),
+          hint: tr("Take the photo again."))
       }
       try Limit.photoBytes.check(file.size)
       let type = try MediaType.of(file)
@@ -71,7 +72,7 @@ final class PhotoAttacher {
           try !type.belies(new.path.fileExtension) && shrinker?.isWhole(file, of: type) != false
         return Prepared(
           new: new, content: file, type: type,
-          warning: isWhole ? nil : warning(on: new, "is cut off or damaged"))
+          warning: isWhole ? nil : warning(on: new, tr("is cut off or damaged")))
       }
       let bytes = try file.allBytes()
       switch try shrinker.shrink(
@@ -91,7 +92,8 @@ final class PhotoAttacher {
 
   private static func warning(on new: NewPhoto, _ damage: String) -> Warning {
     Warning(
-      .photoKeptAsIs, "\(new.path) \(damage). It is attached as it is; take it again if you can.")
+      .photoKeptAsIs,
+      tr("\(new.path) \(damage). It is attached as it is; take it again if you can."))
   }
 
   private func take(
@@ -103,7 +105,9 @@ final class PhotoAttacher {
     guard free - size >= floor else {
       throw SatchelError(
         .storageLow,
-        "\(new.path) was not attached: the disk has \(free.asByteSize) free, and Satchel keeps \(floor.asByteSize) for reports. The report can be completed without it.",
+        tr(
+          "\(new.path) was not attached: the disk has \(free.asByteSize) free, and Satchel keeps \(floor.asByteSize) for reports. The report can be completed without it."
+        ),
         remedy: .removeConfirmedReports
       )
     }

@@ -32,8 +32,8 @@ struct ReportStarter {
   {
     guard let form = finder.catalog.newest(try finder.catalog.id(matching: typedForm)) else {
       throw SatchelError(
-        .schemaUnsupported, "The depot has retired the form \(typedForm).",
-        hint: "Receive the latest receipt, or ask the depot which form to use.")
+        .schemaUnsupported, tr("The depot has retired the form \(typedForm)."),
+        hint: tr("Receive the latest receipt, or ask the depot which form to use."))
     }
     let report = try db.insertReport(
       environment.newID(), form: form.id, assignment: assignment?.id, assignmentHash: hash,
@@ -46,7 +46,7 @@ struct ReportStarter {
   private func freeAssignment(_ id: String) throws -> (Assignment, line: Bytes) {
     guard let line = try db.lineOfAssignment(typed: id) else {
       throw SatchelError(
-        .notFound, "This device has no assignment \(id).",
+        .notFound, tr("This device has no assignment \(id)."),
         remedy: .findOwnAssignment)
     }
     let assignment = try Assignment(json: JSONValue(parsing: line))
@@ -55,7 +55,7 @@ struct ReportStarter {
     }) {
       throw SatchelError(
         .assignmentTaken,
-        "The assignment \(id) already has the report \(other.id.short) (\(other.label)).",
+        tr("The assignment \(id) already has the report \(other.id.short) (\(other.label))."),
         remedy: .continueReport(other.id))
     }
     return (assignment, line)

@@ -28,7 +28,7 @@ package struct DeviceCreator {
     guard enrolment.depotID == invite.manifest.depotID,
       enrolment.invite.checkpoint.isSigned(by: enrolment.depotKey)
     else {
-      throw SatchelError.altered("Its checkpoint is not signed by its depot.").located(
+      throw SatchelError.altered(tr("Its checkpoint is not signed by its depot.")).located(
         in: "\(path)")
     }
     let keys = DeviceKeys(
@@ -57,19 +57,19 @@ package struct DeviceCreator {
         path, key: code.key, tools: MediaTools(environment, parity: nil, scratchFolder: path.folder)
       )
       guard file.container.manifest.kind == .invite else {
-        throw SatchelError.damaged("It is not an invite.")
+        throw SatchelError.damaged(tr("It is not an invite."))
       }
       try file.checkWhole()
       return file.container
     } catch let error as SatchelError where error.code == .notForThisDepot {
       throw SatchelError(
-        .codeIncorrect, "That code does not open it.",
-        hint: "Check the code, and that this is the invite that it came with.")
+        .codeIncorrect, tr("That code does not open it."),
+        hint: tr("Check the code, and that this is the invite that it came with."))
     } catch let error as SatchelError where error.code == .fileDamaged {
       if let mistake = MistakenFile(at: path, environment.files), mistake != .invite {
         throw mistake.error
       }
-      throw SatchelError(.fileDamaged, error.message, hint: "Ask the depot for a new invite.")
+      throw SatchelError(.fileDamaged, error.message, hint: tr("Ask the depot for a new invite."))
     }
   }
 

@@ -20,17 +20,17 @@ struct DeviceKeys: Sendable {
     }
     guard let storage = try storage() else {
       throw SatchelError(
-        .storeLocked, "The store in \(folder) is locked.",
+        .storeLocked, tr("The store in \(folder) is locked."),
         remedy: .givePassphrase
       )
     }
     guard let key = PublicKey(try files.read(marker(inStore: folder)).text.trimmed) else {
-      throw SatchelError.storeDamaged("keys/locked.pub cannot be read.")
+      throw SatchelError.storeDamaged(tr("keys/locked.pub cannot be read."))
     }
     let json = try JSONValue(
       parsing: storage.load(for: LockedStore(deviceID: key.partyID, folder: "\(folder)")))
     guard let dataKey = AgeIdentity(file: Bytes(try json.get("dataKey") as String)) else {
-      throw SatchelError.storeDamaged("its data key cannot be read.")
+      throw SatchelError.storeDamaged(tr("its data key cannot be read."))
     }
     let pair = try KeyPair(
       signingFile: Bytes(json.get("signingKey") as String),

@@ -20,7 +20,7 @@ public struct PassphraseLock: KeyStorage {
   {
     guard !passphrase.isEmpty else {
       throw SatchelError.invalid(
-        "The passphrase is empty.", hint: "Give a few words that are hard to guess.")
+        tr("The passphrase is empty."), hint: tr("Give a few words that are hard to guess."))
     }
     self.passphrase = Bytes(passphrase)
     self.cost = cost
@@ -54,14 +54,15 @@ public struct PassphraseLock: KeyStorage {
       let sealed = record["sealed"]?.string.flatMap({ Base64.decode(Bytes($0)) })
     else {
       throw SatchelError(
-        .storeDamaged, "\(Self.file(inStore: store.folder)) cannot be read.", remedy: .rescueAtDepot
+        .storeDamaged, tr("\(Self.file(inStore: store.folder)) cannot be read."),
+        remedy: .rescueAtDepot
       )
     }
     guard let secret = try SecretBox(passphrase: passphrase, salt: salt, cost: cost).open(sealed)
     else {
       throw SatchelError(
         .passphraseIncorrect,
-        "That passphrase does not open the store in \(store.folder). Try again.",
+        tr("That passphrase does not open the store in \(store.folder). Try again."),
         remedy: .rescueAtDepot)
     }
     return secret

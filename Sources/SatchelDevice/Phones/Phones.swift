@@ -29,12 +29,12 @@ package struct Phones {
 
   /// Only the token's hash is stored, so it cannot be shown again.
   package func add(_ typed: String, at address: String) throws -> (phone: Phone, token: String) {
-    let name = try Name.checked(typed, of: "A phone")
+    let name = try Name.checked(typed, of: tr("A phone"))
     return try store.write { db in
       guard try inUse(named: name, db) == nil else {
         throw SatchelError(
-          .alreadyExists, "There is already a phone for \(name).",
-          hint: "Revoke that one first to get a new code, or give another name.")
+          .alreadyExists, tr("There is already a phone for \(name)."),
+          hint: tr("Revoke that one first to get a new code, or give another name."))
       }
       let token = Hex.encode(environment.random(16))
       let phone = Phone(
@@ -50,9 +50,9 @@ package struct Phones {
       guard var phone = try inUse(named: typed, db) else {
         let names = try db.phones().filter { !$0.isRevoked }.map(\.name)
         throw SatchelError(
-          .notFound, "There is no phone for \(typed).\(typed.suggestion(among: names))",
+          .notFound, tr("There is no phone for \(typed).\(typed.suggestion(among: names))"),
           hint: names.isEmpty
-            ? "No phone is set up." : "The phones are: \(names.joined(separator: ", ")).")
+            ? tr("No phone is set up.") : tr("The phones are: \(names.joined(separator: ", "))."))
       }
       phone.isRevoked = true
       try db.save(phone)
@@ -88,9 +88,13 @@ package struct Phones {
     return [
       Warning(
         .syncOffline,
-        "Phones are served at \(address), and these were set up for another address, such as \(first.address): \(names).",
+        tr(
+          "Phones are served at \(address), and these were set up for another address, such as \(first.address): \(names)."
+        ),
         remedy: .advice(
-          "If one cannot send, correct the address in its server settings, or give it a new code."))
+          tr(
+            "If one cannot send, correct the address in its server settings, or give it a new code."
+          )))
     ]
   }
 

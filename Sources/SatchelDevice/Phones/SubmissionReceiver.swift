@@ -65,9 +65,10 @@ struct SubmissionReceiver {
       deprecatedID: incoming.deprecatedID.map(Self.bounded),
       sha256: hash, phone: incoming.phone?.name)
     if case .failure(let error) = reading {
-      submission.problems = ["Its answers could not be read. \(error.message)"]
+      submission.problems = [tr("Its answers could not be read. \(error.message)")]
     }
-    let named = answers.username.flatMap { try? Name.checked($0, of: "A person") }
+    let named = answers.username.flatMap { try? Name.checked($0, of: tr("A person")) }
+    // Not translated: this is signed.
     var record = SubmissionRecord(
       submission: submission, reportID: try report(of: submission),
       formHash: entry.form.hash,
@@ -102,12 +103,14 @@ struct SubmissionReceiver {
     guard let entry = versions.last(where: { !$0.isRetired }) ?? versions.last else {
       let version =
         incoming.formVersion.isEmpty
-        ? "with no version" : "in version \(incoming.formVersion.abridged(to: 60))"
+        ? tr("with no version") : tr("in version \(incoming.formVersion.abridged(to: 60))")
       throw SatchelError(
         .schemaUnsupported,
-        "This device does not have the form \(incoming.formID.abridged(to: 100)) \(version).",
+        tr("This device does not have the form \(incoming.formID.abridged(to: 100)) \(version)."),
         hint:
-          "It stays on the phone. Have the depot publish that form, bring this device its receipt, and try again."
+          tr(
+            "It stays on the phone. Have the depot publish that form, bring this device its receipt, and try again."
+          )
       )
     }
     return entry
@@ -144,7 +147,9 @@ struct SubmissionReceiver {
     guard try disk.freeBytes() - content.size >= floor else {
       throw SatchelError(
         .storageLow,
-        "This device's disk is too full for it, since Satchel keeps \(floor.asByteSize) for reports. It stays on the phone.",
+        tr(
+          "This device's disk is too full for it, since Satchel keeps \(floor.asByteSize) for reports. It stays on the phone."
+        ),
         remedy: .removeConfirmedReports)
     }
     return try Photo(

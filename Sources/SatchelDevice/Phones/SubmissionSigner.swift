@@ -57,14 +57,17 @@ struct SubmissionSigner {
     if let first = try db.submission(ofInstance: submission.instanceID),
       first.submission.sha256 != submission.sha256
     {
-      record.submission.problems.append("The same instance has come with other answers.")
+      record.submission.problems.append(
+        forTheRecord { tr("The same instance has come with other answers.") })
     }
     // An edit of such an edit is no better known.
     record.isOrphan =
       submission.deprecatedID != nil && (edited?.signed == nil || edited?.isOrphan == true)
     if record.isOrphan {
       record.submission.problems.append(
-        "It edits a submission that its device did not have, and that may be another report.")
+        forTheRecord {
+          tr("It edits a submission that its device did not have, and that may be another report.")
+        })
     }
   }
 

@@ -76,8 +76,8 @@ package struct Submissions {
       }
       if let typed, records.isEmpty {
         throw SatchelError(
-          .notFound, "No unfinished submission fits \(typed).",
-          hint: "Its last part may have come meanwhile.")
+          .notFound, tr("No unfinished submission fits \(typed)."),
+          hint: tr("Its last part may have come meanwhile."))
       }
       let signer = try SubmissionSigner(
         DraftEditor(db, as: identity, environment), as: identity, environment)

@@ -53,18 +53,26 @@ struct ReceiptApplier {
 
   private static func warning(onReturned count: Int) -> Warning {
     Warning(
-      .reportReturned, "The office has sent \(count.counted("report")) back, to be corrected.",
+      .reportReturned, tr("The office has sent \(count, "report") back, to be corrected."),
       remedy: .seeWhatNeedsYou)
   }
 
-  private static let restoredWarning = Warning(
-    .depotRestored,
-    "The depot was restored from an older copy. The next export sends it again all that this device still has."
-  )
-  private static let shortenedWarning = Warning(
-    .mediumFull,
-    "The depot has more news than fitted on the stick. Keep syncing, with a roomier stick if you can: the next receipts bring the rest."
-  )
+  private static var restoredWarning: Warning {
+    Warning(
+      .depotRestored,
+      tr(
+        "The depot was restored from an older copy. The next export sends it again all that this device still has."
+      )
+    )
+  }
+  private static var shortenedWarning: Warning {
+    Warning(
+      .mediumFull,
+      tr(
+        "The depot has more news than fitted on the stick. Keep syncing, with a roomier stick if you can: the next receipts bring the rest."
+      )
+    )
+  }
 
   /// Saves heads, uploads, verdicts and holdings, and returns the numbers of the reports affected.
   private func applyReportNews(in receipt: ContainerReader, _ db: DeviceWriteTransaction) throws
@@ -74,7 +82,7 @@ struct ReceiptApplier {
     for page in receipt.pages(of: .heads) {
       for signed in try receipt.signedLines(on: page) { changed.insert(try saveHead(signed, db)) }
       try environment.report(
-        ProgressEvent("Applying the receipt", done: changed.count, countsBytes: false))
+        ProgressEvent(tr("Applying the receipt"), done: changed.count, countsBytes: false))
     }
     try receipt.forEachRecord(in: .uploads) { (record: UploadRecord) in try db.save(record) }
     try receipt.forEachRecord(in: .verdicts) { (record: VerdictRecord) in

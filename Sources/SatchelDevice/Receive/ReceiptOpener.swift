@@ -22,8 +22,8 @@ struct ReceiptOpener {
     else {
       throw SatchelError(
         .signatureInvalid,
-        "It is not a receipt that this device's depot signed for it, so it was not used.",
-        hint: "Tell the depot, and find out who handled the stick.")
+        tr("It is not a receipt that this device's depot signed for it, so it was not used."),
+        hint: tr("Tell the depot, and find out who handled the stick."))
     }
     if whole { try file.checkWhole() }
     return (file.container, header)

@@ -59,7 +59,10 @@ package struct Receiver {
         where [.inputInvalid, .limitExceeded, .fileDamaged, .signatureInvalid].contains(error.code)
       {
         result.refused.append(
-          (find.path, .damaged("It could not be applied, so nothing in it was: \(error.message)")))
+          (
+            find.path,
+            .damaged(tr("It could not be applied, so nothing in it was: \(error.message)"))
+          ))
       }
     }
     result.receiptCount = applied.count
@@ -76,7 +79,9 @@ package struct Receiver {
         overtaken.append(find.path)
       } else {
         let message =
-          "\(find.path) does not follow on from what this device last heard. Export, and the next receipt will."
+          tr(
+            "\(find.path) does not follow on from what this device last heard. Export, and the next receipt will."
+          )
         result.warnings.append(Warning(.receiptUnused, message))
       }
     }
@@ -95,7 +100,7 @@ package struct Receiver {
       } else if error.code == .notForThisDepot {
         if find.path == find.root {
           result.warnings.append(
-            Warning(.receiptUnused, "\(find.path) is not a receipt for this device."))
+            Warning(.receiptUnused, tr("\(find.path) is not a receipt for this device.")))
         }
       } else if find.isClaimed || error.code != .fileDamaged {
         result.refused.append((find.path, error))

@@ -50,13 +50,17 @@ extension SyncState {
   func barToNewReports(on appVersion: AppVersion) -> SatchelError? {
     if isRevoked {
       return SatchelError(
-        .accessRevoked, "The depot has revoked this device, so it starts no new reports.",
-        hint: "Export what it still has, and ask the depot what to do next.")
+        .accessRevoked, tr("The depot has revoked this device, so it starts no new reports."),
+        hint: tr("Export what it still has, and ask the depot what to do next."))
     }
     guard appVersion < settings.minSupportedAppVersion else { return nil }
     return SatchelError(
       .appVersionUnsupported,
-      "The depot asks for Satchel \(settings.minSupportedAppVersion) or newer, and this is \(appVersion), so it starts no new reports.",
-      hint: "Update Satchel. Reports already begun can still be completed and exported.")
+      tr(
+        "The depot asks for Satchel \(settings.minSupportedAppVersion) or newer, and this is \(appVersion), so it starts no new reports."
+      ),
+      hint: tr(
+        "Ask the depot for the newer kit on a stick, and run its install.sh. Reports already begun can still be completed and exported."
+      ))
   }
 }

@@ -20,7 +20,9 @@ public struct DeviceAssignment: Sendable, JSONRepresentable {
   }
 
   /// Its state in a person's words.
-  package var label: String { shownReport?.label ?? (isDone ? "Done" : "Not started") }
+  package var label: String {
+    shownReport?.label ?? (isDone ? tr("Done", context: "of an assignment") : tr("Not started"))
+  }
 
   package var json: JSONValue {
     assignment.json.adding(

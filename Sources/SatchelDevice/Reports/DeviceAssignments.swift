@@ -6,6 +6,13 @@ package struct DeviceAssignments {
 
   package func all() throws -> [DeviceAssignment] { try store.read(Self.all) }
 
+  /// Its ID if it has none, or is no longer this account's.
+  package func title(of id: String) throws -> String {
+    try store.read { try $0.assignmentLine(id) }.flatMap {
+      try Assignment(json: JSONValue(parsing: $0)).title
+    } ?? id
+  }
+
   /// What a person should know who starts a report on these (D11).
   package func warnings(onStarting subjects: [ReportSubject]) throws -> [Warning] {
     try store.read { try Self.warnings(onStarting: subjects, $0) }
@@ -28,7 +35,7 @@ package struct DeviceAssignments {
     return subjects.compactMap { subject in
       guard case .assignment(let typed) = subject.kind, let id = done[typed] else { return nil }
       return Warning(
-        .assignmentDone, "The depot already has a report for \(id), so this is a second one.")
+        .assignmentDone, tr("The depot already has a report for \(id), so this is a second one."))
     }
   }
 }

@@ -62,8 +62,8 @@ package struct DeviceReports {
     guard let bytes = try? openPhoto(photo.sha256).allBytes(), Digest(of: bytes) == photo.sha256
     else {
       throw SatchelError(
-        .photoUnreadable, "The photo \(photo.name) is missing or has changed on the disk.",
-        hint: "Amend the report and attach it again.")
+        .photoUnreadable, tr("The photo \(photo.name) is missing or has changed on the disk."),
+        hint: tr("Amend the report and attach it again."))
     }
     return bytes
   }
@@ -85,7 +85,7 @@ package struct DeviceReports {
       let rules = try draft.map({ try finder.rules(for: $0, of: report) })
         ?? local.map(finder.rules)
     else {
-      throw SatchelError.storeDamaged("the report \(report.id) has no content.")
+      throw SatchelError.storeDamaged(tr("the report \(report.id) has no content."))
     }
 
     let content = ReportContent(
@@ -109,7 +109,9 @@ package struct DeviceReports {
       draft: draft,
       headPayload: head?.payload,
       faults: draft == nil
-        ? item(history.refused)?.verdict?.faults ?? [] : try rules.finish(content).faults,
+        ? item(history.refused).map {
+          finder.catalog.translated($0.verdict?.faults ?? [], of: $0.operation)
+        } ?? [] : try rules.finish(content).faults,
       comparison: comparison, history: items, paths: paths)
   }
 }

@@ -52,22 +52,23 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
 
   /// Why it asks for attention (X5, N2).
   package var trouble: String? {
-    if hasFailedSync { return "the last sync failed" }
+    if hasFailedSync { return tr("the last sync failed") }
     let tooMany = 5
-    return mostExports >= tooMany ? "exported \(tooMany) times or more with no verdict" : nil
+    return mostExports >= tooMany ? tr("exported \(tooMany) times or more with no verdict") : nil
   }
 
   /// The state in a person's words.
   package var label: String {
     switch state {
-    case _ where waitsForCorrection: "Needs correction"
-    case .synced where voided != nil: "Void"
-    case .draft: "Draft"
-    case .pending where transit == .queued: "Queued"
-    case .pending where transit == .inTransit: "In transit"
-    case .pending: "\(missingPhotoCount.counted("photo")) still to arrive"
-    case .synced: isWithdrawn ? "Withdrawn" : "Confirmed"
-    case .conflict, .rejected: situation.needsCorrection ? "Needs correction" : "Needs review"
+    case _ where waitsForCorrection: tr("Needs correction")
+    case .synced where voided != nil: tr("Void")
+    case .draft: tr("Draft")
+    case .pending where transit == .queued: tr("Queued")
+    case .pending where transit == .inTransit: tr("In transit")
+    case .pending: tr("\(missingPhotoCount, "photo") still to arrive")
+    case .synced: isWithdrawn ? tr("Withdrawn") : tr("Confirmed")
+    case .conflict, .rejected:
+      situation.needsCorrection ? tr("Needs correction") : tr("Needs review")
     }
   }
 

@@ -68,6 +68,7 @@ final class BundlePacker {
     result.operations += reports.reduce(0) {
       $0 + ($1.number == lastCountedReport ? 0 : $1.operations.count)
     }
+    result.reports += reports.count { $0.number != lastCountedReport }
     result.photos += reports.reduce(0) { $0 + $1.photos.count { !$0.isSubmission } }
     writtenLoads.append(load)
     lastCountedReport = reports.last?.number
@@ -86,10 +87,10 @@ final class BundlePacker {
       faults[hash] =
         fault
         ?? (BundleFile.memberName(ofPhoto: hash) == failure.name
-          ? "its file could not be read" : nil)
+          ? tr("its file could not be read") : nil)
     }
     guard !faults.isEmpty else {
-      throw SatchelError.storeDamaged("\(failure.name) could not be put into a bundle.")
+      throw SatchelError.storeDamaged(tr("\(failure.name) could not be put into a bundle."))
     }
     for outgoing in reports {
       for photo in outgoing.photos {
@@ -98,7 +99,9 @@ final class BundlePacker {
         result.warnings.append(
           Warning(
             .photoUnreadable,
-            "The photo \(photo.hash.short) of the report \(outgoing.id.short) was left behind: \(fault). ",
+            tr(
+              "The photo \(photo.hash.short) of the report \(outgoing.id.short) was left behind: \(fault). "
+            ),
             remedy: .attachAgainOrGiveUp
           ))
       }

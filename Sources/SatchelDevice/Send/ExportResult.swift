@@ -4,6 +4,8 @@ import SatchelPlatform
 /// What an export wrote.
 public struct ExportResult: Sendable {
   package var files: [Path] = []
+  /// How many were written, whole or in part.
+  package var reports = 0
   package var operations = 0
   package var photos = 0
   package var bytes = 0

@@ -80,11 +80,13 @@ final class ExportRun {
     result.alreadyThere = backlog.alreadyThere
     result.warnings += backlog.warnings + warnings
     if !left.isEmpty {
-      let cap = room.options.maxBytes.map { " in \($0.asByteSize)" } ?? ""
+      let cap = room.options.maxBytes.map { tr(" in \($0.asByteSize)") } ?? ""
       result.warnings.append(
         Warning(
           .mediumFull,
-          "Not everything fits\(cap). Export again to another stick, or to this one when its receipt is back."
+          tr(
+            "Not everything fits\(cap). Export again to another stick, or to this one when its receipt is back."
+          )
         ))
     }
     return result
@@ -97,7 +99,9 @@ final class ExportRun {
     guard room.holds([BundleLoad()]) || room.promisedBytes == 0 else {
       if left.isEmpty, backlog.alreadyThere == 0 {
         let message =
-          "The room that is left is kept for receipts, so this stick asks the depot for no news. Use another, or this one when it is back."
+          tr(
+            "The room that is left is kept for receipts, so this stick asks the depot for no news. Use another, or this one when it is back."
+          )
         warnings.append(Warning(.mediumFull, message))
       }
       return
@@ -122,7 +126,9 @@ final class ExportRun {
       warnings.append(
         Warning(
           .mediumFull,
-          "A photo of the report \(outgoing.id.short) needs more room than this export has: \(smallest.size.asByteSize)."
+          tr(
+            "A photo of the report \(outgoing.id.short) needs more room than this export has: \(smallest.size.asByteSize)."
+          )
         ))
     }
     if part.hasNewOperations || !part.photos.isEmpty { try pack(part) }

@@ -13,7 +13,7 @@ package struct Exporter {
     -> ExportResult
   {
     guard ExportOptions.parityPercents.contains(options.parityPercent) else {
-      throw SatchelError.invalid("Parity must be from 0 to 100 per cent.")
+      throw SatchelError.invalid(tr("Parity must be from 0 to 100 per cent."))
     }
     return try store.transferringUsingReserve {
       try ExportRun(to: medium, options: options, store, writer, tools).run()

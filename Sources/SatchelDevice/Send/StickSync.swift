@@ -14,8 +14,8 @@ package struct StickSync {
       return SyncResult(received: received, sent: try exporter.export(to: medium, options: options))
     } catch let error as SatchelError where received.receiptCount > 0 && error.code != .cancelled {
       let news =
-        ["Applied \(received.receiptCount.counted("receipt"))."] + received.warnings.map(\.message)
-      throw error.located(in: news.joined(separator: " ") + " Then the export failed")
+        [tr("Applied \(received.receiptCount, "receipt").")] + received.warnings.map(\.message)
+      throw error.located(in: news.joined(separator: " ") + tr(" Then the export failed"))
     }
   }
 }

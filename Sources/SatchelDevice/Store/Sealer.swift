@@ -17,7 +17,7 @@ struct Sealer {
   func unseal(_ sealed: Bytes) throws -> Bytes {
     guard let box else { return sealed }
     guard let plain = box.open(sealed) else {
-      throw SatchelError.storeDamaged("a sealed record does not open.")
+      throw SatchelError.storeDamaged(tr("a sealed record does not open."))
     }
     return plain
   }
@@ -27,7 +27,7 @@ struct Sealer {
       as SatchelError
       where error.code == .inputInvalid
     {
-      throw SatchelError.storeDamaged("a record cannot be read: \(error.message)")
+      throw SatchelError.storeDamaged(tr("a record cannot be read: \(error.message)"))
     }
   }
 

@@ -27,7 +27,7 @@ package struct DeviceOverview {
 
   private static func warnings(onUnfinished count: Int) -> [Warning] {
     let problem =
-      "\(count.counted("submission")) from phones did not come whole, and will not be exported yet."
+      tr("\(count, "submission") from phones did not come whole, and will not be exported yet.")
     return count == 0 ? [] : [Warning(.submissionLeft, problem, remedy: .sendAgainOrSendOn)]
   }
 
@@ -37,7 +37,7 @@ package struct DeviceOverview {
     if let bar = state.barToNewReports(on: environment.appVersion) { notices.append(Warning(bar)) }
     let free = try disk.freeBytes()
     if free < state.settings.storageFloorBytes {
-      let problem = "Only \(free.asByteSize) of the disk is free, so photos are refused."
+      let problem = tr("Only \(free.asByteSize) of the disk is free, so photos are refused.")
       notices.append(Warning(.storageLow, problem, remedy: .removeConfirmedReports))
     }
     return try notices + disk.warnings()
@@ -49,7 +49,7 @@ package struct DeviceOverview {
       let syncState = try db.syncState()
       guard syncState.role == .supervisor else {
         throw SatchelError(
-          .notPermitted, "Only a supervisor's device shows the team.",
+          .notPermitted, tr("Only a supervisor's device shows the team."),
           remedy: .makeSupervisor
         )
       }

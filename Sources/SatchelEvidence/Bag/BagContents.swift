@@ -28,7 +28,7 @@ struct BagContents {
       try read(archive: environment.files.open(path))
     }
     guard try files.findRoot(holding: BagName.declaration) else {
-      throw Self.refusal("It has no \(BagName.declaration), so it is not an evidence package.")
+      throw Self.refusal(tr("It has no \(BagName.declaration), so it is not an evidence package."))
     }
   }
 
@@ -40,7 +40,8 @@ struct BagContents {
       case .folder: try read(folder: path, as: name + "/")
       case .file:
         try add(name) { [files = environment.files] in try files.open(path).stream(to: $0) }
-      default: throw Self.refusal("\(name) is a link or a special file, which no package holds.")
+      default:
+        throw Self.refusal(tr("\(name) is a link or a special file, which no package holds."))
       }
     }
   }
@@ -52,7 +53,7 @@ struct BagContents {
     while let entry = try archive.next() {
       let steps = entry.name.split(whereSeparator: { $0 == "/" || $0 == "\\" }).filter { $0 != "." }
       guard entry.kind != .other, !entry.name.hasPrefix("/"), !steps.contains("..") else {
-        throw Self.refusal("\(entry.name) is a link, or leads out of the package.")
+        throw Self.refusal(tr("\(entry.name) is a link, or leads out of the package."))
       }
       if entry.size > maxBytes - bytesRead { throw Self.tooLarge }
       let name = steps.joined(separator: "/")
@@ -90,23 +91,27 @@ struct BagContents {
         guard bytesRead <= maxBytes else { throw Self.tooLarge }
         isKept = isKept && size <= maxKept
         if isKept, !piece.isEmpty { try keep(piece) }
-        try environment.report(ProgressEvent("Reading the package", done: bytesRead))
+        try environment.report(ProgressEvent(tr("Reading the package"), done: bytesRead))
       }
       return (hasher.finish(), isKept)
     }
     guard isNew else {
-      throw Self.refusal("It holds \(typed) twice.")
+      throw Self.refusal(tr("It holds \(typed) twice."))
     }
   }
 
-  private static let tooLarge = SatchelError(
-    .limitExceeded,
-    "It expands to more than \(maxExpansion) times its size, which no package does. Nothing was unpacked.",
-    hint: "Ask its depot for another copy.")
+  private static var tooLarge: SatchelError {
+    SatchelError(
+      .limitExceeded,
+      tr(
+        "It expands to more than \(maxExpansion) times its size, which no package does. Nothing was unpacked."
+      ),
+      hint: tr("Ask its depot for another copy."))
+  }
 
   private static func refusal(_ message: String) -> SatchelError {
     SatchelError(
-      .evidenceInvalid, message + " Nothing was unpacked.",
-      hint: "Do not rely on it. Ask its depot for another copy.")
+      .evidenceInvalid, message + tr(" Nothing was unpacked."),
+      hint: tr("Do not rely on it. Ask its depot for another copy."))
   }
 }

@@ -23,7 +23,7 @@ final class BagOutput {
       try !files.exists(path) || (format == nil && files.isFolder(path) && files.list(path).isEmpty)
     else {
       throw SatchelError(
-        .alreadyExists, "\(path) already exists. Nothing was changed.",
+        .alreadyExists, tr("\(path) already exists. Nothing was changed."),
         remedy: .nameNewOutput)
     }
     self.path = path

@@ -82,29 +82,34 @@ public struct Verification: Sendable, JSONRepresentable {
       if let key = depotKey, ![typed, "SHA256:" + typed].contains(key.fingerprint) {
         faults.append(
           FieldFault(
-            "fingerprint",
-            "the package is signed by \(key.fingerprint), which is not the depot that you named"))
+            tr("fingerprint"),
+            tr("the package is signed by \(key.fingerprint), which is not the depot that you named")
+          ))
       }
     }
     guard let older = try olderPath.map(check) else { return }
     arePackagesWhole = arePackagesWhole && older.faults.isEmpty
-    faults += older.faults.map { FieldFault("older package: \($0.field)", $0.reason) }
+    faults += older.faults.map { FieldFault(tr("older package: \($0.field)"), $0.reason) }
     guard let (old, new) = older.checkpoint.flatMap({ old in checkpoint.map { (old, $0) } }) else {
       return
     }
     if older.depotKey != depotKey {
-      faults.append(FieldFault("history", "the two packages are from different depots"))
+      faults.append(FieldFault(tr("history"), tr("the two packages are from different depots")))
     } else if old.length > new.length {
       faults.append(
         FieldFault(
-          "history",
-          "the older package has the longer ledger: either they are the wrong way round, or the depot's history shrank"
+          tr("history"),
+          tr(
+            "the older package has the longer ledger: either they are the wrong way round, or the depot's history shrank"
+          )
         ))
     } else if !earlierStates.contains(old) {
       faults.append(
         FieldFault(
-          "history",
-          "the ledger does not go on from the older package's: it was rewritten, or restored from an older copy"
+          tr("history"),
+          tr(
+            "the ledger does not go on from the older package's: it was rewritten, or restored from an older copy"
+          )
         ))
     } else {
       grewFrom = old

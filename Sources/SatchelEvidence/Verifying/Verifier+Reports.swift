@@ -16,7 +16,9 @@ extension Verifier {
     let record = try JSONValue(parsing: content(name))
     let id: ReportID = try record.get("reportId")
     let absent: [String] = try record.get("absent")
-    guard name == BagName.report(id) else { throw Self.fault("it is in another report's folder") }
+    guard name == BagName.report(id) else {
+      throw Self.fault(tr("it is in another report's folder"))
+    }
     result.reportCount += 1
     result.missingPhotoCount += absent.count { $0.hasPrefix(BagName.photos) }
     var checked: [Checked] = []
@@ -33,7 +35,7 @@ extension Verifier {
     let revisions = checked.compactMap(\.final.revision).sorted()
     let head: Int = try record.optional("revision") ?? 0
     guard revisions.count == head, zip(revisions, 1...).allSatisfy(==) else {
-      throw Self.fault("it should have revisions 1 to \(head), and has \(revisions)")
+      throw Self.fault(tr("it should have revisions 1 to \(head), and has \(revisions)"))
     }
     try checkReviews(in: record, of: id, head: head)
     let account: String = try record.get("account")
@@ -42,7 +44,7 @@ extension Verifier {
       try attempt(name) {
         let upload = try checkUpload(name, depot: depot)
         guard (upload.reportID, upload.account, upload.photo.sha256) == (id, account, hash) else {
-          throw Self.fault("it belongs elsewhere")
+          throw Self.fault(tr("it belongs elsewhere"))
         }
         try checkFiles([(BagName.photo(upload.photo), hash)], except: absent, subject: name)
       }
@@ -52,7 +54,7 @@ extension Verifier {
         $0.final.revision == nil || $0.operation.author.account.folded == account.folded
       })
     else {
-      throw Self.fault("a revision is another account's")
+      throw Self.fault(tr("a revision is another account's"))
     }
   }
 
@@ -66,26 +68,26 @@ extension Verifier {
     let hash = Digest(of: line)
     let author = operation.author
     guard operation.id == id, operation.reportID == report, author.depotID == depot.partyID else {
-      throw Self.fault("it belongs elsewhere")
+      throw Self.fault(tr("it belongs elsewhere"))
     }
     guard
       let signer = author.deviceID == depot.partyID
         ? (depot, author.account) : enrolments[author.deviceID],
       signer.1.folded == author.account.folded
     else {
-      throw Self.fault("the ledger does not show its signer enrolled for its account")
+      throw Self.fault(tr("the ledger does not show its signer enrolled for its account"))
     }
     guard operation.isSignedByDepot == (signer.0 == depot) else {
-      throw Self.fault("it does not say truly whether the depot signed it")
+      throw Self.fault(tr("it does not say truly whether the depot signed it"))
     }
     try checkSignature(of: name, by: signer.0, as: .operation)
     guard let last = entries.last, let judged = entries.last(where: { $0.decisionHash == nil }),
       entries.allSatisfy({ $0.operationHash == hash })
-    else { throw Self.fault("the ledger has no verdict on these bytes") }
+    else { throw Self.fault(tr("the ledger has no verdict on these bytes")) }
     if let decision = last.decisionHash,
       try bag.files.hash(of: BagName.decision(on: id, of: report)) != decision
     {
-      throw Self.fault("the decision on it is not the one in the ledger")
+      throw Self.fault(tr("the decision on it is not the one in the ledger"))
     }
     result.operations += 1
     submissions.formUnion(operation.photos.filter(\.isSubmission).map(BagName.photo))
@@ -104,15 +106,15 @@ extension Verifier {
       guard reviews.removeValue(forKey: position) == Digest(of: line),
         try json.get("reportId") == report
       else {
-        throw Self.fault("\(name) is not the review in the ledger")
+        throw Self.fault(tr("\(name) is not the review in the ledger"))
       }
       guard review.revision <= head else {
-        throw Self.fault("a revision that was reviewed is left out")
+        throw Self.fault(tr("a revision that was reviewed is left out"))
       }
       return review
     }
     guard try record.optional("review") ?? .received == marks.state(ofRevision: head) else {
-      throw Self.fault("its state is not that of its last review")
+      throw Self.fault(tr("its state is not that of its last review"))
     }
   }
 
@@ -120,7 +122,7 @@ extension Verifier {
     try checkSignature(of: name, by: depot, as: .upload)
     let line = try content(name)
     guard uploads.remove(Digest(of: line)) != nil else {
-      throw Self.fault("the ledger does not have it")
+      throw Self.fault(tr("the ledger does not have it"))
     }
     result.signedByDepot += 1
     return try UploadRecord(json: JSONValue(parsing: line))
@@ -140,7 +142,7 @@ extension Verifier {
       guard found != hash, found != nil || !absent.contains(name) else {
         continue
       }
-      fault(subject, "\(name) is not the file that it names")
+      fault(subject, tr("\(name) is not the file that it names"))
     }
   }
 
@@ -153,6 +155,6 @@ extension Verifier {
     else { return }
     fault(
       BagName.operation(operation.id, of: operation.reportID),
-      "its base \(base.id) is left out, or has other bytes")
+      tr("its base \(base.id) is left out, or has other bytes"))
   }
 }

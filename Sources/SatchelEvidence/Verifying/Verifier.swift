@@ -31,14 +31,14 @@ final class Verifier {
       let record = try JSONValue(parsing: content(BagName.package))
       guard try record.get("v") <= Manifest.formatVersion || !result.faults.isEmpty else {
         throw SatchelError(
-          .formatTooNew, "It was made by a newer Satchel.",
-          hint: "Update Satchel, or follow its verify.txt.")
+          .formatTooNew, tr("It was made by a newer Satchel."),
+          hint: tr("Update Satchel, or follow its verify.txt."))
       }
       result.depotName = try record.get("depotName")
       result.depotKey = try record.get("signingKey")
       announced = try record.get("reports")
       guard try record.get("depotId") == result.depotKey?.partyID else {
-        throw Self.fault("its depot ID is not that of its key")
+        throw Self.fault(tr("its depot ID is not that of its key"))
       }
     }
     guard let key = result.depotKey else { return result }
@@ -49,7 +49,7 @@ final class Verifier {
       try checkSignature(of: BagName.checkpoint, by: key, as: .checkpoint)
       let signed = try SignedCheckpoint(
         text: content(BagName.checkpoint), signature: Signature(blob: []))
-      guard signed.depotID == key.partyID else { throw Self.fault("it is another depot's") }
+      guard signed.depotID == key.partyID else { throw Self.fault(tr("it is another depot's")) }
       result.checkpoint = signed.checkpoint
     }
     guard let checkpoint = result.checkpoint else { return result }
@@ -62,25 +62,25 @@ final class Verifier {
         try content(BagName.signers)
           == BagName.signersText(depot: key, devices: enrolments.values.map(\.key))
       else {
-        throw Self.fault("it does not list just the depot and the enrolled devices")
+        throw Self.fault(tr("it does not list just the depot and the enrolled devices"))
       }
     }
     try bag.files.forEachName(under: BagName.reports, endingIn: "/report.json") { name in
       try attempt(name) { try checkReport(name, depot: key) }
     }
     for id in try rulings.operations() {
-      fault("operation \(id)", "the ledger has a verdict on it, but it is left out")
+      fault(tr("operation \(id)"), tr("the ledger has a verdict on it, but it is left out"))
     }
     for hash in uploads.sorted() {
-      fault("upload \(hash.short)", "the ledger has it, but it is left out")
+      fault(tr("upload \(hash.short)"), tr("the ledger has it, but it is left out"))
     }
     for position in reviews.keys.sorted() {
-      fault("review \(position)", "the ledger has it, but it is left out")
+      fault(tr("review \(position)"), tr("the ledger has it, but it is left out"))
     }
     if result.reportCount != announced {
       fault(
         BagName.package,
-        "it announces \(announced.counted("report")), and there are \(result.reportCount)")
+        tr("it announces \(announced, "report"), and there are \(result.reportCount)"))
     }
     try bag.files.forEachName(under: BagName.photos) {
       if !submissions.contains($0) { result.photos += 1 }
@@ -107,7 +107,7 @@ final class Verifier {
 
   func content(_ name: String) throws -> Bytes {
     guard let content = try bag.files.content(of: name) else {
-      throw Self.fault("\(name) is missing or too large")
+      throw Self.fault(tr("\(name) is missing or too large"))
     }
     return content
   }
@@ -118,7 +118,7 @@ final class Verifier {
     // No manifest covers the last signature, so not even its line breaks may change.
     guard case let signature = Signature(armoured: text), signature.armoured == text,
       signature.isValid(for: try content(name), by: key, as: namespace)
-    else { throw Self.fault("its signature is not valid") }
+    else { throw Self.fault(tr("its signature is not valid")) }
   }
 
   private func checkBag() throws {
@@ -128,18 +128,20 @@ final class Verifier {
       let isThere = try bag.files.forEachLine(of: manifest) { line in
         let name = Bytes(line.dropFirst(66)).text
         guard let hash = try bag.files.hash(of: name) else {
-          return fault(name, "it is listed in \(manifest), but is missing")
+          return fault(name, tr("it is listed in \(manifest), but is missing"))
         }
         try bag.files.markListed(name)
         if !line.starts(with: "\(hash)  ".utf8) {
-          fault(name, "it does not match its hash in \(manifest)")
+          fault(name, tr("it does not match its hash in \(manifest)"))
         }
       }
-      if !isThere { fault(manifest, "it is missing") }
+      if !isThere { fault(manifest, tr("it is missing")) }
     }
-    for name in try bag.files.unlistedNames() { fault(name, "it was added: no manifest lists it") }
+    for name in try bag.files.unlistedNames() {
+      fault(name, tr("it was added: no manifest lists it"))
+    }
     if try bag.files.content(of: BagName.declaration) != BagName.declarationText {
-      fault(BagName.declaration, "it does not declare BagIt 1.0")
+      fault(BagName.declaration, tr("it does not declare BagIt 1.0"))
     }
   }
 
@@ -154,12 +156,12 @@ final class Verifier {
       guard length > frontier.length,
         case let subtrees = MerkleTree.subtrees(covering: frontier.length..<length),
         subtrees.count == roots.count
-      else { throw Self.fault("a step does not follow from the one before") }
+      else { throw Self.fault(tr("a step does not follow from the one before")) }
       for (subtree, root) in zip(subtrees, roots) { frontier.append(root, level: subtree.level) }
       states.insert(Checkpoint(length: length, root: frontier.root))
     }
     guard Checkpoint(length: frontier.length, root: frontier.root) == checkpoint else {
-      throw Self.fault("it does not lead to the checkpoint")
+      throw Self.fault(tr("it does not lead to the checkpoint"))
     }
     result.earlierStates = states
   }
@@ -173,7 +175,7 @@ final class Verifier {
       MerkleTree.root(
         ofLeaf: MerkleTree.leaf(line), at: position, length: checkpoint.length, proof: proof)
         == checkpoint.root
-    else { throw Self.fault("its proof does not lead to the checkpoint") }
+    else { throw Self.fault(tr("its proof does not lead to the checkpoint")) }
     switch try LedgerEntry(line: line) {
     case .enrolment(let device, let account, let key): enrolments[device] = (key, account)
     case .ruling(let ruling): try rulings.add(line, at: position, on: ruling.operationID)

@@ -47,7 +47,7 @@ package final class EvidenceWriter {
       guard shared.insert(name).inserted, try addPayload(name, content) != hash else { return }
       throw SatchelError(
         .storeDamaged,
-        "The depot's copy of \(name) does not match its hash, so no package was written.",
+        tr("The depot's copy of \(name) does not match its hash, so no package was written."),
         remedy: .checkDepotForPhotos)
     }
     for item in report.items {
@@ -101,7 +101,7 @@ package final class EvidenceWriter {
     try addPayload(BagName.report(report.id), record.pretty)
     let section = ReportSection(
       report: report, form: source.form, assignments: assignments, signers: signers, absent: absent)
-    _ = try section.html.bytes.withUnsafeBytes(sections.append)
+    _ = try forTheRecord { section.html }.bytes.withUnsafeBytes(sections.append)
     reportCount += 1
     missingPhotoCount += absent.count { $0.hasPrefix(BagName.photos) }
   }
@@ -125,6 +125,7 @@ package final class EvidenceWriter {
     ])
     try addPayload(BagName.package, record.pretty)
 
+    // Not translated: these are the fields of BagIt.
     let info =
       "Source-Organization: \(depotName)\nBagging-Date: \(time.day)\nBag-Software-Agent: Satchel \(AppVersion.current)\nPayload-Oxum: \(payloadBytes).\(payloadFiles)\n"
     let page = IndexPage(
@@ -141,7 +142,8 @@ package final class EvidenceWriter {
       (
         BagName.index,
         JoinedSource([
-          MemorySource(page.opening.bytes), try sections.finish(), MemorySource(page.closing.bytes),
+          MemorySource(forTheRecord { page.opening.bytes }), try sections.finish(),
+          MemorySource(forTheRecord { page.closing.bytes }),
         ])
       ),
       (BagName.recipe, MemorySource(Bytes(stockToolRecipe))),
@@ -171,7 +173,8 @@ package final class EvidenceWriter {
       MerkleTree.root(ofLeaf: MerkleTree.leaf(line), at: position, length: length, proof: proof)
         == checkpoint.checkpoint.root
     else {
-      throw SatchelError.storeDamaged("ledger entry \(position) does not match the ledger's tree.")
+      throw SatchelError.storeDamaged(
+        tr("ledger entry \(position) does not match the ledger's tree."))
     }
     try addPayload(BagName.entry(position), line)
     try addPayload(BagName.proof(position), proof.flatMap { Bytes("\($0)\n") })

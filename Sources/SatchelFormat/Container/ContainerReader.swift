@@ -26,14 +26,14 @@ package struct ContainerReader: Sendable {
     do {
       manifest = try Manifest(text: text)
     } catch let error as SatchelError where error.code == .inputInvalid {
-      throw SatchelError.damaged("Its manifest cannot be read: \(error.message)")
+      throw SatchelError.damaged(tr("Its manifest cannot be read: \(error.message)"))
     }
     id = Digest(of: text)
     guard
       Signature(armoured: signature).isValid(
         for: text, hash: id, by: manifest.sender, as: .manifest)
     else {
-      throw SatchelError.altered("Its manifest is not signed by the sender that it names.")
+      throw SatchelError.altered(tr("Its manifest is not signed by the sender that it names."))
     }
     var offsets = [signatureOffset + Layout.span(ofMemberSized: signature.count)]
     for member in manifest.members {
@@ -58,7 +58,8 @@ package struct ContainerReader: Sendable {
       guard try archive.size(ofMemberNamed: member.name, at: offset) == member.size,
         try consume(archive.content(at: offset, size: member.size)) == member.sha256
       else {
-        throw SatchelError.altered("\(member.name.abridged(to: 80)) is not what its sender signed.")
+        throw SatchelError.altered(
+          tr("\(member.name.abridged(to: 80)) is not what its sender signed."))
       }
     }
 
@@ -86,7 +87,7 @@ package struct ContainerReader: Sendable {
         }
       }
       guard isBlank else {
-        throw SatchelError.altered("It holds something that its sender did not sign.")
+        throw SatchelError.altered(tr("It holds something that its sender did not sign."))
       }
     }
   }
@@ -101,7 +102,7 @@ package struct ContainerReader: Sendable {
       let count = try translatingErrors { try plaintext.read(into: buffer, at: offset) }
       guard count == buffer.count else {
         try translatingErrors { try plaintext.readToEnd(from: plaintext.size) { _ in } }
-        throw SatchelError.altered("It holds less than its sender signed.")
+        throw SatchelError.altered(tr("It holds less than its sender signed."))
       }
       return count
     }
@@ -125,7 +126,7 @@ package struct ContainerReader: Sendable {
         let size = try size(ofMemberNamed: name, at: offset)
       else {
         throw SatchelError.damaged(
-          "It has no \(name), so it is cut off or was not made by Satchel.")
+          tr("It has no \(name), so it is cut off or was not made by Satchel."))
       }
       try limit.check(size)
       return try content(at: offset, size: size).allBytes()
@@ -135,12 +136,12 @@ package struct ContainerReader: Sendable {
   private static func translatingErrors<Value>(_ body: () throws -> Value) throws -> Value {
     do { return try body() } catch AgeFailure.noMatchingKey {
       throw SatchelError(
-        .notForThisDepot, "It is encrypted for someone else.",
-        hint: "Take it to the depot that invited its device.")
+        .notForThisDepot, tr("It is encrypted for someone else."),
+        hint: tr("Take it to the depot that invited its device."))
     } catch AgeFailure.payloadDamaged {
-      throw SatchelError.damaged("It is damaged or cut off.")
+      throw SatchelError.damaged(tr("It is damaged or cut off."))
     } catch is AgeFailure {
-      throw SatchelError.damaged("Its start is damaged, or it was not made by Satchel.")
+      throw SatchelError.damaged(tr("Its start is damaged, or it was not made by Satchel."))
     } catch let error as SatchelError where error.code == .ioError {
       // A read error is damage, not the end.
       throw error.restated(as: .fileDamaged, remedy: .awaitResending)
@@ -156,12 +157,15 @@ extension SatchelError {
   package static func altered(_ message: String) -> Self {
     Self(
       .signatureInvalid,
-      "It was altered after it was signed, so nothing in it was used. \(message)",
-      hint: "Find out who handled the stick. The sender still has its work, and sends it again.")
+      tr("It was altered after it was signed, so nothing in it was used. \(message)"),
+      hint: tr("Find out who handled the stick. The sender still has its work, and sends it again.")
+    )
   }
 }
 
 extension Remedy {
-  fileprivate static let awaitResending = advice(
-    "No work is lost: its sender sends it again. Use another stick if this keeps happening.")
+  fileprivate static var awaitResending: Remedy {
+    advice(
+      tr("No work is lost: its sender sends it again. Use another stick if this keeps happening."))
+  }
 }

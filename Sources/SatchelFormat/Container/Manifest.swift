@@ -43,8 +43,9 @@ package struct Manifest: Sendable {
     guard version <= Self.formatVersion else {
       throw SatchelError(
         .formatTooNew,
-        "It is in format \(version), and this Satchel reads up to format \(Self.formatVersion).",
-        hint: "Update Satchel, then try again. The file is not harmed.")
+        tr(
+          "It is in format \(version), and this Satchel reads up to format \(Self.formatVersion)."),
+        hint: tr("Update Satchel, then try again. The file is not harmed."))
     }
     let list: [JSONValue] = try json.json.get("members")
     try Limit.members.check(list.count)
@@ -58,7 +59,7 @@ package struct Manifest: Sendable {
       Member(name: try $0.get("name"), size: try $0.get("size"), sha256: try $0.get("sha256"))
     }
     guard version >= 1, Set(members.map(\.name)).count == members.count else {
-      throw SatchelError.invalid("Its version is 0, or it lists a member twice.")
+      throw SatchelError.invalid(tr("Its version is 0, or it lists a member twice."))
     }
     for member in members {
       try

@@ -40,7 +40,7 @@ package final class InboundFile {
         try error.code == .notForThisDepot ? Medium.matchesName(path, tools.environment) : false
       if isIntact == true { throw error }
       var failure =
-        isIntact == false && error.code == .notForThisDepot ? .damaged("It is damaged.") : error
+        isIntact == false && error.code == .notForThisDepot ? .damaged(tr("It is damaged.")) : error
       let repair = try tools.firstRepair(of: source, at: path) { mended, _ in
         do { return (mended, try ContainerReader(mended, key: key)) } catch let error
           as SatchelError
@@ -49,7 +49,7 @@ package final class InboundFile {
           return nil
         }
       }
-      guard let repair else { throw source.size == 0 ? .damaged("It is empty.") : failure }
+      guard let repair else { throw source.size == 0 ? .damaged(tr("It is empty.")) : failure }
       (source, container) = repair
       wasRepaired = true
     }
@@ -100,7 +100,9 @@ package final class InboundFile {
 
   /// Fails unless every member is whole. A receipt or an invite is used whole or not at all.
   package func checkWhole() throws {
-    guard try readMembers().isEmpty else { throw SatchelError.damaged("It is damaged or cut off.") }
+    guard try readMembers().isEmpty else {
+      throw SatchelError.damaged(tr("It is damaged or cut off."))
+    }
   }
 
   private func read(
@@ -142,7 +144,8 @@ package final class InboundFile {
           if isIntact { intact(members[index]) } else { damaged.append(index) }
           done += members[index].size
         }
-        try tools.environment.report(ProgressEvent("Reading \(path.name)", done: done, of: total))
+        try tools.environment.report(
+          ProgressEvent(tr("Reading \(path.name)"), done: done, of: total))
       })
     return damaged
   }

@@ -37,7 +37,7 @@ package struct MediaTools: Sendable {
       guard let parity = try? files.open(candidate), let subject = codec.subject(of: parity),
         own.contains(candidate) || codec.resembles(file, parity: parity)
       else { continue }
-      try environment.report(ProgressEvent("Repairing \(path.name)"))
+      try environment.report(ProgressEvent(tr("Repairing \(path.name)")))
       guard
         let mended = try codec.repair(
           file, parity: parity, spool: Spool(in: scratchFolder, environment)),

@@ -48,7 +48,7 @@ package enum Medium {
       guard let status = try files.status(of: root) else { throw missing(root) }
       var waiting = [(root, status)]
       while let (path, status) = waiting.popLast() {
-        try environment.report(ProgressEvent("Searching \(root)"))
+        try environment.report(ProgressEvent(tr("Searching \(root)")))
         guard seenPaths.insert(path.absolute).inserted else { continue }
         if status.kind == .file {
           finds.append(Find(path: path, status: status, root: root))
@@ -121,14 +121,16 @@ package enum Medium {
   static func notFlushed(_ error: SatchelError) -> Warning {
     Warning(
       .notFlushed,
-      "\(error.message) The stick may be failing. Eject it before you unplug it, and test it before it travels."
+      tr(
+        "\(error.message) The stick may be failing. Eject it before you unplug it, and test it before it travels."
+      )
     )
   }
 
   package static func missing(_ path: Path) -> SatchelError {
     SatchelError(
-      .mediumMissing, "\(path) is not there. Nothing was changed.",
-      hint: "Plug the stick or disk in, and check the path at which it appears.")
+      .mediumMissing, tr("\(path) is not there. Nothing was changed."),
+      hint: tr("Plug the stick or disk in, and check the path at which it appears."))
   }
 
   private static func list(_ folder: Path, _ files: any FileSystem) throws -> [Path] {

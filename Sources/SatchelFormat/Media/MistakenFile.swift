@@ -30,11 +30,13 @@ package enum MistakenFile {
   package var error: SatchelError {
     let (what, remedy): (String, Remedy) =
       switch self {
-      case .evidence: ("an evidence package", .verifyPackage)
-      case .zip: ("a zip archive", .advice("If Satchel's files are inside it, unpack it first."))
-      case .invite: ("an invite", .enrolFromInvite)
+      case .evidence: (tr("an evidence package"), .verifyPackage)
+      case .zip:
+        (tr("a zip archive"), .advice(tr("If Satchel's files are inside it, unpack it first.")))
+      case .invite: (tr("an invite"), .enrolFromInvite)
       }
-    return SatchelError(.notForThisDepot, "It is \(what), which is not used here.", remedy: remedy)
+    return SatchelError(
+      .notForThisDepot, tr("It is \(what), which is not used here."), remedy: remedy)
   }
 
   /// A package's first few names tell, in whatever order it was packed.

@@ -17,8 +17,8 @@ package struct Outbox: Sendable {
     // Readers follow no link, and what it leads to would not travel.
     guard try files.status(of: folder, followingLinks: false)?.kind ?? .folder == .folder else {
       throw SatchelError(
-        .alreadyExists, "\(folder) is not a real folder, so nothing was written.",
-        hint: "Rename it, and try again.")
+        .alreadyExists, tr("\(folder) is not a real folder, so nothing was written."),
+        hint: tr("Rename it, and try again."))
     }
     try files.makeFolders(folder)
     self.init(folder: folder, tools: tools)
@@ -57,7 +57,7 @@ package struct Outbox: Sendable {
       warn(
         Warning(
           .mediumFull,
-          "There was no room for the parity of \(path), so damage to it cannot be repaired."))
+          tr("There was no room for the parity of \(path), so damage to it cannot be repaired.")))
     }
     try record(file)
     try environment.files.moveDurably(moves, replacing: false)

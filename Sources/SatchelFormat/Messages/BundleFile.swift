@@ -14,7 +14,7 @@ package final class BundleFile: Delivery {
   package init(_ file: InboundFile) throws {
     inbound = file
     do { header = try BundleHeader(file.container.manifest) } catch {
-      throw SatchelError.damaged("Its manifest cannot be read: \(SatchelError(error).message)")
+      throw SatchelError.damaged(tr("Its manifest cannot be read: \(SatchelError(error).message)"))
     }
     pages = file.container.pages(of: .operations)[...]
   }

@@ -49,7 +49,7 @@ package struct BundleHeader: Sendable {
     understands = Addition.all.filter(listed.contains)
     enrolledWith = try Addition.all.filter((json.optional("enrolledWith") ?? [Addition]()).contains)
     guard [account, token, appID, appVersion].allSatisfy({ $0.utf8.count <= 1000 }) else {
-      throw SatchelError.invalid("a name in it is too long.")
+      throw SatchelError.invalid(tr("a name in it is too long."))
     }
   }
 

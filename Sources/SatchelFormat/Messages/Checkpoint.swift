@@ -40,7 +40,7 @@ package struct SignedCheckpoint: Sendable {
     guard lines.count == 4, lines[3].isEmpty, let depotID = PartyID(lines[0].text),
       let length = Int(digits: lines[1]),
       let root = Base64.decode(lines[2]).flatMap(Digest.init(bytes:))
-    else { throw JSONValue.expected("a checkpoint of three lines") }
+    else { throw JSONValue.expected(tr("a checkpoint of three lines")) }
     self.depotID = depotID
     checkpoint = Checkpoint(length: length, root: root)
     self.text = text

@@ -20,9 +20,11 @@ package struct InviteCode: Equatable, Sendable, CustomStringConvertible {
     }
     guard symbols.count == 16, symbols.allSatisfy(Self.alphabet.contains) else {
       throw SatchelError(
-        .codeIncorrect, "That is not an invite code.",
+        .codeIncorrect, tr("That is not an invite code."),
         hint:
-          "A code is four groups of four letters and digits, like 7K3M-Q9TD-2XWB-HN4R. It never has a U."
+          tr(
+            "A code is four groups of four letters and digits, like 7K3M-Q9TD-2XWB-HN4R. It never has a U."
+          )
       )
     }
     description = Self.grouped(symbols)

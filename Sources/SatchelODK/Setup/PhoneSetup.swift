@@ -22,8 +22,8 @@ package struct PhoneSetup: JSONRepresentable {
       !address.contains(where: "?#".contains)
     else {
       throw SatchelError.invalid(
-        "\(address.abridged(to: 200)) is not an address for phones.",
-        hint: "Give it like http://10.42.0.1:8751.")
+        tr("\(address.abridged(to: 200)) is not an address for phones."),
+        hint: tr("Give it like http://10.42.0.1:8751."))
     }
 
     project = device.enrolment.invite.depotName

@@ -12,7 +12,7 @@ package struct QRCode {
   package init(_ text: String) throws {
     guard let code = QRcode_encodeString8bit(text, 0, QR_ECLEVEL_L) else {
       throw SatchelError.invalid(
-        "The settings do not fit into a QR code.", hint: "Give a shorter name.")
+        tr("The settings do not fit into a QR code."), hint: tr("Give a shorter name."))
     }
     defer { QRcode_free(code) }
     let width = Int(code.pointee.width)

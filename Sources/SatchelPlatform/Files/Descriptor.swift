@@ -8,7 +8,7 @@ final class Descriptor: Sendable {
 
   init(_ path: Path, flags: Int32, mode: mode_t = 0o600) throws {
     self.path = path
-    number = try systemCall(flags & O_CREAT == 0 ? "open" : "create", path) {
+    number = try systemCall(flags & O_CREAT == 0 ? .open : .create, path) {
       open(path.cString, flags | O_CLOEXEC, mode)
     }
   }
@@ -16,7 +16,7 @@ final class Descriptor: Sendable {
   /// An empty file that is in memory, and has no name on any disk.
   init(inMemory name: String) throws {
     path = Path(name)
-    number = try systemCall("create", path) { memfd_create(name, SATCHEL_MFD_CLOEXEC) }
+    number = try systemCall(.create, path) { memfd_create(name, SATCHEL_MFD_CLOEXEC) }
   }
 
   deinit { close(number) }

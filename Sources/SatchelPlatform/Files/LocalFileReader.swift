@@ -11,10 +11,10 @@ struct LocalFileReader: SharedSource {
     // Without O_NONBLOCK, opening a pipe would wait for ever.
     let file = try Descriptor(path, flags: O_RDONLY | O_NONBLOCK)
     var raw = stat()
-    try systemCall("look at", path) { fstat(file.number, &raw) }
+    try systemCall(.lookAt, path) { fstat(file.number, &raw) }
     guard raw.st_mode & S_IFMT == S_IFREG else {
       throw SatchelError.invalid(
-        "\(path) is not a file.", hint: "Name a file, not a folder or a pipe.")
+        tr("\(path) is not a file."), hint: tr("Name a file, not a folder or a pipe."))
     }
     self.file = file
     size = raw.st_size
@@ -26,12 +26,12 @@ struct LocalFileReader: SharedSource {
     var done = 0
     while done < buffer.count, offset + done < size {
       func readOnce() -> Int { pread(file.number, base + done, buffer.count - done, offset + done) }
-      var count = try systemCall("read", file.path, tolerating: [EINVAL], readOnce)
+      var count = try systemCall(.read, file.path, tolerating: [EINVAL], readOnce)
       if count < 0 {
         // This file system took O_DIRECT but cannot honour it.
         _ = fcntl(file.number, F_SETFL, 0)
         dropFromCache()
-        count = try systemCall("read", file.path, readOnce)
+        count = try systemCall(.read, file.path, readOnce)
       }
       if count == 0 { break }
       done += count

@@ -25,7 +25,7 @@ package struct LocalFileSystem: FileSystem {
 
   package func status(of path: Path, followingLinks: Bool) throws -> FileStatus? {
     var raw = stat()
-    let result = try systemCall("look at", path, tolerating: [ENOENT, ENOTDIR]) {
+    let result = try systemCall(.lookAt, path, tolerating: [ENOENT, ENOTDIR]) {
       followingLinks ? stat(path.cString, &raw) : lstat(path.cString, &raw)
     }
     guard result == 0 else { return nil }
@@ -39,7 +39,7 @@ package struct LocalFileSystem: FileSystem {
 
   package func list(_ folder: Path) throws -> [Path] {
     guard let stream = opendir(folder.cString) else {
-      throw SystemFailure(number: errno).error("list", folder)
+      throw SystemFailure(number: errno).error(.list, folder)
     }
     defer { closedir(stream) }
     var paths: [Path] = []
@@ -51,20 +51,21 @@ package struct LocalFileSystem: FileSystem {
         cString: (UnsafeRawPointer(entry) + nameOffset).assumingMemoryBound(to: CChar.self))
       if name != [.dot], name != [.dot, .dot] { paths.append(folder.appending(name)) }
     }
-    guard errno == 0 else { throw SystemFailure(number: errno).error("list", folder) }
+    guard errno == 0 else { throw SystemFailure(number: errno).error(.list, folder) }
     return paths.sorted()
   }
 
   package func open(_ path: Path, bypassingCache: Bool) throws -> any SharedSource {
     guard !DatabaseFileGuard.protects(path) else {
-      throw SatchelError.invalid("\(path) is the store's own database.", hint: "Name another file.")
+      throw SatchelError.invalid(
+        tr("\(path) is the store's own database."), hint: tr("Name another file."))
     }
     return try LocalFileReader(path, bypassingCache: bypassingCache)
   }
 
   package func volume(at path: Path) throws -> Volume {
     var raw = statfs()
-    try systemCall("measure the free space of", path) { statfs(path.cString, &raw) }
+    try systemCall(.measure, path) { statfs(path.cString, &raw) }
     let blockBytes = min(max(raw.f_frsize, 512), 1 << 25)
     func bytes(_ blocks: UInt) -> Int {
       // Some FUSE drivers report no size at all.
@@ -81,11 +82,11 @@ package struct LocalFileSystem: FileSystem {
   }
 
   package func makeFolder(_ path: Path, isPrivate: Bool) throws {
-    let result = try systemCall("make the folder", path, tolerating: [EEXIST]) {
+    let result = try systemCall(.makeFolder, path, tolerating: [EEXIST]) {
       mkdir(path.cString, isPrivate ? 0o700 : 0o777)
     }
     guard result != 0 else { return }
-    guard isFolder(path) else { throw SystemFailure(number: EEXIST).error("make the folder", path) }
+    guard isFolder(path) else { throw SystemFailure(number: EEXIST).error(.makeFolder, path) }
     if isPrivate { chmod(path.cString, 0o700) }
   }
 
@@ -93,7 +94,7 @@ package struct LocalFileSystem: FileSystem {
     // One flush of the whole file system beats many small ones. A FUSE driver would not see it.
     if paths.count > 8, try volume(at: paths[0]).kind != .fuse {
       let file = try Descriptor(paths[0], flags: O_RDONLY)
-      try systemCall("flush", paths[0].folder) { syncfs(file.number) }
+      try systemCall(.flush, paths[0].folder) { syncfs(file.number) }
       // On FAT that leaves the last writes in the stick's own cache.
       return try Self.flush(file)
     }
@@ -102,23 +103,23 @@ package struct LocalFileSystem: FileSystem {
 
   package func rename(_ path: Path, to newPath: Path, replacing: Bool) throws {
     if !replacing {
-      let result = try systemCall("write", newPath, tolerating: Self.unsupported) {
+      let result = try systemCall(.write, newPath, tolerating: Self.unsupported) {
         renameat2(AT_FDCWD, path.cString, AT_FDCWD, newPath.cString, SATCHEL_RENAME_NOREPLACE)
       }
       if result == 0 { return }
-      if exists(newPath) { throw SystemFailure(number: EEXIST).error("write", newPath) }
+      if exists(newPath) { throw SystemFailure(number: EEXIST).error(.write, newPath) }
     }
-    try systemCall("write", newPath) { Glibc.rename(path.cString, newPath.cString) }
+    try systemCall(.write, newPath) { Glibc.rename(path.cString, newPath.cString) }
   }
 
   package func remove(_ path: Path) throws {
-    try systemCall("remove", path, tolerating: [ENOENT]) { Glibc.remove(path.cString) }
+    try systemCall(.remove, path, tolerating: [ENOENT]) { Glibc.remove(path.cString) }
   }
 
   package func commit(_ body: () throws -> Void) throws { try body() }
 
   private static func flush(_ file: Descriptor) throws {
-    try systemCall("flush", file.path, tolerating: unsupported) { fsync(file.number) }
+    try systemCall(.flush, file.path, tolerating: unsupported) { fsync(file.number) }
   }
 
   private final class Writer: FileWriter {
@@ -132,10 +133,10 @@ package struct LocalFileSystem: FileSystem {
       guard let file, let base = bytes.baseAddress else { return }
       var done = 0
       while done < bytes.count {
-        let count = try systemCall("write", file.path) {
+        let count = try systemCall(.write, file.path) {
           Glibc.write(file.number, base + done, bytes.count - done)
         }
-        guard count > 0 else { throw SystemFailure(number: ENOSPC).error("write", file.path) }
+        guard count > 0 else { throw SystemFailure(number: ENOSPC).error(.write, file.path) }
         done += count
       }
       written += done

@@ -64,8 +64,8 @@ package final class Spool: Spooling {
     guard try floorBytes == 0 || environment.files.freeBytes(at: path.folder) >= floorBytes else {
       throw SatchelError(
         .storageLow,
-        "The disk that holds \(path.folder) has less than \(floorBytes.asByteSize) free.",
-        hint: "Make room on it.")
+        tr("The disk that holds \(path.folder) has less than \(floorBytes.asByteSize) free."),
+        hint: tr("Make room on it."))
     }
     writer = try writer ?? environment.files.create(path, isPrivate: true)
     try memory.withUnsafeBytes { try writer?.write($0) }

@@ -13,7 +13,7 @@ func attempt<Value: SignedInteger>(_ call: () -> Value) -> Result<Value, SystemF
 /// The same, turning failure into an error that says what was being done to which file.
 @discardableResult
 func systemCall<Value: SignedInteger>(
-  _ action: String, _ path: Path, tolerating tolerated: [Int32] = [], _ call: () -> Value
+  _ action: FileAction, _ path: Path, tolerating tolerated: [Int32] = [], _ call: () -> Value
 ) throws -> Value {
   switch attempt(call) {
   case .success(let value): return value
@@ -26,30 +26,37 @@ struct SystemFailure: Error {
 
   let number: Int32
 
-  func error(_ action: String, _ path: Path) -> SatchelError {
+  func error(_ action: FileAction, _ path: Path) -> SatchelError {
     let (code, hint): (ErrorCode, String) =
       switch number {
       case EFBIG:
         (
           .diskFull,
-          "The file would be larger than that disk allows, however much room it has. FAT32 takes at most 4 GiB in a file. Use a disk with another file system, such as exFAT, or write less at once."
+          tr(
+            "The file would be larger than that disk allows, however much room it has. FAT32 takes at most 4 GiB in a file. Use a disk with another file system, such as exFAT, or write less at once."
+          )
         )
       case ENOSPC where isFolderFull(path.folder):
         (
           .diskFull,
-          "That disk has room, but the folder can hold no more files. On FAT32 a folder takes about 9,000 photos. Write a .zip or .tar in place of a folder, or use a disk with another file system, such as exFAT."
+          tr(
+            "That disk has room, but the folder can hold no more files. On FAT32 a folder takes about 9,000 photos. Write a .zip or .tar in place of a folder, or use a disk with another file system, such as exFAT."
+          )
         )
       case ENOSPC, EDQUOT:
-        (.diskFull, "Make room on that disk, then try again.")
-      case ENOENT, ENOTDIR: (.notFound, "Check the path, and that its stick is plugged in.")
+        (.diskFull, tr("Make room on that disk, then try again."))
+      case ENOENT, ENOTDIR: (.notFound, tr("Check the path, and that its stick is plugged in."))
       case EROFS:
-        (.notPermitted, "The disk is read-only. Check its write-protect switch, or use another.")
-      case EACCES, EPERM: (.notPermitted, "Check who owns it, and its permissions.")
-      case EEXIST, ENOTEMPTY: (.alreadyExists, "Choose another name, or move what is there.")
-      default: (.ioError, "The disk may be failing or unplugged. Try again, or use another.")
+        (
+          .notPermitted,
+          tr("The disk is read-only. Check its write-protect switch, or use another.")
+        )
+      case EACCES, EPERM: (.notPermitted, tr("Check who owns it, and its permissions."))
+      case EEXIST, ENOTEMPTY: (.alreadyExists, tr("Choose another name, or move what is there."))
+      default: (.ioError, tr("The disk may be failing or unplugged. Try again, or use another."))
       }
     var error = SatchelError(
-      code, "Could not \(action) \(path): \(String(cString: strerror(number))).", hint: hint)
+      code, "\(action.failure(on: path)): \(String(cString: strerror(number))).", hint: hint)
     error.namesLocalFile = true
     return error
   }
@@ -65,7 +72,7 @@ struct SystemFailure: Error {
 
 extension SatchelError {
   /// What the system would say of a path that is not there.
-  package static func absent(_ path: Path, whenTryingTo action: String) -> Self {
+  package static func absent(_ path: Path, whenTryingTo action: FileAction) -> Self {
     SystemFailure(number: ENOENT).error(action, path)
   }
 }

@@ -1,7 +1,7 @@
 import Glibc
 import SatchelCore
 
-/// Runs another program to its end. No shell is involved, and it gets no variable but `PATH`.
+/// Runs other programs. No shell is involved.
 package enum ChildProcess {
   package struct Ending {
     package let isSuccess: Bool
@@ -9,7 +9,8 @@ package enum ChildProcess {
     package let errors: Bytes
   }
 
-  /// Its input and output are files in memory, so neither side can wait for the other.
+  /// Runs one to its end, with no variable but `PATH`. Its input and output are files in memory, so
+  /// neither side can wait for the other.
   ///
   /// - Parameters:
   ///   - arguments: The first names the program, which is looked for on the `PATH`.
@@ -22,7 +23,8 @@ package enum ChildProcess {
   ) throws -> Ending {
     let streams = try ["input", "output", "errors"].map(Descriptor.init(inMemory:))
     try write(input, to: streams[0])
-    let id = try start(arguments, streams)
+    let id = try start(
+      arguments, streams, variables: ["PATH=\(ThisProcess.variable("PATH") ?? "/usr/bin:/bin")"])
     var status: Int32 = 0
     let started = ContinuousClock.now
     do {
@@ -40,22 +42,34 @@ package enum ChildProcess {
       isSuccess: status == 0, output: contents(of: streams[1]), errors: contents(of: streams[2]))
   }
 
-  private static func start(_ arguments: [String], _ streams: [Descriptor]) throws -> pid_t {
+  /// Starts a program of the person's desktop, with all their variables, and leaves it running.
+  package static func launch(_ arguments: [String]) throws {
+    let nothing = try Descriptor(Path("/dev/null"), flags: O_RDWR)
+    let variables = (0...).lazy.map { environ[$0] }.prefix { $0 != nil }.compactMap {
+      $0.map { String(cString: $0) }
+    }
+    let id = try start(arguments, [nothing, nothing, nothing], variables: Array(variables))
+    runInBackground { waitpid(id, nil, 0) }
+  }
+
+  private static func start(_ arguments: [String], _ streams: [Descriptor], variables: [String])
+    throws -> pid_t
+  {
     var actions = posix_spawn_file_actions_t()
     posix_spawn_file_actions_init(&actions)
     let words = arguments.map { strdup($0) }
-    let path = strdup("PATH=\(ThisProcess.variable("PATH") ?? "/usr/bin:/bin")")
+    let settings = variables.map { strdup($0) }
     defer {
       posix_spawn_file_actions_destroy(&actions)
-      for word in words + [path] { free(word) }
+      for word in words + settings { free(word) }
     }
     for (number, stream) in streams.enumerated() {
       posix_spawn_file_actions_adddup2(&actions, stream.number, Int32(number))
     }
     var id: pid_t = 0
-    let failure = posix_spawnp(&id, arguments[0], &actions, nil, words + [nil], [path, nil])
+    let failure = posix_spawnp(&id, arguments[0], &actions, nil, words + [nil], settings + [nil])
     guard failure == 0 else {
-      throw SystemFailure(number: failure).error("run", Path(arguments[0]))
+      throw SystemFailure(number: failure).error(.run, Path(arguments[0]))
     }
     return id
   }
@@ -64,7 +78,7 @@ package enum ChildProcess {
     var done = 0
     while done < bytes.count {
       done += try bytes[done...].withUnsafeBytes { rest in
-        try systemCall("write", file.path) {
+        try systemCall(.write, file.path) {
           pwrite(file.number, rest.baseAddress, rest.count, done)
         }
       }
@@ -72,10 +86,10 @@ package enum ChildProcess {
   }
 
   private static func contents(of file: Descriptor) throws -> Bytes {
-    let size = try systemCall("read", file.path) { lseek(file.number, 0, SEEK_END) }
+    let size = try systemCall(.read, file.path) { lseek(file.number, 0, SEEK_END) }
     try Limit.inputBytes.check(size)
     var bytes = Bytes(repeating: 0, count: size)
-    let count = try systemCall("read", file.path) { pread(file.number, &bytes, size, 0) }
+    let count = try systemCall(.read, file.path) { pread(file.number, &bytes, size, 0) }
     return Bytes(bytes.prefix(count))
   }
 }

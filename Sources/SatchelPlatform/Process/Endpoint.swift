@@ -84,7 +84,7 @@ package struct Endpoint: Sendable, CustomStringConvertible {
 
   private func failure(_ reason: UnsafePointer<CChar>) -> SatchelError {
     SatchelError(
-      .ioError, "Could not listen on \(self): \(String(cString: reason)).",
-      hint: "Give an address of this machine, and another port or 0 for any.")
+      .ioError, tr("Could not listen on \(self): \(String(cString: reason))."),
+      hint: tr("Give an address of this machine, and another port or 0 for any."))
   }
 }

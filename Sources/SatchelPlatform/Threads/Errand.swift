@@ -11,7 +11,7 @@ package final class Errand: Sendable {
   private let failure = Failure()
 
   package init(_ work: @escaping @Sendable () throws -> Void) {
-    DispatchQueue(label: "satchel.worker").async(group: group) { [failure] in
+    DispatchQueue(label: "satchel.worker").inherit(group: group) { [failure] in
       do { try work() } catch { failure.error.withLock { $0 = error } }
     }
   }

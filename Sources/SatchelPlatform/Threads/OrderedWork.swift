@@ -66,7 +66,7 @@ private final class OrderedRun<Input: Sendable, Output: Sendable>: @unchecked Se
     for _ in 0..<threads {
       // The closures are only lent to this run, so no queue may hold it after its worker has left.
       let run = Unmanaged.passUnretained(self)
-      DispatchQueue(label: "satchel.worker").async(group: workers) {
+      DispatchQueue(label: "satchel.worker").inherit(group: workers) {
         run.takeUnretainedValue().serve()
       }
     }

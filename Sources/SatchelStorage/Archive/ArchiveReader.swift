@@ -94,9 +94,10 @@ package final class ArchiveReader {
   private func check(_ status: Int32) throws {
     if let failure { throw failure }
     guard status != ARCHIVE_OK else { return }
-    let detail = archive_error_string(handle).map(String.init(cString:)) ?? "it is cut off"
+    let detail = archive_error_string(handle).map(String.init(cString:)) ?? tr("it is cut off")
     throw SatchelError(
-      .fileDamaged, "The archive cannot be read: \(detail).", hint: "Get another copy of it.")
+      .fileDamaged, tr("The archive cannot be read: \(detail)."),
+      hint: tr("Get another copy of it."))
   }
 }
 

@@ -83,7 +83,8 @@ package final class ArchiveWriter {
   private func check(_ status: Int32) throws {
     if let failure { throw failure }
     guard status != ARCHIVE_OK else { return }
-    let detail = archive_error_string(handle).map(String.init(cString:)) ?? "unknown fault"
-    throw SatchelError(.ioError, "Could not write the archive: \(detail).", hint: "Try again.")
+    let detail = archive_error_string(handle).map(String.init(cString:)) ?? tr("unknown fault")
+    throw SatchelError(
+      .ioError, tr("Could not write the archive: \(detail)."), hint: tr("Try again."))
   }
 }

@@ -105,8 +105,8 @@ final class Connection {
       throw SatchelError.diskFull(path.folder)
     default:
       throw SatchelError(
-        .ioError, "Could not use the database \(detail)",
-        hint: "Check that its disk works and that you may write to its folder, then try again.")
+        .ioError, tr("Could not use the database \(detail)"),
+        hint: tr("Check that its disk works and that you may write to its folder, then try again."))
     }
   }
 }

@@ -26,7 +26,9 @@ package final class Database: Transactions {
     // SQLite writes beside its file even to read it.
     reserve.lendForSmallChange()
     let version = try checkedVersion(SQLReader(connection))
-    guard version > 0 || isNew else { throw SatchelError.storeDamaged("its database is empty.") }
+    guard version > 0 || isNew else {
+      throw SatchelError.storeDamaged(tr("its database is empty."))
+    }
     try configure()
     if version < newestVersion { try usingReserve { try migrate(by: kind.migrations) } }
   }
@@ -92,7 +94,7 @@ package final class Database: Transactions {
   @discardableResult
   private func checkedVersion(_ reader: SQLReader) throws -> Int {
     let version = try reader.count("PRAGMA user_version")
-    guard version <= newestVersion else { throw SatchelError.tooNew("The store in \(folder)") }
+    guard version <= newestVersion else { throw SatchelError.tooNew(tr("The store in \(folder)")) }
     return version
   }
 
@@ -102,8 +104,8 @@ package final class Database: Transactions {
     }
     guard mode == "wal" else {
       throw SatchelError(
-        .ioError, "The disk that holds \(folder) cannot hold a store.",
-        hint: "Keep stores on a local disk, not on a network share or a stick.")
+        .ioError, tr("The disk that holds \(folder) cannot hold a store."),
+        hint: tr("Keep stores on a local disk, not on a network share or a stick."))
     }
     try connection.execute(
       """

@@ -62,6 +62,6 @@ package struct Row {
   }
 
   private func unreadable(_ index: Int32) -> SatchelError {
-    .storeDamaged("a value in the column \(statement.columns[Int(index)]) cannot be read.")
+    .storeDamaged(tr("a value in the column \(statement.columns[Int(index)]) cannot be read."))
   }
 }

@@ -27,12 +27,12 @@ extension SQLReader {
     }
     guard let match = matches.first else {
       throw SatchelError(
-        .notFound, "There is no \(noun) \(typed).", remedy: .seeList(listing))
+        .notFound, tr("There is no \(noun) \(typed)."), remedy: .seeList(listing))
     }
     guard matches.count == 1 else {
       throw SatchelError(
-        .ambiguousID, "\(typed) fits more than one \(noun).",
-        hint: "Give the whole ID: \(matches.map(\.description).joined(separator: ", ")).")
+        .ambiguousID, tr("\(typed) fits more than one \(noun)."),
+        hint: tr("Give the whole ID: \(matches.map(\.description).joined(separator: ", "))."))
     }
     return match
   }

@@ -90,7 +90,7 @@ package class SQLReader {
 
   package final func required<Value: JSONConvertible>(_ key: String) throws -> Value {
     guard let value: Value = try value(key) else {
-      throw SatchelError.storeDamaged("its \(key) is missing.")
+      throw SatchelError.storeDamaged(tr("its \(key) is missing."))
     }
     return value
   }
@@ -106,7 +106,7 @@ package class SQLReader {
     }
     try forEach("PRAGMA foreign_key_check") { row in
       let table: String = try row.get("table")
-      result.fault("database", "a row of \(table) refers to one that is gone")
+      result.fault("database", tr("a row of \(table) refers to one that is gone"))
     }
   }
 }

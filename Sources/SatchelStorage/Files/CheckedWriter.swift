@@ -47,7 +47,7 @@ final class CheckedWriter {
       size += piece.count
       rest = rest.part(piece.count..<rest.count)
     }
-    try check.environment.report(ProgressEvent("Writing", done: size, of: expectedSize))
+    try check.environment.report(ProgressEvent(tr("Writing"), done: size, of: expectedSize))
   }
 
   func finish(meanwhile: (WrittenFile) throws -> Void) throws -> WrittenFile {

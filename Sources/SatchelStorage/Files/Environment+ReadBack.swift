@@ -36,7 +36,7 @@ extension Environment {
       try sink(buffer.filled)
       done += buffer.count
       pool.give(buffer)
-      try report(ProgressEvent("Reading back", done: done, of: file.size))
+      try report(ProgressEvent(tr("Reading back"), done: done, of: file.size))
     }
   }
 }

@@ -1,5 +1,6 @@
 /// What macOS, Windows and Linux desktops leave on a disk unasked. It is nobody's work.
 package enum Litter {
+  // Not translated: these are files' names.
   private static let names: Set = [
     ".ds_store", ".fseventsd", ".spotlight-v100", ".temporaryitems", ".trashes", "__macosx",
     "$recycle.bin", "desktop.ini", "ehthumbs.db", "system volume information", "thumbs.db",

@@ -27,8 +27,9 @@ struct ReadBackCheck: Sendable {
     guard found.finish() == stretch.checksum else {
       throw SatchelError(
         .fileDamaged,
-        "A file in \(folder) did not read back as written, so it was not saved. No work is lost.",
-        hint: "This stick may be failing. Try another one.")
+        tr(
+          "A file in \(folder) did not read back as written, so it was not saved. No work is lost."),
+        hint: tr("This stick may be failing. Try another one."))
     }
   }
 }

@@ -103,7 +103,7 @@ package final class Staging: Sendable {
   private func claim() throws -> (path: Path, lock: FolderLock) {
     let files = environment.files
     guard files.isFolder(parent) else {
-      throw SatchelError.absent(parent, whenTryingTo: "write to")
+      throw SatchelError.absent(parent, whenTryingTo: .writeTo)
     }
     while true {
       let path = parent / "\(Self.namePrefix)\(Hex.encode(environment.random(6))).tmp"

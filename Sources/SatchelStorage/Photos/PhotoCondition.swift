@@ -11,8 +11,8 @@ package enum PhotoCondition: Equatable, Sendable {
   package var fault: String? {
     switch self {
     case .whole: nil
-    case .missing: "its file is missing"
-    case .altered: "its file does not match its hash"
+    case .missing: tr("its file is missing")
+    case .altered: tr("its file does not match its hash")
     case .unreadable(let reason): reason
     }
   }

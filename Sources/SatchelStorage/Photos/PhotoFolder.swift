@@ -133,7 +133,8 @@ package struct PhotoFolder: PhotoStorage {
         fill: { buffer in
           guard try source.read(into: buffer, at: offset) == buffer.count else {
             throw SatchelError(
-              .photoUnreadable, "The file shrank while it was being read.", hint: "Try again.")
+              .photoUnreadable, tr("The file shrank while it was being read."),
+              hint: tr("Try again."))
           }
           offset += buffer.count
           hasher.add(UnsafeRawBufferPointer(buffer))

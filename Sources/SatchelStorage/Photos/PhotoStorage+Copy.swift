@@ -19,7 +19,7 @@ extension PhotoStorage {
           if !isWhole { faulty.append(hash) }
           done += 1
           try environment.report(
-            ProgressEvent("Copying photos", done: done, of: hashes.count, countsBytes: false))
+            ProgressEvent(tr("Copying photos"), done: done, of: hashes.count, countsBytes: false))
         }
         try batch.commit()
       }

@@ -16,7 +16,7 @@ package struct KeyPair: Sendable {
     guard let signing = SigningKey(file: signingFile),
       let identity = AgeIdentity(file: identityFile)
     else {
-      throw SatchelError.storeDamaged("a file in keys/ cannot be read.")
+      throw SatchelError.storeDamaged(tr("a file in keys/ cannot be read."))
     }
     self.signing = signing
     self.identity = identity

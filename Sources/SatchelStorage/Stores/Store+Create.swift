@@ -56,7 +56,7 @@ extension Store {
     }
     throw SatchelError(
       .storeMissing,
-      "\(folder) has a file named \(oldMarkerName), left when making a store there failed.",
+      tr("\(folder) has a file named \(oldMarkerName), left when making a store there failed."),
       remedy: .removeUnfinishedMarker
     )
   }
@@ -74,9 +74,9 @@ extension Store {
 
   private static func refuseIfOccupied(_ folder: Path, _ files: any FileSystem) throws {
     guard try !otherFiles(in: folder, files).isEmpty else { return }
-    let occupant = files.exists(folder / "keys") ? "a store" : "other files"
+    let occupant = files.exists(folder / "keys") ? tr("a store") : tr("other files")
     throw SatchelError(
-      .alreadyExists, "\(folder) already holds \(occupant). Nothing was changed.",
+      .alreadyExists, tr("\(folder) already holds \(occupant). Nothing was changed."),
       remedy: .nameEmptyStoreFolder)
   }
 

@@ -28,7 +28,10 @@ package struct Store {
     try Self.refuseIfMarkedUnfinished(folder, environment.files)
     guard try environment.files.status(of: folder / kind.databaseName) != nil else {
       throw SatchelError(
-        .storeMissing, "There is no \(kind.name) store in \(folder).",
+        .storeMissing,
+        kind.name == "depot"
+          ? tr("There is no depot store in \(folder).")
+          : tr("There is no device store in \(folder)."),
         remedy: .nameOrMakeStore(side: kind.name))
     }
     try self.init(folder, kind, environment, isNew: false)

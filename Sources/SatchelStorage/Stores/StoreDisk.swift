@@ -29,16 +29,20 @@ package struct StoreDisk {
     switch try files.volume(at: folder).kind {
     case .fat:
       danger =
-        "FAT or exFAT, where anyone with the disk can read its keys, and a power cut can damage it"
+        tr(
+          "FAT or exFAT, where anyone with the disk can read its keys, and a power cut can damage it"
+        )
     case .network:
-      danger = "a network share, where its database can be corrupted"
+      danger = tr("a network share, where its database can be corrupted")
     case .fuse:
       danger =
-        "a FUSE driver, as some sticks and network shares are, which may not keep its keys private or its database whole"
+        tr(
+          "a FUSE driver, as some sticks and network shares are, which may not keep its keys private or its database whole"
+        )
     case .other: return []
     }
-    let advice = "Move its folder to this computer's own disk."
-    return [Warning(.unsafeDisk, "The store in \(folder) is on \(danger). \(advice)")]
+    let advice = tr("Move its folder to this computer's own disk.")
+    return [Warning(.unsafeDisk, tr("The store in \(folder) is on \(danger). \(advice)"))]
   }
 
 }

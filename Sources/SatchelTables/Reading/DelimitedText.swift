@@ -110,7 +110,9 @@ package struct DelimitedText {
 
   private static func badQuotes(row: Int, column: Int) -> SatchelError {
     .invalid(
-      "row \(row), column \(Sheet.letters(ofColumn: column)): a quote opens here and does not close at the end of the cell.",
-      hint: "Put the whole cell in quotes, and write each quote inside it twice.")
+      tr(
+        "row \(row), column \(Sheet.letters(ofColumn: column)): a quote opens here and does not close at the end of the cell."
+      ),
+      hint: tr("Put the whole cell in quotes, and write each quote inside it twice."))
   }
 }

@@ -6,9 +6,9 @@ extension Table {
     onHidden sheet: Sheet, _ rows: [Sheet.Row], _ headings: [(column: Int, name: String)]
   ) -> [Warning] {
     let hidden = [
-      ("rows", rows.map(\.number).filter(sheet.hiddenRows.contains).map(String.init)),
+      (tr("rows"), rows.map(\.number).filter(sheet.hiddenRows.contains).map(String.init)),
       (
-        "columns",
+        tr("columns"),
         headings.filter { heading in sheet.hiddenColumns.contains { $0.contains(heading.column) } }
           .map(\.name)
       ),
@@ -16,8 +16,10 @@ extension Table {
     return hidden.filter { !$1.isEmpty }.map { kind, names in
       Warning(
         .inputDoubtful,
-        "These \(kind) are hidden or filtered out, and were read too: \(names.joined(separator: ", ").abridged(to: 1000)).",
-        remedy: .advice("Delete any that should not count."))
+        tr(
+          "These \(kind) are hidden or filtered out, and were read too: \(names.joined(separator: ", ").abridged(to: 1000))."
+        ),
+        remedy: .advice(tr("Delete any that should not count.")))
     }
   }
 
@@ -27,8 +29,10 @@ extension Table {
       headings.filter { row.cells[$0.column]?.isShortenedNumber == true }.map { column, name in
         Warning(
           .inputDoubtful,
-          "row \(row.number), column \(name): \(row[column]) looks like a long number that a spreadsheet has shortened.",
-          remedy: .advice("If so, format the column as text, and type it in again."))
+          tr(
+            "row \(row.number), column \(name): \(row[column]) looks like a long number that a spreadsheet has shortened."
+          ),
+          remedy: .advice(tr("If so, format the column as text, and type it in again.")))
       }
     }
   }
@@ -46,12 +50,14 @@ extension Sheet.Cell {
   /// Why its text cannot be what its author meant.
   var spoilage: String? {
     if text.utf8.contains(0) {
-      return "It has a NUL character in it, which no keyboard types. Type the cell again."
+      return tr("It has a NUL character in it, which no keyboard types. Type the cell again.")
     }
     let isLibreOffices = text.hasPrefix("Err:") && Int(digits: text.utf8.dropFirst(4)) != nil
-    if Self.errors.contains(text[...]) || isLibreOffices { return "Its formula gives \(text)." }
+    if Self.errors.contains(text[...]) || isLibreOffices { return tr("Its formula gives \(text).") }
     return text.count >= 5 && text.allSatisfy { $0 == "#" }
-      ? "It has only \(text.prefix(5)), as a spreadsheet shows a value that does not fit. Widen the column, and save it again."
+      ? tr(
+        "It has only \(text.prefix(5)), as a spreadsheet shows a value that does not fit. Widen the column, and save it again."
+      )
       : nil
   }
 

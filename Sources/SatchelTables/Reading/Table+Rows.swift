@@ -34,12 +34,13 @@ extension Table {
     if columns[4] == nil, let near = further.first(where: { $0.hasPrefix("due") }) {
       table.warnings.append(
         Warning(
-          .notConverted, "The column \(near) is kept as text. Name it due to make it the due date.")
+          .notConverted,
+          tr("The column \(near) is kept as text. Name it due to make it the due date."))
       )
     }
     if table.rows.contains(where: { $0.cells.keys.contains { $0 < table.headings[0].column } }) {
       table.warnings.append(
-        Warning(.notConverted, "The cells to the left of the first heading were not read."))
+        Warning(.notConverted, tr("The cells to the left of the first heading were not read.")))
     }
     return (result, table.assumptions, table.allWarnings)
   }
@@ -56,7 +57,7 @@ extension Table {
       let role = Role(rawValue: typedRole.matchKey)
       if role == nil, !typedRole.isEmpty {
         result.fault(
-          row: row.number, column: "role", "\(typedRole) is neither inspector nor supervisor.")
+          row: row.number, column: "role", tr("\(typedRole) is neither inspector nor supervisor."))
       }
       result.append(
         Invitee(account: row[table.column("account")], name: name.isEmpty ? nil : name, role: role),
@@ -66,14 +67,14 @@ extension Table {
     return (
       result,
       table.assumptions
-        + (unused.isEmpty ? [] : ["no use for the columns \(unused.joined(separator: ", "))"]),
+        + (unused.isEmpty ? [] : [tr("no use for the columns \(unused.joined(separator: ", "))")]),
       table.allWarnings
     )
   }
 
   private var allWarnings: [Warning] {
     let emptiness = Warning(
-      .inputDoubtful, "It has no rows under its header, so it changes nothing.")
+      .inputDoubtful, tr("It has no rows under its header, so it changes nothing."))
     return warnings + warningsOnShortenedNumbers + (rows.isEmpty ? [emptiness] : [])
   }
 
@@ -90,7 +91,8 @@ extension Table {
     let proofs = Set(spellings.compactMap(\.provenOrder))
     let order = given ?? (proofs.count == 1 ? proofs.first : nil)
     if let order, spellings.contains(where: { $0.dayFirst != $0.monthFirst }) {
-      assumptions.append("dates with the \(order == .dayFirst ? "day" : "month") first")
+      assumptions.append(
+        order == .dayFirst ? tr("dates with the day first") : tr("dates with the month first"))
     }
     return zip(rows, spellings).map { row, spelling in
       let text = row[column]
@@ -105,17 +107,21 @@ extension Table {
       switch (spelling.dayFirst, spelling.monthFirst) {
       case (nil, nil) where Self.day(ofSerial: text) != nil:
         reason =
-          "\(text) is how a spreadsheet counts the day \(Self.day(ofSerial: text)?.description ?? "")."
-        remedy = .advice("Format the column as dates, and save it again.")
+          tr(
+            "\(text) is how a spreadsheet counts the day \(Self.day(ofSerial: text)?.description ?? "")."
+          )
+        remedy = .advice(tr("Format the column as dates, and save it again."))
       case (nil, nil):
-        reason = "\(text) is not a date that can be read for certain."
+        reason = tr("\(text) is not a date that can be read for certain.")
         remedy = .writeDateOrGiveOrder
       case (let first?, let second?):
-        reason = "\(text) could be \(first) or \(second)."
+        reason = tr("\(text) could be \(first) or \(second).")
         remedy = .giveDateOrder
       default:
         reason =
-          "\(text) has its day and month in another order than \(given == nil ? "other rows" : "the one that was given")."
+          tr(
+            "\(text) has its day and month in another order than \(given == nil ? tr("other rows") : tr("the one that was given"))."
+          )
       }
       faults.fault(row: row.number, column: name, reason, remedy: remedy)
       return nil

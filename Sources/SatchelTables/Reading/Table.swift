@@ -12,9 +12,9 @@ package struct Table: Sendable {
   let headings: [(column: Int, name: String)]
   let rows: [Sheet.Row]
 
-  private static let separators: [(byte: UInt8, name: String)] = [
-    (44, "commas"), (59, "semicolons"), (9, "tabs"), (124, "bars"),
-  ]
+  private static var separators: [(byte: UInt8, name: String)] {
+    [(44, tr("commas")), (59, tr("semicolons")), (9, tr("tabs")), (124, tr("bars"))]
+  }
   private static let searchedRows = 50
 
   /// Reads a file as a person saved it. Its header is the first row with all of `required`.
@@ -25,8 +25,8 @@ package struct Table: Sendable {
       try self.init(Workbook(bytes), required: required)
     } else if bytes.starts(with: Workbook.oldFormatMark) {
       throw SatchelError.invalid(
-        "It is an old .xls workbook, or one with a password.",
-        hint: "Save it as .xlsx with no password, or as CSV.")
+        tr("It is an old .xls workbook, or one with a password."),
+        hint: tr("Save it as .xlsx with no password, or as CSV."))
     } else {
       try self.init(text: bytes, encoding: encoding, required: required)
     }
@@ -41,12 +41,16 @@ package struct Table: Sendable {
     try self.init(fitting.first ?? sheets.first ?? Sheet(), required: required)
     let others = fitting.dropFirst().compactMap(\.name).joined(separator: ", ")
     assumptions.insert(
-      "the sheet \(name ?? "") of a workbook\(others.isEmpty ? "" : " (and not \(others))")", at: 0)
+      tr(
+        "the sheet \(name ?? "") of a workbook\(others.isEmpty ? "" : tr(" (and not \(others))"))"),
+      at: 0)
     if !others.isEmpty {
       warnings += [
         Warning(
           .notConverted,
-          "Only the sheet \(name ?? "") was read. These look like the same kind of table: \(others)."
+          tr(
+            "Only the sheet \(name ?? "") was read. These look like the same kind of table: \(others)."
+          )
         )
       ]
     }
@@ -60,8 +64,8 @@ package struct Table: Sendable {
       !text.starts(with: "%PDF".utf8)
     else {
       throw SatchelError.invalid(
-        "It is not a table that Satchel can read.",
-        hint: "Save it as CSV or as an Excel workbook (.xlsx).")
+        tr("It is not a table that Satchel can read."),
+        hint: tr("Save it as CSV or as an Excel workbook (.xlsx)."))
     }
     var candidates = Self.separators
     let firstLine = text.prefix { $0 != .lineFeed && $0 != 13 }
@@ -87,7 +91,7 @@ package struct Table: Sendable {
     var reader = DelimitedText(text, separator: separator.byte)
     try self.init(reader.read(), required: required)
     assumptions.insert(
-      "\(encoding ?? decoded.encoding.rawValue) text with \(separator.name)", at: 0)
+      tr("\(encoding ?? decoded.encoding.rawValue) text with \(separator.name)"), at: 0)
     warnings += decoded.warnings
   }
 
@@ -97,16 +101,16 @@ package struct Table: Sendable {
       let missing = required.filter { best?.found.contains($0) != true }.joined(separator: ", ")
       throw SatchelError.invalid(
         best.map {
-          "row \($0.row.number) looks like the header, but has no column named: \(missing)."
+          tr("row \($0.row.number) looks like the header, but has no column named: \(missing).")
         }
-          ?? (sheet.rows.isEmpty ? "It is empty." : "No row is a header."),
-        hint: "It needs a header row with the columns: \(required.joined(separator: ", ")).")
+          ?? (sheet.rows.isEmpty ? tr("It is empty.") : tr("No row is a header.")),
+        hint: tr("It needs a header row with the columns: \(required.joined(separator: ", "))."))
     }
     name = sheet.name
     headerRow = header.number
     headings = header.cells.map { ($0.key, $0.value.text.asNewName.folded) }.sorted { $0.0 < $1.0 }
     rows = sheet.rows.filter { $0.number > header.number }
-    assumptions = ["the header in row \(header.number)"]
+    assumptions = [tr("the header in row \(header.number)")]
     warnings = Self.warnings(onHidden: sheet, rows, headings)
   }
 
@@ -120,7 +124,7 @@ package struct Table: Sendable {
     for (column, name) in headings where !seen.insert(name).inserted {
       result.fault(
         row: headerRow, column: Sheet.letters(ofColumn: column),
-        "The heading \(name) is used twice.")
+        tr("The heading \(name) is used twice."))
     }
     let names = Dictionary(uniqueKeysWithValues: headings.map { ($0.column, $0.name) })
     for row in rows {
@@ -129,7 +133,9 @@ package struct Table: Sendable {
       where column >= headings[0].column {
         if let reason = cell.fault ?? cell.spoilage
           ?? (names[column] == nil
-            ? "It has no heading. Give it one, or put the text that has a separator in it in quotes."
+            ? tr(
+              "It has no heading. Give it one, or put the text that has a separator in it in quotes."
+            )
             : nil)
         {
           result.fault(

@@ -1,6 +1,7 @@
 import SatchelCore
 
 extension FormatSection {
+  // Not translated: a cell reads the same for everyone.
   private static let months =
     "January February March April May June July August September October November December".split(
       separator: " ")

@@ -9,10 +9,12 @@ struct NumberFormat {
   private static let longestCode = 255
 
   private let code: String
+  // Not translated: this is a format's name.
   private let sections: [FormatSection]
 
   init(id: Int, code: String?) {
     self.code = code ?? Self.builtIn(id)
+    // Not translated: this is a format's name.
     sections = FormatSection.all(
       in: self.code.count > Self.longestCode ? "[dbnum]" : self.code.isEmpty ? "General" : self.code
     )
@@ -47,7 +49,9 @@ struct NumberFormat {
         return Sheet.Cell(
           "",
           fault:
-            "It is formatted as a date or a time, and \(Self.plain(value, stored: stored)) is neither."
+            tr(
+              "It is formatted as a date or a time, and \(Self.plain(value, stored: stored)) is neither."
+            )
         )
       }
       return Self.cell(
@@ -57,7 +61,9 @@ struct NumberFormat {
       return Sheet.Cell(
         "",
         fault:
-          "Satchel cannot tell what its format \(code.abridged(to: 60)) shows. Format it as text, and type it in again."
+          tr(
+            "Satchel cannot tell what its format \(code.abridged(to: 60)) shows. Format it as text, and type it in again."
+          )
       )
     }
     return Sheet.Cell((showsSign ? "-" : "") + text.trimmed)
@@ -97,6 +103,7 @@ struct NumberFormat {
     case 14, 15, 22, 27...31, 34...36, 50...58: "d/m/yyyy"
     case 18...21, 32, 33, 45, 47: "h:mm:ss"
     case 46: "[h]:mm:ss"
+    // Not translated: this is a format's name.
     default: "General"
     }
   }

@@ -38,7 +38,8 @@ final class SheetWriter {
     rowCount += 1
     guard rowCount <= Self.maxRows else {
       throw SatchelError(
-        .limitExceeded, "The sheet \(name) would pass the limit of 1,048,576 rows in a workbook.",
+        .limitExceeded,
+        tr("The sheet \(name) would pass the limit of 1,048,576 rows in a workbook."),
         remedy: .exportInParts)
     }
     let number = String(rowCount)

@@ -35,9 +35,10 @@ struct Workbook {
       tabs.append((attribute("name") ?? "", attribute("state") ?? "visible" != "visible", part))
     }
     guard !tabs.isEmpty else {
-      let kind = parts.has("content.xml") ? "an OpenDocument file, such as .ods, and " : ""
       throw SatchelError.invalid(
-        "It is \(kind)not an Excel workbook.", hint: "Save it as .xlsx or as CSV.")
+        parts.has("content.xml")
+          ? tr("It is an OpenDocument file, such as .ods, and not an Excel workbook.")
+          : tr("It is not an Excel workbook."), hint: tr("Save it as .xlsx or as CSV."))
     }
     (self.tabs, self.countsFrom1904) = (tabs, countsFrom1904)
     strings = try sharedStrings(in: part("sharedStrings"))
@@ -112,16 +113,18 @@ struct Workbook {
     switch type {
     case "s":
       guard let index = Int(digits: value.utf8), index < strings.count else {
-        return Sheet.Cell("", fault: "Its text is missing from the workbook.")
+        return Sheet.Cell("", fault: tr("Its text is missing from the workbook."))
       }
       return format.cell(ofText: strings[index])
     case "b": return Sheet.Cell(value == "1" ? "TRUE" : "FALSE")
-    case "e": return Sheet.Cell("", fault: "Its formula gives \(value).")
+    case "e": return Sheet.Cell("", fault: tr("Its formula gives \(value)."))
     case "n" where value.isEmpty:
       return Sheet.Cell(
         "",
         fault: hasFormula
-          ? "Its formula has no saved result. Open the workbook in a spreadsheet program, and save it again."
+          ? tr(
+            "Its formula has no saved result. Open the workbook in a spreadsheet program, and save it again."
+          )
           : nil)
     case "n":
       return format.cell(ofNumber: value, countsFrom1904: countsFrom1904)

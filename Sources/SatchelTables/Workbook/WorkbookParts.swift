@@ -15,7 +15,8 @@ struct WorkbookParts {
 
   init(_ bytes: Bytes) throws {
     do { try unzip(bytes) } catch let error as SatchelError where error.code == .fileDamaged {
-      throw SatchelError.invalid("The workbook is damaged or cut off.", hint: "Save it again.")
+      throw SatchelError.invalid(
+        tr("The workbook is damaged or cut off."), hint: tr("Save it again."))
     }
   }
 
@@ -23,7 +24,8 @@ struct WorkbookParts {
 
   func read(_ part: String, _ handle: (XMLReader.Event) throws -> Void) throws {
     let broken = SatchelError.invalid(
-      "The workbook is damaged.", hint: "Open it in a spreadsheet program, and save it again.")
+      tr("The workbook is damaged."),
+      hint: tr("Open it in a spreadsheet program, and save it again."))
     if let xml = parts[part] { try XMLReader.read(xml, ifBroken: broken, handle) }
   }
 

@@ -94,7 +94,9 @@ final class WorkbookWriter {
       [
         Warning(
           .notConverted,
-          "Some text is longer than a cell can hold. It is whole, in parts, in the sheet \($0.name)."
+          tr(
+            "Some text is longer than a cell can hold. It is whole, in parts, in the sheet \($0.name)."
+          )
         )
       ]
     } ?? []
@@ -112,6 +114,7 @@ final class WorkbookWriter {
         [place.json, number.json, String(rest.prefix(16_000)).json].map(TableValue.json))
       rest = rest.dropFirst(16_000)
     }
+    // Not translated: this goes into a file.
     return "\(String(text.unicodeScalars.prefix(200)))… (whole in the sheet \(sheet.name))"
   }
 

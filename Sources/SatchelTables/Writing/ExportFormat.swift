@@ -57,6 +57,7 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
       let point = point(of: row, field: row.answers.form.location ?? rows.forms.last?.location)
       let properties = JSONObject(
         unique: zip(headings, try columns.values(of: row)).map { ($0, $1.json) })
+      // Not translated: this is GeoJSON.
       let feature = JSONValue.record([
         "type": "Feature", "id": row.head.reportID, "geometry": point, "properties": properties,
       ])
@@ -72,6 +73,7 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
     return columns.warnings + (unplaced == 0 ? [] : [notOnMap])
   }
 
+  // Not translated: this is GeoJSON.
   private static func point(of row: ReportRow, field: String?) -> JSONValue? {
     Position(field.flatMap { row.answers.payload[dotted: $0] }).map {
       ["type": "Point", "coordinates": [.number($0.longitude), .number($0.latitude)]]

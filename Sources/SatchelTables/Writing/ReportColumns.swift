@@ -57,7 +57,9 @@ struct ReportColumns {
       warnings.append(
         Warning(
           .limitExceeded,
-          "Only the first 2,000 choices get a column of their own. Each question's own column has all."
+          tr(
+            "Only the first 2,000 choices get a column of their own. Each question's own column has all."
+          )
         ))
     }
   }
@@ -80,7 +82,9 @@ struct ReportColumns {
       let count = Self.answers(of: row).count { !answers.has($0.0) }
       guard count > 0 else { return }
       let message =
-        "The row of the report \(row.head.reportID) leaves out \(count.counted("answer")), past the limit of \(Limit.tableColumns.maximum.grouped) columns. The format jsonl holds them all."
+        tr(
+          "The row of the report \(row.head.reportID) leaves out \(count, "answer"), past the limit of \(Limit.tableColumns.maximum.grouped) columns. The format jsonl holds them all."
+        )
       warnings.append(Warning(.limitExceeded, message))
     }
   }

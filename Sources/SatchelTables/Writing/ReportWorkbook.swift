@@ -40,7 +40,8 @@ struct ReportWorkbook {
               [id, .json(number.json)] + list.columns.values(of: AnswerColumns.flatten(entry))
                 + list.choices.values(of: AnswerColumns.flatten(asGiven[number - 1])))
           }
-          return .string("\(entries.count.counted("row")) in the sheet \(list.sheet.name)")
+          return .string(
+            forTheRecord { "\(entries.count.counted("row")) in the sheet \(list.sheet.name)" })
         })
       for (photo, file) in row.photos {
         let link: TableValue =

@@ -6,26 +6,26 @@ extension ConditionCompiler {
     let textKinds: [Question.Kind] = [.text, .selectOne, .date]
     switch expression {
     case .answered(let field) where try [.integer, .decimal].contains(target(field).kind):
-      throw SatchelError.invalid("a number by itself is false when it is 0")
+      throw SatchelError.invalid(tr("a number by itself is false when it is 0"))
     case .length(let field, _, _) where try !textKinds.contains(target(field).kind),
       .matches(let field, _) where try !textKinds.contains(target(field).kind):
-      throw SatchelError.invalid("it takes an answer of another type for text")
+      throw SatchelError.invalid(tr("it takes an answer of another type for text"))
     case .selected(let field, _) where try target(field).choices.isEmpty:
-      throw SatchelError.invalid("selected() needs a question with choices")
+      throw SatchelError.invalid(tr("selected() needs a question with choices"))
     case .matches(let field, let pattern):
       guard Self.matchesWholeText(pattern), !Self.isJavaOnly(pattern) else {
         throw SatchelError.invalid(
-          "a pattern must run from ^ to $, and use nothing that only Java knows")
+          tr("a pattern must run from ^ to $, and use nothing that only Java knows"))
       }
       if field != nil, try Schema(.record(["pattern": pattern])).faults(in: "").isEmpty {
-        throw SatchelError.invalid("the pattern also matches no answer")
+        throw SatchelError.invalid(tr("the pattern also matches no answer"))
       }
     case .comparison(let field, let sign, let literal, isNumber: true)
     where sign.hasSuffix("=") && !"<>".contains(sign.prefix(1)):
       let target = try target(field)
       let equals = target.choices.count { Double($0.name) == Double(literal) }
       if target.kind == .text || equals > 1 {
-        throw SatchelError.invalid("text is compared with a number, so 01 would equal 1")
+        throw SatchelError.invalid(tr("text is compared with a number, so 01 would equal 1"))
       }
     default: break
     }

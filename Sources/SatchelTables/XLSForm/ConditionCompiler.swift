@@ -14,7 +14,8 @@ struct ConditionCompiler {
     if case .all(let parts) = expression { return try parts.flatMap(compile) }
     let scopes = Set(try expression.references.map { try target($0).repeats.count })
     guard scopes.count <= 1 else {
-      throw SatchelError.invalid("it mixes answers inside and outside a repeat other than by `and`")
+      throw SatchelError.invalid(
+        tr("it mixes answers inside and outside a repeat other than by `and`"))
     }
     return [(scopes.first ?? 0, try schema(for: expression))]
   }
@@ -29,14 +30,14 @@ struct ConditionCompiler {
   func target(_ reference: Expression.Reference) throws -> Question {
     guard let name = reference else { return question }
     guard let found = questions[name], found.count == 1, found[0].holdsAnswer else {
-      throw SatchelError.invalid("${\(name)} is not the name of exactly one supported question")
+      throw SatchelError.invalid(tr("${\(name)} is not the name of exactly one supported question"))
     }
     guard question.repeats.starts(with: found[0].repeats, by: ===) else {
-      throw SatchelError.invalid("${\(name)} lies inside a repeat that this row is not in")
+      throw SatchelError.invalid(tr("${\(name)} lies inside a repeat that this row is not in"))
     }
     // A schema cannot take an answer for empty while its question is not relevant.
     guard found[0].conditionTexts.isSubset(of: question.conditionTexts) else {
-      throw SatchelError.invalid("${\(name)} can be hidden while this row is not")
+      throw SatchelError.invalid(tr("${\(name)} can be hidden while this row is not"))
     }
     return found[0]
   }
@@ -107,14 +108,15 @@ struct ConditionCompiler {
     case (.selectOne, _), (.text, _), (.date, _), (.time, _), (.dateTime, _):
       if sign == "=" { return .record(["const": try choice(literal, of: target)]) }
       fallthrough
-    default: throw SatchelError.invalid("\(target.name) cannot be compared with \(sign) \(literal)")
+    default:
+      throw SatchelError.invalid(tr("\(target.name) cannot be compared with \(sign) \(literal)"))
     }
   }
 
   /// A misspelt choice would hide a question for ever.
   private func choice(_ name: String, of target: Question) throws -> String {
     guard target.choices.isEmpty || target.choices.contains(where: { $0.name == name }) else {
-      throw SatchelError.invalid("\(target.name) has no choice \(name)")
+      throw SatchelError.invalid(tr("\(target.name) has no choice \(name)"))
     }
     return name
   }

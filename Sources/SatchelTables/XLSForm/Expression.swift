@@ -43,8 +43,8 @@ private struct ExpressionParser {
   var unsupported: SatchelError {
     .invalid(
       rest.trimmed.isEmpty
-        ? "it ends too soon"
-        : "Satchel cannot follow it from \"\(rest.trimmed.abridged(to: 40))\" on")
+        ? tr("it ends too soon")
+        : tr("Satchel cannot follow it from \"\(rest.trimmed.abridged(to: 40))\" on"))
   }
 
   mutating func disjunction(depth: Int) throws -> Expression {

@@ -48,6 +48,7 @@ final class Question {
   /// All that must hold for it to be relevant, as far as its words tell.
   var conditionTexts: Set<String> {
     let texts = lineage.compactMap { $0.cells["relevant"] }
+    // Not translated: these are operators.
     let parts = texts.flatMap { $0.contains(" or ") ? [$0[...]] : $0.split(separator: " and ") }
     return Set(parts.map { $0.filter { !$0.isWhitespace } })
   }
@@ -66,12 +67,12 @@ struct Findings {
   private(set) var errors: [FieldFault] = []
 
   mutating func unsupported(_ reason: String, sheet: String = "survey", row: Int) {
-    unsupported.append(FieldFault("sheet \(sheet), row \(row)", reason))
+    unsupported.append(FieldFault(tr("sheet \(sheet), row \(row)"), reason))
   }
   mutating func remark(_ reason: String, sheet: String = "survey", row: Int) {
-    remarks.append(FieldFault("sheet \(sheet), row \(row)", reason))
+    remarks.append(FieldFault(tr("sheet \(sheet), row \(row)"), reason))
   }
   mutating func error(_ reason: String, sheet: String = "survey", row: Int) {
-    errors.append(FieldFault("sheet \(sheet), row \(row)", reason))
+    errors.append(FieldFault(tr("sheet \(sheet), row \(row)"), reason))
   }
 }

@@ -31,13 +31,13 @@ struct SurveyReader {
       if ["survey", "choices", "settings"].contains(tab.name.folded) {
         sheets[tab.name.folded] = try workbook.sheet(index, asStored: true)
       } else if let row = try workbook.sheet(index).rows.first {
-        findings.remark("This sheet is not used.", sheet: tab.name, row: row.number)
+        findings.remark(tr("This sheet is not used."), sheet: tab.name, row: row.number)
       }
     }
     guard let survey = sheets["survey"] else {
       throw SatchelError.invalid(
-        "It has no sheet named survey, so it is not an XLSForm.",
-        hint: "An XLSForm has the sheets survey, choices and settings.")
+        tr("It has no sheet named survey, so it is not an XLSForm."),
+        hint: tr("An XLSForm has the sheets survey, choices and settings."))
     }
     for record in try records(in: sheets["choices"], "choices", required: ["name"]) {
       readChoice(record)
@@ -47,7 +47,7 @@ struct SurveyReader {
       for column in ["id_string", "set_form_id"]
       where record.cells[column] != nil && record.cells["form_id"] == nil {
         findings.unsupported(
-          "The column \(column) is not supported. Call it form_id.", sheet: "settings",
+          tr("The column \(column) is not supported. Call it form_id."), sheet: "settings",
           row: record.row)
       }
       remarkOnColumns(
@@ -59,7 +59,7 @@ struct SurveyReader {
       open = readQuestion(record, in: open)
     }
     for group in open.lineage {
-      findings.error("The group or repeat \(group.name) is never ended.", row: group.row)
+      findings.error(tr("The group or repeat \(group.name) is never ended."), row: group.row)
     }
   }
 
@@ -67,7 +67,7 @@ struct SurveyReader {
     -> [Record]
   {
     guard let sheet, let first = sheet.rows.first else { return [] }
-    let table = try locatingErrors(in: "sheet \(name)") {
+    let table = try locatingErrors(in: tr("sheet \(name)")) {
       try Table(
         sheet,
         required: required.isEmpty
@@ -80,14 +80,14 @@ struct SurveyReader {
     let languages = headings.map(\.1).filter { $0.hasPrefix("label:") }.map(\.languageCode)
     if Set(languages).count < languages.count {
       findings.unsupported(
-        "Two languages with one code are not supported.", sheet: name, row: first.number)
+        tr("Two languages with one code are not supported."), sheet: name, row: first.number)
     }
     for row in table.rows {
       for (column, cell) in row.cells.sorted(by: { $0.key < $1.key }) {
         if let fault = cell.fault { findings.error(fault, sheet: name, row: row.number) }
         if !headings.contains(where: { $0.0 == column }) {
           findings.remark(
-            "Column \(Sheet.letters(ofColumn: column)) has no heading, and is not used.",
+            tr("Column \(Sheet.letters(ofColumn: column)) has no heading, and is not used."),
             sheet: name, row: row.number)
         }
       }
@@ -104,10 +104,10 @@ struct SurveyReader {
   private mutating func readChoice(_ record: Record) {
     guard let list = record.cells["list_name"], let name = record.cells["name"] else {
       return findings.error(
-        "A choice needs a list_name and a name.", sheet: "choices", row: record.row)
+        tr("A choice needs a list_name and a name."), sheet: "choices", row: record.row)
     }
     if lists[list]?.contains(where: { $0.name == name }) == true {
-      findings.error("The list \(list) has \(name) twice.", sheet: "choices", row: record.row)
+      findings.error(tr("The list \(list) has \(name) twice."), sheet: "choices", row: record.row)
     }
     lists[list, default: []].append((name, Self.words("label", in: record)))
     remarkOnColumns(of: record, otherThan: ["list_name", "name", "label"], sheet: "choices")
@@ -123,23 +123,25 @@ struct SurveyReader {
     let row = record.row
     if type == "end_group" || type == "end_repeat" {
       if open.parent == nil || (open.kind == .group) != (type == "end_group") {
-        findings.error("This \(type) ends nothing that was begun.", row: row)
+        findings.error(tr("This \(type) ends nothing that was begun."), row: row)
       }
       return open.parent ?? open
     }
     if type == "date", words.count > 1 {
-      findings.unsupported("Write this type as dateTime.", row: row)
+      findings.unsupported(tr("Write this type as dateTime."), row: row)
     }
     guard let kind = Self.kinds[type] else {
       if Self.metadata.contains(type) || (type.isEmpty && record.cells["name"] == nil) {
         findings.remark(
           type.isEmpty
-            ? "It has no type and no name, and is not used."
-            : "The type \(type) is left out. Satchel records who signed a report, and when.",
+            ? tr("It has no type and no name, and is not used.")
+            : tr("The type \(type) is left out. Satchel records who signed a report, and when."),
           row: row)
       } else {
         findings.unsupported(
-          "The type \"\(type)\" is not supported.\(type.suggestion(among: Self.kinds.keys.sorted()))",
+          tr(
+            "The type \"\(type)\" is not supported.\(type.suggestion(among: Self.kinds.keys.sorted()))"
+          ),
           row: row)
       }
       return open
@@ -149,7 +151,9 @@ struct SurveyReader {
       || open.children.contains(where: { $0.name == name }) || open.lineage.count >= 8
     {
       findings.error(
-        "It needs a name with no spaces that nothing else in its group has, and at most 8 groups round it.",
+        tr(
+          "It needs a name with no spaces that nothing else in its group has, and at most 8 groups round it."
+        ),
         row: row)
       if open.lineage.count >= 8 { return open }
     }
@@ -160,12 +164,14 @@ struct SurveyReader {
       question.choices = words.dropFirst().first.flatMap { lists[$0] } ?? []
       if question.choices.isEmpty {
         findings.error(
-          "The sheet choices has no list \(words.dropFirst().first ?? "for it").", row: row)
+          tr("The sheet choices has no list \(words.dropFirst().first ?? tr("for it"))."), row: row)
       }
       if words.count > 2 {
         question.hasLostCondition = true
         findings.unsupported(
-          "\(words[2...].joined(separator: " ")) is not supported. Add a choice and a text question.",
+          tr(
+            "\(words[2...].joined(separator: " ")) is not supported. Add a choice and a text question."
+          ),
           row: row)
       }
     }
@@ -179,30 +185,30 @@ struct SurveyReader {
     question.isRequired = ["yes", "true", "true()", "1"].contains(required)
     let negatives = ["no", "false", "false()", "0"]
     if !question.isRequired, !negatives.contains(required) {
-      findings.unsupported("required must be yes or no.", row: row)
+      findings.unsupported(tr("required must be yes or no."), row: row)
     }
     if question.isRequired,
       !question.holdsAnswer || question.kind == .group || question.kind == .repeating
     {
       if question.kind == .note {
-        findings.unsupported("A required note, which bars the way, is not supported.", row: row)
+        findings.unsupported(tr("A required note, which bars the way, is not supported."), row: row)
       } else {
-        findings.remark("A photo, group or repeat is never required.", row: row)
+        findings.remark(tr("A photo, group or repeat is never required."), row: row)
       }
       question.isRequired = false
     }
     if (question.label + question.hint).contains(where: { $0.text.contains("${") }) {
-      findings.remark("${…} in a label or hint is shown as it is written.", row: row)
+      findings.remark(tr("${…} in a label or hint is shown as it is written."), row: row)
     }
     for column in record.headings where Self.isLogic(column) {
       guard let cell = record.cells[column],
         column == "default" || !negatives.contains(cell.lowercased())
       else { continue }
-      findings.unsupported("The column \(column) is not supported.", row: row)
+      findings.unsupported(tr("The column \(column) is not supported."), row: row)
       if column == "disabled" || column.contains("relevan") { question.hasLostCondition = true }
     }
     if record.cells["appearance"]?.contains("search(") == true {
-      findings.unsupported("search() is not supported.", row: row)
+      findings.unsupported(tr("search() is not supported."), row: row)
       question.hasLostCondition = true
     }
     remarkOnColumns(
@@ -224,7 +230,8 @@ struct SurveyReader {
       record.cells[$0] != nil && !used.contains($0.prefix { $0 != ":" }.trimmed)
     }
     if !unused.isEmpty {
-      findings.remark("Not used: \(unused.joined(separator: ", ")).", sheet: sheet, row: record.row)
+      findings.remark(
+        tr("Not used: \(unused.joined(separator: ", "))."), sheet: sheet, row: record.row)
     }
   }
 

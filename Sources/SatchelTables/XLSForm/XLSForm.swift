@@ -32,19 +32,19 @@ package struct XLSForm {
     let version = Int(digits: written.utf8.filter { $0 != UInt8(ascii: "-") || !isDate })
     if version == nil {
       survey.findings.error(
-        "version must be a whole number, such as 2027030401.", sheet: "settings",
+        tr("version must be a whole number, such as 2027030401."), sheet: "settings",
         row: survey.settings.row)
     }
     let findings = survey.findings
     guard findings.errors.isEmpty, findings.unsupported.isEmpty || skippingUnsupported else {
       throw SatchelError(
-        .formInvalid, "The XLSForm cannot be converted as it is, so nothing was added.",
+        .formInvalid, tr("The XLSForm cannot be converted as it is, so nothing was added."),
         remedy: findings.errors.isEmpty
-          ? .changeRowsOrSkipUnsupported : .advice("Change the rows named above."),
+          ? .changeRowsOrSkipUnsupported : .advice(tr("Change the rows named above.")),
         faults: findings.errors + findings.unsupported)
     }
     warnings =
-      findings.unsupported.map { Warning(.notConverted, "\($0) It is left out.") }
+      findings.unsupported.map { Warning(.notConverted, tr("\($0) It is left out.")) }
       + findings.remarks.map { Warning(.notConverted, $0.description) }
 
     func object(_ members: [JSONObject.Member]) -> JSONObject? {
@@ -79,7 +79,9 @@ package struct XLSForm {
             Expression(parsing: text))
         } catch {
           survey.findings.unsupported(
-            "\(column) `\(text.abridged(to: 80))` is not supported: \(SatchelError(error).message).",
+            tr(
+              "\(column) `\(text.abridged(to: 80))` is not supported: \(SatchelError(error).message)."
+            ),
             row: question.row)
           return nil
         }
@@ -91,7 +93,7 @@ package struct XLSForm {
       if question.lineage.contains(where: \.hasLostCondition) { question.isRequired = false }
       if question.kind == .image, !question.conditionTexts.isEmpty || !question.repeats.isEmpty {
         survey.findings.unsupported(
-          "A photo's condition or repeat is not supported.", row: question.row)
+          tr("A photo's condition or repeat is not supported."), row: question.row)
       }
       let conditions = conditions(of: question)
       let scope = question.repeats.count
@@ -104,7 +106,8 @@ package struct XLSForm {
       guard let parts = compile("constraint") else { continue }
       guard question.holdsAnswer, parts.allSatisfy({ $0.scope == scope }) else {
         survey.findings.unsupported(
-          "A constraint can speak only of answers in its own repeat, and not of a photo or note.",
+          tr(
+            "A constraint can speak only of answers in its own repeat, and not of a photo or note."),
           row: question.row)
         continue
       }
@@ -190,6 +193,7 @@ package struct XLSForm {
       case .selectMultiple: .record(["type": "array", "uniqueItems": true, "items": choices])
       case .group: group()
       case .repeating: .record(["type": "array", "items": group()])
+      // Not translated: these go into the form, and so into its hash.
       case .geopoint:
         .record([
           "type": "object", "required": ["lat", "lon"],

@@ -1,5 +1,5 @@
 // Saves each edit as it is made, and shows what the server makes of it.
-import { all, post, reasonOf, saySaved } from "./common.js";
+import { all, post, reasonOf, saySaved, words } from "./common.js";
 import { redraw } from "./redraw.js";
 
 /** @typedef {{html?: string, hidden?: string[], alsoAnswered?: Record<string, string>, faults?: {field: string, reason: string}[]}} FormState */
@@ -29,9 +29,15 @@ function valueOf(input) {
   return `${input.value}:00${offset < 0 ? "-" : "+"}${hours}:${minutes}`;
 }
 
-/** How the browser's language writes numbers, by the server's name for it. */
+/** The browser's own tells the country too, unless the person has chosen another language than that. */
+function readersLanguage() {
+  const { lang } = document.documentElement;
+  return lang === "en" || navigator.language.startsWith(lang) ? navigator.language : lang;
+}
+
+/** How the reader's language writes numbers, by the server's name for it. */
 function numberCustom() {
-  const sample = (12345.5).toLocaleString(navigator.language);
+  const sample = (12345.5).toLocaleString(readersLanguage());
   if (!sample.endsWith(",5")) return "unknown";
   return sample.includes(".") ? "groupingPoint" : "decimalComma";
 }
@@ -53,7 +59,7 @@ function showState({ html, hidden = [], faults = [], alsoAnswered = {} }, sent =
     for (const [name, text] of Object.entries(alsoAnswered)) {
       if (name === field) inputsOf(question)[0].value = text;
     }
-    const reasons = faults.filter((fault) => fault.field === field).map((fault) => `This ${fault.reason}.`);
+    const reasons = faults.filter((fault) => fault.field === field).map((fault) => fault.reason);
     for (const line of all(":scope > .fault", question)) line.textContent = reasons.join(" ");
   }
 }
@@ -82,7 +88,7 @@ export function save() {
         await send(fields, question);
       } catch (error) {
         unsaved.set(question, false);
-        return saySaved(`! NOT SAVED. ${reasonOf(error)}`, true);
+        return saySaved(`! ${words.notSaved} ${reasonOf(error)}`, true);
       }
     }
     if (isSearchDue) await send([]).catch((error) => saySaved(`! ${reasonOf(error)}`, true));
@@ -99,7 +105,7 @@ function edited(element, isTyping = false) {
     isSearchDue = true;
   } else {
     unsaved.set(question, isTyping);
-    saySaved("Saving…");
+    saySaved(words.saving);
   }
   save();
 }
@@ -122,7 +128,7 @@ function findPosition(found, failed) {
 function locate(button) {
   const group = button.parentElement || document.body;
   const guidance = all(".guidance", group)[0];
-  guidance.textContent = "Finding your position…";
+  guidance.textContent = words.locating;
   findPosition(
     (numbers) => {
       guidance.textContent = "";
@@ -138,7 +144,7 @@ function locate(button) {
         edited(list);
       }
     },
-    () => (guidance.textContent = "Your position is not available. Allow location for this page, or type it in.")
+    () => (guidance.textContent = words.noPosition)
   );
 }
 

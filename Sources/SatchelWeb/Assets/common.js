@@ -3,6 +3,12 @@
 /** @type {(selector: string, within?: ParentNode) => HTMLElement[]} */
 export const all = (selector, within = document) => Array.from(within.querySelectorAll(selector));
 
+/**
+ * What the scripts say, in the reader's language. Frame.swift lists them.
+ * @type {Record<string, string>}
+ */
+export const words = JSON.parse(document.body.dataset.words || "{}");
+
 /** @type {(error: unknown) => string} */
 export const reasonOf = (error) => (error instanceof Error ? error.message : String(error));
 
@@ -13,7 +19,7 @@ export const reasonOf = (error) => (error instanceof Error ? error.message : Str
  */
 export async function post(address, body) {
   const response = await fetch(address, { method: "POST", body, headers: { "X-Satchel": "1" } }).catch(() => {
-    throw new Error("Satchel is not answering. Start it again.");
+    throw new Error(words.noAnswer);
   });
   const text = await response.text();
   if (response.ok) return JSON.parse(text);

@@ -1,5 +1,5 @@
 // Follows syncs and imports.
-import { all, post, showFailure } from "./common.js";
+import { all, post, showFailure, words } from "./common.js";
 
 /** @typedef {{running: boolean, results: number, html: string}} JobState */
 
@@ -21,7 +21,7 @@ async function followIndexing() {
   const bar = /** @type {HTMLProgressElement} */ (all("progress", notice)[0]);
   while (bar.value < bar.max) bar.value = bar.max - (await post("index")).left;
   // The person may be ticking or typing, so the page is not replaced under them.
-  notice.innerHTML = `<strong>All reports are read.</strong> <a href="">Show them</a>`;
+  notice.replaceChildren(Object.assign(document.createElement("a"), { href: "", textContent: words.allRead }));
 }
 
 /**

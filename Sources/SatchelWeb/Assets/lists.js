@@ -14,7 +14,7 @@ function setUpTicks(form) {
     const ticked = rows.filter((box) => box.checked).length;
     const isAll = Boolean(everyPage && everyPage.checked);
     tickAll.checked = ticked === rows.length;
-    counter.textContent = isAll ? "all that fit" : ticked > 0 ? `the ${ticked} ticked` : unticked;
+    counter.textContent = ticked > 0 && !isAll ? `${unticked} (${ticked})` : unticked;
     form.classList.toggle("ticked", ticked > 0);
   };
   form.onchange = ({ target }) => {

@@ -1,5 +1,5 @@
 // Draws the map with Leaflet. The depot says what lies in each view, in millionths of a degree.
-import { all, post, showFailure, withQuery } from "./common.js";
+import { all, post, showFailure, withQuery, words } from "./common.js";
 
 /** @typedef {[south: number, west: number, north: number, east: number]} Box */
 /** @typedef {{planned: boolean, count: number, lat: number, lon: number, box: Box, title: string, html: string}} Spot */
@@ -50,7 +50,8 @@ function viewOf(map) {
 function setUpMap(element) {
   /** @type {Setup} */
   const { spots, boxes, tiles } = JSON.parse(element.dataset.setup || "");
-  const map = leaflet.map(element, { maxZoom: deepestZoom, zoomSnap: 0.5, attributionControl: false, maxBounds: [[-90, -180], [90, 180]] });
+  const map = leaflet.map(element, { maxZoom: deepestZoom, zoomSnap: 0.5, attributionControl: false, zoomControl: false, maxBounds: [[-90, -180], [90, 180]] });
+  leaflet.control.zoom({ zoomInTitle: words.zoomIn, zoomOutTitle: words.zoomOut }).addTo(map);
   leaflet.control.scale({ imperial: false }).addTo(map);
   if (tiles) {
     // Far above its first level, a view would need thousands of its tiles.

@@ -1,6 +1,6 @@
 // Takes photos, files and signatures. Each belongs to the nearest element with `data-attach`.
 import { save } from "./answers.js";
-import { all, reasonOf, saySaved, upload } from "./common.js";
+import { all, reasonOf, saySaved, upload, words } from "./common.js";
 
 /**
  * The pads that have been drawn on, and are not yet attached.
@@ -30,7 +30,7 @@ export async function saveDrawings() {
       if (pad.isConnected) await upload(holder.dataset.attach || "", holder, file.name, file);
       drawn.delete(pad);
     } catch (error) {
-      advise(holder, `${reasonOf(error)} Press Start again to go on without it.`);
+      advise(holder, `${reasonOf(error)} ${words.startAgain}`);
     }
   }
   return drawn.size === 0;
@@ -40,7 +40,7 @@ export async function saveDrawings() {
 async function attach(holder, files) {
   const notes = [];
   await save();
-  saySaved("Saving…");
+  saySaved(words.saving);
   for (const file of files) {
     try {
       const { warnings } = await upload(holder.dataset.attach || "", holder, file.name, new Blob([file]));
@@ -60,7 +60,7 @@ async function attach(holder, files) {
 function showCamera(holder, isOn) {
   for (const part of all("video, [data-shutter]", holder)) part.hidden = !isOn;
   all("[data-camera]", holder)[0].hidden = isOn;
-  advise(holder, isOn ? "" : "The camera is not available. Allow it for this page, choose files, or go on without photos.");
+  advise(holder, isOn ? "" : words.noCamera);
 }
 
 /** @type {(holder: HTMLElement) => HTMLVideoElement} */

@@ -1,5 +1,5 @@
 // Shows what a file would change at the depot, and applies it on request.
-import { all, reasonOf, upload } from "./common.js";
+import { all, reasonOf, upload, words } from "./common.js";
 
 /** @type {(form: HTMLFormElement) => void} */
 function setUpPreview(form) {
@@ -13,7 +13,7 @@ function setUpPreview(form) {
     const [file, media] = [forms[0], others.flat()];
     const turn = ++newest;
     preview.className = "preview";
-    preview.textContent = file ? `Reading ${file.name}…` : "Now choose the form itself.";
+    preview.textContent = file ? words.reading : media.length > 0 ? words.chooseForm : "";
     if (!file) return;
     const parts = new FormData();
     for (const part of [file, ...media]) parts.append("file", part);
@@ -36,6 +36,7 @@ function setUpPreview(form) {
   // So that choosing the same file again, once it is corrected, counts as a change.
   for (const chooser of choosers) chooser.onclick = () => (chooser.value = "");
   form.onchange = () => send(false);
+  form.onsubmit = (event) => event.preventDefault();
 }
 
 for (const form of Array.from(document.forms)) {

@@ -3,11 +3,13 @@ import SatchelHTML
 
 /// Bars that stand beside their numbers. Their parts differ in pattern as well as in colour.
 enum Chart {
-  static let legend: HTML = """
+  static var legend: HTML {
+    """
     <svg class="patterns" aria-hidden="true"><pattern id="stripes" width="6" height="6" patternUnits="userSpaceOnUse" \
     patternTransform="rotate(45)"><rect width="3" height="6"/></pattern></svg>\
-    \(key("done", "Done")) \(key("late", "Overdue")) \(key("open", "Open"))
+    \(key("done", tr("Done", context: "of an assignment"))) \(key("late", tr("Overdue"))) \(key("open", tr("Open", context: "of an assignment")))
     """
+  }
 
   static func bar(_ row: ProgressRow, of longest: Int) -> HTML {
     bar(

@@ -12,32 +12,38 @@ extension Screens {
   /// - Parameters:
   ///   - clerk: The name that decisions are first offered with.
   ///   - tiles: An MBTiles file for the map, in place of the depot's own.
-  package static func console(
-    store: Path, clerk: String, sticksIn media: Path?, tiles: Path? = nil, port: Int,
-    environment: Environment = Environment()
-  ) throws -> Screens {
-    let console = Console(
-      store: store, clerk: clerk, sticks: Sticks(parent: media, files: environment.files),
-      environment: environment)
-    let depot = try console.depot(environment)
+  package static func console(store: Path, clerk: String, tiles: Path? = nil, _ setup: Setup) throws
+    -> Screens
+  {
+    let console = Console(store: store, clerk: clerk, setup)
+    // With no terminal to read an error in, the first page shows it.
+    let depot =
+      setup.isFromIcon
+      ? try? console.depot(setup.environment) : try console.depot(setup.environment)
     // The map's own page says what is wrong with the depot's copy.
     let background =
-      try tiles.map { try TileFile($0, environment.files) } ?? (try? depot.mapBackground.tiles())
+      try tiles.map { try TileFile($0, setup.environment.files) }
+      ?? (try? depot?.mapBackground.tiles())
     console.tiles.withLock { $0 = background }
-    return try Screens(console, port: port, random: environment.random)
+    return try Screens(console, port: setup.port)
   }
 }
 
 final class Console: Pages {
-  static let menu = [
-    ("./", "Overview"), ("reports", "Reports"), ("map", "Map"), ("review", "Decide"),
-    ("plan", "Plan"), ("forms", "Forms"), ("devices", "Devices"), ("upkeep", "Upkeep"),
-  ]
+  var menu: [(page: String, title: String)] {
+    [
+      ("./", tr("Overview")), ("reports", tr("Reports")), ("map", tr("Map")),
+      ("review", tr("Decide")),
+      ("plan", tr("Plan")), ("forms", tr("Forms")), ("devices", tr("Devices")),
+      ("upkeep", tr("Upkeep")),
+    ]
+  }
 
   let job = Job()
   let trials = OpenDrafts<Trial>(keeping: 3)
   let edits = OpenDrafts<OfficeEdit>(keeping: 50)
   let store: Path
+  let frame: Frame
   let sticks: Sticks
   let environment: Environment
   /// The name that was last signed with.
@@ -46,12 +52,15 @@ final class Console: Pages {
   let outcome = Mutex<HTML?>(nil)
   let tiles = Mutex<TileFile?>(nil)
 
-  init(store: Path, clerk: String, sticks: Sticks, environment: Environment) {
+  init(store: Path, clerk: String, _ setup: Screens.Setup) {
     self.store = store
     self.clerk = Mutex(clerk)
-    self.sticks = sticks
-    self.environment = environment
+    frame = setup.frame
+    sticks = setup.sticks
+    environment = setup.environment
   }
+
+  func firstPage() -> String { "" }
 
   /// Each request and job has its own connection, so none blocks another.
   func depot(_ environment: Environment) throws -> DepotEngine {
@@ -59,7 +68,15 @@ final class Console: Pages {
   }
 
   func respond(to request: Request) throws -> Response? {
-    let screen = ConsoleScreen(console: self, depot: try depot(environment), request: request)
+    if request.page.hasPrefix("verify") {
+      return try AuditScreen(console: self, request: request).respond()
+    }
+    let screen: ConsoleScreen
+    do {
+      screen = ConsoleScreen(console: self, depot: try depot(environment), request: request)
+    } catch let error as SatchelError where error.code == .storeMissing && frame.isFromIcon {
+      return try NewDepotScreen(console: self, request: request).respond()
+    }
     if request.page.hasPrefix(ConsoleScreen.trialPrefix) { return try screen.trial() }
     if request.page.hasPrefix(ConsoleScreen.editPrefix) { return try screen.edit() }
     return try request.method == "GET" ? page(on: screen) : action(on: screen)
@@ -114,11 +131,5 @@ final class Console: Pages {
     case "backup": try screen.startBackup()
     default: nil
     }
-  }
-
-  func page(for error: SatchelError) -> HTML {
-    Parts.page(
-      "That did not work", side: "depot", menu: Self.menu, current: "", strip: "",
-      body: #"\#(Parts.failure(error))<button data-back>Go back</button>"#)
   }
 }

@@ -20,17 +20,17 @@ struct ConsoleScreen {
   func show(_ title: String, _ body: HTML...) throws -> Response {
     let outcome = console.outcome.withLock { $0.take() }
     return Response(
-      Parts.page(
-        title, side: "depot", menu: Console.menu,
+      console.frame.page(
+        title, side: "depot", menu: console.menu,
         current: Self.sections[request.page] ?? request.page,
-        strip: try strip(), body: "\(outcome ?? "")\(body)"))
+        strip: try strip(), body: "\(outcome ?? "")\(body)", for: request))
   }
 
   func strip() throws -> HTML {
     let status = try depot.overview.status()
     return """
-      <b><bdi>\(depot.name)</bdi></b> · \(status.reports.counted("report")) · <a href="review">\(status.toDecide.grouped) to decide</a>
-      · <a href="devices">\(status.quietCount.grouped) quiet</a> · <a href="reports?missing=1">\(status.missingPhotoCount.counted("photo")) missing</a>
+      <b><bdi>\(depot.name)</bdi></b> · \(status.reports.counted("report")) · <a href="review">\(tr("\(status.toDecide.grouped) to decide"))</a>
+      · <a href="devices">\(tr("\(status.quietCount.grouped) quiet"))</a> · <a href="reports?missing=1">\(tr("\(status.missingPhotoCount, "photo") missing"))</a>
       """
   }
 
@@ -52,13 +52,8 @@ struct ConsoleScreen {
     shownAt address: String, caution: String,
     work: @escaping @Sendable (DepotEngine) throws -> HTML
   ) throws -> Response {
-    guard
-      console.job.start(
-        console.environment, caution: caution, work: { [console] in try work(console.depot($0)) })
-    else {
-      throw SatchelError(
-        .wrongState, "An import, a backup or a copy is already running.",
-        hint: "Wait for it to end, then press the button again.")
+    try console.job.startOrRefuse(console.environment, caution: caution) { [console] in
+      try work(console.depot($0))
     }
     return Response(redirect: address)
   }
@@ -69,8 +64,8 @@ struct ConsoleScreen {
 
   func signature(needingReason: Bool) -> HTML {
     """
-    <div class="row">\(Parts.input("Your name", name: "name", value: console.clerk.withLock { $0 }, isRequired: true))
-    <label class="field wide">Reason<textarea name="reason" rows="1" dir="auto" \(if: needingReason, "required")></textarea></label></div>
+    <div class="row">\(Parts.input(tr("Your name"), name: "name", value: console.clerk.withLock { $0 }, isRequired: true))
+    <label class="field wide">\(tr("Reason"))<textarea name="reason" rows="1" dir="auto" \(if: needingReason, "required")></textarea></label></div>
     """
   }
 
@@ -87,7 +82,7 @@ struct ConsoleScreen {
 
   func indexNotice(_ office: Office) -> HTML {
     let notice: HTML = """
-      <div class="notice warn" data-indexing><strong>\(office.unindexedCount.counted("report is", plural: "reports are")) still being read, and not counted here.</strong>
+      <div class="notice warn" data-indexing><strong>\(tr("\(office.unindexedCount, "report is", plural: "reports are") still being read, and not counted here."))</strong>
       <progress max="\(office.unindexedCount)" value="0"></progress></div>
       """
     return "\(if: office.unindexedCount > 0, notice)"

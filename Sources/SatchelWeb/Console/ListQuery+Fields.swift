@@ -6,12 +6,13 @@ import SatchelHTML
 extension ListQuery {
   func inspectorField(_ people: People) -> HTML {
     Parts.select(
-      "Inspector", name: "account", options: [("", "Everyone")] + people.options(),
+      tr("Inspector"), name: "account", options: [("", tr("Everyone"))] + people.options(),
       chosen: self["account"])
   }
 
   func formField(_ forms: FormCatalog) -> HTML {
-    Parts.select("Form", name: "form", options: [("", "All")] + forms.options, chosen: self["form"])
+    Parts.select(
+      tr("Form"), name: "form", options: [("", tr("All"))] + forms.options, chosen: self["form"])
   }
 
   /// - Parameter first: Goes before the rest, outside the part that is folded away.
@@ -19,19 +20,19 @@ extension ListQuery {
     first: HTML = "", people: People, columns: [PlanColumn], clearing address: String
   ) -> HTML {
     let more: HTML = """
-      <div class="row">\(inspectorField(people))\(Parts.input("Received from", name: "from", value: self["from"], type: "date"))
-      \(Parts.input("Until", name: "until", value: self["until"], type: "date"))</div>
-      <div class="row">\(self["assignment"].map { Parts.input("Assignment", name: "assignment", value: $0) } ?? "")\(planFields(columns))</div>
-      <div class="row">\(Parts.tick("Flagged", name: "flagged", isOn: self["flagged"] != nil))
-      \(Parts.tick("With photos missing", name: "missing", isOn: self["missing"] != nil))<button>Filter</button></div>
+      <div class="row">\(inspectorField(people))\(Parts.input(tr("Received from"), name: "from", value: self["from"], type: "date"))
+      \(Parts.input(tr("Until"), name: "until", value: self["until"], type: "date"))</div>
+      <div class="row">\(self["assignment"].map { Parts.input(tr("Assignment"), name: "assignment", value: $0) } ?? "")\(planFields(columns))</div>
+      <div class="row">\(Parts.tick(tr("Flagged"), name: "flagged", isOn: self["flagged"] != nil))
+      \(Parts.tick(tr("With photos missing"), name: "missing", isOn: self["missing"] != nil))<button>\(tr("Filter"))</button></div>
       """
     let count =
       planValues.count
       + ["account", "assignment", "from", "until", "flagged", "missing"].count { self[$0] != nil }
     return """
-      <div class="row">\(first)\(Parts.input("Search the answers", name: "text", value: self["text"], type: "search"))
-      <button class="primary">Search</button>\(if: count > 0 || self["text"] != nil, #"<a class="button" href="\#(address)">Clear</a>"#)</div>
-      <details \(if: count > 0, "open")><summary>Filters\(if: count > 0, " (\(count) in use)")</summary>\(more)</details>
+      <div class="row">\(first)\(Parts.input(tr("Search the answers"), name: "text", value: self["text"], type: "search"))
+      <button class="primary">\(tr("Search"))</button>\(if: count > 0 || self["text"] != nil, #"<a class="button" href="\#(address)">\#(tr("Clear"))</a>"#)</div>
+      <details \(if: count > 0, "open")><summary>\(count > 0 ? tr("Filters (\(count) in use)") : tr("Filters"))</summary>\(more)</details>
       """
   }
 
@@ -49,7 +50,7 @@ extension ListQuery {
         return Parts.input(title, name: name, value: chosen)
       }
       return Parts.select(
-        title, name: name, options: [("", "Any")] + values.map { ($0, $0) }, chosen: chosen)
+        title, name: name, options: [("", tr("Any"))] + values.map { ($0, $0) }, chosen: chosen)
     }
   }
 }

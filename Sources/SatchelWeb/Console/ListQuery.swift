@@ -59,7 +59,7 @@ struct ListQuery {
     filter.onlyUnaccepted = self["review"] == Self.unaccepted
     filter.review =
       filter.onlyUnaccepted
-      ? nil : try request.value("review", expecting: "a state of review", ReviewState.init)
+      ? nil : try request.value("review", expecting: tr("a state of review"), ReviewState.init)
     filter.plan = planValues
     return filter
   }
@@ -69,12 +69,15 @@ struct ListQuery {
     filter.account = self["account"]
     filter.formID = self["form"]
     filter.state = try request.value(
-      "state", expecting: "an assignment's state", PlanFilter.State.init)
+      "state", expecting: tr("an assignment's state"), PlanFilter.State.init)
     filter.values = planValues
     return filter
   }
 
   static func title(ofColumn name: String) -> String {
-    name == "account" ? "Inspector" : name.replacing("_", with: " ").capitalised
+    let own = [
+      "account": tr("Inspector"), "form": tr("Form"), "title": tr("Title"), "due": tr("Due"),
+    ]
+    return own[name] ?? name.replacing("_", with: " ").capitalised
   }
 }

@@ -27,7 +27,8 @@ struct People {
   /// The first few of them, for a sentence.
   func list(_ accounts: [String]) -> String {
     let mostNamed = 12
-    let rest = accounts.count > mostNamed ? " and \((accounts.count - mostNamed).grouped) more" : ""
+    let rest =
+      accounts.count > mostNamed ? tr(" and \((accounts.count - mostNamed).grouped) more") : ""
     return accounts.prefix(mostNamed).map { self[$0] }.joined(separator: ", ") + rest
   }
 }

@@ -49,28 +49,29 @@ struct DraftPages {
     switch step - steps.relevance.count {
     case 0:
       (title, body) = (
-        steps.asksForPhotos ? "Other photos" : "Photos",
+        steps.asksForPhotos ? tr("Other photos") : tr("Photos"),
         try photoControls(open).step(isForOthers: steps.asksForPhotos)
       )
     case 1:
-      let button = Parts.button("Finish the report", posting: links("complete"), kind: "primary")
-      (title, body) = ("Check and finish", "\(try review(open, steps))\(finish ?? button)")
-    default: (title, body) = (steps.title(ofStep: step), try questions(steps, step: step))
+      let button = Parts.button(
+        tr("Finish the report"), posting: links("complete"), kind: "primary")
+      (title, body) = (tr("Check and finish"), "\(try review(open, steps))\(finish ?? button)")
+    default: (title, body) = (steps.title(ofStep: step), try questions(of: open, steps, step: step))
     }
-    let back = Parts.button("Back", posting: links("step", ["step": step - 1, "back": 1]))
+    let back = Parts.button(tr("Back"), posting: links("step", ["step": step - 1, "back": 1]))
     let next = Parts.button(
-      "Next", posting: links("step", ["step": step + 1, "leaving": isChecking ? nil : step]),
+      tr("Next"), posting: links("step", ["step": step + 1, "leaving": isChecking ? nil : step]),
       kind: "primary")
-    let place = "step \((shown.firstIndex(of: step) ?? 0) + 1) of \(shown.count)"
+    let place = tr("step \((shown.firstIndex(of: step) ?? 0) + 1) of \(shown.count)")
     let assignment = open.assignment.map {
-      #"<p class="where"><b>For <bdi>\#($0)</bdi></b></p>"# as HTML
+      #"<p class="where"><b>\#(tr("For \($0)"))</b></p>"# as HTML
     }
     let html: HTML = """
       <p class="where"><bdi>\(open.rules.form.title)</bdi> · \(place)</p>\(assignment ?? "")\(leftBehind(open))\(body)
       <div class="buttons steps">\(if: step != shown.first, back)\(if: step != shown.last, next)</div>
       <div class="aside">\(languages(steps))\(discard)</div><p id="saved" role="status" data-saved="\(savedNote)">\(savedNote)</p>
       """
-    return (title.isEmpty ? "Questions" : title, html)
+    return (title.isEmpty ? tr("Questions") : title, html)
   }
 
   /// Those with anything to ask, then the photos and the last look.
@@ -84,10 +85,12 @@ struct DraftPages {
     return PhotoControls(open: open, keeper: keeper, links: links, mediaNames: names)
   }
 
-  private func questions(_ steps: any FormSteps, step: Int) throws -> HTML {
+  private func questions(of open: OpenDraft, _ steps: any FormSteps, step: Int) throws -> HTML {
     let code = steps.language?.languageCode ?? ""
-    let isRightToLeft = ["ar", "he", "fa", "ur", "ps", "dv", "ckb", "sd", "yi", "arabic", "hebrew"]
-      .contains(code.prefix { $0.isLetter })
+    // A form that names no language is told by its title.
+    let isRightToLeft =
+      ["", "default"].contains(code)
+      ? open.rules.form.title.runsLeftward : Language.isRightToLeft(code)
     return """
       <div id="answers" data-action="\(links("answer", ["step": step, "check": request["check"]]))" \
       dir="\(isRightToLeft ? "rtl" : "ltr")" lang="\(code)">\(try steps.html(ofStep: step))</div>
@@ -97,9 +100,10 @@ struct DraftPages {
   private func languages(_ steps: any FormSteps) -> HTML {
     guard !steps.languages.isEmpty else { return "" }
     let options = steps.languages.map {
-      ($0, ["", "default"].contains($0) ? "The form's own" : $0)
+      ($0, ["", "default"].contains($0) ? tr("The form's own") : $0)
     }
-    let menu = Parts.select("Language", name: "language", options: options, chosen: steps.language)
+    let menu = Parts.select(
+      tr("Language of the form"), name: "language", options: options, chosen: steps.language)
     return #"<form method="post" action="\#(links("language"))" data-submit>\#(menu)</form>"#
   }
 
@@ -107,7 +111,7 @@ struct DraftPages {
     guard !open.draft.leftBehind.members.isEmpty else { return "" }
     let lines = AnswerWording(open.rules.form).lines(of: open.draft.leftBehind.json)
     return Parts.notice(
-      "This version of the form has no place for some earlier answers.",
+      tr("This version of the form has no place for some earlier answers."),
       lines.map { "\($0.label): \($0.text)" }.joined(separator: "; "), kind: "warn")
   }
 
@@ -127,10 +131,10 @@ struct DraftPages {
     let count = finished.content.photos.withoutSubmission.count
     let omitted = open.draft.photos.count - finished.content.photos.count
     let omission =
-      " \(omitted.counted("more is", plural: "more are")) left out, as the question no longer applies."
+      tr(" \(omitted, "more is", plural: "more are") left out, as the question no longer applies.")
     return """
-      \(list(finished.faults, under: "To correct before you finish", kind: "bad"))
-      \(list(finished.flags, under: "You can finish without these, and the depot will see a flag", kind: "warn"))
+      \(list(finished.faults, under: tr("To correct before you finish"), kind: "bad"))
+      \(list(finished.flags, under: tr("You can finish without these, and the depot will see a flag"), kind: "warn"))
       \(Parts.answers(finished.content.payload, in: open.rules.wording(of: finished.content)))
       <p>\(count.counted("photo")).\(omitted > 0 ? omission : "")</p>
       """

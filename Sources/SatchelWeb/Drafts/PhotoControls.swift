@@ -18,16 +18,16 @@ struct PhotoControls {
     let own = open.draft.photos.filter { $0.field == prompt.name }
     guard keeper.changesPhotos else {
       return
-        "\(try figures(own, namingSlots: false))<p><small>Only its inspector can change this.</small></p>"
+        "\(try figures(own, namingSlots: false))<p><small>\(tr("Only its inspector can change this."))</small></p>"
     }
     let isDrawn = !prompt.appearances.isDisjoint(with: ["signature", "draw"])
     let isPicture = type.hasPrefix("image")
     let pad: HTML = """
-      <canvas class="pad" width="720" height="360" aria-label="Sign or draw here"></canvas><div class="buttons">\
-      <button type="button" data-drawn class="primary">Keep it</button><button type="button" data-wipe>Start again</button></div>
+      <canvas class="pad" width="720" height="360" aria-label="\(tr("Sign or draw here"))"></canvas><div class="buttons">\
+      <button type="button" data-drawn class="primary">\(tr("Keep it"))</button><button type="button" data-wipe>\(tr("Start again"))</button></div>
       """
     let chooser: HTML =
-      #"<label class="button">\#(own.isEmpty ? "Choose a file" : "Choose another")<input type="file" accept="\#(type.hasSuffix("/*") && !type.hasPrefix("application") ? type : "")"></label>"#
+      #"<label class="button">\#(own.isEmpty ? tr("Choose a file") : tr("Choose another"))<input type="file" accept="\#(type.hasSuffix("/*") && !type.hasPrefix("application") ? type : "")"></label>"#
     let means: HTML =
       isDrawn
       ? (own.isEmpty ? pad : "")
@@ -51,21 +51,22 @@ struct PhotoControls {
       (slot.name, slot.title + (photos.contains { $0.field == slot.name } ? " ✓" : ""))
     }
     let slot = Parts.select(
-      "A photo of", name: "field", options: options + [("", "Something else")], chosen: wanted ?? ""
+      tr("A photo of"), name: "field", options: options + [("", tr("Something else"))],
+      chosen: wanted ?? ""
     )
     return """
-      <form id="photos" data-attach="\(links("upload"))">\(if: !slots.isEmpty, slot)\(Parts.input("Caption (optional)", name: "caption"))
-      \(camera(beside: #"<label class="button">Choose files<input type="file" multiple></label>"#))<p class="guidance" role="alert"></p></form>
-      <p><meter max="\(policy.maxBytes)" value="\(used)"></meter> \(used.asByteSize) of \(policy.maxBytes.asByteSize) used. \
-      \(isForOthers ? "Add any that the form did not ask for, or go on." : "No photo is required.")</p>
+      <form id="photos" data-attach="\(links("upload"))">\(if: !slots.isEmpty, slot)\(Parts.input(tr("Caption (optional)"), name: "caption"))
+      \(camera(beside: #"<label class="button">\#(tr("Choose files"))<input type="file" multiple></label>"#))<p class="guidance" role="alert"></p></form>
+      <p><meter max="\(policy.maxBytes)" value="\(used)"></meter> \(tr("\(used.asByteSize) of \(policy.maxBytes.asByteSize) used.")) \
+      \(isForOthers ? tr("Add any that the form did not ask for, or go on.") : tr("No photo is required."))</p>
       \(try figures(isForOthers ? photos.filter { $0.field == nil } : photos, namingSlots: true))
       """
   }
 
   private func camera(beside chooser: HTML) -> HTML {
     """
-    <video hidden autoplay playsinline muted></video><div class="buttons"><button type="button" data-camera>Use the camera</button>\
-    <button type="button" data-shutter class="primary" hidden>Take the photo</button>\(chooser)</div>
+    <video hidden autoplay playsinline muted></video><div class="buttons"><button type="button" data-camera>\(tr("Use the camera"))</button>\
+    <button type="button" data-shutter class="primary" hidden>\(tr("Take the photo"))</button>\(chooser)</div>
     """
   }
 
@@ -75,8 +76,8 @@ struct PhotoControls {
       ? AnswerWording(open.rules.form, language: open.rules.context.screen?.language) : nil
     let figures = try photos.map { photo in
       let remove = Parts.button(
-        "Remove", posting: links("detach", ["hash": photo.sha256, "field": photo.field]),
-        confirming: "Take this photo off the report?")
+        tr("Remove"), posting: links("detach", ["hash": photo.sha256, "field": photo.field]),
+        confirming: tr("Take this photo off the report?"))
       return Parts.figure(
         photo, at: links("photo", ["hash": photo.sha256]), isHere: try keeper.has(photo),
         slot: photo.field.flatMap { wording?.label(of: $0) },

@@ -12,7 +12,7 @@ extension PromptControls {
   ]
 
   func choices(_ prompt: Prompt) -> HTML {
-    if prompt.kind == .acknowledge { return box("OK", "OK", of: prompt) }
+    if prompt.kind == .acknowledge { return box("OK", "\(tr("OK"))", of: prompt) }
     // It is only the heading of such a table.
     if prompt.appearances.contains("label") { return "" }
     if prompt.kind == .rank { return ranking(prompt) }
@@ -23,7 +23,7 @@ extension PromptControls {
     let isPacked = prompt.appearances.contains { word in
       Self.packedAppearances.contains(where: word.hasPrefix)
     }
-    let none: HTML = #"<p class="empty">There is nothing to choose from.</p>"#
+    let none: HTML = #"<p class="empty">\#(tr("There is nothing to choose from."))</p>"#
     return """
       \(search(prompt))<div class="choices\(if: isPacked, " packed")">\(boxes)</div>\
       \(if: boxes.isEmpty && prompt.matchCount == nil, none)\(clear(prompt))
@@ -41,7 +41,7 @@ extension PromptControls {
     guard count < mostButtons else {
       return field(
         prompt,
-        #"<small>From \#(text(start)) to \#(text(end))</small><input type="text" autocomplete="off" value="\#(prompt.answerText)">"#
+        #"<small>\#(tr("From \(text(start)) to \(text(end))"))</small><input type="text" autocomplete="off" value="\#(prompt.answerText)">"#
       )
     }
     let values = (0...Int(count)).map {
@@ -74,7 +74,7 @@ extension PromptControls {
       prompt.kind != .selectMany
       || problems[prompt.name]?.contains { $0.kind == .notOffered } == true
     return
-      "\(if: isNeeded && prompt.answer != nil && !prompt.isReadOnly, #"<button type="button" class="small" data-clear>Clear</button>"#)"
+      "\(if: isNeeded && prompt.answer != nil && !prompt.isReadOnly, #"<button type="button" class="small" data-clear>\#(tr("Clear"))</button>"#)"
   }
 
   private func menu(_ prompt: Prompt) -> HTML {
@@ -83,7 +83,7 @@ extension PromptControls {
     }
     return """
       <select aria-label="\(prompt.label.words?.plainText ?? "")" \(if: prompt.isReadOnly, "disabled")>\
-      <option value="">Choose…</option>\(options)</select>\(if: !prompt.options.contains { $0.value == prompt.answerText }, clear(prompt))
+      <option value="">\(tr("Choose…"))</option>\(options)</select>\(if: !prompt.options.contains { $0.value == prompt.answerText }, clear(prompt))
       """
   }
 
@@ -91,10 +91,10 @@ extension PromptControls {
     guard let count = prompt.matchCount else { return "" }
     let note =
       count == 0
-      ? "Nothing fits."
-      : count > prompt.options.count ? "\(count.grouped) in all. Type to narrow them down." : ""
+      ? tr("Nothing fits.")
+      : count > prompt.options.count ? tr("\(count.grouped) in all. Type to narrow them down.") : ""
     return """
-      <div class="field"><input type="search" data-search="\(prompt.name)" aria-label="Search" placeholder="Search" \
+      <div class="field"><input type="search" data-search="\(prompt.name)" aria-label="\(tr("Search"))" placeholder="\(tr("Search"))" \
       dir="auto" autocomplete="off" value="\(searches[prompt.name] ?? "")"><small role="status">\(note)</small></div>
       """
   }
@@ -107,11 +107,11 @@ extension PromptControls {
     let rows = options.map { option -> HTML in
       """
       <li class="choice" data-key="\(option.value)"><input type="hidden" value="\(option.value)">\(label(of: option))\
-      <button type="button" data-move="up" aria-label="Move up">↑</button>\
-      <button type="button" data-move="down" aria-label="Move down">↓</button></li>
+      <button type="button" data-move="up" aria-label="\(tr("Move up"))">↑</button>\
+      <button type="button" data-move="down" aria-label="\(tr("Move down"))">↓</button></li>
       """
     }
-    let keep: HTML = #"<button type="button" data-move="">Keep this order</button>"#
+    let keep: HTML = #"<button type="button" data-move="">\#(tr("Keep this order"))</button>"#
     return #"<ol class="ranking">\#(rows)</ol>\#(if: order != options.map(\.value), keep)"#
   }
 }

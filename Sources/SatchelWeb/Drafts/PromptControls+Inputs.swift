@@ -13,7 +13,7 @@ extension PromptControls {
     switch prompt.kind {
     case .date where appearances.contains("year"):
       return
-        #"<input type="text" inputmode="numeric" maxlength="4" placeholder="Year" value="\#(text.prefix(4))">"#
+        #"<input type="text" inputmode="numeric" maxlength="4" placeholder="\#(tr("Year"))" value="\#(text.prefix(4))">"#
     case .date:
       return appearances.contains("month-year")
         ? picker("month", length: 7) : picker("date", length: 10)
@@ -33,22 +33,22 @@ extension PromptControls {
 
   func point(_ prompt: Prompt) -> HTML {
     let parts = [
-      ("lat", "Latitude"), ("lon", "Longitude"), ("altitude", "Altitude (m)"),
-      ("accuracy", "Accuracy (m)"),
+      ("lat", tr("Latitude")), ("lon", tr("Longitude")), ("altitude", tr("Altitude (m)")),
+      ("accuracy", tr("Accuracy (m)")),
     ]
     let inputs = parts.map { key, title -> HTML in
       let value = prompt.answer?[key].map { $0.string ?? $0.description } ?? ""
       return
         #"<label class="field">\#(title)<input type="text" dir="ltr" autocomplete="off" data-part="\#(key)" value="\#(value)"></label>"#
     }
-    return #"\#(locating("Use my position"))<div class="parts">\#(inputs)</div>"#
+    return #"\#(locating(tr("Use my position")))<div class="parts">\#(inputs)</div>"#
   }
 
   func line(_ prompt: Prompt) -> HTML {
     let text =
       prompt.answer?.array == nil ? prompt.answerText : prompt.answerText.replacing(";", with: "\n")
     return """
-      \(locating("Add my position"))<label class="field"><small>One point on each line: its latitude, a space, and its longitude</small>\
+      \(locating(tr("Add my position")))<label class="field"><small>\(tr("One point on each line: its latitude, a space, and its longitude"))</small>\
       <textarea dir="ltr" rows="4">\("\n" + text)</textarea></label>
       """
   }

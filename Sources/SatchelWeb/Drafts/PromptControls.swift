@@ -42,9 +42,9 @@ struct PromptControls {
     let entries = try prompt.children.map { entry -> HTML in
       let number = (entry.place.last.flatMap { Int($0) } ?? 0) + 1
       let remove = Parts.button(
-        "Remove number \(number)", posting: links("remove-entry", ["path": entry.place.json]),
+        tr("Remove number \(number)"), posting: links("remove-entry", ["path": entry.place.json]),
         kind: "small",
-        confirming: "Remove number \(number), with its answers and photos?")
+        confirming: tr("Remove number \(number), with its answers and photos?"))
       return """
         <fieldset class="entry" data-field="\(entry.name)"><legend>\(number). \(title(entry))</legend>\(help(entry))\
         \(try entry.children.map(html))\(if: !isCounted, remove)</fieldset>
@@ -52,7 +52,7 @@ struct PromptControls {
     }
     let name = prompt.label.words.map { ": \($0.plainText.abridged(to: 60))" } ?? ""
     let add = Parts.button(
-      (entries.isEmpty ? "Add one" : "Add another") + name,
+      (entries.isEmpty ? tr("Add one") : tr("Add another")) + name,
       posting: links("add-entry", ["path": prompt.place.json]))
     return
       #"<div data-field="\#(prompt.name)">\#(entries)\#(if: !isCounted, add)\#(fault(prompt))</div>"#
@@ -73,13 +73,14 @@ struct PromptControls {
   }
 
   private func title(_ prompt: Prompt) -> HTML {
-    let mark: HTML = #"&nbsp;<span class="required" role="img" aria-label="required">*</span>"#
+    let mark: HTML =
+      #"&nbsp;<span class="required" role="img" aria-label="\#(tr("required"))">*</span>"#
     return "\(words(prompt.label.words))\(if: prompt.isRequired && !prompt.isReadOnly, mark)"
   }
 
   private func help(_ prompt: Prompt) -> HTML {
     let guidance = prompt.guidance.map {
-      #"<details class="more"><summary>More</summary>\#(words($0))</details>"# as HTML
+      #"<details class="more"><summary>\#(tr("More"))</summary>\#(words($0))</details>"# as HTML
     }
     return "\(media(of: prompt.label))\(hint(prompt.hint))\(guidance ?? "")"
   }
@@ -113,7 +114,7 @@ struct PromptControls {
 
   private func fault(_ prompt: Prompt) -> HTML {
     let sentences = (problems[prompt.name] ?? []).map {
-      $0.isInAuthorsWords ? $0.reason : "This \($0.reason)\($0.reason.hasSuffix(".") ? "" : ".")"
+      $0.isInAuthorsWords ? $0.reason : Parts.fault($0.reason)
     }
     return #"<p class="fault" role="alert" dir="auto">\#(sentences.joined(separator: " "))</p>"#
   }

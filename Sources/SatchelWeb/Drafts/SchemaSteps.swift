@@ -32,7 +32,11 @@ struct SchemaSteps: FormSteps {
 
   func title(ofStep step: Int) -> String { layout.steps[step].title }
   func step(of field: String) -> Int? { layout.step(of: field) }
-  func state(ofStep step: Int) -> JSONValue { .record(["hidden": hidden, "faults": faults]) }
+  func state(ofStep step: Int) -> JSONValue {
+    .record([
+      "hidden": hidden, "faults": faults.map { FieldFault($0.field, Parts.fault($0.reason)) },
+    ])
+  }
   func firstFault(onStep step: Int) -> String? { nil }
 
   func html(ofStep step: Int) -> HTML {
@@ -61,7 +65,7 @@ struct SchemaSteps: FormSteps {
     let opening: HTML =
       #"class="question" data-field="\#(dotted)" data-path="\#(place.json)" \#(if: hidden.contains(dotted), "hidden")"#
     let fault: HTML =
-      #"<p class="fault" role="alert">\#(faults.filter { $0.field == dotted }.map { "This \($0.reason)." }.joined(separator: " "))</p>"#
+      #"<p class="fault" role="alert" dir="auto">\#(faults.filter { $0.field == dotted }.map { Parts.fault($0.reason) }.joined(separator: " "))</p>"#
     func group(_ body: HTML) -> HTML {
       "<fieldset \(opening)><legend>\(title)</legend>\(hint)\(body)\(fault)</fieldset>"
     }
@@ -76,25 +80,25 @@ struct SchemaSteps: FormSteps {
     if !field.children.isEmpty {
 
       return group(
-        #"\#(if: field.isPosition, #"<button type="button" data-locate>Use my position</button><p class="guidance" role="alert"></p>"#)\#(children(of: field, at: place))"#
+        #"\#(if: field.isPosition, #"<button type="button" data-locate>\#(tr("Use my position"))</button><p class="guidance" role="alert"></p>"#)\#(children(of: field, at: place))"#
       )
     }
     if let entry = field.entry, !entry.children.isEmpty {
       let entries = (value?.array ?? []).indices.map { index -> HTML in
         let remove = Parts.button(
-          "Remove",
+          tr("Remove"),
           posting: links("remove-entry", ["path": (place + [String(index)]).json]),
-          confirming: "Remove number \(index + 1) and its answers?")
+          confirming: tr("Remove number \(index + 1) and its answers?"))
         return
           "<fieldset><legend>\(index + 1)</legend>\(children(of: entry, at: place + [String(index)]))\(remove)</fieldset>"
       }
       return group(
-        "\(entries)\(Parts.button("Add one", posting: links("add-entry", ["path": place.json])))"
+        "\(entries)\(Parts.button(tr("Add one"), posting: links("add-entry", ["path": place.json])))"
       )
     }
     let options =
       field.types.contains("boolean")
-      ? [(.bool(true), "Yes"), (.bool(false), "No")] : (field.entry ?? field).choices
+      ? [(.bool(true), tr("Yes")), (.bool(false), tr("No"))] : (field.entry ?? field).choices
     if !options.isEmpty {
       let boxes = options.map { option, words -> HTML in
         let text = option.string ?? option.description
@@ -104,7 +108,7 @@ struct SchemaSteps: FormSteps {
           """
       }
       return group(
-        #"\#(boxes)\#(if: field.entry == nil, #"<button type="button" class="small" data-clear>Clear</button>"#)"#
+        #"\#(boxes)\#(if: field.entry == nil, #"<button type="button" class="small" data-clear>\#(tr("Clear"))</button>"#)"#
       )
     }
     return
@@ -124,7 +128,7 @@ struct SchemaSteps: FormSteps {
     {
       // A browser drops the first line break in a text area.
       return
-        #"\#(if: field.entry != nil, "<small>One on each line</small>")<textarea dir="auto" rows="4">\#("\n" + text)</textarea>"#
+        #"\#(if: field.entry != nil, "<small>\(tr("One on each line"))</small>")<textarea dir="auto" rows="4">\#("\n" + text)</textarea>"#
     }
     // A keypad has no minus sign.
     let isUnsigned = field.schema["minimum"]?.number.map { $0 >= JSONNumber(0) } ?? false

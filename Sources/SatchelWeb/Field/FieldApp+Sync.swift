@@ -6,31 +6,27 @@ import SatchelPlatform
 
 /// Syncing with a stick or over the network, behind the screens.
 extension FieldApp {
-  private static let networkCaution = "You can go on with your reports."
+  private static var networkCaution: String { tr("You can go on with your reports.") }
 
   var syncPage: HTML {
     let network = depot.map {
-      #"<p><b>Network</b><br><bdi>\#($0)</bdi></p><div class="buttons">\#(Parts.button("Sync over the network", posting: link("sync", ["network": 1]), kind: "primary"))</div>"#
+      #"<p><b>\#(tr("Network"))</b><br><bdi>\#($0)</bdi></p><div class="buttons">\#(Parts.button(tr("Sync over the network"), posting: link("sync", ["network": 1]), kind: "primary"))</div>"#
         as HTML
     }
     let stick = sticks.chooser(
-      allowingSeveral: false, buttons: #"<button class="primary">Sync now</button>"#)
-    return #"\#(network ?? "")\#(stick)<div id="job">\#(job.html)</div>"#
+      allowingSeveral: false, buttons: #"<button class="primary">\#(tr("Sync now"))</button>"#)
+    return
+      #"\#(network ?? "")<div data-fresh="stick">\#(stick)\#(sticks.ejectButtons(returningTo: "sync"))</div><div id="job">\#(job.html)</div>"#
   }
 
   func sync(_ request: Request) throws -> Response {
     let stick = request["network"] != nil && depot != nil ? nil : try sticks.chosen(in: request)[0]
-    let hasStarted = job.start(
+    try job.startOrRefuse(
       environment, caution: stick == nil ? Self.networkCaution : Job.stickCaution
     ) { [self] environment in
       guard let device = try device(environment) else { return nil }
       guard let stick else { return try syncOverNetwork(device) }
-      return Self.describe(try device.stickSync.sync(with: stick), isByStick: true, device)
-    }
-    guard hasStarted else {
-      throw SatchelError(
-        .wrongState, "A sync is already running.",
-        hint: "Wait for it to end, then press the button again.")
+      return Self.describe(try device.stickSync.sync(with: stick), isByStick: true)
     }
     return Response(redirect: "sync")
   }
@@ -56,31 +52,35 @@ extension FieldApp {
       let isQuiet = result.receiptCount == 0 && result.refused.isEmpty && result.warnings.isEmpty
       return isQuiet ? nil : describe(result)
     } catch let error as SatchelError where error.code != .cancelled {
-      return Parts.failure(error.located(in: "Looking for receipts on \(stick.name)"))
+      return Parts.failure(error.located(in: tr("Looking for receipts on \(stick.name)")))
     }
   }
 
   private func syncOverNetwork(_ device: DeviceEngine) throws -> HTML? {
     try depot.map {
-      Self.describe(try device.networkSync.sync(over: $0.link()), isByStick: false, device)
+      Self.describe(try device.networkSync.sync(over: $0.link()), isByStick: false)
     }
   }
 
-  private static func describe(_ result: SyncResult, isByStick: Bool, _ device: DeviceEngine)
-    -> HTML
-  {
+  private static func describe(_ result: SyncResult, isByStick: Bool) -> HTML {
     let sent = result.sent
     let left = sent.remainingReportCount
-    let work =
-      sent.operations + sent.photos > 0
-      ? "\(isByStick ? "Wrote" : "Sent") \(sent.operations.counted("change")) and \(sent.photos.counted("photo"))."
-      : left > 0 ? "Nothing was sent." : "There was nothing new to send."
-    let words = "\(work) Synced \(device.environment.now().readable)."
+    let load = tr("\(sent.reports.counted("report")) and \(sent.photos.counted("photo"))")
+    let words =
+      if sent.operations + sent.photos == 0 {
+        left > 0 ? tr("Nothing was sent.") : tr("There was nothing new to send.")
+      } else if isByStick {
+        tr(
+          "On the stick: \(load). Send it to the depot. They stay here until its receipt comes back."
+        )
+      } else {
+        tr("Sent to the depot: \(load).")
+      }
     let problem: String? =
       if left > 0 {
-        "\(left.counted("report")) did not go."
+        tr("\(left, "report") did not go.")
       } else if !result.received.refused.isEmpty {
-        "A receipt could not be used."
+        tr("A receipt could not be used.")
       } else {
         nil
       }
@@ -91,7 +91,7 @@ extension FieldApp {
       } else if isByStick {
         Parts.stickOutcome(problem, words, warnings: result.warnings)
       } else {
-        Parts.notice(problem ?? "✓ Done.", words, kind: problem == nil ? "good" : "warn")
+        Parts.notice(problem ?? tr("✓ Done."), words, kind: problem == nil ? "good" : "warn")
       }
     return "\(top)\(Parts.warnings(sent.warnings))\(describe(result.received))"
   }
@@ -99,8 +99,10 @@ extension FieldApp {
   private static func describe(_ result: ReceiveResult) -> HTML {
     let needed = result.counts.toSettle
     let news = Parts.notice(
-      "A receipt has come from the depot.",
-      "\(result.counts[.synced].grouped) confirmed, \(result.counts[.pending].grouped) pending, \(needed.grouped) for you to look at.",
+      tr("A receipt has come from the depot."),
+      tr(
+        "\(result.counts[.synced].grouped) confirmed, \(result.counts[.pending].grouped) not yet confirmed, \(needed.grouped) for you to look at."
+      ),
       kind: needed == 0 ? "good" : "warn")
     return
       "\(if: result.receiptCount > 0, news)\(Parts.warnings(result.warnings + result.refused.map { Warning($0.error.located(in: $0.path.name)) }))"

@@ -13,24 +13,24 @@ extension Screens {
   ///
   /// - Parameters:
   ///   - depot: With it, the app also syncs over the network, at launch and on demand.
-  ///   - phones: Where to serve them, and what is told of their troubles.
+  ///   - phones: Where to serve them.
   package static func field(
-    store: Path, keyStorage: (any KeyStorage)?, sticksIn media: Path?, depot: DepotAddress?,
-    phones: (endpoint: Endpoint, log: @Sendable (Warning) -> Void)?, port: Int,
-    environment: Environment = Environment()
+    store: Path, keyStorage: (any KeyStorage)?, depot: DepotAddress?, phones: Endpoint?,
+    _ setup: Setup
   ) throws -> Screens {
-    let app = FieldApp(
-      store: store, sticks: Sticks(parent: media, files: environment.files), depot: depot,
-      environment: environment)
+    let app = FieldApp(store: store, depot: depot, setup)
     let phoneServer = try phones.map {
-      try PhoneServer(at: $0.endpoint, open: { try app.device() }, log: $0.log)
+      try PhoneServer(at: $0, open: { try app.device() }, log: setup.log)
     }
     do {
       app.phonesURL.withLock { $0 = phoneServer?.url }
       do {
-        for warning in try app.unlock(with: keyStorage) { phones?.log(warning) }
-      } catch let error as SatchelError where error.code == .storeLocked {}
-      let screens = try Screens(app, port: port, random: environment.random)
+        // From an icon the first page opens the store, and so can show what is wrong with it.
+        if !setup.isFromIcon || keyStorage != nil {
+          for warning in try app.open(store, with: keyStorage) { setup.log(warning) }
+        }
+      } catch let error as SatchelError where error.code == .storeLocked || setup.isFromIcon {}
+      let screens = try Screens(app, port: setup.port)
       screens.phoneServer = phoneServer
       return screens
     } catch {
@@ -49,23 +49,47 @@ final class FieldApp: Pages {
   let language = Mutex<String?>(nil)
   /// Nil unless phones are served.
   let phonesURL = Mutex<String?>(nil)
-  private let store: Path
+  let frame: Frame
+  let stores: AccountStores
+
   private let opener = Mutex<DeviceEngine.Opener?>(nil)
 
-  init(store: Path, sticks: Sticks, depot: DepotAddress?, environment: Environment) {
-    self.store = store
-    self.sticks = sticks
+  init(store: Path, depot: DepotAddress?, _ setup: Screens.Setup) {
+    stores = AccountStores(first: store, environment: setup.environment)
     self.depot = depot
-    self.environment = environment
+    frame = setup.frame
+    sticks = setup.sticks
+    environment = setup.environment
+  }
+
+  var menu: [(page: String, title: String)] { FieldScreen.menu }
+
+  /// On a shared laptop, whoever comes next must not find themselves in the last one's account.
+  func firstPage() -> String {
+    guard frame.isFromIcon, stores.all().count > 1 else { return "" }
+    return "accounts"
   }
 
   /// Returns what the page Phones also says.
   @discardableResult
-  func unlock(with keyStorage: (any KeyStorage)?) throws -> [Warning] {
-    let device = try DeviceEngine(opening: store, environment: environment) { keyStorage }
+  func open(_ store: Path, with keyStorage: (any KeyStorage)?) throws -> [Warning] {
+    try use(DeviceEngine(opening: store, environment: environment) { keyStorage })
+  }
+
+  @discardableResult
+  func use(_ device: DeviceEngine) throws -> [Warning] {
+    leaveAccount()
     opener.withLock { $0 = device.opener }
+    if frame.isFromIcon { stores.label(device) }
     catchUp(overNetwork: true)
     return try phonesURL.withLock { $0 }.map(device.phones.noteServing) ?? []
+  }
+
+  /// A locked store then needs its passphrase again.
+  func leaveAccount() {
+    opener.withLock { $0 = nil }
+    language.withLock { $0 = nil }
+    job.forget()
   }
 
   /// Each request and job has its own connection, so none blocks another.
@@ -74,7 +98,9 @@ final class FieldApp: Pages {
   }
 
   func respond(to request: Request) throws -> Response? {
-    guard let device = try device() else { return try locked(request) }
+    let entrance = EntranceScreen(app: self, request: request)
+    if let response = try entrance.respond() { return response }
+    guard let device = try device() else { return try entrance.whileNoStoreIsOpen() }
     let screen = FieldScreen(app: self, device: device, request: request)
     switch (request.method, request.page) {
     case ("GET", ""): return try screen.assignments()
@@ -82,7 +108,7 @@ final class FieldApp: Pages {
     case ("GET", "team"): return try screen.team()
     case ("GET", "phones"): return try screen.phones()
     case ("POST", "phones"): return try screen.changePhones()
-    case ("GET", "sync"): return try screen.show("Sync", syncPage)
+    case ("GET", "sync"): return try screen.show(tr("Sync"), syncPage)
     case ("POST", "sync"): return try sync(request)
     case ("POST", "pickup"):
       catchUp(overNetwork: false)
@@ -95,29 +121,4 @@ final class FieldApp: Pages {
     default: return nil
     }
   }
-
-  func page(for error: SatchelError) -> HTML {
-    Parts.page(
-      "That did not work", side: "", menu: FieldScreen.menu, current: "", strip: "",
-      body: #"\#(Parts.failure(error))<button data-back>Go back</button>"#)
-  }
-
-  private func locked(_ request: Request) throws -> Response {
-    guard request.headers["x-satchel"] == nil else {
-      throw SatchelError(.storeLocked, "The store is locked.", hint: "Reload the page.")
-    }
-    var failure: HTML = ""
-    if request.method == "POST" {
-      do {
-        try unlock(with: PassphraseLock(request["passphrase"] ?? ""))
-        return Response(redirect: "./")
-      } catch { failure = Parts.failure(SatchelError(error)) }
-    }
-    let form: HTML =
-      #"\#(failure)<form method="post" action="unlock">\#(Parts.input("Passphrase", name: "passphrase", type: "password", isRequired: true))<button class="primary">Unlock</button></form>"#
-    return Response(
-      Parts.page(
-        "This device is locked", side: "", menu: [], current: "", strip: "Satchel", body: form))
-  }
-
 }

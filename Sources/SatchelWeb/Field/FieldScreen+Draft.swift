@@ -5,7 +5,12 @@ import SatchelHTTP
 
 /// Drafts in the device's store.
 extension FieldScreen {
-  var screen: ScreenState { ScreenState(language: app.language.withLock { $0 }) }
+  /// A form follows the language of the screens, unless that is English or another is chosen for it.
+  var screen: ScreenState {
+    let code = Reader.current?.language.code
+    return ScreenState(
+      language: app.language.withLock { $0 } ?? (code == Language.english.code ? nil : code))
+  }
 
   func pages(of id: ReportID) -> DraftPages {
     DraftPages(
@@ -17,16 +22,16 @@ extension FieldScreen {
   func draft(_ report: ReportSummary) throws -> Response {
     let id = report.id
     let discard = Parts.button(
-      "Discard this draft", posting: link("discard", ["id": id]),
-      confirming: "Throw this draft away?")
-    let (title, body) = try pages(of: id).page(discard: discard, savedNote: "✓ Saved")
+      tr("Discard this draft"), posting: link("discard", ["id": id]),
+      confirming: tr("Throw this draft away?"))
+    let (title, body) = try pages(of: id).page(discard: discard, savedNote: tr("✓ Saved"))
     return try show(title, Self.officeNote(on: report), body)
   }
 
   func editDraft(_ id: ReportID) throws -> Response? {
     let pages = pages(of: id)
     switch request.page {
-    case "language": app.language.withLock { $0 = request.filled("language") }
+    case "language": app.language.withLock { $0 = request["language"] }
     case "complete":
       if let response = try pages.goToFirstFault() { return response }
 

@@ -10,18 +10,19 @@ extension FieldScreen {
     let address = app.phonesURL.withLock { $0 }
     let state: HTML =
       try address.map {
-        "<p>Phones on this Wi-Fi can send to <bdi>\($0)</bdi>.</p>\(Parts.warnings(try device.phones.warnings(onServingAt: $0)))"
+        "<p>\(tr("Phones on this Wi-Fi can send to \($0)."))</p>\(Parts.warnings(try device.phones.warnings(onServingAt: $0)))"
       }
       ?? Parts.notice(
-        "Phones cannot send by Wi-Fi just now.",
-        "The field app was started without them. Ask whoever looks after Satchel.",
+        tr("Phones cannot send by Wi-Fi just now."),
+        tr("The field app was started without them. Ask whoever looks after Satchel."),
         kind: "warn")
     let adding: HTML = """
       <form method="post" action="\(link("phones", ["do": "add"]))" class="row">\
-      \(Parts.input("Whose phone?", name: "name", isRequired: true))<button class="primary">Add a phone</button></form>
+      \(Parts.input(tr("Whose phone?"), name: "name", isRequired: true))<button class="primary">\(tr("Add a phone"))</button></form>
       """
     return try show(
-      "Phones", state, unfinished(), "<h2>Set up</h2>", phoneCards(), adding, "<h2>Sent</h2>",
+      tr("Phones"), state, unfinished(), "<h2>\(tr("Set up"))</h2>", phoneCards(), adding,
+      "<h2>\(tr("Sent"))</h2>",
       sent())
   }
 
@@ -41,21 +42,22 @@ extension FieldScreen {
       row.indices.filter { row[$0] }.map { "M\($0) \(y)h1v1h-1z" }
     }
     return try show(
-      "The code for \(setup.phone.name)",
+      tr("The code for \(setup.phone.name)"),
       """
-      <p>In ODK Collect, add a project and scan this. It is shown only once.</p>
-      <svg class="qr" viewBox="0 0 \(rows.count) \(rows.count)" role="img" aria-label="QR code"><path d="\(squares.joined())"/></svg>
-      <p>Or type this as the server's address:<br><code>\(setup.serverURL)</code></p>
-      <a class="button" href="phones">Done</a>
+      <p>\(tr("In ODK Collect, add a project and scan this. It is shown only once."))</p>
+      <svg class="qr" viewBox="0 0 \(rows.count) \(rows.count)" role="img" aria-label="\(tr("QR code"))"><path d="\(squares.joined())"/></svg>
+      <p>\(tr("Or type this as the server's address:"))<br><code>\(setup.serverURL)</code></p>
+      <a class="button" href="phones">\(tr("Done"))</a>
       """)
   }
 
   private func phoneCards() throws -> HTML {
     let cards = try device.phones.all().filter { !$0.isRevoked }.map { phone -> HTML in
       let revoke = Parts.button(
-        "Revoke", posting: link("phones", ["do": "revoke", "name": phone.name]),
-        confirming: "Stop the phone of \(phone.name) from sending? What it has sent stays.")
-      let last = phone.lastHeard.map { "Last sent \($0.readable)" } ?? "Has sent nothing yet"
+        tr("Revoke"), posting: link("phones", ["do": "revoke", "name": phone.name]),
+        confirming: tr("Stop the phone of \(phone.name) from sending? What it has sent stays."))
+      let last =
+        phone.lastHeard.map { tr("Last sent \($0.readable)") } ?? tr("Has sent nothing yet")
       return "<li><div><h2><bdi>\(phone.name)</bdi></h2><p>\(last)</p></div>\(revoke)</li>"
     }
     return #"<ul class="cards">\#(cards)</ul>"#
@@ -65,33 +67,34 @@ extension FieldScreen {
     let catalog = try device.forms.catalog()
     let cards = try device.submissions.unfinished().prefix(Parts.pageSize).map { record in
       let sendOn = Parts.button(
-        "Send on", posting: link("phones", ["do": "finish", "id": record.reportID]),
-        confirming: "Sign it with the files that have come? Any that come later still join it.")
+        tr("Send on"), posting: link("phones", ["do": "finish", "id": record.reportID]),
+        confirming: tr("Sign it with the files that have come? Any that come later still join it."))
       return card(for: record, catalog, badge: "", action: sendOn)
     }
     let advice = Parts.notice(
-      "These did not come whole, and will not be exported yet.",
+      tr("These did not come whole, and will not be exported yet."),
       Remedy.sendAgainOrSendOn.screenWords, kind: "warn")
     return
-      "\(if: !cards.isEmpty, #"<h2>Unfinished</h2>\#(advice)<ul class="cards">\#(cards)</ul>"#)"
+      "\(if: !cards.isEmpty, #"<h2>\#(tr("Unfinished"))</h2>\#(advice)<ul class="cards">\#(cards)</ul>"#)"
   }
 
   private func sent() throws -> HTML {
-    let start = try request.number("from") ?? 0
+    let start = try request.number("start") ?? 0
     let records = try device.submissions.newest(skipping: start, limit: Parts.pageSize + 1)
     let catalog = try device.forms.catalog()
     let cards = try records.prefix(Parts.pageSize).filter { !$0.isUnfinished }.map { record in
       guard let report = try device.reports.summary(ifKept: record.reportID) else {
         return card(
-          for: record, catalog, badge: Parts.badge("Cleared from this device", kind: "good"),
+          for: record, catalog, badge: Parts.badge(tr("Cleared from this device"), kind: "good"),
           action: "<span></span>")
       }
       return card(
         for: record, catalog, badge: Self.badge(report),
-        action: #"<a class="button" href="\#(link("report", ["id": report.id]))">Open</a>"#)
+        action:
+          #"<a class="button" href="\#(link("report", ["id": report.id]))">\#(tr("Open"))</a>"#)
     }
     guard !records.isEmpty else {
-      return #"<p class="empty">Nothing has come from a phone yet.</p>"#
+      return #"<p class="empty">\#(tr("Nothing has come from a phone yet."))</p>"#
     }
     return
       #"<ul class="cards">\#(cards)</ul>\#(Parts.pager(request, start: start, hasMore: records.count > Parts.pageSize))"#
@@ -103,7 +106,7 @@ extension FieldScreen {
     let facts = [
       catalog[record.formHash]?.form.title, record.received.readable,
       record.files.withoutSubmission.count.counted("file"),
-      record.submission.phone == nil ? "by cable" : nil,
+      record.submission.phone == nil ? tr("by cable") : nil,
     ]
     return """
       <li><div><h2><bdi>\(record.person)</bdi></h2><p dir="auto">\(facts.compactMap { $0 }.joined(separator: " · "))</p>\

@@ -22,9 +22,9 @@ extension FieldScreen {
       link("resolve", ["id": id, "choice": choice, "head": summary.revision ?? 0])
     }
     let withdraw = Parts.button(
-      detail.headPayload == nil ? "Withdraw it" : "Take the depot's version",
+      detail.headPayload == nil ? tr("Withdraw it") : tr("Take the depot's version"),
       posting: resolving(by: "theirs"),
-      confirming: "Give up your version? It stays in the report's history.")
+      confirming: tr("Give up your version? It stays in the report's history."))
     var top: HTML = ""
     var content: HTML =
       #"\#(Parts.answers(detail.content.payload, in: wording))<div class="photos">\#(figures)</div>"#
@@ -32,37 +32,42 @@ extension FieldScreen {
     switch situation {
     case .conflictsWithHead:
       top = Parts.notice(
-        "Someone else changed this report too.",
-        "Choose for each field, or take one whole version. Nothing is lost: both stay in the history.",
+        tr("Someone else changed this report too."),
+        tr(
+          "Choose for each field, or take one whole version. Nothing is lost: both stay in the history."
+        ),
         kind: "bad")
       content = """
         <form method="post" action="\(resolving(by: "merge"))">
-        \(detail.comparison.map { Parts.comparison($0, in: wording, proposal: "Mine", head: "Depot", isChoosing: true) } ?? "")
-        <button class="primary">Send these choices</button></form>
-        <div class="buttons">\(Parts.button("Keep all of mine", posting: resolving(by: "mine")))\(withdraw)</div>
+        \(detail.comparison.map { Parts.comparison($0, in: wording, proposal: tr("Mine"), head: tr("Depot"), isChoosing: true) } ?? "")
+        <button class="primary">\(tr("Send these choices"))</button></form>
+        <div class="buttons">\(Parts.button(tr("Keep all of mine"), posting: resolving(by: "mine")))\(withdraw)</div>
         """
     case .waitsForDecision, .revoked, .rejected:
       let code = summary.code
       let isWaiting = !situation.needsCorrection
-      let said = detail.history.compactMap(\.decision).last.map { "\($0.by) wrote: \($0.reason)" }
+      let said = detail.history.compactMap(\.decision).last.map {
+        tr("\($0.by) wrote: \($0.reason)")
+      }
       let text =
         isWaiting
-        ? "The depot has it, and a person there will decide."
+        ? tr("The depot has it, and a person there will decide.")
         : code == .dismissed
           ? said : detail.faults.map { wording.sentence(for: $0).reason }.joined(separator: "; ")
-      let correct = Parts.button("Correct it", posting: link("amend", ["id": id]), kind: "primary")
+      let correct = Parts.button(
+        tr("Correct it"), posting: link("amend", ["id": id]), kind: "primary")
       top =
-        #"\#(Parts.notice("Not applied: \(Parts.reason(code)).", text ?? "", kind: "bad"))<div class="buttons">\#(if: !isWaiting, correct)\#(if: situation.canGiveUp, withdraw)</div>"#
+        #"\#(Parts.notice(tr("Not applied: \(Parts.reason(code))."), text ?? "", kind: "bad"))<div class="buttons">\#(if: !isWaiting, correct)\#(if: situation.canGiveUp, withdraw)</div>"#
     case .nothingToSettle:
       let isReturned = summary.returned != nil
       let change = Parts.button(
-        isReturned ? "Correct it" : "Change it", posting: link("amend", ["id": id]),
+        isReturned ? tr("Correct it") : tr("Change it"), posting: link("amend", ["id": id]),
         kind: isReturned ? "primary" : "")
       top = #"<div class="buttons">\#(change)</div>"#
     }
     return try show(
-      detail.form.title,
-      "<p>\(Self.badge(summary)) \([summary.assignmentID, id.short].compactMap { $0 }.joined(separator: " · "))</p>",
+      summary.assignmentID.map(device.assignments.title) ?? detail.form.title,
+      "<p>\(Self.badge(summary)) <bdi>\(detail.form.title)</bdi> · <bdi>\(id.short)</bdi></p>",
       Self.officeNote(on: summary), top, content,
       History(items: detail.history, forms: device.forms.catalog(), rules: detail.rules).html)
   }
@@ -108,8 +113,8 @@ extension FieldScreen {
   private func pause(on warnings: [Warning], of id: ReportID) throws -> Response? {
     guard !warnings.isEmpty else { return nil }
     return try show(
-      "Saved, with a note", "\(Parts.warnings(warnings))",
-      #"<a class="button primary" href="\#(link("report", ["id": id]))">Go on</a>"#)
+      tr("Saved, with a note"), "\(Parts.warnings(warnings))",
+      #"<a class="button primary" href="\#(link("report", ["id": id]))">\#(tr("Go on"))</a>"#)
   }
 
   private func resolution(of id: ReportID) throws -> Resolution {

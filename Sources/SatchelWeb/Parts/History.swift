@@ -9,31 +9,36 @@ struct History {
   let rules: ReportRules?
   var reviews: [Review] = []
 
-  var html: HTML { "\(if: !items.isEmpty, "<h2>History</h2>\(items.reversed().map(entry))")" }
+  var html: HTML {
+    "\(if: !items.isEmpty, "<h2>\(tr("History"))</h2>\(items.reversed().map(entry))")"
+  }
 
   private func entry(for item: HistoryItem) -> HTML {
     let operation = item.operation
     let wording = wording(of: operation)
     let signer =
-      operation.isSignedByDepot || operation.submission != nil ? ", signed by \(item.signer)" : ""
+      operation.isSignedByDepot || operation.submission != nil
+      ? tr(", signed by \(item.signer)") : ""
     let decision = item.decision.map {
-      "\($0.by) \($0.outcome.rawValue) it at the depot, \($0.time.readable): \($0.reason)"
+      $0.outcome == .accepted
+        ? tr("\($0.by) accepted it at the depot, \($0.time.readable): \($0.reason)")
+        : tr("\($0.by) dismissed it at the depot, \($0.time.readable): \($0.reason)")
     }
     let marks = reviews.filter { $0.revision == item.revision }.map(\.sentence)
-    let notes = [item.reason.map { "Reason: \($0)" }, decision].compactMap { $0 } + marks
+    let notes = [item.reason.map { tr("Reason: \($0)") }, decision].compactMap { $0 } + marks
     let lines =
       changes(in: item, wording) + notes.map { #"<li><bdi class="text">\#($0)</bdi></li>"# }
     return """
       <div class="version"><details><summary>\(title(of: item)) \
-      <small>by <bdi>\(operation.author.by)</bdi>\(signer), \(operation.author.time.readable)</small></summary>
+      <small>\(tr("by \(operation.author.by)"))\(signer), \(operation.author.time.readable)</small></summary>
       \(Parts.answers(operation.payload, in: wording))</details>\(if: !lines.isEmpty, "<ul>\(lines)</ul>")</div>
       """
   }
 
   private func title(of item: HistoryItem) -> String {
-    if let revision = item.revision { return "Revision \(revision)" }
-    if item.isConcede { return "Gave up a proposal" }
-    return item.verdict.map { "Not applied: \(Parts.reason($0.code))" } ?? "No verdict yet"
+    if let revision = item.revision { return tr("Revision \(revision)") }
+    if item.isConcede { return tr("Gave up a proposal") }
+    return item.verdict.map { tr("Not applied: \(Parts.reason($0.code))") } ?? tr("No verdict yet")
   }
 
   private func wording(of operation: ReportOperation) -> AnswerWording {
@@ -50,13 +55,13 @@ struct History {
     else { return [] }
     let rows = forms.compare(base: before, proposal: item.operation, head: before).rows
     let changed = rows.filter { $0.isChangedInProposal && wording.isAsked(at: $0.path) }
-    guard !changed.isEmpty else { return ["<li>No answer was changed.</li>"] }
+    guard !changed.isEmpty else { return ["<li>\(tr("No answer was changed."))</li>"] }
     return changed.map { row in
       let words = RowWords(row, in: wording)
-      return """
-        <li><b><bdi>\(words.title)</bdi></b>: from <del><bdi class="text">\(words.text(row.base))</bdi></del> \
-        to <ins><bdi class="text">\(words.text(row.proposal))</bdi></ins></li>
-        """
+      let old: HTML = #"<del><bdi class="text">\#(words.text(row.base))</bdi></del>"#
+      let new: HTML = #"<ins><bdi class="text">\#(words.text(row.proposal))</bdi></ins>"#
+      return
+        "<li>\(Parts.sentence(tr("%1: from %2 to %3"), "<b><bdi>\(words.title)</bdi></b>", old, new))</li>"
     }
   }
 }

@@ -11,8 +11,8 @@ extension Parts {
     let lines = wording.lines(of: payload)
     let (asked, noted) = (lines.filter(\.isAsked), lines.filter { !$0.isAsked })
     return """
-      \(asked.isEmpty ? #"<p class="empty">No answers.</p>"# : list(asked))\
-      \(if: !noted.isEmpty, "<details><summary>Noted by the form</summary>\(list(noted))</details>")
+      \(asked.isEmpty ? #"<p class="empty">\#(tr("No answers."))</p>"# : list(asked))\
+      \(if: !noted.isEmpty, "<details><summary>\(tr("Noted by the form"))</summary>\(list(noted))</details>")
       """
   }
 
@@ -21,15 +21,15 @@ extension Parts {
   ) -> HTML {
     let view: HTML =
       !isHere
-      ? badge("Not here", kind: "bad")
+      ? badge(tr("Not here"), kind: "bad")
       : MediaType.named(photo.mediaType).isViewable
         ? #"<a href="\#(address)"><img src="\#(address + "&small=1")" alt="\#(photo.caption ?? photo.name)" loading="lazy"></a>"#
-        : #"<a class="button" href="\#(address)">Save this file</a>"#
+        : #"<a class="button" href="\#(address)">\#(tr("Save this file"))</a>"#
     let lines = [slot, photo.caption].compactMap { $0 }.map {
       "<bdi>\($0)</bdi><br>" as HTML
     }
     return
-      "<figure>\(view)<figcaption>\(lines)<small><bdi>\(photo.name)</bdi>, \(photo.size.asByteSize)\(photo.isReduced ? ", reduced copy" : "")</small></figcaption>\(action)</figure>"
+      "<figure>\(view)<figcaption>\(lines)<small><bdi>\(photo.name)</bdi>, \(photo.size.asByteSize)\(photo.isReduced ? tr(", reduced copy") : "")</small></figcaption>\(action)</figure>"
   }
 
   /// Both versions side by side against their base (C1).
@@ -59,11 +59,11 @@ extension Parts {
         let radio: HTML =
           #"<input type="radio" name="f\#(index)" value="\#(side)" \#(if: (side == "mine") == row.isChangedInProposal, "checked")>"#
         return
-          #"<label class="choice">\#(if: isChoosing && row.field != Comparison.photosField, radio)<span><small>\#(name)</small><br><b><bdi class="text">\#(text(value))</bdi></b>\#(if: isChanged, "<br><small>changed</small>")</span></label>"#
+          #"<label class="choice">\#(if: isChoosing && row.field != Comparison.photosField, radio)<span><small>\#(name)</small><br><b><bdi class="text">\#(text(value))</bdi></b>\#(if: isChanged, "<br><small>\(tr("changed"))</small>")</span></label>"#
       }
       return """
-        <fieldset class="versus"><legend><bdi>\(title)</bdi> \(if: row.isChangedOnBothSides, badge("Changed on both sides", kind: "bad"))</legend>
-        <div class="sides\(if: text(row.proposal).count + text(row.head).count > 30, " long")">\(sides)</div><small>Before: <bdi class="text">\(text(row.base))</bdi></small></fieldset>
+        <fieldset class="versus"><legend><bdi>\(title)</bdi> \(if: row.isChangedOnBothSides, badge(tr("Changed on both sides"), kind: "bad"))</legend>
+        <div class="sides\(if: text(row.proposal).count + text(row.head).count > 30, " long")">\(sides)</div><small>\(tr("Before:")) <bdi class="text">\(text(row.base))</bdi></small></fieldset>
         """
     }
     return "\(rows)"
@@ -72,13 +72,13 @@ extension Parts {
   /// A verdict's code in a person's words.
   static func reason(_ code: ErrorCode?) -> String {
     let words: [ErrorCode: String] = [
-      .reportConflict: "someone else changed the report too",
-      .assignmentChanged: "its assignment was cancelled or moved",
-      .baseUnknown: "an earlier version has not reached the depot",
-      .accessRevoked: "its device is revoked",
-      .schemaUnsupported: "its form has been replaced",
-      .reportRejected: "some answers are not valid", .dismissed: "the depot dismissed it",
-      .submissionHeld: "it came from a phone, and failed a check",
+      .reportConflict: tr("someone else changed the report too"),
+      .assignmentChanged: tr("its assignment was cancelled or moved"),
+      .baseUnknown: tr("an earlier version has not reached the depot"),
+      .accessRevoked: tr("its device is revoked"),
+      .schemaUnsupported: tr("its form has been replaced"),
+      .reportRejected: tr("some answers are not valid"), .dismissed: tr("the depot dismissed it"),
+      .submissionHeld: tr("it came from a phone, and failed a check"),
     ]
     return code.map { words[$0] ?? $0.rawValue } ?? ""
   }
@@ -87,6 +87,6 @@ extension Parts {
   static func badge(_ state: ReviewState?) -> HTML {
     let kinds: [ReviewState: String] = [.approved: "good", .returned: "warn", .void: "void"]
     return state.map { badge($0.title, kind: kinds[$0] ?? "") }
-      ?? badge("Not accepted", kind: "bad")
+      ?? badge(tr("Not accepted"), kind: "bad")
   }
 }

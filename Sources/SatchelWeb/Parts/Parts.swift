@@ -7,18 +7,19 @@ import SatchelHTTP
 enum Parts {
   static let pageSize = 50
 
-  static func page(
-    _ title: String, side: String, menu: [(page: String, title: String)], current: String,
-    strip: HTML, body: HTML
-  ) -> HTML {
-    """
-    <!DOCTYPE html>
-    <html lang="en"><head><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>\(title) · Satchel</title><link rel="stylesheet" href="style.css">\
-    \(if: side == "depot", #"<link rel="stylesheet" href="console.css">"#)<script type="module" src="app.js"></script></head>
-    <body data-side="\(side)"><header><nav>\(menu.map { #"<a href="\#($0.page)" \#(if: $0.page == current, #"aria-current="page""#)>\#($0.title)</a>"# as HTML })</nav>
-    <p id="strip">\(strip)</p></header><main><div id="news" role="status"></div><h1><bdi>\(title)</bdi></h1>\(body)</main></body></html>
-    """
+  /// A translated sentence with markup in the places of `%1` to `%9`.
+  static func sentence(_ pattern: String, _ parts: HTML...) -> HTML {
+    "\(pattern.filling(parts) { "\($0)" })"
+  }
+
+  /// Names that are typed just so, whatever the language.
+  static func codes(_ names: String...) -> HTML {
+    "\(names.enumerated().map { "\(if: $0 > 0, ", ")<code>\($1)</code>" as HTML })"
+  }
+
+  /// A fault beside its own field.
+  static func fault(_ reason: String) -> String {
+    tr("This \(reason.hasSuffix(".") ? String(reason.dropLast()) : reason).")
   }
 
   static func notice(_ title: String, _ text: String = "", kind: String = "") -> HTML {
@@ -26,15 +27,17 @@ enum Parts {
   }
 
   static func warnings(_ warnings: [Warning]) -> [HTML] {
-    warnings.map { notice("Note", $0.forScreens.message, kind: "warn") }
+    warnings.map { notice(tr("Note"), $0.forScreens.message, kind: "warn") }
   }
 
   /// The first words on what was done to a stick. They say "Done" only if nothing needs a person.
   static func stickOutcome(_ headline: String?, _ text: String, warnings: [Warning]) -> HTML {
     let unplug =
-      warnings.allowUnplugging ? "It is safe to unplug." : "Eject the stick before you unplug it."
-    let problem = headline ?? (warnings.tellOfWorkLeft ? "Not all of it worked." : nil)
-    return notice("\(problem ?? "✓ Done.") \(unplug)", text, kind: problem == nil ? "good" : "warn")
+      warnings.allowUnplugging
+      ? tr("It is safe to unplug.") : tr("Eject the stick before you unplug it.")
+    let problem = headline ?? (warnings.tellOfWorkLeft ? tr("Not all of it worked.") : nil)
+    return notice(
+      "\(problem ?? tr("✓ Done.")) \(unplug)", text, kind: problem == nil ? "good" : "warn")
   }
 
   static func failure(_ error: SatchelError) -> HTML {
@@ -114,6 +117,6 @@ enum Parts {
       #"<a class="button" href="\#(request.link(changing: ["start": start]))">\#(title)</a>"#
     }
     return
-      #"<div class="buttons">\#(if: start > 0, step("Previous", max(0, start - pageSize)))\#(if: hasMore, step("Next", start + pageSize))</div>"#
+      #"<div class="buttons">\#(if: start > 0, step(tr("Previous"), max(0, start - pageSize)))\#(if: hasMore, step(tr("Next"), start + pageSize))</div>"#
   }
 }

@@ -5,26 +5,28 @@ extension Remedy {
   /// whoever looks after the machine.
   var screenWords: String {
     switch self {
-    case .approveDevice: "It waits under Decide, where you can approve it."
-    case .writeReceipts: "To send its receipt, use Only write receipts under Overview."
-    case .writeReceiptElsewhere: "Plug another stick in, and use Only write receipts."
-    case .inviteAccount: "Invite it under Devices."
+    case .approveDevice: tr("It waits under Decide, where you can approve it.")
+    case .writeReceipts: tr("To send its receipt, use Only write receipts under Overview.")
+    case .writeReceiptElsewhere: tr("Plug another stick in, and use Only write receipts.")
+    case .inviteAccount: tr("Invite it under Devices.")
     case .changeRowsOrSkipUnsupported:
-      "Change the rows named above, or choose to leave out what Satchel 1.0.0 cannot run."
+      tr("Change the rows named above, or choose to leave out what Satchel 1.0.0 cannot run.")
     case .giveMediaOrAllowMissing:
-      "Choose its lists and pictures too, or choose that a missing one is left out."
-    case .nameEncoding: "If that looks wrong, choose its alphabet under Saved in."
-    case .giveDateOrder: "Choose Day first or Month first, and upload it again."
-    case .seeWhatNeedsYou: "Look under Reports."
-    case .backUp: "Back it up to another disk, under Upkeep."
+      tr("Choose its lists and pictures too, or choose that a missing one is left out.")
+    case .nameEncoding: tr("If that looks wrong, choose its alphabet under Saved in.")
+    case .giveDateOrder: tr("Choose Day first or Month first, and upload it again.")
+    case .seeWhatNeedsYou: tr("Look under Reports.")
+    case .backUp: tr("Back it up to another disk, under Upkeep.")
     case .raiseQuarantineRoom:
-      "There is no room for it to wait. Give unknown devices more room under Upkeep, and import it again."
-    case .reinstateAccount: "To let it work again on a new device, tick Reinstate."
-    case .revokeToken: "\(plainWords) That is under Devices."
-    case .cancelAssignment: "\(plainWords) That is under Plan."
+      tr(
+        "There is no room for it to wait. Give unknown devices more room under Upkeep, and import it again."
+      )
+    case .reinstateAccount: tr("To let it work again on a new device, tick Reinstate.")
+    case .revokeToken: tr("\(plainWords) That is under Devices.")
+    case .cancelAssignment: tr("\(plainWords) That is under Plan.")
     case .checkDepot, .checkDepotForPhotos, .checkStore, .removeConfirmedReports,
       .giveUpDamagedOperation, .rescueAtDepot:
-      "\(plainWords) Ask whoever looks after Satchel."
+      tr("\(plainWords) Ask whoever looks after Satchel.")
     default: plainWords
     }
   }

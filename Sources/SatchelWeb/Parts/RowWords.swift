@@ -14,10 +14,13 @@ struct RowWords {
     shared = row.proposal == row.head ? [] : Set(versions[0]).intersection(versions[1])
   }
 
-  var title: String { row.field == Comparison.photosField ? "Photos" : wording.label(at: row.path) }
+  var title: String {
+    row.field == Comparison.photosField ? tr("Photos") : wording.label(at: row.path)
+  }
 
   func text(_ value: JSONValue?) -> String {
-    let text = value.map { wording.summary(of: $0, at: row.path, without: shared) } ?? "(no answer)"
-    return text.isEmpty && !shared.isEmpty ? "(nothing more)" : text
+    let text =
+      value.map { wording.summary(of: $0, at: row.path, without: shared) } ?? tr("(no answer)")
+    return text.isEmpty && !shared.isEmpty ? tr("(nothing more)") : text
   }
 }

@@ -5,12 +5,12 @@ import Synchronization
 
 /// The one long piece of work that runs behind the screens, such as a sync.
 final class Job: Sendable {
-  static let stickCaution = "Do not unplug the stick."
+  static var stickCaution: String { tr("Do not unplug the stick.") }
 
   private struct State {
     var isRunning = false
     var isCancelled = false
-    var progress = ProgressEvent("Starting")
+    var progress = ProgressEvent(tr("Starting"))
     var caution = ""
     /// What the work has said on its way.
     var notes: [HTML] = []
@@ -54,6 +54,27 @@ final class Job: Sendable {
     return true
   }
 
+  /// For work that a person has asked for.
+  func startOrRefuse(
+    _ base: Environment, caution: String = stickCaution,
+    work: @escaping @Sendable (Environment) throws -> HTML?
+  ) throws {
+    guard start(base, caution: caution, work: work) else { throw Self.busy }
+  }
+
+  func refuseIfRunning() throws {
+    if state.withLock(\.isRunning) { throw Self.busy }
+  }
+
+  private static var busy: SatchelError {
+    SatchelError(
+      .wrongState, tr("Satchel is still at work on a stick or the network."),
+      hint: tr("Wait for it to end, then press the button again."))
+  }
+
+  /// Once its result is for somebody else.
+  func forget() { state.withLock { $0.result = nil } }
+
   /// Shows something until the work has ended.
   func note(_ html: HTML) { state.withLock { $0.notes.append(html) } }
 
@@ -69,7 +90,7 @@ final class Job: Sendable {
     let amount =
       event.done == 0 ? "" : event.countsBytes ? event.done.asByteSize : event.done.grouped
     return """
-      <div class="notice"><strong>Working. \(state.caution)</strong><p>\(event.activity) \(amount)</p>
+      <div class="notice"><strong>\(tr("Working.")) \(state.caution)</strong><p>\(event.activity) \(amount)</p>
       <progress \(if: event.total != nil, #"max="\#(event.total ?? 0)" value="\#(event.done)""#)></progress></div>\(state.notes)
       """
   }

@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelDepot
 import SatchelHTTP
+import SatchelPlatform
 
 /// What a page's links and forms send.
 extension Request {
@@ -19,28 +20,28 @@ extension Request {
     try filled(name).map { text in
       guard let value = read(text) else {
         throw SatchelError.invalid(
-          "\"\(text.abridged(to: 60))\" is not \(expected). Nothing was changed.",
-          hint: "Go back, and correct it.")
+          tr("\"\(text.abridged(to: 60))\" is not \(expected). Nothing was changed."),
+          hint: tr("Go back, and correct it."))
       }
       return value
     }
   }
 
   func number(_ name: String) throws -> Int? {
-    try value(name, expecting: "a whole number") {
+    try value(name, expecting: tr("a whole number")) {
       Int(typed: $0).flatMap { $0 < 1_000_000_000 ? $0 : nil }
     }
   }
 
   func day(_ name: String) throws -> CalendarDay? {
-    try value(name, expecting: "a date such as 2027-03-04", CalendarDay.init(typed:))
+    try value(name, expecting: tr("a date such as 2027-03-04"), CalendarDay.init(typed:))
   }
 
   /// The meaning of the button or choice that was posted.
   func choice<Value>(_ name: String, among meanings: [String: Value]) throws -> Value {
-    guard let value = try value(name, expecting: "one of the choices", { meanings[$0] }) else {
+    guard let value = try value(name, expecting: tr("one of the choices"), { meanings[$0] }) else {
       throw SatchelError.invalid(
-        "No choice was made. Nothing was changed.", hint: "Go back, and choose.")
+        tr("No choice was made. Nothing was changed."), hint: tr("Go back, and choose."))
     }
     return value
   }
@@ -54,17 +55,48 @@ extension Request {
   func shownRevision() throws -> Int {
     guard let revision = try number("head") else {
       throw SatchelError.invalid(
-        "The page did not say which version it showed. Nothing was changed.",
-        hint: "Open the report again.")
+        tr("The page did not say which version it showed. Nothing was changed."),
+        hint: tr("Open the report again."))
     }
     return revision
   }
 
   func require(_ name: String) throws -> String {
     guard let value = filled(name) else {
-      throw SatchelError.invalid("The \(name) is missing.", hint: "Go back, and fill it in.")
+      throw SatchelError.invalid(
+        tr("The \(Self.title(ofField: name)) is missing."), hint: tr("Go back, and fill it in."))
     }
     return value
   }
 
+  /// Of those that a person fills in.
+  private static func title(ofField name: String) -> String {
+    ["name": tr("name"), "reason": tr("reason"), "account": tr("account"), "code": tr("code")][name]
+      ?? name
+  }
+
+  /// What its field `back` names, if that is one of these pages.
+  var pageToReturnTo: String {
+    let address = self["back"] ?? ""
+    let isOwn =
+      address.prefix { $0 != "?" }.allSatisfy { $0.isLetter || $0 == "-" }
+      && address.utf8.allSatisfy { (33..<127).contains($0) }
+    return isOwn && !address.isEmpty ? address : "./"
+  }
+
+  func cookies(named name: String) -> [String] {
+    (headers["cookie"] ?? "").split(separator: ";").map(\.trimmed).filter {
+      $0.hasPrefix("\(name)=")
+    }.map { String($0.dropFirst(name.count + 1)) }
+  }
+
+  /// Only a file that is on offer can be chosen, so a page cannot name any other.
+  func offered(_ name: String, among paths: [Path]) throws -> Path {
+    guard let path = paths.first(where: { $0.description == self[name] }) else {
+      throw SatchelError(
+        .mediumMissing, tr("That file is no longer on a stick."),
+        hint: tr("Plug it in, go back and choose it."))
+    }
+    return path
+  }
 }

@@ -29,7 +29,7 @@ struct Dependencies {
     for field in fields {
       for rule in [field.relevant, field.required, field.constraint, field.calculation] {
         _ = Self.readings(in: rule, of: field) { name in
-          findings.remark("A rule names \(name), which the form does not have.", in: field)
+          findings.remark(tr("A rule names \(name), which the form does not have."), in: field)
         }
       }
       if let calculation = field.calculation { Self.mark(field, calculatedBy: calculation) }
@@ -37,7 +37,7 @@ struct Dependencies {
     }
     if let field = fieldInCircle() {
       findings.fault(
-        "Its calculation or relevant depends on itself, directly or through other questions.",
+        tr("Its calculation or relevant depends on itself, directly or through other questions."),
         in: field)
     }
   }

@@ -2,7 +2,7 @@ import SatchelCore
 
 /// Parses a form's expressions, and gathers what is learnt of the form on the way.
 final class XFormFindings {
-  static let actionRole = "default or trigger"
+  static var actionRole: String { tr("default or trigger") }
 
   private(set) var remarks: [FieldFault] = []
   private(set) var readsClock = false
@@ -24,20 +24,21 @@ final class XFormFindings {
       {
         // ODK opens such a form, and published ones have this slip.
         guard role == Self.actionRole else {
-          throw SatchelError.invalid("the form has no list \(id)")
+          throw SatchelError.invalid(tr("the form has no list \(id)"))
         }
         remark(
-          "Its \(role) reads the list \(id), which the form does not have, and so finds nothing.",
+          tr(
+            "Its \(role) reads the list \(id), which the form does not have, and so finds nothing."),
           in: field)
       }
       guard role == "appearance" || !expression.calls(.search) else {
-        throw SatchelError.invalid("search() belongs in an appearance")
+        throw SatchelError.invalid(tr("search() belongs in an appearance"))
       }
       return expression
     } catch {
       let reason = SatchelError(error).message
       let stop = reason.last?.isLetter == true || reason.last == ")" ? "." : ""
-      fault("Its \(role) `\(text.abridged(to: 80))` cannot be run: \(reason)\(stop)", in: field)
+      fault(tr("Its \(role) `\(text.abridged(to: 80))` cannot be run: \(reason)\(stop)"), in: field)
       return nil
     }
   }
@@ -83,8 +84,8 @@ final class XFormFindings {
   func refuseIfFaulty() throws {
     guard !faults.isEmpty else { return }
     throw SatchelError(
-      .formInvalid, "The form has parts that cannot be run, so nothing was added.",
-      hint: "Change the questions named above.", faults: faults)
+      .formInvalid, tr("The form has parts that cannot be run, so nothing was added."),
+      hint: tr("Change the questions named above."), faults: faults)
   }
 
   private static func name(of field: Field?) -> String { field?.path.joined(separator: ".") ?? "" }

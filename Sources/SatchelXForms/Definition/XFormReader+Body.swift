@@ -38,7 +38,7 @@ extension XFormReader {
 
   private func question(_ element: XMLElement, under context: Field) -> Control? {
     guard let kind = Self.kind(of: element) else {
-      findings.fault("There is no kind of question \(element.name).", in: context)
+      findings.fault(tr("There is no kind of question \(element.name)."), in: context)
       return nil
     }
     guard let field = field(of: element, under: context) else { return nil }
@@ -51,7 +51,7 @@ extension XFormReader {
     case .upload: field.type = .file
     case .range(let start, let end, let step):
       if !(start.isFinite && end.isFinite && step.isFinite && step != 0) {
-        findings.fault("Its range needs a start, an end and a step.", in: field)
+        findings.fault(tr("Its range needs a start, an end and a step."), in: field)
       }
     default: break
     }
@@ -87,7 +87,7 @@ extension XFormReader {
     if element["rows"] != nil { control.appearances.insert("multiline") }
     if element["intent"] != nil || appearance.hasPrefix("ex:") {
       findings.remark(
-        "Only a phone starts another app. Here its answers are typed.", in: control.field)
+        tr("Only a phone starts another app. Here its answers are typed."), in: control.field)
     }
   }
 
@@ -99,7 +99,7 @@ extension XFormReader {
   private func choices(in element: XMLElement, for field: Field) -> ChoiceSource? {
     if let itemset = element.first("itemset") {
       func part(_ text: String?) -> XPath? {
-        findings.expression(text, as: "list of choices", of: field)
+        findings.expression(text, as: tr("list of choices"), of: field)
       }
       guard let nodes = findings.expression(itemset["nodeset"], as: "choice_filter", of: field),
         let value = part(itemset.first("value")?["ref"] ?? "name"),
@@ -130,7 +130,7 @@ extension XFormReader {
     guard var path = (try? XPath(parsing: query))?.path, case .instance(let list) = path.start,
       !path.steps.isEmpty
     else {
-      findings.fault("Its choice_filter `\(query.abridged(to: 80))` cannot be run.", in: field)
+      findings.fault(tr("Its choice_filter `\(query.abridged(to: 80))` cannot be run."), in: field)
       return nil
     }
     findings.fileNames.insert(file)

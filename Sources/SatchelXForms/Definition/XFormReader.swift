@@ -20,8 +20,8 @@ final class XFormReader {
       let bodyElement = html.first("body")
     else {
       throw SatchelError.invalid(
-        "It is not an XForm: it lacks a model, an instance or a body.",
-        hint: "Give the blank form, or the XLSForm workbook that it was made from.")
+        tr("It is not an XForm: it lacks a model, an instance or a body."),
+        hint: tr("Give the blank form, or the XLSForm workbook that it was made from."))
     }
     title = head.first("title")?.text.trimmed ?? ""
     id = root["id"]?.trimmed ?? title
@@ -36,7 +36,8 @@ final class XFormReader {
     for element in model.elements { addAction(element, under: rootField) }
     notePhoneObstacles(in: model.first("submission"))
     if rootField["meta"]?["entity"] != nil {
-      findings.remark("Its reports make no entities: that is the work of an ODK server.", in: nil)
+      findings.remark(
+        tr("Its reports make no entities: that is the work of an ODK server."), in: nil)
     }
   }
 
@@ -44,24 +45,26 @@ final class XFormReader {
 
   private func notePhoneObstacles(in submission: XMLElement?) {
     let id = rootField["meta"]?["instanceID"]
-    let obstacles = [
-      (
-        submission?["action"]?.trimmed.isEmpty == false,
-        "Its submission_url (action) would send reports somewhere else."
-      ),
-      (
-        submission?["auto-delete"] == "true",
-        "Its auto_delete (auto-delete) would wipe a phone's copy before the depot has one."
-      ),
-      (
-        submission?["base64RsaPublicKey"]?.trimmed.isEmpty == false,
-        "Its public_key (base64RsaPublicKey) would encrypt the answers for another key."
-      ),
-      (
-        id?.metadata != .uid && id?.calculation == nil && id?.isSetByAction != true,
-        "It has no instanceID, by which a repeat is told from a new report."
-      ),
-    ]
+    let obstacles = forTheRecord {
+      [
+        (
+          submission?["action"]?.trimmed.isEmpty == false,
+          tr("Its submission_url (action) would send reports somewhere else.")
+        ),
+        (
+          submission?["auto-delete"] == "true",
+          tr("Its auto_delete (auto-delete) would wipe a phone's copy before the depot has one.")
+        ),
+        (
+          submission?["base64RsaPublicKey"]?.trimmed.isEmpty == false,
+          tr("Its public_key (base64RsaPublicKey) would encrypt the answers for another key.")
+        ),
+        (
+          id?.metadata != .uid && id?.calculation == nil && id?.isSetByAction != true,
+          tr("It has no instanceID, by which a repeat is told from a new report.")
+        ),
+      ]
+    }
     phoneObstacles = obstacles.filter(\.0).map(\.1)
   }
 
@@ -91,7 +94,7 @@ final class XFormReader {
       return
     }
     guard let name = XFormFindings.fileName(in: address), ListFiles.isList(name) else {
-      return findings.fault("The list \(id) is not in a CSV, XML or GeoJSON file.", in: nil)
+      return findings.fault(tr("The list \(id) is not in a CSV, XML or GeoJSON file."), in: nil)
     }
     findings.fileNames.insert(name)
     instances[id] = .file(name)
@@ -130,8 +133,8 @@ final class XFormReader {
     let reference = element["ref"] ?? element["nodeset"]
     let path = reference.flatMap { try? XPath(parsing: $0).path }
     if let field = path.flatMap({ context.field(at: $0) }), field !== document { return field }
-    let name = (reference ?? "nothing").abridged(to: 100)
-    findings.fault("A \(element.name) is for \(name), which is not among the answers.", in: nil)
+    let name = (reference ?? tr("nothing")).abridged(to: 100)
+    findings.fault(tr("A \(element.name) is for \(name), which is not among the answers."), in: nil)
     return nil
   }
 
@@ -157,7 +160,7 @@ final class XFormReader {
       Field.Metadata(rawValue: $0 == "uid" ? $0 : element["preloadParams"] ?? "") ?? .other
     }
     if field.name == "audit", field.type == .file {
-      findings.remark("An audit log is kept only on a phone.", in: field)
+      findings.remark(tr("An audit log is kept only on a phone."), in: field)
     }
   }
 
@@ -178,10 +181,10 @@ final class XFormReader {
   func addAction(_ element: XMLElement, under owner: Field) {
     guard let events = element["event"]?.words else { return }
     if element.name == "recordaudio" {
-      return findings.remark("Sound is recorded in the background only on a phone.", in: nil)
+      return findings.remark(tr("Sound is recorded in the background only on a phone."), in: nil)
     }
     guard ["setvalue", "setgeopoint"].contains(element.name) else {
-      return findings.fault("There is no action \(element.name).", in: owner)
+      return findings.fault(tr("There is no action \(element.name)."), in: owner)
     }
     guard let target = field(of: element, under: owner) else { return }
     let value = findings.expression(element["value"], as: XFormFindings.actionRole, of: target)
@@ -197,7 +200,7 @@ final class XFormReader {
       case "odk-new-repeat", "jr-insert":
         let repeats = (owner.isRepeat ? owner : target).lineage.filter(\.isRepeat)
         repeats.last?.actions.append(action)
-      default: findings.fault("An action cannot run on the event \(event).", in: target)
+      default: findings.fault(tr("An action cannot run on the event \(event)."), in: target)
       }
     }
   }

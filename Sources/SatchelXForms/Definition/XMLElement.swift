@@ -21,8 +21,8 @@ package struct XMLElement: Sendable {
     var open = [XMLElement(name: "", attributes: [])]
     var count = 0
     let broken = SatchelError.invalid(
-      "It is not well-formed XML, or it has a DOCTYPE.",
-      hint: "Save it again from the program that made it.")
+      tr("It is not well-formed XML, or it has a DOCTYPE."),
+      hint: tr("Save it again from the program that made it."))
     try XMLReader.read(xml, ifBroken: broken) { event in
       switch event {
       case .start(let name, let attributes):

@@ -78,7 +78,7 @@ extension Evaluator {
     // The question's filter can itself ask for the name of a choice.
     quotingDepth += 1
     defer { quotingDepth -= 1 }
-    guard quotingDepth <= 4 else { throw SatchelError.invalid("Its choices quote themselves.") }
+    guard quotingDepth <= 4 else { throw SatchelError.invalid(tr("Its choices quote themselves.")) }
     guard let choice = try choice(value, of: node) else { return "" }
     return try words(label(of: choice, for: node), Focus(on: node)) ?? ""
   }

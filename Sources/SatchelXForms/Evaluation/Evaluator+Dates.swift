@@ -29,7 +29,7 @@ extension Evaluator {
     default:
       let text = try text(value)
       guard let date = clock.date(from: text) ?? clock.time(from: text) else {
-        throw SatchelError.invalid("It takes something for a date that is none.")
+        throw SatchelError.invalid(tr("It takes something for a date that is none."))
       }
       return date
     }
@@ -37,7 +37,7 @@ extension Evaluator {
 
   private func checked(_ days: Double) throws -> Double {
     guard days.magnitude <= Double(Int32.max) else {
-      throw SatchelError.invalid("It takes a number for a date that is too far away.")
+      throw SatchelError.invalid(tr("It takes a number for a date that is too far away."))
     }
     return days
   }

@@ -31,7 +31,7 @@ extension Evaluator {
     let function = call.function
     switch function {
     case .if, .coalesce, .once, .indexedRepeat, .choiceName, .search:
-      throw SatchelError.invalid("\(function.rawValue)() cannot stand here.")
+      throw SatchelError.invalid(tr("\(function.rawValue)() cannot stand here."))
     case .depend: return arguments[0]
     case .true, .false, .boolean, .not, .booleanFromString, .checklist, .weightedChecklist:
       return .boolean(try logic(function, arguments))
@@ -160,7 +160,8 @@ extension Evaluator {
     func points(_ arguments: some Sequence<Value>) throws -> [GeoPoint] {
       guard let points = GeoPoint.line(in: try spread(arguments).map(text).joined(separator: ";"))
       else {
-        throw SatchelError.invalid("\(function.rawValue)() was given something that is no place.")
+        throw SatchelError.invalid(
+          tr("\(function.rawValue)() was given something that is no place."))
       }
       try spend(10 * points.count)
       return points

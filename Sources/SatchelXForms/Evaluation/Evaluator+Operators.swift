@@ -53,7 +53,7 @@ extension Evaluator {
     guard case .nodes(let nodes) = value else { return value }
     guard nodes.count <= 1 else {
       throw SatchelError.invalid(
-        "It reads \(nodes.count.grouped) values where it needs one, perhaps from a repeat.")
+        tr("It reads \(nodes.count.grouped) values where it needs one, perhaps from a repeat."))
     }
     return try nodes.first.map(content) ?? .empty
   }
@@ -100,7 +100,7 @@ extension Evaluator {
 
   func nodes(_ value: Value) throws -> [Node] {
     guard case .nodes(let nodes) = value else {
-      throw SatchelError.invalid("It has a plain value where it needs a question or a list.")
+      throw SatchelError.invalid(tr("It has a plain value where it needs a question or a list."))
     }
     return nodes
   }

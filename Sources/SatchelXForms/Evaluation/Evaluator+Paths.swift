@@ -134,7 +134,7 @@ extension Evaluator {
     func field(_ expression: XPath) throws -> Field {
       guard let path = expression.path,
         let field = here.field.field(at: path, current: focus.origin.field)
-      else { throw SatchelError.invalid("indexed-repeat() needs a question, and its repeats.") }
+      else { throw SatchelError.invalid(tr("indexed-repeat() needs a question, and its repeats.")) }
       return field
     }
     var positions: [ObjectIdentifier: Int] = [:]

@@ -39,7 +39,7 @@ extension Evaluator {
       let encoding = arguments.count > 2 ? try text(2).lowercased() : "base64"
       guard let hash = try NamedHash.hash(Bytes(text(0)), by: text(1)),
         ["hex", "base64"].contains(encoding)
-      else { throw SatchelError.invalid("digest() knows no such algorithm or encoding.") }
+      else { throw SatchelError.invalid(tr("digest() knows no such algorithm or encoding.")) }
       try spend(100)
       return .text(encoding == "hex" ? Hex.encode(hash) : Base64.encode(hash))
     case .base64Decode: return .text(Self.decoded(try text(0))?.text ?? "")

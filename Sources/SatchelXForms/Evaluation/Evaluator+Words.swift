@@ -40,7 +40,7 @@ extension Evaluator {
     // Words can quote other words, through `jr:itext()`, without end.
     quotingDepth += 1
     defer { quotingDepth -= 1 }
-    guard quotingDepth <= 4 else { throw SatchelError.invalid("Its words quote themselves.") }
+    guard quotingDepth <= 4 else { throw SatchelError.invalid(tr("Its words quote themselves.")) }
     return try pieces.reduce("") { words, piece in
       switch piece {
       case .text(let text): words + text

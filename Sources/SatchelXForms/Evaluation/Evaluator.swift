@@ -238,7 +238,7 @@ final class Evaluator {
     let cause = SatchelError(error)
     // Once the steps are spent every rule fails, and one word of it is enough.
     guard failures.count < 50, cause.code != .limitExceeded || failures.isEmpty else { return }
-    let fault = FieldFault(node.name, "has a rule that could not be run: \(cause.message)")
+    let fault = FieldFault(node.name, tr("has a rule that could not be run: \(cause.message)"))
     if !failures.contains(fault) { failures.append(fault) }
   }
 }

@@ -31,14 +31,14 @@ extension Filling {
       if node.field.type == .file { files.insert(node.name) }
       if let problem = problem(in: node) { problems.append(problem) }
     }
-    let tooMany = "cannot have more than \(Limit.repeatEntries.maximum.grouped) entries"
+    let tooMany = tr("cannot have more than \(Limit.repeatEntries.maximum.grouped) entries")
     problems += overfull.map { Problem(kind: .constraint, field: $0, reason: tooMany) }
     for photo in photos {
       guard let field = photo.field, !files.contains(field), schema.field(at: field) == nil,
         root.node(at: field.split(separator: ".").map(String.init)[...]) == nil
       else { continue }
       problems.append(
-        Problem(kind: .misfit, field: field, reason: "has a photo, but there is no such entry"))
+        Problem(kind: .misfit, field: field, reason: tr("has a photo, but there is no such entry")))
     }
     problems += evaluator.failures.map {
       Problem(kind: .ruleFailed, field: $0.field, reason: $0.reason)
@@ -56,12 +56,12 @@ extension Filling {
     }
     guard evaluator.isRelevant(node) else {
       guard evaluator.isAuditing, node.given != nil else { return nil }
-      return problem(.notRelevant, "has an answer, but should not have been asked")
+      return problem(.notRelevant, tr("has an answer, but should not have been asked"))
     }
     let answer = evaluator.answer(of: node)
     if evaluator.isAuditing, isMiscalculated(node, expected: answer) {
-      let right = answer.map { AnswerType.text(of: $0).abridged(to: 100) } ?? "empty"
-      return problem(.miscalculated, "should be \(right) by its calculation")
+      let right = answer.map { AnswerType.text(of: $0).abridged(to: 100) } ?? tr("empty")
+      return problem(.miscalculated, tr("should be \(right) by its calculation"))
     }
     // ODK holds only what it asks to these rules.
     guard let control = field.control else { return nil }
@@ -69,17 +69,18 @@ extension Filling {
       guard evaluator.holds(field.required, for: node) == true else { return nil }
       let isUnobtainable = field.type == .file || lacksList(control)
       return problem(
-        isUnobtainable ? .unobtainable : .unanswered, "is required", or: field.requiredMessage)
+        isUnobtainable ? .unobtainable : .unanswered, tr("is required"), or: field.requiredMessage)
     }
     if field.calculation == nil, field.type.shaped(answer, clock) == nil {
       let mayBeDoubtful = [.integer, .decimal, .date].contains(field.type)
       return problem(.misfit, field.type.demand + (mayBeDoubtful ? answer.string?.doubt ?? "" : ""))
     }
     if !isOffered(answer, by: node) {
-      return problem(.notOffered, "is not among the choices that are offered")
+      return problem(.notOffered, tr("is not among the choices that are offered"))
     }
     guard evaluator.holds(field.constraint, for: node) == false else { return nil }
-    return problem(.constraint, "is not allowed by the form's rule", or: field.constraintMessage)
+    return problem(
+      .constraint, tr("is not allowed by the form's rule"), or: field.constraintMessage)
   }
 
   func isOffered(_ answer: JSONValue, by node: AnswerNode) -> Bool {

@@ -20,7 +20,7 @@ extension Filling {
         misfits.append(
           FieldFault(
             cell.key,
-            "\(node.name) \(reason), so \"\(text.abridged(to: 100))\" will not be filled in."))
+            tr("\(node.name) \(reason), so \"\(text.abridged(to: 100))\" will not be filled in.")))
       }
       guard let answer = choices(typed: text, for: node) ?? field.type.answer(typed: text, clock)
       else {
@@ -31,7 +31,7 @@ extension Filling {
       evaluator.forgetResults()
       guard !isOffered(answer, by: node) else { return filled.append(node) }
       node.given = before
-      leaveOut("does not offer it")
+      leaveOut(tr("does not offer it"))
     }
     evaluator.forgetResults()
     runTriggers(of: filled)

@@ -5,7 +5,7 @@ extension XFormLogic {
     -> [AnswerEdit]
   {
     guard let field = xform.root.field(atPlace: place), !field.isGroup else {
-      throw SatchelError.invalid("The form has no such question.", hint: "Reload the page.")
+      throw SatchelError.invalid(tr("The form has no such question."), hint: tr("Reload the page."))
     }
     let isEmpty = texts.allSatisfy(\.isEmpty)
     return [.put(isEmpty ? nil : Self.answer(typed: texts, to: field, in: context), at: place)]

@@ -14,7 +14,8 @@ package struct SubmissionXML: Sendable {
     root = try XMLElement(parsing: xml)
     guard let id = root["id"]?.trimmed, root.name != "html" else {
       throw SatchelError.invalid(
-        "It is not a filled-in form: it names no form.", hint: "Send it again from the phone.")
+        tr("It is not a filled-in form: it names no form."),
+        hint: tr("Send it again from the phone."))
     }
     formID = id
     version = root["version"]?.trimmed ?? ""
@@ -28,10 +29,10 @@ package struct SubmissionXML: Sendable {
   /// Fails if they cannot be read.
   package func answers(by logic: any FormLogic) throws -> SubmittedAnswers {
     guard root["encrypted"] != "yes" else {
-      throw SatchelError.invalid("ODK has encrypted its answers for another key.")
+      throw SatchelError.invalid(tr("ODK has encrypted its answers for another key."))
     }
     guard let logic = logic as? XFormLogic else {
-      throw SatchelError.invalid("The device could not run the XForm of \(logic.form.name).")
+      throw SatchelError.invalid(tr("The device could not run the XForm of \(logic.form.name)."))
     }
     var reader = SubmissionReader()
     reader.answers.payload =

@@ -102,15 +102,15 @@ enum AnswerType: Sendable {
   /// What is said of an answer that does not fit.
   var demand: String {
     switch self {
-    case .text, .file: "must be text"
-    case .integer: "must be a whole number"
-    case .decimal: "must be a number, such as 2.5"
-    case .date: "must be a date such as 2027-03-04"
-    case .time: "must be a time such as 14:30"
-    case .dateTime: "must be a date and time such as 2027-03-04T14:30"
-    case .point: "must have a latitude from -90 to 90 and a longitude from -180 to 180"
-    case .line: "must be a list of points, each with a latitude and a longitude"
-    case .choices: "must be a list of choices"
+    case .text, .file: tr("must be text")
+    case .integer: tr("must be a whole number")
+    case .decimal: tr("must be a number, such as 2.5")
+    case .date: tr("must be a date such as 2027-03-04")
+    case .time: tr("must be a time such as 14:30")
+    case .dateTime: tr("must be a date and time such as 2027-03-04T14:30")
+    case .point: tr("must have a latitude from -90 to 90 and a longitude from -180 to 180")
+    case .line: tr("must be a list of points, each with a latitude and a longitude")
+    case .choices: tr("must be a list of choices")
     }
   }
 }

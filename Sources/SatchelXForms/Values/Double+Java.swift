@@ -16,6 +16,7 @@ extension Double {
   /// As `string()` gives it.
   var xpathText: String {
     if isNaN { return "NaN" }
+    // Not translated: this is a value.
     if isInfinite { return self < 0 ? "-Infinity" : "Infinity" }
     guard magnitude < Double(Int32.max), (self - rounded(.towardZero)).magnitude < Self.tolerance
     else { return javaText }

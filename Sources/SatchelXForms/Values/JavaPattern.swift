@@ -17,6 +17,7 @@ private struct JavaPatternTranslator {
     "alpha", "digit", "alnum", "upper", "lower", "punct", "space", "xdigit", "graph", "print",
     "blank", "cntrl", "ascii",
   ]
+  // Not translated: these are Java's names.
   private static let propertyNames = [
     "Alphabetic": "L", "Letter": "L", "Uppercase": "Lu", "Lowercase": "Ll", "Digit": "Nd",
     "Punctuation": "P", "javaLetter": "L", "javaUpperCase": "Lu", "javaLowerCase": "Ll",
@@ -55,7 +56,7 @@ private struct JavaPatternTranslator {
     }
     while !take("]") {
       guard let scalar = rest.popFirst() else {
-        throw SatchelError.invalid("it is not a regular expression (a [ is never closed).")
+        throw SatchelError.invalid(tr("it is not a regular expression (a [ is never closed)."))
       }
       var isSet = false
       switch scalar {

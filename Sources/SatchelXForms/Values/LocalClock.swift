@@ -70,6 +70,7 @@ struct LocalClock {
   }
 
   private func part(_ letter: Character?, of date: Int) throws -> String {
+    // Not translated: these go into answers.
     let months = "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec".split(separator: " ")
     let weekdays = "Mon Tue Wed Thu Fri Sat Sun".split(separator: " ")
     let day = day(of: date)
@@ -96,7 +97,9 @@ struct LocalClock {
       let thursday = CalendarDay(daysSince1970: day.daysSince1970 - weekday + 3)
       let newYear = CalendarDay(year: thursday.year, month: 1, day: 1) ?? thursday
       return String((thursday.daysSince1970 - newYear.daysSince1970) / 7 + 1)
-    default: throw SatchelError.invalid("a date has no format %\(letter.map(String.init) ?? "")")
+    default:
+      throw SatchelError.invalid(
+        tr("a date has no format \("%" + (letter.map(String.init) ?? ""))"))
     }
   }
 }

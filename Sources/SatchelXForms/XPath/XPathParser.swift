@@ -23,7 +23,7 @@ private struct XPathParser {
 
   var unexpected: SatchelError {
     let rest = Bytes(text[offset...].prefix(160)).text.abridged(to: 40)
-    return .invalid(isAtEnd ? "it ends too soon" : "it cannot be read from \"\(rest)\" on")
+    return .invalid(isAtEnd ? tr("it ends too soon") : tr("it cannot be read from \"\(rest)\" on"))
   }
 
   /// Reads operators whose precedence is at least `lowest`.
@@ -90,16 +90,17 @@ private struct XPathParser {
     if name == "current", arguments.isEmpty { return try .path(path(from: .current)) }
     if name == "instance" {
       guard arguments.count == 1, let id = arguments[0].literal else {
-        throw SatchelError.invalid("instance() needs a name in quotes")
+        throw SatchelError.invalid(tr("instance() needs a name in quotes"))
       }
       return try .path(path(from: .instance(id)))
     }
     guard let function = Function(named: name) else {
       let suggestion = name.suggestion(among: Function.allCases.map(\.rawValue))
-      throw SatchelError.invalid("there is no function \(name.abridged(to: 60))().\(suggestion)")
+      throw SatchelError.invalid(
+        tr("there is no function \(name.abridged(to: 60))().\(suggestion)"))
     }
     guard function.takes(arguments.count) else {
-      throw SatchelError.invalid("\(name)() does not take \(arguments.count.counted("argument"))")
+      throw SatchelError.invalid(tr("\(name)() does not take \(arguments.count, "argument")"))
     }
     // A question is named to it by a path in quotes.
     if function == .choiceName, let path = arguments[1].literal {
@@ -122,10 +123,10 @@ private struct XPathParser {
   private mutating func steps() throws -> [XPath.Step] {
     var steps: [XPath.Step] = []
     repeat {
-      if peek(0) == UInt8(ascii: "/") { throw SatchelError.invalid("ODK has no // in paths") }
+      if peek(0) == UInt8(ascii: "/") { throw SatchelError.invalid(tr("ODK has no // in paths")) }
       steps.append(try XPath.Step(axis: axis(), predicates: predicates()))
     } while take("/")
-    if peek(0) == UInt8(ascii: "|") { throw SatchelError.invalid("ODK has no | between paths") }
+    if peek(0) == UInt8(ascii: "|") { throw SatchelError.invalid(tr("ODK has no | between paths")) }
     return steps
   }
 
@@ -136,7 +137,7 @@ private struct XPathParser {
     if take("*") { return .anyChild }
     let mark = take("@") || take("attribute::") ? "@" : ""
     guard let name = name() else { throw unexpected }
-    guard !take("::") else { throw SatchelError.invalid("ODK has no axis \(name)") }
+    guard !take("::") else { throw SatchelError.invalid(tr("ODK has no axis \(name)")) }
     return .child(mark + name.withoutPrefix)
   }
 

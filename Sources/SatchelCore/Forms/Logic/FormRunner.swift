@@ -12,8 +12,9 @@ package struct FormRunner: Sendable {
     do {
       guard let engine else {
         throw SatchelError(
-          .schemaUnsupported, "This app cannot run the form \(entry.form.name), which is an XForm.",
-          hint: "Use Satchel itself, or an app that has the capability xforms.")
+          .schemaUnsupported,
+          tr("This app cannot run the form \(entry.form.name), which is an XForm."),
+          hint: tr("Use Satchel itself, or an app that has the capability xforms."))
       }
       return try cache.logic(ofFormWithHash: entry.form.hash) {
         try engine.logic(of: entry.form, from: source, read: read)

@@ -44,21 +44,25 @@ package struct ReportRules: Sendable {
     }
     guard finished.faults.isEmpty else {
       throw SatchelError(
-        .reportRejected, "The answers do not fit the form \(form.name).", remedy: remedy,
+        .reportRejected, tr("The answers do not fit the form \(form.name)."), remedy: remedy,
         faults: finished.faults.map { named(strays.reduce($0) { $1.explain($0) }) })
     }
     let names = finished.leftOut.map { wording?.label(of: $0) ?? $0 }.joined(separator: ", ")
     let omission = Warning(
       .answersLeftBehind,
-      "These questions do not apply, so their answers are left out: \(names.abridged(to: 1000)).")
+      tr(
+        "These questions do not apply, so their answers are left out: \(names.abridged(to: 1000)).")
+    )
     return strays.map(\.warning) + (names.isEmpty ? [] : [omission])
-      + finished.flags.map { Warning(.reportFlagged, "The report is flagged. \(named($0))") }
+      + finished.flags.map { Warning(.reportFlagged, tr("The report is flagged. \(named($0))")) }
   }
 
   /// A report that is too large for its rules must still be shown, so that is one more flag.
   package func flags(in content: ReportContent) -> [FieldFault] {
     do { return try logic.flags(in: content, context) } catch {
-      return [FieldFault("", "The form's rules were not checked. \(SatchelError(error).message)")]
+      return [
+        FieldFault("", tr("The form's rules were not checked. \(SatchelError(error).message)"))
+      ]
     }
   }
 

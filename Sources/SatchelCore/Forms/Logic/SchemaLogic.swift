@@ -64,7 +64,7 @@ package struct SchemaLogic: FormLogic {
   }
 
   package func flags(in content: ReportContent, _ context: FillingContext) -> [FieldFault] {
-    obstacle.map { [FieldFault("", "The form's rules were not checked. \($0.message)")] } ?? []
+    obstacle.map { [FieldFault("", tr("The form's rules were not checked. \($0.message)"))] } ?? []
   }
 
   package func words(for content: ReportContent, in context: FillingContext) -> (any FormWords)? {

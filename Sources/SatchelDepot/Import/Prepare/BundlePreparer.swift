@@ -13,7 +13,7 @@ struct BundlePreparer: Sendable {
   func prepare(_ plan: PlannedBundle, _ environment: Environment) throws -> PreparedBundle {
     let delivery = try plan.open(environment)
     guard delivery.id == plan.id else {
-      throw SatchelError.damaged("It changed while it was being read.")
+      throw SatchelError.damaged(tr("It changed while it was being read."))
     }
     var prepared = PreparedBundle(plan: plan, delivery: delivery)
     guard plan.verifier != nil else { return prepared }

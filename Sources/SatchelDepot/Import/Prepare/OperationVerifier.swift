@@ -31,7 +31,7 @@ struct OperationVerifier: Sendable {
         signed: signed, hash: hash, operationID: id, submission: submission, formFit: fit)
     }
     var operation: ReportOperation
-    do { operation = try ReportOperation(line: signed.line) } catch {
+    do { operation = try forTheRecord { try ReportOperation(line: signed.line) } } catch {
       return result(nil, .unreadable(SatchelError(error)))
     }
     guard operation.author.depotID == depotID,

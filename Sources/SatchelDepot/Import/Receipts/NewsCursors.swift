@@ -15,7 +15,9 @@ struct NewsCursor: Comparable, Sendable, JSONConvertible {
   }
 
   init(json: JSONValue) throws {
-    guard let key = Hex.decode(try json.get("key")) else { throw JSONValue.expected("hex digits") }
+    guard let key = Hex.decode(try json.get("key")) else {
+      throw JSONValue.expected(tr("hex digits"))
+    }
     self.init(position: try json.get("position"), key: key)
   }
 

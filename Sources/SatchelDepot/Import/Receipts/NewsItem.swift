@@ -28,7 +28,7 @@ struct NewsItem: Sendable {
       case .record(let record, let section): PageLine(record, in: section)
       case .line(let bytes, let section): PageLine(bytes, in: section)
       case .head(let line, let signature, let report):
-        PageLine(try line.checked(as: "the report \(report)"), signature: signature, in: .heads)
+        PageLine(try line.checked(as: tr("the report \(report)")), signature: signature, in: .heads)
       }
     }
   }

@@ -30,7 +30,7 @@ struct ReceiptBuilder {
         let recipient = device.recipient.flatMap({ AgeRecipient($0) })
       else {
         throw SatchelError.storeDamaged(
-          "the record of the device \(deviceID.short) cannot be read.")
+          tr("the record of the device \(deviceID.short) cannot be read."))
       }
       var header = try header(for: device, of: account, db, ledger)
       func container(_ members: [OutboundMember]) throws -> ContainerWriter {

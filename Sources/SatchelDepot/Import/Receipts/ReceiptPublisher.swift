@@ -136,7 +136,9 @@ final class ReceiptPublisher {
         warn: { warnings.append($0) })
       if copy.receipt.isShortened {
         let message =
-          "Not all the news for \(account) (device \(copy.device.short)) fits in \(copy.outbox.folder). Verdicts went first, and later receipts bring the rest. A stick with more room is quicker."
+          tr(
+            "Not all the news for \(account) (device \(copy.device.short)) fits in \(copy.outbox.folder). Verdicts went first, and later receipts bring the rest. A stick with more room is quicker."
+          )
         warnings.append(Warning(.mediumFull, message))
       }
       return WrittenReceipts(receipts: [file.path], warnings: warnings)
@@ -152,7 +154,9 @@ final class ReceiptPublisher {
     -> Warning
   {
     let problem =
-      "The receipt for \(account) (device \(device.short)) was not written. \(error.message) What was imported is safe."
+      tr(
+        "The receipt for \(account) (device \(device.short)) was not written. \(error.message) What was imported is safe."
+      )
     return Warning(.receiptNotWritten, problem, remedy: .writeReceiptElsewhere)
   }
 

@@ -98,7 +98,9 @@ struct BundleRecorder {
       if let report = try sizes.acceptedReport(overfilledBy: hash, size: size) {
         sizes.delivered[hash] = nil
         let message =
-          "The photo \(hash.short) from \(account) was not taken. It has \(size.asByteSize), more than the report \(report.short) said, and would pass that report's cap. Find out what made it."
+          tr(
+            "The photo \(hash.short) from \(account) was not taken. It has \(size.asByteSize), more than the report \(report.short) said, and would pass that report's cap. Find out what made it."
+          )
         outcome.warnings.append(Warning(.photoLimit, message))
       } else if try Holdings(db: db, ledger: ledger).hold(hash, for: account) {
         outcome.tally.photosStored += 1

@@ -112,9 +112,9 @@ final class VerdictRecorder {
       if let rejection = invalidity(of: operation, given: facts) {
         throw SatchelError(
           rejection.code ?? .reportRejected,
-          "That operation is not valid, so it cannot be accepted. Nothing was changed.",
+          tr("That operation is not valid, so it cannot be accepted. Nothing was changed."),
           remedy: .dismissAndAmend,
-          faults: rejection.faults)
+          faults: catalog.translated(rejection.faults, of: operation))
       }
       kept.verdict = .accepted(
         revision: operation.kind == .write ? facts.history.nextRevision : nil)

@@ -23,8 +23,8 @@ struct Conditions {
     add("reports.form = ?", ifGiven: filter.formID)
     add("reports.account = ?", ifGiven: filter.account)
     add("assignment = ?", ifGiven: filter.assignmentID)
-    add("received >= ?", ifGiven: filter.from.map(Timestamp.init(startOf:)))
-    add("received < ?", ifGiven: filter.until.map { Timestamp(startOf: $0).adding(days: 1) })
+    add("received >= ?", ifGiven: filter.from.map(Timestamp.init(startOfReaders:)))
+    add("received < ?", ifGiven: filter.until.map { Timestamp(startOfReaders: $0).adding(days: 1) })
     add("review = ?", ifGiven: filter.review)
     if filter.review == nil, !filter.includesVoid { add("review IS NOT 'void'") }
     if !filter.includesUnaccepted { add("review IS NOT NULL") }

@@ -69,7 +69,8 @@ extension DepotReadTransaction {
 
   func assignmentLine(hash: Digest) throws -> Bytes? {
     try reader.first("SELECT line FROM assignment_versions WHERE hash = ?", hash) {
-      try StoredLine($0.get("line"), hash: hash).checked(as: "the assignment with the hash \(hash)")
+      try StoredLine($0.get("line"), hash: hash).checked(
+        as: tr("the assignment with the hash \(hash)"))
     }
   }
 
@@ -94,7 +95,7 @@ extension DepotReadTransaction {
   static func assignmentLine(_ row: Row) throws -> Bytes {
     let id: String = try row.get("id")
     return try StoredLine(row.get("line"), hash: row.get("hash")).checked(
-      as: "the assignment \(id)")
+      as: tr("the assignment \(id)"))
   }
 
   private static func assignment(_ row: Row) throws -> DepotAssignment {

@@ -3,6 +3,7 @@ import SatchelCrypto
 import SatchelStorage
 
 extension DepotReadTransaction {
+  // Not translated: this is SQL.
   private static let deviceColumns =
     "id, account, signing_key, recipient, enrolled_entry, revoked_entry, contact, keyless_name"
 
@@ -34,7 +35,7 @@ extension DepotReadTransaction {
   }
 
   func deviceID(matching typed: String) throws -> PartyID {
-    try reader.resolve(typed, in: "devices", noun: "device or account", listedIn: .devices)
+    try reader.resolve(typed, in: "devices", noun: tr("device or account"), listedIn: .devices)
   }
 
   func waitingBundles() throws -> [WaitingBundle] {

@@ -12,7 +12,7 @@ extension DepotReadTransaction {
       bytes += try $0.get("bytes") as Bytes
     }
     guard Digest(of: bytes) == hash else {
-      throw SatchelError.storeDamaged("a form's file does not match its hash.").restated(
+      throw SatchelError.storeDamaged(tr("a form's file does not match its hash.")).restated(
         remedy: .addFormAgain)
     }
     return bytes

@@ -47,7 +47,7 @@ extension DepotReadTransaction {
     ) { try $0.get("text") }
     do {
       let checked = try StoredLine(text ?? [], hash: hash).checked(
-        as: "the form \(id) version \(version)")
+        as: tr("the form \(id) version \(version)"))
       return try Form(text: checked, hash: hash)
     } catch let error as SatchelError {
       throw error.restated(remedy: .addFormAgain)

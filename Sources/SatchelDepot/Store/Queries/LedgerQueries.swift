@@ -12,7 +12,7 @@ extension DepotReadTransaction {
     guard
       let line: Bytes = try reader.first(
         "SELECT line FROM ledger WHERE position = ?", position, as: { try $0.get("line") })
-    else { throw SatchelError.storeDamaged("ledger entry \(position) is missing.") }
+    else { throw SatchelError.storeDamaged(tr("ledger entry \(position) is missing.")) }
     return line
   }
 
@@ -38,7 +38,7 @@ extension DepotReadTransaction {
     guard
       let hash: Digest = try reader.first(
         "SELECT hash FROM tree WHERE node = ?", Self.key(level, index), as: { try $0.get("hash") })
-    else { throw SatchelError.storeDamaged("a node of the ledger's tree is missing.") }
+    else { throw SatchelError.storeDamaged(tr("a node of the ledger's tree is missing.")) }
     return hash
   }
 

@@ -153,7 +153,7 @@ extension DepotReadTransaction {
 
   /// A decision that is damaged is left out, since the verdict must reach its device all the same.
   private func verdict(in row: Row) throws -> NewsItem.Part {
-    let decisionLine = try? decision(row)?.checked(as: "a decision")
+    let decisionLine = try? decision(row)?.checked(as: tr("a decision"))
     let record = try VerdictRecord(
       operationID: row.get("id") as OperationID, hash: row.get("hash"), verdict: Self.verdict(row),
       isOpen: row.get("open"),

@@ -27,19 +27,19 @@ extension DepotReadTransaction {
 
   func operation(number: Int) throws -> KeptOperation {
     guard let kept = try reader.first("\(Self.keptQuery) WHERE number = ?", number, as: kept)
-    else { throw SatchelError.storeDamaged("a report's newest revision is missing.") }
+    else { throw SatchelError.storeDamaged(tr("a report's newest revision is missing.")) }
     return kept
   }
 
   func operation(of entry: ReportHistory.Entry) throws -> KeptOperation {
     guard let kept = try operation(entry.id) else {
-      throw SatchelError.storeDamaged("the operation \(entry.id) is missing.")
+      throw SatchelError.storeDamaged(tr("the operation \(entry.id) is missing."))
     }
     return kept
   }
 
   func operationID(matching typed: String) throws -> OperationID {
-    try reader.resolve(typed, in: "operations", noun: "operation", listedIn: .openProposals)
+    try reader.resolve(typed, in: "operations", noun: tr("operation"), listedIn: .openProposals)
   }
 
   /// In the order of arrival.

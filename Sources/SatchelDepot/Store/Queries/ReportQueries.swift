@@ -32,7 +32,7 @@ extension DepotReadTransaction {
   }
 
   func reportID(matching typed: String) throws -> ReportID {
-    try reader.resolve(typed, in: "reports", noun: "report", listedIn: .depotReports)
+    try reader.resolve(typed, in: "reports", noun: tr("report"), listedIn: .depotReports)
   }
 
   /// In the order of their arrival, since an app's IDs tell nothing of time. `head` is the number
@@ -53,8 +53,8 @@ extension DepotReadTransaction {
         AND iif(?9 IS NULL, ?10 OR review IS NOT 'void', coalesce(review, 'received') = ?9)
       ORDER BY received, id
       """, filter.account, filter.formID, filter.assignmentID,
-      filter.from.map(Timestamp.init(startOf:)),
-      filter.until.map { Timestamp(startOf: $0).adding(days: 1) }, filter.includesUnaccepted,
+      filter.from.map(Timestamp.init(startOfReaders:)),
+      filter.until.map { Timestamp(startOfReaders: $0).adding(days: 1) }, filter.includesUnaccepted,
       filter.changedSince, filter.id, filter.review, filter.includesVoid
     ) { row in
       guard try filter.ids?.contains(row.get("id")) != false else { return }

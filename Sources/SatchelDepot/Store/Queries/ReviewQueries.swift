@@ -9,7 +9,9 @@ struct KeptReview: Sendable {
   let reportID: ReportID
   let line: StoredLine
 
-  func checkedLine() throws -> Bytes { try line.checked(as: "a review of the report \(reportID)") }
+  func checkedLine() throws -> Bytes {
+    try line.checked(as: tr("a review of the report \(reportID)"))
+  }
   func review() throws -> Review { try Review(json: JSONValue(parsing: checkedLine())) }
 }
 

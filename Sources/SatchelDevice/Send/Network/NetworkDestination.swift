@@ -45,7 +45,9 @@ final class NetworkDestination: BundleDestination {
           result.warnings.append(
             Warning(
               .limitExceeded,
-              "\(bundle.size.asByteSize) of the report \(names) is more than the depot's server takes at once. Export it to a stick."
+              tr(
+                "\(bundle.size.asByteSize) of the report \(names) is more than the depot's server takes at once. Export it to a stick."
+              )
             ))
           return false
         case .permanent, .tooLarge: throw failure
@@ -57,7 +59,7 @@ final class NetworkDestination: BundleDestination {
           let pause = backoff.pause(
             afterFailures: attempt, retryAfter: retryAfter, random: environment.random)
         else { throw failure }
-        try environment.wait(pause, as: "Waiting to try again")
+        try environment.wait(pause, as: tr("Waiting to try again"))
       }
     }
     result.bytes += bundle.size
@@ -68,11 +70,11 @@ final class NetworkDestination: BundleDestination {
     let spool = scratch.makeSpool()
     try link.exchange(bundle) {
       guard try spool.append($0).upperBound <= Limit.transferBytes.maximum else {
-        throw LinkFailure.permanent(Limit.transferBytes.exceeded.located(in: "The reply"))
+        throw LinkFailure.permanent(Limit.transferBytes.exceeded.located(in: tr("The reply")))
       }
     } progress: {
       try environment.report(
-        ProgressEvent("Sending bundle \(received.receiptCount + 1)", done: $0, of: bundle.size))
+        ProgressEvent(tr("Sending bundle \(received.receiptCount + 1)"), done: $0, of: bundle.size))
     }
     let reply = try spool.finish()
     let (receipt, header): (ContainerReader, ReceiptHeader)
@@ -81,12 +83,12 @@ final class NetworkDestination: BundleDestination {
     } catch let error as SatchelError where error.code != .cancelled {
       guard error.code != .formatTooNew else { throw LinkFailure.permanent(error) }
       throw LinkFailure.temporary(
-        "The reply is not a receipt for this device. The network may want you to sign in.")
+        tr("The reply is not a receipt for this device. The network may want you to sign in."))
     }
     guard header.answers.contains(id),
       try applier.apply(receipt, header, warn: { received.warnings.append($0) })
     else {
-      throw LinkFailure.temporary("The reply is an older receipt, not the one for this bundle.")
+      throw LinkFailure.temporary(tr("The reply is an older receipt, not the one for this bundle."))
     }
     received.receiptCount += 1
   }

@@ -66,22 +66,22 @@ package struct NetworkSync {
   }
 
   private func setback(for failure: LinkFailure, pending: Int) throws -> SatchelError {
-    let count = "\(pending.counted("report")) pending."
+    let count = tr("\(pending, "report") pending.")
     switch failure {
     case .offline(let cause):
-      return SatchelError(.syncOffline, "Waiting for network. \(count)", hint: cause)
+      return SatchelError(.syncOffline, tr("Waiting for network. \(count)"), hint: cause)
     case .temporary(let cause, let retryAfter):
       try store.write { try $0.markSyncFailed() }
       let when =
         retryAfter.map {
-          "in \(Int($0.components.seconds).dividedRoundingUp(by: 60).counted("minute"))"
-        } ?? "later"
+          tr("in \(Int($0.components.seconds).dividedRoundingUp(by: 60), "minute")")
+        } ?? tr("later")
       return SatchelError(
-        .syncFailed, "The sync did not finish. \(count)",
-        hint: "\(cause) No work is lost. Try again \(when), or export to a stick.")
+        .syncFailed, tr("The sync did not finish. \(count)"),
+        hint: tr("\(cause) No work is lost. Try again \(when), or export to a stick."))
     case .permanent(let error), .tooLarge(let error):
       try store.write { try $0.markSyncFailed() }
-      throw error.restated(message: "\(error.message) No work is lost: \(count)")
+      throw error.restated(message: tr("\(error.message) No work is lost: \(count)"))
     }
   }
 }

@@ -30,8 +30,8 @@ extension DeviceReadTransaction {
     }
     guard Digest(of: bytes) == hash else {
       throw SatchelError(
-        .storeDamaged, "One of the form's files is missing from this device, or is damaged.",
-        hint: "Export your work, and ask the depot for a new invite.")
+        .storeDamaged, tr("One of the form's files is missing from this device, or is damaged."),
+        hint: tr("Export your work, and ask the depot for a new invite."))
     }
     return bytes
   }

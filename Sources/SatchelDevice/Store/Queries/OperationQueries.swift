@@ -38,7 +38,7 @@ extension DeviceReadTransaction {
     guard let signed = try checkedLine(of: operation) else {
       throw SatchelError(
         .storeDamaged,
-        "The operation \(operation.id) is damaged on this disk. ",
+        tr("The operation \(operation.id) is damaged on this disk. "),
         remedy: .giveUpDamagedOperation)
     }
     return signed

@@ -9,7 +9,7 @@ extension DeviceReadTransaction {
       let sealed: Bytes = try reader.first(
         "SELECT sealed FROM profile", as: { try $0.get("sealed") })
     else {
-      throw SatchelError.storeDamaged("its enrolment is missing.")
+      throw SatchelError.storeDamaged(tr("its enrolment is missing."))
     }
     return try sealer.unseal(sealed, as: Enrolment.self)
   }

@@ -29,7 +29,8 @@ extension DeviceReadTransaction {
 
   func existingReport(_ id: ReportID) throws -> StoredReport {
     guard let report = try report(id) else {
-      throw SatchelError(.notFound, "There is no report \(id).", remedy: .seeList(.deviceReports))
+      throw SatchelError(
+        .notFound, tr("There is no report \(id)."), remedy: .seeList(.deviceReports))
     }
     return report
   }
@@ -39,7 +40,7 @@ extension DeviceReadTransaction {
   }
 
   func reportID(matching typed: String) throws -> ReportID {
-    try reader.resolve(typed, in: "reports", noun: "report", listedIn: .deviceReports)
+    try reader.resolve(typed, in: "reports", noun: tr("report"), listedIn: .deviceReports)
   }
 
   func reportNumbers() throws -> [Int] {
@@ -91,7 +92,7 @@ extension DeviceReadTransaction {
     do { return try sealer.unseal(sealed, as: Draft.self) } catch let error as SatchelError {
       guard let id = try self.report(number: report)?.id else { throw error }
       throw SatchelError(
-        .storeDamaged, "The draft of the report \(id.short) is damaged. \(error.message)",
+        .storeDamaged, tr("The draft of the report \(id.short) is damaged. \(error.message)"),
         remedy: .discardDamagedDraft(id))
     }
   }
@@ -101,7 +102,7 @@ extension DeviceReadTransaction {
     guard let draft = try draft(of: report.number) else {
       throw SatchelError(
         .wrongState,
-        "The report \(report.id.short) is completed and has no draft. Nothing was changed.",
+        tr("The report \(report.id.short) is completed and has no draft. Nothing was changed."),
         remedy: .openDraft(report.id))
     }
     return draft

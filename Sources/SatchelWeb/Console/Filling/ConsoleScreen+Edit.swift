@@ -25,7 +25,7 @@ extension ConsoleScreen {
     let id = try reportID
     guard let edit = console.edits[id.description] else {
       throw SatchelError(
-        .notFound, "That edit has ended.", hint: "Open the report to see where it stands.")
+        .notFound, tr("That edit has ended."), hint: tr("Open the report to see where it stands."))
     }
     let links = DraftLinks(prefix: Self.editPrefix, id: id.description)
     let pages = DraftPages(
@@ -48,12 +48,13 @@ extension ConsoleScreen {
   private func editPage(_ pages: DraftPages) throws -> Response {
     let finish: HTML = """
       <form method="post" action="\(pages.links("complete"))">\(signature(needingReason: true))
-      <button class="primary">Save the changes</button></form>
+      <button class="primary">\(tr("Save the changes"))</button></form>
       """
     let discard = Parts.button(
-      "Leave it unchanged", posting: pages.links("discard"), confirming: "Throw your changes away?")
+      tr("Leave it unchanged"), posting: pages.links("discard"),
+      confirming: tr("Throw your changes away?"))
     let (title, body) = try pages.page(
-      discard: discard, savedNote: "Nothing changes until you save, on the last step",
+      discard: discard, savedNote: tr("Nothing changes until you save, on the last step"),
       finish: finish)
     return try show(title, #"<div class="filling">\#(body)</div>"#)
   }
@@ -62,12 +63,12 @@ extension ConsoleScreen {
     let next = link("report", ["id": id])
     guard edit.content.payload != edit.start.content.payload || edit.start.revision == 0 else {
       console.edits.keep(nil, as: id)
-      return go(to: next, saying: "No answer was changed, so the report is as it was.")
+      return go(to: next, saying: tr("No answer was changed, so the report is as it was."))
     }
     let amendment = try depot.amendments.amend(
       id, .whole(edit.content), by: signer(), reason: request.require("reason"),
       shownHead: edit.start.revision)
     console.edits.keep(nil, as: id)
-    return go(to: next, saying: "Saved as revision \(amendment.revision).", amendment.warnings)
+    return go(to: next, saying: tr("Saved as revision \(amendment.revision)."), amendment.warnings)
   }
 }

@@ -9,15 +9,15 @@ extension ConsoleScreen {
   func trial() throws -> Response? {
     guard let trial = console.trials[try request.require("id")] else {
       throw SatchelError(
-        .notFound, "That trial has ended.", hint: "Choose the form again under Forms.")
+        .notFound, tr("That trial has ended."), hint: tr("Choose the form again under Forms."))
     }
     let links = DraftLinks(prefix: Self.trialPrefix, id: trial.id.description)
     let pages = DraftPages(
       keeper: trial, links: links, request: request, language: trial.language.withLock { $0 })
-    let again = Parts.button("Start the trial again", posting: links("discard"))
+    let again = Parts.button(tr("Start the trial again"), posting: links("discard"))
     switch (request.method, String(request.page.dropFirst(Self.trialPrefix.count))) {
     case ("GET", "report"):
-      let (title, body) = try pages.page(discard: again, savedNote: "A trial: nothing is kept")
+      let (title, body) = try pages.page(discard: again, savedNote: tr("A trial: nothing is kept"))
       return try show(title, #"<div class="filling">\#(body)</div>"#)
     case ("GET", "photo"):
       return try trial.photo(withHash: request.require("hash")).map {
@@ -26,10 +26,12 @@ extension ConsoleScreen {
     case ("POST", "complete"):
       return try pages.goToFirstFault()
         ?? show(
-          "The trial is over",
+          tr("The trial is over"),
           Parts.notice(
-            "✓ This report could be finished.",
-            "Nothing was kept, and the form is not published by this. Close this tab to go back to its preview.",
+            tr("✓ This report could be finished."),
+            tr(
+              "Nothing was kept, and the form is not published by this. Close this tab to go back to its preview."
+            ),
             kind: "good"),
           again)
     case ("POST", "language"): trial.language.withLock { $0 = request.filled("language") }

@@ -45,9 +45,11 @@ final class OfficeEdit: DraftKeeper, Sendable {
   func has(_ photo: Photo) -> Bool { heldPhotos.contains(photo.sha256) }
   func media(named name: String) throws -> Bytes? { try readMedia(name) }
 
-  private static let photosAreFixed = SatchelError(
-    .wrongState, "The depot cannot change a report's photos.",
-    hint: "Send the report back to its inspector.")
+  private static var photosAreFixed: SatchelError {
+    SatchelError(
+      .wrongState, tr("The depot cannot change a report's photos."),
+      hint: tr("Send the report back to its inspector."))
+  }
 
   private func rules(on screen: ScreenState) -> ReportRules {
     var rules = start.rules

@@ -24,7 +24,7 @@ extension ConsoleScreen {
         "plan", keeping: [(field, row.value)],
         changing: column == "form" ? [:] : ["form": filter.formID])
       let label: HTML =
-        row.value.isEmpty ? "(none)" : #"<a href="\#(address)"><bdi>\#(name)</bdi></a>"#
+        row.value.isEmpty ? "\(tr("(none)"))" : #"<a href="\#(address)"><bdi>\#(name)</bdi></a>"#
       return """
         <tr><th scope="row">\(label)</th><td>\(row.planned.grouped)</td><td>\(row.done.grouped)</td><td>\(row.overdue.grouped)</td>
         <td class="bar">\(Chart.bar(row, of: longest))</td></tr>
@@ -34,10 +34,10 @@ extension ConsoleScreen {
       ($0.name, ListQuery.title(ofColumn: $0.name))
     }
     return """
-      <h2>The plan</h2>\(totals(of: rows, form: filter.formID))
-      <form class="row" action="./" data-submit>\(Parts.select("By", name: "by", options: groupings, chosen: column))
-      \(Parts.select("Form", name: "form", options: [("", "All")] + forms.options, chosen: filter.formID))</form>
-      <table class="chart"><thead><tr><th>\(ListQuery.title(ofColumn: column))</th><th>Planned</th><th>Done</th><th>Overdue</th>
+      <h2>\(tr("The plan"))</h2>\(totals(of: rows, form: filter.formID))
+      <form class="row" action="./" data-submit>\(Parts.select(tr("By"), name: "by", options: groupings, chosen: column))
+      \(Parts.select(tr("Form"), name: "form", options: [("", tr("All"))] + forms.options, chosen: filter.formID))</form>
+      <table class="chart"><thead><tr><th>\(ListQuery.title(ofColumn: column))</th><th>\(tr("Planned"))</th><th>\(tr("Done"))</th><th>\(tr("Overdue"))</th>
       <th class="bar">\(Chart.legend)</th></tr></thead><tbody>\(lines)</tbody></table>\(page.links)
       """
   }
@@ -49,8 +49,8 @@ extension ConsoleScreen {
     }
     let share = 100 * sum(\.done) / max(1, sum(\.planned))
     return """
-      <div class="figures">\(figure(sum(\.planned), "planned", nil))\(figure(sum(\.done), "done (\(share)%)", .done))\
-      \(figure(sum(\.overdue), "overdue", .overdue))</div>
+      <div class="figures">\(figure(sum(\.planned), tr("planned"), nil))\(figure(sum(\.done), tr("done (\(share)%)"), .done))\
+      \(figure(sum(\.overdue), tr("overdue"), .overdue))</div>
       """
   }
 }

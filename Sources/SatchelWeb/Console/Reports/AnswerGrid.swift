@@ -30,21 +30,21 @@ struct AnswerGrid {
   func html(_ rows: [AnswerTable.Row], isMarkable: Bool) -> HTML {
     let hasPhotos = rows.contains { $0.photoCount > 0 }
     let own = [
-      ("Report", "assignment"), ("Review", "review"), ("Inspector", "person"),
-      ("Received", "received"),
+      (tr("Report"), "assignment"), (tr("Review"), "review"), (tr("Inspector"), "person"),
+      (tr("Received", context: "the day on which it came"), "received"),
     ]
     let answers = shown.map { ($0.label, Self.answerPrefix + $0.field) }
     let tickAll: HTML =
-      #"<th><input type="checkbox" data-tick-all aria-label="Tick all on this page"></th>"#
+      #"<th><input type="checkbox" data-tick-all aria-label="\#(tr("Tick all on this page"))"></th>"#
     return """
-      <div class="scroll" tabindex="0" role="region" aria-label="Answers"><table class="grid"><thead><tr>\(if: isMarkable, tickAll)\
-      \(own.map(heading))\(if: hasPhotos, "<th>Photos</th>")\(answers.map(heading))</tr></thead>
+      <div class="scroll" tabindex="0" role="region" aria-label="\(tr("Answers"))"><table class="grid"><thead><tr>\(if: isMarkable, tickAll)\
+      \(own.map(heading))\(if: hasPhotos, "<th>\(tr("Photos"))</th>")\(answers.map(heading))</tr></thead>
       <tbody>\(rows.map { line(for: $0, isMarkable: isMarkable, hasPhotos: hasPhotos) })</tbody></table></div>\(otherColumns)
       """
   }
 
   static func title(of row: AnswerTable.Row) -> String {
-    row.assignment ?? "Report of \(row.received.day)"
+    row.assignment ?? tr("Report of \(row.received.readableDay)")
   }
 
   private func heading(_ title: String, key: String) -> HTML {
@@ -60,12 +60,12 @@ struct AnswerGrid {
     let address = link("report", ["id": row.id])
     let title = Self.title(of: row)
     let tick: HTML =
-      #"<td><input type="checkbox" name="report" value="\#(row.id):\#(row.revision ?? 0)" aria-label="Tick \#(title)"></td>"#
+      #"<td><input type="checkbox" name="report" value="\#(row.id):\#(row.revision ?? 0)" aria-label="\#(tr("Tick \(title)"))"></td>"#
     let picture = row.picture.map {
       #"<img src="\#(link("photo", ["id": row.id, "hash": $0, "small": 1]))" alt="" loading="lazy">"#
         as HTML
     }
-    let missing = Parts.badge("\(row.missingPhotoCount.grouped) missing", kind: "warn")
+    let missing = Parts.badge(tr("\(row.missingPhotoCount.grouped) missing"), kind: "warn")
     let photos: HTML = """
       <td class="thumb">\(if: row.photoCount > 0, #"<a href="\#(address)" aria-label="\#(row.photoCount.counted("photo"))">\#(picture ?? "")\#(row.photoCount)</a>"#)
       \(if: row.missingPhotoCount > 0, missing)</td>
@@ -75,18 +75,18 @@ struct AnswerGrid {
     }
     return """
       <tr>\(if: isMarkable, tick)<th scope="row"><a href="\(address)"><bdi>\(title)</bdi></a></th>
-      <td>\(Parts.badge(row.review)) \(if: row.flagCount > 0, Parts.badge("Flagged", kind: "bad"))</td>
-      <td><bdi>\(row.person)</bdi></td><td>\(row.received.day)</td>\(if: hasPhotos, photos)\(answers)</tr>
+      <td>\(Parts.badge(row.review)) \(if: row.flagCount > 0, Parts.badge(tr("Flagged"), kind: "bad"))</td>
+      <td><bdi>\(row.person)</bdi></td><td>\(row.received.readableDay)</td>\(if: hasPhotos, photos)\(answers)</tr>
       """
   }
 
   private var otherColumns: HTML {
     guard columns.count > Self.columnsInView else { return "" }
     let links = stride(from: 0, to: columns.count, by: Self.columnsInView).map { start -> HTML in
-      let title = "\(start + 1) to \(min(columns.count, start + Self.columnsInView))"
+      let title = tr("\(start + 1) to \(min(columns.count, start + Self.columnsInView))")
       return
         #"<a href="\#(query.link("reports", ["column": start]))" \#(if: start == first, #"aria-current="true""#)>\#(title)</a>"#
     }
-    return #"<div class="tabs pills"><span>Questions</span>\#(links)</div>"#
+    return #"<div class="tabs pills"><span>\#(tr("Questions"))</span>\#(links)</div>"#
   }
 }

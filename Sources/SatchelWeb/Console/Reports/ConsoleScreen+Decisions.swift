@@ -16,14 +16,15 @@ extension ConsoleScreen {
       return [
         "<bdi>\(title ?? forms.title(of: operation.formID))</bdi>",
         "<bdi>\(people[proposal.account])</bdi>",
-        "\(Parts.reason(proposal.code).capitalised)", "\(proposal.received.day)",
-        #"<a class="button" href="\#(link("report", ["id": proposal.reportID]))">Compare</a>"#,
+        "\(Parts.reason(proposal.code).capitalised)", "\(proposal.received.readableDay)",
+        #"<a class="button" href="\#(link("report", ["id": proposal.reportID]))">\#(tr("Compare"))</a>"#,
       ]
     }
     return try show(
-      "Decide", "\(Parts.warnings(damage))",
+      tr("Decide"), "\(Parts.warnings(damage))",
       Parts.table(
-        ["Report", "From", "Why", "Since", ""], rows, whenEmpty: "No report waits for a decision."),
+        [tr("Report"), tr("From"), tr("Why"), tr("Since"), ""], rows,
+        whenEmpty: tr("No report waits for a decision.")),
       page.links, waitingDevices(people))
   }
 
@@ -32,16 +33,17 @@ extension ConsoleScreen {
       let reasons = (detail.reasons[item.id] ?? []).map {
         "<li><bdi>\(wording.sentence(for: $0).reason)</bdi></li>" as HTML
       }
+      let why = Parts.reason(item.code)
       let canMerge = detail.report.revision != nil && !item.isConcede
       let merge: HTML =
-        #"<button name="outcome" value="merge" class="primary">Keep these choices</button>"#
+        #"<button name="outcome" value="merge" class="primary">\#(tr("Keep these choices"))</button>"#
       return """
-        <section class="proposal"><h2>\(item.isConcede ? "A withdrawal" : "A proposal") by <bdi>\(item.author)</bdi>: \(Parts.reason(item.code))</h2>
-        \(if: !reasons.isEmpty, "<ul>\(reasons)</ul>")\(if: canMerge, "<p>Choose for each field, or take one whole version. Both stay in the history.</p>")
+        <section class="proposal"><h2>\(item.isConcede ? tr("A withdrawal by \(item.author): \(why)") : tr("A proposal by \(item.author): \(why)"))</h2>
+        \(if: !reasons.isEmpty, "<ul>\(reasons)</ul>")\(if: canMerge, "<p>\(tr("Choose for each field, or take one whole version. Both stay in the history."))</p>")
         <form method="post" action="\(link("decide", ["operation": item.id, "head": detail.report.revision ?? 0, "id": detail.report.id]))">\(Parts.noDefaultButton)
-        \(Parts.comparison(comparison, in: wording, proposal: "Proposal", head: "Depot", isChoosing: canMerge))\(signature(needingReason: true))
-        <div class="buttons">\(if: canMerge, merge)<button name="outcome" value="accept" \(if: !canMerge, #"class="primary""#)>Accept the proposal</button>\
-        <button name="outcome" value="dismiss">Dismiss it</button></div></form></section>
+        \(Parts.comparison(comparison, in: wording, proposal: tr("Proposal"), head: tr("Depot"), isChoosing: canMerge))\(signature(needingReason: true))
+        <div class="buttons">\(if: canMerge, merge)<button name="outcome" value="accept" \(if: !canMerge, #"class="primary""#)>\(tr("Accept the proposal"))</button>\
+        <button name="outcome" value="dismiss">\(tr("Dismiss it"))</button></div></form></section>
         """
     }
   }
@@ -55,10 +57,13 @@ extension ConsoleScreen {
     guard let outcome else {
       let warnings = try depot.merges.merge(
         id, by: person, reason: reason, shownHead: head, keepsHead: request.keepsHead)
-      return go(to: next, saying: "The two versions are merged.", warnings)
+      return go(to: next, saying: tr("The two versions are merged."), warnings)
     }
     let result = try depot.decisions.decide(
       id, outcome, by: person, reason: reason, shownHead: head)
-    return go(to: next, saying: "The proposal is \(outcome.rawValue).", result.warnings)
+    return go(
+      to: next,
+      saying: outcome == .accepted
+        ? tr("The proposal is accepted.") : tr("The proposal is dismissed."), result.warnings)
   }
 }

@@ -19,27 +19,27 @@ extension ConsoleScreen {
     let languages = try Set(versions.flatMap { try depot.forms.logic(of: $0).languages })
       .subtracting(["default", ""])
     let wordings =
-      [("", "By their names"), ("default", "By their labels")]
-      + languages.sorted().map { ($0, "By their labels in \($0)") }
+      [("", tr("By their names")), ("default", tr("By their labels"))]
+      + languages.sorted().map { ($0, tr("By their labels in \($0)")) }
     let formats = [
-      ("xlsx", "Excel workbook"), ("csv", "CSV"), ("geojson", "Map (GeoJSON)"),
+      ("xlsx", tr("Excel workbook")), ("csv", "CSV"), ("geojson", tr("Map (GeoJSON)")),
       ("jsonl", "JSON Lines"),
     ]
     let formField =
-      query["form"] == nil ? Parts.select("Form", name: "form", options: forms.options) : ""
+      query["form"] == nil ? Parts.select(tr("Form"), name: "form", options: forms.options) : ""
     return try show(
-      "Download",
+      tr("Download"),
       """
-      <p>\(try scope(of: query, forms)) <a href="\(query.link("reports"))">Change that</a></p>
-      <div class="panels"><section><h2>A table</h2><form method="post" action="\(query.link("table"))">
-      <div class="row">\(formField)\(Parts.select("As", name: "format", options: formats))\(Parts.select("Choices", name: "labels", options: wordings))</div>
-      \(Parts.tick("With the photos, in one zip file", name: "photos", isOn: true))
-      \(Parts.tick("A column of 0 and 1 for each choice", name: "choices"))\(Parts.tick("With CSV, a file for each repeat", name: "repeats"))
-      \(Parts.tick("The plan’s columns, and its rows with no report", name: "plan"))
-      <div class="buttons"><button class="primary">Download the table</button></div></form></section>
-      <section><h2>An evidence package</h2><p>\(EvidenceClaim.proves) \(EvidenceClaim.doesNotProve)</p>
-      <p>Hand over <a href="sheet">the fingerprint sheet</a> by another way than the package.</p>
-      \(Parts.button("Download the package", posting: query.link("evidence")))</section></div>
+      <p>\(try scope(of: query, forms)) <a href="\(query.link("reports"))">\(tr("Change that"))</a></p>
+      <div class="panels"><section><h2>\(tr("A table"))</h2><form method="post" action="\(query.link("table"))">
+      <div class="row">\(formField)\(Parts.select(tr("As"), name: "format", options: formats))\(Parts.select(tr("Choices"), name: "labels", options: wordings))</div>
+      \(Parts.tick(tr("With the photos, in one zip file"), name: "photos", isOn: true))
+      \(Parts.tick(tr("A column of 0 and 1 for each choice"), name: "choices"))\(Parts.tick(tr("With CSV, a file for each repeat"), name: "repeats"))
+      \(Parts.tick(tr("The plan’s columns, and its rows with no report"), name: "plan"))
+      <div class="buttons"><button class="primary">\(tr("Download the table"))</button></div></form></section>
+      <section><h2>\(tr("An evidence package"))</h2><p>\(EvidenceClaim.proves) \(EvidenceClaim.doesNotProve)</p>
+      <p><a href="sheet">\(tr("Hand over the fingerprint sheet by another way than the package."))</a></p>
+      \(Parts.button(tr("Download the package"), posting: query.link("evidence")))</section></div>
       """)
   }
 
@@ -47,22 +47,23 @@ extension ConsoleScreen {
     let people = try People(at: depot)
     let parts =
       [
-        query["form"].map { "on \(forms.title(of: $0))" },
-        query["account"].map { "from \(people[$0])" },
-        query["assignment"].map { "on the assignment \($0)" },
-        query["review"].map { "that are \($0)" }, query["from"].map { "received from \($0)" },
-        query["until"].map { "received until \($0)" },
-        query["text"].map { "with the words “\($0)”" },
-        query["flagged"].map { _ in "that are flagged" },
-        query["missing"].map { _ in "with photos missing" },
-      ].compactMap { $0 } + query.planValues.map { "where \($0) is \($1)" }
-    return parts.isEmpty ? "All reports." : "All reports \(parts.joined(separator: ", "))."
+        query["form"].map { tr("on \(forms.title(of: $0))") },
+        query["account"].map { tr("from \(people[$0])") },
+        query["assignment"].map { tr("on the assignment \($0)") },
+        query["review"].flatMap(ReviewState.init).map { tr("that are \($0.title.lowercased())") },
+        query["from"].map { tr("received from \($0)") },
+        query["until"].map { tr("received until \($0)") },
+        query["text"].map { tr("with the words “\($0)”") },
+        query["flagged"].map { _ in tr("that are flagged") },
+        query["missing"].map { _ in tr("with photos missing") },
+      ].compactMap { $0 } + query.planValues.map { tr("where \($0) is \($1)") }
+    return parts.isEmpty ? tr("All reports.") : tr("All reports \(parts.joined(separator: ", ")).")
   }
 
   func downloadTable() throws -> Response {
     let form = try request.require("form")
     let format =
-      try request.value("format", expecting: "a kind of table", ExportFormat.init) ?? .csv
+      try request.value("format", expecting: tr("a kind of table"), ExportFormat.init) ?? .csv
     var options = TableOptions()
     options.labelLanguage = request.filled("labels")
     options.splitsChoices = request["choices"] != nil
@@ -108,8 +109,8 @@ extension ConsoleScreen {
     let filter = try ListQuery(request).reportFilter()
     guard !filter.onlyUnaccepted else {
       throw SatchelError(
-        .wrongState, "Reports that are not accepted are in no table.",
-        hint: "Decide on them first. Each has an evidence package on its own page.")
+        .wrongState, tr("Reports that are not accepted are in no table."),
+        hint: tr("Decide on them first. Each has an evidence package on its own page."))
     }
     return try depot.narrowed(filter)
   }
@@ -132,10 +133,10 @@ extension ConsoleScreen {
 
   private func confirm(_ warnings: [Warning]) throws -> Response {
     try show(
-      "Before you download",
+      tr("Before you download"),
       """
       \(Parts.warnings(warnings))<form method="post" action="\(link(request.page, ["anyway": 1]))">\(Parts.hidden(request.parameters))
-      <button class="primary">Download it all the same</button></form>
+      <button class="primary">\(tr("Download it all the same"))</button></form>
       """)
   }
 }

@@ -6,8 +6,10 @@ import SatchelPlatform
 
 /// The map of reports and of the plan's open points. Leaflet only draws what is asked for here.
 extension ConsoleScreen {
-  /// Where Debian's libjs-leaflet puts it.
-  private static let leafletFolder = Path("/usr/share/javascript/leaflet")
+  /// The kit brings its own copy of Debian's libjs-leaflet.
+  private static let leafletFolder = [
+    Installation.shared / "leaflet", Path("/usr/share/javascript/leaflet"),
+  ].first(where: LocalFileSystem().exists)
 
   func map() throws -> Response {
     let query = ListQuery(request)
@@ -24,27 +26,26 @@ extension ConsoleScreen {
         JSONValue.record(["least": $0.zooms.lowerBound, "most": $0.zooms.upperBound])
       },
     ])
-    let states = [("", "Any but void")] + ReviewState.allCases.map { ($0.rawValue, $0.title) }
+    let states = [("", tr("Any but void"))] + ReviewState.allCases.map { ($0.rawValue, $0.title) }
     let fields = query.reportFields(
       first:
-        "\(query.formField(try depot.forms.catalog()))\(Parts.select("Review", name: "review", options: states, chosen: query["review"]))",
+        "\(query.formField(try depot.forms.catalog()))\(Parts.select(tr("Review"), name: "review", options: states, chosen: query["review"]))",
       people: try People(at: depot), columns: try office.planColumns(), clearing: "map")
     let map: HTML = """
       <p class="legend"><span><i class="spot"></i> \(count(isPlanned: false).counted("report"))</span>
-      <span><i class="spot planned"></i> \(count(isPlanned: true).counted("open point")) of the plan</span></p>
-      <link rel="stylesheet" href="leaflet.css"><script src="leaflet.min.js"></script><div id="map" data-setup="\(setup)"></div>
+      <span><i class="spot planned"></i> \(tr("\(count(isPlanned: true), "open point") of the plan"))</span></p>
+      <link rel="stylesheet" href="leaflet.css"><script src="leaflet.min.js"></script><div id="map" dir="ltr" data-setup="\(setup)"></div>
       <p><small>\(tiles?.credit ?? "")</small></p>
       """
     let nothing: HTML = """
-      <p class="empty">Nothing that fits has a position. A report gets one from its form's question for the place,
-      and a point of the plan from the columns <code>lat</code> and <code>lon</code>.</p>
+      <p class="empty">\(tr("Nothing that fits has a position. A report gets one from its form's question for the place, and a point of the plan from the columns lat and lon."))</p>
       """
     let noLeaflet = Parts.notice(
-      "The map needs Leaflet, which is not on this machine.",
-      "Ask whoever looks after Satchel to install libjs-leaflet.", kind: "bad")
-    let hasLeaflet = depot.environment.files.exists(Self.leafletFolder / "leaflet.min.js")
+      tr("The map needs Leaflet, which is not on this machine."),
+      tr("Ask whoever looks after Satchel to install libjs-leaflet."), kind: "bad")
+    let hasLeaflet = Self.leafletFolder != nil
     return try show(
-      "Map",
+      tr("Map"),
       """
       \(indexNotice(office))<form class="filters" action="map">\(fields)</form>
       \(spots.isEmpty ? nothing : hasLeaflet ? map : noLeaflet)\(backgroundPanel(hasTiles: tiles != nil))
@@ -54,7 +55,7 @@ extension ConsoleScreen {
   /// What lies in the view, gathered so that no two marks cover each other.
   func spots() throws -> Response {
     func millionths(_ name: String) throws -> Int {
-      try request.value(name, expecting: "a part of the map") { Int32($0).map(Int.init) } ?? 0
+      try request.value(name, expecting: tr("a part of the map")) { Int32($0).map(Int.init) } ?? 0
     }
     let box = try MapBox(
       south: millionths("south"), west: millionths("west"), north: millionths("north"),
@@ -67,7 +68,7 @@ extension ConsoleScreen {
           .record([
             "planned": $0.isPlanned, "count": $0.count, "lat": $0.latitude, "lon": $0.longitude,
             "box": $0.box,
-            "title": $0.count.counted($0.isPlanned ? "open point" : "report"),
+            "title": $0.isPlanned ? $0.count.counted("open point") : $0.count.counted("report"),
             "html": Self.popup(for: $0).bytes.text,
           ])
         }))
@@ -78,19 +79,20 @@ extension ConsoleScreen {
     let reports = spot.reports.map { row -> HTML in
       """
       <p><a href="\(link("report", ["id": row.id]))"><bdi>\(AnswerGrid.title(of: row))</bdi></a> \(Parts.badge(row.review))<br>
-      <bdi>\(row.person)</bdi>, \(row.received.day)</p>
+      <bdi>\(row.person)</bdi>, \(row.received.readableDay)</p>
       """
     }
     let planned = spot.assignments.map {
-      "<p><b><bdi>\($0.title)</bdi></b><br>Open, for <bdi>\($0.person)</bdi>\($0.due.map { ", due \($0)" } ?? "")</p>"
+      "<p><b><bdi>\($0.title)</bdi></b><br>\(tr("Open, for \($0.person)"))\($0.due.map { tr(", due \($0)") } ?? "")</p>"
         as HTML
     }
     return "\(reports)\(planned)"
   }
 
-  func leaflet() throws -> Response {
-    Assets.response(
-      try depot.environment.files.read(Self.leafletFolder / request.page), named: request.page)
+  func leaflet() throws -> Response? {
+    try Self.leafletFolder.map {
+      Assets.response(try depot.environment.files.read($0 / request.page), named: request.page)
+    }
   }
 
   func tile() throws -> Response? {
@@ -103,46 +105,40 @@ extension ConsoleScreen {
   }
 
   private var tileFilesOnSticks: [Path] {
-    console.sticks.all.flatMap { (try? depot.environment.files.list($0)) ?? [] }
-      .filter { $0.fileExtension == "mbtiles" && !$0.name.hasPrefix(".") }
+    console.sticks.contents().filter { $0.fileExtension == "mbtiles" }
   }
 
   private func backgroundPanel(hasTiles: Bool) -> HTML {
     let offers = tileFilesOnSticks.map {
-      Parts.button("Use \($0.name)", posting: link("background", ["file": $0]))
+      Parts.button(tr("Use \($0.name)"), posting: link("background", ["file": $0]))
     }
     let plain = Parts.button(
-      "Use a plain background", posting: "background",
-      confirming: "Remove the depot's copy of the map?")
+      tr("Use a plain background"), posting: "background",
+      confirming: tr("Remove the depot's copy of the map?"))
     var damage: HTML = ""
     do { if !hasTiles { _ = try depot.mapBackground.tiles() } } catch {
       damage = Parts.failure(SatchelError(error))
     }
     return """
-      <h2>Background</h2>\(damage)<p>The map uses no network. For roads and rivers, plug in a stick with an MBTiles file
-      of PNG or JPEG tiles at its top, as QGIS makes. The depot keeps a copy.</p>
+      <h2>\(tr("Background"))</h2>\(damage)<p>\(tr("The map uses no network. For roads and rivers, plug in a stick with an MBTiles file of PNG or JPEG tiles at its top, as QGIS makes. The depot keeps a copy."))</p>
       <div class="buttons">\(offers)\(if: hasTiles, plain)</div>\(if: request["copying"] != nil, jobPanel)
       """
   }
 
   func changeBackground() throws -> Response {
-    guard let chosen = request["file"] else {
+    guard request["file"] != nil else {
       try depot.mapBackground.remove()
       console.tiles.withLock { $0 = nil }
-      return go(to: "map", saying: "The map has a plain background.")
+      return go(to: "map", saying: tr("The map has a plain background."))
     }
-    guard let file = tileFilesOnSticks.first(where: { $0.description == chosen }) else {
-      throw SatchelError(
-        .mediumMissing, "That file is no longer on a stick.",
-        hint: "Plug it in, go back and choose it.")
-    }
+    let file = try request.offered("file", among: tileFilesOnSticks)
     return try startJob(shownAt: "map?copying=1#job", caution: Job.stickCaution) {
       [console] depot in
       try depot.mapBackground.replace(with: file)
       let tiles = try depot.mapBackground.tiles()
       console.tiles.withLock { $0 = tiles }
       return
-        #"\#(Parts.notice("✓ The map is copied.", kind: "good"))<a class="button" href="map">Show it</a>"#
+        #"\#(Parts.notice(tr("✓ The map is copied."), kind: "good"))<a class="button" href="map">\#(tr("Show it"))</a>"#
     }
   }
 }

@@ -8,8 +8,8 @@ extension ConsoleScreen {
   /// - Parameter current: A state that needs no button.
   func stateButtons(without current: ReviewState? = nil) -> HTML {
     let titles: [(ReviewState, String)] = [
-      (.approved, "Approve"), (.returned, "Send back"), (.void, "Make void"),
-      (.received, "Set to received"),
+      (.approved, tr("Approve")), (.returned, tr("Send back")), (.void, tr("Make void")),
+      (.received, tr("Set to received")),
     ]
     // One that is returned can be sent back with a better reason.
     let buttons = titles.filter { $0.0 != current || current == .returned }.map {
@@ -23,9 +23,9 @@ extension ConsoleScreen {
 
   /// - Parameter total: How many fit the filter, if that is known for certain.
   func markButtons(forAll total: Int?) -> HTML {
-    let all = total.map { Parts.tick("All \($0.grouped) that fit, on every page", name: "all") }
+    let all = total.map { Parts.tick(tr("All \($0.grouped) that fit, on every page"), name: "all") }
     return """
-      <fieldset class="actions"><legend>Mark <span data-ticked>the ticked reports</span></legend>\(all ?? "")\(stateButtons())</fieldset>
+      <fieldset class="actions"><legend data-ticked>\(tr("Mark the ticked reports"))</legend>\(all ?? "")\(stateButtons())</fieldset>
       """
   }
 
@@ -40,10 +40,17 @@ extension ConsoleScreen {
       : try depot.office().reports(query.reportFilter(), seenAt: request.number("seen") ?? 0)
     let result = try depot.reviews.mark(
       reports, as: state, by: signer(), reason: request.filled("reason"))
-    let already = result.unchanged == 0 ? "" : " \(result.unchanged.grouped) had that mark already."
-    let next = state == .returned ? " The next receipts carry it out." : ""
+    let count = result.marked.count
+    let done =
+      switch state {
+      case .approved: tr("Marked \(count, "report") as approved.")
+      case .returned: tr("Marked \(count, "report") as returned. The next receipts carry it out.")
+      case .void: tr("Marked \(count, "report") as void.")
+      case .received: tr("Marked \(count, "report") as received.")
+      }
     let words =
-      "Marked \(result.marked.count.counted("report")) as \(state.rawValue).\(already)\(next)"
+      result.unchanged == 0
+      ? done : "\(done) \(tr("\(result.unchanged, "report") had that mark already."))"
     // A report's own page gives its warnings by itself.
     if let id = request["id"] { return go(to: link("report", ["id": id]), saying: words) }
     let staysOnPage = query["review"] == nil && state != .void
@@ -59,13 +66,13 @@ extension ConsoleScreen {
       guard parts.count == 2, let id = ReportID(String(parts[0])), let revision = Int(parts[1])
       else {
         throw SatchelError.invalid(
-          "The page did not say which reports it showed.", hint: "Open the list again.")
+          tr("The page did not say which reports it showed."), hint: tr("Open the list again."))
       }
       return (id, revision)
     }
     guard !reports.isEmpty else {
       throw SatchelError.invalid(
-        "No report is ticked. Nothing was changed.", hint: "Go back, and tick some.")
+        tr("No report is ticked. Nothing was changed."), hint: tr("Go back, and tick some."))
     }
     return reports
   }

@@ -25,7 +25,8 @@ extension ConsoleScreen {
         slot: held.photo.field.map(wording.label(of:)))
     }
     let answers = detail.answers.map {
-      "<h2>Answers</h2>\(Parts.answers($0.leftBehind.json.adding($0.payload), in: wording))" as HTML
+      "<h2>\(tr("Answers"))</h2>\(Parts.answers($0.leftBehind.json.adding($0.payload), in: wording))"
+        as HTML
     }
     let history = History(
       items: detail.history, forms: forms, rules: detail.rules, reviews: detail.reviews)
@@ -33,11 +34,11 @@ extension ConsoleScreen {
       detail.assignment?.title ?? report.assignmentID ?? forms.title(of: report.formID),
       """
       \(try facts(of: report, forms))\(Parts.warnings(detail.warnings))\(duplicates(of: detail))\(proposals(of: detail, in: wording))
-      \(if: !flags.isEmpty, #"<div class="notice warn"><strong>Flagged by the form's rules</strong><ul>\#(flags)</ul></div>"#)
-      <div class="columns"><div>\(answers ?? "")\(if: !figures.isEmpty, #"<h2>Photos</h2><div class="photos">\#(figures)</div>"#)</div>
+      \(if: !flags.isEmpty, #"<div class="notice warn"><strong>\#(tr("Flagged by the form's rules"))</strong><ul>\#(flags)</ul></div>"#)
+      <div class="columns"><div>\(answers ?? "")\(if: !figures.isEmpty, #"<h2>\#(tr("Photos"))</h2><div class="photos">\#(figures)</div>"#)</div>
       <div>\(reviewPanel(for: detail))\(try detail.assignment.map { try planPanel(for: $0, beside: report.id) } ?? "")\(history.html)</div></div>
-      <div class="aside">\(Parts.button("Download its evidence package", posting: link("evidence", ["id": report.id])))
-      <small>Its ID is <code>\(report.id)</code></small></div>
+      <div class="aside">\(Parts.button(tr("Download its evidence package"), posting: link("evidence", ["id": report.id])))
+      <small>\(tr("ID")) <code>\(report.id)</code></small></div>
       """)
   }
 
@@ -46,7 +47,7 @@ extension ConsoleScreen {
     <p class="facts">\(Parts.badge(report.revision.map { _ in report.review }))
     <a href="\(link("reports", ["form": report.formID]))"><bdi>\(forms.title(of: report.formID))</bdi></a> ·
     <a href="\(link("reports", ["form": report.formID, "account": report.account]))"><bdi>\(try People(at: depot)[report.account])</bdi></a> ·
-    received \(report.received.day)\(report.revision.map { " · revision \($0)" } ?? "")</p>
+    \(tr("received \(report.received.readableDay)"))\(report.revision.map { tr(" · revision \($0)") } ?? "")</p>
     """
   }
 
@@ -57,11 +58,12 @@ extension ConsoleScreen {
     }
     let isEditing = console.edits[report.id.description] != nil
     let edit = Parts.button(
-      isEditing ? "Go on editing" : "Edit the answers", posting: link("edit", ["id": report.id]))
+      isEditing ? tr("Go on editing") : tr("Edit the answers"),
+      posting: link("edit", ["id": report.id]))
     guard let revision = report.revision else { return #"<div class="buttons">\#(edit)</div>"# }
     let current = detail.reviews.current(onRevision: revision)
     return """
-      <section class="actions"><h2>Review</h2><p><bdi class="text">\(current?.sentence ?? "Nobody has reviewed this revision.")</bdi></p>
+      <section class="actions"><h2>\(tr("Review"))</h2><p><bdi class="text">\(current?.sentence ?? tr("Nobody has reviewed this revision."))</bdi></p>
       <form method="post" action="\(link("mark", ["id": report.id, "report": "\(report.id):\(revision)"]))">\(Parts.noDefaultButton)
       \(stateButtons(without: report.review))</form>\(edit)</section>
       """
@@ -83,9 +85,9 @@ extension ConsoleScreen {
       let all = link("reports", keeping: [(ListQuery.planPrefix + column, value)], changing: [:])
       let links: [HTML] =
         others.count > mostLinks
-        ? [#"<li><a href="\#(all)">All reports with this value</a></li>"#]
+        ? [#"<li><a href="\#(all)">\#(tr("All reports with this value"))</a></li>"#]
         : others.map {
-          #"<li><a href="\#(link("report", ["id": $0.id]))"><bdi>\#(AnswerGrid.title(of: $0))</bdi>, \#($0.received.day)</a></li>"#
+          #"<li><a href="\#(link("report", ["id": $0.id]))"><bdi>\#(AnswerGrid.title(of: $0))</bdi>, \#($0.received.readableDay)</a></li>"#
         }
       let line: HTML = """
         <dt><bdi>\(ListQuery.title(ofColumn: column))</bdi></dt><dd><bdi>\(value)</bdi>\(if: !links.isEmpty, "<ul>\(links)</ul>")</dd>
@@ -93,20 +95,20 @@ extension ConsoleScreen {
       return "\(if: column != "title" || !links.isEmpty, line)"
     }
     return """
-      <h2>In the plan</h2><dl><dt>Assignment</dt><dd><bdi>\(assignment.id)</bdi>\(assignment.due.map { ", due \($0)" } ?? "")</dd>\(lines)</dl>
+      <h2>\(tr("In the plan"))</h2><dl><dt>\(tr("Assignment"))</dt><dd><bdi>\(assignment.id)</bdi>\(assignment.due.map { tr(", due \($0)") } ?? "")</dd>\(lines)</dl>
       """
   }
 
   private func duplicates(of detail: DepotReportDetail) -> HTML {
-    func links(_ ids: [ReportID]) -> [HTML] {
-      ids.map { #" <a href="\#(link("report", ["id": $0]))">\#($0.short)</a>"# }
+    func links(_ ids: [ReportID]) -> HTML {
+      "\(ids.map { #" <a href="\#(link("report", ["id": $0]))">\#($0.short)</a>"# as HTML })"
     }
     if let original = detail.report.duplicateOf {
       return
-        #"<p class="notice">A phone sent this to two devices. The report that counts is\#(links([original])).</p>"#
+        #"<p class="notice">\#(Parts.sentence(tr("A phone sent this to two devices. The report that counts is %1."), links([original])))</p>"#
     }
     let notice: HTML =
-      #"<p class="notice">A phone also sent this to another device, as\#(links(detail.duplicates)). It counts once, and all the files are shown here.</p>"#
+      #"<p class="notice">\#(Parts.sentence(tr("A phone also sent this to another device, as %1. It counts once, and all the files are shown here."), links(detail.duplicates)))</p>"#
     return "\(if: !detail.duplicates.isEmpty, notice)"
   }
 

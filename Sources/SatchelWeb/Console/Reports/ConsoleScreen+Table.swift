@@ -16,8 +16,9 @@ extension ConsoleScreen {
         ?? forms.options.first?.value
     else {
       return try show(
-        "Reports",
-        #"<p class="empty">No report has come yet. <a href="forms">Publish a form</a> first.</p>"#)
+        tr("Reports"),
+        #"<p class="empty">\#(tr("No report has come yet.")) <a href="forms">\#(tr("Publish a form"))</a></p>"#
+      )
     }
     // A new search looks at every form again, unless the person has chosen one.
     let chosenForm = query.hidden("form")
@@ -35,16 +36,16 @@ extension ConsoleScreen {
     let isMarkable = !rows.isEmpty && !filter.onlyUnaccepted
     let marks = markButtons(forAll: office.unindexedCount == 0 ? total : nil)
     let range =
-      "\((start + 1).grouped) to \((start + rows.count).grouped) of \(total.counted("report"))"
+      tr("\((start + 1).grouped) to \((start + rows.count).grouped) of \(total, "report")")
     return try show(
-      "Reports",
+      tr("Reports"),
       """
       \(indexNotice(office))\(formTabs(forms, tallies, query))
       <form class="filters" action="reports">\(chosenForm)\(query.hidden("review", "sort", "down", "count"))\(fields)</form>
       <div class="toolbar">\(reviewTabs(of: form, tallies, query))<div class="buttons">
-      <a class="button" href="\(query.link("map"))">On the map</a><a class="button" href="\(query.link("downloads"))">Download</a></div></div>
+      <a class="button" href="\(query.link("map"))">\(tr("On the map"))</a><a class="button" href="\(query.link("downloads"))">\(tr("Download"))</a></div></div>
       <form method="post" action="\(query.link("mark", ["seen": office.position, "start": start]))" data-ticks>\(Parts.noDefaultButton)
-      \(rows.isEmpty ? #"<p class="empty">No reports fit.</p>"# : table.html(rows, isMarkable: isMarkable))
+      \(rows.isEmpty ? #"<p class="empty">\#(tr("No reports fit."))</p>"# : table.html(rows, isMarkable: isMarkable))
       <div class="toolbar"><p>\(if: !rows.isEmpty, "\(range)")</p>\(Parts.pager(request, start: start, hasMore: start + rows.count < total))</div>
       \(if: isMarkable, marks)</form>\(try answerCounts(office, filter, table.columns, query, total: total))
       """)
@@ -84,9 +85,9 @@ extension ConsoleScreen {
     -> HTML
   {
     var states: [(String?, String)] =
-      [(nil, "All")] + ReviewState.allCases.map { ($0.rawValue, $0.title) }
+      [(nil, tr("All"))] + ReviewState.allCases.map { ($0.rawValue, $0.title) }
     if count(ListQuery.unaccepted, of: form, in: tallies) > 0 {
-      states.append((ListQuery.unaccepted, "Not accepted"))
+      states.append((ListQuery.unaccepted, tr("Not accepted")))
     }
     let tabs = states.map { state, title in
       Parts.tab(
@@ -112,15 +113,15 @@ extension ConsoleScreen {
       """
     }
     let chart: HTML = """
-      <table class="chart"><thead><tr><th>Answer</th><th>Reports</th><th>Share</th><th class="bar"></th></tr></thead><tbody>\(rows)</tbody></table>
-      \(if: counts.count > mostShown, "<p>These are the \(mostShown) most common answers.</p>")
+      <table class="chart"><thead><tr><th>\(tr("Answer"))</th><th>\(tr("Reports"))</th><th>\(tr("Share"))</th><th class="bar"></th></tr></thead><tbody>\(rows)</tbody></table>
+      \(if: counts.count > mostShown, "<p>\(tr("These are the \(mostShown) most common answers."))</p>")
       """
     let options =
-      [("", "Choose a question")] + columns.map { ($0.field, $0.label.abridged(to: 100)) }
+      [("", tr("Choose a question"))] + columns.map { ($0.field, $0.label.abridged(to: 100)) }
     return """
-      <h2 id="counts">Counts</h2><form class="row" action="reports#counts" data-submit>\(Parts.hidden(query.fields.filter { $0.name != "count" }))
-      \(Parts.select("Count the answers to", name: "count", options: options, chosen: query["count"]))</form>
-      \(rows.isEmpty ? "\(if: query["count"] != nil, "<p>None of these reports answers it.</p>")" : chart)
+      <h2 id="counts">\(tr("Counts"))</h2><form class="row" action="reports#counts" data-submit>\(Parts.hidden(query.fields.filter { $0.name != "count" }))
+      \(Parts.select(tr("Count the answers to"), name: "count", options: options, chosen: query["count"]))</form>
+      \(rows.isEmpty ? "\(if: query["count"] != nil, "<p>\(tr("None of these reports answers it."))</p>")" : chart)
       """
   }
 }

@@ -10,34 +10,36 @@ extension ConsoleScreen {
     let rows = try depot.forms.catalog().entries.map { entry -> [HTML] in
       let form = entry.form
       let ownVersion = entry.source.map {
-        ["", "\(form.version)"].contains($0.version) ? "" : " (\($0.version) in ODK)"
+        ["", "\(form.version)"].contains($0.version) ? "" : tr(" (\($0.version) in ODK)")
       }
       let retire = Parts.button(
-        "Retire", posting: link("retire", ["form": form.id, "version": form.version]),
-        confirming: "Retire version \(form.version) of \(form.title)? It cannot be undone.")
+        tr("Retire"), posting: link("retire", ["form": form.id, "version": form.version]),
+        confirming: tr("Retire version \(form.version) of \(form.title)? It cannot be undone."))
       return [
         #"<a href="\#(link("reports", ["form": form.id]))"><bdi>\#(form.title)</bdi></a>"#,
         "<bdi>\(form.id)</bdi>",
         "\(form.version)\(ownVersion ?? "")",
         entry.isRetired
-          ? Parts.badge("Retired", kind: "void") : Parts.badge("In use", kind: "good"),
+          ? Parts.badge(tr("Retired"), kind: "void") : Parts.badge(tr("In use"), kind: "good"),
         entry.isRetired ? "" : retire,
       ]
     }
     let options: HTML = """
       \(Uploader.encodingChoice)\
-      \(Parts.select("A missing list or picture", name: "missing", options: [("", "Refuses the form"), ("1", "Is left out")]))\
-      \(Parts.select("For devices on Satchel 1.0.0", name: "skip", options: [("", "Leave nothing out"), ("1", "Leave out what they cannot run")]))
+      \(Parts.select(tr("A missing list or picture"), name: "missing", options: [("", tr("Refuses the form")), ("1", tr("Is left out"))]))\
+      \(Parts.select(tr("For devices on Satchel 1.0.0"), name: "skip", options: [("", tr("Leave nothing out")), ("1", tr("Leave out what they cannot run"))]))
       """
     let media: HTML =
-      #"<label class="button">Choose its lists and pictures<input type="file" multiple></label>"#
+      #"<label class="button">\#(tr("Choose its lists and pictures"))<input type="file" multiple></label>"#
     return try show(
-      "Forms",
+      tr("Forms"),
       Parts.table(
-        ["Form", "Its name in the plan", "Version", "State", ""], rows, whenEmpty: "No forms yet."),
-      "<h2>Publish a form, or a new version</h2><p>You can try it before it is published.</p>",
+        [tr("Form"), tr("Its name in the plan"), tr("Version"), tr("State"), ""], rows,
+        whenEmpty: tr("No forms yet.")),
+      "<h2>\(tr("Publish a form, or a new version"))</h2><p>\(tr("You can try it before it is published."))</p>",
       Uploader.form(
-        "Choose an XLSForm, XForm or JSON", posting: "form-upload", beside: media, options: options)
+        tr("Choose an XLSForm, XForm or JSON"), posting: "form-upload", beside: media,
+        options: options)
     )
   }
 
@@ -45,13 +47,13 @@ extension ConsoleScreen {
     let (id, version) = try (request.require("form"), request.number("version") ?? 0)
     do {
       let form = try depot.forms.retire(id, version: version, isConfirmed: request["anyway"] != nil)
-      return go(to: "forms", saying: "Version \(form.version) of \(form.title) is retired.")
+      return go(to: "forms", saying: tr("Version \(form.version) of \(form.title) is retired."))
     } catch let error as SatchelError where error.code == .confirmationNeeded {
       let anyway = Parts.button(
-        "Retire it all the same", posting: request.link(changing: ["anyway": 1]))
+        tr("Retire it all the same"), posting: request.link(changing: ["anyway": 1]))
       return try show(
-        "Before you retire it",
-        #"\#(Parts.warnings([Warning(error)]))<div class="buttons">\#(anyway)<a class="button" href="forms">Keep it</a></div>"#
+        tr("Before you retire it"),
+        #"\#(Parts.warnings([Warning(error)]))<div class="buttons">\#(anyway)<a class="button" href="forms">\#(tr("Do not retire it"))</a></div>"#
       )
     }
   }
@@ -73,7 +75,7 @@ extension ConsoleScreen {
     let prepared = try file.prepare(depot.environment)
     let added = try prepared.publish(in: depot.forms, isDryRun: isDryRun)
     guard isDryRun else {
-      say("\(added.form.title) is published. Devices get it with their next receipt or invite.")
+      say(tr("\(added.form.title) is published. Devices get it with their next receipt or invite."))
       return Uploader.result()
     }
     let trial = try Trial(prepared, console.environment)
@@ -82,11 +84,12 @@ extension ConsoleScreen {
       $0.schema["title"] != nil || !added.form.needsEngine
     }
     let headline =
-      added.isNew ? "This publishes \(added.form.name)." : "This version is already published."
+      added.isNew
+      ? tr("This publishes \(added.form.name).") : tr("This version is already published.")
     return Uploader.preview(
       """
-      \(Parts.notice(headline, "It asks: \(questions.map(\.title).joined(separator: ", ").abridged(to: 600))"))\
-      \(Parts.warnings(added.warnings))<a class="button" target="_blank" href="\(link("try-report", ["id": trial.id]))">Try it first</a>
+      \(Parts.notice(headline, tr("It asks: \(questions.map(\.title).joined(separator: ", ").abridged(to: 600))")))\
+      \(Parts.warnings(added.warnings))<a class="button" target="_blank" href="\(link("try-report", ["id": trial.id]))">\(tr("Try it first"))</a>
       """)
   }
 }

@@ -9,7 +9,8 @@ extension ConsoleScreen {
     let office = try depot.office(patience: .zero)
     let columns = try office.planColumns()
     guard !columns.isEmpty else {
-      return try show("Plan", #"<p class="empty">No assignments yet.</p>"#, planUploader)
+      return try show(
+        tr("Plan"), #"<p class="empty">\#(tr("No assignments yet."))</p>"#, planUploader)
     }
     let query = ListQuery(request)
     let filter = try query.planFilter()
@@ -21,33 +22,33 @@ extension ConsoleScreen {
     let items = try office.assignments(filter, skipping: start, limit: Parts.pageSize)
     let tabs = counts.map { state, count in
       Parts.tab(
-        state?.rawValue.capitalised ?? "All", count: count,
+        state?.title ?? tr("All"), count: count,
         at: query.link("plan", ["state": state?.rawValue]),
         isCurrent: state == filter.state)
     }
     let details = Array(columns.filter(\.isDetail).prefix(25))
     let headings =
-      ["Assignment", "State", "Inspector", "Due", "Form", "ID"]
+      [tr("Assignment"), tr("State"), tr("Inspector"), tr("Due"), tr("Form"), tr("ID")]
       + details.map { ListQuery.title(ofColumn: $0.name) }
     let rows = items.map { line(for: $0, details, today: office.today, people, forms) }
     let list: HTML = """
       <form method="post" action="\(query.link("assign", ["seen": office.position]))" data-ticks>\(Parts.noDefaultButton)
-      <div class="scroll" tabindex="0" role="region" aria-label="Assignments"><table class="grid"><thead><tr>
-      <th><input type="checkbox" data-tick-all aria-label="Tick all on this page"></th>\(headings.map { "<th><bdi>\($0)</bdi></th>" as HTML })
+      <div class="scroll" tabindex="0" role="region" aria-label="\(tr("Assignments"))"><table class="grid"><thead><tr>
+      <th><input type="checkbox" data-tick-all aria-label="\(tr("Tick all on this page"))"></th>\(headings.map { "<th><bdi>\($0)</bdi></th>" as HTML })
       </tr></thead><tbody>\(rows)</tbody></table></div>
-      <div class="toolbar"><p>\((start + 1).grouped) to \((start + rows.count).grouped) of \(total.counted("assignment"))</p>
+      <div class="toolbar"><p>\(tr("\((start + 1).grouped) to \((start + rows.count).grouped) of \(total, "assignment")"))</p>
       \(Parts.pager(request, start: start, hasMore: start + Parts.pageSize < total))</div>
-      <fieldset class="actions"><legend>Change <span data-ticked>the ticked assignments</span></legend>
-      \(Parts.tick("All \(total.grouped) that fit, on every page", name: "all"))
-      <div class="row">\(Parts.select("Give them to", name: "to", options: [("", "Choose someone")] + people.options(includingRevoked: false)))
-      <button name="change" value="move" class="primary">Move them</button><button name="change" value="cancel">Cancel them</button></div></fieldset></form>
+      <fieldset class="actions"><legend data-ticked>\(tr("Change the ticked assignments"))</legend>
+      \(Parts.tick(tr("All \(total.grouped) that fit, on every page"), name: "all"))
+      <div class="row">\(Parts.select(tr("Give them to"), name: "to", options: [("", tr("Choose someone"))] + people.options(includingRevoked: false)))
+      <button name="change" value="move" class="primary">\(tr("Move them"))</button><button name="change" value="cancel">\(tr("Cancel them"))</button></div></fieldset></form>
       """
     return try show(
-      "Plan",
+      tr("Plan"),
       """
       <form class="filters" action="plan">\(query.hidden("state"))<div class="row">\(query.inspectorField(people))\(query.formField(forms))
-      \(query.planFields(columns))<button>Filter</button></div></form><div class="tabs pills">\(tabs)</div>
-      \(rows.isEmpty ? #"<p class="empty">No assignments fit.</p>"# : list)<h2>Add to the plan, or change it</h2>\(planUploader)
+      \(query.planFields(columns))<button>\(tr("Filter"))</button></div></form><div class="tabs pills">\(tabs)</div>
+      \(rows.isEmpty ? #"<p class="empty">\#(tr("No assignments fit."))</p>"# : list)<h2>\(tr("Add to the plan, or change it"))</h2>\(planUploader)
       """)
   }
 
@@ -74,10 +75,10 @@ extension ConsoleScreen {
     let title = job.title ?? job.id
     let state =
       switch item {
-      case _ where item.isCancelled: Parts.badge("Cancelled", kind: "void")
-      case _ where !item.isOpen: Parts.badge("Done", kind: "good")
-      case _ where job.due ?? today < today: Parts.badge("Overdue", kind: "bad")
-      default: Parts.badge("Open", kind: "")
+      case _ where item.isCancelled: Parts.badge(tr("Cancelled"), kind: "void")
+      case _ where !item.isOpen: Parts.badge(PlanFilter.State.done.title, kind: "good")
+      case _ where job.due ?? today < today: Parts.badge(tr("Overdue"), kind: "bad")
+      default: Parts.badge(PlanFilter.State.open.title, kind: "")
       }
     let reports = link("reports", ["form": job.formID, "assignment": job.id])
     let name: HTML =
@@ -87,10 +88,10 @@ extension ConsoleScreen {
       first
     }
     let texts =
-      [people[job.account], job.due?.description ?? "", forms.title(of: job.formID), job.id]
+      [people[job.account], job.due?.readable ?? "", forms.title(of: job.formID), job.id]
       + columns.map { details[$0.name] ?? "" }
     return """
-      <tr><td><input type="checkbox" name="id" value="\(job.id)" aria-label="Tick \(title)"></td><th scope="row">\(name)</th><td>\(state)</td>
+      <tr><td><input type="checkbox" name="id" value="\(job.id)" aria-label="\(tr("Tick \(title)"))"></td><th scope="row">\(name)</th><td>\(state)</td>
       \(texts.map { "<td><bdi>\($0.abridged(to: 80))</bdi></td>" as HTML })</tr>
       """
   }
@@ -101,24 +102,28 @@ extension ConsoleScreen {
     let account = request.filled("to")
     guard !isMove || account != nil else {
       throw SatchelError.invalid(
-        "Nobody is chosen. Nothing was changed.", hint: "Go back, and choose whom to give them to.")
+        tr("Nobody is chosen. Nothing was changed."),
+        hint: tr("Go back, and choose whom to give them to."))
     }
     let ids = request["all"] == nil ? request.all("id") : try everyAssignment(fitting: query)
     guard !ids.isEmpty else {
       throw SatchelError.invalid(
-        "No assignment is ticked. Nothing was changed.", hint: "Go back, and tick some.")
+        tr("No assignment is ticked. Nothing was changed."), hint: tr("Go back, and tick some."))
     }
     let changed = try depot.assignments.assign(ids, to: isMove ? account : nil)
     let people = try People(at: depot)
-    let amount = changed.count.counted("assignment")
     let words =
       isMove
-      ? "Gave \(amount) to \(people[changed[0].assignment.account])." : "Cancelled \(amount)."
+      ? tr("Gave \(changed.count, "assignment") to \(people[changed[0].assignment.account]).")
+      : tr("Cancelled \(changed.count, "assignment").")
     let done = changed.filter { !$0.warningsOnMoving.isEmpty }
     let many = Warning(
-      .assignmentDone, "\(done.count.grouped) of them are already done, and will be seen as done.")
+      .assignmentDone,
+      tr(
+        "\(done.count, "of them is", plural: "of them are") already done, and will be seen as done."
+      ))
     return go(
-      to: query.link("plan"), saying: "\(words) The next receipts carry it out.",
+      to: query.link("plan"), saying: tr("\(words) The next receipts carry it out."),
       done.count > 3 ? [many] : done.flatMap(\.warningsOnMoving))
   }
 
@@ -126,8 +131,8 @@ extension ConsoleScreen {
     let office = try depot.office(patience: .zero)
     guard try request.number("seen") == office.position else {
       throw SatchelError(
-        .wrongState, "The depot has changed since the list was shown. Nothing was changed.",
-        hint: "Look at the list again.")
+        .wrongState, tr("The depot has changed since the list was shown. Nothing was changed."),
+        hint: tr("Look at the list again."))
     }
     return try office.assignments(query.planFilter()).map(\.assignment.id)
   }

@@ -8,28 +8,29 @@ import SatchelTables
 extension ConsoleScreen {
   var planUploader: HTML {
     let order = Parts.select(
-      "Dates like 03/04/2027", name: "order",
-      options: [("", "Tell from the column"), ("dmy", "Day first"), ("mdy", "Month first")])
+      tr("Dates like 03/04/2027"), name: "order",
+      options: [
+        ("", tr("Tell from the column")), ("dmy", tr("Day first")), ("mdy", tr("Month first")),
+      ])
     return """
-      <p>A workbook or CSV file with the columns <code>id</code>, <code>account</code> and <code>form</code>. It may also have
-      <code>title</code>, <code>due</code>, <code>lat</code>, <code>lon</code> and any of your own. You see what it changes first.</p>
-      \(Uploader.form("Upload a table of assignments", posting: "plan-upload", options: "\(order)\(Uploader.encodingChoice)"))
+      <p>\(Parts.sentence(tr("A workbook or CSV file with the columns %1. It may also have %2, and any of your own. You see what it changes first."), Parts.codes("id", "account", "form"), Parts.codes("title", "due", "lat", "lon")))</p>
+      \(Uploader.form(tr("Upload a table of assignments"), posting: "plan-upload", options: "\(order)\(Uploader.encodingChoice)"))
       """
   }
 
   func uploadPlan() throws -> Response {
     let table = try Table.assignments(
       saved: request.body.allBytes(), encoding: request.filled("encoding"),
-      dateOrder: request.value("order", expecting: "an order of dates", DateOrder.init))
+      dateOrder: request.value("order", expecting: tr("an order of dates"), DateOrder.init))
     let isDryRun = request["apply"] == nil
     let changes = try depot.assignments.save(table.rows, isDryRun: isDryRun)
     guard isDryRun else {
-      say("The plan is loaded, with \(changes.added.count.counted("new assignment")).")
+      say(tr("The plan is loaded, with \(changes.added.count, "new assignment")."))
       return Uploader.result()
     }
     return Uploader.preview(
       """
-      <p>Read as \(table.assumptions.joined(separator: ", ")). \(changes.unchanged.grouped) unchanged.</p>
+      <p>\(tr("Read as \(table.assumptions.joined(separator: ", ")).")) \(tr("\(changes.unchanged.grouped) unchanged."))</p>
       \(Self.describe(changes))\(Parts.warnings(table.warnings + changes.warnings))
       """)
   }
@@ -37,18 +38,22 @@ extension ConsoleScreen {
   private static func describe(_ changes: AssignmentChanges) -> HTML {
     let replaced = changes.replaced.map { value -> [HTML] in
       [value.id, value.column, value.old].map { "<bdi>\($0)</bdi>" } + [
-        value.new.map { "<bdi>\($0)</bdi>" } ?? Parts.badge("Cleared", kind: "warn")
+        value.new.map { "<bdi>\($0)</bdi>" } ?? Parts.badge(tr("Cleared"), kind: "warn")
       ]
     }
     let losses: HTML =
-      "<h3>Values that this clears or replaces</h3>\(Parts.table(["ID", "Column", "Now", "After"], replaced, whenEmpty: ""))"
+      "<h3>\(tr("Values that this clears or replaces"))</h3>\(Parts.table([tr("ID"), tr("Column"), tr("Now"), tr("After")], replaced, whenEmpty: ""))"
     let lists = [
-      ("Added", changes.added), ("Changed", changes.changed),
-      ("Reassigned", changes.reassigned.map { "\($0.id) from \($0.from) to \($0.to)" }),
-      ("No longer cancelled", changes.reopened), ("New accounts", changes.newAccounts),
+      (tr("Added"), changes.added, 2000), (tr("Changed"), changes.changed, 2000),
+      (
+        tr("Reassigned"), changes.reassigned.map { tr("\($0.id) from \($0.from) to \($0.to)") },
+        Int.max
+      ),
+      (tr("No longer cancelled"), changes.reopened, 2000),
+      (tr("New accounts"), changes.newAccounts, 2000),
     ]
-    let rows = lists.filter { !$1.isEmpty }.map {
-      "<dt>\($0) (\($1.count))</dt><dd>\($1.joined(separator: ", ").abridged(to: $0 == "Reassigned" ? .max : 2000))</dd>"
+    let rows = lists.filter { !$0.1.isEmpty }.map {
+      "<dt>\($0) (\($1.count))</dt><dd>\($1.joined(separator: ", ").abridged(to: $2))</dd>"
         as HTML
     }
     return "<dl>\(rows)</dl>\(if: !replaced.isEmpty, losses)"

@@ -11,17 +11,18 @@ extension ConsoleScreen {
     let status = try depot.overview.status()
     let backup = console.sticks.chooser(
       allowingSeveral: false, posting: "backup",
-      buttons: #"<button class="primary">Back up</button>"#)
+      buttons: #"<button class="primary">\#(tr("Back up"))</button>"#)
     return try show(
-      "Upkeep",
+      tr("Upkeep"),
       """
-      <div class="panels"><section><h2>Backup</h2><div data-fresh="backup">
-      <p>\(status.lastBackup.map { "The last backup was at \($0.readable)." } ?? "There is no backup yet.")</p></div>
-      <p>A backup holds every report and photo, and the depot's secret keys. Use a disk that stays locked away, never one that goes to the field.</p>
+      <div class="panels"><section><h2>\(tr("Backup"))</h2><div data-fresh="backup">
+      <p>\(status.lastBackup.map { tr("The last backup was at \($0.readable).") } ?? tr("There is no backup yet."))</p></div>
+      <p>\(tr("A backup holds every report and photo, and the depot's secret keys. Use a disk that stays locked away, never one that goes to the field."))</p>
       \(backup)\(jobPanel)</section>
-      <section><h2>For an auditor</h2><p>The depot's fingerprint is <code>\(depot.signingKey.fingerprint)</code></p>
-      <div class="buttons"><a class="button" href="sheet">The fingerprint sheet</a><a class="button" href="downloads">Evidence packages</a></div></section></div>
-      <h2>Settings</h2><form method="post" action="settings" class="filling">\(try settingFields())<button class="primary">Save the settings</button></form>
+      <section><h2>\(tr("For an auditor"))</h2><p>\(tr("The depot's fingerprint is")) <code>\(depot.signingKey.fingerprint)</code></p>
+      <div class="buttons"><a class="button" href="sheet">\(tr("The fingerprint sheet"))</a><a class="button" href="downloads">\(tr("Evidence packages"))</a>
+      <a class="button" href="verify">\(tr("Check a package"))</a></div></section></div>
+      <h2>\(tr("Settings"))</h2><form method="post" action="settings" class="filling">\(try settingFields())<button class="primary">\(tr("Save the settings"))</button></form>
       """)
   }
 
@@ -31,7 +32,9 @@ extension ConsoleScreen {
     return try startJob(shownAt: "upkeep", caution: Job.stickCaution) { depot in
       let result = try depot.backups.backUp(to: folder)
       let text =
-        "The backup is in \(folder.name) on \(folder.folder.name), with \(result.photos.counted("photo"))."
+        tr(
+          "The backup is in \(folder.name) on \(folder.folder.name), with \(result.photos, "photo")."
+        )
       return
         "\(Parts.stickOutcome(nil, text, warnings: result.warnings))\(Parts.warnings(result.warnings))"
     }
@@ -49,7 +52,8 @@ extension ConsoleScreen {
     try settingTexts().map { key, text, isSwitch in
       let title = Settings.explanations[key] ?? key
       return isSwitch
-        ? Parts.select(title, name: key, options: [("true", "Yes"), ("false", "No")], chosen: text)
+        ? Parts.select(
+          title, name: key, options: [("true", tr("Yes")), ("false", tr("No"))], chosen: text)
         : Parts.input(title, name: key, value: text, isRequired: true)
     }
   }
@@ -59,23 +63,24 @@ extension ConsoleScreen {
       request.filled(key).flatMap { $0 == text ? nil : (key, $0) }
     }
     guard !changed.isEmpty else {
-      return go(to: "upkeep", saying: "The settings are as they were.")
+      return go(to: "upkeep", saying: tr("The settings are as they were."))
     }
-    _ = try depot.settings.set(changed)
+    let settings = try depot.settings.set(changed)
     return go(
-      to: "upkeep", saying: "The settings are saved. They reach each device with its next receipt.")
+      to: "upkeep",
+      saying: tr("The settings are saved. They reach each device with its next receipt."),
+      depot.settings.warnings(on: settings))
   }
 
   func fingerprintSheet() throws -> Response {
     try show(
-      "The fingerprint sheet",
+      tr("The fingerprint sheet"),
       """
-      <div class="paper filling"><h2>Satchel depot key</h2><dl><dt>Depot</dt><dd><bdi>\(depot.name)</bdi></dd><dt>ID</dt><dd><code>\(depot.id)</code></dd>
-      <dt>Fingerprint</dt><dd><code>\(depot.signingKey.fingerprint)</code></dd><dt>Public key</dt><dd><code>\(depot.signingKey)</code></dd></dl>
-      <p>Keep this sheet apart from any evidence package. To check that a package is from this depot, give this fingerprint to
-      Satchel's verifier, or follow <code>verify.txt</code> in the package.</p>
-      <p class="blank">Handed over by</p><p class="blank">Date</p><p class="blank">Signature</p></div>
-      <button type="button" class="primary" data-print>Print it</button>
+      <div class="paper filling"><h2>\(tr("Satchel depot key"))</h2><dl><dt>\(tr("Depot"))</dt><dd><bdi>\(depot.name)</bdi></dd><dt>\(tr("ID"))</dt><dd><code>\(depot.id)</code></dd>
+      <dt>\(tr("Fingerprint"))</dt><dd><code>\(depot.signingKey.fingerprint)</code></dd><dt>\(tr("Public key"))</dt><dd><code>\(depot.signingKey)</code></dd></dl>
+      <p>\(tr("Keep this sheet apart from any evidence package. To check that a package is from this depot, give this fingerprint to Satchel's verifier, or follow verify.txt in the package."))</p>
+      <p class="blank">\(tr("Handed over by"))</p><p class="blank">\(tr("Date"))</p><p class="blank">\(tr("Signature"))</p></div>
+      <button type="button" class="primary" data-print>\(tr("Print it"))</button>
       """)
   }
 }
