@@ -4,7 +4,8 @@ import SatchelStorage
 
 /// Brings the index level with the depot's records. It can stop after any batch, and go on later.
 struct Indexer {
-  private static let reportsInPiece = 50
+  private static let reportsAtOnce = 200
+  private static let reportsInPiece = 25
   /// So that other readers of the index never wait long.
   private static let longestBatch = Duration.milliseconds(700)
 
@@ -64,23 +65,28 @@ struct Indexer {
     var loadedForms = Set<String>()
     var count = 0
 
-    func nextPiece() throws -> ([IndexEntry.Source], [Digest: any FormLogic])? {
-      guard .now - start < Self.longestBatch,
-        case let ids = try writer.takeStale(Self.reportsInPiece), !ids.isEmpty
-      else { return nil }
+    while .now - start < Self.longestBatch, case let ids = try writer.takeStale(Self.reportsAtOnce),
+      !ids.isEmpty
+    {
       count += ids.count
-      try ids.forEach(writer.remove)
+      for id in ids { try writer.remove(id) }
       let reports = try ids.compactMap(db.report).filter { $0.duplicateOf == nil }
       for form in reports.map(\.formID) where loadedForms.insert(form).inserted {
         for entry in catalog.versions(of: form) { logics[entry.form.hash] = db.logic(of: entry) }
       }
-      return (try reports.map { try source(of: $0, person: people[$0.account], db) }, logics)
-    }
-    try workInOrder(next: nextPiece) { sources, logics in
-      var folder = TextFolder()
-      return forTheRecord { sources.map { IndexEntry($0, catalog, logics: logics, &folder) } }
-    } consume: { entries in
-      for entry in entries { try writer.insert(entry, position: position) }
+      // Both databases are used on this thread only. The others just run the forms' rules.
+      let sources = try reports.map { try source(of: $0, person: people[$0.account], db) }
+      try workInOrder(on: stride(from: 0, to: sources.count, by: Self.reportsInPiece)) {
+        [logics] first in
+        var folder = TextFolder()
+        return forTheRecord {
+          sources.dropFirst(first).prefix(Self.reportsInPiece).map {
+            IndexEntry($0, catalog, logics: logics, &folder)
+          }
+        }
+      } consume: { entries in
+        for entry in entries { try writer.insert(entry, position: position) }
+      }
     }
     return count
   }

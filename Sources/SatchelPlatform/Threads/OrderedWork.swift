@@ -7,8 +7,9 @@ package let coreCount = max(1, sysconf(Int32(_SC_NPROCESSORS_ONLN)))
 
 /// Runs `work` on all cores, and hands the results to `consume` in order, on the calling thread.
 ///
-/// `next` is called by one thread at a time until it returns nil. Only `ahead` results exist at
-/// once, which keeps memory flat. The first error, in order, ends the run.
+/// `next` is called by one worker at a time until it returns nil, while `consume` runs, so the two
+/// must not share a database connection. Only `ahead` results exist at once, which keeps memory flat.
+/// The first error, in order, ends the run.
 package func workInOrder<Input: Sendable, Output: Sendable>(
   ahead: Int = 2 * coreCount + 2, threads: Int = coreCount, next: () throws -> Input?,
   work: @Sendable (Input) throws -> Output, consume: (Output) throws -> Void

@@ -70,6 +70,17 @@ import Testing
     )
   }
 
+  @Test func moreReportsThanOneThreadTakesAreEachIndexedOnce() throws {
+    let forger = try Forger(world, as: world.device)
+    let lines = try (1000..<1450).map {
+      try forger.signed(forger.operation(#"{"note": "\#($0)"}"#).line())
+    }
+    _ = try world.depot.importer.importBundles(under: [forger.bundle(lines: lines)])
+    let rows = try world.depot.office().rows(
+      ReportFilter(), order: .init(.answer("note"), isDescending: false), limit: 999)
+    #expect(rows.map { $0.answer(to: "note") } == (1000..<1450).map(String.init))
+  }
+
   @Test func answersAreCountedUnderTheirLabels() throws {
     try add(#"{"state": "ko"}"#, #"{"state": "ok"}"#, #"{"state": "ko"}"#, "{}")
     let counts = try world.depot.office().counts(ofAnswersTo: "state", ReportFilter(), limit: 9)
