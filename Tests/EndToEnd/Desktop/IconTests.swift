@@ -138,6 +138,7 @@ import Testing
     try browser.follow("Look again")
     try browser.click("north.invite")
     try browser.type("\(codes[0])", into: "Its code")
+    try browser.look(at: "enrol")
     try browser.type("two words", into: "Passphrase")
     try browser.follow("Start work")
     try browser.see("The two passphrases differ.")
