@@ -40,7 +40,7 @@ CODE = re.compile(
 )
 PROSE = re.compile(r"[a-z]{2}[,.:]? | [a-z]{2}|\bIt |^(✓ )?[A-Z][a-z]+[.…]?$")
 CONSTANT = re.compile(r"static let (?:(?!\b(?:let|var|func)\b)[^{}])*$")
-COUNT = re.compile(r'.*,\s*"([^"]+)"(?:,\s*plural:\s*"([^"]+)")?', re.S)
+COUNT = re.compile(r'.*,\s*"([^"]+)"(?:,\s*plural:\s*"([^"]+)")?', re.DOTALL)
 
 
 @dataclass
@@ -107,7 +107,8 @@ def has_words(literal: Literal) -> bool:
     if not re.search(r'<[/?!]?\w+[ >{]|^[a-z-]+="', text):
         return bool(PROSE.search(text)) and not CODE.search(text)
     labels = re.findall(r'(?:aria-label|placeholder|alt|title)="([^"]*)"', text)
-    shown = re.sub(r'<code>.*?</code>|<[^>]*>?|&\w+;|[a-z-]+="[^"]*"', " ", text, flags=re.S)
+    markup = r'<code>.*?</code>|<[^>]*>?|&\w+;|[a-z-]+="[^"]*"'
+    shown = re.sub(markup, " ", text, flags=re.DOTALL)
     return bool(re.search("[A-Za-z]{2}", " ".join([shown, *labels])))
 
 

@@ -152,7 +152,7 @@ import Testing
       """
       \(python.folder)/schemathesis run \(projectFolder)/Formats/openapi.yaml --url \(server.syncUrl) --seed 1 --max-examples 40 \
         -H 'Authorization: Bearer \(token)' --checks all --exclude-checks negative_data_rejection,positive_data_acceptance \
-        --generation-database none --suppress-health-check all --no-color
+        --generation-database none --suppress-health-check all --request-timeout 120 --no-color
       """)
     #expect(output.contains("Tested: 4"))
     #expect(try scratch.satchel("depot check").get("photos") > 0)

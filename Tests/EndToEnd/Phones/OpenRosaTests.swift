@@ -166,7 +166,7 @@ extension World {
     try browser.snap("phones")
     try browser.click("Send on")
     try browser.call("/alert/accept")
-    try browser.see("2 pending")
+    try browser.see("2 not yet confirmed")
     try browser.click("Revoke")
     try browser.call("/alert/accept")
     _ = try eventually("the revocation") { try phone.post(Filled("3")).status == 403 ? true : nil }

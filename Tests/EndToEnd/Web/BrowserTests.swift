@@ -78,7 +78,7 @@ import Testing
       try browser.see("step \(step) of 4")
     }
     try browser.click("Finish the report")
-    try browser.see("1 pending")
+    try browser.see("1 not yet confirmed")
 
     func sync(_ base: String, _ button: String) throws {
       try browser.open(base)
@@ -92,6 +92,7 @@ import Testing
     }
     let app = try #require(field).base
     try sync(app + "sync", "Sync now")
+    try browser.snap("sync")
     try sync(console.base, "Import")
     try browser.snap("import")
     try browser.click("Reports")
@@ -109,7 +110,9 @@ import Testing
     try browser.open(app)
     try browser.script("document.dispatchEvent(new Event('visibilitychange'))")
     try browser.see("A receipt has come")
-    try browser.see("0 pending")
+    try browser.see("0 not yet confirmed")
+    try browser.follow("Reports")
+    try browser.snap("confirmed")
 
     // The command line works beside both servers, and makes a conflict.
     try scratch.file("patch.json", #"{"flow": 8, "notes": "Handle mended"}"#)

@@ -109,7 +109,8 @@ import Testing
     let page = try fetch(server.base)
     #expect(try fetch(server.base + "team").contains("north"))
     #expect(
-      ["Nothing is assigned", "Update Satchel", "Storage is low"].allSatisfy(page.contains))
+      ["Nothing is assigned", "Satchel must be updated", "Storage is low"].allSatisfy(page.contains)
+    )
     _ = try world.depot.accounts.revoke("office")
     try world.trip(device)
     #expect(try fetch(server.base).contains("revoked this device"))
