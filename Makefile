@@ -6,7 +6,7 @@ TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl lib
 	exfat-fuse exfatprogs fusefat dosfstools user-mode-linux kmod dmsetup mtools strace zip \
 	chromium chromium-driver curl openssl socat zbar-tools default-jre-headless \
 	dpkg-dev fish git groff-base zsh shellcheck eslint node-typescript \
-	gettext patchelf desktop-file-utils poppler-utils xdg-utils
+	gettext patchelf desktop-file-utils xdg-utils
 
 STRICT := -Xswiftc -warnings-as-errors
 SATCHEL := .build/release/satchel
@@ -56,7 +56,7 @@ messages:
 
 test: lint $(PYXFORM)
 	swift build --build-tests $(STRICT)
-	swift test --skip-build
+	Tools/run-tests.sh
 	Tools/check-embedding.sh
 
 # The tests that need no store, server or browser.

@@ -158,7 +158,7 @@ import Testing
     }
     _ = try curl("'\(app.url)'")
     _ = try eventually("the first sync") {
-      try curl("\(app.base)sync").contains("Sent 1 change") ? true : nil
+      try curl("\(app.base)sync").contains("Sent to the depot: 1 report") ? true : nil
     }
     try world.expectLevel(first)
     let second = try world.device.add()

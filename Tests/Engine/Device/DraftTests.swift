@@ -117,7 +117,9 @@ import Testing
     try world.trip()
     try world.device.add()
     let draft = try world.device.drafts.start(.form("pump"))
-    _ = try world.depot.settings.set("minSupportedAppVersion", to: "99.0")
+    #expect(try world.depot.settings.warnings(on: world.depot.settings.current()).isEmpty)
+    let settings = try world.depot.settings.set("minSupportedAppVersion", to: "99.0")
+    #expect(world.depot.settings.warnings(on: settings).map(\.code) == [.needsUpdate])
     _ = try world.depot.receipts.write(to: world.stick)
     _ = try world.device.receiver.receive(from: [world.stick])
     #expect(

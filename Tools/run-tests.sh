@@ -1,0 +1,14 @@
+#!/bin/sh
+# Runs the built tests in two processes, since one keeps only a single core busy. What the
+# end-to-end tests print comes last.
+set -eu
+cd "$(dirname "$0")/.."
+log=.build/end-to-end.log
+run() { .build/debug/SatchelPackageTests.xctest --testing-library swift-testing --no-parallel "$@"; }
+
+run --filter '^EndToEndTests\.' >$log 2>&1 &
+status=0
+run --skip '^EndToEndTests\.' || status=1
+wait $! || status=1
+cat $log
+exit $status
