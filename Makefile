@@ -6,7 +6,7 @@ TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl lib
 	exfat-fuse exfatprogs fusefat dosfstools user-mode-linux kmod dmsetup mtools strace zip \
 	chromium chromium-driver curl openssl socat zbar-tools default-jre-headless \
 	dpkg-dev fish git groff-base zsh shellcheck eslint node-typescript \
-	gettext patchelf desktop-file-utils xdg-utils
+	gettext patchelf desktop-file-utils xdg-utils udisks2 dbus-daemon e2fsprogs
 
 STRICT := -Xswiftc -warnings-as-errors
 SATCHEL := .build/release/satchel
