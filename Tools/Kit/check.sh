@@ -13,7 +13,7 @@ leave_work_waiting() {
     "$0" depot form add "$1/pump.form.json" --quiet
     code=$("$0" depot invite north --out "$HOME/north.invite" | sed -n "s/^Code: //p")
     "$0" device init --invite "$HOME/north.invite" --code "$code" --quiet
-    "$0" device add --form pump --answers "$1/answers.json" --photo "$1/photos/pump.jpg" --quiet
+    "$0" device add --form pump --answers "$1/answers.json" --set serial=S-1 --photo "$1/photos/pump.jpg" --quiet
   ' "$old" "$project/samples" >/dev/null
 }
 
