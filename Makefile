@@ -1,6 +1,6 @@
 # Every target installs the Debian packages that it lacks.
 LIBRARIES := libarchive-dev libcurl4-openssl-dev libisal-dev libmicrohttpd-dev libpcre2-dev libqrencode-dev \
-	libsodium-dev libsqlite3-dev libturbojpeg0-dev libxml2-dev nettle-dev zlib1g-dev pkg-config libjs-leaflet
+	libsodium-dev libsqlite3-dev libssl-dev libturbojpeg0-dev libxml2-dev nettle-dev zlib1g-dev pkg-config libjs-leaflet
 # The stock programs that the tests compare Satchel with, and the file systems that they mount.
 TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
 	exfat-fuse exfatprogs fusefat dosfstools user-mode-linux kmod dmsetup mtools strace zip \
@@ -69,7 +69,7 @@ lint: test-tools $(PYTHON)
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	swift format lint --strict --recursive --parallel Sources \
 		--configuration '{"rules": {"AllPublicDeclarationsHaveDocumentation": true}}'
-	shellcheck --external-sources .ci/run Tools/*.sh Tools/*/*.sh
+	shellcheck --external-sources .ci/run Tools/*.sh Tools/*/*.sh Sources/*/*/*.sh
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix --no-eslintrc --config Tools/eslint.json Sources/SatchelWeb/Assets/*.js
 	/usr/bin/tsc --noEmit --allowJs --checkJs --strict --target es2020 Sources/SatchelWeb/Assets/app.js
 	.build/python/bin/ruff check --quiet --no-cache --line-length 100 $(SCRIPTS)

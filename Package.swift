@@ -20,10 +20,10 @@ let webAssets = [
   "jobs.js", "console.css", "lists.js", "map.js",
 ]
 
-/// What an app can depend on. The last four are optional parts.
+/// What an app can depend on. The last five are optional parts.
 let libraries = [
   "SatchelDevice", "SatchelDepot", "SatchelEvidence", "SatchelTables", "SatchelPhotos",
-  "SatchelParity", "SatchelXForms",
+  "SatchelParity", "SatchelXForms", "SatchelStamps",
 ]
 
 let package = Package(
@@ -35,6 +35,7 @@ let package = Package(
   targets: [
     library("CArchive", debian: "libarchive-dev"),
     library("CCalendar", debian: "libc6-dev"),
+    library("CCrypto", debian: "libssl-dev"),
     library("CCurl", debian: "libcurl4-openssl-dev"),
     library("CISAL", debian: "libisal-dev"),
     library("CLinux", debian: "libc6-dev"),
@@ -56,12 +57,15 @@ let package = Package(
     .target(name: "SatchelStorage", dependencies: ["SatchelCrypto", "CSQLite", "CArchive"]),
     .target(name: "SatchelFormat", dependencies: ["SatchelStorage"]),
     .target(name: "SatchelDevice", dependencies: ["SatchelFormat"]),
-    .target(name: "SatchelEvidence", dependencies: ["SatchelFormat", "SatchelHTML"]),
+    .target(
+      name: "SatchelEvidence", dependencies: ["SatchelFormat", "SatchelHTML"],
+      resources: [.embedInCode("Writing/verify.sh")]),
     .target(name: "SatchelDepot", dependencies: ["SatchelEvidence"]),
     .target(name: "SatchelTables", dependencies: ["SatchelFormat", "SatchelHTML", "CXML2"]),
     .target(name: "SatchelPhotos", dependencies: ["SatchelPlatform", "CTurboJPEG"]),
     .target(name: "SatchelParity", dependencies: ["SatchelFormat", "CISAL"]),
     .target(name: "SatchelXForms", dependencies: ["SatchelTables"]),
+    .target(name: "SatchelStamps", dependencies: ["SatchelDepot", "CCrypto"]),
     .target(name: "SatchelHTTP", dependencies: ["SatchelPlatform", "CMicroHTTPD", "CCurl"]),
     .target(name: "SatchelSync", dependencies: ["SatchelHTTP", "SatchelDevice", "SatchelDepot"]),
     .target(
@@ -70,7 +74,8 @@ let package = Package(
         "SatchelHTTP", "SatchelDevice", "SatchelDepot", "SatchelXForms", "CQREncode", "CZlib",
       ]),
     .target(
-      name: "SatchelApp", dependencies: ["SatchelODK", "SatchelPhotos", "SatchelParity"],
+      name: "SatchelApp",
+      dependencies: ["SatchelODK", "SatchelPhotos", "SatchelParity", "SatchelStamps"],
       resources: [.embedInCode("Forms/convert.py")]
         + demoSamples.map { .embedInCode("../../samples/\($0)") }),
     .target(

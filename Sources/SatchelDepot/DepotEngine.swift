@@ -144,6 +144,8 @@ package final class DepotEngine {
   }
   package var forwarding: Forwarding { Forwarding(store: store, photos: photos) }
 
+  package var stampBook: StampBook { StampBook(store: store, identity: identity) }
+
   package var evidence: EvidenceExporter {
     EvidenceExporter(
       store: store, identity: identity, photos: photos, scratch: scratch, environment: environment)

@@ -60,6 +60,9 @@ package struct Environment: Sendable {
 
   package func newID<Subject>() -> Identifier<Subject> { Identifier(at: now(), random: random) }
 
+  /// Keeps a line's hash from being matched against guesses at its content.
+  package func newSalt() -> String { Hex.encode(random(16)) }
+
   /// What a form's rules can know of the world, for a report that is being worked on now.
   package func context(for report: ReportID, filledAt: LocalTime?) -> FillingContext {
     let time = now()

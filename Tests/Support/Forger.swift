@@ -38,7 +38,7 @@ final class Forger {
       id: environment.newID(), author: author, reportID: base?.reportID ?? environment.newID(),
       form: try #require(device.forms.catalog().newest("pump")).reference,
       payload: try json(answers),
-      photos: [])
+      photos: [], salt: nil)
     operation.base = try base.map {
       ReportOperation.Base(id: $0.id, hash: Digest(of: try $0.line()), revision: nil)
     }

@@ -45,10 +45,10 @@ import Testing
     let naming = try files {
       $0.contains("`satchel ") || ($0.contains("--") && flags.contains(where: $0.contains))
     }
-    // Both write files that a person reads years later, with no Satchel running.
+    // These write files that a person reads years later, with no Satchel running.
     let allowed = [
-      "SatchelDepot/Upkeep/BackupFolder.swift", "SatchelEvidence/Writing/IndexPage.swift",
-      "SatchelEvidence/Writing/StockToolRecipe.swift",
+      "SatchelDepot/Upkeep/BackupFolder.swift", "SatchelEvidence/Pages/PageFrame.swift",
+      "SatchelEvidence/Pages/Sheets.swift",
     ]
     #expect(naming.filter { !$0.hasPrefix("SatchelCLI/") && !allowed.contains($0) } == [])
   }

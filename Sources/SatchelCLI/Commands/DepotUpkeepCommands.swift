@@ -75,6 +75,7 @@ enum DepotUpkeepCommands {
         "News to carry": owed.isEmpty
           ? nil : "for \(owed.joined(separator: ", ")) (`satchel depot receipts DIR`)",
         "Last backup": status.lastBackup?.readable ?? "never",
+        "Last time-stamp": status.lastStamp?.readable ?? "never",
       ])
       DepotPeopleCommands.advise(on: status.devices, screen)
     }

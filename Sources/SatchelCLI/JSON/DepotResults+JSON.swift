@@ -61,7 +61,7 @@ extension DepotStatus: JSONRepresentable {
       "neverHeard": neverHeard,
       "flagged": devices.filter { !$0.flags.isEmpty }, "waiting": waiting,
       "openInvites": openInvites.map(\.asInvite),
-      "checkpoint": checkpoint, "lastBackup": lastBackup,
+      "checkpoint": checkpoint, "lastBackup": lastBackup, "lastStamp": lastStamp,
       "warnings": warnings.map(\.forCommandLine),
     ])
   }

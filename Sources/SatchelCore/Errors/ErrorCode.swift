@@ -150,6 +150,9 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   /// A submission has not come whole, or was left on its phone.
   public static let submissionLeft = Self("SUBMISSION_LEFT")
   package static let notForwarded = Self("NOT_FORWARDED")
+  package static let ledgerExposed = Self("LEDGER_EXPOSED")
+  /// Part of a package is newer than the depot's last time-stamp.
+  public static let notStamped = Self("NOT_STAMPED")
 }
 
 extension ErrorCode: JSONConvertible {}

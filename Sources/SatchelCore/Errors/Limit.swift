@@ -43,6 +43,10 @@ package struct Limit: Sendable {
   package static let inputBytes = Self(
     name: tr("bytes in a file from a person"), maximum: 256_000_000)
 
+  package static let stampBytes = Self(name: tr("bytes in a time-stamp"), maximum: 250_000)
+  /// For the files of a package that grow with the depot.
+  package static let evidenceListBytes = Self(
+    name: tr("bytes in a package's list or ledger"), maximum: 1 << 30)
   package static let formFileBytes = Self(
     name: tr("bytes in a form with its media"), maximum: 64_000_000)
   package static let formFiles = Self(name: tr("media files in a form"), maximum: 2_000)

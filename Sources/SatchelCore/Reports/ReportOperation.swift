@@ -81,11 +81,15 @@ package struct ReportOperation: Sendable {
   package var submission: PhoneSubmission?
   /// Why a person at the depot amended the report.
   package var reason: String?
+  /// The ledger keeps the line's hash for ever, and without this the answers could be guessed from
+  /// it. Satchel 1.0.0 wrote none.
+  package var salt: String?
 
   package init(
     id: OperationID, author: Author, reportID: ReportID, form: Form.Reference, payload: JSONValue,
-    photos: [Photo]
+    photos: [Photo], salt: String?
   ) {
+    self.salt = salt
     self.id = id
     self.author = author
     self.reportID = reportID
@@ -133,6 +137,7 @@ package struct ReportOperation: Sendable {
     // Nor does one that cannot be read make the line malformed.
     submission = try? json.optional("submission")
     reason = json["reason"]?.string
+    salt = json["salt"]?.string
     // Measuring the payload means writing it out again, and a short line cannot be over.
     if line.count > Limit.payloadBytes.maximum / 6 { try Self.checkLimits(of: payload) }
     try Self.checkLimits(of: photos)
@@ -153,6 +158,7 @@ package struct ReportOperation: Sendable {
     ])
     let additions = JSONValue.sparse([
       "keyless": keyless, "filledAt": filledAt, "submission": submission, "reason": reason,
+      "salt": salt,
     ])
     let line = fields.adding(additions).line
     try Limit.operationBytes.check(line.count)

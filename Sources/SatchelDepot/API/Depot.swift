@@ -15,7 +15,7 @@ public final class Depot: Sendable {
   public let name: String
   /// The OpenSSH fingerprint of its signing key, which an auditor needs.
   public let fingerprint: String
-  let engines: EnginePool<DepotEngine>
+  package let engines: EnginePool<DepotEngine>
 
   private init(_ engine: DepotEngine, _ capabilities: [Capability]) {
     id = engine.id

@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelEvidence
+import SatchelFormat
 import SatchelStorage
 
 /// One state of the depot, as an evidence package reads it.
@@ -13,10 +14,12 @@ final class DepotEvidenceSource: EvidenceSource {
   private var nodes: [[Int]: Digest] = [:]
 
   private var keys: [PartyID: PublicKey]
+  private let depot: DepotIdentity
 
   init(_ db: DepotReadTransaction, photos: any PhotoStorage, depot: DepotIdentity) throws {
     self.db = db
     self.photos = photos
+    self.depot = depot
     catalog = try db.catalog()
     keys = [depot.id: depot.signingKey]
   }
@@ -63,6 +66,21 @@ final class DepotEvidenceSource: EvidenceSource {
   }
 
   func entry(at position: Int) throws -> Bytes { try db.ledgerLine(at: position) }
+  func forEachEntry(_ body: (Bytes) throws -> Void) throws {
+    try db.forEachLedgerLine { try body($1) }
+  }
+
+  func earlierLengths() throws -> [Int] { try db.evidenceLengths() }
+  func restoreEntries() throws -> [Int] { try db.restoreEntries() }
+
+  func stamps(covering position: Int) throws -> [EvidenceStamp] {
+    try db.stamps(covering: position).map { number, length, reply in
+      let checkpoint = Checkpoint(length: length, root: try tree.root(length: length))
+      return EvidenceStamp(
+        number: number, length: length, text: depot.sign(checkpoint).text, reply: reply)
+    }
+  }
+
   func form(_ hash: Digest) -> Form? { catalog[hash]?.form }
 
   func xform(of form: Digest) -> FormSource.File? { catalog[form]?.source?.xform }

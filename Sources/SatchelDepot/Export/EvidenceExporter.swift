@@ -14,9 +14,14 @@ package struct EvidenceExporter {
 
   /// Writes a package of the reports that fit the filter, as a folder, a `.zip` or a `.tar`.
   ///
-  /// - Parameter ids: Nil for all reports.
+  /// - Parameters:
+  ///   - ids: Nil for all reports.
+  ///   - filter: Narrows them.
+  ///   - path: Where it goes.
+  ///   - withWholeLedger: Shows that nothing of these reports is left out, and tells of all others.
   package func write(
-    of ids: [ReportID]?, filter: ReportFilter = ReportFilter(), to path: Path
+    of ids: [ReportID]?, filter: ReportFilter = ReportFilter(), to path: Path,
+    withWholeLedger: Bool = false
   ) throws -> EvidenceResult {
 
     var warnings: [Warning] = []
@@ -56,9 +61,11 @@ package struct EvidenceExporter {
           .notFound, tr("No report fits, so no package was written."),
           remedy: .seeList(.depotReports))
       }
-      try writer.close(earlierLengths: db.evidenceLengths())
+      try writer.close(withWholeLedger: withWholeLedger)
       return (writer, checkpoint.length)
     }
+    if withWholeLedger { warnings.append(Self.wholeLedgerWarning) }
+    if writer.isNewerThanStamps { warnings.append(Self.stampWarning) }
     // Before the package exists, so that every later one can be checked against it.
     try store.write { db in try db.recordEvidence(length: length) }
     try writer.publish()
@@ -67,4 +74,19 @@ package struct EvidenceExporter {
       warnings: warnings)
   }
 
+  private static var wholeLedgerWarning: Warning {
+    Warning(
+      .ledgerExposed,
+      tr(
+        "The whole ledger names every account, and has a hash of every report. The answers in a report that Satchel 1.0.0 signed can be guessed from its hash, even after it is erased, and so can a row of the plan."
+      ),
+      remedy: .advice(tr("Give this package only to someone who may see all of them.")))
+  }
+
+  private static var stampWarning: Warning {
+    Warning(
+      .notStamped, tr("Part of this package is newer than the last time-stamp."),
+      remedy: .advice(
+        tr("If the auditor needs one, get a new time-stamp, and make the package again.")))
+  }
 }

@@ -7,7 +7,8 @@ public struct EvidenceResult: Sendable, JSONRepresentable {
   package let reports: Int
   /// How many photos it marks as missing, since the depot does not have them.
   public let missingPhotoCount: Int
-  /// Each report that was left out because it is damaged in the store.
+  /// Each report that was left out because it is damaged in the store, and what else its maker
+  /// should know.
   public let warnings: [Warning]
 
   package var json: JSONValue {

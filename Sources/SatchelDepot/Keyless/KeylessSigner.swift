@@ -77,7 +77,7 @@ struct KeylessSigner {
     var operation = ReportOperation(
       id: environment.newID(), author: author, reportID: id,
       form: (formID, report.schemaVersion, form?.hash ?? Self.unknownHash), payload: report.payload,
-      photos: form?.adopting(photos) ?? photos)
+      photos: form?.adopting(photos) ?? photos, salt: environment.newSalt())
     operation.keyless = ReportOperation.Keyless(deviceID: batch.deviceID, localID: report.localID)
     let tag = report.baseTag ?? base.map(RevisionTag.init)
     operation.base = report.baseRevision.map {

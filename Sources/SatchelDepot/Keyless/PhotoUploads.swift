@@ -59,8 +59,8 @@ package struct PhotoUploads {
 
   private func record(_ record: UploadRecord, _ db: DepotWriteTransaction, _ ledger: Ledger) throws
   {
-    let line = record.json.line
-    let entry = try ledger.append(
+    let line = record.json.adding(.record(["salt": ledger.salt()])).line
+    let entry = try ledger.appendToReport(
       .upload(record.reportID, photo: record.photo.sha256, uploadHash: Digest(of: line)))
     try db.insert(
       record,

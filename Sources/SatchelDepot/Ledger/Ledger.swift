@@ -33,8 +33,16 @@ final class Ledger {
 
   /// Adds an entry, and returns its position.
   @discardableResult
-  func append(_ entry: LedgerEntry) throws -> Int {
-    let line = entry.line(salt: salt(), time: timeText)
+  func append(_ entry: LedgerEntry) throws -> Int { try append(entry, previous: nil) }
+
+  /// Adds an entry that names the one before it on its report, so that none can be left out unseen.
+  func appendToReport(_ entry: LedgerEntry) throws -> Int {
+    try append(
+      entry, previous: entry.report.flatMap { try db.replaceLastEntry(of: $0, with: length) })
+  }
+
+  private func append(_ entry: LedgerEntry, previous: Int?) throws -> Int {
+    let line = entry.line(salt: salt(), time: timeText, previous: previous)
     let position = length
     try db.insertLedgerLine(line, at: position)
     try frontier.append(MerkleTree.leaf(line)) { try db.insertNode($2, level: $0, index: $1) }

@@ -78,7 +78,8 @@ package struct Amendments {
     var operation = ReportOperation(
       id: environment.newID(), author: author, reportID: original.reportID,
       form: open.rules.form.reference,
-      payload: finished.content.payload, photos: finished.content.photos)
+      payload: finished.content.payload, photos: finished.content.photos,
+      salt: environment.newSalt())
     operation.filledAt = finished.filledAt
     operation.reason = try Reason.checked(reason)
     if let head = open.head {

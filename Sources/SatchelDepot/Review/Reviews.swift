@@ -102,7 +102,7 @@ package struct Reviews {
     let line = JSONValue.record(["reportId": report.id]).adding(review.json).adding(
       .record(["salt": ledger.salt()])
     ).line
-    let entry = try ledger.append(
+    let entry = try ledger.appendToReport(
       .review(
         report.id, revision: review.revision, state: review.state, reviewHash: Digest(of: line)))
     try db.insert(review: line, of: report.id, entry: entry)

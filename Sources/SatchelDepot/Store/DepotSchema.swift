@@ -149,5 +149,18 @@ extension Store.Kind {
       ALTER TABLE reports ADD review_changed INTEGER;
       CREATE INDEX review_news ON reports (account, review_changed) WHERE review_changed IS NOT NULL;
       """,
+      """
+      -- The position of the newest ledger entry on the report. Null until a second one is added.
+      ALTER TABLE reports ADD last_entry INTEGER;
+      CREATE TABLE restores (entry INTEGER PRIMARY KEY);
+      INSERT INTO restores (entry)
+        SELECT position FROM ledger WHERE instr(CAST(line AS TEXT), '"kind":"restore"');
+
+      -- The checkpoints for which a time-stamp was asked, by the hash of their text.
+      CREATE TABLE stamp_requests (hash BLOB PRIMARY KEY, length INTEGER NOT NULL) WITHOUT ROWID;
+      CREATE TABLE stamps (
+        number INTEGER PRIMARY KEY, length INTEGER NOT NULL, time INTEGER NOT NULL,
+        reply BLOB NOT NULL);
+      """,
     ])
 }

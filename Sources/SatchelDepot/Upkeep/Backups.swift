@@ -137,6 +137,8 @@ package struct Backups {
       // Devices must hear of a corrupted photo no later than of the backup, or they would let go of it.
       try Holdings(db: db, ledger: ledger).stopHolding(corrupted)
       try ledger.append(.backup(checkpoint))
+      // If it is ever restored, packages from both histories can then show where they part.
+      try db.recordEvidence(length: checkpoint.length)
       try db.save(verified: state.verified)
       var places = try db.backupPlaces()
       places.isLatestOnSameDisk = isOnSameDisk

@@ -85,7 +85,7 @@ package struct DepotCreator {
     throws
   {
     try store.write { db in
-      try Ledger(db, environment).append(.restore(state))
+      try db.recordRestore(entry: Ledger(db, environment).append(.restore(state)))
       if let time { try db.save(ReceiptHeader.Backup(length: state.length, time: time)) }
       // A package may have been made from just this state.
       try db.recordEvidence(length: state.length)

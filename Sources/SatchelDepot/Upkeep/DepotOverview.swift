@@ -35,7 +35,7 @@ package struct DepotOverview {
         },
         waiting: WaitingDevice.all(sending: try db.waitingBundles()),
         openInvites: try db.openInvites(), checkpoint: try db.checkpoint(),
-        lastBackup: backup?.time,
+        lastBackup: backup?.time, lastStamp: try db.lastStampTime(),
         warnings: warnings)
     }
   }

@@ -14,6 +14,8 @@ package struct DepotStatus: Sendable {
   package let openInvites: [AccountToken]
   package let checkpoint: Checkpoint
   package let lastBackup: Timestamp?
+  /// By the authority's clock.
+  package let lastStamp: Timestamp?
   package let warnings: [Warning]
 
   package var quietDevices: [DeviceSummary] { devices.filter(\.isQuiet) }

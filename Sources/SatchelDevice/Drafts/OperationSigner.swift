@@ -60,7 +60,7 @@ struct OperationSigner {
     var operation = ReportOperation(
       id: environment.newID(), author: author, reportID: report.id,
       form: try finder.catalog.form(withHash: draft.formHash).reference,
-      payload: draft.payload, photos: draft.photos)
+      payload: draft.payload, photos: draft.photos, salt: environment.newSalt())
     operation.base = draft.base
     operation.filledAt = draft.filledAt
     operation.assignmentID = report.assignmentID

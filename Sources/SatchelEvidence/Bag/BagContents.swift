@@ -12,14 +12,14 @@ struct BagContents {
   private static let maxExpansion = 50
   /// A small archive may expand this much, whatever its ratio.
   private static let freeExpansionBytes = 32 << 20
-  /// For the two files that grow with the number of reports.
-  private static let maxListBytes = 1 << 30
-
+  private let keepsPhotos: Bool
   private let environment: Environment
   private var bytesRead = 0
   private var maxBytes = Int.max
 
-  init(_ path: Path, _ environment: Environment) throws {
+  /// - Parameter keepingPhotos: For showing them. Verifying needs only their hashes.
+  init(_ path: Path, keepingPhotos: Bool = false, _ environment: Environment) throws {
+    keepsPhotos = keepingPhotos
     self.environment = environment
     files = try BagIndex()
     if environment.files.isFolder(path) {
@@ -78,10 +78,11 @@ struct BagContents {
   private mutating func add(_ typed: String, content: (ByteSink) throws -> Void) throws {
     let name = typed.lowercased()
     let hasher = SHA256()
-    let isList = [BagName.manifest, BagName.growth].contains(where: name.hasSuffix)
-    let maxKept = isList ? Self.maxListBytes : Limit.pageBytes.maximum
-    // Photos and the index need only be hashed.
-    var isKept = !name.contains(BagName.photos) && !name.hasSuffix(BagName.index)
+    let isList = [BagName.manifest, BagName.growth, BagName.wholeLedger].contains(
+      where: name.hasSuffix)
+    let isPhoto = name.contains(BagName.photos)
+    let maxKept = (isPhoto ? Limit.photoBytes : isList ? .evidenceListBytes : .pageBytes).maximum
+    var isKept = isPhoto ? keepsPhotos : !name.hasSuffix(".html")
     var size = 0
     let isNew = try files.add(name) { keep in
       try content { piece in

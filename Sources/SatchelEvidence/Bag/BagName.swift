@@ -16,6 +16,12 @@ enum BagName {
   static let reports = "data/reports/"
   static let ledger = "data/ledger/"
   static let photos = "data/photos/"
+  static let forms = "data/forms/"
+  static let assignments = "data/assignments/"
+  static let stamps = "data/stamps/"
+  static let pages = "data/pages/"
+  /// Not under `ledger`, where Satchel 1.0.0 would look for the operation of every verdict.
+  static let wholeLedger = "data/whole-ledger.jsonl"
 
   static let declarationText = Bytes("BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n")
 
@@ -36,9 +42,12 @@ enum BagName {
   static func photo(_ photo: Photo) -> String {
     "\(photos)\(photo.sha256).\(MediaType.named(photo.mediaType).fileExtension)"
   }
-  static func form(_ hash: Digest) -> String { "data/forms/\(hash).json" }
-  static func xform(_ hash: Digest) -> String { "data/forms/\(hash).xml" }
-  static func assignment(_ hash: Digest) -> String { "data/assignments/\(hash).json" }
+  static func form(_ hash: Digest) -> String { "\(forms)\(hash).json" }
+  static func xform(_ hash: Digest) -> String { "\(forms)\(hash).xml" }
+  static func assignment(_ hash: Digest) -> String { "\(assignments)\(hash).json" }
+  static func stampedText(_ number: Int) -> String { "\(stamps)\(number).txt" }
+  static func stamp(_ number: Int) -> String { "\(stamps)\(number).tsr" }
+  static func page(_ stem: some CustomStringConvertible) -> String { "\(pages)\(stem).html" }
   static func entry(_ position: Int) -> String { "\(ledger)\(position).json" }
   static func proof(_ position: Int) -> String { "\(ledger)\(position).proof" }
 

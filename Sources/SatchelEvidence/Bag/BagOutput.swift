@@ -14,11 +14,12 @@ final class BagOutput {
   private var unflushed: [Path] = []
   private var folders = Set<Path>()
 
-  init(_ path: Path, _ environment: Environment) throws {
+  init(_ path: Path, isFolder: Bool = false, _ environment: Environment) throws {
     let files = environment.files
     guard files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
     staging = Staging(in: path.folder, environment)
-    let format: ArchiveWriter.Format? = ["zip": .zip, "tar": .tar][path.fileExtension]
+    let format: ArchiveWriter.Format? =
+      isFolder ? nil : ["zip": .zip, "tar": .tar][path.fileExtension]
     guard
       try !files.exists(path) || (format == nil && files.isFolder(path) && files.list(path).isEmpty)
     else {
@@ -49,6 +50,11 @@ final class BagOutput {
       try archive.writer.begin("\(archive.root)/\(name)", size: content.size)
       return try Digest(reading: content, copyingTo: archive.writer.write)
     }
+    return try addToFolder(name) { try Digest(reading: content, copyingTo: $0) }
+  }
+
+  /// For content whose size is not known, and so cannot go into an archive.
+  func addToFolder<Value>(_ name: String, write: (ByteSink) throws -> Value) throws -> Value {
     let file = temporary / name
     let parents = sequence(first: file.folder, next: \.folder).prefix {
       $0 != temporary && !folders.contains($0)
@@ -58,14 +64,14 @@ final class BagOutput {
       folders.insert(folder)
       unflushed.append(folder)
     }
-    let hash = try environment.files.write(file) { try Digest(reading: content, copyingTo: $0) }
+    let value = try environment.files.write(file, content: write)
     unflushed.append(file)
     if unflushed.count >= 10_000 {
       try environment.files.flush(unflushed)
       unflushed = []
       folders = []
     }
-    return hash
+    return value
   }
 
   func publish() throws {

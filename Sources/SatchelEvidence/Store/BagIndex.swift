@@ -18,7 +18,7 @@ final class BagIndex {
         -- The content is in the pieces after `start`, up to `end`. That is null if it is not kept.
         CREATE TABLE files (
           name TEXT PRIMARY KEY, hash BLOB NOT NULL, start INTEGER NOT NULL, end INTEGER,
-          listed INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
+          listed INTEGER NOT NULL DEFAULT 0, named INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
         """)
   }
 
@@ -96,6 +96,19 @@ final class BagIndex {
     try sql.run("UPDATE files SET listed = 1 WHERE name = ?", root + name)
   }
 
+  /// Notes that a signed record or the ledger names the file.
+  func markNamed(_ name: String) throws {
+    try sql.run("UPDATE files SET named = 1 WHERE name = ? AND NOT named", root + name)
+  }
+
+  /// - Parameter pattern: As for SQLite's `GLOB`.
+  func unnamedFiles(matching pattern: String) throws -> [String] {
+    try sql.all(
+      "SELECT name FROM files WHERE NOT named AND substr(name, length(?1) + 1) GLOB ?2 ORDER BY name",
+      root, pattern
+    ) { withinBag(try $0.get("name")) }
+  }
+
   /// Those within the bag, and then those beside it.
   func unlistedNames() throws -> [String] {
     let names: [String] = try sql.all("SELECT name FROM files WHERE NOT listed ORDER BY name") {
@@ -108,7 +121,9 @@ final class BagIndex {
     String(decoding: name.utf8.dropFirst(root.utf8.count), as: UTF8.self)
   }
 
-  private func forEachPiece(of name: String, _ body: (Bytes) throws -> Void) throws -> Bool {
+  /// Returns false if the file is missing or was not kept.
+  @discardableResult
+  func forEachPiece(of name: String, _ body: (Bytes) throws -> Void) throws -> Bool {
     let range: (start: Int, end: Int)? = try sql.first(
       "SELECT start, end FROM files WHERE name = ? AND end IS NOT NULL", root + name
     ) {

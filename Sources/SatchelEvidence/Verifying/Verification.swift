@@ -15,6 +15,28 @@ public struct Verification: Sendable, JSONRepresentable {
     case failed
   }
 
+  /// Why a ledger does not go on from an older package's, as the ledger itself tells it.
+  package struct Restore: Sendable, JSONRepresentable {
+    let time: Timestamp
+    /// The length that it went back to.
+    let length: Int
+    /// How many entries the older package's ledger had after that.
+    let lostEntries: Int
+
+    package var json: JSONValue {
+      .record(["time": time, "length": length, "lostEntries": lostEntries])
+    }
+
+    package var sentence: String {
+      tr(
+        "The ledger says that the depot was restored from a backup on \(time.readable). It then lost \(lostEntries, "entry", plural: "entries") that it had when the older package was made."
+      )
+    }
+  }
+
+  /// Returns the time that a stamp gives, or throws why it is not to be trusted.
+  package typealias StampCheck = (EvidenceStamp) throws -> Timestamp
+
   /// Each thing that is wrong with it.
   public internal(set) var faults: [FieldFault] = []
   package internal(set) var litter: [String] = []
@@ -30,13 +52,22 @@ public struct Verification: Sendable, JSONRepresentable {
   /// Operations and uploads for which there is only the depot's word.
   package internal(set) var signedByDepot = 0
   /// The older package's checkpoint, from which the ledger is shown to have only grown.
-  package private(set) var grewFrom: Checkpoint?
+  package internal(set) var grewFrom: Checkpoint?
+  package internal(set) var restore: Restore?
+  /// Files that the older package holds, and this one marks as missing.
+  package internal(set) var filesLostSince = 0
+  /// Whether it shows that no entry on its reports is left out.
+  package internal(set) var hasWholeLedger = false
+  package internal(set) var stampCount = 0
+  /// The time-stamps that cover all its entries, whoever made them.
+  var coveringStamps: [EvidenceStamp] = []
+  /// The earliest time that a trusted one of those gives.
+  package private(set) var existedBy: Timestamp?
+  /// Why each of the others is not trusted.
+  package private(set) var stampDoubts: [FieldFault] = []
   /// Whether it and any older package are whole, so that a fault can only be a mismatch.
   package private(set) var arePackagesWhole = true
   private var isPinned = false
-  /// The states that this ledger passed through when earlier packages were made.
-  var earlierStates = Set<Checkpoint>()
-
   /// Whether it can be relied on.
   public var status: Status { !faults.isEmpty ? .failed : isPinned ? .verified : .intact }
 
@@ -68,52 +99,54 @@ public struct Verification: Sendable, JSONRepresentable {
   }
 
   /// Fails only if a package cannot be read at all. Anything else is among the faults.
+  ///
+  /// - Parameter viewPath: A new folder, which gets the package's pages unless there is a fault.
   package init(
     of path: Path, depotFingerprint: String?, against olderPath: Path? = nil,
+    checkingStampsBy stampCheck: StampCheck? = nil, viewAt viewPath: Path? = nil,
     environment: Environment = Environment()
   ) throws {
-    func check(_ path: Path) throws -> Verification {
-      try locatingErrors(in: "\(path)") { try Verifier(BagContents(path, environment)).run() }
-    }
-    self = try check(path)
-    arePackagesWhole = faults.isEmpty
-    if let typed = depotFingerprint?.filter({ !$0.isWhitespace }) {
-      isPinned = true
-      if let key = depotKey, ![typed, "SHA256:" + typed].contains(key.fingerprint) {
-        faults.append(
-          FieldFault(
-            tr("fingerprint"),
-            tr("the package is signed by \(key.fingerprint), which is not the depot that you named")
-          ))
+    func verify(_ path: Path, keepingPhotos: Bool) throws -> Verifier {
+      try locatingErrors(in: "\(path)") {
+        let verifier = try Verifier(BagContents(path, keepingPhotos: keepingPhotos, environment))
+        try verifier.run()
+        return verifier
       }
     }
-    guard let older = try olderPath.map(check) else { return }
-    arePackagesWhole = arePackagesWhole && older.faults.isEmpty
-    faults += older.faults.map { FieldFault(tr("older package: \($0.field)"), $0.reason) }
-    guard let (old, new) = older.checkpoint.flatMap({ old in checkpoint.map { (old, $0) } }) else {
-      return
+    let view = try viewPath.map { try BagOutput($0, isFolder: true, environment) }
+    let verifier = try verify(path, keepingPhotos: view != nil)
+    self = verifier.result
+    arePackagesWhole = faults.isEmpty
+    if let depotFingerprint { pin(to: depotFingerprint) }
+    if let older = try olderPath.map({ try verify($0, keepingPhotos: false) }) {
+      arePackagesWhole = arePackagesWhole && older.result.faults.isEmpty
+      faults += older.result.faults.map { FieldFault(tr("older package: \($0.field)"), $0.reason) }
+      try HistoryComparison(newer: verifier, older: older).add(to: &self)
     }
-    if older.depotKey != depotKey {
-      faults.append(FieldFault(tr("history"), tr("the two packages are from different depots")))
-    } else if old.length > new.length {
-      faults.append(
-        FieldFault(
-          tr("history"),
-          tr(
-            "the older package has the longer ledger: either they are the wrong way round, or the depot's history shrank"
-          )
-        ))
-    } else if !earlierStates.contains(old) {
-      faults.append(
-        FieldFault(
-          tr("history"),
-          tr(
-            "the ledger does not go on from the older package's: it was rewritten, or restored from an older copy"
-          )
-        ))
-    } else {
-      grewFrom = old
+    if let stampCheck { checkStamps(by: stampCheck) }
+    if let view, faults.isEmpty { try VerifiedView(of: verifier, to: view).write(self) }
+  }
+
+  /// A package with a fault gets no time.
+  package mutating func checkStamps(by check: StampCheck) {
+    for stamp in faults.isEmpty ? coveringStamps : [] {
+      do {
+        let time = try check(stamp)
+        existedBy = min(time, existedBy ?? time)
+      } catch {
+        stampDoubts.append(FieldFault(BagName.stamp(stamp.number), SatchelError(error).message))
+      }
     }
+  }
+
+  private mutating func pin(to fingerprint: String) {
+    isPinned = true
+    let typed = fingerprint.filter { !$0.isWhitespace }
+    guard let key = depotKey, ![typed, "SHA256:" + typed].contains(key.fingerprint) else { return }
+    faults.append(
+      FieldFault(
+        tr("fingerprint"),
+        tr("the package is signed by \(key.fingerprint), which is not the depot that you named")))
   }
 
   package var json: JSONValue {
@@ -124,7 +157,9 @@ public struct Verification: Sendable, JSONRepresentable {
       "depotId": depotKey?.partyID, "depotName": depotName, "fingerprint": depotKey?.fingerprint,
       "checkpoint": checkpoint,
       "grewFrom": grewFrom, "reports": reportCount, "operations": operations, "photos": photos,
-      "photosMissing": missingPhotoCount, "signedByDepot": signedByDepot,
+      "photosMissing": missingPhotoCount, "signedByDepot": signedByDepot, "restored": restore,
+      "filesLostSince": filesLostSince, "wholeLedger": hasWholeLedger, "stamps": stampCount,
+      "existedBy": existedBy,
       "proves": status == .verified ? EvidenceClaim.proves : nil,
       "doesNotProve": EvidenceClaim.doesNotProve,
     ])

@@ -20,6 +20,7 @@ extension Verifier {
       throw Self.fault(tr("it is in another report's folder"))
     }
     result.reportCount += 1
+    self.absent.formUnion(absent)
     result.missingPhotoCount += absent.count { $0.hasPrefix(BagName.photos) }
     var checked: [Checked] = []
     for operationID in try record.get("operations") as [OperationID] {
@@ -27,7 +28,10 @@ extension Verifier {
       try attempt(name) {
         let item = try checkOperation(operationID, of: id, depot: depot)
         checked.append(item)
-        try checkFiles(files(of: item.operation), except: absent, subject: name)
+        // The depot cannot have accepted an operation on a form that it did not have.
+        let form = BagName.form(item.operation.formHash)
+        let excused = absent.filter { $0 != form || item.final.revision == nil }
+        try checkFiles(files(of: item.operation), except: excused, subject: name)
       }
     }
     let hashes = Dictionary(checked.map { ($0.operation.id, $0.hash) }) { first, _ in first }
@@ -50,6 +54,8 @@ extension Verifier {
       }
     }
     guard
+      checked.isEmpty
+        || checked.contains(where: { $0.operation.author.account.folded == account.folded }),
       checked.allSatisfy({
         $0.final.revision == nil || $0.operation.author.account.folded == account.folded
       })
@@ -89,6 +95,8 @@ extension Verifier {
     {
       throw Self.fault(tr("the decision on it is not the one in the ledger"))
     }
+    if last.decisionHash != nil { try bag.files.markNamed(BagName.decision(on: id, of: report)) }
+    try bag.files.markNamed(name)
     result.operations += 1
     submissions.formUnion(operation.photos.filter(\.isSubmission).map(BagName.photo))
     if operation.isSignedByDepot { result.signedByDepot += 1 }
@@ -111,6 +119,7 @@ extension Verifier {
       guard review.revision <= head else {
         throw Self.fault(tr("a revision that was reviewed is left out"))
       }
+      try bag.files.markNamed(name)
       return review
     }
     guard try record.optional("review") ?? .received == marks.state(ofRevision: head) else {
@@ -125,11 +134,21 @@ extension Verifier {
       throw Self.fault(tr("the ledger does not have it"))
     }
     result.signedByDepot += 1
+    try bag.files.markNamed(name)
     return try UploadRecord(json: JSONValue(parsing: line))
   }
 
-  private func files(of operation: ReportOperation) -> [(name: String, hash: Digest)] {
-    [(BagName.form(operation.formHash), operation.formHash)]
+  private func xform(of form: Digest) throws -> Digest? {
+    if let known = xforms[form] { return known }
+    let json = try bag.files.content(of: BagName.form(form)).flatMap { try? JSONValue(parsing: $0) }
+    let hash = json?["xform"]?["file"]?["sha256"]?.string.flatMap(Digest.init(hex:))
+    xforms.updateValue(hash, forKey: form)
+    return hash
+  }
+
+  private func files(of operation: ReportOperation) throws -> [(name: String, hash: Digest)] {
+    try [(BagName.form(operation.formHash), operation.formHash)]
+      + (xform(of: operation.formHash).map { [(BagName.xform($0), $0)] } ?? [])
       + (operation.assignmentHash.map { [(BagName.assignment($0), $0)] } ?? [])
       + operation.photos.map { (BagName.photo($0), $0.sha256) }
   }
@@ -139,6 +158,7 @@ extension Verifier {
   ) throws {
     for (name, hash) in files {
       let found = try bag.files.hash(of: name)
+      try bag.files.markNamed(name)
       guard found != hash, found != nil || !absent.contains(name) else {
         continue
       }

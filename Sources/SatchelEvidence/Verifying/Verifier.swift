@@ -8,8 +8,21 @@ final class Verifier {
   let bag: BagContents
   var result = Verification()
   /// From the entries that are proven to be in the ledger.
-  private(set) var enrolments: [PartyID: (key: PublicKey, account: String)] = [:]
+  var enrolments: [PartyID: (key: PublicKey, account: String)] = [:]
   let rulings: UnmatchedRulings
+  let entries: ProvenEntries
+  /// Where each restore is entered, and the state that it went back to.
+  var restores: [(position: Int, time: Timestamp, state: Checkpoint)] = []
+  /// The last position that a time-stamp must cover. A restore is no part of any report.
+  var lastEntry = 0
+  /// The states that this ledger is shown to have passed through.
+  var states = Set<Checkpoint>()
+  /// When the depot says that it made the package.
+  private(set) var made: Timestamp?
+  /// The forms that have been read, each with the XForm that its text names.
+  var xforms: [Digest: Digest?] = [:]
+  /// The files that reports name, and that the depot says it does not have.
+  var absent = Set<String>()
 
   /// The hashes of upload records.
   var uploads = Set<Digest>()
@@ -21,9 +34,10 @@ final class Verifier {
   init(_ bag: BagContents) throws {
     self.bag = bag
     rulings = try UnmatchedRulings()
+    entries = try ProvenEntries()
   }
 
-  func run() throws -> Verification {
+  func run() throws {
     result.litter = bag.litter
     try checkBag()
     var announced = 0
@@ -37,11 +51,12 @@ final class Verifier {
       result.depotName = try record.get("depotName")
       result.depotKey = try record.get("signingKey")
       announced = try record.get("reports")
+      made = try? record.get("made")
       guard try record.get("depotId") == result.depotKey?.partyID else {
         throw Self.fault(tr("its depot ID is not that of its key"))
       }
     }
-    guard let key = result.depotKey else { return result }
+    guard let key = result.depotKey else { return }
     try attempt(BagName.tagManifest) {
       try checkSignature(of: BagName.tagManifest, by: key, as: .evidence)
     }
@@ -52,11 +67,8 @@ final class Verifier {
       guard signed.depotID == key.partyID else { throw Self.fault(tr("it is another depot's")) }
       result.checkpoint = signed.checkpoint
     }
-    guard let checkpoint = result.checkpoint else { return result }
-    try attempt(BagName.growth) { try checkGrowth(to: checkpoint) }
-    try bag.files.forEachName(under: BagName.ledger, endingIn: ".json") { name in
-      try attempt(name) { try checkEntry(name, against: checkpoint) }
-    }
+    guard let checkpoint = result.checkpoint else { return }
+    try checkLedger(against: checkpoint, of: key.partyID)
     try attempt(BagName.signers) {
       guard
         try content(BagName.signers)
@@ -77,6 +89,7 @@ final class Verifier {
     for position in reviews.keys.sorted() {
       fault(tr("review \(position)"), tr("the ledger has it, but it is left out"))
     }
+    try checkThatEveryFileIsNamed()
     if result.reportCount != announced {
       fault(
         BagName.package,
@@ -85,7 +98,6 @@ final class Verifier {
     try bag.files.forEachName(under: BagName.photos) {
       if !submissions.contains($0) { result.photos += 1 }
     }
-    return result
   }
 
   static func fault(_ reason: String) -> SatchelError {
@@ -121,6 +133,23 @@ final class Verifier {
     else { throw Self.fault(tr("its signature is not valid")) }
   }
 
+  /// A reader would take any file in these folders for part of a report.
+  private func checkThatEveryFileIsNamed() throws {
+    // After another fault, the files of the record that has it would only be named a second time.
+    guard result.faults.isEmpty else { return }
+    let folders = [BagName.photos, BagName.forms, BagName.assignments]
+    let records = ["operations", "decisions", "reviews", "uploads"].map {
+      "\(BagName.reports)*/\($0)/*.json"
+    }
+    for pattern in folders.map({ $0 + "*" }) + records {
+      // The XForm beside a converted form is named by nothing but its own hash.
+      for name in try bag.files.unnamedFiles(matching: pattern)
+      where try name != bag.files.hash(of: name).map(BagName.xform) {
+        fault(name, tr("no signed record names it"))
+      }
+    }
+  }
+
   private func checkBag() throws {
     try [BagName.tagManifest, BagName.signature(of: BagName.tagManifest)].forEach(
       bag.files.markListed)
@@ -142,46 +171,6 @@ final class Verifier {
     }
     if try bag.files.content(of: BagName.declaration) != BagName.declarationText {
       fault(BagName.declaration, tr("it does not declare BagIt 1.0"))
-    }
-  }
-
-  /// Builds the tree again from whole subtrees, and so learns its root at each earlier length.
-  private func checkGrowth(to checkpoint: Checkpoint) throws {
-    var frontier = MerkleFrontier()
-    var states = Set<Checkpoint>()
-    for line in try content(BagName.growth).split(separator: .lineFeed) {
-      let step = try JSONValue(parsing: Bytes(line))
-      let length: Int = try step.get("length")
-      let roots: [Digest] = try step.get("subtrees")
-      guard length > frontier.length,
-        case let subtrees = MerkleTree.subtrees(covering: frontier.length..<length),
-        subtrees.count == roots.count
-      else { throw Self.fault(tr("a step does not follow from the one before")) }
-      for (subtree, root) in zip(subtrees, roots) { frontier.append(root, level: subtree.level) }
-      states.insert(Checkpoint(length: length, root: frontier.root))
-    }
-    guard Checkpoint(length: frontier.length, root: frontier.root) == checkpoint else {
-      throw Self.fault(tr("it does not lead to the checkpoint"))
-    }
-    result.earlierStates = states
-  }
-
-  private func checkEntry(_ name: String, against checkpoint: Checkpoint) throws {
-    let line = try content(name)
-    guard let position = Int(digits: name.utf8.dropFirst(BagName.ledger.count).dropLast(5)),
-      case let proof = try content(BagName.proof(position)).split(separator: .lineFeed).compactMap({
-        Digest(hex: Bytes($0).text)
-      }),
-      MerkleTree.root(
-        ofLeaf: MerkleTree.leaf(line), at: position, length: checkpoint.length, proof: proof)
-        == checkpoint.root
-    else { throw Self.fault(tr("its proof does not lead to the checkpoint")) }
-    switch try LedgerEntry(line: line) {
-    case .enrolment(let device, let account, let key): enrolments[device] = (key, account)
-    case .ruling(let ruling): try rulings.add(line, at: position, on: ruling.operationID)
-    case .review(_, _, _, let hash): reviews[position] = hash
-    case .upload(_, _, let hash): uploads.insert(hash)
-    default: break
     }
   }
 }

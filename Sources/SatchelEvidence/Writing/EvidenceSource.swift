@@ -7,6 +7,13 @@ package protocol EvidenceSource {
   /// The line at a position of the ledger.
   func entry(at position: Int) throws -> Bytes
   var tree: MerkleTree { get }
+  func forEachEntry(_ body: (Bytes) throws -> Void) throws
+  /// The lengths from which a package proves that the ledger has only grown, ascending.
+  func earlierLengths() throws -> [Int]
+  /// The positions of the entries that tell of a restore.
+  func restoreEntries() throws -> [Int]
+  /// Some that cover the entry at this position, or else the one that covers most.
+  func stamps(covering position: Int) throws -> [EvidenceStamp]
   /// A device's key, and the positions of its enrolment and any revocation.
   func signer(_ id: PartyID) throws -> (key: PublicKey, entries: [Int])
   func form(_ hash: Digest) -> Form?
@@ -17,6 +24,21 @@ package protocol EvidenceSource {
   func assignmentLine(_ hash: Digest, id: String, of account: String) throws -> Bytes?
   /// Nil unless the depot holds it for that account.
   func photo(_ hash: Digest, of account: String) throws -> (any ByteSource)?
+}
+
+/// An authority's RFC 3161 reply, and the text of the checkpoint that it is on.
+package struct EvidenceStamp: Sendable {
+  package let number: Int
+  package let length: Int
+  package let text: Bytes
+  package let reply: Bytes
+
+  package init(number: Int, length: Int, text: Bytes, reply: Bytes) {
+    self.number = number
+    self.length = length
+    self.text = text
+    self.reply = reply
+  }
 }
 
 /// One report with every operation on it, in the order of arrival.
@@ -104,7 +126,7 @@ package enum EvidenceClaim {
   }
   package static var doesNotProve: String {
     tr(
-      "It does not prove who held a device, or where, or when, nor that no later revision exists. Every time in it is only what some clock said."
+      "It does not prove who held a device, or where, or when, nor that no later revision exists. Except for a trusted time-stamp, every time in it is only what some clock said."
     )
   }
 }

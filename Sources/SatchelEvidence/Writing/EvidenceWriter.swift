@@ -7,6 +7,8 @@ import SatchelPlatform
 package final class EvidenceWriter {
   package private(set) var reportCount = 0
   package private(set) var missingPhotoCount = 0
+  /// Whether the depot has time-stamps, and none of them covers all that is in the package.
+  package private(set) var isNewerThanStamps = false
   private let source: any EvidenceSource
   private let depotName: String
   private let key: SigningKey
@@ -14,7 +16,9 @@ package final class EvidenceWriter {
   private let time: Timestamp
   private let output: BagOutput
   private let manifest: Spool
-  private let sections: Spool
+  private let wholeLedger: Spool
+  private let pages: PageSet
+  private var lastEntry = 0
   /// Files that several reports may share.
   private var shared = Set<String>()
   private var signers: [PartyID: PublicKey] = [:]
@@ -33,7 +37,8 @@ package final class EvidenceWriter {
     time = environment.now()
     output = try BagOutput(path, environment)
     manifest = Spool(in: scratchFolder, environment)
-    sections = Spool(in: scratchFolder, environment)
+    wholeLedger = Spool(in: scratchFolder, environment)
+    pages = try PageSet(depotName: depotName, origin: .depot)
   }
 
   package func add(_ report: EvidenceReport) throws {
@@ -99,19 +104,50 @@ package final class EvidenceWriter {
       "review": report.review, "reviews": report.marks.map(\.entry),
     ])
     try addPayload(BagName.report(report.id), record.pretty)
-    let section = ReportSection(
+    let page = ReportPage(
       report: report, form: source.form, assignments: assignments, signers: signers, absent: absent)
-    _ = try forTheRecord { section.html }.bytes.withUnsafeBytes(sections.append)
+    try pages.add(page, to: addPayload)
     reportCount += 1
     missingPhotoCount += absent.count { $0.hasPrefix(BagName.photos) }
   }
 
   /// Writes what closes the bag.
-  ///
-  /// - Parameter earlierLengths: Those of the checkpoints in earlier packages, ascending.
-  package func close(earlierLengths: [Int]) throws {
+  package func close(withWholeLedger: Bool) throws {
+    let stamps = try source.stamps(covering: lastEntry)
+    isNewerThanStamps = !stamps.isEmpty && stamps.allSatisfy { $0.length <= lastEntry }
+    for stamp in stamps {
+      try addPayload(BagName.stampedText(stamp.number), stamp.text)
+      try addPayload(BagName.stamp(stamp.number), stamp.reply)
+    }
+    for position in try source.restoreEntries() { try addEntry(at: position) }
+    if withWholeLedger { try addWholeLedger() }
+    try addCheckpoint()
+    let facts = PackageFacts(
+      depotName: depotName, key: key.publicKey, checkpoint: checkpoint.checkpoint, made: time,
+      hasWholeLedger: withWholeLedger, stampCount: stamps.count)
+    try addTagFiles(index: pages.finish(facts, to: addPayload))
+  }
+
+  package func publish() throws { try output.publish() }
+
+  private func addWholeLedger() throws {
+    var frontier = MerkleFrontier()
+    try source.forEachEntry { line in
+      try wholeLedger.append(line)
+      try Limit.evidenceListBytes.check(wholeLedger.size)
+      frontier.append(MerkleTree.leaf(line))
+    }
+    guard frontier.root == checkpoint.checkpoint.root else {
+      throw SatchelError.storeDamaged(tr("the ledger's tree cannot be read."))
+    }
+    _ = try addPayload(BagName.wholeLedger, wholeLedger.finish())
+  }
+
+  private func addCheckpoint() throws {
     let lengths =
-      earlierLengths.filter { $0 < checkpoint.checkpoint.length } + [checkpoint.checkpoint.length]
+      try source.earlierLengths().filter { $0 < checkpoint.checkpoint.length } + [
+        checkpoint.checkpoint.length
+      ]
     try addPayload(
       BagName.growth,
       zip([0] + lengths, lengths).flatMap {
@@ -124,13 +160,13 @@ package final class EvidenceWriter {
       "signingKey": key.publicKey, "made": time, "reports": reportCount,
     ])
     try addPayload(BagName.package, record.pretty)
+  }
+
+  private func addTagFiles(index: Bytes) throws {
 
     // Not translated: these are the fields of BagIt.
     let info =
       "Source-Organization: \(depotName)\nBagging-Date: \(time.day)\nBag-Software-Agent: Satchel \(AppVersion.current)\nPayload-Oxum: \(payloadBytes).\(payloadFiles)\n"
-    let page = IndexPage(
-      depotName: depotName, key: key.publicKey, checkpoint: checkpoint.checkpoint, made: time,
-      reportCount: reportCount)
     let tagFiles: [(String, any ByteSource)] = [
       (BagName.declaration, MemorySource(BagName.declarationText)),
       (BagName.info, MemorySource(Bytes(info))),
@@ -139,14 +175,7 @@ package final class EvidenceWriter {
         BagName.signers,
         MemorySource(BagName.signersText(depot: key.publicKey, devices: signers.values))
       ),
-      (
-        BagName.index,
-        JoinedSource([
-          MemorySource(forTheRecord { page.opening.bytes }), try sections.finish(),
-          MemorySource(forTheRecord { page.closing.bytes }),
-        ])
-      ),
-      (BagName.recipe, MemorySource(Bytes(stockToolRecipe))),
+      (BagName.index, MemorySource(index)), (BagName.recipe, MemorySource(stockToolRecipe)),
     ]
     let tagManifest = Bytes(try tagFiles.map { "\(try output.add($0, $1))  \($0)\n" }.joined())
     _ = try output.add(BagName.tagManifest, MemorySource(tagManifest))
@@ -154,8 +183,6 @@ package final class EvidenceWriter {
       BagName.signature(of: BagName.tagManifest),
       MemorySource(key.sign(tagManifest, as: .evidence).armoured))
   }
-
-  package func publish() throws { try output.publish() }
 
   /// The entries that are still to be added for a signer.
   private func signerEntries(of id: PartyID) throws -> [Int] {
@@ -177,6 +204,7 @@ package final class EvidenceWriter {
         tr("ledger entry \(position) does not match the ledger's tree."))
     }
     try addPayload(BagName.entry(position), line)
+    lastEntry = max(lastEntry, position)
     try addPayload(BagName.proof(position), proof.flatMap { Bytes("\($0)\n") })
   }
 

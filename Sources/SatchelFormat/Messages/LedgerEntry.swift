@@ -40,10 +40,20 @@ package enum LedgerEntry: Sendable {
   case backup(Checkpoint)
   case restore(Checkpoint)
 
-  /// Reads the kinds that are ever looked at again: enrolments, rulings, reviews and uploads. Nil for any
-  /// other, since a later release may add kinds.
-  package init?(line: Bytes) throws {
-    let json = try JSONValue(parsing: line)
+  /// The report in whose history it stands. A line that was refused for its ID is in none (V3).
+  package var report: ReportID? {
+    switch self {
+    case .ruling(let ruling): ruling.verdict.code == .operationIDReused ? nil : ruling.reportID
+    case .upload(let id, _, _), .review(let id, _, _, _): id
+    default: nil
+    }
+  }
+
+  package init?(line: Bytes) throws { try self.init(json: JSONValue(parsing: line)) }
+
+  /// Reads the kinds that are ever looked at again. Nil for any other, since a later release may
+  /// add kinds.
+  package init?(json: JSONValue) throws {
     switch try json.get("kind") as String {
     case "enrolment":
       self = try .enrolment(
@@ -57,18 +67,24 @@ package enum LedgerEntry: Sendable {
     case "upload":
       self = try .upload(
         json.get("reportId"), photo: json.get("sha256"), uploadHash: json.get("uploadHash"))
+    case "revocation": self = try .revocation(json.get("deviceId"))
+    case "restore": self = try .restore(Checkpoint(json: json))
     default: return nil
     }
   }
 
-  /// - Parameter time: The depot's, already as JSON, since a transaction's entries share it.
-  package func line(salt: String, time: JSONValue) -> Bytes {
+  /// - Parameters:
+  ///   - salt: Random.
+  ///   - time: The depot's, already as JSON, since a transaction's entries share it.
+  ///   - previous: The position of the entry before it on its report.
+  package func line(salt: String, time: JSONValue, previous: Int?) -> Bytes {
     let (kind, fields) = kindAndFields
     let opening: [JSONObject.Member] = [
       ("v", 1.json), ("kind", .string(kind)), ("salt", .string(salt)), ("time", time),
     ]
     let members = JSONValue.sparse(fields).object?.members ?? []
-    return JSONValue.object(JSONObject(unique: opening + members)).line
+    let link: [JSONObject.Member] = previous.map { [("previous", $0.json)] } ?? []
+    return JSONValue.object(JSONObject(unique: opening + members + link)).line
   }
 
   private var kindAndFields: (kind: String, fields: JSONValue.Fields) {

@@ -17,7 +17,7 @@ import Testing
         time: TestClock.start, appVersion: "1.0.0")
       operation = ReportOperation(
         id: id(20), author: author, reportID: id(3), form: ("pump", 1, digest(0)),
-        payload: .emptyObject, photos: [])
+        payload: .emptyObject, photos: [], salt: nil)
       operation.base = base(10)
       facts.owner = "north"
       facts.formFit = .checked([])

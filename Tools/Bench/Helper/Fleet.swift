@@ -87,7 +87,7 @@ struct Fleet {
     let line = try ReportOperation(
       id: OperationID(at: time, random: systemRandom), author: author,
       reportID: ReportID(at: time, random: systemRandom), form: form.reference,
-      payload: payload, photos: []
+      payload: payload, photos: [], salt: Hex.encode(systemRandom(16))
     ).line()
     return SignedLine(line: line, signature: key.sign(line, as: .operation))
   }

@@ -70,7 +70,7 @@ package struct Seeds: Sendable {
         id: OperationID(at: Self.time, random: Self.fixedBytes), author: author,
         reportID: ReportID(at: Self.time, random: Self.fixedBytes),
         form: try form.reference, payload: try JSONValue(parsing: files("answers.json")[0]),
-        photos: [photo])
+        photos: [photo], salt: "00")
       operation.base = ReportOperation.Base(id: operation.id, hash: Digest(of: []), revision: 1)
       operation.resolves = [operation.id]
       return try operation.line()

@@ -127,7 +127,7 @@ final class VerdictRecorder {
     let closed = facts.history.closed(by: operation, given: kept.verdict)
     let ruling = LedgerEntry.Ruling(
       kept.verdict, on: operation, hash: kept.hash, closing: closed, decisionHash: Digest(of: line))
-    let entry = try ledger.append(.ruling(ruling))
+    let entry = try ledger.appendToReport(.ruling(ruling))
     try close(closed, in: facts.history, entry: entry)
     try revise(kept, operation, entry: entry)
     if kept.verdict.isAccepted { try confirmCopies(of: operation) }
@@ -149,8 +149,8 @@ final class VerdictRecorder {
     _ operation: ReportOperation, _ line: VerifiedLine, verdict: Verdict, facts: DepotFacts
   ) throws {
     let closed = facts.history.closed(by: operation, given: verdict)
-    let entry = try ledger.append(
-      .ruling(.init(verdict, on: operation, hash: line.hash, closing: closed)))
+    let ruling = LedgerEntry.ruling(.init(verdict, on: operation, hash: line.hash, closing: closed))
+    let entry = try facts.owner == nil ? ledger.append(ruling) : ledger.appendToReport(ruling)
     let isOpen = !verdict.isAccepted && !facts.history.hasSuccessor(to: operation, hash: line.hash)
     let number = try db.insert(
       operation, signed: line.signed, hash: line.hash, verdict: verdict, isOpen: isOpen,
@@ -221,7 +221,7 @@ final class VerdictRecorder {
     kept.verdict = verdict
     kept.isOpen = !verdict.isAccepted
     kept.shownHead = try history(of: kept.reportID).nextRevision - 1
-    let entry = try ledger.append(.ruling(.init(verdict, on: operation, hash: kept.hash)))
+    let entry = try ledger.appendToReport(.ruling(.init(verdict, on: operation, hash: kept.hash)))
     try revise(kept, operation, entry: entry)
     rejudged.append((kept.id, verdict))
   }

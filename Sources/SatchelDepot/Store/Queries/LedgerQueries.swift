@@ -67,9 +67,14 @@ extension DepotReadTransaction {
     return length
   }
 
-  /// The lengths of the checkpoints in evidence packages, ascending.
+  /// The lengths at which a package, a backup or a time-stamp was made, ascending.
   func evidenceLengths() throws -> [Int] {
     try reader.all("SELECT length FROM evidence ORDER BY length") { try $0.get("length") }
+  }
+
+  /// The positions of the entries that tell of a restore.
+  func restoreEntries() throws -> [Int] {
+    try reader.all("SELECT entry FROM restores ORDER BY entry") { try $0.get("entry") }
   }
 
   /// Nodes sort in the order in which they are completed, so the table only ever grows at its end.
@@ -90,6 +95,26 @@ extension DepotWriteTransaction {
     try writer.run("INSERT INTO tree (node, hash) VALUES (?, ?)", Self.key(level, index), hash)
   }
 
+  /// Returns the position that was the last.
+  func replaceLastEntry(of report: ReportID, with position: Int) throws -> Int? {
+    let last: Int? = try reader.first(
+      """
+      SELECT coalesce(last_entry, (SELECT max(entry) FROM (
+        SELECT entries ->> '$[#-1]' AS entry FROM operations WHERE report = ?1 AND json_valid(entries)
+        UNION ALL SELECT entry FROM reviews WHERE report = ?1
+        UNION ALL SELECT entry FROM uploads WHERE report = ?1))) AS last
+      FROM reports WHERE id = ?1
+      """, report
+    ) { try $0.optional("last") }
+    try writer.run("UPDATE reports SET last_entry = ? WHERE id = ?", position, report)
+    return last
+  }
+
+  func recordRestore(entry: Int) throws {
+    try writer.run("INSERT INTO restores (entry) VALUES (?)", entry)
+  }
+
+  /// Every later package then proves that it follows from the ledger at this length.
   func recordEvidence(length: Int) throws {
     try writer.run("INSERT OR IGNORE INTO evidence (length) VALUES (?)", length)
   }

@@ -2,8 +2,8 @@ import SatchelCore
 import SatchelCrypto
 import SatchelHTML
 
-/// One report in `index.html`: its head as it was signed, and then its history.
-struct ReportSection {
+/// One report's page: its head as it was signed, and then its history.
+struct ReportPage {
   let report: EvidenceReport
   let form: (Digest) -> Form?
   let assignments: [Digest: Assignment]
@@ -11,32 +11,37 @@ struct ReportSection {
   /// The names that files would have if the depot had them.
   let absent: Set<String>
 
+  /// Its head, or with none its newest operation.
+  private var shown: ReportOperation? { (report.head ?? report.items.last)?.history.operation }
+  private var assignment: Assignment? { shown?.assignmentHash.flatMap { assignments[$0] } }
+
+  var formTitle: String { shown.map { form($0.formHash)?.title ?? $0.formID } ?? "" }
+  var title: String { assignment?.title ?? formTitle }
+  var state: String { report.head == nil ? "Not accepted" : report.review.title }
+
   var html: HTML {
     let head = report.head?.history
-    guard let operation = (head ?? report.items.last?.history)?.operation else { return "" }
-    let assignment = operation.assignmentHash.flatMap { assignments[$0] }
+    guard let operation = shown else { return "" }
     let details = (assignment?.details.members ?? []).map { row($0, $1.string ?? "") }
     let revision =
       head?.verdict?.revision.map { "Revision \($0)" }
       ?? "No revision: the depot has accepted none of its operations"
     return """
-      <section>
-      <h2><bdi>\(assignment?.title ?? form(operation.formHash)?.title ?? operation.formID)</bdi></h2>
       <table>
       \(row("Report", report.id.description))\(row("Account", report.account))\
-      \(row("Form", "\(form(operation.formHash)?.title ?? operation.formID) (\(operation.formID), version \(operation.schemaVersion))"))\
+      \(row("Form", "\(formTitle) (\(operation.formID), version \(operation.schemaVersion))"))\
       \(operation.assignmentID.map { row("Assignment", $0) } ?? "")\(details)\(row("Stands at", revision))\
-      \(row("Review", report.review.title))\(report.marks.map { row("Revision \($0.review.revision)", $0.review.sentence) })</table>
-      \(head == nil ? "" : "<h3>Answers</h3>\(answers(of: operation))\(photos(of: operation))" as HTML)
-      \(if: !report.uploads.isEmpty, uploads(on: operation))<h3>History</h3>
-      \(report.items.map { history($0, isHead: $0.history.operation.id == head?.operation.id) })</section>
+      \(row("Review", state))\(report.marks.map { row("Revision \($0.review.revision)", $0.review.sentence) })</table>
+      \(head == nil ? "" : "<h2>Answers</h2>\(answers(of: operation))\(photos(of: operation))" as HTML)
+      \(if: !report.uploads.isEmpty, uploads(on: operation))<h2>History</h2>
+      \(report.items.map { history($0, isHead: $0.history.operation.id == head?.operation.id) })
 
       """
   }
 
   private func uploads(on operation: ReportOperation) -> HTML {
     """
-    <h3>Uploaded photos</h3>
+    <h2>Uploaded photos</h2>
     <p><span class="mark">Signed by the depot</span> An app with no keys sent these, and they are part of no revision.</p>
     \(figures(report.uploads.map(\.record.photo), form: form(operation.formHash)))
     """
@@ -61,10 +66,10 @@ struct ReportSection {
       row("Decision", "\($0.by) \($0.outcome.rawValue) it, \($0.time.readable): \($0.reason)")
     }
     return """
-      <div class="operation"><h4>\(title)</h4><table>
+      <div class="operation"><h3>\(title)</h3><table>
       \(row("Made by", "\(operation.author.by), \(operation.author.time.readable) by the signer's clock"))\(row("Signed by", signer))\
       \(row("Verdict", "\(outcome.joined(separator: " ")); received \(item.received.readable)"))\(decision ?? "")\(operation.reason.map { row("Reason", $0) } ?? "")\
-      <tr><th>Operation</th><td><a href="\(BagName.operation(operation.id, of: report.id))">\(operation.id)</a></td></tr>
+      <tr><th>Operation</th><td><a href="\(PageFrame.toTop)\(BagName.operation(operation.id, of: report.id))">\(operation.id)</a></td></tr>
       </table>\(isHead || operation.kind == .concede ? "" : "\(answers(of: operation))\(photos(of: operation))" as HTML)</div>
 
       """
@@ -80,12 +85,15 @@ struct ReportSection {
       !absent.contains($0)
     }
     return figures(operation.photos.withoutSubmission, form: form(operation.formHash))
-      + originals.map { #"<p><a href="\#($0)">The phone's own XML, byte for byte</a></p>"# }
+      + originals.map {
+        #"<p><a href="\#(PageFrame.toTop)\#($0)">The phone's own XML, byte for byte</a></p>"#
+      }
   }
 
   private func figures(_ photos: [Photo], form: Form?) -> [HTML] {
     photos.map { photo in
       let name = BagName.photo(photo)
+      let address = PageFrame.toTop + name
       let slot =
         form?.photos.slots.first { $0.name == photo.field }?.title
         ?? photo.field
@@ -94,8 +102,8 @@ struct ReportSection {
         absent.contains(name)
         ? #"<p><span class="mark">Missing</span> The report names this file, but the depot does not hold it.</p>"#
         : isViewable
-          ? #"<a href="\#(name)"><img src="\#(name)" alt="\#(photo.caption ?? photo.name)"></a>"#
-          : #"<p><a href="\#(name)">Open this file (\#(photo.mediaType))</a></p>"#
+          ? #"<a href="\#(address)"><img src="\#(address)" alt="\#(photo.caption ?? photo.name)"></a>"#
+          : #"<p><a href="\#(address)">Open this file (\#(photo.mediaType))</a></p>"#
       let reduced = photo.original.map {
         #"<br><span class="mark">Reduced copy</span> of a file of \#($0.size.asByteSize), which is not here."#
           as HTML
@@ -106,9 +114,5 @@ struct ReportSection {
       return
         "<figure>\(view)<figcaption>\(words)<bdi>\(photo.name)</bdi>, \(photo.size.asByteSize), <code>\(photo.sha256.short)…</code>\(reduced ?? "")</figcaption></figure>\n"
     }
-  }
-
-  private func row(_ label: String, _ text: String) -> HTML {
-    "<tr><th><bdi>\(label)</bdi></th><td>\(text)</td></tr>\n"
   }
 }

@@ -1,0 +1,41 @@
+import SatchelCore
+import SatchelHTTP
+import SatchelPlatform
+
+/// A time-stamp authority that is reached over HTTP.
+package struct StampServer {
+  private let client: HTTPClient
+
+  package init(_ url: String, authorities: Authorities) throws {
+    guard HTTPClient.accepts(url) else {
+      throw SatchelError.invalid(
+        "That is not the address of a time-stamp authority.",
+        hint: "Give one that begins with http:// or https://.")
+    }
+    client = try HTTPClient(
+      url: url, authorities: authorities, headers: ["Content-Type: application/timestamp-query"])
+  }
+
+  package func reply(to request: Bytes, _ environment: Environment) throws -> Bytes {
+    let hint = "Check the address and try again, or carry a request to it as a file."
+    var body = Bytes()
+    do {
+      let reply = try client.post(MemorySource(request)) { piece in
+        body += piece
+        try Limit.stampBytes.check(body.count)
+      } progress: { _ in
+        try environment.stopIfCancelled()
+      }
+      guard reply.status == 200 else {
+        throw SatchelError(
+          .syncFailed, "The authority answered with HTTP status \(reply.status).", hint: hint)
+      }
+    } catch let failure as HTTPClient.Failure {
+      throw SatchelError(
+        failure.kind == .unreachable ? .syncOffline : .syncFailed,
+        "The authority did not answer: \(failure.detail).",
+        remedy: failure.kind == .untrusted ? .trustServersAuthority : .advice(hint))
+    }
+    return body
+  }
+}
