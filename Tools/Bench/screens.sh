@@ -58,7 +58,7 @@ screens() {
     'filter|reports?in.district=District+7&review=received|of 5,000 reports|a filter on the plan and the review'
     'both|reports?in.district=District+7&text=apron&account=north|of 4,000 reports|a search with filters'
     'sort|reports?sort=answer.flow&down=1|of 100,000 reports|sorted by an answer'
-    'count|reports?count=condition|50,001|the counts of an answer'
+    'count|reports?count=condition|<td>50,000<|the counts of an answer'
     'first|?by=district|District 19|the first page, by district'
   )
   open_screens depot
