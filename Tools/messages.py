@@ -19,7 +19,7 @@ ENGLISH_ONLY = (
     "Depot/Export/Forwarding", "Depot/Keyless/", "Device/Drafts/NewReport",
     "Device/Drafts/ReportAdder", "Device/Upkeep/Cleanup", "Device/Upkeep/DeviceChecker",
     "Device/Upkeep/DraftRescue", "Device/Upkeep/RescuedWork", "Evidence/Bag/BagName",
-    "Evidence/Pages/", "App/StampServer", "Format/Media/MediaTools+Check", "ODK/Cable/",
+    "Evidence/Pages/", "Format/Media/MediaTools+Check", "ODK/Cable/",
     "ODK/Forward/", "ODK/OpenRosa/", "ODK/Store/", "Platform/Process/Terminal", "Sync/SyncService",
     "Tables/Writing/ReportWorkbook", "XForms/XForm+Publishing",
 )  # fmt: skip

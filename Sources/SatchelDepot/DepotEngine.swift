@@ -86,7 +86,7 @@ package final class DepotEngine {
   package var importer: Importer {
     Importer(
       store: store, identity: identity, photos: photos, opener: opener, waitingRoom: waitingRoom,
-      receipts: receipts, locks: locks, environment: environment)
+      receipts: receipts, scrubber: scrubber, locks: locks, environment: environment)
   }
   package var receipts: Receipts {
     let builder = ReceiptBuilder(
@@ -108,6 +108,18 @@ package final class DepotEngine {
     Merges(store: store, reports: reports, decisions: decisions, amendments: amendments)
   }
   package var reviews: Reviews { Reviews(store: store, environment: environment) }
+
+  package var erasures: Erasures {
+    Erasures(
+      store: store, identity: identity, scrubber: scrubber, scratch: scratch, locks: locks,
+      environment: environment)
+  }
+
+  private var scrubber: Scrubber {
+    Scrubber(
+      store: store, photos: photos, indexFile: folder / IndexSchema.fileName,
+      files: environment.files)
+  }
 
   // The office
 
@@ -162,7 +174,8 @@ package final class DepotEngine {
   }
   package var backups: Backups {
     Backups(
-      store: store, identity: identity, photos: photos, waitingFolder: waitingFolder, disk: disk,
+      store: store, identity: identity, photos: photos, waitingFolder: waitingFolder,
+      scrubber: scrubber, disk: disk,
       locks: locks,
       environment: environment)
   }

@@ -69,6 +69,10 @@ package final class DeviceEngine {
   private var setAside: SetAsideFolder {
     SetAsideFolder(inStore: folder, photos: photos, environment)
   }
+  private var scrubber: Scrubber {
+    Scrubber(store: store, unusedPhotos: unusedPhotos, setAside: setAside, scratch: scratch)
+  }
+
   private var photoIntake: PhotoIntake {
     PhotoIntake(photos: photos, shrinker: shrinker, disk: disk, environment: environment)
   }
@@ -122,12 +126,15 @@ package final class DeviceEngine {
   private var receiptOpener: ReceiptOpener { ReceiptOpener(identity: identity, tools: tools) }
   package var exporter: Exporter { Exporter(store: store, writer: bundleWriter, tools: tools) }
   package var receiver: Receiver {
-    Receiver(store: store, opener: receiptOpener, cleanup: cleanup, environment: environment)
+    Receiver(
+      store: store, opener: receiptOpener, cleanup: cleanup, scrubber: scrubber,
+      environment: environment)
   }
   package var stickSync: StickSync { StickSync(receiver: receiver, exporter: exporter) }
   package var networkSync: NetworkSync {
     NetworkSync(
       store: store, writer: bundleWriter, opener: receiptOpener, cleanup: cleanup,
+      scrubber: scrubber,
       scratch: home.scratch, environment: environment)
   }
 

@@ -98,6 +98,16 @@ extension Scratch {
     return result.output
   }
 
+  /// The files under some folders that hold any of these texts. Another process reads them, since
+  /// closing a database's file here would drop SQLite's locks on it.
+  func files(in folders: Path..., holding texts: [String]) throws -> [String] {
+    let result = try run(
+      ["grep", "-rlaFf", "-"] + folders.map(\.description),
+      input: Bytes(texts.joined(separator: "\n")))
+    try #require(result.status < 2, "\(result.errors)")
+    return result.output.split(separator: "\n").map(String.init)
+  }
+
   /// `depot …` and `device …` use the stores of those names in this folder.
   func start(_ words: String, _ more: [String] = [], variables: [String: String] = [:]) throws
     -> Running

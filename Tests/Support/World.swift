@@ -216,6 +216,11 @@ extension DepotEngine {
   {
     try reviews.mark(ids.map { ($0, nil) }, as: state, by: "clerk", reason: reason)
   }
+  @discardableResult
+  func erase(_ id: ReportID) throws -> Erasures.Result {
+    try erasures.erase(id, by: "clerk", reason: "Asked to", isConfirmed: true)
+  }
+
   func review(_ id: ReportID) throws -> ReviewState { try reports.detail(of: id).report.review }
   func amend(_ id: ReportID, patch: JSONValue, by person: String) throws -> Amendment {
     try amendments.amend(id, .edits([.patch(patch)]), by: person)

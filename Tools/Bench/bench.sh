@@ -25,7 +25,7 @@ if [ ! -e "$root/.build/age" ] && command -v micromamba >/dev/null; then
   micromamba create -q -y -p "$root/.build/age" -c conda-forge age >/dev/null || true
 fi
 work=$(mktemp -d "${BENCH_DIR:-$root/.build}/bench.XXXXXX")
-trap 'unplug; rm -rf "$work"' EXIT
+trap 'jobs -p | xargs -r kill; unplug; rm -rf "$work"' EXIT
 cd "$work"
 mkdir results
 

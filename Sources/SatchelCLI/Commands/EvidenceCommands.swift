@@ -71,8 +71,7 @@ enum EvidenceCommands {
       kept = try call.withFile(name, book.take(reply:))
     } else {
       let server = try StampServer(call.arguments[0], authorities: call.authorities)
-      let answer = try server.reply(to: book.request().bytes, call.environment)
-      kept = try locatingErrors(in: "The authority's answer") { try book.take(reply: answer) }
+      kept = try server.stamp(book, call.environment)
     }
     return Outcome(
       .record(["time": kept.time, "length": kept.length, "added": kept.isNew]),

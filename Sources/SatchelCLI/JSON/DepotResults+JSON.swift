@@ -48,7 +48,7 @@ extension BackupResult: JSONRepresentable {
   package var json: JSONValue {
     .record([
       "path": path, "checkpoint": checkpoint, "photos": photos, "photosCopied": photosCopied,
-      "holdsKeys": true, "warnings": warnings.map(\.forCommandLine),
+      "holdsKeys": true, "keysSealed": areKeysSealed, "warnings": warnings.map(\.forCommandLine),
     ])
   }
 }

@@ -31,13 +31,17 @@ extension Invocation {
     }.equipped(with: .all)
   }
 
-  /// Nil if no passphrase was given and nobody is there to ask.
   func passphraseLock(isNew: Bool, mayPrompt: Bool = true) throws -> PassphraseLock? {
+    try passphrase(isNew: isNew, mayPrompt: mayPrompt).map { try PassphraseLock($0) }
+  }
+
+  /// Nil if none was given and nobody is there to ask.
+  func passphrase(isNew: Bool, mayPrompt: Bool = true) throws -> String? {
     let saved = try self[.passphraseFile].map { name in
       try withFile(name) { try Self.passphrase(in: $0, isNew: isNew) }
     }
     if let passphrase = saved ?? ThisProcess.variable("SATCHEL_PASSPHRASE") {
-      return try PassphraseLock(passphrase)
+      return passphrase
     }
     guard canPrompt, mayPrompt else { return nil }
     let passphrase = try Terminal.ask(isNew ? "New passphrase: " : "Passphrase: ", isSecret: true)
@@ -45,7 +49,7 @@ extension Invocation {
       throw SatchelError.invalid(
         "The two passphrases differ. Nothing was changed.", hint: "Try again.")
     }
-    return try PassphraseLock(passphrase)
+    return passphrase
   }
 
   /// The file's first line. Stores that were locked by a file with more in it must go on opening.

@@ -99,7 +99,9 @@ struct Invocation {
     do { return try body(has(.yes)) } catch let error as SatchelError
       where error.code == .confirmationNeeded && canPrompt
     {
-      let answer = try Terminal.ask(Screen.safe("\(error.message) Go ahead? [y/N] "))
+      let lines = [error.message] + error.faults.map { "  \($0)" } + ["Go ahead? [y/N] "]
+      let answer = try Terminal.ask(
+        lines.map { Screen.safe($0) }.joined(separator: error.faults.isEmpty ? " " : "\n"))
       guard ["y", "yes"].contains(answer.folded)
       else {
         throw SatchelError(.cancelled, "Nothing was changed.", remedy: error.remedy)

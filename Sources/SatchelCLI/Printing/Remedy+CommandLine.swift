@@ -87,6 +87,7 @@ extension Remedy {
     case .checkDepotForPhotos:
       "Run `satchel depot check`, which marks a corrupted photo as missing, so that receipts ask for it again."
     case .backUp: "Run `satchel depot backup DIR`."
+    case .sealBackup: "Back up again with --seal."
     case .nameBackupFolder: "Name the folder that `satchel depot backup` wrote."
     case .useAnotherBackupOrForce:
       "Use another backup. If this is the only one, add --despite-faults."

@@ -153,6 +153,12 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   package static let ledgerExposed = Self("LEDGER_EXPOSED")
   /// Part of a package is newer than the depot's last time-stamp.
   public static let notStamped = Self("NOT_STAMPED")
+  /// A report is erased at the depot, and so what was sent or kept of it is dropped.
+  public static let reportErased = Self("REPORT_ERASED")
+  /// A restore may have brought back reports that were erased.
+  public static let erasureUndone = Self("ERASURE_UNDONE")
+  /// What was erased may still lie in the store's files.
+  public static let erasureUnfinished = Self("ERASURE_UNFINISHED")
 }
 
 extension ErrorCode: JSONConvertible {}

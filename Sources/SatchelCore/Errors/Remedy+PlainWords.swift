@@ -93,6 +93,7 @@ extension Remedy {
         "A check of the depot marks a corrupted photo as missing, so that receipts ask for it again."
       )
     case .backUp: tr("Back the depot up to another disk.")
+    case .sealBackup: tr("Back up again with a passphrase.")
     case .nameBackupFolder: tr("Name the folder that a backup was written to.")
     case .useAnotherBackupOrForce:
       tr("Use another backup. If this is the only one, it can be restored despite its faults.")

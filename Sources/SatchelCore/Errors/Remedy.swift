@@ -66,6 +66,7 @@ package enum Remedy: Hashable, Sendable {
   case checkDepot
   case checkDepotForPhotos
   case backUp
+  case sealBackup
   case nameBackupFolder
   case useAnotherBackupOrForce
 

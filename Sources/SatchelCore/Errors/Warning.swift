@@ -39,6 +39,9 @@ extension [Warning] {
 
   /// Whether part of what was asked for was not done.
   package var tellOfWorkLeft: Bool {
-    contains { [.notFlushed, .storeDamaged, .receiptNotWritten, .limitExceeded].contains($0.code) }
+    contains {
+      [.notFlushed, .storeDamaged, .receiptNotWritten, .limitExceeded, .erasureUnfinished].contains(
+        $0.code)
+    }
   }
 }

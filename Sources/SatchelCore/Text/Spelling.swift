@@ -35,7 +35,7 @@ extension String {
   }
 
   /// With another sentence after it, if there is one.
-  func followed(by sentence: String?) -> String { sentence.map { "\(self) \($0)" } ?? self }
+  package func followed(by sentence: String?) -> String { sentence.map { "\(self) \($0)" } ?? self }
 
   /// Cut to `length` characters, with an ellipsis if anything is left out.
   package func abridged(to length: Int) -> String {

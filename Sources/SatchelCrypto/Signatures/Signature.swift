@@ -10,6 +10,7 @@ package struct Signature: Equatable, Sendable {
     case checkpoint = "satchel-checkpoint"
     case evidence = "satchel-evidence"
     case upload = "satchel-upload"
+    case erasure = "satchel-erasure"
   }
 
   private static let magic = Bytes("SSHSIG")

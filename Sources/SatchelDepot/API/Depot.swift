@@ -46,9 +46,11 @@ public final class Depot: Sendable {
     }
   }
 
-  /// Checks all of a backup, and makes a store from it in a new or empty folder.
+  /// Checks all of a backup, and makes a store from it in a new or empty folder. A report that was
+  /// erased after the backup is back, until its device returns the notice of the erasure.
   ///
-  /// - Throws: `storeDamaged`, with each fault, if the backup is not whole.
+  /// - Throws: `storeDamaged`, with each fault, if the backup is not whole, or `storeLocked` if its
+  ///   keys are sealed.
   public static func restore(
     from backup: String, to folder: String, capabilities: [Capability] = [],
     progress: ProgressHandler? = nil

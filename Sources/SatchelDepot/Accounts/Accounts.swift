@@ -22,8 +22,8 @@ package struct Accounts {
       if let account = try AccountBook(db)[typed] { return try revoke(account, db, ledger) }
       let device = try DeviceLookup(db: db).device(matching: typed)
       try Enroller(db: db, ledger: ledger).revoke(device)
-      let summary = DeviceSummary(
-        device, try db.settings(), forms: try db.readableForms(), now: ledger.time)
+      let summary = try DeviceSummary(
+        device, try db.settings(), forms: try db.readableForms(), now: ledger.time, db)
       return Revocation(devices: [device.id], account: nil, nextStep: summary.stepAfterRevoking)
     }
   }

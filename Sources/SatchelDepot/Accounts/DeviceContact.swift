@@ -17,6 +17,8 @@ struct DeviceContact: Sendable, StoredAsJSON {
   var isClockAhead = false
   /// Assignments on which it made a second report.
   var doubledAssignments: [String] = []
+  /// It has carried out every erasure before this position in the ledger.
+  var erasuresConfirmed = 0
 
   init() {}
 
@@ -32,6 +34,7 @@ struct DeviceContact: Sendable, StoredAsJSON {
     doubledAssignments = try json.get("doubledAssignments")
     understands = try json.optional("understands") ?? []
     enrolledWith = try json.optional("enrolledWith") ?? []
+    erasuresConfirmed = try json.optional("erasuresConfirmed") ?? 0
   }
 
   var json: JSONValue {
@@ -40,7 +43,7 @@ struct DeviceContact: Sendable, StoredAsJSON {
       "lastHeard": lastHeard,
       "returned": returned, "lost": lost, "sequences": sequences, "clockAhead": isClockAhead,
       "doubledAssignments": doubledAssignments, "understands": understands,
-      "enrolledWith": enrolledWith,
+      "enrolledWith": enrolledWith, "erasuresConfirmed": erasuresConfirmed,
     ])
   }
 }

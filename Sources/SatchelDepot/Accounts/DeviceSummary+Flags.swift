@@ -1,10 +1,14 @@
 import SatchelCore
 
 extension DeviceSummary {
-  init(_ device: EnrolledDevice, _ settings: Settings, forms: FormCatalog, now: Timestamp) {
+  init(
+    _ device: EnrolledDevice, _ settings: Settings, forms: FormCatalog, now: Timestamp,
+    _ db: DepotReadTransaction
+  ) throws {
     let flags =
       Self.flags(for: device.contact, settings, now: now)
       + Self.flags(onFormsWithheldFrom: device, forms)
+      + (try db.hasUnconfirmedErasures(device) ? [Self.flag(onErasuresAt: device)] : [])
     self.init(
       id: device.id, account: device.account,
       signingKey: device.isKeyless ? nil : device.signingKey,
@@ -20,6 +24,16 @@ extension DeviceSummary {
   /// What a person must still do once it is revoked: an app can give itself another name.
   package var stepAfterRevoking: Remedy? {
     keylessName == nil ? nil : .revokeToken(account: account)
+  }
+
+  private static func flag(onErasuresAt device: EnrolledDevice) -> Flag {
+    let advice =
+      device.contact.understands.contains(.erasures)
+      ? tr(
+        "It has not yet confirmed that it erased a report. Send it a receipt, and import its next stick."
+      )
+      : tr("It may hold a report that is erased here, and cannot erase it. Update Satchel on it.")
+    return Flag(code: "ERASURE_PENDING", advice: advice)
   }
 
   private static func flags(onFormsWithheldFrom device: EnrolledDevice, _ forms: FormCatalog)

@@ -11,7 +11,7 @@ package struct Devices {
       let settings = try db.settings()
       let forms = try db.readableForms()
       return try db.devices().map {
-        DeviceSummary($0, settings, forms: forms, now: environment.now())
+        try DeviceSummary($0, settings, forms: forms, now: environment.now(), db)
       }
     }
   }

@@ -29,6 +29,11 @@ struct SequenceLog: Sendable, JSONConvertible {
   var next: Int { highest + 1 }
   var missingCount: Int { gaps.reduce(0) { $0 + $1.count } }
 
+  /// For an operation that is not kept, and so cannot be told from one that is sent again.
+  mutating func addIfMissing(_ number: Int) {
+    if number > highest || gaps.contains(where: { $0.contains(number) }) { add(number) }
+  }
+
   mutating func add(_ number: Int) {
     if number > highest {
       if number > highest + 1 { gaps.append(highest + 1..<number) }

@@ -22,6 +22,12 @@ struct WaitingFolder {
 
   func remove(_ bundle: WaitingBundle) throws { try files.remove(path(of: bundle)) }
 
+  func removeAll(except bundles: [WaitingBundle]) throws {
+    guard files.isFolder(folder) else { return }
+    let kept = Set(bundles.map(path))
+    try files.removeDurably(files.list(folder).filter { !kept.contains($0) })
+  }
+
   func save(_ content: any ByteSource, as bundle: WaitingBundle) throws {
     try files.makeFolders(folder, isPrivate: true)
     try environment.writeWhole(path(of: bundle), replacing: true, isPrivate: true) {

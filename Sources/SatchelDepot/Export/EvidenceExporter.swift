@@ -25,6 +25,7 @@ package struct EvidenceExporter {
   ) throws -> EvidenceResult {
 
     var warnings: [Warning] = []
+    var packed: [ReportID] = []
     let (writer, length) = try store.read { db in
       var filter = try filter.resolved(in: db)
       filter.includesUnaccepted = true
@@ -47,6 +48,7 @@ package struct EvidenceExporter {
               countsBytes: false))
           if let whole = try warnings.skippingDamage({ try source.whole(report) }) {
             try writer.add(whole)
+            packed.append(report.id)
           }
         }
       }
@@ -67,7 +69,9 @@ package struct EvidenceExporter {
     if withWholeLedger { warnings.append(Self.wholeLedgerWarning) }
     if writer.isNewerThanStamps { warnings.append(Self.stampWarning) }
     // Before the package exists, so that every later one can be checked against it.
-    try store.write { db in try db.recordEvidence(length: length) }
+    try store.write { db in
+      try db.recordPackage(named: path.name, of: packed, length: length, time: environment.now())
+    }
     try writer.publish()
     return EvidenceResult(
       path: path, reports: writer.reportCount, missingPhotoCount: writer.missingPhotoCount,

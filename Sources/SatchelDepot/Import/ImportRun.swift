@@ -27,6 +27,8 @@ struct ImportRun {
     result.files.append(file)
   }
 
+  mutating func add(_ warnings: [Warning]) { result.warnings += warnings }
+
   mutating func add(_ written: WrittenReceipts) {
     result.receipts += written.receipts
     result.warnings += written.warnings

@@ -17,6 +17,7 @@ package struct Importer {
   let opener: FileOpener
   let waitingRoom: WaitingRoom
   let receipts: Receipts
+  let scrubber: Scrubber
   let locks: StoreLocks
   let environment: Environment
 
@@ -75,6 +76,7 @@ package struct Importer {
       importer.store = store
       try importer.take(bundles, options, &run)
     }
+    if !options.isDryRun { run.add(scrubber.finish()) }
     return run.result(orderedAs: bundles)
   }
 
@@ -84,6 +86,7 @@ package struct Importer {
     let bundle = try planner.plan(delivery, at: path, on: path) { _ in delivery }
     var run = ImportRun(refused: [], warnings: [])
     try take([bundle], options, &run)
+    if !options.isDryRun { run.add(scrubber.finish()) }
     let result = run.result(orderedAs: [bundle])
     if result.files[0].status == .refused, let refusal = result.files[0].problem { throw refusal }
     return result

@@ -58,7 +58,11 @@ package struct KeylessReports {
     _ recorder: VerdictRecorder, _ db: DepotReadTransaction, givingHead: Bool
   ) throws -> KeylessResult {
     let written: KeylessSigner.Written
-    do { written = try signer.write(entry.get()) } catch let error as SatchelError
+    do {
+      written = try signer.write(entry.get())
+    } catch is KeylessSigner.Erased {
+      return KeylessResult(localID: localID, verdict: .rejected(.reportErased))
+    } catch let error as SatchelError
       where [.inputInvalid, .limitExceeded].contains(error.code)
     {
       return KeylessResult(

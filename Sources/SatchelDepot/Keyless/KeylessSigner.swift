@@ -6,6 +6,9 @@ import SatchelPlatform
 /// Writes and signs the operations that a device with no keys cannot. They then go the way of any
 /// other, so they get the verdicts that a stick would.
 struct KeylessSigner {
+  /// The report that an app means is erased (E2).
+  struct Erased: Error {}
+
   typealias Written = (operation: ReportOperation, signed: SignedLine)
 
   /// Stands for a base or a form version that the depot does not have.
@@ -26,6 +29,7 @@ struct KeylessSigner {
   /// The operation that says what the report says: the earlier one, if it is being sent again.
   func write(_ report: KeylessReport) throws -> Written {
     let id = try reportID(of: report)
+    guard try db.erasure(of: id) == nil else { throw Erased() }
     if try db.owner(of: id) ?? account.name == account.name {
       try db.remember(id, as: report.localID, on: deviceID)
     }
@@ -44,7 +48,9 @@ struct KeylessSigner {
   private func reportID(of report: KeylessReport) throws -> ReportID {
     if let id = report.serverID, report.baseRevision != nil { return id }
     if let id = try db.report(knownAs: report.localID, on: deviceID) { return id }
-    if let id = report.serverID, try db.owner(of: id) != nil { return id }
+    if let id = report.serverID, try db.owner(of: id) != nil || db.erasure(of: id) != nil {
+      return id
+    }
     if let id = ReportID(report.localID.lowercased()),
       try db.owner(of: id) ?? account.name == account.name
     {

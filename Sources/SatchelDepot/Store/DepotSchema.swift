@@ -162,5 +162,24 @@ extension Store.Kind {
         number INTEGER PRIMARY KEY, length INTEGER NOT NULL, time INTEGER NOT NULL,
         reply BLOB NOT NULL);
       """,
+      """
+      -- The signed notice for each report that is erased. `arrived` is the position of the report's
+      -- first entry in the ledger, and `changed` that of the erasure.
+      CREATE TABLE erasures (
+        id BLOB PRIMARY KEY, account TEXT NOT NULL, arrived INTEGER NOT NULL,
+        changed INTEGER NOT NULL, signature BLOB NOT NULL, line BLOB NOT NULL);
+      CREATE INDEX erasure_news ON erasures (account, changed);
+      CREATE TABLE erased_instances (hash BLOB PRIMARY KEY, report BLOB NOT NULL) WITHOUT ROWID;
+      -- An erased photo is not held. Devices are told that it is, so that they stop sending it.
+      ALTER TABLE holdings ADD erased INTEGER NOT NULL DEFAULT 0;
+      CREATE INDEX erased_photos ON holdings (hash) WHERE erased;
+      CREATE INDEX reports_by_photo ON report_photos (hash);
+
+      -- The copies that an erasure cannot reach. `reports` holds IDs end to end, and is null if they
+      -- are many or not known.
+      CREATE TABLE packages (name TEXT, time INTEGER, length INTEGER NOT NULL, reports BLOB);
+      INSERT INTO packages (length) SELECT length FROM evidence ORDER BY length DESC LIMIT 1;
+      CREATE TABLE backups (path TEXT PRIMARY KEY, time INTEGER NOT NULL, length INTEGER NOT NULL);
+      """,
     ])
 }

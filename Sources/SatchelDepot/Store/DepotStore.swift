@@ -23,6 +23,8 @@ struct DepotStore {
     try transactions.write { try body(DepotWriteTransaction($0, forms)) }
   }
 
+  func rewrite() throws { try transactions.rewrite() }
+
   /// Hands `body` this store, or in a dry run one whose changes are all undone at the end.
   func dryRun<Value>(if isDryRun: Bool, _ body: (DepotStore) throws -> Value) throws -> Value {
     try isDryRun ? transactions.dryRun { try body(DepotStore($0, forms: forms)) } : body(self)

@@ -14,6 +14,8 @@ struct BackupFolder {
     let time: Timestamp
     /// Where the reading again of its photos has come to, in the order of their hashes.
     let lastPhotoRead: Digest?
+    /// The hash of the file with its keys, if they are sealed. Damage then shows with no passphrase.
+    var sealedKeys: Digest?
 
     init(depotID: PartyID, checkpoint: Checkpoint?, time: Timestamp, lastPhotoRead: Digest? = nil) {
       self.depotID = depotID
@@ -27,15 +29,16 @@ struct BackupFolder {
       try self.init(
         depotID: json.get("depotId"), checkpoint: json.optional("checkpoint"),
         time: json.get("time"), lastPhotoRead: json.optional("lastPhotoRead"))
+      sealedKeys = try json.optional("sealedKeys")
     }
 
     // Not translated: this goes into a file.
     var json: JSONValue {
       .record([
         "v": 1, "depotId": depotID, "checkpoint": checkpoint, "time": time,
-        "lastPhotoRead": lastPhotoRead,
+        "lastPhotoRead": lastPhotoRead, "sealedKeys": sealedKeys,
         "note":
-          "A Satchel depot's backup. It holds the depot's secret keys, so keep it locked away. `satchel depot restore` restores it.",
+          "A Satchel depot's backup. It holds every report and the depot's secret keys, so keep it locked away. `satchel depot restore` restores it.",
       ])
     }
   }

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
@@ -9,6 +10,7 @@ package struct Backups {
   let identity: DepotIdentity
   let photos: any PhotoStorage
   let waitingFolder: WaitingFolder
+  let scrubber: Scrubber
   let disk: StoreDisk
   let locks: StoreLocks
   let environment: Environment
@@ -17,11 +19,17 @@ package struct Backups {
 
   /// Copies one consistent state of the depot, keys included, while imports go on. An earlier
   /// backup in the folder stays whole until the new one is.
-  package func backUp(to path: Path) throws -> BackupResult {
+  package func backUp(to path: Path, sealingKeysBy seal: PassphraseSeal? = nil) throws
+    -> BackupResult
+  {
     try locks.backingUp {
       let files = environment.files
       let backup = BackupFolder(path: path, environment: environment)
       try prepare(backup)
+      let sealedKeys = try BackupKeys(in: backup).save(identity.keys, sealedBy: seal)
+      // Free pages are copied too.
+      var warnings =
+        try store.read { try $0.owesRewrite() } ? locks.transferring(scrubber.finish) : []
       let staging = Staging(in: path, environment)
       let databaseCopy = try staging.newPath()
       let state = try copyDatabase(to: databaseCopy, for: backup)
@@ -30,20 +38,24 @@ package struct Backups {
       let corrupted = try photos.copy(newPhotos, to: backup.photos, environment)
       let waiting = try store.read { try $0.waitingBundles() }
       let uncopied = try waitingFolder.copy(waiting, to: backup.waitingFolder)
-      try identity.keys.save(inStore: path, environment)
+
       try files.flush([databaseCopy])
       try files.replaceDurably(backup.database, with: databaseCopy)
-      try backup.save(
-        BackupFolder.Label(
-          depotID: identity.id, checkpoint: state.checkpoint, time: environment.now(),
-          lastPhotoRead: reread.last))
+      var label = BackupFolder.Label(
+        depotID: identity.id, checkpoint: state.checkpoint, time: environment.now(),
+        lastPhotoRead: reread.last)
+      label.sealedKeys = sealedKeys
+      try backup.save(label)
+      // Only now, since the earlier backup needed them.
+      try files.removeDurably(state.erasedPhotos.map(backup.photos.path))
+      try backup.waitingFolder.removeAll(except: waiting + state.waiting)
       try staging.close()
       try files.removeDurably([backup.scratchFolder])
 
       let isOnSameDisk = try disk.alsoHolds(path)
-      try record(backupOf: state, without: corrupted, isOnSameDisk: isOnSameDisk)
+      try record(backupOf: state, in: path, without: corrupted, isOnSameDisk: isOnSameDisk)
 
-      var warnings = state.faults.map {
+      warnings += state.faults.map {
         Warning(.storeDamaged, tr("It was copied as it is: \($0)."))
       }
       warnings += uncopied.map { Warning(.storeDamaged, tr("This was not copied: \($0)")) }
@@ -58,7 +70,8 @@ package struct Backups {
       if isOnSameDisk { warnings.append(Self.sameDiskWarning) }
       return BackupResult(
         path: path, checkpoint: state.checkpoint, photos: state.photos.count,
-        photosCopied: newPhotos.count - corrupted.count, warnings: warnings)
+        photosCopied: newPhotos.count - corrupted.count, areKeysSealed: sealedKeys != nil,
+        warnings: warnings)
     }
   }
 
@@ -74,6 +87,8 @@ package struct Backups {
   private struct CopiedState {
     let checkpoint: Checkpoint
     let photos: [Digest]
+    let erasedPhotos: [Digest]
+    let waiting: [WaitingBundle]
     /// What is wrong with its records.
     let faults: [FieldFault]
     let verified: [OperationBlock]
@@ -98,7 +113,8 @@ package struct Backups {
       }
       try db.copyDatabase(to: copy)
       return CopiedState(
-        checkpoint: checkpoint, photos: try db.heldPhotos(), faults: records.faults,
+        checkpoint: checkpoint, photos: try db.heldPhotos(), erasedPhotos: try db.erasedPhotos(),
+        waiting: try db.waitingBundles(), faults: records.faults,
         verified: verified)
     }
   }
@@ -128,7 +144,9 @@ package struct Backups {
     return lacking.sorted()
   }
 
-  private func record(backupOf state: CopiedState, without corrupted: [Digest], isOnSameDisk: Bool)
+  private func record(
+    backupOf state: CopiedState, in path: Path, without corrupted: [Digest], isOnSameDisk: Bool
+  )
     throws
   {
     let checkpoint = state.checkpoint
@@ -137,8 +155,8 @@ package struct Backups {
       // Devices must hear of a corrupted photo no later than of the backup, or they would let go of it.
       try Holdings(db: db, ledger: ledger).stopHolding(corrupted)
       try ledger.append(.backup(checkpoint))
-      // If it is ever restored, packages from both histories can then show where they part.
-      try db.recordEvidence(length: checkpoint.length)
+      try db.recordBackup(
+        in: path.absolute.description, length: checkpoint.length, time: ledger.time)
       try db.save(verified: state.verified)
       var places = try db.backupPlaces()
       places.isLatestOnSameDisk = isOnSameDisk

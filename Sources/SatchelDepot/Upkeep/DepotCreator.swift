@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
@@ -30,8 +31,13 @@ package struct DepotCreator {
 
   /// Checks all of the backup first.
   ///
-  /// - Parameter despiteFaults: Restores a damaged backup all the same.
-  package func restore(from path: Path, despiteFaults: Bool = false) throws -> (
+  /// - Parameters:
+  ///   - path: The backup's folder.
+  ///   - despiteFaults: Restores a damaged backup all the same.
+  ///   - seal: Opens its keys, if they are sealed.
+  package func restore(
+    from path: Path, despiteFaults: Bool = false, openingKeysBy seal: PassphraseSeal? = nil
+  ) throws -> (
     depot: DepotEngine, check: CheckResult
   ) {
     let backup = BackupFolder(path: path, environment: environment)
@@ -39,8 +45,10 @@ package struct DepotCreator {
       throw SatchelError(
         .notFound, tr("\(path) holds no finished backup."), remedy: .nameBackupFolder)
     }
+    let keys = try BackupKeys(in: backup).load(openedBy: seal)
     var result = CheckResult()
     try Store.create(in: folder, as: .depot, environment) { unfinished in
+      try keys.save(inStore: unfinished, environment)
       try copy(backup, into: unfinished)
     } fill: { home in
       let depot = try DepotEngine(home)
@@ -65,9 +73,19 @@ package struct DepotCreator {
     return (try DepotEngine(opening: folder, environment: environment), result)
   }
 
+  /// For after every restore, since a backup cannot know what was erased after it (E5).
+  package static var erasureWarning: Warning {
+    Warning(
+      .erasureUndone,
+      tr(
+        "Any report that was erased after this backup was made is back, until its device returns the notice of the erasure."
+      ),
+      remedy: .advice(tr("If you know of one, erase it again now.")))
+  }
+
   private func copy(_ backup: BackupFolder, into unfinished: Path) throws {
     let files = environment.files
-    try KeyPair(inStore: backup.path, files).save(inStore: unfinished, environment)
+
     try environment.writeWhole(unfinished / Store.Kind.depot.databaseName) {
       try files.open(backup.database).stream(to: $0)
     }

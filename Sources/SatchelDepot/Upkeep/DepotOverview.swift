@@ -20,6 +20,7 @@ package struct DepotOverview {
       let forms = try db.readableForms()
       if reports > 0 { warnings += backupWarnings(backup, retentionDays: settings.retentionDays) }
       if try db.backupPlaces().isLatestOnSameDisk { warnings.append(Backups.sameDiskWarning) }
+      if try db.owesRewrite() { warnings.append(Scrubber.owedWarning) }
       let devices = try db.devices()
       let heard = Set(devices.filter { $0.contact.lastHeard != nil }.map(\.account))
       return DepotStatus(
@@ -30,8 +31,8 @@ package struct DepotOverview {
         neverHeard: accounts.filter {
           $0.role == .inspector && !$0.isRevoked && !heard.contains($0.name)
         }.map(\.name),
-        devices: devices.map {
-          DeviceSummary($0, settings, forms: forms, now: environment.now())
+        devices: try devices.map {
+          try DeviceSummary($0, settings, forms: forms, now: environment.now(), db)
         },
         waiting: WaitingDevice.all(sending: try db.waitingBundles()),
         openInvites: try db.openInvites(), checkpoint: try db.checkpoint(),

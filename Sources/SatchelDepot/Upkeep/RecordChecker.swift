@@ -37,6 +37,7 @@ struct RecordChecker {
     try result.part(tr("operations")) { verified = try checkOperations(&$0) }
     try result.part(tr("uploads"), checkUploads)
     try result.part(tr("reviews"), checkReviews)
+    try result.part(tr("erasures"), checkErasures)
     try result.part(tr("reports")) { result in
       for id in try db.reportsOutOfStep() {
         result.fault(tr("report \(id)"), tr("its head and revisions do not agree"))
@@ -164,6 +165,17 @@ struct RecordChecker {
     }
     for id in try db.reportsOutOfStepWithReviews() {
       result.fault(tr("report \(id)"), tr("its state is not that of its last review"))
+    }
+  }
+
+  private func checkErasures(_ result: inout CheckResult) throws {
+    try db.forEachErasure { kept in
+      guard let signed = try? kept.signed(),
+        ErasureNotice(signed, from: depotKey)?.reportID == kept.reportID
+      else {
+        return result.fault(
+          tr("the erasure of the report \(kept.reportID)"), tr("it is not the one in the ledger"))
+      }
     }
   }
 }

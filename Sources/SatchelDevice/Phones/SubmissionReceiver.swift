@@ -4,7 +4,7 @@ import SatchelPlatform
 import SatchelStorage
 
 /// Works out what a submission adds to what the device has, and copies its new files in. It writes
-/// no record, so one that it refuses leaves nothing behind.
+/// no report, so one that it refuses leaves no answers behind.
 struct SubmissionReceiver {
   struct Received {
     /// It is unfinished if there is anything to sign.
@@ -57,13 +57,14 @@ struct SubmissionReceiver {
 
   private func begin(_ incoming: IncomingSubmission, hash: Digest) throws -> Received {
     if let bar = state.barToNewReports(on: environment.appVersion) { throw bar }
-    let entry = try form(of: incoming)
-    let reading = read(incoming, by: entry)
-    let answers = reading.get(or: SubmittedAnswers())
     var submission = PhoneSubmission(
       instanceID: incoming.instanceID.map(Self.bounded) ?? "sha256:\(hash)",
       deprecatedID: incoming.deprecatedID.map(Self.bounded),
       sha256: hash, phone: incoming.phone?.name)
+    try refuseIfErased(submission)
+    let entry = try form(of: incoming)
+    let reading = read(incoming, by: entry)
+    let answers = reading.get(or: SubmittedAnswers())
     if case .failure(let error) = reading {
       submission.problems = [tr("Its answers could not be read. \(error.message)")]
     }
@@ -84,6 +85,15 @@ struct SubmissionReceiver {
         name: "submission.xml")
     ]
     return Received(record: record, newFiles: record.files)
+  }
+
+  /// Its own ID is remembered too, so that an edit of this edit is known as well (E2).
+  private func refuseIfErased(_ submission: PhoneSubmission) throws {
+    guard try db.hasErased(anyOf: submission.instanceHashes) else { return }
+    try db.markErased(instances: submission.instanceHashes)
+    throw SatchelError(
+      .reportErased, tr("The office has erased this report, so it was not kept."),
+      hint: tr("Delete it from the phone."))
   }
 
   /// Other bytes for an instance, its edits, and what it edits are all one report, whichever came first.

@@ -11,7 +11,7 @@ struct ReceiptApplier {
   /// Applies a receipt whole, in one transaction, if it follows this device's checkpoint (R3).
   /// Returns whether it did.
   ///
-  /// It adds verdicts and heads, and touches no draft and no operation's content (R4).
+  /// It adds verdicts and heads, and only an erasure touches a draft or an operation's content (R4).
   func apply(_ receipt: ContainerReader, _ header: ReceiptHeader, warn: (Warning) -> Void) throws
     -> Bool
   {
@@ -26,6 +26,7 @@ struct ReceiptApplier {
         try db.reportNumbers().forEach(db.refresh)
       }
       try db.applyWork(from: receipt, to: &state)
+      let erased = try carryOutErasures(in: receipt, db)
       let changed = try applyReportNews(in: receipt, db)
       try (isDepotRestored ? db.reportNumbers() : changed.sorted()).forEach(db.refresh)
       var returned = 0
@@ -46,6 +47,7 @@ struct ReceiptApplier {
       return (isDepotRestored ? [Self.restoredWarning] : [])
         + (header.isShortened ? [Self.shortenedWarning] : [])
         + (returned > 0 ? [Self.warning(onReturned: returned)] : [])
+        + (erased > 0 ? [Self.warning(onErased: erased)] : [])
     }
     warnings?.forEach(warn)
     return warnings != nil
@@ -55,6 +57,25 @@ struct ReceiptApplier {
     Warning(
       .reportReturned, tr("The office has sent \(count, "report") back, to be corrected."),
       remedy: .seeWhatNeedsYou)
+  }
+
+  private static func warning(onErased count: Int) -> Warning {
+    Warning(
+      .reportErased,
+      tr("The office has erased \(count, "report"), which this device has now erased too."))
+  }
+
+  /// Returns how many of the reports were here (E3).
+  private func carryOutErasures(in receipt: ContainerReader, _ db: DeviceWriteTransaction) throws
+    -> Int
+  {
+    let lines = try receipt.pages(of: .erasures).flatMap(receipt.signedLines)
+    guard !lines.isEmpty else { return 0 }
+    let count = try lines.count {
+      try db.carryOut(ErasureNotice(json: JSONValue(parsing: $0.line)), $0)
+    }
+    try db.deleteErasedSubmissions()
+    return count
   }
 
   private static var restoredWarning: Warning {
@@ -80,7 +101,9 @@ struct ReceiptApplier {
   {
     var changed = Set<Int>()
     for page in receipt.pages(of: .heads) {
-      for signed in try receipt.signedLines(on: page) { changed.insert(try saveHead(signed, db)) }
+      for signed in try receipt.signedLines(on: page) {
+        if let report = try saveHead(signed, db) { changed.insert(report) }
+      }
       try environment.report(
         ProgressEvent(tr("Applying the receipt"), done: changed.count, countsBytes: false))
     }
@@ -94,10 +117,11 @@ struct ReceiptApplier {
     return changed
   }
 
-  /// Returns the report's number.
-  private func saveHead(_ signed: SignedLine, _ db: DeviceWriteTransaction) throws -> Int {
-    func insert() throws -> (number: Int, report: Int) {
+  /// Returns the report's number, or nil if a depot that was restored has sent an erased one.
+  private func saveHead(_ signed: SignedLine, _ db: DeviceWriteTransaction) throws -> Int? {
+    func insert() throws -> (number: Int, report: Int)? {
       let head = try ReportOperation(line: signed.line)
+      guard try !db.isErased(head.reportID) else { return nil }
       let report =
         try db.report(head.reportID)
         ?? db.insertReport(
@@ -108,7 +132,9 @@ struct ReceiptApplier {
         try db.insert(head, signed: signed, into: report.number, isOwn: false), report.number
       )
     }
-    let found = try db.find(operationWithHash: Digest(of: signed.line)) ?? insert()
+    guard let found = try db.find(operationWithHash: Digest(of: signed.line)) ?? insert() else {
+      return nil
+    }
     try db.setHead(found.number, of: found.report)
     return found.report
   }

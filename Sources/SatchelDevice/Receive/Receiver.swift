@@ -9,6 +9,7 @@ package struct Receiver {
   let store: DeviceStore
   let opener: ReceiptOpener
   let cleanup: Cleanup
+  let scrubber: Scrubber
   let environment: Environment
 
   /// Applies this device's receipts under `paths`, and then tidies its own files away (R5).
@@ -28,6 +29,7 @@ package struct Receiver {
       if result.receiptCount > 0 {
         result.reportsRemoved = try cleanup.removeExpiredHoldingLock().reports
       }
+      result.warnings += scrubber.finish()
       if !keepingFiles { result.warnings += try tidy(paths, used: applied + overtaken) }
       result.counts = try store.read { try $0.counts() }
       return result

@@ -7,7 +7,7 @@ struct BundleLoad {
   private static let maxLineBytes = 16 << 20
   private static let maxOperations = 20_000
   static let maxPhotos = 10_000
-  private static let bytesForSignature = 260
+  static let bytesForSignature = 260
 
   var operations = 0
   var lineBytes = 0

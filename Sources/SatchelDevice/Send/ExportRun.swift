@@ -26,6 +26,9 @@ final class ExportRun {
     let destination = MediumDestination(
       store, outbox: outbox, parityPercent: options.parityPercent, files)
     maxBundleBytes = destination.maxBundleBytes
+    let volume = try files.volume(at: outbox.folder)
+    var writer = writer
+    writer.noticeRoom = min(writer.noticeRoom, min(options.maxBytes ?? .max, volume.freeBytes) / 8)
     packer = BundlePacker(writer, destination: destination)
     backlog = Backlog(store)
 
@@ -34,12 +37,13 @@ final class ExportRun {
     let own = try ownBundles.among(bundles)
     let checkIns = own.filter(\.bundle.isCheckIn).map(\.path)
     self.checkIns = checkIns
-    let volume = try files.volume(at: outbox.folder)
+
     let promisedBytes = bundles.filter { !checkIns.contains($0.path) }.reduce(0) {
       $0 + ReceiptRoom.needed(forBundle: $1, on: volume, files)
     }
     room = ExportRoom(
-      volume: volume, promisedBytes: promisedBytes, options: options, parity: tools.parity)
+      volume: volume, promisedBytes: promisedBytes, noticeBytes: try writer.notices().bytes,
+      options: options, parity: tools.parity)
 
     for (path, bundle) in own where !bundle.isAnswered && !bundle.isCheckIn {
       guard try ownBundles.readsBack(path, as: bundle) else { continue }

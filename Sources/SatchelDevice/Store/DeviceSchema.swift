@@ -96,5 +96,13 @@ extension Store.Kind {
       -- A row with 0 is the depot's word that it is open again, whatever reports this device has.
       ALTER TABLE done_assignments ADD done INTEGER NOT NULL DEFAULT 1;
       """,
+      """
+      -- The depot's notice for each report that is erased. It is `owed` to a depot that has been
+      -- restored, until a receipt has it again.
+      CREATE TABLE erasures (
+        report BLOB PRIMARY KEY, owed INTEGER NOT NULL, signature BLOB NOT NULL,
+        sealed_line BLOB NOT NULL);
+      CREATE TABLE erased_instances (hash BLOB PRIMARY KEY) WITHOUT ROWID;
+      """,
     ])
 }

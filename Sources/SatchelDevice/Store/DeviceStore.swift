@@ -32,6 +32,8 @@ struct DeviceStore {
     try database.write { try body(DeviceWriteTransaction($0, sealer, forms)) }
   }
 
+  func rewrite() throws { try database.rewrite() }
+
   /// Lets one long job at a time move files in or out, while edits go on beside it.
   func transferring<Value>(_ body: () throws -> Value) throws -> Value {
     try locks.transferring(body)

@@ -76,6 +76,10 @@ package final class RescuedWork: Delivery {
     }
   }
 
+  package func erasureNotices() throws -> [SignedLine] {
+    try store.read { try $0.erasureNotices() }.map(\.signed)
+  }
+
   /// One report at a time.
   package func nextPage() throws -> [SignedLine]? {
     guard let number = reports.popFirst() else { return nil }

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
@@ -27,5 +28,19 @@ struct SetAsideFolder {
   func keep(_ content: any ByteSource, as name: String) throws {
     try environment.files.makeFolders(folder, isPrivate: true)
     try environment.writeWhole(folder / name, replacing: true) { try content.stream(to: $0) }
+  }
+
+  /// Removes what can be told to be of erased reports. An operation's file is known by its content.
+  func remove(after notices: [ErasureNotice], _ db: DeviceReadTransaction) throws {
+    let files = environment.files
+    guard files.isFolder(folder) else { return }
+    let unused = try notices.flatMap(\.photos).filter { try !db.hasPhoto($0) }
+    let names = Set(notices.map { "draft-\($0.reportID)" } + unused.map { "photo-\($0)" })
+    try files.removeDurably(
+      files.list(folder).filter { file in
+        guard OperationID(file.name) != nil else { return names.contains(file.name) }
+        let text = (try? db.sealer.unseal(files.read(file)))?.text ?? ""
+        return notices.contains { text.contains($0.reportID.description) }
+      })
   }
 }

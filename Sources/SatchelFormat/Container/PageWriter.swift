@@ -25,7 +25,7 @@ package final class PageWriter {
   /// Far below the limit, so that damage costs little and memory stays small.
   package static let targetPageBytes = 1 << 20
   /// At most what a member costs beside its content: header, padding and place in the manifest.
-  private static let memberOverheadBytes = 2 * Layout.blockSize + 150
+  package static let memberOverheadBytes = 2 * Layout.blockSize + 150
 
   private struct OpenPage {
     var number = 1

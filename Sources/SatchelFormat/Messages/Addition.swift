@@ -12,8 +12,11 @@ package struct Addition: RawRepresentable, Hashable, Sendable, JSONConvertible {
   /// The section that says which reports the office has returned or made void.
   package static let reviews = Self(rawValue: "reviews")
 
+  /// The section with the depot's notices of reports that are erased.
+  package static let erasures = Self(rawValue: "erasures")
+
   /// Those that this release understands.
-  package static let all = [done, xforms, reviews]
+  package static let all = [done, xforms, reviews, erasures]
 
   package let rawValue: String
 

@@ -40,6 +40,14 @@ package final class BundleFile: Delivery {
     isPartial = !damaged.isEmpty
   }
 
+  /// Damage costs nothing here, since the next bundle brings them again.
+  package func erasureNotices() throws -> [SignedLine] {
+    guard let page = inbound.container.pages(of: .erasures).first else { return [] }
+    do {
+      return try inbound.container.signedLines(on: page)
+    } catch let error as SatchelError where error.code == .fileDamaged { return [] }
+  }
+
   package func nextPage() throws -> [SignedLine]? {
     guard let page = pages.popFirst() else { return nil }
     do {

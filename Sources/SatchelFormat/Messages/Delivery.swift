@@ -18,6 +18,9 @@ package protocol Delivery: AnyObject {
     except skipped: Set<Digest>, consume: @Sendable (Digest, any ByteSource) throws -> Digest,
     delivered: (_ hash: Digest, _ size: Int) -> Void) throws
 
+  /// The depot's own notices that it brings back, unchecked.
+  func erasureNotices() throws -> [SignedLine]
+
   /// The next page of operations, or nil at the end or at the first damaged page (F2).
   func nextPage() throws -> [SignedLine]?
 }

@@ -35,6 +35,8 @@ package enum LedgerEntry: Sendable {
   case ruling(Ruling)
   /// `reviewHash` is that of the review's line, which has who and why.
   case review(ReportID, revision: Int, state: ReviewState, reviewHash: Digest)
+  /// `noticeHash` is that of the signed notice, which has who and why.
+  case erasure(ReportID, noticeHash: Digest)
   /// `start` is the length of the ledger from which the receipt brings news.
   case receipt(PartyID, start: Int)
   case backup(Checkpoint)
@@ -44,7 +46,7 @@ package enum LedgerEntry: Sendable {
   package var report: ReportID? {
     switch self {
     case .ruling(let ruling): ruling.verdict.code == .operationIDReused ? nil : ruling.reportID
-    case .upload(let id, _, _), .review(let id, _, _, _): id
+    case .upload(let id, _, _), .review(let id, _, _, _), .erasure(let id, _): id
     default: nil
     }
   }
@@ -67,6 +69,7 @@ package enum LedgerEntry: Sendable {
     case "upload":
       self = try .upload(
         json.get("reportId"), photo: json.get("sha256"), uploadHash: json.get("uploadHash"))
+    case "erasure": self = try .erasure(json.get("reportId"), noticeHash: json.get("noticeHash"))
     case "revocation": self = try .revocation(json.get("deviceId"))
     case "restore": self = try .restore(Checkpoint(json: json))
     default: return nil
@@ -132,6 +135,8 @@ package enum LedgerEntry: Sendable {
       return (
         "review", ["reportId": report, "revision": revision, "state": state, "reviewHash": hash]
       )
+    case .erasure(let report, let hash):
+      return ("erasure", ["reportId": report, "noticeHash": hash])
     case .receipt(let device, let start):
       return ("receipt", ["deviceId": device, "start": start])
     case .backup(let state):

@@ -89,6 +89,9 @@ package struct Collector {
     guard !batch.isEmpty else { return }
     for (item, outcome) in zip(batch, try device.submissions.take(batch.map(\.submission))) {
       switch outcome {
+      case .failure(let error) where error.code == .reportErased:
+        result.repeats += 1
+        result.warnings.append(Warning(error.located(in: "\(item.place)")))
       case .failure(let error): result.warnings.append(Self.left(item.place, because: error))
       case .success(let taken):
         if taken.change == .nothing { result.repeats += 1 } else { result.added += 1 }

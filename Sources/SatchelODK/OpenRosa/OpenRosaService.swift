@@ -63,6 +63,9 @@ final class OpenRosaService: Service {
         return try device.submissions.take([submission])[0].get().change
       }
       return Response(telling: Self.message(after: change), status: 201)
+    } catch let error as SatchelError where error.code == .reportErased {
+      // A phone would send it again for ever if it were refused.
+      return Response(telling: error.message.followed(by: error.hint), status: 202)
     } catch { return refuse(request, because: SatchelError(error)) }
   }
 

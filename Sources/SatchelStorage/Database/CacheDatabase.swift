@@ -64,7 +64,7 @@ package final class CacheDatabase {
     }
   }
 
-  private static func remove(_ path: Path, _ files: any FileSystem) throws {
+  package static func remove(_ path: Path, _ files: any FileSystem) throws {
     for ending in ["-journal", ""] { try files.remove(path + ending) }
   }
 }

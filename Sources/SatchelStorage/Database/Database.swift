@@ -63,6 +63,17 @@ package final class Database: Transactions {
     }
   }
 
+  /// SQLite's `secure_delete` is not enough: it misses the copies that splitting a page leaves.
+  package func rewrite() throws {
+    try exclusively {
+      try connection.execute("VACUUM")
+      let isBlocked: Bool? = try SQLReader(connection).first("PRAGMA wal_checkpoint(TRUNCATE)") {
+        try $0.get("busy")
+      }
+      if isBlocked != false { throw SatchelError.busy }
+    }
+  }
+
   /// Reads while all writers are kept out, so that what was read stays true during `body`.
   package func readExclusively<Value>(_ body: (SQLReader) throws -> Value) throws -> Value {
     try exclusively { try read(body) }

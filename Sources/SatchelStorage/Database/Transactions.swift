@@ -7,6 +7,9 @@ package protocol Transactions {
   func write<Value>(_ body: (SQLWriter) throws -> Value) throws -> Value
   /// Lets `body` read and write as usual, and then undoes all that it did.
   func dryRun<Value>(_ body: (any Transactions) throws -> Value) throws -> Value
+
+  /// Writes all the records anew, so that nothing of a deleted one is left in any file.
+  func rewrite() throws
 }
 
 /// Runs every transaction inside one that will never commit.
@@ -16,4 +19,6 @@ struct DryRun: Transactions {
   func read<Value>(_ body: (SQLReader) throws -> Value) throws -> Value { try body(enclosing) }
   func write<Value>(_ body: (SQLWriter) throws -> Value) throws -> Value { try body(enclosing) }
   func dryRun<Value>(_ body: (any Transactions) throws -> Value) throws -> Value { try body(self) }
+
+  func rewrite() {}
 }

@@ -12,6 +12,11 @@ package struct ScratchFolder: Sendable {
 
   package func makeSpool() -> Spool { Spool(in: path, environment) }
 
+  /// For an erasure. Work that is using a file here fails, and can be done again.
+  package func removeAll() throws {
+    try environment.files.removeDurably(environment.files.list(path))
+  }
+
   /// Removes what killed processes have left. A file under a day old may belong to a reader, such
   /// as one that is writing evidence.
   func removeLeftovers() throws {

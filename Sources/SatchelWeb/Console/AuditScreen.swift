@@ -3,6 +3,7 @@ import SatchelEvidence
 import SatchelHTML
 import SatchelHTTP
 import SatchelPlatform
+import SatchelStamps
 import SatchelStorage
 
 /// Checks an evidence package. It never looks at a store, so an auditor needs none.
@@ -28,18 +29,21 @@ struct AuditScreen {
   }
 
   private func page() -> Response {
-    let fingerprint = Parts.input(
-      tr("The depot's fingerprint"), name: "fingerprint", value: request["fingerprint"])
+    let fields: HTML = """
+      \(Parts.input(tr("The depot's fingerprint"), name: "fingerprint", value: request["fingerprint"]))
+      <details><summary>\(tr("Time-stamps"))</summary><label class="field wide">\(tr("The certificate of an authority that you trust, as PEM text"))\
+      <textarea name="certificate" rows="3" dir="ltr"></textarea></label></details>
+      """
     let offers = packagesOnSticks.map {
       #"<button name="package" value="\#($0)">\#(tr("Check \($0.name)"))</button>"# as HTML
     }
     let onStick: HTML = """
-      <form method="post" action="verify">\(Parts.noDefaultButton)\(fingerprint)<div class="buttons">\(offers)</div></form>
+      <form method="post" action="verify">\(Parts.noDefaultButton)\(fields)<div class="buttons">\(offers)</div></form>
       """
     let body: HTML = """
       <p>\(tr("Get the fingerprint from the depot itself, on its sheet, and never from the package."))</p>
       <div class="panels"><section><h2>\(tr("On this computer"))</h2>
-      \(Uploader.form(tr("Choose a package"), posting: "verify-upload", first: fingerprint))</section>
+      \(Uploader.form(tr("Choose a package"), posting: "verify-upload", first: fields))</section>
       <section><h2>\(tr("On a stick"))</h2>
       \(offers.isEmpty ? "<p>\(tr("A folder, or a package of over \(Limit.inputBytes.maximum.asByteSize), is checked from a stick. None is plugged in with one."))</p>" : onStick)
       \(if: request["checking"] != nil, #"<div id="job">\#(console.job.html)</div>"#)</section></div>
@@ -53,10 +57,10 @@ struct AuditScreen {
   private func startChecking() throws -> Response {
     let package = try request.offered("package", among: packagesOnSticks)
     let fingerprint = request.filled("fingerprint")
+    let certificate = request.filled("certificate")
     try console.job.startOrRefuse(console.environment) {
-      Self.describe(
-        try Verification(of: package, depotFingerprint: fingerprint, environment: $0),
-        named: package.name)
+      try Self.check(
+        package, named: package.name, fingerprint: fingerprint, certificate: certificate, $0)
     }
     return Response(redirect: link("verify", ["checking": 1, "fingerprint": fingerprint]))
   }
@@ -69,9 +73,24 @@ struct AuditScreen {
     defer { try? files.removeTree(folder) }
     let package = folder / "\(SafeNames.stem(from: name)).package"
     try files.write(package) { try request.body.stream(to: $0) }
+    return Uploader.result(
+      try Self.check(
+        package, named: name, fingerprint: request.filled("fingerprint"),
+        certificate: request.filled("certificate"), environment))
+  }
+
+  private static func check(
+    _ package: Path, named name: String, fingerprint: String?, certificate: String?,
+    _ environment: Environment
+  ) throws -> HTML {
+    let authority = try certificate.map { try StampAuthority(certificates: Bytes($0)) }
     let result = try Verification(
-      of: package, depotFingerprint: request.filled("fingerprint"), environment: environment)
-    return Uploader.result(Self.describe(result, named: name))
+      of: package, depotFingerprint: fingerprint, checkingStampsBy: authority?.time,
+      environment: environment)
+    let unstamped = Parts.notice(
+      tr("No time-stamp from that authority covers all of it."), kind: "warn")
+    return
+      "\(describe(result, named: name))\(if: authority != nil && result.existedBy == nil && result.status != .failed, unstamped)"
   }
 
   private static func describe(_ result: Verification, named name: String) -> HTML {
@@ -94,6 +113,11 @@ struct AuditScreen {
       (tr("Depot"), isVerified ? result.depotName ?? "" : ""),
       (tr("Reports"), result.reportCount.grouped), (tr("Photos"), result.photos.grouped),
       (tr("Photos marked as missing"), result.missingPhotoCount.grouped),
+      (tr("Existed by"), result.existedBy?.readable ?? ""),
+      (
+        tr("The whole ledger"),
+        result.hasWholeLedger ? tr("It shows that nothing is left out.") : ""
+      ),
     ].filter { !$1.isEmpty }.map { "<dt>\($0)</dt><dd><bdi>\($1)</bdi></dd>" as HTML }
     return """
       \(verdict)<dl>\(facts)</dl>\(if: result.signedByDepot > 0, "<p>\(EvidenceClaim.signedByDepot)</p>")<p>\(EvidenceClaim.doesNotProve)</p>

@@ -89,6 +89,7 @@ final class Console: Pages {
     case "reports": try screen.reports()
     case "report": try screen.report()
     case "photo": try screen.photo()
+    case "erase": try screen.askBeforeErasing()
     case "downloads": try screen.downloads()
     case "map": try screen.map()
     case "tile": try screen.tile()
@@ -108,6 +109,7 @@ final class Console: Pages {
     case "": try screen.startImport()
     case "index": try screen.indexMore()
     case "mark": try screen.mark()
+    case "erase": try screen.erase()
     case "edit": try screen.startEdit()
     case "decide": try screen.decide()
     case "table": try screen.downloadTable()
@@ -129,6 +131,9 @@ final class Console: Pages {
     case "revoke-token": try screen.revokeToken()
     case "settings": try screen.saveSettings()
     case "backup": try screen.startBackup()
+    case "stamp": try screen.stampOverNetwork()
+    case "stamp-request": try screen.downloadStampRequest()
+    case "stamp-upload": try screen.uploadStamp()
     default: nil
     }
   }

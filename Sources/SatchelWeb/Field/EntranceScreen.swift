@@ -126,7 +126,7 @@ struct EntranceScreen {
       \(Parts.input(tr("Its code, which the depot has told you"), name: "code", value: request["code"], isRequired: true))
       <h2>\(tr("Lock your reports (optional)"))</h2>
       <p>\(tr("With a passphrase, a thief cannot read them. If you forget it, only the depot can rescue them."))</p>
-      \(Parts.input(tr("Passphrase"), name: "passphrase", type: "password"))\(Parts.input(tr("The same again"), name: "again", type: "password"))
+      \(Parts.passphraseFields)
       <button class="primary">\(tr("Start work"))</button></form>
       """)
   }
@@ -134,15 +134,11 @@ struct EntranceScreen {
   private func enrol() throws -> Response {
     do {
       try app.job.refuseIfRunning()
-      let passphrase = request["passphrase"] ?? ""
-      guard passphrase.isIdentical(with: request["again"] ?? "") else {
-        throw SatchelError.invalid(
-          tr("The two passphrases differ. Nothing was changed."), hint: tr("Try again."))
-      }
+      let passphrase = try request.newPassphrase()
       let device = try DeviceCreator(in: app.stores.unused(), environment: app.environment).enrol(
         invite: request.offered("invite", among: invites),
         code: InviteCode(typed: request.require("code")),
-        keyStorage: passphrase.isEmpty ? nil : PassphraseLock(passphrase))
+        keyStorage: passphrase.map { try PassphraseLock($0) })
       try app.use(device)
       return Response(redirect: "./")
     } catch {

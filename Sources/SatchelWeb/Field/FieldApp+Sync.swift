@@ -8,15 +8,17 @@ import SatchelPlatform
 extension FieldApp {
   private static var networkCaution: String { tr("You can go on with your reports.") }
 
-  var syncPage: HTML {
+  func syncPage(of device: DeviceEngine) -> HTML {
     let network = depot.map {
       #"<p><b>\#(tr("Network"))</b><br><bdi>\#($0)</bdi></p><div class="buttons">\#(Parts.button(tr("Sync over the network"), posting: link("sync", ["network": 1]), kind: "primary"))</div>"#
         as HTML
     }
     let stick = sticks.chooser(
       allowingSeveral: false, buttons: #"<button class="primary">\#(tr("Sync now"))</button>"#)
-    return
-      #"\#(network ?? "")<div data-fresh="stick">\#(stick)\#(sticks.ejectButtons(returningTo: "sync"))</div><div id="job">\#(job.html)</div>"#
+    return """
+      \(network ?? "")<div data-fresh="stick">\(stick)\(sticks.ejectButtons(returningTo: "sync"))</div><div id="job">\(job.html)</div>
+      <details><summary>\(tr("This device's fingerprint"))</summary><code>\(device.signingKey.fingerprint)</code></details>
+      """
   }
 
   func sync(_ request: Request) throws -> Response {

@@ -108,7 +108,7 @@ final class FieldApp: Pages {
     case ("GET", "team"): return try screen.team()
     case ("GET", "phones"): return try screen.phones()
     case ("POST", "phones"): return try screen.changePhones()
-    case ("GET", "sync"): return try screen.show(tr("Sync"), syncPage)
+    case ("GET", "sync"): return try screen.show(tr("Sync"), syncPage(of: screen.device))
     case ("POST", "sync"): return try sync(request)
     case ("POST", "pickup"):
       catchUp(overNetwork: false)

@@ -65,6 +65,11 @@ enum Parts {
     #"<label class="field">\#(title)<input type="\#(type)" name="\#(name)" value="\#(value ?? "")" \#(if: isRequired, "required")></label>"#
   }
 
+  /// For `Request.newPassphrase`.
+  static var passphraseFields: HTML {
+    "\(input(tr("Passphrase"), name: "passphrase", type: "password"))\(input(tr("The same again"), name: "again", type: "password"))"
+  }
+
   static func select(
     _ title: String, name: String, options: [(value: String, title: String)], chosen: String? = nil
   ) -> HTML {

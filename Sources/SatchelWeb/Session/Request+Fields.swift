@@ -99,4 +99,14 @@ extension Request {
     }
     return path
   }
+
+  /// Nil if both its fields are left empty.
+  func newPassphrase() throws -> String? {
+    let passphrase = self["passphrase"] ?? ""
+    guard passphrase.isIdentical(with: self["again"] ?? "") else {
+      throw SatchelError.invalid(
+        tr("The two passphrases differ. Nothing was changed."), hint: tr("Try again."))
+    }
+    return passphrase.isEmpty ? nil : passphrase
+  }
 }

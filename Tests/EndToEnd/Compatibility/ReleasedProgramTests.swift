@@ -116,6 +116,61 @@ struct ReleasedProgramTests {
       try run(.new, "device reports").column("reports", "label") == ["Needs correction", "Void"])
   }
 
+  @Test(.rule("E3")) func anOldDeviceIsToldThatAllIsSettledAndErasesOnceItIsUpdated() throws {
+    try setUp(device: .old, depot: .new)
+    let id = try add(.old, on: "A")
+    try trip(device: .old, depot: .new)
+    try run(.new, "depot amend \(id) --set flow=1")
+    func change(to note: String) throws {
+      try run(.old, "device amend \(id) --set note=\(note)")
+      try run(.old, "device attach \(id) \(scratch.file("later", note))")
+      try run(.old, "device complete \(id)")
+      try trip(device: .old, depot: .new)
+    }
+    try change(to: "erased-first")
+    #expect(try states(.old) == ["CONFLICT"])
+    #expect(
+      try run(.new, "depot erase \(id) --reason Asked --yes").column("outOfReach", "kind").contains(
+        "oldDevice"))
+    try trip(device: .old, depot: .new)
+    #expect(try states(.old) == ["SYNCED"])
+    try change(to: "erased-second")
+    #expect(try states(.old) == ["SYNCED"])
+    #expect(try run(.old, "device export stick")["reports"] == 0)
+    try run(.old, "device check")
+
+    // It believes that the depot holds this photo.
+    let other = try add(.old, on: "B")
+    for _ in 0..<2 { try trip(device: .old, depot: .new) }
+    #expect(try run(.new, "depot show \(other)").column("photos", "held") == ["true"])
+    try trip(device: .new, depot: .new)
+    #expect(
+      try scratch.files(in: scratch.path / "depot", scratch.path / "device", holding: ["erased-"])
+        == [])
+    #expect(try states(.new) == ["SYNCED"])
+  }
+
+  @Test func theOldVerifierPassesAPackageWithAllThatIsNew() throws {
+    try setUp(device: .old, depot: .old)
+    let id = try add(.old, on: "A")
+    try trip(device: .old, depot: .old)
+    try run(.old, "depot backup backup")
+    try run(.old, "depot amend \(id) --set flow=1")
+    let key: String = try run(.old, "depot evidence --all --out lost").get("fingerprint")
+    try disk.removeTree(scratch.path / "depot")
+    try run(.old, "depot restore backup")
+    try run(.new, "depot amend \(id) --set flow=2")
+    try run(.new, "depot stamp --request request")
+    try TimeStampAuthority(in: scratch).answer("request", as: "reply")
+    try run(.new, "depot stamp --reply reply")
+    try run(.new, "depot evidence --all --whole-ledger --out new")
+    try run(.old, "verify new --depot \(key)")
+    try scratch.shell("cd new; sh verify.txt \(key); grep -q previous data/ledger/*.json")
+    #expect(
+      try run(.new, "verify new --depot \(key) --against lost", status: 1)["restored"] != .null)
+    try run(.new, "verify lost --depot \(key) --view view")
+  }
+
   @Test(arguments: ["", "--lock"]) func oldStoresOpenWithWorkOnItsWay(initFlags: String) throws {
     try setUp(device: .old, depot: .old, initFlags: initFlags)
     _ = try add(.old, on: "A")

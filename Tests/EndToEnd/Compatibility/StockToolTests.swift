@@ -73,6 +73,9 @@ import Testing
       PhotoUpload(MemorySource([1]), name: "a"), toReport: "\(world.depot.reports.all()[0].id)",
       from: north)
     try world.depot.mark(world.depot.reports.all()[0].id, as: .returned)
+    let bag = try world.depot.evidence.write(of: nil, to: world.scratch.path / "bag").path
+    try world.depot.erase(world.depot.reports.all()[1].id)
+    _ = try world.depot.backups.backUp(to: world.scratch.path / "backup")
     let receipt = try world.depot.receipts.write(to: world.stick).receipts[0]
 
     let schemas = [
@@ -108,6 +111,14 @@ import Testing
       .split(separator: "\n")
     {
       try check(Bytes(String(line)), "ledger-entry")
+    }
+    try check((bag / "data/package.json").bytes, "evidence-package")
+    for line in try (bag / "data/growth.jsonl").bytes.lines() { try check(line, "evidence-growth") }
+    let records = [
+      "operations": "operation", "decisions": "decision", "reviews": "review", "uploads": "uploads",
+    ]
+    for file in try (bag / "data/reports").files("json") {
+      try check(file.bytes, records[file.folder.name] ?? "evidence-report")
     }
     #expect(try checked == Set((projectFolder / "Formats/schemas").files().map(\.name)))
   }

@@ -281,4 +281,57 @@ import Testing
     try browser.see(depot.signingKey.fingerprint)
     try browser.look(at: "sheet")
   }
+
+  @Test func aReportIsErasedAndTheLedgerStampedByClicking() throws {
+    try arrive()
+    let id = try report(on: "Q1-0")
+    try browser.open(console.base + "report?id=\(id)")
+    try browser.follow("Erase…")
+    try browser.see("which has not yet confirmed")
+    try browser.look(at: "erase")
+    try browser.type("Asked to", into: "Reason")
+    try browser.follow("Erase it for good")
+    try browser.see("is erased.")
+    try browser.look(at: "erased")
+    try browser.follow("Go on")
+    try browser.see("All 24")
+
+    let scratch = world.scratch
+    let downloads = try scratch.folder("downloads")
+    try browser.saveDownloads(in: downloads)
+    try browser.follow("Upkeep")
+    try browser.click("Download a request")
+    let request = try eventually("the request") { try downloads.files("tsq").first }
+    try TimeStampAuthority(in: scratch).answer("\(request)", as: "reply.tsr")
+    try browser.type("\(scratch.path)/reply.tsr", into: "Upload the reply")
+    try browser.see("Packages carry it from now on.")
+    try browser.script("document.querySelector('details').open = true")
+    for label in ["Passphrase", "The same again"] { try browser.type("blue kettle", into: label) }
+    try browser.follow("Back up")
+    try browser.see("Its keys are sealed.")
+    try browser.look(at: "stamped")
+
+    let package = try depot.evidence.write(
+      of: nil, to: scratch.path / "case.zip", withWholeLedger: true
+    ).path
+    try browser.follow("Check a package")
+    try browser.type(depot.signingKey.fingerprint, into: "The depot's fingerprint")
+    try browser.script("document.querySelector('details').open = true")
+    try browser.type((scratch.path / "tsa/root.pem").bytes.text, into: "The certificate")
+    try browser.type("\(package)", into: "Choose a package")
+    try browser.see("Existed by")
+    try browser.look(at: "verify-stamped")
+
+    try scratch.satchel(
+      "verify case.zip --view view --tsa tsa/root.pem --depot", depot.signingKey.fingerprint)
+    let pages = [
+      "index.html", "data/pages/\(try report(on: "Q1-1")).html", "data/pages/keys.html",
+      "data/pages/statement.html",
+    ]
+    for (number, page) in pages.enumerated() {
+      try browser.open("file://\(scratch.path)/view/\(page)")
+      try browser.see("Drawn by the verifier")
+      try browser.look(at: "package-\(number)")
+    }
+  }
 }

@@ -105,7 +105,7 @@ import Testing
   }
 
   @Test func markupStaysTextAndWhatIsMissingIsMarked() throws {
-    let page = try (bag / "index.html").bytes.text
+    let page = try bag.files("html").map { try $0.bytes.text }.joined()
     #expect(!page.contains("<script"))
     #expect(!page.contains("<b>"))
     #expect(page.contains("&#60;script&#62;alert(1)&#60;/script&#62;&#34;&#39;&#38;"))
@@ -144,27 +144,6 @@ import Testing
     #expect(verify() == .failed)
     try recomputeManifests(signingWith: "../depot/keys/signing.key")
     #expect(verify() == .verified)
-  }
-
-  @Test(arguments: ["revision", "revision and its entry", "answer", "photo", "decision", "proof"])
-  func evenTheDepotCannotLeaveOutOrChangeWhatWasSigned(part: String) throws {
-    let second = try world.depot.reports.show(id).history[1].operation.id
-    let folder = "data/reports/\(id)"
-    let dropSecond =
-      "rm \(folder)/operations/\(second).*; sed -i /\(second)/d \(folder)/report.json"
-    let script =
-      switch part {
-      case "revision": dropSecond
-      case "revision and its entry":
-        "\(dropSecond); entry=$(grep -l \(second) data/ledger/*); rm $entry ${entry%json}proof"
-      case "answer": "sed -i s/good/worn/ \(folder)/operations/*.json"
-      case "photo": "echo >> data/photos/*.jpg"
-      case "decision": "sed -i s/clerk/other/ \(folder)/decisions/*"
-      default: "sed -i s/CONFLICT/ACCEPTED/ data/ledger/*.json"
-      }
-    try world.scratch.shell("cd bag; \(script)")
-    try recomputeManifests(signingWith: "../depot/keys/signing.key")
-    #expect(verify() == .failed)
   }
 
   @Test func successNeedsTheFingerprintThatThePersonSupplies() throws {

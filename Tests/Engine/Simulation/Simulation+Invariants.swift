@@ -21,7 +21,8 @@ extension Simulation {
 
   func checkInvariants() throws {
     let now = try depotOperations()
-    for (id, old) in held {
+    try noteErasures()
+    for (id, old) in held where !wasErased(id) {
       try require(
         now[id]?.hash == old.hash && now[id]?.revision == old.revision ?? now[id]?.revision,
         "the depot lost or changed \(id)")
@@ -109,7 +110,7 @@ extension Simulation {
         if try row.get("confirmed") { confirmed.insert(id) }
       }
     }
-    for (id, photos) in inspector.made {
+    for (id, photos) in inspector.made where !wasErased(id) {
       let isReleased = answered[id] == nil || confirmed.contains(id)
       if answered[id] != false || isReleased {
         try require(
@@ -197,6 +198,7 @@ extension Simulation {
       }
       try require(inspector.device.checker.check().faults.isEmpty, "a device fails its check")
     }
+    try checkErasures()
     try checkEachSubmissionCountsOnce()
     try checkIndex()
     try require(depot.checker.check().faults.isEmpty, "the depot fails its check")

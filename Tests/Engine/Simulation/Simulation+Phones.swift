@@ -15,7 +15,12 @@ extension Simulation {
   func deliverFromPhone(to inspector: Inspector) throws {
     var filled = random.chance(50) ? random.pick(onPhones ?? []) ?? fillIn() : fillIn()
     filled.files = filled.files.filter { _ in random.chance(75) }
-    let taken = try inspector.device.take(filled, isLastPart: random.chance(85))
+    let taken: Submissions.Taken
+    do {
+      taken = try inspector.device.take(filled, isLastPart: random.chance(85))
+    } catch let error as SatchelError where error.code == .reportErased {
+      return try require(!everErased.isEmpty, "a submission was refused as erased, and nothing is")
+    }
     if taken.change == .signed { try note(taken.record.reportID, inspector) }
     try require(
       inspector.device.take(filled, isLastPart: false).change != .signed,

@@ -37,10 +37,12 @@ final class Simulation {
   var depotCopy: (folder: Path, marks: [ReportID: Mark]?)?
   /// The office's last mark on each report. Nil in a world without reviews.
   var marks: [ReportID: Mark]?
-  /// The assignments that have ever had a void report, and so may be open again.
+  /// The assignments that have ever had a void or an erased report, and so may be open again.
   var everVoid = Set<String>()
   /// Every operation that anybody signed, and what the depot held after the last step.
   var signed: [OperationID: Digest] = [:]
+  var written: [OperationID: ReportOperation] = [:]
+  var everErased = Set<ReportID>()
   var held: [OperationID: (hash: Digest, revision: Int?)] = [:]
   /// What the depot once held and then lost through no fault of Satchel's.
   var forgottenOperations = Set<OperationID>()
@@ -56,7 +58,7 @@ final class Simulation {
 
   /// Enrolled stores to copy, since the key derivation of an invite is slow on purpose.
   ///
-  /// - Parameter withAdditions: Without phones and reviews, an old seed keeps its history.
+  /// - Parameter withAdditions: Without phones, reviews and erasures, an old seed keeps its history.
   static func template(withAdditions: Bool = true) throws -> World {
     let world = try World(inMemory: true)
     if withAdditions { try world.depot.publish(formForPhones) }
@@ -121,6 +123,7 @@ final class Simulation {
       (4, "copy or restore depot", copyOrRestoreDepot),
       (onPhones == nil ? 0 : 14, "phone", { try self.deliverFromPhone(to: inspector) }),
       (marks == nil ? 0 : 12, "mark", markReport), (marks == nil ? 0 : 3, "look", checkIndex),
+      (marks == nil ? 0 : 4, "erase", eraseReport),
     ]
     var roll = random.below(actions.reduce(0) { $0 + $1.weight })
     for action in actions {
@@ -176,6 +179,7 @@ final class Simulation {
     let history = try inspector.device.reports.show(id).history.map(\.operation)
     for (index, operation) in history.enumerated() where signed[operation.id] == nil {
       signed[operation.id] = Digest(of: try operation.line())
+      written[operation.id] = operation
       // A photo that came in the base's list, without its file, is some other device's to deliver.
       let inherited = history.prefix(index).flatMap(\.photos)
       inspector.made[operation.id] = try operation.photos.map(\.sha256).filter { hash in
@@ -237,7 +241,9 @@ final class Simulation {
     let result = try inspector.device.receiver.receive(
       from: [stick], keepingFiles: random.chance(20))
     if result.warnings.contains(where: { $0.code == .depotRestored }) { inspector.done = [] }
-    try require(drafts() == before, "a receipt changed a draft")
+    try require(
+      drafts() == before || result.warnings.contains { $0.code == .reportErased },
+      "a receipt changed a draft")
   }
 
   private func trip(_ inspector: Inspector, by stick: Path) throws {
@@ -252,7 +258,9 @@ final class Simulation {
     let id = try depot.amend(
       report.id, patch: .record(["note": "office \(random.below(1000))"]), by: "clerk"
     ).operationID
-    signed[id] = try depot.store.read({ try $0.operation(id) })?.hash
+    let kept = try depot.store.read { try $0.operation(id) }
+    signed[id] = kept?.hash
+    written[id] = try kept?.operation()
   }
 
   func decide(_ proposal: OpenProposal?) throws {

@@ -36,6 +36,7 @@ struct BundlePreparer: Sendable {
       }
       try batch.commit()
     }
+    prepared.erasureNotices = try delivery.erasureNotices()
     return prepared
   }
 

@@ -12,6 +12,7 @@ struct PreparedBundle: @unchecked Sendable {
   let plan: PlannedBundle
   let delivery: any Delivery
   var photos: [(hash: Digest, size: Int)] = []
+  var erasureNotices: [SignedLine] = []
   /// Whether it was stopped among the photos. Those that it lists are durable all the same.
   var isCancelled = false
 

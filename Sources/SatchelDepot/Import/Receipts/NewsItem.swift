@@ -7,6 +7,7 @@ struct NewsItem: Sendable {
   enum Part: Sendable {
     case record(any JSONRepresentable & Sendable, Section)
     case line(Bytes, Section)
+    case signed(SignedLine, Section)
     case head(StoredLine, Signature, of: ReportID)
   }
 
@@ -27,6 +28,8 @@ struct NewsItem: Sendable {
       switch part {
       case .record(let record, let section): PageLine(record, in: section)
       case .line(let bytes, let section): PageLine(bytes, in: section)
+      case .signed(let signed, let section):
+        PageLine(signed.line, signature: signed.signature, in: section)
       case .head(let line, let signature, let report):
         PageLine(try line.checked(as: tr("the report \(report)")), signature: signature, in: .heads)
       }
@@ -39,6 +42,7 @@ struct NewsItem: Sendable {
       switch part {
       case .record: sum + 200
       case .line(let bytes, _): sum + bytes.count
+      case .signed(let signed, _): sum + signed.line.count
       case .head(let line, _, _): sum + line.size
       }
     }

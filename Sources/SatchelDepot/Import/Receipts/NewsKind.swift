@@ -6,6 +6,7 @@ enum NewsKind: String, CaseIterable, Sendable {
   /// Photos that the depot no longer holds. They are never left out, since a device that did not
   /// hear of one could let go of the last copy.
   case lostPhotos
+  case erasures
   /// Verdicts on lines that the device brought and that the depot did not keep as its.
   case carriedVerdicts
   case ownVerdicts
@@ -25,10 +26,14 @@ enum NewsKind: String, CaseIterable, Sendable {
 
   static let inInvites: [Self] = [.formFiles, .forms, .done, .assignments]
   /// All that a revoked device is told (R6).
-  static let forRevoked: [Self] = [.lostPhotos, .carriedVerdicts, .ownVerdicts, .heldPhotos]
+  static let forRevoked: [Self] = [
+    .lostPhotos, .erasures, .carriedVerdicts, .ownVerdicts, .heldPhotos,
+  ]
 
   /// What a device must understand to be sent this.
-  var addition: Addition? { [.done: .done, .formFiles: .xforms, .reviews: .reviews][self] }
+  var addition: Addition? {
+    [.done: .done, .formFiles: .xforms, .reviews: .reviews, .erasures: .erasures][self]
+  }
 
   /// Whether some of its rows are only for a device that runs XForms.
   var isShaped: Bool {

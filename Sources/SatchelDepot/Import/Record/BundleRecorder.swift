@@ -15,6 +15,8 @@ struct BundleRecorder {
     var photoCount = 0
     /// The files that were new to the account, until an operation shows one to be no photo.
     var newPhotos = Set<Digest>()
+    /// Photos that came although they are erased. They are held only if another report names them.
+    var erasedPhotos = Set<Digest>()
 
     /// About how much of a receipt its verdicts and holdings take.
     var verdictBytes: Int {
@@ -58,13 +60,17 @@ struct BundleRecorder {
     try db.record(bundle: id, from: header.deviceID, changed: entry)
 
     var outcome = Outcome()
+    try takeNoticesBack(&outcome)
     let sizes = try holdPhotos(&outcome)
     let recorder = try VerdictRecorder(db, ledger, depot: identity, photoSizes: sizes)
     try recordVerdicts(on: nextLines, by: recorder, &outcome)
+    try settleErased(recorder.dropped, &outcome)
+    let erasuresConfirmed = try erasuresConfirmed(by: header)
     try recorder.updateContact(of: header.deviceID) { contact in
       contact.note(
         header, isLost: sender.returnsLostCheckpoint, startsImport: isFirstOfDevice,
         at: ledger.time)
+      contact.erasuresConfirmed = max(contact.erasuresConfirmed, erasuresConfirmed)
       // A stick that turns up again says nothing of whether its device is still at work.
       if !isRepeat { contact.lastHeard = ledger.time }
     }
@@ -78,6 +84,43 @@ struct BundleRecorder {
     _ = try holdPhotos(&outcome)
     try db.record(bundle: bundle.delivery.id, from: bundle.delivery.header.deviceID, changed: nil)
     return outcome
+  }
+
+  private var erasures: ErasureRecorder { ErasureRecorder(db: db, ledger: ledger, depot: identity) }
+
+  private func takeNoticesBack(_ outcome: inout Outcome) throws {
+    for notice in try bundle.erasureNotices.compactMap(erasures.takeBack) {
+      let problem = tr(
+        "A device has returned the notice that the report \(notice.reportID.short) was erased, so it is erased here again."
+      )
+      outcome.warnings.append(Warning(.reportErased, problem, remedy: .backUp))
+    }
+  }
+
+  /// It comes after all the verdicts, since a later operation may name the same photo.
+  private func settleErased(_ dropped: [ReportID: Set<Digest>], _ outcome: inout Outcome) throws {
+    for hash in outcome.erasedPhotos.union(dropped.values.joined()).sorted() {
+      if try erasures.letGo(of: hash, for: sender.account) {
+        if outcome.newPhotos.remove(hash) != nil { outcome.tally.photosStored -= 1 }
+      } else if outcome.erasedPhotos.contains(hash) {
+        try Holdings(db: db, ledger: ledger).hold(hash, for: sender.account)
+        outcome.tally.photosStored += 1
+      }
+    }
+    outcome.warnings += dropped.keys.sorted().map {
+      Warning(
+        .reportErased, tr("The report \($0.short) is erased, so what has come for it was not kept.")
+      )
+    }
+  }
+
+  /// A device that returns a receipt's checkpoint has carried out the erasures in that receipt.
+  private func erasuresConfirmed(by header: BundleHeader) throws -> Int {
+    let checkpoint = header.checkpoint.checkpoint
+    guard !sender.returnsLostCheckpoint,
+      let owed = try db.owed(byReceipt: checkpoint, to: header.deviceID)
+    else { return 0 }
+    return NewsCursors(length: checkpoint.length, owed: owed)[.erasures].position
   }
 
   private func enrolIfNew(_ header: BundleHeader) throws {
@@ -95,7 +138,9 @@ struct BundleRecorder {
     var sizes = PhotoSizes(db: db, photos: photos, account: account)
     for (hash, size) in bundle.photos {
       sizes.delivered[hash] = size
-      if let report = try sizes.acceptedReport(overfilledBy: hash, size: size) {
+      if try db.isErased(photo: hash, for: account) {
+        outcome.erasedPhotos.insert(hash)
+      } else if let report = try sizes.acceptedReport(overfilledBy: hash, size: size) {
         sizes.delivered[hash] = nil
         let message =
           tr(

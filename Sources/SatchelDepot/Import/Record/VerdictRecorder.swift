@@ -11,6 +11,8 @@ final class VerdictRecorder {
   let catalog: FormCatalog
   /// Operations whose verdict changed because their base arrived (V15).
   private(set) var rejudged: [(id: OperationID, verdict: Verdict)] = []
+  /// The erased reports for which operations have come, each with the photos that those name (E2).
+  private(set) var dropped: [ReportID: Set<Digest>] = [:]
 
   private let db: DepotWriteTransaction
   private let ledger: Ledger
@@ -18,6 +20,8 @@ final class VerdictRecorder {
   private let photoSizes: PhotoSizes
   private let factFinder: FactFinder
   private let ownVerifier: OperationVerifier
+  /// Nil while the depot has erased nothing.
+  private let erasures: ErasureRecorder?
   /// Those that have been asked for. `finish` saves them.
   private var devices: [PartyID: EnrolledDevice] = [:]
   private var newReports = 0
@@ -32,6 +36,7 @@ final class VerdictRecorder {
     self.photoSizes = photoSizes
     account = photoSizes.account
     catalog = try db.catalog()
+    erasures = try db.hasErasures() ? ErasureRecorder(db: db, ledger: ledger, depot: depot) : nil
     ownVerifier = OperationVerifier(
       depotID: depot.id, account: account, signers: [depot.id: depot.signingKey], catalog: catalog)
     factFinder = FactFinder(db, catalog: catalog, photoSizes: photoSizes)
@@ -75,6 +80,9 @@ final class VerdictRecorder {
       let verdict = judge(line.submission, given: DepotFacts())
       try keepForReceipt(verdict, on: line, to: sender)
       return (verdict, false)
+    }
+    if try erasures?.bringsBack(operation) == true {
+      return (try drop(operation, line, from: sender), true)
     }
     // A depot that was restored may have forgotten a device for which it once signed (R7).
     if let keyless = operation.keyless { try enrolIfNew(keyless: keyless.deviceID) }
@@ -145,6 +153,19 @@ final class VerdictRecorder {
     return try factFinder.facts(about: operation, formFit: formFit, isRevoked: isRevoked)
   }
 
+  /// Its device is told that it is settled, so that it stops sending.
+  private func drop(_ operation: ReportOperation, _ line: VerifiedLine, from sender: PartyID?)
+    throws -> Verdict
+  {
+    let settled = Verdict.accepted(revision: nil)
+    dropped[operation.reportID, default: []].formUnion(operation.photos.map(\.sha256))
+    try keepForReceipt(settled, on: line, to: sender)
+    try updateContact(of: operation.author.deviceID) {
+      $0.sequences.addIfMissing(operation.author.sequence)
+    }
+    return settled
+  }
+
   private func keep(
     _ operation: ReportOperation, _ line: VerifiedLine, verdict: Verdict, facts: DepotFacts
   ) throws {
@@ -156,7 +177,7 @@ final class VerdictRecorder {
       operation, signed: line.signed, hash: line.hash, verdict: verdict, isOpen: isOpen,
       head: facts.history.nextRevision - 1,
       entry: entry, received: ledger.time)
-    try db.expectPhotos(of: operation)
+    try db.expectPhotos(of: operation, changed: entry)
     if operation.submission != nil, !verdict.isAccepted {
       try db.saveSubmission(of: operation, number: number, accepted: nil)
       try db.repeatHead(of: operation.reportID, changed: entry)

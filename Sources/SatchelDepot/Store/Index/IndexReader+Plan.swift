@@ -20,11 +20,12 @@ extension IndexReader {
     -> [ProgressRow]
   {
     let conditions = Conditions(plan: filter, today: today)
+    // Left to itself, SQLite may read the whole column again for each assignment.
     return try sql.all(
       """
       SELECT coalesce(min(value), '') AS value, count(*) AS planned, sum(done) AS done,
         count(*) FILTER (WHERE NOT done AND due < ?) AS overdue
-      FROM plan LEFT JOIN plan_cells ON plan_cells.id = plan.id AND name = ?
+      FROM plan LEFT JOIN plan_cells INDEXED BY cells_by_assignment ON plan_cells.id = plan.id AND name = ?
       WHERE \(conditions.sql) GROUP BY key ORDER BY key NULLS LAST
       """, arguments: [today.daysSince1970, column] + conditions.arguments
     ) {

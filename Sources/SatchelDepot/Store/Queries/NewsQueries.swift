@@ -49,13 +49,15 @@ extension DepotReadTransaction {
       FROM operations CROSS JOIN reports ON reports.id = report WHERE operations.account = ?1
       """
     let holding = """
-      SELECT changed, hash AS key, hash, held FROM holdings INDEXED BY holding_news WHERE account = ?1
+      SELECT changed, hash AS key, hash, held OR erased AS told FROM holdings INDEXED BY holding_news WHERE account = ?1
       """
     return switch kind {
-    case .lostPhotos: "\(holding) AND NOT held"
+    case .lostPhotos: "\(holding) AND NOT (held OR erased)"
+    case .erasures:
+      "SELECT changed, x'' AS key, id, account, arrived, signature, line FROM erasures WHERE account = ?1"
     case .carriedVerdicts: "SELECT changed, hash AS key, record FROM answers WHERE device = ?2"
     case .ownVerdicts: "\(verdict) FROM operations WHERE account = ?1 AND device = ?2"
-    case .heldPhotos: "\(holding) AND held"
+    case .heldPhotos: "\(holding) AND (held OR erased)"
     case .formFiles:
       """
       SELECT changed, CAST(hex(hash) || printf('%06d', part) AS BLOB) AS key, hash, part
@@ -95,7 +97,8 @@ extension DepotReadTransaction {
   private func part(of kind: NewsKind, in row: Row) throws -> NewsItem.Part? {
     switch kind {
     case .lostPhotos, .heldPhotos:
-      try .record(HoldingRecord(sha256: row.get("hash"), isHeld: row.get("held")), .holdings)
+      try .record(HoldingRecord(sha256: row.get("hash"), isHeld: row.get("told")), .holdings)
+    case .erasures: try .signed(erasure(row).signed(), .erasures)
     case .carriedVerdicts: try .line(row.get("record"), .verdicts)
     case .ownVerdicts: try verdict(in: row)
     case .formFiles: try filePart(in: row)

@@ -32,7 +32,7 @@ extension DepotReadTransaction {
 
   /// Those that were held once, and have been corrupted since.
   func unheldPhotos() throws -> [(account: String, hash: Digest)] {
-    try reader.all("SELECT account, hash FROM holdings WHERE held = 0") {
+    try reader.all("SELECT account, hash FROM holdings WHERE held = 0 AND NOT erased") {
       (try $0.get("account"), try $0.get("hash"))
     }
   }
@@ -67,9 +67,13 @@ extension DepotWriteTransaction {
     )
   }
 
-  func expectPhotos(of operation: ReportOperation) throws {
+  func expectPhotos(of operation: ReportOperation, changed: Int) throws {
     let account = operation.author.account
     for photo in operation.photos {
+      // Its device was told that an erased photo is held, and must now send it after all (E4).
+      try writer.run(
+        "UPDATE holdings SET erased = 0, changed = ? WHERE account = ? AND hash = ? AND erased",
+        changed, account, photo.sha256)
       try writer.run(
         """
         INSERT INTO report_photos (report, account, hash, missing, declared_size)

@@ -27,12 +27,18 @@ extension DepotReadTransaction {
 
   func report(knownAs localID: String, on device: PartyID) throws -> ReportID? {
     try reader.first(
-      "SELECT report FROM local_ids WHERE device = ? AND local_id = ?", device, localID
+      "SELECT report FROM local_ids WHERE device = ? AND local_id IN (?, ?)", device, localID,
+      localID.asErasedLocalID
     ) { try $0.get("report") }
   }
 
   func reportID(matching typed: String) throws -> ReportID {
-    try reader.resolve(typed, in: "reports", noun: tr("report"), listedIn: .depotReports)
+    do {
+      return try reader.resolve(typed, in: "reports", noun: tr("report"), listedIn: .depotReports)
+    } catch let error as SatchelError where error.code == .notFound {
+      let notice = try? erasure(of: erasedReportID(matching: typed))?.notice()
+      throw error.restated(message: notice?.sentence)
+    }
   }
 
   /// In the order of their arrival, since an app's IDs tell nothing of time. `head` is the number

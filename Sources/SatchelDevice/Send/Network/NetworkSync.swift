@@ -8,6 +8,7 @@ package struct NetworkSync {
   let writer: BundleWriter
   let opener: ReceiptOpener
   let cleanup: Cleanup
+  let scrubber: Scrubber
   let scratch: ScratchFolder
   let environment: Environment
 
@@ -30,6 +31,7 @@ package struct NetworkSync {
       if result.received.receiptCount > 0 {
         result.received.reportsRemoved = try cleanup.removeExpiredHoldingLock().reports
       }
+      result.received.warnings += scrubber.finish()
       result.received.counts = try store.read { try $0.counts() }
       result.sent.remainingReportCount = try backlog.reports().count
       result.sent.warnings += backlog.warnings

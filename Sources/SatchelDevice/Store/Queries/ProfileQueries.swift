@@ -92,6 +92,7 @@ extension DeviceWriteTransaction {
       DELETE FROM assignments;
       DELETE FROM done_assignments;
       DELETE FROM uploads;
+      UPDATE erasures SET owed = 1;
       """)
   }
 }

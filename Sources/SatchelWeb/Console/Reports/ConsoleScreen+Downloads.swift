@@ -39,7 +39,8 @@ extension ConsoleScreen {
       <div class="buttons"><button class="primary">\(tr("Download the table"))</button></div></form></section>
       <section><h2>\(tr("An evidence package"))</h2><p>\(EvidenceClaim.proves) \(EvidenceClaim.doesNotProve)</p>
       <p><a href="sheet">\(tr("Hand over the fingerprint sheet by another way than the package."))</a></p>
-      \(Parts.button(tr("Download the package"), posting: query.link("evidence")))</section></div>
+      <form method="post" action="\(query.link("evidence"))">\(Parts.tick(tr("With the whole ledger, to show that nothing is left out"), name: "whole"))
+      <div class="buttons"><button>\(tr("Download the package"))</button></div></form></section></div>
       """)
   }
 
@@ -101,7 +102,9 @@ extension ConsoleScreen {
     let filter = try downloadFilter()
     let id = try request["id"].map(depot.reports.id)
     return try download("evidence-\(id?.short ?? "\(depot.environment.now().day)")", "zip") {
-      try depot.evidence.write(of: id.map { [$0] }, filter: filter, to: $0).warnings
+      try depot.evidence.write(
+        of: id.map { [$0] }, filter: filter, to: $0, withWholeLedger: request["whole"] != nil
+      ).warnings
     }
   }
 

@@ -38,6 +38,7 @@ extension ConsoleScreen {
       <div class="columns"><div>\(answers ?? "")\(if: !figures.isEmpty, #"<h2>\#(tr("Photos"))</h2><div class="photos">\#(figures)</div>"#)</div>
       <div>\(reviewPanel(for: detail))\(try detail.assignment.map { try planPanel(for: $0, beside: report.id) } ?? "")\(history.html)</div></div>
       <div class="aside">\(Parts.button(tr("Download its evidence package"), posting: link("evidence", ["id": report.id])))
+      <a class="button" href="\(link("erase", ["id": report.id]))">\(tr("Erase…"))</a>
       <small>\(tr("ID")) <code>\(report.id)</code></small></div>
       """)
   }

@@ -9,8 +9,12 @@ import SatchelPlatform
 extension ConsoleScreen {
   func upkeep() throws -> Response {
     let status = try depot.overview.status()
+    let sealing: HTML = """
+      <details><summary>\(tr("Seal its keys"))</summary><p>\(tr("Nobody can then restore it, or sign as this depot, without the passphrase. Later backups to this disk stay sealed."))</p>
+      \(Parts.passphraseFields)</details>
+      """
     let backup = console.sticks.chooser(
-      allowingSeveral: false, posting: "backup",
+      allowingSeveral: false, posting: "backup", fields: sealing,
       buttons: #"<button class="primary">\#(tr("Back up"))</button>"#)
     return try show(
       tr("Upkeep"),
@@ -21,7 +25,7 @@ extension ConsoleScreen {
       \(backup)\(jobPanel)</section>
       <section><h2>\(tr("For an auditor"))</h2><p>\(tr("The depot's fingerprint is")) <code>\(depot.signingKey.fingerprint)</code></p>
       <div class="buttons"><a class="button" href="sheet">\(tr("The fingerprint sheet"))</a><a class="button" href="downloads">\(tr("Evidence packages"))</a>
-      <a class="button" href="verify">\(tr("Check a package"))</a></div></section></div>
+      <a class="button" href="verify">\(tr("Check a package"))</a></div></section>\(stampPanel(last: status.lastStamp))</div>
       <h2>\(tr("Settings"))</h2><form method="post" action="settings" class="filling">\(try settingFields())<button class="primary">\(tr("Save the settings"))</button></form>
       """)
   }
@@ -29,12 +33,13 @@ extension ConsoleScreen {
   /// The same disk gets the same folder each time, so that only what is new is copied.
   func startBackup() throws -> Response {
     let folder = try console.sticks.chosen(in: request)[0] / "satchel-backup-\(depot.id.short)"
+    let seal = try request.newPassphrase().map { try PassphraseSeal($0) }
     return try startJob(shownAt: "upkeep", caution: Job.stickCaution) { depot in
-      let result = try depot.backups.backUp(to: folder)
-      let text =
-        tr(
-          "The backup is in \(folder.name) on \(folder.folder.name), with \(result.photos, "photo")."
-        )
+      let result = try depot.backups.backUp(to: folder, sealingKeysBy: seal)
+      let text = tr(
+        "The backup is in \(folder.name) on \(folder.folder.name), with \(result.photos, "photo")."
+      )
+      .followed(by: result.areKeysSealed ? tr("Its keys are sealed.") : nil)
       return
         "\(Parts.stickOutcome(nil, text, warnings: result.warnings))\(Parts.warnings(result.warnings))"
     }

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
 import SatchelHTML
 import SatchelHTTP
@@ -28,8 +29,13 @@ struct NewDepotScreen {
   }
 
   private func page() -> Response {
-    let offers = backups.map {
-      Parts.button(tr("Restore \($0.name)"), posting: link("restore", ["backup": $0]))
+    let offers = backups.map { backup -> HTML in
+      let isSealed = BackupKeys(inBackup: backup, console.environment).areSealed
+      return """
+        <form method="post" action="\(link("restore", ["backup": backup]))">\
+        \(if: isSealed, Parts.input(tr("Passphrase"), name: "passphrase", type: "password", isRequired: true))\
+        <button>\(tr("Restore \(backup.name)"))</button></form>
+        """
     }
     let body: HTML = """
       <p>\(tr("This computer has no depot yet. The depot takes in the sticks from the field, and keeps every report."))</p>
@@ -49,13 +55,15 @@ struct NewDepotScreen {
 
   private func startRestoring() throws {
     let backup = try request.offered("backup", among: backups)
+    let seal = try request["passphrase"].map { try PassphraseSeal($0) }
     try console.job.startOrRefuse(console.environment) { [store = console.store] environment in
-      _ = try DepotCreator(in: store, environment: environment).restore(from: backup)
+      _ = try DepotCreator(in: store, environment: environment).restore(
+        from: backup, openingKeysBy: seal)
       let advice = tr(
         "Add again the forms and assignments made since the backup, and repeat any revocations. Then import sticks as usual."
       )
       return
-        #"\#(Parts.notice(tr("✓ The depot is restored."), advice, kind: "good"))<p><a class="button" href="./">\#(tr("Go on"))</a></p>"#
+        #"\#(Parts.notice(tr("✓ The depot is restored."), advice, kind: "good"))\#(Parts.warnings([DepotCreator.erasureWarning]))<p><a class="button" href="./">\#(tr("Go on"))</a></p>"#
     }
   }
 }

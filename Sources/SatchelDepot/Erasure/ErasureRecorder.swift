@@ -1,0 +1,119 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+
+/// Carries erasures out on the records, within one transaction. `Scrubber` then clears the files.
+struct ErasureRecorder {
+  let db: DepotWriteTransaction
+  let ledger: Ledger
+  let depot: DepotIdentity
+
+  /// Erases a report with its copies, and returns them all, itself first (E1).
+  func erase(_ id: ReportID, by person: String, reason: String) throws -> [ReportID] {
+    let family = try family(of: id)
+    for member in family { try eraseOne(member, by: person, reason: reason) }
+    return family
+  }
+
+  /// Takes a notice that a device has brought back. Returns it if the depot had forgotten it (E5).
+  func takeBack(_ signed: SignedLine) throws -> ErasureNotice? {
+    guard let id: ReportID = try? JSONValue(parsing: signed.line).get("reportId"),
+      try db.erasure(of: id) == nil,
+      let notice = ErasureNotice(signed, from: depot.signingKey)
+    else { return nil }
+    let copies = try family(of: id).dropFirst()
+    try carryOut(notice, signed)
+    for copy in copies { try eraseOne(copy, by: notice.by, reason: notice.reason) }
+    return notice
+  }
+
+  /// Whether an operation would bring an erased report back (E2). One that a phone has given to
+  /// another device gets a notice of its own, so that this device erases it too.
+  func bringsBack(_ operation: ReportOperation) throws -> Bool {
+    let id = operation.reportID
+    let instances = operation.submission?.instanceHashes ?? []
+    if try db.erasure(of: id) == nil {
+      // No device may erase a report that the depot holds, by naming an erased instance in it.
+      guard let first = try instances.compactMap(db.erasure(ofInstance:)).first?.notice(),
+        try db.owner(of: id) == nil
+      else { return false }
+      try signAndCarryOut(
+        ErasureNotice(
+          depotID: depot.id, reportID: id, account: operation.author.account, by: first.by,
+          reason: first.reason,
+          time: ledger.time, photos: Set(operation.photos.map(\.sha256)), instances: Set(instances))
+      )
+    }
+    try db.markErased(instances: instances, of: id)
+    return true
+  }
+
+  /// Lets go of a photo, unless another of the account's reports has it. Returns whether it did.
+  @discardableResult
+  func letGo(of hash: Digest, for account: String) throws -> Bool {
+    guard try !db.isNamed(photo: hash, by: account) else { return false }
+    try db.markErased(photo: hash, for: account, changed: ledger.length)
+    return true
+  }
+
+  /// A phone can give one submission, and its edits, to several devices.
+  private func family(of id: ReportID) throws -> [ReportID] {
+    var family = [id]
+    var next = 0
+    while next < family.count {
+      let member = family[next]
+      next += 1
+      let related =
+        try [db.original(ofDuplicate: member)].compactMap { $0 }
+        + db.duplicates(of: member).map(\.id)
+        + db.instances(of: member).sorted().flatMap(db.reports(withInstance:))
+      for other in related where !family.contains(other) { family.append(other) }
+    }
+    return family
+  }
+
+  private func eraseOne(_ id: ReportID, by person: String, reason: String) throws {
+    guard let account = try db.owner(of: id) else { throw SatchelError.noSuchReport(id) }
+    try signAndCarryOut(
+      ErasureNotice(
+        depotID: depot.id, reportID: id, account: account, by: person, reason: reason,
+        time: ledger.time,
+        photos: Set(db.namedPhotos(of: id).map(\.hash)),
+        instances: Set(db.instances(of: id).map { Digest(of: Bytes($0)) })))
+  }
+
+  private func signAndCarryOut(_ notice: ErasureNotice) throws {
+    let line = notice.json.adding(.record(["salt": ledger.salt()])).line
+    try carryOut(
+      notice, SignedLine(line: line, signature: depot.keys.signing.sign(line, as: .erasure)))
+  }
+
+  private func carryOut(_ notice: ErasureNotice, _ signed: SignedLine) throws {
+    let id = notice.reportID
+    let report = try db.report(id)
+    let account = try report?.account ?? AccountBook(db)[notice.account]?.name ?? notice.account
+    let operations = try db.operations(of: id)
+    let photos = try db.namedPhotos(of: id) + notice.photos.map { (account, $0) }
+
+    let entry = try ledger.appendToReport(.erasure(id, noticeHash: Digest(of: signed.line)))
+    try db.insertErasure(
+      of: id, account: account, signed: signed, arrived: operations.first?.entries.first ?? entry,
+      entry: entry)
+    try db.markErased(instances: notice.instances, of: id)
+    for kept in operations {
+      // A device that cannot erase must not go on waiting for a verdict, or on a conflict (E3).
+      let settled = VerdictRecord(
+        operationID: kept.id, hash: kept.hash, verdict: .accepted(revision: kept.verdict.revision),
+        isOpen: false)
+      try db.replaceVerdictsOwed(with: settled, changed: entry)
+    }
+    if let report, report.revision != nil, report.duplicateOf == nil, report.review != .void {
+      try db.addReports(-1, toAccount: account)
+      if let assignment = report.assignmentID {
+        try db.addReports(-1, toAssignment: assignment, changed: entry)
+      }
+    }
+    try db.deleteRecords(of: id)
+    for (account, hash) in photos { try letGo(of: hash, for: account) }
+  }
+}

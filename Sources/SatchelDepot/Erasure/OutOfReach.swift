@@ -1,0 +1,97 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+
+/// A place where an erased report may still be.
+package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
+  package enum Kind: String, Sendable, JSONConvertible {
+    case package, backup, device, oldDevice, app, phone, server, stick, waiting, table, plan
+  }
+
+  package let kind: Kind
+  package let message: String
+  package private(set) var deviceID: PartyID?
+
+  package var json: JSONValue { .sparse(["kind": kind, "deviceId": deviceID, "message": message]) }
+
+  static func all(after erasure: KeptErasure, _ db: DepotReadTransaction) throws -> [Self] {
+    var places = try copies(holding: erasure, db)
+    places += try db.devices(of: erasure.account).compactMap { device($0, after: erasure) }
+    let notice = try erasure.notice()
+    if !notice.instances.isEmpty {
+      places.append(
+        Self(kind: .phone, message: tr("The phone that it was filled in on. Delete it there.")))
+      if try notice.photos.contains(where: db.hasForwarded(submission:)) {
+        places.append(Self(kind: .server, message: tr("The ODK server that it was forwarded to.")))
+      }
+    }
+    places.append(
+      Self(
+        kind: .stick,
+        message: tr(
+          "Sticks with old bundles or receipts, which the depot's or a device's keys still open. Wipe them."
+        )))
+    if try db.waitingBundles().contains(where: { $0.account.folded == erasure.account.folded }) {
+      places.append(
+        Self(
+          kind: .waiting,
+          message: tr("Bundles from unknown devices that wait here. Approve or discard them.")))
+    }
+    places.append(
+      Self(kind: .table, message: tr("Tables and photos that were exported or printed.")))
+    return places
+  }
+
+  static func plan(_ assignment: String) -> Self {
+    Self(
+      kind: .plan,
+      message: tr(
+        "The plan's row \(assignment), which is not erased. With no other report it is open again, unless you cancel it."
+      ))
+  }
+
+  private static func copies(holding erasure: KeptErasure, _ db: DepotReadTransaction) throws
+    -> [Self]
+  {
+    let packages = try db.packages(holding: erasure).map { name, time, isCertain -> String in
+      guard let name, let time else {
+        return tr("Any evidence package that an earlier Satchel made of it.")
+      }
+      return isCertain
+        ? tr("The evidence package \(name), made \(time.readable).")
+        : tr("Perhaps the evidence package \(name), made \(time.readable).")
+    }
+    let backups =
+      try db.backups(holding: erasure).map {
+        tr("The backup in \($0.path), made \($0.time.readable). Back up over it.")
+      } + [
+        tr(
+          "Any other backup or copy of the depot. Restoring one brings the report back, until its device returns the notice of this erasure."
+        )
+      ]
+    return packages.map { Self(kind: .package, message: $0) }
+      + backups.map { Self(kind: .backup, message: $0) }
+  }
+
+  private static func device(_ device: EnrolledDevice, after erasure: KeptErasure) -> Self? {
+    guard device.contact.erasuresConfirmed <= erasure.entry else { return nil }
+    let (id, account) = (device.id, device.account)
+    if let name = device.keylessName {
+      return Self(
+        kind: .app,
+        message: tr("The app \(name) of \(account), which has no keys and cannot be told."),
+        deviceID: id)
+    }
+    return device.contact.understands.contains(.erasures)
+      ? Self(
+        kind: .device,
+        message: tr(
+          "The device \(id.short) of \(account), which has not yet confirmed. It erases it with its next receipt."
+        ), deviceID: id)
+      : Self(
+        kind: .oldDevice,
+        message: tr(
+          "The device \(id.short) of \(account), whose older Satchel cannot erase it. It does so once it is updated."
+        ), deviceID: id)
+  }
+}

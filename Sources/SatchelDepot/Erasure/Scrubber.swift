@@ -1,0 +1,31 @@
+import SatchelCore
+import SatchelPlatform
+import SatchelStorage
+
+/// Clears from the store's files what erasures have deleted from its records. It can be stopped
+/// anywhere, and finishes the next time.
+struct Scrubber {
+  let store: DepotStore
+  let photos: any PhotoStorage
+  let indexFile: Path
+  let files: any FileSystem
+
+  static var owedWarning: Warning {
+    Warning(
+      .erasureUnfinished, tr("An erasure was stopped before the store's files were rewritten."),
+      remedy: .advice(tr("Erase that report again, or make a backup, to finish it.")))
+  }
+
+  /// For a caller that holds the transfer lock.
+  func finish() -> [Warning] {
+    .finishingErasure {
+      let (erased, isOwed) = try store.read { try ($0.erasedPhotos(), $0.owesRewrite()) }
+      // An old stick can have brought one again, since photos are stored before any record is read.
+      for hash in erased where photos.contains(hash) { try photos.remove(hash) }
+      guard isOwed else { return }
+      try CacheDatabase.remove(indexFile, files)
+      try store.rewrite()
+      try store.write { try $0.save(owesRewrite: false) }
+    }
+  }
+}

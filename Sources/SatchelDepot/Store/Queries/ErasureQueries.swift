@@ -1,0 +1,188 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelStorage
+
+/// An erasure, as the depot keeps it.
+struct KeptErasure: Sendable {
+  let reportID: ReportID
+  let account: String
+  /// The positions in the ledger of the report's first entry, and of the erasure.
+  let arrived: Int
+  let entry: Int
+  let line: StoredLine
+  let signature: Signature
+
+  func signed() throws -> SignedLine {
+    SignedLine(
+      line: try line.checked(as: tr("the erasure of the report \(reportID)")), signature: signature)
+  }
+
+  func notice() throws -> ErasureNotice {
+    try ErasureNotice(json: JSONValue(parsing: signed().line))
+  }
+}
+
+extension DepotReadTransaction {
+  private static let erasureQuery =
+    "SELECT id, account, arrived, changed, signature, line FROM erasures"
+
+  func hasErasures() throws -> Bool { try reader.exists("SELECT 1 FROM erasures") }
+
+  func erasure(of report: ReportID) throws -> KeptErasure? {
+    try reader.first("\(Self.erasureQuery) WHERE id = ?", report, as: erasure)
+  }
+
+  func erasure(ofInstance hash: Digest) throws -> KeptErasure? {
+    try reader.first(
+      "\(Self.erasureQuery) WHERE id = (SELECT report FROM erased_instances WHERE hash = ?)", hash,
+      as: erasure)
+  }
+
+  func erasedReportID(matching typed: String) throws -> ReportID {
+    try reader.resolve(typed, in: "erasures", noun: tr("report"), listedIn: .depotReports)
+  }
+
+  func forEachErasure(_ body: (KeptErasure) throws -> Void) throws {
+    try reader.forEach(Self.erasureQuery) { try body(erasure($0)) }
+  }
+
+  func hasUnconfirmedErasures(_ device: EnrolledDevice) throws -> Bool {
+    try !device.isKeyless
+      && reader.exists(
+        "SELECT 1 FROM erasures WHERE account = ? AND changed >= ?", device.account,
+        device.contact.erasuresConfirmed)
+  }
+
+  /// Whether the database's files may still hold what was deleted.
+  func owesRewrite() throws -> Bool { try reader.value("owesRewrite") ?? false }
+
+  func isErased(photo hash: Digest, for account: String) throws -> Bool {
+    try reader.exists(
+      "SELECT 1 FROM holdings WHERE account = ? AND hash = ? AND erased", account, hash)
+  }
+
+  func isNamed(photo hash: Digest, by account: String) throws -> Bool {
+    try reader.exists("SELECT 1 FROM report_photos WHERE hash = ? AND account = ?", hash, account)
+  }
+
+  /// Those that no account has any more use for.
+  func erasedPhotos() throws -> [Digest] {
+    try reader.all(
+      """
+      SELECT DISTINCT hash FROM holdings AS gone WHERE erased AND NOT EXISTS (
+        SELECT 1 FROM holdings WHERE account IN (SELECT name FROM accounts) AND hash = gone.hash AND NOT erased)
+      """
+    ) { try $0.get("hash") }
+  }
+
+  /// Of all its operations and uploads, each with the account that named it.
+  func namedPhotos(of report: ReportID) throws -> [(account: String, hash: Digest)] {
+    try reader.all("SELECT account, hash FROM report_photos WHERE report = ?", report) {
+      try ($0.get("account"), $0.get("hash"))
+    }
+  }
+
+  /// The IDs by which phones know a report, with those that it edits.
+  func instances(of report: ReportID) throws -> Set<String> {
+    let submissions = try operations(of: report).compactMap { try? $0.operation().submission }
+    return Set(submissions.map(\.instanceID) + submissions.compactMap(\.deprecatedID))
+  }
+
+  /// The reports that have this instance, or an edit of it.
+  func reports(withInstance id: String) throws -> [ReportID] {
+    let numbers: [Int] = try reader.all(
+      "SELECT operation FROM submissions CROSS JOIN operations ON number = operation WHERE instance = ? OR instr(line, ?)",
+      id, id.json.compact
+    ) { try $0.get("operation") }
+    return try numbers.map(operation(number:)).filter { kept in
+      guard let submission = try? kept.operation().submission else { return false }
+      return [submission.instanceID, submission.deprecatedID].contains(id)
+    }.map(\.reportID)
+  }
+
+  /// From the columns of the table `erasures`. Its ledger entry has the line's hash.
+  func erasure(_ row: Row) throws -> KeptErasure {
+    let entry: Int = try row.get("changed")
+    var hash: Digest?
+    if case .erasure(_, let noticeHash) = try ledgerEntry(at: entry) { hash = noticeHash }
+    return try KeptErasure(
+      reportID: row.get("id"), account: row.get("account"), arrived: row.get("arrived"),
+      entry: entry,
+      line: StoredLine(row.get("line"), hash: hash), signature: row.get("signature"))
+  }
+}
+
+extension DepotWriteTransaction {
+  func insertErasure(
+    of report: ReportID, account: String, signed: SignedLine, arrived: Int, entry: Int
+  ) throws {
+    try writer.run(
+      "INSERT INTO erasures (id, account, arrived, changed, signature, line) VALUES (?, ?, ?, ?, ?, ?)",
+      report, account, arrived, entry, signed.signature, signed.line)
+  }
+
+  func markErased(instances: [Digest], of report: ReportID) throws {
+    for hash in instances {
+      try writer.run(
+        "INSERT OR IGNORE INTO erased_instances (hash, report) VALUES (?, ?)", hash, report)
+    }
+  }
+
+  func markErased(photo hash: Digest, for account: String, changed: Int) throws {
+    try writer.run(
+      "INSERT OR REPLACE INTO holdings (account, hash, held, erased, changed) VALUES (?, ?, 0, 1, ?)",
+      account, hash, changed)
+  }
+
+  /// Makes this the verdict that is owed on an operation, to its device and to any that carried it.
+  /// The former one may quote its answers.
+  func replaceVerdictsOwed(with record: VerdictRecord, changed: Int) throws {
+    try writer.run(
+      """
+      INSERT OR REPLACE INTO answers (device, hash, record, changed)
+      SELECT id, ?1, ?2, ?3 FROM devices WHERE recipient IS NOT NULL AND (
+        id = (SELECT device FROM operations WHERE id = ?4)
+        OR EXISTS (SELECT 1 FROM answers WHERE device = devices.id AND hash = ?1))
+      """, record.hash, record.json.line, changed, record.operationID)
+  }
+
+  /// Deletes every row that has anything of a report.
+  func deleteRecords(of report: ReportID) throws {
+    try writer.run(
+      "DELETE FROM submissions WHERE operation IN (SELECT number FROM operations WHERE report = ?)",
+      report)
+    for table in ["operations", "reviews", "uploads", "report_photos"] {
+      try writer.run("DELETE FROM \(table) WHERE report = ?", report)
+    }
+    try writer.run("DELETE FROM reports WHERE id = ?", report)
+    try deleteDisplaced(of: report)
+    let localIDs: [String] = try writer.all(
+      "SELECT local_id FROM local_ids WHERE report = ?", report
+    ) { try $0.get("local_id") }
+    for id in localIDs {
+      try writer.run(
+        "UPDATE OR REPLACE local_ids SET local_id = ? WHERE local_id = ? AND report = ?",
+        id.asErasedLocalID, id, report)
+    }
+    try save(owesRewrite: true)
+  }
+
+  func save(owesRewrite: Bool) throws { try writer.set("owesRewrite", to: owesRewrite) }
+
+  private func deleteDisplaced(of report: ReportID) throws {
+    let rows: [(hash: Digest, entry: Int)] = try writer.all("SELECT hash, entry FROM displaced") {
+      try ($0.get("hash"), $0.get("entry"))
+    }
+    for row in rows {
+      guard case .ruling(let ruling) = try ledgerEntry(at: row.entry), ruling.reportID == report
+      else { continue }
+      try writer.run("DELETE FROM displaced WHERE hash = ?", row.hash)
+    }
+  }
+}
+
+extension String {
+  /// An app's own ID for a report can be a person's name, so an erasure keeps only its hash.
+  var asErasedLocalID: String { "erased:\(Digest(of: Bytes(self)))" }
+}

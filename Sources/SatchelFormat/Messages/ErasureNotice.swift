@@ -1,0 +1,69 @@
+import SatchelCore
+import SatchelCrypto
+
+/// The depot's signed statement that a report is erased. Devices act on it, and bring it back to a
+/// depot that has been restored.
+package struct ErasureNotice: Sendable, JSONConvertible {
+  /// More are left out of the line, and are known by the operations that name them.
+  private static let mostHashes = 5_000
+
+  package let depotID: PartyID
+  package let reportID: ReportID
+  package let account: String
+  package let by: String
+  package let reason: String
+  package let time: Timestamp
+  package let photos: [Digest]
+  /// The hashes of the IDs by which phones know it.
+  package let instances: [Digest]
+
+  package init(
+    depotID: PartyID, reportID: ReportID, account: String, by: String, reason: String,
+    time: Timestamp,
+    photos: Set<Digest>, instances: Set<Digest>
+  ) {
+    self.depotID = depotID
+    self.reportID = reportID
+    self.account = account
+    self.by = by
+    self.reason = reason
+    self.time = time
+    self.photos = Array(photos.sorted().prefix(Self.mostHashes))
+    self.instances = Array(instances.sorted().prefix(Self.mostHashes))
+  }
+
+  package init(json: JSONValue) throws {
+    try self.init(
+      depotID: json.get("depotId"), reportID: json.get("reportId"), account: json.get("account"),
+      by: json.get("by"), reason: json.get("reason"), time: json.get("time"),
+      photos: Set(json.get("photos") as [Digest]), instances: Set(json.get("instances") as [Digest])
+    )
+  }
+
+  /// Nil unless this depot signed it.
+  package init?(_ signed: SignedLine, from depot: PublicKey) {
+    guard signed.signature.isValid(for: signed.line, by: depot, as: .erasure),
+      let notice = try? Self(json: JSONValue(parsing: signed.line)), notice.depotID == depot.partyID
+    else { return nil }
+    self = notice
+  }
+
+  package var json: JSONValue {
+    .record([
+      "v": 1, "depotId": depotID, "reportId": reportID, "account": account, "by": by,
+      "reason": reason,
+      "time": time, "photos": photos, "instances": instances,
+    ])
+  }
+
+  package var sentence: String {
+    tr("The report \(reportID.short) was erased by \(by), \(time.readable): \(reason)")
+  }
+}
+
+extension PhoneSubmission {
+  /// Of its own ID and of the one that it edits, as a notice has them.
+  package var instanceHashes: [Digest] {
+    [instanceID, deprecatedID].compactMap { $0 }.map { Digest(of: Bytes($0)) }
+  }
+}

@@ -1,0 +1,52 @@
+import SatchelCore
+import SatchelPlatform
+
+@testable import SatchelDepot
+@testable import SatchelDevice
+@testable import TestSupport
+
+extension Simulation {
+  func eraseReport() throws {
+    var filter = ReportFilter()
+    filter.includesUnaccepted = true
+    guard let report = random.pick(try depot.reports.all(filter)) else { return }
+    try require(depot.erase(report.id).warnings.isEmpty, "an erasure was not finished")
+  }
+
+  /// Notes what the depot has erased by now. Such a report may be lost, and no other.
+  func noteErasures() throws {
+    try depot.store.read { db in try db.forEachErasure { everErased.insert($0.reportID) } }
+    for operation in written.values where everErased.contains(operation.reportID) {
+      if let assignment = operation.assignmentID { everVoid.insert(assignment) }
+    }
+  }
+
+  func wasErased(_ id: OperationID) -> Bool {
+    written[id].map { everErased.contains($0.reportID) } ?? false
+  }
+
+  /// Once all is level, what either side has erased is gone from both. Each operation is looked for
+  /// by its salt.
+  func checkErasures() throws {
+    var accounts: [ReportID: String] = [:]
+    try depot.store.read { db in try db.forEachErasure { accounts[$0.reportID] = $0.account } }
+    for device in inspectors.map(\.device) {
+      for id in everErased
+      where try device.store.read({ try $0.isErased(id) }) != (accounts[id] == device.account) {
+        try require(false, "the two sides differ on whether \(id) is erased")
+      }
+    }
+    let erased = written.values.filter { accounts[$0.reportID] != nil }
+    guard !erased.isEmpty else { return }
+    for folder in inspectors.map(\.device.folder) + [depot.folder] {
+      let files = try world.scratch.files(in: folder, holding: erased.compactMap(\.salt))
+      try require(files.isEmpty, "an erased operation is still in \(files)")
+    }
+    let kept = Set(
+      written.values.filter { accounts[$0.reportID] == nil }.flatMap(\.photos).map(\.sha256))
+    for hash in erased.flatMap(\.photos).map(\.sha256) where !kept.contains(hash) {
+      try require(
+        !depot.photos.contains(hash), "the erased photo \(hash.short) is still at the depot")
+    }
+  }
+}
