@@ -211,7 +211,7 @@ components:
         revisionTag: {type: string, description: Opaque. It names that revision for `baseTag`.}
         serverPayload: {type: object, description: "With a conflict, the head's answers. They are left out once the reply passes 16 MB."}
         serverPayloadVersion: {type: integer, description: The form version that `serverPayload` is on}
-        errorCode: {type: string, description: The verdict's code}
+        errorCode: {type: string, description: "The verdict's code, or REPORT_ERASED for a report that the app should delete"}
         faults:
           type: array
           items:

@@ -74,4 +74,10 @@ screens() {
   close_screens
   row scan "  The sqlite3 program counts one word in one answer"
   for page in "${pages[@]}"; do row "${page%%|*}" "  The console: ${page##*|}" "$(ratio "${page%%|*}" scan) x that"; done
+
+  for report in $(satchel depot --store depot reports --json | jq -r ".reports[:$rounds][].reportId"); do
+    measure_satchel erase depot --store depot erase "$report" --reason Bench --yes
+    measure vacuum sqlite3 depot/depot.sqlite VACUUM
+  done
+  row erase "  Erasing one report" "$(ratio erase vacuum) x the sqlite3 program's VACUUM"
 }

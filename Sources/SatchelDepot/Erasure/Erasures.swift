@@ -29,7 +29,7 @@ package struct Erasures {
     /// What goes, as a person is asked about it.
     package var question: String {
       let main = tr(
-        "This erases the report \(reports[0].short) for good, with \(operations, "version") and \(filesErased, "file")."
+        "This erases the report \(reports[0].short) for good, with its whole history and \(filesErased, "file")."
       )
       return ([main] + remarks).joined(separator: " ")
     }

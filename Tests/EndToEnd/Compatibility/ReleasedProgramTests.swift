@@ -136,13 +136,13 @@ struct ReleasedProgramTests {
     #expect(try states(.old) == ["SYNCED"])
     try change(to: "erased-second")
     #expect(try states(.old) == ["SYNCED"])
-    #expect(try run(.old, "device export stick")["reports"] == 0)
+    #expect(try run(.old, "device export stick")["operations"] == 0)
     try run(.old, "device check")
 
     // It believes that the depot holds this photo.
     let other = try add(.old, on: "B")
     for _ in 0..<2 { try trip(device: .old, depot: .new) }
-    #expect(try run(.new, "depot show \(other)").column("photos", "held") == ["true"])
+    #expect(try run(.new, "depot show \(other)").column("photos", "missing") == ["false"])
     try trip(device: .new, depot: .new)
     #expect(
       try scratch.files(in: scratch.path / "depot", scratch.path / "device", holding: ["erased-"])

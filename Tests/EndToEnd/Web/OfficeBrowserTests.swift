@@ -315,7 +315,7 @@ import Testing
       of: nil, to: scratch.path / "case.zip", withWholeLedger: true
     ).path
     try browser.follow("Check a package")
-    try browser.type(depot.signingKey.fingerprint, into: "The depot's fingerprint")
+    try browser.type(depot.signingKey.fingerprint, into: "The depot")
     try browser.script("document.querySelector('details').open = true")
     try browser.type((scratch.path / "tsa/root.pem").bytes.text, into: "The certificate")
     try browser.type("\(package)", into: "Choose a package")
