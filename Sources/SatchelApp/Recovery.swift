@@ -6,7 +6,8 @@ import SatchelPlatform
 extension DepotEngine {
   package var recovery: Recovery {
     Recovery(
-      opener: opener, importer: importer, scratchFolder: scratch.path, environment: environment)
+      opener: opener, importer: importer, erasures: erasures, scratchFolder: scratch.path,
+      environment: environment)
   }
 }
 
@@ -14,6 +15,7 @@ extension DepotEngine {
 package struct Recovery {
   let opener: FileOpener
   let importer: Importer
+  let erasures: Erasures
   let scratchFolder: Path
   let environment: Environment
 
@@ -38,7 +40,7 @@ package struct Recovery {
     defer { try? files.removeTree(scratch) }
     let work = try RescuedWork(
       store: deviceStore, recovery: recovery, scratch: scratch, environment)
-    let drafts = try work.saveDrafts(to: draftsFolder)
+    let drafts = try work.saveDrafts(to: draftsFolder, except: erasures.includes)
     var result = try importer.importWork(
       work, from: deviceStore,
       options: ImportOptions(receipts: medium.map(ImportOptions.ReceiptPlace.on) ?? .none))

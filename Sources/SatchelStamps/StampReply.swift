@@ -54,7 +54,7 @@ final class StampReply {
       return
     }
     let reason = ERR_reason_error_string(ERR_peek_last_error()).map { String(cString: $0) } ?? "?"
-    throw Self.refusal(tr("Its signature does not hold (\(reason))."))
+    throw Self.refusal(tr("It is damaged, or is not signed by that authority (\(reason))."))
   }
 
   private static func hash(in info: OpaquePointer) -> Digest? {

@@ -76,7 +76,7 @@ enum EvidenceCommands {
     return Outcome(
       .record(["time": kept.time, "length": kept.length, "added": kept.isNew]),
       summary:
-        "The ledger's first \(kept.length.counted("entry", plural: "entries")) existed by \(kept.time.readable). Packages carry this time-stamp from now on."
+        "The authority says that the ledger's first \(kept.length.counted("entry", plural: "entries")) existed by \(kept.time.readable). Packages carry this time-stamp from now on."
     )
   }
 

@@ -9,6 +9,7 @@ package struct Erasures {
   package struct Result: Sendable, JSONRepresentable {
     /// The report, and then its copies from the same phone's submission.
     package var reports: [ReportID]
+    var accounts: [ReportID: String] = [:]
     /// Set if it had been erased before.
     package var earlier: ErasureNotice?
     package var operations = 0
@@ -40,8 +41,16 @@ package struct Erasures {
     }
 
     private var remarks: [String] {
-      let copies = reports.dropFirst().map(\.short).joined(separator: ", ")
-      return (copies.isEmpty ? [] : [tr("Its copies from the same phone go with it: \(copies).")])
+      let copies = reports.dropFirst().map { "\($0.short) (\(accounts[$0] ?? ""))" }.joined(
+        separator: ", ")
+      return
+        (copies.isEmpty
+        ? []
+        : [
+          tr(
+            "These reports have the same submission from a phone, or an edit of it, and go with it: \(copies)."
+          )
+        ])
         + (filesKept.isEmpty
           ? []
           : [
@@ -68,6 +77,10 @@ package struct Erasures {
         return try db.erasedReportID(matching: typed)
       }
     }
+  }
+
+  package func includes(_ id: ReportID) throws -> Bool {
+    try store.read { try $0.erasure(of: id) != nil }
   }
 
   /// What erasing it would do.
@@ -108,6 +121,7 @@ package struct Erasures {
         result.reports = try recorder.erase(id, by: person, reason: reason)
       }
       let erasures = try result.reports.compactMap(db.erasure(of:))
+      for erasure in erasures { result.accounts[erasure.reportID] = erasure.account }
       let files = Set(try erasures.flatMap { try $0.notice().photos })
       result.filesKept = try files.subtracting(db.erasedPhotos()).sorted()
       result.filesErased = files.count - result.filesKept.count

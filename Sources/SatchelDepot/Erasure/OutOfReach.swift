@@ -91,7 +91,7 @@ package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
       : Self(
         kind: .oldDevice,
         message: tr(
-          "The device \(id.short) of \(account), whose older Satchel cannot erase it. It does so once it is updated."
+          "The device \(id.short) of \(account), whose older Satchel cannot erase it. It does so once it is updated, and until then can send it again to a depot that is restored."
         ), deviceID: id)
   }
 }

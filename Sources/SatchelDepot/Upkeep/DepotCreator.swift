@@ -78,9 +78,9 @@ package struct DepotCreator {
     Warning(
       .erasureUndone,
       tr(
-        "Any report that was erased after this backup was made is back, until its device returns the notice of the erasure."
+        "A report that was erased after this backup was made is back, or can come back by a stick, until its device returns the notice of the erasure. A device on Satchel 1.0.0 never does."
       ),
-      remedy: .advice(tr("If you know of one, erase it again now.")))
+      remedy: .advice(tr("If you know of one, erase it again as soon as it is here.")))
   }
 
   private func copy(_ backup: BackupFolder, into unfinished: Path) throws {

@@ -96,8 +96,10 @@ package final class RescuedWork: Delivery {
 
   /// Writes each draft as a folder with its answers and photos, and returns how many there are.
   /// Drafts are not signed, so they cannot be imported: a person enters them again.
-  package func saveDrafts(to destination: Path?) throws -> Int {
-    let drafts = try store.read { try $0.summaries(in: .draft) }
+  package func saveDrafts(to destination: Path?, except isErased: (ReportID) throws -> Bool) throws
+    -> Int
+  {
+    let drafts = try store.read { try $0.summaries(in: .draft) }.filter { try !isErased($0.id) }
     guard let destination else { return drafts.count }
     try environment.files.makeFolders(destination, isPrivate: true)
     try environment.staging(in: destination) { staging in

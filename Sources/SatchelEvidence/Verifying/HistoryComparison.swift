@@ -26,7 +26,9 @@ struct HistoryComparison {
           "the ledger does not go on from the older package's, and tells of no restore: it was rewritten, or its folder was put back from a copy"
         ))
     }
-    result.faults += try differences(sharedLength: result.restore?.length ?? old.length)
+    let sharedLength = result.restore?.length ?? old.length
+    result.faults +=
+      try differences(sharedLength: sharedLength) + revocationsLeftOut(sharedLength: sharedLength)
     result.filesLostSince = try newer.absent.count { try older.bag.files.hash(of: $0) != nil }
   }
 
@@ -77,5 +79,21 @@ struct HistoryComparison {
       fault(on: entry, tr("the older package leaves out its ledger entry \(entry.position)"))
     }
     return faults
+  }
+
+  /// Of the devices that have signed in both.
+  private func revocationsLeftOut(sharedLength: Int) -> [FieldFault] {
+    newer.enrolments.keys.filter { older.enrolments[$0] != nil }.sorted().compactMap { device in
+      switch (older.revocations[device], newer.revocations[device]) {
+      case (let position?, nil):
+        FieldFault(
+          tr("device \(device)"),
+          tr("the older package has its ledger entry \(position), which this one leaves out"))
+      case (nil, let position?) where position < sharedLength:
+        FieldFault(
+          tr("device \(device)"), tr("the older package leaves out its ledger entry \(position)"))
+      default: nil
+      }
+    }
   }
 }

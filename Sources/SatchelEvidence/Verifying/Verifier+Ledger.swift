@@ -65,6 +65,7 @@ extension Verifier {
     var revision: Int?
     switch try LedgerEntry(json: json) {
     case .enrolment(let device, let account, let key): enrolments[device] = (key, account)
+    case .revocation(let device): revocations[device] = position
     case .ruling(let ruling):
       try rulings.add(line, at: position, on: ruling.operationID)
       record = ruling.decisionHash ?? ruling.operationHash

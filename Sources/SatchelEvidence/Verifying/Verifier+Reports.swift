@@ -22,8 +22,10 @@ extension Verifier {
     result.reportCount += 1
     self.absent.formUnion(absent)
     result.missingPhotoCount += absent.count { $0.hasPrefix(BagName.photos) }
+    let operations: [OperationID] = try record.get("operations")
+    guard !operations.isEmpty else { throw Self.fault(tr("all its operations are left out")) }
     var checked: [Checked] = []
-    for operationID in try record.get("operations") as [OperationID] {
+    for operationID in operations {
       let name = BagName.operation(operationID, of: id)
       try attempt(name) {
         let item = try checkOperation(operationID, of: id, depot: depot)

@@ -11,6 +11,8 @@ final class Verifier {
   var enrolments: [PartyID: (key: PublicKey, account: String)] = [:]
   let rulings: UnmatchedRulings
   let entries: ProvenEntries
+  /// The position of each signer's revocation.
+  var revocations: [PartyID: Int] = [:]
   /// Where each restore is entered, and the state that it went back to.
   var restores: [(position: Int, time: Timestamp, state: Checkpoint)] = []
   /// The last position that a time-stamp must cover. A restore is no part of any report.

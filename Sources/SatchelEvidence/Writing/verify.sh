@@ -11,11 +11,11 @@ set -e
 export LC_ALL=C
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-(cd "$work" && touch named absent accepted present needed)
+(cd "$work" && touch named absent accepted present needed devices)
 id='[0-9a-f-]+' hex='[0-9a-f]{64}'
 
 fail() { echo "FAILED: $*" && exit 1; }
-# PATTERN: the names in the manifest that fit it. Any other file is no part of the package.
+# PATTERN: the names in the manifest that fit it.
 listed() { cut -c67- manifest-sha256.txt | grep -xE "$1" || true; }
 # A B: the lines of one list that another lacks.
 beyond() { grep -vxFf "$work/$2" "$work/$1" || true; }
@@ -40,10 +40,14 @@ parent() {
 leaves() { split -l 1 --filter='{ printf "\0"; cat; } | sha256sum' "$1" | cut -c1-64; }
 
 # 1. The depot signed the list of the tag files, and they and all that they list are unchanged.
+#    The manifest lists all that is in data/, but for what a Mac or Windows leaves behind.
 depot=$(signed depot evidence tagmanifest-sha256.txt)
 echo "$depot"
 sha256sum --check --strict --quiet tagmanifest-sha256.txt
 sha256sum --check --strict --quiet manifest-sha256.txt
+listed '.*' >"$work/listed"
+find data ! -type d | grep -viE '/(\._[^/]*|\.DS_Store|Thumbs\.db|desktop\.ini)$' >"$work/found"
+[ -z "$(beyond found listed)" ] || fail "The manifest does not list these: $(beyond found listed)"
 
 # 2. The depot signed the checkpoint of its ledger: its ID, a length and a root.
 signed depot checkpoint data/checkpoint.txt
@@ -96,7 +100,9 @@ for position in $(listed 'data/ledger/(0|[1-9][0-9]*)\.json' | tr -dc '0-9\n'); 
     $1 == ".decisionHash" { print $2 "  " report "/decisions/" operation }
     $1 == ".reviewHash" { print $2 "  " report "/reviews/" at }
     $1 == ".uploadHash" { print $2 "  " report "/uploads/" photo }' "$work/values" >>"$work/named"
-  echo "ledger entry $position" >>"$work/present"
+  get deviceId >>"$work/devices"
+  printf '%s\n' "ledger entry $position" "the entries of $report" >>"$work/present"
+  [ -z "$operation" ] || echo "$report/report.json" >>"$work/needed"
   get previous | sed 's/^/ledger entry /' >>"$work/needed"
   revision=$(get revision | grep -xE '[1-9][0-9]*' || true)
   if [ -n "$operation" ] && [ -n "$revision" ]; then
@@ -107,7 +113,8 @@ for position in $(listed 'data/ledger/(0|[1-9][0-9]*)\.json' | tr -dc '0-9\n'); 
 done
 
 # 5. No entry is left out. Only the whole ledger, or an older package, can show that of the last.
-listed "data/reports/$id/report\.json" | cut -d/ -f3 >"$work/reports"
+listed 'data/reports/.*' | tee -a "$work/present" | cut -d/ -f3 | sort -u >"$work/reports"
+sed 's|^|the entries of data/reports/|' "$work/reports" >>"$work/needed"
 if [ -n "$(listed 'data/whole-ledger\.jsonl')" ]; then
   leaves data/whole-ledger.jsonl >"$work/level"
   while [ "$(wc -l <"$work/level")" -gt 1 ]; do
@@ -118,14 +125,16 @@ if [ -n "$(listed 'data/whole-ledger\.jsonl')" ]; then
     mv "$work/next" "$work/level"
   done
   [ "$(cat "$work/level")" = "$root" ] || fail "data/whole-ledger.jsonl is not the ledger."
-  grep -nFf "$work/reports" data/whole-ledger.jsonl | grep -v OPERATION_ID_REUSED |
-    awk -F: '{ print "ledger entry " ($1 - 1) }' >>"$work/needed"
+  {
+    grep -nFf "$work/reports" data/whole-ledger.jsonl | grep -v OPERATION_ID_REUSED || true
+    grep -nF '"revocation"' data/whole-ledger.jsonl | grep -Ff "$work/devices"
+  } | awk -F: '{ print "ledger entry " ($1 - 1) }' >>"$work/needed"
 fi
 [ -z "$(beyond needed present)" ] || fail "These are left out: $(beyond needed present)"
 if [ -n "$2" ]; then
   for file in "$2"/data/ledger/*.json; do
-    load "$file"
-    [ ! -e "data/reports/$(get reportId)/report.json" ] || cmp "$file" "data/ledger/${file##*/}" ||
+    grep -qF -f "$work/reports" -f "$work/devices" "$file" || continue
+    cmp "$file" "data/ledger/${file##*/}" ||
       fail "The older package has $file. Satchel can tell whether a restore explains that."
   done
 fi

@@ -90,7 +90,6 @@ package struct Collector {
     for (item, outcome) in zip(batch, try device.submissions.take(batch.map(\.submission))) {
       switch outcome {
       case .failure(let error) where error.code == .reportErased:
-        result.repeats += 1
         result.warnings.append(Warning(error.located(in: "\(item.place)")))
       case .failure(let error): result.warnings.append(Self.left(item.place, because: error))
       case .success(let taken):

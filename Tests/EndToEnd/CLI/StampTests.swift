@@ -109,7 +109,7 @@ import Testing
       """)
     try (scratch.path / "flipped").edit { $0[$0.count - 5] ^= 1 }
     let causes = [
-      "empty": "not a reply", "cut": "not a reply", "a.tsq": "a request", "flipped": "signature",
+      "empty": "not a reply", "cut": "not a reply", "a.tsq": "a request", "flipped": "damaged",
       "foreign": "no request", "refused": "has refused",
     ]
     for (name, cause) in causes {

@@ -162,6 +162,16 @@ import Testing
     try expectWhole()
   }
 
+  @Test func rescuingADevicesFolderDoesNotBringItBack() throws {
+    let id = try add()
+    try world.trip()
+    try world.device.drafts.amend(id, edits: [])
+    _ = try world.device.drafts.start(.form("pump"))
+    try depot.erase(id)
+    #expect(try scratch.satchel("depot recover device --drafts drafts")["drafts"] == 1)
+    #expect(try traces(in: depot.folder, scratch.path / "drafts") == [])
+  }
+
   @Test func aNoticeThatTheDepotDidNotSignErasesNothing() throws {
     let id = try add()
     try world.trip()

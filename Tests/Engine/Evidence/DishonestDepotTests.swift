@@ -46,10 +46,10 @@ import Testing
       of: [id], to: scratch.path / name, withWholeLedger: withWholeLedger)
   }
 
-  private func alter(_ script: String, in name: String = "bag") throws {
+  private func alter(_ script: String) throws {
     try scratch.shell(
       """
-      cd \(name); report=data/reports/\(id)
+      cd bag; listing="find data -type f"; report=data/reports/\(id)
       photo=$(find data/photos -size +1 -type f)
       edit() { python3 -c "import json; r = json.load(open('$report/report.json')); $1; json.dump(r, open('$report/report.json', 'w'))"; }
       drop_entries() { for entry in $(grep -l $1 data/ledger/*.json); do rm $entry ${entry%json}proof; done; }
@@ -58,7 +58,7 @@ import Testing
         rm $report/*/$operation.*; drop_entries $operation; edit "r['operations'].remove('$operation')"
       }
       \(script)
-      find data -type f | xargs sha256sum > manifest-sha256.txt
+      $listing | xargs sha256sum > manifest-sha256.txt
       sha256sum $(cut -c67- tagmanifest-sha256.txt) > ../new; mv ../new tagmanifest-sha256.txt; rm tagmanifest-sha256.txt.sig
       ssh-keygen -q -Y sign -f ../depot/keys/signing.key -n satchel-evidence tagmanifest-sha256.txt
       """)
@@ -82,6 +82,7 @@ import Testing
     try package("older")
     try package("bag", withWholeLedger: true)
     try alter("echo Forged > index.html; echo Forged > data/pages/\(id).html")
+    try scratch.file("bag/data/photos/Thumbs.db", "")
     #expect(try passes(against: "older") == [true, true])
   }
 
@@ -93,6 +94,14 @@ import Testing
     "sed -i s/north/south/ data/assignments/*", "sed -i s/good/worn/ $report/operations/*.json",
     "sed -i s/clerk/other/ $report/decisions/*", "sed -i s/Fine/Poor/ $report/reviews/*",
     "sed -i s/CONFLICT/ACCEPTED/ data/ledger/*.json", "drop proposed", "drop second",
+    "echo other > $photo; listing='find ./data -type f'",
+    "cp $photo ${photo%bin}png; echo other > $photo; listing=\"$listing ! -path $photo\"",
+    "sed -i s/good/worn/ $report/operations/*.json; listing='find data/pages -type f'",
+    "drop third; rm $report/report.json",
+    #"""
+    rm -r $report/*/ data/photos data/forms data/assignments; drop_entries reportId
+    edit "r.update(operations=[], uploads=[], reviews=[], revision=None)"
+    """#,
     #"drop proposed; sed -i 's/,"previous":[0-9]*//' data/ledger/*.json"#,
     #"rm $report/reviews/*; drop_entries reviewHash; edit "r['reviews'] = []""#,
     #"rm $report/uploads/* $(find data/photos -size 1 -type f); drop_entries uploadHash; edit "r['uploads'] = []""#,
@@ -132,6 +141,14 @@ import Testing
     #expect(try scratch.satchel("verify bag --depot", fingerprint)["wholeLedger"] == true)
     try alter("\(Self.dropLast); \(more)")
     #expect(try passes() == [false, false])
+  }
+
+  @Test(arguments: [true, false]) func aRevocationLeftOutShows(inWholeLedger: Bool) throws {
+    _ = try world.depot.accounts.revoke("north")
+    try package("older")
+    try package("bag", withWholeLedger: inWholeLedger)
+    try alter("drop_entries revocation")
+    #expect(try passes(against: inWholeLedger ? nil : "older") == [false, false])
   }
 
   @Test func theViewIsDrawnFromTheRecordsAndNotFromItsPages() throws {

@@ -36,8 +36,11 @@ extension DepotReadTransaction {
     do {
       return try reader.resolve(typed, in: "reports", noun: tr("report"), listedIn: .depotReports)
     } catch let error as SatchelError where error.code == .notFound {
-      let notice = try? erasure(of: erasedReportID(matching: typed))?.notice()
-      throw error.restated(message: notice?.sentence)
+      guard let notice = try? erasure(of: erasedReportID(matching: typed))?.notice() else {
+        throw error
+      }
+      throw error.restated(
+        message: notice.sentence, remedy: .advice(tr("Nothing of it is left here.")))
     }
   }
 
