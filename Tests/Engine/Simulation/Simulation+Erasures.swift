@@ -15,14 +15,22 @@ extension Simulation {
 
   /// Notes what the depot has erased by now. Such a report may be lost, and no other.
   func noteErasures() throws {
-    try depot.store.read { db in try db.forEachErasure { everErased.insert($0.reportID) } }
+    try depot.store.read { db in
+      try db.forEachErasure {
+        everErased.insert($0.reportID)
+        erasedInstances.formUnion(try $0.notice().instances)
+      }
+    }
     for operation in written.values where everErased.contains(operation.reportID) {
       if let assignment = operation.assignmentID { everVoid.insert(assignment) }
     }
   }
 
+  /// A copy of an erased submission goes with it, even one that a restored depot has forgotten.
   func wasErased(_ id: OperationID) -> Bool {
-    written[id].map { everErased.contains($0.reportID) } ?? false
+    guard let operation = written[id] else { return false }
+    return everErased.contains(operation.reportID)
+      || !erasedInstances.isDisjoint(with: operation.submission?.instanceHashes ?? [])
   }
 
   /// Once all is level, what either side has erased is gone from both. Each operation is looked for

@@ -43,6 +43,7 @@ final class Simulation {
   var signed: [OperationID: Digest] = [:]
   var written: [OperationID: ReportOperation] = [:]
   var everErased = Set<ReportID>()
+  var erasedInstances = Set<Digest>()
   var held: [OperationID: (hash: Digest, revision: Int?)] = [:]
   /// What the depot once held and then lost through no fault of Satchel's.
   var forgottenOperations = Set<OperationID>()

@@ -33,6 +33,11 @@ struct SimulationTests {
     try run(seed: seed, template: Simulation.template(withAdditions: false))
   }
 
+  @Test(.failsOnHang, arguments: [1_798_537_229_194, 1_798_537_229_798])
+  func rareHistoriesWithReviewsAndErasuresHoldToo(seed: Int) throws {
+    try run(seed: seed, template: Simulation.template())
+  }
+
   /// Each core takes every nth seed, until the time or the count is reached.
   @Test(
     .enabled(if: variables["SOAK_SECONDS"] != nil, "`make soak` runs it"), arguments: 0..<coreCount)

@@ -23,7 +23,7 @@ extension DepotReadTransaction {
         kind == .othersOperations || (kind == .ownHeads && cursor < verdictsFrom)
       let parts = Result {
         try [part(of: kind, in: row), needsVerdict ? verdict(in: row) : nil].compactMap { $0 }
-          + (kind == .reviews ? returnedHead(in: row) : [])
+          + companions(of: kind, in: row)
       }
       return try wantsMore(
         NewsItem(cursor: cursor, subject: subject(of: kind, in: row), parts: parts))
@@ -45,7 +45,8 @@ extension DepotReadTransaction {
         faults, open, decision, entries
       """
     let head = """
-      \(verdict), report, form, signature, iif(head = number, line, NULL) AS line
+      \(verdict), report, form, signature, iif(head = number, line, NULL) AS line,
+        iif(head = number AND review = 'void', review_entry, NULL) AS review_entry
       FROM operations CROSS JOIN reports ON reports.id = report WHERE operations.account = ?1
       """
     let holding = """
@@ -150,8 +151,18 @@ extension DepotReadTransaction {
       review: (row.optional("review_entry") as Int?).flatMap(review(at:))?.review())
   }
 
-  private func returnedHead(in row: Row) throws -> [NewsItem.Part] {
-    try head(in: row).map { [$0, try verdict(in: row)] } ?? []
+  /// A device may have cleared the report. A return then needs its head, and a head its void.
+  private func companions(of kind: NewsKind, in row: Row) throws -> [NewsItem.Part] {
+    switch kind {
+    case .reviews: try head(in: row).map { [$0, try verdict(in: row)] } ?? []
+    case .othersOperations, .ownHeads:
+      if let record = try? review(in: row), record.review != nil {
+        [.record(record, .reviews)]
+      } else {
+        []
+      }
+    default: []
+    }
   }
 
   /// A decision that is damaged is left out, since the verdict must reach its device all the same.
