@@ -274,7 +274,7 @@ import Testing
     #expect(
       try world.scratch.start("depot show \(id)").finish().output.contains("signed by \(words)"))
     try world.scratch.satchel("depot evidence \(id) --out bag")
-    #expect(try (world.scratch.path / "bag/index.html").bytes.text.contains(words))
+    #expect(try (world.scratch.path / "bag/data/pages/\(id).html").bytes.text.contains(words))
     #expect(
       try world.scratch.satchel("verify bag --depot", world.depot.signingKey.fingerprint).get(
         "signedByDepot") == 1)

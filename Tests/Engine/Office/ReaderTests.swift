@@ -36,7 +36,7 @@ import Testing
       _ = try world.depot.tables.export(
         of: "pump", as: ExportFormat.csv, to: table, options: options)
       _ = try world.depot.evidence.write(of: nil, to: bag)
-      return try [form.text, table.bytes, (bag / "index.html").bytes]
+      return try [form.text, table.bytes] + bag.files("html").map { try $0.bytes }
     }
     #expect(try speaking("fr", files) == files())
   }

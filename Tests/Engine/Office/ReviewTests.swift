@@ -145,7 +145,7 @@ import Testing
       "sed -i s/duplicate/mistake/ data/reports/*/reviews/*", "rm -r data/reports/*/reviews",
       "sed -i s/void/approved/ data/reports/*/report.json",
     ] { #expect(try status(after: change) == .failed, "\(change)") }
-    let page = try (bag / "index.html").bytes.text
+    let page = try (bag / "data/pages/\(id).html").bytes.text
     #expect(page.contains("Void by clerk") && page.contains("&#60;b&#62;Blurred"))
   }
 
