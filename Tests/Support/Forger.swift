@@ -87,3 +87,11 @@ func decrypt(_ sealed: Bytes, with key: AgeKey) throws -> Bytes {
   try AgeReader(MemorySource(sealed), keys: [key]).plaintext().readToEnd { plain += $0 }
   return plain
 }
+
+/// For a shell in a package's folder beside the depot's: makes the manifests agree with the files,
+/// and signs them with the depot's real key. `listing` can name another command that lists them.
+let signPackageAgain = """
+  ${listing:-find data -type f} | xargs sha256sum > manifest-sha256.txt
+  sha256sum $(cut -c67- tagmanifest-sha256.txt) > ../new; mv ../new tagmanifest-sha256.txt; rm tagmanifest-sha256.txt.sig
+  ssh-keygen -q -Y sign -f ../depot/keys/signing.key -n satchel-evidence tagmanifest-sha256.txt
+  """

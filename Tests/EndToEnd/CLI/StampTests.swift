@@ -89,12 +89,7 @@ import Testing
     try world.trip()
     try stamp(by: authority)
     try scratch.satchel("depot evidence --all --out bag")
-    try scratch.shell(
-      """
-      cd bag; \(script); find data -type f | xargs sha256sum > manifest-sha256.txt
-      sha256sum $(cut -c67- tagmanifest-sha256.txt) > ../new; mv ../new tagmanifest-sha256.txt; rm tagmanifest-sha256.txt.sig
-      ssh-keygen -q -Y sign -f ../depot/keys/signing.key -n satchel-evidence tagmanifest-sha256.txt
-      """)
+    try scratch.shell("cd bag; \(script); \(signPackageAgain)")
     #expect(try verify("bag --tsa tsa/root.pem", status: status)["existedBy"] == .null)
   }
 

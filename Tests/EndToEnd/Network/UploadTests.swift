@@ -63,7 +63,9 @@ import Testing
     #expect(
       try scratch.shell("cd bag; sh verify.txt \(fingerprint)").contains(
         #"Good "satchel-upload" signature"#))
-    #expect(try (scratch.path / "bag/data/pages/\(id).html").bytes.text.contains("data/photos/\(hash).bin"))
+    #expect(
+      try (scratch.path / "bag/data/pages/\(id).html").bytes.text.contains(
+        "data/photos/\(hash).bin"))
   }
 
   @Test func anUploadAloneIsNewsForATableAndForADeviceThatRemovedTheReport() throws {

@@ -58,9 +58,7 @@ import Testing
         rm $report/*/$operation.*; drop_entries $operation; edit "r['operations'].remove('$operation')"
       }
       \(script)
-      $listing | xargs sha256sum > manifest-sha256.txt
-      sha256sum $(cut -c67- tagmanifest-sha256.txt) > ../new; mv ../new tagmanifest-sha256.txt; rm tagmanifest-sha256.txt.sig
-      ssh-keygen -q -Y sign -f ../depot/keys/signing.key -n satchel-evidence tagmanifest-sha256.txt
+      \(signPackageAgain)
       """)
   }
 
