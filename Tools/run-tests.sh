@@ -4,11 +4,13 @@
 set -eu
 cd "$(dirname "$0")/.."
 log=.build/end-to-end.log
+# One that mostly waits runs with the other tests, so that the two end together.
+second='^EndToEndTests\.(?!EjectTests)'
 run() { .build/debug/SatchelPackageTests.xctest --testing-library swift-testing --no-parallel "$@"; }
 
-run --filter '^EndToEndTests\.' >$log 2>&1 &
+run --filter "$second" >$log 2>&1 &
 status=0
-run --skip '^EndToEndTests\.' || status=1
+run --skip "$second" || status=1
 wait $! || status=1
 cat $log
 exit $status

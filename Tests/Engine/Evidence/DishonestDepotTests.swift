@@ -25,7 +25,7 @@ import Testing
       "sha256": String(repeating: "a", count: 64), "formHash": "}\\\":{",
     ])
     let answers = JSONValue.record([
-      "condition": "good", "note": decoy.description + String(repeating: "\"x ", count: 100_000),
+      "condition": "good", "note": decoy.description,
     ])
     id = try world.device.add(answers.description, assignment: "A", photos: [world.photo()])
     try world.trip()
@@ -77,6 +77,8 @@ import Testing
   private static let dropLast = #"drop third; edit "r['revision'] = 2; r['review'] = 'approved'""#
 
   @Test func signingAgainAloneChangesNothing() throws {
+    let long = String(repeating: "\"x ", count: 200_000)
+    _ = try world.depot.amend(id, patch: .record(["serial": long]), by: "clerk")
     try package("older")
     try package("bag", withWholeLedger: true)
     try alter("echo Forged > index.html; echo Forged > data/pages/\(id).html")

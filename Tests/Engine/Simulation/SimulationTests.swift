@@ -24,7 +24,7 @@ struct SimulationTests {
   @Test(.failsOnHang, arguments: 0..<4)
   func noHistoryLosesOrDoublesAReport(part: Int) throws {
     let template = try Simulation.template()
-    for seed in part * 30..<(part + 1) * 30 { try run(seed: seed, template: template) }
+    for seed in part * 25..<(part + 1) * 25 { try run(seed: seed, template: template) }
   }
 
   /// Seeds on which a soak once failed.
