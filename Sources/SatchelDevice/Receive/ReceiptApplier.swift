@@ -22,6 +22,8 @@ struct ReceiptApplier {
       let isDepotRestored = header.lost.contains(current)
       if isDepotRestored {
         try db.forgetVerdictsAndNews()
+        // The forms may not have fitted, and the inspector could then start nothing for a whole trip.
+        if !header.isShortened { try db.unlistForms() }
         // With no verdicts they all become pending, which makes their retention start again.
         try db.reportNumbers().forEach(db.refresh)
       }

@@ -33,7 +33,7 @@ struct SimulationTests {
     try run(seed: seed, template: Simulation.template(withAdditions: false))
   }
 
-  @Test(.failsOnHang, arguments: [1_798_537_229_194, 1_798_537_229_798])
+  @Test(.failsOnHang, arguments: [1_798_537_229_194, 1_798_537_229_798, 1_798_539_790_091])
   func rareHistoriesWithReviewsAndErasuresHoldToo(seed: Int) throws {
     try run(seed: seed, template: Simulation.template())
   }

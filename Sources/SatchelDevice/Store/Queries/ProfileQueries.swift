@@ -80,6 +80,9 @@ extension DeviceWriteTransaction {
     try writer.run("INSERT OR IGNORE INTO done_assignments (id) VALUES (?)", assignment)
   }
 
+  /// They stay for the reports that use them, and count as retired until a receipt lists them again.
+  func unlistForms() throws { try writer.execute("UPDATE forms SET listed = 0") }
+
   /// Forgets all that the depot has said, and nothing that was made or signed (R7).
   func forgetVerdictsAndNews() throws {
     try writer.execute(
@@ -88,7 +91,6 @@ extension DeviceWriteTransaction {
         code = NULL, revision = NULL, sealed_verdict = NULL, exports = 0;
       UPDATE reports SET review = NULL, reviewed_head = NULL, sealed_review = NULL WHERE review IS NOT NULL;
       UPDATE photos SET held = 0;
-      UPDATE forms SET listed = 0;
       DELETE FROM assignments;
       DELETE FROM done_assignments;
       DELETE FROM uploads;
