@@ -156,7 +156,7 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   /// A report is erased at the depot, and so what was sent or kept of it is dropped.
   public static let reportErased = Self("REPORT_ERASED")
   /// A restore may have brought back reports that were erased.
-  public static let erasureUndone = Self("ERASURE_UNDONE")
+  package static let erasureUndone = Self("ERASURE_UNDONE")
   /// What was erased may still lie in the store's files.
   public static let erasureUnfinished = Self("ERASURE_UNFINISHED")
 }
