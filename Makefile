@@ -1,17 +1,18 @@
 # Every target installs the Debian packages that it lacks.
-LIBRARIES := libarchive-dev libcurl4-openssl-dev libisal-dev libmicrohttpd-dev libpcre2-dev libqrencode-dev \
+LIBRARIES := libarchive-dev libcurl4-openssl-dev libisal-dev libmicrohttpd-dev libpcre2-dev libpq-dev libqrencode-dev \
 	libsodium-dev libsqlite3-dev libssl-dev libturbojpeg0-dev libxml2-dev nettle-dev zlib1g-dev pkg-config libjs-leaflet
 # The stock programs that the tests compare Satchel with, and the file systems that they mount.
 TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
 	exfat-fuse exfatprogs fusefat dosfstools user-mode-linux kmod dmsetup mtools strace zip \
 	chromium chromium-driver curl openssl socat zbar-tools default-jre-headless \
 	dpkg-dev fish git groff-base zsh shellcheck eslint node-typescript \
-	gettext patchelf desktop-file-utils xdg-utils udisks2 dbus-daemon e2fsprogs
+	gettext patchelf desktop-file-utils xdg-utils udisks2 dbus-daemon e2fsprogs postgresql
 
 STRICT := -Xswiftc -warnings-as-errors
 SATCHEL := .build/release/satchel
 PYTHON := .build/python/installed
 PYXFORM := .build/pyxform/installed
+SEAWEEDFS := .build/seaweedfs/bin/weed
 SCRIPTS := Sources/SatchelApp/Forms/convert.py Tools/messages.py
 RELEASED := c61f0b6a8312f948120b640fc02e937f8526b32e
 RELEASED_PROGRAM := .build/released/$(RELEASED)/satchel
@@ -54,7 +55,7 @@ messages:
 	/usr/bin/python3 Tools/messages.py
 	for file in Languages/*.po; do msgmerge $(MERGE) --update --backup none $$file Languages/satchel.pot; done
 
-test: lint $(PYXFORM)
+test: lint $(PYXFORM) $(SEAWEEDFS)
 	swift build --build-tests $(STRICT)
 	Tools/run-tests.sh
 	Tools/check-embedding.sh
@@ -112,9 +113,9 @@ fuzz: libraries
 	done
 
 # Measures the release build beside its peers. ONLY names parts; see docs/performance.md.
-bench: build
+bench: build $(SEAWEEDFS)
 	@Tools/need-packages.sh age bindfs curl jq nncp openssh-client openssl time libjpeg-turbo-progs \
-		chromium chromium-driver default-jdk-headless sqlite3
+		chromium chromium-driver default-jdk-headless sqlite3 postgresql rclone
 	swift build -c release --static-swift-stdlib --product satchel-bench
 	Tools/Bench/bench.sh $(ONLY)
 
@@ -129,6 +130,12 @@ $(PYXFORM): Tools/pyxform-requirements.txt
 		--no-deps --only-binary :all: --require-hashes --target $(@D) --requirement $<
 	rm -r $(@D)/bin $(@D)/pyxform/validators/odk_validate/bin/*.jar
 	touch $@
+
+# The S3 server that the tests start. Debian has none. Without micromamba those tests are skipped.
+$(SEAWEEDFS):
+	@if command -v micromamba >/dev/null; then \
+		micromamba create --quiet --yes --prefix $(CURDIR)/.build/seaweedfs --channel conda-forge seaweedfs=4.18; \
+	else echo "There is no micromamba, so there is no S3 server to test against."; fi
 
 $(PYTHON): Tools/requirements.txt | test-tools
 	/usr/bin/python3 -m venv .build/python

@@ -42,6 +42,7 @@ let package = Package(
     library("CMicroHTTPD", debian: "libmicrohttpd-dev"),
     library("CNettle", debian: "nettle-dev"),
     library("CPCRE2", debian: "libpcre2-dev"),
+    library("CPQ", debian: "libpq-dev"),
     library("CQREncode", debian: "libqrencode-dev"),
     library("CSodium", debian: "libsodium-dev"),
     library("CSQLite", debian: "libsqlite3-dev"),
@@ -74,8 +75,12 @@ let package = Package(
         "SatchelHTTP", "SatchelDevice", "SatchelDepot", "SatchelXForms", "CQREncode", "CZlib",
       ]),
     .target(
+      name: "SatchelArchive", dependencies: ["SatchelDepot", "SatchelHTTP", "SatchelTables", "CPQ"]),
+    .target(
       name: "SatchelApp",
-      dependencies: ["SatchelODK", "SatchelPhotos", "SatchelParity", "SatchelStamps"],
+      dependencies: [
+        "SatchelODK", "SatchelPhotos", "SatchelParity", "SatchelStamps", "SatchelArchive",
+      ],
       resources: [.embedInCode("Forms/convert.py")]
         + demoSamples.map { .embedInCode("../../samples/\($0)") }),
     .target(

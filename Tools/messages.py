@@ -15,7 +15,7 @@ TEMPLATE = ROOT / "Languages" / "satchel.pot"
 
 # No screen shows their words. They speak to a terminal, a program or a phone, or write a file.
 ENGLISH_ONLY = (
-    "CLI/", "App/Demo/", "App/Recovery", "Crypto/Age/AgeHeader", "Crypto/Encodings/",
+    "Archive/", "CLI/", "App/Demo/", "App/Recovery", "Crypto/Age/AgeHeader", "Crypto/Encodings/",
     "Depot/Export/Forwarding", "Depot/Keyless/", "Device/Drafts/NewReport",
     "Device/Drafts/ReportAdder", "Device/Upkeep/Cleanup", "Device/Upkeep/DeviceChecker",
     "Device/Upkeep/DraftRescue", "Device/Upkeep/RescuedWork", "Evidence/Bag/BagName",

@@ -8,7 +8,8 @@ package enum Program {
     + DepotOfficeCommands.all
     + DepotPeopleCommands.all + DepotUpkeepCommands.all
     + DeviceDraftCommands.all + DeviceReportCommands.all + DeviceSyncCommands.all
-    + PhoneCommands.all + EvidenceCommands.all + ServeCommands.all + StorelessCommands.all
+    + PhoneCommands.all + EvidenceCommands.all + ArchiveCommands.all + ArchiveUpkeepCommands.all
+    + TableCommands.all + ServeCommands.all + StorelessCommands.all
 
   package static func main() -> Never {
     // The Swift runtime finds the arguments through /proc. Without them every command would print

@@ -154,6 +154,10 @@ package final class DepotEngine {
   package var tables: TableExporter {
     TableExporter(store: store, photos: photos, scratch: scratch, environment: environment)
   }
+  package var shipper: Shipper {
+    Shipper(store: store, identity: identity, photos: photos, tools: tools, locks: locks)
+  }
+
   package var forwarding: Forwarding { Forwarding(store: store, photos: photos) }
 
   package var stampBook: StampBook { StampBook(store: store, identity: identity) }

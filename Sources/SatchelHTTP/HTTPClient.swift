@@ -1,9 +1,11 @@
 internal import CCurl
 import SatchelCore
 
-/// One libcurl handle, which keeps its connection open between posts. It uses the proxies that the
+/// One libcurl handle, which keeps its connection open between requests. It uses the proxies that the
 /// environment names, checks certificates, and follows no redirect.
 package final class HTTPClient {
+  package enum Method { case get, head, put, delete }
+
   package struct Reply {
     package let status: Int
     /// The start of the body, unless the status is 200.
@@ -20,7 +22,7 @@ package final class HTTPClient {
 
   private static let isReady = curl_global_init(Int(CURL_GLOBAL_SSL)) == CURLE_OK
   private let handle: UnsafeMutableRawPointer
-  private let headers: UnsafeMutablePointer<curl_slist>?
+  private var headers: UnsafeMutablePointer<curl_slist>?
 
   /// Whether libcurl can read it as an `http` or `https` address.
   package static func accepts(_ url: String) -> Bool {
@@ -40,8 +42,7 @@ package final class HTTPClient {
         .ioError, tr("The network library would not start."), hint: tr("Try again."))
     }
     self.handle = handle
-    headers = lines.reduce(nil) { curl_slist_append($0, $1) }
-    satchel_curl_set_pointer(handle, CURLOPT_URL, url)
+    aim(at: url, headers: lines)
     satchel_curl_set_pointer(handle, CURLOPT_USERAGENT, "satchel/\(AppVersion.current)")
     switch authorities {
     case .system: break
@@ -50,7 +51,7 @@ package final class HTTPClient {
       satchel_curl_set_pointer(handle, CURLOPT_CAINFO, file)
       satchel_curl_set_pointer(handle, CURLOPT_CAPATH, nil)
     }
-    satchel_curl_set_pointer(handle, CURLOPT_HTTPHEADER, headers)
+
     // A transfer may take as long as it likes while it moves. One that stands still is given up.
     let numbers = [
       (CURLOPT_POST, 1), (CURLOPT_NOSIGNAL, 1), (CURLOPT_NOPROGRESS, 0), (CURLOPT_TCP_KEEPALIVE, 1),
@@ -85,6 +86,43 @@ package final class HTTPClient {
       satchel_curl_set_long(handle, CURLOPT_POST, 1)
     }
     return try post(MemorySource([]), to: { _ in }, progress: { _ in })
+  }
+
+  /// Has libcurl sign every request with AWS Signature Version 4.
+  package func sign(as keyID: String, secret: String, region: String, service: String) {
+    satchel_curl_set_pointer(handle, CURLOPT_AWS_SIGV4, "aws:amz:\(region):\(service)")
+    satchel_curl_set_pointer(handle, CURLOPT_USERNAME, keyID)
+    satchel_curl_set_pointer(handle, CURLOPT_PASSWORD, secret)
+  }
+
+  /// Makes a request of any kind, as `post` does. The client then no longer posts.
+  package func send(
+    _ method: Method, to url: String, headers: [String], body: any ByteSource, sink: ByteSink,
+    progress: (Int) throws -> Void
+  ) throws -> Reply {
+    aim(at: url, headers: headers)
+    // This also undoes an earlier upload or HEAD.
+    satchel_curl_set_long(handle, CURLOPT_HTTPGET, 1)
+    satchel_curl_set_pointer(handle, CURLOPT_CUSTOMREQUEST, nil)
+    switch method {
+    case .get: break
+    case .head: satchel_curl_set_long(handle, CURLOPT_NOBODY, 1)
+    case .delete: satchel_curl_set_pointer(handle, CURLOPT_CUSTOMREQUEST, "DELETE")
+    case .put:
+      // As a post, a small body goes at once. libcurl's own PUT first waits for leave to send it.
+      satchel_curl_set_long(handle, CURLOPT_POST, 1)
+      satchel_curl_set_pointer(handle, CURLOPT_CUSTOMREQUEST, "PUT")
+      satchel_curl_set_long(handle, CURLOPT_UPLOAD_BUFFERSIZE, 512 << 10)
+    }
+    return try post(body, to: sink, progress: progress)
+  }
+
+  private func aim(at url: String, headers lines: [String]) {
+    let former = headers
+    headers = lines.reduce(nil) { curl_slist_append($0, $1) }
+    satchel_curl_set_pointer(handle, CURLOPT_URL, url)
+    satchel_curl_set_pointer(handle, CURLOPT_HTTPHEADER, headers)
+    curl_slist_free_all(former)
   }
 
   /// Of the last reply.
@@ -189,7 +227,7 @@ package final class HTTPClient {
       handle, CURLOPT_XFERINFOFUNCTION, unsafeBitCast(progress, to: UnsafeRawPointer.self))
   }
 
-  /// What libcurl's callbacks work on during one post.
+  /// What libcurl's callbacks work on during one request.
   private final class Transfer {
     let body: any ByteSource
     let progress: (Int) throws -> Void

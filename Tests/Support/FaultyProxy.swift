@@ -71,6 +71,8 @@ final class FaultyProxy: Sendable {
     case cutAfterCommit
     /// The depot hears nothing, and the client gets this status line and these headers.
     case answer(String, body: String = "<html/>")
+    /// The server gets the request with its last byte changed.
+    case garble
   }
 
   private final class Log: Sendable { let times = Mutex<[Date]>([]) }
@@ -89,9 +91,10 @@ final class FaultyProxy: Sendable {
         // A process that a test starts meanwhile must not keep it open.
         _ = fcntl(descriptor, F_SETFD, FD_CLOEXEC)
         let client = Connection(descriptor)
-        let request = client.readMessage()
+        var request = client.readMessage()
         let fault = faults.popFirst() ?? nil
         log.times.withLock { $0.append(Date()) }
+        if case .garble = fault { request[request.count - 1] ^= 1 }
         if case .answer(let head, let body) = fault {
           client.write(
             Bytes(
@@ -99,13 +102,13 @@ final class FaultyProxy: Sendable {
             ))
         } else if let server = try? Connection(to: depot) {
           // As a proxy is asked, or as a server is.
-          let start = ["/v1/", "/key/"].compactMap { request.firstIndex(of: Bytes($0)) }.min() ?? 0
-          server.write(Bytes(request.prefix("POST ".count)) + request[start...])
+          let start = ["/v1/", "/key/"].compactMap { request.firstIndex(of: Bytes($0)) }.min()
+          server.write(
+            start.map { Bytes(request.prefix("POST ".count)) + request[$0...] } ?? request)
           let reply = server.readMessage()
           let line = reply.firstIndex(of: [13, 10]) ?? 0
-          if fault == nil {
-            client.write(reply[..<line] + Bytes("\r\nConnection: close") + reply[line...])
-          }
+          if case .cutAfterCommit = fault { continue }
+          client.write(reply[..<line] + Bytes("\r\nConnection: close") + reply[line...])
         }
       }
     }

@@ -14,7 +14,7 @@ let python = projectFolder / ".build/python/bin/python"
 /// A real process, with its output in files so that no pipe can fill. Foundation's `Process` would
 /// wait for the daemons that mounting leaves behind.
 final class Running {
-  private var id = pid_t()
+  private(set) var id = pid_t()
   private let scratch: Scratch
 
   init(_ arguments: [String], in folder: Path, input: Bytes = [], variables: [String: String] = [:])
@@ -47,6 +47,7 @@ final class Running {
     try #require(status == 0)
   }
 
+  var errorsSoFar: String { (try? (scratch.path / "err").bytes.text) ?? "" }
   var outputSoFar: String { (try? (scratch.path / "out").bytes.text) ?? "" }
 
   func send(_ signal: Int32) { kill(id, signal) }
@@ -108,11 +109,13 @@ extension Scratch {
     return result.output.split(separator: "\n").map(String.init)
   }
 
-  /// `depot …` and `device …` use the stores of those names in this folder.
+  /// `depot …`, `device …` and `archive …` use the stores of those names in this folder.
   func start(_ words: String, _ more: [String] = [], variables: [String: String] = [:]) throws
     -> Running
   {
-    let stores = ["SATCHEL_DEPOT": "depot", "SATCHEL_DEVICE": "device"]
+    let stores = [
+      "SATCHEL_DEPOT": "depot", "SATCHEL_DEVICE": "device", "SATCHEL_ARCHIVE": "archive",
+    ]
     return try Running(
       ["satchel"] + words.split(separator: " ").map(String.init) + more, in: path,
       variables: stores.merging(variables) { $1 })

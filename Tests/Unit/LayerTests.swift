@@ -36,7 +36,7 @@ import Testing
     #expect(
       folders(of: users, depth: 2) == [
         "SatchelStorage/Database", "SatchelDepot/Store", "SatchelDevice/Store",
-        "SatchelEvidence/Store", "SatchelODK/Store",
+        "SatchelEvidence/Store", "SatchelODK/Store", "SatchelArchive/Store",
       ])
   }
 

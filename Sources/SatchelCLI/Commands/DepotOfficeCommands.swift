@@ -6,25 +6,8 @@ import SatchelTables
 
 /// The office's work with what has arrived: marking it, following the plan, and tables.
 enum DepotOfficeCommands {
-  static let all = [mark, progress, export]
+  static let all = [mark, progress]
 
-  private static let exported = Option("--form ID", "The form whose reports are wanted").required
-  private static let format = Option(
-    "--format csv|xlsx|jsonl|geojson", "The kind of table (default: by the file's extension)")
-  private static let out = Option("--out FILE", "Where the table goes").required
-  private static let photos = Option(
-    "--photos DIR", "Write the photos that the rows point to there")
-  private static let since = Option(
-    "--since CURSOR", "Only what has changed after the export that gave this cursor")
-
-  private static let labels = Option(
-    "--labels LANGUAGE", "Give choices by their labels, in a language of the form or its default")
-  private static let splitChoices = Option(
-    "--split-choices", "Add a column of 0 and 1 for each choice of a question that takes several")
-  private static let splitRepeats = Option(
-    "--split-repeats", "Also write a CSV file for each repeat, beside the table")
-  private static let withPlan = Option(
-    "--plan", "Add the plan's columns, and a row for each assignment with no report")
   private static let grouping = Option("--by COLUMN", "A column of the plan (default: account)")
 
   private static let mark = Command(
@@ -75,39 +58,6 @@ enum DepotOfficeCommands {
         })
       let (planned, done) = (rows.reduce(0) { $0 + $1.planned }, rows.reduce(0) { $0 + $1.done })
       screen.summary("\(done.grouped) of \(planned.counted("assignment")) done.")
-    }
-  }
-
-  private static let export = Command(
-    "depot export", "Write a form's reports as a table or a map",
-    options: [exported, format, out, photos, since, labels, splitChoices, splitRepeats, withPlan]
-      + FilterOptions.all.filter { $0.name != exported.name }
-  ) { call in
-    let path = Path(argument: try call.require(out))
-    guard let format = ExportFormat(rawValue: call[format]?.lowercased() ?? path.fileExtension)
-    else {
-      throw call.command.misuse(
-        "End the file's name in .csv, .xlsx, .jsonl or .geojson, or give one of those with --format."
-      )
-    }
-    var options = TableOptions()
-    options.labelLanguage = call[labels]
-    options.splitsChoices = call.has(splitChoices)
-    options.splitsRepeats = call.has(splitRepeats)
-    options.includesPlan = call.has(withPlan)
-    let depot = try call.depot()
-    let result = try depot.tables.export(
-      of: call.require(exported), as: format, to: path, photosTo: call.path(photos),
-      since: call[since], filter: call.reportFilter(at: depot), options: options)
-    return Outcome(result.json, warnings: result.warnings) { screen in
-      screen.summary(
-        "Wrote \(result.rowCount.counted("row")) to \(path)\(call.path(photos).map { ", and \(result.photos.counted("photo")) to \($0)" } ?? "")."
-      )
-      if result.unvisitedCount > 0 {
-        screen.summary("It also has \(result.unvisitedCount.counted("assignment")) with no report.")
-      }
-      for file in result.repeatFiles { screen.summary("Wrote a repeat to \(file).") }
-      screen.line("Cursor: \(result.cursor)")
     }
   }
 }

@@ -91,8 +91,10 @@ enum DepotUpkeepCommands {
     let depot = try call.depot()
     let status = try depot.overview.status()
     let owed = try depot.overview.accountsOwedNews()
+    let archives = try depot.shipper.archives()
     return Outcome(
-      status.json.adding(.record(["depotId": depot.id, "name": depot.name, "newsFor": owed])),
+      status.json.adding(
+        .record(["depotId": depot.id, "name": depot.name, "newsFor": owed, "archives": archives])),
       warnings: status.warnings
     ) { screen in
       func count(_ number: Int, _ command: String) -> String {
@@ -112,6 +114,7 @@ enum DepotUpkeepCommands {
           ? nil : Set(status.openInvites.map(\.account)).sorted().joined(separator: ", "),
         "News to carry": owed.isEmpty
           ? nil : "for \(owed.joined(separator: ", ")) (`satchel depot receipts DIR`)",
+        "Head office": archives.isEmpty ? nil : archives.map(\.sentence).joined(separator: " "),
         "Last backup": status.lastBackup?.readable ?? "never",
         "Last time-stamp": status.lastStamp?.readable ?? "never",
       ])

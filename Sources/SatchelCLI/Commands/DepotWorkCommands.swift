@@ -143,7 +143,16 @@ enum DepotWorkCommands {
         ], rows)
       let tally = result.tally
       let counts = tally.phrase
-      if result.files.isEmpty {
+      if result.archiveReceipts > 0 {
+        screen.summary(
+          isDryRun
+            ? "There is a receipt from the head office."
+            : "Took in a receipt from the head office. `satchel depot status` says what it still lacks."
+        )
+      }
+      if result.files.isEmpty, result.archiveReceipts > 0 {
+        if !isDryRun { screen.unplugAdvice(after: result.warnings) }
+      } else if result.files.isEmpty {
         screen.summary(
           "No bundles found in \(media.map(\.description).joined(separator: ", ")). Nothing to import."
         )
@@ -151,7 +160,9 @@ enum DepotWorkCommands {
         screen.summary("Dry run, so nothing was changed. There would be \(counts)")
       } else {
         screen.summary("\(counts) \(result.receipts.count.counted("receipt")) written.")
-        if !media.isEmpty {
+        if !media.isEmpty,
+          result.files.contains(where: { $0.path != $0.medium || $0.status != .refused })
+        {
           let stickCount = Set(result.files.map(\.medium)).count
           screen.unplugAdvice(after: result.warnings, stickCount: stickCount)
         }

@@ -9,8 +9,6 @@ import SatchelSync
 enum DeviceSyncCommands {
   static let all = [export, receive, sync, cleanup, check]
 
-  private static let maxBytes = Option("--max-bytes N", "Write at most this much, such as 500MB")
-  private static let parity = Option("--parity PERCENT", "How much repair data to add (default: 5)")
   private static let keep = Option(
     "--keep", "Leave answered bundles and used receipts on the stick")
   private static let retries = Option(
@@ -20,22 +18,11 @@ enum DeviceSyncCommands {
   private static let giveUp = Option(
     "--give-up", "Stop waiting for lost photos, and reopen damaged operations as drafts")
 
-  private static func exportOptions(_ call: Invocation) throws -> ExportOptions {
-    let percent = try call.value(parity, expecting: "a number from 0 to 100") {
-      Int(digits: $0.utf8.filter { $0 != UInt8(ascii: "%") }).flatMap {
-        ExportOptions.parityPercents.contains($0) ? $0 : nil
-      }
-    }
-    return ExportOptions(
-      maxBytes: try call.value(maxBytes, expecting: "a size such as 500MB", Int.init(byteSize:)),
-      parityPercent: percent ?? MediaTools.defaultParityPercent)
-  }
-
   private static let export = Command(
     "device export DIR", "Write the waiting reports and photos to a stick",
-    options: [maxBytes, parity]
+    options: [.maxBytes, .parity]
   ) { call in
-    let options = try exportOptions(call)
+    let options = try call.exportOptions()
     let result = try call.device().exporter.export(to: call.paths[0], options: options)
     return Outcome(
       result.json, warnings: result.warnings, status: result.remainingReportCount > 0 ? 3 : 0
@@ -57,18 +44,18 @@ enum DeviceSyncCommands {
 
   private static let sync = Command(
     "device sync DIR|URL", "Receive, then export: with a stick, or with the depot over a network",
-    options: [maxBytes, parity, keep, retries]
+    options: [.maxBytes, .parity, keep, retries]
   ) { call in
     let isNetwork = DepotAddress.isMeant(by: call.arguments[0])
     if !isNetwork, Endpoint(call.arguments[0]) != nil, !call.environment.files.exists(call.paths[0])
     {
       throw call.command.misuse("For a depot, start the address with https:// or http://.")
     }
-    if let option = (isNetwork ? [maxBytes, parity, keep] : [retries]).first(where: call.has) {
+    if let option = (isNetwork ? [.maxBytes, .parity, keep] : [retries]).first(where: call.has) {
       throw call.command.misuse(
         "\(option.name) is only for \(isNetwork ? "a stick" : "a network").")
     }
-    let options = try exportOptions(call)
+    let options = try call.exportOptions()
     let backoff = Backoff(retries: try call.number(retries) ?? Backoff.defaultRetries)
     let link = isNetwork ? try call.depotAddress(call.arguments[0]).link() : nil
     let device = try call.device()

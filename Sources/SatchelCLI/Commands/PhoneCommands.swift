@@ -2,6 +2,7 @@ import SatchelCore
 import SatchelDepot
 import SatchelDevice
 import SatchelODK
+import SatchelPlatform
 
 /// ODK Collect's phones at a device, and an ODK server behind a depot.
 enum PhoneCommands {

@@ -30,7 +30,10 @@ extension ImportedFile: JSONRepresentable {
 extension ImportResult: JSONRepresentable {
   package var json: JSONValue {
     tally.json.adding(
-      .record(["files": files, "receipts": receipts, "warnings": warnings.map(\.forCommandLine)]))
+      .record([
+        "files": files, "receipts": receipts, "archiveReceipts": archiveReceipts,
+        "warnings": warnings.map(\.forCommandLine),
+      ]))
   }
 }
 

@@ -8,7 +8,8 @@ struct ManualPage {
     let opening = [
       #".TH SATCHEL 1 "" "Satchel \#(AppVersion.current)" "User Commands""#, ".nh", ".ad l",
       ".SH NAME", #"satchel \- carry field reports and photos from places with no signal"#,
-      ".SH SYNOPSIS", #"\fBsatchel\fR [\fBdepot\fR|\fBdevice\fR] \fICOMMAND\fR [\fIOPTIONS\fR]"#,
+      ".SH SYNOPSIS",
+      #"\fBsatchel\fR [\fBdepot\fR|\fBdevice\fR|\fBarchive\fR] \fICOMMAND\fR [\fIOPTIONS\fR]"#,
       ".SH DESCRIPTION",
       "Inspectors fill in reports on a device, and export them to a stick as signed, encrypted bundles.",
       "A depot imports them, judges each change, and writes a receipt that travels back.",
@@ -29,10 +30,16 @@ struct ManualPage {
 
   private static let variables = [
     (
-      "SATCHEL_DEPOT, SATCHEL_DEVICE",
+      "SATCHEL_DEPOT, SATCHEL_DEVICE, SATCHEL_ARCHIVE",
       "The stores. By default they are in $XDG_DATA_HOME/satchel, or ~/.local/share/satchel"
     ),
-    ("SATCHEL_PASSPHRASE", "A locked store's passphrase"), ("NO_COLOR", "Print no bold text"),
+    ("SATCHEL_PASSPHRASE", "A locked store's passphrase"),
+    ("PGPASSWORD, PGPASSFILE", "The password for an archive's database, as for psql"),
+    (
+      "AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY",
+      "The keys for an archive's photos, unless ~/.aws/credentials has them"
+    ),
+    ("NO_COLOR", "Print no bold text"),
     ("https_proxy, http_proxy, no_proxy", "The proxies for a sync over a network"),
     ("CURL_CA_BUNDLE, SSL_CERT_FILE", "The certificates to trust there, in place of the system's"),
   ]

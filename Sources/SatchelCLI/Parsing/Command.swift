@@ -49,9 +49,17 @@ extension [Command] {
 
   /// Under the headings that help and the manual page use.
   var sections: [(title: String, commands: [Command])] {
-    [("depot", "At the depot"), ("device", "On a device"), (nil, "With no store")].map {
+    [
+      ("depot", "At the depot"), ("device", "On a device"), ("archive", "At the head office"),
+      (nil, "With no store"),
+    ].map {
       side, title in
-      (title, filter { side == (["depot", "device"].contains($0.words[0]) ? $0.words[0] : nil) })
+      (
+        title,
+        filter {
+          side == (["depot", "device", "archive"].contains($0.words[0]) ? $0.words[0] : nil)
+        }
+      )
     }.filter { !$1.isEmpty }
   }
 }

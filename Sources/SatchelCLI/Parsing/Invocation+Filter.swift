@@ -21,6 +21,10 @@ enum FilterOptions {
 
 extension Invocation {
   func reportFilter(at depot: DepotEngine) throws -> ReportFilter {
+    try depot.narrowed(reportFilter())
+  }
+
+  func reportFilter() throws -> ReportFilter {
     var filter = ReportFilter(
       account: self[FilterOptions.account], formID: self[FilterOptions.form])
     filter.assignmentID = self[FilterOptions.assignment]
@@ -34,6 +38,6 @@ extension Invocation {
     filter.onlyFlagged = has(FilterOptions.flagged)
     filter.plan = try pairs(FilterOptions.plan)
     filter.text = self[FilterOptions.search]
-    return try depot.narrowed(filter)
+    return filter
   }
 }

@@ -1,4 +1,5 @@
 import SatchelApp
+import SatchelArchive
 import SatchelCore
 import SatchelDepot
 import SatchelDevice
@@ -23,6 +24,11 @@ extension Invocation {
 
   func depot() throws -> DepotEngine {
     try DepotEngine(opening: storeFolder(), environment: environment).equipped(with: .all)
+  }
+
+  func archive() throws -> ArchiveEngine {
+    try ArchiveEngine(opening: storeFolder(), authorities: authorities, environment: environment)
+      .equipped(with: .all)
   }
 
   func device() throws -> DeviceEngine {

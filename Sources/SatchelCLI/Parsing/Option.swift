@@ -34,7 +34,8 @@ struct Option: Sendable {
   static let help = Option("--help", "Show this help")
   static let store = Option(
     "--store DIR",
-    "The store (default: $SATCHEL_DEPOT or $SATCHEL_DEVICE, then the XDG data folder)")
+    "The store (default: $SATCHEL_DEPOT, $SATCHEL_DEVICE or $SATCHEL_ARCHIVE, then the XDG data folder)"
+  )
   static let passphraseFile = Option(
     "--passphrase-file FILE",
     "A locked store's passphrase (default: $SATCHEL_PASSPHRASE, then a prompt)")
@@ -53,7 +54,8 @@ struct Option: Sendable {
   /// What every command under these words takes.
   static func common(under words: [String]) -> [Option] {
     let own: [Option] =
-      words.first == "device" ? [.store, .passphraseFile] : words.first == "depot" ? [.store] : []
+      words.first == "device"
+      ? [.store, .passphraseFile] : ["depot", "archive"].contains(words.first) ? [.store] : []
     return own + [.json, .quiet, .help]
   }
 }

@@ -92,6 +92,13 @@ extension Remedy {
     case .useAnotherBackupOrForce:
       "Use another backup. If this is the only one, add --despite-faults."
 
+    // At an archive
+    case .trustDepot(let fingerprint):
+      "If the depot's own sheet of keys has \(fingerprint), run `satchel archive trust FINGERPRINT --name NAME`, and import again."
+    case .lookIntoFork:
+      "Ask the depot whether it was restored. `satchel archive status` shows its histories, and how to accept one."
+    case .importWithReceiptsElsewhere: "Import it again with --receipts DIR, such as another stick."
+
     // Reports on a device
     case .correctDraft(let report):
       "The draft is kept. Correct the fields named above with `satchel device answer \(report.short)`, and complete it again."
@@ -138,6 +145,7 @@ extension Remedy.Listing {
     switch self {
     case .depotReports: "depot reports --all"
     case .deviceReports: "device reports"
+    case .depots: "archive status"
     case .openProposals: "depot review"
     case .devices, .tokens: "depot devices"
     case .assignments: "depot assignments list --all"

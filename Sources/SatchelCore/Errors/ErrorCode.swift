@@ -159,6 +159,19 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   package static let erasureUndone = Self("ERASURE_UNDONE")
   /// What was erased may still lie in the store's files.
   public static let erasureUnfinished = Self("ERASURE_UNFINISHED")
+
+  // Between a depot and its archive.
+
+  /// A depot has shipped a second history, which the archive keeps apart until a person accepts it.
+  public static let ledgerForked = Self("LEDGER_FORKED")
+  /// Nobody has told the archive to trust this depot.
+  package static let unknownDepot = Self("UNKNOWN_DEPOT")
+  /// A shipment follows one that has not arrived.
+  package static let shipmentEarly = Self("SHIPMENT_EARLY")
+  /// The depot is shipping to another archive than before, or has a receipt from one that it does not know.
+  public static let otherArchive = Self("OTHER_ARCHIVE")
+  /// The archive's database or object server cannot be reached, or has refused.
+  package static let serverFailed = Self("SERVER_FAILED")
 }
 
 extension ErrorCode: JSONConvertible {}

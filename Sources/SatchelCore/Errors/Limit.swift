@@ -25,6 +25,10 @@ package struct Limit: Sendable {
   package static let photoPixels = Self(
     name: tr("pixels in a photo to decode"), maximum: 200_000_000)
   package static let members = Self(name: tr("members in a file"), maximum: 100_000)
+  package static let shipmentEntries = Self(
+    name: tr("ledger entries in one shipment"), maximum: 50_000)
+  package static let shipmentLineBytes = Self(
+    name: tr("bytes of records in one shipment"), maximum: 48_000_000)
   package static let manifestBytes = Self(name: tr("bytes in a manifest"), maximum: 32_000_000)
   package static let ageHeaderBytes = Self(name: tr("bytes in an age header"), maximum: 64_000)
   package static let scryptWorkFactor = Self(name: tr("for the scrypt work factor"), maximum: 20)

@@ -98,6 +98,12 @@ extension Remedy {
     case .useAnotherBackupOrForce:
       tr("Use another backup. If this is the only one, it can be restored despite its faults.")
 
+    // Not translated: an archive has no screens.
+    case .trustDepot(let fingerprint):
+      "If the depot's own sheet of keys has \(fingerprint), trust it."
+    case .lookIntoFork: "Ask the depot whether it was restored, and if so accept its new history."
+    case .importWithReceiptsElsewhere: "Import it again, with the receipts going somewhere else."
+
     // Reports on a device
     case .correctDraft(let report):
       tr(
@@ -148,6 +154,9 @@ extension Remedy.Listing {
     switch self {
     case .depotReports, .deviceReports: tr("Look in the list of reports.")
     case .openProposals: tr("Look in the list of what waits for a decision.")
+    // Not translated: an archive has no screens.
+    case .depots: "Look in the list of depots."
+
     case .devices: tr("Look in the list of devices.")
     case .tokens: tr("Look in the list of API tokens.")
     case .assignments: tr("Look in the list of assignments.")

@@ -5,7 +5,7 @@
 package enum Remedy: Hashable, Sendable {
   /// A list in which a person can look something up.
   package enum Listing: Sendable {
-    case depotReports, deviceReports, openProposals, devices, tokens, assignments, forms
+    case depotReports, deviceReports, openProposals, devices, tokens, assignments, forms, depots
   }
 
   /// Words that hold anywhere. They never name a command or a flag.
@@ -69,6 +69,11 @@ package enum Remedy: Hashable, Sendable {
   case sealBackup
   case nameBackupFolder
   case useAnotherBackupOrForce
+
+  // At an archive
+  case trustDepot(fingerprint: String)
+  case lookIntoFork
+  case importWithReceiptsElsewhere
 
   // Reports on a device
   case correctDraft(ReportID)

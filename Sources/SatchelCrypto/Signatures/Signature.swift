@@ -11,6 +11,7 @@ package struct Signature: Equatable, Sendable {
     case evidence = "satchel-evidence"
     case upload = "satchel-upload"
     case erasure = "satchel-erasure"
+    case archive = "satchel-archive"
   }
 
   private static let magic = Bytes("SSHSIG")

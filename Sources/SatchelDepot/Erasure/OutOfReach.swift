@@ -5,7 +5,8 @@ import SatchelFormat
 /// A place where an erased report may still be.
 package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
   package enum Kind: String, Sendable, JSONConvertible {
-    case package, backup, device, oldDevice, app, phone, server, stick, waiting, table, plan
+    case package, backup, device, oldDevice, app, phone, server, stick, waiting, table, plan,
+      archive
   }
 
   package let kind: Kind
@@ -17,6 +18,12 @@ package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
   static func all(after erasure: KeptErasure, _ db: DepotReadTransaction) throws -> [Self] {
     var places = try copies(holding: erasure, db)
     places += try db.devices(of: erasure.account).compactMap { device($0, after: erasure) }
+    for archive in try db.archives()
+    where archive.state.confirmed <= erasure.entry || archive.state.isKeptApart {
+      let message = tr(
+        "The head office \(archive.keys.name), which erases it with the next shipment.")
+      places.append(Self(kind: .archive, message: message))
+    }
     let notice = try erasure.notice()
     if !notice.instances.isEmpty {
       places.append(

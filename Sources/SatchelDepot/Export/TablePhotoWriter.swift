@@ -16,7 +16,8 @@ struct TablePhotoWriter {
   /// They are made durable this many at a time, since flushing each is several times slower.
   private static let photosInBatch = 2000
 
-  let photos: any PhotoStorage
+  /// By the name of the row's depot.
+  let storages: [String?: any PhotoStorage]
   let environment: Environment
 
   private var files: any FileSystem { environment.files }
@@ -32,7 +33,9 @@ struct TablePhotoWriter {
           let path = folder / name
           if (try? Digest(reading: files.open(path))) == photo.sha256 {
             outcome.count += 1
-          } else if let staged = try stage(photo.sha256, in: staging) {
+          } else if let photos = storages[row.depot],
+            let staged = try stage(photo.sha256, from: photos, in: staging)
+          {
             moves.append((staged, path))
             outcome.count += 1
           } else {
@@ -54,7 +57,9 @@ struct TablePhotoWriter {
   }
 
   /// Nil if the store's copy is not whole.
-  private func stage(_ hash: Digest, in staging: Staging) throws -> Path? {
+  private func stage(_ hash: Digest, from photos: any PhotoStorage, in staging: Staging) throws
+    -> Path?
+  {
     let path = try staging.newPath()
     let isWhole = try photos.copy(hash) { content in
       try files.write(path) { try Digest(reading: content, copyingTo: $0) }

@@ -10,27 +10,31 @@ final class TableSource {
   /// The table must not point to these.
   var damagedPhotos = Set<Digest>()
 
-  private let db: DepotReadTransaction
+  private let depots: [any TableRecords]
   private let filter: ReportFilter
   private let options: TableOptions
   private let environment: Environment
-  private let catalog: FormCatalog
+
   private let versions: [PublishedForm]
   /// By the hashes of their forms. Empty unless labels are wanted.
   private var logics: [Digest: any FormLogic] = [:]
 
   init(
-    _ db: DepotReadTransaction, filter: ReportFilter, options: TableOptions,
+    _ depots: [any TableRecords], filter: ReportFilter, options: TableOptions,
     _ environment: Environment
   ) throws {
-    self.db = db
+    self.depots = depots
     self.filter = filter
     self.options = options
     self.environment = environment
-    catalog = try db.catalog()
-    versions = catalog.versions(of: filter.formID ?? "")
+    let published = depots.flatMap { depot in
+      depot.catalog.versions(of: filter.formID ?? "").map { (depot, entry: $0) }
+    }
+    var seen = Set<Digest>()
+    let distinct = published.filter { seen.insert($0.entry.form.hash).inserted }
+    versions = distinct.map(\.entry).sorted { $0.version < $1.version }
     guard let language = options.labelLanguage else { return }
-    for entry in versions { logics[entry.form.hash] = db.logic(of: entry) }
+    for (depot, entry) in distinct { logics[entry.form.hash] = depot.logic(of: entry) }
     let known = Set(logics.values.flatMap(\.languages) + ["default"]).sorted()
     guard known.contains(where: { $0.isLanguage(language) }) else {
       throw SatchelError(
@@ -43,21 +47,22 @@ final class TableSource {
     var rows = ReportRows(forms: versions.map(\.form), hasPhotoFiles: hasPhotoFiles) {
       [self] body in
       (rowCount, warnings) = (0, [])
-      try db.forEachReport(filter) { report, head in
-        try environment.report(
-          ProgressEvent(tr("Going through the reports"), done: rowCount, countsBytes: false))
-        var damage: [Warning] = []
-        let row = try damage.skippingDamage {
-          try self.row(
-            for: report, head: db.operation(number: head ?? 0).operation(), photoPrefix: photoPrefix
-          )
+      for depot in depots {
+        try depot.forEachHead(withPlan: options.includesPlan) { read in
+          try environment.report(
+            ProgressEvent(tr("Going through the reports"), done: rowCount, countsBytes: false))
+          var damage: [Warning] = []
+          let row = try damage.skippingDamage {
+            try read().map { try self.row(for: $0, at: depot, photoPrefix: photoPrefix) }
+          }
+          warnings += damage
+          guard let row else { return }
+          try body(row)
+          rowCount += 1
         }
-        warnings += damage
-        guard let row else { return }
-        try body(row)
-        rowCount += 1
       }
     }
+    rows.hasDepots = depots.contains { $0.depotName != nil }
     rows.options = options
     if options.includesPlan { rows.visitUnvisited = visitUnvisited }
     if let form = versions.last?.form, let wording = wording(of: .emptyObject, on: form, in: .blank)
@@ -67,35 +72,35 @@ final class TableSource {
     return rows
   }
 
-  private func visitUnvisited(_ body: (Assignment) throws -> Void) throws {
+  private func visitUnvisited(_ body: (Assignment, String?) throws -> Void) throws {
     unvisitedCount = 0
     guard let plan = PlanFilter(openBeside: filter) else { return }
-    try db.forEachOpenAssignment(on: plan.formID ?? "", of: plan.account) { assignment in
-      let cells = assignment.cells
-      let fits = plan.values.allSatisfy { column, value in
-        cells.contains { $0.name.folded == column && $0.value.matchKey == value.matchKey }
+    for depot in depots {
+      try depot.forEachOpenAssignment(of: plan.account) { assignment in
+        guard assignment.has(plan.values) else { return }
+        try body(assignment, depot.depotName)
+        unvisitedCount += 1
       }
-      guard fits else { return }
-      try body(assignment)
-      unvisitedCount += 1
     }
   }
 
-  private func row(for report: DepotReport, head: ReportOperation, photoPrefix: String) throws
+  private func row(for stored: TableHead, at depot: any TableRecords, photoPrefix: String) throws
     -> ReportRow
   {
+    let head = stored.operation
+    let report = stored.report
     var names = SafeNames()
-    let files = try db.allPhotos(of: head).map { photo -> ReportRow.PhotoFile in
+    let files = stored.photos.map { photo, isHeld -> ReportRow.PhotoFile in
       // The hash keeps a later revision's photo from taking a name that an earlier table points to.
       let stem = "\(SafeNames.stem(from: photo.stem).prefix(39))-\(photo.sha256.short)"
       let name = names.make(
         from: stem,
         fileExtension: MediaType.named(photo.mediaType).fileExtension(forFileNamed: photo.name))
       let isThere =
-        try db.holds(photo.sha256, for: report.account) && !damagedPhotos.contains(photo.sha256)
+        isHeld && !damagedPhotos.contains(photo.sha256)
       return (photo, isThere ? "\(photoPrefix)\(report.id)/\(name)" : nil)
     }
-    let answers = try catalog.migratedAnswers(of: head)
+    let answers = try depot.catalog.migratedAnswers(of: head)
     var row = ReportRow(
       head: head, account: report.account, revision: report.revision ?? 0,
       received: report.received,
@@ -103,10 +108,8 @@ final class TableSource {
     row.review = report.review
     row.labelled = wording(of: answers.payload, on: answers.form, in: FillingContext(of: head))?
       .labelling(answers.payload)
-    if options.includesPlan {
-      row.assignment = try ifUndamaged { try report.assignmentID.flatMap(db.assignment) }?
-        .assignment
-    }
+    if options.includesPlan { row.assignment = stored.assignment }
+    row.depot = depot.depotName
     return row
   }
 

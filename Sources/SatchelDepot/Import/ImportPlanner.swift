@@ -67,7 +67,7 @@ struct ImportPlanner {
 
 extension SatchelError {
   /// Whether it refuses one file and blocks no other (F1). Any other failure is the depot's own.
-  var refusesOneFile: Bool {
+  package var refusesOneFile: Bool {
     [
       .notForThisDepot, .unknownDevice, .signatureInvalid, .fileDamaged, .formatTooNew,
       .limitExceeded,

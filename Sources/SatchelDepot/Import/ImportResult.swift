@@ -6,6 +6,8 @@ public struct ImportResult: Sendable {
   /// Each bundle that was found.
   public package(set) var files: [ImportedFile] = []
   package var receipts: [Path] = []
+  /// How many receipts from an archive were applied.
+  public package(set) var archiveReceipts = 0
   /// What else a person should know, such as a receipt that was not written.
   public package(set) var warnings: [Warning] = []
 
@@ -18,6 +20,7 @@ public struct ImportResult: Sendable {
     var sum = left
     sum.files += right.files
     sum.receipts += right.receipts
+    sum.archiveReceipts += right.archiveReceipts
     sum.warnings += right.warnings
     return sum
   }

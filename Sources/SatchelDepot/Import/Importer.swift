@@ -21,7 +21,7 @@ package struct Importer {
   let locks: StoreLocks
   let environment: Environment
 
-  /// Imports every bundle under `paths`.
+  /// Imports every bundle under `paths`, and takes in any receipts from an archive.
   package func importBundles(under paths: [Path], options: ImportOptions = ImportOptions()) throws
     -> ImportResult
   {
@@ -60,7 +60,9 @@ package struct Importer {
     for path in paths where files.isFolder(path) && MistakenFile(at: path, files) == .evidence {
       warnings.append(Warning(MistakenFile.evidence.error.located(in: "\(path)")))
     }
-    let finds = try Medium.find([.bundle], under: paths, environment) { warnings.append($0) }
+    let finds = try Medium.find([.bundle, .archiveReceipt], under: paths, environment) {
+      warnings.append($0)
+    }
     return try importAll(finds, warnings: warnings, options)
   }
 
@@ -69,15 +71,19 @@ package struct Importer {
   private func importAll(_ finds: [Medium.Find], warnings: [Warning], _ options: ImportOptions)
     throws -> ImportResult
   {
-    let (bundles, refused) = try planner.plan(finds)
-    var run = ImportRun(refused: refused, warnings: warnings)
+    let news = try ArchiveReceipts(store: store, identity: identity, tools: opener.tools)
+      .take(from: finds, isDryRun: options.isDryRun)
+    let (bundles, refused) = try planner.plan(news.others)
+    var run = ImportRun(refused: refused, warnings: warnings + news.warnings)
     try store.dryRun(if: options.isDryRun) { store in
       var importer = self
       importer.store = store
       try importer.take(bundles, options, &run)
     }
     if !options.isDryRun { run.add(scrubber.finish()) }
-    return run.result(orderedAs: bundles)
+    var result = run.result(orderedAs: bundles)
+    result.archiveReceipts = news.applied
+    return result
   }
 
   private func importOne(_ delivery: any Delivery, at path: Path, _ options: ImportOptions) throws

@@ -52,7 +52,7 @@ package final class Watcher {
     var bundles: [(find: Medium.Find, bundle: Medium.Find)] = []
     for find in present {
       guard case .unchanged(let looks) = sightings[find], looks > 0 else { continue }
-      guard let bundle = Medium.recognise(find, as: [.bundle], quiet.files) else {
+      guard let bundle = Medium.recognise(find, as: [.bundle, .archiveReceipt], quiet.files) else {
         sightings[find] = .dealtWith
         memory.passOver(find)
         continue
@@ -67,7 +67,7 @@ package final class Watcher {
     // Even if the import fails: plugging the stick in again is the way to try again.
     for (find, _) in ready { sightings[find] = .dealtWith }
     let result = try importer.importBundles(found: ready.map(\.bundle), options: options)
-    return result.files.isEmpty ? nil : result
+    return result.files.isEmpty && result.archiveReceipts == 0 ? nil : result
   }
 
   private func search(_ environment: Environment, warn: (Warning) -> Void) throws -> [Medium.Find] {

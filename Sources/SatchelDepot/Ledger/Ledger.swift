@@ -15,13 +15,8 @@ final class Ledger {
   private var salts = ArraySlice<UInt8>()
 
   init(_ db: DepotWriteTransaction, _ environment: Environment) throws {
-    let length = try db.ledgerLength()
-    guard let frontier = MerkleFrontier(length: length, roots: try db.tree.cover(0..<length))
-    else {
-      throw SatchelError.storeDamaged(tr("the ledger's tree cannot be read."))
-    }
     self.db = db
-    self.frontier = frontier
+    frontier = try db.frontier(at: db.ledgerLength())
     random = environment.random
     time = environment.now()
     timeText = time.json
@@ -29,7 +24,7 @@ final class Ledger {
 
   /// The position that the next entry will have.
   var length: Int { frontier.length }
-  var checkpoint: Checkpoint { Checkpoint(length: length, root: frontier.root) }
+  var checkpoint: Checkpoint { frontier.checkpoint }
 
   /// Adds an entry, and returns its position.
   @discardableResult

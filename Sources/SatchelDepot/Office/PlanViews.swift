@@ -66,4 +66,11 @@ extension Assignment {
         ($0, $1.string ?? "")
       }
   }
+
+  /// Whether each of these columns has that value.
+  func has(_ values: [(column: String, value: String)]) -> Bool {
+    values.allSatisfy { column, value in
+      cells.contains { $0.name.folded == column.folded && $0.value.matchKey == value.matchKey }
+    }
+  }
 }

@@ -25,4 +25,17 @@ enum SearchWords {
     let phrases = words.filter { $0.contains { $0.isLetter || $0.isNumber } }.map { "\"\($0)\"*" }
     return phrases.isEmpty ? "\"\"" : phrases.joined(separator: " ")
   }
+
+  /// What FTS5 would say of that query, for one prepared text.
+  static func finds(_ typed: String, in prepared: String) -> Bool {
+    func tokens(_ text: String) -> String {
+      text.split { !$0.isLetter && !$0.isNumber }.map { " " + $0 }.joined()
+    }
+    var folder = TextFolder()
+    let phrases = typed.split(whereSeparator: \.isWhitespace).map {
+      tokens(text(String($0), &folder))
+    }
+    let all = tokens(prepared)
+    return phrases.contains { !$0.isEmpty } && phrases.allSatisfy(all.contains)
+  }
 }

@@ -33,3 +33,16 @@ public struct DepotReport: Identifiable, Sendable, JSONRepresentable {
     ])
   }
 }
+
+extension DepotReport {
+  /// As an archive knows it.
+  package init(
+    head: ReportOperation, account: String, revision: Int, received: Timestamp, revised: Timestamp,
+    review: ReviewState
+  ) {
+    self.init(
+      id: head.reportID, account: account, formID: head.formID, assignmentID: head.assignmentID,
+      revision: revision, missingPhotoCount: 0, received: received, revised: revised,
+      duplicateOf: nil, review: review)
+  }
+}

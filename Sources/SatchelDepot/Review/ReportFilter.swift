@@ -32,7 +32,7 @@ public struct ReportFilter: Sendable {
   var ids: Set<ReportID>?
   var id: ReportID?
   /// A position in the ledger.
-  var changedSince = 0
+  package var changedSince = 0
 
   /// Makes a filter. Names are matched whatever their letter case, and one that is unknown is an error.
   public init(account: String? = nil, formID: String? = nil) {

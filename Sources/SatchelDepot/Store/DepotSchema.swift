@@ -181,5 +181,13 @@ extension Store.Kind {
       INSERT INTO packages (length) SELECT length FROM evidence ORDER BY length DESC LIMIT 1;
       CREATE TABLE backups (path TEXT PRIMARY KEY, time INTEGER NOT NULL, length INTEGER NOT NULL);
       """,
+      """
+      -- The archives that the depot ships to. `state` is what their last receipt said.
+      CREATE TABLE archives (id BLOB PRIMARY KEY, keys TEXT NOT NULL, state TEXT NOT NULL);
+      -- The files written for them, each with the stretch of the ledger that it covers.
+      CREATE TABLE shipments (
+        name TEXT PRIMARY KEY, archive BLOB NOT NULL, first INTEGER NOT NULL,
+        beyond INTEGER NOT NULL, heard INTEGER NOT NULL) WITHOUT ROWID;
+      """,
     ])
 }

@@ -21,6 +21,7 @@ package struct DepotOverview {
       if reports > 0 { warnings += backupWarnings(backup, retentionDays: settings.retentionDays) }
       if try db.backupPlaces().isLatestOnSameDisk { warnings.append(Backups.sameDiskWarning) }
       if try db.owesRewrite() { warnings.append(Scrubber.owedWarning) }
+      warnings += try db.archives().compactMap(\.forkWarning)
       let devices = try db.devices()
       let heard = Set(devices.filter { $0.contact.lastHeard != nil }.map(\.account))
       return DepotStatus(

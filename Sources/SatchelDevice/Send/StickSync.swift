@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelFormat
 import SatchelPlatform
 
 /// Receives from a medium, and then exports to it.

@@ -2,7 +2,11 @@ import SatchelCore
 import SatchelCrypto
 
 package enum FileKind: String, CaseIterable, Sendable, JSONConvertible {
-  case bundle, receipt, invite, recovery
+  case bundle, receipt, invite, recovery, shipment
+  case archiveReceipt = "archive-receipt"
+
+  /// Those that go to and fro on sticks, with parity.
+  package static let travelling = [bundle, receipt, shipment, archiveReceipt]
 
   package var fileExtension: String { self == .bundle ? "satchel" : rawValue }
 }
@@ -21,7 +25,7 @@ package struct Manifest: Sendable {
   package let kind: FileKind
   package let depotID: PartyID
   package let sender: PublicKey
-  /// The ID of the depot or device that it is for, or an invite's account.
+  /// The ID of the depot, device or archive that it is for, or an invite's account.
   package let addressee: String
   /// The fields of this kind of file, beside the common ones.
   package let fields: JSONValue

@@ -8,4 +8,7 @@ package enum Section: String, CaseIterable, Sendable {
   case xforms
   case xformFiles = "xform-files"
   case xformAssignments = "xform-assignments"
+  /// Only a shipment has these.
+  case ledger, decisions, marks
+  case erasedFiles = "erased-files"
 }

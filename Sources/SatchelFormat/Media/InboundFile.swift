@@ -10,7 +10,7 @@ package final class InboundFile {
   private static let bytesForOpening = 4096
   private static let runsToPrefetch = 4
   /// More than there are cores, since each spends part of its time waiting for a disk.
-  private static let threads = 2 * coreCount
+  package static let usualThreads = 2 * coreCount
   /// A larger member would push the others out of the page cache before they are read.
   private static let largestPrefetchedBytes = 32 << 20
 
@@ -19,6 +19,8 @@ package final class InboundFile {
   package private(set) var wasRepaired = false
   /// The file as it lies on the medium, or as mended.
   package private(set) var source: any SharedSource
+  /// How many members are read at once.
+  package var threads = usualThreads
   private let key: AgeKey
   private var tools: MediaTools
 
@@ -118,7 +120,7 @@ package final class InboundFile {
     var done = 0
     var taken = 0
     try workInOrder(
-      ahead: 2 * Self.threads, threads: Self.threads,
+      ahead: 2 * threads, threads: threads,
       next: { () -> ClosedRange<Int>? in
         guard taken < runs.count else { return nil }
         // Keep the disk a few runs ahead of the cores.

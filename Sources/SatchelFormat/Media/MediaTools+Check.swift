@@ -4,13 +4,13 @@ import SatchelPlatform
 import SatchelStorage
 
 extension MediaTools {
-  /// Tests every bundle and receipt under `paths` against the hash in its name or its parity.
+  /// Tests every bundle, shipment and receipt under `paths` against the hash in its name or its parity.
   /// It changes nothing there. Repaired copies go into `destination`, if one is given.
   package func check(_ paths: [Path], repairingTo destination: Path?) throws -> (
     files: [CheckedFile], warnings: [Warning]
   ) {
     var warnings: [Warning] = []
-    let finds = try Medium.find([.bundle, .receipt], under: paths, environment) {
+    let finds = try Medium.find(FileKind.travelling, under: paths, environment) {
       warnings.append($0)
     }
     let files = try finds.compactMap { find -> CheckedFile? in
@@ -64,7 +64,9 @@ extension MediaTools {
     result.isRepairable = true
     result.repairedCopy = try destination.map {
       try save(
-        mended, sha256: expected, kind: path.fileExtension == "receipt" ? .receipt : .bundle, in: $0
+        mended, sha256: expected,
+        kind: FileKind.travelling.first { $0.fileExtension == path.fileExtension } ?? .bundle,
+        in: $0
       )
     }
     return result

@@ -80,7 +80,7 @@ package enum Medium {
       || (!isOtherKind && (try? AgeReader.recognises(files.open(find.path))) == true) ? find : nil
   }
 
-  /// `bundle-` or `receipt-`, then the start of the file's SHA-256. It tells a thief nothing.
+  /// Such as `bundle-`, then the start of the file's SHA-256. It tells a thief nothing.
   package static func name(of kind: FileKind, sha256: Digest) -> String {
     "\(kind.rawValue)-\(sha256.description.prefix(hashDigits)).\(kind.fileExtension)"
   }

@@ -15,6 +15,8 @@ package enum LedgerEntry: Sendable {
     package let closes: [OperationID]
     /// The hash of the decision's line, if a person decided.
     package let decisionHash: Digest?
+    /// Whether this revision only repeats another report's submission (P4).
+    package var isDuplicate = false
   }
 
   case depot(signingKey: PublicKey)
@@ -150,13 +152,12 @@ package enum LedgerEntry: Sendable {
 extension LedgerEntry.Ruling {
   package init(
     _ verdict: Verdict, on operation: ReportOperation, hash: Digest,
-    closing closes: [OperationID] = [],
-    decisionHash: Digest? = nil
+    closing closes: [OperationID] = [], decisionHash: Digest? = nil, isDuplicate: Bool = false
   ) {
     self.init(
       operationID: operation.id, operationHash: hash, reportID: operation.reportID,
       verdict: verdict.withoutFaults,
-      closes: closes, decisionHash: decisionHash)
+      closes: closes, decisionHash: decisionHash, isDuplicate: isDuplicate)
   }
 
   fileprivate init(json: JSONValue) throws {
@@ -164,7 +165,7 @@ extension LedgerEntry.Ruling {
       operationID: json.get("operationId"), operationHash: json.get("operationHash"),
       reportID: json.get("reportId"),
       verdict: Verdict(json: json), closes: json.optional("closes") ?? [],
-      decisionHash: json.optional("decisionHash"))
+      decisionHash: json.optional("decisionHash"), isDuplicate: json["duplicate"] == true)
   }
 
   fileprivate var fields: JSONValue.Fields {
@@ -172,6 +173,7 @@ extension LedgerEntry.Ruling {
       "operationId": operationID, "operationHash": operationHash, "reportId": reportID,
       "status": verdict.status, "code": verdict.code, "revision": verdict.revision,
       "closes": closes.isEmpty ? nil : closes, "decisionHash": decisionHash,
+      "duplicate": isDuplicate ? true : nil,
     ]
   }
 }

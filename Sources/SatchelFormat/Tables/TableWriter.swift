@@ -19,6 +19,8 @@ package struct ReportRow: Sendable {
   package var labelled: JSONValue?
   /// As the plan now has it, if the plan is wanted.
   package var assignment: Assignment?
+  /// Its depot's name, in an archive's table.
+  package var depot: String?
 
   package init(
     head: ReportOperation, account: String, revision: Int, received: Timestamp, revised: Timestamp,
@@ -59,7 +61,11 @@ package struct ReportRows {
   /// Each question's name and label, if labels are wanted.
   package var questions: [(name: String, label: String)] = []
   /// The assignments with no report, if the plan is wanted.
-  package var visitUnvisited: ((Assignment) throws -> Void) throws -> Void = { _ in }
+  package var visitUnvisited: ((Assignment, _ depot: String?) throws -> Void) throws -> Void = {
+    _ in
+  }
+  /// Whether it is an archive's table, whose first column is the depot.
+  package var hasDepots = false
   /// Writes a repeat's own table beside the main one.
   package var writeRepeat: (_ name: String, _ content: any ByteSource) throws -> Void = { _, _ in }
 

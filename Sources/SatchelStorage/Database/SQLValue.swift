@@ -37,6 +37,14 @@ extension Int: SQLValue {
   package init(_ cell: Cell) { self.init(sqlite3_column_int64(cell.statement, cell.index)) }
 }
 
+extension Double: SQLValue {
+  package func bind(to parameter: Parameter) -> Int32 {
+    sqlite3_bind_double(parameter.statement, parameter.index, self)
+  }
+
+  package init(_ cell: Cell) { self = sqlite3_column_double(cell.statement, cell.index) }
+}
+
 extension Bool: SQLValue {
   package func bind(to parameter: Parameter) -> Int32 { (self ? 1 : 0).bind(to: parameter) }
   package init(_ cell: Cell) { self = Int(cell) != 0 }

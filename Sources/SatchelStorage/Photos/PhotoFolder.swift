@@ -19,6 +19,14 @@ package struct PhotoFolder: PhotoStorage {
     self.environment = environment
   }
 
+  /// Each of an archive's depots has one.
+  package init(_ folder: Path, stagingIn stagingFolder: Path, _ environment: Environment) {
+    self.folder = folder
+    self.stagingFolder = stagingFolder
+    self.environment = environment
+    dataKey = nil
+  }
+
   package func path(of hash: Digest) -> Path {
     let name = hash.description
     return folder / String(name.prefix(2)) / name

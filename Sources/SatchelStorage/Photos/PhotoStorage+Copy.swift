@@ -33,7 +33,7 @@ extension PhotoStorage {
     do {
       return try write(open(hash)) == hash
     } catch {
-      if condition(of: hash) == .whole { throw error }
+      if SatchelError(error).code == .serverFailed || condition(of: hash) == .whole { throw error }
       return false
     }
   }

@@ -16,7 +16,7 @@ package protocol PhotoStorage: Sendable {
   /// Does nothing if it is not there.
   func remove(_ hash: Digest) throws
   func forEachHash(_ body: (Digest) throws -> Void) throws
-  /// Runs `body` with a batch, and throws away what it does not commit. Several can be open at once,
+  /// Runs `body` with a batch. What it does not commit is thrown away, or is there whole. Several can be open at once,
   /// but the caller's lock must keep those of other instances and processes out.
   func withBatch<Value>(_ body: (any PhotoBatch) throws -> Value) throws -> Value
 }

@@ -2,7 +2,7 @@ import SatchelCore
 import SatchelCrypto
 import SatchelPlatform
 
-/// The two secret keys that a device or a depot has.
+/// The two secret keys that a device, a depot or an archive has.
 package struct KeyPair: Sendable {
   package let signing: SigningKey
   package let identity: AgeIdentity

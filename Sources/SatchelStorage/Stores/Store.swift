@@ -1,11 +1,11 @@
 import SatchelCore
 import SatchelPlatform
 
-/// What a device's store and a depot's have in common: a private folder with a database, photos,
+/// What every store has: a private folder with a database, photos,
 /// keys and a lock.
 package struct Store {
   package struct Kind: Sendable {
-    /// `device` or `depot`.
+    /// `device`, `depot` or `archive`.
     let name: String
     /// Numbered from 1 and frozen once released: a change is a new one at the end.
     let migrations: [String]
@@ -16,6 +16,15 @@ package struct Store {
     }
 
     package var databaseName: String { "\(name).sqlite" }
+
+    fileprivate func absence(in folder: Path) -> String {
+      switch name {
+      case "depot": tr("There is no depot store in \(folder).")
+      case "device": tr("There is no device store in \(folder).")
+      // Not translated: an archive has no screens.
+      default: "There is no \(name) store in \(folder)."
+      }
+    }
   }
 
   package let folder: Path
@@ -29,9 +38,7 @@ package struct Store {
     guard try environment.files.status(of: folder / kind.databaseName) != nil else {
       throw SatchelError(
         .storeMissing,
-        kind.name == "depot"
-          ? tr("There is no depot store in \(folder).")
-          : tr("There is no device store in \(folder)."),
+        kind.absence(in: folder),
         remedy: .nameOrMakeStore(side: kind.name))
     }
     try self.init(folder, kind, environment, isNew: false)

@@ -26,7 +26,9 @@ struct CSVTables {
     let columns = try ReportColumns(rows)
     try emit(Self.byteOrderMark + Self.line(columns.headings.map(\.json)))
     try rows.visit { try emit(Self.line(columns.values(of: $0).map(\.json))) }
-    try rows.visitUnvisited { try emit(Self.line(columns.values(ofUnvisited: $0).map(\.json))) }
+    try rows.visitUnvisited {
+      try emit(Self.line(columns.values(ofUnvisited: $0, at: $1).map(\.json)))
+    }
     if rows.options.splitsRepeats { try writeRepeats() }
     return columns.warnings
   }

@@ -37,7 +37,7 @@ package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
       "photos": row.photos.map {
         $0.photo.json.adding(.record(["reduced": $0.photo.isReduced, "file": $0.file]))
       }, "review": row.review,
-    ]).adding(.sparse(["labelled": row.labelled, "plan": row.assignment]))
+    ]).adding(.sparse(["labelled": row.labelled, "plan": row.assignment, "depot": row.depot]))
   }
 
   /// RFC 7946. A report with no place is a feature with no geometry.

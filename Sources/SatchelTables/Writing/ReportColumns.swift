@@ -21,6 +21,7 @@ struct ReportColumns {
   /// Names each report that has answers with no column.
   private(set) var warnings: [Warning] = []
   private let linksPhotos: Bool
+  private let hasDepots: Bool
   private let options: TableOptions
   private var choices: ChoiceColumns
   /// The plan's further columns.
@@ -30,6 +31,7 @@ struct ReportColumns {
     let root = rows.forms.last?.root
     answers = AnswerColumns(root)
     linksPhotos = rows.hasPhotoFiles
+    hasDepots = rows.hasDepots
     options = rows.options
     choices = ChoiceColumns(options.splitsChoices ? root : nil)
     // A field that a later version dropped keeps its column. One that was renamed needs none.
@@ -49,7 +51,9 @@ struct ReportColumns {
       choices.note(cells)
       for name in row.assignment?.details.keys ?? [] { details.add(name) }
     }
-    try rows.visitUnvisited { for name in $0.details.keys { details.add(name) } }
+    try rows.visitUnvisited { assignment, _ in
+      for name in assignment.details.keys { details.add(name) }
+    }
     for name in deferred.names { answers.add(name) }
     lists.removeAll { $0.columns.isFull || !answers.has($0.name) }
     if answers.isFull { try nameReportsWithAnswersLeftOut(rows) }
@@ -91,20 +95,21 @@ struct ReportColumns {
 
   /// An answer whose name Satchel's own columns have taken is led by `answers.`.
   var headings: [String] {
-    let taken = Self.leading + Self.trailing
+    let leading = (hasDepots ? ["depot"] : []) + Self.leading
+    let taken = leading + Self.trailing
     let names = answers.names.map { taken.contains($0) ? "answers.\($0)" : $0 }
     let plan = options.includesPlan ? (["title", "due"] + details.names).map { "plan.\($0)" } : []
-    return (Self.leading + names + Self.trailing).followed(byNew: ["review"] + choices.names + plan)
+    return (leading + names + Self.trailing).followed(byNew: ["review"] + choices.names + plan)
   }
 
   /// The row of an assignment with no report.
-  func values(ofUnvisited assignment: Assignment) -> [TableValue] {
+  func values(ofUnvisited assignment: Assignment, at depot: String?) -> [TableValue] {
     let own: [TableValue] = [.empty, .json(assignment.account.json), .json(assignment.id.json)]
     let plan = planValues(of: assignment)
     let gap =
       Self.leading.count + answers.names.count + Self.trailing.count + 1 + choices.names.count
       - own.count
-    return own + Array(repeating: .empty, count: gap) + plan
+    return Self.cell(ofDepot: depot) + own + Array(repeating: .empty, count: gap) + plan
   }
 
   private func planValues(of assignment: Assignment?) -> [TableValue] {
@@ -140,13 +145,18 @@ struct ReportColumns {
       head.reportID.json, row.account.json, head.assignmentID?.json, row.answers.form.version.json,
       row.revision.json, head.author.by.json,
     ]
-    return facts.map { $0.map(TableValue.json) ?? .empty }
+    let leading =
+      Self.cell(ofDepot: row.depot) + facts.map { $0.map(TableValue.json) ?? .empty }
       + [head.author.time, row.received, row.revised].map(TableValue.time)
-      + answers.values(of: cells)
+    return leading + answers.values(of: cells)
       + [
         photos, .json(row.photos.count { $0.photo.isReduced }.json),
         .json((row.photos.count - files.count).json), .json(row.review.json),
       ] + choices.values(of: given) + planValues(of: row.assignment)
+  }
+
+  private static func cell(ofDepot name: String?) -> [TableValue] {
+    name.map { [.json($0.json)] } ?? []
   }
 
   private static func answers(of row: ReportRow) -> [(String, JSONValue)] {

@@ -53,7 +53,7 @@ struct ReportWorkbook {
         try photos.add([id, link] + facts.map { $0.map(TableValue.json) ?? .empty })
       }
     }
-    try rows.visitUnvisited { try reports.add(columns.values(ofUnvisited: $0)) }
+    try rows.visitUnvisited { try reports.add(columns.values(ofUnvisited: $0, at: $1)) }
     guard !rows.questions.isEmpty else { return }
     let questions = try book.addSheet("Questions", headings: ["name", "label"])
     for (name, label) in rows.questions {

@@ -2,6 +2,7 @@ import SatchelCore
 import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
+import SatchelFormat
 import SatchelPlatform
 import Testing
 

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
@@ -52,6 +53,8 @@ final class Simulation {
   /// What the phones hold. Nil in a world without phones.
   var onPhones: [Filled]?
 
+  /// Nil in a world without an archive.
+  var shipping: Shipping?
   /// Apart from the engines' randomness, so that a seed's history does not depend on how much of
   /// that they use.
   let random: Seeded
@@ -90,9 +93,12 @@ final class Simulation {
   func run(steps: Int) throws {
     for _ in 0..<steps {
       try step()
+      try shipping?.perhapsStep(in: self)
       try checkInvariants()
     }
+    try shipping?.recover(in: self)
     try settle()
+    try shipping?.settle(in: self)
   }
 
   private func step() throws {

@@ -134,7 +134,8 @@ final class VerdictRecorder {
     kept.isOpen = false
     let closed = facts.history.closed(by: operation, given: kept.verdict)
     let ruling = LedgerEntry.Ruling(
-      kept.verdict, on: operation, hash: kept.hash, closing: closed, decisionHash: Digest(of: line))
+      kept.verdict, on: operation, hash: kept.hash, closing: closed, decisionHash: Digest(of: line),
+      isDuplicate: try isDuplicate(operation, given: kept.verdict))
     let entry = try ledger.appendToReport(.ruling(ruling))
     try close(closed, in: facts.history, entry: entry)
     try revise(kept, operation, entry: entry)
@@ -170,7 +171,10 @@ final class VerdictRecorder {
     _ operation: ReportOperation, _ line: VerifiedLine, verdict: Verdict, facts: DepotFacts
   ) throws {
     let closed = facts.history.closed(by: operation, given: verdict)
-    let ruling = LedgerEntry.ruling(.init(verdict, on: operation, hash: line.hash, closing: closed))
+    let ruling = LedgerEntry.ruling(
+      .init(
+        verdict, on: operation, hash: line.hash, closing: closed,
+        isDuplicate: try isDuplicate(operation, given: verdict)))
     let entry = try facts.owner == nil ? ledger.append(ruling) : ledger.appendToReport(ruling)
     let isOpen = !verdict.isAccepted && !facts.history.hasSuccessor(to: operation, hash: line.hash)
     let number = try db.insert(
@@ -242,7 +246,10 @@ final class VerdictRecorder {
     kept.verdict = verdict
     kept.isOpen = !verdict.isAccepted
     kept.shownHead = try history(of: kept.reportID).nextRevision - 1
-    let entry = try ledger.appendToReport(.ruling(.init(verdict, on: operation, hash: kept.hash)))
+    let ruling = LedgerEntry.Ruling(
+      verdict, on: operation, hash: kept.hash,
+      isDuplicate: try isDuplicate(operation, given: verdict))
+    let entry = try ledger.appendToReport(.ruling(ruling))
     try revise(kept, operation, entry: entry)
     rejudged.append((kept.id, verdict))
   }
@@ -257,6 +264,18 @@ final class VerdictRecorder {
     }
   }
 
+  /// A report that has once counted goes on counting.
+  private func wasCounted(_ report: ReportID, before revision: Int) throws -> Bool {
+    try revision > 1 && db.original(ofDuplicate: report) == nil
+  }
+
+  /// Asked before the operation is made the head.
+  private func isDuplicate(_ operation: ReportOperation, given verdict: Verdict) throws -> Bool {
+    guard let revision = verdict.revision, operation.submission != nil else { return false }
+    return try !wasCounted(operation.reportID, before: revision)
+      && db.original(of: operation) != nil
+  }
+
   private func makeHead(_ operation: ReportOperation, number: Int, revision: Int, entry: Int) throws
   {
     let report = operation.reportID
@@ -264,7 +283,7 @@ final class VerdictRecorder {
     if revision > 1, let old = try db.report(report) {
       try db.setReview(of: old, to: nil, entry: entry)
     }
-    let wasCounted = try revision > 1 && db.original(ofDuplicate: report) == nil
+    let wasCounted = try wasCounted(report, before: revision)
     let original = wasCounted ? nil : try db.original(of: operation)
     let formerAssignment = wasCounted ? try db.subject(of: report)?.assignment : nil
     try db.saveReport(of: operation, head: (number, revision), time: ledger.time, changed: entry)

@@ -67,12 +67,14 @@ extension DepotReadTransaction {
   }
 
   /// Those that no account has any more use for.
-  func erasedPhotos() throws -> [Digest] {
+  ///
+  /// - Parameter position: Leaves out those that were let go of before it, in the ledger.
+  func erasedPhotos(since position: Int = 0) throws -> [Digest] {
     try reader.all(
       """
-      SELECT DISTINCT hash FROM holdings AS gone WHERE erased AND NOT EXISTS (
+      SELECT DISTINCT hash FROM holdings AS gone WHERE erased AND changed >= ? AND NOT EXISTS (
         SELECT 1 FROM holdings WHERE account IN (SELECT name FROM accounts) AND hash = gone.hash AND NOT erased)
-      """
+      """, position
     ) { try $0.get("hash") }
   }
 

@@ -44,6 +44,13 @@ extension DepotReadTransaction {
 
   var tree: MerkleTree { MerkleTree(completeRoot: node) }
 
+  func frontier(at length: Int) throws -> MerkleFrontier {
+    guard let frontier = MerkleFrontier(length: length, roots: try tree.cover(0..<length)) else {
+      throw SatchelError.storeDamaged(tr("the ledger's tree cannot be read."))
+    }
+    return frontier
+  }
+
   func checkpoint() throws -> Checkpoint {
     let length = try ledgerLength()
     return Checkpoint(length: length, root: try tree.root(length: length))

@@ -4,11 +4,18 @@ import SatchelPlatform
 import SatchelStorage
 import Testing
 
+@testable import SatchelArchive
 @testable import TestSupport
 
 /// The contract of `PhotoStorage`. A new implementation is a new case of `Kind`.
 @Suite(.failsOnHang) struct PhotoStorageTests {
-  enum Kind: CaseIterable { case folder, sealedFolder }
+  enum Kind: CaseIterable {
+    case folder, sealedFolder, bucket
+
+    /// Where there is no S3 server, `ObjectTests` says so.
+    static let allCases: [Kind] =
+      [.folder, .sealedFolder] + (ObjectServer.isWanted ? [.bucket] : [])
+  }
 
   /// An empty storage, with a way to change a photo's bytes behind its back.
   private struct Subject {
@@ -23,6 +30,14 @@ import Testing
   init() throws { scratch = try Scratch() }
 
   private func make(_ kind: Kind) throws -> Subject {
+    if kind == .bucket {
+      let bucket = try ObjectTests.bucket(SharedServers.withObjects { $0.newPlace() }, in: scratch)
+      let depot = PartyID(derivedFrom: hash)
+      try bucket.prepare()
+      return Subject(storage: S3Photos(bucket: bucket, depot: depot)) { hash in
+        try bucket.put(MemorySource([0]), hash: Digest(of: [0]), at: "\(depot)/\(hash)")
+      }
+    }
     _ = try scratch.folder("photos")
     let key = kind == .sealedFolder ? AgeIdentity(random: Seeded(2).bytes) : nil
     let folder = PhotoFolder(ofStoreIn: scratch.path, dataKey: key, Environment())
@@ -60,7 +75,10 @@ import Testing
     #expect(failure { try storage.remove(hash) } == nil)
   }
 
-  @Test(arguments: Kind.allCases) func nothingShowsUnlessItIsCommitted(kind: Kind) throws {
+  /// An upload is whole and durable by itself, and shows at once.
+  @Test(arguments: [Kind.folder, .sealedFolder]) func nothingShowsInAFolderUnlessItIsCommitted(
+    kind: Kind
+  ) throws {
     let storage = try make(kind).storage
     try storage.withBatch { batch in
       let staged = try batch.stage(MemorySource(content))

@@ -1,5 +1,4 @@
 import SatchelCore
-import SatchelFormat
 
 package struct ExportOptions: Sendable {
   package static let parityPercents = 0...100

@@ -1,0 +1,29 @@
+import SatchelCore
+import SatchelFormat
+
+/// One ledger that a depot has shipped. It has a second only if it was restored, or copied.
+package struct History: Sendable {
+  package enum State: String, Sendable, JSONConvertible, ArchiveValue {
+    /// The one that tables and views show.
+    case current
+    /// It has grown since a person last chose among them.
+    case apart
+    /// A person has chosen another.
+    case setAside = "set aside"
+  }
+
+  var number = 0
+  let depot: Int
+  package var state: State
+  /// The position of its first entry that the history from which it parted does not have.
+  package var forkedAt = 0
+  package var length = 0
+  /// The depot's own statement of its end.
+  var signed: SignedCheckpoint?
+  /// Counts the shipments that have changed it. A table's cursor goes by this.
+  var step = 0
+  /// Without void ones and duplicates.
+  package var reports = 0
+  /// Who has chosen it, when and why.
+  package var acceptances: [Decision] = []
+}

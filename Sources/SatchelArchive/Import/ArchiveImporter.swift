@@ -1,0 +1,120 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelDepot
+import SatchelFormat
+import SatchelPlatform
+import SatchelStorage
+
+/// Imports the shipments on sticks, depot by depot, and answers each depot with a receipt (A4, A5).
+package struct ArchiveImporter {
+  private struct Planned {
+    var file: ArchivedFile
+    let positions: Range<Int>
+  }
+
+  let store: ArchiveStore
+  let files: ArchiveFiles
+  let keys: KeyPair
+  let tools: MediaTools
+  let locks: StoreLocks
+
+  private var environment: Environment { tools.environment }
+
+  /// - Parameter receiptPlace: By default each receipt goes beside its shipments.
+  package func importShipments(under paths: [Path], receiptsTo receiptPlace: Path? = nil) throws
+    -> ArchiveImportResult
+  {
+    // Taking this lock clears away the scratch files that killed importers have left.
+    try locks.transferring {}
+    if let receiptPlace, !environment.files.isFolder(receiptPlace) {
+      throw Medium.missing(receiptPlace)
+    }
+    var result = ArchiveImportResult(warnings: try store.database.warnings())
+    let finds = try Medium.find([.shipment], under: paths, environment) {
+      result.warnings.append($0)
+    }
+    let planned = try plan(finds, &result)
+    let byDepot = Dictionary(grouping: planned, by: \.file.depotID)
+    for case (let id?, let shipments) in byDepot.sorted(by: {
+      $0.value[0].file.path < $1.value[0].file.path
+    }) {
+      try store.holding(id) { depot in
+        let intake = DepotIntake(of: depot, store: store, files: files, environment)
+        let (taken, recipient) = try take(shipments, by: intake)
+        result.files += taken
+        result.warnings += try intake.finish()
+        guard let recipient else { return }
+        let writer = ArchiveReceiptWriter(store: store, keys: keys, tools: tools)
+        try writer.answer(taken, of: intake.depot, at: recipient, on: receiptPlace, &result)
+      }
+    }
+    return result
+  }
+
+  /// Opens each file just far enough to know whose it is.
+  private func plan(_ finds: [Medium.Find], _ result: inout ArchiveImportResult) throws -> [Planned]
+  {
+    var planned: [Planned] = []
+    for find in finds {
+      var file = ArchivedFile(path: find.path, medium: find.medium)
+      do {
+        let shipment = try Shipment(find.path, keys: keys, tools: tools)
+        file.depotID = shipment.sender.partyID
+        file.depotName = try trusted(shipment.sender).name
+        planned.append(Planned(file: file, positions: shipment.positions))
+      } catch let error as SatchelError where Self.refusesOneFile(error) {
+        // Somebody's own age file is none of Satchel's business (F3).
+        guard find.isClaimed || ![.notForThisDepot, .fileDamaged].contains(error.code) else {
+          continue
+        }
+        file.problem = error
+        result.files.append(file)
+      }
+    }
+    return planned.sorted {
+      ($0.positions.lowerBound, $0.positions.upperBound) < (
+        $1.positions.lowerBound, $1.positions.upperBound
+      )
+    }
+  }
+
+  private func trusted(_ key: PublicKey) throws -> TrustedDepot {
+    let depot = try store.read { try $0.depot(key.partyID) }
+    guard let depot, depot.fingerprint == key.fingerprint, depot.isTrusted else {
+      throw SatchelError(
+        .unknownDepot,
+        depot.map { "It is from \($0.name), which this archive no longer trusts." }
+          ?? "It is from a depot that this archive does not know.",
+        remedy: .trustDepot(fingerprint: key.fingerprint))
+    }
+    return depot
+  }
+
+  /// Also returns whom to encrypt the receipt to, unless no file could be opened after all.
+  private func take(_ shipments: [Planned], by intake: DepotIntake) throws -> (
+    [ArchivedFile], AgeRecipient?
+  ) {
+    var taken: [ArchivedFile] = []
+    var recipient: AgeRecipient?
+    for var file in shipments.map(\.file) {
+      do {
+        let shipment = try Shipment(file.path, keys: keys, tools: tools)
+        // Asked again, since the file may have changed, or the depot been revoked, meanwhile.
+        guard try trusted(shipment.sender).id == intake.depot.id else {
+          throw SatchelError.damaged("It changed while it was being read.")
+        }
+        recipient = shipment.header.recipient
+        try intake.take(shipment, noting: &file)
+      } catch let error as SatchelError where Self.refusesOneFile(error) {
+        file.problem = error
+      }
+      taken.append(file)
+    }
+    return (taken, recipient)
+  }
+
+  /// Any other failure is the archive's own, and ends the import.
+  private static func refusesOneFile(_ error: SatchelError) -> Bool {
+    error.refusesOneFile || [.unknownDepot, .shipmentEarly, .ledgerForked].contains(error.code)
+  }
+}

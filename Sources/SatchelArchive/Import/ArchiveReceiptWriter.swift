@@ -1,0 +1,102 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelPlatform
+import SatchelStorage
+
+/// Tells a depot what the archive holds of it (A5). The caller holds the depot.
+struct ArchiveReceiptWriter {
+  /// These keep a receipt within the room that its depot leaves on the stick.
+  private static let mostWanted = 20_000
+  private static let mostNoticeBytes = 500_000
+
+  let store: ArchiveStore
+  let keys: KeyPair
+  let tools: MediaTools
+
+  /// Writes one receipt into each folder that had one of these files, or else onto `place`.
+  func answer(
+    _ files: [ArchivedFile], of depot: TrustedDepot, at recipient: AgeRecipient, on place: Path?,
+    _ result: inout ArchiveImportResult
+  ) throws {
+    let answers = files.filter(\.isAnswered).map { $0.path.name.lowercased() }
+    let receipt = try build(for: depot, at: recipient, answering: answers)
+    for folder in place.map({ [$0] }) ?? Set(files.map(\.path.folder)).sorted() {
+      do {
+        let outbox =
+          place == nil ? Outbox(folder: folder, tools: tools) : try Outbox(on: folder, tools: tools)
+        defer { result.warnings += outbox.close() }
+        var warnings: [Warning] = []
+        let file = try outbox.publish(receipt, parityPercent: MediaTools.defaultParityPercent) {
+          warnings.append($0)
+        }
+        result.receipts.append(file.path)
+        result.warnings += warnings
+      } catch let error as SatchelError where error.code != .cancelled {
+        let problem =
+          "The receipt for \(depot.name) was not written. \(error.message) All that came is kept."
+        result.warnings.append(
+          Warning(.receiptNotWritten, problem, remedy: .importWithReceiptsElsewhere))
+      }
+    }
+  }
+
+  private func build(
+    for depot: TrustedDepot, at recipient: AgeRecipient, answering answers: [String]
+  )
+    throws -> ContainerWriter
+  {
+    var depot = depot
+    depot.receipts += 1
+    let pages = PageWriter()
+    let holdings = try store.write { db in
+      try db.save(depot)
+      // The depot goes by the first of those that fit it equally.
+      let histories = try db.histories(of: depot).sorted {
+        $0.state == .current && $1.state != .current
+      }
+      for notice in try notices(forgottenIn: histories, db)
+      where pages.archiveBytes < Self.mostNoticeBytes {
+        try pages.add(notice.line, signature: notice.signature, to: .erasures)
+      }
+      return try histories.map { try holding(of: $0, limit: Self.mostWanted / histories.count, db) }
+    }
+    let header = ArchiveReceiptHeader(
+      number: depot.receipts, histories: holdings, answers: answers,
+      archiveTime: tools.environment.now())
+    let manifest = Manifest(
+      kind: .archiveReceipt, depotID: depot.id, sender: keys.signing.publicKey,
+      addressee: depot.id.description, fields: header.json)
+    return try ContainerWriter(
+      manifest, members: pages.finish(), signedBy: keys.signing, for: .recipient(recipient))
+  }
+
+  private func notices(forgottenIn histories: [History], _ db: ArchiveReadTransaction) throws
+    -> [SignedLine]
+  {
+    guard histories.count > 1 else { return [] }
+    var seen = Set<Bytes>()
+    return try histories.filter { $0.state != .setAside }.flatMap(db.notices(ofErasuresOutside:))
+      .filter { seen.insert($0.line).inserted }
+  }
+
+  private func holding(of history: History, limit: Int, _ db: ArchiveReadTransaction) throws
+    -> ArchiveReceiptHeader.Holding
+  {
+    let positions =
+      try db.wantedRecords(of: history, limit: limit + 1).map(\.position)
+      + db.wantedFiles(of: history, limit: limit + 1).map(\.position)
+    // If it lacks more than a receipt can list, it confirms only as far as the list goes.
+    let length = positions.sorted().dropFirst(limit).first ?? history.length
+    var checkpoints = [try db.frontier(of: history, at: length).checkpoint]
+    let lastEdge = length - length % MerkleFrontier.edgeSpacing
+    var distance = 0
+    while distance < lastEdge {
+      checkpoints.append(try db.edge(of: history, at: lastEdge - distance).checkpoint)
+      distance = max(2 * distance, MerkleFrontier.edgeSpacing)
+    }
+    return ArchiveReceiptHeader.Holding(
+      checkpoints: checkpoints, wanted: Set(positions.filter { $0 < length }).sorted(),
+      isKeptApart: history.state != .current)
+  }
+}

@@ -1,0 +1,171 @@
+import SatchelCore
+import SatchelFormat
+import SatchelPlatform
+
+/// Takes in one depot's shipments, while the caller holds that depot.
+///
+/// Each goes through the same steps: its ledger is checked and placed, its files are made durable,
+/// and then one transaction records it. So the records never tell of a file that is not there.
+final class DepotIntake {
+  /// Each is a whole copy of the ledger, so a depot that makes them at will must not fill the archive.
+  private static let histories = Limit(name: "histories of one depot", maximum: 20)
+
+  private(set) var depot: TrustedDepot
+  private let store: ArchiveStore
+  private let files: ArchiveFiles
+  private let environment: Environment
+
+  init(of depot: TrustedDepot, store: ArchiveStore, files: ArchiveFiles, _ environment: Environment)
+  {
+    self.depot = depot
+    self.store = store
+    self.files = files
+    self.environment = environment
+  }
+
+  func take(_ shipment: Shipment, noting file: inout ArchivedFile) throws {
+    let shipped = try shipment.readLedger()
+    let placement = try store.read {
+      try Placement(of: shipped, among: $0.histories(of: depot), $0)
+    }
+    hear(shipment, placement)
+    let history: History
+    switch placement {
+    case .within(let known): history = known
+    case .forks(let parent, let position): history = try fork(parent, at: position)
+    case .early, .stray:
+      _ = try store.write { try $0.save(depot) }
+      if case .early = placement { throw early(shipment) } else { throw stray }
+    }
+    try record(shipment, shipped, in: history, noting: &file)
+  }
+
+  /// Finishes any erasures, and brings the counts and views up to date.
+  func finish() throws -> [Warning] {
+    var warnings = try ArchiveScrubber(store: store, files: files).finish(&depot)
+    let forms = try store.write { db in
+      var history = try db.currentHistory(of: depot)
+      history.reports = try db.reportCount(of: history)
+      try db.update(history)
+      return try db.catalog(of: history).entries.map(\.form)
+    }
+    do { try store.database.refreshViews(of: forms, atDepot: depot.number) } catch {
+      let problem =
+        "The views of \(depot.name)'s forms are not up to date. \(SatchelError(error).message)"
+      warnings.append(
+        Warning(.serverFailed, problem, remedy: .advice("Its next import tries again.")))
+    }
+    return warnings
+  }
+
+  private func hear(_ shipment: Shipment, _ placement: Placement) {
+    let header = shipment.header
+    depot.signingKey = shipment.sender
+    depot.lastHeard = environment.now()
+    let isCurrent: Bool
+    switch placement {
+    case .within(let history): isCurrent = history.state == .current
+    case .early: isCurrent = true
+    case .forks: isCurrent = false
+    case .stray:
+      isCurrent = false
+      depot.stray = header.checkpoint
+    }
+    // A file that was written before the last receipt came back may be an old one.
+    let isFresh = header.heard >= depot.receipts
+    if isCurrent { depot.ledgerLength = max(header.ledgerLength, isFresh ? 0 : depot.ledgerLength) }
+    depot.receipts = max(depot.receipts, header.heard)
+  }
+
+  private func fork(_ parent: History, at position: Int) throws -> History {
+    try store.write { db in
+      try Self.histories.check(db.histories(of: depot).count + 1)
+      let history = try db.insert(
+        History(depot: depot.number, state: .apart, forkedAt: position, length: position))
+      try db.copyBeginning(of: parent, to: history)
+      try db.replayReports(of: history)
+      return history
+    }
+  }
+
+  private func record(
+    _ shipment: Shipment, _ shipped: ShippedLedger, in history: History,
+    noting file: inout ArchivedFile
+  ) throws {
+    try ArchiveScrubber(store: store, files: files).removeFiles(of: depot)
+    let entries = shipped.entries(from: min(history.length, shipped.length))
+    var needs = try store.read { try Needs(of: entries, in: history, $0) }
+    let forms = try forms(in: shipment, needs)
+    for form in forms { needs.addFiles(of: form) }
+    let stored = try shipment.storeFiles(
+      Set(needs.files.keys), in: files.of(depot.id), threads: files.threads)
+
+    var changed = depot
+    let (recorder, after) = try store.write { db in
+      let recorder = ShipmentRecorder(shipment, needs, in: history, db)
+      let after = try recorder.record(shipped, forms: forms, storedFiles: stored)
+      if recorder.tally.erasures > 0 { changed.owesScrub = true }
+      if let stray = changed.stray, try db.ledger(of: after, has: stray.checkpoint) {
+        changed.stray = nil
+      }
+      try db.save(changed)
+      return (recorder, after)
+    }
+    depot = changed
+
+    file.tally = recorder.tally
+    file.tally.repeats = shipped.entries.count - entries.count
+    file.isAnswered = true
+    if after.state == .apart { throw forked(at: after.forkedAt) }
+    file.problem = problem(with: shipment, invalid: recorder.invalid)
+    file.status = file.problem != nil ? .partial : shipment.file.wasRepaired ? .repaired : .imported
+  }
+
+  private func forms(in shipment: Shipment, _ needs: Needs) throws -> [CheckedRecord] {
+    var seen = Set<Digest>()
+    return try shipment.pages(of: .forms).flatMap(shipment.file.container.signedLines).compactMap {
+      signed in
+      guard let named = needs.naming(signed.line, as: .form), seen.insert(named.hash).inserted
+      else {
+        return nil
+      }
+      return RecordVerifier.form(signed, named: named)
+    }
+  }
+
+  private func problem(with shipment: Shipment, invalid: [NamedRecord]) -> SatchelError? {
+    if let first = invalid.first {
+      return SatchelError(
+        .signatureInvalid,
+        "\(invalid.count.counted("record")) in it cannot be trusted, such as the \(first.kind.rawValue) at ledger entry \(first.position). The rest was used.",
+        hint: "Have the depot check its store. The receipt asks for those records again.")
+    }
+    return shipment.damaged.isEmpty
+      ? nil
+      : .damaged(
+        "It is damaged or cut off. What was whole was used, and the receipt asks for the rest.")
+  }
+
+  private func early(_ shipment: Shipment) -> SatchelError {
+    SatchelError(
+      .shipmentEarly,
+      "It begins at entry \(shipment.positions.lowerBound.grouped) of \(depot.name)'s ledger, and an earlier shipment has not arrived.",
+      hint:
+        "If that is on another stick, import it and then this one again. If it is lost, the depot sends it again once it has this receipt."
+    )
+  }
+
+  private var stray: SatchelError {
+    SatchelError(
+      .ledgerForked,
+      "\(depot.name) has signed a ledger that is not the one held here. This file does not show where the two part, so only its checkpoint is kept. The receipt asks for the rest.",
+      remedy: .lookIntoFork)
+  }
+
+  private func forked(at position: Int) -> SatchelError {
+    SatchelError(
+      .ledgerForked,
+      "It has a second history of \(depot.name), which parts from the other at entry \(position.grouped). It is kept apart, and no table shows it.",
+      remedy: .lookIntoFork)
+  }
+}

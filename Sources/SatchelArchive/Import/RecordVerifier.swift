@@ -1,0 +1,92 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+
+/// Checks one depot's lines as the verifier of an evidence package does. It needs no database, and
+/// runs on all cores.
+struct RecordVerifier: Sendable {
+  private let depotKey: PublicKey
+  private let depotID: PartyID
+  private var signers: [PartyID: (account: String, key: PublicKey)] = [:]
+  let catalog: FormCatalog
+
+  init(for history: History, depotKey: PublicKey, _ db: ArchiveReadTransaction) throws {
+    self.depotKey = depotKey
+    depotID = depotKey.partyID
+    catalog = try db.catalog(of: history)
+    for line in try db.entries(of: history, kind: "enrolment") {
+      if case .enrolment(let device, let account, let key) = line.entry {
+        signers[device] = (account, key)
+      }
+    }
+  }
+
+  /// The hash by which a ledger names this line. A form is named by that of its text.
+  static func hash(of line: Bytes, as kind: NamedRecord.Kind) -> Digest {
+    guard kind == .form else { return Digest(of: line) }
+    return Digest(of: Bytes((try? JSONValue(parsing: line))?["text"]?.string ?? ""))
+  }
+
+  /// Nil unless it is a form that this release can read.
+  static func form(_ signed: SignedLine, named: NamedRecord) -> CheckedRecord? {
+    (try? PublishedForm(json: JSONValue(parsing: signed.line))).map {
+      CheckedRecord(named: named, signed: signed, content: .form($0))
+    }
+  }
+
+  /// - Parameter signed: It has the hash that `named` gives.
+  /// - Returns: Nil if it cannot be read, or is not signed by the party that it must be.
+  func check(_ signed: SignedLine, named: NamedRecord) -> CheckedRecord? {
+    switch named.kind {
+    case .operation: return operation(signed, named: named)
+    case .decision, .review, .upload, .erasure: return note(signed, named: named)
+    case .form: return Self.form(signed, named: named)
+    case .assignment:
+      guard let assignment = try? Assignment(json: JSONValue(parsing: signed.line)),
+        Name.lengths.contains(assignment.id.unicodeScalars.count)
+      else { return nil }
+      return CheckedRecord(named: named, signed: signed, content: .assignment(assignment))
+    case .file: return nil
+    }
+  }
+
+  private func operation(_ signed: SignedLine, named: NamedRecord) -> CheckedRecord? {
+    guard let operation = try? ReportOperation(line: signed.line),
+      operation.author.depotID == depotID, operation.reportID == named.report,
+      let (account, key) = signer(of: operation),
+      signed.signature.isValid(for: signed.line, hash: named.hash, by: key, as: .operation)
+    else { return nil }
+    return CheckedRecord(
+      named: named, signed: signed,
+      content: .operation(OperationSummary(operation, account: account, catalog)),
+      photos: operation.photos.map(\.sha256))
+  }
+
+  private func signer(of operation: ReportOperation) -> (account: String, key: PublicKey)? {
+    let author = operation.author
+    guard author.deviceID != depotID else { return (author.account, depotKey) }
+    guard let signer = signers[author.deviceID],
+      signer.account == author.account || signer.account.folded == author.account.folded,
+      (signer.key == depotKey) == (operation.keyless != nil)
+    else { return nil }
+    return signer
+  }
+
+  private func note(_ signed: SignedLine, named: NamedRecord) -> CheckedRecord? {
+    guard let report = named.report, let json = try? JSONValue(parsing: signed.line) else {
+      return nil
+    }
+    var record = CheckedRecord(named: named, signed: signed, content: .note(report, json))
+    switch named.kind {
+    case .erasure:
+      guard ErasureNotice(signed, from: depotKey)?.reportID == report else { return nil }
+    case .upload:
+      guard let upload = try? UploadRecord(json: json), upload.reportID == report,
+        signed.signature.isValid(for: signed.line, by: depotKey, as: .upload)
+      else { return nil }
+      record.photos = [upload.photo.sha256]
+    default: break
+    }
+    return record
+  }
+}

@@ -1,0 +1,104 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import SatchelPlatform
+import SatchelStorage
+
+/// A shipment on a stick, addressed to this archive and signed by the depot that it names. Whether
+/// that depot is trusted is for the caller to say.
+final class Shipment {
+  let file: InboundFile
+  let header: ShipmentHeader
+  /// The members that damage has taken, among those that were read.
+  private(set) var damaged = Set<String>()
+
+  private var manifest: Manifest { file.container.manifest }
+  var sender: PublicKey { manifest.sender }
+  var positions: Range<Int> { header.start.length..<header.checkpoint.checkpoint.length }
+
+  init(_ path: Path, keys: KeyPair, tools: MediaTools) throws {
+    do {
+      file = try InboundFile(path, key: .identity(keys.identity), tools: tools)
+    } catch let error as SatchelError where error.code == .notForThisDepot {
+      throw Self.notForThisArchive
+    } catch let error as SatchelError
+      where [.notFound, .notPermitted, .ioError, .inputInvalid].contains(error.code)
+    {
+      // A file that cannot be read counts as damaged, so that it blocks no other.
+      throw error.restated(as: .fileDamaged)
+    }
+    let manifest = file.container.manifest
+    guard manifest.kind == .shipment,
+      manifest.addressee == keys.signing.publicKey.partyID.description
+    else { throw Self.notForThisArchive }
+    do { header = try ShipmentHeader(json: manifest.fields) } catch {
+      throw SatchelError.damaged("Its manifest cannot be read: \(SatchelError(error).message)")
+    }
+    let end = header.checkpoint
+    guard manifest.depotID == sender.partyID, end.depotID == sender.partyID,
+      end.isSigned(by: sender), header.start.length <= end.checkpoint.length
+    else { throw SatchelError.altered("Its checkpoint is not its sender's.") }
+    try Limit.shipmentEntries.check(positions.count)
+    try Limit.shipmentLineBytes.check(
+      manifest.members.filter { !Self.isFile($0) }.reduce(0) { $0 + $1.size })
+  }
+
+  /// Checks every page, mending from the parity what it can, and reads the ledger's.
+  func readLedger() throws -> ShippedLedger {
+    damaged.formUnion(try file.readMembers { !Self.isFile($0) }.map(\.name))
+    guard !damaged.contains(where: { $0.hasPrefix(Section.ledger.rawValue) }) else {
+      throw SatchelError.damaged("It is damaged or cut off.")
+    }
+    var lines: [Bytes] = []
+    try file.container.forEachLine(in: .ledger) {
+      lines.append($0)
+      try Limit.shipmentEntries.check(lines.count)
+    }
+    return try ShippedLedger(lines, after: header.start, leadingTo: header.checkpoint.checkpoint)
+  }
+
+  /// The pages of a section that are whole. Call `readLedger` first.
+  func pages(of section: Section) -> [ContainerReader.Page] {
+    file.container.pages(of: section).filter { page in
+      ![page.lines, page.signatures].contains {
+        $0.map { damaged.contains(manifest.members[$0].name) } == true
+      }
+    }
+  }
+
+  /// The photos that the depot has let go of in its erasures.
+  func erasedFiles() throws -> Set<Digest> {
+    let lines = try pages(of: .erasedFiles).flatMap(file.container.signedLines)
+    return Set(lines.compactMap { try? JSONValue(parsing: $0.line).get("sha256") })
+  }
+
+  /// Makes durable those of the `wanted` files that it has whole, and returns them.
+  func storeFiles(_ wanted: Set<Digest>, in storage: any PhotoStorage, threads: Int) throws -> Set<
+    Digest
+  > {
+    var stored = Set<Digest>()
+    file.threads = threads
+    try storage.withBatch { batch in
+      let lost = try file.readMembers { member in
+        Self.isFile(member) && wanted.contains(member.sha256)
+      } consume: { member, content in
+        try batch.stage(content, expecting: member.sha256)
+      } intact: { member in
+        stored.insert(member.sha256)
+      }
+      try batch.commit()
+      damaged.formUnion(lost.map(\.name))
+    }
+    return stored
+  }
+
+  private static func isFile(_ member: Manifest.Member) -> Bool {
+    member.name == ShipmentHeader.memberName(ofFile: member.sha256)
+  }
+
+  private static var notForThisArchive: SatchelError {
+    SatchelError(
+      .notForThisDepot, "It is not a shipment for this archive.",
+      hint: "Give its depot this archive's keys, and have it ship again.")
+  }
+}

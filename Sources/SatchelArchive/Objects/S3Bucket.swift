@@ -1,0 +1,202 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelHTTP
+import SatchelPlatform
+import SatchelStorage
+import SatchelTables
+import Synchronization
+
+/// Requests to one bucket, with retries. Threads may share it, and each gets a connection of its own.
+final class S3Bucket: Sendable {
+  private struct Call {
+    let method: HTTPClient.Method
+    /// Below the prefix. Nil for the bucket itself.
+    var key: String?
+    var query: [String: String] = [:]
+    var body: (content: any ByteSource, hash: Digest)?
+  }
+
+  private struct Answer {
+    let status: Int
+    let content: any SharedSource
+    let size: Int?
+    /// S3's name for a failure, such as `NoSuchKey`.
+    let code: String?
+  }
+
+  /// Only the thread that took it from `idle` touches it.
+  private struct Line: @unchecked Sendable { let client: HTTPClient }
+
+  private let address: S3Address
+  /// A failure only counts once a request is made, so that work with no photos needs no keys.
+  private let credentials: Result<S3Credentials, any Error>
+  private let authorities: Authorities
+  private let scratch: ScratchFolder
+  private let environment: Environment
+  private let keysInPage: Int
+  private let idle = Mutex<[Line]>([])
+
+  init(
+    _ address: S3Address, authorities: Authorities, scratch: ScratchFolder,
+    _ environment: Environment,
+    credentials: S3Credentials? = nil, keysInPage: Int = 1000
+  ) {
+    self.address = address
+    self.credentials = Result { try credentials ?? S3Credentials(environment.files) }
+    self.authorities = authorities
+    self.scratch = scratch
+    self.environment = environment
+    self.keysInPage = keysInPage
+  }
+
+  func makeSpool() -> Spool { Spool(in: scratch.path, environment, memoryBytes: 4 << 20) }
+
+  /// The service refuses content that is damaged on its way. It has it once this returns.
+  func put(_ content: any ByteSource, hash: Digest, at key: String) throws {
+    _ = try send(Call(method: .put, key: key, body: (content, hash)))
+  }
+
+  /// Nil if it is not there.
+  func get(_ key: String) throws -> (any SharedSource)? {
+    let answer = try send(Call(method: .get, key: key), allowingAbsence: true)
+    return answer.status == 404 ? nil : answer.content
+  }
+
+  func size(of key: String) throws -> Int? {
+    let answer = try send(Call(method: .head, key: key), allowingAbsence: true)
+    return answer.status == 404 ? nil : answer.size
+  }
+
+  func delete(_ key: String) throws {
+    _ = try send(Call(method: .delete, key: key), allowingAbsence: true)
+  }
+
+  /// The rest of each key that begins with `start`, a page at a time.
+  func forEachPage(under start: String, _ body: ([String]) throws -> Void) throws {
+    let prefix = address.prefix + start
+    var query = ["list-type": "2", "prefix": prefix, "max-keys": String(keysInPage)]
+    repeat {
+      let answer = try send(Call(method: .get, query: query))
+      try Limit.pageBytes.check(answer.content.size)
+      let page = try Self.elements(in: answer.content.allBytes())
+      try body((page["Key"] ?? []).map { String($0.trimmingPrefix(prefix)) })
+      let next = page["IsTruncated"] == ["true"] ? page["NextContinuationToken"]?.first : nil
+      guard next == nil || next != query["continuation-token"] else {
+        throw failure("its listing goes round in a circle")
+      }
+      query["continuation-token"] = next
+    } while query["continuation-token"] != nil
+  }
+
+  /// Makes the bucket if it is not there, and shows that these keys can write, read and delete.
+  func prepare() throws {
+    if try send(Call(method: .head), allowingAbsence: true).status == 404 {
+      let place = Bytes(
+        address.region == "us-east-1"
+          ? ""
+          : "<CreateBucketConfiguration><LocationConstraint>\(address.region)</LocationConstraint></CreateBucketConfiguration>"
+      )
+      _ = try send(Call(method: .put, body: (MemorySource(place), Digest(of: place))))
+    }
+    let probe = environment.random(16)
+    let key = "probe-\(Hex.encode(probe))"
+    try put(MemorySource(probe), hash: Digest(of: probe), at: key)
+    guard try get(key)?.allBytes() == probe else { throw failure("it did not keep a small file") }
+    try delete(key)
+  }
+
+  private func send(_ call: Call, allowingAbsence: Bool = false) throws -> Answer {
+    var failures = 0
+    while true {
+      var reason: String
+      do {
+        let answer = try sendOnce(call)
+        let isAbsent = answer.status == 404 && allowingAbsence && answer.code != "NoSuchBucket"
+        if (200..<300).contains(answer.status) || isAbsent { return answer }
+        reason = "it answered \(answer.status) \(answer.code ?? "")".trimmed
+        guard Self.isPassing(answer) else { throw failure(reason) }
+      } catch let broken as HTTPClient.Failure {
+        reason = broken.detail
+        guard [.unreachable, .interrupted].contains(broken.kind) else { throw failure(reason) }
+      }
+      failures += 1
+      guard
+        let pause = Backoff().pause(
+          afterFailures: failures, retryAfter: nil, random: environment.random)
+      else { throw failure(reason) }
+      try environment.wait(pause, as: "Waiting for the object server")
+    }
+  }
+
+  /// Whether it is worth trying again: the service is busy, or the body was damaged on its way.
+  private static func isPassing(_ answer: Answer) -> Bool {
+    [408, 429].contains(answer.status) || answer.status >= 500
+      || ["RequestTimeout", "BadDigest", "XAmzContentSHA256Mismatch"].contains(answer.code)
+  }
+
+  private func sendOnce(_ call: Call) throws -> Answer {
+    let line = try idle.withLock { $0.popLast() } ?? newLine()
+    defer { idle.withLock { $0.append(line) } }
+    // libcurl 7.88 signs the query as it is given, and does not hash an upload by itself.
+    let query = call.query.sorted { $0.key < $1.key }.map { "\($0)=\(URLCoding.encode($1))" }
+    let url =
+      "\(address.endpoint)/\(address.bucket)" + (call.key.map { "/\(address.prefix)\($0)" } ?? "")
+      + (query.isEmpty ? "" : "?" + query.joined(separator: "&"))
+    var headers = ["x-amz-content-sha256: \(call.body?.hash ?? Digest(of: []))"]
+    if let token = try credentials.get().sessionToken {
+      headers.append("x-amz-security-token: \(token)")
+    }
+    // Not every service checks the SHA-256: SeaweedFS answers 200 whatever has arrived.
+    if let content = call.body?.content {
+      let md5 = MD5()
+      try content.stream(to: md5.add)
+      headers.append("Content-MD5: \(Base64.encode(md5.finish()))")
+      headers.append("Content-Type: application/octet-stream")
+    }
+    let spool = makeSpool()
+    let reply = try line.client.send(
+      call.method, to: url, headers: headers, body: call.body?.content ?? MemorySource([])
+    ) { bytes in
+      try Limit.photoBytes.check(spool.append(bytes).upperBound)
+    } progress: { _ in
+      try environment.stopIfCancelled()
+    }
+    return Answer(
+      status: reply.status, content: try spool.finish(),
+      size: line.client.header("Content-Length").flatMap { Int(digits: $0.utf8) },
+      code: (try? Self.elements(in: reply.complaint))?["Code"]?.first?.abridged(to: 60))
+  }
+
+  private func newLine() throws -> Line {
+    let client = try HTTPClient(url: address.endpoint, authorities: authorities)
+    let credentials = try credentials.get()
+    client.sign(
+      as: credentials.keyID, secret: credentials.secret, region: address.region, service: "s3")
+    return Line(client: client)
+  }
+
+  /// The text of each element, by its name.
+  private static func elements(in xml: Bytes) throws -> [String: [String]] {
+    guard !xml.isEmpty else { return [:] }
+    let broken = SatchelError(
+      .serverFailed, "The object server's answer is not XML.", hint: "Check its endpoint.")
+    var found: [String: [String]] = [:]
+    var text = ""
+    try XMLReader.read(xml, ifBroken: broken) { event in
+      switch event {
+      case .start: text = ""
+      case .text(let more): text += more
+      case .end(let name): found[name, default: []].append(text)
+      }
+    }
+    return found
+  }
+
+  private func failure(_ reason: String) -> SatchelError {
+    SatchelError(
+      .serverFailed, "The object server at \(address.endpoint) failed: \(reason).",
+      hint:
+        "Check that it is running, that the keys may use the bucket \(address.bucket), and this machine's clock. Then do the same again. Nothing is lost."
+    )
+  }
+}

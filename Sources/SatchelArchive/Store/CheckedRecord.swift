@@ -1,0 +1,65 @@
+import SatchelCore
+import SatchelFormat
+
+/// A line that has the hash which the ledger gives for it, and the signature that it needs.
+struct CheckedRecord: Sendable {
+  enum Content: Sendable {
+    case operation(OperationSummary)
+    /// A decision, a review, an upload or a notice.
+    case note(ReportID, JSONValue)
+    case form(PublishedForm)
+    case assignment(Assignment)
+  }
+
+  let named: NamedRecord
+  let signed: SignedLine
+  let content: Content
+  /// The photos that it names.
+  var photos: [Digest] = []
+}
+
+/// What the views show of an operation.
+struct OperationSummary: Sendable {
+  let report: ReportID
+  let account: String
+  let author: String
+  let deviceTime: Timestamp
+  let assignment: String?
+  let form: String
+  let formVersion: Int
+  /// On the newest version of their form that they migrate to, with those that this drops.
+  let answers: JSONValue
+  let position: Position?
+  let photos: JSONValue?
+
+  init(_ operation: ReportOperation, account: String, _ catalog: FormCatalog) {
+    report = operation.reportID
+    self.account = account.withoutNul
+    author = operation.author.by.withoutNul
+    deviceTime = operation.author.time
+    assignment = operation.assignmentID?.withoutNul
+    form = operation.formID.withoutNul
+    // A rejected operation may name a form that nobody has.
+    let migrated = try? catalog.migratedAnswers(of: operation)
+    var all = migrated?.payload ?? operation.payload
+    for (name, value) in migrated?.leftBehind.members ?? [] where all[dotted: name] == nil {
+      all[dotted: name] = value
+    }
+    formVersion = migrated?.form.version ?? operation.schemaVersion
+    answers = all.forAnalysis
+    position = Position(migrated?.form.location.flatMap { all[dotted: $0] })
+    let pictures = operation.photos.withoutSubmission
+    photos = pictures.isEmpty ? nil : pictures.json.forAnalysis
+  }
+
+  /// Those that change with the forms, for telling whether a stored row is up to date.
+  var migrated: JSONValue {
+    Self.migrated(
+      version: formVersion, answers: answers,
+      place: [position?.latitude.double, position?.longitude.double])
+  }
+
+  static func migrated(version: Int, answers: JSONValue, place: [Double?]) -> JSONValue {
+    [version.json, answers, place.map { $0?.description ?? "" }.json]
+  }
+}

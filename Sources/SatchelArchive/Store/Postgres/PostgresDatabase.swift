@@ -1,0 +1,118 @@
+import SatchelCore
+import SatchelPlatform
+
+/// An archive's records in PostgreSQL: its tables in the schema `satchel`, and its views in `forms`.
+final class PostgresDatabase: ArchiveDatabase {
+  /// The advisory lock for changes to the schema: "Satchel" in ASCII.
+  private static let schemaLock = 0x53_6174_6368_656c
+
+  private let connection: PostgresConnection
+  private let environment: Environment
+
+  init(_ address: PostgresAddress, _ environment: Environment) throws {
+    connection = try PostgresConnection(address)
+    self.environment = environment
+    // A receipt rests on each commit. And an importer whose machine has died must lose its locks.
+    try connection.execute(
+      """
+      SET search_path = satchel; SET jit = off; SET temp_buffers = '32MB';
+      SET default_transaction_isolation = 'read committed'; SET tcp_keepalives_idle = 60;
+      SELECT set_config('synchronous_commit', 'on', false)
+      WHERE current_setting('synchronous_commit') = 'off'
+      """)
+    guard try setting("server_encoding") == "UTF8" else {
+      throw SatchelError.invalid(
+        "The database is not in UTF-8, so it cannot hold every report.",
+        hint: "Make one that is: createdb -E UTF8 -T template0 NAME")
+    }
+  }
+
+  /// Runs the migrations that it has not had.
+  func migrate() throws {
+    let migrations = PostgresSchema.migrations
+    guard try version() != migrations.count else { return }
+    try changingSchema {
+      // Another machine may have been quicker.
+      let version = try version()
+      guard version <= migrations.count else { throw SatchelError.tooNew("The archive's database") }
+      if version == 0 { try connection.execute(PostgresSchema.opening) }
+      for (number, script) in zip(1..., migrations).dropFirst(version) {
+        try connection.execute(script)
+        try connection.run("INSERT INTO migrations (number) VALUES (?1)", number)
+      }
+    }
+  }
+
+  func read<Value>(_ body: (any ArchiveSQL) throws -> Value) throws -> Value {
+    try transaction("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY", body)
+  }
+
+  func write<Value>(_ body: (any ArchiveSQL) throws -> Value) throws -> Value {
+    try transaction("BEGIN", body)
+  }
+
+  func holding<Value>(depot: PartyID, _ body: () throws -> Value) throws -> Value {
+    // An ID is cut from a hash, so any part of it is as good as the whole.
+    let key = Int(postgres: Bytes(depot.bytes.prefix(8)))
+    while try connection.count("SELECT pg_try_advisory_lock(?1)::int::bigint AS count", key) == 0 {
+      try environment.wait(.milliseconds(100), as: "Waiting for another importer")
+    }
+    // If this fails the session has gone, and its lock with it.
+    defer { try? connection.run("SELECT pg_advisory_unlock(?1)", key) }
+    return try body()
+  }
+
+  /// Rewriting a table would stop every depot for hours. The server's own vacuum frees the rows.
+  func scrub() {}
+
+  func refreshViews(of forms: [Form], atDepot depot: Int) throws {
+    try changingSchema {
+      // Replacing a view waits for every query that is reading it.
+      try connection.execute("SET LOCAL lock_timeout = '10s'")
+      try FormViews(connection).refresh(forms, atDepot: depot)
+    }
+  }
+
+  /// The server keeps its own files whole, and the check reads every row.
+  func checkIntegrity(_ result: inout CheckResult) {}
+
+  func warnings() throws -> [Warning] {
+    guard try setting("fsync") == "off" else { return [] }
+    let problem = "PostgreSQL has fsync off, so a power cut can take what a receipt has confirmed."
+    return [Warning(.unsafeDisk, problem, remedy: .advice("Turn it on in postgresql.conf."))]
+  }
+
+  private func setting(_ name: String) throws -> String? {
+    try connection.all("SELECT current_setting(?1) AS value", name) {
+      try $0.get("value") as String
+    }.first
+  }
+
+  private func version() throws -> Int {
+    let isThere = try connection.count(
+      "SELECT count(*) FROM pg_tables WHERE schemaname = 'satchel' AND tablename = 'migrations'")
+    return isThere == 0 ? 0 : try connection.count("SELECT count(*) FROM migrations")
+  }
+
+  private func changingSchema(_ body: () throws -> Void) throws {
+    try write { sql in
+      try sql.run("SELECT pg_advisory_xact_lock(?1)", Self.schemaLock)
+      try body()
+    }
+  }
+
+  private func transaction<Value>(_ opening: String, _ body: (any ArchiveSQL) throws -> Value)
+    throws
+    -> Value
+  {
+    try connection.execute(opening)
+    do {
+      let value = try body(connection)
+      try connection.execute("COMMIT")
+      return value
+    } catch {
+      try? connection.execute("ROLLBACK")
+      throw error
+    }
+  }
+}

@@ -1,0 +1,70 @@
+import SatchelCore
+import SatchelPlatform
+
+/// Says how each depot stands. It reads counters and small indexes only.
+package struct ArchiveOverview {
+  let store: ArchiveStore
+  let environment: Environment
+
+  package func status() throws -> (depots: [DepotStanding], warnings: [Warning]) {
+    let depots = try store.read { db in try db.depots().map { try standing(of: $0, db) } }
+    let forks = depots.filter(\.isForked).map {
+      Warning(
+        .ledgerForked, "\($0.depot.name) has shipped a second history.", remedy: .lookIntoFork)
+    }
+    return (depots, try forks + store.database.warnings())
+  }
+
+  private func standing(of depot: TrustedDepot, _ db: ArchiveReadTransaction) throws
+    -> DepotStanding
+  {
+    let histories = try db.histories(of: depot)
+    let current = try db.currentHistory(of: depot)
+    let summaries = try zip(1..., histories).map { number, history in
+      let restores = histories.count == 1 ? [] : try db.entries(of: history, kind: "restore")
+      return DepotStanding.Summary(
+        number: number, history: history, lastEntry: try db.lastEntry(of: history)?.time,
+        restored: restores.last { $0.position >= history.forkedAt && number > 1 }?.time)
+    }
+    return DepotStanding(
+      depot: depot, current: current, histories: summaries,
+      missingRecords: try db.wantedRecordCount(of: current),
+      missingPhotos: try db.wantedFileCount(of: current),
+      daysSinceHeard: depot.lastHeard.map(environment.now().wholeDays(since:)))
+  }
+}
+
+/// How much of one depot the archive has.
+package struct DepotStanding: Sendable {
+  package struct Summary: Sendable {
+    package let number: Int
+    package let history: History
+    /// By the depot's clock.
+    package let lastEntry: Timestamp?
+    /// When it says that the depot was restored, if it is a later history and does say so.
+    package let restored: Timestamp?
+  }
+
+  /// A depot that has not been heard from for this long counts as behind.
+  package static let quietDays = 30
+
+  package let depot: TrustedDepot
+  package let current: History
+  package let histories: [Summary]
+  package let missingRecords: Int
+  package let missingPhotos: Int
+  /// Nil if it has never shipped.
+  package let daysSinceHeard: Int?
+
+  /// Those that it has told of, and that have not arrived.
+  package var entriesBehind: Int { max(0, depot.ledgerLength - current.length) }
+  package var isQuiet: Bool { daysSinceHeard ?? Self.quietDays >= Self.quietDays }
+
+  package var isForked: Bool {
+    depot.stray != nil || histories.contains { $0.history.state == .apart }
+  }
+
+  package var isBehind: Bool {
+    depot.isTrusted && (isQuiet || isForked || entriesBehind + missingRecords + missingPhotos > 0)
+  }
+}

@@ -1,0 +1,61 @@
+import SatchelCore
+import SatchelFormat
+
+/// An archive that this depot ships to.
+struct KnownArchive: Sendable {
+  /// What its last receipt said, and how far shipping has got since.
+  struct State: Sendable {
+    /// The receipt's number, or 0 if none has come.
+    var heard = 0
+    /// It holds this much of the ledger, with all that this names but for `wanted`.
+    var confirmed = 0
+    var wanted: [Int] = []
+    var isKeptApart = false
+    /// By the depot's clock.
+    var lastReceipt: Timestamp?
+    /// Where the next stick goes on, if the last one had no room for everything.
+    var resumeAt: Int?
+  }
+
+  var keys: ArchiveKeys
+  var state = State()
+
+  /// Nil unless it keeps this depot's history apart.
+  var forkWarning: Warning? {
+    guard state.isKeptApart else { return nil }
+    return Warning(
+      .ledgerForked,
+      tr(
+        "\(keys.name) holds another history of this depot, as happens after a restore. It keeps what is new apart, and out of its tables."
+      ), remedy: .advice(tr("Tell the head office what happened. A person there can accept it.")))
+  }
+}
+
+extension KnownArchive.State: JSONConvertible {
+  init(json: JSONValue) throws {
+    try self.init(
+      heard: json.get("heard"), confirmed: json.get("confirmed"), wanted: json.get("wanted"),
+      isKeptApart: json.get("keptApart"), lastReceipt: json.optional("lastReceipt"),
+      resumeAt: json.optional("resumeAt"))
+  }
+
+  var json: JSONValue {
+    .record([
+      "heard": heard, "confirmed": confirmed, "wanted": wanted, "keptApart": isKeptApart,
+      "lastReceipt": lastReceipt, "resumeAt": resumeAt,
+    ])
+  }
+}
+
+/// A file that this depot has written for an archive.
+struct WrittenShipment {
+  /// It has all in this stretch of the ledger that the archive then lacked.
+  let positions: Range<Int>
+  /// The archive's `heard` at the time.
+  let heard: Int
+
+  /// The part that need not be written again. A later receipt may want other things below `confirmed`.
+  func covers(given state: KnownArchive.State) -> Range<Int> {
+    heard == state.heard ? positions : positions.clamped(to: state.confirmed..<Int.max)
+  }
+}

@@ -1,0 +1,77 @@
+import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+
+/// What one shipment is to hold: a stretch of the ledger, with what it names.
+final class ShipmentLoad {
+  /// These bounds keep memory flat on both sides, and each file within what FAT can hold.
+  private static let maxFileBytes = 1 << 30
+  private static let maxLineBytes = 16 << 20
+  private static let maxEntries = 20_000
+  private static let maxFiles = 10_000
+  private static let maxFormFileBytes = 32 << 20
+  private static let bytesForManifest = 10_000
+
+  private(set) var positions: Range<Int>
+  /// The ledger's tree before the entries, and after them.
+  let start: MerkleFrontier
+  private(set) var end: MerkleFrontier
+  let pages = PageWriter()
+  var files: [Cargo.File] = []
+  private var hashes = Set<Digest>()
+  private var fileHashes = Set<Digest>()
+  private var fileBytes = 0
+  private var formFileBytes = 0
+
+  init(from position: Int, after start: MerkleFrontier, erasedPhotos: [Digest]) throws {
+    positions = position..<position
+    self.start = start
+    end = start
+    for hash in erasedPhotos { try pages.add(JSONValue.record(["sha256": hash]), to: .erasedFiles) }
+  }
+
+  var entryCount: Int { end.length - start.length }
+
+  /// At most how large its file is, with `cargo` if there is one.
+  func size(adding cargo: Cargo? = nil) -> Int {
+    let lines = cargo.map(Self.lines) ?? []
+    let archive =
+      Self.bytesForManifest + pages.archiveBytes + fileBytes
+      + lines.reduce(0) { $0 + pages.cost(of: $1) }
+      + (cargo?.files ?? []).reduce(0) { $0 + Self.cost(of: $1) }
+    let encryption = archive / 4000
+    return archive + encryption
+  }
+
+  /// An empty load takes anything, since one photo may be larger than the usual bound.
+  func isFull(for cargo: Cargo) -> Bool {
+    !positions.isEmpty
+      && (size(adding: cargo) > Self.maxFileBytes || pages.archiveBytes > Self.maxLineBytes
+        || entryCount >= Self.maxEntries || files.count >= Self.maxFiles
+        || formFileBytes > Self.maxFormFileBytes)
+  }
+
+  func add(_ cargo: Cargo) throws {
+    positions = positions.lowerBound..<cargo.position + 1
+    if let entry = cargo.entry {
+      try pages.add(entry, to: .ledger)
+      end.append(MerkleTree.leaf(entry))
+    }
+    for record in cargo.records where hashes.insert(record.hash).inserted {
+      try pages.add(record.line)
+    }
+    for file in cargo.files where fileHashes.insert(file.hash).inserted {
+      files.append(file)
+      fileBytes += Self.cost(of: file)
+      if !file.isPhoto { formFileBytes += file.size }
+    }
+  }
+
+  private static func lines(of cargo: Cargo) -> [PageLine] {
+    (cargo.entry.map { [PageLine($0, in: .ledger)] } ?? []) + cargo.records.map(\.line)
+  }
+
+  private static func cost(of file: Cargo.File) -> Int {
+    file.size + PageWriter.memberOverheadBytes
+  }
+}

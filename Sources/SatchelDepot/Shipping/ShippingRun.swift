@@ -1,0 +1,179 @@
+import SatchelCore
+import SatchelFormat
+import SatchelPlatform
+import SatchelStorage
+
+/// Decides what goes onto one stick for an archive, and in which files.
+final class ShippingRun {
+  private let shipper: Shipper
+  private var archive: KnownArchive
+  private let outbox: Outbox
+  private let options: ExportOptions
+  private let ledgerLength: Int
+  private var result = ShippingResult()
+  /// What the stick can take in all, parity included.
+  private var room = 0
+  private var blockBytes = 0
+
+  private var store: DepotStore { shipper.store }
+  private var environment: Environment { shipper.tools.environment }
+  private var state: KnownArchive.State { archive.state }
+
+  init(_ shipper: Shipper, to archive: KnownArchive, outbox: Outbox, options: ExportOptions) throws
+  {
+    self.shipper = shipper
+    self.archive = archive
+    self.outbox = outbox
+    self.options = options
+    ledgerLength = try shipper.store.read { try $0.ledgerLength() }
+  }
+
+  func run() throws -> ShippingResult {
+    let present = try tidyStick()
+    try measureRoom()
+    let unconfirmed = RangeSet((state.wanted.first ?? state.confirmed)..<ledgerLength)
+    let due = unconfirmed.subtracting(present)
+    result.alreadyThere = count(in: unconfirmed.intersection(present))
+    // What no stick has yet goes first. The rest follows if there is room, in case a stick is lost.
+    let fresh = due.subtracting(RangeSet(0..<(state.resumeAt ?? 0)))
+    let stop = try write(fresh, isFresh: true)
+    if stop == nil { _ = try write(due.subtracting(fresh), isFresh: false) }
+    if unconfirmed.isEmpty { try checkIn() }
+    result.remaining += count(in: fresh.subtracting(RangeSet(0..<(stop ?? ledgerLength))))
+    if stop != nil {
+      let message = tr("Not everything fits. Ship again to another stick, which goes on from here.")
+      result.warnings.append(Warning(.mediumFull, message))
+    }
+    archive.state.resumeAt = stop
+    try store.write { try $0.save(archive) }
+    return result
+  }
+
+  /// Removes this depot's files that are damaged or of no more use, and returns what the others have.
+  private func tidyStick() throws -> RangeSet<Int> {
+    var present = RangeSet<Int>()
+    var stale: [Path] = []
+    for path in try environment.files.list(outbox.folder) {
+      let name = path.name.lowercased()
+      guard let own = try store.read({ try $0.shipment(named: name, to: archive.keys.id) }) else {
+        continue
+      }
+      let covered = own.covers(given: state)
+      if try !covered.isEmpty && Medium.matchesName(path, environment) == true {
+        present.insert(contentsOf: covered)
+      } else {
+        stale.append(path)
+      }
+    }
+    result.warnings += Medium.remove(stale, environment.files)
+    return present
+  }
+
+  private func measureRoom() throws {
+    let volume = try environment.files.volume(at: outbox.folder)
+    let receiptBytes = ReceiptRoom.leastBytes + min(1 << 20, volume.freeBytes / 32)
+    let receipt = ReceiptRoom.needed(forReceiptOf: receiptBytes, on: volume)
+    room = min(options.maxBytes ?? .max, volume.freeBytes - receipt)
+    // A file, its parity and their staging folders each fill a block only in part.
+    blockBytes = room == options.maxBytes ? 0 : 4 * volume.blockBytes
+  }
+
+  /// The positions in a stretch that are to be sent.
+  private func positions(in stretch: Range<Int>) -> some Sequence<Int> {
+    let new = stretch.clamped(to: state.confirmed..<Int.max)
+    return [AnySequence(state.wanted.filter(stretch.contains)), AnySequence(new)].joined()
+  }
+
+  private func count(in stretches: RangeSet<Int>) -> Int {
+    state.wanted.count(where: stretches.contains)
+      + stretches.ranges.reduce(0) { $0 + $1.clamped(to: state.confirmed..<Int.max).count }
+  }
+
+  /// Returns the position at which the stick was full, if it was.
+  private func write(_ stretches: RangeSet<Int>, isFresh: Bool) throws -> Int? {
+    for stretch in stretches.ranges {
+      var next = stretch.lowerBound
+      while next < stretch.upperBound {
+        let load = try store.read { try fill(next..<stretch.upperBound, isFresh: isFresh, $0) }
+        guard let load else { break }
+        guard !load.positions.isEmpty else { return next }
+        try publish(load)
+        next = load.positions.upperBound
+      }
+    }
+    return nil
+  }
+
+  /// As much as one file and the stick can take. Nil if nothing in the stretch is to be sent.
+  private func fill(_ stretch: Range<Int>, isFresh: Bool, _ db: DepotReadTransaction) throws
+    -> ShipmentLoad?
+  {
+    guard positions(in: stretch).contains(where: { _ in true }) else { return nil }
+    let finder = CargoFinder(db: db, photos: shipper.photos)
+    let load = try newLoad(from: stretch.lowerBound, db)
+    let emptySize = load.size()
+    for position in positions(in: stretch) {
+      try environment.stopIfCancelled()
+      var warnings: [Warning] = []
+      var cargo = try finder.cargo(
+        at: position, withEntry: position >= state.confirmed, warnings: &warnings)
+      // A file that this stick could never take holds nothing else back. The archive asks for it.
+      let fileBytes = cargo.files.reduce(0) { $0 + $1.size }
+      let alone = emptySize + load.size(adding: cargo) - load.size()
+      let isOversized = fileBytes > 0 && footprint(of: alone) > room
+      if isOversized { cargo.files = [] }
+      guard !load.isFull(for: cargo), fits(load.size(adding: cargo)) else { break }
+      try load.add(cargo)
+      result.warnings += warnings
+      if isOversized, isFresh { noteLeftBehind(bytes: fileBytes) }
+    }
+    guard try db.ledgerHas(load.end.checkpoint) else {
+      throw SatchelError.storeDamaged(tr("the ledger's tree cannot be read."))
+    }
+    return load
+  }
+
+  private func newLoad(from position: Int, _ db: DepotReadTransaction) throws -> ShipmentLoad {
+    try ShipmentLoad(
+      from: position, after: db.frontier(at: max(position, state.confirmed)),
+      erasedPhotos: db.erasedPhotos(since: position))
+  }
+
+  private func noteLeftBehind(bytes: Int) {
+    result.remaining += 1
+    let warning = Warning(
+      .mediumFull,
+      tr("A photo or a form needs more room than this stick has: \(bytes.asByteSize)."),
+      remedy: .advice(tr("The head office asks for it again. Use a larger stick then.")))
+    if !result.warnings.contains(where: { $0.remedy == warning.remedy }) {
+      result.warnings.append(warning)
+    }
+  }
+
+  /// With nothing to send, an empty file tells the archive so, and gets a receipt.
+  private func checkIn() throws {
+    let load = try store.read { try newLoad(from: ledgerLength, $0) }
+    if fits(load.size()) { try publish(load) }
+  }
+
+  private func footprint(of size: Int) -> Int {
+    let parity = shipper.tools.parity?.paritySize(forFileOf: size, percent: options.parityPercent)
+    return size + (parity ?? 0) + blockBytes
+  }
+
+  private func fits(_ size: Int) -> Bool {
+    result.bytes + result.files.count * blockBytes + footprint(of: size) <= room
+  }
+
+  private func publish(_ load: ShipmentLoad) throws {
+    let writer = ShipmentWriter(shipper, to: archive, ledgerLength: ledgerLength)
+    let file = try writer.write(load, to: outbox, parityPercent: options.parityPercent) {
+      result.warnings.append($0)
+    }
+    result.files.append(file.path)
+    result.bytes +=
+      file.size + ((try? environment.files.status(of: file.path + ".parity"))?.size ?? 0)
+    result.entries += load.entryCount
+    result.photos += load.files.count(where: \.isPhoto)
+  }
+}
