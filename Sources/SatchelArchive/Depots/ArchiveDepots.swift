@@ -61,7 +61,7 @@ package struct ArchiveDepots {
     }
   }
 
-  /// Makes one of a depot's histories the one that counts, and sets the others aside (A7).
+  /// Makes one of a depot's histories the one that counts, and sets the others aside (H7).
   ///
   /// - Parameter number: From 1, in the order in which they came.
   package func accept(history number: Int, of typed: String, by person: String, reason: String?)

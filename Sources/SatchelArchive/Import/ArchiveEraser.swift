@@ -1,7 +1,7 @@
 import SatchelCore
 import SatchelFormat
 
-/// Carries out a depot's erasures on the archive's records, within one transaction (A8).
+/// Carries out a depot's erasures on the archive's records, within one transaction (H8).
 /// `ArchiveScrubber` then clears the files.
 struct ArchiveEraser {
   let db: ArchiveWriteTransaction

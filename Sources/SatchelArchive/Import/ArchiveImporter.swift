@@ -5,7 +5,7 @@ import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
-/// Imports the shipments on sticks, depot by depot, and answers each depot with a receipt (A4, A5).
+/// Imports the shipments on sticks, depot by depot, and answers each depot with a receipt (H4, H5).
 package struct ArchiveImporter {
   private struct Planned {
     var file: ArchivedFile

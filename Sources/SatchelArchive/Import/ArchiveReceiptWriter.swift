@@ -4,7 +4,7 @@ import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
-/// Tells a depot what the archive holds of it (A5). The caller holds the depot.
+/// Tells a depot what the archive holds of it (H5). The caller holds the depot.
 struct ArchiveReceiptWriter {
   /// These keep a receipt within the room that its depot leaves on the stick.
   private static let mostWanted = 20_000

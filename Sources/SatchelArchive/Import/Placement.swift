@@ -1,6 +1,6 @@
 import SatchelCore
 
-/// How a shipment's ledger stands to the histories that the archive holds of its depot (A4, A7).
+/// How a shipment's ledger stands to the histories that the archive holds of its depot (H4, H7).
 enum Placement {
   /// It continues that history, or only repeats it.
   case within(History)

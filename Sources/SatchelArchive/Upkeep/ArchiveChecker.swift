@@ -4,7 +4,7 @@ import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
-/// Checks every ledger, record and photo in the archive (A9). What it finds damaged is asked for
+/// Checks every ledger, record and photo in the archive (H9). What it finds damaged is asked for
 /// again in that depot's next receipt.
 package struct ArchiveChecker {
   let store: ArchiveStore

@@ -2,7 +2,7 @@ import SatchelCore
 import SatchelFormat
 import SatchelPlatform
 
-/// Takes in an archive's receipts, which an import finds among the bundles (A6).
+/// Takes in an archive's receipts, which an import finds among the bundles (H6).
 struct ArchiveReceipts {
   struct Outcome {
     /// The files that are something else.

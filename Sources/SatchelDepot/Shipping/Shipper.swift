@@ -3,7 +3,7 @@ import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
-/// Writes to a stick all that an archive has not confirmed (A1 to A3).
+/// Writes to a stick all that an archive has not confirmed (H1 to H3).
 package struct Shipper {
   let store: DepotStore
   let identity: DepotIdentity

@@ -25,7 +25,7 @@ import Testing
     try world.trip()
   }
 
-  @Test(.rule("A1"), .rule("A6"), arguments: HeadOffice.Engines.allCases)
+  @Test(.rule("H1"), .rule("H6"), arguments: HeadOffice.Engines.allCases)
   func oneTripBringsAllThatTheLedgerNames(engines: HeadOffice.Engines) throws {
     let (world, office) = try pair(engines)
     try world.assign("A", details: #"{"district": "Hill"}"#)
@@ -58,7 +58,7 @@ import Testing
     #expect([again.entries, again.photos, again.files.count] == [0, 0, 1])
   }
 
-  @Test(.rule("A4"), arguments: HeadOffice.Engines.allCases)
+  @Test(.rule("H4"), arguments: HeadOffice.Engines.allCases)
   func onlyATrustedDepotIsTaken(engines: HeadOffice.Engines) throws {
     let world = try World()
     let office = try HeadOffice(engines)
@@ -93,7 +93,7 @@ import Testing
     #expect(failure { try ArchiveKeys(saved: swapped.line) }?.code == .inputInvalid)
   }
 
-  @Test(.rule("A2"), arguments: HeadOffice.Engines.allCases)
+  @Test(.rule("H2"), arguments: HeadOffice.Engines.allCases)
   func smallSticksGoOnFromEachOtherInAnyOrder(engines: HeadOffice.Engines) throws {
     let (world, office) = try pair(engines)
     try addReports(6, photoBytes: 60_000, to: world)
@@ -120,7 +120,7 @@ import Testing
     try office.expectLevel(with: world)
   }
 
-  @Test(.rule("A1")) func whatIsLostGoesAgainAndWhatIsOnTheStickDoesNot() throws {
+  @Test(.rule("H1")) func whatIsLostGoesAgainAndWhatIsOnTheStickDoesNot() throws {
     let (world, office) = try pair(.embedded)
     try addReports(2, photoBytes: 5000, to: world)
     _ = try office.ship(world)
@@ -136,7 +136,7 @@ import Testing
     try office.expectLevel(with: world)
   }
 
-  @Test(.rule("A3")) func aPhotoThatCannotTravelHoldsNothingElseBack() throws {
+  @Test(.rule("H3")) func aPhotoThatCannotTravelHoldsNothingElseBack() throws {
     let (world, office) = try pair(.embedded)
     let rotten = try world.photo(2000)
     try world.device.add(photos: [world.photo(400_000), rotten])
@@ -158,7 +158,7 @@ import Testing
     try office.expectLevel(with: world)
   }
 
-  @Test(.rule("A5"), arguments: HeadOffice.Engines.allCases)
+  @Test(.rule("H5"), arguments: HeadOffice.Engines.allCases)
   func damageIsMendedOrAskedForAgain(engines: HeadOffice.Engines) throws {
     let (world, office) = try pair(engines)
     try addReports(4, photoBytes: 200_000, to: world)
@@ -177,7 +177,7 @@ import Testing
   }
 
   /// Each is signed by the depot's real key.
-  @Test(.rule("A4"), arguments: HeadOffice.Engines.allCases)
+  @Test(.rule("H4"), arguments: HeadOffice.Engines.allCases)
   func whatADepotHasAlteredIsNotTaken(engines: HeadOffice.Engines) throws {
     let (world, office) = try pair(engines)
     try world.device.add(#"{"condition": "failed"}"#)
@@ -217,7 +217,7 @@ import Testing
     try office.expectLevel(with: world)
   }
 
-  @Test(.rule("A9"), arguments: HeadOffice.Engines.allCases)
+  @Test(.rule("H9"), arguments: HeadOffice.Engines.allCases)
   func aCheckFindsWhatHasChangedAndTheNextTripsMendIt(engines: HeadOffice.Engines) throws {
     let (world, office) = try pair(engines)
     let photo = try world.photo()
@@ -243,7 +243,7 @@ import Testing
       } == [true])
   }
 
-  @Test(.rule("A6")) func anArchiveThatIsRestoredIsFilledAgain() throws {
+  @Test(.rule("H6")) func anArchiveThatIsRestoredIsFilledAgain() throws {
     let (world, office) = try pair(.embedded)
     let copy = try world.snapshot(office.archive.folder)
     for _ in 0..<3 {
@@ -256,7 +256,7 @@ import Testing
     try office.expectLevel(with: world)
   }
 
-  @Test(.rule("A5"), arguments: FaultyDisk.Fault.allCases)
+  @Test(.rule("H5"), arguments: FaultyDisk.Fault.allCases)
   func aReceiptNeverTellsOfMoreThanAFailingDiskHolds(fault: FaultyDisk.Fault) throws {
     let world = try World(inMemory: true)
     let office = try HeadOffice(.embedded, inMemory: true)

@@ -38,7 +38,7 @@ import Testing
     ).reportsLeftOut
   }
 
-  @Test(.rule("A7"), arguments: HeadOffice.Engines.allCases)
+  @Test(.rule("H7"), arguments: HeadOffice.Engines.allCases)
   func aSecondHistoryIsKeptApartUntilAPersonAcceptsIt(engines: HeadOffice.Engines) throws {
     let office = try office(engines)
     // Enough entries for the tree's edges to be kept, and copied.
@@ -77,7 +77,7 @@ import Testing
     try office.expectLevel(with: world)
   }
 
-  @Test(.rule("A7")) func aSecondHistoryIsRaisedEvenIfItsBeginningIsLost() throws {
+  @Test(.rule("H7")) func aSecondHistoryIsRaisedEvenIfItsBeginningIsLost() throws {
     let office = try office(.embedded)
     let backup = try backUp()
     for number in 0..<40 { try world.assign("A\(number)") }
@@ -98,7 +98,7 @@ import Testing
     try office.expectLevel(with: world)
   }
 
-  @Test(.rule("A8"), arguments: HeadOffice.Engines.allCases)
+  @Test(.rule("H8"), arguments: HeadOffice.Engines.allCases)
   func anErasureIsCarriedOutAndNoOldStickUndoesIt(engines: HeadOffice.Engines) throws {
     let office = try office(engines)
     let own = try world.photo()
@@ -126,7 +126,7 @@ import Testing
     #expect(!dump.contains("Private") && !dump.contains(Hex.encode(Bytes("Private"))))
   }
 
-  @Test(.rule("A8")) func aReportThatWasErasedBeforeItWasShippedIsNotMissed() throws {
+  @Test(.rule("H8")) func aReportThatWasErasedBeforeItWasShippedIsNotMissed() throws {
     let office = try office(.embedded)
     let id = try world.device.add(photos: [world.photo()])
     try world.trip()
@@ -135,7 +135,7 @@ import Testing
     try office.expectLevel(with: world)
   }
 
-  @Test(.rule("A7"), .rule("A8"), arguments: HeadOffice.Engines.allCases)
+  @Test(.rule("H7"), .rule("H8"), arguments: HeadOffice.Engines.allCases)
   func onlyTheHistoryThatCountsCanEraseAndARestoreUndoesNothing(engines: HeadOffice.Engines) throws
   {
     let office = try office(engines)
