@@ -20,10 +20,10 @@ let webAssets = [
   "jobs.js", "console.css", "lists.js", "map.js",
 ]
 
-/// What an app can depend on. The last five are optional parts.
+/// What an app can depend on. All but the first three are optional parts.
 let libraries = [
   "SatchelDevice", "SatchelDepot", "SatchelEvidence", "SatchelTables", "SatchelPhotos",
-  "SatchelParity", "SatchelXForms", "SatchelStamps",
+  "SatchelParity", "SatchelXForms", "SatchelForms", "SatchelStamps", "SatchelSync",
 ]
 
 let package = Package(
@@ -66,6 +66,9 @@ let package = Package(
     .target(name: "SatchelPhotos", dependencies: ["SatchelPlatform", "CTurboJPEG"]),
     .target(name: "SatchelParity", dependencies: ["SatchelFormat", "CISAL"]),
     .target(name: "SatchelXForms", dependencies: ["SatchelTables"]),
+    .target(
+      name: "SatchelForms", dependencies: ["SatchelXForms", "SatchelDevice", "SatchelDepot"],
+      resources: [.embedInCode("convert.py")]),
     .target(name: "SatchelStamps", dependencies: ["SatchelDepot", "CCrypto"]),
     .target(name: "SatchelHTTP", dependencies: ["SatchelPlatform", "CMicroHTTPD", "CCurl"]),
     .target(name: "SatchelSync", dependencies: ["SatchelHTTP", "SatchelDevice", "SatchelDepot"]),
@@ -80,9 +83,9 @@ let package = Package(
       name: "SatchelApp",
       dependencies: [
         "SatchelODK", "SatchelPhotos", "SatchelParity", "SatchelStamps", "SatchelArchive",
+        "SatchelForms",
       ],
-      resources: [.embedInCode("Forms/convert.py")]
-        + demoSamples.map { .embedInCode("../../samples/\($0)") }),
+      resources: demoSamples.map { .embedInCode("../../samples/\($0)") }),
     .target(
       name: "SatchelWeb", dependencies: ["SatchelApp", "SatchelSync"],
       resources: webAssets.map { .embedInCode("Assets/\($0)") }),

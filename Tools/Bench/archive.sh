@@ -32,7 +32,7 @@ start_seaweedfs() {
   mkdir seaweedfs
   "${root:?}/.build/seaweedfs/bin/weed" server -dir=seaweedfs -ip=127.0.0.1 -ip.bind=127.0.0.1 -filer -s3 \
     -master.peers=none -master.telemetry=false -s3.port.iceberg=0 -master.volumeSizeLimitMB=4096 \
-    -volume.max=100 -volume.preStopSeconds=0 "${flags[@]}" 2>seaweedfs.log &
+    -volume.max=100 -volume.preStopSeconds=0 "${flags[@]}" >seaweedfs.log 2>&1 &
   until curl -sf "$AWS_ENDPOINT_URL/healthz" >output; do kill -0 $! && sleep 0.1; done
 }
 

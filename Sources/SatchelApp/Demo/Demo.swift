@@ -3,6 +3,7 @@ import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
 import SatchelEvidence
+import SatchelForms
 import SatchelODK
 import SatchelPlatform
 import SatchelStorage

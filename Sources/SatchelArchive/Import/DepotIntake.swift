@@ -74,7 +74,8 @@ final class DepotIntake {
     // A file that was written before the last receipt came back may be an old one.
     let isFresh = header.heard >= depot.receipts
     if isCurrent { depot.ledgerLength = max(header.ledgerLength, isFresh ? 0 : depot.ledgerLength) }
-    depot.receipts = max(depot.receipts, header.heard)
+    // No number that a shipment gives may leave too few for later receipts.
+    depot.receipts = max(depot.receipts, min(header.heard, 1 << 50))
   }
 
   private func fork(_ parent: History, at position: Int) throws -> History {

@@ -3,6 +3,7 @@ import SatchelCore
 import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
+import SatchelForms
 import SatchelPlatform
 import SatchelTables
 

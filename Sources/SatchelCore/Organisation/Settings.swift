@@ -1,15 +1,23 @@
+// A new setting needs a property with its default, an explanation, a line each in `init(json:)` and
+// `json`, and a row in docs/depot.md. Any bounds go in `set`. The depot reads it by
+// `db.settings()`, and a device by `db.syncState().settings`. Older devices pass over it.
+
 /// The depot's settings. They reach devices in invites and receipts.
-///
-/// A new one needs a property with its default, an explanation, a line each in `init(json:)` and
-/// `json`, and a row in docs/depot.md. Any bounds go in `set`. The depot reads it by
-/// `db.settings()`, and a device by `db.syncState().settings`. Older devices pass over it.
-package struct Settings: Equatable, Sendable {
+public struct Settings: Equatable, Sendable {
   package var minSupportedAppVersion = AppVersion.lowest
-  package var retentionDays = 30
-  package var retainUntilBackedUp = true
-  package var storageFloorBytes = 500_000_000
-  package var quarantineBytes = 4 << 30
-  package var quietDays = 21
+  /// For how many days a device keeps a confirmed report.
+  public package(set) var retentionDays = 30
+  /// Whether it also waits until a backup of the depot has the report, once there are any.
+  public package(set) var retainUntilBackedUp = true
+  /// Below this much free disk, a device refuses photos.
+  public package(set) var storageFloorBytes = 500_000_000
+  /// The room for bundles from devices that wait for approval.
+  public package(set) var quarantineBytes = 4 << 30
+  /// After this many days of silence, a device is flagged.
+  public package(set) var quietDays = 21
+
+  /// Devices with an older Satchel than this, such as `1.1.0`, start no new reports.
+  public var oldestSupportedVersion: String { minSupportedAppVersion.description }
 
   package static var explanations: [String: String] {
     [
@@ -36,7 +44,8 @@ package struct Settings: Equatable, Sendable {
     let flags = ["true": true, "on": true, "yes": true, "false": false, "off": false, "no": false]
     let typed =
       old.number != nil
-      ? Int(byteSize: text)?.json : old.bool != nil ? flags[text.matchKey]?.json : nil
+      ? (key.hasSuffix("Bytes") ? Int(byteSize: text) : Int(typed: text))?.json
+      : old.bool != nil ? flags[text.matchKey]?.json : nil
     self = try Self(
       json: json.adding(
         .object(JSONObject(unique: [(key, typed ?? .string(text.withPlainDigits))]))))

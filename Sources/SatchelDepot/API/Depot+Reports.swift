@@ -6,7 +6,21 @@ extension Depot {
   /// Returns the reports that fit a filter, in the order of their arrival.
   public func reports(matching filter: ReportFilter = ReportFilter()) async throws -> [DepotReport]
   {
-    try await engines.run { try $0.reports.all(filter) }
+    try await engines.run { try $0.reports.all($0.narrowed(filter)) }
+  }
+
+  /// Returns one page of those reports. One that arrives meanwhile shifts no page.
+  ///
+  /// - Parameters:
+  ///   - filter: Which reports are meant.
+  ///   - last: The end of the page before, or nil for the first.
+  ///   - limit: The most to return.
+  public func reports(
+    matching filter: ReportFilter = ReportFilter(), after last: DepotReport?, limit: Int
+  )
+    async throws -> [DepotReport]
+  {
+    try await engines.run { try $0.reports.page($0.narrowed(filter), after: last, limit: limit) }
   }
 
   /// Returns all that the depot knows of a report.
@@ -41,6 +55,28 @@ extension Depot {
   public func dismiss(_ proposal: OperationID, by person: String, reason: String) async throws {
     _ = try await engines.run {
       try $0.decisions.decide(proposal, .dismissed, by: person, reason: reason)
+    }
+  }
+
+  /// Approves a report, sends it back or makes it void, and returns what the person should know. Its
+  /// inspector hears of it with the next receipt.
+  ///
+  /// - Parameters:
+  ///   - report: As the person was shown it.
+  ///   - state: What they make of it.
+  ///   - person: Who they are.
+  ///   - reason: Why. Sending it back needs one.
+  /// - Throws: `reportConflict` if it has had a new revision since.
+  @discardableResult
+  public func mark(
+    _ report: DepotReport, as state: ReviewState, by person: String, reason: String? = nil
+  )
+    async throws -> [Warning]
+  {
+    try await engines.run {
+      try $0.reviews.mark(
+        [(report.id, report.revision ?? 0)], as: state, by: person, reason: reason
+      ).warnings
     }
   }
 

@@ -68,6 +68,25 @@ extension Depot {
     _ = try await engines.run { try $0.invites.cancel(account) }
   }
 
+  /// Returns the settings.
+  public func settings() async throws -> Settings {
+    try await engines.run { try $0.settings.current() }
+  }
+
+  /// Changes all of these settings or none, and returns what a person should know. Devices learn of
+  /// them from their next receipts.
+  ///
+  /// - Parameter values: By the keys that the manual lists, and as a person would type them: `60`,
+  ///   `no`, `2 GB` or `1.1.0`.
+  /// - Throws: `inputInvalid` for an unknown key, or a value that does not fit.
+  @discardableResult
+  public func changeSettings(_ values: [String: String]) async throws -> [Warning] {
+    try await engines.run {
+      $0.settings.warnings(
+        on: try $0.settings.set(values.sorted { $0.key < $1.key }.map { ($0, $1) }))
+    }
+  }
+
   /// Returns the enrolled devices. One is enrolled by its first bundle or request.
   public func devices() async throws -> [DeviceSummary] {
     try await engines.run { try $0.devices.all() }

@@ -7,7 +7,7 @@ public struct ImportResult: Sendable {
   public package(set) var files: [ImportedFile] = []
   package var receipts: [Path] = []
   /// How many receipts from an archive were applied.
-  public package(set) var archiveReceipts = 0
+  package var archiveReceipts = 0
   /// What else a person should know, such as a receipt that was not written.
   public package(set) var warnings: [Warning] = []
 

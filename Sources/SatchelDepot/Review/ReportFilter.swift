@@ -21,7 +21,7 @@ public struct ReportFilter: Sendable {
   /// Only those in this state.
   public var review: ReviewState?
   /// Only those whose head breaks a rule of its XForm.
-  package var onlyFlagged = false
+  public var onlyFlagged = false
   /// Words that the table of answers shows for it.
   package var text: String?
   /// Only those whose assignment has these values, by column.

@@ -16,6 +16,20 @@ package struct Reports {
     return reports
   }
 
+  package func page(_ filter: ReportFilter, after last: DepotReport?, limit: Int) throws
+    -> [DepotReport]
+  {
+    var page: [DepotReport] = []
+    guard limit > 0 else { return page }
+    try store.read { db in
+      try db.scanReports(filter.resolved(in: db), after: last) { report, _ in
+        page.append(report)
+        return page.count < limit
+      }
+    }
+    return page
+  }
+
   /// Lets `body` go through one state of the reports, one at a time and as often as it likes.
   package func reading<Value>(
     _ filter: ReportFilter,

@@ -22,6 +22,19 @@ extension Device {
     }
   }
 
+  /// Saves one answer in a draft at once, valid or not, and returns what the person should know.
+  ///
+  /// - Parameters:
+  ///   - report: A report that has a draft.
+  ///   - path: Its keys and list positions, such as `["taps", "0", "size"]`.
+  ///   - value: Nil removes it, or that entry of a list.
+  @discardableResult
+  public func answer(_ report: ReportID, at path: [String], with value: JSONValue?) async throws
+    -> [Warning]
+  {
+    try await engines.run { try $0.drafts.answer(report, edits: [.put(value, at: path)]) }
+  }
+
   /// Copies photos into a draft: all of them or none.
   ///
   /// - Throws: `photoLimit`, `storageLow` or `photoUnreadable`. The report can still be completed.

@@ -18,7 +18,7 @@ public final class Device: Sendable {
   public let fingerprint: String
   /// The name of the depot that invited it.
   public let depotName: String
-  let engines: EnginePool<DeviceEngine>
+  package let engines: EnginePool<DeviceEngine>
 
   private init(_ engine: DeviceEngine, _ capabilities: [Capability]) {
     id = engine.id
@@ -78,6 +78,21 @@ public final class Device: Sendable {
   /// Returns the reports in a state, or all of them, oldest first.
   public func reports(in state: ReportState? = nil) async throws -> [ReportSummary] {
     try await engines.run { try $0.reports.all(in: state) }
+  }
+
+  /// Returns one page of those reports, newest first. Its cost does not grow with the store.
+  public func newestReports(in state: ReportState? = nil, skipping: Int = 0, limit: Int)
+    async throws
+    -> [ReportSummary]
+  {
+    try await engines.run {
+      try $0.reports.newest(in: state, skipping: max(0, skipping), limit: max(0, limit))
+    }
+  }
+
+  /// Returns the depot's settings, as of the last receipt.
+  public func settings() async throws -> Settings {
+    try await engines.run { try $0.overview.syncState().settings }
   }
 
   /// Writes all unconfirmed work to a medium, or as much as fits. It is then safe to unplug.

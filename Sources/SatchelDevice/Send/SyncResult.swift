@@ -1,11 +1,13 @@
 import SatchelCore
 
-package struct SyncResult: Sendable {
-  package var received: ReceiveResult
-  package var sent: ExportResult
-  /// Why it stopped early: `SYNC_OFFLINE` or `SYNC_FAILED`. The hint holds the cause.
-  package var setback: SatchelError?
+/// What came of a sync.
+public struct SyncResult: Sendable {
+  /// What the depot's receipts brought.
+  public package(set) var received: ReceiveResult
+  /// What was sent.
+  public package(set) var sent: ExportResult
+  /// Why it stopped early: `syncOffline` or `syncFailed`. The hint holds the cause. No work is lost.
+  public package(set) var setback: SatchelError?
 
   package var warnings: [Warning] { received.warnings + sent.warnings }
-
 }

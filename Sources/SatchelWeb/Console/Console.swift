@@ -35,7 +35,7 @@ final class Console: Pages {
       ("./", tr("Overview")), ("reports", tr("Reports")), ("map", tr("Map")),
       ("review", tr("Decide")),
       ("plan", tr("Plan")), ("forms", tr("Forms")), ("devices", tr("Devices")),
-      ("upkeep", tr("Upkeep")),
+      ("head-office", tr("Head office")), ("upkeep", tr("Upkeep")),
     ]
   }
 
@@ -98,6 +98,7 @@ final class Console: Pages {
     case "plan": try screen.plan()
     case "forms": try screen.forms()
     case "devices": try screen.devices()
+    case "head-office": try screen.headOffice()
     case "upkeep": try screen.upkeep()
     case "sheet": try screen.fingerprintSheet()
     default: nil
@@ -130,6 +131,7 @@ final class Console: Pages {
     case "token": try screen.issueToken()
     case "revoke-token": try screen.revokeToken()
     case "settings": try screen.saveSettings()
+    case "ship": try screen.startShipping()
     case "backup": try screen.startBackup()
     case "stamp": try screen.stampOverNetwork()
     case "stamp-request": try screen.downloadStampRequest()

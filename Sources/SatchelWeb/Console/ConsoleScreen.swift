@@ -10,7 +10,7 @@ struct ConsoleScreen {
   private static let sections = [
     "": "./", "report": "reports", "downloads": "reports", "edit-report": "reports",
     "try-report": "forms", "retire": "forms", "invite": "devices", "token": "devices",
-    "sheet": "upkeep", "erase": "reports",
+    "sheet": "upkeep", "erase": "reports", "ship": "head-office",
   ]
 
   let console: Console

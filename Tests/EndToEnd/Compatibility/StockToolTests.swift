@@ -1,3 +1,4 @@
+import SatchelArchive
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
@@ -74,13 +75,22 @@ import Testing
       from: north)
     try world.depot.mark(world.depot.reports.all()[0].id, as: .returned)
     let bag = try world.depot.evidence.write(of: nil, to: world.scratch.path / "bag").path
-    try world.depot.erase(world.depot.reports.all()[1].id)
+    let office = try HeadOffice(.embedded)
+    try office.trust(world)
+
+    let erased = try device.add(photos: [world.photo()])
+    try world.trip(device)
+    try world.depot.erase(erased)
+    let shipped = try office.ship(world)
+    let shipment = try shipped.files("shipment")[0]
+    let archiveReceipt = try office.take(shipped).receipts[0]
     _ = try world.depot.backups.backUp(to: world.scratch.path / "backup")
     let receipt = try world.depot.receipts.write(to: world.stick).receipts[0]
 
     let schemas = [
       "operations": "operation", "heads": "operation", "xforms": "forms",
-      "xform-assignments": "assignments",
+      "xform-assignments": "assignments", "ledger": "ledger-entry", "decisions": "decision",
+      "marks": "review",
     ]
     var checked = Set<String>()
     func check(_ line: Bytes, _ name: String) throws {
@@ -91,7 +101,10 @@ import Testing
     }
     let depotKey = try KeyPair(inStore: world.depot.folder, disk).identity
     let deviceKey = try KeyPair(inStore: device.folder, disk).identity
+    let archiveKey = try KeyPair(inStore: office.archive.folder, disk).identity
+    try check(office.archive.publicKeys.json.line, "archive-keys")
     let files: [(Path, AgeKey)] = [
+      (shipment, .identity(archiveKey)), (archiveReceipt, .identity(depotKey)),
       (bundle, .identity(depotKey)), (device.folder / "device.recovery", .identity(depotKey)),
       (receipt, .identity(deviceKey)), (invite.path, invite.code.key),
     ]

@@ -1,3 +1,4 @@
+import SatchelArchive
 import SatchelCore
 import SatchelDepot
 import SatchelDevice
@@ -43,6 +44,29 @@ import Testing
 
   private func report(on assignment: String) throws -> ReportID {
     try #require(depot.reports.all().first { $0.assignmentID == assignment }).id
+  }
+
+  @Test func aDepotShipsToItsHeadOfficeByClicking() throws {
+    try world.device.add(photos: [world.photo()])
+    try world.trip()
+    let office = try HeadOffice(.embedded)
+    try office.trust(world)
+    try browser.follow("Head office")
+    try browser.see("This depot ships to no head office")
+    try browser.look(at: "head-office-none")
+    try (stick / "keys.json").put(office.archive.publicKeys.json.pretty)
+    try browser.follow("Look again")
+    try browser.see(office.archive.publicKeys.signingKey.fingerprint)
+    try browser.follow("Ship to this stick")
+    try browser.see("safe to unplug")
+    try browser.look(at: "head-office")
+
+    try office.take(stick)
+    try work("Import", at: console.base)
+    try browser.see("A receipt from the head office is taken in")
+    try browser.follow("Head office")
+    try browser.see("Head office has confirmed everything")
+    try office.expectLevel(with: world)
   }
 
   @Test func aQuarterIsDoneByClicking() throws {

@@ -2,6 +2,7 @@ import SatchelApp
 import SatchelCore
 import SatchelDepot
 import SatchelDevice
+import SatchelForms
 import SatchelPlatform
 import SatchelTables
 import Testing

@@ -1,6 +1,7 @@
 import SatchelApp
 import SatchelCore
 import SatchelDepot
+import SatchelForms
 import SatchelPlatform
 import Testing
 

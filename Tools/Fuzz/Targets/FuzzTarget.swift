@@ -1,3 +1,4 @@
+import SatchelArchive
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
@@ -59,6 +60,20 @@ package struct FuzzTarget: Sendable {
         Settings.self, TeamMember.self, UploadRecord.self, FilePartRecord.self, FormSource.self,
       ]
       for type in types { _ = (try? type.init(json: json))?.json }
+    },
+    FuzzTarget(name: "shipping") {
+      $0.shipping
+    } run: { bytes in
+      _ = try? ArchiveKeys(saved: bytes)
+      _ = try? LedgerLine(bytes, at: 0)
+      _ = try? PostgresAddress(bytes.text)
+      if let address = try? S3Address(bytes.text) {
+        precondition((try? S3Address(address.description))?.description == address.description)
+      }
+      let json = try JSONValue(parsing: bytes)
+      _ = try? ArchiveReceiptHeader(json: json)
+      var start = try ShipmentHeader(json: json).start
+      start.append(Digest(of: bytes))
     },
     FuzzTarget(name: "request") {
       let answers = try $0.files("answers.json")[0].text

@@ -120,6 +120,26 @@ package struct Seeds: Sendable {
     }
   }
 
+  var shipping: [Bytes] {
+    var start = MerkleFrontier()
+    start.append(Digest(of: []))
+    let holding = ArchiveReceiptHeader.Holding(
+      checkpoints: [start.checkpoint], wanted: [0], isKeptApart: false)
+    let records: [any JSONRepresentable] = [
+      ArchiveKeys(name: "a", Self.keys),
+      ShipmentHeader(
+        recipient: Self.keys.identity.recipient, start: start, checkpoint: checkpoint,
+        ledgerLength: 2, heard: 1),
+      ArchiveReceiptHeader(number: 1, histories: [holding], answers: ["a"], archiveTime: Self.time),
+    ]
+    let entry = LedgerEntry.photoHeld(Digest(of: []), account: "a")
+    let addresses = [
+      "postgresql://a@b:1/c?sslmode=require", "s3://a/b?endpoint=http://c:1&region=d",
+    ]
+    return records.map(\.json.line) + [entry.line(salt: "", time: Self.time.json, previous: nil)]
+      + addresses.map { Bytes($0) }
+  }
+
   var words: [Bytes] {
     let texts = [
       "2027-03-04T23:59:60.5+00:00", "1.2.3-beta", "4 GiB", "7K3M-Q9TD-2XWB-HN4R", "\(party)",

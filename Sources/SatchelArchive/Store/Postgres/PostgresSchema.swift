@@ -67,7 +67,8 @@ enum PostgresSchema {
       SELECT content FROM assignments, LATERAL (
         SELECT position FROM entries WHERE entries.history = histories.number
           AND kind = 'assignment' AND entries.hash = assignments.hash OFFSET 0) AS entry
-      WHERE assignments.depot = depots.number AND assignments.id = operations.assignment
+      WHERE operations.assignment IS NOT NULL AND assignments.depot = depots.number
+        AND assignments.id = operations.assignment
       ORDER BY position DESC LIMIT 1) AS plan ON true
     WHERE NOT duplicate AND review <> 'void';
     """#

@@ -49,25 +49,37 @@ extension DepotReadTransaction {
   func forEachReport(
     _ filter: ReportFilter, _ body: (DepotReport, _ head: Int?) throws -> Void
   ) throws {
+    try scanReports(filter, after: nil) { report, head in
+      try body(report, head)
+      return true
+    }
+  }
+
+  /// The same, from the report after `last` and until `wantsMore` returns false.
+  func scanReports(
+    _ filter: ReportFilter, after last: DepotReport?,
+    while wantsMore: (DepotReport, _ head: Int?) throws -> Bool
+  ) throws {
     let missing =
       filter.onlyMissingPhotos
       ? "AND id IN (SELECT report FROM report_photos INDEXED BY missing_photos WHERE missing = 1)"
       : ""
-    try reader.forEach(
+    try reader.scan(
       """
       SELECT \(Self.reportColumns), head FROM reports
       WHERE (?1 IS NULL OR account = ?1) AND (?2 IS NULL OR form = ?2) AND (?3 IS NULL OR assignment = ?3)
         AND (?4 IS NULL OR received >= ?4) AND (?5 IS NULL OR received < ?5) AND (?6 OR (head IS NOT NULL AND duplicate_of IS NULL))
         AND changed >= ?7 AND \(filter.id == nil ? "?8 IS NULL" : "id = ?8") \(missing)
         AND iif(?9 IS NULL, ?10 OR review IS NOT 'void', coalesce(review, 'received') = ?9)
+        \(last == nil ? "AND coalesce(?11, ?12) IS NULL" : "AND (received, id) > (?11, ?12)")
       ORDER BY received, id
       """, filter.account, filter.formID, filter.assignmentID,
       filter.from.map(Timestamp.init(startOfReaders:)),
       filter.until.map { Timestamp(startOfReaders: $0).adding(days: 1) }, filter.includesUnaccepted,
-      filter.changedSince, filter.id, filter.review, filter.includesVoid
+      filter.changedSince, filter.id, filter.review, filter.includesVoid, last?.received, last?.id
     ) { row in
-      guard try filter.ids?.contains(row.get("id")) != false else { return }
-      try body(Self.report(row), row.optional("head"))
+      guard try filter.ids?.contains(row.get("id")) != false else { return true }
+      return try wantsMore(Self.report(row), row.optional("head"))
     }
   }
 

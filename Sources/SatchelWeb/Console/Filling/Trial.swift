@@ -2,6 +2,7 @@ import SatchelApp
 import SatchelCore
 import SatchelCrypto
 import SatchelDevice
+import SatchelForms
 import SatchelPlatform
 import Synchronization
 

@@ -46,7 +46,14 @@ extension ConsoleScreen {
         + [tally.accepted, tally.conflicts, tally.rejected, tally.duplicates, tally.photosStored]
         .map { "\($0.grouped)" as HTML } + [status]
     }
-    let text = tr("\(result.tally.phrase) Wrote \(result.receipts.count, "receipt").")
+    let fromHeadOffice =
+      result.archiveReceipts == 0 ? nil : tr("A receipt from the head office is taken in.")
+    if let fromHeadOffice, result.files.isEmpty {
+      return
+        "\(Parts.stickOutcome(nil, fromHeadOffice, warnings: result.warnings))\(Parts.warnings(result.warnings))"
+    }
+    let text = tr("\(result.tally.phrase) Wrote \(result.receipts.count, "receipt").").followed(
+      by: fromHeadOffice)
     let review: HTML = #"<p><a class="button" href="review">\#(tr("Decide what waits"))</a></p>"#
     return """
       \(Parts.stickOutcome(problem(with: result), text, warnings: result.warnings))\(if: result.tally.awaitingDecision > 0, review)

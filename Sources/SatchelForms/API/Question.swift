@@ -1,0 +1,114 @@
+import SatchelCore
+import SatchelXForms
+
+/// One question, group or repeat of an XForm, as it is to be put before a person now.
+public struct Question: Sendable {
+  /// What it asks for, and so how its answer is written.
+  public enum Kind: Sendable {
+    /// It only holds others, or words.
+    case group, note
+    /// Its children are entries. An empty object at the next position adds one.
+    case repeating, entry
+    /// Text, or a number. A range is a decimal.
+    case text, integer, decimal
+    /// Text, as RFC 3339 writes it.
+    case date, time, dateTime
+    /// An object with `lat` and `lon`, or a list of those.
+    case point, line
+    /// A choice's value, or a list of them. An acknowledgement's one value is `OK`.
+    case selectOne, selectMany, rank, acknowledge
+    /// Attach a photo whose `field` is this question's.
+    case file
+  }
+
+  /// One thing that can be chosen.
+  public struct Choice: Sendable {
+    /// What the answer holds.
+    public let value: String
+    /// What the person reads.
+    public let label: String
+    /// The names of the form's files that go with it.
+    public let media: [String]
+  }
+
+  /// What it asks for.
+  public let kind: Kind
+  /// Its keys and list positions in the answers. A step has none.
+  public let path: [String]
+  /// Its words, with no markup.
+  public let label: String
+  /// What stands below them.
+  public let hint: String?
+  /// The names of the form's files that go with it.
+  public let media: [String]
+  /// Whether it must be answered.
+  public private(set) var isRequired = false
+  /// Whether the form gives its answer, or a repeat's number of entries.
+  public private(set) var isReadOnly = false
+  /// Nil if it has none.
+  public private(set) var answer: JSONValue?
+  /// Of a long list, those that are chosen and the first that fit the search.
+  public private(set) var choices: [Choice] = []
+  /// What is wrong with its answer, or that it lacks one.
+  public private(set) var faults: [String] = []
+  /// What a group, a repeat or an entry holds.
+  public let children: [Question]
+
+  /// Its dotted name, as faults and photos have it.
+  public var field: String { path.joined(separator: ".") }
+
+  init(_ heading: Filling.StepHeading, children: [Question]) {
+    kind = .group
+    path = []
+    label = heading.label.text
+    hint = heading.hint?.plainText
+    media = heading.label.files
+    self.children = children
+  }
+
+  init(_ prompt: Prompt, _ problems: [String: [Problem]]) {
+    kind = Kind(prompt.kind)
+    path = prompt.place
+    label = prompt.label.text
+    hint = prompt.hint?.plainText
+    media = prompt.label.files
+    children = prompt.children.map { Question($0, problems) }
+    isRequired = prompt.isRequired
+    isReadOnly = prompt.isReadOnly || prompt.kind == .repeating(isCounted: true)
+    answer = prompt.answer
+    choices = prompt.options.map {
+      Choice(value: $0.value, label: $0.label.text, media: $0.label.files)
+    }
+    faults = kind == .group ? [] : (problems[prompt.name] ?? []).filter(\.blocks).map(\.reason)
+  }
+}
+
+extension Question.Kind {
+  fileprivate init(_ kind: Prompt.Kind) {
+    self =
+      switch kind {
+      case .group: .group
+      case .note: .note
+      case .repeating: .repeating
+      case .entry: .entry
+      case .text: .text
+      case .integer: .integer
+      case .decimal, .range: .decimal
+      case .date: .date
+      case .time: .time
+      case .dateTime: .dateTime
+      case .point: .point
+      case .line: .line
+      case .selectOne: .selectOne
+      case .selectMany: .selectMany
+      case .rank: .rank
+      case .acknowledge: .acknowledge
+      case .file: .file
+      }
+  }
+}
+
+extension Prompt.Label {
+  fileprivate var text: String { words?.plainText ?? "" }
+  fileprivate var files: [String] { [image, audio, video].compactMap { $0 } }
+}
