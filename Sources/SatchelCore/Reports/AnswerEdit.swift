@@ -12,6 +12,7 @@ package enum AnswerEdit: Sendable {
     switch self {
     case .set(let field, let text): return payload.merging(try form.patch(setting: field, to: text))
     case .put(let value, let path):
+      try Self.refuseGaps(on: path, in: payload)
       return .object(try JSONObject(json: payload.putting(value, at: path[...])))
     case .replace(let answers): return .object(try JSONObject(json: answers))
     case .patch(let patch):
@@ -21,6 +22,18 @@ package enum AnswerEdit: Sendable {
           hint: tr(#"Write them like {"condition": "good"}."#))
       }
       return payload.merging(patch)
+    }
+  }
+
+  /// Putting something beyond the end of a list would take the place of the whole list.
+  private static func refuseGaps(on path: [String], in payload: JSONValue) throws {
+    for (depth, step) in path.enumerated() {
+      guard let count = payload.value(at: Array(path[..<depth]))?.array?.count,
+        Int(digits: step.utf8) ?? .max > count
+      else { continue }
+      throw SatchelError.invalid(
+        tr("\(path.joined(separator: ".")) is in an entry that is not there."),
+        hint: tr("Entries count from 0, and the next is \(count)."))
     }
   }
 }

@@ -22,7 +22,8 @@ extension Device {
       return filling.relevantSteps().enumerated().filter(\.element).map { step, _ in
         let heading = filling.heading(ofStep: step)
         let prompts = filling.prompts(ofStep: step, searches: searches)
-        return Question(heading, children: prompts.map { Question($0, problems) })
+        return Question(
+          heading, children: prompts.map { Question($0, in: detail.payload, problems) })
       }
     }
   }

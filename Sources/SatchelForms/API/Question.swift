@@ -7,7 +7,7 @@ public struct Question: Sendable {
   public enum Kind: Sendable {
     /// It only holds others, or words.
     case group, note
-    /// Its children are entries. An empty object at the next position adds one.
+    /// A repeat's answer is a list, and its children are the entries. One more empty object adds one.
     case repeating, entry
     /// Text, or a number. A range is a decimal.
     case text, integer, decimal
@@ -66,16 +66,16 @@ public struct Question: Sendable {
     self.children = children
   }
 
-  init(_ prompt: Prompt, _ problems: [String: [Problem]]) {
+  init(_ prompt: Prompt, in payload: JSONValue, _ problems: [String: [Problem]]) {
     kind = Kind(prompt.kind)
     path = prompt.place
     label = prompt.label.text
     hint = prompt.hint?.plainText
     media = prompt.label.files
-    children = prompt.children.map { Question($0, problems) }
+    children = prompt.children.map { Question($0, in: payload, problems) }
     isRequired = prompt.isRequired
     isReadOnly = prompt.isReadOnly || prompt.kind == .repeating(isCounted: true)
-    answer = prompt.answer
+    answer = kind == .repeating ? payload.value(at: path) ?? [] : prompt.answer
     choices = prompt.options.map {
       Choice(value: $0.value, label: $0.label.text, media: $0.label.files)
     }

@@ -47,7 +47,7 @@ import Testing
   }
 
   @Test func aDepotShipsToItsHeadOfficeByClicking() throws {
-    try world.device.add(photos: [world.photo()])
+    try world.device.add(#"{"serial": "WP-1", "condition": "good"}"#, photos: [world.photo()])
     try world.trip()
     let office = try HeadOffice(.embedded)
     try office.trust(world)

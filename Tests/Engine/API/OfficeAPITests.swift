@@ -73,7 +73,12 @@ import Testing
 
     try await device.answer(id, at: first[0].path, with: "good")
     try await device.answer(id, at: ["flow"], with: 12)
-    try await device.answer(id, at: ["tap", "0"], with: [:])
+    try await device.answer(
+      id, at: first[1].path, with: .array(#require(first[1].answer?.array) + [[:]]))
+    let gap = await #expect(throws: SatchelError.self) {
+      try await device.answer(id, at: ["tap", "5", "size"], with: 1)
+    }
+    #expect(gap?.code == .inputInvalid)
     let second = try await asked()
     #expect(second[1].faults == ["Too much"])
     try await device.answer(id, at: second[2].children[0].children[0].path, with: 3)
