@@ -20,10 +20,14 @@ package struct History: Sendable {
   package var length = 0
   /// The depot's own statement of its end.
   var signed: SignedCheckpoint?
-  /// Counts the shipments that have changed it. A table's cursor goes by this.
+  /// Grows with each change to it. A table's cursor goes by this.
   var step = 0
   /// Without void ones and duplicates.
   package var reports = 0
   /// Who has chosen it, when and why.
   package var acceptances: [Decision] = []
+
+  /// A plain count would give the same numbers again in an archive that has been restored, and an
+  /// old cursor would then pass over new reports.
+  mutating func advance(at time: Timestamp) { step = max(step + 1, time.millisecondsSince1970) }
 }

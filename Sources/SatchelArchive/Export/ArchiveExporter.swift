@@ -72,15 +72,16 @@ package struct ArchiveExporter {
     -> Warning?
   {
     guard history.state == .current else { return nil }
-    if try db.histories(of: depot).contains(where: { $0.state == .apart }) {
+    if try depot.stray != nil || db.histories(of: depot).contains(where: { $0.state == .apart }) {
       let problem = "\(depot.name) has shipped a second history, which is not in this table."
       return Warning(.ledgerForked, problem, remedy: .lookIntoFork)
     }
-    let missing = try db.wantedRecordCount(of: history)
+    let missing =
+      try db.wantedRecordCount(of: history) + max(0, depot.ledgerLength - history.length)
     guard missing > 0 else { return nil }
     return Warning(
       .fileDamaged,
-      "\(missing.counted("record")) of \(depot.name) did not arrive, so rows may be missing.",
+      "\(missing.counted("record")) of \(depot.name) have not arrived, so rows may be missing.",
       remedy: .advice("Its next receipt asks for them."))
   }
 }

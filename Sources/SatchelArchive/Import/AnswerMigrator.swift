@@ -30,7 +30,7 @@ struct AnswerMigrator {
         let summary = OperationSummary(operation, account: kept.account ?? "", catalog)
         return summary.migrated == kept.migrated ? nil : (kept.hash, kept.signed, summary)
       }
-      try db.save(stale, atDepot: history.depot)
+      try db.save(stale, in: history)
     }
   }
 }

@@ -23,7 +23,10 @@ struct ArchiveEraser {
   }
 
   /// Keeps each photo that another report or a form still names.
-  func letGo(of photos: Set<Digest>) throws {
+  func letGo(of candidates: Set<Digest>) throws {
+    guard !candidates.isEmpty else { return }
+    let states = try db.states(of: candidates, atDepot: history.depot)
+    let photos = Set(states.filter { $0.state != .erased }.map(\.hash))
     guard !photos.isEmpty else { return }
     let named = try db.reports(naming: photos, atDepot: history.depot).map(\.hash)
     let formFiles = try db.publishedForms(atDepot: history.depot).flatMap { $0.source?.files ?? [] }

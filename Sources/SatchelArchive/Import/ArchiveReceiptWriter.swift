@@ -6,8 +6,7 @@ import SatchelStorage
 
 /// Tells a depot what the archive holds of it (H5). The caller holds the depot.
 struct ArchiveReceiptWriter {
-  /// These keep a receipt within the room that its depot leaves on the stick.
-  private static let mostWanted = 20_000
+  /// This keeps them to one page.
   private static let mostNoticeBytes = 500_000
 
   let store: ArchiveStore
@@ -59,7 +58,9 @@ struct ArchiveReceiptWriter {
       where pages.archiveBytes < Self.mostNoticeBytes {
         try pages.add(notice.line, signature: notice.signature, to: .erasures)
       }
-      return try histories.map { try holding(of: $0, limit: Self.mostWanted / histories.count, db) }
+      return try histories.map {
+        try holding(of: $0, limit: Needs.mostWanted / histories.count, turn: depot.receipts, db)
+      }
     }
     let header = ArchiveReceiptHeader(
       number: depot.receipts, histories: holdings, answers: answers,
@@ -80,14 +81,16 @@ struct ArchiveReceiptWriter {
       .filter { seen.insert($0.line).inserted }
   }
 
-  private func holding(of history: History, limit: Int, _ db: ArchiveReadTransaction) throws
+  /// - Parameter turn: If it lacks more photos than one receipt can list, each asks for another part.
+  private func holding(of history: History, limit: Int, turn: Int, _ db: ArchiveReadTransaction)
+    throws
     -> ArchiveReceiptHeader.Holding
   {
-    let positions =
-      try db.wantedRecords(of: history, limit: limit + 1).map(\.position)
-      + db.wantedFiles(of: history, limit: limit + 1).map(\.position)
-    // If it lacks more than a receipt can list, it confirms only as far as the list goes.
-    let length = positions.sorted().dropFirst(limit).first ?? history.length
+    let records = try db.wantedRecords(of: history, limit: limit / 2)
+    let room = limit - records.count
+    let parts = max(1, try db.wantedFileCount(of: history).dividedRoundingUp(by: room))
+    let files = try db.wantedFiles(of: history, skipping: turn % parts * room, limit: room)
+    let length = history.length
     var checkpoints = [try db.frontier(of: history, at: length).checkpoint]
     let lastEdge = length - length % MerkleFrontier.edgeSpacing
     var distance = 0
@@ -96,7 +99,8 @@ struct ArchiveReceiptWriter {
       distance = max(2 * distance, MerkleFrontier.edgeSpacing)
     }
     return ArchiveReceiptHeader.Holding(
-      checkpoints: checkpoints, wanted: Set(positions.filter { $0 < length }).sorted(),
+      checkpoints: checkpoints,
+      wanted: Set(records.map(\.position) + files.map(\.position)).sorted(),
       isKeptApart: history.state != .current)
   }
 }

@@ -95,7 +95,9 @@ final class DepotIntake {
   ) throws {
     try ArchiveScrubber(store: store, files: files).removeFiles(of: depot)
     let entries = shipped.entries(from: min(history.length, shipped.length))
-    var needs = try store.read { try Needs(of: entries, in: history, $0) }
+    var needs = try store.read {
+      try Needs(of: entries, offered: shipment.fileHashes, in: history, $0)
+    }
     let forms = try forms(in: shipment, needs)
     for form in forms { needs.addFiles(of: form) }
     let stored = try shipment.storeFiles(
@@ -104,7 +106,8 @@ final class DepotIntake {
     var changed = depot
     let (recorder, after) = try store.write { db in
       let recorder = ShipmentRecorder(shipment, needs, in: history, db)
-      let after = try recorder.record(shipped, forms: forms, storedFiles: stored)
+      let after = try recorder.record(
+        shipped, forms: forms, storedFiles: stored, at: environment.now())
       if recorder.tally.erasures > 0 { changed.owesScrub = true }
       if let stray = changed.stray, try db.ledger(of: after, has: stray.checkpoint) {
         changed.stray = nil

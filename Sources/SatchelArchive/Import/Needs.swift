@@ -9,8 +9,8 @@ struct Needs: Sendable {
     let hash: Digest
   }
 
-  /// More than a receipt asks for at once.
-  private static let mostWanted = 100_000
+  /// The most that a receipt asks for at once.
+  static let mostWanted = 100_000
 
   private(set) var records: [Key: NamedRecord] = [:]
   /// With the position of an entry that names each.
@@ -20,10 +20,13 @@ struct Needs: Sendable {
   let lateFiles: Set<Digest>
   let erasedReports: Set<ReportID>
 
-  init(of entries: ArraySlice<LedgerLine>, in history: History, _ db: ArchiveReadTransaction) throws
-  {
+  /// - Parameter offered: The files that the shipment has.
+  init(
+    of entries: ArraySlice<LedgerLine>, offered: [Digest], in history: History,
+    _ db: ArchiveReadTransaction
+  ) throws {
     let wantedRecords = try db.wantedRecords(of: history, limit: Self.mostWanted)
-    let wantedFiles = try db.wantedFiles(of: history, limit: Self.mostWanted)
+    let wantedFiles = try db.files(offered, in: history).filter { $0.state == .wanted }
     lateRecords = Set(wantedRecords.map(\.hash))
     lateFiles = Set(wantedFiles.map(\.hash))
     erasedReports = try db.erasedReports(atDepot: history.depot)

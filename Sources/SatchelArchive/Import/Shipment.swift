@@ -14,6 +14,7 @@ final class Shipment {
 
   private var manifest: Manifest { file.container.manifest }
   var sender: PublicKey { manifest.sender }
+  var fileHashes: [Digest] { manifest.members.filter(Self.isFile).map(\.sha256) }
   var positions: Range<Int> { header.start.length..<header.checkpoint.checkpoint.length }
 
   init(_ path: Path, keys: KeyPair, tools: MediaTools) throws {

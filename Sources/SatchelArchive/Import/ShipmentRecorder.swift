@@ -25,13 +25,15 @@ final class ShipmentRecorder {
   }
 
   /// Returns the history as it then is.
-  func record(_ shipped: ShippedLedger, forms: [CheckedRecord], storedFiles: Set<Digest>) throws
+  func record(
+    _ shipped: ShippedLedger, forms: [CheckedRecord], storedFiles: Set<Digest>, at time: Timestamp
+  ) throws
     -> History
   {
     let entries = shipped.entries(from: min(history.length, shipped.length))
-    history.step += 1
+    history.advance(at: time)
     try append(entries, edges: shipped.edges)
-    try save(forms)
+    try saveForms(forms)
     let verifier = try RecordVerifier(for: history, depotKey: shipment.sender, db)
     if history.state == .current {
       let late = forms.filter { needs.lateRecords.contains($0.named.hash) }
@@ -58,6 +60,20 @@ final class ShipmentRecorder {
     tally.entries = entries.count
   }
 
+  private func saveForms(_ forms: [CheckedRecord]) throws {
+    guard !forms.isEmpty else { return }
+    // The XForm beside a form is not under its hash, so a second history must not replace it.
+    let protected =
+      history.state == .current
+      ? [] : try db.publishedForms(atDepot: history.depot).map(\.form.hash)
+    try save(forms.filter { !protected.contains($0.named.hash) })
+    arrived.formUnion(forms.map { Needs.Key(kind: .form, hash: $0.named.hash) })
+    // Tables have left out the reports on a form that had not arrived.
+    if forms.contains(where: { needs.lateRecords.contains($0.named.hash) }) {
+      try db.markAllChanged(in: history)
+    }
+  }
+
   /// The next pages are verified while the database takes this one.
   private func saveRecords(checkedBy verifier: RecordVerifier) throws {
     let pages = NamedRecord.Kind.allCases.filter { $0 != .form }.flatMap { kind in
@@ -79,7 +95,7 @@ final class ShipmentRecorder {
 
   private func save(_ records: [CheckedRecord]) throws {
     let kept = records.filter { !needs.isErased($0.named) }
-    try db.save(kept, atDepot: history.depot)
+    try db.save(kept, in: history)
     for record in kept {
       arrived.insert(Needs.Key(kind: record.named.kind, hash: record.named.hash))
       namedPhotos.formUnion(record.photos)
@@ -111,13 +127,19 @@ final class ShipmentRecorder {
     var changes = needs.files.filter { !held.contains($0.key) }.map { hash, position in
       KeptFile(hash: hash, position: position, state: stored.contains(hash) ? .held : .wanted)
     }
-    changes.removeAll { $0.state == .wanted && needs.lateFiles.contains($0.hash) }
+
     // Another report has the same photo as one that was erased.
     for file in known where file.state == .erased && needs.files[file.hash] == nil {
       changes.append(KeptFile(hash: file.hash, position: file.position, state: .wanted))
     }
     try db.save(changes, in: history)
     let new = changes.filter { $0.state == .held }.map(\.hash)
+    // A restored depot can have got a photo again that its former history had erased.
+    let unknown = stored.subtracting(known.map(\.hash))
+    let erasedElsewhere = try db.states(of: unknown, atDepot: history.depot).filter {
+      $0.state == .erased
+    }
+    doubtfulPhotos.formUnion(erasedElsewhere.map(\.hash))
     tally.photos = new.count
     // A table exported earlier lacks these photos, so their reports have changed.
     let late = new.filter { !namedPhotos.contains($0) || needs.lateFiles.contains($0) }
@@ -129,8 +151,13 @@ final class ShipmentRecorder {
     // Whoever has a stolen backup can make a second history, and must not be able to erase by it.
     if history.state == .current { tally.erasures = try eraser.carryOut(entries) }
     // An old file says nothing of what the depot holds now.
-    let letGo = try shipment.erasedFiles().filter {
-      !entries.isEmpty || needs.lateFiles.contains($0)
+    var letGo = try shipment.erasedFiles()
+    if entries.isEmpty {
+      letGo = Set(try db.files(letGo, in: history).filter { $0.state == .wanted }.map(\.hash))
+    }
+    if history.state != .current {
+      let states = try db.states(of: letGo, atDepot: history.depot)
+      letGo.subtract(states.filter { $0.isCurrent && $0.state != .erased }.map(\.hash))
     }
     try eraser.letGo(of: doubtfulPhotos.union(letGo))
   }

@@ -23,7 +23,7 @@ enum ArchiveSchema {
         ledger_length bigint NOT NULL, receipts bigint NOT NULL, stray jsonb,
         owes_scrub boolean NOT NULL);
 
-      -- One of a depot's is `current`. `step` counts the shipments that have changed it.
+      -- One of a depot's is `current`. `step` grows with each change to it.
       CREATE TABLE histories (
         number \(numbered), depot bigint NOT NULL, state text NOT NULL, forked_at bigint NOT NULL,
         length bigint NOT NULL, signed jsonb, step bigint NOT NULL, reports bigint NOT NULL,

@@ -60,6 +60,7 @@ struct OperationSummary: Sendable {
   }
 
   static func migrated(version: Int, answers: JSONValue, place: [Double?]) -> JSONValue {
-    [version.json, answers, place.map { $0?.description ?? "" }.json]
+    // Adding zero drops the sign of a zero, as SQLite does.
+    [version.json, answers, place.map { $0.map { ($0 + 0).description } ?? "" }.json]
   }
 }

@@ -56,7 +56,7 @@ package struct ArchiveChecker {
         remedy: Self.askedForAgain)
     }
     let lostFiles = try lostFiles(of: history, in: files.of(depot.id), named: name, &result)
-    history.step += 1
+    history.advance(at: environment.now())
     try store.write { db in
       try db.want(lost, in: history)
       try db.save(lostFiles, in: history)
@@ -101,6 +101,9 @@ package struct ArchiveChecker {
     let verifier = try RecordVerifier(for: history, depotKey: depotKey, db)
     let erased = try db.erasedReports(atDepot: history.depot)
     let wanted = Set(try db.wantedRecords(of: history, limit: history.length * 2).map(\.hash))
+    // What the views show depends on the forms, so it can be judged only if all of those are there.
+    let forms = Set(try db.entries(of: history, kind: "form").map { $0.records[0].hash })
+    let comparesAnswers = history.state == .current && forms.count == verifier.catalog.entries.count
     var lost: [Digest: NamedRecord] = [:]
     try db.forEachPage(of: history) { page in
       let expected = page.flatMap(\.records).filter { record in
@@ -115,7 +118,7 @@ package struct ArchiveChecker {
         let kept = try db.kept(part, atDepot: history.depot)
         try workInOrder(on: stride(from: 0, to: part.count, by: 100)) { first in
           part[first...].prefix(100).filter {
-            !Self.isWhole(kept[$0.hash], as: $0, verifier, in: history)
+            !Self.isWhole(kept[$0.hash], as: $0, verifier, comparingAnswers: comparesAnswers)
           }
         } consume: { faulty in
           for record in faulty { lost[record.hash] = record }
@@ -128,13 +131,13 @@ package struct ArchiveChecker {
   }
 
   private static func isWhole(
-    _ kept: KeptRecord?, as named: NamedRecord, _ verifier: RecordVerifier, in history: History
+    _ kept: KeptRecord?, as named: NamedRecord, _ verifier: RecordVerifier, comparingAnswers: Bool
   ) -> Bool {
     guard let kept, RecordVerifier.hash(of: kept.signed.line, as: named.kind) == named.hash,
       let checked = verifier.check(kept.signed, named: named)
     else { return false }
     // The views show the answers beside the line, so those must be the ones that were signed.
-    guard history.state == .current, case .operation(let summary) = checked.content else {
+    guard comparingAnswers, case .operation(let summary) = checked.content else {
       return true
     }
     return summary.migrated == kept.migrated
@@ -174,7 +177,9 @@ package struct ArchiveChecker {
   private func removeStrays(from storage: any PhotoStorage, of history: History) throws {
     var listed: [Digest] = []
     try storage.forEachHash { listed.append($0) }
-    for hash in try store.read({ try $0.erasedFiles(among: listed, atDepot: history.depot) }) {
+    let states = try store.read { try $0.states(of: listed, atDepot: history.depot) }
+    let inUse = states.filter { $0.state != .erased }.map(\.hash)
+    for hash in Set(states.map(\.hash)).subtracting(inUse) {
       try storage.remove(hash)
     }
   }

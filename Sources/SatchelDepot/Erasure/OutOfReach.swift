@@ -21,8 +21,12 @@ package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
     for archive in try db.archives()
     where archive.state.confirmed <= erasure.entry || archive.state.isKeptApart {
       let message = tr(
-        "The head office \(archive.keys.name), which erases it with the next shipment.")
-      places.append(Self(kind: .archive, message: message))
+        "The head office \(archive.keys.name), which erases it with the next shipment, and sticks with earlier shipments."
+      )
+      let condition =
+        archive.state.isKeptApart
+        ? tr("A person there must first accept this depot's history.") : nil
+      places.append(Self(kind: .archive, message: message.followed(by: condition)))
     }
     let notice = try erasure.notice()
     if !notice.instances.isEmpty {

@@ -32,6 +32,10 @@ struct CargoFinder {
     var cargo = Cargo(position: position, entry: withEntry ? line.bytes : nil)
     for record in line.records {
       _ = try warnings.skippingDamage { try add(record, of: line, to: &cargo) }
+      guard record.kind == .form else { continue }
+      for file in try db.readableForms()[record.hash]?.source?.files ?? [] {
+        _ = try warnings.skippingDamage { try addFormFile(file.sha256, to: &cargo) }
+      }
     }
     return cargo
   }
@@ -40,14 +44,12 @@ struct CargoFinder {
     guard let section = record.kind.section else { return try addPhoto(record.hash, to: &cargo) }
     guard let (bytes, signature) = try content(of: record, line) else { return }
     cargo.records.append((record.hash, PageLine(bytes, signature: signature, in: section)))
-    guard record.kind == .form else { return }
-    for file in try db.catalog()[record.hash]?.source?.files ?? [] {
-      let content = try db.formFile(file.sha256)
-      let member = OutboundMember(
-        name: ShipmentHeader.memberName(ofFile: file.sha256), content: content)
-      cargo.files.append(
-        Cargo.File(hash: file.sha256, member: member, size: content.count, isPhoto: false))
-    }
+  }
+
+  private func addFormFile(_ hash: Digest, to cargo: inout Cargo) throws {
+    let content = try db.formFile(hash)
+    let member = OutboundMember(name: ShipmentHeader.memberName(ofFile: hash), content: content)
+    cargo.files.append(Cargo.File(hash: hash, member: member, size: content.count, isPhoto: false))
   }
 
   private func content(of record: NamedRecord, _ line: LedgerLine) throws -> (Bytes, Signature?)? {
@@ -64,7 +66,7 @@ struct CargoFinder {
     case (.upload, .upload(let report, _, _)):
       return parts(try db.uploads(to: report).first { $0.entry == line.position }?.signed())
     case (.erasure, .erasure(let report, _)): return parts(try db.erasure(of: report)?.signed())
-    case (.form, _): return unsigned(try db.catalog()[record.hash]?.json.line)
+    case (.form, _): return unsigned(try db.readableForms().entry(withHash: record.hash).json.line)
     case (.assignment, _): return unsigned(try db.assignmentLine(hash: record.hash))
     default: return nil
     }

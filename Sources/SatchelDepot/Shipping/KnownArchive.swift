@@ -46,16 +46,3 @@ extension KnownArchive.State: JSONConvertible {
     ])
   }
 }
-
-/// A file that this depot has written for an archive.
-struct WrittenShipment {
-  /// It has all in this stretch of the ledger that the archive then lacked.
-  let positions: Range<Int>
-  /// The archive's `heard` at the time.
-  let heard: Int
-
-  /// The part that need not be written again. A later receipt may want other things below `confirmed`.
-  func covers(given state: KnownArchive.State) -> Range<Int> {
-    heard == state.heard ? positions : positions.clamped(to: state.confirmed..<Int.max)
-  }
-}

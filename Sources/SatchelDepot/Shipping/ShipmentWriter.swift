@@ -20,7 +20,9 @@ struct ShipmentWriter {
     throws -> WrittenFile
   {
     let pages = try load.pages.finish()
-    let written = WrittenShipment(positions: load.positions, heard: archive.state.heard)
+    let written = WrittenShipment(
+      positions: load.positions, firstEntry: load.start.length, ledgerLength: ledgerLength,
+      heard: archive.state.heard)
     while true {
       let container = try ContainerWriter(
         manifest(of: load), members: pages + load.files.map(\.member),

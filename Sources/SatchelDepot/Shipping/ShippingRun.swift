@@ -59,7 +59,9 @@ final class ShippingRun {
         continue
       }
       let covered = own.covers(given: state)
-      if try !covered.isEmpty && Medium.matchesName(path, environment) == true {
+      // It may hold a report that has been erased since, which must not travel.
+      let isOutdated = try store.read { try $0.hasErasures(since: own.ledgerLength) }
+      if try !covered.isEmpty && !isOutdated && Medium.matchesName(path, environment) == true {
         present.insert(contentsOf: covered)
       } else {
         stale.append(path)

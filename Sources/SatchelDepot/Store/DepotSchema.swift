@@ -187,7 +187,8 @@ extension Store.Kind {
       -- The files written for them, each with the stretch of the ledger that it covers.
       CREATE TABLE shipments (
         name TEXT PRIMARY KEY, archive BLOB NOT NULL, first INTEGER NOT NULL,
-        beyond INTEGER NOT NULL, heard INTEGER NOT NULL) WITHOUT ROWID;
+        beyond INTEGER NOT NULL, first_entry INTEGER NOT NULL, ledger_length INTEGER NOT NULL,
+        heard INTEGER NOT NULL) WITHOUT ROWID;
       """,
     ])
 }

@@ -34,7 +34,7 @@ import Testing
     try world.assign("A", details: #"{"District": "\#(name)s"}"#)
     try world.assign("B")
     let id = try world.device.add(Self.answers, assignment: "A", photos: [world.photo()])
-    let void = try world.device.add("{}")
+    let void = try world.device.add(#"{"place": {"lat": -0.0, "lon": 0}}"#)
     try world.trip()
     try world.depot.mark(id, as: .approved)
     try world.depot.mark(void, as: .void)
@@ -89,6 +89,7 @@ import Testing
     for world in worlds { try office.trip(world) }
     #expect(try office.rows(since: cursor).rows.map { $0["depot"] } == ["=Vale"])
     #expect(failure { try office.rows(since: cursor + "9") }?.code == .cursorUnknown)
+    #expect(try office.archive.checker.check().faults == [])
   }
 
   @Test(arguments: HeadOffice.Engines.allCases)

@@ -256,6 +256,44 @@ import Testing
     try office.expectLevel(with: world)
   }
 
+  @Test(.rule("H6")) func aFileThatCameEarlyDoesNotStandForWhatARestoredArchiveLacks() throws {
+    let (world, office) = try pair(.embedded)
+    try addReports(1, photoBytes: 400_000, to: world)
+    func trip() throws {
+      try office.take(
+        office.ship(world, to: world.stick, options: ExportOptions(maxBytes: 200_000)))
+      _ = try world.depot.importer.importBundles(under: [world.stick])
+    }
+    try trip()
+    let copy = try world.snapshot(office.archive.folder)
+    try addReports(1, photoBytes: 1000, to: world)
+    try trip()
+    let cursor = try office.rows().result.cursor
+    office.archive = try office.open(copy)
+    office.clock.advance(days: 1)
+    try addReports(1, photoBytes: 1000, to: world)
+    for _ in 0..<2 { try trip() }
+    #expect(try office.rows().rows.count == 3)
+    #expect(try office.rows(since: cursor).rows.count == 2)
+  }
+
+  @Test(.rule("H3")) func aFormThatComesLateBringsItsReportsIntoTheNextTable() throws {
+    let (world, office) = try pair(.embedded)
+    let other = World.form.replacing(#""pump""#, with: #""other""#)
+    _ = try world.depot.forms.add(Bytes(other))
+    try addReports(1, photoBytes: 1000, to: world)
+    _ = try world.depot.store.write {
+      try $0.writer.run("UPDATE forms SET text = x'00' WHERE id = 'pump'")
+    }
+    world.depot = try world.open(depot: world.depot.folder)
+    try office.trip(world)
+    let cursor = try office.rows(of: "other").result.cursor
+    _ = try world.depot.forms.add(Bytes(World.form))
+    try office.trip(world)
+    #expect(try office.rows(since: cursor).rows.count == 1)
+    try office.expectLevel(with: world)
+  }
+
   @Test(.rule("H5"), arguments: FaultyDisk.Fault.allCases)
   func aReceiptNeverTellsOfMoreThanAFailingDiskHolds(fault: FaultyDisk.Fault) throws {
     let world = try World(inMemory: true)

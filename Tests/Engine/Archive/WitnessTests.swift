@@ -130,9 +130,31 @@ import Testing
     let office = try office(.embedded)
     let id = try world.device.add(photos: [world.photo()])
     try world.trip()
+    _ = try office.ship(world, to: world.stick)
     try world.depot.erase(id)
-    try office.trip(world)
+    let result = try office.take(office.ship(world, to: world.stick))
+    #expect([result.tally.operations, result.tally.photos] == [0, 0])
+    _ = try world.depot.importer.importBundles(under: [world.stick])
     try office.expectLevel(with: world)
+  }
+
+  @Test(.rule("H7"), arguments: HeadOffice.Engines.allCases)
+  func aSecondHistoryChangesNothingThatTheViewsShow(engines: HeadOffice.Engines) throws {
+    let office = try office(engines)
+    try world.trip()
+    let backup = try backUp()
+    try world.device.add(#"{"condition": "good", "flow": 2}"#)
+    try world.trip()
+    let renaming = #""version": 2, "migrations": [{"from": 1, "rename": {"flow": "litres"}}]"#
+    _ = try world.depot.forms.add(
+      Bytes(
+        World.form.replacing(#""flow""#, with: #""litres""#).replacing(
+          #""version": 1"#, with: renaming)))
+    try office.trip(world)
+    try restore(backup)
+    for _ in 0..<2 { try world.trip() }
+    #expect(try office.trip(world).tally.operations == 1)
+    #expect(try office.archive.checker.check().faults == [])
   }
 
   @Test(.rule("H7"), .rule("H8"), arguments: HeadOffice.Engines.allCases)

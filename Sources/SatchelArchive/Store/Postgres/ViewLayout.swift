@@ -47,7 +47,7 @@ struct ViewLayout {
         Column(path: ["title"], kind: .text, isOfPlan: true),
         Column(path: ["due"], kind: .date, isOfPlan: true),
       ]
-      + planColumns.prefix(maxPlanColumns).map {
+      + planColumns.map {
         Column(path: ["details", $0], kind: .text, isOfPlan: true)
       }
     func views(of group: FormField, in repeats: [[String]]) -> [ViewLayout] {
@@ -74,6 +74,7 @@ struct ViewLayout {
     var names = Self.reservedNames.union(existing.map(\.name))
     for var column in columns
     where all.count < Self.maxColumns && sources.insert(column.source).inserted {
+      guard !column.isOfPlan || all.count(where: \.isOfPlan) < Self.maxPlanColumns else { continue }
       let words = column.isOfPlan ? ["plan"] + column.path.suffix(1) : column.path
       let title = words.joined(separator: "_")
       let isReserved = Self.reservedNames.contains(title.lowercased())

@@ -12,23 +12,26 @@ struct KeptFile {
 
 extension ArchiveReadTransaction {
   func files(_ hashes: some Sequence<Digest>, in history: History) throws -> [KeptFile] {
-    try sql.all(
-      "SELECT hash, position, state FROM files WHERE history = ?1 AND hash IN (…)", history.number,
-      in: Array(hashes), as: Self.file)
+    try files(hashes, inHistory: history.number)
   }
 
   /// In the ledger's order.
-  func wantedFiles(of history: History, limit: Int) throws -> [KeptFile] {
+  func wantedFiles(of history: History, skipping: Int, limit: Int) throws -> [KeptFile] {
     try sql.all(
       """
       SELECT hash, position, state FROM files WHERE history = ?1 AND state = 'wanted'
-      ORDER BY position LIMIT ?2
-      """, history.number, limit, as: Self.file)
+      ORDER BY position LIMIT ?2 OFFSET ?3
+      """, history.number, limit, skipping, as: Self.file)
   }
 
   func wantedFileCount(of history: History) throws -> Int {
+    // Only with an order and a limit does SQLite take the small index.
     try sql.count(
-      "SELECT count(*) AS count FROM files WHERE history = ?1 AND state = 'wanted'", history.number)
+      """
+      SELECT count(*) AS count FROM (
+        SELECT 1 FROM files WHERE history = ?1 AND state = 'wanted' ORDER BY position LIMIT ?2
+      ) AS wanted
+      """, history.number, Int.max)
   }
 
   /// The next page of those that it holds, by hash.
@@ -50,15 +53,22 @@ extension ArchiveReadTransaction {
     ) { try ($0.get("hash"), $0.get("report")) }
   }
 
-  /// Those that no history of the depot has any more use for.
-  func erasedFiles(among hashes: [Digest], atDepot depot: Int) throws -> [Digest] {
+  /// How each of these stands in each of the depot's histories that names it.
+  func states(of hashes: some Sequence<Digest>, atDepot depot: Int) throws -> [(
+    hash: Digest, state: KeptFile.State, isCurrent: Bool
+  )] {
+    let histories: [(Int, History.State)] = try sql.all(
+      "SELECT number, state FROM histories WHERE depot = ?1", depot
+    ) { try ($0.get("number"), $0.get("state")) }
+    return try histories.flatMap { number, state in
+      try files(hashes, inHistory: number).map { ($0.hash, $0.state, state == .current) }
+    }
+  }
+
+  private func files(_ hashes: some Sequence<Digest>, inHistory number: Int) throws -> [KeptFile] {
     try sql.all(
-      """
-      SELECT hash FROM files
-      WHERE history IN (SELECT number FROM histories WHERE depot = ?1) AND hash IN (…)
-      GROUP BY hash HAVING min(state) = 'erased' AND max(state) = 'erased'
-      """, depot, in: hashes
-    ) { try $0.get("hash") }
+      "SELECT hash, position, state FROM files WHERE history = ?1 AND hash IN (…)", number,
+      in: Array(hashes), as: Self.file)
   }
 
   func removalsOwed(atDepot depot: Int) throws -> [Digest] {

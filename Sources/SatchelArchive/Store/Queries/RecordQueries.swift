@@ -94,8 +94,8 @@ extension ArchiveReadTransaction {
       let page = try sql.all(
         """
         \(Self.operationQuery) WHERE depot = ?1 AND form = ?2
-          \(last.isEmpty ? "" : "AND (depot, report, hash) > (?1, ?3, ?4)")
-        ORDER BY depot, report, hash LIMIT 500
+          \(last.isEmpty ? "" : "AND (report, hash) > (?3, ?4)")
+        ORDER BY report, hash LIMIT 500
         """, arguments: [depot, form] + last
       ) { (report: try $0.get("report") as ReportID, kept: try Self.operation($0)) }
       guard let end = page.last else { return }
@@ -156,7 +156,8 @@ extension ArchiveReadTransaction {
 
 extension ArchiveWriteTransaction {
   /// Each replaces any copy that was there, which mends one that is corrupted.
-  func save(_ records: [CheckedRecord], atDepot depot: Int) throws {
+  func save(_ records: [CheckedRecord], in history: History) throws {
+    let depot = history.depot
     var operations: [(Digest, SignedLine, OperationSummary)] = []
     var notes: [ArchiveSQL.Values] = []
     var forms: [ArchiveSQL.Values] = []
@@ -180,7 +181,7 @@ extension ArchiveWriteTransaction {
         photos.append([depot, report, photo])
       }
     }
-    try save(operations, atDepot: depot)
+    try save(operations, in: history)
     try replace(
       notes, in: "notes", key: "depot, report, hash", rest: "kind, content, signature, line")
     try replace(forms, in: "forms", key: "depot, hash", rest: "line")
@@ -189,7 +190,9 @@ extension ArchiveWriteTransaction {
       photos, into: "report_files", columns: "depot, report, hash", onConflict: "DO NOTHING")
   }
 
-  func save(_ operations: [(Digest, SignedLine, OperationSummary)], atDepot depot: Int) throws {
+  /// Histories share an operation's row, so only the current one may change what the views show of it.
+  func save(_ operations: [(Digest, SignedLine, OperationSummary)], in history: History) throws {
+    let depot = history.depot
     let rows = operations.map { hash, signed, summary -> ArchiveSQL.Values in
       [
         depot, summary.report, hash, summary.account, summary.author, summary.deviceTime,
@@ -201,7 +204,8 @@ extension ArchiveWriteTransaction {
     try replace(
       rows, in: "operations", key: "depot, report, hash",
       rest:
-        "account, author, device_time, assignment, form, form_version, answers, latitude, longitude, photos, signature, line"
+        "account, author, device_time, assignment, form, form_version, answers, latitude, longitude, photos, signature, line",
+      changing: history.state == .current ? nil : "signature, line"
     )
   }
 
@@ -215,8 +219,12 @@ extension ArchiveWriteTransaction {
     try sql.run("DELETE FROM wanted WHERE history = ?1 AND hash IN (…)", history.number, in: hashes)
   }
 
-  func replace(_ rows: [ArchiveSQL.Values], in table: String, key: String, rest: String) throws {
-    let changes = rest.split(separator: ", ").map { "\($0) = excluded.\($0)" }
+  /// - Parameter changing: The columns to replace in a row that is there. By default, all the `rest`.
+  private func replace(
+    _ rows: [ArchiveSQL.Values], in table: String, key: String, rest: String,
+    changing: String? = nil
+  ) throws {
+    let changes = (changing ?? rest).split(separator: ", ").map { "\($0) = excluded.\($0)" }
     try sql.insert(
       rows, into: table, columns: "\(key), \(rest)",
       onConflict: "(\(key)) DO UPDATE SET \(changes.joined(separator: ", "))")

@@ -116,6 +116,10 @@ extension ArchiveWriteTransaction {
       in: reports)
   }
 
+  func markAllChanged(in history: History) throws {
+    try sql.run("UPDATE reports SET step = ?2 WHERE history = ?1", history.number, history.step)
+  }
+
   private func apply(_ changes: [ReportChange], to history: History, in table: String) throws {
     let rows = changes.map { change -> ArchiveSQL.Values in
       let head = change.head

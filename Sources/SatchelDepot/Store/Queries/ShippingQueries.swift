@@ -15,11 +15,13 @@ extension DepotReadTransaction {
 
   func shipment(named name: String, to archive: PartyID) throws -> WrittenShipment? {
     try reader.first(
-      "SELECT first, beyond, heard FROM shipments WHERE name = ? AND archive = ?", name, archive
+      "SELECT first, beyond, first_entry, ledger_length, heard FROM shipments WHERE name = ? AND archive = ?",
+      name, archive
     ) { row in
       let first: Int = try row.get("first")
       return try WrittenShipment(
-        positions: first..<max(first, row.get("beyond")), heard: row.get("heard"))
+        positions: first..<max(first, row.get("beyond")), firstEntry: row.get("first_entry"),
+        ledgerLength: row.get("ledger_length"), heard: row.get("heard"))
     }
   }
 
@@ -35,6 +37,10 @@ extension DepotReadTransaction {
       return try SignedLine(
         line: line.checked(as: tr("the operation \(id)")), signature: row.get("signature"))
     }
+  }
+
+  func hasErasures(since position: Int) throws -> Bool {
+    try reader.exists("SELECT 1 FROM erasures WHERE changed >= ?", position)
   }
 
   func holdsForAnyAccount(_ hash: Digest) throws -> Bool {
@@ -55,7 +61,11 @@ extension DepotWriteTransaction {
 
   func record(_ shipment: WrittenShipment, named name: String, to archive: PartyID) throws {
     try writer.run(
-      "INSERT OR REPLACE INTO shipments (name, archive, first, beyond, heard) VALUES (?, ?, ?, ?, ?)",
-      name, archive, shipment.positions.lowerBound, shipment.positions.upperBound, shipment.heard)
+      """
+      INSERT OR REPLACE INTO shipments (name, archive, first, beyond, first_entry, ledger_length, heard)
+      VALUES (?, ?, ?, ?, ?, ?, ?)
+      """,
+      name, archive, shipment.positions.lowerBound, shipment.positions.upperBound,
+      shipment.firstEntry, shipment.ledgerLength, shipment.heard)
   }
 }
