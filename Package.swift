@@ -23,7 +23,8 @@ let webAssets = [
 /// What an app can depend on. All but the first three are optional parts.
 let libraries = [
   "SatchelDevice", "SatchelDepot", "SatchelEvidence", "SatchelTables", "SatchelPhotos",
-  "SatchelParity", "SatchelXForms", "SatchelForms", "SatchelStamps", "SatchelSync",
+  "SatchelParity", "SatchelXForms", "SatchelQuestions", "SatchelForms", "SatchelStamps",
+  "SatchelSync",
 ]
 
 let package = Package(
@@ -66,12 +67,14 @@ let package = Package(
     .target(name: "SatchelPhotos", dependencies: ["SatchelPlatform", "CTurboJPEG"]),
     .target(name: "SatchelParity", dependencies: ["SatchelFormat", "CISAL"]),
     .target(name: "SatchelXForms", dependencies: ["SatchelTables"]),
+    .target(name: "SatchelQuestions", dependencies: ["SatchelXForms", "SatchelDevice"]),
     .target(
-      name: "SatchelForms", dependencies: ["SatchelXForms", "SatchelDevice", "SatchelDepot"],
+      name: "SatchelForms", dependencies: ["SatchelXForms", "SatchelDepot"],
       resources: [.embedInCode("convert.py")]),
     .target(name: "SatchelStamps", dependencies: ["SatchelDepot", "CCrypto"]),
     .target(name: "SatchelHTTP", dependencies: ["SatchelPlatform", "CMicroHTTPD", "CCurl"]),
-    .target(name: "SatchelSync", dependencies: ["SatchelHTTP", "SatchelDevice", "SatchelDepot"]),
+    .target(name: "SatchelSync", dependencies: ["SatchelHTTP", "SatchelDevice"]),
+    .target(name: "SatchelSyncServer", dependencies: ["SatchelSync", "SatchelDepot"]),
     .target(
       name: "SatchelODK",
       dependencies: [
@@ -89,7 +92,7 @@ let package = Package(
     .target(
       name: "SatchelWeb", dependencies: ["SatchelApp", "SatchelSync"],
       resources: webAssets.map { .embedInCode("Assets/\($0)") }),
-    .target(name: "SatchelCLI", dependencies: ["SatchelWeb"]),
+    .target(name: "SatchelCLI", dependencies: ["SatchelWeb", "SatchelSyncServer"]),
     .executableTarget(name: "satchel", dependencies: ["SatchelCLI"]),
 
     .target(name: "FuzzTargets", dependencies: ["SatchelWeb"], path: "Tools/Fuzz/Targets"),
@@ -102,7 +105,8 @@ let package = Package(
     .testTarget(
       name: "UnitTests", dependencies: ["TestSupport", "SatchelCLI"], path: "Tests/Unit"),
     .testTarget(
-      name: "EngineTests", dependencies: ["TestSupport", "FuzzTargets"], path: "Tests/Engine"),
+      name: "EngineTests", dependencies: ["TestSupport", "FuzzTargets", "SatchelQuestions"],
+      path: "Tests/Engine"),
     .testTarget(
       name: "EndToEndTests", dependencies: ["TestSupport", "satchel"], path: "Tests/EndToEnd"),
   ]

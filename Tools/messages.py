@@ -20,7 +20,7 @@ ENGLISH_ONLY = (
     "Device/Drafts/ReportAdder", "Device/Upkeep/Cleanup", "Device/Upkeep/DeviceChecker",
     "Device/Upkeep/DraftRescue", "Device/Upkeep/RescuedWork", "Evidence/Bag/BagName",
     "Evidence/Pages/", "Format/Media/MediaTools+Check", "ODK/Cable/",
-    "ODK/Forward/", "ODK/OpenRosa/", "ODK/Store/", "Platform/Process/Terminal", "Sync/SyncService",
+    "ODK/Forward/", "ODK/OpenRosa/", "ODK/Store/", "Platform/Process/Terminal", "SyncServer/",
     "Tables/Writing/ReportWorkbook", "XForms/XForm+Publishing",
 )  # fmt: skip
 # What is given to these is compared, or is for an engineer.

@@ -123,9 +123,9 @@ package final class DepotEngine {
 
   // The office
 
-  /// - Parameter patience: How long it may spend on indexing reports first. Nil for as long as it takes.
-  package func office(patience: Duration? = nil) throws -> Office {
-    try Office(store: store, in: folder, patience: patience, environment)
+  /// - Parameter time: How long it may spend on indexing reports first. Nil for as long as it takes.
+  package func office(indexingFor time: Duration? = nil) throws -> Office {
+    try Office(store: store, in: folder, indexingFor: time, environment)
   }
 
   package var mapBackground: MapBackground {

@@ -20,7 +20,7 @@ package struct FormFile {
 
   /// Reads and checks it, and publishes nothing.
   package func prepare(_ environment: Environment) throws -> PreparedForm {
-    let isOldWorkbook = bytes.starts(with: [0xd0, 0xcf, 0x11, 0xe0])
+    let isOldWorkbook = XLSForm.isOldWorkbook(bytes)
     if isOldWorkbook || XLSForm.recognises(bytes) {
       try Limit.formFileBytes.check(bytes.count)
       return try prepareWorkbook(isOld: isOldWorkbook, environment)

@@ -46,6 +46,6 @@ package struct PreparedForm: Sendable {
 
   /// One of its pictures or sounds.
   package func media(named name: String) -> Bytes? {
-    xform?.source.media.first { $0.name == name }.flatMap { xform?.contents[$0.sha256] }
+    xform?.source.media(named: name).flatMap { xform?.contents[$0.sha256] }
   }
 }

@@ -1,4 +1,4 @@
-import SatchelCore
+@_exported import SatchelCore
 import SatchelDevice
 import SatchelPlatform
 import SatchelXForms
@@ -11,11 +11,13 @@ extension Device {
   ///   - report: Its draft is used, if it has one.
   ///   - language: By its name or its code. By default it is the form's own.
   ///   - searches: What the person has typed to narrow a long list, by its question's `field`.
+  /// - Throws: `schemaUnsupported` if the device was opened without the capability `xforms`.
   public func questions(
     of report: ReportID, language: String? = nil, searches: [String: String] = [:]
   ) async throws -> [Question]? {
     try await engines.run { engine in
       let detail = try engine.reports.detail(of: report, on: ScreenState(language: language))
+      if let obstacle = (detail.rules.logic as? SchemaLogic)?.obstacle { throw obstacle }
       guard let logic = detail.rules.logic as? XFormLogic else { return nil }
       let filling = try logic.filling(detail.content, in: detail.rules.context)
       let problems = Dictionary(grouping: try logic.problems(in: filling), by: \.field)
@@ -32,7 +34,7 @@ extension Device {
   public func contents(ofFormFile name: String, for report: ReportID) async throws -> [UInt8]? {
     try await engines.run { engine in
       let form = try engine.forms.catalog()[engine.reports.detail(of: report).form.hash]
-      return try form?.source?.media.first { $0.name == name }.map(engine.forms.file)
+      return try form?.source?.media(named: name).map(engine.forms.file)
     }
   }
 }

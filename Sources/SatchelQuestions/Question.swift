@@ -3,22 +3,55 @@ import SatchelXForms
 
 /// One question, group or repeat of an XForm, as it is to be put before a person now.
 public struct Question: Sendable {
-  /// What it asks for, and so how its answer is written.
-  public enum Kind: Sendable {
-    /// It only holds others, or words.
-    case group, note
-    /// A repeat's answer is a list, and its children are the entries. One more empty object adds one.
-    case repeating, entry
-    /// Text, or a number. A range is a decimal.
-    case text, integer, decimal
-    /// Text, as RFC 3339 writes it.
-    case date, time, dateTime
-    /// An object with `lat` and `lon`, or a list of those.
-    case point, line
-    /// A choice's value, or a list of them. An acknowledgement's one value is `OK`.
-    case selectOne, selectMany, rank, acknowledge
+  /// What it asks for, and so how its answer is written. Kinds may be added.
+  public struct Kind: Hashable, Sendable {
+    /// It only holds others.
+    public static let group = Self(name: "group")
+    /// It only has words.
+    public static let note = Self(name: "note")
+    /// Its answer is a list, and its children are the entries. One more empty object adds one.
+    public static let repeating = Self(name: "repeating")
+    /// One entry of a repeat.
+    public static let entry = Self(name: "entry")
+    /// Any text.
+    public static let text = Self(name: "text")
+    /// A whole number.
+    public static let integer = Self(name: "integer")
+    /// A number, which may have a `scale`.
+    public static let decimal = Self(name: "decimal")
+    /// A day, as RFC 3339 writes it.
+    public static let date = Self(name: "date")
+    /// A time of day, as RFC 3339 writes it.
+    public static let time = Self(name: "time")
+    /// Both, as RFC 3339 writes them.
+    public static let dateTime = Self(name: "dateTime")
+    /// An object with `lat` and `lon`.
+    public static let point = Self(name: "point")
+    /// A list of points.
+    public static let line = Self(name: "line")
+    /// A choice's value.
+    public static let selectOne = Self(name: "selectOne")
+    /// A list of choices' values.
+    public static let selectMany = Self(name: "selectMany")
+    /// All the choices' values, in the person's order.
+    public static let rank = Self(name: "rank")
+    /// The text `OK`.
+    public static let acknowledge = Self(name: "acknowledge")
     /// Attach a photo whose `field` is this question's.
-    case file
+    public static let file = Self(name: "file")
+
+    /// As it is spelt in Swift.
+    public let name: String
+  }
+
+  /// The numbers that a slider offers.
+  public struct Scale: Equatable, Sendable {
+    /// The first.
+    public let start: Double
+    /// The last.
+    public let end: Double
+    /// From each to the next.
+    public let step: Double
   }
 
   /// One thing that can be chosen.
@@ -41,6 +74,10 @@ public struct Question: Sendable {
   public let hint: String?
   /// The names of the form's files that go with it.
   public let media: [String]
+  /// Nil unless the form asks for a range.
+  public private(set) var scale: Scale?
+  /// What kind of file it wants, such as `image/*`. Nil unless it wants one.
+  public private(set) var mediaType: String?
   /// Whether it must be answered.
   public private(set) var isRequired = false
   /// Whether the form gives its answer, or a repeat's number of entries.
@@ -73,6 +110,10 @@ public struct Question: Sendable {
     hint = prompt.hint?.plainText
     media = prompt.label.files
     children = prompt.children.map { Question($0, in: payload, problems) }
+    if case .range(let start, let end, let step) = prompt.kind {
+      scale = Scale(start: start, end: end, step: step)
+    }
+    if case .file(let type) = prompt.kind { mediaType = type }
     isRequired = prompt.isRequired
     isReadOnly = prompt.isReadOnly || prompt.kind == .repeating(isCounted: true)
     answer = kind == .repeating ? payload.value(at: path) ?? [] : prompt.answer

@@ -4,6 +4,8 @@ import SatchelHTTP
 
 /// Where a depot's sync routes are.
 package struct DepotAddress: Sendable, CustomStringConvertible {
+  package static let bundlesPath = "/v1/bundles"
+
   private let base: String
   private let authorities: Authorities
 
@@ -19,8 +21,8 @@ package struct DepotAddress: Sendable, CustomStringConvertible {
     }
     let trimmed = url.withoutEndingSlashes
     base =
-      trimmed.hasSuffix(SyncService.bundlesPath)
-      ? String(trimmed.dropLast(SyncService.bundlesPath.count)) : trimmed
+      trimmed.hasSuffix(Self.bundlesPath)
+      ? String(trimmed.dropLast(Self.bundlesPath.count)) : trimmed
     self.authorities = authorities
   }
 
@@ -34,7 +36,7 @@ package struct DepotAddress: Sendable, CustomStringConvertible {
   package func link() throws -> some DepotLink {
     Link(
       address: self,
-      client: try HTTPClient(url: base + SyncService.bundlesPath, authorities: authorities))
+      client: try HTTPClient(url: base + Self.bundlesPath, authorities: authorities))
   }
 }
 

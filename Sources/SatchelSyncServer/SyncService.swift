@@ -2,6 +2,7 @@ import SatchelCore
 import SatchelDepot
 import SatchelHTTP
 import SatchelPlatform
+import SatchelSync
 import Synchronization
 
 /// The routes of Formats/openapi.yaml.
@@ -9,7 +10,7 @@ import Synchronization
 /// A body is on disk before its request takes a turn at the store, and a reply is on disk before it
 /// is sent. So memory does not grow with the clients, and a slow one holds up no other.
 final class SyncService: Service {
-  static let bundlesPath = "/v1/bundles"
+
   private static let longestWait = Duration.seconds(30)
 
   let limits = ConnectionLimits(connections: 256, idleSeconds: 60, drainBytes: 64_000_000)
@@ -28,7 +29,7 @@ final class SyncService: Service {
     init?(_ path: String) {
       let steps = path.split(separator: "/", omittingEmptySubsequences: false)
       switch path {
-      case SyncService.bundlesPath: self = .bundles
+      case DepotAddress.bundlesPath: self = .bundles
       case "/v1/reports/sync": self = .reports
       case "/v1/assignments": self = .assignments
       case _ where steps.count == 5 && path.hasPrefix("/v1/reports/") && steps[4] == "photos":

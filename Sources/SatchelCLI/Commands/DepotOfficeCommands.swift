@@ -44,7 +44,7 @@ enum DepotOfficeCommands {
     filter.formID = call[FilterOptions.form]
     filter.values = try call.pairs(FilterOptions.plan)
     let column = call[grouping] ?? "account"
-    let rows = try call.depot().office(patience: .zero).progress(by: column, filter)
+    let rows = try call.depot().office(indexingFor: .zero).progress(by: column, filter)
     let key = ["planned", "done", "overdue"].contains(column) ? "plan.\(column)" : column
     let list = rows.map { row in
       JSONValue.object(JSONObject(unique: [(key, row.value.json)]))

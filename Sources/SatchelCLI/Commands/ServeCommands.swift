@@ -3,6 +3,7 @@ import SatchelCore
 import SatchelODK
 import SatchelPlatform
 import SatchelSync
+import SatchelSyncServer
 import SatchelWeb
 
 /// The screens, for a browser on the same machine, and the depot's sync routes.
@@ -86,7 +87,9 @@ enum ServeCommands {
       try start(desktop)
     } orJoin: { url in
       Outcome(.record(["url": url]), warnings: openBrowser(at: url)) {
-        $0.summary("The screens are already running. This address works once.")
+        $0.summary(
+          "The screens are already running, with the options that they were started with. This address works once."
+        )
         $0.line(url)
       }
     }

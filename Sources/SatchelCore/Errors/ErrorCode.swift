@@ -105,12 +105,16 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   public static let evidenceInvalid = Self("EVIDENCE_INVALID")
 
   // The network.
-  package static let syncOffline = Self("SYNC_OFFLINE")
-  package static let syncFailed = Self("SYNC_FAILED")
+  /// There is no network, or the depot is not listening.
+  public static let syncOffline = Self("SYNC_OFFLINE")
+  /// The sync broke off, or the server refused it.
+  public static let syncFailed = Self("SYNC_FAILED")
   package static let tokenInvalid = Self("TOKEN_INVALID")
-  package static let depotUnavailable = Self("DEPOT_UNAVAILABLE")
+  /// Other work has held the store for too long. Try again.
+  public static let depotUnavailable = Self("DEPOT_UNAVAILABLE")
 
   // Warnings.
+  package static let erasurePending = Self("ERASURE_PENDING")
   /// The depot was restored from an older copy.
   public static let depotRestored = Self("DEPOT_RESTORED")
   /// The import is safe, but a receipt could not be written.

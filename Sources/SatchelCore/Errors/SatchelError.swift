@@ -94,7 +94,7 @@ public struct SatchelError: Error, Equatable, Sendable, CustomStringConvertible 
 
   package static var busy: Self {
     Self(
-      .depotUnavailable, tr("The depot is busy with other work."),
+      .depotUnavailable, tr("Satchel is busy with other work."),
       hint: tr("Try again in a moment."))
   }
 

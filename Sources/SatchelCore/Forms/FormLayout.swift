@@ -9,12 +9,9 @@ package struct FormLayout {
 
   package init(_ form: Form, language: String?) {
     self.form = form
-    let translations = form.json["labels"]?.object?.members ?? []
-    let translation =
-      translations.first { $0.key == language }
-      ?? translations.first { $0.key.languageCode == language?.languageCode }
-    self.language = translation?.key
-    labels = translation?.value ?? .emptyObject
+    let translations = form.json["labels"]
+    self.language = language?.language(among: translations?.object?.keys ?? [])
+    labels = self.language.flatMap { translations?[$0] } ?? .emptyObject
     let placed = Set(form.steps.flatMap(\.fields))
     let partlyPlaced = Set(
       placed.flatMap { name in name.indices.filter { name[$0] == "." }.map { String(name[..<$0]) } }

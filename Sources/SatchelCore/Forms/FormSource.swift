@@ -55,4 +55,6 @@ package struct FormSource: Hashable, Sendable, JSONConvertible {
   }
 
   package var files: [File] { [xform] + media }
+
+  package func media(named name: String) -> File? { media.first { $0.name == name } }
 }

@@ -16,7 +16,8 @@ public struct Settings: Equatable, Sendable {
   /// After this many days of silence, a device is flagged.
   public package(set) var quietDays = 21
 
-  /// Devices with an older Satchel than this, such as `1.1.0`, start no new reports.
+  /// Devices with an older Satchel than this, such as `1.1.0`, start no new reports. It is changed
+  /// by the key `minSupportedAppVersion`.
   public var oldestSupportedVersion: String { minSupportedAppVersion.description }
 
   package static var explanations: [String: String] {

@@ -6,7 +6,6 @@ package enum AnswerEdit: Sendable {
   case set(field: String, text: String)
   /// A value at a path of keys and list positions. Nil removes it.
   case put(JSONValue?, at: [String])
-  case replace(JSONValue)
 
   package func apply(to payload: JSONValue, of form: Form) throws -> JSONValue {
     switch self {
@@ -14,7 +13,7 @@ package enum AnswerEdit: Sendable {
     case .put(let value, let path):
       try Self.refuseGaps(on: path, in: payload)
       return .object(try JSONObject(json: payload.putting(value, at: path[...])))
-    case .replace(let answers): return .object(try JSONObject(json: answers))
+
     case .patch(let patch):
       guard patch.object != nil else {
         throw SatchelError.invalid(

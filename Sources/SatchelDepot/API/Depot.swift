@@ -64,7 +64,8 @@ public final class Depot: Sendable {
 
   /// Imports every bundle in these folders or files, and writes a receipt for each device heard
   /// from. A file that is refused is named in the result, and blocks no other. If it is cancelled, the
-  /// bundles that were done stay imported, and importing them again writes their receipts.
+  /// bundles that were done stay imported, and importing them again writes their receipts. Receipts
+  /// from a head office are taken too.
   ///
   /// - Parameters:
   ///   - media: The places to search, with all that is below them.

@@ -8,6 +8,8 @@ package struct Accounts {
     /// Nil if only one device was revoked.
     package let account: String?
     package let nextStep: Remedy?
+    /// Those that the account still has, which someone else should get.
+    package var openAssignments = 0
   }
 
   let store: DepotStore
@@ -42,6 +44,8 @@ package struct Accounts {
     try AccountEditor(db, ledger).save(revoked)
     let devices = try db.devices(of: account.name)
     for device in devices { try Enroller(db: db, ledger: ledger).revoke(device) }
-    return Revocation(devices: devices.map(\.id), account: account.name, nextStep: nil)
+    return Revocation(
+      devices: devices.map(\.id), account: account.name, nextStep: nil,
+      openAssignments: try db.openAssignmentCount(of: account.name))
   }
 }

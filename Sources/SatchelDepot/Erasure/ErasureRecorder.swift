@@ -83,7 +83,7 @@ struct ErasureRecorder {
   }
 
   private func signAndCarryOut(_ notice: ErasureNotice) throws {
-    let line = notice.json.adding(.record(["salt": ledger.salt()])).line
+    let line = ledger.salted(notice.json)
     try carryOut(
       notice, SignedLine(line: line, signature: depot.keys.signing.sign(line, as: .erasure)))
   }

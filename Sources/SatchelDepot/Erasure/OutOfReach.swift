@@ -102,7 +102,7 @@ package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
       : Self(
         kind: .oldDevice,
         message: tr(
-          "The device \(id.short) of \(account), whose older Satchel cannot erase it. It does so once it is updated, and until then can send it again to a depot that is restored."
+          "The device \(id.short) of \(account), whose older Satchel cannot erase it. It does so once it is updated and a stick has been to the depot and back, and until then can send it again to a depot that is restored."
         ), deviceID: id)
   }
 }

@@ -67,7 +67,8 @@ package final class Watcher {
     // Even if the import fails: plugging the stick in again is the way to try again.
     for (find, _) in ready { sightings[find] = .dealtWith }
     let result = try importer.importBundles(found: ready.map(\.bundle), options: options)
-    return result.files.isEmpty && result.archiveReceipts == 0 ? nil : result
+    let hasNews = !result.files.isEmpty || result.archiveReceipts > 0 || !result.warnings.isEmpty
+    return hasNews ? result : nil
   }
 
   private func search(_ environment: Environment, warn: (Warning) -> Void) throws -> [Medium.Find] {

@@ -59,7 +59,7 @@ package struct PhotoUploads {
 
   private func record(_ record: UploadRecord, _ db: DepotWriteTransaction, _ ledger: Ledger) throws
   {
-    let line = record.json.adding(.record(["salt": ledger.salt()])).line
+    let line = ledger.salted(record.json)
     let entry = try ledger.appendToReport(
       .upload(record.reportID, photo: record.photo.sha256, uploadHash: Digest(of: line)))
     try db.insert(

@@ -44,8 +44,11 @@ final class Ledger {
     return position
   }
 
+  /// The line of a record whose hash goes into an entry.
+  func salted(_ record: JSONValue) -> Bytes { record.adding(.record(["salt": salt()])).line }
+
   /// Keeps a hash from being matched against guesses at what it hides.
-  func salt() -> String {
+  private func salt() -> String {
     // Random bytes are fetched for several salts at once, since each fetch is a system call.
     if salts.isEmpty { salts = random(16 * Self.saltBytes)[...] }
     defer { salts = salts.dropFirst(Self.saltBytes) }

@@ -62,9 +62,7 @@ struct IndexEntry: Sendable {
     guard let answers = try? catalog.migratedAnswers(of: operation) else {
       return Self.texts(in: operation.payload)
     }
-    let flags = rules(on: operation.formHash)?.flags(
-      in: ReportContent(payload: operation.payload, photos: photos))
-    flagCount = (flags?.count ?? 0) + (operation.submission?.missing.count ?? 0)
+    flagCount = rules(on: operation.formHash)?.flags(on: operation, photos: photos).count ?? 0
     position = Position(answers.form.location.flatMap { answers.payload[dotted: $0] }) ?? position
 
     let content = ReportContent(payload: answers.payload, photos: photos)

@@ -15,13 +15,13 @@ struct Indexer {
 
   /// Returns how many reports are still to be indexed.
   ///
-  /// - Parameter patience: Nil to go on until none is.
-  func catchUp(within patience: Duration?) throws -> Int {
+  /// - Parameter time: Nil to go on until none is.
+  func catchUp(within time: Duration?) throws -> Int {
     let start = ContinuousClock.now
     try noteChanges()
     let total = try index.read { try IndexReader(sql: $0).staleCount() }
     var done = 0
-    while done < total, patience.map({ .now - start < $0 }) ?? true {
+    while done < total, time.map({ .now - start < $0 }) ?? true {
       try environment.report(
         ProgressEvent(tr("Indexing reports"), done: done, of: total, countsBytes: false))
       let count = try index.write { sql in

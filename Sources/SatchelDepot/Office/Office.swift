@@ -13,14 +13,18 @@ package struct Office {
   private let store: DepotStore
   private let index: CacheDatabase
 
-  /// - Parameter patience: How long it may spend on indexing reports first. Nil for as long as it takes.
-  init(store: DepotStore, in folder: Path, patience: Duration?, _ environment: Environment) throws {
+  /// - Parameter time: How long it may spend on indexing reports first. Nil for as long as it takes.
+  init(store: DepotStore, in folder: Path, indexingFor time: Duration?, _ environment: Environment)
+    throws
+  {
     self.store = store
     index = try CacheDatabase(
-      folder / IndexSchema.fileName, edition: IndexSchema.edition, schema: IndexSchema.script,
+      folder / IndexSchema.fileName,
+      edition: IndexSchema.edition(runsXForms: store.forms.engine != nil),
+      schema: IndexSchema.script,
       environment.files)
     unindexedCount = try Indexer(store: store, index: index, environment: environment).catchUp(
-      within: patience)
+      within: time)
     position = try store.read { try $0.ledgerLength() }
     let now = environment.now()
     today =

@@ -21,7 +21,7 @@ public struct DepotReport: Identifiable, Sendable, JSONRepresentable {
   public let revised: Timestamp
   /// The report that it only repeats, if a phone sent the same submission to two devices.
   public let duplicateOf: ReportID?
-  /// What the office has made of its head.
+  /// What the office has made of its head. It is `received` while it has none.
   public let review: ReviewState
 
   package var json: JSONValue {

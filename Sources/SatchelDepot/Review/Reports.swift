@@ -84,14 +84,8 @@ package struct Reports {
       catalog[form].map { ReportRules(db.logic(of: $0), in: FillingContext(of: operation)) }
     }
     let flags = try head.flatMap { head in
-      let content = ReportContent(payload: head.payload, photos: try db.allPhotos(of: head))
-      let missing = (head.submission?.missing ?? []).filter { field in
-        !photos.contains { $0.photo.field == field }
-      }
-      return rules(of: head, on: head.formHash).map {
-        $0.flags(in: content)
-          + missing.map { FieldFault($0, tr("names a file that did not come from the phone")) }
-      }
+      try rules(of: head, on: head.formHash)?.flags(on: head, photos: db.allPhotos(of: head))
+
     }
     return DepotReportDetail(
       report: report, answers: answers,

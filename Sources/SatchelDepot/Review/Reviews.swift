@@ -73,7 +73,9 @@ package struct Reviews {
     let advice =
       deaf.allSatisfy(\.isKeyless)
       ? tr("Tell them by another way.")
-      : tr("Tell them by another way. That device hears of it once it is updated.")
+      : tr(
+        "Tell them by another way. That device hears of it once it is updated and a stick has been to the depot and back."
+      )
     return [Warning(.needsUpdate, problem, remedy: .advice(advice))]
   }
 
@@ -99,9 +101,7 @@ package struct Reviews {
   private func record(
     _ review: Review, of report: DepotReport, _ db: DepotWriteTransaction, _ ledger: Ledger
   ) throws {
-    let line = JSONValue.record(["reportId": report.id]).adding(review.json).adding(
-      .record(["salt": ledger.salt()])
-    ).line
+    let line = ledger.salted(JSONValue.record(["reportId": report.id]).adding(review.json))
     let entry = try ledger.appendToReport(
       .review(
         report.id, revision: review.revision, state: review.state, reviewHash: Digest(of: line)))

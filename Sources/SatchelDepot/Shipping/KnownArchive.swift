@@ -20,6 +20,12 @@ struct KnownArchive: Sendable {
   var keys: ArchiveKeys
   var state = State()
 
+  var erasureWarning: Warning {
+    Warning(
+      .erasurePending, tr("\(keys.name) has not confirmed that it erased a report."),
+      remedy: .advice(tr("Ship to it, and import the stick when it is back.")))
+  }
+
   /// Nil unless it keeps this depot's history apart.
   var forkWarning: Warning? {
     guard state.isKeptApart else { return nil }

@@ -21,7 +21,10 @@ package struct DepotOverview {
       if reports > 0 { warnings += backupWarnings(backup, retentionDays: settings.retentionDays) }
       if try db.backupPlaces().isLatestOnSameDisk { warnings.append(Backups.sameDiskWarning) }
       if try db.owesRewrite() { warnings.append(Scrubber.owedWarning) }
-      warnings += try db.archives().compactMap(\.forkWarning)
+      let archives = try db.archives()
+      warnings += archives.compactMap(\.forkWarning)
+      warnings += try archives.filter { try db.hasErasures(fromEntry: $0.state.confirmed) }.map(
+        \.erasureWarning)
       let devices = try db.devices()
       let heard = Set(devices.filter { $0.contact.lastHeard != nil }.map(\.account))
       return DepotStatus(

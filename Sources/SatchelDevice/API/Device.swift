@@ -95,7 +95,8 @@ public final class Device: Sendable {
     try await engines.run { try $0.overview.syncState().settings }
   }
 
-  /// Writes all unconfirmed work to a medium, or as much as fits. It is then safe to unplug.
+  /// Writes all unconfirmed work to a medium, or as much as fits. It is then safe to unplug,
+  /// unless the result warns that it was not flushed.
   ///
   /// - Parameters:
   ///   - medium: A folder that exists, such as a stick's mount point.

@@ -30,6 +30,6 @@ struct OfferedForm {
 
   /// - Parameter name: One of `mediaNames`.
   func media(named name: String, on device: DeviceEngine) throws -> Bytes {
-    try source.media.first { $0.name == name }.map(device.forms.file) ?? assignments ?? []
+    try source.media(named: name).map(device.forms.file) ?? assignments ?? []
   }
 }

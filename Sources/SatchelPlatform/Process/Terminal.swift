@@ -50,6 +50,11 @@ package enum Terminal: Int32 {
   package static func readStream(_ path: Path?) throws -> Bytes {
     guard let path else { return try read(0, untilNewline: false) }
     let descriptor = open(path.cString, O_RDONLY)
+    guard descriptor >= 0 else {
+      throw SatchelError(
+        .ioError, "Could not open \(path): \(String(cString: strerror(errno))).",
+        hint: "Check its name, and who may read it.")
+    }
     defer { close(descriptor) }
     return try read(descriptor, untilNewline: false)
   }

@@ -120,5 +120,5 @@ extension StoredAsJSON {
 }
 
 extension JSONValue: StoredAsJSON {}
-extension Decision: StoredAsJSON {}
+
 extension FormSource: StoredAsJSON {}

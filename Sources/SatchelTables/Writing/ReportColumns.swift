@@ -118,7 +118,13 @@ struct ReportColumns {
       assignment?.title.map { .json($0.json) } ?? .empty,
       assignment?.due.map(TableValue.day) ?? .empty,
     ]
-      + details.values(of: assignment?.details.members.filter { $1 != "" } ?? [])
+      + details.values(of: assignment?.details.members.filter { $1 != "" }.map(Self.planCell) ?? [])
+  }
+
+  /// A plan's cells are text. As text, a southern latitude would be guarded like a formula in CSV.
+  private static func planCell(_ name: String, _ value: JSONValue) -> (String, JSONValue) {
+    let coordinate = Coordinate.Axis(key: name).flatMap { Coordinate(value.string ?? "", on: $0) }
+    return (name, coordinate.map { .number($0.degrees) } ?? value)
   }
 
   /// - Parameter listing: What stands in a cell for a list of objects. By default it is JSON.

@@ -13,6 +13,10 @@ package struct XLSForm {
   /// By row.
   private var relevance: [Int: [ConditionCompiler.Scoped]] = [:]
 
+  package static func isOldWorkbook(_ bytes: Bytes) -> Bool {
+    bytes.starts(with: Workbook.oldFormatMark)
+  }
+
   package static func recognises(_ bytes: Bytes) -> Bool { Workbook.recognises(bytes) }
 
   /// - Parameters:

@@ -1,7 +1,7 @@
 // Follows syncs and imports.
 import { all, post, showFailure, words } from "./common.js";
 
-/** @typedef {{running: boolean, results: number, html: string}} JobState */
+/** @typedef {{running: boolean, results: number, page: string, html: string}} JobState */
 
 /** Draws those parts of the page again that a job can change. */
 async function refresh() {
@@ -33,7 +33,10 @@ async function followJob() {
   const job = await post("job");
   const key = `results in ${new URL(".", location.href).pathname}`;
   const isNew = !job.running && job.results > Number(sessionStorage.getItem(key));
-  const place = all("#job")[0] || (isNew ? all("#news")[0] : null);
+  const panel = all("#job")[0];
+  const isOwn = job.running || panel?.dataset.page === job.page;
+  if (panel && !isOwn) panel.replaceChildren();
+  const place = (isOwn && panel) || (isNew ? all("#news")[0] : null);
   if (place) place.innerHTML = job.html;
   if (job.running) return void setTimeout(() => followJob().catch(showFailure), 300);
   sessionStorage.setItem(key, String(job.results));

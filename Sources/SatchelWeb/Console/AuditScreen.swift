@@ -46,7 +46,7 @@ struct AuditScreen {
       \(Uploader.form(tr("Choose a package"), posting: "verify-upload", first: fields))</section>
       <section><h2>\(tr("On a stick"))</h2>
       \(offers.isEmpty ? "<p>\(tr("A folder, or a package of over \(Limit.inputBytes.maximum.asByteSize), is checked from a stick. None is plugged in with one."))</p>" : onStick)
-      \(if: request["checking"] != nil, #"<div id="job">\#(console.job.html)</div>"#)</section></div>
+      \(if: request["checking"] != nil, console.job.panel(on: "verify"))</section></div>
       """
     return Response(
       console.frame.page(
@@ -58,7 +58,7 @@ struct AuditScreen {
     let package = try request.offered("package", among: packagesOnSticks)
     let fingerprint = request.filled("fingerprint")
     let certificate = request.filled("certificate")
-    try console.job.startOrRefuse(console.environment) {
+    try console.job.startOrRefuse(console.environment, Job.Subject(page: "verify")) {
       try Self.check(
         package, named: package.name, fingerprint: fingerprint, certificate: certificate, $0)
     }
@@ -90,7 +90,7 @@ struct AuditScreen {
     let unstamped = Parts.notice(
       tr("No time-stamp from that authority covers all of it."), kind: "warn")
     return
-      "\(describe(result, named: name))\(if: authority != nil && result.existedBy == nil && result.status != .failed, unstamped)"
+      "\(if: authority != nil && result.existedBy == nil && result.status != .failed, unstamped)\(describe(result, named: name))"
   }
 
   private static func describe(_ result: Verification, named name: String) -> HTML {

@@ -49,16 +49,15 @@ struct ConsoleScreen {
 
   /// Runs long work behind the page at `address`, which follows it.
   func startJob(
-    shownAt address: String, caution: String,
+    shownAt address: String, on sticks: [Path] = [], caution: String = Job.stickCaution,
     work: @escaping @Sendable (DepotEngine) throws -> HTML
   ) throws -> Response {
-    try console.job.startOrRefuse(console.environment, caution: caution) { [console] in
+    let subject = Job.Subject(page: String(address.prefix { $0 != "?" }), sticks: sticks)
+    try console.job.startOrRefuse(console.environment, subject, caution: caution) { [console] in
       try work(console.depot($0))
     }
     return Response(redirect: address)
   }
-
-  var jobPanel: HTML { #"<div id="job">\#(console.job.html)</div>"# }
 
   // Who did it, and why
 
@@ -78,7 +77,7 @@ struct ConsoleScreen {
   // The index
 
   /// A page waits only so long for the index. Its script then has the rest done.
-  func office() throws -> Office { try depot.office(patience: .seconds(1)) }
+  func office() throws -> Office { try depot.office(indexingFor: .seconds(1)) }
 
   func indexNotice(_ office: Office) -> HTML {
     let notice: HTML = """

@@ -16,7 +16,8 @@ extension FieldApp {
     let stick = sticks.chooser(
       allowingSeveral: false, buttons: #"<button class="primary">\#(tr("Sync now"))</button>"#)
     return """
-      \(network ?? "")<div data-fresh="stick">\(stick)\(sticks.ejectButtons(returningTo: "sync"))</div><div id="job">\(job.html)</div>
+      \(network ?? "")<div data-fresh="stick">\(stick)\(sticks.ejectButtons(returningTo: "sync"))</div>\(job.panel(on: "sync"))
+      <p><a href="phones">\(tr("Take reports from phones"))</a></p>
       <details><summary>\(tr("This device's fingerprint"))</summary><code>\(device.signingKey.fingerprint)</code></details>
       """
   }
@@ -24,7 +25,8 @@ extension FieldApp {
   func sync(_ request: Request) throws -> Response {
     let stick = request["network"] != nil && depot != nil ? nil : try sticks.chosen(in: request)[0]
     try job.startOrRefuse(
-      environment, caution: stick == nil ? Self.networkCaution : Job.stickCaution
+      environment, Job.Subject(page: "sync", sticks: stick.map { [$0] } ?? []),
+      caution: stick == nil ? Self.networkCaution : Job.stickCaution
     ) { [self] environment in
       guard let device = try device(environment) else { return nil }
       guard let stick else { return try syncOverNetwork(device) }
@@ -38,7 +40,10 @@ extension FieldApp {
     let present = sticks.all
     let usesNetwork = overNetwork && depot != nil
     guard usesNetwork || !present.isEmpty else { return }
-    job.start(environment, caution: present.isEmpty ? Self.networkCaution : Job.stickCaution) {
+    job.start(
+      environment, Job.Subject(page: "sync"),
+      caution: present.isEmpty ? Self.networkCaution : Job.stickCaution
+    ) {
       [self] environment in
       guard let device = try device(environment) else { return nil }
       var news = try present.compactMap { try Self.pickUp(from: $0, device) }

@@ -19,22 +19,17 @@ extension Screens {
     _ setup: Setup
   ) throws -> Screens {
     let app = FieldApp(store: store, depot: depot, setup)
-    let phoneServer = try phones.map {
-      try PhoneServer(at: $0, open: { try app.device() }, log: setup.log)
-    }
+    try phones.map(app.servePhones)
     do {
-      app.phonesURL.withLock { $0 = phoneServer?.url }
       do {
         // From an icon the first page opens the store, and so can show what is wrong with it.
         if !setup.isFromIcon || keyStorage != nil {
           for warning in try app.open(store, with: keyStorage) { setup.log(warning) }
         }
       } catch let error as SatchelError where error.code == .storeLocked || setup.isFromIcon {}
-      let screens = try Screens(app, port: setup.port)
-      screens.phoneServer = phoneServer
-      return screens
+      return try Screens(app, port: setup.port)
     } catch {
-      phoneServer?.stop()
+      app.stop()
       throw error
     }
   }
@@ -47,12 +42,14 @@ final class FieldApp: Pages {
   let environment: Environment
   /// Of the forms' labels.
   let language = Mutex<String?>(nil)
-  /// Nil unless phones are served.
-  let phonesURL = Mutex<String?>(nil)
+
   let frame: Frame
   let stores: AccountStores
 
   private let opener = Mutex<DeviceEngine.Opener?>(nil)
+  /// On a listener of its own, which never serves the screens.
+  private let phoneServer = Mutex<PhoneServer?>(nil)
+  private let log: @Sendable (Warning) -> Void
 
   init(store: Path, depot: DepotAddress?, _ setup: Screens.Setup) {
     stores = AccountStores(first: store, environment: setup.environment)
@@ -60,6 +57,7 @@ final class FieldApp: Pages {
     frame = setup.frame
     sticks = setup.sticks
     environment = setup.environment
+    log = setup.log
   }
 
   var menu: [(page: String, title: String)] { FieldScreen.menu }
@@ -82,8 +80,20 @@ final class FieldApp: Pages {
     opener.withLock { $0 = device.opener }
     if frame.isFromIcon { stores.label(device) }
     catchUp(overNetwork: true)
-    return try phonesURL.withLock { $0 }.map(device.phones.noteServing) ?? []
+    return try phonesURL.map(device.phones.noteServing) ?? []
   }
+
+  var phonesURL: String? { phoneServer.withLock { $0?.url } }
+
+  /// Does nothing if they are served already.
+  func servePhones(at endpoint: Endpoint) throws {
+    try phoneServer.withLock { server in
+      guard server == nil else { return }
+      server = try PhoneServer(at: endpoint, open: { [self] in try device() }, log: log)
+    }
+  }
+
+  func stop() { phoneServer.withLock { $0.take() }?.stop() }
 
   /// A locked store then needs its passphrase again.
   func leaveAccount() {

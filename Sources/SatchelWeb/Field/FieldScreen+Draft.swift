@@ -5,11 +5,10 @@ import SatchelHTTP
 
 /// Drafts in the device's store.
 extension FieldScreen {
-  /// A form follows the language of the screens, unless that is English or another is chosen for it.
+  /// A form follows the language of the screens, unless another is chosen for it.
   var screen: ScreenState {
-    let code = Reader.current?.language.code
-    return ScreenState(
-      language: app.language.withLock { $0 } ?? (code == Language.english.code ? nil : code))
+    ScreenState(
+      language: app.language.withLock { $0 } ?? app.frame.languages.formLanguage(for: request))
   }
 
   func pages(of id: ReportID) -> DraftPages {
@@ -61,7 +60,7 @@ private struct StoredDraft: DraftKeeper {
 
   func media(named name: String) throws -> Bytes? {
     let form = try open(on: ScreenState(language: nil)).draft.formHash
-    return try device.forms.catalog()[form]?.source?.media.first { $0.name == name }.map(
+    return try device.forms.catalog()[form]?.source?.media(named: name).map(
       device.forms.file)
   }
 }

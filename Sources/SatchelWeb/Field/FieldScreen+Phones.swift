@@ -3,25 +3,31 @@ import SatchelDevice
 import SatchelHTML
 import SatchelHTTP
 import SatchelODK
+import SatchelPlatform
 
 /// Setting phones up, and seeing what they have sent.
 extension FieldScreen {
   func phones() throws -> Response {
-    let address = app.phonesURL.withLock { $0 }
+    let address = app.phonesURL
+    let notice = Parts.notice(
+      tr("Phones cannot send by Wi-Fi just now."),
+      tr(
+        "Put this laptop and the phones on one network, and press the button. It lasts until Satchel is closed."
+      ), kind: "warn")
+    let start = Parts.button(
+      tr("Let phones send by Wi-Fi"), posting: link("phones", ["do": "serve"]), kind: "primary")
     let state: HTML =
       try address.map {
         "<p>\(tr("Phones on this Wi-Fi can send to \($0)."))</p>\(Parts.warnings(try device.phones.warnings(onServingAt: $0)))"
-      }
-      ?? Parts.notice(
-        tr("Phones cannot send by Wi-Fi just now."),
-        tr("The field app was started without them. Ask whoever looks after Satchel."),
-        kind: "warn")
+      } ?? "\(notice)\(start)"
     let adding: HTML = """
       <form method="post" action="\(link("phones", ["do": "add"]))" class="row">\
       \(Parts.input(tr("Whose phone?"), name: "name", isRequired: true))<button class="primary">\(tr("Add a phone"))</button></form>
       """
     return try show(
-      tr("Phones"), state, unfinished(), "<h2>\(tr("Set up"))</h2>", phoneCards(), adding,
+      tr("Phones"), state, unfinished(), "<h2>\(tr("Set up"))</h2>", phoneCards(),
+      // A code is of use only if it leads to where phones are served.
+      address == nil ? "" : adding,
       "<h2>\(tr("Sent"))</h2>",
       sent())
   }
@@ -30,10 +36,19 @@ extension FieldScreen {
     switch request["do"] {
     case "add":
       return try code(of: PhoneSetup(adding: request.require("name"), to: device, at: nil))
+    case "serve": try servePhones()
     case "revoke": _ = try device.phones.revoke(request.require("name"))
     default: _ = try device.submissions.sendOn(request.require("id"))
     }
     return Response(redirect: "phones")
+  }
+
+  /// At the port that the phones already know.
+  private func servePhones() throws {
+    let last = try device.phones.address()?.split(separator: ":").last
+    let known = last.flatMap { Endpoint("0.0.0.0:\($0)") }
+    try (known ?? Endpoint(PhoneSetup.usualEndpoint)).map(app.servePhones)
+    _ = try app.phonesURL.map(device.phones.noteServing)
   }
 
   private func code(of setup: PhoneSetup) throws -> Response {

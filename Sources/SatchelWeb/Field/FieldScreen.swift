@@ -18,7 +18,7 @@ struct FieldScreen {
 
   func show(_ title: String, _ body: HTML...) throws -> Response {
     let state = try device.overview.syncState()
-    let hasPhones = try app.phonesURL.withLock { $0 != nil } || device.phones.haveBeenUsed()
+    let hasPhones = try app.phonesURL != nil || device.phones.haveBeenUsed()
     let menu =
       Self.menu + (hasPhones ? [("phones", tr("Phones"))] : [])
       + (state.role == .supervisor ? [("team", tr("Team"))] : [])

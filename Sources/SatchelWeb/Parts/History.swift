@@ -30,7 +30,7 @@ struct History {
       changes(in: item, wording) + notes.map { #"<li><bdi class="text">\#($0)</bdi></li>"# }
     return """
       <div class="version"><details><summary>\(title(of: item)) \
-      <small>\(tr("by \(operation.author.by)"))\(signer), \(operation.author.time.readable)</small></summary>
+      <small>· \(tr("by \(operation.author.by)"))\(signer), \(operation.author.time.readable)</small></summary>
       \(Parts.answers(operation.payload, in: wording))</details>\(if: !lines.isEmpty, "<ul>\(lines)</ul>")</div>
       """
   }

@@ -12,7 +12,9 @@ extension Remedy {
     case .changeRowsOrSkipUnsupported:
       tr("Change the rows named above, or choose to leave out what Satchel 1.0.0 cannot run.")
     case .giveMediaOrAllowMissing:
-      tr("Choose its lists and pictures too, or choose that a missing one is left out.")
+      tr(
+        "Choose its lists and pictures too, or choose under Options that a missing one is left out."
+      )
     case .nameEncoding: tr("If that looks wrong, choose its alphabet under Saved in.")
     case .giveDateOrder: tr("Choose Day first or Month first, and upload it again.")
     case .seeWhatNeedsYou: tr("Look under Reports.")

@@ -37,7 +37,7 @@ extension DeviceSummary.Flag {
       "CLONED": tr("Cloned"), "SEQUENCE_GAP": tr("Work is missing"),
       "CLOCK_AHEAD": tr("Clock ahead"),
       "SECOND_REPORT": tr("Second report"), "OUTDATED": tr("Outdated"), "QUIET": tr("Quiet"),
-      "NEEDS_UPDATE": tr("Needs update"),
+      "NEEDS_UPDATE": tr("Needs update"), "ERASURE_PENDING": tr("Erasure not confirmed"),
     ]
     return titles[code] ?? code
   }

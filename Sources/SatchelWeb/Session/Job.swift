@@ -7,6 +7,13 @@ import Synchronization
 final class Job: Sendable {
   static var stickCaution: String { tr("Do not unplug the stick.") }
 
+  /// What a job is about. Its result stays on that page alone, and names the sticks, so that it is
+  /// not taken for the result of another button or another stick.
+  struct Subject {
+    let page: String
+    var sticks: [Path] = []
+  }
+
   private struct State {
     var isRunning = false
     var isCancelled = false
@@ -15,6 +22,7 @@ final class Job: Sendable {
     /// What the work has said on its way.
     var notes: [HTML] = []
     var result: HTML?
+    var resultPage = ""
     /// Counts the jobs that had something to say.
     var results = 0
   }
@@ -28,7 +36,7 @@ final class Job: Sendable {
   /// - Parameter work: Returns nil if it has nothing to say.
   @discardableResult
   func start(
-    _ base: Environment, caution: String = stickCaution,
+    _ base: Environment, _ subject: Subject, caution: String = stickCaution,
     work: @escaping @Sendable (Environment) throws -> HTML?
   ) -> Bool {
     let isFree = state.withLock { state in
@@ -44,22 +52,34 @@ final class Job: Sendable {
       let result = turn.withLock { _ in
         do { return try work(environment) } catch { return Parts.failure(SatchelError(error)) }
       }
-      state.withLock {
-        $0 = State(
-          isCancelled: $0.isCancelled, result: result ?? $0.result,
-          results: $0.results + (result == nil ? 0 : 1))
-      }
+      let time = environment.now()
+      state.withLock { $0 = Self.state(after: $0, result, of: subject, at: time) }
     }
 
     return true
   }
 
+  private static func state(
+    after old: State, _ result: HTML?, of subject: Subject, at time: Timestamp
+  ) -> State {
+    var new = State(
+      isCancelled: old.isCancelled, result: old.result, resultPage: old.resultPage,
+      results: old.results)
+    guard let result else { return new }
+    let names = subject.sticks.map(\.name).joined(separator: ", ")
+    let lead: HTML = "<p><b><bdi>\(names)</bdi></b> · \(time.readable)</p>"
+    new.result = "\(if: !names.isEmpty, lead)\(result)"
+    new.resultPage = subject.page
+    new.results += 1
+    return new
+  }
+
   /// For work that a person has asked for.
   func startOrRefuse(
-    _ base: Environment, caution: String = stickCaution,
+    _ base: Environment, _ subject: Subject, caution: String = stickCaution,
     work: @escaping @Sendable (Environment) throws -> HTML?
   ) throws {
-    guard start(base, caution: caution, work: work) else { throw Self.busy }
+    guard start(base, subject, caution: caution, work: work) else { throw Self.busy }
   }
 
   func refuseIfRunning() throws {
@@ -83,8 +103,14 @@ final class Job: Sendable {
     turn.withLock { _ in }
   }
 
-  var html: HTML {
+  /// Where a page shows its own jobs.
+  func panel(on page: String) -> HTML {
     let state = state.withLock { $0 }
+    let isShown = state.isRunning || state.resultPage == page
+    return #"<div id="job" data-page="\#(page)">\#(if: isShown, Self.html(of: state))</div>"#
+  }
+
+  private static func html(of state: State) -> HTML {
     guard state.isRunning else { return state.result ?? "" }
     let event = state.progress
     let amount =
@@ -96,7 +122,10 @@ final class Job: Sendable {
   }
 
   var json: JSONValue {
-    let (isRunning, results) = state.withLock { ($0.isRunning, $0.results) }
-    return .record(["running": isRunning, "results": results, "html": html.bytes.text])
+    let state = state.withLock { $0 }
+    return .record([
+      "running": state.isRunning, "results": state.results, "page": state.resultPage,
+      "html": Self.html(of: state).bytes.text,
+    ])
   }
 }

@@ -35,6 +35,14 @@ struct Languages: Sendable {
     return wanted.lazy.compactMap(language(withCode:)).first ?? .english
   }
 
+  /// Nil for the form's own. English counts only if it was chosen, since it is also what a browser
+  /// gets that asks for none of the others.
+  func formLanguage(for request: Request) -> String? {
+    let language = language(for: request)
+    return language !== Language.english
+      || request.cookies(named: Self.cookie).contains(language.code) ? language.code : nil
+  }
+
   func choose(_ request: Request) -> Response {
     let code = language(withCode: request["code"] ?? "")?.code ?? Language.english.code
     var response = Response(redirect: request.pageToReturnTo)

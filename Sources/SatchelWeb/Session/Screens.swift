@@ -1,7 +1,6 @@
 import SatchelCore
 import SatchelHTML
 import SatchelHTTP
-import SatchelODK
 import SatchelPlatform
 
 /// One side's pages.
@@ -16,6 +15,15 @@ protocol Pages: Sendable {
   func firstPage() -> String
   /// Nil if there is no such page.
   func respond(to request: Request) throws -> Response?
+  /// Nil unless phones are served.
+  var phonesURL: String? { get }
+  /// Ends whatever it serves beside the screens.
+  func stop()
+}
+
+extension Pages {
+  var phonesURL: String? { nil }
+  func stop() {}
 }
 
 /// Serves the field app or the depot console to a browser on this machine.
@@ -41,11 +49,9 @@ package final class Screens {
 
   private let server: HTTPServer
   private let gate: Gate
-  private let job: Job
-  /// On a listener of its own, which never serves the screens.
-  var phoneServer: PhoneServer?
+  private let pages: any Pages
 
-  package var phonesURL: String? { phoneServer?.url }
+  package var phonesURL: String? { pages.phonesURL }
   /// It works once, and gives the browser its cookie. There is then a new one.
   package var url: String { "http://\(server.endpoint)\(gate.folder)?key=\(gate.key)" }
   /// Whether a person has pressed the button to close.
@@ -54,13 +60,13 @@ package final class Screens {
   init(_ pages: any Pages, port: Int) throws {
     gate = Gate(pages)
     server = try HTTPServer(at: Endpoint(loopbackPort: port), service: gate)
-    job = pages.job
+    self.pages = pages
   }
 
   /// Stops any sync or import cleanly first.
   package func stop() {
-    job.cancel()
-    phoneServer?.stop()
+    pages.job.cancel()
+    pages.stop()
     server.stop()
   }
 }

@@ -83,7 +83,7 @@ struct Sticks: Sendable {
   /// As a job, so that it never cuts into a sync, an import or a backup.
   func eject(_ request: Request, as job: Job) throws -> Response {
     let stick = try chosen(in: request)[0]
-    try job.startOrRefuse(environment) { environment in
+    try job.startOrRefuse(environment, Job.Subject(page: request.pageToReturnTo)) { environment in
       try Udisks(environment).map { udisks in
         try udisks.eject(stick)
         return Parts.notice(tr("✓ \(stick.name) is ejected. You can unplug it."), kind: "good")

@@ -29,7 +29,9 @@ struct Dependencies {
     for field in fields {
       for rule in [field.relevant, field.required, field.constraint, field.calculation] {
         _ = Self.readings(in: rule, of: field) { name in
-          findings.remark(tr("A rule names \(name), which the form does not have."), in: field)
+          findings.remark(
+            tr("A rule names \(name), which the form does not have, so it counts as empty."),
+            in: field)
         }
       }
       if let calculation = field.calculation { Self.mark(field, calculatedBy: calculation) }

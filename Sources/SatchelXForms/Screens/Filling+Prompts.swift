@@ -8,7 +8,6 @@ extension Filling {
     package let hint: Markup?
   }
 
-  package var stepCount: Int { form.steps.count }
   package var languages: [String] { form.languages }
   package var language: String? { evaluator.language }
 

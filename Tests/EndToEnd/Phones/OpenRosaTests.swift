@@ -140,6 +140,28 @@ extension World {
     #expect(settings["project"]?["name"] == "Test depot")
   }
 
+  @Test func aButtonServesPhonesAtThePortThatTheyKnow() throws {
+    let world = try World.forPhones()
+    _ = try world.device
+    let port = try #require(world.servePhones().phonesUrl.split(separator: ":").last)
+    let token: String = try world.scratch.satchel("device phone add Helper").get("token")
+
+    let server = try Server("device", in: world.scratch)
+    let browser = try Browser()
+    try browser.setWidth(360)
+    try browser.open(server.url)
+    try browser.click("Sync")
+    try browser.click("Take reports from phones")
+    try browser.see("Phones cannot send by Wi-Fi just now.")
+    #expect(try !browser.text.contains("Add a phone"))
+    try browser.snap("phones-off")
+    try browser.click("Let phones send by Wi-Fi")
+    try browser.see("Add a phone")
+    try CollectClient(scratch: world.scratch, server: "http://127.0.0.1:\(port)", token: token)
+      .send(Filled("1"))
+    #expect(try world.device.reports.all().count == 1)
+  }
+
   @Test func thePhonesPageSetsOneUpAndShowsWhatCame() throws {
     let world = try World.forPhones()
     _ = try world.device

@@ -59,7 +59,13 @@ import Testing
     try browser.see(office.archive.publicKeys.signingKey.fingerprint)
     try browser.follow("Ship to this stick")
     try browser.see("safe to unplug")
+    try browser.see("\(stick.name) · ")
     try browser.look(at: "head-office")
+    // Under Back up, those words would pass for a backup.
+    try browser.follow("Upkeep")
+    try browser.see("Back up")
+    try browser.look(at: "upkeep-after-shipping")
+    #expect(try !browser.text.contains("safe to unplug"))
 
     try office.take(stick)
     try work("Import", at: console.base)

@@ -2,6 +2,8 @@ import SatchelDepot
 import SatchelDevice
 import SatchelForms
 import SatchelPlatform
+import SatchelQuestions
+import SatchelStamps
 import SatchelSync
 import SatchelXForms
 import Testing
@@ -86,6 +88,26 @@ import Testing
     try await device.complete(id)
     try await trip()
     #expect(try await depot.detail(of: id).payload == ["state": "good", "tap": [["size": 3]]])
+  }
+
+  @Test func anAppThatLacksTheCapabilityIsToldSo() async throws {
+    let id = try await device.startReport(on: .form("pump"))
+    let plain = try await Device.open("\(scratch.path)/device")
+    let error = await #expect(throws: SatchelError.self) { try await plain.questions(of: id) }
+    #expect(error?.code == .schemaUnsupported)
+  }
+
+  @Test func anAppHasTheLedgerTimeStamped() async throws {
+    let authority = try TimeStampAuthority(in: scratch)
+    try scratch.file("q.tsq", await depot.requestStamp())
+    try authority.answer("q.tsq", as: "r.tsr")
+    let reply = try (scratch.path / "r.tsr").bytes
+    let time = try await depot.addStamp(reply)
+    #expect(try scratch.satchel("depot status").get("lastStamp") == time)
+    let error = await #expect(throws: SatchelError.self) {
+      try await depot.addStamp(Array(reply.dropLast()))
+    }
+    #expect(error?.code == .inputInvalid)
   }
 
   @Test func aReportIsSentBackOnlyAsItWasShown() async throws {

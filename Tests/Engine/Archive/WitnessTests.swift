@@ -112,7 +112,12 @@ import Testing
     try office.trip(world)
 
     #expect(try world.depot.erase(id).outOfReach.contains { $0.kind == .archive })
+    func isPending() throws -> Bool {
+      try world.depot.overview.status().warnings.contains { $0.code == .erasurePending }
+    }
+    #expect(try isPending())
     #expect(try office.trip(world).tally.erasures == 1)
+    #expect(try !isPending())
     #expect(try office.take(old).outcomes == ["imported"])
     try office.expectLevel(with: world)
     #expect(

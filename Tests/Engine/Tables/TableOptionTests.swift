@@ -63,6 +63,13 @@ import Testing
       ])
   }
 
+  @Test func aSouthernLatitudeInThePlanIsANumber() throws {
+    try world.assign("B", details: #"{"lat": "-3.4", "lon": "-", "code": "-7"}"#)
+    let full = try table("--plan")
+    #expect(
+      try ["lat", "lon", "code"].map { try column("plan.\($0)", full)[1] } == ["-3.4", "'-", "'-7"])
+  }
+
   @Test func choicesAreLabelledInTheLanguageThatIsAskedFor() throws {
     #expect(
       try column("parts", table("--labels sw"))

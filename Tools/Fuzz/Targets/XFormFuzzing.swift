@@ -47,7 +47,9 @@ enum XFormFuzzing {
     let started = ReportContent(payload: try rules.start(from: ["n": "2"]), photos: [])
     let draft = (try? rules.apply([.set(field: "n", text: "4")], to: started)) ?? started
     let filling = try logic.filling(draft, in: context)
-    for step in 0..<filling.stepCount { _ = filling.prompts(ofStep: step, searches: ["pick": "a"]) }
+    for step in filling.relevantSteps().indices {
+      _ = filling.prompts(ofStep: step, searches: ["pick": "a"])
+    }
     let finished = try rules.finish(draft)
     _ = (rules.flags(in: finished.content), rules.wording(of: draft).lines(of: draft.payload))
     // What a person may finish must never be rejected.

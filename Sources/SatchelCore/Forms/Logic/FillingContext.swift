@@ -44,16 +44,19 @@ package struct FillingContext: Sendable {
     isTimeUnknown = false
   }
 
-  /// The one of a form's languages that was chosen. Forms spell them differently, as in
-  /// `Kiswahili (sw)`, `Swahili (sw)` and `sw`.
+  /// The one of a form's languages that was chosen.
   package func language(among names: [String]) -> String? {
-    guard let language = screen?.language else { return nil }
-    return names.first { $0 == language }
-      ?? names.first { $0.languageCode == language.languageCode }
+    screen?.language?.language(among: names)
   }
 }
 
 extension String {
+  /// The one of a form's languages that this means. Forms spell them differently, as in
+  /// `Kiswahili (sw)`, `Swahili (sw)` and `sw`.
+  func language(among names: [String]) -> String? {
+    names.first { $0 == self } ?? names.first { $0.languageCode == languageCode }
+  }
+
   /// Of a language's name, the code in brackets if it has one, or else all of it.
   package var languageCode: String {
     let code = lastIndex(of: "(").map { String(self[$0...].dropFirst().prefix { $0 != ")" }) }

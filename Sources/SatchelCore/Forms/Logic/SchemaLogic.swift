@@ -3,7 +3,7 @@ package struct SchemaLogic: FormLogic {
   package let form: Form
   /// Why the form cannot be filled in here, if it needs an XForm that cannot be run. Its reports
   /// can still be read.
-  var obstacle: SatchelError?
+  package internal(set) var obstacle: SatchelError?
 
   package init(_ form: Form) { self.form = form }
 

@@ -1,4 +1,4 @@
-/// How a form stands on a screen. The command line and apps have none.
+/// How a form stands on a screen. The command line has none.
 package struct ScreenState: Sendable {
   /// By its name or its code. Nil for the form's own.
   package let language: String?

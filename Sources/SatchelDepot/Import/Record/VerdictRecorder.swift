@@ -127,9 +127,7 @@ final class VerdictRecorder {
       kept.verdict = .accepted(
         revision: operation.kind == .write ? facts.history.nextRevision : nil)
     }
-    let line = JSONValue.record(["operationId": operation.id]).adding(decision.json).adding(
-      .record(["salt": ledger.salt()])
-    ).line
+    let line = ledger.salted(JSONValue.record(["operationId": operation.id]).adding(decision.json))
     try db.save(decision: line, on: kept.id)
     kept.isOpen = false
     let closed = facts.history.closed(by: operation, given: kept.verdict)

@@ -77,12 +77,6 @@ struct IndexReader {
     ) { try ($0.get("text"), $0.get("count")) }
   }
 
-  func row(_ id: ReportID) throws -> AnswerTable.Row? {
-    try sql.first("SELECT number FROM reports WHERE id = ?", id) {
-      try row(number: $0.get("number"))
-    }
-  }
-
   func row(number: Int) throws -> AnswerTable.Row? {
     try sql.first(
       """

@@ -4,8 +4,9 @@ import SatchelCore
 /// depot's records. It is a file of its own, so that it slows no import and is in no backup.
 enum IndexSchema {
   static let fileName = "index.sqlite"
-  /// Flags and labels can differ from one release to the next.
-  static let edition = "1 \(AppVersion.current)"
+
+  /// Flags and labels can differ from one release to the next, and in an app that runs no XForms.
+  static func edition(runsXForms: Bool) -> String { "1 \(AppVersion.current) \(runsXForms)" }
 
   /// Coordinates are in millionths of a degree. `review` is null for a report with no revision.
   static let script = """

@@ -3,31 +3,15 @@ import SatchelCrypto
 import SatchelFormat
 import SatchelStorage
 
-/// An erasure, as the depot keeps it.
-struct KeptErasure: Sendable {
-  let reportID: ReportID
-  let account: String
-  /// The positions in the ledger of the report's first entry, and of the erasure.
-  let arrived: Int
-  let entry: Int
-  let line: StoredLine
-  let signature: Signature
-
-  func signed() throws -> SignedLine {
-    SignedLine(
-      line: try line.checked(as: tr("the erasure of the report \(reportID)")), signature: signature)
-  }
-
-  func notice() throws -> ErasureNotice {
-    try ErasureNotice(json: JSONValue(parsing: signed().line))
-  }
-}
-
 extension DepotReadTransaction {
   private static let erasureQuery =
     "SELECT id, account, arrived, changed, signature, line FROM erasures"
 
   func hasErasures() throws -> Bool { try reader.exists("SELECT 1 FROM erasures") }
+
+  func hasErasures(fromEntry position: Int) throws -> Bool {
+    try reader.exists("SELECT 1 FROM erasures WHERE changed >= ?", position)
+  }
 
   func erasure(of report: ReportID) throws -> KeptErasure? {
     try reader.first("\(Self.erasureQuery) WHERE id = ?", report, as: erasure)

@@ -12,9 +12,9 @@ extension ConsoleScreen {
     let id = try reportID
     let open = try depot.amendments.open(id)
     if console.edits[id.description]?.start.revision != open.revision {
-      let media = try depot.forms.catalog()[open.rules.form.hash]?.source?.media ?? []
+      let source = try depot.forms.catalog()[open.rules.form.hash]?.source
       let edit = OfficeEdit(open, of: try depot.reports.detail(of: id)) { [console] name in
-        try media.first { $0.name == name }.map(console.depot(console.environment).forms.file)
+        try source?.media(named: name).map(console.depot(console.environment).forms.file)
       }
       console.edits.keep(edit, as: id)
     }
@@ -29,7 +29,8 @@ extension ConsoleScreen {
     }
     let links = DraftLinks(prefix: Self.editPrefix, id: id.description)
     let pages = DraftPages(
-      keeper: edit, links: links, request: request, language: edit.language.withLock { $0 },
+      keeper: edit, links: links, request: request,
+      language: edit.language.withLock { $0 } ?? console.frame.languages.formLanguage(for: request),
       excused: edit.flagged)
     switch (request.method, String(request.page.dropFirst(Self.editPrefix.count))) {
     case ("GET", "report"): return try editPage(pages)

@@ -13,7 +13,9 @@ extension ConsoleScreen {
     }
     let links = DraftLinks(prefix: Self.trialPrefix, id: trial.id.description)
     let pages = DraftPages(
-      keeper: trial, links: links, request: request, language: trial.language.withLock { $0 })
+      keeper: trial, links: links, request: request,
+      language: trial.language.withLock { $0 } ?? console.frame.languages.formLanguage(for: request)
+    )
     let again = Parts.button(tr("Start the trial again"), posting: links("discard"))
     switch (request.method, String(request.page.dropFirst(Self.trialPrefix.count))) {
     case ("GET", "report"):

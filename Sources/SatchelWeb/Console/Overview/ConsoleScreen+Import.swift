@@ -17,7 +17,9 @@ extension ConsoleScreen {
     let sticks = try console.sticks.chosen(in: request)
     let isOnlyNews = request["news"] != nil
     let job = console.job
-    return try startJob(shownAt: "./", caution: tr("Do not unplug a stick until it is finished.")) {
+    return try startJob(
+      shownAt: "./", on: sticks, caution: tr("Do not unplug a stick until it is finished.")
+    ) {
       depot in
       guard isOnlyNews else {
         var options = ImportOptions()

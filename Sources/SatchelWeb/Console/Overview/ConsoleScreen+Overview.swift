@@ -15,7 +15,7 @@ extension ConsoleScreen {
       """
       <div data-fresh="index">\(indexNotice(office))</div><div class="panels">
       <section data-fresh="needs">\(try firstSteps(status, office) ?? needs(status, office, people))</section>
-      <section data-fresh="sticks">\(importPanel)</section></div>\(jobPanel)
+      <section data-fresh="sticks">\(importPanel)</section></div>\(console.job.panel(on: "./"))
       <section data-fresh="progress">\(try progress(office, people))</section>
       """)
   }

@@ -61,7 +61,8 @@ extension ConsoleScreen {
       south: millionths("south"), west: millionths("west"), north: millionths("north"),
       east: millionths("east"))
     let view = try MapView(box, cellHeight: millionths("height"), cellWidth: millionths("width"))
-    let spots = try depot.office(patience: .zero).spots(ListQuery(request).reportFilter(), in: view)
+    let spots = try depot.office(indexingFor: .zero).spots(
+      ListQuery(request).reportFilter(), in: view)
     return Response(
       json: .array(
         spots.map {
@@ -121,7 +122,7 @@ extension ConsoleScreen {
     }
     return """
       <h2>\(tr("Background"))</h2>\(damage)<p>\(tr("The map uses no network. For roads and rivers, plug in a stick with an MBTiles file of PNG or JPEG tiles at its top, as QGIS makes. The depot keeps a copy."))</p>
-      <div class="buttons">\(offers)\(if: hasTiles, plain)</div>\(if: request["copying"] != nil, jobPanel)
+      <div class="buttons">\(offers)\(if: hasTiles, plain)</div>\(if: request["copying"] != nil, console.job.panel(on: "map"))
       """
   }
 
@@ -132,7 +133,7 @@ extension ConsoleScreen {
       return go(to: "map", saying: tr("The map has a plain background."))
     }
     let file = try request.offered("file", among: tileFilesOnSticks)
-    return try startJob(shownAt: "map?copying=1#job", caution: Job.stickCaution) {
+    return try startJob(shownAt: "map?copying=1#job") {
       [console] depot in
       try depot.mapBackground.replace(with: file)
       let tiles = try depot.mapBackground.tiles()

@@ -83,7 +83,10 @@ extension ConsoleScreen {
     }
     return go(
       to: "devices",
-      saying: tr("\(subject) is revoked. Work that still arrives is kept, and waits under Decide."),
+      saying: tr("\(subject) is revoked. Work that still arrives is kept, and waits under Decide.")
+        .followed(
+          by: revocation.openAssignments > 0
+            ? tr("Under Plan, move their open assignments to someone else.") : nil),
       step ?? [])
   }
 

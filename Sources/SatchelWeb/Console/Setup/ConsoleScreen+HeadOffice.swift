@@ -29,7 +29,9 @@ extension ConsoleScreen {
       """
     return try show(
       tr("Head office"),
-      sections.isEmpty ? "\(none)\(links)" : #"<div class="panels">\#(sections)</div>\#(jobPanel)"#)
+      sections.isEmpty
+        ? "\(none)\(links)"
+        : #"<div class="panels">\#(sections)</div>\#(console.job.panel(on: "head-office"))"#)
   }
 
   func startShipping() throws -> Response {
@@ -38,7 +40,7 @@ extension ConsoleScreen {
     let keys = try request.choice(
       "archive",
       among: Dictionary(choices.map { ($0.signingKey.fingerprint, $0) }) { known, _ in known })
-    return try startJob(shownAt: "head-office", caution: Job.stickCaution) { depot in
+    return try startJob(shownAt: "head-office", on: [stick]) { depot in
       let result = try depot.shipper.ship(to: stick, for: keys)
       let headline = result.remaining > 0 ? tr("Another stick is needed.") : nil
       let text = result.sentence.followed(

@@ -6,7 +6,7 @@ import SatchelHTTP
 /// The plan's assignments, and moving or cancelling many at once.
 extension ConsoleScreen {
   func plan() throws -> Response {
-    let office = try depot.office(patience: .zero)
+    let office = try depot.office(indexingFor: .zero)
     let columns = try office.planColumns()
     guard !columns.isEmpty else {
       return try show(
@@ -128,7 +128,7 @@ extension ConsoleScreen {
   }
 
   private func everyAssignment(fitting query: ListQuery) throws -> [String] {
-    let office = try depot.office(patience: .zero)
+    let office = try depot.office(indexingFor: .zero)
     guard try request.number("seen") == office.position else {
       throw SatchelError(
         .wrongState, tr("The depot has changed since the list was shown. Nothing was changed."),

@@ -22,7 +22,7 @@ extension ConsoleScreen {
       <div class="panels"><section><h2>\(tr("Backup"))</h2><div data-fresh="backup">
       <p>\(status.lastBackup.map { tr("The last backup was at \($0.readable).") } ?? tr("There is no backup yet."))</p></div>
       <p>\(tr("A backup holds every report and photo, and the depot's secret keys. Use a disk that stays locked away, never one that goes to the field."))</p>
-      \(backup)\(jobPanel)</section>
+      \(backup)\(console.job.panel(on: "upkeep"))</section>
       <section><h2>\(tr("For an auditor"))</h2><p>\(tr("The depot's fingerprint is")) <code>\(depot.signingKey.fingerprint)</code></p>
       <div class="buttons"><a class="button" href="sheet">\(tr("The fingerprint sheet"))</a><a class="button" href="downloads">\(tr("Evidence packages"))</a>
       <a class="button" href="verify">\(tr("Check a package"))</a></div></section>\(stampPanel(last: status.lastStamp))</div>
@@ -34,7 +34,7 @@ extension ConsoleScreen {
   func startBackup() throws -> Response {
     let folder = try console.sticks.chosen(in: request)[0] / "satchel-backup-\(depot.id.short)"
     let seal = try request.newPassphrase().map { try PassphraseSeal($0) }
-    return try startJob(shownAt: "upkeep", caution: Job.stickCaution) { depot in
+    return try startJob(shownAt: "upkeep", on: [folder.folder]) { depot in
       let result = try depot.backups.backUp(to: folder, sealingKeysBy: seal)
       let text = tr(
         "The backup is in \(folder.name) on \(folder.folder.name), with \(result.photos, "photo")."

@@ -47,7 +47,7 @@ struct NewDepotScreen {
       <div class="buttons">\(offers)<a class="button" href="./">\(tr("Look again"))</a></div></section>
       <section><h2>\(tr("For an auditor"))</h2><p>\(tr("Checking an evidence package needs no depot."))</p>
       <div class="buttons"><a class="button" href="verify">\(tr("Check a package"))</a></div></section></div>
-      <div id="job">\(console.job.html)</div>
+      \(console.job.panel(on: "./"))
       """
     return Response(
       console.frame.page(tr("Welcome to Satchel"), side: "depot", body: body, for: request))
@@ -56,7 +56,8 @@ struct NewDepotScreen {
   private func startRestoring() throws {
     let backup = try request.offered("backup", among: backups)
     let seal = try request["passphrase"].map { try PassphraseSeal($0) }
-    try console.job.startOrRefuse(console.environment) { [store = console.store] environment in
+    try console.job.startOrRefuse(console.environment, Job.Subject(page: "./")) {
+      [store = console.store] environment in
       _ = try DepotCreator(in: store, environment: environment).restore(
         from: backup, openingKeysBy: seal)
       let advice = tr(
