@@ -111,11 +111,8 @@ package final class DeviceEngine {
       store: store, identity: identity, photos: photos, disk: disk, environment: environment)
   }
 
-  /// For what is on its way from or to a phone. It leaves the room that is kept for reports.
-  package func makeSpool() throws -> any Spooling {
-    let floor = try overview.syncState().settings.storageFloorBytes
-    let spool = Spool(in: scratch.path, environment, memoryBytes: 1 << 18, keepingFree: floor)
-    return isLocked ? SealedSpool(spool, random: environment.random) : spool
+  package var phoneSpools: PhoneSpools {
+    PhoneSpools(store: store, scratch: scratch, isLocked: isLocked, environment: environment)
   }
 
   // Send and receive

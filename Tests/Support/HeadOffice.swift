@@ -67,7 +67,7 @@ final class HeadOffice {
     return result
   }
 
-  func standing(_ name: String = "Hill") throws -> DepotStanding {
+  func standing(_ name: String = "Hill") throws -> DepotProgress {
     try #require(archive.overview.status().depots.first { $0.depot.name == name })
   }
 

@@ -113,7 +113,7 @@ package final class Demo {
     _ = try device.drafts.complete(first)
     let others = try device.adder.add(NewReport.batch(saved: sample("batch.jsonl"), in: samples))
       .added
-    let collected = try Collector(device, person: "helper").collect(
+    let collected = try device.collector(person: "helper").collect(
       from: [samples / "phone"], isConfirmed: true)
     say(
       "A helper's phone is plugged in, and the device signs its \(collected.added.counted("submission"))."

@@ -18,13 +18,13 @@ package struct ArchiveDepots {
   /// Trusting a depot again gives it the new name, and undoes a revocation.
   package func trust(_ typed: String, name typedName: String) throws -> TrustedDepot {
     let name = try Name.checked(typedName, of: "A depot")
-    guard let hash = Self.hash(inFingerprint: typed) else {
+    guard let hash = Fingerprint.hash(typed: typed) else {
       throw SatchelError.invalid(
         "\(typed.abridged(to: 80)) is not a whole fingerprint.",
         hint: "It is SHA256: and 43 more characters, as the depot's sheet of keys has it.")
     }
     let id = PartyID(derivedFrom: hash)
-    let fingerprint = "SHA256:" + Base64.encode(hash.bytes, padded: false)
+    let fingerprint = Fingerprint.text(of: hash)
     return try store.database.holding(depot: id) {
       try store.write { db in
         if let other = try db.depots().first(where: { $0.name.folded == name.folded && $0.id != id }
@@ -83,7 +83,7 @@ package struct ArchiveDepots {
   func depot(matching typed: String) throws -> TrustedDepot {
     let depots = try store.read { try $0.depots() }
     let id =
-      Self.hash(inFingerprint: typed).map(PartyID.init(derivedFrom:)) ?? PartyID(typed.lowercased())
+      Fingerprint.hash(typed: typed).map(PartyID.init(derivedFrom:)) ?? PartyID(typed.lowercased())
     guard
       let depot = depots.first(where: { $0.id == id || $0.name.folded == typed.folded })
         ?? depots.first(where: { $0.name.matchKey == typed.matchKey })
@@ -128,13 +128,6 @@ package struct ArchiveDepots {
       hint: "Give this one another name, since tables tell depots apart by it.\(ifMistyped)")
   }
 
-  /// Spaces are forgiven, and so is leaving out `SHA256:`.
-  private static func hash(inFingerprint typed: String) -> Digest? {
-    let text = typed.filter { !$0.isWhitespace }
-    let digits =
-      text.uppercased().hasPrefix("SHA256:") ? text.dropFirst("SHA256:".count) : text[...]
-    return Base64.decode(Bytes(digits.utf8), padded: false).flatMap(Digest.init(bytes:))
-  }
 }
 
 extension ArchiveReadTransaction {

@@ -6,8 +6,8 @@ package struct ArchiveOverview {
   let store: ArchiveStore
   let environment: Environment
 
-  package func status() throws -> (depots: [DepotStanding], warnings: [Warning]) {
-    let depots = try store.read { db in try db.depots().map { try standing(of: $0, db) } }
+  package func status() throws -> (depots: [DepotProgress], warnings: [Warning]) {
+    let depots = try store.read { db in try db.depots().map { try progress(of: $0, db) } }
     let forks = depots.filter(\.isForked).map {
       Warning(
         .ledgerForked, "\($0.depot.name) has shipped a second history.", remedy: .lookIntoFork)
@@ -15,18 +15,18 @@ package struct ArchiveOverview {
     return (depots, try forks + store.database.warnings())
   }
 
-  private func standing(of depot: TrustedDepot, _ db: ArchiveReadTransaction) throws
-    -> DepotStanding
+  private func progress(of depot: TrustedDepot, _ db: ArchiveReadTransaction) throws
+    -> DepotProgress
   {
     let histories = try db.histories(of: depot)
     let current = try db.currentHistory(of: depot)
     let summaries = try zip(1..., histories).map { number, history in
       let restores = histories.count == 1 ? [] : try db.entries(of: history, kind: "restore")
-      return DepotStanding.Summary(
+      return DepotProgress.Summary(
         number: number, history: history, lastEntry: try db.lastEntry(of: history)?.time,
         restored: restores.last { $0.position >= history.forkedAt && number > 1 }?.time)
     }
-    return DepotStanding(
+    return DepotProgress(
       depot: depot, current: current, histories: summaries,
       missingRecords: try db.wantedRecordCount(of: current),
       missingPhotos: try db.wantedFileCount(of: current),
@@ -35,7 +35,7 @@ package struct ArchiveOverview {
 }
 
 /// How much of one depot the archive has.
-package struct DepotStanding: Sendable {
+package struct DepotProgress: Sendable {
   package struct Summary: Sendable {
     package let number: Int
     package let history: History

@@ -27,7 +27,7 @@ enum ArchiveUpkeepCommands {
           remark(on: $0),
         ]
       }
-      screen.table(["DEPOT", "REPORTS", "LAST IMPORT", "STANDING"], rows)
+      screen.table(["DEPOT", "REPORTS", "LAST IMPORT", "STATE"], rows)
       for depot in depots where depot.isForked { showHistories(of: depot, screen) }
       screen.summary(
         depots.isEmpty
@@ -37,27 +37,27 @@ enum ArchiveUpkeepCommands {
     }
   }
 
-  private static func remark(on standing: DepotStanding) -> String {
-    guard standing.depot.isTrusted else { return "revoked" }
+  private static func remark(on progress: DepotProgress) -> String {
+    guard progress.depot.isTrusted else { return "revoked" }
     let remarks = [
-      (standing.isForked, "a second history"),
+      (progress.isForked, "a second history"),
       (
-        standing.isQuiet,
-        standing.daysSinceHeard.map { "quiet for \($0.counted("day"))" } ?? "has never shipped"
+        progress.isQuiet,
+        progress.daysSinceHeard.map { "quiet for \($0.counted("day"))" } ?? "has never shipped"
       ),
       (
-        standing.entriesBehind > 0,
-        "\(standing.entriesBehind.counted("entry", plural: "entries")) still to come"
+        progress.entriesBehind > 0,
+        "\(progress.entriesBehind.counted("entry", plural: "entries")) still to come"
       ),
-      (standing.missingRecords > 0, "\(standing.missingRecords.counted("record")) missing"),
-      (standing.missingPhotos > 0, "\(standing.missingPhotos.counted("photo")) missing"),
+      (progress.missingRecords > 0, "\(progress.missingRecords.counted("record")) missing"),
+      (progress.missingPhotos > 0, "\(progress.missingPhotos.counted("photo")) missing"),
     ]
-    return standing.isBehind ? remarks.filter(\.0).map(\.1).joined(separator: ", ") : "level"
+    return progress.isBehind ? remarks.filter(\.0).map(\.1).joined(separator: ", ") : "level"
   }
 
-  private static func showHistories(of standing: DepotStanding, _ screen: Screen) {
-    screen.heading("Histories of \(standing.depot.name)")
-    let rows = standing.histories.map { summary in
+  private static func showHistories(of progress: DepotProgress, _ screen: Screen) {
+    screen.heading("Histories of \(progress.depot.name)")
+    let rows = progress.histories.map { summary in
       let history = summary.history
       let origin = summary.restored.map { "restored \($0.readable)" } ?? "tells of no restore"
       return [
@@ -67,7 +67,7 @@ enum ArchiveUpkeepCommands {
       ]
     }
     screen.table(["NUMBER", "STATE", "ENTRIES", "LAST ENTRY", ""], rows)
-    if standing.depot.stray != nil {
+    if progress.depot.stray != nil {
       screen.line(
         "It has also signed a ledger that is none of these. Its next shipment should bring that.")
     }

@@ -23,8 +23,8 @@ enum PhoneCommands {
     options: [.yes, person, putForms]
   ) { call in
     let device = try call.device()
-    let putter = call.has(putForms) ? try FormPutter(device, phones: call.paths) : nil
-    let collector = try Collector(device, person: call[person])
+    let putter = call.has(putForms) ? try device.formPutter(phones: call.paths) : nil
+    let collector = try device.collector(person: call[person])
     var result = try call.confirming { try collector.collect(from: call.paths, isConfirmed: $0) }
     var formCount: Int?
     // What was collected is signed by now, and must still be told.
@@ -61,7 +61,7 @@ enum PhoneCommands {
     "device phone add NAME",
     "Let a person's phone send by Wi-Fi, and show the QR code that sets it up", options: [url]
   ) { call in
-    let setup = try PhoneSetup(adding: call.arguments[0], to: call.device(), at: call[url])
+    let setup = try call.device().setUpPhone(of: call.arguments[0], at: call[url])
     let code = try QRCode(setup.code)
     return Outcome(setup.json) { screen in
       screen.summary("In ODK Collect, add a project and scan this. It is shown only once.")
@@ -136,8 +136,10 @@ enum PhoneCommands {
   ) { call in
     let address = try ODKAddress(call.arguments[0], authorities: call.authorities)
     let backoff = Backoff(retries: try call.number(retries) ?? Backoff.defaultRetries)
-    let result = try Forwarder(from: call.depot(), to: address, backoff: backoff).forward(
-      onlyForm: call[form])
+    let depot = try call.depot()
+    let result = try Forwarder(depot.forwarding, to: address, backoff: backoff, depot.environment)
+      .forward(
+        onlyForm: call[form])
     return Outcome(result.json, status: result.problems.isEmpty ? 0 : 3) { screen in
       for problem in result.problems {
         let instance = problem.instanceID.map { " (\($0))" } ?? ""

@@ -7,7 +7,7 @@ extension TrustedDepot: JSONRepresentable {
   }
 }
 
-extension DepotStanding: JSONRepresentable {
+extension DepotProgress: JSONRepresentable {
   package var json: JSONValue {
     depot.json.adding(
       .record([
@@ -19,7 +19,7 @@ extension DepotStanding: JSONRepresentable {
   }
 }
 
-extension DepotStanding.Summary: JSONRepresentable {
+extension DepotProgress.Summary: JSONRepresentable {
   package var json: JSONValue {
     .record([
       "number": number, "state": history.state, "entries": history.length,

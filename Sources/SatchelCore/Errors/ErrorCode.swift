@@ -115,6 +115,7 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
 
   // Warnings.
   package static let erasurePending = Self("ERASURE_PENDING")
+  package static let phoneAddressChanged = Self("PHONE_ADDRESS_CHANGED")
   /// The depot was restored from an older copy.
   public static let depotRestored = Self("DEPOT_RESTORED")
   /// The import is safe, but a receipt could not be written.

@@ -12,7 +12,8 @@ package struct Position: Sendable {
     guard let latitude = degrees(["lat", "latitude"], upTo: 90),
       let longitude = degrees(["lon", "lng", "longitude"], upTo: 180)
     else { return nil }
-    (self.latitude, self.longitude) = (latitude, longitude)
+    self.latitude = latitude
+    self.longitude = longitude
   }
 }
 

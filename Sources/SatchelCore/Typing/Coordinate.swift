@@ -36,7 +36,8 @@ package struct Coordinate: Hashable {
   init?(_ typed: some StringProtocol) {
     let text = typed.withPlainDigits.lowercased().replacing("º", with: "°")
     if let number = JSONNumber(text) {
-      (degrees, axis) = (number, nil)
+      degrees = number
+      axis = nil
       return
     }
     let before = text.prefix(while: \.isLetter)
@@ -53,7 +54,8 @@ package struct Coordinate: Hashable {
       let size = Self.size(of: rest, needsMarks: hemisphere == nil),
       let number = JSONNumber((isNegative ? "-" : "") + size.literal)
     else { return nil }
-    (degrees, axis) = (number, hemisphere?.axis)
+    degrees = number
+    axis = hemisphere?.axis
   }
 
   /// - Parameter needsMarks: Whether bare numbers, such as `3 22`, could be two coordinates.

@@ -30,7 +30,7 @@ package struct PublicKey: Hashable, Sendable, CustomStringConvertible {
 
   /// As `ssh-keygen -l` prints it.
   package var fingerprint: String {
-    "SHA256:" + Base64.encode(Digest(of: blob).bytes, padded: false)
+    Fingerprint.text(of: Digest(of: blob))
   }
 
   /// The ID of the device or depot whose first signing key this is.

@@ -10,7 +10,7 @@ public struct IssuedInvite: Sendable, JSONRepresentable {
   package let code: InviteCode
   package let path: Path
   /// Each assignment that was left out because it is damaged.
-  package var warnings: [Warning] = []
+  public package(set) var warnings: [Warning] = []
 
   /// The account's name, as the depot spells it.
   public var accountName: String { account.name }

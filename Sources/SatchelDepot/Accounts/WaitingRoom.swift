@@ -48,9 +48,9 @@ package struct WaitingRoom {
 
   /// There is at least one, or it fails.
   func bundles(of fingerprint: String) throws -> [WaitingBundle] {
-    let spellings = [fingerprint.trimmed, "SHA256:" + fingerprint.trimmed]
+    let meant = Fingerprint.text(typed: fingerprint)
     let waiting = try store.read { try $0.waitingBundles() }
-    let bundles = waiting.filter { spellings.contains($0.signingKey.fingerprint) }
+    let bundles = waiting.filter { $0.signingKey.fingerprint == meant }
     guard !bundles.isEmpty else {
       throw SatchelError(
         .notFound, tr("No device with the fingerprint \(fingerprint) is waiting."),

@@ -46,7 +46,8 @@ final class TableSource {
   func rows(photoPrefix: String, hasPhotoFiles: Bool) throws -> ReportRows {
     var rows = ReportRows(forms: versions.map(\.form), hasPhotoFiles: hasPhotoFiles) {
       [self] body in
-      (rowCount, warnings) = (0, [])
+      rowCount = 0
+      warnings = []
       for depot in depots {
         try depot.forEachHead(withPlan: options.includesPlan) { read in
           try environment.report(

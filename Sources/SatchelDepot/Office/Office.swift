@@ -36,8 +36,11 @@ package struct Office {
   /// For every form and every state, whichever the filter names.
   package func tallies(_ filter: ReportFilter) throws -> [AnswerTable.Tally] {
     var filter = try resolved(filter)
-    (filter.formID, filter.review, filter.onlyUnaccepted) = (nil, nil, false)
-    (filter.includesVoid, filter.includesUnaccepted) = (true, true)
+    filter.formID = nil
+    filter.review = nil
+    filter.onlyUnaccepted = false
+    filter.includesVoid = true
+    filter.includesUnaccepted = true
     return try read { try $0.tallies(filter) }
   }
 
@@ -73,7 +76,8 @@ package struct Office {
   /// The filter for the depot's own records, with what only the index knows worked out.
   func narrowed(_ given: ReportFilter) throws -> ReportFilter {
     var filter = try resolved(given)
-    (filter.includesVoid, filter.includesUnaccepted) = (true, true)
+    filter.includesVoid = true
+    filter.includesUnaccepted = true
     var narrowed = given
     narrowed.plan = filter.plan
     narrowed.ids = Set(try read { try $0.reports(filter) }.map(\.id))
@@ -126,9 +130,9 @@ package struct Office {
   private func resolved(_ given: PlanFilter) throws -> PlanFilter {
     let names = try store.read(ReportFilter(account: given.account, formID: given.formID).resolved)
     var filter = given
-    (filter.account, filter.formID, filter.values) = (
-      names.account, names.formID, try resolved(given.values)
-    )
+    filter.account = names.account
+    filter.formID = names.formID
+    filter.values = try resolved(given.values)
     return filter
   }
 

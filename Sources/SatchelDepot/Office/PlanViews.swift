@@ -23,7 +23,10 @@ package struct PlanFilter: Sendable {
       || filter.onlyMissingPhotos || filter.onlyUnaccepted || filter.assignmentID != nil
       || filter.changedSince > 0
     guard !needsReport else { return nil }
-    (formID, account, state, values) = (filter.formID, filter.account, .open, filter.plan)
+    formID = filter.formID
+    account = filter.account
+    state = .open
+    values = filter.plan
   }
 }
 

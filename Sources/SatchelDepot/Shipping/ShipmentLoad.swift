@@ -17,7 +17,7 @@ final class ShipmentLoad {
   let start: MerkleFrontier
   private(set) var end: MerkleFrontier
   let pages = PageWriter()
-  var files: [Cargo.File] = []
+  var files: [EntryContents.File] = []
   private var hashes = Set<Digest>()
   private var fileHashes = Set<Digest>()
   private var fileBytes = 0
@@ -32,46 +32,46 @@ final class ShipmentLoad {
 
   var entryCount: Int { end.length - start.length }
 
-  /// At most how large its file is, with `cargo` if there is one.
-  func size(adding cargo: Cargo? = nil) -> Int {
-    let lines = cargo.map(Self.lines) ?? []
+  /// At most how large its file is, with `contents` if there is one.
+  func size(adding contents: EntryContents? = nil) -> Int {
+    let lines = contents.map(Self.lines) ?? []
     let archive =
       Self.bytesForManifest + pages.archiveBytes + fileBytes
       + lines.reduce(0) { $0 + pages.cost(of: $1) }
-      + (cargo?.files ?? []).reduce(0) { $0 + Self.cost(of: $1) }
+      + (contents?.files ?? []).reduce(0) { $0 + Self.cost(of: $1) }
     let encryption = archive / 4000
     return archive + encryption
   }
 
   /// An empty load takes anything, since one photo may be larger than the usual bound.
-  func isFull(for cargo: Cargo) -> Bool {
+  func isFull(for contents: EntryContents) -> Bool {
     !positions.isEmpty
-      && (size(adding: cargo) > Self.maxFileBytes || pages.archiveBytes > Self.maxLineBytes
+      && (size(adding: contents) > Self.maxFileBytes || pages.archiveBytes > Self.maxLineBytes
         || entryCount >= Self.maxEntries || files.count >= Self.maxFiles
         || formFileBytes > Self.maxFormFileBytes)
   }
 
-  func add(_ cargo: Cargo) throws {
-    positions = positions.lowerBound..<cargo.position + 1
-    if let entry = cargo.entry {
+  func add(_ contents: EntryContents) throws {
+    positions = positions.lowerBound..<contents.position + 1
+    if let entry = contents.entry {
       try pages.add(entry, to: .ledger)
       end.append(MerkleTree.leaf(entry))
     }
-    for record in cargo.records where hashes.insert(record.hash).inserted {
+    for record in contents.records where hashes.insert(record.hash).inserted {
       try pages.add(record.line)
     }
-    for file in cargo.files where fileHashes.insert(file.hash).inserted {
+    for file in contents.files where fileHashes.insert(file.hash).inserted {
       files.append(file)
       fileBytes += Self.cost(of: file)
       if !file.isPhoto { formFileBytes += file.size }
     }
   }
 
-  private static func lines(of cargo: Cargo) -> [PageLine] {
-    (cargo.entry.map { [PageLine($0, in: .ledger)] } ?? []) + cargo.records.map(\.line)
+  private static func lines(of contents: EntryContents) -> [PageLine] {
+    (contents.entry.map { [PageLine($0, in: .ledger)] } ?? []) + contents.records.map(\.line)
   }
 
-  private static func cost(of file: Cargo.File) -> Int {
+  private static func cost(of file: EntryContents.File) -> Int {
     file.size + PageWriter.memberOverheadBytes
   }
 }

@@ -5,15 +5,12 @@ import SatchelStorage
 
 /// Signs a load, encrypts it to its archive, and puts it on a stick.
 struct ShipmentWriter {
-  private let shipper: Shipper
-  private let archive: KnownArchive
-  private let ledgerLength: Int
-
-  init(_ shipper: Shipper, to archive: KnownArchive, ledgerLength: Int) {
-    self.shipper = shipper
-    self.archive = archive
-    self.ledgerLength = ledgerLength
-  }
+  let store: DepotStore
+  let identity: DepotIdentity
+  let photos: any PhotoStorage
+  let environment: Environment
+  let archive: KnownArchive
+  let ledgerLength: Int
 
   /// A photo that cannot be read is taken out of the load, and blocks nothing else.
   func write(_ load: ShipmentLoad, to outbox: Outbox, parityPercent: Int, warn: (Warning) -> Void)
@@ -26,11 +23,11 @@ struct ShipmentWriter {
     while true {
       let container = try ContainerWriter(
         manifest(of: load), members: pages + load.files.map(\.member),
-        signedBy: shipper.identity.keys.signing, for: .recipient(archive.keys.recipient))
+        signedBy: identity.keys.signing, for: .recipient(archive.keys.recipient))
       do {
         return try outbox.publish(container, parityPercent: parityPercent, warn: warn) { file in
           let name = Medium.name(of: .shipment, sha256: file.sha256)
-          try shipper.store.write { try $0.record(written, named: name, to: archive.keys.id) }
+          try store.write { try $0.record(written, named: name, to: archive.keys.id) }
         }
       } catch let failure as UnreadableMember {
         try dropUnreadablePhotos(from: load, failure, warn: warn)
@@ -39,7 +36,6 @@ struct ShipmentWriter {
   }
 
   private func manifest(of load: ShipmentLoad) -> Manifest {
-    let identity = shipper.identity
     let header = ShipmentHeader(
       recipient: identity.keys.identity.recipient, start: load.start,
       checkpoint: identity.sign(load.end.checkpoint), ledgerLength: ledgerLength,
@@ -54,9 +50,9 @@ struct ShipmentWriter {
     from load: ShipmentLoad, _ failure: UnreadableMember, warn: (Warning) -> Void
   ) throws {
     var faulty = Set<Digest>()
-    try shipper.photos.forEachCondition(
+    try photos.forEachCondition(
       of: load.files.filter(\.isPhoto).map(\.hash), reporting: tr("Checking photos"),
-      shipper.tools.environment
+      environment
     ) { hash, condition in
       guard condition != .whole || ShipmentHeader.memberName(ofFile: hash) == failure.name else {
         return

@@ -11,10 +11,10 @@ package struct Shipper {
   let tools: MediaTools
   let locks: StoreLocks
 
-  package func archives() throws -> [ArchiveStanding] {
+  package func archives() throws -> [ArchiveConfirmation] {
     try store.read { db in
       let length = try db.ledgerLength()
-      return try db.archives().map { ArchiveStanding($0, ledgerLength: length) }
+      return try db.archives().map { ArchiveConfirmation($0, ledgerLength: length) }
     }
   }
 
@@ -27,7 +27,10 @@ package struct Shipper {
     try locks.transferring {
       let outbox = try Outbox(on: medium, tools: tools)
       let (archive, warnings) = try remember(keys)
-      var result = try ShippingRun(self, to: archive, outbox: outbox, options: options).run()
+      var result = try ShippingRun(
+        store: store, identity: identity, photos: photos, tools: tools, to: archive, outbox: outbox,
+        options: options
+      ).run()
       result.warnings = warnings + result.warnings + outbox.close()
       return result
     }

@@ -5,7 +5,10 @@ import SatchelStorage
 
 /// Decides what goes onto one stick for an archive, and in which files.
 final class ShippingRun {
-  private let shipper: Shipper
+  private let store: DepotStore
+  private let identity: DepotIdentity
+  private let photos: any PhotoStorage
+  private let tools: MediaTools
   private var archive: KnownArchive
   private let outbox: Outbox
   private let options: ExportOptions
@@ -15,17 +18,21 @@ final class ShippingRun {
   private var room = 0
   private var blockBytes = 0
 
-  private var store: DepotStore { shipper.store }
-  private var environment: Environment { shipper.tools.environment }
+  private var environment: Environment { tools.environment }
   private var state: KnownArchive.State { archive.state }
 
-  init(_ shipper: Shipper, to archive: KnownArchive, outbox: Outbox, options: ExportOptions) throws
-  {
-    self.shipper = shipper
+  init(
+    store: DepotStore, identity: DepotIdentity, photos: any PhotoStorage, tools: MediaTools,
+    to archive: KnownArchive, outbox: Outbox, options: ExportOptions
+  ) throws {
+    self.store = store
+    self.identity = identity
+    self.photos = photos
+    self.tools = tools
     self.archive = archive
     self.outbox = outbox
     self.options = options
-    ledgerLength = try shipper.store.read { try $0.ledgerLength() }
+    ledgerLength = try store.read { try $0.ledgerLength() }
   }
 
   func run() throws -> ShippingResult {
@@ -111,21 +118,21 @@ final class ShippingRun {
     -> ShipmentLoad?
   {
     guard positions(in: stretch).contains(where: { _ in true }) else { return nil }
-    let finder = CargoFinder(db: db, photos: shipper.photos)
+    let finder = EntryContentsFinder(db: db, photos: photos)
     let load = try newLoad(from: stretch.lowerBound, db)
     let emptySize = load.size()
     for position in positions(in: stretch) {
       try environment.stopIfCancelled()
       var warnings: [Warning] = []
-      var cargo = try finder.cargo(
+      var contents = try finder.contents(
         at: position, withEntry: position >= state.confirmed, warnings: &warnings)
       // A file that this stick could never take holds nothing else back. The archive asks for it.
-      let fileBytes = cargo.files.reduce(0) { $0 + $1.size }
-      let alone = emptySize + load.size(adding: cargo) - load.size()
+      let fileBytes = contents.files.reduce(0) { $0 + $1.size }
+      let alone = emptySize + load.size(adding: contents) - load.size()
       let isOversized = fileBytes > 0 && footprint(of: alone) > room
-      if isOversized { cargo.files = [] }
-      guard !load.isFull(for: cargo), fits(load.size(adding: cargo)) else { break }
-      try load.add(cargo)
+      if isOversized { contents.files = [] }
+      guard !load.isFull(for: contents), fits(load.size(adding: contents)) else { break }
+      try load.add(contents)
       result.warnings += warnings
       if isOversized, isFresh { noteLeftBehind(bytes: fileBytes) }
     }
@@ -159,7 +166,7 @@ final class ShippingRun {
   }
 
   private func footprint(of size: Int) -> Int {
-    let parity = shipper.tools.parity?.paritySize(forFileOf: size, percent: options.parityPercent)
+    let parity = tools.parity?.paritySize(forFileOf: size, percent: options.parityPercent)
     return size + (parity ?? 0) + blockBytes
   }
 
@@ -168,7 +175,9 @@ final class ShippingRun {
   }
 
   private func publish(_ load: ShipmentLoad) throws {
-    let writer = ShipmentWriter(shipper, to: archive, ledgerLength: ledgerLength)
+    let writer = ShipmentWriter(
+      store: store, identity: identity, photos: photos, environment: environment, archive: archive,
+      ledgerLength: ledgerLength)
     let file = try writer.write(load, to: outbox, parityPercent: options.parityPercent) {
       result.warnings.append($0)
     }

@@ -87,7 +87,7 @@ package struct Phones {
     let names = astray.map(\.name).joined(separator: ", ").abridged(to: 300)
     return [
       Warning(
-        .syncOffline,
+        .phoneAddressChanged,
         tr(
           "Phones are served at \(address), and these were set up for another address, such as \(first.address): \(names)."
         ),

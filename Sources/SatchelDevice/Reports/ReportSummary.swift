@@ -29,7 +29,7 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
   /// Who sent it back and why, until a correction is on its way. It is kept on the device meanwhile.
   public var returned: Review? { review?.state == .returned && fewestExports == nil ? review : nil }
   /// The same if the office has made it void, so that it no longer answers its assignment.
-  package var voided: Review? { review?.state == .void && fewestExports == nil ? review : nil }
+  public var voided: Review? { review?.state == .void && fewestExports == nil ? review : nil }
   package var waitsForCorrection: Bool { returned != nil && [.synced, .pending].contains(state) }
 
   /// Whether it has been exported five times with no verdict, or a sync has given up on it.

@@ -142,7 +142,7 @@ public struct Verification: Sendable, JSONRepresentable {
   private mutating func pin(to fingerprint: String) {
     isPinned = true
     let typed = fingerprint.filter { !$0.isWhitespace }
-    guard let key = depotKey, ![typed, "SHA256:" + typed].contains(key.fingerprint) else { return }
+    guard let key = depotKey, key.fingerprint != Fingerprint.text(typed: typed) else { return }
     faults.append(
       FieldFault(
         tr("fingerprint"),

@@ -1,6 +1,7 @@
 import SatchelCore
 import SatchelDevice
 import SatchelPlatform
+import SatchelStorage
 import SatchelXForms
 
 package struct CollectResult: Sendable {
@@ -20,19 +21,28 @@ package struct Collector {
   private static let batchCount = 1000
   private static let batchBytes = 4_000_000
 
-  private let device: DeviceEngine
+  private let submissions: Submissions
+  private let spools: PhoneSpools
+  private let scratch: ScratchFolder
+  private let environment: Environment
   private let person: String?
 
   /// - Parameter person: Who filled them in, in place of the name that each XML may give.
-  package init(_ device: DeviceEngine, person: String? = nil) throws {
-    self.device = device
+  init(
+    submissions: Submissions, spools: PhoneSpools, scratch: ScratchFolder, person: String?,
+    _ environment: Environment
+  ) throws {
+    self.submissions = submissions
+    self.spools = spools
+    self.scratch = scratch
+    self.environment = environment
     self.person = try person.map { try Name.checked($0, of: "A person") }
   }
 
   /// - Parameter isConfirmed: Whether to take what no list shows to be finalized.
   package func collect(from paths: [Path], isConfirmed: Bool) throws -> CollectResult {
-    var finder = InstanceFinder(for: device)
-    for path in paths { try finder.search(PhoneFiles(at: path, for: device)) }
+    var finder = InstanceFinder(scratch: scratch, environment)
+    for path in paths { try finder.search(PhoneFiles(at: path, spools: spools, environment)) }
     guard isConfirmed || finder.unknown.isEmpty else {
       let lack = finder.hasDamagedList ? "cannot be read" : "is not there"
       throw SatchelError(
@@ -60,7 +70,7 @@ package struct Collector {
       (instance, Result { try instance.read() })
     } consume: { instance, reading in
       done += 1
-      try device.environment.report(
+      try environment.report(
         ProgressEvent("Collecting", done: done, of: instances.count, countsBytes: false))
       switch reading {
       case .failure(let error):
@@ -77,7 +87,8 @@ package struct Collector {
       }
       guard batch.count >= Self.batchCount || bytes >= Self.batchBytes else { return }
       try sign(batch, into: &result)
-      (batch, bytes) = ([], 0)
+      batch = []
+      bytes = 0
     }
     try sign(batch, into: &result)
     return edits
@@ -87,7 +98,7 @@ package struct Collector {
     _ batch: [(place: Path, submission: IncomingSubmission)], into result: inout CollectResult
   ) throws {
     guard !batch.isEmpty else { return }
-    for (item, outcome) in zip(batch, try device.submissions.take(batch.map(\.submission))) {
+    for (item, outcome) in zip(batch, try submissions.take(batch.map(\.submission))) {
       switch outcome {
       case .failure(let error) where error.code == .reportErased:
         result.warnings.append(Warning(error.located(in: "\(item.place)")))

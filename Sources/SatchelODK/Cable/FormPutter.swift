@@ -5,16 +5,21 @@ import SatchelStorage
 
 /// Puts the forms, with their media and assignments, into a project of Collect. It removes nothing.
 package struct FormPutter {
-  private let device: DeviceEngine
+  private let offers: FormOffers
+  private let environment: Environment
   /// The `forms` folder of each phone.
   private let folders: [Path]
 
   /// Fails unless each path leads to exactly one project.
-  package init(_ device: DeviceEngine, phones paths: [Path]) throws {
-    self.device = device
-    let files = device.environment.files
+  init(_ offers: FormOffers, phones paths: [Path], spools: PhoneSpools, _ environment: Environment)
+    throws
+  {
+    self.offers = offers
+    self.environment = environment
+    let files = environment.files
     folders = try paths.map { path in
-      let all = files.isFolder(path) ? try PhoneFiles(at: path, for: device).folders : [:]
+      let all =
+        files.isFolder(path) ? try PhoneFiles(at: path, spools: spools, environment).folders : [:]
       let found = all.keys.filter { folder in
         folder.name == "forms"
           && ["instances", "metadata"].contains { all[folder.folder / $0] != nil }
@@ -33,7 +38,7 @@ package struct FormPutter {
 
   /// Returns how many forms each phone now has from this device.
   package func put() throws -> Int {
-    let offers = try OfferedForm.all(on: device)
+    let offers = try offers.all()
     for folder in folders {
       for offer in offers { try put(offer, into: folder) }
     }
@@ -42,8 +47,8 @@ package struct FormPutter {
 
   /// The media go first, so that the app never sees a form without them.
   private func put(_ offer: OfferedForm, into folder: Path) throws {
-    let files = device.environment.files
-    let xml = try device.forms.file(offer.source.xform)
+    let files = environment.files
+    let xml = try offers.forms.file(offer.source.xform)
     let present = try files.list(folder)
     var names = SafeNames(taken: present.map(\.name))
     let name =
@@ -57,19 +62,19 @@ package struct FormPutter {
           hint: "Have the depot correct the form.")
       }
       try files.makeFolders(mediaFolder)
-      try write(offer.media(named: media, on: device), to: mediaFolder / media)
+      try write(offers.media(named: media, of: offer), to: mediaFolder / media)
     }
     try write(xml, to: folder / name)
   }
 
   private func write(_ bytes: Bytes, to path: Path) throws {
     if try !holds(bytes, at: path) {
-      try device.environment.writeWhole(bytes, to: path, replacing: true)
+      try environment.writeWhole(bytes, to: path, replacing: true)
     }
   }
 
   private func holds(_ bytes: Bytes, at path: Path) throws -> Bool {
-    let files = device.environment.files
+    let files = environment.files
     return try files.status(of: path)?.size == bytes.count && files.read(path) == bytes
   }
 }

@@ -34,9 +34,13 @@ struct InstanceFinder {
   private(set) var draftCount = 0
   private(set) var warnings: [Warning] = []
   private(set) var hasDamagedList = false
-  private let device: DeviceEngine
+  private let scratch: ScratchFolder
+  private let environment: Environment
 
-  init(for device: DeviceEngine) { self.device = device }
+  init(scratch: ScratchFolder, _ environment: Environment) {
+    self.scratch = scratch
+    self.environment = environment
+  }
 
   mutating func search(_ storage: PhoneFiles) throws {
     let instances = storage.folders.keys.sorted().compactMap(storage.submission).map {
@@ -91,8 +95,8 @@ struct InstanceFinder {
   {
     let original = instances.folder / "metadata" / InstancesTable.fileName
     guard storage.has(original) else { return nil }
-    let files = device.environment.files
-    return try device.environment.staging(in: device.scratch.path) { staging in
+    let files = environment.files
+    return try environment.staging(in: scratch.path) { staging in
       let copy = try staging.newPath()
       for ending in InstancesTable.endings where storage.has(original + ending) {
         let source = try storage.open(original + ending)

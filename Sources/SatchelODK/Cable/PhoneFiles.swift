@@ -13,10 +13,10 @@ struct PhoneFiles: Sendable {
   private var places: [Path: Range<Int>] = [:]
   private var count = 0
 
-  init(at path: Path, for device: DeviceEngine) throws {
-    files = device.environment.files
+  init(at path: Path, spools: PhoneSpools, _ environment: Environment) throws {
+    files = environment.files
     guard !files.isFolder(path) else {
-      try walk(path.absolute, device.environment)
+      try walk(path.absolute, environment)
       return
     }
     let zip = try files.open(path)
@@ -28,7 +28,7 @@ struct PhoneFiles: Sendable {
     isZip = true
     try locatingErrors(in: "\(path)") {
       try list(zip, as: path)
-      try unpack(zip, as: path, through: device)
+      try unpack(zip, as: path, through: spools.make(), environment)
     }
   }
 
@@ -93,12 +93,13 @@ struct PhoneFiles: Sendable {
   }
 
   /// A zip can be read only in its own order, so what will be needed waits in a spool.
-  private mutating func unpack(_ zip: any ByteSource, as root: Path, through device: DeviceEngine)
+  private mutating func unpack(
+    _ zip: any ByteSource, as root: Path, through spool: any Spooling, _ environment: Environment
+  )
     throws
   {
     let wanted = Set(folders.keys.filter { $0.name == "metadata" || submission(in: $0) != nil })
     let reader = try ArchiveReader(zip, isZip: true)
-    let spool = try device.makeSpool()
     let buffer = Buffer(capacity: 1 << 18)
     while let entry = try reader.next() {
       guard let path = Self.path(of: entry, in: root), wanted.contains(path.folder) else {
@@ -108,7 +109,7 @@ struct PhoneFiles: Sendable {
       while case let count = try reader.read(into: buffer.space), count > 0 {
         try spool.append(UnsafeRawBufferPointer(buffer.space.part(0..<count)))
         try locatingErrors(in: entry.name) { try Limit.photoBytes.check(spool.size - start) }
-        try device.environment.report(
+        try environment.report(
           ProgressEvent("Unpacking", done: spool.size))
       }
       places[path] = start..<spool.size

@@ -27,10 +27,11 @@ package final class Forwarder {
   private let environment: Environment
   private var result = ForwardResult()
 
-  package init(from depot: DepotEngine, to address: ODKAddress, backoff: Backoff = Backoff()) throws
-  {
-    forwarding = depot.forwarding
-    environment = depot.environment
+  package init(
+    _ forwarding: Forwarding, to address: ODKAddress, backoff: Backoff, _ environment: Environment
+  ) throws {
+    self.forwarding = forwarding
+    self.environment = environment
     self.address = address
     server = try ODKServer(address, backoff: backoff, environment)
   }

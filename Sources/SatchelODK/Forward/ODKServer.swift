@@ -102,7 +102,8 @@ final class ODKServer {
         guard reply.status >= 500 || [408, 423, 425, 429].contains(reply.status) else {
           return reply
         }
-        (cause, retryAfter) = (words(of: reply), reply.retryAfter)
+        cause = words(of: reply)
+        retryAfter = reply.retryAfter
       } catch let failure as HTTPClient.Failure {
         cause = "\(address): \(failure.detail)."
         if failure.kind == .untrusted {

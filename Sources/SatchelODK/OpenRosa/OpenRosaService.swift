@@ -40,7 +40,8 @@ final class OpenRosaService: Service {
       let (device, _, address) = try caller(of: request)
       switch (request.method, address.steps == ["submission"]) {
       case ("POST", true):
-        return .admitted(maxBodyBytes: Limit.transferBytes.maximum, into: try device.makeSpool())
+        return .admitted(
+          maxBodyBytes: Limit.transferBytes.maximum, into: try device.phoneSpools.make())
       case ("HEAD", true), ("GET", true): return .answered(Response(openRosa: "", status: 204))
       case ("HEAD", false), ("GET", false):
         return .answered(try forms(at: address, for: request, on: device))
@@ -120,10 +121,12 @@ final class OpenRosaService: Service {
     let base = "http://\(host)/key/\(address.token)"
     let steps = address.steps
     if steps == ["formList"] {
-      return try shelf.list(only: request["formID"], under: base, on: device)
+      return try shelf.list(only: request["formID"], under: base, from: device.formOffers)
     }
     guard steps.count == 3, steps[0] == "forms", let hash = Digest(hex: String(steps[1])),
-      let item = try shelf.item(String(steps[2]), ofForm: hash, under: base, on: device)
+      let item = try shelf.item(
+        String(steps[2]), ofForm: hash, under: base, from: device.formOffers,
+        through: device.phoneSpools)
     else { throw Self.noSuchAddress }
     return item
   }

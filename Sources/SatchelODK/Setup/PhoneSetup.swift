@@ -14,10 +14,9 @@ package struct PhoneSetup: JSONRepresentable {
   private let token: String
   private let project: String
 
-  /// - Parameter address: By default, where phones were last served.
-  package init(adding name: String, to device: DeviceEngine, at address: String?) throws {
+  init(adding name: String, to phones: Phones, project: String, at address: String?) throws {
     let usual = Endpoint(Self.usualEndpoint).map { "http://\($0.reachable)" }
-    let address = try address ?? device.phones.address() ?? usual ?? ""
+    let address = try address ?? phones.address() ?? usual ?? ""
     guard HTTPClient.accepts(address), address.utf8.count <= 200,
       !address.contains(where: "?#".contains)
     else {
@@ -26,8 +25,8 @@ package struct PhoneSetup: JSONRepresentable {
         hint: tr("Give it like http://10.42.0.1:8751."))
     }
 
-    project = device.enrolment.invite.depotName
-    (phone, token) = try device.phones.add(name, at: address.withoutEndingSlashes)
+    self.project = project
+    (phone, token) = try phones.add(name, at: address.withoutEndingSlashes)
   }
 
   package var serverURL: String { "\(phone.address)/key/\(token)" }

@@ -40,7 +40,8 @@ struct Workbook {
           ? tr("It is an OpenDocument file, such as .ods, and not an Excel workbook.")
           : tr("It is not an Excel workbook."), hint: tr("Save it as .xlsx or as CSV."))
     }
-    (self.tabs, self.countsFrom1904) = (tabs, countsFrom1904)
+    self.tabs = tabs
+    self.countsFrom1904 = countsFrom1904
     strings = try sharedStrings(in: part("sharedStrings"))
     formats = try numberFormats(in: part("styles"))
   }

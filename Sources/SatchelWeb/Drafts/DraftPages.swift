@@ -48,14 +48,13 @@ struct DraftPages {
     let body: HTML
     switch step - steps.relevance.count {
     case 0:
-      (title, body) = (
-        steps.asksForPhotos ? tr("Other photos") : tr("Photos"),
-        try photoControls(open).step(isForOthers: steps.asksForPhotos)
-      )
+      title = steps.asksForPhotos ? tr("Other photos") : tr("Photos")
+      body = try photoControls(open).step(isForOthers: steps.asksForPhotos)
     case 1:
       let button = Parts.button(
         tr("Finish the report"), posting: links("complete"), kind: "primary")
-      (title, body) = (tr("Check and finish"), "\(try review(open, steps))\(finish ?? button)")
+      title = tr("Check and finish")
+      body = "\(try review(open, steps))\(finish ?? button)"
     default: (title, body) = (steps.title(ofStep: step), try questions(of: open, steps, step: step))
     }
     let back = Parts.button(tr("Back"), posting: links("step", ["step": step - 1, "back": 1]))

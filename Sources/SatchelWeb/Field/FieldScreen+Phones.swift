@@ -35,7 +35,7 @@ extension FieldScreen {
   func changePhones() throws -> Response {
     switch request["do"] {
     case "add":
-      return try code(of: PhoneSetup(adding: request.require("name"), to: device, at: nil))
+      return try code(of: device.setUpPhone(of: request.require("name")))
     case "serve": try servePhones()
     case "revoke": _ = try device.phones.revoke(request.require("name"))
     default: _ = try device.submissions.sendOn(request.require("id"))

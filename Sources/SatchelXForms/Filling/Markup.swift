@@ -38,7 +38,8 @@ package struct Markup: Sendable {
         rest = rest.dropFirst(2)
       } else if character == "#", previous.isNewline {
         rest = rest.drop { $0 == "#" }.drop { $0 == " " }
-        (isHeading, style.isBold) = (true, true)
+        isHeading = true
+        style.isBold = true
       } else if let mark = Self.mark(at: rest, after: previous, open: open) {
         let isOn = open.remove(mark) == nil && open.insert(mark).inserted
         if mark.count == 2 { style.isBold = isOn || isHeading } else { style.isItalic = isOn }

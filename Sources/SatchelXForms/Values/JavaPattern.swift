@@ -63,7 +63,8 @@ private struct JavaPatternTranslator {
       case "[": nested.append(try characterClass(depth: depth + 1))
       case "&" where take("&"):
         conditions += "(?=\(union))"
-        (members, nested) = ("", [])
+        members = ""
+        nested = []
       case "\\":
         let escaped = escape()
         members += escaped.text

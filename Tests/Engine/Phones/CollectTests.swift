@@ -46,7 +46,7 @@ import Testing
     _ = try phone(in: world)
     try world.scratch.shell("zip -qr phone.zip phone")
     let before = try listing(world)
-    let collector = try Collector(world.device, person: "helper")
+    let collector = try world.device.collector(person: "helper")
     let result = try collector.collect(from: [world.scratch.path / path], isConfirmed: false)
     #expect([result.added, result.repeats, result.drafts] == [3, 0, 4])
     #expect(
@@ -69,7 +69,7 @@ import Testing
     let world = try World.forPhones()
     let project = try phone(in: world)
     try world.scratch.shell("cd \(project)/metadata; \(harm)")
-    let collector = try Collector(world.device)
+    let collector = try world.device.collector()
     #expect(
       failure { try collector.collect(from: [project], isConfirmed: false) }?.code
         == .confirmationNeeded)
@@ -83,7 +83,7 @@ import Testing
     try (project / "instances/Pump complete/Pump complete.xml").edit { $0.removeLast(9) }
     try disk.removeTree(project / "instances/Pump submitted")
     try Filled("unlisted").save(as: "unlisted", in: project)
-    let result = try Collector(world.device).collect(from: [project], isConfirmed: false)
+    let result = try world.device.collector().collect(from: [project], isConfirmed: false)
     #expect(result.added == 1)
     #expect(result.warnings.map(\.code) == [.submissionLeft, .submissionLeft, .submissionLeft])
     for name in ["Pump complete", "Pump submitted", "unlisted"] {
@@ -101,7 +101,7 @@ import Testing
     for (name, filled) in zip(["a", "b", "c"], chain) {
       try world.scratch.file("\(form)/instances/\(name)/submission.xml", filled.xml)
     }
-    let result = try Collector(world.device).collect(
+    let result = try world.device.collector().collect(
       from: [world.scratch.path / "ODK Briefcase Storage"], isConfirmed: true)
     #expect(result.warnings == [])
     #expect(try world.trip().tally.counts == [3, 0, 0, 0])
@@ -112,7 +112,7 @@ import Testing
     let world = try World.forPhones()
     try world.assign("A", details: #"{"Village name": "Upper, \"old\""}"#)
     let forms = try phone(in: world) / "forms"
-    let putter = try FormPutter(world.device, phones: [world.scratch.path / "phone"])
+    let putter = try world.device.formPutter(phones: [world.scratch.path / "phone"])
     #expect(try putter.put() == 1)
     #expect(try (forms / "pump-1.xml").bytes == phoneForm())
     #expect(
@@ -122,6 +122,6 @@ import Testing
     _ = try putter.put()
     #expect(try disk.list(forms).map(\.name) == ["blank.xml", "pump-1-media", "pump-1.xml"])
     #expect(try (forms / "pump-1-media/assignments.csv").bytes.text == "name,label,due\n")
-    #expect(failure { try FormPutter(world.device, phones: [world.stick]) }?.code == .inputInvalid)
+    #expect(failure { try world.device.formPutter(phones: [world.stick]) }?.code == .inputInvalid)
   }
 }

@@ -54,7 +54,8 @@ final class NewsWriter: @unchecked Sendable {
       try filling?.wait()
       guard !isShortened else { return false }
       filling = Errand { [self, batch] in try fill(with: batch, of: kind, from: start) }
-      (batch, bytes) = ([], 0)
+      batch = []
+      bytes = 0
       return true
     }
     try filling?.wait()

@@ -5,35 +5,40 @@ import SatchelStorage
 
 /// Looks up what ledger entries name. What is erased is left out, and so is what is damaged, which
 /// the archive then goes on asking for.
-struct CargoFinder {
+struct EntryContentsFinder {
   let db: DepotReadTransaction
   let photos: any PhotoStorage
 
-  func cargo(at position: Int, withEntry: Bool, warnings: inout [Warning]) throws -> Cargo {
+  func contents(at position: Int, withEntry: Bool, warnings: inout [Warning]) throws
+    -> EntryContents
+  {
     guard let line = try? LedgerLine(db.ledgerLine(at: position), at: position) else {
       throw SatchelError.storeDamaged(tr("ledger entry \(position) cannot be read."))
     }
-    var cargo = Cargo(position: position, entry: withEntry ? line.bytes : nil)
+    var contents = EntryContents(position: position, entry: withEntry ? line.bytes : nil)
     for record in line.records {
-      _ = try warnings.skippingDamage { try add(record, of: line, to: &cargo) }
+      _ = try warnings.skippingDamage { try add(record, of: line, to: &contents) }
       guard record.kind == .form else { continue }
       for file in try db.readableForms()[record.hash]?.source?.files ?? [] {
-        _ = try warnings.skippingDamage { try addFormFile(file.sha256, to: &cargo) }
+        _ = try warnings.skippingDamage { try addFormFile(file.sha256, to: &contents) }
       }
     }
-    return cargo
+    return contents
   }
 
-  private func add(_ record: NamedRecord, of line: LedgerLine, to cargo: inout Cargo) throws {
-    guard let section = record.kind.section else { return try addPhoto(record.hash, to: &cargo) }
+  private func add(_ record: NamedRecord, of line: LedgerLine, to contents: inout EntryContents)
+    throws
+  {
+    guard let section = record.kind.section else { return try addPhoto(record.hash, to: &contents) }
     guard let (bytes, signature) = try content(of: record, line) else { return }
-    cargo.records.append((record.hash, PageLine(bytes, signature: signature, in: section)))
+    contents.records.append((record.hash, PageLine(bytes, signature: signature, in: section)))
   }
 
-  private func addFormFile(_ hash: Digest, to cargo: inout Cargo) throws {
+  private func addFormFile(_ hash: Digest, to contents: inout EntryContents) throws {
     let content = try db.formFile(hash)
     let member = OutboundMember(name: ShipmentHeader.memberName(ofFile: hash), content: content)
-    cargo.files.append(Cargo.File(hash: hash, member: member, size: content.count, isPhoto: false))
+    contents.files.append(
+      EntryContents.File(hash: hash, member: member, size: content.count, isPhoto: false))
   }
 
   private func content(of record: NamedRecord, _ line: LedgerLine) throws -> (Bytes, Signature?)? {
@@ -56,13 +61,13 @@ struct CargoFinder {
     }
   }
 
-  private func addPhoto(_ hash: Digest, to cargo: inout Cargo) throws {
+  private func addPhoto(_ hash: Digest, to contents: inout EntryContents) throws {
     guard try db.holdsForAnyAccount(hash) else { return }
     // One whose file is gone fails as the shipment is written, and is then reported like any other.
     let size = (try? photos.size(of: hash)) ?? 0
     let member = OutboundMember(
       name: ShipmentHeader.memberName(ofFile: hash), size: size, sha256: hash
     ) { [photos] in try photos.open(hash) }
-    cargo.files.append(Cargo.File(hash: hash, member: member, size: size, isPhoto: true))
+    contents.files.append(EntryContents.File(hash: hash, member: member, size: size, isPhoto: true))
   }
 }

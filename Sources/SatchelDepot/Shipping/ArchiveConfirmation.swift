@@ -2,7 +2,7 @@ import SatchelCore
 import SatchelFormat
 
 /// How much of this depot an archive has confirmed.
-package struct ArchiveStanding: Sendable, JSONRepresentable {
+package struct ArchiveConfirmation: Sendable, JSONRepresentable {
   package let keys: ArchiveKeys
   /// How many ledger entries it lacks, in whole or in part.
   package let unconfirmed: Int

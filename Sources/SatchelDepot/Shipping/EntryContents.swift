@@ -4,7 +4,7 @@ import SatchelFormat
 import SatchelStorage
 
 /// One entry of the ledger with all that it names, on its way into a shipment.
-struct Cargo {
+struct EntryContents {
   struct File {
     let hash: Digest
     let member: OutboundMember
