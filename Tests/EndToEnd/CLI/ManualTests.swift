@@ -48,7 +48,8 @@ func codeBlocks(in page: String) throws -> [String] {
       """,
       "{ \(next("depot")) } >setup", "CODE=$(awk '$1 == \"north\" { print $3 }' setup)",
       next("inspector", 3), next("courier", 2), next("depot", 3),
-      "FINGERPRINT=$(satchel depot keys | awk '/Fingerprint/ { print $2 }')", next("auditor", 2), next("head-office", 7),
+      "FINGERPRINT=$(satchel depot keys | awk '/Fingerprint/ { print $2 }')", next("auditor", 2),
+      next("head-office", 7),
       next("spreadsheets"), next("office"), next("screens"), next("network"),
       "start depot serve --sync 127.0.0.1:0; sync=$!; trap \"kill $!\" EXIT; URL=$(tail -1 address)",
       next("network", 2),
@@ -107,7 +108,9 @@ func codeBlocks(in page: String) throws -> [String] {
     let listed =
       try (projectFolder / "docs/commands.md").bytes.text
       + (projectFolder / "docs/rules.md").bytes.text
-    let commands = try Scratch().commandNames().map { $0.replacing(/^(depot|device|archive)\s/, with: "") }
+    let commands = try Scratch().commandNames().map {
+      $0.replacing(/^(depot|device|archive)\s/, with: "")
+    }
     let codes = try (projectFolder / "Sources/SatchelCore/Errors/ErrorCode.swift").bytes.text
       .matches(of: /Self\("(\w+)"\)/).map { String($0.1) }
     #expect(codes.count > 40)
