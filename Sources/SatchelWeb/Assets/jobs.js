@@ -34,7 +34,7 @@ async function followJob() {
   const key = `results in ${new URL(".", location.href).pathname}`;
   const isNew = !job.running && job.results > Number(sessionStorage.getItem(key));
   const panel = all("#job")[0];
-  const isOwn = job.running || panel?.dataset.page === job.page;
+  const isOwn = job.running || (panel && panel.dataset.page === job.page);
   if (panel && !isOwn) panel.replaceChildren();
   const place = (isOwn && panel) || (isNew ? all("#news")[0] : null);
   if (place) place.innerHTML = job.html;
