@@ -17,6 +17,28 @@ import Testing
     return browser
   }
 
+  @Test func aFormKeepsItsOwnLanguageUntilEnglishIsPressed() throws {
+    let world = try World()
+    try world.depot.publish(
+      xform(
+        "<state/>",
+        model: """
+          <itext><translation lang="French(fr)"><text id="s"><value>État du puits</value></text></translation>
+          <translation lang="English(en)"><text id="s"><value>State of the well</value></text></translation></itext>
+          """, body: #"<input ref="/data/state"><label ref="jr:itext('s')"/></input>"#))
+    let form = try #require(world.device.forms.catalog().entries.first { $0.source != nil }).form
+    _ = try world.depot.assignments.save(
+      Rows([Assignment(id: "V-1", account: "north", formID: form.id)]))
+    try world.trip()
+    let server = try Server("device", in: world.scratch)
+    let browser = try browser()
+    try browser.open(server.url)
+    try browser.click("Start")
+    try browser.see("État du puits")
+    try browser.click("English")
+    try browser.see("State of the well")
+  }
+
   @Test(PublicData.isNeeded) func theWaterPointVisitIsFilledInOnASmallScreen() throws {
     let points = (0..<2000).map { "WP-\($0.padded(3)),Kisima cha \($0),broken\n" }.joined()
     let world = try World()

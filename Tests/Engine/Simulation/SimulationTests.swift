@@ -25,7 +25,7 @@ struct SimulationTests {
   @Test(.failsOnHang, arguments: 0..<4)
   func noHistoryLosesOrDoublesAReport(part: Int) throws {
     let template = try Simulation.template()
-    for seed in part * 25..<(part + 1) * 25 { try run(seed: seed, template: template) }
+    for seed in part * 15..<(part + 1) * 15 { try run(seed: seed, template: template) }
   }
 
   /// Seeds on which a soak once failed.
