@@ -84,16 +84,19 @@ final class HeadOffice {
   }
 
   /// Whether its table for a depot is that depot's own, and neither side waits for anything.
-  func differences(from world: World, named name: String = "Hill", forms: [String] = ["pump"])
-    throws
-    -> [String]
-  {
+  ///
+  /// - Parameter afterRot: Whether the archive may still have photos that the depot has since lost.
+  func differences(
+    from world: World, named name: String = "Hill", forms: [String] = ["pump"],
+    afterRot: Bool = false
+  ) throws -> [String] {
     var found: [String] = []
     for form in forms {
       let path = world.unique("table.jsonl")
       _ = try world.depot.tables.export(of: form, as: ExportFormat.jsonl, to: path)
       let own = try Self.rows(in: path).map { $0.adding(.record(["depot": name])) }
-      let archived = try rows(of: form, only: (name, nil)).rows
+      var archived = try rows(of: form, only: (name, nil)).rows
+      if afterRot { archived = try Self.withoutFiles(lostFrom: own, archived) }
       if own != archived { found.append("the depot has \(own), and the archive \(archived)") }
     }
     let standing = try standing(name)
@@ -131,6 +134,20 @@ final class HeadOffice {
   func psql(_ sql: String, at source: SourceLocation = #_sourceLocation) throws -> [String] {
     let url = try #require(archive.settings.database).description
     return try SharedServers.withPostgres { try $0.psql(sql, at: url, source: source) }
+  }
+
+  private static func withoutFiles(lostFrom own: [JSONValue], _ rows: [JSONValue]) throws
+    -> [JSONValue]
+  {
+    let lost = try own.flatMap { try $0.list("photos") }.filter { $0["file"]?.string == nil }.map {
+      $0["sha256"]
+    }
+    return try rows.map { row in
+      try row.list("photos").enumerated().filter { lost.contains($1["sha256"]) }.reduce(row) {
+        row, photo in
+        row.putting(.null, at: ["photos", "\(photo.offset)", "file"])
+      }
+    }
   }
 
   private static func rows(in path: Path) throws -> [JSONValue] {

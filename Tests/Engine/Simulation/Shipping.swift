@@ -76,7 +76,9 @@ final class Shipping {
     let result = try office.trip(simulation.world)
     try simulation.require(
       result.outcomes.allSatisfy { $0 == "imported" }, "a clean shipment gave \(result.outcomes)")
-    let differences = try office.differences(from: simulation.world, forms: ["pump", "tank"])
+    let differences = try office.differences(
+      from: simulation.world, forms: ["pump", "tank"],
+      afterRot: simulation.log.contains { $0.hasPrefix("rot ") })
     try simulation.require(differences.isEmpty, "\(differences)")
     let faults = try office.archive.checker.check().faults
     try simulation.require(faults.isEmpty, "the archive fails its check: \(faults)")

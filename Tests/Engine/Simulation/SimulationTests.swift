@@ -39,6 +39,12 @@ struct SimulationTests {
     try run(seed: seed, template: Simulation.template(), withArchive: false)
   }
 
+  /// A photo rots at the depot after the archive has got it, and the archive keeps its own.
+  @Test(.failsOnHang, arguments: [1_798_550_522_167, 1_798_550_522_327])
+  func rareHistoriesWithAnArchiveHoldToo(seed: Int) throws {
+    try run(seed: seed, template: Simulation.template())
+  }
+
   /// Each core takes every nth seed, until the time or the count is reached.
   @Test(
     .enabled(if: variables["SOAK_SECONDS"] != nil, "`make soak` runs it"), arguments: 0..<coreCount)
