@@ -160,7 +160,7 @@ extension PostgresConnection: ArchiveSQL {
   func insert(_ rows: [Values], into table: String, columns: String, onConflict: String?) throws {
     guard !rows.isEmpty else { return }
     guard let onConflict else { return try copy(rows, into: table, columns: columns) }
-    // COPY cannot meet a conflict, so such rows pass through a table of this session's own.
+    // COPY cannot meet a conflict, so such rows pass through a temporary table.
     let staged = "staged_\(table)"
     try execute("CREATE TEMP TABLE IF NOT EXISTS \(staged) (LIKE \(table))")
     try copy(rows, into: staged, columns: columns)
