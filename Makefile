@@ -13,7 +13,7 @@ SATCHEL := .build/release/satchel
 PYTHON := .build/python/installed
 PYXFORM := .build/pyxform/installed
 SEAWEEDFS := .build/seaweedfs/bin/weed
-SCRIPTS := Sources/SatchelForms/convert.py Tools/messages.py
+SCRIPTS := Sources/Libraries/Forms/convert.py Tools/messages.py
 RELEASED := c61f0b6a8312f948120b640fc02e937f8526b32e
 RELEASED_PROGRAM := .build/released/$(RELEASED)/satchel
 MERGE := --quiet --no-wrap
@@ -70,9 +70,9 @@ lint: test-tools $(PYTHON)
 	swift format lint --strict --recursive --parallel $(SWIFT_FILES)
 	swift format lint --strict --recursive --parallel Sources \
 		--configuration '{"rules": {"AllPublicDeclarationsHaveDocumentation": true}}'
-	shellcheck --external-sources .ci/run Tools/*.sh Tools/*/*.sh Sources/*/*/*.sh
-	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix --no-eslintrc --config Tools/eslint.json Sources/SatchelWeb/Assets/*.js
-	/usr/bin/tsc --noEmit --allowJs --checkJs --strict --target es2020 Sources/SatchelWeb/Assets/app.js
+	shellcheck --external-sources .ci/run Tools/*.sh Tools/*/*.sh Sources/*/*/*/*.sh
+	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix --no-eslintrc --config Tools/eslint.json Sources/Program/Web/Assets/*.js
+	/usr/bin/tsc --noEmit --allowJs --checkJs --strict --target es2020 Sources/Program/Web/Assets/app.js
 	.build/python/bin/ruff check --quiet --no-cache --line-length 100 $(SCRIPTS)
 	.build/python/bin/mypy --strict --ignore-missing-imports --no-error-summary --cache-dir .build/mypy $(SCRIPTS)
 

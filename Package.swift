@@ -1,11 +1,22 @@
 // swift-tools-version: 6.0
 import PackageDescription
 
-/// A C library, with the Debian package that supplies it.
-func library(_ name: String, debian package: String, pkgConfig: String? = nil) -> Target {
-  .systemLibrary(
-    name: name, path: "Sources/C/\(name)", pkgConfig: pkgConfig, providers: [.apt([package])])
-}
+// A target names every target below it, and not only the nearest. SwiftPM builds a target again
+// only when one that it names has changed, and a stale one crashes on a struct that has grown.
+let base = ["SatchelCore", "SatchelPlatform", "SatchelCrypto", "SatchelStorage", "SatchelFormat"]
+let device = base + ["SatchelDevice"]
+let depot = base + ["SatchelEvidence", "SatchelDepot"]
+let xforms = base + ["SatchelTables", "SatchelXForms"]
+
+/// What an app can depend on. All but the first three are optional parts.
+let libraries = [
+  "SatchelDevice", "SatchelDepot", "SatchelEvidence", "SatchelTables", "SatchelPhotos",
+  "SatchelParity", "SatchelXForms", "SatchelQuestions", "SatchelForms", "SatchelStamps",
+  "SatchelSync",
+]
+let belowApp = base + libraries + ["SatchelHTTP", "SatchelProcess", "SatchelArchive"]
+let belowCLI = belowApp + ["SatchelApp", "SatchelWeb"]
+let program = belowCLI + ["SatchelCLI"]
 
 /// The samples that `satchel demo` carries inside the program.
 let demoSamples = [
@@ -20,20 +31,57 @@ let webAssets = [
   "jobs.js", "console.css", "lists.js", "map.js",
 ]
 
-/// What an app can depend on. All but the first three are optional parts.
-let libraries = [
-  "SatchelDevice", "SatchelDepot", "SatchelEvidence", "SatchelTables", "SatchelPhotos",
-  "SatchelParity", "SatchelXForms", "SatchelQuestions", "SatchelForms", "SatchelStamps",
-  "SatchelSync",
-]
-
 let package = Package(
   name: "Satchel",
-  products: [
-    .executable(name: "satchel", targets: ["satchel"])
-  ]  // `make api-check` sees only targets that a product names, and the core has public types too.
-    + libraries.map { .library(name: $0, targets: [$0, "SatchelCore"]) },
+  products: [.executable(name: "satchel", targets: ["satchel"])]
+    + libraries.map { .library(name: $0, targets: [$0]) },
   targets: [
+    target("Base/Core", uses: ["CPCRE2", "CCalendar"]),
+    target("Base/Platform", uses: ["SatchelCore", "CLinux"]),
+    target("Base/Crypto", uses: ["SatchelCore", "SatchelPlatform", "CSodium", "CNettle"]),
+    target(
+      "Base/Storage",
+      uses: ["SatchelCore", "SatchelPlatform", "SatchelCrypto", "CSQLite", "CArchive"]),
+    target(
+      "Base/Format", uses: ["SatchelCore", "SatchelPlatform", "SatchelCrypto", "SatchelStorage"]),
+    target("Base/HTTP", uses: ["SatchelCore", "SatchelPlatform", "CCurl"]),
+    target("Base/Process", uses: ["SatchelCore", "SatchelPlatform", "CLinux"]),
+
+    target("Libraries/Device", uses: base),
+    target("Libraries/Evidence", uses: base, embeds: ["Writing/verify.sh"]),
+    target("Libraries/Depot", uses: base + ["SatchelEvidence"]),
+    target("Libraries/Tables", uses: base + ["CXML2"]),
+    target("Libraries/XForms", uses: base + ["SatchelTables"]),
+    target("Libraries/Questions", uses: device + xforms),
+    target("Libraries/Forms", uses: depot + xforms + ["SatchelProcess"], embeds: ["convert.py"]),
+    target("Libraries/Sync", uses: device + ["SatchelHTTP"]),
+    target("Libraries/Stamps", uses: depot + ["CCrypto"]),
+    target("Libraries/Parity", uses: base + ["CISAL"]),
+    target("Libraries/Photos", uses: ["SatchelCore", "SatchelPlatform", "CTurboJPEG"]),
+
+    target("Program/Archive", uses: depot + ["SatchelTables", "SatchelHTTP", "CPQ"]),
+    target(
+      "Program/App", uses: belowApp + ["CMicroHTTPD", "CQREncode", "CZlib"],
+      embeds: demoSamples.map { "../../../samples/\($0)" }),
+    target(
+      "Program/Web", uses: belowApp + ["SatchelApp"], embeds: webAssets.map { "Assets/\($0)" }),
+    target("Program/CLI", uses: belowCLI),
+    .executableTarget(
+      name: "satchel", dependencies: named(program), path: "Sources/Program/satchel"),
+
+    .target(name: "FuzzTargets", dependencies: named(belowCLI), path: "Tools/Fuzz/Targets"),
+    .executableTarget(
+      name: "satchel-fuzz", dependencies: named(belowCLI + ["FuzzTargets"]),
+      path: "Tools/Fuzz/Driver"),
+    .executableTarget(
+      name: "satchel-bench", dependencies: named(belowApp + ["SatchelApp"]),
+      path: "Tools/Bench/Helper"),
+
+    .testTarget(name: "TestSupport", dependencies: named(belowCLI), path: "Tests/Support"),
+    tests("Unit", of: program),
+    tests("Engine", of: belowCLI + ["FuzzTargets"]),
+    tests("EndToEnd", of: program + ["satchel"]),
+
     library("CArchive", debian: "libarchive-dev"),
     library("CCalendar", debian: "libc6-dev"),
     library("CCrypto", debian: "libssl-dev"),
@@ -50,78 +98,27 @@ let package = Package(
     library("CTurboJPEG", debian: "libturbojpeg0-dev"),
     library("CXML2", debian: "libxml2-dev", pkgConfig: "libxml-2.0"),
     library("CZlib", debian: "zlib1g-dev"),
-
-    // The layers. Each imports only from those above it.
-    .target(name: "SatchelCore", dependencies: ["CPCRE2", "CCalendar"]),
-    .target(name: "SatchelHTML", dependencies: ["SatchelCore"]),
-    .target(name: "SatchelPlatform", dependencies: ["SatchelCore", "CLinux"]),
-    .target(name: "SatchelCrypto", dependencies: ["SatchelPlatform", "CSodium", "CNettle"]),
-    .target(name: "SatchelStorage", dependencies: ["SatchelCrypto", "CSQLite", "CArchive"]),
-    .target(name: "SatchelFormat", dependencies: ["SatchelStorage"]),
-    .target(name: "SatchelDevice", dependencies: ["SatchelFormat"]),
-    .target(
-      name: "SatchelEvidence", dependencies: ["SatchelFormat", "SatchelHTML"],
-      resources: [.embedInCode("Writing/verify.sh")]),
-    .target(name: "SatchelDepot", dependencies: ["SatchelEvidence"]),
-    .target(name: "SatchelTables", dependencies: ["SatchelFormat", "SatchelHTML", "CXML2"]),
-    .target(name: "SatchelPhotos", dependencies: ["SatchelPlatform", "CTurboJPEG"]),
-    .target(name: "SatchelParity", dependencies: ["SatchelFormat", "CISAL"]),
-    .target(name: "SatchelXForms", dependencies: ["SatchelTables"]),
-    .target(name: "SatchelQuestions", dependencies: ["SatchelXForms", "SatchelDevice"]),
-    .target(
-      name: "SatchelForms", dependencies: ["SatchelXForms", "SatchelDepot"],
-      resources: [.embedInCode("convert.py")]),
-    .target(name: "SatchelStamps", dependencies: ["SatchelDepot", "CCrypto"]),
-    .target(name: "SatchelHTTP", dependencies: ["SatchelPlatform", "CMicroHTTPD", "CCurl"]),
-    .target(name: "SatchelSync", dependencies: ["SatchelHTTP", "SatchelDevice"]),
-    .target(name: "SatchelSyncServer", dependencies: ["SatchelSync", "SatchelDepot"]),
-    .target(
-      name: "SatchelODK",
-      dependencies: [
-        "SatchelHTTP", "SatchelDevice", "SatchelDepot", "SatchelXForms", "CQREncode", "CZlib",
-      ]),
-    .target(
-      name: "SatchelArchive", dependencies: ["SatchelDepot", "SatchelHTTP", "SatchelTables", "CPQ"]),
-    .target(
-      name: "SatchelApp",
-      dependencies: [
-        "SatchelODK", "SatchelPhotos", "SatchelParity", "SatchelStamps", "SatchelArchive",
-        "SatchelForms",
-      ],
-      resources: demoSamples.map { .embedInCode("../../samples/\($0)") }),
-    .target(
-      name: "SatchelWeb", dependencies: ["SatchelApp", "SatchelSync"],
-      resources: webAssets.map { .embedInCode("Assets/\($0)") }),
-    .target(name: "SatchelCLI", dependencies: ["SatchelWeb", "SatchelSyncServer"]),
-    .executableTarget(name: "satchel", dependencies: ["SatchelCLI"]),
-
-    .target(name: "FuzzTargets", dependencies: ["SatchelWeb"], path: "Tools/Fuzz/Targets"),
-    .executableTarget(
-      name: "satchel-fuzz", dependencies: ["FuzzTargets"], path: "Tools/Fuzz/Driver"),
-    .executableTarget(
-      name: "satchel-bench", dependencies: ["SatchelApp"], path: "Tools/Bench/Helper"),
-
-    .testTarget(name: "TestSupport", dependencies: ["SatchelWeb"], path: "Tests/Support"),
-    .testTarget(
-      name: "UnitTests", dependencies: ["TestSupport", "SatchelCLI"], path: "Tests/Unit"),
-    .testTarget(
-      name: "EngineTests", dependencies: ["TestSupport", "FuzzTargets", "SatchelQuestions"],
-      path: "Tests/Engine"),
-    .testTarget(
-      name: "EndToEndTests", dependencies: ["TestSupport", "satchel"], path: "Tests/EndToEnd"),
   ]
 )
 
-// SwiftPM builds a target again only when one that it names has changed. A layer also compiles
-// against the layers behind those, and would crash on a struct that has grown, so it names them all.
-var layersBehind: [String: Set<String>] = [:]
-for target in package.targets where target.type != .system {
-  let named = Set(
-    target.dependencies.compactMap { dependency -> String? in
-      guard case .byNameItem(let name, _) = dependency else { return nil }
-      return layersBehind[name] == nil ? nil : name
-    })
-  let all = named.reduce(named) { $0.union(layersBehind[$1] ?? []) }
-  layersBehind[target.name] = all
-  target.dependencies += all.subtracting(named).sorted().map { .byName(name: $0) }
+/// The target in a folder of `Sources`. `Base/Core` is `SatchelCore`.
+func target(_ folder: String, uses names: [String], embeds files: [String] = []) -> Target {
+  .target(
+    name: "Satchel" + folder.split(separator: "/")[1], dependencies: named(names),
+    path: "Sources/\(folder)", resources: files.isEmpty ? nil : files.map(Resource.embedInCode))
+}
+
+func tests(_ folder: String, of names: [String]) -> Target {
+  .testTarget(
+    name: folder + "Tests", dependencies: named(names + ["TestSupport"]), path: "Tests/\(folder)")
+}
+
+/// A C library, with the Debian package that supplies it.
+func library(_ name: String, debian package: String, pkgConfig: String? = nil) -> Target {
+  .systemLibrary(
+    name: name, path: "Sources/C/\(name)", pkgConfig: pkgConfig, providers: [.apt([package])])
+}
+
+func named(_ names: [String]) -> [Target.Dependency] {
+  Set(names).sorted().map { .target(name: $0) }
 }

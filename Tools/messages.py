@@ -19,8 +19,8 @@ ENGLISH_ONLY = (
     "Depot/Export/Forwarding", "Depot/Keyless/", "Device/Drafts/NewReport",
     "Device/Drafts/ReportAdder", "Device/Upkeep/Cleanup", "Device/Upkeep/DeviceChecker",
     "Device/Upkeep/DraftRescue", "Device/Upkeep/RescuedWork", "Evidence/Bag/BagName",
-    "Evidence/Pages/", "Format/Media/MediaTools+Check", "ODK/Cable/",
-    "ODK/Forward/", "ODK/OpenRosa/", "ODK/Store/", "Platform/Process/Terminal", "SyncServer/",
+    "Evidence/Pages/", "Format/Media/MediaTools+Check", "App/ODK/Cable/",
+    "App/ODK/Forward/", "App/ODK/OpenRosa/", "App/ODK/Store/", "Process/Terminal", "App/SyncServer/",
     "Tables/Writing/ReportWorkbook", "XForms/XForm+Publishing",
 )  # fmt: skip
 # What is given to these is compared, or is for an engineer.
@@ -180,8 +180,8 @@ def template(entries: dict[tuple[str, str], Entry]) -> str:
 
 
 def sources() -> list[Path]:
-    files = sorted((ROOT / "Sources").glob("Satchel*/**/*.swift"))
-    names = {file: str(file.relative_to(ROOT / "Sources")).removeprefix("Satchel") for file in files}
+    files = sorted((ROOT / "Sources").glob("*/*/**/*.swift"))
+    names = {file: "/".join(file.relative_to(ROOT / "Sources").parts[1:]) for file in files}
     return [file for file in files if not names[file].startswith(ENGLISH_ONLY)]
 
 

@@ -1,6 +1,6 @@
+import SatchelApp
 import SatchelCore
 import SatchelDevice
-import SatchelODK
 import SatchelPlatform
 import SatchelXForms
 import Testing

@@ -23,10 +23,15 @@ import Testing
     Set(files.map { $0.split(separator: "/").prefix(depth).joined(separator: "/") })
   }
 
-  @Test func onlyThePlatformImportsLibc() throws {
-    let names = ["import Glibc", "import CLinux", "import Dispatch", "import Foundation"]
+  @Test func theLibrariesReachLibcThroughOneFile() throws {
+    let names = ["import Glibc", "import CLinux", "import Foundation"]
     let importers = try files { line in names.contains(where: line.hasSuffix) }
-    #expect(folders(of: importers, depth: 1) == ["SatchelPlatform"])
+    #expect(importers.filter { !$0.hasPrefix("Base/Process/") } == ["Base/Platform/System.swift"])
+  }
+
+  @Test func onlyThePlatformMakesThreads() throws {
+    let importers = try files { $0.hasSuffix("import Dispatch") }
+    #expect(folders(of: importers, depth: 2) == ["Base/Platform"])
   }
 
   @Test func allSQLIsInTheStores() throws {
@@ -34,10 +39,7 @@ import Testing
       $0.contains("SELECT ") || $0.contains("INSERT ") || $0.contains("UPDATE ")
     }
     #expect(
-      folders(of: users, depth: 2) == [
-        "SatchelStorage/Database", "SatchelDepot/Store", "SatchelDevice/Store",
-        "SatchelEvidence/Store", "SatchelODK/Store", "SatchelArchive/Store",
-      ])
+      users.filter { !$0.contains("/Store/") && !$0.hasPrefix("Base/Storage/Database/") } == [])
   }
 
   @Test func onlyTheCommandLineNamesCommandsAndFlags() throws {
@@ -47,10 +49,10 @@ import Testing
     }
     // These write files that a person reads years later, with no Satchel running.
     let allowed = [
-      "SatchelDepot/Upkeep/BackupFolder.swift", "SatchelEvidence/Pages/PageFrame.swift",
-      "SatchelEvidence/Pages/Sheets.swift",
+      "Libraries/Depot/Upkeep/BackupFolder.swift", "Libraries/Evidence/Pages/PageFrame.swift",
+      "Libraries/Evidence/Pages/Sheets.swift",
     ]
-    #expect(naming.filter { !$0.hasPrefix("SatchelCLI/") && !allowed.contains($0) } == [])
+    #expect(naming.filter { !$0.hasPrefix("Program/CLI/") && !allowed.contains($0) } == [])
   }
 
   @Test func eachFrontEndWordsARemedyItsOwnWay() {

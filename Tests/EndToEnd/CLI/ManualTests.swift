@@ -111,7 +111,7 @@ func codeBlocks(in page: String) throws -> [String] {
     let commands = try Scratch().commandNames().map {
       $0.replacing(/^(depot|device|archive)\s/, with: "")
     }
-    let codes = try (projectFolder / "Sources/SatchelCore/Errors/ErrorCode.swift").bytes.text
+    let codes = try (projectFolder / "Sources/Base/Core/Errors/ErrorCode.swift").bytes.text
       .matches(of: /Self\("(\w+)"\)/).map { String($0.1) }
     #expect(codes.count > 40)
     #expect((commands + codes).filter { !listed.contains("`\($0)`") } == [])

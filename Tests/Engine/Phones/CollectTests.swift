@@ -1,7 +1,7 @@
+import SatchelApp
 import SatchelCore
 import SatchelDepot
 import SatchelDevice
-import SatchelODK
 import SatchelPlatform
 import Testing
 

@@ -3,6 +3,7 @@ import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
 import SatchelPlatform
+import SatchelProcess
 import SatchelTables
 import Testing
 

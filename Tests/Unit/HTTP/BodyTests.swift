@@ -1,6 +1,7 @@
 import SatchelCore
 import Testing
 
+@testable import SatchelApp
 @testable import SatchelHTTP
 @testable import TestSupport
 

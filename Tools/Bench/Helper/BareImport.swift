@@ -29,8 +29,8 @@ struct BareImport {
       try ContainerReader(environment.files.open($0.path), key: key)
     }
     // A bundle ends with an empty batch.
-    let channel = Channel<[(SignedLine, Digest)]>(capacity: 24, arrivals: Bell())
-    let verifying = Errand { try Self.verify(bundles, into: channel) }
+    let channel = Channel<[(SignedLine, Digest)]>(capacity: 24, arrivals: Semaphore())
+    let verifying = BackgroundWork { try Self.verify(bundles, into: channel) }
     for bundle in bundles {
       try store.database.write { sql in
         while case let batch = channel.receive(), !batch.isEmpty {

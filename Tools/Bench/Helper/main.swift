@@ -3,6 +3,7 @@ import SatchelCore
 import SatchelCrypto
 import SatchelDevice
 import SatchelPlatform
+import SatchelProcess
 
 // What bench.sh cannot do with `satchel` and the shell. All its data is made up.
 

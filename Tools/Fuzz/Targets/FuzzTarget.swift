@@ -1,3 +1,4 @@
+import SatchelApp
 import SatchelArchive
 import SatchelCore
 import SatchelCrypto
@@ -5,7 +6,6 @@ import SatchelDepot
 import SatchelDevice
 import SatchelEvidence
 import SatchelFormat
-import SatchelHTTP
 import SatchelParity
 import SatchelPhotos
 import SatchelPlatform

@@ -1,7 +1,6 @@
 import SatchelApp
 import SatchelCore
 import SatchelForms
-import SatchelODK
 import SatchelPlatform
 import SatchelXForms
 

@@ -1,0 +1,92 @@
+import SatchelApp
+import SatchelCore
+import SatchelDepot
+import SatchelPlatform
+
+/// One request to the console, and the frame that its pages share.
+struct ConsoleScreen {
+  /// The entry of the menu for each page that has none of its own.
+  private static let sections = [
+    "": "./", "report": "reports", "downloads": "reports", "edit-report": "reports",
+    "try-report": "forms", "retire": "forms", "invite": "devices", "token": "devices",
+    "sheet": "upkeep", "erase": "reports", "ship": "head-office",
+  ]
+
+  let console: Console
+  let depot: DepotEngine
+  let request: Request
+
+  func show(_ title: String, _ body: HTML...) throws -> Response {
+    let outcome = console.outcome.withLock { $0.take() }
+    return Response(
+      console.frame.page(
+        title, side: "depot", menu: console.menu,
+        current: Self.sections[request.page] ?? request.page,
+        strip: try strip(), body: "\(outcome ?? "")\(body)", for: request))
+  }
+
+  func strip() throws -> HTML {
+    let status = try depot.overview.status()
+    return """
+      <b><bdi>\(depot.name)</bdi></b> · \(status.reports.counted("report")) · <a href="review">\(tr("\(status.toDecide.grouped) to decide"))</a>
+      · <a href="devices">\(tr("\(status.quietCount.grouped) quiet"))</a> · <a href="reports?missing=1">\(tr("\(status.missingPhotoCount, "photo") missing"))</a>
+      """
+  }
+
+  /// Leads on to a page that says what was done, so that reloading does nothing twice.
+  func go(to address: String, saying words: String, _ warnings: [Warning] = []) -> Response {
+    say(words, warnings)
+    return Response(redirect: address)
+  }
+
+  func say(_ words: String, _ warnings: [Warning] = []) {
+    let notice = Parts.notice("✓ \(words)", kind: "good")
+    console.outcome.withLock {
+      $0 = #"<div role="status">\#(notice)\#(Parts.warnings(warnings))</div>"#
+    }
+  }
+
+  /// Runs long work behind the page at `address`, which follows it.
+  func startJob(
+    shownAt address: String, on sticks: [Path] = [], caution: String = Job.stickCaution,
+    work: @escaping @Sendable (DepotEngine) throws -> HTML
+  ) throws -> Response {
+    let subject = Job.Subject(page: String(address.prefix { $0 != "?" }), sticks: sticks)
+    try console.job.startOrRefuse(console.environment, subject, caution: caution) { [console] in
+      try work(console.depot($0))
+    }
+    return Response(redirect: address)
+  }
+
+  // Who did it, and why
+
+  func signature(needingReason: Bool) -> HTML {
+    """
+    <div class="row">\(Parts.input(tr("Your name"), name: "name", value: console.clerk.withLock { $0 }, isRequired: true))
+    <label class="field wide">\(tr("Reason"))<textarea name="reason" rows="1" dir="auto" \(if: needingReason, "required")></textarea></label></div>
+    """
+  }
+
+  func signer() throws -> String {
+    let name = try request.require("name")
+    console.clerk.withLock { $0 = name }
+    return name
+  }
+
+  // The index
+
+  /// A page waits only so long for the index. Its script then has the rest done.
+  func office() throws -> Office { try depot.office(indexingFor: .seconds(1)) }
+
+  func indexNotice(_ office: Office) -> HTML {
+    let notice: HTML = """
+      <div class="notice warn" data-indexing><strong>\(tr("\(office.unindexedCount, "report is", plural: "reports are") still being read, and not counted here."))</strong>
+      <progress max="\(office.unindexedCount)" value="0"></progress></div>
+      """
+    return "\(if: office.unindexedCount > 0, notice)"
+  }
+
+  func indexMore() throws -> Response {
+    Response(json: .record(["left": try office().unindexedCount]))
+  }
+}

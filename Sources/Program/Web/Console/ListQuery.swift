@@ -1,0 +1,82 @@
+import SatchelApp
+import SatchelCore
+import SatchelDepot
+
+/// Which reports or assignments a page is about. It lives in the address, so that links and
+/// buttons can carry it from the table to the map, a download or a mark.
+struct ListQuery {
+  /// What the field for a column of the plan starts with.
+  static let planPrefix = "in."
+  /// Stands beside the review states, for reports with no revision.
+  static let unaccepted = "unaccepted"
+  private static let filterNames = [
+    "form", "review", "state", "text", "account", "assignment", "from", "until", "flagged",
+    "missing",
+  ]
+  private static let viewNames = ["sort", "down", "count", "column"]
+
+  private let request: Request
+  /// Those that are filled in.
+  private(set) var fields: [(name: String, value: String)]
+
+  init(_ request: Request) {
+    self.request = request
+    fields = request.parameters.filter { name, value in
+      !value.trimmed.isEmpty
+        && ((Self.filterNames + Self.viewNames).contains(name) || name.hasPrefix(Self.planPrefix))
+    }
+  }
+
+  subscript(name: String) -> String? {
+    get { fields.first { $0.name == name }?.value.trimmed }
+    set { fields = fields.filter { $0.name != name } + (newValue.map { [(name, $0)] } ?? []) }
+  }
+
+  func link(_ page: String, _ changes: LinkQuery = [:]) -> String {
+    SatchelWeb.link(page, keeping: fields, changing: changes)
+  }
+
+  /// To carry them through a form that has no field for them.
+  func hidden(_ names: String...) -> [HTML] {
+    Parts.hidden(fields.filter { names.contains($0.name) })
+  }
+
+  var planValues: [(column: String, value: String)] {
+    fields.filter { $0.name.hasPrefix(Self.planPrefix) }.map {
+      (String($0.name.dropFirst(Self.planPrefix.count)), $0.value)
+    }
+  }
+
+  func reportFilter() throws -> ReportFilter {
+    var filter = ReportFilter(account: self["account"], formID: self["form"])
+    filter.text = self["text"]
+    filter.assignmentID = self["assignment"]
+    filter.from = try request.day("from")
+    filter.until = try request.day("until")
+    filter.onlyFlagged = self["flagged"] != nil
+    filter.onlyMissingPhotos = self["missing"] != nil
+    filter.onlyUnaccepted = self["review"] == Self.unaccepted
+    filter.review =
+      filter.onlyUnaccepted
+      ? nil : try request.value("review", expecting: tr("a state of review"), ReviewState.init)
+    filter.plan = planValues
+    return filter
+  }
+
+  func planFilter() throws -> PlanFilter {
+    var filter = PlanFilter()
+    filter.account = self["account"]
+    filter.formID = self["form"]
+    filter.state = try request.value(
+      "state", expecting: tr("an assignment's state"), PlanFilter.State.init)
+    filter.values = planValues
+    return filter
+  }
+
+  static func title(ofColumn name: String) -> String {
+    let own = [
+      "account": tr("Inspector"), "form": tr("Form"), "title": tr("Title"), "due": tr("Due"),
+    ]
+    return own[name] ?? name.replacing("_", with: " ").capitalised
+  }
+}

@@ -1,0 +1,69 @@
+import SatchelApp
+import SatchelCore
+import SatchelCrypto
+import SatchelDepot
+import SatchelPlatform
+
+/// The console while there is no store: it makes a depot, or restores one.
+struct NewDepotScreen {
+  let console: Console
+  let request: Request
+
+  func respond() throws -> Response? {
+    switch (request.method, request.page) {
+    case ("GET", "strip"): return nil
+    case ("GET", _): return page()
+    case ("POST", "make"):
+      try console.job.refuseIfRunning()
+      _ = try DepotCreator(in: console.store, environment: console.environment).create(
+        name: request.require("name"))
+    case ("POST", "restore"): try startRestoring()
+    default: return nil
+    }
+    return Response(redirect: "./")
+  }
+
+  private var backups: [Path] {
+    console.sticks.contents().filter { console.environment.files.exists($0 / "backup.json") }
+  }
+
+  private func page() -> Response {
+    let offers = backups.map { backup -> HTML in
+      let isSealed = BackupKeys(inBackup: backup, console.environment).areSealed
+      return """
+        <form method="post" action="\(link("restore", ["backup": backup]))">\
+        \(if: isSealed, Parts.input(tr("Passphrase"), name: "passphrase", type: "password", isRequired: true))\
+        <button>\(tr("Restore \(backup.name)"))</button></form>
+        """
+    }
+    let body: HTML = """
+      <p>\(tr("This computer has no depot yet. The depot takes in the sticks from the field, and keeps every report."))</p>
+      <div class="panels"><section><h2>\(tr("A new depot"))</h2><form method="post" action="make">
+      \(Parts.input(tr("Its name, such as that of your office"), name: "name", isRequired: true))
+      <div class="buttons"><button class="primary">\(tr("Make the depot"))</button></div></form></section>
+      <section><h2>\(tr("From a backup"))</h2>
+      <p>\(tr("If you had a depot, do not make a new one: your devices know only the old. Plug in the disk with its backup."))</p>
+      <div class="buttons">\(offers)<a class="button" href="./">\(tr("Look again"))</a></div></section>
+      <section><h2>\(tr("For an auditor"))</h2><p>\(tr("Checking an evidence package needs no depot."))</p>
+      <div class="buttons"><a class="button" href="verify">\(tr("Check a package"))</a></div></section></div>
+      \(console.job.panel(on: "./"))
+      """
+    return Response(
+      console.frame.page(tr("Welcome to Satchel"), side: "depot", body: body, for: request))
+  }
+
+  private func startRestoring() throws {
+    let backup = try request.offered("backup", among: backups)
+    let seal = try request["passphrase"].map { try PassphraseSeal($0) }
+    try console.job.startOrRefuse(console.environment, Job.Subject(page: "./")) {
+      [store = console.store] environment in
+      _ = try DepotCreator(in: store, environment: environment).restore(
+        from: backup, openingKeysBy: seal)
+      let advice = tr(
+        "Add again the forms and assignments made since the backup, and repeat any revocations. Then import sticks as usual."
+      )
+      return
+        #"\#(Parts.notice(tr("✓ The depot is restored."), advice, kind: "good"))\#(Parts.warnings([DepotCreator.erasureWarning]))<p><a class="button" href="./">\#(tr("Go on"))</a></p>"#
+    }
+  }
+}

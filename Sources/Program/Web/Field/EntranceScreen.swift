@@ -1,0 +1,147 @@
+import SatchelApp
+import SatchelCore
+import SatchelDevice
+import SatchelFormat
+import SatchelPlatform
+
+/// The field app before a store is open: enrolling, choosing an account, and unlocking.
+struct EntranceScreen {
+  let app: FieldApp
+  let request: Request
+
+  /// Nil unless one of these pages is asked for.
+  func respond() throws -> Response? {
+    switch (request.method, request.page) {
+    case ("POST", "unlock"): try unlock(chosenStore(), by: request["passphrase"] ?? "")
+    case _ where !app.frame.isFromIcon: nil
+    case ("GET", "accounts"): accountsPage()
+    case ("POST", "accounts"): try enter(chosenStore())
+    case ("GET", "enrol"): enrolPage()
+    case ("POST", "enrol"): try enrol()
+    default: nil
+    }
+  }
+
+  /// What any other request gets.
+  func whileNoStoreIsOpen() throws -> Response {
+    guard request.headers["x-satchel"] == nil, request.page != "strip" else {
+      throw SatchelError(.storeLocked, tr("The store is locked."), hint: tr("Reload the page."))
+    }
+    guard app.frame.isFromIcon else { return unlockPage(for: app.stores.first) }
+    let stores = app.stores.all()
+    return try stores.isEmpty ? enrolPage() : stores.count > 1 ? accountsPage() : enter(stores[0])
+  }
+
+  private func show(_ title: String, _ body: HTML) -> Response {
+    Response(app.frame.page(title, strip: "\(tr("Satchel"))", body: body, for: request))
+  }
+
+  // Accounts
+
+  private func chosenStore() throws -> Path {
+    guard app.frame.isFromIcon else { return app.stores.first }
+    guard let store = app.stores.all().first(where: { $0.name == request["store"] }) else {
+      throw SatchelError(
+        .notFound, tr("That account is no longer on this computer."),
+        hint: tr("Go back, and choose."))
+    }
+    return store
+  }
+
+  private func accountsPage() -> Response {
+    let cards = app.stores.all().map { store -> HTML in
+      let open = Parts.button(
+        tr("Open"), posting: link("accounts", ["store": store.name]), kind: "primary")
+      return "<li><h2><bdi>\(app.stores.name(of: store))</bdi></h2>\(open)</li>"
+    }
+    return show(
+      tr("Who are you?"),
+      #"<ul class="cards">\#(cards)</ul><div class="buttons"><a class="button" href="enrol">\#(tr("Add another person"))</a></div>"#
+    )
+  }
+
+  private func enter(_ store: Path) throws -> Response {
+    if try app.device()?.folder == store { return Response(redirect: "./") }
+    try app.job.refuseIfRunning()
+    app.leaveAccount()
+    do {
+      try app.open(store, with: nil)
+      return Response(redirect: "./")
+    } catch let error as SatchelError where error.code == .storeLocked {
+      return unlockPage(for: store)
+    }
+  }
+
+  // The lock
+
+  private func unlockPage(for store: Path, after failure: HTML = "") -> Response {
+    let owner: HTML =
+      #"<p><bdi>\#(app.frame.isFromIcon ? app.stores.name(of: store) : "")</bdi> · <a href="accounts">\#(tr("Somebody else"))</a></p>"#
+    return show(
+      tr("This device is locked"),
+      """
+      \(if: app.frame.isFromIcon, owner)\(failure)<form method="post" action="\(link("unlock", ["store": store.name]))">\
+      \(Parts.input(tr("Passphrase"), name: "passphrase", type: "password", isRequired: true))<button class="primary">\(tr("Unlock"))</button></form>
+      """)
+  }
+
+  private func unlock(_ store: Path, by passphrase: String) throws -> Response {
+    try app.job.refuseIfRunning()
+    do {
+      try app.open(store, with: PassphraseLock(passphrase))
+      return Response(redirect: "./")
+    } catch {
+      return unlockPage(for: store, after: Parts.failure(SatchelError(error)))
+    }
+  }
+
+  // Enrolling
+
+  private var invites: [Path] {
+    app.sticks.contents().filter { $0.fileExtension == FileKind.invite.fileExtension }
+  }
+
+  private func enrolPage(after failure: HTML = "") -> Response {
+    let found = invites
+    guard !found.isEmpty else {
+      let advice = Parts.notice(
+        tr("Plug in the stick with your invite."),
+        tr(
+          "The depot writes the invite, and tells you its code. Open the stick if your computer asks."
+        ))
+      return show(
+        tr("Welcome to Satchel"),
+        #"\#(failure)\#(advice)<a class="button" href="enrol">\#(tr("Look again"))</a>"#)
+    }
+    let choices = found.map { path -> HTML in
+      let isChosen = found.count == 1 || path.description == request["invite"]
+      return
+        #"<label class="choice"><input type="radio" name="invite" value="\#(path)" required \#(if: isChosen, "checked")> <bdi>\#(path.name)</bdi></label>"#
+    }
+    return show(
+      tr("Welcome to Satchel"),
+      """
+      \(failure)<form method="post" action="enrol"><fieldset><legend>\(tr("Your invite"))</legend>\(choices)</fieldset>
+      \(Parts.input(tr("Its code, which the depot has told you"), name: "code", value: request["code"], isRequired: true))
+      <h2>\(tr("Lock your reports (optional)"))</h2>
+      <p>\(tr("With a passphrase, a thief cannot read them. If you forget it, only the depot can rescue them."))</p>
+      \(Parts.passphraseFields)
+      <button class="primary">\(tr("Start work"))</button></form>
+      """)
+  }
+
+  private func enrol() throws -> Response {
+    do {
+      try app.job.refuseIfRunning()
+      let passphrase = try request.newPassphrase()
+      let device = try DeviceCreator(in: app.stores.unused(), environment: app.environment).enrol(
+        invite: request.offered("invite", among: invites),
+        code: InviteCode(typed: request.require("code")),
+        keyStorage: passphrase.map { try PassphraseLock($0) })
+      try app.use(device)
+      return Response(redirect: "./")
+    } catch {
+      return enrolPage(after: Parts.failure(SatchelError(error)))
+    }
+  }
+}

@@ -1,0 +1,116 @@
+import SatchelApp
+import SatchelCore
+import SatchelDevice
+import SatchelPlatform
+
+/// Syncing with a stick or over the network, behind the screens.
+extension FieldApp {
+  private static var networkCaution: String { tr("You can go on with your reports.") }
+
+  func syncPage(of device: DeviceEngine) -> HTML {
+    let network = depot.map {
+      #"<p><b>\#(tr("Network"))</b><br><bdi>\#($0)</bdi></p><div class="buttons">\#(Parts.button(tr("Sync over the network"), posting: link("sync", ["network": 1]), kind: "primary"))</div>"#
+        as HTML
+    }
+    let stick = sticks.chooser(
+      allowingSeveral: false, buttons: #"<button class="primary">\#(tr("Sync now"))</button>"#)
+    return """
+      \(network ?? "")<div data-fresh="stick">\(stick)\(sticks.ejectButtons(returningTo: "sync"))</div>\(job.panel(on: "sync"))
+      <p><a href="phones">\(tr("Take reports from phones"))</a></p>
+      <details><summary>\(tr("This device's fingerprint"))</summary><code>\(device.signingKey.fingerprint)</code></details>
+      """
+  }
+
+  func sync(_ request: Request) throws -> Response {
+    let stick = request["network"] != nil && depot != nil ? nil : try sticks.chosen(in: request)[0]
+    try job.startOrRefuse(
+      environment, Job.Subject(page: "sync", sticks: stick.map { [$0] } ?? []),
+      caution: stick == nil ? Self.networkCaution : Job.stickCaution
+    ) { [self] environment in
+      guard let device = try device(environment) else { return nil }
+      guard let stick else { return try syncOverNetwork(device) }
+      return Self.describe(try device.stickSync.sync(with: stick), isByStick: true)
+    }
+    return Response(redirect: "sync")
+  }
+
+  /// Picks up the receipts on any stick, unasked.
+  func catchUp(overNetwork: Bool) {
+    let present = sticks.all
+    let usesNetwork = overNetwork && depot != nil
+    guard usesNetwork || !present.isEmpty else { return }
+    job.start(
+      environment, Job.Subject(page: "sync"),
+      caution: present.isEmpty ? Self.networkCaution : Job.stickCaution
+    ) {
+      [self] environment in
+      guard let device = try device(environment) else { return nil }
+      var news = try present.compactMap { try Self.pickUp(from: $0, device) }
+      if usesNetwork, let synced = try syncOverNetwork(device) { news.append(synced) }
+      return news.isEmpty ? nil : "\(news)"
+    }
+  }
+
+  /// Nobody asked for this, so a stick is spoken of only when it has news or something is wrong.
+  private static func pickUp(from stick: Path, _ device: DeviceEngine) throws -> HTML? {
+    do {
+      let result = try device.receiver.receive(from: [stick])
+      let isQuiet = result.receiptCount == 0 && result.refused.isEmpty && result.warnings.isEmpty
+      return isQuiet ? nil : describe(result)
+    } catch let error as SatchelError where error.code != .cancelled {
+      return Parts.failure(error.located(in: tr("Looking for receipts on \(stick.name)")))
+    }
+  }
+
+  private func syncOverNetwork(_ device: DeviceEngine) throws -> HTML? {
+    try depot.map {
+      Self.describe(try device.networkSync.sync(over: $0.link()), isByStick: false)
+    }
+  }
+
+  private static func describe(_ result: SyncResult, isByStick: Bool) -> HTML {
+    let sent = result.sent
+    let left = sent.remainingReportCount
+    let load = tr("\(sent.reports.counted("report")) and \(sent.photos.counted("photo"))")
+    let words =
+      if sent.operations + sent.photos == 0 {
+        left > 0 ? tr("Nothing was sent.") : tr("There was nothing new to send.")
+      } else if isByStick {
+        tr(
+          "On the stick: \(load). Send it to the depot. They stay here until its receipt comes back."
+        )
+      } else {
+        tr("Sent to the depot: \(load).")
+      }
+    let problem: String? =
+      if left > 0 {
+        tr("\(left, "report") did not go.")
+      } else if !result.received.refused.isEmpty {
+        tr("A receipt could not be used.")
+      } else {
+        nil
+      }
+    let top: HTML =
+      if let setback = result.setback {
+        Parts.notice(
+          setback.message, setback.forScreens.hint, kind: setback.code == .syncOffline ? "" : "bad")
+      } else if isByStick {
+        Parts.stickOutcome(problem, words, warnings: result.warnings)
+      } else {
+        Parts.notice(problem ?? tr("✓ Done."), words, kind: problem == nil ? "good" : "warn")
+      }
+    return "\(top)\(Parts.warnings(sent.warnings))\(describe(result.received))"
+  }
+
+  private static func describe(_ result: ReceiveResult) -> HTML {
+    let needed = result.counts.toSettle
+    let news = Parts.notice(
+      tr("A receipt has come from the depot."),
+      tr(
+        "\(result.counts[.synced].grouped) confirmed, \(result.counts[.pending].grouped) not yet confirmed, \(needed.grouped) for you to look at."
+      ),
+      kind: needed == 0 ? "good" : "warn")
+    return
+      "\(if: result.receiptCount > 0, news)\(Parts.warnings(result.warnings + result.refused.map { Warning($0.error.located(in: $0.path.name)) }))"
+  }
+}

@@ -1,0 +1,130 @@
+import SatchelApp
+import SatchelCore
+import SatchelCrypto
+import SatchelPlatform
+import Synchronization
+
+/// Keeps out other accounts on this machine, and other pages in the browser.
+final class Gate: Service {
+  /// Cookies ignore ports, so the cookie is tied to a path that other local servers cannot guess.
+  let folder: String
+  let limits = ConnectionLimits(connections: 64, idleSeconds: 120, drainBytes: 0)
+
+  private static let maxFormBytes = 4_000_000
+
+  private let cookie: String
+  private let nextKey: Mutex<String>
+  private let hasClosed = Atomic(false)
+  private let pages: any Pages
+
+  init(_ pages: any Pages) {
+    let random = pages.environment.random
+    folder = "/\(Hex.encode(random(12)))/"
+    nextKey = Mutex(Hex.encode(random(16)))
+    cookie = Hex.encode(random(16))
+    self.pages = pages
+  }
+
+  var key: String { nextKey.withLock { $0 } }
+  var isClosed: Bool { hasClosed.load(ordering: .relaxed) }
+
+  func admit(_ request: Request, port: Int) -> Admission {
+    let headers = request.headers
+    let host = "127.0.0.1:\(port)"
+    let isOwnOrigin = headers["origin"].map { $0 == "http://\(host)" } ?? (request.method == "GET")
+    guard headers["host"] == host, isOwnOrigin,
+      ["same-origin", "none"].contains(headers["sec-fetch-site"] ?? "none"),
+      request.path.hasPrefix(folder), ["GET", "POST"].contains(request.method)
+    else {
+      return refusal(of: request) { tr("Open the address that Satchel gave when it started.") }
+    }
+    if takeKey(from: request) {
+      var response = Response(redirect: folder + pages.firstPage())
+      response.headers["Set-Cookie"] =
+        "satchel=\(cookie); Path=\(folder); HttpOnly; SameSite=Strict"
+      return .answered(response)
+    }
+    guard request.cookies(named: "satchel").contains(where: { Self.matches($0, cookie) }) else {
+      return refusal(of: request) {
+        tr("This address works only once. Start Satchel's screens again to get a new one.")
+      }
+    }
+    return .admitted(maxBodyBytes: Self.maxBodyBytes(of: request), into: Spool.inMemory())
+  }
+
+  func refuse(_ request: Request, because error: SatchelError) -> Response {
+    speaking(to: request) {
+      Response(
+        refusing: 413,
+        tr(
+          "That is more than the \(Self.maxBodyBytes(of: request).asByteSize) that can be sent here."
+        ))
+    }
+  }
+
+  func respond(to request: Request) -> Response {
+    Assets.response(for: request.page)
+      ?? speaking(to: request) {
+        var request = request
+        do {
+          try request.readForm()
+          return try answer(request)
+        } catch {
+          let error = SatchelError(error)
+          let status = error.code == .notFound ? 404 : 422
+          return request.headers["x-satchel"] == nil
+            ? Response(pages.frame.page(for: error, menu: pages.menu, request), status: status)
+            : Response(json: error.forScreens.json, status: status)
+        }
+      }
+  }
+
+  private func answer(_ request: Request) throws -> Response {
+    switch (request.method, request.page) {
+    case (_, "job"): return Response(json: pages.job.json)
+    case ("POST", "choose-language"): return pages.frame.languages.choose(request)
+    case ("POST", "eject"): return try pages.sticks.eject(request, as: pages.job)
+    case ("POST", "close") where pages.frame.isFromIcon: return try close(request)
+    default:
+      guard let response = try pages.respond(to: request) else {
+        throw SatchelError(.notFound, tr("There is no such page."), hint: tr("Use the menu above."))
+      }
+      return response
+    }
+  }
+
+  private func close(_ request: Request) throws -> Response {
+    try pages.job.refuseIfRunning()
+    hasClosed.store(true, ordering: .relaxed)
+    let body: HTML = "<p>\(tr("You can close this window. The icon starts it again."))</p>"
+    return Response(pages.frame.page(tr("Satchel is closed"), body: body, for: request))
+  }
+
+  /// Whether the request has the key, which is then used up.
+  private func takeKey(from request: Request) -> Bool {
+    nextKey.withLock { key in
+      guard let given = request["key"], Self.matches(given, key) else { return false }
+      key = Hex.encode(pages.environment.random(16))
+      return true
+    }
+  }
+
+  private func refusal(of request: Request, saying words: () -> String) -> Admission {
+    .answered(Response(refusing: 403, speaking(to: request, words)))
+  }
+
+  private func speaking<Value>(to request: Request, _ body: () -> Value) -> Value {
+    let reader = Reader(
+      pages.frame.languages.language(for: request), zoneOffset: pages.environment.zoneOffset)
+    return Reader.$current.withValue(reader, operation: body)
+  }
+
+  private static func maxBodyBytes(of request: Request) -> Int {
+    request.page.hasSuffix("upload") ? Limit.inputBytes.maximum : maxFormBytes
+  }
+
+  /// Comparing hashes tells nothing by its timing.
+  private static func matches(_ given: String, _ secret: String) -> Bool {
+    Digest(of: Bytes(given)) == Digest(of: Bytes(secret))
+  }
+}
