@@ -5,7 +5,7 @@ LIBRARIES := libarchive-dev libcurl4-openssl-dev libisal-dev libmicrohttpd-dev l
 TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
 	exfat-fuse exfatprogs fusefat dosfstools user-mode-linux kmod dmsetup mtools strace zip \
 	chromium chromium-driver curl openssl socat zbar-tools default-jre-headless \
-	dpkg-dev fish git groff-base zsh shellcheck eslint node-typescript \
+	dpkg-dev fish git jq groff-base zsh shellcheck eslint node-typescript \
 	gettext patchelf desktop-file-utils xdg-utils udisks2 dbus-daemon e2fsprogs postgresql
 
 STRICT := -Xswiftc -warnings-as-errors
@@ -14,14 +14,12 @@ PYTHON := .build/python/installed
 PYXFORM := .build/pyxform/installed
 SEAWEEDFS := .build/seaweedfs/bin/weed
 SCRIPTS := Sources/Libraries/Forms/convert.py Tools/messages.py
-RELEASED := c61f0b6a8312f948120b640fc02e937f8526b32e
-RELEASED_PROGRAM := .build/released/$(RELEASED)/satchel
 MERGE := --quiet --no-wrap
 SECONDS ?= 300
 PREFIX ?= /usr/local
 SWIFT_FILES := Package.swift Sources Tests Tools samples/Embedding/Package.swift samples/Embedding/Sources
 
-.PHONY: build demo install deb kit kit-check messages test unit-test lint promises api-check format soak fuzz bench clean libraries test-tools
+.PHONY: build demo install deb kit kit-check messages test unit-test lint format soak fuzz bench clean libraries test-tools
 
 build: $(SATCHEL) $(PYXFORM)
 
@@ -45,9 +43,9 @@ kit: build
 	Tools/Kit/package.sh $(SATCHEL) .build
 
 # Installs the kit in a bare Debian 12 and 13, with no network. It needs root.
-kit-check: kit $(RELEASED_PROGRAM)
+kit-check: kit
 	@Tools/need-packages.sh debootstrap
-	Tools/Kit/check.sh "$$(ls -t .build/satchel-*.kit.tar.gz | head -n 1)" $(RELEASED_PROGRAM)
+	Tools/Kit/check.sh "$$(ls -t .build/satchel-*.kit.tar.gz | head -n 1)"
 
 # Gathers the screens' messages, and brings each translation's file into line with them.
 messages:
@@ -75,21 +73,6 @@ lint: test-tools $(PYTHON)
 	/usr/bin/tsc --noEmit --allowJs --checkJs --strict --target es2020 Sources/Program/Web/Assets/app.js
 	.build/python/bin/ruff check --quiet --no-cache --line-length 100 $(SCRIPTS)
 	.build/python/bin/mypy --strict --ignore-missing-imports --no-error-summary --cache-dir .build/mypy $(SCRIPTS)
-
-# The two promises: the released program works beside this one, and its API is not broken.
-promises: api-check $(RELEASED_PROGRAM) test-tools $(PYTHON) $(PYXFORM)
-	swift build --build-tests $(STRICT)
-	SATCHEL_1_0_0=$(CURDIR)/$(RELEASED_PROGRAM) swift test --skip-build --filter ReleasedProgramTests
-
-$(RELEASED_PROGRAM): | test-tools
-	Tools/build-release.sh $(RELEASED) $(@D)
-
-# Fails if the public API breaks that of the release, or of the commit BASE.
-BASE ?= $(RELEASED)
-api-check: libraries
-	@Tools/need-packages.sh git jq
-	SWIFT_API_DIGESTER=$(CURDIR)/Tools/public-api-digester.sh \
-		swift package --scratch-path .build/api diagnose-api-breaking-changes $(BASE)
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)

@@ -69,5 +69,5 @@ extension World {
 
 extension PublicData {
   static let forms = folder / "xlsforms"
-  static let misread = folder.folder / "faults/xlsforms"
+
 }

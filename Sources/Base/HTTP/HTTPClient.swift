@@ -12,6 +12,13 @@ package final class HTTPClient {
     package let complaint: Bytes
     package let retryAfter: Duration?
     package let redirect: String?
+
+    /// Whether the server is busy or failing, so that the same request may do later.
+    package var isWorthRetrying: Bool {
+      let busy = [408, 423, 425, 429]
+      let notImplemented = [501, 505]
+      return busy.contains(status) || (status >= 500 && !notImplemented.contains(status))
+    }
   }
 
   package struct Failure: Error {
@@ -208,7 +215,7 @@ package final class HTTPClient {
     }
     let write: curl_write_callback = { bytes, _, count, context in
       Transfer.run(context, orReturn: 0) {
-        try $0.take(UnsafeRawBufferPointer(start: bytes, count: count))
+        try $0.receive(UnsafeRawBufferPointer(start: bytes, count: count))
       }
     }
     let progress: curl_xferinfo_callback = { context, _, _, _, sent in
@@ -257,7 +264,7 @@ package final class HTTPClient {
     }
 
     /// Returns how much it took. Less than all ends the transfer.
-    func take(_ bytes: UnsafeRawBufferPointer) throws -> Int {
+    func receive(_ bytes: UnsafeRawBufferPointer) throws -> Int {
       if client.status == 200 { try sink(bytes) } else { complaint += bytes }
       return complaint.count > 1 << 16 ? 0 : bytes.count
     }

@@ -82,10 +82,10 @@ package final class DepotEngine {
 
   // Import
 
-  package var opener: FileOpener { FileOpener(identity: identity, tools: tools) }
+  package var recoveryFiles: Inbox { identity.inbox(of: .recovery, tools) }
   package var importer: Importer {
     Importer(
-      store: store, identity: identity, photos: photos, opener: opener, waitingRoom: waitingRoom,
+      store: store, identity: identity, photos: photos, tools: tools, waitingRoom: waitingRoom,
       receipts: receipts, scrubber: scrubber, locks: locks, environment: environment)
   }
   package var receipts: Receipts {

@@ -17,6 +17,11 @@ struct DepotIdentity: Sendable {
 
   var signingKey: PublicKey { keys.signing.publicKey }
 
+  /// For the files of one kind that are addressed to this depot.
+  func inbox(of kind: FileKind, _ tools: MediaTools) -> Inbox {
+    Inbox(of: kind, for: id, identity: keys.identity, tools: tools)
+  }
+
   func sign(_ checkpoint: Checkpoint) -> SignedCheckpoint {
     SignedCheckpoint(checkpoint, of: id, signedBy: keys.signing)
   }

@@ -6,8 +6,6 @@ package struct FormMedia {
   package typealias File = (name: String, read: () throws -> Bytes)
 
   private let files: [File]
-  /// Of its CSV lists, which are then published as UTF-8.
-  package var encoding: String?
 
   package init(_ files: [File] = []) { self.files = files }
 
@@ -23,12 +21,13 @@ package struct FormMedia {
   }
 
   /// No path is ever made of a form's words. Windows and sticks do not keep the case of a name.
-  func contents(named wanted: String) throws -> Bytes? {
+  func contents(named wanted: String, savedIn encoding: String?) throws -> Bytes? {
     let name = wanted.split(separator: "/").last.map(String.init) ?? wanted
     let file = files.first { $0.name == name } ?? files.first { $0.name.matchKey == name.matchKey }
-    guard let encoding, Self.isTable(name) else { return try file?.read() }
-    return try locatingErrors(in: name) { try file?.read().asUTF8(from: encoding) }
+    guard let bytes = try file?.read() else { return nil }
+    guard ["csv", "geojson"].contains(Path(name).fileExtension) else { return bytes }
+    let text = try locatingErrors(in: name) { try bytes.savedText(in: encoding) }
+    // A list in UTF-8 keeps its bytes, so that adding a published form again changes nothing.
+    return encoding == nil ? bytes : text
   }
-
-  static func isTable(_ name: String) -> Bool { name.lowercased().hasSuffix(".csv") }
 }

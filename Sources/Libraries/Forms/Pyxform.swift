@@ -24,8 +24,7 @@ struct Pyxform {
   let environment: Environment
 
   /// - Parameter fallbackID: The form's ID if its settings give none.
-  /// - Returns: Nil if this machine has no pyxform, or no Python that runs it.
-  func convert(_ workbook: Bytes, isOldFormat: Bool, fallbackID: String) throws -> Conversion? {
+  func convert(_ workbook: Bytes, isOldFormat: Bool, fallbackID: String) throws -> Conversion {
     try environment.report(ProgressEvent(tr("Converting the workbook")))
     let arguments = [
       "python3", "-I", "-B", "-c", PackageResources.convert_py.text,
@@ -36,7 +35,7 @@ struct Pyxform {
     do {
       ending = try ChildProcess.run(
         arguments, input: workbook, within: .conversionSeconds, environment)
-    } catch let error as SatchelError where error.code == .notFound { return nil }
+    } catch let error as SatchelError where error.code == .notFound { throw Self.unavailable }
     guard ending.isSuccess else {
       let lastWords =
         ending.errors.text.split(separator: "\n").last.map(String.init) ?? tr("It was ended.")
@@ -46,15 +45,23 @@ struct Pyxform {
         hint: tr("Check that python3 is 3.10 or newer, or add the form as an XForm (.xml)."))
     }
     let result = try JSONValue(parsing: ending.output)
-    guard result["unavailable"] == nil else { return nil }
-    if let fault: FieldFault = try result.optional("error") {
-      throw SatchelError(
-        .formInvalid, tr("The XLSForm cannot be converted as it is, so nothing was added."),
-        hint: tr("Correct that in the workbook, and add it again."), faults: [fault])
-    }
+    guard result["unavailable"] == nil else { throw Self.unavailable }
+    if let fault: FieldFault = try result.optional("error") { throw Self.refusal([fault]) }
     return try Conversion(
       xform: Bytes(result.get("xform") as String),
       itemsets: result["itemsets"]?.string.map { Bytes($0) },
       warnings: result.get("warnings"), rows: result.get("rows"))
+  }
+
+  static func refusal(_ faults: [FieldFault]) -> SatchelError {
+    SatchelError(
+      .formInvalid, tr("The XLSForm cannot be converted as it is, so nothing was added."),
+      hint: tr("Correct that in the workbook, and add it again."), faults: faults)
+  }
+
+  private static var unavailable: SatchelError {
+    SatchelError(
+      .formInvalid, tr("This machine has no pyxform, or no python3 of 3.10 or newer to run it."),
+      hint: tr("Install python3, or add the form as an XForm (.xml)."))
   }
 }

@@ -7,17 +7,16 @@ import SatchelXForms
 struct XFormPacker {
   let xform: XForm
   let packed: NewXForm
-  /// Of lists that are not in UTF-8.
-  let warnings: [Warning]
 
   /// - Parameters:
   ///   - xml: The XForm.
   ///   - conversion: Where it came from, if that was a workbook.
-  ///   - media: The files to choose from.
   ///   - workbook: The workbook's hash.
-  init(_ xml: Bytes, from conversion: Pyxform.Conversion?, media: FormMedia, workbook: Digest?)
-    throws
-  {
+  ///   - media: Gives the file of that name, if the person gave one.
+  init(
+    _ xml: Bytes, from conversion: Pyxform.Conversion?, workbook: Digest?,
+    media: (String) throws -> Bytes?
+  ) throws {
     var total = xml.count
     try Limit.formFileBytes.check(total)
     do { xform = try XForm(parsing: xml) } catch let error as SatchelError
@@ -33,7 +32,7 @@ struct XFormPacker {
     // Each device makes the list of assignments itself.
     for name in xform.fileNames where name != AssignmentList.fileName {
       let own = name == XForm.externalChoicesFile ? conversion?.itemsets : nil
-      named[name] = try own ?? media.contents(named: name)
+      named[name] = try own ?? media(name)
       total += named[name]?.count ?? 0
       try Limit.formFileBytes.check(total)
     }
@@ -50,9 +49,6 @@ struct XFormPacker {
     source.phoneObstacles = xform.phoneObstacles
     packed = NewXForm(source: source, contents: contents, definition: try xform.definition())
     try xform.checkLists(named)
-    warnings = try xform.fileNames.filter(FormMedia.isTable).flatMap { name in
-      try DecodedText(named[name] ?? [], guessing: true).warnings.map { $0.located(in: name) }
-    }
   }
 
   var missingNames: [String] { packed.source.missing.filter { $0 != AssignmentList.fileName } }

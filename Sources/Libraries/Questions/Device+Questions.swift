@@ -17,10 +17,12 @@ extension Device {
   ) async throws -> [Question]? {
     try await engines.run { engine in
       let detail = try engine.reports.detail(of: report, on: ScreenState(language: language))
-      if let obstacle = (detail.rules.logic as? SchemaLogic)?.obstacle { throw obstacle }
-      guard let logic = detail.rules.logic as? XFormLogic else { return nil }
-      let filling = try logic.filling(detail.content, in: detail.rules.context)
-      let problems = Dictionary(grouping: try logic.problems(in: filling), by: \.field)
+      if let obstacle = detail.rules.logic.obstacle { throw obstacle }
+      guard
+        let (filling, found) = try detail.rules.logic.prompts(
+          for: detail.content, in: detail.rules.context)
+      else { return nil }
+      let problems = Dictionary(grouping: found, by: \.field)
       return filling.relevantSteps().enumerated().filter(\.element).map { step, _ in
         let heading = filling.heading(ofStep: step)
         let prompts = filling.prompts(ofStep: step, searches: searches)

@@ -94,7 +94,7 @@ public struct Question: Sendable {
   /// Its dotted name, as faults and photos have it.
   public var field: String { path.joined(separator: ".") }
 
-  init(_ heading: Filling.StepHeading, children: [Question]) {
+  init(_ heading: StepHeading, children: [Question]) {
     kind = .group
     path = []
     label = heading.label.text

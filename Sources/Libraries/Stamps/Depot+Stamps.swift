@@ -9,7 +9,7 @@ extension StampBook {
     return (stampRequest(for: hash), length)
   }
 
-  package func take(reply bytes: Bytes) throws -> Kept {
+  package func keep(reply bytes: Bytes) throws -> Kept {
     let reply = try StampReply(bytes)
     try reply.checkWhole()
     return try keep(bytes, on: reply.hash, at: reply.time)
@@ -28,6 +28,6 @@ extension Depot {
   /// - Throws: `inputInvalid` if it is damaged, or answers no request of this depot.
   @discardableResult
   public func addStamp(_ reply: [UInt8]) async throws -> Timestamp {
-    try await engines.run { try $0.stampBook.take(reply: reply).time }
+    try await engines.run { try $0.stampBook.keep(reply: reply).time }
   }
 }

@@ -82,9 +82,7 @@ private struct Link: DepotLink {
     let cause =
       words("message").map { tr("The depot says: \($0)") }
       ?? tr("\(address) answered with HTTP status \(reply.status).")
-    if [408, 425, 429].contains(reply.status)
-      || (reply.status >= 500 && ![501, 505].contains(reply.status))
-    {
+    if reply.isWorthRetrying {
       return .temporary(cause, retryAfter: reply.retryAfter)
     }
     let hint =

@@ -29,22 +29,4 @@ extension XForm {
     }
   }
 
-  /// Fails unless it asks all that the built-in converter's form of the same workbook does.
-  /// Otherwise a report could pass every screen, and be rejected by that form's schema.
-  package func refuseUnlessItCovers(_ converted: JSONValue) throws {
-    func firstUnknown(in schema: FormField, _ field: Field) -> String? {
-      (schema.entry ?? schema).children.lazy.compactMap { child -> String? in
-        guard let key = child.path.last, child.types != ["null"], field.type != .point else {
-          return nil
-        }
-        return field[key].map { firstUnknown(in: child, $0) } ?? key
-      }.first
-    }
-    let schema = FormField(path: [], schema: converted["schema"] ?? .null)
-    guard
-      let lost = converted["id"]?.string == id ? firstUnknown(in: schema, root) : tr("its form_id")
-    else { return }
-    throw SatchelError(
-      .formInvalid, tr("It does not find \(lost)."), hint: tr("Take out long runs of empty rows."))
-  }
 }

@@ -20,8 +20,9 @@ package final class XFormLogic: FormLogic {
       fields.flatMap { [$0.name.matchKey, $0.path.joined(separator: ".").matchKey] })
   }
 
-  /// The names of the pictures, sounds and lists that it was published with.
   package let mediaNames: Set<String>
+
+  package var obstacle: SatchelError? { nil }
 
   package var languages: [String] { xform.languages }
 
@@ -96,8 +97,15 @@ package final class XFormLogic: FormLogic {
     try load(content, context)
   }
 
+  package func prompts(for content: ReportContent, in context: FillingContext) throws -> (
+    prompts: any FormPrompts, problems: [Problem]
+  )? {
+    let filling = try filling(content, in: context)
+    return (filling, try problems(in: filling))
+  }
+
   /// A draft, ready to be drawn.
-  package func filling(_ content: ReportContent, in context: FillingContext) throws -> Filling {
+  func filling(_ content: ReportContent, in context: FillingContext) throws -> Filling {
     let filling = try load(content, context)
     try filling.applyCounts()
     filling.dropDefaultsThatAreNotOffered()
@@ -106,7 +114,7 @@ package final class XFormLogic: FormLogic {
 
   /// A report can be filled in over several days, and corrected weeks later. So something is a
   /// problem only if it is one at each of the times at which somebody may have worked on it.
-  package func problems(in filling: Filling) throws -> [Problem] {
+  private func problems(in filling: Filling) throws -> [Problem] {
     var problems = filling.problems()
     guard xform.readsClock, !problems.isEmpty else { return problems }
     let evaluator = filling.evaluator

@@ -1,19 +1,20 @@
 import SatchelCore
 import SatchelDepot
 import SatchelDevice
+import SatchelFormat
 import SatchelPlatform
 
 extension DepotEngine {
   package var recovery: Recovery {
     Recovery(
-      opener: opener, importer: importer, erasures: erasures, scratchFolder: scratch.path,
+      inbox: recoveryFiles, importer: importer, erasures: erasures, scratchFolder: scratch.path,
       environment: environment)
   }
 }
 
 /// Rescues a device's work from its folder. It is here because it needs both sides.
 package struct Recovery {
-  let opener: FileOpener
+  let inbox: Inbox
   let importer: Importer
   let erasures: Erasures
   let scratchFolder: Path
@@ -33,7 +34,7 @@ package struct Recovery {
         hint: "Name the folder that holds device.sqlite.")
     }
     let recovery = try locatingErrors(in: "\(path)") {
-      try opener.open(path, as: .recovery).container
+      try inbox.open(path).container
     }
     let scratch = scratchFolder / "rescue-\(Hex.encode(environment.random(8)))"
     try files.makeFolders(scratch, isPrivate: true)

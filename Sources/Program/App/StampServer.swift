@@ -20,7 +20,7 @@ package struct StampServer {
 
   package func stamp(_ book: StampBook, _ environment: Environment) throws -> StampBook.Kept {
     let answer = try reply(to: book.request().bytes, environment)
-    return try locatingErrors(in: tr("The authority's answer")) { try book.take(reply: answer) }
+    return try locatingErrors(in: tr("The authority's answer")) { try book.keep(reply: answer) }
   }
 
   private func reply(to request: Bytes, _ environment: Environment) throws -> Bytes {

@@ -120,6 +120,20 @@ import Testing
     #expect(try run("depot reports --store restored").list("reports").count == 4)
   }
 
+  @Test func aNewBackupGoesOverTheOldOne() throws {
+    try run("depot import stick")
+    try run("depot backup backup")
+    try run("depot restore backup --store restored")
+    #expect(
+      try run("depot reports --store restored").list("reports")
+        == run("depot reports").list("reports"))
+  }
+
+  @Test func theDeviceKnowsWhatIsDoneBeforeAnyReceiptSaysSo() throws {
+    let done = try run("device assignments").column("assignments", "done")
+    #expect(done.contains("true") && done.contains("false"))
+  }
+
   @Test func theAppsTokenAndReportStillStand() throws {
     let server = try Server("depot", in: scratch, ["--sync", "127.0.0.1:0"])
     let app = SyncClient(

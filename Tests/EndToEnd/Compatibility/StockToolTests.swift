@@ -68,7 +68,7 @@ import Testing
     let batch =
       #"{"deviceId": "a", "appVersion": "1", "schemaVersion": 1, "reports": [{"localId": "1", "assignmentId": "B", "payload": {"condition": "good"}}]}"#
     let north = try #require(world.depot.accounts.all().first { $0.name == "north" })
-    try world.depot.keylessReports.take(
+    try world.depot.keylessReports.submit(
       KeylessBatch(parsing: Bytes(batch)), from: north, reply: .inMemory())
     _ = try world.depot.uploads.add(
       PhotoUpload(MemorySource([1]), name: "a"), toReport: "\(world.depot.reports.all()[0].id)",

@@ -39,11 +39,11 @@ import Testing
     try browser.see("State of the well")
   }
 
-  @Test(PublicData.isNeeded) func theWaterPointVisitIsFilledInOnASmallScreen() throws {
+  @Test func theWaterPointVisitIsFilledInOnASmallScreen() throws {
     let points = (0..<2000).map { "WP-\($0.padded(3)),Kisima cha \($0),broken\n" }.joined()
     let world = try World()
     try world.depot.publish(
-      (PublicData.misread / "water_point_visit.xlsx").bytes,
+      world.scratch.waterPointForm(),
       media: ["waterpoints.csv": Bytes("name,label,last_status\n" + points)])
     let job = Assignment(
       id: "V-1", account: "north", formID: "wp_visit", title: "Kiliba market",

@@ -220,7 +220,7 @@ import Testing
       let batch =
         #"{"deviceId": "a", "appVersion": "1", "schemaVersion": 1, "reports": [{"localId": "secret-id", "formId": "pump", "payload": {"condition": "good", "note": "secret"}}]}"#
       let reply = Spool.inMemory()
-      try depot.keylessReports.take(
+      try depot.keylessReports.submit(
         KeylessBatch(parsing: Bytes(batch)), from: depot.accounts.all()[0], reply: reply)
       return try JSONValue(parsing: reply.finish().allBytes()).list("results")[0]
     }

@@ -98,7 +98,9 @@ import Testing
         "is a receipt"
       )
     case .wrongKind:
-      return (try (device.folder / "device.recovery").bytes, .notForThisDepot, "not a bundle")
+      return (
+        try (device.folder / "device.recovery").bytes, .notForThisDepot, "another kind of file"
+      )
     case .tooNew:
       return (
         try forger.bundle(manifest: forger.header.manifest(adding: json(#"{"v": 2}"#))).files()[0]
@@ -121,7 +123,7 @@ import Testing
     #expect(try !world.scratch.path.files().contains { $0.name == "escape" })
   }
 
-  @Test(.rule("F3")) func litterLoopsAndPipesArePassedOverAndRenamedFilesImport() throws {
+  @Test(.rule("F3")) func desktopFilesLoopsAndPipesArePassedOverAndRenamedFilesImport() throws {
     let world = try World()
     try world.device.add()
     let bundle = try world.device.exporter.export(to: world.stick).files[0]

@@ -44,6 +44,31 @@ final class FaultyLink: DepotLink {
     #expect(pauses(0, retryAfter: .seconds(121))[0] == nil)
   }
 
+  @Test(.rule("N2")) func aCheckInThatIsTooLargeForTheServerEndsTheSync() throws {
+    let world = try World()
+    let link = FaultyLink(world.depot)
+    link.fault = { _ in .tooLarge(.invalid("It is too large.")) }
+    #expect(
+      failure { try world.device.networkSync.sync(over: link) }?.message.hasPrefix(
+        "It is too large.") == true)
+    #expect(link.sizes.count == 1)
+  }
+
+  @Test(.rule("E5")) func theNoticesThatARestoredDepotLacksLeaveABundleSmall() throws {
+    let world = try World()
+    let ids = try (0..<110).map { _ in try world.device.add() }
+    try world.trip()
+    let backup = try world.snapshot(world.depot.folder)
+    for id in ids {
+      _ = try world.depot.erasures.erase(
+        id, by: "clerk", reason: String(repeating: "a", count: 10_000), isConfirmed: true)
+    }
+    try world.trip()
+    let link = FaultyLink(try world.open(depot: backup))
+    for _ in 0..<2 { _ = try world.device.networkSync.sync(over: link) }
+    #expect(link.sizes.contains { $0 > 100_000 } && link.sizes.allSatisfy { $0 < 1_000_000 })
+  }
+
   @Test(.rule("N1")) func aDroppedLinkKeepsWhatWasConfirmedAndAsksForAttention() throws {
     let world = try World()
     let ids = try (0..<4).map { _ in try world.device.add(photos: [world.photo(600_000)]) }

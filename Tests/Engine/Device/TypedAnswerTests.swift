@@ -1,9 +1,9 @@
 import SatchelCore
-import SatchelDepot
 import SatchelDevice
 import SatchelPlatform
 import Testing
 
+@testable import SatchelDepot
 @testable import TestSupport
 
 @Suite(.failsOnHang) struct TypedAnswerTests {
@@ -117,7 +117,10 @@ import Testing
     isEarlier: Bool
   ) throws {
     let world = try World()
-    _ = try world.depot.forms.add(form(#"^\S+$"#), isConverted: isEarlier)
+    let first = try Forms.reviewed(form(#"^\S+$"#), respelling: !isEarlier)
+    _ = try world.depot.forms.store.write {
+      try FormPublisher($0, world.depotEnvironment).publish(first)
+    }
     let again = try world.depot.forms.add(form(#"^\S+$"#))
     #expect(!again.isNew)
     #expect(

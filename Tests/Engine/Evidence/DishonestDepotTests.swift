@@ -170,7 +170,7 @@ import Testing
   }
 
   @Test func everyOperationAndUploadHasASaltOfItsOwn() throws {
-    try world.depot.keylessReports.take(
+    try world.depot.keylessReports.submit(
       KeylessBatch(
         parsing: Bytes(
           #"{"deviceId": "a", "appVersion": "1", "schemaVersion": 1, "reports": [{"localId": "1", "formId": "pump", "payload": {}}]}"#

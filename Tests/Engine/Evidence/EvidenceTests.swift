@@ -176,7 +176,7 @@ import Testing
     #expect(try world.scratch.path.files() == before)
   }
 
-  @Test func litterAndChangedLetterCaseAreMentionedAndForgiven() throws {
+  @Test func desktopFilesAndChangedLetterCaseAreMentionedAndForgiven() throws {
     try world.scratch.shell(
       """
       cd bag; echo x | tee .DS_Store data/photos/Thumbs.db data/._checkpoint.txt desktop.ini; mv bagit.txt BAGIT.TXT; mv data DATA

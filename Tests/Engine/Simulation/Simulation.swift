@@ -61,11 +61,9 @@ final class Simulation {
   var depot: DepotEngine { world.depot }
 
   /// Enrolled stores to copy, since the key derivation of an invite is slow on purpose.
-  ///
-  /// - Parameter withAdditions: Without phones, reviews and erasures, an old seed keeps its history.
-  static func template(withAdditions: Bool = true) throws -> World {
+  static func template() throws -> World {
     let world = try World(inMemory: true)
-    if withAdditions { try world.depot.publish(formForPhones) }
+    try world.depot.publish(formForPhones)
     for number in 0..<4 { try world.assign("A\(number)", to: number < 3 ? "north" : "south") }
     _ = try world.depot.settings.set("retentionDays", to: "10")
     for (index, account) in ["north", "north", "south"].enumerated() {

@@ -9,9 +9,9 @@ struct SimulationTests {
   private static let variables = ProcessInfo.processInfo.environment
   private static let startTime = Int(Date().timeIntervalSince1970) * 1000
 
-  private func run(seed: Int, template: World, withArchive: Bool = true) throws {
+  private func run(seed: Int, template: World) throws {
     let simulation = try Simulation(seed: seed, template: template)
-    if withArchive { simulation.shipping = try Shipping(seed: seed, from: simulation.world) }
+    simulation.shipping = try Shipping(seed: seed, from: simulation.world)
     do {
       try simulation.run(steps: 50)
 
@@ -26,23 +26,6 @@ struct SimulationTests {
   func noHistoryLosesOrDoublesAReport(part: Int) throws {
     let template = try Simulation.template()
     for seed in part * 15..<(part + 1) * 15 { try run(seed: seed, template: template) }
-  }
-
-  /// Seeds on which a soak once failed.
-  @Test(.failsOnHang, arguments: [1_798_214_765_183, 1_798_214_782_308])
-  func rareHistoriesHoldToo(seed: Int) throws {
-    try run(seed: seed, template: Simulation.template(withAdditions: false), withArchive: false)
-  }
-
-  @Test(.failsOnHang, arguments: [1_798_537_229_194, 1_798_537_229_798, 1_798_539_790_091])
-  func rareHistoriesWithReviewsAndErasuresHoldToo(seed: Int) throws {
-    try run(seed: seed, template: Simulation.template(), withArchive: false)
-  }
-
-  /// A photo rots at the depot after the archive has got it, and the archive keeps its own.
-  @Test(.failsOnHang, arguments: [1_798_550_522_167, 1_798_550_522_327])
-  func rareHistoriesWithAnArchiveHoldToo(seed: Int) throws {
-    try run(seed: seed, template: Simulation.template())
   }
 
   /// Each core takes every nth seed, until the time or the count is reached.

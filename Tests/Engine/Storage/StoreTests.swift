@@ -8,9 +8,14 @@ import Testing
 @testable import TestSupport
 
 @Suite(.failsOnHang) struct StoreTests {
-  private let first = Store.Kind(name: "test", migrations: ["CREATE TABLE notes (text)"])
+  private let first = Store.Kind(
+    name: "test", migrations: [Migration("notes", "CREATE TABLE notes (text)")])
   private let second = Store.Kind(
-    name: "test", migrations: ["CREATE TABLE notes (text)", "ALTER TABLE notes ADD author"])
+    name: "test",
+    migrations: [
+      Migration("notes", "CREATE TABLE notes (text)"),
+      Migration("authors", "ALTER TABLE notes ADD author"),
+    ])
 
   @Test func migrationsRunOnceAndANewerStoreIsRefused() throws {
     let scratch = try Scratch()

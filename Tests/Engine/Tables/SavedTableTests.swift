@@ -64,18 +64,14 @@ import Testing
 
   @Test(
     arguments: [
-      ("windows-1251", [0xca, 0xee, 0xeb], "Кол", "Êîë"),
-      ("CP1256", [0xc8, 0xc6, 0xd1], "بئر", "ÈÆÑ"),
-      ("macintosh", [0x46, 0x8e, 0x65], "Fée", "FŽe"), ("cp1255", [0xe0], "א", "à"),
-    ] as [(String, Bytes, String, String)])
-  func anotherEncodingIsReadOnceItIsNamed(name: String, title: Bytes, right: String, wrong: String)
-    throws
-  {
+      ("windows-1251", [0xca, 0xee, 0xeb], "Кол"), ("CP1256", [0xc8, 0xc6, 0xd1], "بئر"),
+      ("macintosh", [0x46, 0x8e, 0x65], "Fée"), ("cp1255", [0xe0], "א"),
+    ] as [(String, Bytes, String)])
+  func anotherEncodingIsReadOnceItIsNamed(name: String, title: Bytes, right: String) throws {
     let file = Bytes("id,account,form,title\r\n1,north,pump,") + title
     let named = try Table.assignments(saved: file, encoding: name)
     #expect(named.rows.items.map(\.value.title) == [right] && named.warnings == [])
-    let unnamed = try Table.assignments(saved: file).warnings
-    #expect(unnamed.map(\.remedy) == [.nameEncoding] && unnamed[0].message.contains(wrong))
+    #expect(failure { try Table.assignments(saved: file) }?.remedy == .nameEncoding)
     #expect(
       failure { try Table.assignments(saved: file, encoding: "utf-8") }?.message.contains("line 2")
         == true)

@@ -40,16 +40,25 @@ import Testing
       text.replacing("id,account", with: " ID , Account").replacing("village", with: "VILLAGE "),
       text.replacing("007", with: "=\"007\""), String(text.dropLast()),
     ]
-    let utf16: Bytes =
-      [0xff, 0xfe] + separated(by: "\t").utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }
-    let windows = text.unicodeScalars.map { $0 == "€" ? 0x80 : UInt8($0.value) }
-    for bytes in texts.map(Bytes.init) + [utf16, windows] {
+    for bytes in texts.map(Bytes.init) {
       #expect(try read(bytes).map(\.json.description) == Self.expected, "\(bytes.text)")
     }
-    #expect(
-      try Table.assignments(saved: windows).assumptions == [
-        "Windows-1252 text with commas", "the header in row 1",
-      ])
+  }
+
+  @Test func textThatIsNotUTF8IsReadOnlyInTheEncodingThatIsNamed() throws {
+    let utf16 = Self.clean.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }
+    let windows = Self.clean.unicodeScalars.map { $0 == "€" ? 0x80 : UInt8($0.value) }
+    let cases = [
+      (windows, "windows-1252", 2), ([0xff, 0xfe] + utf16, "utf-16", 1), (utf16, "utf-16le", 1),
+    ]
+    for (bytes, encoding, firstBadLine) in cases {
+      let refusal = failure { try Table.assignments(saved: bytes) }
+      #expect(refusal?.message.hasPrefix("line \(firstBadLine) is not UTF-8") == true)
+      #expect(refusal?.hint.contains("Name the encoding") == true)
+      let table = try Table.assignments(saved: bytes, encoding: encoding)
+      #expect(table.rows.items.map(\.value.json.description) == Self.expected)
+      #expect(table.assumptions == ["\(encoding) text with commas", "the header in row 1"])
+    }
   }
 
   @Test(arguments: [

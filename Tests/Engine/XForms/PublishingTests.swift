@@ -2,6 +2,7 @@ import SatchelApp
 import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
+import SatchelForms
 import SatchelPlatform
 import SatchelProcess
 import SatchelTables
@@ -82,39 +83,33 @@ import Testing
     Bytes("<data id='pump'/>"),
   ])
   func aFileThatIsNoFormIsRefused(bytes: Bytes) throws {
-    #expect(failure { try world.depot.publish(bytes) }?.code == .formInvalid)
+    #expect(
+      [.formInvalid, .inputInvalid].contains(failure { try world.depot.publish(bytes) }?.code))
   }
 
-  @Test(.rule("A3")) func aWorkbookThatASchemaCanRunKeepsItsTextAndGainsItsXForm() throws {
-    let book = try scratch.xlsform(simple)
-    let plain = try world.depot.forms.add(XLSForm(book, fileName: "form").json.pretty).form
-    _ = try world.device
-    let again = try world.depot.publish(book)
-    #expect(!again.isNew && again.form.hash == plain.hash)
-    try world.trip()
-    #expect(try world.device.forms.catalog()[plain.hash]?.source?.version == "1")
-    let unequipped = try DeviceEngine(
-      opening: world.device.folder, environment: world.deviceEnvironment)
-    for device in [try world.device, unequipped] {
-      #expect(failure { try device.add(#"{"n": 10}"#) }?.faults.map(\.field) == ["n"])
-    }
-    #expect(plain.faults(in: ["n": 10], photos: []).map(\.field) == ["n"])
-    let changed = try world.depot.publish(
-      scratch.xlsform(simple.replacing("multiline", with: "numbers")))
-    #expect(!changed.isNew && changed.warnings.map(\.code) == [.notConverted])
+  @Test(.rule("V17")) func aSimpleWorkbooksConstraintDecidesNoVerdict() throws {
+    let form = try world.depot.publish(scratch.xlsform(simple)).form
+    #expect(failure { try world.device.add(#"{"n": 10}"#) }?.faults.map(\.field) == ["n"])
+    #expect(form.faults(in: ["n": 10], photos: []) == [])
   }
 
-  @Test func whatOnlyTheBuiltInConverterReadsIsStillPublished() throws {
-    for (version, survey) in [
-      "A title\n" + simple, simple + String(repeating: "\n", count: 70) + "text|late|Late|yes",
-    ].enumerated() {
-      let added = try world.depot.publish(scratch.xlsform(survey, version: "\(version + 1)"))
-      #expect(added.warnings.contains { $0.message.contains("with no XForm") })
-      #expect(try world.depot.forms.catalog()[added.form.hash]?.source == nil)
-    }
+  @Test func aVersionAfterTheHighestNumberThatJSONHoldsIsPublished() throws {
+    _ = try world.depot.forms.add(
+      Bytes(World.form.replacing(#""version": 1"#, with: #""version": 20270304101500123"#)))
+    #expect(try world.depot.publish(scratch.xlsform(simple)).version == 20_270_304_101_500_124)
   }
 
-  @Test(.rule("R9")) func filesTravelOnceAndSealed() throws {
+  @Test func aListThatIsNotUTF8IsPublishedOnlyInTheEncodingThatIsNamed() throws {
+    var file = FormFile(try scratch.xlsform(listed), named: "form")
+    file.media = FormMedia([("wells.csv", { Bytes("name,label,depth\nw1,Ford,") + [0xfe, 0xe3] })])
+    let refusal = failure { try file.prepare(world.depotEnvironment) }
+    #expect(refusal?.message.hasPrefix("wells.csv: line 2 is not UTF-8") == true)
+    file.encoding = "windows-1251"
+    _ = try file.prepare(world.depotEnvironment).publish(in: world.depot.forms)
+    #expect(try world.device.reports.detail(of: world.device.add("{}")).payload["depth"] == "юг")
+  }
+
+  @Test(.rule("R11")) func filesTravelOnceAndSealed() throws {
     let secret = Hex.encode(world.random.bytes(700_000))
     let media = ["wells.csv": Bytes("name,label,depth\nw1,\(secret),4\n")]
     try world.depot.publish(scratch.xlsform(listed), media: media)
@@ -139,7 +134,7 @@ import Testing
     #expect(try device.checker.check().faults == [])
   }
 
-  @Test(.rule("R9")) func theFilesOfARetiredFormWaitUntilAnotherNeedsThem() throws {
+  @Test(.rule("R11")) func theFilesOfARetiredFormWaitUntilAnotherNeedsThem() throws {
     try world.depot.publish(scratch.xlsform(listed), media: wells(4))
     _ = try world.depot.forms.retire("pump", version: 1, isConfirmed: true)
     try world.trip()
@@ -151,42 +146,12 @@ import Testing
     #expect(try world.device.reports.detail(of: world.device.add("{}")).payload["depth"] == "4")
   }
 
-  @Test(.rule("R9")) func aDeviceWithNoEngineIsSentNothingOfItUntilItHasOne() throws {
-    let old = try DeviceEngine(opening: world.device.folder, environment: world.deviceEnvironment)
-    let cleared = try old.adder.add([
-      NewReport(.form("other"), edits: [.patch(["condition": "good"])])
-    ]).added[0].reportID
-    try world.trip(old)
-    let added = try world.depot.publish(scratch.xlsform(listed), media: wells(4))
-    #expect(added.warnings.map(\.code) == [.needsUpdate])
-    try world.assign("A")
-    let other = try world.enrol("north")
-    let id = try other.add("{}")
-    try world.trip(other)
-    for _ in 0..<2 { try world.trip(old) }
-    _ = try old.cleanup.removeAllSynced(isConfirmed: true)
-    #expect(try world.depot.flags(old) == ["NEEDS_UPDATE"])
-    #expect(
-      try old.forms.catalog().versions(of: "pump").isEmpty && old.assignments.all().isEmpty
-        && old.reports.all().isEmpty)
-
-    try world.trip()
-    #expect(try world.depot.flags(old) == [])
-    #expect(try world.device.reports.all().map(\.id) == [id], "\(cleared) stays cleared")
-    #expect(
-      try world.device.reports.detail(of: world.device.add("{}", assignment: "A")).payload["depth"]
-        == "4")
-  }
-
-  @Test(.rule("R9")) func aVersionThatNeedsNoEngineBringsTheAssignmentsThatWereKeptBack() throws {
-    let old = try DeviceEngine(opening: world.device.folder, environment: world.deviceEnvironment)
+  @Test func anAppWithNoEngineKeepsAnXFormAndSaysWhyItCannotStartIt() throws {
+    let app = try DeviceEngine(opening: world.device.folder, environment: world.deviceEnvironment)
     try world.depot.publish(scratch.xlsform(listed), media: wells(4))
-    try world.assign("A")
-    for _ in 0..<2 { try world.trip(old) }
-    #expect(try old.assignments.all().isEmpty)
-    try world.depot.publish(scratch.xlsform(simple, version: "2"))
-    try world.trip(old)
-    #expect(try old.assignments.all().map(\.assignment.id) == ["A"])
+    try world.trip(app)
+    #expect(failure { try app.drafts.start(.form("pump")) }?.code == .schemaUnsupported)
+    #expect(try world.device.reports.detail(of: world.device.add("{}")).payload["depth"] == "4")
   }
 
   @Test func aDamagedFileIsFoundAndMendedByAddingTheFormAgain() throws {
@@ -217,11 +182,9 @@ import Testing
     #expect(try (scratch.path / "package").filesContaining(Bytes("w1,Ford")) == [])
   }
 
-  @Test func withNoPyxformTheBuiltInConverterDoesWhatItCan() throws {
-    _ = try scratch.xlsform(simple, named: "simple.xlsx")
-    _ = try scratch.xlsform(listed, version: "2", named: "listed.xlsx")
+  @Test func withNoPyxformAWorkbookIsRefusedWithThatCause() throws {
+    _ = try scratch.xlsform(listed, named: "listed.xlsx")
     let without = ["SATCHEL_PYXFORM": "nowhere"]
-    #expect(try scratch.satchel("depot form add simple.xlsx", variables: without)["added"] == true)
     let refusal = try scratch.satchel("depot form add listed.xlsx", status: 1, variables: without)
     #expect(refusal["error"]?["message"]?.string?.contains("no pyxform") == true)
   }

@@ -39,14 +39,24 @@ import Testing
     #expect(value["e\u{301}"] == 2.json)
   }
 
-  @Test func savedFilesGiveTheSameValue() throws {
+  @Test func aSavedFileMayHaveAByteOrderMarkAndMustBeUTF8() throws {
     let text = "{\r\n\"place\": \"Forêt 🌳\"\r\n}\r\n"
+    #expect(try JSONValue(saved: [0xef, 0xbb, 0xbf] + Bytes(text))["place"] == .string("Forêt 🌳"))
+    let utf16: Bytes = [0xff, 0xfe] + text.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }
+    #expect(
+      failure { try JSONValue(saved: utf16) }?.message.hasPrefix("line 1 is not UTF-8") == true)
+  }
+
+  @Test func storedTextIsReadAsItWasWhenItWasTakenIn() throws {
+    let text = "name,Forêt €\r\n"
     let little = text.utf16.flatMap { [UInt8($0 & 255), UInt8($0 >> 8)] }
     let big = text.utf16.flatMap { [UInt8($0 >> 8), UInt8($0 & 255)] }
-    for saved in [
-      [0xef, 0xbb, 0xbf] + Bytes(text), [0xff, 0xfe] + little, [0xfe, 0xff] + big, little, big,
-    ] {
-      #expect(try JSONValue(saved: saved)["place"] == .string("Forêt 🌳"))
+    let windows = text.unicodeScalars.map { $0 == "€" ? 0x80 : UInt8($0.value) }
+    let marked: [Bytes] = [
+      [0xef, 0xbb, 0xbf] + Bytes(text), [0xff, 0xfe] + little, [0xfe, 0xff] + big,
+    ]
+    for stored in marked + [Bytes(text), little, big, windows] {
+      #expect(try StoredText.read(stored).text == text)
     }
   }
 

@@ -7,7 +7,8 @@ import Testing
 
 @Suite(.failsOnHang) struct TransactionTests {
   private let scratch: Scratch
-  private let kind = Store.Kind(name: "test", migrations: ["CREATE TABLE notes (text)"])
+  private let kind = Store.Kind(
+    name: "test", migrations: [Migration("notes", "CREATE TABLE notes (text)")])
 
   init() throws {
     scratch = try Scratch()

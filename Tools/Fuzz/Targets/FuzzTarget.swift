@@ -179,15 +179,6 @@ package struct FuzzTarget: Sendable {
       }
       _ = try JPEGShrinker().shrink(bytes, maxEdge: frame == nil ? 16 : nil, quality: 80)
     },
-    FuzzTarget(name: "expression") { _ in
-      [
-        Bytes(
-          "(selected(${a}, 'x') or 3 < ${b}) and not(. = '') and regex(., \"^a\") or string-length(.) <= 4"
-        )
-      ]
-    } run: { bytes in
-      _ = try Expression(parsing: bytes.text)
-    },
     // The input is run as a calculation, a constraint and a filter of one small form.
     FuzzTarget(name: "xpath") { _ in
       XFormFuzzing.expressions.map { Bytes($0) }
@@ -204,9 +195,8 @@ package struct FuzzTarget: Sendable {
       Seeds.sheets
     } run: { bytes in
       let workbook = try Seeds.workbook(sheet: bytes)
-      _ = try? Table.assignments(saved: workbook)
-      let text = try XLSForm(workbook, fileName: "f", skippingUnsupported: true).json.compact
-      _ = try Form(text: text, hash: Digest(of: text))
+      _ = try? Workbook(workbook).failedFormulas(inSheets: ["survey"]) { _ in true }
+      _ = try Table.assignments(saved: workbook)
     },
     FuzzTarget(name: "table") {
       try $0.files("assignments.csv", "team.csv") + [

@@ -39,15 +39,17 @@ enum XFormFuzzing {
     guard xml.first == UInt8(ascii: "<") else { return }
     var file = FormFile(xml, named: "form.xml")
     file.media = FormMedia([("t.csv", { Bytes("name,label\na,b\n") })])
-    guard let logic = try file.prepare(Environment()).logic() as? XFormLogic else { return }
+    file.allowsMissingMedia = true
+    let logic = try file.prepare(Environment()).logic()
     var context = FillingContext.blank
     context.screen = ScreenState(language: nil)
     let rules = ReportRules(logic, in: context)
     let started = ReportContent(payload: try rules.start(from: ["n": "2"]), photos: [])
     let draft = (try? rules.apply([.set(field: "n", text: "4")], to: started)) ?? started
-    let filling = try logic.filling(draft, in: context)
-    for step in filling.relevantSteps().indices {
-      _ = filling.prompts(ofStep: step, searches: ["pick": "a"])
+    if let (prompts, _) = try logic.prompts(for: draft, in: context) {
+      for step in prompts.relevantSteps().indices {
+        _ = prompts.prompts(ofStep: step, searches: ["pick": "a"])
+      }
     }
     let finished = try rules.finish(draft)
     _ = (rules.flags(in: finished.content), rules.wording(of: draft).lines(of: draft.payload))

@@ -31,12 +31,10 @@ extension Remedy {
       tr(
         "Publish a version with a migration first, or confirm that it is to be retired all the same."
       )
-    case .changeRowsOrSkipUnsupported:
-      tr("Change the rows named above, or choose to leave those parts out.")
     case .giveMediaOrAllowMissing:
       tr("Give its lists and pictures with it, or allow it to go without them.")
     case .nameEncoding:
-      tr("If that looks wrong, name the encoding that it was saved in, or save it as UTF-8.")
+      tr("Name the encoding that it was saved in, or save it again as UTF-8.")
     case .giveDateOrder: tr("Say whether the day or the month comes first.")
     case .writeDateOrGiveOrder:
       tr(

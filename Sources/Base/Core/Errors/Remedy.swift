@@ -28,7 +28,7 @@ package enum Remedy: Hashable, Sendable {
   case addFormAgain
   case checkFormIsInUse
   case addMigrationOrConfirm
-  case changeRowsOrSkipUnsupported
+
   case giveMediaOrAllowMissing
   case nameEncoding
   case giveDateOrder

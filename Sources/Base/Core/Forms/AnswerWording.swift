@@ -25,9 +25,7 @@ package struct AnswerWording {
   package func lines(of value: JSONValue, at place: [String] = []) -> [Line] {
     if let object = value.object, Self.point(value) == nil {
       let order = field(at: place)?.schema["properties"]?.object ?? JSONObject()
-      let members = object.members.sorted {
-        order.position(of: $0.key) ?? .max < order.position(of: $1.key) ?? .max
-      }
+      let members = object.members.sorted(on: { order.position(of: $0.key) ?? .max })
       return members.flatMap { lines(of: $1, at: place + [$0]) }
     }
     if let items = value.array, items.contains(where: { $0.object != nil && Self.point($0) == nil })

@@ -96,7 +96,8 @@ package final class Form: Sendable {
         ),
         hint: tr("Leave the field out, or use one of: \(known.joined(separator: ", "))."))
     }
-    guard caption?.utf8.count ?? 0 <= 2000 else {
+    let captionBytes = caption?.utf8.count ?? 0
+    guard captionBytes <= 2000 else {
       throw SatchelError.invalid(tr("A caption can have up to 2,000 bytes."))
     }
   }

@@ -96,9 +96,8 @@ package struct FormField: Sendable {
   )] {
     if let object = value.object, !object.members.isEmpty || label.isEmpty {
       let order = schema["properties"]?.object ?? JSONObject()
-      return object.members.sorted {
-        order.position(of: $0.key) ?? .max < order.position(of: $1.key) ?? .max
-      }.flatMap { key, value in
+      return object.members.sorted(on: { order.position(of: $0.key) ?? .max }).flatMap {
+        key, value in
         let field = FormField(path: [key], schema: schema["properties"]?[key] ?? .null)
         return field.labelled(value, under: label + [field.title])
       }

@@ -4,7 +4,7 @@ public struct PublishedForm: Sendable {
   /// Whether the depot has stopped new reports on it.
   public let isRetired: Bool
 
-  /// Its XForm: the one that its text names, or one that stands beside a converted form.
+  /// Its XForm: the one that its text names, or one that an earlier release put beside it.
   package let source: FormSource?
 
   package init(form: Form, isRetired: Bool, source: FormSource? = nil) {

@@ -61,7 +61,7 @@ extension JSONValue: JSONConvertible {
 
   /// For a record whose `v` this release knows only as 1.
   package func refuseIfNewer(_ subject: String) throws {
-    guard self["v"]?.number ?? JSONNumber(1) > JSONNumber(1) else { return }
+    guard let version = self["v"]?.number, version > JSONNumber(1) else { return }
     throw SatchelError.tooNew(subject)
   }
 

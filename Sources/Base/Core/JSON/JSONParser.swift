@@ -33,9 +33,9 @@ extension JSONValue {
     }
   }
 
-  /// Reads a file that a person saved, which may have a byte order mark or be UTF-16.
+  /// Reads a file that a person saved, which may have a byte order mark.
   package init(saved bytes: Bytes) throws {
-    try self.init(parsing: DecodedText(bytes, guessing: false).utf8)
+    try self.init(parsing: bytes.savedText())
   }
 
   /// Reads JSON Lines that a person saved, passing over empty lines.
@@ -44,7 +44,7 @@ extension JSONValue {
   )
     throws
   {
-    let text = try DecodedText(bytes, guessing: false).utf8
+    let text = try bytes.savedText()
     guard text.first(where: { !JSONParser.isSpace($0) }) != UInt8(ascii: "[") else {
       throw SatchelError.invalid(
         tr("It is one JSON array, and not JSON Lines."),
@@ -108,7 +108,7 @@ private struct JSONParser {
         throw failure(tr("the key \"\(key.abridged(to: 60))\" appears twice"), at: start)
       }
       skipSpace()
-      guard take(":") else { throw unexpected(tr("a colon")) }
+      guard consume(":") else { throw unexpected(tr("a colon")) }
       object.append(key, try aside != nil && depth == 1 ? member(key) : value(depth: depth))
       hasMore = try separator(closer: "}")
     }
@@ -171,15 +171,15 @@ private struct JSONParser {
     }
     offset += 1
     skipSpace()
-    return !take(closer)
+    return !consume(closer)
   }
 
   /// Returns whether another item follows.
   mutating func separator(closer: Unicode.Scalar) throws -> Bool {
     skipSpace()
-    if take(closer) { return false }
+    if consume(closer) { return false }
     let comma = offset
-    guard take(",") else { throw unexpected(tr("a comma or \(closer)")) }
+    guard consume(",") else { throw unexpected(tr("a comma or \(closer)")) }
     skipSpace()
     if next == UInt8(ascii: closer) {
       throw failure(tr("JSON allows no trailing comma"), at: comma)
@@ -195,17 +195,17 @@ private struct JSONParser {
 
   mutating func number() throws -> JSONValue {
     let start = offset
-    guard take("-") || next.isDigit else { throw unexpected(tr("a value")) }
-    if take("0") {
+    guard consume("-") || next.isDigit else { throw unexpected(tr("a value")) }
+    if consume("0") {
       if next.isDigit {
         throw failure(tr("a number cannot start with 0; put it in quotes"), at: start)
       }
     } else {
       try digits()
     }
-    if take(".") { try digits() }
-    if take("e") || take("E") {
-      _ = take("+") || take("-")
+    if consume(".") { try digits() }
+    if consume("e") || consume("E") {
+      _ = consume("+") || consume("-")
       try digits()
     }
     return .number(JSONNumber(checked: String(decoding: slice(from: start), as: UTF8.self)))
@@ -228,14 +228,14 @@ private struct JSONParser {
         offset += 1
       }
       let run = slice(from: start)
-      if take("\"") {
+      if consume("\"") {
         if unescaped.isEmpty, allBits < 128 { return String(decoding: run, as: UTF8.self) }
         guard let string = String(validating: unescaped + run, as: UTF8.self) else {
           throw failure(tr("this text is not UTF-8; save the file as UTF-8"), at: quote)
         }
         return string
       }
-      guard take("\\") else {
+      guard consume("\\") else {
         throw unexpected(tr("the closing quote (write a line break as \\n)"))
       }
       unescaped += run
@@ -247,12 +247,12 @@ private struct JSONParser {
     let start = offset - 1
     for (letter, meaning) in zip(
       "\"\\/bfnrt".unicodeScalars, "\"\\/\u{8}\u{c}\n\r\t".unicodeScalars)
-    where take(letter) {
+    where consume(letter) {
       return meaning
     }
-    guard take("u") else { throw failure(tr("a backslash must be written as \\\\"), at: start) }
+    guard consume("u") else { throw failure(tr("a backslash must be written as \\\\"), at: start) }
     var code = try hexUnit()
-    if code & 0xfc00 == 0xd800, take("\\"), take("u"), case let low = try hexUnit(),
+    if code & 0xfc00 == 0xd800, consume("\\"), consume("u"), case let low = try hexUnit(),
       low & 0xfc00 == 0xdc00
     {
       code = 0x10000 + (code & 0x3ff) << 10 + low & 0x3ff
@@ -275,7 +275,7 @@ private struct JSONParser {
     return unit
   }
 
-  mutating func take(_ character: Unicode.Scalar) -> Bool {
+  mutating func consume(_ character: Unicode.Scalar) -> Bool {
     guard next == UInt8(ascii: character) else { return false }
     offset += 1
     return true

@@ -31,8 +31,8 @@ struct PluralRule: Sendable {
 
   private static func choice(_ rest: inout Substring) -> Term? {
     guard let condition = chain(&rest, level: 0) else { return nil }
-    guard take("?", &rest) else { return condition }
-    guard let then = choice(&rest), take(":", &rest), let otherwise = choice(&rest) else {
+    guard consume("?", &rest) else { return condition }
+    guard let then = choice(&rest), consume(":", &rest), let otherwise = choice(&rest) else {
       return nil
     }
     return { condition($0) != 0 ? then($0) : otherwise($0) }
@@ -41,7 +41,7 @@ struct PluralRule: Sendable {
   private static func chain(_ rest: inout Substring, level: Int) -> Term? {
     guard level < operators.count else { return operand(&rest) }
     guard var term = chain(&rest, level: level + 1) else { return nil }
-    while let found = operators[level].first(where: { take($0.sign, &rest) }) {
+    while let found = operators[level].first(where: { consume($0.sign, &rest) }) {
       guard let right = chain(&rest, level: level + 1) else { return nil }
       let left = term
       term = { (count: Int) in found.apply(left(count), right(count)) }
@@ -50,15 +50,15 @@ struct PluralRule: Sendable {
   }
 
   private static func operand(_ rest: inout Substring) -> Term? {
-    if take("n", &rest) { return { $0 } }
-    if take("(", &rest) { return choice(&rest).flatMap { take(")", &rest) ? $0 : nil } }
+    if consume("n", &rest) { return { $0 } }
+    if consume("(", &rest) { return choice(&rest).flatMap { consume(")", &rest) ? $0 : nil } }
     let digits = rest.prefix(while: \.isNumber)
     rest = rest.dropFirst(digits.count)
     guard let number = Int(digits) else { return nil }
     return { _ in number }
   }
 
-  private static func take(_ sign: String, _ rest: inout Substring) -> Bool {
+  private static func consume(_ sign: String, _ rest: inout Substring) -> Bool {
     guard rest.hasPrefix(sign) else { return false }
     rest = rest.dropFirst(sign.count)
     return true

@@ -1,7 +1,7 @@
 /// A version such as `1.4.2`. Missing parts count as zero, and a suffix after `-` or `+` is ignored.
 package struct AppVersion: Comparable, Sendable, CustomStringConvertible {
   /// This release of Satchel.
-  package static let current = Self(parts: [1, 1, 0])
+  package static let current = Self(parts: [2, 0, 0])
   package static let lowest = Self(parts: [0, 0, 0])
 
   private let parts: [Int]

@@ -9,7 +9,7 @@ package struct AssignmentIDs {
     id.visible.split(whereSeparator: \.isWhitespace).joined(separator: " ")
   }
 
-  /// Satchel 1.0.0 stored IDs that differ only in such marks, so the one that is just so comes first.
+  /// A store can hold IDs that differ only in such marks, so the one that is just so comes first.
   package subscript(typed: String) -> String? {
     let alike = stored[Self.key(of: typed)] ?? []
     return alike.first(where: typed.isIdentical) ?? alike.min { $0.utf8.count < $1.utf8.count }

@@ -82,7 +82,7 @@ package struct ReportOperation: Sendable {
   /// Why a person at the depot amended the report.
   package var reason: String?
   /// The ledger keeps the line's hash for ever, and without this the answers could be guessed from
-  /// it. Satchel 1.0.0 wrote none.
+  /// it. The earliest operations have none.
   package var salt: String?
 
   package init(
@@ -132,7 +132,7 @@ package struct ReportOperation: Sendable {
     payload = .object(try json.get("payload"))
     photos = try json.get("photos")
     keyless = try json.optional("keyless")
-    // It decides no verdict, and Satchel 1.0.0 passes over whatever stands here.
+    // It decides no verdict, so whatever else stands here is passed over.
     filledAt = json["filledAt"]?.string.flatMap(LocalTime.init)
     // Nor does one that cannot be read make the line malformed.
     submission = try? json.optional("submission")

@@ -32,7 +32,7 @@ struct PatternRespeller {
       spaces, with: #"\s"#)
   }
 
-  private mutating func take(_ text: String) -> Bool {
+  private mutating func consume(_ text: String) -> Bool {
     guard rest.unicodeScalars.starts(with: text.unicodeScalars) else { return false }
     rest = Substring(rest.unicodeScalars.dropFirst(text.unicodeScalars.count))
     return true
@@ -44,7 +44,7 @@ struct PatternRespeller {
 
   private mutating func next() throws -> String {
     if !isInClass, let respelt = try nextOutsideClass() { return respelt }
-    if take(#"\"#) { return try escape() }
+    if consume(#"\"#) { return try escape() }
     if isInClass, let opening = ["[:", "[=", "[."].first(where: rest.hasPrefix),
       rest.dropFirst(2).prefix(while: { $0 != "]" }).last == opening.last
     {
@@ -56,10 +56,10 @@ struct PatternRespeller {
   }
 
   private mutating func nextOutsideClass() throws -> String? {
-    for (usual, portable) in Self.respellings where take(usual) { return portable }
-    if take("[^]") || take(#"[\s\S]"#) || take(#"[\S\s]"#) { return #"[\s\S]"# }
-    if take("[]") { return "(?!)" }
-    for group in ["(?:", "(?=", "(?!", "(?<"] where take(group) { return group }
+    for (usual, portable) in Self.respellings where consume(usual) { return portable }
+    if consume("[^]") || consume(#"[\s\S]"#) || consume(#"[\S\s]"#) { return #"[\s\S]"# }
+    if consume("[]") { return "(?!)" }
+    for group in ["(?:", "(?=", "(?!", "(?<"] where consume(group) { return group }
     if ["(?", "(*", "{,"].contains(where: rest.hasPrefix) {
       throw Self.foreign(String(rest.prefix(3)))
     }
@@ -77,8 +77,8 @@ struct PatternRespeller {
     case "v": return #"\x0b"#
     case "u": return try codePoint()
     case "p", "P":
-      guard take("{") else { throw Self.foreign(#"\"# + letter) }
-      _ = take("General_Category=") || take("gc=")
+      guard consume("{") else { throw Self.foreign(#"\"# + letter) }
+      _ = consume("General_Category=") || consume("gc=")
       let name = rest.prefix { $0 != "}" }
       rest = rest[name.endIndex...].dropFirst()
       return "\\\(letter){\(name)}"
@@ -90,7 +90,7 @@ struct PatternRespeller {
 
   /// PCRE2 has only four digits after `\u`, so a later character stands as itself.
   private mutating func codePoint() throws -> String {
-    let isBraced = take("{")
+    let isBraced = consume("{")
     let digits = isBraced ? rest.prefix { $0 != "}" } : rest.prefix(4)
     rest = rest[digits.endIndex...].dropFirst(isBraced ? 1 : 0)
     guard digits.allSatisfy(\.isHexDigit), isBraced || digits.count == 4,
@@ -99,7 +99,8 @@ struct PatternRespeller {
       throw Self.foreign(#"\u"# + digits.prefix(8))
     }
     guard isBraced || (0xd800..<0xe000).contains(value) else { return #"\u"# + digits }
-    if (0xd800..<0xdc00).contains(value), take(#"\u"#), let low = UInt32(rest.prefix(4), radix: 16),
+    if (0xd800..<0xdc00).contains(value), consume(#"\u"#),
+      let low = UInt32(rest.prefix(4), radix: 16),
       (0xdc00..<0xe000).contains(low)
     {
       rest = rest.dropFirst(4)

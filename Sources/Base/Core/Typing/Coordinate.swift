@@ -30,7 +30,7 @@ package struct Coordinate: Hashable {
   /// Nil also if it names a hemisphere of the other axis.
   package init?(_ typed: some StringProtocol, on axis: Axis) {
     self.init(typed)
-    guard self.axis ?? axis == axis else { return nil }
+    guard self.axis.isNil(or: axis) else { return nil }
   }
 
   init?(_ typed: some StringProtocol) {

@@ -105,7 +105,7 @@ struct AgeHeader {
   }
 
   private static func decode(_ text: Bytes, count: Int? = nil) throws -> Bytes {
-    guard let bytes = Base64.decode(text, padded: false), bytes.count == count ?? bytes.count else {
+    guard let bytes = Base64.decode(text, padded: false), count.isNil(or: bytes.count) else {
       throw AgeFailure.malformedHeader
     }
     return bytes

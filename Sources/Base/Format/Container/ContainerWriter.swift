@@ -82,7 +82,7 @@ private final class ArchiveStream {
     /// Headers and padding that came out beyond the room.
     var overflow = Bytes()
 
-    func take(_ bytes: UnsafeRawBufferPointer) {
+    func receive(_ bytes: UnsafeRawBufferPointer) {
       let count = min(bytes.count, room.count)
       room.copyMemory(from: bytes.part(0..<count))
       room = room.part(count..<room.count)
@@ -100,14 +100,14 @@ private final class ArchiveStream {
 
   init(_ members: [OutboundMember]) throws {
     waiting = members[...]
-    archive = try ArchiveWriter(.ustar, sink: target.take)
+    archive = try ArchiveWriter(.ustar, sink: target.receive)
   }
 
   func fill(_ buffer: UnsafeMutableRawBufferPointer) throws {
     let earlier = target.overflow
     target.room = buffer
     target.overflow = []
-    earlier.withUnsafeBytes(target.take)
+    earlier.withUnsafeBytes(target.receive)
     while !target.room.isEmpty { try advance() }
   }
 

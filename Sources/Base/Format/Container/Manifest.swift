@@ -8,14 +8,14 @@ package enum FileKind: String, CaseIterable, Sendable, JSONConvertible {
   /// Those that go to and fro on sticks, with parity.
   package static let travelling = [bundle, receipt, shipment, archiveReceipt]
 
+  /// The format in which it is written, which is also the newest that can be read.
+  package var format: Int { self == .receipt || self == .invite ? 2 : 1 }
+
   package var fileExtension: String { self == .bundle ? "satchel" : rawValue }
 }
 
 /// The signed first member of every container, and the authority on all the others.
 package struct Manifest: Sendable {
-  /// The newest format that this release reads, and the one that it writes.
-  package static let formatVersion = 1
-
   package struct Member: Hashable, Sendable {
     package let name: String
     package let size: Int
@@ -44,11 +44,13 @@ package struct Manifest: Sendable {
   package init(text: Bytes) throws {
     var json = try JSONObject(json: JSONValue(parsing: text))
     let version: Int = try json.json.get("v")
-    guard version <= Self.formatVersion else {
+    // A later format may have a kind of file that this release does not know.
+    let newest = ((try? json.json.get("kind")) ?? FileKind.receipt).format
+    guard version <= newest else {
       throw SatchelError(
         .formatTooNew,
         tr(
-          "It is in format \(version), and this Satchel reads up to format \(Self.formatVersion)."),
+          "It is in format \(version), and this Satchel reads up to format \(newest)."),
         hint: tr("Update Satchel, then try again. The file is not harmed."))
     }
     let list: [JSONValue] = try json.json.get("members")
@@ -77,7 +79,7 @@ package struct Manifest: Sendable {
       JSONValue.record(["name": $0.name, "size": $0.size, "sha256": $0.sha256])
     }
     return JSONValue.record([
-      "v": Self.formatVersion, "kind": kind, "depotId": depotID, "sender": sender,
+      "v": kind.format, "kind": kind, "depotId": depotID, "sender": sender,
       "addressee": addressee,
     ])
     .adding(fields).adding(.record(["members": list])).line

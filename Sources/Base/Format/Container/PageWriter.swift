@@ -24,8 +24,6 @@ package struct PageLine: Sendable {
 package final class PageWriter {
   /// Far below the limit, so that damage costs little and memory stays small.
   package static let targetPageBytes = 1 << 20
-  /// At most what a member costs beside its content: header, padding and place in the manifest.
-  package static let memberOverheadBytes = 2 * Layout.blockSize + 150
 
   private struct OpenPage {
     var number = 1
@@ -53,7 +51,7 @@ package final class PageWriter {
   /// At most how much `archiveBytes` would grow by this line.
   package func cost(of line: PageLine) -> Int {
     let newMembers = continuesPage(line) ? 0 : line.signature.isEmpty ? 1 : 2
-    return line.bytes.count + line.signature.count + newMembers * Self.memberOverheadBytes
+    return line.bytes.count + line.signature.count + newMembers * ContainerSize.bytesAroundMember
   }
 
   package func add(_ line: PageLine) throws {

@@ -4,9 +4,10 @@ import SatchelCore
 package enum Section: String, CaseIterable, Sendable {
   case operations, settings, forms, assignments, removals, done, team, heads, uploads, verdicts
   case holdings, reviews, erasures
-  /// Satchel 1.0.0 cannot use what is in these, and passes over them.
-  case xforms
+  case namedHeads = "named-heads"
   case xformFiles = "xform-files"
+  /// Only receipts and invites in format 1 have these, for forms that are run by an XForm.
+  case xforms
   case xformAssignments = "xform-assignments"
   /// Only a shipment has these.
   case ledger, decisions, marks

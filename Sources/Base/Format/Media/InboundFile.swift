@@ -92,12 +92,11 @@ package final class InboundFile {
     return damaged.map { members[$0] }
   }
 
-  /// Whether the file goes on to its proper end, as one that is still being copied does not.
-  package static func isComplete(_ file: any SharedSource, key: AgeKey) -> Bool {
-    do { try ContainerReader(file, key: key).cursor().checkEnd() } catch {
-      return SatchelError(error).code != .fileDamaged
+  /// Reads the fields of its manifest. Whatever is wrong with them counts as damage.
+  package func header<Header>(_ read: (Manifest) throws -> Header) throws -> Header {
+    do { return try read(container.manifest) } catch {
+      throw SatchelError.damaged(tr("Its manifest cannot be read: \(SatchelError(error).message)"))
     }
-    return true
   }
 
   /// Fails unless every member is whole. A receipt or an invite is used whole or not at all.

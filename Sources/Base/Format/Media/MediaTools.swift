@@ -5,7 +5,7 @@ import SatchelPlatform
 package struct MediaTools: Sendable {
   package static let defaultParityPercent = 5
 
-  package let environment: Environment
+  package var environment: Environment
   /// Without it, no parity is written, and damage is only salvaged.
   package var parity: (any ParityCodec)?
   package let scratchFolder: Path

@@ -15,7 +15,8 @@ package struct Outbox: Sendable {
     guard files.isFolder(medium) else { throw Medium.missing(medium) }
     let folder = medium / Medium.folderName
     // Readers follow no link, and what it leads to would not travel.
-    guard try files.status(of: folder, followingLinks: false)?.kind ?? .folder == .folder else {
+    let kind = try files.status(of: folder, followingLinks: false)?.kind
+    guard kind.isNil(or: .folder) else {
       throw SatchelError(
         .alreadyExists, tr("\(folder) is not a real folder, so nothing was written."),
         hint: tr("Rename it, and try again."))

@@ -6,7 +6,8 @@ import SatchelPlatform
 package enum ReceiptRoom {
   /// A receipt's manifest, signature and settings, with room for a little news.
   package static let leastBytes = 16_000
-  package static let bytesForVerdict = 260
+  /// A verdict, with the line that names its operation as the head.
+  package static let bytesForVerdict = 260 + NamedHead.bytes
   package static let bytesForHolding = 100
 
   private static let noteName = "satchel-receipt-room"

@@ -8,14 +8,12 @@ package final class BundleFile: Delivery {
   package let inbound: InboundFile
   package let header: BundleHeader
   private var pages: ArraySlice<ContainerReader.Page>
-  /// Whether a photo or a page was lost to damage.
+
   package private(set) var isPartial = false
 
   package init(_ file: InboundFile) throws {
     inbound = file
-    do { header = try BundleHeader(file.container.manifest) } catch {
-      throw SatchelError.damaged(tr("Its manifest cannot be read: \(SatchelError(error).message)"))
-    }
+    header = try file.header(BundleHeader.init)
     pages = file.container.pages(of: .operations)[...]
   }
 

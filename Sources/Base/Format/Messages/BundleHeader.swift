@@ -3,6 +3,9 @@ import SatchelCrypto
 
 /// What a bundle's manifest says of the device that made it.
 package struct BundleHeader: Sendable {
+  /// A depot that writes format 1 keeps these back from a device that does not list them.
+  package static let optionalSections = ["done", "xforms", "reviews", "erasures"]
+
   package var depotID: PartyID
   package var sender: PublicKey
   package var account: String
@@ -13,11 +16,12 @@ package struct BundleHeader: Sendable {
   package var checkpoint: SignedCheckpoint
   package var appID = "satchel"
   package var appVersion: String
-  /// The newest format that the device reads.
-  package var reads = Manifest.formatVersion
-  package var understands = Addition.all
-  /// What the release that read its invite understood, and so need not be sent again.
-  package var enrolledWith: [Addition] = []
+  /// The newest format of receipt that the device reads.
+  package var reads = FileKind.receipt.format
+  /// Whether the release that read its invite took every section of it.
+  package var hasReadWholeInvite = true
+  /// Heads that a receipt only named, and that the device does not have.
+  package var lackedHeads: [NamedHead] = []
   package var deviceTime: Timestamp
 
   package init(
@@ -45,9 +49,10 @@ package struct BundleHeader: Sendable {
       appVersion: json.get("appVersion"), deviceTime: json.get("deviceTime"))
     appID = try json.get("appId")
     reads = try json.get("reads")
-    let listed: [Addition] = try json.optional("understands") ?? []
-    understands = Addition.all.filter(listed.contains)
-    enrolledWith = try Addition.all.filter((json.optional("enrolledWith") ?? [Addition]()).contains)
+    let enrolledWith: [String] = try json.optional("enrolledWith") ?? []
+    hasReadWholeInvite = enrolledWith.contains("xforms")
+    lackedHeads = try json.optional("lackedHeads") ?? []
+    try Limit.lackedHeads.check(lackedHeads.count)
     guard [account, token, appID, appVersion].allSatisfy({ $0.utf8.count <= 1000 }) else {
       throw SatchelError.invalid(tr("a name in it is too long."))
     }
@@ -61,8 +66,9 @@ package struct BundleHeader: Sendable {
     let fields = JSONValue.record([
       "account": account, "token": token, "recipient": recipient, "exportNumber": exportNumber,
       "checkpoint": checkpoint, "appId": appID, "appVersion": appVersion, "reads": reads,
-      "understands": understands, "enrolledWith": enrolledWith, "deviceTime": deviceTime,
-    ])
+      "understands": Self.optionalSections,
+      "enrolledWith": hasReadWholeInvite ? Self.optionalSections : [], "deviceTime": deviceTime,
+    ]).adding(.sparse(["lackedHeads": lackedHeads.isEmpty ? nil : lackedHeads]))
     return Manifest(
       kind: kind, depotID: depotID, sender: sender, addressee: depotID.description,
       fields: fields.adding(extra))

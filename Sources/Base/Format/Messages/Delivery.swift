@@ -9,6 +9,9 @@ package protocol Delivery: AnyObject {
   /// Nil for the work in a device's own folder, for which a person at the depot vouches.
   var file: InboundFile? { get }
 
+  /// Whether a photo or a page was lost to damage.
+  var isPartial: Bool { get }
+
   /// The photos that it says it brings.
   func photoHashes() throws -> [Digest]
 

@@ -38,6 +38,26 @@ package struct VerdictRecord: Sendable, JSONConvertible {
   }
 }
 
+/// A line of `named-heads/`: a report's head that is not carried, since its device has just sent it.
+package struct NamedHead: Sendable, JSONConvertible {
+  /// At most what it takes as JSON.
+  package static let bytes = 130
+
+  package let reportID: ReportID
+  package let hash: Digest
+
+  package init(reportID: ReportID, hash: Digest) {
+    self.reportID = reportID
+    self.hash = hash
+  }
+
+  package init(json: JSONValue) throws {
+    try self.init(reportID: json.get("reportId"), hash: json.get("hash"))
+  }
+
+  package var json: JSONValue { .record(["reportId": reportID, "hash": hash]) }
+}
+
 /// A line of `holdings/`: whether the depot holds a photo for the device's account.
 package struct HoldingRecord: Sendable, JSONConvertible {
   package let sha256: Digest
@@ -129,7 +149,7 @@ package struct FilePartRecord: Sendable, JSONConvertible {
   }
 }
 
-/// A line of `forms/` or `xforms/`. The form travels as text, so that its bytes and hash stay as published.
+/// A line of `forms/`. The form travels as text, so that its bytes and hash stay as published.
 extension PublishedForm: JSONConvertible {
   package init(json: JSONValue) throws {
     let text = Bytes(try json.get("text") as String)

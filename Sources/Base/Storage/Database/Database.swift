@@ -128,14 +128,16 @@ package final class Database: Transactions {
       """)
   }
 
-  private func migrate(by migrations: [String]) throws {
+  private func migrate(by migrations: [Migration]) throws {
     try write { sql in
       // Another process may have been quicker.
       let version = try checkedVersion(sql)
       if version == 0 {
         try sql.execute("CREATE TABLE single (key TEXT PRIMARY KEY, value TEXT NOT NULL)")
       }
-      for script in migrations.dropFirst(version) { try sql.execute(script) }
+      for migration in migrations.dropFirst(version) {
+        try locatingErrors(in: migration.name) { try sql.execute(migration.script) }
+      }
       try sql.execute("PRAGMA user_version = \(newestVersion)")
     }
   }

@@ -117,7 +117,7 @@ package final class Staging: Sendable {
     guard path.name.hasPrefix(".satchel-"), path.fileExtension == "tmp",
       let status = try? environment.files.status(of: path, followingLinks: false)
     else { return false }
-    // Satchel 1.0.0 took no lock, and a lock on a network's folder is not seen by other machines.
+    // A lock on a network's folder is not seen by other machines.
     guard path.name.hasPrefix(Self.namePrefix), status.kind == .folder,
       (try? environment.files.volume(at: parent))?.kind != .network
     else { return status.modified < environment.now().adding(days: -1) }

@@ -113,7 +113,7 @@ package struct PhotoFolder: PhotoStorage {
         return folder / String(state.count)
       }
       let hash = try files.write(path) { try copy(source, to: $0) }
-      if hash == expected ?? hash { state.withLock { $0.staged[hash] = path } }
+      if expected.isNil(or: hash) { state.withLock { $0.staged[hash] = path } }
       return hash
     }
 

@@ -8,7 +8,7 @@ extension Store {
   /// What the hidden folder is called while its contents are being moved up.
   private static let finishedName = ".satchel-finished"
   private static let lockName = "create.lock"
-  /// Satchel 1.0.0 made a store in place, with a file of this name beside it meanwhile.
+  /// The first release made a store in place, with a file of this name beside it meanwhile.
   private static let oldMarkerName = "UNFINISHED"
 
   /// Makes a store, whole or not at all, and never over anything.

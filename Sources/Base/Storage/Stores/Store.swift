@@ -7,10 +7,9 @@ package struct Store {
   package struct Kind: Sendable {
     /// `device`, `depot` or `archive`.
     let name: String
-    /// Numbered from 1 and frozen once released: a change is a new one at the end.
-    let migrations: [String]
+    let migrations: [Migration]
 
-    package init(name: String, migrations: [String]) {
+    package init(name: String, migrations: [Migration]) {
       self.name = name
       self.migrations = migrations
     }

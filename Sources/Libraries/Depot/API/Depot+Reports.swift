@@ -108,11 +108,8 @@ extension Depot {
     progress: ProgressHandler? = nil
   ) async throws -> TableExport {
     try await engines.run(progress) {
-      guard let writer = format.writer as? any TableWriter else {
-        preconditionFailure("Only SatchelTables makes formats")
-      }
-      return try $0.tables.export(
-        of: form, as: writer, to: Path(file), photosTo: photoFolder.map(Path.init(_:)),
+      try $0.tables.export(
+        of: form, as: format.writer, to: Path(file), photosTo: photoFolder.map(Path.init(_:)),
         since: cursor)
     }
   }

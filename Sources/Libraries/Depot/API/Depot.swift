@@ -2,6 +2,8 @@
 import SatchelCrypto
 import SatchelPlatform
 
+@_exported import struct SatchelFormat.TableFormat
+
 /// The authority: it judges the work that devices send, and keeps the record.
 ///
 /// Every call runs on a thread of its own, so any number of tasks and processes may use a store at

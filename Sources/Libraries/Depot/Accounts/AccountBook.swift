@@ -3,7 +3,7 @@ import SatchelCore
 /// Finds accounts by any spelling of their names.
 struct AccountBook {
   private var accounts: [String: Account] = [:]
-  /// Satchel 1.0.0 made accounts that differ only in invisible marks, and each must stay in reach.
+  /// A store can hold accounts that differ only in invisible marks, and each must stay in reach.
   private var foldedNames: [String: String] = [:]
 
   init(_ db: DepotReadTransaction) throws {

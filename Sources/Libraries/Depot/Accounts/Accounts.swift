@@ -25,7 +25,7 @@ package struct Accounts {
       let device = try DeviceLookup(db: db).device(matching: typed)
       try Enroller(db: db, ledger: ledger).revoke(device)
       let summary = try DeviceSummary(
-        device, try db.settings(), forms: try db.readableForms(), now: ledger.time, db)
+        device, try db.settings(), now: ledger.time, db)
       return Revocation(devices: [device.id], account: nil, nextStep: summary.stepAfterRevoking)
     }
   }

@@ -6,9 +6,12 @@ import SatchelStorage
 struct DeviceContact: Sendable, StoredAsJSON {
   var exportNumber = 0
   var appVersion: String?
-  var reads = 1
-  var understands: [Addition] = []
-  var enrolledWith: [Addition] = []
+  /// The newest format of receipt that it reads.
+  var reads = FileKind.receipt.format
+  /// Whether the release that read its invite took every section of it.
+  var hasReadWholeInvite = false
+  /// The position in the ledger at which its latest import began.
+  var latestImport = 0
   var lastHeard: Timestamp?
   /// The checkpoints returned in its latest import (R2), by whether the ledger has them (R7).
   var returned: [Checkpoint] = []
@@ -32,8 +35,9 @@ struct DeviceContact: Sendable, StoredAsJSON {
     sequences = try json.get("sequences")
     isClockAhead = try json.get("clockAhead")
     doubledAssignments = try json.get("doubledAssignments")
-    understands = try json.optional("understands") ?? []
-    enrolledWith = try json.optional("enrolledWith") ?? []
+    let enrolledWith: [String] = try json.optional("enrolledWith") ?? []
+    hasReadWholeInvite = try json.optional("readWholeInvite") ?? enrolledWith.contains("xforms")
+    latestImport = try json.optional("latestImport") ?? 0
     erasuresConfirmed = try json.optional("erasuresConfirmed") ?? 0
   }
 
@@ -42,8 +46,8 @@ struct DeviceContact: Sendable, StoredAsJSON {
       "exportNumber": exportNumber, "appVersion": appVersion, "reads": reads,
       "lastHeard": lastHeard,
       "returned": returned, "lost": lost, "sequences": sequences, "clockAhead": isClockAhead,
-      "doubledAssignments": doubledAssignments, "understands": understands,
-      "enrolledWith": enrolledWith, "erasuresConfirmed": erasuresConfirmed,
+      "doubledAssignments": doubledAssignments, "readWholeInvite": hasReadWholeInvite,
+      "latestImport": latestImport, "erasuresConfirmed": erasuresConfirmed,
     ])
   }
 }
@@ -55,14 +59,14 @@ extension DeviceContact {
     doubledAssignments = (doubledAssignments + [assignment]).suffix(mostKept)
   }
 
+  mutating func startImport(at position: Int) {
+    latestImport = position
+    returned = []
+    lost = []
+  }
+
   /// Takes in what a bundle says of its device.
-  mutating func note(
-    _ header: BundleHeader, isLost: Bool, startsImport: Bool, at time: Timestamp
-  ) {
-    if startsImport {
-      returned = []
-      lost = []
-    }
+  mutating func note(_ header: BundleHeader, isLost: Bool, at time: Timestamp) {
     let checkpoint = header.checkpoint.checkpoint
     if !(returned + lost).contains(checkpoint) {
       if isLost { lost.append(checkpoint) } else { returned.append(checkpoint) }
@@ -72,8 +76,7 @@ extension DeviceContact {
     exportNumber = header.exportNumber
     appVersion = header.appVersion
     reads = header.reads
-    understands = header.understands
-    enrolledWith = header.enrolledWith
+    hasReadWholeInvite = header.hasReadWholeInvite
     isClockAhead = header.deviceTime > time.adding(days: 1)
   }
 }

@@ -2,20 +2,19 @@ import SatchelCore
 
 extension DeviceSummary {
   init(
-    _ device: EnrolledDevice, _ settings: Settings, forms: FormCatalog, now: Timestamp,
+    _ device: EnrolledDevice, _ settings: Settings, now: Timestamp,
     _ db: DepotReadTransaction
   ) throws {
-    let flags =
-      Self.flags(for: device.contact, settings, now: now)
-      + Self.flags(onFormsWithheldFrom: device, forms)
-      + (try db.hasUnconfirmedErasures(device) ? [Self.flag(onErasuresAt: device)] : [])
+    var flags = Self.flags(for: device.contact, settings, now: now)
+    if device.needsUpdate { flags.append(Self.updateFlag) }
+    if try db.hasUnconfirmedErasures(device) { flags.append(Self.erasureFlag) }
     self.init(
       id: device.id, account: device.account,
       signingKey: device.isKeyless ? nil : device.signingKey,
       keylessName: device.keylessName, isRevoked: device.isRevoked,
       lastHeard: device.contact.lastHeard,
       appVersion: device.contact.appVersion,
-      hearsOfReviews: device.contact.understands.contains(.reviews),
+
       flags: device.isRevoked ? [] : flags)
   }
 
@@ -26,25 +25,17 @@ extension DeviceSummary {
     keylessName == nil ? nil : .revokeToken(account: account)
   }
 
-  private static func flag(onErasuresAt device: EnrolledDevice) -> Flag {
-    let advice =
-      device.contact.understands.contains(.erasures)
-      ? tr(
-        "It has not yet confirmed that it erased a report. Send it a receipt, and import its next stick."
-      )
-      : tr("It may hold a report that is erased here, and cannot erase it. Update Satchel on it.")
+  private static var erasureFlag: Flag {
+    let advice = tr(
+      "It has not yet confirmed that it erased a report. Send it a receipt, and import its next stick."
+    )
     return Flag(code: "ERASURE_PENDING", advice: advice)
   }
 
-  private static func flags(onFormsWithheldFrom device: EnrolledDevice, _ forms: FormCatalog)
-    -> [Flag]
-  {
-    let names = device.lacksXForms ? forms.startable.filter(\.needsEngine).map(\.name) : []
-    let advice =
-      tr(
-        "It cannot run \(names.joined(separator: ", ")), so it is sent neither that nor its assignments. Update Satchel on it."
-      )
-    return names.isEmpty ? [] : [Flag(code: ErrorCode.needsUpdate.rawValue, advice: advice)]
+  private static var updateFlag: Flag {
+    let advice = tr(
+      "It runs an older Satchel, and cannot read this depot's receipts. Send it the kit.")
+    return Flag(code: ErrorCode.needsUpdate.rawValue, advice: advice)
   }
 
   private static func flags(for contact: DeviceContact, _ settings: Settings, now: Timestamp)

@@ -24,8 +24,6 @@ public struct DeviceSummary: Identifiable, Sendable, JSONRepresentable {
   /// When its last bundle or request came.
   public let lastHeard: Timestamp?
   package let appVersion: String?
-  /// Whether it can be told that a report is returned.
-  package let hearsOfReviews: Bool
   /// What a person should look into.
   public let flags: [Flag]
 

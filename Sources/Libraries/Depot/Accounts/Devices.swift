@@ -9,9 +9,9 @@ package struct Devices {
   package func all() throws -> [DeviceSummary] {
     try store.read { db in
       let settings = try db.settings()
-      let forms = try db.readableForms()
+
       return try db.devices().map {
-        try DeviceSummary($0, settings, forms: forms, now: environment.now(), db)
+        try DeviceSummary($0, settings, now: environment.now(), db)
       }
     }
   }

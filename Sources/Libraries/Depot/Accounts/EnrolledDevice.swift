@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelFormat
 
 struct EnrolledDevice: Sendable {
   let id: PartyID
@@ -17,13 +18,22 @@ struct EnrolledDevice: Sendable {
   var isRevoked: Bool { revokedEntry != nil }
   var isKeyless: Bool { keylessName != nil }
 
-  /// Whether a form that needs an XForm is withheld from it.
-  var lacksXForms: Bool { !isRevoked && !isKeyless && !contact.understands.contains(.xforms) }
+  /// Whether it last ran a release that refuses this depot's receipts.
+  var needsUpdate: Bool { !isRevoked && contact.reads < FileKind.receipt.format }
 }
 
-extension PartyID {
-  /// The ID of an account's device that has no keys.
-  init(keyless name: String, of account: String) {
-    self.init(derivedFrom: Digest(of: [account.folded, name].json.line))
+extension Warning {
+  /// Names those of the devices that cannot read this depot's receipts. Nil if all can.
+  init?(onThoseNeedingUpdate devices: [EnrolledDevice]) {
+    let names = devices.filter(\.needsUpdate).map { "\($0.account) (\($0.id.short))" }
+    guard !names.isEmpty else { return nil }
+    let list = names.joined(separator: ", ").abridged(to: 2000)
+    self.init(
+      .needsUpdate,
+      tr("These devices run an older Satchel, and cannot read this depot's receipts: \(list)."),
+      remedy: .advice(
+        tr(
+          "Send them the kit. Their work still arrives by stick, but they hear nothing back until they are updated."
+        )))
   }
 }

@@ -128,8 +128,7 @@ package struct Invites {
       token: token, checkpoint: identity.sign(ledger.checkpoint))
     let pages = PageWriter(spool: scratch.makeSpool())
     try pages.add(db.settings(), to: .settings)
-    let news = try NewsWriter(
-      db: db, pages: pages, account: account.name, device: nil, runsXForms: true)
+    let news = NewsWriter(db: db, pages: pages, for: NewsReader(account: account.name))
     for kind in NewsKind.inInvites { try news.add(kind, from: .beginning) }
     invite.warnings = news.warnings
     let manifest = Manifest(

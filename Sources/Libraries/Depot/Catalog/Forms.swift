@@ -19,23 +19,16 @@ package struct Forms {
   }
 
   /// Publishes a form version from JSON that a person saved. Giving the same one again is no change.
-  ///
-  /// - Parameters:
-  ///   - saved: The file.
-  ///   - isConverted: Whether it was made from a workbook, whose patterns are not JSON Schema's.
-  ///   - isDryRun: Whether to change nothing.
-  package func add(_ saved: Bytes, isConverted: Bool = false, isDryRun: Bool = false) throws
-    -> AddedForm
-  {
+  package func add(_ saved: Bytes, isDryRun: Bool = false) throws -> AddedForm {
     let asWritten = try? Self.reviewed(saved, respelling: false)
-    let respelt = Result { try Self.reviewed(saved, respelling: !isConverted) }
+    let respelt = Result { try Self.reviewed(saved, respelling: true) }
     return try store.dryRun(if: isDryRun) { store in
       // By itself, so that it stands even if another form is damaged too.
       try store.write { db in
         for case let form? in [asWritten, try? respelt.get()] { try db.mend(form) }
       }
       return try publish(in: store) { publisher in
-        // Satchel 1.0.0 published every form as it was written.
+        // A form that is published with its patterns as they were written stays that form.
         let published = publisher.catalog.entries.first { $0.form.json == asWritten?.json }
         return try publisher.publish(published?.form ?? respelt.get())
       }
@@ -44,16 +37,15 @@ package struct Forms {
 
   /// Publishes an XForm with its media. Giving the same ones again is no change.
   package func add(_ xform: NewXForm, isDryRun: Bool = false) throws -> AddedForm {
-    let converted = try xform.converted.map { try Self.reviewed($0, respelling: false) }
-    return try store.dryRun(if: isDryRun) { store in
+    try store.dryRun(if: isDryRun) { store in
       try store.write { db in
-        try converted.map(db.mend)
+
         // Its text depends on its number, so each that the form has had is tried.
         for version in try db.versionNumbers(of: xform.definition.get("id")) {
           try db.mend(xform.form(numbered: version))
         }
       }
-      return try publish(in: store) { try $0.publish(xform, converted: converted) }
+      return try publish(in: store) { try $0.publish(xform) }
     }
   }
 
@@ -70,7 +62,7 @@ package struct Forms {
   /// A form from JSON that a person saved, with no slip that publishing would freeze.
   package static func reviewed(_ saved: Bytes, respelling: Bool) throws -> Form {
     do {
-      var text = try DecodedText(saved, guessing: false).utf8
+      var text = try saved.savedText()
       try Limit.formBytes.check(text.count)
       if respelling, case let written = try JSONValue(parsing: text),
         case let json = try Form.respellingPatterns(in: written), json != written

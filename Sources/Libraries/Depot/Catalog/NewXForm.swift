@@ -8,8 +8,6 @@ package struct NewXForm: Sendable {
   package let contents: [Digest: Bytes]
   /// The text of the form that would be published for it, without `version` and `xform`.
   package let definition: JSONValue
-  /// The form that the built-in converter made of the same workbook, if it read all of it rightly.
-  package var converted: Bytes?
 
   package init(source: FormSource, contents: [Digest: Bytes], definition: JSONValue) {
     self.source = source

@@ -100,13 +100,8 @@ struct ErasureRecorder {
       of: id, account: account, signed: signed, arrived: operations.first?.entries.first ?? entry,
       entry: entry)
     try db.markErased(instances: notice.instances, of: id)
-    for kept in operations {
-      // A device that cannot erase must not go on waiting for a verdict, or on a conflict (E3).
-      let settled = VerdictRecord(
-        operationID: kept.id, hash: kept.hash, verdict: .accepted(revision: kept.verdict.revision),
-        isOpen: false)
-      try db.replaceVerdictsOwed(with: settled, changed: entry)
-    }
+    // A verdict that is still owed may quote the answers. The notice takes its place.
+    for kept in operations { try db.deleteVerdictsOwed(on: kept.hash) }
     if let report, report.revision != nil, report.duplicateOf == nil, report.review != .void {
       try db.addReports(-1, toAccount: account)
       if let assignment = report.assignmentID {

@@ -5,7 +5,7 @@ import SatchelFormat
 /// A place where an erased report may still be.
 package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
   package enum Kind: String, Sendable, JSONConvertible {
-    case package, backup, device, oldDevice, app, phone, server, stick, waiting, table, plan,
+    case package, backup, device, app, phone, server, stick, waiting, table, plan,
       archive
   }
 
@@ -93,16 +93,10 @@ package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
         message: tr("The app \(name) of \(account), which has no keys and cannot be told."),
         deviceID: id)
     }
-    return device.contact.understands.contains(.erasures)
-      ? Self(
-        kind: .device,
-        message: tr(
-          "The device \(id.short) of \(account), which has not yet confirmed. It erases it with its next receipt."
-        ), deviceID: id)
-      : Self(
-        kind: .oldDevice,
-        message: tr(
-          "The device \(id.short) of \(account), whose older Satchel cannot erase it. It does so once it is updated and a stick has been to the depot and back, and until then can send it again to a depot that is restored."
-        ), deviceID: id)
+    let message = tr(
+      "The device \(id.short) of \(account), which has not yet confirmed. It erases it with its next receipt."
+    )
+    let condition = device.needsUpdate ? tr("Satchel must first be updated on it.") : nil
+    return Self(kind: .device, message: message.followed(by: condition), deviceID: id)
   }
 }

@@ -13,7 +13,7 @@ final class DepotEvidenceSource: EvidenceSource {
   /// Neighbouring proofs share most of their nodes.
   private var nodes: [[Int]: Digest] = [:]
 
-  private var keys: [PartyID: PublicKey]
+  private let signers: Signers
   private let depot: DepotIdentity
 
   init(_ db: DepotReadTransaction, photos: any PhotoStorage, depot: DepotIdentity) throws {
@@ -21,7 +21,7 @@ final class DepotEvidenceSource: EvidenceSource {
     self.photos = photos
     self.depot = depot
     catalog = try db.catalog()
-    keys = [depot.id: depot.signingKey]
+    signers = try db.signers(depot: depot.signingKey)
   }
 
   var tree: MerkleTree {
@@ -38,8 +38,7 @@ final class DepotEvidenceSource: EvidenceSource {
     let items = try db.operations(of: report.id).map { kept in
       let signed = try kept.signed()
       let item = try kept.historyItem()
-      let key = try key(of: item.operation.author.deviceID)
-      guard signed.signature.isValid(for: signed.line, hash: kept.hash, by: key, as: .operation)
+      guard signers.signer(of: item.operation, checking: signed, hash: kept.hash) != nil
       else { throw SatchelError.storeDamaged(tr("the signature of \(kept.name) is not valid.")) }
       _ = try locatingErrors(in: tr("The report \(report.id)")) {
         try item.operation.assignmentHash.flatMap(db.assignmentLine)
@@ -57,12 +56,6 @@ final class DepotEvidenceSource: EvidenceSource {
       try EvidenceReport.Mark(line: $0.checkedLine(), review: $0.review(), entry: $0.entry)
     }
     return whole
-  }
-
-  private func key(of signer: PartyID) throws -> PublicKey {
-    let key = try keys[signer] ?? self.signer(signer).key
-    keys[signer] = key
-    return key
   }
 
   func entry(at position: Int) throws -> Bytes { try db.ledgerLine(at: position) }

@@ -64,7 +64,7 @@ package struct Forwarding {
 
   private func revisions(of id: ReportID, _ db: DepotReadTransaction) throws -> [ReportOperation] {
     let accepted = try db.operations(of: id).filter { $0.verdict.revision != nil }
-    return try accepted.sorted { $0.verdict.revision ?? 0 < $1.verdict.revision ?? 0 }.map {
+    return try accepted.sorted(on: { $0.verdict.revision ?? 0 }).map {
       try $0.operation()
     }
   }

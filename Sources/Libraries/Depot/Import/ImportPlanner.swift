@@ -5,38 +5,34 @@ import SatchelStorage
 
 /// Opens what a search has found, and says what is to be imported and in which order.
 struct ImportPlanner {
-  let opener: FileOpener
+  let identity: DepotIdentity
   let store: DepotStore
-
-  private var environment: Environment { opener.tools.environment }
+  let tools: MediaTools
 
   /// Of one device's bundles, the lowest export number goes first (F4).
   func plan(_ finds: [Medium.Find]) throws -> (bundles: [PlannedBundle], refused: [ImportedFile]) {
-    var ranks: [PartyID: Int] = [:]
-    var planned: [(rank: Int, number: Int, bundle: PlannedBundle)] = []
-    var refused: [ImportedFile] = []
-    for find in finds {
-      var file = ImportedFile(path: find.path, medium: find.medium, status: .refused)
-      do {
-        let bundle = try opener.openBundle(find.path)
-        file.noteClaims(of: bundle.header)
-        let plan = try plan(bundle, at: find.path, on: find.medium) { [opener] environment in
-          try opener.working(in: environment).openBundle(find.path)
-        }
-        let rank = ranks[plan.header.deviceID] ?? ranks.count
-        ranks[plan.header.deviceID] = rank
-        planned.append((rank, plan.header.exportNumber, plan))
-      } catch let error as SatchelError where error.refusesOneFile {
-        // Somebody's own age file is none of Satchel's business (F3).
-        guard find.isClaimed || ![.notForThisDepot, .fileDamaged].contains(error.code) else {
-          continue
-        }
-        file.problem = try explained(error, find)
-        refused.append(file)
+    var claims: [Path: BundleHeader] = [:]
+    let (bundles, refusals) = try identity.inbox(of: .bundle, tools).open(finds) { file, find in
+      let bundle = try BundleFile(file)
+      claims[find.path] = bundle.header
+      return try plan(bundle, at: find.path, on: find.medium) { [identity, tools] environment in
+        var tools = tools
+        tools.environment = environment
+        return try BundleFile(identity.inbox(of: .bundle, tools).open(find.path))
       }
     }
-    let sorted = planned.sorted { ($0.rank, $0.number) < ($1.rank, $1.number) }
-    return (sorted.map(\.bundle), refused)
+    let refused = try refusals.map { refusal in
+      let find = refusal.find
+      var file = ImportedFile(path: find.path, medium: find.medium, status: .refused)
+      if let header = claims[find.path] { file.noteClaims(of: header) }
+      file.problem = try explainIfOwnReceipt(refusal) ?? refusal.error
+      return file
+    }
+    let ranks = Dictionary(zip(bundles.map(\.header.deviceID), 0...)) { first, _ in first }
+    func place(_ bundle: PlannedBundle) -> (Int, Int) {
+      (ranks[bundle.header.deviceID, default: 0], bundle.header.exportNumber)
+    }
+    return (bundles.sorted { place($0) < place($1) }, refused)
   }
 
   func plan(
@@ -44,33 +40,19 @@ struct ImportPlanner {
     open: @escaping (Environment) throws -> any Delivery
   ) throws -> PlannedBundle {
     try store.read {
-      try PlannedBundle(delivery, at: path, on: medium, $0, depot: opener.identity, open: open)
+      try PlannedBundle(delivery, at: path, on: medium, $0, depot: identity, open: open)
     }
   }
 
-  /// Says what the file is, if that can be told. The depot cannot open its own receipts, but it
-  /// knows them by their hashes.
-  private func explained(_ error: SatchelError, _ find: Medium.Find) throws -> SatchelError {
-    if let mistake = MistakenFile(at: find.path, environment.files) { return mistake.error }
-    guard error.code == .notForThisDepot, let hash = try? environment.readBack(find.path) else {
-      return error
+  /// The depot cannot open its own receipts, but it knows them by their hashes.
+  private func explainIfOwnReceipt(_ refusal: Inbox.Refusal) throws -> SatchelError? {
+    guard refusal.isForAnother, let hash = try? tools.environment.readBack(refusal.find.path) else {
+      return nil
     }
     let name = Medium.name(of: .receipt, sha256: hash)
-    guard let device = try store.read({ try $0.addressee(ofReceiptFile: name) }) else {
-      return error
-    }
+    guard let device = try store.read({ try $0.addressee(ofReceiptFile: name) }) else { return nil }
     return SatchelError(
       .notForThisDepot, tr("It is a receipt that this depot wrote, not a bundle."),
       remedy: .takeReceiptToDevice(device))
-  }
-}
-
-extension SatchelError {
-  /// Whether it refuses one file and blocks no other (F1). Any other failure is the depot's own.
-  package var refusesOneFile: Bool {
-    [
-      .notForThisDepot, .unknownDevice, .signatureInvalid, .fileDamaged, .formatTooNew,
-      .limitExceeded,
-    ].contains(code)
   }
 }

@@ -38,16 +38,16 @@ struct ImportRun {
   func result(orderedAs bundles: [PlannedBundle]) -> ImportResult {
     let places = Dictionary(bundles.enumerated().map { ($1.path, $0) }) { first, _ in first }
     var ordered = result
-    ordered.files.sort { places[$0.path] ?? -1 < places[$1.path] ?? -1 }
+    ordered.files.sort { places[$0.path, default: -1] < places[$1.path, default: -1] }
     return ordered
   }
 
-  mutating func noteCondition(of bundle: BundleFile) {
+  mutating func noteCondition(of bundle: any Delivery) {
     if bundle.isPartial {
       result.files[current].status = .partial
       result.files[current].problem = .damaged(
         tr("It is damaged or cut off. What was whole was used, and the rest has no verdict."))
-    } else if bundle.inbound.wasRepaired {
+    } else if bundle.file?.wasRepaired == true {
       result.files[current].status = .repaired
     }
   }

@@ -14,7 +14,7 @@ package struct Importer {
   private(set) var store: DepotStore
   let identity: DepotIdentity
   let photos: any PhotoStorage
-  let opener: FileOpener
+  let tools: MediaTools
   let waitingRoom: WaitingRoom
   let receipts: Receipts
   let scrubber: Scrubber
@@ -41,7 +41,7 @@ package struct Importer {
   ) {
     try locks.transferring {
       let name = Path("bundle")
-      let bundle = try BundleFile(opener.open(name, content: content, as: .bundle))
+      let bundle = try BundleFile(inbox.open(name, content: content))
       let result = try importOne(bundle, at: name, ImportOptions(receipts: .none))
       let receipt = try receipts.builder.build(for: bundle.header.deviceID)
       let written = try receipt.container.written(to: spool, random: environment.random)
@@ -66,19 +66,22 @@ package struct Importer {
     return try importAll(finds, warnings: warnings, options)
   }
 
-  private var planner: ImportPlanner { ImportPlanner(opener: opener, store: store) }
+  var inbox: Inbox { identity.inbox(of: .bundle, tools) }
+  private var planner: ImportPlanner {
+    ImportPlanner(identity: identity, store: store, tools: tools)
+  }
 
   private func importAll(_ finds: [Medium.Find], warnings: [Warning], _ options: ImportOptions)
     throws -> ImportResult
   {
-    let news = try ArchiveReceipts(store: store, identity: identity, tools: opener.tools)
-      .take(from: finds, isDryRun: options.isDryRun)
+    let news = try ArchiveReceipts(store: store, identity: identity, tools: tools).apply(
+      among: finds, isDryRun: options.isDryRun)
     let (bundles, refused) = try planner.plan(news.others)
     var run = ImportRun(refused: refused, warnings: warnings + news.warnings)
     try store.dryRun(if: options.isDryRun) { store in
       var importer = self
       importer.store = store
-      try importer.take(bundles, options, &run)
+      try importer.record(bundles, options, &run)
     }
     if !options.isDryRun { run.add(scrubber.finish()) }
     var result = run.result(orderedAs: bundles)
@@ -91,14 +94,14 @@ package struct Importer {
   {
     let bundle = try planner.plan(delivery, at: path, on: path) { _ in delivery }
     var run = ImportRun(refused: [], warnings: [])
-    try take([bundle], options, &run)
+    try record([bundle], options, &run)
     if !options.isDryRun { run.add(scrubber.finish()) }
     let result = run.result(orderedAs: [bundle])
     if result.files[0].status == .refused, let refusal = result.files[0].problem { throw refusal }
     return result
   }
 
-  private func take(_ bundles: [PlannedBundle], _ options: ImportOptions, _ run: inout ImportRun)
+  private func record(_ bundles: [PlannedBundle], _ options: ImportOptions, _ run: inout ImportRun)
     throws
   {
     let schedule = ImportSchedule(bundles, sticksAtOnce: environment.sticksAtOnce) { bundle in
@@ -125,6 +128,8 @@ package struct Importer {
       for stick in finished.sticks.sorted() { options.onStickFinished(stick, written.warnings) }
       progress.showAgain()
     }
+    let heard = try store.read { db in try run.addressees.compactMap { try db.device($0.device) } }
+    if let warning = Warning(onThoseNeedingUpdate: heard) { run.add([warning]) }
   }
 
   private func recordNext(of reader: StickReader, isDryRun: Bool, _ run: inout ImportRun) throws {
@@ -149,7 +154,7 @@ package struct Importer {
       throw try turnAway(bundle.delivery.file, from: header, isDryRun: isDryRun)
     }
     run.add(outcome, from: header.deviceID)
-    if let file = bundle.delivery as? BundleFile { run.noteCondition(of: file) }
+    run.noteCondition(of: bundle.delivery)
   }
 
   /// Lets the file wait for approval if there is room, and returns the refusal.

@@ -13,7 +13,8 @@ struct Sender {
   /// Fails if the header claims what its device cannot.
   init(of header: BundleHeader, _ db: DepotReadTransaction, depot: DepotIdentity) throws {
 
-    guard header.checkpoint.depotID == depot.id, header.checkpoint.isSigned(by: depot.signingKey)
+    guard header.depotID == depot.id, header.checkpoint.depotID == depot.id,
+      header.checkpoint.isSigned(by: depot.signingKey)
     else {
       throw SatchelError(
         .signatureInvalid,

@@ -57,7 +57,7 @@ package final class Watcher {
         memory.passOver(find)
         continue
       }
-      if looks < Self.looksAtIncompleteBundle, !importer.opener.isComplete(find.path) {
+      if looks < Self.looksAtIncompleteBundle, !importer.inbox.isComplete(find.path) {
         busy.insert(find.path.folder)
       }
       bundles.append((find, bundle))

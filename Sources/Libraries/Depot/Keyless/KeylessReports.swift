@@ -14,7 +14,8 @@ package struct KeylessReports {
 
   /// Judges them in one transaction, and writes the reply. The reply is true only if this returns.
   @discardableResult
-  package func take(_ batch: KeylessBatch, from account: Account, reply: Spool) throws -> [Warning]
+  package func submit(_ batch: KeylessBatch, from account: Account, reply: Spool) throws
+    -> [Warning]
   {
     try store.write { db in
       let ledger = try Ledger(db, environment)
@@ -28,7 +29,7 @@ package struct KeylessReports {
       var firstForm: String?
       try reply.append(Bytes(#"{"results":["#))
       for (index, entry) in batch.reports.enumerated() {
-        let result = try take(
+        let result = try submit(
           entry.report, localID: entry.localID, signer, recorder, db,
           givingHead: reply.size < Self.replyBytes)
         if index == 0 { firstForm = result.formID }
@@ -53,7 +54,7 @@ package struct KeylessReports {
     }
   }
 
-  private func take(
+  private func submit(
     _ entry: Result<KeylessReport, SatchelError>, localID: String?, _ signer: KeylessSigner,
     _ recorder: VerdictRecorder, _ db: DepotReadTransaction, givingHead: Bool
   ) throws -> KeylessResult {

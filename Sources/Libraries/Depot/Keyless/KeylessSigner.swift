@@ -30,7 +30,7 @@ struct KeylessSigner {
   func write(_ report: KeylessReport) throws -> Written {
     let id = try reportID(of: report)
     guard try db.erasure(of: id) == nil else { throw Erased() }
-    if try db.owner(of: id) ?? account.name == account.name {
+    if try db.owner(of: id).isNil(or: account.name) {
       try db.remember(id, as: report.localID, on: deviceID)
     }
     let history = try recorder.history(of: id)
@@ -52,7 +52,7 @@ struct KeylessSigner {
       return id
     }
     if let id = ReportID(report.localID.lowercased()),
-      try db.owner(of: id) ?? account.name == account.name
+      try db.owner(of: id).isNil(or: account.name)
     {
       return id
     }
@@ -157,6 +157,8 @@ struct KeylessSigner {
   /// work may be sent again behind newer, and must not.
   private func isReplaced(_ entry: ReportHistory.Entry, by new: ReportOperation) throws -> Bool {
     let old = try db.operation(of: entry).operation()
-    return old.base?.revision ?? 0 <= new.base?.revision ?? 0 || old.payload == new.payload
+    let oldBase = old.base?.revision ?? 0
+    let newBase = new.base?.revision ?? 0
+    return oldBase <= newBase || old.payload == new.payload
   }
 }

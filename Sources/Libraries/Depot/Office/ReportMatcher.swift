@@ -22,11 +22,11 @@ package struct ReportMatcher {
   /// - Parameter line: The head's.
   package mutating func matches(_ head: TableHead, line: Bytes) -> Bool {
     let report = head.report
-    guard filter.account?.folded ?? report.account.folded == report.account.folded,
+    guard filter.account.map(\.folded).isNil(or: report.account.folded),
       filter.assignmentID?.matchKey ?? report.assignmentID?.matchKey
         == report.assignmentID?.matchKey,
-      filter.from ?? report.received.day <= report.received.day,
-      filter.until ?? report.received.day >= report.received.day,
+      filter.from.map({ $0 <= report.received.day }) != false,
+      filter.until.map({ $0 >= report.received.day }) != false,
       filter.review.map({ $0 == report.review }) ?? (report.review != .void),
       filter.plan.isEmpty || head.assignment?.has(filter.plan) == true
     else { return false }

@@ -36,7 +36,7 @@ package struct Amendments {
   ) throws -> Amendment {
     try store.write { db in
       let open = try open(id, db)
-      guard shownHead ?? open.revision == open.revision else {
+      guard shownHead.isNil(or: open.revision) else {
         throw SatchelError.changedSinceShown(id, head: open.revision)
       }
       return try amend(open, change, by: person, reason: reason, db)

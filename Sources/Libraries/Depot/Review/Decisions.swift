@@ -108,7 +108,7 @@ package struct Decisions {
     else { return [] }
     let problem =
       tr(
-        "\(holder) now has the assignment \(id), and their next receipt shows it as done. A device on Satchel 1.0.0 cannot show that."
+        "\(holder) now has the assignment \(id), and their next receipt shows it as done."
       )
     return [Warning(.assignmentChanged, problem, remedy: .cancelAssignment(id))]
   }

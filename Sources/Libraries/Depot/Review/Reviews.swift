@@ -57,26 +57,19 @@ package struct Reviews {
     -> [Warning]
   {
     let devices = try db.devices(of: account).filter { !$0.isRevoked }
-    let deaf = devices.filter { !$0.contact.understands.contains(.reviews) }
-    guard devices.isEmpty || !deaf.isEmpty else { return [] }
     let person = try db.account(account)?.person ?? account
-    let problem =
-      if devices.isEmpty {
-        tr("\(person) has no device in use, and so cannot be told that a report is returned.")
-      } else if deaf.allSatisfy(\.isKeyless) {
-        tr("\(person) uses an app with no keys, which cannot be told that a report is returned.")
-      } else {
-        tr(
-          "\(person) has a device on an older Satchel, which cannot be told that a report is returned."
-        )
-      }
-    let advice =
-      deaf.allSatisfy(\.isKeyless)
-      ? tr("Tell them by another way.")
-      : tr(
-        "Tell them by another way. That device hears of it once it is updated and a stick has been to the depot and back."
-      )
-    return [Warning(.needsUpdate, problem, remedy: .advice(advice))]
+    var warnings = [Warning(onThoseNeedingUpdate: devices)].compactMap { $0 }
+    let remedy = Remedy.advice(tr("Tell them by another way."))
+    if devices.isEmpty {
+      let problem = tr(
+        "\(person) has no device in use, and so cannot be told that a report is returned.")
+      warnings.append(Warning(.needsUpdate, problem, remedy: remedy))
+    } else if devices.contains(where: \.isKeyless) {
+      let problem = tr(
+        "\(person) uses an app with no keys, which cannot be told that a report is returned.")
+      warnings.append(Warning(.needsUpdate, problem, remedy: remedy))
+    }
+    return warnings
   }
 
   private func markable(_ seen: Seen, _ db: DepotReadTransaction) throws -> (
@@ -92,7 +85,7 @@ package struct Reviews {
         .wrongState, tr("The report \(id.short) has no revision to mark. Nothing was changed."),
         remedy: .decideFirst)
     }
-    guard seen.revision ?? revision == revision else {
+    guard seen.revision.isNil(or: revision) else {
       throw SatchelError.changedSinceShown(id, head: revision)
     }
     return (report, revision)

@@ -22,25 +22,19 @@ struct ArchiveReceipts {
   let identity: DepotIdentity
   let tools: MediaTools
 
-  func take(from finds: [Medium.Find], isDryRun: Bool) throws -> Outcome {
-    var outcome = Outcome()
-    var receipts: [Receipt] = []
-    for find in finds {
-      let isNamedSo = find.path.fileExtension == FileKind.archiveReceipt.fileExtension
-      do {
-        if let receipt = try open(find.path) {
-          receipts.append(receipt)
-        } else {
-          outcome.others.append(find)
-        }
-      } catch let error as SatchelError where error.code != .cancelled {
-        // One stick can carry the receipts of several depots.
-        if !isNamedSo || find.path == find.root {
-          outcome.others.append(find)
-        } else if error.code != .notForThisDepot {
-          outcome.warnings.append(Warning(error).located(in: "\(find.path)"))
-        }
-      }
+  func apply(among finds: [Medium.Find], isDryRun: Bool) throws -> Outcome {
+    let candidates = finds.filter { $0.path.fileExtension != FileKind.bundle.fileExtension }
+    let (receipts, refusals) = try identity.inbox(of: .archiveReceipt, tools).open(candidates, read)
+    // Any other file may yet be a bundle, and one that a person named is refused with the bundles.
+    let refused = refusals.filter {
+      $0.find.path.fileExtension == FileKind.archiveReceipt.fileExtension
+        && $0.find.path != $0.find.root
+    }
+    let dealtWith = Set(receipts.map(\.path) + refused.map(\.find.path))
+    var outcome = Outcome(others: finds.filter { !dealtWith.contains($0.path) })
+    // One stick can carry the receipts of several depots.
+    for refusal in refused where !refusal.isForAnother {
+      outcome.warnings.append(Warning(refusal.error).located(in: "\(refusal.find.path)"))
     }
     try store.dryRun(if: isDryRun) { store in
       for receipt in receipts.sorted(by: { $0.header.number > $1.header.number }) {
@@ -51,18 +45,11 @@ struct ArchiveReceipts {
     return outcome
   }
 
-  /// Nil if it is another kind of file.
-  private func open(_ path: Path) throws -> Receipt? {
-    guard path.fileExtension != FileKind.bundle.fileExtension else { return nil }
-    let file = try InboundFile(path, key: .identity(identity.keys.identity), tools: tools)
-    let manifest = file.container.manifest
-    guard manifest.kind == .archiveReceipt, manifest.depotID == identity.id,
-      manifest.addressee == identity.id.description
-    else { return nil }
+  private func read(_ file: InboundFile, _ find: Medium.Find) throws -> Receipt {
     try file.checkWhole()
     return try Receipt(
-      path: path, archive: manifest.sender.partyID,
-      header: ArchiveReceiptHeader(json: manifest.fields),
+      path: find.path, archive: file.container.manifest.sender.partyID,
+      header: file.header { try ArchiveReceiptHeader(json: $0.fields) },
       notices: file.container.pages(of: .erasures).prefix(1).flatMap(file.container.signedLines))
   }
 

@@ -10,7 +10,6 @@ final class ShipmentLoad {
   private static let maxEntries = 20_000
   private static let maxFiles = 10_000
   private static let maxFormFileBytes = 32 << 20
-  private static let bytesForManifest = 10_000
 
   private(set) var positions: Range<Int>
   /// The ledger's tree before the entries, and after them.
@@ -35,12 +34,10 @@ final class ShipmentLoad {
   /// At most how large its file is, with `contents` if there is one.
   func size(adding contents: EntryContents? = nil) -> Int {
     let lines = contents.map(Self.lines) ?? []
-    let archive =
-      Self.bytesForManifest + pages.archiveBytes + fileBytes
-      + lines.reduce(0) { $0 + pages.cost(of: $1) }
-      + (contents?.files ?? []).reduce(0) { $0 + Self.cost(of: $1) }
-    let encryption = archive / 4000
-    return archive + encryption
+    let addedLineBytes = lines.reduce(0) { $0 + pages.cost(of: $1) }
+    let addedFileBytes = (contents?.files ?? []).reduce(0) { $0 + Self.cost(of: $1) }
+    return ContainerSize.ofFile(
+      memberBytes: pages.archiveBytes + fileBytes + addedLineBytes + addedFileBytes)
   }
 
   /// An empty load takes anything, since one photo may be larger than the usual bound.
@@ -72,6 +69,6 @@ final class ShipmentLoad {
   }
 
   private static func cost(of file: EntryContents.File) -> Int {
-    file.size + PageWriter.memberOverheadBytes
+    file.size + ContainerSize.bytesAroundMember
   }
 }

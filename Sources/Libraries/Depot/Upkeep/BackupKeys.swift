@@ -62,7 +62,8 @@ package struct BackupKeys {
   private func wholeSealedFile() throws -> Bytes? {
     guard files.exists(sealedFile) else { return nil }
     let line = try files.read(sealedFile)
-    return try backup.label()?.sealedKeys ?? Digest(of: line) == Digest(of: line) ? line : nil
+    let expected = try backup.label()?.sealedKeys
+    return expected.isNil(or: Digest(of: line)) ? line : nil
   }
 
   private func open(_ line: Bytes, by seal: PassphraseSeal) throws -> KeyPair {

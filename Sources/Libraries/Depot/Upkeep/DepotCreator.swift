@@ -78,7 +78,7 @@ package struct DepotCreator {
     Warning(
       .erasureUndone,
       tr(
-        "A report that was erased after this backup was made is back, or can come back by a stick, until its device returns the notice of the erasure. A device on Satchel 1.0.0 never does."
+        "A report that was erased after this backup was made is back, or can come back by a stick, until its device returns the notice of the erasure."
       ),
       remedy: .advice(tr("If you know of one, erase it again as soon as it is here.")))
   }

@@ -17,7 +17,7 @@ package struct DepotOverview {
       let backup = try db.lastBackup()
       var warnings = try disk.warnings()
       let settings = try db.settings()
-      let forms = try db.readableForms()
+
       if reports > 0 { warnings += backupWarnings(backup, retentionDays: settings.retentionDays) }
       if try db.backupPlaces().isLatestOnSameDisk { warnings.append(Backups.sameDiskWarning) }
       if try db.owesRewrite() { warnings.append(Scrubber.owedWarning) }
@@ -36,7 +36,7 @@ package struct DepotOverview {
           $0.role == .inspector && !$0.isRevoked && !heard.contains($0.name)
         }.map(\.name),
         devices: try devices.map {
-          try DeviceSummary($0, settings, forms: forms, now: environment.now(), db)
+          try DeviceSummary($0, settings, now: environment.now(), db)
         },
         waiting: WaitingDevice.all(sending: try db.waitingBundles()),
         openInvites: try db.openInvites(), checkpoint: try db.checkpoint(),
@@ -57,11 +57,8 @@ package struct DepotOverview {
     guard let (length, owed) = try db.lastReceipt(to: device.id) else { return true }
     if let revocation = device.revokedEntry { return revocation >= length }
     let starts = NewsCursors(length: length, owed: owed)
-    let kinds = NewsKind.allCases.filter {
-      $0.addition.map(device.contact.understands.contains) ?? true
-    }
     return try db.settingsChanged() >= length
-      || kinds.contains {
+      || NewsKind.allCases.contains {
         try db.hasNews($0, for: device.account, device: device.id, from: starts[$0])
       }
   }

@@ -92,9 +92,7 @@ struct RecordChecker {
   }
 
   private func checkOperations(_ result: inout CheckResult) throws -> [OperationBlock] {
-    let signers = Dictionary(
-      try db.devices().map { ($0.id, $0.signingKey) } + [(depotKey.partyID, depotKey)]
-    ) { first, _ in first }
+    let signers = try db.signers(depot: depotKey)
     var newBlocks: [OperationBlock] = []
     var nextIndex = 0
     var numbers = 0..<0
@@ -125,7 +123,7 @@ struct RecordChecker {
     return newBlocks
   }
 
-  private static func fault(in kept: KeptOperation, entry: Bytes?, signers: [PartyID: PublicKey])
+  private static func fault(in kept: KeptOperation, entry: Bytes?, signers: Signers)
     -> String?
   {
     guard let signed = try? kept.signed(), let operation = try? kept.operation(),
@@ -133,8 +131,8 @@ struct RecordChecker {
     else {
       return tr("it does not match its hash")
     }
-    guard let key = signers[operation.author.deviceID],
-      signed.signature.isValid(for: signed.line, hash: kept.hash, by: key, as: .operation)
+    guard let signer = signers.signer(of: operation, checking: signed, hash: kept.hash),
+      signer.account.isSameAccount(as: kept.account)
     else { return tr("its signature is not valid") }
     guard let entry, case .ruling(let ruling) = try? LedgerEntry(line: entry),
       ruling.operationHash == kept.hash,

@@ -87,7 +87,7 @@ package struct Conflicts {
     let base = try history.commonBase(of: local).map(editor.db.content)
     // The same form version as the comparison that the person saw.
     let ownForm = try editor.db.content(of: local).formHash
-    let areFormsMixed = theirs.formHash != ownForm || (base?.formHash ?? ownForm) != ownForm
+    let areFormsMixed = theirs.formHash != ownForm || !base.map(\.formHash).isNil(or: ownForm)
     var (draft, warnings) = try editor.draft(from: local, migrating: areFormsMixed)
     draft.base = head.asBase
     guard case .merge(let edits) = resolution.choice else { return (draft, warnings) }

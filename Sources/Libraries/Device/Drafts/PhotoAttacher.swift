@@ -49,7 +49,7 @@ final class PhotoAttacher {
           try intake.environment.report(
             ProgressEvent(tr("Attaching photos"), done: done, of: photos.count, countsBytes: false))
         }
-        try take($0, into: &draft, policy, beside: uploads)
+        try attach($0, into: &draft, policy, beside: uploads)
         done += 1
       })
   }
@@ -96,7 +96,7 @@ final class PhotoAttacher {
       tr("\(new.path) \(damage). It is attached as it is; take it again if you can."))
   }
 
-  private func take(
+  private func attach(
     _ prepared: Prepared, into draft: inout Draft, _ policy: PhotoPolicy, beside uploads: [Photo]
   ) throws {
     let new = prepared.new

@@ -19,7 +19,7 @@ struct DeviceIdentity: Sendable {
       token: enrolment.invite.token,
       recipient: keys.pair.identity.recipient, exportNumber: exportNumber, checkpoint: checkpoint,
       appVersion: environment.appVersion.description, deviceTime: environment.now())
-    header.enrolledWith = enrolment.understood
+    header.hasReadWholeInvite = enrolment.hasReadWholeInvite
     return header
   }
 

@@ -8,24 +8,27 @@ package struct Enrolment: Sendable, JSONConvertible {
   /// Pinned from the invite.
   package let depotKey: PublicKey
 
-  /// What the release that read the invite understood of it.
-  let understood: [Addition]
+  /// Whether the release that read the invite took every section of it.
+  let hasReadWholeInvite: Bool
 
-  init(invite: InviteHeader, depotKey: PublicKey, understood: [Addition] = Addition.all) {
+  init(invite: InviteHeader, depotKey: PublicKey) {
     self.invite = invite
     self.depotKey = depotKey
-    self.understood = understood
+    hasReadWholeInvite = true
   }
 
   package init(json: JSONValue) throws {
-    try self.init(
-      invite: json.get("invite"), depotKey: json.get("depotKey"),
-      understood: json.optional("understood") ?? [])
+    invite = try json.get("invite")
+    depotKey = try json.get("depotKey")
+    let understood: [String] = try json.optional("understood") ?? []
+    hasReadWholeInvite = understood.contains("xforms")
   }
 
   package var json: JSONValue {
-    .record(["invite": invite, "depotKey": depotKey, "understood": understood])
+    let understood = hasReadWholeInvite ? BundleHeader.optionalSections : []
+    return .record(["invite": invite, "depotKey": depotKey, "understood": understood])
   }
+
   package var depotID: PartyID { invite.checkpoint.depotID }
   package var account: String { invite.account }
 }

@@ -24,7 +24,8 @@ package struct Submissions {
 
   /// Takes them in, in order, and all is durable when it returns. One that is refused changes
   /// nothing, and holds up no other.
-  package func take(_ submissions: [IncomingSubmission]) throws -> [Result<Taken, SatchelError>] {
+  package func receive(_ submissions: [IncomingSubmission]) throws -> [Result<Taken, SatchelError>]
+  {
     try store.write { db in
       try photos.withBatch { batch in
         let editor = try DraftEditor(db, as: identity, environment)

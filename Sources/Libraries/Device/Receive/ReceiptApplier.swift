@@ -46,10 +46,12 @@ struct ReceiptApplier {
         at: header.checkpoint.checkpoint, depotTime: header.depotTime,
         deviceTime: environment.now(),
         clocksPlausibleFrom: ConfirmedReport.earliestPlausibleTime)
-      return (isDepotRestored ? [Self.restoredWarning] : [])
-        + (header.isShortened ? [Self.shortenedWarning] : [])
-        + (returned > 0 ? [Self.warning(onReturned: returned)] : [])
-        + (erased > 0 ? [Self.warning(onErased: erased)] : [])
+      var warnings: [Warning] = []
+      if isDepotRestored { warnings.append(Self.restoredWarning) }
+      if header.isShortened { warnings.append(Self.shortenedWarning) }
+      if returned > 0 { warnings.append(Self.warning(onReturned: returned)) }
+      if erased > 0 { warnings.append(Self.warning(onErased: erased)) }
+      return warnings
     }
     warnings?.forEach(warn)
     return warnings != nil
@@ -73,8 +75,11 @@ struct ReceiptApplier {
   {
     let lines = try receipt.pages(of: .erasures).flatMap(receipt.signedLines)
     guard !lines.isEmpty else { return 0 }
-    let count = try lines.count {
-      try db.carryOut(ErasureNotice(json: JSONValue(parsing: $0.line)), $0)
+    var count = 0
+    for signed in lines {
+      let notice = try ErasureNotice(json: JSONValue(parsing: signed.line))
+      let wasHere = try db.erase(notice, signed)
+      if wasHere { count += 1 }
     }
     try db.deleteErasedSubmissions()
     return count
@@ -108,6 +113,14 @@ struct ReceiptApplier {
       }
       try environment.report(
         ProgressEvent(tr("Applying the receipt"), done: changed.count, countsBytes: false))
+    }
+    try receipt.forEachRecord(in: .namedHeads) { (head: NamedHead) in
+      if let (number, report) = try db.find(operationWithHash: head.hash) {
+        try db.setHead(number, of: report)
+        changed.insert(report)
+      } else if try !db.isErased(head.reportID) {
+        try db.askFor(head)
+      }
     }
     try receipt.forEachRecord(in: .uploads) { (record: UploadRecord) in try db.save(record) }
     try receipt.forEachRecord(in: .verdicts) { (record: VerdictRecord) in

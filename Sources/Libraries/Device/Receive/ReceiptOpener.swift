@@ -7,17 +7,16 @@ struct ReceiptOpener {
   let identity: DeviceIdentity
   let tools: MediaTools
 
-  /// Fails unless this device's depot signed it for this device.
-  func open(_ path: Path, content: (any SharedSource)? = nil, whole: Bool) throws -> (
-    ContainerReader, ReceiptHeader
-  ) {
-    let file = try InboundFile(
-      path, content: content, key: .identity(identity.keys.pair.identity), tools: tools)
+  var inbox: Inbox {
+    Inbox(of: .receipt, for: identity.id, identity: identity.keys.pair.identity, tools: tools)
+  }
+
+  /// Fails unless this device's depot signed it.
+  func header(of file: InboundFile) throws -> ReceiptHeader {
     let enrolment = identity.enrolment
     let manifest = file.container.manifest
-    guard manifest.sender == enrolment.depotKey, manifest.kind == .receipt,
-      manifest.depotID == enrolment.depotID, manifest.addressee == identity.id.description,
-      case let header = try ReceiptHeader(json: manifest.fields),
+    guard manifest.sender == enrolment.depotKey, manifest.depotID == enrolment.depotID,
+      case let header = try file.header({ try ReceiptHeader(json: $0.fields) }),
       header.checkpoint.isSigned(by: enrolment.depotKey)
     else {
       throw SatchelError(
@@ -25,7 +24,13 @@ struct ReceiptOpener {
         tr("It is not a receipt that this device's depot signed for it, so it was not used."),
         hint: tr("Tell the depot, and find out who handled the stick."))
     }
-    if whole { try file.checkWhole() }
+    return header
+  }
+
+  /// The same, for a receipt that is about to be applied, which is used whole or not at all.
+  func whole(_ file: InboundFile) throws -> (ContainerReader, ReceiptHeader) {
+    let header = try header(of: file)
+    try file.checkWhole()
     return (file.container, header)
   }
 }

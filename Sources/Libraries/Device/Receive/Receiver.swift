@@ -16,13 +16,11 @@ package struct Receiver {
   package func receive(from paths: [Path], keepingFiles: Bool = false) throws -> ReceiveResult {
     try store.transferringUsingReserve {
       var result = ReceiveResult()
-      var waiting: [Candidate] = []
-      for find in try Medium.find(
-        [.receipt], under: paths, environment, warn: { result.warnings.append($0) })
-      {
-        if let (_, header) = try open(find, whole: false, &result) {
-          waiting.append((find, header))
-        }
+      let finds = try Medium.find([.receipt], under: paths, environment) {
+        result.warnings.append($0)
+      }
+      var waiting = try open(finds, &result) { file, find -> Candidate in
+        (find, try opener.header(of: file))
       }
       let applied = try applyThoseThatFollow(&waiting, &result)
       let overtaken = try sortOut(stale: waiting, &result)
@@ -52,7 +50,8 @@ package struct Receiver {
       let index = waiting.firstIndex(where: { $0.header.follows.contains(current) })
     {
       let find = waiting.remove(at: index).find
-      guard let (receipt, header) = try open(find, whole: true, &result) else { continue }
+      let opened = try open([find], &result) { file, _ in try opener.whole(file) }
+      guard let (receipt, header) = opened.first else { continue }
       do {
         if try applier.apply(receipt, header, warn: { result.warnings.append($0) }) {
           applied.append(find.path)
@@ -90,25 +89,22 @@ package struct Receiver {
     return overtaken
   }
 
-  /// Nil if it is for another device, or is refused.
-  private func open(_ find: Medium.Find, whole: Bool, _ result: inout ReceiveResult) throws -> (
-    ContainerReader, ReceiptHeader
-  )? {
-    do {
-      return try opener.open(find.path, whole: whole)
-    } catch let error as SatchelError where error.code != .cancelled && error.code != .diskFull {
-      if find.path == find.root, let mistake = MistakenFile(at: find.path, environment.files) {
-        result.refused.append((find.path, mistake.error))
-      } else if error.code == .notForThisDepot {
-        if find.path == find.root {
-          result.warnings.append(
-            Warning(.receiptUnused, tr("\(find.path) is not a receipt for this device.")))
-        }
-      } else if find.isClaimed || error.code != .fileDamaged {
-        result.refused.append((find.path, error))
+  /// Receipts for other devices are passed over in silence, unless a person named one (R5).
+  private func open<Value>(
+    _ finds: [Medium.Find], _ result: inout ReceiveResult,
+    _ read: (InboundFile, Medium.Find) throws -> Value
+  ) throws -> [Value] {
+    let (opened, refusals) = try opener.inbox.open(finds, read)
+    for refusal in refusals {
+      let path = refusal.find.path
+      if !refusal.isForAnother {
+        result.refused.append((path, refusal.error))
+      } else if path == refusal.find.root {
+        result.warnings.append(
+          Warning(.receiptUnused, tr("\(path) is not a receipt for this device.")))
       }
-      return nil
     }
+    return opened
   }
 
   /// A medium that has been pulled out by now is simply not tidied.

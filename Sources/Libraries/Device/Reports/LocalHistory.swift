@@ -56,9 +56,7 @@ struct LocalHistory {
   /// back, revisions go first (R7), each after the proposals that it builds on, and then concedes, so
   /// that what was given up is not accepted this time.
   var inSendingOrder: [StoredOperation] {
-    let revisions = operations.filter { $0.revision != nil }.sorted {
-      $0.revision ?? 0 < $1.revision ?? 0
-    }
+    let revisions = operations.filter { $0.revision != nil }.sorted(on: { $0.revision ?? 0 })
     var ordered: [StoredOperation] = []
     var seen = Set<Int>()
     let byID = Dictionary(operations.map { ($0.id, $0) }) { first, _ in first }
@@ -72,8 +70,6 @@ struct LocalHistory {
   }
 
   private var forgottenRevisions: [StoredOperation] {
-    operations.filter { $0.forgottenRevision != nil }.sorted {
-      $0.forgottenRevision ?? 0 < $1.forgottenRevision ?? 0
-    }
+    operations.filter { $0.forgottenRevision != nil }.sorted(on: { $0.forgottenRevision ?? 0 })
   }
 }

@@ -7,7 +7,6 @@ struct BundleLoad {
   private static let maxLineBytes = 16 << 20
   private static let maxOperations = 20_000
   static let maxPhotos = 10_000
-  static let bytesForSignature = 260
 
   var operations = 0
   var lineBytes = 0
@@ -20,21 +19,16 @@ struct BundleLoad {
       photos: left.photos + right.photos, photoBytes: left.photoBytes + right.photoBytes)
   }
 
-  /// As one bundle: the manifest, pages with their signatures, photos with their headers, and age.
+  /// As one bundle.
   var bundleBytes: Int {
-    let bytesForManifest = 10_000
-    let bytesAroundPhoto = 1250
-    let pages = lineBytes + Self.bytesForSignature * operations
-    let pageHeaders = pages / 200
-    let archive = bytesForManifest + pages + pageHeaders + photoBytes + bytesAroundPhoto * photos
-    let encryption = archive / 4000
-    return archive + encryption
+    let pages = ContainerSize.ofPages(signedLines: operations, lineBytes: lineBytes)
+    return ContainerSize.ofFile(
+      memberBytes: pages + photoBytes + photos * ContainerSize.bytesAroundMember)
   }
 
-  /// At most how large the receipt for one bundle with this load is. It repeats each head.
+  /// About how large the receipt for one bundle with this load is.
   var receiptBytes: Int {
-    return ReceiptRoom.leastBytes + lineBytes + lineBytes / 200
-      + (ReceiptRoom.bytesForVerdict + Self.bytesForSignature) * operations
+    ReceiptRoom.leastBytes + ReceiptRoom.bytesForVerdict * operations
       + ReceiptRoom.bytesForHolding * photos
   }
 

@@ -9,23 +9,10 @@ struct BundleWriter {
   let identity: DeviceIdentity
   let photos: any PhotoStorage
   let environment: Environment
-  /// The most that the notices of erasures may take in a bundle. They then fit one page.
-  var noticeRoom = PageWriter.targetPageBytes
+  /// The most that the extras may take in a bundle. The notices among them then fit one page.
+  var extrasRoom = PageWriter.targetPageBytes
 
-  /// Every bundle returns the newest notices, so that a depot that has been restored learns of them
-  /// at once. All that it then turns out to lack follow (E5).
-  func notices() throws -> (lines: [SignedLine], bytes: Int) {
-    let roomUnlessOwed = min(noticeRoom, 8_000)
-    var lines: [SignedLine] = []
-    var bytes = 0
-    for (signed, isOwed) in try store.read({ try $0.erasureNotices() }) {
-      let size = signed.line.count + BundleLoad.bytesForSignature
-      guard bytes + size <= (isOwed ? noticeRoom : roomUnlessOwed) else { continue }
-      lines.append(signed)
-      bytes += size
-    }
-    return (lines, lines.isEmpty ? 0 : bytes + 2 * PageWriter.memberOverheadBytes)
-  }
+  func extras() throws -> BundleExtras { try store.read { try BundleExtras($0, room: extrasRoom) } }
 
   /// With no reports it is a check-in (X4).
   func bundle(of reports: [OutgoingReport], load: BundleLoad) throws -> (
@@ -38,7 +25,8 @@ struct BundleWriter {
     for (_, signed) in reports.flatMap(\.operations) {
       try pages.add(signed.line, signature: signed.signature, to: .operations)
     }
-    for signed in try notices().lines {
+    let extras = try extras()
+    for signed in extras.notices {
       try pages.add(signed.line, signature: signed.signature, to: .erasures)
     }
     let photoMembers = reports.flatMap(\.photos).map { [photos] photo in
@@ -49,7 +37,7 @@ struct BundleWriter {
       }
     }
     var header = identity.header(exportNumber: number, checkpoint: checkpoint, environment)
-    if store.forms.engine == nil { header.understands.removeAll { $0 == .xforms } }
+    header.lackedHeads = extras.lackedHeads
     let container = try identity.container(
       header.manifest(), members: pages.finish() + photoMembers,
       note: ReceiptRoom.note(receiptBytes: load.receiptBytes))

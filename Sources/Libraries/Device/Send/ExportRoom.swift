@@ -8,8 +8,8 @@ struct ExportRoom {
   let volume: Volume
   /// The room for the receipts of the bundles that were there already, whoever wrote them.
   let promisedBytes: Int
-  /// What the notices of erasures add to each bundle.
-  let noticeBytes: Int
+  /// What its `BundleExtras` add to each bundle.
+  let extraBytes: Int
   let options: ExportOptions
   let parity: (any ParityCodec)?
 
@@ -29,7 +29,7 @@ struct ExportRoom {
 
   /// As a bundle with its parity.
   func fileBytes(of load: BundleLoad) -> Int {
-    let size = load.bundleBytes + noticeBytes
+    let size = load.bundleBytes + extraBytes
     return size + (parity?.paritySize(forFileOf: size, percent: options.parityPercent) ?? 0)
   }
 }

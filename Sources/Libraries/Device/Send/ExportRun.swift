@@ -28,7 +28,7 @@ final class ExportRun {
     maxBundleBytes = destination.maxBundleBytes
     let volume = try files.volume(at: outbox.folder)
     var writer = writer
-    writer.noticeRoom = min(writer.noticeRoom, min(options.maxBytes ?? .max, volume.freeBytes) / 8)
+    writer.extrasRoom = min(writer.extrasRoom, min(options.maxBytes ?? .max, volume.freeBytes) / 8)
     packer = BundlePacker(writer, destination: destination)
     backlog = Backlog(store)
 
@@ -42,7 +42,7 @@ final class ExportRun {
       $0 + ReceiptRoom.needed(forBundle: $1, on: volume, files)
     }
     room = ExportRoom(
-      volume: volume, promisedBytes: promisedBytes, noticeBytes: try writer.notices().bytes,
+      volume: volume, promisedBytes: promisedBytes, extraBytes: try writer.extras().size,
       options: options, parity: tools.parity)
 
     for (path, bundle) in own where !bundle.isAnswered && !bundle.isCheckIn {

@@ -5,104 +5,122 @@ extension Store.Kind {
   package static let device = Self(
     name: "device",
     migrations: [
-      """
-      CREATE TABLE profile (sealed BLOB NOT NULL);
-      -- A form stays for the reports that use it, even when a full refresh no longer lists it.
-      CREATE TABLE forms (
-        hash BLOB PRIMARY KEY, listed INTEGER NOT NULL, retired INTEGER NOT NULL, text BLOB NOT NULL);
-      CREATE TABLE assignments (id TEXT PRIMARY KEY, sealed_line BLOB NOT NULL);
+      Migration(
+        "first-tables",
+        """
+        CREATE TABLE profile (sealed BLOB NOT NULL);
+        -- A form stays for the reports that use it, even when a full refresh no longer lists it.
+        CREATE TABLE forms (
+          hash BLOB PRIMARY KEY, listed INTEGER NOT NULL, retired INTEGER NOT NULL, text BLOB NOT NULL);
+        CREATE TABLE assignments (id TEXT PRIMARY KEY, sealed_line BLOB NOT NULL);
 
-      -- `state`, `code`, `photos_missing` and `has_work` follow from the other tables.
-      CREATE TABLE reports (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, id BLOB NOT NULL UNIQUE, form TEXT NOT NULL,
-        assignment TEXT, assignment_hash BLOB, started INTEGER NOT NULL, head INTEGER, shown_head INTEGER,
-        state TEXT NOT NULL DEFAULT 'DRAFT', code TEXT, photos_missing INTEGER NOT NULL DEFAULT 0,
-        has_work INTEGER NOT NULL DEFAULT 0, last_export INTEGER NOT NULL DEFAULT 0,
-        confirmed_length INTEGER, confirmed_by_depot INTEGER, confirmed_by_device INTEGER,
-        sync_failed INTEGER NOT NULL DEFAULT 0, sealed_draft BLOB);
-      CREATE INDEX reports_by_state ON reports (state);
-      CREATE INDEX reports_by_assignment ON reports (assignment) WHERE assignment IS NOT NULL;
+        -- `state`, `code`, `photos_missing` and `has_work` follow from the other tables.
+        CREATE TABLE reports (
+          number INTEGER PRIMARY KEY AUTOINCREMENT, id BLOB NOT NULL UNIQUE, form TEXT NOT NULL,
+          assignment TEXT, assignment_hash BLOB, started INTEGER NOT NULL, head INTEGER, shown_head INTEGER,
+          state TEXT NOT NULL DEFAULT 'DRAFT', code TEXT, photos_missing INTEGER NOT NULL DEFAULT 0,
+          has_work INTEGER NOT NULL DEFAULT 0, last_export INTEGER NOT NULL DEFAULT 0,
+          confirmed_length INTEGER, confirmed_by_depot INTEGER, confirmed_by_device INTEGER,
+          sync_failed INTEGER NOT NULL DEFAULT 0, sealed_draft BLOB);
+        CREATE INDEX reports_by_state ON reports (state);
+        CREATE INDEX reports_by_assignment ON reports (assignment) WHERE assignment IS NOT NULL;
 
-      -- `status` is null until a receipt brings the verdict.
-      CREATE TABLE operations (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, id BLOB NOT NULL, hash BLOB NOT NULL UNIQUE,
-        report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, kind TEXT NOT NULL, base BLOB,
-        own INTEGER NOT NULL, status TEXT, code TEXT, revision INTEGER, forgotten_revision INTEGER,
-        open INTEGER NOT NULL, exports INTEGER NOT NULL DEFAULT 0, sealed_verdict BLOB,
-        signature BLOB NOT NULL, sealed_line BLOB NOT NULL);
-      CREATE INDEX history ON operations (report);
+        -- `status` is null until a receipt brings the verdict.
+        CREATE TABLE operations (
+          number INTEGER PRIMARY KEY AUTOINCREMENT, id BLOB NOT NULL, hash BLOB NOT NULL UNIQUE,
+          report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, kind TEXT NOT NULL, base BLOB,
+          own INTEGER NOT NULL, status TEXT, code TEXT, revision INTEGER, forgotten_revision INTEGER,
+          open INTEGER NOT NULL, exports INTEGER NOT NULL DEFAULT 0, sealed_verdict BLOB,
+          signature BLOB NOT NULL, sealed_line BLOB NOT NULL);
+        CREATE INDEX history ON operations (report);
 
-      CREATE TABLE photos (
-        hash BLOB PRIMARY KEY, size INTEGER NOT NULL, held INTEGER NOT NULL DEFAULT 0,
-        given_up INTEGER NOT NULL DEFAULT 0, last_export INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
-      CREATE TABLE report_photos (
-        report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, in_draft INTEGER NOT NULL,
-        hash BLOB NOT NULL, PRIMARY KEY (report, in_draft, hash)) WITHOUT ROWID;
-      CREATE INDEX reports_by_photo ON report_photos (hash);
+        CREATE TABLE photos (
+          hash BLOB PRIMARY KEY, size INTEGER NOT NULL, held INTEGER NOT NULL DEFAULT 0,
+          given_up INTEGER NOT NULL DEFAULT 0, last_export INTEGER NOT NULL DEFAULT 0) WITHOUT ROWID;
+        CREATE TABLE report_photos (
+          report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, in_draft INTEGER NOT NULL,
+          hash BLOB NOT NULL, PRIMARY KEY (report, in_draft, hash)) WITHOUT ROWID;
+        CREATE INDEX reports_by_photo ON report_photos (hash);
 
-      -- Photos that an app with no keys sent to the depot. This device has only their entries.
-      CREATE TABLE uploads (
-        report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, hash BLOB NOT NULL,
-        sealed_photo BLOB NOT NULL, UNIQUE (report, hash));
+        -- Photos that an app with no keys sent to the depot. This device has only their entries.
+        CREATE TABLE uploads (
+          report INTEGER NOT NULL REFERENCES reports ON DELETE CASCADE, hash BLOB NOT NULL,
+          sealed_photo BLOB NOT NULL, UNIQUE (report, hash));
 
-      -- What each bundle holds that is still unanswered, so that an export can leave it out.
-      CREATE TABLE bundles (
-        number INTEGER PRIMARY KEY, id BLOB NOT NULL, file_hash BLOB NOT NULL, size INTEGER NOT NULL,
-        check_in INTEGER NOT NULL, answered INTEGER NOT NULL DEFAULT 0);
-      CREATE INDEX bundles_by_id ON bundles (id);
-      CREATE TABLE bundle_operations (
-        bundle INTEGER NOT NULL, operation INTEGER NOT NULL, PRIMARY KEY (bundle, operation)) WITHOUT ROWID;
-      CREATE TABLE bundle_photos (
-        bundle INTEGER NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (bundle, hash)) WITHOUT ROWID;
-      """,
-      """
-      -- Assignments for which the depot holds an accepted report.
-      CREATE TABLE done_assignments (id TEXT PRIMARY KEY) WITHOUT ROWID;
-      INSERT OR IGNORE INTO done_assignments (id)
-        SELECT assignment FROM reports JOIN operations ON operations.number = head
-        WHERE assignment IS NOT NULL AND revision IS NOT NULL;
-      """,
-      """
-      -- The XForm that stands beside a converted form. Any other form's text names its own.
-      ALTER TABLE forms ADD source TEXT;
-      -- XForms and their media. A list can name people, so they are sealed.
-      CREATE TABLE form_files (
-        hash BLOB NOT NULL, part INTEGER NOT NULL, sealed_bytes BLOB NOT NULL, PRIMARY KEY (hash, part));
-      """,
-      """
-      CREATE TABLE phones (
-        token_hash BLOB PRIMARY KEY, sealed_name BLOB NOT NULL, address TEXT NOT NULL,
-        added INTEGER NOT NULL, revoked INTEGER NOT NULL DEFAULT 0, last_heard INTEGER);
-      -- One row for each XML from a phone. It outlasts its report, and then holds no answers.
-      -- `instance` and `edits` are hashes of IDs.
-      CREATE TABLE submissions (
-        number INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, instance BLOB NOT NULL, edits BLOB,
-        unfinished INTEGER NOT NULL, sealed_record BLOB NOT NULL);
-      CREATE INDEX instances ON submissions (instance);
-      CREATE INDEX edits ON submissions (edits) WHERE edits IS NOT NULL;
-      CREATE INDEX unfinished_submissions ON submissions (number) WHERE unfinished;
-      -- The files of unfinished submissions, which no operation names yet.
-      CREATE TABLE waiting_files (
-        submission BLOB NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (submission, hash)) WITHOUT ROWID;
-      ALTER TABLE photos ADD is_submission INTEGER NOT NULL DEFAULT 0;
-      """,
-      """
-      -- Set only if the office has returned the report or made it void. It holds for as long as the
-      -- operation `reviewed_head` is the head.
-      ALTER TABLE reports ADD review TEXT;
-      ALTER TABLE reports ADD reviewed_head INTEGER;
-      ALTER TABLE reports ADD sealed_review BLOB;
-      CREATE INDEX returned_reports ON reports (number) WHERE review = 'returned';
-      -- A row with 0 is the depot's word that it is open again, whatever reports this device has.
-      ALTER TABLE done_assignments ADD done INTEGER NOT NULL DEFAULT 1;
-      """,
-      """
-      -- The depot's notice for each report that is erased. It is `owed` to a depot that has been
-      -- restored, until a receipt has it again.
-      CREATE TABLE erasures (
-        report BLOB PRIMARY KEY, owed INTEGER NOT NULL, signature BLOB NOT NULL,
-        sealed_line BLOB NOT NULL);
-      CREATE TABLE erased_instances (hash BLOB PRIMARY KEY) WITHOUT ROWID;
-      """,
+        -- What each bundle holds that is still unanswered, so that an export can leave it out.
+        CREATE TABLE bundles (
+          number INTEGER PRIMARY KEY, id BLOB NOT NULL, file_hash BLOB NOT NULL, size INTEGER NOT NULL,
+          check_in INTEGER NOT NULL, answered INTEGER NOT NULL DEFAULT 0);
+        CREATE INDEX bundles_by_id ON bundles (id);
+        CREATE TABLE bundle_operations (
+          bundle INTEGER NOT NULL, operation INTEGER NOT NULL, PRIMARY KEY (bundle, operation)) WITHOUT ROWID;
+        CREATE TABLE bundle_photos (
+          bundle INTEGER NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (bundle, hash)) WITHOUT ROWID;
+        """),
+      Migration(
+        "done-assignments",
+        """
+        -- Assignments for which the depot holds an accepted report.
+        CREATE TABLE done_assignments (id TEXT PRIMARY KEY) WITHOUT ROWID;
+        INSERT OR IGNORE INTO done_assignments (id)
+          SELECT assignment FROM reports JOIN operations ON operations.number = head
+          WHERE assignment IS NOT NULL AND revision IS NOT NULL;
+        """),
+      Migration(
+        "xforms",
+        """
+        -- The XForm that stands beside a converted form. Any other form's text names its own.
+        ALTER TABLE forms ADD source TEXT;
+        -- XForms and their media. A list can name people, so they are sealed.
+        CREATE TABLE form_files (
+          hash BLOB NOT NULL, part INTEGER NOT NULL, sealed_bytes BLOB NOT NULL, PRIMARY KEY (hash, part));
+        """),
+      Migration(
+        "phones",
+        """
+        CREATE TABLE phones (
+          token_hash BLOB PRIMARY KEY, sealed_name BLOB NOT NULL, address TEXT NOT NULL,
+          added INTEGER NOT NULL, revoked INTEGER NOT NULL DEFAULT 0, last_heard INTEGER);
+        -- One row for each XML from a phone. It outlasts its report, and then holds no answers.
+        -- `instance` and `edits` are hashes of IDs.
+        CREATE TABLE submissions (
+          number INTEGER PRIMARY KEY, hash BLOB NOT NULL UNIQUE, instance BLOB NOT NULL, edits BLOB,
+          unfinished INTEGER NOT NULL, sealed_record BLOB NOT NULL);
+        CREATE INDEX instances ON submissions (instance);
+        CREATE INDEX edits ON submissions (edits) WHERE edits IS NOT NULL;
+        CREATE INDEX unfinished_submissions ON submissions (number) WHERE unfinished;
+        -- The files of unfinished submissions, which no operation names yet.
+        CREATE TABLE waiting_files (
+          submission BLOB NOT NULL, hash BLOB NOT NULL, PRIMARY KEY (submission, hash)) WITHOUT ROWID;
+        ALTER TABLE photos ADD is_submission INTEGER NOT NULL DEFAULT 0;
+        """),
+      Migration(
+        "reviews",
+        """
+        -- Set only if the office has returned the report or made it void. It holds for as long as the
+        -- operation `reviewed_head` is the head.
+        ALTER TABLE reports ADD review TEXT;
+        ALTER TABLE reports ADD reviewed_head INTEGER;
+        ALTER TABLE reports ADD sealed_review BLOB;
+        CREATE INDEX returned_reports ON reports (number) WHERE review = 'returned';
+        -- A row with 0 is the depot's word that it is open again, whatever reports this device has.
+        ALTER TABLE done_assignments ADD done INTEGER NOT NULL DEFAULT 1;
+        """),
+      Migration(
+        "erasures",
+        """
+        -- The depot's notice for each report that is erased. It is `owed` to a depot that has been
+        -- restored, until a receipt has it again.
+        CREATE TABLE erasures (
+          report BLOB PRIMARY KEY, owed INTEGER NOT NULL, signature BLOB NOT NULL,
+          sealed_line BLOB NOT NULL);
+        CREATE TABLE erased_instances (hash BLOB PRIMARY KEY) WITHOUT ROWID;
+        """),
+      Migration(
+        "lacked-heads",
+        """
+        -- The heads that a receipt only named, and that this device does not have.
+        CREATE TABLE lacked_heads (report BLOB PRIMARY KEY, hash BLOB NOT NULL) WITHOUT ROWID;
+        """),
     ])
 }

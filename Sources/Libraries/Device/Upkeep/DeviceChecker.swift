@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
@@ -61,6 +62,8 @@ package struct DeviceChecker {
   }
 
   private func checkReports(_ result: inout CheckResult, _ db: DeviceReadTransaction) throws {
+    var signers = Signers(depot: identity.enrolment.depotKey)
+    signers.enrol(identity.id, for: identity.enrolment.account, key: identity.signingKey)
     let numbers = try db.reportNumbers()
     for (done, number) in numbers.enumerated() {
       try environment.report(
@@ -76,8 +79,7 @@ package struct DeviceChecker {
           guard operation.isSignedByDepot || operation.author.deviceID == identity.id else {
             return
           }
-          let key = operation.isSignedByDepot ? identity.enrolment.depotKey : identity.signingKey
-          if !signed.signature.isValid(for: signed.line, by: key, as: .operation) {
+          if signers.signer(of: operation, checking: signed, hash: stored.hash) == nil {
             result.fault("operation \(stored.id)", "its signature is not valid")
           }
         }

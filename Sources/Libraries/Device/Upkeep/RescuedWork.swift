@@ -46,6 +46,8 @@ package final class RescuedWork: Delivery {
     reports = try store.read { try $0.reportNumbers() }[...]
   }
 
+  package var isPartial: Bool { false }
+
   package func photoHashes() throws -> [Digest] {
     try store.read { try $0.photos(onlyOfOperations: true) }.map(\.hash)
   }

@@ -8,7 +8,7 @@ struct BagContents {
   /// By their names within the bag, in lower case, since FAT may have changed it.
   let files: BagIndex
   /// What a Mac or Windows has left behind.
-  private(set) var litter: [String] = []
+  private(set) var desktopFiles: [String] = []
   private static let maxExpansion = 50
   /// A small archive may expand this much, whatever its ratio.
   private static let freeExpansionBytes = 32 << 20
@@ -71,7 +71,7 @@ struct BagContents {
     guard name.split(separator: "/").map(String.init).contains(where: DesktopFiles.include) else {
       return false
     }
-    litter.append(name)
+    desktopFiles.append(name)
     return true
   }
 

@@ -20,9 +20,11 @@ enum BagName {
   static let assignments = "data/assignments/"
   static let stamps = "data/stamps/"
   static let pages = "data/pages/"
-  /// Not under `ledger`, where Satchel 1.0.0 would look for the operation of every verdict.
+  /// Not under `ledger`, where every verdict comes with its operation.
   static let wholeLedger = "data/whole-ledger.jsonl"
 
+  /// The `v` of a package's own record.
+  static let format = 1
   static let declarationText = Bytes("BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n")
 
   static func signature(of name: String) -> String { name + ".sig" }

@@ -20,7 +20,7 @@ final class UnmatchedRulings {
   }
 
   /// In the ledger's order.
-  func take(on id: OperationID) throws -> [LedgerEntry.Ruling] {
+  func remove(on id: OperationID) throws -> [LedgerEntry.Ruling] {
     let entries = try sql.all("SELECT line FROM rulings WHERE operation = ? ORDER BY position", id)
     {
       try LedgerEntry(line: $0.get("line"))

@@ -39,7 +39,7 @@ public struct Verification: Sendable, JSONRepresentable {
 
   /// Each thing that is wrong with it.
   public internal(set) var faults: [FieldFault] = []
-  package internal(set) var litter: [String] = []
+  package internal(set) var desktopFiles: [String] = []
   /// What its depot calls itself.
   public internal(set) var depotName: String?
   package internal(set) var depotKey: PublicKey?
@@ -153,7 +153,7 @@ public struct Verification: Sendable, JSONRepresentable {
     .record([
       "status": status,
       "faults": faults.map(\.asFinding),
-      "litter": litter,
+      "litter": desktopFiles,
       "depotId": depotKey?.partyID, "depotName": depotName, "fingerprint": depotKey?.fingerprint,
       "checkpoint": checkpoint,
       "grewFrom": grewFrom, "reports": reportCount, "operations": operations, "photos": photos,

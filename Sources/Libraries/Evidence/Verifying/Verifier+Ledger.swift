@@ -64,7 +64,8 @@ extension Verifier {
     var record: Digest?
     var revision: Int?
     switch try LedgerEntry(json: json) {
-    case .enrolment(let device, let account, let key): enrolments[device] = (key, account)
+    case .enrolment(let device, let account, let key):
+      signers?.enrol(device, for: account, key: key)
     case .revocation(let device): revocations[device] = position
     case .ruling(let ruling):
       try rulings.add(line, at: position, on: ruling.operationID)

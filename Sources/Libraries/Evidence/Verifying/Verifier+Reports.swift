@@ -70,7 +70,7 @@ extension Verifier {
     -> Checked
   {
     let name = BagName.operation(id, of: report)
-    let entries = try rulings.take(on: id)
+    let entries = try rulings.remove(on: id)
     let line = try content(name)
     let operation = try ReportOperation(line: line)
     let hash = Digest(of: line)
@@ -78,17 +78,12 @@ extension Verifier {
     guard operation.id == id, operation.reportID == report, author.depotID == depot.partyID else {
       throw Self.fault(tr("it belongs elsewhere"))
     }
-    guard
-      let signer = author.deviceID == depot.partyID
-        ? (depot, author.account) : enrolments[author.deviceID],
-      signer.1.folded == author.account.folded
-    else {
+    // An app with no keys is enrolled too, and its enrolment shows whether it was revoked.
+    let isKnown = author.deviceID == depot.partyID || enrolments[author.deviceID] != nil
+    guard isKnown, let signer = signers?.signer(of: operation) else {
       throw Self.fault(tr("the ledger does not show its signer enrolled for its account"))
     }
-    guard operation.isSignedByDepot == (signer.0 == depot) else {
-      throw Self.fault(tr("it does not say truly whether the depot signed it"))
-    }
-    try checkSignature(of: name, by: signer.0, as: .operation)
+    try checkSignature(of: name, by: signer.key, as: .operation)
     guard let last = entries.last, let judged = entries.last(where: { $0.decisionHash == nil }),
       entries.allSatisfy({ $0.operationHash == hash })
     else { throw Self.fault(tr("the ledger has no verdict on these bytes")) }
@@ -106,7 +101,7 @@ extension Verifier {
       operation: operation, hash: hash, judged: judged.verdict, final: last.verdict)
   }
 
-  /// A package from Satchel 1.0.0 has none.
+  /// The earliest packages have none.
   private func checkReviews(in record: JSONValue, of report: ReportID, head: Int) throws {
     let marks = try (record.optional("reviews") ?? [Int]()).sorted().map { position in
       let name = BagName.review(at: position, of: report)
@@ -124,7 +119,8 @@ extension Verifier {
       try bag.files.markNamed(name)
       return review
     }
-    guard try record.optional("review") ?? .received == marks.state(ofRevision: head) else {
+    let review: ReviewState = try record.optional("review") ?? .received
+    guard review == marks.state(ofRevision: head) else {
       throw Self.fault(tr("its state is not that of its last review"))
     }
   }

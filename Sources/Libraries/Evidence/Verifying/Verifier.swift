@@ -8,7 +8,9 @@ final class Verifier {
   let bag: BagContents
   var result = Verification()
   /// From the entries that are proven to be in the ledger.
-  var enrolments: [PartyID: (key: PublicKey, account: String)] = [:]
+  /// Nil until the depot's key has been read.
+  var signers: Signers?
+  var enrolments: [PartyID: Signers.Signer] { signers?.devices ?? [:] }
   let rulings: UnmatchedRulings
   let entries: ProvenEntries
   /// The position of each signer's revocation.
@@ -40,12 +42,12 @@ final class Verifier {
   }
 
   func run() throws {
-    result.litter = bag.litter
+    result.desktopFiles = bag.desktopFiles
     try checkBag()
     var announced = 0
     try attempt(BagName.package) {
       let record = try JSONValue(parsing: content(BagName.package))
-      guard try record.get("v") <= Manifest.formatVersion || !result.faults.isEmpty else {
+      guard try record.get("v") <= BagName.format || !result.faults.isEmpty else {
         throw SatchelError(
           .formatTooNew, tr("It was made by a newer Satchel."),
           hint: tr("Update Satchel, or follow its verify.txt."))
@@ -59,6 +61,7 @@ final class Verifier {
       }
     }
     guard let key = result.depotKey else { return }
+    signers = Signers(depot: key)
     try attempt(BagName.tagManifest) {
       try checkSignature(of: BagName.tagManifest, by: key, as: .evidence)
     }

@@ -156,7 +156,7 @@ package final class EvidenceWriter {
     try addPayload(BagName.checkpoint, checkpoint.text)
     try addPayload(BagName.signature(of: BagName.checkpoint), checkpoint.signature.armoured)
     let record = JSONValue.record([
-      "v": Manifest.formatVersion, "depotId": checkpoint.depotID, "depotName": depotName,
+      "v": BagName.format, "depotId": checkpoint.depotID, "depotName": depotName,
       "signingKey": key.publicKey, "made": time, "reports": reportCount,
     ])
     try addPayload(BagName.package, record.pretty)

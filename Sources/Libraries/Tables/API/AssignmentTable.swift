@@ -5,7 +5,7 @@ import SatchelPlatform
 public struct AssignmentTable: Sendable {
   /// One for each row, in the file's order.
   public let assignments: [Assignment]
-  /// What was assumed in reading it, such as its encoding, for a person to check.
+  /// What was assumed in reading it, such as its separator, for a person to check.
   public let assumptions: [String]
   /// What was in the file and was not used, or looks like a slip.
   public let warnings: [Warning]
@@ -15,14 +15,11 @@ public struct AssignmentTable: Sendable {
   ///
   /// - Parameters:
   ///   - file: Its path.
+  ///   - encoding: What a text file was saved in, as `iconv` names it. By default it is UTF-8.
   ///   - dateOrder: For dates such as 03/04/2027 that the rest of their column does not settle.
   /// - Throws: `inputInvalid`, with faults that name row and column.
-  public init(contentsOf file: String, dateOrder: DateOrder? = nil) async throws {
-    try await self.init(contentsOf: file, encoding: nil, dateOrder: dateOrder)
-  }
-
-  /// Reads a text file in an encoding that `iconv` knows, such as `windows-1251`.
-  public init(contentsOf file: String, encoding: String?, dateOrder: DateOrder? = nil) async throws
+  public init(contentsOf file: String, encoding: String? = nil, dateOrder: DateOrder? = nil)
+    async throws
   {
     let table = try await runBlocking {
       try Table.assignments(

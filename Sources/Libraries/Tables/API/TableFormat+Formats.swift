@@ -1,4 +1,4 @@
-import SatchelCore
+@_exported import struct SatchelFormat.TableFormat
 
 extension TableFormat {
   /// RFC 4180 in UTF-8, with a byte order mark and with formulas defused.

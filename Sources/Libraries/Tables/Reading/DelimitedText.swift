@@ -6,24 +6,32 @@ package struct DelimitedText {
   private static let space: UInt8 = 32
 
   private let text: ArraySlice<UInt8>
-  private let separator: UInt8
+  let separator: UInt8
   private var offset: Int
+  private var rowNumber = 0
 
-  init(_ text: ArraySlice<UInt8>, separator: UInt8) {
+  private init(_ text: ArraySlice<UInt8>, separator: UInt8) {
     self.text = text
     self.separator = separator
     offset = text.startIndex
   }
 
-  mutating func read(maxRows: Int = .max) throws -> Sheet {
+  /// Takes the separator under which a row has the most of these headings, and then the most cells.
+  /// With no headings, the first row decides. Of equally good ones it takes the first.
+  init(_ text: ArraySlice<UInt8>, separatedByOneOf candidates: Bytes, headings: [String] = []) {
+    let scored = candidates.map { separator in
+      var reader = Self(text, separator: separator)
+      return (separator: separator, score: reader.bestHeader(with: headings))
+    }
+    self.init(text, separator: scored.max { $0.score < $1.score }?.separator ?? UInt8(ascii: ","))
+  }
+
+  mutating func read() throws -> Sheet {
     var sheet = Sheet()
-    var number = 0
     var cellCount = 0
-    while offset < text.endIndex, sheet.rows.count < maxRows {
-      number += 1
-      var row = Sheet.Row(number: number)
-      for (column, cell) in try cells(ofRow: number).map({ Sheet.Cell($0) }).enumerated()
-      where !cell.text.isEmpty {
+    while let texts = try nextRow() {
+      var row = Sheet.Row(number: rowNumber)
+      for (column, cell) in texts.map({ Sheet.Cell($0) }).enumerated() where !cell.text.isEmpty {
         row.cells[column] = cell
       }
       cellCount += row.cells.count
@@ -33,21 +41,32 @@ package struct DelimitedText {
     return sheet
   }
 
-  /// Goes through the rows of a file as a person saved it, and keeps none. The first has the headings.
-  package static func forEachRow(inSaved file: Bytes, _ visit: ([String]) throws -> Void) throws {
-    let text = try DecodedText(file, guessing: true).utf8
-    let headings = text.prefix(10_000).drop { $0 == 10 || $0 == 13 }.prefix { $0 != 10 && $0 != 13 }
-    // Of equally common ones, `max` takes the first.
-    let separator = ",;\t".utf8.max { one, other in
-      headings.count { $0 == one } < headings.count { $0 == other }
+  /// Goes through the rows of a form's list, and keeps none. The first has the headings.
+  package static func forEachRow(inList text: Bytes, _ visit: ([String]) throws -> Void) throws {
+    var reader = Self(text[...], separatedByOneOf: Bytes(",;\t"))
+    while let cells = try reader.nextRow() { try visit(cells) }
+  }
+
+  /// A fault further down must not hide the header, so the search ends there.
+  private mutating func bestHeader(with headings: [String]) -> (found: Int, width: Int) {
+    var best = (found: 0, width: 0)
+    for _ in 0..<(headings.isEmpty ? 1 : Table.searchedRows) {
+      guard let cells = try? nextRow() else { break }
+      let names = Set(cells.map(\.asNewName.folded))
+      let score = (found: headings.count(where: names.contains), width: cells.count)
+      if score.found > best.found || headings.isEmpty { best = score }
     }
-    var reader = Self(text[...], separator: separator ?? UInt8(ascii: ","))
-    var number = 0
-    while reader.offset < text.endIndex {
-      number += 1
-      let cells = try reader.cells(ofRow: number).map(\.trimmed)
-      if cells.contains(where: { !$0.isEmpty }) { try visit(cells) }
+    return best
+  }
+
+  /// The next row that is not empty, without the spaces round its cells.
+  private mutating func nextRow() throws -> [String]? {
+    while offset < text.endIndex {
+      rowNumber += 1
+      let cells = try cells(ofRow: rowNumber).map(\.trimmed)
+      if cells.contains(where: { !$0.isEmpty }) { return cells }
     }
+    return nil
   }
 
   private mutating func cells(ofRow number: Int) throws -> [String] {
@@ -55,9 +74,9 @@ package struct DelimitedText {
     repeat {
       cells.append(try field(row: number, column: cells.count))
       try Limit.tableCells.check(cells.count)
-    } while take(separator)
-    _ = take(13)
-    _ = take(10)
+    } while consume(separator)
+    _ = consume(13)
+    _ = consume(10)
     return cells
   }
 
@@ -66,24 +85,24 @@ package struct DelimitedText {
   }
 
   private mutating func field(row: Int, column: Int) throws -> String {
-    while take(Self.space) {}
+    while consume(Self.space) {}
     // ="007" is how some programs keep a spreadsheet from dropping zeros.
     if text[offset...].starts(with: [61, Self.quote]) { offset += 1 }
-    guard take(Self.quote) else {
+    guard consume(Self.quote) else {
       let start = offset
       while !isAtBoundary { offset += 1 }
       return String(decoding: text[start..<offset], as: UTF8.self)
     }
     var content = Bytes()
     while offset < text.endIndex {
-      if take(Self.quote) {
-        if take(Self.quote) {
+      if consume(Self.quote) {
+        if consume(Self.quote) {
           content.append(Self.quote)
         } else {
           return try closed(content, row: row, column: column)
         }
-      } else if take(13) {
-        _ = take(10)
+      } else if consume(13) {
+        _ = consume(10)
         content.append(10)
       } else {
         content.append(text[offset])
@@ -94,7 +113,7 @@ package struct DelimitedText {
   }
 
   private mutating func closed(_ content: Bytes, row: Int, column: Int) throws -> String {
-    while take(Self.space) {}
+    while consume(Self.space) {}
     // Otherwise a quote that was never closed would swallow rows up to the next one.
     guard isAtBoundary else { throw Self.badQuotes(row: row, column: column) }
     let isWrapped =
@@ -102,7 +121,7 @@ package struct DelimitedText {
     return isWrapped ? Bytes(content.dropFirst(2).dropLast()).text : content.text
   }
 
-  private mutating func take(_ byte: UInt8) -> Bool {
+  private mutating func consume(_ byte: UInt8) -> Bool {
     guard offset < text.endIndex, text[offset] == byte else { return false }
     offset += 1
     return true

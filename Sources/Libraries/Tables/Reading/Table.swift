@@ -12,14 +12,15 @@ package struct Table: Sendable {
   let headings: [(column: Int, name: String)]
   let rows: [Sheet.Row]
 
-  private static var separators: [(byte: UInt8, name: String)] {
-    [(44, tr("commas")), (59, tr("semicolons")), (9, tr("tabs")), (124, tr("bars"))]
+  private static var separatorNames: [UInt8: String] {
+    [44: tr("commas"), 59: tr("semicolons"), 9: tr("tabs"), 124: tr("bars")]
   }
-  private static let searchedRows = 50
+  /// The header is looked for in this many rows.
+  static let searchedRows = 50
 
   /// Reads a file as a person saved it. Its header is the first row with all of `required`.
   ///
-  /// - Parameter encoding: Of a text file that is neither Unicode nor Windows-1252.
+  /// - Parameter encoding: Of a text file that is not in UTF-8.
   package init(saved bytes: Bytes, encoding: String? = nil, required: [String]) throws {
     if Workbook.recognises(bytes) {
       try self.init(Workbook(bytes), required: required)
@@ -57,42 +58,24 @@ package struct Table: Sendable {
   }
 
   private init(text bytes: Bytes, encoding: String?, required: [String]) throws {
-    let decoded = try DecodedText(encoding.map(bytes.asUTF8) ?? bytes, guessing: true)
-    var text = decoded.utf8[...]
-    // One in a later line is a fault of its cell.
-    guard !text.prefix(4096).prefix(while: { $0 != .lineFeed && $0 != 13 }).contains(0),
-      !text.starts(with: "%PDF".utf8)
-    else {
+    guard !bytes.starts(with: "%PDF".utf8) else {
       throw SatchelError.invalid(
         tr("It is not a table that Satchel can read."),
         hint: tr("Save it as CSV or as an Excel workbook (.xlsx)."))
     }
-    var candidates = Self.separators
+    var text = try bytes.savedText(in: encoding)[...]
+    var candidates = Bytes(",;\t|")
+    // Excel reads a first line such as `sep=;`, so some programs write one.
     let firstLine = text.prefix { $0 != .lineFeed && $0 != 13 }
-    if case let hint = firstLine.filter({ $0 != 34 }), hint.count >= 5,
-      Bytes(hint.prefix(4)).text.lowercased() == "sep="
-    {
-      candidates = [
-        Self.separators.first { $0.byte == hint[4] } ?? (hint[4], "\"\([hint[4]].text)\"")
-      ]
+    let declaration = Bytes(firstLine.filter { $0 != UInt8(ascii: "\"") })
+    if declaration.count > 4, Bytes(declaration.prefix(4)).text.lowercased() == "sep=" {
+      candidates = [declaration[4]]
       text = text.dropFirst(firstLine.count)
     }
-    func score(_ separator: UInt8) -> (found: Int, width: Int) {
-      // A fault further down must not hide the header, so fewer rows are tried after one.
-      let attempts = [Self.searchedRows, 8, 4, 2, 1].lazy.compactMap { count -> Sheet? in
-        var reader = DelimitedText(text, separator: separator)
-        return try? reader.read(maxRows: count)
-      }
-      return attempts.first.flatMap { Self.header(in: $0, required) }.map {
-        ($0.found.count, $0.row.cells.count)
-      } ?? (0, 0)
-    }
-    let separator = candidates.map { ($0, score($0.byte)) }.max { $0.1 < $1.1 }?.0 ?? candidates[0]
-    var reader = DelimitedText(text, separator: separator.byte)
+    var reader = DelimitedText(text, separatedByOneOf: candidates, headings: required)
     try self.init(reader.read(), required: required)
-    assumptions.insert(
-      tr("\(encoding ?? decoded.encoding.rawValue) text with \(separator.name)"), at: 0)
-    warnings += decoded.warnings
+    let separator = Self.separatorNames[reader.separator] ?? "\"\([reader.separator].text)\""
+    assumptions.insert(tr("\(encoding ?? "UTF-8") text with \(separator)"), at: 0)
   }
 
   init(_ sheet: Sheet, required: [String]) throws {

@@ -45,7 +45,7 @@ struct FormatSection {
   }
 
   private mutating func takePiece(from rest: inout Substring) {
-    func take(upTo end: Character) -> Substring {
+    func read(upTo end: Character) -> Substring {
       let text = rest.prefix { $0 != end }
       rest = rest[text.endIndex...].dropFirst()
       return text
@@ -62,11 +62,11 @@ struct FormatSection {
       ".": .point, ",": .comma, "%": .percent, "/": .slash, "@": .value,
     ]
     switch character {
-    case "\"": pieces.append(.literal(String(take(upTo: "\""))))
+    case "\"": pieces.append(.literal(String(read(upTo: "\""))))
     case "\\": pieces.append(.literal(rest.popFirst().map(String.init) ?? ""))
     // These only make room, or fill it.
     case "_", "*": _ = rest.popFirst()
-    case "[": note(bracket: take(upTo: "]"))
+    case "[": note(bracket: read(upTo: "]"))
     case _ where "ymdhsYMDHS".contains(character):
       let run = rest.prefix { $0 == character }
       rest = rest[run.endIndex...]

@@ -20,14 +20,6 @@ struct NumberFormat {
     )
   }
 
-  /// As pyxform reads a cell: dates and times count, and all else is left out.
-  var asStored: NumberFormat {
-    let first = sections[0]
-    return first.isDate
-      ? NumberFormat(id: 14, code: nil)
-      : first.isTime || first.pieces.contains(.elapsed) ? self : .general
-  }
-
   func cell(ofText text: String) -> Sheet.Cell {
     let section = sections.count >= 4 ? sections[3] : sections[sections.count - 1]
     return Sheet.Cell(

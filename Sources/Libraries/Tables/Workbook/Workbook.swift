@@ -1,7 +1,7 @@
 import SatchelCore
 
 /// An `.xlsx` file, with each cell as the text that a person sees in it.
-struct Workbook {
+package struct Workbook {
   /// In the order of their tabs.
   private(set) var tabs: [(name: String, isHidden: Bool, part: String)] = []
   private let parts: WorkbookParts
@@ -9,12 +9,12 @@ struct Workbook {
   private var formats: [NumberFormat] = []
   private var countsFrom1904 = false
 
-  static func recognises(_ bytes: Bytes) -> Bool { bytes.starts(with: [80, 75, 3, 4]) }
+  package static func recognises(_ bytes: Bytes) -> Bool { bytes.starts(with: [80, 75, 3, 4]) }
 
   /// How an `.xls` begins, and an `.xlsx` with a password.
-  static let oldFormatMark: Bytes = [0xd0, 0xcf, 0x11, 0xe0]
+  package static let oldFormatMark: Bytes = [0xd0, 0xcf, 0x11, 0xe0]
 
-  init(_ bytes: Bytes) throws {
+  package init(_ bytes: Bytes) throws {
     parts = try WorkbookParts(bytes)
     let main =
       try parts.relationships(of: "").first { $0.kind == "officeDocument" }?.part
@@ -32,7 +32,7 @@ struct Workbook {
       }
       guard case .start("sheet", let attribute) = event, let part = targets[attribute("id") ?? ""]
       else { return }
-      tabs.append((attribute("name") ?? "", attribute("state") ?? "visible" != "visible", part))
+      tabs.append((attribute("name") ?? "", ![nil, "visible"].contains(attribute("state")), part))
     }
     guard !tabs.isEmpty else {
       throw SatchelError.invalid(
@@ -46,8 +46,31 @@ struct Workbook {
     formats = try numberFormats(in: part("styles"))
   }
 
-  /// - Parameter asStored: Leaves numbers unformatted and merged cells apart, as pyxform does.
-  func sheet(_ index: Int, asStored: Bool = false) throws -> Sheet {
+  /// The cells whose formula has failed, or has no saved result.
+  ///
+  /// - Parameters:
+  ///   - names: The sheets to look in.
+  ///   - isHeading: Only the columns with such a cell count, from that cell down.
+  package func failedFormulas(inSheets names: [String], under isHeading: (String) -> Bool) throws
+    -> [FieldFault]
+  {
+    var faults: [FieldFault] = []
+    for (index, tab) in tabs.enumerated() where names.contains(tab.name.folded) {
+      var columns = Set<Int>()
+      for row in try sheet(index, applyingFormats: false).rows {
+        for (column, cell) in row.cells.sorted(on: \.key) {
+          if row.number <= Table.searchedRows, isHeading(cell.text) { columns.insert(column) }
+          guard let fault = cell.fault, columns.contains(column) else { continue }
+          let place = tr(
+            "sheet \(tab.name), row \(row.number), column \(Sheet.letters(ofColumn: column))")
+          faults.append(FieldFault(place, fault))
+        }
+      }
+    }
+    return faults
+  }
+
+  func sheet(_ index: Int, applyingFormats: Bool = true) throws -> Sheet {
     var rows: [Int: Sheet.Row] = [:]
     var text = RichText()
     var row = 0
@@ -80,8 +103,7 @@ struct Workbook {
         (row, column) = attribute("r").flatMap(Self.place) ?? (row, column + 1)
         type = attribute("t") ?? "n"
         let style = attribute("s").flatMap { Int(digits: $0.utf8) } ?? 0
-        format = style < formats.count ? formats[style] : .general
-        if asStored { format = format.asStored }
+        format = applyingFormats && style < formats.count ? formats[style] : .general
         hasFormula = false
         text = RichText()
       case .start("f", _): hasFormula = true
@@ -90,7 +112,7 @@ struct Workbook {
         if !cell.text.isEmpty || cell.fault != nil {
           try put(cell, row: row, column: max(0, column))
         }
-      case .start("mergeCell", let attribute) where !asStored:
+      case .start("mergeCell", let attribute):
         // A cell that is merged downwards holds for each of its rows.
         let corners = (attribute("ref") ?? "").split(separator: ":").compactMap {
           Self.place(String($0))
@@ -101,7 +123,7 @@ struct Workbook {
         for number in corners[0].row + 1...corners[1].row where rows[number] != nil {
           try put(cell, row: number, column: corners[0].column)
         }
-      default: text.take(event)
+      default: text.add(event)
       }
     }
     sheet.rows = rows.values.sorted { $0.number < $1.number }
@@ -138,7 +160,7 @@ struct Workbook {
     var strings: [String] = []
     var text = RichText()
     try parts.read(part) { event in
-      guard case .end("si") = event else { return text.take(event) }
+      guard case .end("si") = event else { return text.add(event) }
       strings.append(text.value)
       text = RichText()
     }
@@ -180,7 +202,7 @@ private struct RichText {
   private var isInText = false
   private var isInGuide = false
 
-  mutating func take(_ event: XMLReader.Event) {
+  mutating func add(_ event: XMLReader.Event) {
     switch event {
     case .start("t", _), .start("v", _): isInText = true
     case .end("t"), .end("v"): isInText = false

@@ -108,13 +108,13 @@ struct CSVTables {
     if value.string != nil, let first = text.first, "=+-@\t\r".utf8.contains(first) {
       text.insert(39, at: 0)
     }
-    guard
-      text.first == 32 || text.last == 32
-        || text.contains(where: {
-          $0 == UInt8(ascii: "\"") || $0 == UInt8(ascii: ",") || $0 == UInt8(ascii: ";")
-            || $0 < UInt8(ascii: " ")
-        })
-    else { return text }
-    return [34] + text.flatMap { $0 == 34 ? [34, 34] : [$0] } + [34]
+    let quote = UInt8(ascii: "\"")
+    let space = UInt8(ascii: " ")
+    let hasSpecial = text.contains {
+      $0 == quote || $0 == UInt8(ascii: ",") || $0 == UInt8(ascii: ";") || $0 < space
+    }
+    guard hasSpecial || text.first == space || text.last == space else { return text }
+    let withQuotesDoubled = text.flatMap { $0 == quote ? [quote, quote] : [$0] }
+    return [quote] + withQuotesDoubled + [quote]
   }
 }

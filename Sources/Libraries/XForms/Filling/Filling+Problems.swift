@@ -1,26 +1,5 @@
 import SatchelCore
 
-/// One way in which a report breaks its form's rules.
-package struct Problem: Hashable, Sendable {
-  package enum Kind: Sendable {
-    case unanswered, misfit, constraint, notOffered
-    /// It is required, but nothing that the person can do is sure to answer it.
-    case unobtainable
-    case notRelevant, miscalculated, ruleFailed
-  }
-
-  package let kind: Kind
-  package let field: String
-  /// The author's message, or else words that follow the question's name.
-  package let reason: String
-  package var isInAuthorsWords = false
-
-  /// Whether it keeps a person from finishing the report.
-  package var blocks: Bool { [.unanswered, .misfit, .constraint, .notOffered].contains(kind) }
-
-  var fault: FieldFault { FieldFault(field, reason) }
-}
-
 extension Filling {
   /// In the form's order.
   func problems() -> [Problem] {

@@ -17,7 +17,7 @@ extension DataTree {
   static func reading(_ file: Bytes, named name: String) throws -> DataTree {
     switch name.lowercased().split(separator: ".").last {
     case "xml": try holding(XMLElement(parsing: file))
-    case "geojson": try features(in: JSONValue(saved: file))
+    case "geojson": try features(in: JSONValue(parsing: StoredText.read(file)))
     default: try table(in: file)
     }
   }
@@ -28,7 +28,7 @@ extension DataTree {
     let item = builder.number(for: "item")
     var columns: [Int32]?
     var rowCount = 0
-    try DelimitedText.forEachRow(inSaved: file) { cells in
+    try DelimitedText.forEachRow(inList: StoredText.read(file)) { cells in
       guard let columns else {
         columns = cells.map { builder.number(for: $0) }
         return

@@ -1,13 +1,7 @@
 import SatchelCore
 
 /// The form as the screens draw it.
-extension Filling {
-  /// What one step shows above its questions: the label of the nearest group that has one.
-  package struct StepHeading {
-    package let label: Prompt.Label
-    package let hint: Markup?
-  }
-
+extension Filling: FormPrompts {
   package var languages: [String] { form.languages }
   package var language: String? { evaluator.language }
 
@@ -91,6 +85,7 @@ extension Filling {
     prompt.isRequired = evaluator.holds(node.field.required, for: node) == true
     prompt.isReadOnly = isReadOnly(node)
     prompt.answer = evaluator.answer(of: node)
+    prompt.answerText = prompt.answer.map(AnswerType.text) ?? ""
     if control.choices != nil {
       addOptions(to: &prompt, of: node, search: searches[node.name] ?? "")
     }

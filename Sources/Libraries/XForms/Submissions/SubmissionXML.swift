@@ -31,12 +31,15 @@ package struct SubmissionXML: Sendable {
     guard root["encrypted"] != "yes" else {
       throw SatchelError.invalid(tr("ODK has encrypted its answers for another key."))
     }
-    guard let logic = logic as? XFormLogic else {
-      throw SatchelError.invalid(tr("The device could not run the XForm of \(logic.form.name)."))
-    }
+    return try logic.answers(in: root)
+  }
+}
+
+extension XFormLogic {
+  package func answers(in submission: XMLElement) -> SubmittedAnswers {
     var reader = SubmissionReader()
     reader.answers.payload =
-      reader.read(root, as: logic.xform.root, in: logic.form.root, at: []) ?? .emptyObject
+      reader.read(submission, as: xform.root, in: form.root, at: []) ?? .emptyObject
     reader.answers.filledAt = reader.times[.end] ?? reader.times[.start] ?? reader.times[.today]
     return reader.answers
   }

@@ -45,23 +45,23 @@ private struct JavaPatternTranslator {
   /// Reads up to the closing bracket, and returns something that matches one character.
   private mutating func characterClass(depth: Int) throws -> String {
     try Limit.expressionDepth.check(depth)
-    let isNegated = take("^")
+    let isNegated = consume("^")
     var conditions = ""
-    var members = take("]") ? "\\]" : ""
+    var members = consume("]") ? "\\]" : ""
     var nested: [String] = []
     var isAfterSet = false
     var union: String {
       let parts = (members.isEmpty ? [] : ["[\(members)]"]) + nested
       return parts.count == 1 ? parts[0] : "(?:\(parts.joined(separator: "|")))"
     }
-    while !take("]") {
+    while !consume("]") {
       guard let scalar = rest.popFirst() else {
         throw SatchelError.invalid(tr("it is not a regular expression (a [ is never closed)."))
       }
       var isSet = false
       switch scalar {
       case "[": nested.append(try characterClass(depth: depth + 1))
-      case "&" where take("&"):
+      case "&" where consume("&"):
         conditions += "(?=\(union))"
         members = ""
         nested = []
@@ -97,7 +97,7 @@ private struct JavaPatternTranslator {
       defer { rest = rest.dropFirst(4) }
       return ("\\x{\(String(rest.prefix(4)))}", false)
     }
-    guard letter == "p" || letter == "P", take("{") else {
+    guard letter == "p" || letter == "P", consume("{") else {
       return ("\\\(letter)", "dDsSwW".unicodeScalars.contains(letter))
     }
     let name = String(rest.prefix { $0 != "}" })
@@ -109,7 +109,7 @@ private struct JavaPatternTranslator {
     return ("\\\(letter){\(Self.propertyNames[bare] ?? bare)}", true)
   }
 
-  private mutating func take(_ scalar: Unicode.Scalar) -> Bool {
+  private mutating func consume(_ scalar: Unicode.Scalar) -> Bool {
     guard rest.first == scalar else { return false }
     rest.removeFirst()
     return true

@@ -53,17 +53,17 @@ private struct XPathParser {
 
   private mutating func operand() throws -> XPath {
     guard let byte = text[offset...].first else { throw unexpected }
-    if take("-") { return .negated(try expression(lowest: .max)) }
+    if consume("-") { return .negated(try expression(lowest: .max)) }
     if byte == UInt8(ascii: "'") || byte == UInt8(ascii: "\"") { return try quoted(by: byte) }
     if byte.isDigit || (byte == UInt8(ascii: ".") && peek(1).isDigit) { return try number() }
-    if take("(") {
+    if consume("(") {
       let inner = try expression()
       try expect(")")
       return try path(after: inner)
     }
-    if take("/") { return try .path(XPath.Path(start: .document, steps: steps())) }
+    if consume("/") { return try .path(XPath.Path(start: .document, steps: steps())) }
     let start = offset
-    if let name = name(), take("(") { return try call(name, at: start) }
+    if let name = name(), consume("(") { return try call(name, at: start) }
     offset = start
     return try .path(XPath.Path(start: .context, steps: steps()))
   }
@@ -83,8 +83,8 @@ private struct XPathParser {
 
   private mutating func call(_ name: String, at start: Int) throws -> XPath {
     var arguments: [XPath] = []
-    if !take(")") {
-      repeat { arguments.append(try expression()) } while take(",")
+    if !consume(")") {
+      repeat { arguments.append(try expression()) } while consume(",")
       try expect(")")
     }
     if name == "current", arguments.isEmpty { return try .path(path(from: .current)) }
@@ -117,7 +117,7 @@ private struct XPathParser {
   private mutating func path(from start: XPath.Path.Start) throws -> XPath.Path {
     let predicates = try predicates()
     let filter = predicates.isEmpty ? [] : [XPath.Step(axis: .same, predicates: predicates)]
-    return XPath.Path(start: start, steps: filter + (take("/") ? try steps() : []))
+    return XPath.Path(start: start, steps: filter + (consume("/") ? try steps() : []))
   }
 
   private mutating func steps() throws -> [XPath.Step] {
@@ -125,25 +125,25 @@ private struct XPathParser {
     repeat {
       if peek(0) == UInt8(ascii: "/") { throw SatchelError.invalid(tr("ODK has no // in paths")) }
       steps.append(try XPath.Step(axis: axis(), predicates: predicates()))
-    } while take("/")
+    } while consume("/")
     if peek(0) == UInt8(ascii: "|") { throw SatchelError.invalid(tr("ODK has no | between paths")) }
     return steps
   }
 
   private mutating func axis() throws -> XPath.Step.Axis {
-    if take("..") || take("parent::*") || take("parent::node()") { return .parent }
-    if take(".") || take("self::*") || take("self::node()") { return .same }
-    _ = take("child::")
-    if take("*") { return .anyChild }
-    let mark = take("@") || take("attribute::") ? "@" : ""
+    if consume("..") || consume("parent::*") || consume("parent::node()") { return .parent }
+    if consume(".") || consume("self::*") || consume("self::node()") { return .same }
+    _ = consume("child::")
+    if consume("*") { return .anyChild }
+    let mark = consume("@") || consume("attribute::") ? "@" : ""
     guard let name = name() else { throw unexpected }
-    guard !take("::") else { throw SatchelError.invalid(tr("ODK has no axis \(name)")) }
+    guard !consume("::") else { throw SatchelError.invalid(tr("ODK has no axis \(name)")) }
     return .child(mark + name.withoutPrefix)
   }
 
   private mutating func predicates() throws -> [XPath] {
     var predicates: [XPath] = []
-    while take("[") {
+    while consume("[") {
       predicates.append(try expression())
       try expect("]")
     }
@@ -170,14 +170,14 @@ private struct XPathParser {
     offset + ahead < text.count ? text[offset + ahead] : 0
   }
 
-  private mutating func take(_ token: String) -> Bool {
+  private mutating func consume(_ token: String) -> Bool {
     guard text[offset...].starts(with: token.utf8) else { return false }
     advance(by: token.utf8.count)
     return true
   }
 
   private mutating func expect(_ token: String) throws {
-    guard take(token) else { throw unexpected }
+    guard consume(token) else { throw unexpected }
   }
 
   private mutating func advance(by count: Int) {

@@ -24,7 +24,7 @@ final class Exchange {
   }
 
   /// Returns false if the connection should be dropped.
-  func take(_ piece: UnsafeRawBufferPointer) -> Bool {
+  func receive(_ piece: UnsafeRawBufferPointer) -> Bool {
     size += piece.count
     refuseIfTooLarge(size)
     guard case .admitted(_, let spool) = admission else { return size <= service.limits.drainBytes }

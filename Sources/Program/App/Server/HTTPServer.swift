@@ -76,7 +76,7 @@ package final class HTTPServer {
       state = Unmanaged.passRetained(exchange).toOpaque()
       return .YES
     }
-    guard piece.isEmpty else { return exchange.take(piece) ? .YES : .NO }
+    guard piece.isEmpty else { return exchange.receive(piece) ? .YES : .NO }
     return send(exchange.finish(), on: connection)
   }
 

@@ -152,7 +152,7 @@ final class SyncService: Service {
     try takingTurn(at: reportWriter) { depot in
       let account = try account(of: request, depot)
       let spool = makeSpool()
-      for warning in try depot.keylessReports.take(
+      for warning in try depot.keylessReports.submit(
         KeylessBatch(parsing: request.body.allBytes()), from: account, reply: spool)
       { log(warning) }
       return try spool.finish()

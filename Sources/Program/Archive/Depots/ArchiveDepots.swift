@@ -35,7 +35,7 @@ package struct ArchiveDepots {
         }
         let known = try db.depot(id)
         // An ID is only the first half of a fingerprint. A slip in the second can be put right.
-        guard known?.signingKey?.fingerprint ?? fingerprint == fingerprint else {
+        guard (known?.signingKey?.fingerprint).isNil(or: fingerprint) else {
           throw SatchelError.invalid(
             "It is nearly the fingerprint of \(known?.name ?? ""), but not quite. Nothing was changed.",
             hint: "Compare it with the depot's sheet of keys.")

@@ -68,7 +68,7 @@ struct ArchiveTableRecords: TableRecords {
     let answered = try db.answeredAssignments(of: history)
     for (assignment, isCancelled) in try db.plan(of: history)
     where !isCancelled && assignment.formID == filter.formID && !answered.contains(assignment.id)
-      && account?.folded ?? assignment.account.folded == assignment.account.folded
+      && account.map(\.folded).isNil(or: assignment.account.folded)
     {
       try body(assignment)
     }

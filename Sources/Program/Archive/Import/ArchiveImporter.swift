@@ -10,6 +10,8 @@ package struct ArchiveImporter {
   private struct Planned {
     var file: ArchivedFile
     let positions: Range<Int>
+
+    var place: (Int, Int) { (positions.lowerBound, positions.upperBound) }
   }
 
   let store: ArchiveStore
@@ -19,6 +21,9 @@ package struct ArchiveImporter {
   let locks: StoreLocks
 
   private var environment: Environment { tools.environment }
+  private var inbox: Inbox {
+    Inbox(of: .shipment, for: keys.signing.publicKey.partyID, identity: keys.identity, tools: tools)
+  }
 
   /// - Parameter receiptPlace: By default each receipt goes beside its shipments.
   package func importShipments(under paths: [Path], receiptsTo receiptPlace: Path? = nil) throws
@@ -40,7 +45,7 @@ package struct ArchiveImporter {
     }) {
       try store.holding(id) { depot in
         let intake = DepotIntake(of: depot, store: store, files: files, environment)
-        let (taken, recipient) = try take(shipments, by: intake)
+        let (taken, recipient) = try importAll(shipments, by: intake)
         result.files += taken
         result.warnings += try intake.finish()
         guard let recipient else { return }
@@ -54,28 +59,22 @@ package struct ArchiveImporter {
   /// Opens each file just far enough to know whose it is.
   private func plan(_ finds: [Medium.Find], _ result: inout ArchiveImportResult) throws -> [Planned]
   {
-    var planned: [Planned] = []
-    for find in finds {
+    var senders: [Path: PartyID] = [:]
+    let (planned, refusals) = try inbox.open(finds) { opened, find in
+      let shipment = try Shipment(opened)
+      senders[find.path] = shipment.sender.partyID
       var file = ArchivedFile(path: find.path, medium: find.medium)
-      do {
-        let shipment = try Shipment(find.path, keys: keys, tools: tools)
-        file.depotID = shipment.sender.partyID
-        file.depotName = try trusted(shipment.sender).name
-        planned.append(Planned(file: file, positions: shipment.positions))
-      } catch let error as SatchelError where Self.refusesOneFile(error) {
-        // Somebody's own age file is none of Satchel's business (F3).
-        guard find.isClaimed || ![.notForThisDepot, .fileDamaged].contains(error.code) else {
-          continue
-        }
-        file.problem = error
-        result.files.append(file)
-      }
+      file.depotID = shipment.sender.partyID
+      file.depotName = try trusted(shipment.sender).name
+      return Planned(file: file, positions: shipment.positions)
     }
-    return planned.sorted {
-      ($0.positions.lowerBound, $0.positions.upperBound) < (
-        $1.positions.lowerBound, $1.positions.upperBound
-      )
+    for refusal in refusals {
+      var file = ArchivedFile(path: refusal.find.path, medium: refusal.find.medium)
+      file.depotID = senders[file.path]
+      file.problem = refusal.error
+      result.files.append(file)
     }
+    return planned.sorted { $0.place < $1.place }
   }
 
   private func trusted(_ key: PublicKey) throws -> TrustedDepot {
@@ -91,21 +90,21 @@ package struct ArchiveImporter {
   }
 
   /// Also returns whom to encrypt the receipt to, unless no file could be opened after all.
-  private func take(_ shipments: [Planned], by intake: DepotIntake) throws -> (
+  private func importAll(_ shipments: [Planned], by intake: DepotIntake) throws -> (
     [ArchivedFile], AgeRecipient?
   ) {
     var taken: [ArchivedFile] = []
     var recipient: AgeRecipient?
     for var file in shipments.map(\.file) {
       do {
-        let shipment = try Shipment(file.path, keys: keys, tools: tools)
+        let shipment = try Shipment(inbox.open(file.path))
         // Asked again, since the file may have changed, or the depot been revoked, meanwhile.
         guard try trusted(shipment.sender).id == intake.depot.id else {
           throw SatchelError.damaged("It changed while it was being read.")
         }
         recipient = shipment.header.recipient
-        try intake.take(shipment, noting: &file)
-      } catch let error as SatchelError where Self.refusesOneFile(error) {
+        try intake.record(shipment, noting: &file)
+      } catch let error as SatchelError where error.refusesOneFile {
         file.problem = error
       }
       taken.append(file)
@@ -113,8 +112,4 @@ package struct ArchiveImporter {
     return (taken, recipient)
   }
 
-  /// Any other failure is the archive's own, and ends the import.
-  private static func refusesOneFile(_ error: SatchelError) -> Bool {
-    error.refusesOneFile || [.unknownDepot, .shipmentEarly, .ledgerForked].contains(error.code)
-  }
 }

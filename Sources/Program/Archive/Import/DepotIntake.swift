@@ -23,7 +23,7 @@ final class DepotIntake {
     self.environment = environment
   }
 
-  func take(_ shipment: Shipment, noting file: inout ArchivedFile) throws {
+  func record(_ shipment: Shipment, noting file: inout ArchivedFile) throws {
     let shipped = try shipment.readLedger()
     let placement = try store.read {
       try Placement(of: shipped, among: $0.histories(of: depot), $0)

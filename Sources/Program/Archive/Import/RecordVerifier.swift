@@ -5,18 +5,15 @@ import SatchelFormat
 /// Checks one depot's lines as the verifier of an evidence package does. It needs no database, and
 /// runs on all cores.
 struct RecordVerifier: Sendable {
-  private let depotKey: PublicKey
-  private let depotID: PartyID
-  private var signers: [PartyID: (account: String, key: PublicKey)] = [:]
+  private var signers: Signers
   let catalog: FormCatalog
 
   init(for history: History, depotKey: PublicKey, _ db: ArchiveReadTransaction) throws {
-    self.depotKey = depotKey
-    depotID = depotKey.partyID
+    signers = Signers(depot: depotKey)
     catalog = try db.catalog(of: history)
     for line in try db.entries(of: history, kind: "enrolment") {
       if case .enrolment(let device, let account, let key) = line.entry {
-        signers[device] = (account, key)
+        signers.enrol(device, for: account, key: key)
       }
     }
   }
@@ -52,24 +49,13 @@ struct RecordVerifier: Sendable {
 
   private func operation(_ signed: SignedLine, named: NamedRecord) -> CheckedRecord? {
     guard let operation = try? ReportOperation(line: signed.line),
-      operation.author.depotID == depotID, operation.reportID == named.report,
-      let (account, key) = signer(of: operation),
-      signed.signature.isValid(for: signed.line, hash: named.hash, by: key, as: .operation)
+      operation.reportID == named.report,
+      let signer = signers.signer(of: operation, checking: signed, hash: named.hash)
     else { return nil }
     return CheckedRecord(
       named: named, signed: signed,
-      content: .operation(OperationSummary(operation, account: account, catalog)),
+      content: .operation(OperationSummary(operation, account: signer.account, catalog)),
       photos: operation.photos.map(\.sha256))
-  }
-
-  private func signer(of operation: ReportOperation) -> (account: String, key: PublicKey)? {
-    let author = operation.author
-    guard author.deviceID != depotID else { return (author.account, depotKey) }
-    guard let signer = signers[author.deviceID],
-      signer.account == author.account || signer.account.folded == author.account.folded,
-      (signer.key == depotKey) == (operation.keyless != nil)
-    else { return nil }
-    return signer
   }
 
   private func note(_ signed: SignedLine, named: NamedRecord) -> CheckedRecord? {
@@ -79,10 +65,10 @@ struct RecordVerifier: Sendable {
     var record = CheckedRecord(named: named, signed: signed, content: .note(report, json))
     switch named.kind {
     case .erasure:
-      guard ErasureNotice(signed, from: depotKey)?.reportID == report else { return nil }
+      guard ErasureNotice(signed, from: signers.depot)?.reportID == report else { return nil }
     case .upload:
       guard let upload = try? UploadRecord(json: json), upload.reportID == report,
-        signed.signature.isValid(for: signed.line, by: depotKey, as: .upload)
+        signed.signature.isValid(for: signed.line, by: signers.depot, as: .upload)
       else { return nil }
       record.photos = [upload.photo.sha256]
     default: break

@@ -17,24 +17,9 @@ final class Shipment {
   var fileHashes: [Digest] { manifest.members.filter(Self.isFile).map(\.sha256) }
   var positions: Range<Int> { header.start.length..<header.checkpoint.checkpoint.length }
 
-  init(_ path: Path, keys: KeyPair, tools: MediaTools) throws {
-    do {
-      file = try InboundFile(path, key: .identity(keys.identity), tools: tools)
-    } catch let error as SatchelError where error.code == .notForThisDepot {
-      throw Self.notForThisArchive
-    } catch let error as SatchelError
-      where [.notFound, .notPermitted, .ioError, .inputInvalid].contains(error.code)
-    {
-      // A file that cannot be read counts as damaged, so that it blocks no other.
-      throw error.restated(as: .fileDamaged)
-    }
-    let manifest = file.container.manifest
-    guard manifest.kind == .shipment,
-      manifest.addressee == keys.signing.publicKey.partyID.description
-    else { throw Self.notForThisArchive }
-    do { header = try ShipmentHeader(json: manifest.fields) } catch {
-      throw SatchelError.damaged("Its manifest cannot be read: \(SatchelError(error).message)")
-    }
+  init(_ file: InboundFile) throws {
+    self.file = file
+    header = try file.header { try ShipmentHeader(json: $0.fields) }
     let end = header.checkpoint
     guard manifest.depotID == sender.partyID, end.depotID == sender.partyID,
       end.isSigned(by: sender), header.start.length <= end.checkpoint.length
@@ -97,9 +82,4 @@ final class Shipment {
     member.name == ShipmentHeader.memberName(ofFile: member.sha256)
   }
 
-  private static var notForThisArchive: SatchelError {
-    SatchelError(
-      .notForThisDepot, "It is not a shipment for this archive.",
-      hint: "Give its depot this archive's keys, and have it ship again.")
-  }
 }

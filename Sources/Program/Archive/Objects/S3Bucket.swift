@@ -17,11 +17,16 @@ final class S3Bucket: Sendable {
   }
 
   private struct Answer {
-    let status: Int
+    let reply: HTTPClient.Reply
     let content: any SharedSource
     let size: Int?
     /// S3's name for a failure, such as `NoSuchKey`.
     let code: String?
+
+    var status: Int { reply.status }
+    var wasDamagedOnItsWay: Bool {
+      ["RequestTimeout", "BadDigest", "XAmzContentSHA256Mismatch"].contains(code)
+    }
   }
 
   /// Only the thread that took it from `idle` touches it.
@@ -106,32 +111,19 @@ final class S3Bucket: Sendable {
   }
 
   private func send(_ call: Call, allowingAbsence: Bool = false) throws -> Answer {
-    var failures = 0
-    while true {
-      var reason: String
+    try Backoff().retrying(environment, waitingAs: "Waiting for the object server") {
       do {
         let answer = try sendOnce(call)
         let isAbsent = answer.status == 404 && allowingAbsence && answer.code != "NoSuchBucket"
-        if (200..<300).contains(answer.status) || isAbsent { return answer }
-        reason = "it answered \(answer.status) \(answer.code ?? "")".trimmed
-        guard Self.isPassing(answer) else { throw failure(reason) }
+        if (200..<300).contains(answer.status) || isAbsent { return .done(answer) }
+        let refusal = failure("it answered \(answer.status) \(answer.code ?? "")".trimmed)
+        guard answer.reply.isWorthRetrying || answer.wasDamagedOnItsWay else { throw refusal }
+        return .tryAgain(refusal, after: answer.reply.retryAfter)
       } catch let broken as HTTPClient.Failure {
-        reason = broken.detail
-        guard [.unreachable, .interrupted].contains(broken.kind) else { throw failure(reason) }
+        guard broken.kind != .untrusted else { throw failure(broken.detail) }
+        return .tryAgain(failure(broken.detail))
       }
-      failures += 1
-      guard
-        let pause = Backoff().pause(
-          afterFailures: failures, retryAfter: nil, random: environment.random)
-      else { throw failure(reason) }
-      try environment.wait(pause, as: "Waiting for the object server")
     }
-  }
-
-  /// Whether it is worth trying again: the service is busy, or the body was damaged on its way.
-  private static func isPassing(_ answer: Answer) -> Bool {
-    [408, 429].contains(answer.status) || answer.status >= 500
-      || ["RequestTimeout", "BadDigest", "XAmzContentSHA256Mismatch"].contains(answer.code)
   }
 
   private func sendOnce(_ call: Call) throws -> Answer {
@@ -162,7 +154,7 @@ final class S3Bucket: Sendable {
       try environment.stopIfCancelled()
     }
     return Answer(
-      status: reply.status, content: try spool.finish(),
+      reply: reply, content: try spool.finish(),
       size: line.client.header("Content-Length").flatMap { Int(digits: $0.utf8) },
       code: (try? Self.elements(in: reply.complaint))?["Code"]?.first?.abridged(to: 60))
   }

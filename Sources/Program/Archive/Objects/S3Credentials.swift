@@ -37,7 +37,7 @@ extension S3Credentials {
       files.exists(path)
     else { return [:] }
     let heading = "[\(Variables.text("AWS_PROFILE") ?? "default")]"
-    let text = try DecodedText(files.read(path), guessing: true).utf8.text
+    let text = try files.read(path).withoutByteOrderMark.text
     let lines = text.split(whereSeparator: \.isNewline).map(\.trimmed)
     let own = lines.drop { $0 != heading }.dropFirst().prefix { !$0.hasPrefix("[") }
     let pairs = own.map { $0.split(separator: "=", maxSplits: 1) }.filter { $0.count == 2 }

@@ -35,7 +35,7 @@ struct S3Photos: PhotoStorage, PhotoBatch {
   func stage(_ source: any ByteSource, expecting expected: Digest?) throws -> Digest {
     let spool = bucket.makeSpool()
     let hash = try Digest(reading: source) { try spool.append($0) }
-    if hash == expected ?? hash { try bucket.put(spool.finish(), hash: hash, at: key(hash)) }
+    if expected.isNil(or: hash) { try bucket.put(spool.finish(), hash: hash, at: key(hash)) }
     return hash
   }
 

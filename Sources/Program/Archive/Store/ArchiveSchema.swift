@@ -2,7 +2,7 @@ import SatchelCore
 import SatchelCrypto
 import SatchelStorage
 
-/// The archive's tables. Migrations are numbered from 1, and frozen once released.
+/// The archive's tables.
 ///
 /// What is signed is kept once for each depot, by its hash. What the ledger makes of it is kept for
 /// each history, so a second history changes nothing in the first. SQLite takes PostgreSQL's names
@@ -11,80 +11,82 @@ enum ArchiveSchema {
   /// - Parameters:
   ///   - numbered: How the engine declares a key that it counts up.
   ///   - compact: What follows a table of short rows.
-  static func migrations(numbered: String, compact: String) -> [String] {
+  static func migrations(numbered: String, compact: String) -> [Migration] {
     [
-      """
-      CREATE TABLE archive (only_row boolean NOT NULL DEFAULT true UNIQUE, id uuid NOT NULL);
+      Migration(
+        "first-tables",
+        """
+        CREATE TABLE archive (only_row boolean NOT NULL DEFAULT true UNIQUE, id uuid NOT NULL);
 
-      -- `key` is the folded name. `stray` is a signed checkpoint that fits no history.
-      CREATE TABLE depots (
-        number \(numbered), id uuid NOT NULL UNIQUE, name text NOT NULL, key text NOT NULL UNIQUE,
-        fingerprint text NOT NULL, trusted boolean NOT NULL, signing_key text, last_heard timestamptz,
-        ledger_length bigint NOT NULL, receipts bigint NOT NULL, stray jsonb,
-        owes_scrub boolean NOT NULL);
+        -- `key` is the folded name. `stray` is a signed checkpoint that fits no history.
+        CREATE TABLE depots (
+          number \(numbered), id uuid NOT NULL UNIQUE, name text NOT NULL, key text NOT NULL UNIQUE,
+          fingerprint text NOT NULL, trusted boolean NOT NULL, signing_key text, last_heard timestamptz,
+          ledger_length bigint NOT NULL, receipts bigint NOT NULL, stray jsonb,
+          owes_scrub boolean NOT NULL);
 
-      -- One of a depot's is `current`. `step` grows with each change to it.
-      CREATE TABLE histories (
-        number \(numbered), depot bigint NOT NULL, state text NOT NULL, forked_at bigint NOT NULL,
-        length bigint NOT NULL, signed jsonb, step bigint NOT NULL, reports bigint NOT NULL,
-        acceptances jsonb NOT NULL);
-      CREATE INDEX histories_by_depot ON histories (depot);
+        -- One of a depot's is `current`. `step` grows with each change to it.
+        CREATE TABLE histories (
+          number \(numbered), depot bigint NOT NULL, state text NOT NULL, forked_at bigint NOT NULL,
+          length bigint NOT NULL, signed jsonb, step bigint NOT NULL, reports bigint NOT NULL,
+          acceptances jsonb NOT NULL);
+        CREATE INDEX histories_by_depot ON histories (depot);
 
-      CREATE TABLE entries (
-        history bigint NOT NULL, position bigint NOT NULL, kind text NOT NULL, hash bytea,
-        line bytea NOT NULL, PRIMARY KEY (history, position));
-      CREATE INDEX rare_entries ON entries (history, kind, hash) WHERE kind = 'enrolment'
-        OR kind = 'form' OR kind = 'assignment' OR kind = 'upload' OR kind = 'erasure'
-        OR kind = 'restore';
-      -- The right edge of the Merkle tree, at every 256th length.
-      CREATE TABLE edges (
-        history bigint NOT NULL, length bigint NOT NULL, subtrees bytea NOT NULL,
-        PRIMARY KEY (history, length));
+        CREATE TABLE entries (
+          history bigint NOT NULL, position bigint NOT NULL, kind text NOT NULL, hash bytea,
+          line bytea NOT NULL, PRIMARY KEY (history, position));
+        CREATE INDEX rare_entries ON entries (history, kind, hash) WHERE kind = 'enrolment'
+          OR kind = 'form' OR kind = 'assignment' OR kind = 'upload' OR kind = 'erasure'
+          OR kind = 'restore';
+        -- The right edge of the Merkle tree, at every 256th length.
+        CREATE TABLE edges (
+          history bigint NOT NULL, length bigint NOT NULL, subtrees bytea NOT NULL,
+          PRIMARY KEY (history, length));
 
-      -- `head` is the hash of an operation, and `mark` that of a review.
-      CREATE TABLE reports (
-        history bigint NOT NULL, id uuid NOT NULL, head bytea, revision bigint, duplicate boolean,
-        received timestamptz NOT NULL, revised timestamptz, review text, mark bytea,
-        step bigint NOT NULL, PRIMARY KEY (history, id)) \(compact);
-      CREATE TABLE files (
-        history bigint NOT NULL, hash bytea NOT NULL, position bigint NOT NULL, state text NOT NULL,
-        PRIMARY KEY (history, hash)) \(compact);
-      CREATE INDEX wanted_files ON files (history, position) WHERE state = 'wanted';
-      CREATE TABLE wanted (
-        history bigint NOT NULL, hash bytea NOT NULL, kind text NOT NULL, report uuid,
-        position bigint NOT NULL, PRIMARY KEY (history, hash, kind)) \(compact);
+        -- `head` is the hash of an operation, and `mark` that of a review.
+        CREATE TABLE reports (
+          history bigint NOT NULL, id uuid NOT NULL, head bytea, revision bigint, duplicate boolean,
+          received timestamptz NOT NULL, revised timestamptz, review text, mark bytea,
+          step bigint NOT NULL, PRIMARY KEY (history, id)) \(compact);
+        CREATE TABLE files (
+          history bigint NOT NULL, hash bytea NOT NULL, position bigint NOT NULL, state text NOT NULL,
+          PRIMARY KEY (history, hash)) \(compact);
+        CREATE INDEX wanted_files ON files (history, position) WHERE state = 'wanted';
+        CREATE TABLE wanted (
+          history bigint NOT NULL, hash bytea NOT NULL, kind text NOT NULL, report uuid,
+          position bigint NOT NULL, PRIMARY KEY (history, hash, kind)) \(compact);
 
-      -- The columns beside `line` and `signature` are read from the line, for the views.
-      CREATE TABLE operations (
-        depot bigint NOT NULL, report uuid NOT NULL, hash bytea NOT NULL, account text NOT NULL,
-        author text NOT NULL, device_time timestamptz NOT NULL, assignment text, form text NOT NULL,
-        form_version bigint NOT NULL, answers jsonb NOT NULL, latitude double precision,
-        longitude double precision, photos jsonb, signature bytea NOT NULL, line bytea NOT NULL,
-        PRIMARY KEY (depot, report, hash));
-      -- Decisions, reviews, uploads and the notices of erasures.
-      CREATE TABLE notes (
-        depot bigint NOT NULL, report uuid NOT NULL, hash bytea NOT NULL, kind text NOT NULL,
-        content jsonb NOT NULL, signature bytea, line bytea NOT NULL,
-        PRIMARY KEY (depot, report, hash));
-      CREATE TABLE forms (
-        depot bigint NOT NULL, hash bytea NOT NULL, line bytea NOT NULL, PRIMARY KEY (depot, hash));
-      CREATE TABLE assignments (
-        depot bigint NOT NULL, hash bytea NOT NULL, id text NOT NULL, content jsonb NOT NULL,
-        line bytea NOT NULL, PRIMARY KEY (depot, hash));
-      CREATE INDEX assignments_by_id ON assignments (depot, id);
-      CREATE TABLE report_files (
-        depot bigint NOT NULL, report uuid NOT NULL, hash bytea NOT NULL,
-        PRIMARY KEY (depot, report, hash)) \(compact);
-      CREATE INDEX reports_by_file ON report_files (depot, hash);
+        -- The columns beside `line` and `signature` are read from the line, for the views.
+        CREATE TABLE operations (
+          depot bigint NOT NULL, report uuid NOT NULL, hash bytea NOT NULL, account text NOT NULL,
+          author text NOT NULL, device_time timestamptz NOT NULL, assignment text, form text NOT NULL,
+          form_version bigint NOT NULL, answers jsonb NOT NULL, latitude double precision,
+          longitude double precision, photos jsonb, signature bytea NOT NULL, line bytea NOT NULL,
+          PRIMARY KEY (depot, report, hash));
+        -- Decisions, reviews, uploads and the notices of erasures.
+        CREATE TABLE notes (
+          depot bigint NOT NULL, report uuid NOT NULL, hash bytea NOT NULL, kind text NOT NULL,
+          content jsonb NOT NULL, signature bytea, line bytea NOT NULL,
+          PRIMARY KEY (depot, report, hash));
+        CREATE TABLE forms (
+          depot bigint NOT NULL, hash bytea NOT NULL, line bytea NOT NULL, PRIMARY KEY (depot, hash));
+        CREATE TABLE assignments (
+          depot bigint NOT NULL, hash bytea NOT NULL, id text NOT NULL, content jsonb NOT NULL,
+          line bytea NOT NULL, PRIMARY KEY (depot, hash));
+        CREATE INDEX assignments_by_id ON assignments (depot, id);
+        CREATE TABLE report_files (
+          depot bigint NOT NULL, report uuid NOT NULL, hash bytea NOT NULL,
+          PRIMARY KEY (depot, report, hash)) \(compact);
+        CREATE INDEX reports_by_file ON report_files (depot, hash);
 
-      -- An erasure holds for every history. `notice` is the hash of its line.
-      CREATE TABLE erasures (
-        depot bigint NOT NULL, report uuid NOT NULL, history bigint NOT NULL, notice bytea NOT NULL,
-        PRIMARY KEY (depot, report)) \(compact);
-      -- The files that are erased in the records, and are still to be removed from their storage.
-      CREATE TABLE removals (
-        depot bigint NOT NULL, hash bytea NOT NULL, PRIMARY KEY (depot, hash)) \(compact);
-      """
+        -- An erasure holds for every history. `notice` is the hash of its line.
+        CREATE TABLE erasures (
+          depot bigint NOT NULL, report uuid NOT NULL, history bigint NOT NULL, notice bytea NOT NULL,
+          PRIMARY KEY (depot, report)) \(compact);
+        -- The files that are erased in the records, and are still to be removed from their storage.
+        CREATE TABLE removals (
+          depot bigint NOT NULL, hash bytea NOT NULL, PRIMARY KEY (depot, hash)) \(compact);
+        """)
     ]
   }
 }

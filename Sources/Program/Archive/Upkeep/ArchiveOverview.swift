@@ -58,7 +58,7 @@ package struct DepotProgress: Sendable {
 
   /// Those that it has told of, and that have not arrived.
   package var entriesBehind: Int { max(0, depot.ledgerLength - current.length) }
-  package var isQuiet: Bool { daysSinceHeard ?? Self.quietDays >= Self.quietDays }
+  package var isQuiet: Bool { daysSinceHeard.map { $0 >= Self.quietDays } ?? true }
 
   package var isForked: Bool {
     depot.stray != nil || histories.contains { $0.history.state == .apart }

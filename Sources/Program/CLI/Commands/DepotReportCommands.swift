@@ -92,7 +92,7 @@ enum DepotReportCommands {
 
   private static let amend = Command(
     "depot amend REPORT", "Correct a report in the depot's name",
-    options: [.answers, .set, .reason, .by]
+    options: [.answers, .encoding, .set, .reason, .by]
   ) { call in
     guard call.has(.answers) || call.has(.set) else {
       throw call.command.misuse("Give --answers FILE or --set FIELD=VALUE.")

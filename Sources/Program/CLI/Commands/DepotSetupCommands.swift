@@ -26,8 +26,6 @@ enum DepotSetupCommands {
     "--media DIR", "The folder with the form's lists, pictures and sound")
   private static let allowMissingMedia = Option(
     "--allow-missing-media", "Publish it even if some of those are missing")
-  private static let skipUnsupported = Option(
-    "--skip-unsupported", "Leave out the parts of an XLSForm that cannot be converted")
   private static let to = Option("--to ACCOUNT", "Who gets it")
   private static let cancel = Option("--cancel", "Cancel it")
 
@@ -91,16 +89,16 @@ enum DepotSetupCommands {
 
   private static let addForm = Command(
     "depot form add FILE", "Publish a form version, from an XLSForm workbook, an XForm or JSON",
-    options: [media, .encoding, allowMissingMedia, .dryRun, skipUnsupported]
+    options: [media, .encoding, allowMissingMedia, .dryRun]
   ) { call in
     let depot = try call.depot()
     let files = try call.path(media).map { try FormMedia(in: $0, call.environment.files) }
     let added = try call.withFile(call.arguments[0]) {
       var file = FormFile($0, named: call.paths[0].name)
       file.media = files ?? FormMedia()
-      file.media.encoding = call[.encoding]
+      file.encoding = call[.encoding]
       file.allowsMissingMedia = call.has(allowMissingMedia)
-      file.skipsUnsupported = call.has(skipUnsupported)
+
       return try file.prepare(call.environment).publish(
         in: depot.forms, isDryRun: call.has(.dryRun))
     }

@@ -72,7 +72,7 @@ enum DeviceDraftCommands {
   }
 
   private static let answer = Command(
-    "device answer REPORT", "Save answers in a draft", options: [.answers, .set, step]
+    "device answer REPORT", "Save answers in a draft", options: [.answers, .encoding, .set, step]
   ) { call in
     guard [.answers, .set, step].contains(where: call.has) else {
       throw call.command.misuse("Give --answers FILE or --set FIELD=VALUE.")
@@ -135,7 +135,7 @@ enum DeviceDraftCommands {
 
   private static let add = Command(
     "device add", "Start, answer and complete reports at once",
-    options: [assignment, form, .answers, .set, photo, batch, .by]
+    options: [assignment, form, .answers, .encoding, .set, photo, batch, .by]
   ) { call in
     if try call.exactlyOne(of: assignment, form, batch) == batch.name {
       guard ![.answers, .set, photo].contains(where: call.has) else {
@@ -145,7 +145,9 @@ enum DeviceDraftCommands {
       let device = try call.device()
       let result = try call.withFile(name) {
         try device.adder.add(
-          NewReport.batch(saved: $0, in: Path(argument: name).folder), by: call[.by])
+          NewReport.batch(
+            saved: $0.savedText(in: call[.encoding]), in: Path(argument: name).folder),
+          by: call[.by])
       }
       return Outcome(
         .record(["added": result.added.count, "reports": result.added]), warnings: result.warnings
@@ -167,7 +169,8 @@ enum DeviceDraftCommands {
   }
 
   private static let amend = Command(
-    "device amend REPORT", "Open a draft of a completed report", options: [.answers, .set]
+    "device amend REPORT", "Open a draft of a completed report",
+    options: [.answers, .encoding, .set]
   ) { call in
     let (device, id) = try call.deviceAndReport()
     let warnings = try device.drafts.amend(id, edits: call.edits())

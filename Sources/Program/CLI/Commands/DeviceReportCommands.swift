@@ -162,7 +162,7 @@ enum DeviceReportCommands {
 
   private static let resolve = Command(
     "device resolve REPORT", "Settle a conflict",
-    options: [keepLocal, acceptServer, .answers, .set, .by]
+    options: [keepLocal, acceptServer, .answers, .encoding, .set, .by]
   ) { call in
     let edits = try call.edits()
     guard [call.has(keepLocal), call.has(acceptServer), !edits.isEmpty].count(where: { $0 }) == 1

@@ -69,7 +69,7 @@ enum EvidenceCommands {
     if let path = call.path(request) { return try writeRequest(to: path, book, call.environment) }
     let kept: StampBook.Kept
     if let name = call[reply] {
-      kept = try call.withFile(name, book.take(reply:))
+      kept = try call.withFile(name, book.keep(reply:))
     } else {
       let server = try StampServer(call.arguments[0], authorities: call.authorities)
       kept = try server.stamp(book, call.environment)

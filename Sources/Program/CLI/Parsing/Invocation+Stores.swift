@@ -61,7 +61,7 @@ extension Invocation {
 
   /// The file's first line. Stores that were locked by a file with more in it must go on opening.
   private static func passphrase(in file: Bytes, isNew: Bool) throws -> String {
-    let text = try DecodedText(file, guessing: true).utf8.text
+    let text = try (isNew ? newPassphraseText(file) : StoredText.read(file)).text
     let firstLine = text.prefix { !$0.isNewline }
     guard !isNew || text[firstLine.endIndex...].allSatisfy(\.isWhitespace) else {
       throw SatchelError.invalid(
@@ -71,6 +71,15 @@ extension Invocation {
       )
     }
     return String(firstLine)
+  }
+
+  private static func newPassphraseText(_ file: Bytes) throws -> Bytes {
+    // The usual error quotes the line.
+    guard let text = try? file.savedText() else {
+      throw SatchelError.invalid(
+        "It is not UTF-8 text. Nothing was changed.", hint: "Save it again as UTF-8.")
+    }
+    return text
   }
 
   func depotAddress(_ url: String) throws -> DepotAddress {

@@ -76,7 +76,10 @@ struct Invocation {
   /// What `--answers` and `--set` ask for.
   func edits() throws -> [AnswerEdit] {
     let patch = try self[.answers].map {
-      try withFile($0) { AnswerEdit.patch(try JSONObject(json: JSONValue(saved: $0)).json) }
+      try withFile($0) { file in
+        let answers = try JSONValue(parsing: file.savedText(in: self[.encoding]))
+        return AnswerEdit.patch(try JSONObject(json: answers).json)
+      }
     }
     return try (patch.map { [$0] } ?? []) + pairs(.set).map { .set(field: $0, text: $1) }
   }

@@ -46,7 +46,7 @@ struct Option: Sendable {
   static let by = Option("--by NAME", "Who does this, for the report's history")
   static let encoding = Option(
     "--encoding NAME",
-    "What a CSV file was saved in, such as windows-1251 (default: Unicode or Windows-1252)")
+    "What a text file was saved in, such as windows-1252 or utf-16 (default: UTF-8)")
   static let reason = Option("--reason TEXT", "Why, for the report's history")
   static let yes = Option("--yes", "Go ahead without asking")
   static let dryRun = Option("--dry-run", "Say what would happen, and change nothing")

@@ -29,7 +29,7 @@ struct Parser {
       } else if argument.hasPrefix("-"), argument.count > 1,
         argument.dropFirst().first?.isNumber == false
       {
-        try take(argument, from: &rest, into: &values, words: words, command: command)
+        try read(argument, from: &rest, into: &values, words: words, command: command)
       } else if positionals.isEmpty, commands.nextWords(after: words).contains(argument) {
         words.append(argument)
       } else if command != nil {
@@ -50,7 +50,7 @@ struct Parser {
     return .run(Invocation(command: command, arguments: positionals, values: values))
   }
 
-  private func take(
+  private func read(
     _ argument: String, from rest: inout ArraySlice<String>, into values: inout [String: [String]],
     words: [String], command: Command?
   ) throws {

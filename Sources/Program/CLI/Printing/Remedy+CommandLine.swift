@@ -31,12 +31,10 @@ extension Remedy {
       "Check with `satchel depot form list` that its form has a version in use."
     case .addMigrationOrConfirm:
       "Publish a version with a migration first, or add --yes to retire it all the same."
-    case .changeRowsOrSkipUnsupported:
-      "Change the rows named above, or add --skip-unsupported to leave those parts out."
     case .giveMediaOrAllowMissing:
       "Name the folder that has them with --media DIR, or add --allow-missing-media."
     case .nameEncoding:
-      "If that looks wrong, give it again with --encoding NAME, such as windows-1251."
+      "Save it again as UTF-8 (in Excel: CSV UTF-8), or say what it was saved in, such as --encoding windows-1252 or --encoding utf-16."
     case .giveDateOrder: "Say which with --date-order dmy or mdy."
     case .writeDateOrGiveOrder:
       "Write it like 2027-03-04, or give --date-order if a short year stands last."

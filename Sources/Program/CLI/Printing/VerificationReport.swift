@@ -33,9 +33,9 @@ struct VerificationReport {
   }
 
   private func drawLitter(_ screen: Screen) {
-    guard !result.litter.isEmpty else { return }
+    guard !result.desktopFiles.isEmpty else { return }
     screen.line(
-      "Ignored litter from a Mac or Windows: \(result.litter.joined(separator: ", ").abridged(to: 400))."
+      "Ignored litter from a Mac or Windows: \(result.desktopFiles.joined(separator: ", ").abridged(to: 400))."
     )
   }
 

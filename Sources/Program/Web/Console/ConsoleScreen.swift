@@ -58,6 +58,9 @@ struct ConsoleScreen {
     return Response(redirect: address)
   }
 
+  /// The report that the request names.
+  func reportID() throws -> ReportID { try depot.reports.id(matching: request.require("id")) }
+
   // Who did it, and why
 
   func signature(needingReason: Bool) -> HTML {

@@ -22,14 +22,18 @@ struct DraftPages {
   var isChecking: Bool { request["check"] != nil }
 
   func steps(of open: OpenDraft) throws -> any FormSteps {
-    guard let logic = open.rules.logic as? XFormLogic else {
+    guard
+      let (prompts, problems) = try open.rules.logic.prompts(
+        for: open.draft.content, in: open.rules.context)
+    else {
       return SchemaSteps(open, links: links, isChecking: isChecking)
     }
     let searches = Dictionary(zip(request.all("searched"), request.all("search"))) { first, _ in
       first
     }
-    return try XFormSteps(
-      open, logic, photos: photoControls(open), searches: searches, isChecking: isChecking)
+    return XFormSteps(
+      open, prompts, problems: problems, photos: photoControls(open), searches: searches,
+      isChecking: isChecking)
   }
 
   /// - Parameters:
@@ -79,8 +83,7 @@ struct DraftPages {
   }
 
   private func photoControls(_ open: OpenDraft) -> PhotoControls {
-    let names = (open.rules.logic as? XFormLogic)?.mediaNames ?? []
-    return PhotoControls(open: open, keeper: keeper, links: links, mediaNames: names)
+    PhotoControls(open: open, keeper: keeper, links: links, mediaNames: open.rules.logic.mediaNames)
   }
 
   private func questions(of open: OpenDraft, _ steps: any FormSteps, step: Int) throws -> HTML {

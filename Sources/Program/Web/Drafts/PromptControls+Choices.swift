@@ -100,9 +100,7 @@ extension PromptControls {
 
   private func ranking(_ prompt: Prompt) -> HTML {
     let order = prompt.answer?.array?.compactMap(\.string) ?? []
-    let options = prompt.options.sorted {
-      order.firstIndex(of: $0.value) ?? .max < order.firstIndex(of: $1.value) ?? .max
-    }
+    let options = prompt.options.sorted(on: { order.firstIndex(of: $0.value) ?? .max })
     let rows = options.map { option -> HTML in
       """
       <li class="choice" data-key="\(option.value)"><input type="hidden" value="\(option.value)">\(label(of: option))\

@@ -7,7 +7,7 @@ import SatchelXForms
 struct XFormSteps: FormSteps {
   let relevance: [Bool]
   private let open: OpenDraft
-  private let filling: Filling
+  private let filling: any FormPrompts
   private let problems: [Problem]
   private let searches: [String: String]
   private let isChecking: Bool
@@ -15,15 +15,16 @@ struct XFormSteps: FormSteps {
 
   /// - Parameter isChecking: Until then, a question that is not yet answered is not a fault.
   init(
-    _ open: OpenDraft, _ logic: XFormLogic, photos: PhotoControls, searches: [String: String],
+    _ open: OpenDraft, _ filling: any FormPrompts, problems: [Problem], photos: PhotoControls,
+    searches: [String: String],
     isChecking: Bool
-  ) throws {
+  ) {
     self.open = open
     self.photos = photos
     self.searches = searches
     self.isChecking = isChecking
-    filling = try logic.filling(open.draft.content, in: open.rules.context)
-    problems = try logic.problems(in: filling)
+    self.filling = filling
+    self.problems = problems
     relevance = filling.relevantSteps()
   }
 

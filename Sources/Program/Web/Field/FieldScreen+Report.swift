@@ -123,7 +123,8 @@ extension FieldScreen {
     let detail = try device.reports.detail(of: id)
     // The rows are matched by their order, which holds only for the head that was shown. On any
     // other the engine refuses.
-    guard try request.shownRevision() == detail.summary.revision ?? 0 else { return .merge([]) }
+    let revision = detail.summary.revision ?? 0
+    guard try request.shownRevision() == revision else { return .merge([]) }
     return .merge(try detail.comparison?.edits(keepingHead: request.keepsHead) ?? [])
   }
 }

@@ -9,13 +9,14 @@ extension Remedy {
     case .writeReceipts: tr("To send its receipt, use Only write receipts under Overview.")
     case .writeReceiptElsewhere: tr("Plug another stick in, and use Only write receipts.")
     case .inviteAccount: tr("Invite it under Devices.")
-    case .changeRowsOrSkipUnsupported:
-      tr("Change the rows named above, or choose to leave out what Satchel 1.0.0 cannot run.")
     case .giveMediaOrAllowMissing:
       tr(
         "Choose its lists and pictures too, or choose under Options that a missing one is left out."
       )
-    case .nameEncoding: tr("If that looks wrong, choose its alphabet under Saved in.")
+    case .nameEncoding:
+      tr(
+        "Save it again as a workbook or as CSV UTF-8. Or open Options, and say under Saved in what it was saved in."
+      )
     case .giveDateOrder: tr("Choose Day first or Month first, and upload it again.")
     case .seeWhatNeedsYou: tr("Look under Reports.")
     case .backUp: tr("Back it up to another disk, under Upkeep.")

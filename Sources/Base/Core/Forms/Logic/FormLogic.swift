@@ -7,6 +7,12 @@ package protocol FormLogic: Sendable {
   /// The names of the languages that its words are in.
   var languages: [String] { get }
 
+  /// The names of the pictures, sounds and lists that it was published with.
+  var mediaNames: Set<String> { get }
+  /// Why it cannot be filled in here, if it has an XForm that cannot be run. Its reports can still
+  /// be read.
+  var obstacle: SatchelError? { get }
+
   /// The answers of a new report, with `details`, the further columns of its assignment.
   func start(from details: JSONObject, in context: FillingContext) throws -> JSONValue
 
@@ -32,6 +38,14 @@ package protocol FormLogic: Sendable {
 
   /// How a signed report breaks the rules that are not in the schema.
   func flags(in content: ReportContent, _ context: FillingContext) throws -> [FieldFault]
+
+  /// A draft's questions, with all that is wrong with its answers. Nil if the schema describes them.
+  func prompts(for content: ReportContent, in context: FillingContext) throws -> (
+    prompts: any FormPrompts, problems: [Problem]
+  )?
+
+  /// What a phone's XML says. Fails unless it has an XForm that can be run.
+  func answers(in submission: XMLElement) throws -> SubmittedAnswers
 
   /// Nil if the schema's titles are all that it has.
   func words(for content: ReportContent, in context: FillingContext) throws -> (any FormWords)?

@@ -20,7 +20,7 @@ package struct FormRunner: Sendable {
         try engine.logic(of: entry.form, from: source, read: read)
       }
     } catch {
-      // A form from the built-in converter has all its rules in its schema too.
+      // A form with an XForm beside it has all its rules in its schema too.
       if entry.form.needsEngine { plain.obstacle = SatchelError(error) }
       return plain
     }

@@ -1,12 +1,11 @@
 /// The logic of a form that is run by its schema alone.
 package struct SchemaLogic: FormLogic {
   package let form: Form
-  /// Why the form cannot be filled in here, if it needs an XForm that cannot be run. Its reports
-  /// can still be read.
   package internal(set) var obstacle: SatchelError?
 
   package init(_ form: Form) { self.form = form }
 
+  package var mediaNames: Set<String> { [] }
   package var readsLastReport: Bool { false }
   package var languages: [String] { form.json["labels"]?.object?.keys ?? [] }
 
@@ -65,6 +64,16 @@ package struct SchemaLogic: FormLogic {
 
   package func flags(in content: ReportContent, _ context: FillingContext) -> [FieldFault] {
     obstacle.map { [FieldFault("", tr("The form's rules were not checked. \($0.message)"))] } ?? []
+  }
+
+  package func prompts(for content: ReportContent, in context: FillingContext) -> (
+    prompts: any FormPrompts, problems: [Problem]
+  )? {
+    nil
+  }
+
+  package func answers(in submission: XMLElement) throws -> SubmittedAnswers {
+    throw SatchelError.invalid(tr("The device could not run the XForm of \(form.name)."))
   }
 
   package func words(for content: ReportContent, in context: FillingContext) -> (any FormWords)? {

@@ -27,7 +27,7 @@ struct BundlePreparer: Sendable {
       do {
         try delivery.readPhotos(except: Set(prepared.photos.map(\.hash))) {
           [held = plan.heldPhotos] hash, content in
-          try take(content, expecting: hash, isHeld: held.contains(hash), into: batch)
+          try checkAndStage(content, expecting: hash, isHeld: held.contains(hash), into: batch)
         } delivered: { hash, size in
           prepared.photos.append((hash, size))
         }
@@ -41,7 +41,7 @@ struct BundlePreparer: Sendable {
   }
 
   /// Returns the hash of what the bundle really holds.
-  private func take(
+  private func checkAndStage(
     _ content: any ByteSource, expecting hash: Digest, isHeld: Bool, into batch: any PhotoBatch
   ) throws -> Digest {
     // A photo that is held is still read, so that a failing stick is noticed. So is the depot's

@@ -16,10 +16,8 @@ struct VerifiedLine: Sendable {
 /// Parses, verifies and checks one account's operations. It is the costly part of judging, and
 /// runs on all cores.
 struct OperationVerifier: Sendable {
-  let depotID: PartyID
   let account: String
-  /// The depot, and the account's devices that have keys.
-  let signers: [PartyID: PublicKey]
+  let signers: Signers
   let catalog: FormCatalog
 
   func verify(_ signed: SignedLine) -> VerifiedLine {
@@ -34,10 +32,8 @@ struct OperationVerifier: Sendable {
     do { operation = try forTheRecord { try ReportOperation(line: signed.line) } } catch {
       return result(nil, .unreadable(SatchelError(error)))
     }
-    guard operation.author.depotID == depotID,
-      operation.author.account == account || operation.author.account.folded == account.folded,
-      let key = signer(of: operation),
-      signed.signature.isValid(for: signed.line, hash: hash, by: key, as: .operation)
+    guard operation.author.account.isSameAccount(as: account),
+      signers.signer(of: operation, checking: signed, hash: hash) != nil
     else { return result(operation.id, .untrusted) }
     operation.author.account = account
     return result(operation.id, .trusted(operation, hash: hash), catalog.fit(of: operation))
@@ -48,11 +44,6 @@ struct OperationVerifier: Sendable {
     account.isIdentical(with: earlier.account) && catalog.hasSameVersions(as: earlier.catalog)
   }
 
-  private func signer(of operation: ReportOperation) -> PublicKey? {
-    guard let keyless = operation.keyless else { return signers[operation.author.deviceID] }
-    return operation.author.deviceID == PartyID(keyless: keyless.deviceID, of: account)
-      ? signers[depotID] : nil
-  }
 }
 
 extension OperationVerifier {
@@ -60,9 +51,8 @@ extension OperationVerifier {
   init(
     for account: String, with sender: PublicKey, _ db: DepotReadTransaction, depot: DepotIdentity
   ) throws {
-    var signers = try db.signingKeys(of: account)
-    signers[sender.partyID] = sender
-    signers[depot.id] = depot.signingKey
-    self.init(depotID: depot.id, account: account, signers: signers, catalog: try db.catalog())
+    var signers = try db.signers(depot: depot.signingKey, of: account)
+    signers.enrol(sender.partyID, for: account, key: sender)
+    self.init(account: account, signers: signers, catalog: try db.catalog())
   }
 }

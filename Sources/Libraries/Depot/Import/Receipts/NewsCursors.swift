@@ -33,26 +33,22 @@ struct NewsCursor: Comparable, Sendable, JSONConvertible {
 struct OwedNews: Sendable, StoredAsJSON {
   /// For each kind that was cut short, the first row that it did not hold.
   var cursors: [NewsKind: NewsCursor] = [:]
-  /// For each kind that was shaped for a reader with no XForms, the first row that may have been.
-  var shaped: [NewsKind: NewsCursor] = [:]
-
   init() {}
 
   init(json: JSONValue) throws {
     for kind in NewsKind.allCases {
-      cursors[kind] = try json.optional(kind.rawValue)
-      shaped[kind] = try json["shaped"]?.optional(kind.rawValue)
+      // A receipt in format 1 may have kept back the rows about XForms, from `shaped` on. None of
+      // its device's own heads can be among those, since that could not run one.
+      let shaped = kind == .ownHeads ? nil : json["shaped"]
+      cursors[kind] = try shaped?.optional(kind.rawValue) ?? json.optional(kind.rawValue)
     }
   }
 
   var json: JSONValue {
-    func object(_ cursors: [NewsKind: NewsCursor]) -> JSONValue {
-      let members = NewsKind.allCases.compactMap { kind in
-        cursors[kind].map { (kind.rawValue, $0.json) }
-      }
-      return .object(JSONObject(unique: members))
+    let members = NewsKind.allCases.compactMap { kind in
+      cursors[kind].map { (kind.rawValue, $0.json) }
     }
-    return object(cursors).adding(.sparse(["shaped": shaped.isEmpty ? nil : object(shaped)]))
+    return .object(JSONObject(unique: members))
   }
 }
 
@@ -61,37 +57,27 @@ struct NewsCursors {
   static let beginning = Self(length: 0, owed: OwedNews())
 
   private var cursors: [NewsKind: NewsCursor] = [:]
-  private var shaped: [NewsKind: NewsCursor] = [:]
 
   /// Of a device that has applied a receipt with a checkpoint of this length.
   init(length: Int, owed: OwedNews) {
-    shaped = owed.shaped
     for kind in NewsKind.allCases {
       cursors[kind] = owed.cursors[kind] ?? NewsCursor(position: length)
     }
   }
 
-  /// Of a device that has only its invite. Satchel 1.0.0 may have written that, with no `done`.
-  init(inviteLength length: Int, readXForms: Bool) {
-    for kind in NewsKind.inInvites + [.removals] where kind.addition == nil {
+  /// Of a device that has only its invite. An invite in format 1 may lack `done`.
+  init(inviteLength length: Int) {
+    for kind in [NewsKind.formFiles, .forms, .assignments, .removals] {
       cursors[kind] = NewsCursor(position: length)
-      if kind.isShaped, !readXForms { shaped[kind] = .beginning }
     }
-    if readXForms { cursors[.formFiles] = NewsCursor(position: length) }
   }
 
   subscript(kind: NewsKind) -> NewsCursor { cursors[kind] ?? .beginning }
 
-  /// The first row that the device may not have whole.
-  func whole(_ kind: NewsKind) -> NewsCursor { min(self[kind], shaped[kind] ?? self[kind]) }
-
   /// The earlier of the two for each kind, for a device that may be at either.
   func earliest(with other: Self) -> Self {
     var earliest = self
-    for kind in NewsKind.allCases {
-      earliest.cursors[kind] = min(self[kind], other[kind])
-      earliest.shaped[kind] = min(whole(kind), other.whole(kind))
-    }
+    for kind in NewsKind.allCases { earliest.cursors[kind] = min(self[kind], other[kind]) }
     return earliest
   }
 }

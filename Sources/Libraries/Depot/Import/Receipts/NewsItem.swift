@@ -11,16 +11,8 @@ struct NewsItem: Sendable {
     case head(StoredLine, Signature, of: ReportID)
   }
 
-  /// What it is about, where that may need a device that runs XForms.
-  enum Subject: Sendable {
-    case form(Digest)
-    case assignment(String, form: String)
-    case report(ReportID, form: String)
-  }
-
   let cursor: NewsCursor
-  let subject: Subject?
-  var parts: Result<[Part], any Error>
+  let parts: Result<[Part], any Error>
 
   /// Fails if the row is damaged.
   func lines() throws -> [PageLine] {

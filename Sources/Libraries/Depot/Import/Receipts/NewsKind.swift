@@ -1,5 +1,3 @@
-import SatchelFormat
-
 /// The kinds of news in a receipt, in the order in which they get room on a stick that is short of
 /// it (R8). Each comes after all that a device needs in order to use it.
 enum NewsKind: String, CaseIterable, Sendable {
@@ -20,6 +18,8 @@ enum NewsKind: String, CaseIterable, Sendable {
   case removals
   case done
   case assignments
+  /// Those that the device has asked for, since a receipt only named them.
+  case lackedHeads
   /// The device has these already, unless it has cleared them or was restored.
   case ownHeads
   case uploads
@@ -30,13 +30,4 @@ enum NewsKind: String, CaseIterable, Sendable {
     .lostPhotos, .erasures, .carriedVerdicts, .ownVerdicts, .heldPhotos,
   ]
 
-  /// What a device must understand to be sent this.
-  var addition: Addition? {
-    [.done: .done, .formFiles: .xforms, .reviews: .reviews, .erasures: .erasures][self]
-  }
-
-  /// Whether some of its rows are only for a device that runs XForms.
-  var isShaped: Bool {
-    [.forms, .othersOperations, .reviews, .assignments, .ownHeads, .uploads].contains(self)
-  }
 }

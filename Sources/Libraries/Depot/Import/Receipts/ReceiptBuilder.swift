@@ -48,19 +48,16 @@ struct ReceiptBuilder {
       if !device.isRevoked, account.role == .supervisor {
         for member in try db.team() { try pages.add(member, to: .team) }
       }
-      let news = try NewsWriter(
-        db: db, pages: pages, account: account.name, device: deviceID,
-        runsXForms: device.contact.understands.contains(.xforms))
-      let bytesForEncryption = maxBytes / 1000
-      let bytesForPadding = 512
-      news.maxBytes = try maxBytes - bytesForEncryption - bytesForPadding - container([]).fileSize
+      var reader = NewsReader(account: account.name, device: deviceID)
+      // A full refresh carries every head.
+      if header.lost.isEmpty { reader.justSentFrom = device.contact.latestImport }
+      let openingBytes = try container([]).fileSize
+      let news = NewsWriter(db: db, pages: pages, for: reader) {
+        ContainerSize.ofFile(memberBytes: $0, openingBytes: openingBytes) <= maxBytes
+      }
       let starts = try newsCursors(of: device, following: header.follows, db)
       for kind in device.isRevoked ? NewsKind.forRevoked : NewsKind.allCases {
-        if kind.addition.map(device.contact.understands.contains) ?? true {
-          try news.add(kind, from: starts)
-        } else {
-          news.withhold(kind, from: starts)
-        }
+        try news.add(kind, from: starts)
       }
       try db.record(receipt: ledger.checkpoint, to: deviceID, owed: news.owed)
       header.isShortened = news.isShortened
@@ -101,16 +98,14 @@ struct ReceiptBuilder {
     -> NewsCursors
   {
     guard device.contact.lost.isEmpty else { return .beginning }
-    let candidates = try checkpoints.map { checkpoint in
+    let candidates = try checkpoints.map { checkpoint -> NewsCursors in
       if let owed = try db.owed(byReceipt: checkpoint, to: device.id) {
         return NewsCursors(length: checkpoint.length, owed: owed)
       }
       // A revoked device learns nothing from before its invite.
-      return device.isRevoked
-        ? NewsCursors(length: checkpoint.length, owed: OwedNews())
-        : NewsCursors(
-          inviteLength: checkpoint.length, readXForms: device.contact.enrolledWith.contains(.xforms)
-        )
+      if device.isRevoked { return NewsCursors(length: checkpoint.length, owed: OwedNews()) }
+      return device.contact.hasReadWholeInvite
+        ? NewsCursors(inviteLength: checkpoint.length) : .beginning
     }
     return candidates.reduce(candidates.first ?? .beginning) { $0.earliest(with: $1) }
   }

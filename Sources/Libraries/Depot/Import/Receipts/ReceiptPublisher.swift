@@ -121,8 +121,8 @@ final class ReceiptPublisher {
         try whole ?? builder.build(for: addressee.device, maxBytes: maxBytes(place))
       if whole == nil { warnings += receipt.warnings.filter { !warnings.contains($0) } }
       if !receipt.isShortened { whole = receipt }
-      rooms[place.device]?.take(
-        receiptOf: receipt.container.fileSize, verdictBytes: addressee.verdictBytes)
+      rooms[place.device]?.reserve(
+        forReceiptOf: receipt.container.fileSize, verdictBytes: addressee.verdictBytes)
       return Copy(device: addressee.device, receipt: receipt, outbox: place.outbox)
     }
   }

@@ -30,7 +30,7 @@ struct StickRoom {
     return ReceiptRoom.largestReceipt(in: max(generous, even, least), on: volume)
   }
 
-  mutating func take(receiptOf size: Int, verdictBytes: Int) {
+  mutating func reserve(forReceiptOf size: Int, verdictBytes: Int) {
     freeBytes -= ReceiptRoom.needed(forReceiptOf: size, on: volume)
     waitingCount -= 1
     waitingBytes -= Self.need(verdictBytes: verdictBytes, on: volume)

@@ -59,6 +59,10 @@ struct BundleRecorder {
     let isRepeat = try db.hasImported(bundle: id, from: header.deviceID)
     try db.record(bundle: id, from: header.deviceID, changed: entry)
 
+    for head in header.lackedHeads where try db.owner(of: head.reportID) == sender.account {
+      try db.record(lackedHeadOf: head.reportID, by: header.deviceID, changed: entry)
+    }
+
     var outcome = Outcome()
     try takeNoticesBack(&outcome)
     let sizes = try holdPhotos(&outcome)
@@ -67,9 +71,8 @@ struct BundleRecorder {
     try settleErased(recorder.dropped, &outcome)
     let erasuresConfirmed = try erasuresConfirmed(by: header)
     try recorder.updateContact(of: header.deviceID) { contact in
-      contact.note(
-        header, isLost: sender.returnsLostCheckpoint, startsImport: isFirstOfDevice,
-        at: ledger.time)
+      if isFirstOfDevice { contact.startImport(at: entry) }
+      contact.note(header, isLost: sender.returnsLostCheckpoint, at: ledger.time)
       contact.erasuresConfirmed = max(contact.erasuresConfirmed, erasuresConfirmed)
       // A stick that turns up again says nothing of whether its device is still at work.
       if !isRepeat { contact.lastHeard = ledger.time }

@@ -38,7 +38,7 @@ final class VerdictRecorder {
     catalog = try db.catalog()
     erasures = try db.hasErasures() ? ErasureRecorder(db: db, ledger: ledger, depot: depot) : nil
     ownVerifier = OperationVerifier(
-      depotID: depot.id, account: account, signers: [depot.id: depot.signingKey], catalog: catalog)
+      account: account, signers: Signers(depot: depot.signingKey), catalog: catalog)
     factFinder = FactFinder(db, catalog: catalog, photoSizes: photoSizes)
   }
 

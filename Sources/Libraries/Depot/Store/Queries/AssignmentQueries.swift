@@ -137,18 +137,6 @@ extension DepotWriteTransaction {
       changed, assignment.id)
   }
 
-  /// Makes a form's assignments news again.
-  ///
-  /// - Parameter enter: Enters one in the ledger by its hash. Pages of them need a position for each.
-  func reissueAssignments(on form: String, enter: (Digest) throws -> Int) throws {
-    let rows: [(String, Digest)] = try writer.all(
-      "SELECT id, hash FROM assignments WHERE form = ? AND NOT cancelled ORDER BY rowid", form
-    ) { try ($0.get("id"), $0.get("hash")) }
-    for (id, hash) in rows {
-      try writer.run("UPDATE assignments SET changed = ? WHERE id = ?", enter(hash), id)
-    }
-  }
-
   /// Returns how many reports the assignment then has.
   @discardableResult
   func addReports(_ count: Int, toAssignment id: String, changed: Int) throws -> Int {

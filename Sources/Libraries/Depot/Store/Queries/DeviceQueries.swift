@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelFormat
 import SatchelStorage
 
 extension DepotReadTransaction {
@@ -18,15 +19,15 @@ extension DepotReadTransaction {
       account, as: Self.device)
   }
 
-  /// Of an account's devices that have keys.
-  func signingKeys(of account: String) throws -> [PartyID: PublicKey] {
-    var keys: [PartyID: PublicKey] = [:]
-    try reader.forEach(
-      "SELECT id, signing_key FROM devices WHERE account = ? AND keyless_name IS NULL", account
-    ) { row in
-      keys[try row.get("id")] = try row.get("signing_key") as PublicKey
+  /// The depot with its devices, or with those of one account.
+  func signers(depot: PublicKey, of account: String? = nil) throws -> Signers {
+    var signers = Signers(depot: depot)
+    let condition = account == nil ? "?1 IS NULL" : "account = ?1"
+    try reader.forEach("SELECT id, account, signing_key FROM devices WHERE \(condition)", account) {
+      row in
+      try signers.enrol(row.get("id"), for: row.get("account"), key: row.get("signing_key"))
     }
-    return keys
+    return signers
   }
 
   func device(_ id: PartyID) throws -> EnrolledDevice? {

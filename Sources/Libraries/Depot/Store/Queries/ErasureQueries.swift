@@ -121,16 +121,9 @@ extension DepotWriteTransaction {
       account, hash, changed)
   }
 
-  /// Makes this the verdict that is owed on an operation, to its device and to any that carried it.
-  /// The former one may quote its answers.
-  func replaceVerdictsOwed(with record: VerdictRecord, changed: Int) throws {
-    try writer.run(
-      """
-      INSERT OR REPLACE INTO answers (device, hash, record, changed)
-      SELECT id, ?1, ?2, ?3 FROM devices WHERE recipient IS NOT NULL AND (
-        id = (SELECT device FROM operations WHERE id = ?4)
-        OR EXISTS (SELECT 1 FROM answers WHERE device = devices.id AND hash = ?1))
-      """, record.hash, record.json.line, changed, record.operationID)
+  /// Those that were kept for the devices that carried an operation.
+  func deleteVerdictsOwed(on hash: Digest) throws {
+    try writer.run("DELETE FROM answers WHERE hash = ?", hash)
   }
 
   /// Deletes every row that has anything of a report.
@@ -138,7 +131,7 @@ extension DepotWriteTransaction {
     try writer.run(
       "DELETE FROM submissions WHERE operation IN (SELECT number FROM operations WHERE report = ?)",
       report)
-    for table in ["operations", "reviews", "uploads", "report_photos"] {
+    for table in ["operations", "reviews", "uploads", "report_photos", "lacked_heads"] {
       try writer.run("DELETE FROM \(table) WHERE report = ?", report)
     }
     try writer.run("DELETE FROM reports WHERE id = ?", report)

@@ -69,6 +69,14 @@ extension DepotWriteTransaction {
       checkpoint.length, checkpoint.root, owed)
   }
 
+  /// Makes the head of one of its account's reports news for a device, with the photos uploaded to it.
+  func record(lackedHeadOf report: ReportID, by device: PartyID, changed: Int) throws {
+    try writer.run(
+      "INSERT OR REPLACE INTO lacked_heads (device, report, changed) VALUES (?, ?, ?)", device,
+      report, changed)
+    try repeatUploads(to: report, changed: changed)
+  }
+
   func record(receiptFile name: String, to device: PartyID) throws {
     try writer.run(
       "INSERT OR IGNORE INTO receipt_files (name, device) VALUES (?, ?)", name, device)

@@ -6,27 +6,21 @@ import SatchelStorage
 extension DepotReadTransaction {
   /// Goes through one kind of news in the order of its cursors, until `wantsMore` returns false.
   func scanNews(
-    _ kind: NewsKind, for account: String, device: PartyID?, from start: NewsCursor,
-    verdictsFrom: NewsCursor,
+    _ kind: NewsKind, for receiver: NewsReader, from starts: NewsCursors,
     while wantsMore: (NewsItem) throws -> Bool
   ) throws {
-
+    let start = starts[kind]
     try reader.scan(
       """
       SELECT * FROM (\(Self.query(for: kind)))
-      WHERE changed >= ?3 AND (changed, key) >= (?3, ?4) ORDER BY changed, key
-      """, account, device, start.position, start.key
+      WHERE changed >= ?4 AND (changed, key) >= (?4, ?5) ORDER BY changed, key
+      """, receiver.account, receiver.device, kind == .ownHeads ? receiver.justSentFrom : .max,
+      start.position, start.key
     ) { row in
       let cursor = try NewsCursor(position: row.get("changed"), key: row.get("key"))
-      // A head goes with its verdict, unless that has just gone among the device's own.
-      let needsVerdict =
-        kind == .othersOperations || (kind == .ownHeads && cursor < verdictsFrom)
-      let parts = Result {
-        try [part(of: kind, in: row), needsVerdict ? verdict(in: row) : nil].compactMap { $0 }
-          + companions(of: kind, in: row)
-      }
-      return try wantsMore(
-        NewsItem(cursor: cursor, subject: subject(of: kind, in: row), parts: parts))
+      let isVerdictSent = kind == .ownHeads && cursor >= starts[.ownVerdicts]
+      let parts = Result { try self.parts(of: kind, in: row, isVerdictSent: isVerdictSent) }
+      return try wantsMore(NewsItem(cursor: cursor, parts: parts))
     }
   }
 
@@ -34,31 +28,39 @@ extension DepotReadTransaction {
     throws -> Bool
   {
     try reader.exists(
-      "SELECT 1 FROM (\(Self.query(for: kind))) WHERE changed >= ?3 AND (changed, key) >= (?3, ?4)",
-      account, device, start.position, start.key)
+      "SELECT 1 FROM (\(Self.query(for: kind))) WHERE changed >= ?4 AND (changed, key) >= (?4, ?5)",
+      account, device, Int.max, start.position, start.key)
   }
 
-  /// The rows of a kind, for the account `?1` and the device `?2`.
+  /// The rows of a kind, for the account `?1` and the device `?2`. That device's own heads have
+  /// no line from the position `?3` on.
   private static func query(for kind: NewsKind) -> String {
-    let verdict = """
-      SELECT operations.changed, hash AS key, hash, operations.id, status, code, operations.revision,
-        faults, open, decision, entries
+    // Not translated: this is SQL.
+    let verdictColumns =
+      "hash, operations.id, status, code, operations.revision, faults, open, decision, entries"
+    // A device that has lost its place may have made a conflict without knowing the head.
+    let isNamed = """
+      device = ?2 AND operations.changed >= ?3 AND NOT EXISTS (
+        SELECT 1 FROM operations AS other INDEXED BY history WHERE other.report = reports.id AND other.open)
+      """
+    let headColumns = """
+      \(verdictColumns), reports.id AS report, signature, iif(head = number AND NOT (\(isNamed)), line, NULL) AS line,
+        iif(head = number AND review = 'void', review_entry, NULL) AS review_entry
       """
     let head = """
-      \(verdict), report, form, signature, iif(head = number, line, NULL) AS line,
-        iif(head = number AND review = 'void', review_entry, NULL) AS review_entry
+      SELECT operations.changed, hash AS key, \(headColumns)
       FROM operations CROSS JOIN reports ON reports.id = report WHERE operations.account = ?1
       """
-    let holding = """
-      SELECT changed, hash AS key, hash, held OR erased AS told FROM holdings INDEXED BY holding_news WHERE account = ?1
-      """
+    let holding =
+      "SELECT changed, hash AS key, hash, held FROM holdings INDEXED BY holding_news WHERE account = ?1"
     return switch kind {
-    case .lostPhotos: "\(holding) AND NOT (held OR erased)"
+    case .lostPhotos: "\(holding) AND NOT held"
     case .erasures:
       "SELECT changed, x'' AS key, id, account, arrived, signature, line FROM erasures WHERE account = ?1"
     case .carriedVerdicts: "SELECT changed, hash AS key, record FROM answers WHERE device = ?2"
-    case .ownVerdicts: "\(verdict) FROM operations WHERE account = ?1 AND device = ?2"
-    case .heldPhotos: "\(holding) AND (held OR erased)"
+    case .ownVerdicts:
+      "SELECT changed, hash AS key, \(verdictColumns) FROM operations WHERE account = ?1 AND device = ?2"
+    case .heldPhotos: "\(holding) AND held"
     case .formFiles:
       """
       SELECT changed, CAST(hex(hash) || printf('%06d', part) AS BLOB) AS key, hash, part
@@ -68,8 +70,7 @@ extension DepotReadTransaction {
     case .othersOperations: "\(head) AND device != ?2"
     case .reviews:
       """
-      SELECT review_changed AS changed, hash AS key, hash, operations.id, status, code, operations.revision,
-        faults, open, decision, entries, report, form, signature, review_entry,
+      SELECT review_changed AS changed, hash AS key, \(verdictColumns), report, signature, review_entry,
         iif(review = 'returned', line, NULL) AS line
       FROM reports CROSS JOIN operations ON number = head
       WHERE reports.account = ?1 AND review_changed IS NOT NULL
@@ -82,44 +83,53 @@ extension DepotReadTransaction {
       """
     case .assignments:
       """
-      SELECT changed, hash AS key, id, form, hash, line FROM assignments JOIN assignment_versions USING (hash)
+      SELECT changed, hash AS key, id, hash, line FROM assignments JOIN assignment_versions USING (hash)
       WHERE account = ?1 AND NOT cancelled
+      """
+    case .lackedHeads:
+      """
+      SELECT asked.changed, asked.report AS key, \(headColumns)
+      FROM (SELECT report, changed FROM lacked_heads WHERE device = ?2) AS asked
+        CROSS JOIN reports ON reports.id = asked.report CROSS JOIN operations ON number = head
+      WHERE reports.account = ?1
       """
     case .ownHeads: "\(head) AND device = ?2 AND head = number"
     case .uploads:
       """
-      SELECT changed, CAST(printf('%020d', entry) AS BLOB) AS key, report, line, signature, entry,
-        coalesce((SELECT form FROM reports WHERE id = report), '') AS form
+      SELECT changed, CAST(printf('%020d', entry) AS BLOB) AS key, report, line, signature, entry
       FROM uploads WHERE account = ?1
       """
     }
   }
 
-  private func part(of kind: NewsKind, in row: Row) throws -> NewsItem.Part? {
+  /// - Parameter isVerdictSent: Whether a head's verdict has just gone among the device's own.
+  private func parts(of kind: NewsKind, in row: Row, isVerdictSent: Bool) throws -> [NewsItem.Part]
+  {
     switch kind {
     case .lostPhotos, .heldPhotos:
-      try .record(HoldingRecord(sha256: row.get("hash"), isHeld: row.get("told")), .holdings)
-    case .erasures: try .signed(erasure(row).signed(), .erasures)
-    case .carriedVerdicts: try .line(row.get("record"), .verdicts)
-    case .ownVerdicts: try verdict(in: row)
-    case .formFiles: try filePart(in: row)
-    case .forms: try .record(form(row), .forms)
-    case .othersOperations, .ownHeads: try head(in: row)
-    case .reviews: try .record(review(in: row), .reviews)
-    case .removals: try .record(RemovalRecord(id: row.get("id")), .removals)
-    case .done: try .record(DoneRecord(id: row.get("id"), isDone: row.get("reports")), .done)
-    case .assignments: try .line(Self.assignmentLine(row), .assignments)
-    case .uploads: try .line(upload(row).signed().line, .uploads)
-    }
-  }
-
-  private func subject(of kind: NewsKind, in row: Row) throws -> NewsItem.Subject? {
-    switch kind {
-    case .forms: try .form(row.get("hash"))
-    case .assignments: try .assignment(row.get("id"), form: row.get("form"))
-    case .othersOperations, .reviews, .ownHeads, .uploads:
-      try .report(row.get("report"), form: row.get("form"))
-    default: nil
+      return try [
+        .record(HoldingRecord(sha256: row.get("hash"), isHeld: row.get("held")), .holdings)
+      ]
+    case .erasures: return try [.signed(erasure(row).signed(), .erasures)]
+    case .carriedVerdicts: return try [.line(row.get("record"), .verdicts)]
+    case .ownVerdicts: return try [verdict(in: row)]
+    case .formFiles: return try [filePart(in: row)]
+    case .forms: return try [.record(form(row), .forms)]
+    case .othersOperations, .lackedHeads:
+      return try [head(in: row), verdict(in: row), voidMark(in: row)].compactMap { $0 }
+    case .ownHeads:
+      let head = try head(in: row) ?? namedHead(in: row)
+      return try [head, isVerdictSent ? nil : verdict(in: row), voidMark(in: row)].compactMap { $0 }
+    case .reviews:
+      let review = try NewsItem.Part.record(review(in: row), .reviews)
+      // The device may have cleared a report that is returned, so that comes with its head.
+      guard let head = try head(in: row) else { return [review] }
+      return try [review, head, verdict(in: row)]
+    case .removals: return try [.record(RemovalRecord(id: row.get("id")), .removals)]
+    case .done:
+      return try [.record(DoneRecord(id: row.get("id"), isDone: row.get("reports")), .done)]
+    case .assignments: return try [.line(Self.assignmentLine(row), .assignments)]
+    case .uploads: return try [.line(upload(row).signed().line, .uploads)]
     }
   }
 
@@ -128,15 +138,6 @@ extension DepotReadTransaction {
     let (hash, part): (Digest, Int) = try (row.get("hash"), row.get("part"))
     let record = try FilePartRecord(sha256: hash, part: part, bytes: formFilePart(part, of: hash))
     return .line(record.json.line, .xformFiles)
-  }
-
-  /// The form version of a report's head. Nil if it has none, or if that is damaged.
-  func formOfHead(of report: ReportID) throws -> Digest? {
-    try reader.first(
-      "SELECT line FROM reports JOIN operations ON number = head WHERE reports.id = ?", report
-    ) {
-      try? ReportOperation(line: $0.get("line")).formHash
-    }
   }
 
   private func head(in row: Row) throws -> NewsItem.Part? {
@@ -151,18 +152,14 @@ extension DepotReadTransaction {
       review: (row.optional("review_entry") as Int?).flatMap(review(at:))?.review())
   }
 
-  /// A device may have cleared the report. A return then needs its head, and a head its void.
-  private func companions(of kind: NewsKind, in row: Row) throws -> [NewsItem.Part] {
-    switch kind {
-    case .reviews: try head(in: row).map { [$0, try verdict(in: row)] } ?? []
-    case .othersOperations, .ownHeads:
-      if let record = try? review(in: row), record.review != nil {
-        [.record(record, .reviews)]
-      } else {
-        []
-      }
-    default: []
-    }
+  /// A device that has cleared a report must hear again that it is void, when its head comes back.
+  private func voidMark(in row: Row) -> NewsItem.Part? {
+    guard let record = try? review(in: row), record.review != nil else { return nil }
+    return .record(record, .reviews)
+  }
+
+  private func namedHead(in row: Row) throws -> NewsItem.Part {
+    try .record(NamedHead(reportID: row.get("report"), hash: row.get("hash")), .namedHeads)
   }
 
   /// A decision that is damaged is left out, since the verdict must reach its device all the same.

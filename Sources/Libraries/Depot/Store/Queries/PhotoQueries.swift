@@ -70,7 +70,7 @@ extension DepotWriteTransaction {
   func expectPhotos(of operation: ReportOperation, changed: Int) throws {
     let account = operation.author.account
     for photo in operation.photos {
-      // Its device was told that an erased photo is held, and must now send it after all (E4).
+      // An erased photo that a report names again is wanted after all (E4).
       try writer.run(
         "UPDATE holdings SET erased = 0, changed = ? WHERE account = ? AND hash = ? AND erased",
         changed, account, photo.sha256)

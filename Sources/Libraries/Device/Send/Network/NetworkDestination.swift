@@ -32,35 +32,28 @@ final class NetworkDestination: BundleDestination {
   ) throws -> Bool {
     let bundle = try container.written(
       to: scratch.makeSpool(), random: environment.random)
-    for attempt in 1... {
-      do {
-        try exchange(bundle, id: container.id)
-        break
-      } catch let failure as LinkFailure {
-        var retryAfter: Duration?
-        switch failure {
-        case .tooLarge where bundle.size > maxBundleBytes:
-          // One large photo blocks no other (X3).
-          let names = reports.map(\.id.short).joined(separator: ", ")
-          result.warnings.append(
-            Warning(
-              .limitExceeded,
-              tr(
-                "\(bundle.size.asByteSize) of the report \(names) is more than the depot's server takes at once. Export it to a stick."
-              )
-            ))
-          return false
-        case .permanent, .tooLarge: throw failure
-        // No network at the start is the usual state in the field, and is not waited out.
-        case .offline: if attempt == 1, received.receiptCount == 0 { throw failure }
-        case .temporary(_, let asked): retryAfter = asked
+    var isFirstContact = received.receiptCount == 0
+    do {
+      try backoff.retrying(environment, waitingAs: tr("Waiting to try again")) {
+        defer { isFirstContact = false }
+        do { return .done(try exchange(bundle, id: container.id)) } catch let failure as LinkFailure
+        {
+          switch failure {
+          case .temporary(_, let asked): return .tryAgain(failure, after: asked)
+          // No network at the start is the usual state in the field, and is not waited out.
+          case .offline where !isFirstContact: return .tryAgain(failure)
+          default: throw failure
+          }
         }
-        guard
-          let pause = backoff.pause(
-            afterFailures: attempt, retryAfter: retryAfter, random: environment.random)
-        else { throw failure }
-        try environment.wait(pause, as: tr("Waiting to try again"))
       }
+    } catch LinkFailure.tooLarge where bundle.size > maxBundleBytes && !reports.isEmpty {
+      // One large photo blocks no other (X3).
+      let names = reports.map(\.id.short).joined(separator: ", ")
+      let problem = tr(
+        "\(bundle.size.asByteSize) of the report \(names) is more than the depot's server takes at once. Export it to a stick."
+      )
+      result.warnings.append(Warning(.limitExceeded, problem))
+      return false
     }
     result.bytes += bundle.size
     return true
@@ -79,7 +72,7 @@ final class NetworkDestination: BundleDestination {
     let reply = try spool.finish()
     let (receipt, header): (ContainerReader, ReceiptHeader)
     do {
-      (receipt, header) = try opener.open(Path("reply"), content: reply, whole: true)
+      (receipt, header) = try opener.whole(opener.inbox.open(Path("reply"), content: reply))
     } catch let error as SatchelError where error.code != .cancelled {
       guard error.code != .formatTooNew else { throw LinkFailure.permanent(error) }
       throw LinkFailure.temporary(

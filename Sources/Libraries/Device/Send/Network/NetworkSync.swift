@@ -23,6 +23,9 @@ package struct NetworkSync {
         applier: ReceiptApplier(store: store, environment: environment), scratch: scratch,
         environment)
       let backlog = Backlog(store)
+      var writer = writer
+      // A check-in must get through wherever a bundle does.
+      writer.extrasRoom = destination.maxBundleBytes / 8
       let packer = BundlePacker(writer, destination: destination)
       var failure: LinkFailure?
       do { try send(backlog, through: packer) } catch let met as LinkFailure { failure = met }
@@ -61,10 +64,13 @@ package struct NetworkSync {
       try packer.flush()
       return hasSent
     }
-    while try pass(withPhotos: false) || pass(withPhotos: true) {}
+    func sendAll() throws {
+      while try pass(withPhotos: false) || pass(withPhotos: true) {}
+    }
+    try sendAll()
     guard packer.result.bytes == 0 else { return }
     try packer.writeCheckIn()
-    try send(backlog, through: packer)
+    try sendAll()
   }
 
   private func setback(for failure: LinkFailure, pending: Int) throws -> SatchelError {

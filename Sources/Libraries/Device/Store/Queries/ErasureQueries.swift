@@ -30,13 +30,14 @@ extension DeviceReadTransaction {
 
 extension DeviceWriteTransaction {
   /// Deletes the report with its draft, and keeps the notice. Returns whether the report was here.
-  func carryOut(_ notice: ErasureNotice, _ signed: SignedLine) throws -> Bool {
+  func erase(_ notice: ErasureNotice, _ signed: SignedLine) throws -> Bool {
     // Even a report that has been cleared may still lie in the database's free space.
     if try !isErased(notice.reportID) { try save(owesRewrite: true) }
     try writer.run(
       "INSERT INTO erasures (report, owed, signature, sealed_line) VALUES (?1, 0, ?2, ?3) ON CONFLICT DO UPDATE SET owed = 0, signature = ?2, sealed_line = ?3",
       notice.reportID, signed.signature, sealer.seal(signed.line))
     try markErased(instances: notice.instances)
+    try writer.run("DELETE FROM lacked_heads WHERE report = ?", notice.reportID)
     return try writer.run("DELETE FROM reports WHERE id = ?", notice.reportID) > 0
   }
 

@@ -94,6 +94,7 @@ extension DeviceWriteTransaction {
       DELETE FROM assignments;
       DELETE FROM done_assignments;
       DELETE FROM uploads;
+      DELETE FROM lacked_heads;
       UPDATE erasures SET owed = 1;
       """)
   }

@@ -219,6 +219,8 @@ extension DeviceWriteTransaction {
     try writer.run(
       "UPDATE reports SET head = ?1, confirmed_length = NULL WHERE number = ?2 AND head IS NOT ?1",
       operation, report)
+    try writer.run(
+      "DELETE FROM lacked_heads WHERE report = (SELECT id FROM reports WHERE number = ?)", report)
   }
 
   /// Returns whether it is a return that this device had not heard of.

@@ -51,15 +51,15 @@ package struct Collector {
         remedy: .confirm)
     }
     var result = CollectResult(drafts: finder.draftCount, warnings: finder.warnings)
-    let edits = try take(finder.finalized + finder.unknown, puttingOffEdits: true, into: &result)
-    _ = try take(Self.ordered(edits), puttingOffEdits: false, into: &result)
+    let edits = try collect(finder.finalized + finder.unknown, puttingOffEdits: true, into: &result)
+    _ = try collect(Self.ordered(edits), puttingOffEdits: false, into: &result)
     return result
   }
 
   private typealias Edit = (instance: Instance, id: String?, base: String)
 
   /// Returns the edits that were put off, since each must follow what it edits.
-  private func take(
+  private func collect(
     _ instances: [Instance], puttingOffEdits: Bool, into result: inout CollectResult
   ) throws -> [Edit] {
     var edits: [Edit] = []
@@ -98,7 +98,7 @@ package struct Collector {
     _ batch: [(place: Path, submission: IncomingSubmission)], into result: inout CollectResult
   ) throws {
     guard !batch.isEmpty else { return }
-    for (item, outcome) in zip(batch, try submissions.take(batch.map(\.submission))) {
+    for (item, outcome) in zip(batch, try submissions.receive(batch.map(\.submission))) {
       switch outcome {
       case .failure(let error) where error.code == .reportErased:
         result.warnings.append(Warning(error.located(in: "\(item.place)")))

@@ -39,7 +39,7 @@ final class ODKServer {
   /// How much one POST may hold. Asking also shows that this is an OpenRosa server.
   func postBytes() throws -> Int {
     if let advertisedBytes { return advertisedBytes }
-    let reply = try patiently(client.head)
+    let reply = try retrying(client.head)
     guard reply.status == 204 else { throw failure(for: reply) }
     let bytes =
       client.header(OpenRosa.lengthHeader).flatMap { Int(digits: $0.utf8) } ?? Self.usualPostBytes
@@ -55,7 +55,7 @@ final class ODKServer {
     let marker =
       "--\(boundary)\r\nContent-Disposition: form-data; name=\"\(OpenRosa.incompletePart)\"\r\n\r\nyes\r\n"
     pieces.append(MemorySource(Bytes("\(isLast ? "" : marker)--\(boundary)--\r\n")))
-    let reply = try patiently {
+    let reply = try retrying {
       try client.post(
         JoinedSource(pieces), to: { _ in }, progress: { _ in try environment.stopIfCancelled() })
     }
@@ -92,32 +92,20 @@ final class ODKServer {
   }
 
   /// Tries again while the server is busy or out of reach. The same bytes twice do no harm.
-  private func patiently(_ request: () throws -> HTTPClient.Reply) throws -> HTTPClient.Reply {
-    var failures = 0
-    while true {
-      var cause: String
-      var retryAfter: Duration?
+  private func retrying(_ request: () throws -> HTTPClient.Reply) throws -> HTTPClient.Reply {
+    func givingUp(_ cause: String) -> SatchelError {
+      SatchelError(.syncFailed, cause, hint: "Forward again later. It goes on from here.")
+    }
+    return try backoff.retrying(environment, waitingAs: "Waiting for \(address)") {
       do {
         let reply = try request()
-        guard reply.status >= 500 || [408, 423, 425, 429].contains(reply.status) else {
-          return reply
-        }
-        cause = words(of: reply)
-        retryAfter = reply.retryAfter
+        guard reply.isWorthRetrying else { return .done(reply) }
+        return .tryAgain(givingUp(words(of: reply)), after: reply.retryAfter)
       } catch let failure as HTTPClient.Failure {
-        cause = "\(address): \(failure.detail)."
-        if failure.kind == .untrusted {
-          throw SatchelError(.syncFailed, cause, remedy: .trustServersAuthority)
-        }
+        let cause = "\(address): \(failure.detail)."
+        guard failure.kind == .untrusted else { return .tryAgain(givingUp(cause)) }
+        throw SatchelError(.syncFailed, cause, remedy: .trustServersAuthority)
       }
-      failures += 1
-      guard
-        let pause = backoff.pause(
-          afterFailures: failures, retryAfter: retryAfter, random: environment.random)
-      else {
-        throw SatchelError(.syncFailed, cause, hint: "Forward again later. It goes on from here.")
-      }
-      try environment.wait(pause, as: "Waiting for \(address)")
     }
   }
 

@@ -60,7 +60,7 @@ final class OpenRosaService: Service {
         let (device, phone, _) = try caller(of: request)
         var submission = try post.submission()
         submission.phone = phone
-        return try device.submissions.take([submission])[0].get().change
+        return try device.submissions.receive([submission])[0].get().change
       }
       return Response(telling: Self.message(after: change), status: 201)
     } catch let error as SatchelError where error.code == .reportErased {

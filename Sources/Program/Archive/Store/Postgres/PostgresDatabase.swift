@@ -36,8 +36,8 @@ final class PostgresDatabase: ArchiveDatabase {
       let version = try version()
       guard version <= migrations.count else { throw SatchelError.tooNew("The archive's database") }
       if version == 0 { try connection.execute(PostgresSchema.opening) }
-      for (number, script) in zip(1..., migrations).dropFirst(version) {
-        try connection.execute(script)
+      for (number, migration) in zip(1..., migrations).dropFirst(version) {
+        try connection.execute(migration.script)
         try connection.run("INSERT INTO migrations (number) VALUES (?1)", number)
       }
     }

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelStorage
 
 /// What PostgreSQL has beside the common tables: all that the views need.
 enum PostgresSchema {
@@ -9,14 +10,14 @@ enum PostgresSchema {
     """
 
   /// Each is the common one, followed by its addition here.
-  static var migrations: [String] {
+  static var migrations: [Migration] {
     let common = ArchiveSchema.migrations(
       numbered: "bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY", compact: "")
-    return common.enumerated().map { $1 + (additions[$0 + 1] ?? "") }
+    return common.map { Migration($0.name, $0.script + additions[$0.name, default: ""]) }
   }
 
   private static let additions = [
-    1: #"""
+    "first-tables": #"""
     -- Each view's name and columns, so that they stay as they are when a form changes. `key` is a
     -- hash of its form and its repeat.
     CREATE TABLE views (key bytea PRIMARY KEY, name text NOT NULL UNIQUE, columns jsonb NOT NULL);

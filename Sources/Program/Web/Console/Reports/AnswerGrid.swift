@@ -47,7 +47,8 @@ struct AnswerGrid {
   }
 
   private func heading(_ title: String, key: String) -> HTML {
-    let isSorted = key == query["sort"] ?? "received"
+    let sortKey = query["sort"] ?? "received"
+    let isSorted = key == sortKey
     let address = query.link(
       "reports", ["sort": key, "down": isSorted && !order.isDescending ? 1 : nil])
     let state: HTML = order.isDescending ? #"aria-sort="descending""# : #"aria-sort="ascending""#

@@ -7,7 +7,8 @@ enum Uploader {
     Parts.select(
       tr("Saved in"), name: "encoding",
       options: [
-        ("", tr("Unicode or Western European")), ("windows-1256", tr("Arabic (Windows)")),
+        ("", "UTF-8"), ("windows-1252", tr("Western European (Windows)")),
+        ("utf-16", tr("Unicode text (UTF-16)")), ("windows-1256", tr("Arabic (Windows)")),
         ("windows-1251", tr("Cyrillic (Windows)")),
         ("windows-1250", tr("Central European (Windows)")), ("windows-1253", tr("Greek (Windows)")),
         ("windows-1255", tr("Hebrew (Windows)")),

@@ -1,0 +1,72 @@
+import SatchelApp
+import SatchelCore
+import SatchelDepot
+
+/// What waits for a person's decision (C3, C6).
+struct DecisionsPage: ConsolePart {
+  let screen: ConsoleScreen
+
+  func review() throws -> Response {
+    let (proposals, damage) = try depot.decisions.waiting()
+    let people = try People(at: depot)
+    let forms = try depot.forms.catalog()
+    let page = try Parts.paged(proposals, request)
+    let rows = try page.items.map { proposal -> [HTML] in
+      let operation = proposal.operation
+      let title = try operation.assignmentID.map { try depot.assignments.title(of: $0) }
+      return [
+        "<bdi>\(title ?? forms.title(of: operation.formID))</bdi>",
+        "<bdi>\(people[proposal.account])</bdi>",
+        "\(Parts.reason(proposal.code).capitalised)", "\(proposal.received.readableDay)",
+        #"<a class="button" href="\#(link("report", ["id": proposal.reportID]))">\#(tr("Compare"))</a>"#,
+      ]
+    }
+    return try screen.show(
+      tr("Decide"), "\(Parts.warnings(damage))",
+      Parts.table(
+        [tr("Report"), tr("From"), tr("Why"), tr("Since"), ""], rows,
+        whenEmpty: tr("No report waits for a decision.")),
+      page.links, DevicesPage(screen: screen).waitingDevices(people))
+  }
+
+  func proposals(of detail: DepotReportDetail, in wording: AnswerWording) -> [HTML] {
+    detail.proposals.map { item, comparison in
+      let reasons = (detail.reasons[item.id] ?? []).map {
+        "<li><bdi>\(wording.sentence(for: $0).reason)</bdi></li>" as HTML
+      }
+      let why = Parts.reason(item.code)
+      let canMerge = detail.report.revision != nil && !item.isConcede
+      let merge: HTML =
+        #"<button name="outcome" value="merge" class="primary">\#(tr("Keep these choices"))</button>"#
+      return """
+        <section class="proposal"><h2>\(item.isConcede ? tr("A withdrawal by \(item.author): \(why)") : tr("A proposal by \(item.author): \(why)"))</h2>
+        \(if: !reasons.isEmpty, "<ul>\(reasons)</ul>")\(if: canMerge, "<p>\(tr("Choose for each field, or take one whole version. Both stay in the history."))</p>")
+        <form method="post" action="\(link("decide", ["operation": item.id, "head": detail.report.revision ?? 0, "id": detail.report.id]))">\(Parts.noDefaultButton)
+        \(Parts.comparison(comparison, in: wording, proposal: tr("Proposal"), head: tr("Depot"), isChoosing: canMerge))\(screen.signature(needingReason: true))
+        <div class="buttons">\(if: canMerge, merge)<button name="outcome" value="accept" \(if: !canMerge, #"class="primary""#)>\(tr("Accept the proposal"))</button>\
+        <button name="outcome" value="dismiss">\(tr("Dismiss it"))</button></div></form></section>
+        """
+    }
+  }
+
+  func decide() throws -> Response {
+    let outcome: Decision.Outcome? = try request.choice(
+      "outcome", among: ["accept": .accepted, "dismiss": .dismissed, "merge": nil])
+    let id = try depot.decisions.operationID(matching: request.require("operation"))
+    let (person, reason, head) = try (
+      screen.signer(), request.require("reason"), request.shownRevision()
+    )
+    let next = request["id"].map { link("report", ["id": $0]) } ?? "review"
+    guard let outcome else {
+      let warnings = try depot.merges.merge(
+        id, by: person, reason: reason, shownHead: head, keepsHead: request.keepsHead)
+      return screen.go(to: next, saying: tr("The two versions are merged."), warnings)
+    }
+    let result = try depot.decisions.decide(
+      id, outcome, by: person, reason: reason, shownHead: head)
+    return screen.go(
+      to: next,
+      saying: outcome == .accepted
+        ? tr("The proposal is accepted.") : tr("The proposal is dismissed."), result.warnings)
+  }
+}

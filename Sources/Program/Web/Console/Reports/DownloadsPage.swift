@@ -1,0 +1,146 @@
+import SatchelApp
+import SatchelCore
+import SatchelCrypto
+import SatchelDepot
+import SatchelEvidence
+import SatchelFormat
+import SatchelPlatform
+import SatchelStorage
+import SatchelTables
+
+/// Tables and evidence packages of the reports that a filter finds.
+struct DownloadsPage: ConsolePart {
+  let screen: ConsoleScreen
+
+  func downloads() throws -> Response {
+    let query = ListQuery(request)
+    let forms = try depot.forms.catalog()
+    let versions =
+      try query["form"].map { forms.versions(of: try forms.id(matching: $0)) } ?? forms.entries
+    let languages = try Set(versions.flatMap { try depot.forms.logic(of: $0).languages })
+      .subtracting(["default", ""])
+    let wordings =
+      [("", tr("By their names")), ("default", tr("By their labels"))]
+      + languages.sorted().map { ($0, tr("By their labels in \($0)")) }
+    let formats = [
+      ("xlsx", tr("Excel workbook")), ("csv", "CSV"), ("geojson", tr("Map (GeoJSON)")),
+      ("jsonl", "JSON Lines"),
+    ]
+    let formField =
+      query["form"] == nil ? Parts.select(tr("Form"), name: "form", options: forms.options) : ""
+    return try screen.show(
+      tr("Download"),
+      """
+      <p>\(try scope(of: query, forms)) <a href="\(query.link("reports"))">\(tr("Change that"))</a></p>
+      <div class="panels"><section><h2>\(tr("A table"))</h2><form method="post" action="\(query.link("table"))">
+      <div class="row">\(formField)\(Parts.select(tr("As"), name: "format", options: formats))\(Parts.select(tr("Choices"), name: "labels", options: wordings))</div>
+      \(Parts.tick(tr("With the photos, in one zip file"), name: "photos", isOn: true))
+      \(Parts.tick(tr("A column of 0 and 1 for each choice"), name: "choices"))\(Parts.tick(tr("With CSV, a file for each repeat"), name: "repeats"))
+      \(Parts.tick(tr("The plan’s columns, and its rows with no report"), name: "plan"))
+      <div class="buttons"><button class="primary">\(tr("Download the table"))</button></div></form></section>
+      <section><h2>\(tr("An evidence package"))</h2><p>\(EvidenceClaim.proves) \(EvidenceClaim.doesNotProve)</p>
+      <p><a href="sheet">\(tr("Hand over the fingerprint sheet by another way than the package."))</a></p>
+      <form method="post" action="\(query.link("evidence"))">\(Parts.tick(tr("With the whole ledger, to show that nothing is left out"), name: "whole"))
+      <div class="buttons"><button>\(tr("Download the package"))</button></div></form></section></div>
+      """)
+  }
+
+  private func scope(of query: ListQuery, _ forms: FormCatalog) throws -> String {
+    let people = try People(at: depot)
+    let parts =
+      [
+        query["form"].map { tr("on \(forms.title(of: $0))") },
+        query["account"].map { tr("from \(people[$0])") },
+        query["assignment"].map { tr("on the assignment \($0)") },
+        query["review"].flatMap(ReviewState.init).map { tr("that are \($0.title.lowercased())") },
+        query["from"].map { tr("received from \($0)") },
+        query["until"].map { tr("received until \($0)") },
+        query["text"].map { tr("with the words “\($0)”") },
+        query["flagged"].map { _ in tr("that are flagged") },
+        query["missing"].map { _ in tr("with photos missing") },
+      ].compactMap { $0 } + query.planValues.map { tr("where \($0) is \($1)") }
+    return parts.isEmpty ? tr("All reports.") : tr("All reports \(parts.joined(separator: ", ")).")
+  }
+
+  func downloadTable() throws -> Response {
+    let form = try request.require("form")
+    let format =
+      try request.value("format", expecting: tr("a kind of table"), ExportFormat.init) ?? .csv
+    var options = TableOptions()
+    options.labelLanguage = request.filled("labels")
+    options.splitsChoices = request["choices"] != nil
+    options.splitsRepeats = request["repeats"] != nil && format == .csv
+    options.includesPlan = request["plan"] != nil
+    let filter = try downloadFilter()
+    let hasPhotos = request["photos"] != nil
+    func export(to path: Path) throws -> [Warning] {
+      try depot.tables.export(
+        of: form, as: format, to: path, photosTo: hasPhotos ? path.folder / "photos" : nil,
+        filter: filter, options: options
+      ).warnings
+    }
+    guard hasPhotos || options.splitsRepeats else {
+      return try download(form, format.rawValue, write: export)
+    }
+    return try download(form, "zip") { zip in
+      let files = depot.environment.files
+      let folder = zip.folder / "contents"
+      try files.makeFolders(folder, isPrivate: true)
+      let warnings = try export(to: folder / "\(SafeNames.stem(from: form)).\(format.rawValue)")
+      try files.write(zip) { sink in
+        try withoutActuallyEscaping(sink) { sink in
+          let archive = try ArchiveWriter(.zip, modified: depot.environment.now(), sink: sink)
+          try archive.setCompression(!hasPhotos)
+          try archive.move(contentsOf: folder, files)
+          try archive.finish()
+        }
+      }
+      return warnings
+    }
+  }
+
+  func downloadEvidence() throws -> Response {
+    let filter = try downloadFilter()
+    let id = try request["id"].map(depot.reports.id)
+    return try download("evidence-\(id?.short ?? "\(depot.environment.now().day)")", "zip") {
+      try depot.evidence.write(
+        of: id.map { [$0] }, filter: filter, to: $0, withWholeLedger: request["whole"] != nil
+      ).warnings
+    }
+  }
+
+  private func downloadFilter() throws -> ReportFilter {
+    let filter = try ListQuery(request).reportFilter()
+    guard !filter.onlyUnaccepted else {
+      throw SatchelError(
+        .wrongState, tr("Reports that are not accepted are in no table."),
+        hint: tr("Decide on them first. Each has an evidence package on its own page."))
+    }
+    return try depot.narrowed(filter)
+  }
+
+  /// The file is made in the store's scratch folder, and has no name there by the time it is sent.
+  /// A download cannot show warnings, so any come first, on a page of their own.
+  private func download(_ stem: String, _ fileExtension: String, write: (Path) throws -> [Warning])
+    throws -> Response
+  {
+    try depot.environment.staging(in: depot.scratch.path) { staging in
+      let folder = try staging.newPath()
+      let path = folder / "\(SafeNames.stem(from: stem)).\(fileExtension)"
+      let files = depot.environment.files
+      try files.makeFolders(folder, isPrivate: true)
+      let warnings = try write(path)
+      guard warnings.isEmpty || request["anyway"] != nil else { return try confirm(warnings) }
+      return Response(download: try files.open(path), stem: stem, fileExtension: fileExtension)
+    }
+  }
+
+  private func confirm(_ warnings: [Warning]) throws -> Response {
+    try screen.show(
+      tr("Before you download"),
+      """
+      \(Parts.warnings(warnings))<form method="post" action="\(link(request.page, ["anyway": 1]))">\(Parts.hidden(request.parameters))
+      <button class="primary">\(tr("Download it all the same"))</button></form>
+      """)
+  }
+}

@@ -1,0 +1,125 @@
+import SatchelApp
+import SatchelCore
+import SatchelDepot
+import SatchelPhotos
+
+/// One report's page.
+struct ReportPage: ConsolePart {
+  let screen: ConsoleScreen
+
+  func report() throws -> Response {
+    let detail = try depot.reports.show(screen.reportID())
+    let forms = try depot.forms.catalog()
+    let report = detail.report
+    let content = ReportContent(
+      payload: detail.payload ?? detail.history.last?.operation.payload ?? .emptyObject, photos: [])
+    let wording = detail.rules?.wording(of: content) ?? AnswerWording(nil)
+    let flags = detail.flags.map {
+      "<li><bdi>\(wording.sentence(for: $0).reason)</bdi></li>" as HTML
+    }
+    let figures = detail.photos.map { held in
+      Parts.figure(
+        held.photo, at: link("photo", ["id": report.id, "hash": held.photo.sha256]),
+        isHere: held.isHeld,
+        slot: held.photo.field.map(wording.label(of:)))
+    }
+    let answers = detail.answers.map {
+      "<h2>\(tr("Answers"))</h2>\(Parts.answers($0.leftBehind.json.adding($0.payload), in: wording))"
+        as HTML
+    }
+    let history = History(
+      items: detail.history, forms: forms, rules: detail.rules, reviews: detail.reviews)
+    return try screen.show(
+      detail.assignment?.title ?? report.assignmentID ?? forms.title(of: report.formID),
+      """
+      \(try facts(of: report, forms))\(Parts.warnings(detail.warnings))\(duplicates(of: detail))\(DecisionsPage(screen: screen).proposals(of: detail, in: wording))
+      \(if: !flags.isEmpty, #"<div class="notice warn"><strong>\#(tr("Flagged by the form's rules"))</strong><ul>\#(flags)</ul></div>"#)
+      <div class="columns"><div>\(answers ?? "")\(if: !figures.isEmpty, #"<h2>\#(tr("Photos"))</h2><div class="photos">\#(figures)</div>"#)</div>
+      <div>\(reviewPanel(for: detail))\(try detail.assignment.map { try planPanel(for: $0, beside: report.id) } ?? "")\(history.html)</div></div>
+      <div class="aside">\(Parts.button(tr("Download its evidence package"), posting: link("evidence", ["id": report.id])))
+      <a class="button" href="\(link("erase", ["id": report.id]))">\(tr("Erase…"))</a>
+      <small>\(tr("ID")) <code>\(report.id)</code></small></div>
+      """)
+  }
+
+  private func facts(of report: DepotReport, _ forms: FormCatalog) throws -> HTML {
+    """
+    <p class="facts">\(Parts.badge(report.revision.map { _ in report.review }))
+    <a href="\(link("reports", ["form": report.formID]))"><bdi>\(forms.title(of: report.formID))</bdi></a> ·
+    <a href="\(link("reports", ["form": report.formID, "account": report.account]))"><bdi>\(try People(at: depot)[report.account])</bdi></a> ·
+    \(tr("received \(report.received.readableDay)"))\(report.revision.map { tr(" · revision \($0)") } ?? "")</p>
+    """
+  }
+
+  private func reviewPanel(for detail: DepotReportDetail) -> HTML {
+    let report = detail.report
+    guard report.duplicateOf == nil, report.revision != nil || detail.proposals.isEmpty else {
+      return ""
+    }
+    let isEditing = console.edits[report.id.description] != nil
+    let edit = Parts.button(
+      isEditing ? tr("Go on editing") : tr("Edit the answers"),
+      posting: link("edit", ["id": report.id]))
+    guard let revision = report.revision else { return #"<div class="buttons">\#(edit)</div>"# }
+    let current = detail.reviews.current(onRevision: revision)
+    return """
+      <section class="actions"><h2>\(tr("Review"))</h2><p><bdi class="text">\(current?.sentence ?? tr("Nobody has reviewed this revision."))</bdi></p>
+      <form method="post" action="\(link("mark", ["id": report.id, "report": "\(report.id):\(revision)"]))">\(Parts.noDefaultButton)
+      \(MarksPanel(screen: screen).stateButtons(without: report.review))</form>\(edit)</section>
+      """
+  }
+
+  /// Its row of the plan, with the other reports that share each value.
+  private func planPanel(for assignment: Assignment, beside id: ReportID) throws -> HTML {
+    let (mostColumns, mostLinks) = (50, 4)
+    let office = try screen.office()
+    let details = assignment.details.members.map { ($0.key, $0.value.string ?? "") }
+    let cells = ([("title", assignment.title ?? "")] + details).filter { !$0.1.isEmpty }.prefix(
+      mostColumns)
+    let lines = try cells.map { column, value -> HTML in
+      var filter = ReportFilter()
+      filter.plan = [(column, value)]
+      let others =
+        Assignment.isPosition(column: column)
+        ? [] : try office.rows(filter, limit: mostLinks + 2).filter { $0.id != id }
+      let all = link("reports", keeping: [(ListQuery.planPrefix + column, value)], changing: [:])
+      let links: [HTML] =
+        others.count > mostLinks
+        ? [#"<li><a href="\#(all)">\#(tr("All reports with this value"))</a></li>"#]
+        : others.map {
+          #"<li><a href="\#(link("report", ["id": $0.id]))"><bdi>\#(AnswerGrid.title(of: $0))</bdi>, \#($0.received.readableDay)</a></li>"#
+        }
+      let line: HTML = """
+        <dt><bdi>\(ListQuery.title(ofColumn: column))</bdi></dt><dd><bdi>\(value)</bdi>\(if: !links.isEmpty, "<ul>\(links)</ul>")</dd>
+        """
+      return "\(if: column != "title" || !links.isEmpty, line)"
+    }
+    return """
+      <h2>\(tr("In the plan"))</h2><dl><dt>\(tr("Assignment"))</dt><dd><bdi>\(assignment.id)</bdi>\(assignment.due.map { tr(", due \($0)") } ?? "")</dd>\(lines)</dl>
+      """
+  }
+
+  private func duplicates(of detail: DepotReportDetail) -> HTML {
+    func links(_ ids: [ReportID]) -> HTML {
+      "\(ids.map { #" <a href="\#(link("report", ["id": $0]))">\#($0.short)</a>"# as HTML })"
+    }
+    if let original = detail.report.duplicateOf {
+      return
+        #"<p class="notice">\#(Parts.sentence(tr("A phone sent this to two devices. The report that counts is %1."), links([original])))</p>"#
+    }
+    let notice: HTML =
+      #"<p class="notice">\#(Parts.sentence(tr("A phone also sent this to another device, as %1. It counts once, and all the files are shown here."), links(detail.duplicates)))</p>"#
+    return "\(if: !detail.duplicates.isEmpty, notice)"
+  }
+
+  func photo() throws -> Response? {
+    let photos = try depot.reports.detail(of: screen.reportID())
+      .photos
+    guard let held = photos.first(where: { $0.photo.sha256.description == request["hash"] }),
+      let content = try depot.reports.open(held)
+    else { return nil }
+    return try Response(
+      photo: held.photo, content: content,
+      thumbnailBy: request["small"] == nil ? nil : JPEGShrinker())
+  }
+}
