@@ -27,8 +27,8 @@ import Testing
     try scratch.setUpByCommands()
     try scratch.file("a.csv", Bytes("id,account,form,title\n1,north,pump,") + [0xca, 0xee, 0xeb])
     #expect(
-      try scratch.start("depot assignments import a.csv").finish().errors.contains(
-        "--encoding NAME"))
+      try scratch.start("depot assignments import a.csv").finish().errors.contains("--encoding"))
+    try scratch.start("depot assignments import a.csv --encoding windows-1252").finish()
     for flag in [["--dry-run"], []] {
       #expect(
         try scratch.start("depot assignments import a.csv --encoding windows-1251", flag).finish()
@@ -46,7 +46,7 @@ import Testing
     try browser.open(server.url)
     try browser.open(server.base + "plan")
     try browser.type("\(file)", at: "[data-upload] [type=file]")
-    try browser.see("choose its alphabet")
+    try browser.see("line 2 is not UTF-8 text")
     try browser.script("document.querySelector('[data-upload] details').open = true")
     try browser.type("Cyrillic", at: "[data-upload] [name=encoding]")
     try browser.see("Кол")

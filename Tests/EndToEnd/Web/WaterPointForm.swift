@@ -25,8 +25,8 @@ extension Scratch {
       calculate|flow||||||round(1200 div ${fill_s})
       integer|households|Ménages desservis|Kaya zinazohudumiwa
       range|risk|Risque|Hatari
-      image|photo_fault|Photo de la panne|Picha ya hitilafu
       image|photo_wp|Photo du point d'eau|Picha ya kituo|yes
+      image|photo_fault|Photo de la panne|Picha ya hitilafu
       end_group
       begin_group|users|Usagers|Watumiaji
       note|consent|Lisez la note de consentement.|Soma maelezo ya ridhaa kwa sauti.

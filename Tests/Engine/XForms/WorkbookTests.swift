@@ -64,7 +64,9 @@ import Testing
   @Test func titlesGapsAndStraySpacesChangeNothing() throws {
     func xform(_ sheets: [String: String]) throws -> Bytes {
       let book = try world.scratch.xlsform(sheets["survey"] ?? "", more: sheets)
-      let added = try World().depot.publish(book)
+      let other = try World()
+      defer { withExtendedLifetime(other) {} }
+      let added = try other.depot.publish(book)
       return try #require(added.form.source?.xform.sha256.bytes)
     }
     let settings = "form_title|form_id|version\nCheck|check|7"

@@ -34,13 +34,17 @@ enum XFormFuzzing {
       """)
   }
 
-  static func fillIn(_ xml: Bytes) throws {
-    // Anything else would be taken for another kind of form.
-    guard xml.first == UInt8(ascii: "<") else { return }
+  private static func logic(of xml: Bytes) throws -> any FormLogic {
     var file = FormFile(xml, named: "form.xml")
     file.media = FormMedia([("t.csv", { Bytes("name,label\na,b\n") })])
     file.allowsMissingMedia = true
-    let logic = try file.prepare(Environment()).logic()
+    return try file.prepare(Environment()).logic()
+  }
+
+  static func fillIn(_ xml: Bytes) throws {
+    // Anything else would be taken for another kind of form.
+    guard xml.first == UInt8(ascii: "<") else { return }
+    let logic = try logic(of: xml)
     var context = FillingContext.blank
     context.screen = ScreenState(language: nil)
     let rules = ReportRules(logic, in: context)
@@ -72,7 +76,7 @@ enum XFormFuzzing {
     let post = try SubmissionPost(
       MemorySource(body), contentType: "multipart/form-data; boundary=b")
     let submission = try post.submission()
-    let logic = try FormFile(form(round: "1"), named: "form.xml").prepare(Environment()).logic()
+    let logic = try logic(of: form(round: "1"))
     let payload = try submission.read(logic).payload
     precondition((try? JSONValue(parsing: payload.compact))?.compact == payload.compact)
     _ = ReportRules(logic, in: .blank).flags(in: ReportContent(payload: payload, photos: []))
