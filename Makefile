@@ -4,7 +4,7 @@ LIBRARIES := libarchive-dev libcurl4-openssl-dev libisal-dev libmicrohttpd-dev l
 # The stock programs that the tests compare Satchel with, and the file systems that they mount.
 TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
 	exfat-fuse exfatprogs fusefat dosfstools user-mode-linux kmod dmsetup mtools strace zip \
-	chromium chromium-driver curl openssl socat zbar-tools default-jre-headless \
+	chromium chromium-driver curl openssl socat zbar-tools default-jdk-headless \
 	dpkg-dev fish git jq groff-base zsh shellcheck eslint node-typescript \
 	gettext patchelf desktop-file-utils xdg-utils udisks2 dbus-daemon e2fsprogs postgresql
 

@@ -69,5 +69,6 @@ extension World {
 
 extension PublicData {
   static let forms = folder / "xlsforms"
+  static let javaRosa = folder.folder / "tools/javarosa/run.sh"
 
 }

@@ -54,11 +54,10 @@ package struct Environment: Sendable {
   package func newSalt() -> String { Hex.encode(random(16)) }
 
   /// What a form's rules can know of the world, for a report that is being worked on now.
-  package func context(for report: ReportID, filledAt: LocalTime?) -> FillingContext {
+  package func context(for report: ReportID) -> FillingContext {
     let time = now()
     var context = FillingContext(
       report: report, now: LocalTime(time, offsetMinutes: zoneOffset(time)))
-    context.filledAt = filledAt
     context.random = random
     return context
   }

@@ -14,8 +14,7 @@ extension XForm {
   private func definition(withChoices: Bool) throws -> JSONValue {
     let evaluator = try Evaluator(
       self, lists: ListFiles([:]), answers: .emptyObject, context: .blank,
-      at: FillingContext.blank.now,
-      isAuditing: false)
+      at: FillingContext.blank.now)
     let writer = SchemaWriter(evaluator: evaluator, listsChoices: withChoices)
     let fields = root.descendants.filter { $0.control != nil }
     let files = fields.filter { $0.type == .file }

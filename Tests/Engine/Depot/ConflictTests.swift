@@ -123,11 +123,16 @@ import Testing
         .code
         == .reportConflict)
     _ = try world.depot.reports.show(id)
+    // V7 spares an edit, so only a first revision is stopped by its form's being retired.
+    try world.assign("A")
+    try world.trip()
+    let late = try world.device.add(assignment: "A")
+    _ = try world.depot.assignments.assign("A", to: nil)
+    try world.trip()
     _ = try world.depot.forms.retire("pump", version: 1, isConfirmed: true)
-    #expect(
-      failure { try world.depot.decisions.decide(proposal, .accepted, by: "clerk", reason: "Why") }?
-        .code
-        == .schemaUnsupported)
+    let first = try #require(world.depot.reports.show(late).proposals.first).0.id
+    #expect(failure { try world.depot.decisions.decide(first, .accepted, by: "clerk", reason: "Why") }?.code == .schemaUnsupported)
+    #expect(try world.depot.decisions.decide(proposal, .accepted, by: "clerk", reason: "Why").verdict.isAccepted)
   }
 
   @Test(.rule("C3")) func aDismissedProposalIsRejectedAndTheNextEditStartsFromTheHead() throws {

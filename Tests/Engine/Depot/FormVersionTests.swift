@@ -11,7 +11,7 @@ import Testing
     let id = try world.device.add()
     _ = try world.depot.forms.retire("pump", version: 1, isConfirmed: true)
     try world.trip()
-    #expect(try world.device.drafts.amend(id).map(\.code) == [.schemaUnsupported])
+    #expect(try world.device.drafts.amend(id).warnings.map(\.code) == [.schemaUnsupported])
   }
   private func version(_ number: Int, migrations: String = "[]") -> Bytes {
     Bytes(
@@ -87,7 +87,8 @@ import Testing
     _ = try world.depot.forms.retire("pump", version: 1, isConfirmed: true)
     try world.trip()
     #expect(try world.device.summary(id).code == .schemaUnsupported)
-    #expect(try world.device.drafts.amend(id).first?.message.contains("look at this") == true)
+    #expect(
+      try world.device.drafts.amend(id).warnings.first?.message.contains("look at this") == true)
     #expect(try world.device.reports.show(id).draft?.leftBehind["note"] == .string("look at this"))
     try world.device.change(id, #"{"state": "worn", "fenced": true}"#)
     try world.trip()

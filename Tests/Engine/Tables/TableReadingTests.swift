@@ -16,7 +16,7 @@ import Testing
   ]
 
   private func read(_ bytes: Bytes, order: DateOrder? = nil) throws -> [Assignment] {
-    let rows = try Table.assignments(saved: bytes, dateOrder: order).rows
+    let rows = try Table.assignments(saved: bytes, ReadingOptions(dateOrder: order)).rows
     try rows.refuseIfFaulty()
     return rows.items.map(\.value)
   }
@@ -55,7 +55,7 @@ import Testing
       let refusal = failure { try Table.assignments(saved: bytes) }
       #expect(refusal?.message.hasPrefix("line \(firstBadLine) is not UTF-8") == true)
       #expect(refusal?.hint.contains("Name the encoding") == true)
-      let table = try Table.assignments(saved: bytes, encoding: encoding)
+      let table = try Table.assignments(saved: bytes, ReadingOptions(encoding: encoding))
       #expect(table.rows.items.map(\.value.json.description) == Self.expected)
       #expect(table.assumptions == ["\(encoding) text with commas", "the header in row 1"])
     }

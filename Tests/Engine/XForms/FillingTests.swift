@@ -51,7 +51,7 @@ import Testing
       failure {
         try world.device.drafts.answer(
           world.device.drafts.start(.form("pump")), edits: [.set(field: "double", text: "7")])
-      }?.faults.map(\.description) == ["double: is read-only"])
+      }?.faults.map(\.description) == ["double: is read-only, and is empty by its calculation"])
   }
 
   @Test(.rule("V17")) func aMissingPhotoNeverBlocksAndIsFlagged() throws {
@@ -202,7 +202,7 @@ import Testing
     let world = try world(
       "type|name|label|calculation\ninteger|born|Born\ninteger|age|Age|if(${born} > 0, 2027 - ${born}, .)"
     )
-    for (answers, age) in [(#"{"age": 30}"#, 30), (#"{"born": 2000, "age": 30}"#, 27)] {
+    for (answers, age) in [(#"{"age": 30}"#, 30), (#"{"born": 2000}"#, 27), (#"{"born": 2000, "age": 30}"#, 30)] {
       #expect(
         try world.device.reports.detail(of: world.device.add(answers)).payload["age"] == age.json)
     }

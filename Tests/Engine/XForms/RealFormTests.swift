@@ -131,7 +131,7 @@ private struct Submission {
     var values: [String: String] = [:]
     let given = try Evaluator(
       logic.xform, lists: ListFiles([:]), answers: content.payload, context: context,
-      at: context.now, isAuditing: true)
+      at: context.now, for: .auditing)
     defer { withExtendedLifetime(given) {} }
     given.root.walk { node in
       let field = node.field

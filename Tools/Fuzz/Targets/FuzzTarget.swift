@@ -37,7 +37,7 @@ package struct FuzzTarget: Sendable {
         text: form.json.adding(.record(["version": 1])).compact, hash: Digest(of: []))
       let catalog = FormCatalog(
         [earlier, form].map { PublishedForm(form: $0, isRetired: false) })
-      _ = catalog.answersToEdit(form.json, on: earlier, migrating: false, wasRefused: true)
+      _ = catalog.moveToNewest(form.json, from: earlier)
       for field in form.root.leaves.prefix(20) {
         _ = form.schema.faults(
           in: (try? form.patch(setting: field.name, to: form.title)) ?? form.json)

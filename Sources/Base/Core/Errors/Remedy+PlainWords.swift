@@ -35,6 +35,11 @@ extension Remedy {
       tr("Give its lists and pictures with it, or allow it to go without them.")
     case .nameEncoding:
       tr("Name the encoding that it was saved in, or save it again as UTF-8.")
+    case .nameSheet: tr("Name one sheet at a time.")
+    case .readHiddenColumns:
+      tr("Show them again, or ask for hidden columns, if the inspectors need them.")
+    case .giveDecimalMark:
+      tr("Write it with no mark for thousands, or say which mark stands before a fraction.")
     case .giveDateOrder: tr("Say whether the day or the month comes first.")
     case .writeDateOrGiveOrder:
       tr(

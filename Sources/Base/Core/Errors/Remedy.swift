@@ -31,6 +31,9 @@ package enum Remedy: Hashable, Sendable {
 
   case giveMediaOrAllowMissing
   case nameEncoding
+  case nameSheet
+  case readHiddenColumns
+  case giveDecimalMark
   case giveDateOrder
   case writeDateOrGiveOrder
   case exportInParts

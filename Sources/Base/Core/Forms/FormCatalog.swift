@@ -58,13 +58,21 @@ package struct FormCatalog: Sendable {
     }
   }
 
+  /// The versions that a phone cannot tell from this one, since only their media differ. It is among them.
+  package func siblings(of entry: PublishedForm) -> [PublishedForm] {
+    guard let version = entry.source?.version else { return [entry] }
+    return versions(of: entry.form.id).filter { $0.source?.version == version }
+  }
+
   /// How an operation stands with the form version that it names (V7, V8).
-  package func fit(of operation: ReportOperation) -> FormFit {
+  ///
+  /// - Parameter isEdit: Whether its report has had a revision on that version.
+  package func fit(of operation: ReportOperation, isEdit: Bool = false) -> FormFit {
     guard let entry = byHash[operation.formHash], entry.form.id == operation.formID,
       entry.form.version == operation.schemaVersion
     else { return .unsupported }
     let faults = forTheRecord { entry.form.faults(in: operation.payload, photos: operation.photos) }
-    if entry.isRetired {
+    if entry.isRetired, !isEdit {
       // Faulty answers could not be valid after migrating either, and V8 says why more usefully.
       let canMigrate =
         faults.isEmpty
@@ -91,34 +99,14 @@ package struct FormCatalog: Sendable {
     migrate(operation.payload, from: try form(withHash: operation.formHash))
   }
 
-  /// Where a person who changes a report starts from. Answers on a retired version that do not
-  /// migrate move to the newest one, valid or not, since no change on theirs could be accepted.
-  ///
-  /// - Parameters:
-  ///   - migrating: Whether answers on a version that is still in use migrate too.
-  ///   - wasRefused: Whether the depot has refused the version, whatever this catalogue says of it.
-  package func answersToEdit(
-    _ payload: JSONValue, on form: Form, migrating: Bool, wasRefused: Bool = false
-  ) -> MigratedAnswers {
-    let answers =
-      migrating ? migrate(payload, from: form) : MigratedAnswers(form: form, payload: payload)
-    let isStranded = wasRefused || self[answers.form.hash]?.isRetired == true
-    guard isStranded, let newest = newest(form.id), newest !== form else { return answers }
-    return move(payload, from: form, to: newest)
-  }
-
-  /// The answers on `target`, valid or not, for a person to finish. Any that have no field there
-  /// are set aside.
-  private func move(_ payload: JSONValue, from form: Form, to target: Form) -> MigratedAnswers {
+  /// The answers on the newest version in use, valid or not, for a person to finish. Any that have no
+  /// field there are set aside. Nil if there is no other version to move to.
+  package func moveToNewest(_ payload: JSONValue, from form: Form) -> MigratedAnswers? {
+    guard let target = newest(form.id), target !== form else { return nil }
     let original = MigratedAnswers(form: form, payload: payload)
     var answers = reachable(from: original).last ?? original
     answers.form = target
-    let known = Set(target.root.children.map(\.name))
-    for (key, value) in answers.payload.object?.members ?? []
-    where !known.isEmpty && !known.contains(key) {
-      answers.leftBehind[key] = value
-      answers.payload[dotted: key] = nil
-    }
+    answers.setAsideStrays()
     return answers
   }
 
@@ -138,6 +126,20 @@ package struct FormCatalog: Sendable {
       }
     }
     return reached.dropFirst().filter { byHash[$0.form.hash]?.isRetired == false }
+  }
+}
+
+extension [PublishedForm] {
+  /// The last of these versions on which a report has the fewest flags.
+  package func bestFit(flags: (PublishedForm) -> [FieldFault]) -> (
+    version: PublishedForm, flags: [FieldFault]
+  )? {
+    var best: (version: PublishedForm, flags: [FieldFault])?
+    for version in reversed() where best?.flags.isEmpty != true {
+      let found = flags(version)
+      if found.count < best?.flags.count ?? .max { best = (version, found) }
+    }
+    return best
   }
 }
 

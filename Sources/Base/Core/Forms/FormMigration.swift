@@ -61,6 +61,25 @@ package struct MigratedAnswers: Sendable {
     self.payload = payload
   }
 
+  /// Leaves behind each answer that its form has no field for, in groups and entries too.
+  mutating func setAsideStrays() {
+    func kept(_ value: JSONValue, as field: FormField, at name: String) -> JSONValue {
+      if let entries = value.array, let entry = field.entry {
+        return .array(entries.enumerated().map { kept($1, as: entry, at: "\(name)\($0).") })
+      }
+      // A schema that names no fields takes any.
+      guard var members = value.object, !field.children.isEmpty, Position(value) == nil else {
+        return value
+      }
+      for (key, answer) in members.members {
+        members[key] = field.child(key).map { kept(answer, as: $0, at: "\(name)\(key).") }
+        if members[key] == nil { leftBehind[name + key] = answer }
+      }
+      return .object(members)
+    }
+    payload = kept(payload, as: form.root, at: "")
+  }
+
   /// Says which answers were left behind, so that none vanishes unseen.
   package var warnings: [Warning] {
     guard !leftBehind.members.isEmpty else { return [] }

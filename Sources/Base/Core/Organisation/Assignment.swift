@@ -14,6 +14,9 @@ public struct Assignment: Equatable, Sendable {
   public var details: JSONObject
   /// Nil unless it is a row of a table. What its table has no column for stays as the depot has it.
   package var tableColumns: Set<String>?
+  /// Its cells such as `1.200`, which as numbers can be read in two ways. Each has the spelling that its
+  /// column settles, if that does.
+  package var twofoldNumbers: [String: String?] = [:]
 
   /// Makes an assignment.
   public init(

@@ -26,8 +26,11 @@ package struct ReportContent: Sendable {
     return Self(payload: payload.putting(nil, at: place[...]), photos: kept)
   }
 
-  var fields: [([String], JSONValue)] {
+  var fields: [([String], JSONValue)] { payload.leaves() + photoList }
+
+  /// Its photos, as one more field.
+  var photoList: [([String], JSONValue)] {
     let list = photos.withoutSubmission.map { "\($0.name) (\($0.sha256.short))" }
-    return payload.leaves() + (list.isEmpty ? [] : [([Comparison.photosField], list.json)])
+    return list.isEmpty ? [] : [([Comparison.photosField], list.json)]
   }
 }

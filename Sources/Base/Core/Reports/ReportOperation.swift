@@ -100,8 +100,22 @@ package struct ReportOperation: Sendable {
 
   package var content: ReportContent { ReportContent(payload: payload, photos: photos) }
 
-  /// When the report was filled in, as far as it says.
-  package var timeOfFilling: LocalTime { filledAt ?? LocalTime(author.time, offsetMinutes: 0) }
+  /// Whether a phone filled it in, whoever has amended it since.
+  package var isFromPhone: Bool { submission != nil || photos.contains(where: \.isSubmission) }
+
+  /// When the report was filled in, and in which zone, as far as it says.
+  package var timeOfFilling: LocalTime {
+    let noted = filledAt ?? LocalTime(author.time, offsetMinutes: 0)
+    // A form that notes no start or end tells the phone's zone only in its answers.
+    guard isFromPhone, noted.offsetMinutes == 0, let offset = payload.zoneOffsets.first else {
+      return noted
+    }
+    // One that notes only the day has noon for its time, and that must stay on its day.
+    let time = noted.instant.millisecondsSince1970
+    let isNoon = time % 86_400_000 == 43_200_000
+    return LocalTime(
+      Timestamp(milliseconds: isNoon ? time - offset * 60_000 : time), offsetMinutes: offset)
+  }
 
   package var isSignedByDepot: Bool { keyless != nil || author.deviceID == author.depotID }
 

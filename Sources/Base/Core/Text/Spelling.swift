@@ -55,6 +55,18 @@ extension String {
     return near ?? begun
   }
 
+  /// Whether one wrong key would make this of the other. Names that are numbered or lettered, such as
+  /// `team1` or `team-b`, are meant to be so alike, and so are very short ones.
+  package func isSlip(for other: String) -> Bool {
+    func stem(_ name: String) -> [Substring] {
+      name.lowercased().split { !$0.isLetter }.filter { $0.count > 1 }
+    }
+    return Swift.max(count, other.count) >= 4 && abs(count - other.count) <= 1
+      && editDistance(to: other) == 1
+      && (stem(self) != stem(other)
+        || filter { $0.isLetter || $0.isNumber } == other.filter { $0.isLetter || $0.isNumber })
+  }
+
   /// Insertions, deletions, changes and swaps of neighbours each count one.
   private func editDistance(to other: String) -> Int {
     let left = Array(lowercased())

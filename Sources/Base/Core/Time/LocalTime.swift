@@ -26,3 +26,14 @@ package struct LocalTime: Hashable, Sendable, JSONText {
     return "\(seconds).\(fraction)\(offsetMinutes == 0 ? "Z" : zone)"
   }
 }
+
+extension JSONValue {
+  /// The offsets from UTC, in minutes, with which the times among these answers were written.
+  package var zoneOffsets: [Int] {
+    if let parts = array ?? object?.members.map(\.value) { return parts.flatMap(\.zoneOffsets) }
+    guard let text = string, (9...35).contains(text.utf8.count),
+      text.utf8.contains(UInt8(ascii: ":"))
+    else { return [] }
+    return (LocalTime(text) ?? LocalTime("1970-01-01T\(text)")).map { [$0.offsetMinutes] } ?? []
+  }
+}

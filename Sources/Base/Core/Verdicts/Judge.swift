@@ -20,7 +20,7 @@ package func invalidity(of operation: ReportOperation, given facts: DepotFacts) 
   // V5: only its own account can change a report.
   if let owner = facts.owner, owner != operation.author.account { return .rejected(.notOwner) }
   guard operation.kind == .write else { return nil }
-  // V7: its form version is unknown, or retired with no way forward.
+  // V7: its form version is unknown, or retired with no way forward and new to the report.
   guard case .checked(let faults) = facts.formFit else { return .rejected(.schemaUnsupported) }
   // V8: its answers or photos break that version.
   return faults.isEmpty ? nil : .rejected(.reportRejected, faults: faults)

@@ -34,7 +34,7 @@ extension Depot {
     try await engines.run { try $0.decisions.waiting().list }
   }
 
-  /// Makes an open proposal its report's head.
+  /// Makes an open proposal its report's head, and returns what the person should know.
   ///
   /// - Parameters:
   ///   - proposal: One of `openProposals()`.
@@ -42,12 +42,14 @@ extension Depot {
   ///   - person: Who decides.
   ///   - reason: Why, for the report's history.
   /// - Throws: `reportConflict` if the head is no longer that revision.
+  @discardableResult
   public func accept(
     _ proposal: OperationID, over revision: Int?, by person: String, reason: String
-  ) async throws {
-    _ = try await engines.run {
+  ) async throws -> [Warning] {
+    try await engines.run {
       try $0.decisions.decide(
-        proposal, .accepted, by: person, reason: reason, shownHead: revision ?? 0)
+        proposal, .accepted, by: person, reason: reason, shownHead: revision ?? 0
+      ).warnings
     }
   }
 
@@ -80,14 +82,44 @@ extension Depot {
     }
   }
 
-  /// Changes a report's answers by a JSON Merge Patch, in a revision that the depot signs.
+  /// Changes a report's answers, in a revision that the depot signs.
   ///
-  /// - Throws: `reportRejected`, with a fault for each field.
+  /// - Parameters:
+  ///   - report: The report's ID.
+  ///   - patch: A JSON Merge Patch on its answers.
+  ///   - person: Who changes them.
+  ///   - reason: Why, for the report's history.
+  ///   - dryRun: Whether to return the changes and make none. Show them to the person first.
+  ///   - leavingAnswersBehind: Whether it may move to a newer version of its form that has no place
+  ///     for some of its answers.
+  /// - Throws: `reportRejected`, with a fault for each field, or `confirmationNeeded`.
   @discardableResult
-  public func amend(_ report: ReportID, with patch: JSONValue, by person: String) async throws
-    -> Amendment
-  {
-    try await engines.run { try $0.amendments.amend(report, .edits([.patch(patch)]), by: person) }
+  public func amend(
+    _ report: ReportID, with patch: JSONValue, by person: String, reason: String? = nil,
+    dryRun: Bool = false,
+    leavingAnswersBehind: Bool = false
+  ) async throws -> Amendment {
+    try await engines.run {
+      var options = Amendments.Options()
+      options.isDryRun = dryRun
+      options.mayLeaveAnswersBehind = leavingAnswersBehind
+      return try $0.amendments.amend(
+        report, .edits([.patch(patch)]), by: person, reason: reason, options)
+    }
+  }
+
+  /// Ties a report to another of its account's assignments, or with nil to none.
+  ///
+  /// - Throws: `notFound`, or `assignmentChanged` if that is another account's or on another form.
+  @discardableResult
+  public func move(
+    _ report: ReportID, toAssignment assignment: String?, by person: String, reason: String
+  ) async throws -> Amendment {
+    try await engines.run {
+      var options = Amendments.Options()
+      options.assignment = assignment ?? ""
+      return try $0.amendments.amend(report, .edits([]), by: person, reason: reason, options)
+    }
   }
 
   /// Writes one row for each report on a form. The file appears whole or not at all, and replaces

@@ -32,7 +32,7 @@ extension Depot {
   /// - Throws: `inputInvalid`, with faults that name each as a row, counted from 1.
   @discardableResult
   public func saveAssignments(_ assignments: [Assignment]) async throws -> AssignmentChanges {
-    try await engines.run { try $0.assignments.save(Rows(assignments)) }
+    try await engines.run { try $0.assignments.save(Rows(assignments), isConfirmed: true) }
   }
 
   /// Returns every assignment, cancelled ones included. One that is damaged in the store is left

@@ -51,17 +51,26 @@ public final class Depot: Sendable {
   /// Checks all of a backup, and makes a store from it in a new or empty folder. A report that was
   /// erased after the backup is back, until its device returns the notice of the erasure.
   ///
+  /// - Parameters:
+  ///   - backup: The backup's folder.
+  ///   - folder: Where the store goes.
+  ///   - capabilities: As for opening a store.
+  ///   - progress: Is told how far it has come.
+  ///   - warn: Is told what the person should know, such as that an erasure may be undone.
   /// - Throws: `storeDamaged`, with each fault, if the backup is not whole, or `storeLocked` if its
   ///   keys are sealed.
   public static func restore(
     from backup: String, to folder: String, capabilities: [Capability] = [],
-    progress: ProgressHandler? = nil
+    progress: ProgressHandler? = nil, warn: (Warning) -> Void = { _ in }
   ) async throws -> Depot {
-    try await runBlocking(progress) {
-      Depot(
-        try DepotCreator(in: Path(folder), environment: $0).restore(from: Path(backup)).depot,
-        capabilities)
+    let (depot, warnings) = try await runBlocking(progress) {
+      let restored = try DepotCreator(in: Path(folder), environment: $0).restore(from: Path(backup))
+      let lacking = restored.check.faults.map { Warning(.storeDamaged, "\($0)") }
+      let warnings = try restored.depot.disk.warnings() + [DepotCreator.erasureWarning] + lacking
+      return (Depot(restored.depot, capabilities), warnings)
     }
+    warnings.forEach(warn)
+    return depot
   }
 
   /// Imports every bundle in these folders or files, and writes a receipt for each device heard

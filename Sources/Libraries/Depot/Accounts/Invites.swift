@@ -20,7 +20,7 @@ package struct Invites {
 
   /// Fails on a table that `write` would refuse, and otherwise says what that would replace.
   @discardableResult
-  package func check(_ team: Rows<Invitee>) throws -> [Warning] {
+  package func check(_ team: Rows<Invitee>, askingOnSlips: Bool = false) throws -> [Warning] {
     var team = team
     var rows: [String: Int] = [:]
     let book = try store.read { try AccountBook($0) }
@@ -40,9 +40,11 @@ package struct Invites {
       }
     }
     try team.refuseIfFaulty()
-    return try team.items.flatMap { _, invitee in
-      try book[invitee.account].map { try $0.warnings(onBecoming: $0.changed(by: invitee)) } ?? []
-    }
+    let slips = try book.slips(among: team.items.map(\.value.account), asking: askingOnSlips)
+    return try slips
+      + team.items.flatMap { _, invitee in
+        try book[invitee.account].map { try $0.warnings(onBecoming: $0.changed(by: invitee)) } ?? []
+      }
   }
 
   /// Invites a whole team, or nobody.

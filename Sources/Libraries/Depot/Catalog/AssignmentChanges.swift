@@ -24,8 +24,9 @@ public struct AssignmentChanges: Sendable {
   public package(set) var added: [String] = []
   package var changed: [String] = []
   package var reassigned: [(id: String, from: String, to: String)] = []
-  /// Cancelled before, and in the file again.
+  /// Cancelled before, and now given to someone else.
   package var reopened: [String] = []
+  package var stillCancelled: [String] = []
   package var unchanged = 0
   /// Every value that was cleared or replaced. Show them to a person.
   public package(set) var replaced: [Replacement] = []
@@ -38,7 +39,7 @@ public struct AssignmentChanges: Sendable {
 }
 
 extension AssignmentChanges {
-  mutating func note(_ new: Assignment, replacing stored: DepotAssignment) {
+  mutating func note(_ new: Assignment, replacing stored: DepotAssignment, isReopened: Bool) {
     let old = stored.assignment
     let id = new.id
     func cells(_ assignment: Assignment) -> [(column: String, text: String?)] {
@@ -56,7 +57,7 @@ extension AssignmentChanges {
     }
     var moved = old
     moved.account = new.account
-    if stored.isCancelled { reopened.append(id) } else if moved != new { changed.append(id) }
+    if isReopened { reopened.append(id) } else if moved != new { changed.append(id) }
     guard old.account != new.account else { return }
     reassigned.append((id, old.account, new.account))
     warnings +=

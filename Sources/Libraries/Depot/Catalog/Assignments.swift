@@ -21,7 +21,10 @@ package struct Assignments {
   }
 
   /// Applies the rows whole or not at all, matching them by ID (A4).
-  package func save(_ rows: Rows<Assignment>, isDryRun: Bool = false) throws
+  ///
+  /// - Parameter isConfirmed: Whether it may make an account that is one slip away from another.
+  package func save(_ rows: Rows<Assignment>, isDryRun: Bool = false, isConfirmed: Bool = false)
+    throws
     -> AssignmentChanges
   {
     try store.dryRun(if: isDryRun) { store in
@@ -30,18 +33,22 @@ package struct Assignments {
         let catalog = try db.catalog()
         let ids = try db.assignmentIDs()
         let review = PlanReview(catalog: catalog, ids: ids, db: db, environment: environment)
-        try review.refuseIfFaulty(rows)
+        let items = try review.checked(rows)
         let editor = try AccountEditor(db, ledger)
         var changes = AssignmentChanges()
-        for (row, value) in rows.items {
+        changes.warnings = try editor.book.slips(
+          among: items.map(\.value.account), asking: !isConfirmed && !isDryRun)
+        for (row, value) in items {
           var assignment = value
           let account = try editor.ensure(Invitee(account: assignment.account))
           assignment.id = ids[value.id] ?? value.id.asNewName
           assignment.account = account.name
           assignment.formID = try catalog.id(matching: assignment.formID)
-          guard try note(&assignment, in: &changes, db) else { continue }
+          let isCancelled = try keepOfficeChanges(to: &assignment, db)
+          if isCancelled { changes.stillCancelled.append(assignment.id) }
+          guard try note(&assignment, isCancelled: isCancelled, in: &changes, db) else { continue }
           changes.warnings += try review.doubts(about: assignment, inRow: row)
-          if account.isRevoked {
+          if account.isRevoked, assignment.account == account.name {
             changes.warnings.append(
               Warning(.accessRevoked, tr("Row \(row) is for \(account.name), who is revoked.")))
           }
@@ -51,7 +58,7 @@ package struct Assignments {
                 .schemaUnsupported,
                 tr("Row \(row) is for the form \(assignment.formID), which is retired.")))
           }
-          try save(assignment, isCancelled: false, db, ledger)
+          try save(assignment, isCancelled: isCancelled, db, ledger)
         }
         changes.newAccounts = editor.added
         return changes
@@ -68,14 +75,7 @@ package struct Assignments {
   package func assign(_ ids: [String], to typedAccount: String?) throws -> [DepotAssignment] {
     try store.write { db in
       let ledger = try Ledger(db, environment)
-      let olds = try ids.map { id in
-        guard let old = try db.assignment(id) ?? db.assignmentIDs()[id].flatMap(db.assignment)
-        else {
-          throw SatchelError(
-            .notFound, tr("There is no assignment \(id)."), remedy: .seeList(.assignments))
-        }
-        return old
-      }
+      let olds = try ids.map(db.existingAssignment)
       let account = try typedAccount.map { try AccountBook(db).existing($0) }
       if let account, account.isRevoked {
         throw SatchelError(
@@ -92,9 +92,25 @@ package struct Assignments {
     }
   }
 
+  /// A row whose account is the one that it had in the last file undoes no move and no cancellation.
+  ///
+  /// - Returns: Whether it stays cancelled.
+  private func keepOfficeChanges(to assignment: inout Assignment, _ db: DepotWriteTransaction)
+    throws -> Bool
+  {
+    let loaded = try db.replaceLoadedAccount(of: assignment.id, with: assignment.account)
+    guard assignment.tableColumns != nil,
+      let old = try ifUndamaged({ [id = assignment.id] in try db.assignment(id) }),
+      [loaded, old.assignment.account].contains(assignment.account)
+    else { return false }
+    assignment.account = old.assignment.account
+    return old.isCancelled
+  }
+
   /// Completes it from what the depot has, and returns whether it then differs from that.
   private func note(
-    _ assignment: inout Assignment, in changes: inout AssignmentChanges, _ db: DepotReadTransaction
+    _ assignment: inout Assignment, isCancelled: Bool, in changes: inout AssignmentChanges,
+    _ db: DepotReadTransaction
   ) throws -> Bool {
     let id = assignment.id
     guard let old = try ifUndamaged({ try db.assignment(id) }) else {
@@ -107,12 +123,12 @@ package struct Assignments {
       return true
     }
     assignment = assignment.completed(from: old.assignment)
-    guard old.isCancelled || old.assignment != assignment else {
+    guard old.isCancelled != isCancelled || old.assignment != assignment else {
       changes.unchanged += 1
       return false
     }
     try locatingErrors(in: id) { try Limit.assignmentBytes.check(assignment.json.line.count) }
-    changes.note(assignment, replacing: old)
+    changes.note(assignment, replacing: old, isReopened: old.isCancelled && !isCancelled)
     return true
   }
 

@@ -71,6 +71,11 @@ struct FormPublisher {
     let position = try ledger.append(.form(entry))
     try db.save(entry, changed: position)
     _ = try store(files)
+    if entry.isRetired, entry.source != nil {
+      for account in try db.accounts(using: entry.form) {
+        try db.keepFiles(of: entry, for: account, changed: position)
+      }
+    }
     let inUse = try db.catalog().entries.filter { !$0.isRetired }
     try db.offerFormFiles(
       Set(inUse.flatMap { $0.source?.files ?? [] }.map(\.sha256)), changed: position)

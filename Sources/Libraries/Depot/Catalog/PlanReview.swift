@@ -11,7 +11,8 @@ struct PlanReview {
   let db: DepotReadTransaction
   let environment: Environment
 
-  func refuseIfFaulty(_ rows: Rows<Assignment>) throws {
+  /// The rows, with each number that could be read in two ways spelt as its column settles it.
+  func checked(_ rows: Rows<Assignment>) throws -> [(row: Int, value: Assignment)] {
     var rows = rows
     var firstRows: [Bytes: Int] = [:]
     var newRows: [String: Int] = [:]
@@ -37,7 +38,36 @@ struct PlanReview {
         _ = try catalog.id(matching: assignment.formID)
       }
     }
+    let items = rows.items
+    let settled = items.map {
+      ($0.row, settlingNumbers(of: $0.value, inRow: $0.row, faults: &rows))
+    }
     try rows.refuseIfFaulty()
+    return settled
+  }
+
+  /// Only a cell that a question takes as a number is touched, since `1.200` can also be a code.
+  private func settlingNumbers(of given: Assignment, inRow row: Int, faults: inout Rows<Assignment>)
+    -> Assignment
+  {
+    guard !given.twofoldNumbers.isEmpty, let id = try? catalog.id(matching: given.formID),
+      let entry = catalog.newest(id).flatMap({ catalog[$0.hash] })
+    else { return given }
+    var assignment = given
+    let logic = db.logic(of: entry)
+    for (column, settled) in given.twofoldNumbers.sorted(on: \.key)
+    where logic.takesNumber(from: column) {
+      guard let settled else {
+        let text = given.details[column]?.string ?? ""
+        faults.fault(
+          row: row, column: column,
+          tr("The mark in \(text) could part thousands, or stand before a fraction."),
+          remedy: .giveDecimalMark)
+        continue
+      }
+      assignment.details[column] = .string(settled)
+    }
+    return assignment
   }
 
   /// The cells that are saved as they are, and will not do what their author meant.

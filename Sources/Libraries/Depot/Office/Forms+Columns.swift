@@ -9,7 +9,7 @@ extension Forms {
     let versions = catalog.versions(of: id).reversed().filter {
       !catalog.hasMigration(from: $0.form)
     }
-    let context = environment.context(for: environment.newID(), filledAt: nil)
+    let context = environment.context(for: environment.newID())
     var seen = Set<String>()
     var asked: [AnswerTable.Column] = []
     var noted: [AnswerTable.Column] = []

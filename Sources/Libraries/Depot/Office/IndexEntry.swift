@@ -62,7 +62,9 @@ struct IndexEntry: Sendable {
     guard let answers = try? catalog.migratedAnswers(of: operation) else {
       return Self.texts(in: operation.payload)
     }
-    flagCount = rules(on: operation.formHash)?.flags(on: operation, photos: photos).count ?? 0
+    flagCount =
+      catalog.flags(on: operation, photos: photos) { logics[$0.form.hash] ?? SchemaLogic($0.form) }
+      .count
     position = Position(answers.form.location.flatMap { answers.payload[dotted: $0] }) ?? position
 
     let content = ReportContent(payload: answers.payload, photos: photos)

@@ -23,9 +23,10 @@ package struct Office {
       edition: IndexSchema.edition(runsXForms: store.forms.engine != nil),
       schema: IndexSchema.script,
       environment.files)
+    // Read first, since a report that comes while the index catches up is not on the page.
+    position = try store.read { try $0.ledgerLength() }
     unindexedCount = try Indexer(store: store, index: index, environment: environment).catchUp(
       within: time)
-    position = try store.read { try $0.ledgerLength() }
     let now = environment.now()
     today =
       Timestamp(milliseconds: now.millisecondsSince1970 + environment.zoneOffset(now) * 60_000).day

@@ -10,69 +10,111 @@ package struct Amendments {
   let photos: any PhotoStorage
   let environment: Environment
 
-  /// A report as a person begins to edit it.
-  package struct Open: Sendable {
-    package let content: ReportContent
-    package let rules: ReportRules
-    /// Zero if it has none.
-    package let revision: Int
-    fileprivate let original: ReportOperation
-    fileprivate let head: (id: OperationID, hash: Digest)?
-    fileprivate let warnings: [Warning]
-  }
-
   package enum Change {
     case edits([AnswerEdit])
     /// A version on which the form's triggers have already run.
     case whole(ReportContent)
   }
 
-  package func open(_ id: ReportID) throws -> Open { try store.read { try open(id, $0) } }
+  package struct Options: Sendable {
+    /// The revision that the person saw, if that is known.
+    package var shownHead: Int?
+    /// The assignment to move it to.
+    package var assignment: String?
+    /// Whether the person has seen which answers a newer version of the form has no place for.
+    package var mayLeaveAnswersBehind = false
+    package var isDryRun = false
 
-  /// - Parameter shownHead: The revision that the person saw, if that is known.
+    package init(shownHead: Int? = nil) { self.shownHead = shownHead }
+  }
+
+  package func open(_ id: ReportID) throws -> OpenReport {
+    try store.read { try OpenReport(id, $0, environment) }
+  }
+
   package func amend(
     _ id: ReportID, _ change: Change, by person: String, reason: String? = nil,
-    shownHead: Int? = nil
+    _ options: Options = Options()
   ) throws -> Amendment {
-    try store.write { db in
-      let open = try open(id, db)
-      guard shownHead.isNil(or: open.revision) else {
-        throw SatchelError.changedSinceShown(id, head: open.revision)
+    try store.dryRun(if: options.isDryRun) { store in
+      try store.write { db in
+        let open = try open(id, for: change, db)
+        guard options.shownHead.isNil(or: open.revision) else {
+          throw SatchelError.changedSinceShown(id, head: open.revision)
+        }
+        if let loss = open.answers.warnings.first, !options.mayLeaveAnswersBehind, !options.isDryRun
+        {
+          throw SatchelError(.confirmationNeeded, loss.message, remedy: .confirm)
+        }
+        // A dry run signs nothing that lasts, so it needs no reason.
+        let reason = reason ?? (options.isDryRun ? "-" : nil)
+        return try amend(open, change, movingTo: options.assignment, by: person, reason: reason, db)
       }
-      return try amend(open, change, by: person, reason: reason, db)
     }
   }
 
-  func open(_ id: ReportID, _ db: DepotReadTransaction) throws -> Open {
-    guard let account = try db.owner(of: id) else { throw SatchelError.noSuchReport(id) }
-    if let original = try db.original(ofDuplicate: id) {
-      throw SatchelError.onlyADuplicate(id, of: original)
-    }
-    let history = try db.history(of: id, account: account)
-    let original = try startingPoint(of: id, history, db)
-    let catalog = try db.catalog()
-    let answers = try answersToEdit(of: original, catalog)
-    var context = environment.context(for: id, filledAt: original.timeOfFilling)
-    context.account = original.author.account
-    context.deviceID = original.author.deviceID
-    return Open(
-      content: ReportContent(
-        payload: answers.payload, photos: answers.form.adopting(original.photos)),
-      rules: ReportRules(db.logic(of: try catalog.entry(withHash: answers.form.hash)), in: context),
-      revision: history.nextRevision - 1, original: original,
-      head: history.head.map { ($0.id, $0.hash) }, warnings: answers.warnings)
+  /// Tables show answers as migrations leave them, so an edit may be meant for that version.
+  private func open(_ id: ReportID, for change: Change, _ db: DepotReadTransaction) throws
+    -> OpenReport
+  {
+    let own = try OpenReport(id, db, environment)
+    guard case .edits(let edits) = change, try db.catalog().hasMigration(from: own.rules.form),
+      !own.takes(edits)
+    else { return own }
+    let migrated = try OpenReport(id, migrating: true, db, environment)
+    return migrated.takes(edits) ? migrated : own
   }
 
   func amend(
-    _ open: Open, _ change: Change, by person: String, reason: String?, _ db: DepotWriteTransaction
+    _ open: OpenReport, _ change: Change, movingTo assignment: String? = nil, by person: String,
+    reason: String?,
+    _ db: DepotWriteTransaction
   ) throws -> Amendment {
     let person = try Name.checked(person, of: tr("An amendment"))
-    let original = open.original
-    let account = original.author.account
-    let (finished, warnings) = try finish(open, after: change)
+    var content =
+      switch change {
+      case .edits(let edits): try open.rules.apply(edits, to: open.content)
+      case .whole(let content): content
+      }
+    var rules = open.rules
+    let move = try AssignmentMove(of: open, to: assignment, answers: content.payload, db)
+    move?.prepare(&content, &rules)
+    let (finished, warnings) = try finish(content, by: rules, excusing: open.excusedFaults())
+
     let ledger = try Ledger(db, environment)
+    var operation = try operation(amending: open, to: finished, by: person, ledger, db)
+    operation.reason =
+      try move == nil
+      ? Reason.checked(reason) : Reason.required(reason, for: tr("A move to another assignment"))
+    move?.tie(&operation)
+    let revision = try record(operation, on: rules.form, isMove: move != nil, ledger, db)
+    return Amendment(
+      operationID: operation.id, revision: revision,
+      changes: finished.content.changes(from: open.original.content),
+      warnings: open.answers.warnings + warnings,
+      move: move.map { (open.original.assignmentID, $0.target?.id) })
+  }
+
+  private func finish(
+    _ content: ReportContent, by rules: ReportRules, excusing excused: [FieldFault]
+  ) throws
+    -> (FinishedContent, [Warning])
+  {
+    var finished = try rules.finish(content)
+    finished.flags += finished.faults.filter(excused.contains)
+    finished.faults.removeAll(where: excused.contains)
+    let remedy = Remedy.advice(
+      tr("Nothing was changed. Correct the fields named above, and amend again."))
+    return (finished, try rules.approve(finished, ifFaulty: remedy))
+  }
+
+  private func operation(
+    amending open: OpenReport, to finished: FinishedContent, by person: String, _ ledger: Ledger,
+    _ db: DepotWriteTransaction
+  ) throws -> ReportOperation {
+    let original = open.original
     let author = ReportOperation.Author(
-      depotID: identity.id, deviceID: identity.id, account: account, by: person,
+      depotID: identity.id, deviceID: identity.id, account: original.author.account, by: person,
       sequence: try db.nextSequence(), time: ledger.time,
       appVersion: environment.appVersion.description)
     var operation = ReportOperation(
@@ -81,7 +123,6 @@ package struct Amendments {
       payload: finished.content.payload, photos: finished.content.photos,
       salt: environment.newSalt())
     operation.filledAt = finished.filledAt
-    operation.reason = try Reason.checked(reason)
     if let head = open.head {
       operation.base = ReportOperation.Base(id: head.id, hash: head.hash, revision: open.revision)
       operation.assignmentID = original.assignmentID
@@ -89,64 +130,35 @@ package struct Amendments {
     } else {
       try giveAssignment(of: original, toFirstRevision: &operation, db)
     }
+    return operation
+  }
 
-    let sizes = PhotoSizes(db: db, photos: photos, account: account)
+  /// Returns its revision.
+  private func record(
+    _ operation: ReportOperation, on form: Form, isMove: Bool, _ ledger: Ledger,
+    _ db: DepotWriteTransaction
+  ) throws -> Int {
+    let sizes = PhotoSizes(db: db, photos: photos, account: operation.author.account)
     let recorder = try VerdictRecorder(db, ledger, depot: identity, photoSizes: sizes)
-    let verdict = try recorder.record(identity.sign(operation))
+    var verdict = try recorder.record(identity.sign(operation))
+    // V9 holds every move for a person, and this one is a person's.
+    if isMove, verdict.code == .assignmentChanged, let kept = try db.operation(operation.id) {
+      let decision = Decision(
+        outcome: .accepted, by: operation.author.by, reason: operation.reason ?? "",
+        time: ledger.time)
+      verdict = try recorder.decide(kept, decision)
+    }
     guard let revision = verdict.revision else {
       throw SatchelError(
         verdict.code ?? .reportRejected,
         tr("The amendment would not be accepted. Nothing was changed."),
         remedy: .checkFormIsInUse,
         faults: verdict.faults.translated {
-          open.rules.form.faults(in: operation.payload, photos: operation.photos)
+          form.faults(in: operation.payload, photos: operation.photos)
         })
     }
     try recorder.finish()
-    return Amendment(
-      operationID: operation.id, revision: revision, warnings: open.warnings + warnings)
-  }
-
-  /// The head. A report with only rejected proposals starts from the newest of them.
-  private func startingPoint(of id: ReportID, _ history: ReportHistory, _ db: DepotReadTransaction)
-    throws -> ReportOperation
-  {
-    let isUndecided = history.entries.contains { $0.verdict.waitsForDecision(isOpen: $0.isOpen) }
-    let newestRejected = isUndecided ? nil : history.entries.last { $0.kind == .write }
-    guard let entry = history.head ?? newestRejected else {
-      throw SatchelError(
-        .wrongState, tr("The report \(id.short) has no revision to amend."), remedy: .decideFirst)
-    }
-    return try db.operation(of: entry).operation()
-  }
-
-  private func answersToEdit(of original: ReportOperation, _ catalog: FormCatalog)
-    throws -> MigratedAnswers
-  {
-    guard let form = catalog[original.formHash]?.form ?? catalog.newest(original.formID) else {
-      throw SatchelError(
-        .schemaUnsupported, tr("The depot has no form \(original.formID)."), remedy: .publishForm)
-    }
-    return catalog.answersToEdit(original.payload, on: form, migrating: true)
-  }
-
-  /// What was flagged before holds nothing up, since the office may have no way to learn the answer.
-  private func finish(_ open: Open, after change: Change) throws -> (FinishedContent, [Warning]) {
-    let rules = open.rules
-    var then = FillingContext(of: open.original)
-    then.takeAsFilled(at: open.original.timeOfFilling)
-    let flagged = ReportRules(rules.logic, in: then).flags(in: open.content)
-    let content =
-      switch change {
-      case .edits(let edits): try rules.apply(edits, to: open.content)
-      case .whole(let content): content
-      }
-    var finished = try rules.finish(content)
-    finished.flags += finished.faults.filter(flagged.contains)
-    finished.faults.removeAll(where: flagged.contains)
-    let remedy = Remedy.advice(
-      tr("Nothing was changed. Correct the fields named above, and amend again."))
-    return (finished, try rules.approve(finished, ifFaulty: remedy))
+    return revision
   }
 
   /// A first revision can answer only an assignment that is still its account's (V9).

@@ -5,6 +5,7 @@ import SatchelStorage
 /// Lets a person at the depot accept or dismiss the proposals that wait for one (C3).
 package struct Decisions {
   package struct Result {
+    package let reportID: ReportID
     package let verdict: Verdict
     package let warnings: [Warning]
   }
@@ -73,7 +74,7 @@ package struct Decisions {
     let verdict = try recorder.decide(kept, decision)
     try recorder.finish()
     return Result(
-      verdict: verdict,
+      reportID: operation.reportID, verdict: verdict,
       warnings: try (verdict.revision == 1 ? warnings(onAccepting: operation, db) : [])
         + warnings(onFormerDuplicate: operation.reportID, of: original, db))
   }

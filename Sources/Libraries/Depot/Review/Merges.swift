@@ -25,15 +25,20 @@ package struct Merges {
         let head = before.history.last(where: { $0.revision == shownHead })
       else { return warnings }
 
-      let open = try amendments.open(before.report.id, db)
+      // Versions on different forms were compared as migrations leave them.
+      let isMixed = Set(before.history.map(\.operation.formHash)).count > 1
+      var open = try OpenReport(before.report.id, migrating: isMixed, db, amendments.environment)
       let payload = try comparison.edits(keepingHead: keepsHead).reduce(open.content.payload) {
         try $1.apply(to: $0, of: open.rules.form)
       }
-      let photos =
-        open.content.photos
-        + open.rules.form.adopting(addedPhotos(of: head, besideProposal: id, in: before))
-      if payload != open.content.payload || photos != open.content.photos {
-        let merged = ReportContent(payload: payload, photos: photos)
+      let other = ReportContent(
+        payload: head.operation.payload, photos: open.rules.form.adopting(head.photos))
+      let merged = open.content.merging(
+        other, seen: photos(seenByAuthorOf: id, in: before), as: payload)
+      if payload != open.content.payload || merged.photos != open.content.photos {
+        open.rules.context.edit(
+          [open.original, head.operation], on: open.rules.form,
+          filledAt: open.original.timeOfFilling)
         warnings += try amendments.amend(open, .whole(merged), by: person, reason: reason, db)
           .warnings
       }
@@ -41,13 +46,9 @@ package struct Merges {
     }
   }
 
-  /// Those that the head has gained since the proposal's author last saw the report.
-  private func addedPhotos(
-    of head: HistoryItem, besideProposal id: OperationID, in detail: DepotReportDetail
-  ) -> [Photo] {
+  private func photos(seenByAuthorOf id: OperationID, in detail: DepotReportDetail) -> Set<Digest> {
     let byID = Dictionary(detail.history.map { ($0.id, $0.operation) }) { first, _ in first }
     let lineage = sequence(first: byID[id]) { $0?.base.flatMap { byID[$0.id] } }.prefix(byID.count)
-    let seen = Set(lineage.flatMap { $0?.photos ?? [] }.map(\.sha256))
-    return head.photos.filter { !seen.contains($0.sha256) }
+    return Set(lineage.flatMap { $0?.photos ?? [] }.map(\.sha256))
   }
 }

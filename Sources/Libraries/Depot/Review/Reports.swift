@@ -57,6 +57,15 @@ package struct Reports {
     return detail
   }
 
+  /// Notes the revision that a person has read at the command line, where a mark cannot name it (W1).
+  ///
+  /// - Parameter earlier: If given, it is noted only if they had read that one.
+  package func noteShown(_ id: ReportID, revision: Int, after earlier: Int? = nil) throws {
+    let shown = try store.read { try $0.shownRevision(of: id) }
+    guard shown != revision, earlier.isNil(or: shown ?? -1) else { return }
+    try store.write { try $0.setShownRevision(revision, of: id) }
+  }
+
   package func open(_ photo: HeldPhoto) throws -> (any ByteSource)? {
     photo.isHeld ? try photos.open(photo.photo.sha256) : nil
   }
@@ -83,9 +92,8 @@ package struct Reports {
     func rules(of operation: ReportOperation, on form: Digest) -> ReportRules? {
       catalog[form].map { ReportRules(db.logic(of: $0), in: FillingContext(of: operation)) }
     }
-    let flags = try head.flatMap { head in
-      try rules(of: head, on: head.formHash)?.flags(on: head, photos: db.allPhotos(of: head))
-
+    let flags = try head.map {
+      catalog.flags(on: $0, photos: try db.allPhotos(of: $0), logic: db.logic)
     }
     return DepotReportDetail(
       report: report, answers: answers,

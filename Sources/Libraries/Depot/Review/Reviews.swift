@@ -5,7 +5,7 @@ import SatchelPlatform
 
 /// Lets a person at the depot approve reports, send them back, or make them void (W1 to W4).
 package struct Reviews {
-  /// A report, with the revision that the person saw if that is known.
+  /// A report, with the revision that the person saw. By default it is the one that `show` last gave.
   package typealias Seen = (id: ReportID, revision: Int?)
 
   package struct Result: Sendable {
@@ -85,7 +85,7 @@ package struct Reviews {
         .wrongState, tr("The report \(id.short) has no revision to mark. Nothing was changed."),
         remedy: .decideFirst)
     }
-    guard seen.revision.isNil(or: revision) else {
+    guard try (seen.revision ?? db.shownRevision(of: id)).isNil(or: revision) else {
       throw SatchelError.changedSinceShown(id, head: revision)
     }
     return (report, revision)

@@ -216,5 +216,24 @@ extension Store.Kind {
           device BLOB NOT NULL, report BLOB NOT NULL, changed INTEGER NOT NULL,
           PRIMARY KEY (device, report)) WITHOUT ROWID;
         """),
+      Migration(
+        "edits",
+        """
+        ALTER TABLE reports ADD shown_revision INTEGER;
+        -- For each row of the plan, the account that it had in the file that last gave it.
+        ALTER TABLE assignments ADD loaded_account TEXT;
+        UPDATE assignments SET loaded_account = account;
+        -- The files of retired versions that an account's devices still need, to edit its reports.
+        CREATE TABLE kept_form_files (
+          account TEXT NOT NULL, hash BLOB NOT NULL, changed INTEGER NOT NULL,
+          PRIMARY KEY (account, hash)) WITHOUT ROWID;
+        INSERT OR IGNORE INTO kept_form_files
+          SELECT reports.account, file.hash, (SELECT max(position) + 1 FROM ledger)
+          FROM forms CROSS JOIN form_files AS file CROSS JOIN reports CROSS JOIN operations
+          WHERE retired AND file.changed IS NULL
+            AND instr(CAST(text AS TEXT) || coalesce(source, ''), lower(hex(file.hash)))
+            AND reports.form = forms.id AND number = head
+            AND instr(CAST(line AS TEXT), lower(hex(forms.hash)));
+        """),
     ])
 }

@@ -9,17 +9,18 @@ extension Device {
     try await engines.run { try $0.drafts.start(subject) }
   }
 
-  /// Saves answers in a draft at once, valid or not. Await each edit before the next, since calls
+  /// Saves answers in a draft at once, valid or not, and returns what the person should know. Await each edit before the next, since calls
   /// that run side by side may land in either order.
   ///
   /// - Parameters:
   ///   - report: A report that has a draft.
   ///   - patch: A JSON Merge Patch on the answers that are there. `null` removes one.
   ///   - step: Which of the form's steps the person is on, from 0.
-  public func answer(_ report: ReportID, with patch: JSONValue, step: Int? = nil) async throws {
-    try await engines.run {
-      _ = try $0.drafts.answer(report, edits: [.patch(patch)], step: step)
-    }
+  @discardableResult
+  public func answer(_ report: ReportID, with patch: JSONValue, step: Int? = nil) async throws
+    -> [Warning]
+  {
+    try await engines.run { try $0.drafts.answer(report, edits: [.patch(patch)], step: step) }
   }
 
   /// Saves one answer in a draft at once, valid or not, and returns what the person should know.
@@ -62,11 +63,22 @@ extension Device {
   /// - Parameters:
   ///   - report: A report that has a draft.
   ///   - person: Who signs. By default it is the person's name in the invite.
+  ///   - warn: Is told of answers that were left out, and of what the depot will flag.
   /// - Returns: The ID of the signed operation.
   /// - Throws: `reportRejected`, with a fault for each field. The draft is kept.
   @discardableResult
-  public func complete(_ report: ReportID, by person: String? = nil) async throws -> OperationID {
-    try await engines.run { try $0.drafts.complete(report, by: person).operationID }
+  public func complete(
+    _ report: ReportID, by person: String? = nil, warn: (Warning) -> Void = { _ in }
+  ) async throws -> OperationID {
+    let completion = try await engines.run { try $0.drafts.complete(report, by: person) }
+    completion.warnings.forEach(warn)
+    return completion.operationID
+  }
+
+  /// Returns each answer in which a draft differs from the signed version that it amends, calculated
+  /// ones included. Show them to the person before `complete`.
+  public func changes(in report: ReportID) async throws -> [AnswerChange] {
+    try await engines.run { try $0.drafts.changes(in: report) }
   }
 
   /// Opens a draft of a completed report. A warning tells of answers for which the form no longer
@@ -75,7 +87,7 @@ extension Device {
   /// - Throws: `wrongState` if it is in conflict.
   @discardableResult
   public func amend(_ report: ReportID) async throws -> EditResult {
-    try await engines.run { EditResult(state: .draft, warnings: try $0.drafts.amend(report)) }
+    try await engines.run { try $0.drafts.amend(report) }
   }
 
   /// Throws a report's draft away. What was completed before stays.

@@ -13,10 +13,10 @@ package struct Attachments {
       var photos: [Photo] = []
       var warnings: [Warning] = []
       try db.editDraft(of: id) { draft, report in
-        let form = try db.catalog().form(withHash: draft.formHash)
+        let logic = db.logic(of: try db.catalog().entry(withHash: draft.formHash))
         let uploads = try db.uploads(to: report.number)
         warnings = try intake.withBatch(db) {
-          try $0.attach(new, to: &draft, form: form, beside: uploads, isShowingProgress: true)
+          try $0.attach(new, to: &draft, logic: logic, beside: uploads, isShowingProgress: true)
         }
         photos = draft.photos.withoutSubmission
       }

@@ -88,19 +88,23 @@ package struct Conflicts {
     // The same form version as the comparison that the person saw.
     let ownForm = try editor.db.content(of: local).formHash
     let areFormsMixed = theirs.formHash != ownForm || !base.map(\.formHash).isNil(or: ownForm)
-    var (draft, warnings) = try editor.draft(from: local, migrating: areFormsMixed)
+    let move: DraftEditor.Move =
+      try editor.isStranded(local, in: history)
+      ? .toNewest : areFormsMixed ? .byMigrations : .nowhere
+    var (draft, warnings) = try editor.draft(from: local, moving: move)
     draft.base = head.asBase
     guard case .merge(let edits) = resolution.choice else { return (draft, warnings) }
 
     // Both sides have had their triggers run, and either may have set what is now read-only.
     let form = try editor.catalog.form(withHash: draft.formHash)
-    draft.content = try ReportRules(SchemaLogic(form), in: .blank).apply(edits, to: draft.content)
+    let merged = try edits.reduce(draft.payload) { try $1.apply(to: $0, of: form) }
+    let seen = Set((draft.photos + (base?.photos ?? [])).map(\.sha256))
+    let other = ReportContent(payload: theirs.payload, photos: form.adopting(theirs.photos))
+    draft.content = draft.content.merging(other, seen: seen, as: merged)
+    draft.origins.append(head.hash)
     warnings += try Self.warnings(
       onMerged: draft.payload, theirs: theirs.payload, base: base?.payload,
       in: editor.finder.rules(for: draft, of: report).wording(of: draft.content))
-    let known = Set((draft.photos + (base?.photos ?? [])).map(\.sha256))
-    let added = theirs.photos.filter { !known.contains($0.sha256) }
-    draft.photos += form.adopting(added)
     return (draft, warnings)
   }
 

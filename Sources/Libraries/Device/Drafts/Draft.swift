@@ -12,6 +12,8 @@ package struct Draft: Sendable {
   var base: ReportOperation.Base?
   /// Of an amendment: when the report was filled in.
   var filledAt: LocalTime?
+  /// Of an amendment: the hashes of the operations that it starts from. A merge has two.
+  var origins: [Digest] = []
 
   package var content: ReportContent {
     get { ReportContent(payload: payload, photos: photos) }
@@ -48,12 +50,13 @@ extension Draft: JSONConvertible {
       ReportOperation.Base(
         id: $0, hash: try json.get("baseHash"), revision: try json.optional("baseRevision"))
     }
+    origins = try json.optional("origins") ?? [base?.hash].compactMap { $0 }
   }
 
   package var json: JSONValue {
     .record([
       "formHash": formHash, "payload": payload, "photos": photos, "step": step,
-      "leftBehind": leftBehind, "filledAt": filledAt,
+      "leftBehind": leftBehind, "filledAt": filledAt, "origins": origins,
       "baseOperation": base?.id, "baseHash": base?.hash, "baseRevision": base?.revision,
     ])
   }

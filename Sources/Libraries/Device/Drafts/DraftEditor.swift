@@ -33,7 +33,9 @@ struct DraftEditor {
         .wrongState, tr("The report \(report.id.short) needs review before it can be amended."),
         remedy: .compareAndResolve(report.id))
     }
-    var (draft, warnings) = try draft(from: source, migrating: false)
+    if let obstacle = try finder.rules(of: db.content(of: source)).logic.obstacle { throw obstacle }
+    var (draft, warnings) = try draft(
+      from: source, moving: isStranded(source, in: history) ? .toNewest : .nowhere)
     // The depot does not have a line that it could not read or trust, so nothing can build on one.
     let isUnknownToDepot = [
       .operationMalformed, .limitExceeded, .signatureInvalid, .operationIDReused,
@@ -42,19 +44,26 @@ struct DraftEditor {
     return (draft, warnings)
   }
 
+  /// Where an edit takes a report that is on an earlier version of its form.
+  enum Move { case nowhere, byMigrations, toNewest }
+
   /// One version of a report as a draft with no base.
-  func draft(from stored: StoredOperation, migrating: Bool) throws -> (Draft, [Warning]) {
+  func draft(from stored: StoredOperation, moving move: Move) throws -> (Draft, [Warning]) {
     let operation = try db.content(of: stored)
     let form = try catalog.form(withHash: operation.formHash)
-    let answers = catalog.answersToEdit(
-      operation.payload, on: form, migrating: migrating,
-      wasRefused: stored.code == .schemaUnsupported)
+    let moved: MigratedAnswers? =
+      switch move {
+      case .nowhere: nil
+      case .byMigrations: catalog.migrate(operation.payload, from: form)
+      case .toNewest: catalog.moveToNewest(operation.payload, from: form)
+      }
+    let answers = moved ?? MigratedAnswers(form: form, payload: operation.payload)
     let draft = Draft(
       formHash: answers.form.hash, payload: answers.payload,
       photos: answers.form.adopting(operation.photos),
-      leftBehind: answers.leftBehind, filledAt: operation.timeOfFilling)
+      leftBehind: answers.leftBehind, filledAt: operation.timeOfFilling, origins: [stored.hash])
     var warnings = answers.warnings
-    if catalog.newest(form.id) == nil {
+    if move == .toNewest, catalog.newest(form.id) == nil {
       let message =
         tr(
           "The depot has retired the form \(form.id) and has no newer version, so it will reject this again. Ask it to publish one, or to enter the report itself."
@@ -62,5 +71,15 @@ struct DraftEditor {
       warnings.append(Warning(.schemaUnsupported, message))
     }
     return (draft, warnings)
+  }
+
+  /// Whether the depot has refused it, and would refuse any edit on its version of the form (V7).
+  func isStranded(_ stored: StoredOperation, in history: LocalHistory) throws -> Bool {
+    guard stored.status != nil, stored.status != .accepted else { return false }
+    let form = try db.content(of: stored).formHash
+    guard stored.code == .schemaUnsupported || catalog[form]?.isRetired == true else {
+      return false
+    }
+    return try history.head.map { try db.content(of: $0).formHash } != form
   }
 }

@@ -22,15 +22,28 @@ package struct Drafts {
 
   /// Opens a draft of a completed report, unless it has one (D4).
   @discardableResult
-  package func amend(_ id: ReportID, edits: [AnswerEdit] = []) throws -> [Warning] {
+  package func amend(_ id: ReportID, edits: [AnswerEdit] = [], isDryRun: Bool = false) throws
+    -> EditResult
+  {
     try store.write { db in
       let report = try db.existingReport(id)
       let editor = try DraftEditor(db, as: identity, environment)
       var (draft, warnings) =
         try report.hasDraft ? (db.existingDraft(of: report), []) : editor.draft(amending: report)
       warnings += try editor.apply(edits, to: &draft, of: report)
-      try db.replaceDraft(of: report, with: draft)
-      return warnings
+      if !isDryRun { try db.replaceDraft(of: report, with: draft) }
+      return EditResult(
+        state: .draft, warnings: warnings, changes: try editor.finder.changes(in: draft, of: report)
+      )
+    }
+  }
+
+  /// How a draft, as it would be signed, differs from the version that it amends.
+  package func changes(in id: ReportID) throws -> [AnswerChange] {
+    try store.read { db in
+      let report = try db.existingReport(id)
+      return try RuleFinder(db, as: identity, environment).changes(
+        in: db.existingDraft(of: report), of: report)
     }
   }
 
@@ -38,13 +51,14 @@ package struct Drafts {
     try store.read { db in
       let report = try db.existingReport(id)
       let draft = try db.existingDraft(of: report)
-      let rules = try RuleFinder(db, as: identity, on: screen, environment).rules(
-        for: draft, of: report)
+      let finder = try RuleFinder(db, as: identity, on: screen, environment)
+      let rules = try finder.rules(for: draft, of: report)
       let line = try report.assignmentID.flatMap(db.assignmentLine)
       let title = try line.flatMap { try Assignment(json: JSONValue(parsing: $0)).title }
       let assignment = report.assignmentID.map { id in title.map { "\($0) (\(id))" } ?? id }
       return OpenDraft(
-        draft, rules: rules, assignment: assignment, uploads: try db.uploads(to: report.number))
+        draft, rules: rules, signed: try finder.origins(of: draft, in: report).first?.content,
+        assignment: assignment, uploads: try db.uploads(to: report.number))
     }
   }
 

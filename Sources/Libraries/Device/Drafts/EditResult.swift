@@ -6,4 +6,6 @@ public struct EditResult: Sendable {
   public let state: ReportState
   /// Any answers that were not carried over to this version.
   public let warnings: [Warning]
+  /// How a draft differs from the signed version that it starts from.
+  public internal(set) var changes: [AnswerChange] = []
 }

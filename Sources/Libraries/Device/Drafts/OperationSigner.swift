@@ -30,11 +30,29 @@ struct OperationSigner {
     let rules = try finder.rules(for: draft, of: report)
     let finished = try rules.finish(draft.content)
     let warnings = try rules.approve(finished, ifFaulty: remedy)
+    let origin = try finder.origins(of: draft, in: report).first
+    try Self.refuseToMove(finished.content, from: origin, rules)
     var final = draft
     final.content = finished.content
     final.filledAt = finished.filledAt
     let id = try sign(final, as: .write, of: report, resolving: resolving)
-    return Completion(operationID: id, warnings: warnings)
+    let changes = origin.map { finished.content.changes(from: $0.content) }
+    return Completion(operationID: id, changes: changes ?? [], warnings: warnings)
+  }
+
+  /// The answer would say one assignment, and the report would count for another.
+  private static func refuseToMove(
+    _ content: ReportContent, from origin: ReportOperation?, _ rules: ReportRules
+  ) throws {
+    guard let origin, let question = rules.logic.assignmentQuestion,
+      case let answer = content.payload.value(at: question),
+      answer != origin.payload.value(at: question),
+      answer?.string != origin.assignmentID
+    else { return }
+    throw SatchelError(
+      .reportRejected, tr("Only the office can move a report to another assignment."),
+      hint: tr("Put that answer back, and ask the office to move the report."),
+      faults: [FieldFault(question.joined(separator: "."), tr("is read-only"))])
   }
 
   @discardableResult

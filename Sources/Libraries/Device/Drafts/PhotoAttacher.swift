@@ -31,19 +31,22 @@ final class PhotoAttacher {
 
   /// - Parameter uploads: The report's photos that are in no operation, and count toward its cap.
   func attach(
-    _ photos: [NewPhoto], to draft: inout Draft, form: Form, beside uploads: [Photo] = [],
+    _ photos: [NewPhoto], to draft: inout Draft, logic: any FormLogic, beside uploads: [Photo] = [],
     isShowingProgress: Bool = false
   ) throws {
+    let form = logic.form
     for new in photos { try form.checkLabels(field: new.field, caption: new.caption) }
     try Limit.photosInReport.check(draft.photos.count + photos.count)
     let files = intake.environment.files
     let shrinker = intake.shrinker
     let policy = form.photos
+    // One size serves all of a report's photos, so it is the largest that any question wants.
+    let edge = policy.keepsOriginals ? nil : max(policy.maxEdge, logic.photoEdge ?? 0)
     var remaining = photos[...]
     var done = 0
     try workInOrder(
       ahead: coreCount, next: { remaining.popFirst() },
-      work: { try Self.prepare($0, policy, shrinker, files) },
+      work: { try Self.prepare($0, (edge, policy.quality), shrinker, files) },
       consume: {
         if isShowingProgress {
           try intake.environment.report(
@@ -55,7 +58,7 @@ final class PhotoAttacher {
   }
 
   private static func prepare(
-    _ new: NewPhoto, _ policy: PhotoPolicy, _ shrinker: (any PhotoShrinker)?,
+    _ new: NewPhoto, _ wanted: (edge: Int?, quality: Int), _ shrinker: (any PhotoShrinker)?,
     _ files: any FileSystem
   ) throws -> Prepared {
     let file = try new.content ?? files.open(new.path)
@@ -76,7 +79,7 @@ final class PhotoAttacher {
       }
       let bytes = try file.allBytes()
       switch try shrinker.shrink(
-        bytes, maxEdge: policy.keepsOriginals ? nil : policy.maxEdge, quality: policy.quality)
+        bytes, maxEdge: wanted.edge, quality: wanted.quality)
       {
       case .notNeeded: return Prepared(new: new, content: MemorySource(bytes), type: type)
       case .reduced(let copy):

@@ -26,7 +26,8 @@ package struct ReportAdder {
           var (report, draft) = try starter.start(new.subject)
           try editor.apply(new.edits, to: &draft, of: report)
           try attacher.attach(
-            new.photos, to: &draft, form: editor.catalog.form(withHash: draft.formHash))
+            new.photos, to: &draft,
+            logic: db.logic(of: editor.catalog.entry(withHash: draft.formHash)))
           let remedy = Remedy.advice(
             "Nothing was added. Correct the fields named above, and add it again.")
           let completion = try signer.complete(draft, of: report, ifFaulty: remedy)

@@ -23,7 +23,10 @@ struct RuleFinder {
   func rules(for draft: Draft, of report: StoredReport) throws -> ReportRules {
     let entry = try catalog.entry(withHash: draft.formHash)
     let logic = db.logic(of: entry)
-    var context = environment.context(for: report.id, filledAt: draft.filledAt)
+    var context = environment.context(for: report.id)
+    if let filledAt = draft.filledAt {
+      context.edit(try origins(of: draft, in: report), on: entry.form, filledAt: filledAt)
+    }
     context.account = identity.enrolment.account
     context.deviceID = identity.id
     context.screen = screen
@@ -36,6 +39,20 @@ struct RuleFinder {
       context.lastAnswers = try db.lastAnswers(on: report.formID, apartFrom: report.number)
     }
     return ReportRules(logic, in: context)
+  }
+
+  /// The signed versions that an amendment starts from.
+  func origins(of draft: Draft, in report: StoredReport) throws -> [ReportOperation] {
+    guard !draft.origins.isEmpty else { return [] }
+    let operations = try db.history(of: report).operations
+    return try draft.origins.compactMap { hash in operations.first { $0.hash == hash } }.map(
+      db.content)
+  }
+
+  func changes(in draft: Draft, of report: StoredReport) throws -> [AnswerChange] {
+    guard let origin = try origins(of: draft, in: report).first else { return [] }
+    return try rules(for: draft, of: report).finish(draft.content).content.changes(
+      from: origin.content)
   }
 
   func rules(of operation: ReportOperation) throws -> ReportRules {

@@ -110,7 +110,8 @@ struct SubmissionReceiver {
     let versions = catalog.versions(of: incoming.formID).filter {
       $0.source?.version == incoming.formVersion
     }
-    guard let entry = versions.last(where: { !$0.isRetired }) ?? versions.last else {
+    let inUse = versions.filter { !$0.isRetired }
+    guard let entry = bestFit(for: incoming, among: inUse.isEmpty ? versions : inUse) else {
       let version =
         incoming.formVersion.isEmpty
         ? tr("with no version") : tr("in version \(incoming.formVersion.abridged(to: 60))")
@@ -124,6 +125,20 @@ struct SubmissionReceiver {
       )
     }
     return entry
+  }
+
+  /// The newest whose lists explain its answers, since the phone may not have fetched the last ones.
+  private func bestFit(for incoming: IncomingSubmission, among versions: [PublishedForm])
+    -> PublishedForm?
+  {
+    guard let newest = versions.last, versions.count > 1,
+      let answers = try? read(incoming, by: newest).get()
+    else { return versions.last }
+    let context = FillingContext(
+      ofSubmissionFilledAt: answers.filledAt, received: environment.now())
+    let content = ReportContent(payload: answers.payload, photos: [])
+    return versions.bestFit { ReportRules(db.logic(of: $0), in: context).flags(in: content) }?
+      .version
   }
 
   private func read(_ incoming: IncomingSubmission, by entry: PublishedForm) -> Result<

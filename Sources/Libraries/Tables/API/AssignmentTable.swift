@@ -17,13 +17,22 @@ public struct AssignmentTable: Sendable {
   ///   - file: Its path.
   ///   - encoding: What a text file was saved in, as `iconv` names it. By default it is UTF-8.
   ///   - dateOrder: For dates such as 03/04/2027 that the rest of their column does not settle.
+  ///   - decimalMark: The same for numbers such as 1.200.
+  ///   - sheet: Which to read, of a workbook in which several fit.
+  ///   - readingHiddenColumns: Whether a workbook's hidden columns go to the inspectors too.
   /// - Throws: `inputInvalid`, with faults that name row and column.
-  public init(contentsOf file: String, encoding: String? = nil, dateOrder: DateOrder? = nil)
+  public init(
+    contentsOf file: String, encoding: String? = nil, dateOrder: DateOrder? = nil,
+    decimalMark: DecimalMark? = nil, sheet: String? = nil, readingHiddenColumns: Bool = false
+  )
     async throws
   {
     let table = try await runBlocking {
-      try Table.assignments(
-        saved: $0.files.read(Path(file)), encoding: encoding, dateOrder: dateOrder)
+      var options = ReadingOptions(encoding: encoding, dateOrder: dateOrder)
+      options.decimalMark = decimalMark
+      options.sheet = sheet
+      options.readsHiddenColumns = readingHiddenColumns
+      return try Table.assignments(saved: $0.files.read(Path(file)), options)
     }
     try table.rows.refuseIfFaulty()
     assignments = table.rows.items.map(\.value)

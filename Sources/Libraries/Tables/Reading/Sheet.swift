@@ -10,6 +10,9 @@ package struct Sheet: Sendable {
     /// The day that a workbook's cell holds, however it shows it.
     var day: CalendarDay?
 
+    /// The number that a workbook's cell holds, however it shows it.
+    var number: String?
+
     init(_ text: String, fault: String? = nil) {
       self.text = text.visible.allSatisfy(\.isWhitespace) ? "" : text.trimmed
       self.fault = fault

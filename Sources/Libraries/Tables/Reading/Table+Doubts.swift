@@ -2,39 +2,41 @@ import SatchelCore
 
 /// What spreadsheets do to a table without its author's noticing.
 extension Table {
-  static func warnings(
-    onHidden sheet: Sheet, _ rows: [Sheet.Row], _ headings: [(column: Int, name: String)]
-  ) -> [Warning] {
-    let hidden = [
-      (tr("rows"), rows.map(\.number).filter(sheet.hiddenRows.contains).map(String.init)),
-      (
-        tr("columns"),
-        headings.filter { heading in sheet.hiddenColumns.contains { $0.contains(heading.column) } }
-          .map(\.name)
-      ),
-    ]
-    return hidden.filter { !$1.isEmpty }.map { kind, names in
-      Warning(
-        .inputDoubtful,
-        tr(
-          "These \(kind) are hidden or filtered out, and were read too: \(names.joined(separator: ", ").abridged(to: 1000))."
-        ),
-        remedy: .advice(tr("Delete any that should not count.")))
-    }
-  }
-
-  /// A spreadsheet saves a long number in CSV as it shows it, and its last digits are then gone.
-  var warningsOnShortenedNumbers: [Warning] {
-    rows.flatMap { row in
-      headings.filter { row.cells[$0.column]?.isShortenedNumber == true }.map { column, name in
+  static func warnings(onHidden sheet: Sheet, _ rows: [Sheet.Row], columnsLeftOut columns: [String])
+    -> [Warning]
+  {
+    func list(_ names: [String]) -> String { names.joined(separator: ", ").abridged(to: 1000) }
+    var warnings: [Warning] = []
+    let hiddenRows = rows.map(\.number).filter(sheet.hiddenRows.contains).map(String.init)
+    if !hiddenRows.isEmpty {
+      warnings.append(
         Warning(
           .inputDoubtful,
-          tr(
-            "row \(row.number), column \(name): \(row[column]) looks like a long number that a spreadsheet has shortened."
-          ),
-          remedy: .advice(tr("If so, format the column as text, and type it in again.")))
-      }
+          tr("These rows are hidden or filtered out, and were read too: \(list(hiddenRows))."),
+          remedy: .advice(tr("Delete any that should not count."))))
     }
+    if !columns.isEmpty {
+      warnings.append(
+        Warning(
+          .inputDoubtful, tr("These columns are hidden, and were left out: \(list(columns))."),
+          remedy: .readHiddenColumns))
+    }
+    return warnings
+  }
+
+  /// Whether a row is a sum or a note under the table, and no member of it.
+  func isFootnote(at index: Int, keyColumn: Int?) -> Bool {
+    // Not translated: these are looked for in every language.
+ let sums = [
+      "total", "totals", "totale", "totaux", "totales", "subtotal", "grand total", "sum", "jumla",
+      "المجموع",
+    ]
+    let row = rows[index]
+    let key = row[keyColumn].folded
+    if sums.contains(String(key.prefix { $0.isLetter || $0 == " " }).trimmed) { return true }
+    let isAfterGap = index > 0 && row.number > rows[index - 1].number + 1
+    return isAfterGap && row.cells.count == 1
+      && (rows[index - 1].cells.count > 1 || key.contains(":"))
   }
 }
 
@@ -52,6 +54,11 @@ extension Sheet.Cell {
     if text.utf8.contains(0) {
       return tr("It has a NUL character in it, which no keyboard types. Type the cell again.")
     }
+    if isShortenedNumber {
+      return tr(
+        "\(text) is a long number whose last digits a spreadsheet has lost. Format the column as text, and type it in again."
+      )
+    }
     let isLibreOffices = text.hasPrefix("Err:") && Int(digits: text.utf8.dropFirst(4)) != nil
     if Self.errors.contains(text[...]) || isLibreOffices { return tr("Its formula gives \(text).") }
     return text.count >= 5 && text.allSatisfy { $0 == "#" }
@@ -61,7 +68,9 @@ extension Sheet.Cell {
       : nil
   }
 
-  fileprivate var isShortenedNumber: Bool {
+  /// A spreadsheet keeps 15 digits of a number, and saves in CSV only those that it shows.
+  private var isShortenedNumber: Bool {
+    if let value = number.flatMap(Double.init), value.magnitude >= 1e15 { return true }
     let parts = text.split(separator: "E+")
     return parts.count == 2 && parts[1].count >= 2 && Int(digits: parts[1].utf8) != nil
       && NumberSpelling(parts[0], custom: .decimalComma).number != nil

@@ -2,23 +2,19 @@ import SatchelCore
 
 extension Table {
   /// Reads an assignment file. Further columns go into the details, as text.
-  ///
-  /// - Parameters:
-  ///   - bytes: The file.
-  ///   - encoding: As `iconv` names it.
-  ///   - dateOrder: For dates that the rest of their column does not settle.
-  package static func assignments(
-    saved bytes: Bytes, encoding: String? = nil, dateOrder: DateOrder? = nil
-  ) throws -> (
-    rows: Rows<Assignment>, assumptions: [String], warnings: [Warning]
-  ) {
-    var table = try Table(saved: bytes, encoding: encoding, required: ["id", "account", "form"])
+  package static func assignments(saved bytes: Bytes, _ options: ReadingOptions = ReadingOptions())
+    throws -> (
+      rows: Rows<Assignment>, assumptions: [String], warnings: [Warning]
+    )
+  {
+    var table = try Table(saved: bytes, required: ["id", "account", "form"], options)
     var result: Rows<Assignment> = table.checkedRows()
     let known = ["id", "account", "form", "title", "due"]
     let columns = known.map(table.column)
-    let days = table.days(in: "due", order: dateOrder, faults: &result)
+    let days = table.days(in: "due", order: options.dateOrder, faults: &result)
     let headings = Set(table.headings.map(\.name))
-    for (row, due) in zip(table.rows, days) {
+    let numbers = table.twofoldNumbers(decimalMark: options.decimalMark)
+    for (index, row) in table.rows.enumerated() {
       var details = JSONObject()
       for (column, name) in table.headings where !known.contains(name) {
         details[name] = .string(row[column])
@@ -26,7 +22,8 @@ extension Table {
       let title = row[columns[3]]
       var assignment = Assignment(
         id: row[columns[0]], account: row[columns[1]], formID: row[columns[2]],
-        title: title.isEmpty ? nil : title, due: due, details: details)
+        title: title.isEmpty ? nil : title, due: days[index], details: details)
+      assignment.twofoldNumbers = numbers[index]
       assignment.tableColumns = headings
       result.append(assignment, row: row.number)
     }
@@ -46,12 +43,21 @@ extension Table {
   }
 
   /// Reads a team list: `account`, and optionally `name` and `role`.
-  package static func team(saved bytes: Bytes, encoding: String? = nil) throws -> (
-    rows: Rows<Invitee>, assumptions: [String], warnings: [Warning]
-  ) {
-    let table = try Table(saved: bytes, encoding: encoding, required: ["account"])
+  package static func team(saved bytes: Bytes, _ options: ReadingOptions = ReadingOptions()) throws
+    -> (
+      rows: Rows<Invitee>, assumptions: [String], warnings: [Warning]
+    )
+  {
+    let table = try Table(saved: bytes, required: ["account"], options)
     var result: Rows<Invitee> = table.checkedRows()
-    for row in table.rows {
+    for (index, row) in table.rows.enumerated() {
+      if table.isFootnote(at: index, keyColumn: table.column("account")) {
+        result.fault(
+          row: row.number, column: "account",
+          tr(
+            "It looks like a total or a note, and not a person. Delete the row, or give the person a name and close the gap."
+          ))
+      }
       let name = row[table.column("name")]
       let typedRole = row[table.column("role")]
       let role = Role(rawValue: typedRole.matchKey)
@@ -75,7 +81,7 @@ extension Table {
   private var allWarnings: [Warning] {
     let emptiness = Warning(
       .inputDoubtful, tr("It has no rows under its header, so it changes nothing."))
-    return warnings + warningsOnShortenedNumbers + (rows.isEmpty ? [emptiness] : [])
+    return warnings + (rows.isEmpty ? [emptiness] : [])
   }
 
   /// One order holds for the whole column. A date that needs one and has none is a fault.

@@ -19,42 +19,47 @@ package struct Table: Sendable {
   static let searchedRows = 50
 
   /// Reads a file as a person saved it. Its header is the first row with all of `required`.
-  ///
-  /// - Parameter encoding: Of a text file that is not in UTF-8.
-  package init(saved bytes: Bytes, encoding: String? = nil, required: [String]) throws {
+  package init(saved bytes: Bytes, required: [String], _ options: ReadingOptions = ReadingOptions())
+    throws
+  {
     if Workbook.recognises(bytes) {
-      try self.init(Workbook(bytes), required: required)
+      try self.init(Workbook(bytes), required: required, options)
     } else if bytes.starts(with: Workbook.oldFormatMark) {
       throw SatchelError.invalid(
         tr("It is an old .xls workbook, or one with a password."),
         hint: tr("Save it as .xlsx with no password, or as CSV."))
     } else {
-      try self.init(text: bytes, encoding: encoding, required: required)
+      try self.init(text: bytes, encoding: options.encoding, required: required)
     }
   }
 
-  /// From the first visible sheet that has the header.
-  private init(_ workbook: Workbook, required: [String]) throws {
-    let sheets = try workbook.tabs.indices.filter { !workbook.tabs[$0].isHidden }.prefix(100).map {
-      try workbook.sheet($0)
+  /// From the one visible sheet that has the header, or the one that is named.
+  private init(_ workbook: Workbook, required: [String], _ options: ReadingOptions) throws {
+    let tabs = workbook.tabs
+    let chosen = tabs.indices.filter { index in
+      options.sheet.map { $0.matchKey == tabs[index].name.matchKey } ?? !tabs[index].isHidden
     }
+    if let name = options.sheet, chosen.isEmpty {
+      throw SatchelError.invalid(
+        tr("It has no sheet \(name.abridged(to: 60))."),
+        hint: tr("It has: \(tabs.map(\.name).joined(separator: ", ").abridged(to: 500))."))
+    }
+    let sheets = try chosen.prefix(100).map { try workbook.sheet($0) }
     let fitting = sheets.filter { Self.header(in: $0, required)?.found.count == required.count }
-    try self.init(fitting.first ?? sheets.first ?? Sheet(), required: required)
-    let others = fitting.dropFirst().compactMap(\.name).joined(separator: ", ")
-    assumptions.insert(
-      tr(
-        "the sheet \(name ?? "") of a workbook\(others.isEmpty ? "" : tr(" (and not \(others))"))"),
-      at: 0)
-    if !others.isEmpty {
-      warnings += [
-        Warning(
-          .notConverted,
-          tr(
-            "Only the sheet \(name ?? "") was read. These look like the same kind of table: \(others)."
-          )
-        )
-      ]
+    // A template that is waiting for its rows is no rival.
+    let filled = fitting.filter {
+      $0.rows.last?.number != Self.header(in: $0, required)?.row.number
     }
+    guard filled.count <= 1 else {
+      let names = filled.compactMap(\.name).joined(separator: ", ")
+      throw SatchelError(
+        .inputInvalid, tr("More than one of its sheets fits, so nothing was changed: \(names)."),
+        remedy: .nameSheet)
+    }
+    try self.init(
+      filled.first ?? fitting.first ?? sheets.first ?? Sheet(), required: required,
+      readsHiddenColumns: options.readsHiddenColumns)
+    assumptions.insert(tr("the sheet \(name ?? "") of a workbook"), at: 0)
   }
 
   private init(text bytes: Bytes, encoding: String?, required: [String]) throws {
@@ -78,7 +83,7 @@ package struct Table: Sendable {
     assumptions.insert(tr("\(encoding ?? "UTF-8") text with \(separator)"), at: 0)
   }
 
-  init(_ sheet: Sheet, required: [String]) throws {
+  init(_ sheet: Sheet, required: [String], readsHiddenColumns: Bool = false) throws {
     let best = Self.header(in: sheet, required)
     guard let header = best?.row, best?.found.count == required.count else {
       let missing = required.filter { best?.found.contains($0) != true }.joined(separator: ", ")
@@ -91,10 +96,21 @@ package struct Table: Sendable {
     }
     name = sheet.name
     headerRow = header.number
-    headings = header.cells.map { ($0.key, $0.value.text.asNewName.folded) }.sorted { $0.0 < $1.0 }
-    rows = sheet.rows.filter { $0.number > header.number }
+    let all = header.cells.map { (column: $0.key, name: $0.value.text.asNewName.folded) }.sorted(
+      on: \.column)
+    // What its author has hidden may not be meant for inspectors, and cannot be taken back from them.
+    func isLeftOut(_ column: Int) -> Bool {
+      !readsHiddenColumns && sheet.hiddenColumns.contains { $0.contains(column) }
+        && !required.contains(header[column].asNewName.folded)
+    }
+    headings = all.filter { !isLeftOut($0.column) }
+    rows = sheet.rows.filter { $0.number > header.number }.compactMap { row in
+      let cells = sheet.hiddenColumns.isEmpty ? row.cells : row.cells.filter { !isLeftOut($0.key) }
+      return cells.isEmpty ? nil : Sheet.Row(number: row.number, cells: cells)
+    }
     assumptions = [tr("the header in row \(header.number)")]
-    warnings = Self.warnings(onHidden: sheet, rows, headings)
+    warnings = Self.warnings(
+      onHidden: sheet, rows, columnsLeftOut: all.filter { isLeftOut($0.column) }.map(\.name))
   }
 
   func column(_ name: String) -> Int? { headings.first { $0.name == name }?.column }

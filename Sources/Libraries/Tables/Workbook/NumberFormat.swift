@@ -58,7 +58,9 @@ struct NumberFormat {
           )
       )
     }
-    return Sheet.Cell((showsSign ? "-" : "") + text.trimmed)
+    var cell = Sheet.Cell((showsSign ? "-" : "") + text.trimmed)
+    cell.number = Self.plain(value, stored: stored)
+    return cell
   }
 
   /// Without conditions, the sections are for positive numbers, negative ones, zero and text.

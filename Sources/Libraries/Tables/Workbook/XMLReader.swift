@@ -41,7 +41,7 @@ package enum XMLReader {
 
   /// Names come without their namespaces, which differ between kinds of workbook.
   package static func read(
-    _ xml: Bytes, ifBroken broken: SatchelError, _ handle: (Event) throws -> Void
+    _ xml: Bytes, ifBroken broken: @autoclosure () -> SatchelError, _ handle: (Event) throws -> Void
   ) throws {
     _ = isReady
     try xml.withUnsafeBytes { text in
@@ -51,12 +51,12 @@ package enum XMLReader {
         let reader = xmlReaderForMemory(
           text.baseAddress?.assumingMemoryBound(to: CChar.self), Int32(text.count), nil, nil,
           Int32(options))
-      else { throw broken }
+      else { throw broken() }
       defer { xmlFreeTextReader(reader) }
       // Otherwise faults of encoding are printed.
       xmlSetStructuredErrorFunc(nil) { _, _ in }
       while case let status = xmlTextReaderRead(reader), status != 0 {
-        guard status == 1 else { throw broken }
+        guard status == 1 else { throw broken() }
         let name = string(xmlTextReaderConstLocalName(reader))
         switch xmlReaderTypes(UInt32(max(0, xmlTextReaderNodeType(reader)))) {
         case XML_READER_TYPE_ELEMENT:
@@ -66,7 +66,7 @@ package enum XMLReader {
         case XML_READER_TYPE_TEXT, XML_READER_TYPE_CDATA, XML_READER_TYPE_WHITESPACE,
           XML_READER_TYPE_SIGNIFICANT_WHITESPACE:
           try handle(.text(string(xmlTextReaderConstValue(reader))))
-        case XML_READER_TYPE_DOCUMENT_TYPE, XML_READER_TYPE_ENTITY_REFERENCE: throw broken
+        case XML_READER_TYPE_DOCUMENT_TYPE, XML_READER_TYPE_ENTITY_REFERENCE: throw broken()
         default: break
         }
       }

@@ -47,14 +47,11 @@ struct Dependencies {
   private static func mark(_ field: Field, calculatedBy calculation: XPath) {
     let read = readings(in: calculation, of: field).map(\.field)
     let isChance = calculation.calls(.random, .uuid, .randomize)
-    let readsLastReport = calculation.hasPart {
-      if case .instance("__last-saved")? = $0.path?.start { true } else { false }
-    }
     field.keepsResult = calculation.call?.function == .once || (isChance && read.isEmpty)
     field.readsItself = read.contains { $0 === field }
     // A phone does not calculate again after it has set the time of ending.
     field.isUnrepeatable =
-      isChance || readsLastReport || calculation.calls(.once, .now, .property)
+      isChance || calculation.calls(.once, .now, .property)
       || read.contains { $0.metadata == .end || $0.metadata == .uid } || field.readsItself
   }
 

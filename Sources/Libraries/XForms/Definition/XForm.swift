@@ -37,6 +37,9 @@ package final class XForm: Sendable {
   /// Whether any rule looks at the day or the time.
   let readsClock: Bool
   let namesAssignments: Bool
+  let readsLastReport: Bool
+  /// The keys of the first field of each kind that the app fills in.
+  let metadataPaths: [Field.Metadata: [String]]
   private let patterns = Mutex<[String: Pattern]>([:])
 
   /// Fails, naming each, if it has parts that cannot be run.
@@ -57,13 +60,27 @@ package final class XForm: Sendable {
     remarks = reader.findings.remarks
     phoneObstacles = reader.phoneObstacles
     readsClock = reader.findings.readsClock
+    let metadata = reader.document.descendants.compactMap { field in
+      field.metadata.map { ($0, field.path) }
+    }
+    metadataPaths = Dictionary(metadata) { first, _ in first }
     namesAssignments = fileNames.contains(AssignmentList.fileName)
+    readsLastReport = instances.values.contains { if case .lastSaved = $0 { true } else { false } }
   }
 
   /// The default comes first.
   package var languages: [String] { translations.languages }
 
   var root: Field { document.children[0] }
+
+  func readsLastReport(_ rule: XPath) -> Bool {
+    rule.hasPart { part in
+      guard case .instance(let id)? = part.path?.start, case .lastSaved = instances[id] else {
+        return false
+      }
+      return true
+    }
+  }
 
   func readsAssignments(_ rule: XPath) -> Bool {
     rule.hasPart { part in

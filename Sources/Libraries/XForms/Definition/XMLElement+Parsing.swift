@@ -5,9 +5,7 @@ extension XMLElement {
   package init(parsing xml: Bytes) throws {
     var open = [XMLElement(name: "", attributes: [])]
     var count = 0
-    let broken = SatchelError.invalid(
-      tr("It is not well-formed XML, or it has a DOCTYPE."),
-      hint: tr("Save it again from the program that made it."))
+    var broken: SatchelError { Self.fault(of: xml) }
     try XMLReader.read(xml, ifBroken: broken) { event in
       switch event {
       case .start(let name, let attributes):
@@ -23,5 +21,14 @@ extension XMLElement {
     }
     guard let root = open[0].elements.first else { throw broken }
     self = root
+  }
+
+  private static func fault(of xml: Bytes) -> SatchelError {
+    do { _ = try xml.savedText() } catch {
+      return SatchelError(error).restated(remedy: .advice(tr("Save it again as UTF-8.")))
+    }
+    return .invalid(
+      tr("It is not well-formed XML, or it has a DOCTYPE."),
+      hint: tr("Save it again from the program that made it."))
   }
 }

@@ -20,6 +20,10 @@ final class AnswerNode {
   private(set) var strays: [JSONObject.Member] = []
   /// Whether it is an entry past its repeat's count.
   var isSurplus = false
+  /// Whether the person has just given its answer, which no calculation may then replace.
+  var isTyped = false
+  /// Whether its calculation has given `value`, and not what is stored.
+  var isWorkedOut = false
   /// Whether it belongs to an earlier report, and has no rules.
   let isSnapshot: Bool
 
@@ -81,7 +85,8 @@ final class AnswerNode {
   /// The same, counting questions that the form filled in first, since a person can have changed those.
   var mayHaveOwnAnswers: Bool {
     hasAnswers {
-      !$0.isComputed || ($0.control != nil && ($0.calculation == nil || $0.keepsResult))
+      !$0.isComputed
+        || ($0.control != nil && ($0.calculation == nil || $0.keepsResult || !$0.isAlwaysReadOnly))
     }
   }
 

@@ -75,7 +75,9 @@ extension Evaluator {
 
   private func position(of node: Node) throws -> Int {
     switch node {
-    case .answer(let node): return node.position + 1
+    case .answer(let node):
+      reads?.combine(node.position)
+      return node.position + 1
     case .data(let tree, let node):
       let position = tree.position(of: node)
       try spend(position / 4)

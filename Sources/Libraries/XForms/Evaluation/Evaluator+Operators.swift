@@ -65,6 +65,9 @@ extension Evaluator {
       case .data(let tree, let node): Value.text(tree.text(of: node))
       }
     if case .text(let text) = value { try spend(text.utf8.count / 16) }
+    if reads != nil, let type = node.answer?.field.type {
+      reads?.combine(type.answer(for: value, clock))
+    }
     return value
   }
 

@@ -17,7 +17,9 @@ extension Evaluator {
         nodes = try self.nodes(after: step, from: nodes, focus)
       }
     }
-    return try nodes.filter { try $0.answer.map(relevance) ?? true }
+    nodes = try nodes.filter { try $0.answer.map(relevance) ?? true }
+    reads?.combine(nodes.first?.answer == nil ? 0 : nodes.count)
+    return nodes
   }
 
   private func start(of path: XPath.Path, _ focus: Focus) throws -> ([Node], ArraySlice<XPath.Step>)

@@ -22,6 +22,14 @@ final class Evaluator {
     }
   }
 
+  enum Purpose {
+    case filling
+    /// Looks for the faults of a finished report, whose chance and times cannot be had again.
+    case auditing
+    /// Takes signed answers as they are, to tell what their rules read.
+    case recalling
+  }
+
   /// A chain of calculations has grown too deep for the stack. Its far end must be done first.
   private struct TooDeep: Error, @unchecked Sendable {
     let work: () throws -> Void
@@ -34,8 +42,18 @@ final class Evaluator {
   let context: FillingContext
   let clock: LocalClock
   let document: AnswerNode
-  /// Whether it looks at a finished report, whose chance and times cannot be had again.
-  let isAuditing: Bool
+  let purpose: Purpose
+  /// Whether it is from a phone, on a form that notes no time. It may have been signed days later.
+  var isTimeUnknown = false
+  /// What an amendment starts from.
+  var signed: EarlierAnswers?
+  /// The draft before the edit that is being made. Nil while none is.
+  var previous: EarlierAnswers?
+  /// Of the rule that is being traced.
+  var reads: Hasher?
+  /// The calculations that an amendment should have run again, and could not.
+  var stale = Set<String>()
+  private(set) lazy var signedLanguage = signed?.versions.first?.languageOfFilling()
   var language: String?
   var patternSteps = Limit.patternSteps.maximum
   var quotingDepth = 0
@@ -49,13 +67,12 @@ final class Evaluator {
 
   init(
     _ form: XForm, lists: ListFiles, answers: JSONValue, context: FillingContext,
-    at time: LocalTime,
-    isAuditing: Bool
+    at time: LocalTime, for purpose: Purpose = .filling
   ) throws {
     self.form = form
     self.lists = lists
     self.context = context
-    self.isAuditing = isAuditing
+    self.purpose = purpose
     clock = LocalClock(at: time)
     language = context.language(among: form.languages) ?? form.languages.first
     document = try AnswerNode(
@@ -64,8 +81,13 @@ final class Evaluator {
 
   var root: AnswerNode { document.children[0][0] }
 
+  var isAuditing: Bool { purpose == .auditing }
+
   /// Call it after any answer has changed.
-  func forgetResults() { round += 1 }
+  func forgetResults() {
+    round += 1
+    stale = []
+  }
 
   /// An entry that is not yet among its parent's children.
   func newEntry(of field: Field, in parent: AnswerNode) throws -> AnswerNode {
@@ -116,16 +138,8 @@ final class Evaluator {
 
   /// Nil if there is no such rule, or if it fails.
   func holds(_ rule: XPath?, for node: AnswerNode) -> Bool? {
-    guard let rule, !isUnknowable(rule) else { return nil }
+    guard let rule, !isUnknowable(rule), !dependsOnLanguage(rule) else { return nil }
     return attempt(for: node) { try boolean(evaluate(rule, Focus(on: node))) }
-  }
-
-  /// Whether a finished report's rule read something that is no longer to be had: the day on a
-  /// phone, or the assignments that a device had then.
-  func isUnknowable(_ rule: XPath) -> Bool {
-    guard isAuditing || context.filledAt != nil else { return false }
-    return (context.isTimeUnknown && rule.calls(.today, .now))
-      || (form.namesAssignments && form.readsAssignments(rule))
   }
 
   /// A list, by the name of its file.
@@ -146,7 +160,8 @@ final class Evaluator {
   /// What a relevant node holds, as it would be stored.
   func answer(of node: AnswerNode) -> JSONValue? {
     guard node.field.calculation != nil else { return storedAnswer(of: node) }
-    let value = attempt(for: node) { try self.value(of: node) } ?? storedValue(of: node)
+    let value = attempt(for: node) { try self.value(of: node) }
+    guard let value, node.isWorkedOut else { return storedAnswer(of: node) }
     return node.field.type.answer(for: value, clock)
   }
 
@@ -161,11 +176,19 @@ final class Evaluator {
     return try remembered(\.relevance, of: node, otherwise: true) { [self] in
       guard try relevance(of: parent), !node.isSurplus else { return false }
       guard let rule = node.field.relevant else { return true }
-      if isUnknowable(rule) || (isAuditing && rule.calls(.random, .uuid, .now)) {
-        return node.contains { $0.given != nil }
-      }
-      return try boolean(evaluate(rule, Focus(on: node)))
+      return try isRelevant(node, by: rule)
     }
+  }
+
+  private func isRelevant(_ node: AnswerNode, by rule: XPath) throws -> Bool {
+    var isAnswered: Bool { node.contains { $0.given != nil } }
+    guard !isUncertain(rule), !dependsOnLanguage(rule) else { return isAnswered }
+    func holds() throws -> Bool { try boolean(evaluate(rule, Focus(on: node))) }
+    guard let signed else { return try holds() || (purpose == .recalling && isAnswered) }
+    // What was asked then is not thrown away, unless an answer that the rule reads has changed.
+    let (result, reads) = try traced(holds)
+    return try result.get()
+      || (isAnswered && !signed.nodes(whose: .relevance, of: node.field, read: reads).isEmpty)
   }
 
   func value(of node: AnswerNode) throws -> Value {
@@ -175,31 +198,6 @@ final class Evaluator {
     return try remembered(\.value, of: node, otherwise: storedValue(of: node)) { [self] in
       try result(of: calculation, for: node)
     }
-  }
-
-  private func result(of calculation: XPath, for node: AnswerNode) throws -> Value {
-    let field = node.field
-    if isUnknowable(calculation) || (isAuditing && field.isUnrepeatable) {
-      return storedValue(of: node)
-    }
-    // An amendment does not draw lots again, nor move the time of the visit.
-    let isPast = context.filledAt != nil && calculation.calls(.random, .uuid, .now)
-    if node.given != nil, field.keepsResult || isPast { return storedValue(of: node) }
-    func calculate() throws -> Value {
-      let result = try evaluate(calculation, Focus(on: node, isStored: field.keepsResult))
-      return field.type.holding(try single(result), clock)
-    }
-    guard context.screen == nil, let given = node.given, calculation.calls(.choiceName, .itext)
-    else { return try calculate() }
-    // It quotes the form's words, in whichever language it was filled in.
-    let usual = language
-    defer { language = usual }
-    for other in form.languages {
-      language = other
-      if try field.type.answer(for: calculate(), clock) == given { return storedValue(of: node) }
-    }
-    language = usual
-    return try calculate()
   }
 
   func storedValue(of node: AnswerNode) -> Value {
@@ -225,8 +223,13 @@ final class Evaluator {
       throw TooDeep { _ = try self.remembered(memo, of: node, otherwise: fallback, work) }
     }
     node[keyPath: memo] = AnswerNode.Memo(result: fallback, round: round)
+    // What this rule reads is no part of the trace of one that asks for its result.
+    let outer = reads.take()
     depth += 1
-    defer { depth -= 1 }
+    defer {
+      depth -= 1
+      reads = outer
+    }
     do { node[keyPath: memo].result = try work() } catch let deep as TooDeep {
       node[keyPath: memo].round = 0
       throw deep

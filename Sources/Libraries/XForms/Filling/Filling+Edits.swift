@@ -18,7 +18,7 @@ extension Filling {
       }
       for child in node.children.joined() where !child.field.isAttribute {
         let value = old?[child.field.name]
-        let entry = value?.array?.dropFirst(child.position).first
+        let entry = value?.array?.dropFirst(child.position).first.flatMap { $0.isNull ? nil : $0 }
         if child.field.isRepeat, entry == nil { newEntries.append(child) }
         compare(child, with: child.field.isRepeat ? entry : value)
       }
@@ -45,6 +45,7 @@ extension Filling {
 
   /// A default that is not among its question's choices is no answer, as in ODK.
   func dropDefaultsThatAreNotOffered() {
+    guard evaluator.context.filledAt == nil else { return }
     root.walk { node in
       guard node.field.control?.choices != nil, let answer = evaluator.storedAnswer(of: node),
         AnswerType.text(of: answer) == node.field.defaultText, !isOffered(answer, by: node)
@@ -54,11 +55,6 @@ extension Filling {
     }
   }
 
-  /// Whether a person cannot change it. A calculation would only put its own result back.
-  func isReadOnly(_ node: AnswerNode) -> Bool {
-    if node.field.calculation != nil, !node.field.keepsResult, !node.field.readsItself {
-      return true
-    }
-    return node.lineage.contains { evaluator.holds($0.field.readOnly, for: $0) == true }
-  }
+  /// Whether a person cannot change it.
+  func isReadOnly(_ node: AnswerNode) -> Bool { evaluator.isLocked(node) }
 }

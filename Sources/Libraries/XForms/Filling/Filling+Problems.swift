@@ -6,6 +6,7 @@ extension Filling {
     var problems: [Problem] = []
     var files = Set<String?>()
     root.walk { node in
+      problems += secondCopies(in: node)
       guard !node.field.isGroup, !node.field.isAttribute else { return }
       if node.field.type == .file { files.insert(node.name) }
       if let problem = problem(in: node) { problems.append(problem) }
@@ -23,6 +24,17 @@ extension Filling {
       Problem(kind: .ruleFailed, field: $0.field, reason: $0.reason)
     }
     return problems
+  }
+
+  /// Of a question or group that a submission has more than once, though it is no repeat.
+  private func secondCopies(in node: AnswerNode) -> [Problem] {
+    node.strays.filter {
+      $0.key.hasSuffix("]") && node.field[String($0.key.prefix { $0 != "[" })] != nil
+    }.map {
+      Problem(
+        kind: .notRelevant, field: (node.place + [$0.key]).joined(separator: "."),
+        reason: tr("is a further copy of something that the form has only once"))
+    }
   }
 
   private func problem(in node: AnswerNode) -> Problem? {
@@ -50,7 +62,9 @@ extension Filling {
       return problem(
         isUnobtainable ? .unobtainable : .unanswered, tr("is required"), or: field.requiredMessage)
     }
-    if field.calculation == nil, field.type.shaped(answer, clock) == nil {
+    if !node.isWorkedOut, field.calculation == nil || !isReadOnly(node),
+      field.type.shaped(answer, clock) == nil
+    {
       let mayBeDoubtful = [.integer, .decimal, .date].contains(field.type)
       return problem(.misfit, field.type.demand + (mayBeDoubtful ? answer.string?.doubt ?? "" : ""))
     }
@@ -67,7 +81,11 @@ extension Filling {
     if case .range(let start, let end, _) = control.kind, let number = answer.number?.double {
       return (min(start, end)...max(start, end)).contains(number)
     }
-    if case .itemset(let set) = control.choices, evaluator.isUnknowable(set.nodes) { return true }
+    if case .itemset(let set) = control.choices,
+      evaluator.isUnknowable(set.nodes) || evaluator.dependsOnLanguage(set.nodes)
+    {
+      return true
+    }
     guard control.choices != nil, node.field.calculation == nil, !lacksList(control) else {
       return true
     }
@@ -100,17 +118,21 @@ extension Filling {
 
   private func isMiscalculated(_ node: AnswerNode, expected: JSONValue?) -> Bool {
     let field = node.field
-    guard field.calculation != nil, !field.isUnrepeatable else { return false }
+    guard field.calculation != nil, node.isWorkedOut else { return false }
     // A device that knows only the schema stores no name for the report.
     if node.given == nil, field.path.first == "meta" { return false }
-    let (stored, right) = (evaluator.storedAnswer(of: node), expected)
-    let texts = [stored, right].map { $0.map(AnswerType.text)?.trimmed ?? "" }
-    if texts[0] == texts[1] { return false }
+    return !isSame(evaluator.storedAnswer(of: node), expected)
+  }
+
+  /// Whether two answers are one number or one time, however each is written.
+  func isSame(_ one: JSONValue?, _ other: JSONValue?) -> Bool {
+    let texts = [one, other].map { $0.map(AnswerType.text)?.trimmed ?? "" }
+    if texts[0] == texts[1] { return true }
     if let one = Double(texts[0]), let other = Double(texts[1]) {
-      return !((one - other).magnitude <= 1e-9 * max(1, other.magnitude))
+      return (one - other).magnitude <= 1e-9 * max(1, other.magnitude)
     }
     let dates = texts.map(clock.date)
-    return dates[0] == nil || dates[0] != dates[1]
+    return dates[0] != nil && dates[0] == dates[1]
   }
 
   /// The answers and photos that a person gave, and that no longer apply.

@@ -100,13 +100,22 @@ package final class Filling {
   }
 
   private func applyCount(of field: Field, in parent: AnswerNode) throws {
-    guard let rule = field.count, evaluator.isRelevant(parent) else { return }
+    guard evaluator.isRelevant(parent) else { return }
     var entries: [AnswerNode] { parent.children[field.index] }
-    let next = try evaluator.newEntry(of: field, in: parent)
-    let result = evaluator.attempt(for: parent) {
-      try evaluator.number(evaluator.evaluate(rule, Evaluator.Focus(on: next))).javaInt
+    let run = evaluator.attempt(for: parent) { () -> (Int, EarlierAnswers.Reads) in
+      let (result, reads) = try evaluator.traced { try evaluator.count(of: field, in: parent) }
+      return (try result.get(), reads)
     }
-    guard var count = result.map({ max(0, $0) }) else { return }
+    guard let (asked, reads) = run, field.count.map(evaluator.isUnknowable) != true else { return }
+    var count = asked
+    // An amendment leaves the signed entries alone until an answer that the count reads has changed.
+    if count != entries.count, let signed = evaluator.signed,
+      signed.nodes(whose: .count, of: field, read: reads).contains(where: {
+        $0.children[field.index].count == entries.count
+      })
+    {
+      return
+    }
     guard count <= Limit.repeatEntries.maximum else {
       return overfull.append((parent.place + [field.name]).joined(separator: "."))
     }
@@ -145,6 +154,8 @@ package final class Filling {
   }
 
   func noteEnding() {
+    // An amendment is no part of the visit.
+    guard evaluator.context.filledAt == nil else { return }
     root.walk { node in
       guard node.field.metadata == .end, node.given == nil else { return }
       node.given = node.field.type.answer(for: .date(clock.now), clock)
@@ -193,6 +204,7 @@ package final class Filling {
     guard field.calculation != nil else { return evaluator.storedAnswer(of: node) }
     // What is kept for good must not be taken from half of a word.
     let isOnHold = !isRelevant || (field.keepsResult && evaluator.context.screen?.isTyping == true)
-    return isOnHold ? (field.keepsResult ? node.given : nil) : evaluator.answer(of: node)
+    guard isOnHold else { return evaluator.answer(of: node) }
+    return field.keepsResult || evaluator.isOpenToTyping(node) ? node.given : nil
   }
 }

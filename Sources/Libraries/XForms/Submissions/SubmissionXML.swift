@@ -60,6 +60,7 @@ private struct SubmissionReader {
     }
     var members = JSONObject()
     var entries: [String: [JSONValue]] = [:]
+    var copies: [String: Int] = [:]
     for child in element.elements {
       let name = child.name
       // These two say which submission it is, and are no answers.
@@ -77,6 +78,10 @@ private struct SubmissionReader {
         members[name] = []
       } else if members[name] == nil {
         members[name] = read(child, as: question, in: schema?.child(name), at: place + [name])
+      } else {
+        // The form has no place for a further copy, so it is kept beside the first, and flagged.
+        copies[name, default: 1] += 1
+        members["\(name)[\(copies[name] ?? 0)]"] = Self.plain(child)
       }
     }
     for (name, list) in entries { members[name] = .array(list) }
@@ -86,14 +91,19 @@ private struct SubmissionReader {
   private mutating func answer(
     _ text: String, to field: Field, isInSchema: Bool, at place: [String]
   ) -> JSONValue? {
-    guard !text.trimmed.isEmpty else { return nil }
+    // Spaces are an answer to a phone, which counts them and takes them for one.
+    guard !text.trimmed.isEmpty else {
+      return field.type == .text && !text.isEmpty && !text.contains(where: \.isNewline)
+        ? .string(text) : nil
+    }
     if field.name.folded == AssignmentList.question, !field.isInRepeat {
       answers.assignment = text.trimmed
     }
     switch field.metadata {
     case .username: answers.username = text
     case .today: times[.today] = LocalTime("\(text)T12:00:00Z")
-    case let metadata?: times[metadata] = LocalTime(text)
+    case let metadata?:
+      times[metadata] = AnswerType.dateTime.shaped(text, clock)?.string.flatMap(LocalTime.init)
     case nil: break
     }
     guard field.type == .file else { return field.type.shaped(text, clock) ?? .string(text) }
@@ -104,7 +114,12 @@ private struct SubmissionReader {
   /// Of an element that the form does not have.
   private static func plain(_ element: XMLElement) -> JSONValue? {
     var members = JSONObject()
-    for child in element.elements { members[child.name] = plain(child) }
+    var counts: [String: Int] = [:]
+    for child in element.elements {
+      counts[child.name, default: 0] += 1
+      let count = counts[child.name] ?? 1
+      members[count == 1 ? child.name : "\(child.name)[\(count)]"] = plain(child)
+    }
     return members.members.isEmpty
       ? (element.text.trimmed.isEmpty ? nil : .string(element.text)) : .object(members)
   }

@@ -41,9 +41,11 @@ enum AnswerType: Sendable {
     case .date: return CalendarDay(text.trimmed)?.json
     case .time:
       if Timestamp("1970-01-01T\(text)") != nil { return .string(text) }
+      let clock = clock.inZone(of: text)
       return clock.time(from: text).map { .string(clock.timeText($0)) }
     case .dateTime:
       if Timestamp(text) != nil { return .string(text) }
+      let clock = clock.inZone(of: text)
       return clock.date(from: text).map { .string(clock.dateTimeText($0)) }
     case .point: return GeoPoint(text: text)?.json
     case .line: return GeoPoint.line(in: text).map { .array($0.map(\.json)) }

@@ -33,6 +33,15 @@ struct LocalClock {
 
   func timeText(_ date: Int) -> String { String(dateTimeText(date).drop { $0 != "T" }.dropFirst()) }
 
+  /// The clock of the zone that a time names, or this one if it names none.
+  func inZone(of text: String) -> Self {
+    let zone = text.trimmed.drop { $0 != ":" }.drop { !"Z+-".contains($0) }
+    guard let time = LocalTime("1970-01-01T00:00:00\(zone)\(zone.count == 3 ? ":00" : "")") else {
+      return self
+    }
+    return Self(at: LocalTime(Timestamp(milliseconds: now), offsetMinutes: time.offsetMinutes))
+  }
+
   /// Reads a day, with or without a time and a zone.
   func date(from text: String) -> Int? {
     let halves = text.trimmed.split(separator: "T", maxSplits: 1)

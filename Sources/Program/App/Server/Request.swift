@@ -8,6 +8,8 @@ package struct Request: Sendable {
   /// By lower-case name.
   package let headers: [String: String]
   package private(set) var parameters: [(name: String, value: String)]
+  /// Which browser it is from, on a server that tells them apart.
+  package var visitor = ""
   package private(set) var body: any SharedSource = MemorySource([])
 
   init(method: String, path: String, headers: [String: String], query: [(String, String)]) {

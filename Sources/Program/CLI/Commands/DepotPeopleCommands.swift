@@ -28,7 +28,7 @@ enum DepotPeopleCommands {
 
   private static let invite = Command(
     "depot invite [ACCOUNT]", "Write an invite that enrols one device",
-    options: [out, role, name, table, .encoding, cancel, reinstate]
+    options: [out, role, name, table, .encoding, .worksheet, .yes, cancel, reinstate]
   ) { call in
     guard call.arguments.isEmpty == call.has(table) else {
       throw call.command.misuse("Give either ACCOUNT or --csv FILE.")
@@ -69,7 +69,8 @@ enum DepotPeopleCommands {
     let folder = Path(argument: try call.require(out))
     let depot = try call.depot()
     let (invites, team) = try call.withFile(file) { bytes in
-      let team = try Table.team(saved: bytes, encoding: call[.encoding])
+      let team = try Table.team(saved: bytes, call.readingOptions())
+      _ = try call.confirming { try depot.invites.check(team.rows, askingOnSlips: !$0) }
       return (try depot.invites.write(team.rows, into: folder), team)
     }
     let json = JSONValue.record(["invites": invites, "assumptions": team.assumptions])

@@ -14,6 +14,9 @@ enum DepotReportCommands {
   private static let missing = Option(
     "--missing-photos", "Only reports with photos still to arrive")
 
+  private static let assignment = Option(
+    "--assignment ID", "Move it to this assignment; needs --reason")
+
   private static let accept = Option("--accept", "Make the operation the report's head")
   private static let dismiss = Option("--dismiss", "Reject the operation; it stays in the history")
   private static let reason = Option.reason.required
@@ -48,6 +51,8 @@ enum DepotReportCommands {
   ) { call in
     let depot = try call.depot()
     let detail = try depot.reports.show(depot.reports.id(matching: call.arguments[0]))
+    // A report must be readable on a disk that is full, or that cannot be written to.
+    try? depot.reports.noteShown(detail.report.id, revision: detail.report.revision ?? 0)
     return Outcome(detail.json, warnings: detail.warnings) { screen in
       let report = detail.report
       screen.facts([
@@ -92,19 +97,41 @@ enum DepotReportCommands {
 
   private static let amend = Command(
     "depot amend REPORT", "Correct a report in the depot's name",
-    options: [.answers, .encoding, .set, .reason, .by]
+    options: [.answers, .encoding, .set, assignment, .reason, .by, .dryRun, .yes]
   ) { call in
-    guard call.has(.answers) || call.has(.set) else {
-      throw call.command.misuse("Give --answers FILE or --set FIELD=VALUE.")
+    guard [.answers, .set, assignment].contains(where: call.has) else {
+      throw call.command.misuse("Give --answers FILE, --set FIELD=VALUE or --assignment ID.")
     }
     let depot = try call.depot()
     let id = try depot.reports.id(matching: call.arguments[0])
-    let result = try depot.amendments.amend(
-      id, .edits(call.edits()), by: call.clerk, reason: call[.reason])
-    return Outcome(
-      .record(["reportId": id, "operationId": result.operationID, "revision": result.revision]),
-      warnings: result.warnings,
-      summary: "The report \(id.short) is at revision \(result.revision).")
+    let edits = try call.edits()
+    var options = Amendments.Options()
+    options.assignment = call[assignment]
+    options.isDryRun = call.has(.dryRun)
+    let result = try call.confirming {
+      options.mayLeaveAnswersBehind = $0
+      return try depot.amendments.amend(
+        id, .edits(edits), by: call.clerk, reason: call[.reason], options)
+    }
+    let isDryRun = options.isDryRun
+    if !isDryRun {
+      try depot.reports.noteShown(id, revision: result.revision, after: result.revision - 1)
+    }
+    let json = JSONValue.record([
+      "reportId": id, "operationId": isDryRun ? nil : result.operationID,
+      "revision": result.revision,
+      "changes": result.changes, "dryRun": isDryRun,
+    ])
+    return Outcome(json, warnings: result.warnings) { screen in
+      screen.changes(result.changes)
+      if let move = result.move {
+        screen.summary("Its assignment goes from \(move.from ?? "none") to \(move.to ?? "none").")
+      }
+      screen.summary(
+        isDryRun
+          ? "Dry run, so nothing was changed."
+          : "The report \(id.short) is at revision \(result.revision).")
+    }
   }
 
   private static let review = Command("depot review", "List what waits for a person's decision") {
@@ -148,6 +175,9 @@ enum DepotReportCommands {
     let result = try depot.decisions.decide(
       id, outcome, by: call.clerk, reason: call.require(reason), shownHead: call.number(head))
     let verdict = result.verdict
+    if let revision = verdict.revision {
+      try depot.reports.noteShown(result.reportID, revision: revision, after: revision - 1)
+    }
     return Outcome(
       .record([
         "operationId": id, "status": verdict.status, "code": verdict.code,

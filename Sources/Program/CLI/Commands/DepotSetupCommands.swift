@@ -17,8 +17,6 @@ enum DepotSetupCommands {
   private static let name = Option(
     "--name NAME", "What devices and evidence packages call the depot"
   ).required
-  private static let dateOrder = Option(
-    "--date-order dmy|mdy", "How to read 03/04/2027, where its column does not tell")
   private static let withCancelled = Option("--all", "Include cancelled assignments")
   private static let sheet = Option(
     "--sheet", "Print a sheet with the fingerprint, to sign and hand over")
@@ -169,16 +167,16 @@ enum DepotSetupCommands {
 
   private static let importAssignments = Command(
     "depot assignments import FILE", "Add and change assignments from a table",
-    options: [.dryRun, dateOrder, .encoding]
+    options: [.dryRun, .dateOrder, .decimalMark, .worksheet, .hiddenColumns, .encoding, .yes]
   ) { call in
     let depot = try call.depot()
     let isDryRun = call.has(.dryRun)
-    let order = try call.value(dateOrder, expecting: "dmy or mdy") {
-      DateOrder(rawValue: $0.lowercased())
-    }
+    let options = try call.readingOptions()
     let (changes, assumptions) = try call.withFile(call.arguments[0]) { bytes in
-      let table = try Table.assignments(saved: bytes, encoding: call[.encoding], dateOrder: order)
-      var changes = try depot.assignments.save(table.rows, isDryRun: isDryRun)
+      let table = try Table.assignments(saved: bytes, options)
+      var changes = try call.confirming {
+        try depot.assignments.save(table.rows, isDryRun: isDryRun, isConfirmed: $0)
+      }
       changes.warnings += table.warnings
       return (changes, table.assumptions)
     }
@@ -196,6 +194,11 @@ enum DepotSetupCommands {
         nil,
         edits + changes.reassigned.map { [$0.id, "reassigned from \($0.from) to \($0.to)"] }
           + changes.reopened.map { [$0, "no longer cancelled"] })
+      if !changes.stillCancelled.isEmpty {
+        screen.summary(
+          "Still cancelled: \(changes.stillCancelled.joined(separator: ", ").abridged(to: 500)). `satchel depot assign ID --to ACCOUNT` opens one again."
+        )
+      }
       if !changes.newAccounts.isEmpty {
         screen.line("New accounts: \(changes.newAccounts.joined(separator: ", ")).")
       }

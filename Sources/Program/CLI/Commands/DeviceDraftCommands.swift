@@ -80,7 +80,11 @@ enum DeviceDraftCommands {
     let (device, id) = try call.deviceAndReport()
     let warnings = try device.drafts.answer(id, edits: call.edits(), step: call.number(step))
     let faults = try device.reports.show(id).faults
-    return Outcome(.record(["reportId": id, "faults": faults]), warnings: warnings) { screen in
+    let changes = try device.drafts.changes(in: id)
+    return Outcome(
+      .record(["reportId": id, "faults": faults, "changes": changes]), warnings: warnings
+    ) { screen in
+      if !changes.isEmpty { screen.changes(changes) }
       screen.summary(
         faults.isEmpty
           ? "Saved. The draft \(id.short) can be completed."
@@ -128,9 +132,14 @@ enum DeviceDraftCommands {
     let (device, id) = try call.deviceAndReport()
     let completion = try device.drafts.complete(id, by: call[.by])
     return Outcome(
-      .record(["reportId": id, "operationId": completion.operationID]),
-      warnings: completion.warnings,
-      summary: "The report \(id.short) is queued. Next: `satchel device export DIR`.")
+      .record([
+        "reportId": id, "operationId": completion.operationID, "changes": completion.changes,
+      ]),
+      warnings: completion.warnings
+    ) { screen in
+      if !completion.changes.isEmpty { screen.changes(completion.changes) }
+      screen.summary("The report \(id.short) is queued. Next: `satchel device export DIR`.")
+    }
   }
 
   private static let add = Command(
@@ -170,15 +179,23 @@ enum DeviceDraftCommands {
 
   private static let amend = Command(
     "device amend REPORT", "Open a draft of a completed report",
-    options: [.answers, .encoding, .set]
+    options: [.answers, .encoding, .set, .dryRun]
   ) { call in
     let (device, id) = try call.deviceAndReport()
-    let warnings = try device.drafts.amend(id, edits: call.edits())
+    let isDryRun = call.has(.dryRun)
+    let edits = try call.edits()
+    let result = try device.drafts.amend(id, edits: edits, isDryRun: isDryRun)
     return Outcome(
-      .record(["reportId": id]), warnings: warnings,
-      summary:
-        "The report \(id.short) is open as a draft. When it is right: `satchel device complete \(id.short)`."
-    )
+      .record(["reportId": id, "changes": result.changes, "dryRun": isDryRun]),
+      warnings: result.warnings
+    ) { screen in
+      if !edits.isEmpty || !result.changes.isEmpty { screen.changes(result.changes) }
+      screen.summary(
+        isDryRun
+          ? "Dry run, so nothing was changed."
+          : "The report \(id.short) is open as a draft. When it is right: `satchel device complete \(id.short)`."
+      )
+    }
   }
 }
 

@@ -4,7 +4,7 @@ import SatchelDepot
 extension AssignmentChanges: JSONRepresentable {
   package var json: JSONValue {
     .record([
-      "added": added, "changed": changed,
+      "added": added, "changed": changed, "stillCancelled": stillCancelled,
       "reassigned": reassigned.map {
         JSONValue.record(["id": $0.id, "from": $0.from, "to": $0.to])
       },

@@ -35,6 +35,9 @@ extension Remedy {
       "Name the folder that has them with --media DIR, or add --allow-missing-media."
     case .nameEncoding:
       "Save it again as UTF-8 (in Excel: CSV UTF-8), or say what it was saved in, such as --encoding windows-1252 or --encoding utf-16."
+    case .nameSheet: "Name one at a time with --sheet NAME."
+    case .readHiddenColumns: "Add --hidden-columns if the inspectors need them."
+    case .giveDecimalMark: "Say which with --decimal-mark point or comma."
     case .giveDateOrder: "Say which with --date-order dmy or mdy."
     case .writeDateOrGiveOrder:
       "Write it like 2027-03-04, or give --date-order if a short year stands last."

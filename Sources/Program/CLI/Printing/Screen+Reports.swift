@@ -29,6 +29,14 @@ extension Screen {
     table(nil, rows, indent: "  ")
   }
 
+  func changes(_ changes: [AnswerChange]) {
+    guard !changes.isEmpty else { return summary("No answer differs.") }
+    guard !isQuiet else { return }
+    table(
+      ["FIELD", "FROM", "TO"],
+      changes.map { [$0.field] + [$0.from, $0.to].map { $0.map(Self.plain) ?? "(no answer)" } })
+  }
+
   func comparison(_ comparison: Comparison, title: String, proposal: String, head: String) {
     heading(title)
     let rows = comparison.rows.map { row in

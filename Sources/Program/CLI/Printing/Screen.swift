@@ -5,7 +5,7 @@ import SatchelProcess
 /// Text for people. Everything passes through here, so no control character reaches a terminal.
 final class Screen {
   private let terminal: Terminal
-  private let isQuiet: Bool
+  let isQuiet: Bool
   private let isStyled: Bool
   private var pending = Bytes()
 

@@ -39,26 +39,36 @@ final class Console: Pages {
 
   let job = Job()
   let trials = OpenDrafts<Trial>(keeping: 3)
-  let edits = OpenDrafts<OfficeEdit>(keeping: 50)
   let store: Path
   let frame: Frame
   let sticks: Sticks
   let environment: Environment
-  /// The name that was last signed with.
-  let clerk: Mutex<String>
-  /// What came of the last button, until the page that it leads to has shown it.
-  let outcome = Mutex<HTML?>(nil)
   let tiles = Mutex<TileFile?>(nil)
+  private let firstClerk: String
+  private let visitors = Mutex<[String: Visitor]>([:])
 
   init(store: Path, clerk: String, _ setup: Screens.Setup) {
     self.store = store
-    self.clerk = Mutex(clerk)
+    firstClerk = clerk
     frame = setup.frame
     sticks = setup.sticks
     environment = setup.environment
   }
 
   func firstPage() -> String { "" }
+
+  func visitor(of request: Request) -> Visitor {
+    visitors.withLock { visitors in
+      let visitor = visitors[request.visitor] ?? Visitor(clerk: firstClerk)
+      visitors[request.visitor] = visitor
+      return visitor
+    }
+  }
+
+  /// Whoever has begun them.
+  func forgetEdits(of report: ReportID) {
+    for visitor in visitors.withLock({ Array($0.values) }) { visitor.edits.keep(nil, as: report) }
+  }
 
   /// Each request and job has its own connection, so none blocks another.
   func depot(_ environment: Environment) throws -> DepotEngine {
@@ -110,6 +120,7 @@ final class Console: Pages {
     case "mark": try MarksPanel(screen: screen).mark()
     case "erase": try ErasurePage(screen: screen).erase()
     case "edit": try EditPage(screen: screen).startEdit()
+    case "move": try MovePanel(screen: screen).move()
     case "decide": try DecisionsPage(screen: screen).decide()
     case "table": try DownloadsPage(screen: screen).downloadTable()
     case "evidence": try DownloadsPage(screen: screen).downloadEvidence()

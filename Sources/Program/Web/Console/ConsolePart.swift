@@ -8,6 +8,7 @@ protocol ConsolePart {
 
 extension ConsolePart {
   var console: Console { screen.console }
+  var visitor: Visitor { screen.visitor }
   var depot: DepotEngine { screen.depot }
   var request: Request { screen.request }
 }

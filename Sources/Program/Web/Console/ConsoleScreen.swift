@@ -9,15 +9,17 @@ struct ConsoleScreen {
   private static let sections = [
     "": "./", "report": "reports", "downloads": "reports", "edit-report": "reports",
     "try-report": "forms", "retire": "forms", "invite": "devices", "token": "devices",
-    "sheet": "upkeep", "erase": "reports", "ship": "head-office",
+    "sheet": "upkeep", "erase": "reports", "move": "reports", "ship": "head-office",
   ]
 
   let console: Console
   let depot: DepotEngine
   let request: Request
 
+  var visitor: Visitor { console.visitor(of: request) }
+
   func show(_ title: String, _ body: HTML...) throws -> Response {
-    let outcome = console.outcome.withLock { $0.take() }
+    let outcome = visitor.outcome.withLock { $0.take() }
     return Response(
       console.frame.page(
         title, side: "depot", menu: console.menu,
@@ -41,7 +43,7 @@ struct ConsoleScreen {
 
   func say(_ words: String, _ warnings: [Warning] = []) {
     let notice = Parts.notice("✓ \(words)", kind: "good")
-    console.outcome.withLock {
+    visitor.outcome.withLock {
       $0 = #"<div role="status">\#(notice)\#(Parts.warnings(warnings))</div>"#
     }
   }
@@ -65,14 +67,14 @@ struct ConsoleScreen {
 
   func signature(needingReason: Bool) -> HTML {
     """
-    <div class="row">\(Parts.input(tr("Your name"), name: "name", value: console.clerk.withLock { $0 }, isRequired: true))
+    <div class="row">\(Parts.input(tr("Your name"), name: "name", value: visitor.clerk.withLock { $0 }, isRequired: true))
     <label class="field wide">\(tr("Reason"))<textarea name="reason" rows="1" dir="auto" \(if: needingReason, "required")></textarea></label></div>
     """
   }
 
   func signer() throws -> String {
     let name = try request.require("name")
-    console.clerk.withLock { $0 = name }
+    visitor.clerk.withLock { $0 = name }
     return name
   }
 

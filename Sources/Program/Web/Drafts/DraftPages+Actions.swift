@@ -18,7 +18,10 @@ extension DraftPages {
     case ("POST", "add-entry"):
       let entries = try keeper.open(on: screen).draft.payload.value(at: path)?.array ?? []
       try Limit.repeatEntries.check(entries.count + 1)
-      try keeper.answer([.put(.array(entries + [.emptyObject]), at: path)], step: nil, on: screen)
+      let edit: AnswerEdit =
+        entries.isEmpty
+        ? .put([.emptyObject], at: path) : .put(.emptyObject, at: path + [String(entries.count)])
+      try keeper.answer([edit], step: nil, on: screen)
       return show(field: (path + [String(entries.count)]).joined(separator: "."))
     case ("POST", "remove-entry"):
       try keeper.answer([.put(nil, at: path)], step: nil, on: screen)

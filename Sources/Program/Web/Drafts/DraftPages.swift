@@ -131,12 +131,17 @@ struct DraftPages {
     }
     let count = finished.content.photos.withoutSubmission.count
     let omitted = open.draft.photos.count - finished.content.photos.count
+    let wording = open.rules.wording(of: finished.content)
+    let changes = open.signed.map {
+      "\(Parts.changes(finished.content.changes(from: $0), in: wording))<h2>\(tr("Answers"))</h2>"
+        as HTML
+    }
     let omission =
       tr(" \(omitted, "more is", plural: "more are") left out, as the question no longer applies.")
     return """
       \(list(finished.faults, under: tr("To correct before you finish"), kind: "bad"))
       \(list(finished.flags, under: tr("You can finish without these, and the depot will see a flag"), kind: "warn"))
-      \(Parts.answers(finished.content.payload, in: open.rules.wording(of: finished.content)))
+      \(changes ?? "")\(Parts.answers(finished.content.payload, in: wording))
       <p>\(count.counted("photo")).\(omitted > 0 ? omission : "")</p>
       """
   }

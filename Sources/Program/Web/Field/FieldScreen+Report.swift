@@ -91,7 +91,7 @@ extension FieldScreen {
     let id = try reportID
     switch request.page {
     case "amend":
-      let warnings = try device.drafts.amend(id)
+      let warnings = try device.drafts.amend(id).warnings
       let next =
         try pages(of: id).goToFirstFault() ?? Response(redirect: link("report", ["id": id]))
       // The draft's own page shows the answers that were left behind.

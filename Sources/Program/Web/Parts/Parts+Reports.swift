@@ -15,6 +15,25 @@ extension Parts {
       """
   }
 
+  /// Each answer that an edit changes, those that the form works out too.
+  static func changes(_ changes: [AnswerChange], in wording: AnswerWording) -> HTML {
+    let rows = changes.map { change -> [HTML] in
+      let isPhotos = change.field == Comparison.photosField
+      let label = isPhotos ? tr("Photos") : wording.label(at: change.path)
+      let note = badge(tr("Noted by the form"), kind: "")
+      let texts = [change.from, change.to].map { value -> HTML in
+        value.map { #"<bdi class="text">\#(wording.text(of: $0, at: change.path))</bdi>"# }
+          ?? "<i>\(tr("No answer"))</i>"
+      }
+      return ["<bdi>\(label)</bdi> \(if: !isPhotos && !wording.isAsked(at: change.path), note)"]
+        + texts
+    }
+    return """
+      <section class="changes"><h2>\(tr("What changes"))</h2>
+      \(table([tr("Question"), tr("Now"), tr("After")], rows, whenEmpty: tr("No answer differs.")))</section>
+      """
+  }
+
   static func figure(
     _ photo: Photo, at address: String, isHere: Bool, slot: String?, action: HTML = ""
   ) -> HTML {

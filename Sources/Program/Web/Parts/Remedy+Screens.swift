@@ -17,6 +17,7 @@ extension Remedy {
       tr(
         "Save it again as a workbook or as CSV UTF-8. Or open Options, and say under Saved in what it was saved in."
       )
+    case .nameSheet: tr("Open Options, and type one of their names under Sheet.")
     case .giveDateOrder: tr("Choose Day first or Month first, and upload it again.")
     case .seeWhatNeedsYou: tr("Look under Reports.")
     case .backUp: tr("Back it up to another disk, under Upkeep.")

@@ -11,8 +11,10 @@ final class Gate: Service {
   let limits = ConnectionLimits(connections: 64, idleSeconds: 120, drainBytes: 0)
 
   private static let maxFormBytes = 4_000_000
+  private static let mostVisitors = 100
 
-  private let cookie: String
+  /// Each browser that was let in has a cookie of its own.
+  private let cookies = Mutex<[String]>([])
   private let nextKey: Mutex<String>
   private let hasClosed = Atomic(false)
   private let pages: any Pages
@@ -21,7 +23,6 @@ final class Gate: Service {
     let random = pages.environment.random
     folder = "/\(Hex.encode(random(12)))/"
     nextKey = Mutex(Hex.encode(random(16)))
-    cookie = Hex.encode(random(16))
     self.pages = pages
   }
 
@@ -39,12 +40,13 @@ final class Gate: Service {
       return refusal(of: request) { tr("Open the address that Satchel gave when it started.") }
     }
     if takeKey(from: request) {
+      let cookie = visitor(of: request) ?? newVisitor()
       var response = Response(redirect: folder + pages.firstPage())
       response.headers["Set-Cookie"] =
         "satchel=\(cookie); Path=\(folder); HttpOnly; SameSite=Strict"
       return .answered(response)
     }
-    guard request.cookies(named: "satchel").contains(where: { Self.matches($0, cookie) }) else {
+    guard visitor(of: request) != nil else {
       return refusal(of: request) {
         tr("This address works only once. Start Satchel's screens again to get a new one.")
       }
@@ -66,6 +68,7 @@ final class Gate: Service {
     Assets.response(for: request.page)
       ?? speaking(to: request) {
         var request = request
+        request.visitor = visitor(of: request) ?? ""
         do {
           try request.readForm()
           return try answer(request)
@@ -98,6 +101,19 @@ final class Gate: Service {
     hasClosed.store(true, ordering: .relaxed)
     let body: HTML = "<p>\(tr("You can close this window. The icon starts it again."))</p>"
     return Response(pages.frame.page(tr("Satchel is closed"), body: body, for: request))
+  }
+
+  private func visitor(of request: Request) -> String? {
+    let given = request.cookies(named: "satchel")
+    return cookies.withLock { known in
+      known.first { cookie in given.contains { Self.matches($0, cookie) } }
+    }
+  }
+
+  private func newVisitor() -> String {
+    let cookie = Hex.encode(pages.environment.random(16))
+    cookies.withLock { $0 = ($0 + [cookie]).suffix(Self.mostVisitors) }
+    return cookie
   }
 
   /// Whether the request has the key, which is then used up.

@@ -18,8 +18,10 @@ package struct FillingContext: Sendable {
   package var random: RandomSource = { Bytes(repeating: 0, count: $0) }
   /// Whether the answers are those of an operation. `now` is then when it was signed.
   package private(set) var isSigned = false
-  /// Whether it is from a phone, on a form that notes no time. It may have been signed days later.
-  package private(set) var isTimeUnknown = false
+  /// Whether a phone filled it in, whose zone, language and lists are not on record.
+  package private(set) var isFromPhone = false
+  /// The signed answers that an edit starts from. A merge has two sets.
+  package private(set) var signedAnswers: [JSONValue] = []
 
   package init(report: some CustomStringConvertible, now: LocalTime) {
     reportID = report.description
@@ -28,20 +30,36 @@ package struct FillingContext: Sendable {
 
   /// As it was when an operation was signed.
   package init(of operation: ReportOperation, screen: ScreenState? = nil) {
-    let offset = operation.filledAt?.offsetMinutes ?? 0
+    let time = operation.timeOfFilling
     self.init(
-      report: operation.reportID, now: LocalTime(operation.author.time, offsetMinutes: offset))
-    filledAt = operation.filledAt
+      report: operation.reportID,
+      now: LocalTime(operation.author.time, offsetMinutes: time.offsetMinutes))
+    filledAt = operation.filledAt == nil ? nil : time
     account = operation.author.account
     deviceID = operation.author.deviceID
     self.screen = screen
     isSigned = true
-    isTimeUnknown = operation.submission != nil && filledAt == nil
+    isFromPhone = operation.isFromPhone
   }
 
-  package mutating func takeAsFilled(at time: LocalTime) {
+  /// For a phone's submission that is not yet signed.
+  package init(ofSubmissionFilledAt time: LocalTime?, received: Timestamp) {
+    self.init(report: "", now: LocalTime(received, offsetMinutes: time?.offsetMinutes ?? 0))
     filledAt = time
-    isTimeUnknown = false
+    isSigned = true
+    isFromPhone = true
+  }
+
+  /// Makes it the context of an edit. Its times are then in the zone where the report was filled in.
+  ///
+  /// - Parameter versions: Those that it starts from. Only what was worked out by the rules of `form`
+  ///   can be kept as it is.
+  package mutating func edit(_ versions: [ReportOperation], on form: Form, filledAt time: LocalTime)
+  {
+    filledAt = time
+    now = LocalTime(now.instant, offsetMinutes: time.offsetMinutes)
+    isFromPhone = versions.contains(where: \.isFromPhone)
+    signedAnswers = versions.filter { $0.formHash == form.hash }.map(\.payload)
   }
 
   /// The one of a form's languages that was chosen.

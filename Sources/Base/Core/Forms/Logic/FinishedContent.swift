@@ -7,6 +7,8 @@ package struct FinishedContent: Sendable {
   package var flags: [FieldFault] = []
   /// The fields whose answers or photos are not in `content`, since they no longer apply.
   package var leftOut: [String] = []
+  /// The calculated fields that stay as they were, though what they are worked out from has changed.
+  package var stale: [String] = []
   /// The time that its rules took for now. Nil for a form that has none.
   package var filledAt: LocalTime?
 

@@ -13,11 +13,19 @@ package protocol FormLogic: Sendable {
   /// be read.
   var obstacle: SatchelError? { get }
 
+  /// The longest edge that any of its questions wants for a photo.
+  var photoEdge: Int? { get }
+  /// The keys of the question by which a phone says which assignment it answers.
+  var assignmentQuestion: [String]? { get }
+
   /// The answers of a new report, with `details`, the further columns of its assignment.
   func start(from details: JSONObject, in context: FillingContext) throws -> JSONValue
 
   /// Those of the details that are meant for a question and do not fit it, each under its column.
   func misfits(among details: JSONObject, in context: FillingContext) throws -> [FieldFault]
+
+  /// Whether a column of the plan fills in a question that takes a number.
+  func takesNumber(from column: String) -> Bool
 
   /// What a person typed or ticked on a screen for the question at a place. What does not fit is
   /// kept as it is, so that it is not lost and a fault names it.

@@ -21,7 +21,11 @@ package struct FormRunner: Sendable {
       }
     } catch {
       // A form with an XForm beside it has all its rules in its schema too.
-      if entry.form.needsEngine { plain.obstacle = SatchelError(error) }
+      if entry.form.needsEngine {
+        plain.obstacle = SatchelError(error)
+      } else if engine != nil {
+        plain.lapse = SatchelError(error)
+      }
       return plain
     }
   }

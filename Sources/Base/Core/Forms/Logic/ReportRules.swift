@@ -34,7 +34,9 @@ package struct ReportRules: Sendable {
   /// - Returns: What was left out of it, and what will be flagged.
   package func approve(_ finished: FinishedContent, ifFaulty remedy: Remedy) throws -> [Warning] {
     let strays = StrayAnswer.all(in: finished.content.payload, on: form.root)
-    guard !(finished.faults + finished.flags).isEmpty || !finished.leftOut.isEmpty else {
+    guard
+      !(finished.faults + finished.flags).isEmpty || !(finished.leftOut + finished.stale).isEmpty
+    else {
       return strays.map(\.warning)
     }
     // On a screen a question goes by its words, and elsewhere by its name.
@@ -53,7 +55,9 @@ package struct ReportRules: Sendable {
       tr(
         "These questions do not apply, so their answers are left out: \(names.abridged(to: 1000)).")
     )
-    return strays.map(\.warning) + (names.isEmpty ? [] : [omission])
+    let unknown = tr("stays as it was: it is worked out from something that only its device had")
+    let stale = finished.stale.map { Warning(.inputDoubtful, "\(named(FieldFault($0, unknown)))") }
+    return strays.map(\.warning) + (names.isEmpty ? [] : [omission]) + stale
       + finished.flags.map { Warning(.reportFlagged, tr("The report is flagged. \(named($0))")) }
   }
 

@@ -3,9 +3,14 @@ package struct SchemaLogic: FormLogic {
   package let form: Form
   package internal(set) var obstacle: SatchelError?
 
+  /// Why the XForm that stands beside it cannot be run. Its schema has the same rules.
+  var lapse: SatchelError?
+
   package init(_ form: Form) { self.form = form }
 
   package var mediaNames: Set<String> { [] }
+  package var photoEdge: Int? { nil }
+  package var assignmentQuestion: [String]? { nil }
   package var readsLastReport: Bool { false }
   package var languages: [String] { form.json["labels"]?.object?.keys ?? [] }
 
@@ -16,6 +21,13 @@ package struct SchemaLogic: FormLogic {
 
   package func misfits(among details: JSONObject, in context: FillingContext) -> [FieldFault] {
     form.prefilled(from: details).misfits
+  }
+
+  package func takesNumber(from column: String) -> Bool {
+    (form.json["prefill"]?.object?.members ?? []).contains { field, source in
+      source.string?.matchKey == column.matchKey
+        && form.root.field(at: field)?.types.contains(where: ["number", "integer"].contains) == true
+    }
   }
 
   package func edits(typed texts: [String], at place: [String], in context: FillingContext)
@@ -46,8 +58,13 @@ package struct SchemaLogic: FormLogic {
   package func apply(_ edits: [AnswerEdit], to content: ReportContent, in context: FillingContext)
     throws -> ReportContent
   {
-    let payload = try edits.reduce(content.payload) { try $1.apply(to: $0, of: form) }
-    return ReportContent(payload: payload, photos: content.photos)
+    try edits.reduce(content) { content, edit in
+      if case .put(nil, let place) = edit, content.payload.value(at: place.dropLast())?.array != nil
+      {
+        return content.removingEntry(at: place)
+      }
+      return try Rearrangement(of: content, to: edit.apply(to: content.payload, of: form)).content()
+    }
   }
 
   /// With an obstacle too, since work that is done must never be stranded. The depot flags what the
@@ -63,7 +80,14 @@ package struct SchemaLogic: FormLogic {
   }
 
   package func flags(in content: ReportContent, _ context: FillingContext) -> [FieldFault] {
-    obstacle.map { [FieldFault("", tr("The form's rules were not checked. \($0.message)"))] } ?? []
+    if let lapse {
+      return [
+        FieldFault(
+          "", tr("Its XForm could not be run, so only its schema was checked. \(lapse.message)"))
+      ]
+    }
+    return obstacle.map { [FieldFault("", tr("The form's rules were not checked. \($0.message)"))] }
+      ?? []
   }
 
   package func prompts(for content: ReportContent, in context: FillingContext) -> (
@@ -73,7 +97,10 @@ package struct SchemaLogic: FormLogic {
   }
 
   package func answers(in submission: XMLElement) throws -> SubmittedAnswers {
-    throw SatchelError.invalid(tr("The device could not run the XForm of \(form.name)."))
+    let words = [
+      tr("The device could not run the XForm of \(form.name)."), (obstacle ?? lapse)?.message,
+    ]
+    throw SatchelError.invalid(words.compactMap { $0 }.joined(separator: " "))
   }
 
   package func words(for content: ReportContent, in context: FillingContext) -> (any FormWords)? {

@@ -50,6 +50,9 @@ final class FactFinder {
       facts.history = try history(of: operation.reportID)
       facts.headSubject = try db.subject(of: operation.reportID)
       facts.isDuplicate = try db.original(ofDuplicate: operation.reportID) != nil
+      if facts.formFit == .unsupported, hasRevision(onFormOf: operation, in: facts.history) {
+        facts.formFit = catalog.fit(of: measured, isEdit: true)
+      }
     }
     if let instance = operation.submission?.instanceID {
       facts.isSubmissionKnown = try db.original(of: operation) != nil
@@ -57,6 +60,13 @@ final class FactFinder {
     }
     facts.isAssignmentHashOwn = try isAssignmentHashOwn(operation, head: facts.history.head)
     return facts
+  }
+
+  private func hasRevision(onFormOf operation: ReportOperation, in history: ReportHistory) -> Bool {
+    history.entries.reversed().contains { entry in
+      entry.verdict.revision != nil
+        && (try? db.operation(of: entry).operation())?.formHash == operation.formHash
+    }
   }
 
   private func isAssignmentHashOwn(_ operation: ReportOperation, head: ReportHistory.Entry?) throws

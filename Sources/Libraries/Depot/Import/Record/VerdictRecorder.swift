@@ -286,6 +286,9 @@ final class VerdictRecorder {
     let formerAssignment = wasCounted ? try db.subject(of: report)?.assignment : nil
     try db.saveReport(of: operation, head: (number, revision), time: ledger.time, changed: entry)
     try db.saveSubmission(of: operation, number: number, accepted: entry)
+    if let form = catalog[operation.formHash], form.isRetired {
+      try db.keepFiles(of: form, for: account, changed: entry)
+    }
     if revision > 1 { try db.repeatUploads(to: report, changed: entry) }
     if original != nil || (revision > 1 && !wasCounted) { try db.setOriginal(original, of: report) }
     guard original == nil else { return }

@@ -16,6 +16,15 @@ extension DepotReadTransaction {
     try reader.first("\(Self.assignmentQuery) WHERE id = ?", id, as: Self.assignment)
   }
 
+  /// By its ID as a person types it.
+  func existingAssignment(_ typed: String) throws -> DepotAssignment {
+    guard let found = try assignment(typed) ?? assignmentIDs()[typed].flatMap(assignment) else {
+      throw SatchelError(
+        .notFound, tr("There is no assignment \(typed)."), remedy: .seeList(.assignments))
+    }
+    return found
+  }
+
   /// Damaged ones are passed over.
   func forEachOpenAssignment(
     on form: String, of account: String?, _ body: (Assignment) throws -> Void
@@ -125,8 +134,8 @@ extension DepotWriteTransaction {
     }
     try writer.run(
       """
-      INSERT INTO assignments (id, account, form, hash, cancelled, changed, reports)
-      VALUES (?1, ?2, ?3, ?4, ?5, ?6,
+      INSERT INTO assignments (id, account, loaded_account, form, hash, cancelled, changed, reports)
+      VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?6,
         (SELECT count(*) FROM reports WHERE assignment = ?1 AND head IS NOT NULL AND duplicate_of IS NULL AND review IS NOT 'void'))
       ON CONFLICT DO UPDATE SET account = ?2, form = ?3, hash = ?4, cancelled = ?5, changed = ?6,
         former_form = iif(form = ?3, former_form, form)
@@ -135,6 +144,19 @@ extension DepotWriteTransaction {
     try writer.run(
       "UPDATE assignments SET done_changed = ? WHERE id = ? AND (reports > 0 OR done_changed IS NOT NULL)",
       changed, assignment.id)
+  }
+
+  /// Notes the account that a file gives for an assignment, and returns the one that the last file gave.
+  func replaceLoadedAccount(of id: String, with account: String) throws -> String? {
+    let loaded: String? = try reader.first(
+      "SELECT loaded_account FROM assignments WHERE id = ?", id
+    ) {
+      try $0.get("loaded_account")
+    }
+    if !loaded.isNil(or: account) {
+      try writer.run("UPDATE assignments SET loaded_account = ? WHERE id = ?", account, id)
+    }
+    return loaded
   }
 
   /// Returns how many reports the assignment then has.

@@ -55,4 +55,23 @@ extension DepotWriteTransaction {
     }
   }
 
+  /// The accounts that have a report whose head is on this version.
+  func accounts(using form: Form) throws -> [String] {
+    try reader.all(
+      """
+      SELECT DISTINCT reports.account FROM reports CROSS JOIN operations ON number = head
+      WHERE form = ? AND instr(CAST(line AS TEXT), ?)
+      """, form.id, form.hash.description
+    ) { try $0.get("account") }
+  }
+
+  /// Goes on sending a retired version's files to an account. A device that has them hears nothing new.
+  func keepFiles(of entry: PublishedForm, for account: String, changed: Int) throws {
+    for file in entry.source?.files ?? [] {
+      try writer.run(
+        "INSERT OR IGNORE INTO kept_form_files SELECT ?, hash, coalesce(changed, ?) FROM form_files WHERE hash = ?",
+        account, changed, file.sha256)
+    }
+  }
+
 }

@@ -64,7 +64,8 @@ extension DepotReadTransaction {
     case .formFiles:
       """
       SELECT changed, CAST(hex(hash) || printf('%06d', part) AS BLOB) AS key, hash, part
-      FROM form_files CROSS JOIN form_file_parts USING (hash)
+      FROM (SELECT hash, changed FROM form_files UNION SELECT hash, changed FROM kept_form_files WHERE account = ?1)
+        CROSS JOIN form_file_parts USING (hash)
       """
     case .forms: "SELECT changed, hash AS key, id, version, hash, retired, source FROM forms"
     case .othersOperations: "\(head) AND device != ?2"

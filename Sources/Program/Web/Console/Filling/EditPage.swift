@@ -12,19 +12,19 @@ struct EditPage: ConsolePart {
   func startEdit() throws -> Response {
     let id = try screen.reportID()
     let open = try depot.amendments.open(id)
-    if console.edits[id.description]?.start.revision != open.revision {
+    if visitor.edits[id.description]?.start.revision != open.revision {
       let source = try depot.forms.catalog()[open.rules.form.hash]?.source
-      let edit = OfficeEdit(open, of: try depot.reports.detail(of: id)) { [console] name in
+      let edit = try OfficeEdit(open, of: depot.reports.detail(of: id)) { [console] name in
         try source?.media(named: name).map(console.depot(console.environment).forms.file)
       }
-      console.edits.keep(edit, as: id)
+      visitor.edits.keep(edit, as: id)
     }
     return Response(redirect: link(Self.prefix + "report", ["id": id]))
   }
 
   func edit() throws -> Response? {
     let id = try screen.reportID()
-    guard let edit = console.edits[id.description] else {
+    guard let edit = visitor.edits[id.description] else {
       throw SatchelError(
         .notFound, tr("That edit has ended."), hint: tr("Open the report to see where it stands."))
     }
@@ -41,7 +41,7 @@ struct EditPage: ConsolePart {
       edit.language.withLock { $0 = request.filled("language") }
       return pages.show()
     case ("POST", "discard"):
-      console.edits.keep(nil, as: id)
+      visitor.edits.keep(nil, as: id)
       return Response(redirect: link("report", ["id": id]))
     case (_, let action): return try pages.respond(to: action)
     }
@@ -64,13 +64,15 @@ struct EditPage: ConsolePart {
   private func save(_ edit: OfficeEdit, of id: ReportID) throws -> Response {
     let next = link("report", ["id": id])
     guard edit.content.payload != edit.start.content.payload || edit.start.revision == 0 else {
-      console.edits.keep(nil, as: id)
+      visitor.edits.keep(nil, as: id)
       return screen.go(to: next, saying: tr("No answer was changed, so the report is as it was."))
     }
+    var options = Amendments.Options(shownHead: edit.start.revision)
+    // Every step of the edit has shown them.
+    options.mayLeaveAnswersBehind = true
     let amendment = try depot.amendments.amend(
-      id, .whole(edit.content), by: screen.signer(), reason: request.require("reason"),
-      shownHead: edit.start.revision)
-    console.edits.keep(nil, as: id)
+      id, .whole(edit.content), by: screen.signer(), reason: request.require("reason"), options)
+    visitor.edits.keep(nil, as: id)
     return screen.go(
       to: next, saying: tr("Saved as revision \(amendment.revision)."), amendment.warnings)
   }

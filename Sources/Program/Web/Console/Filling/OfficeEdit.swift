@@ -6,31 +6,32 @@ import Synchronization
 /// A report that a person at the depot is changing. Nothing of it counts until they save it.
 final class OfficeEdit: DraftKeeper, Sendable {
   let changesPhotos = false
-  let start: Amendments.Open
+  let start: OpenReport
   let language = Mutex<String?>(nil)
-  /// The fields that were flagged when it was opened.
+  /// The fields whose faults it came with.
   let flagged: Set<String>
   private let heldPhotos: Set<Digest>
   private let readMedia: @Sendable (String) throws -> Bytes?
   private let draft: Mutex<Draft>
 
   init(
-    _ start: Amendments.Open, of detail: DepotReportDetail,
+    _ start: OpenReport, of detail: DepotReportDetail,
     media: @escaping @Sendable (String) throws -> Bytes?
-  ) {
+  ) throws {
     self.start = start
-    flagged = Set(detail.flags.map(\.field))
+    flagged = Set(try start.excusedFaults().map(\.field))
     heldPhotos = Set(detail.photos.filter(\.isHeld).map(\.photo.sha256))
     readMedia = media
     var draft = Draft(on: start.rules.form, answers: start.content.payload)
     draft.photos = start.content.photos
+    draft.leftBehind = start.answers.leftBehind
     self.draft = Mutex(draft)
   }
 
   var content: ReportContent { draft.withLock(\.content) }
 
   func open(on screen: ScreenState) -> OpenDraft {
-    OpenDraft(draft.withLock { $0 }, rules: rules(on: screen))
+    OpenDraft(draft.withLock { $0 }, rules: rules(on: screen), signed: start.original.content)
   }
 
   func answer(_ edits: [AnswerEdit], step: Int?, on screen: ScreenState) throws {

@@ -69,7 +69,7 @@ final class Trial: DraftKeeper, Sendable {
   }
 
   private func rules(on screen: ScreenState) -> ReportRules {
-    var context = environment.context(for: id, filledAt: nil)
+    var context = environment.context(for: id)
     context.screen = screen
     return ReportRules(logic, in: context)
   }

@@ -27,7 +27,7 @@ struct ErasurePage: ConsolePart {
       depot.erasures.id(matching: request.require("id")), by: screen.signer(),
       reason: request["reason"],
       isConfirmed: true)
-    for id in result.reports { console.edits.keep(nil, as: id) }
+    result.reports.forEach(console.forgetEdits)
     return try showErased(result)
   }
 

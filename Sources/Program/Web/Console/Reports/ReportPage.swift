@@ -35,7 +35,7 @@ struct ReportPage: ConsolePart {
       \(try facts(of: report, forms))\(Parts.warnings(detail.warnings))\(duplicates(of: detail))\(DecisionsPage(screen: screen).proposals(of: detail, in: wording))
       \(if: !flags.isEmpty, #"<div class="notice warn"><strong>\#(tr("Flagged by the form's rules"))</strong><ul>\#(flags)</ul></div>"#)
       <div class="columns"><div>\(answers ?? "")\(if: !figures.isEmpty, #"<h2>\#(tr("Photos"))</h2><div class="photos">\#(figures)</div>"#)</div>
-      <div>\(reviewPanel(for: detail))\(try detail.assignment.map { try planPanel(for: $0, beside: report.id) } ?? "")\(history.html)</div></div>
+      <div>\(reviewPanel(for: detail))\(try detail.assignment.map { try planPanel(for: $0, beside: report.id) } ?? "")\(MovePanel(screen: screen).mover(of: report))\(history.html)</div></div>
       <div class="aside">\(Parts.button(tr("Download its evidence package"), posting: link("evidence", ["id": report.id])))
       <a class="button" href="\(link("erase", ["id": report.id]))">\(tr("Erase…"))</a>
       <small>\(tr("ID")) <code>\(report.id)</code></small></div>
@@ -56,7 +56,7 @@ struct ReportPage: ConsolePart {
     guard report.duplicateOf == nil, report.revision != nil || detail.proposals.isEmpty else {
       return ""
     }
-    let isEditing = console.edits[report.id.description] != nil
+    let isEditing = visitor.edits[report.id.description] != nil
     let edit = Parts.button(
       isEditing ? tr("Go on editing") : tr("Edit the answers"),
       posting: link("edit", ["id": report.id]))

@@ -32,7 +32,7 @@ struct InvitesPanel: ConsolePart {
       \(Parts.select(tr("Role"), name: "role", options: roles))</div>\(if: people.accounts.contains(where: \.isRevoked), reinstate)
       <div class="buttons"><button class="primary">\(tr("Write the invite"))</button></div></form></section>
       <section><h2>\(tr("Invite a team"))</h2><p>\(Parts.sentence(tr("From a table with the columns %1."), Parts.codes("account", "name", "role")))</p>
-      \(Uploader.form(tr("Upload a table of the team"), posting: "team-upload", first: sticks, options: Uploader.encodingChoice))</section></div>\(list)
+      \(Uploader.form(tr("Upload a table of the team"), posting: "team-upload", first: sticks, options: Uploader.tableChoices))</section></div>\(list)
       """
   }
 
@@ -53,7 +53,7 @@ struct InvitesPanel: ConsolePart {
   }
 
   func inviteTeam() throws -> Response {
-    let team = try Table.team(saved: request.body.allBytes(), encoding: request.filled("encoding"))
+    let team = try Table.team(saved: request.body.allBytes(), request.readingOptions())
     let stick = try console.sticks.chosen(in: request)[0]
     guard request["apply"] != nil else {
       let warnings = try team.warnings + depot.invites.check(team.rows)

@@ -13,18 +13,25 @@ struct PlanUploadPanel: ConsolePart {
       options: [
         ("", tr("Tell from the column")), ("dmy", tr("Day first")), ("mdy", tr("Month first")),
       ])
+    let mark = Parts.select(
+      tr("Numbers like 1.200"), name: "mark",
+      options: [
+        ("", tr("Tell from the column")), ("point", tr("A point before the fraction")),
+        ("comma", tr("A comma before the fraction")),
+      ])
+    let hidden = Parts.tick(tr("Read hidden columns too"), name: "hidden")
     return """
       <p>\(Parts.sentence(tr("A workbook or CSV file with the columns %1. It may also have %2, and any of your own. You see what it changes first."), Parts.codes("id", "account", "form"), Parts.codes("title", "due", "lat", "lon")))</p>
-      \(Uploader.form(tr("Upload a table of assignments"), posting: "plan-upload", options: "\(order)\(Uploader.encodingChoice)"))
+      \(Uploader.form(tr("Upload a table of assignments"), posting: "plan-upload", options: "\(order)\(mark)\(Uploader.tableChoices)\(hidden)"))
       """
   }
 
   func uploadPlan() throws -> Response {
     let table = try Table.assignments(
-      saved: request.body.allBytes(), encoding: request.filled("encoding"),
-      dateOrder: request.value("order", expecting: tr("an order of dates"), DateOrder.init))
+      saved: request.body.allBytes(), request.readingOptions())
     let isDryRun = request["apply"] == nil
-    let changes = try depot.assignments.save(table.rows, isDryRun: isDryRun)
+    // The preview names each account that may be mistyped.
+    let changes = try depot.assignments.save(table.rows, isDryRun: isDryRun, isConfirmed: true)
     guard isDryRun else {
       screen.say(tr("The plan is loaded, with \(changes.added.count, "new assignment")."))
       return Uploader.result()
@@ -51,6 +58,7 @@ struct PlanUploadPanel: ConsolePart {
         Int.max
       ),
       (tr("No longer cancelled"), changes.reopened, 2000),
+      (tr("Still cancelled"), changes.stillCancelled, 2000),
       (tr("New accounts"), changes.newAccounts, 2000),
     ]
     let rows = lists.filter { !$0.1.isEmpty }.map {

@@ -1,5 +1,6 @@
 import SatchelApp
 import SatchelCore
+import SatchelTables
 
 /// A file is shown as what it would change, and then applied. `previews.js` is the other half.
 enum Uploader {
@@ -20,6 +21,8 @@ enum Uploader {
         ("cp850", tr("Western European (DOS)")),
       ])
   }
+
+  static var tableChoices: HTML { "\(encodingChoice)\(Parts.input(tr("Sheet"), name: "sheet"))" }
 
   /// - Parameter options: What is seldom needed, and so folded away.
   static func form(
@@ -44,5 +47,16 @@ enum Uploader {
   /// With nothing to show, the page is loaded again.
   static func result(_ html: HTML = "") -> Response {
     Response(json: .record(["html": html.bytes.text]))
+  }
+}
+
+extension Request {
+  func readingOptions() throws -> ReadingOptions {
+    var options = ReadingOptions(encoding: filled("encoding"))
+    options.dateOrder = try value("order", expecting: tr("an order of dates"), DateOrder.init)
+    options.decimalMark = filled("mark").flatMap(DecimalMark.init)
+    options.sheet = filled("sheet")
+    options.readsHiddenColumns = filled("hidden") != nil
+    return options
   }
 }

@@ -1,0 +1,15 @@
+/// What a person can say of a table, where the file does not tell.
+package struct ReadingOptions: Sendable {
+  /// Of a text file that is not in UTF-8, as `iconv` names it.
+  package var encoding: String?
+  package var dateOrder: DateOrder?
+  package var decimalMark: DecimalMark?
+  /// Of a workbook in which several fit.
+  package var sheet: String?
+  package var readsHiddenColumns = false
+
+  package init(encoding: String? = nil, dateOrder: DateOrder? = nil) {
+    self.encoding = encoding
+    self.dateOrder = dateOrder
+  }
+}

@@ -1,0 +1,51 @@
+import SatchelCore
+
+/// What the device knew when a report was filled in, and nobody knows now.
+extension Evaluator {
+  /// Whether a finished report's rule reads something that is no longer to be had: the report that its
+  /// device had saved last, or the assignments that it had then.
+  func isUnknowable(_ rule: XPath) -> Bool {
+    guard purpose != .filling || context.filledAt != nil else { return false }
+    return (form.readsLastReport && form.readsLastReport(rule))
+      || (form.namesAssignments && form.readsAssignments(rule))
+      || (isAuditing && isInDoubt(rule))
+  }
+
+  /// Whether its result then could rightly have been another than now, so that it proves no fault.
+  func isUncertain(_ rule: XPath) -> Bool {
+    isUnknowable(rule) || (isAuditing && rule.calls(.random, .uuid, .now))
+  }
+
+  /// Whether a finished report's rule reads words, when nothing says in which language they were.
+  func dependsOnLanguage(_ rule: XPath) -> Bool {
+    isAuditing && form.languages.count > 1 && rule.quotesWords
+  }
+
+  /// Whether an edit has nothing to work a calculation out from.
+  func isBeyondRecall(_ calculation: XPath) -> Bool {
+    form.readsLastReport(calculation)
+      || (context.assignment == nil && form.readsAssignments(calculation))
+  }
+
+  /// A phone does not say in which language it wrote, nor how its zone stood on other days.
+  private func isInDoubt(_ rule: XPath) -> Bool {
+    guard context.isFromPhone else { return false }
+    return rule.hasPart { part in
+      switch part.call?.function {
+      case .today, .now: isTimeUnknown
+      case .decimalDateTime: true
+      case .formatDate, .formatDateTime: Self.dependsOnLocale(part.operands.last?.literal)
+      default: false
+      }
+    }
+  }
+
+  /// The names of days and months do, and so does the day on which a week starts.
+  private static func dependsOnLocale(_ format: String?) -> Bool {
+    format.map { format in ["%a", "%b", "%W"].contains { format.contains($0) } } ?? true
+  }
+}
+
+extension XPath {
+  var quotesWords: Bool { calls(.choiceName, .itext) }
+}
