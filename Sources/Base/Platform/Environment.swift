@@ -58,6 +58,7 @@ package struct Environment: Sendable {
     let time = now()
     var context = FillingContext(
       report: report, now: LocalTime(time, offsetMinutes: zoneOffset(time)))
+    context.zone = zoneOffset
     context.random = random
     return context
   }

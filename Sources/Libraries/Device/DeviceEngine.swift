@@ -108,7 +108,8 @@ package final class DeviceEngine {
 
   package var submissions: Submissions {
     Submissions(
-      store: store, identity: identity, photos: photos, disk: disk, environment: environment)
+      store: store, identity: identity, intake: photoIntake, unusedPhotos: unusedPhotos,
+      environment: environment)
   }
 
   package var phoneSpools: PhoneSpools {

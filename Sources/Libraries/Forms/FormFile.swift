@@ -75,22 +75,25 @@ package struct FormFile {
   private func prepare(xform xml: Bytes, from conversion: Pyxform.Conversion?) throws
     -> PreparedForm
   {
-    let packer = try XFormPacker(
-      xml, from: conversion, workbook: conversion.map { _ in Digest(of: bytes) }
-    ) { try media.contents(named: $0, savedIn: encoding) }
+    let packer = try XFormPacker(xml, from: conversion, in: self)
     if !allowsMissingMedia, let refusal = packer.missingMedia { throw refusal }
 
     let remarks =
       (conversion?.warnings ?? []) + packer.xform.remarks.map { conversion?.placed($0) ?? $0 }
     var warnings = remarks.map { Warning(.notConverted, $0.description) }
-    warnings += packer.xform.phoneObstacles.map {
-      Warning(.notForPhones, tr("It is not offered to phones. \($0.translated)"))
-    }
+    warnings += packer.warnings
     if !packer.missingNames.isEmpty {
       let names = packer.missingNames.joined(separator: ", ").abridged(to: 1000)
       let problem = tr("It goes without these files, and a list among them is empty: \(names).")
       warnings.append(Warning(.notFound, problem))
     }
-    return PreparedForm(content: .xform(packer.packed), warnings: warnings)
+    var prepared = PreparedForm(
+      content: .xform(try packer.pack(workbook: conversion.map { _ in Digest(of: bytes) })))
+    prepared.warnings =
+      try warnings
+      + prepared.logic().phoneObstacles.map {
+        Warning(.notForPhones, tr("It is not offered to phones. \($0.translated)"))
+      }
+    return prepared
   }
 }

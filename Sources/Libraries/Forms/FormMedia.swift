@@ -20,14 +20,17 @@ package struct FormMedia {
     }
   }
 
-  /// No path is ever made of a form's words. Windows and sticks do not keep the case of a name.
-  func contents(named wanted: String, savedIn encoding: String?) throws -> Bytes? {
+  /// No path is ever made of a form's words. Windows and sticks do not keep the case of a name, and a
+  /// list in CSV can also come as a workbook or with tabs.
+  func contents(named wanted: String) throws -> Bytes? {
     let name = wanted.split(separator: "/").last.map(String.init) ?? wanted
-    let file = files.first { $0.name == name } ?? files.first { $0.name.matchKey == name.matchKey }
-    guard let bytes = try file?.read() else { return nil }
-    guard ["csv", "geojson"].contains(Path(name).fileExtension) else { return bytes }
-    let text = try locatingErrors(in: name) { try bytes.savedText(in: encoding) }
-    // A list in UTF-8 keeps its bytes, so that adding a published form again changes nothing.
-    return encoding == nil ? bytes : text
+    let others =
+      Path(name).fileExtension == "csv" ? ["xlsx", "tsv", "txt"].map { name.dropLast(3) + $0 } : []
+    let file =
+      files.first { $0.name == name }
+      ?? ([name] + others.map(String.init)).lazy.compactMap { name in
+        files.first { $0.name.matchKey == name.matchKey }
+      }.first
+    return try file?.read()
   }
 }

@@ -1,24 +1,25 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
+import SatchelPlatform
+import SatchelTables
 import SatchelXForms
 
-/// Checks an XForm, and gathers the files that it names.
+/// Checks an XForm, and gathers the files that it names. Each list is read once, here.
 struct XFormPacker {
   let xform: XForm
-  let packed: NewXForm
+  private(set) var warnings: [Warning] = []
+  private let xml: Bytes
+  private let form: FormFile
+  private var names: [String]
+  private var files: [String: Bytes] = [:]
+  private var rowNumbers: [String: [Int]] = [:]
+  private var savedHashes: [String: Digest] = [:]
+  private var totalBytes = 0
 
-  /// - Parameters:
-  ///   - xml: The XForm.
-  ///   - conversion: Where it came from, if that was a workbook.
-  ///   - workbook: The workbook's hash.
-  ///   - media: Gives the file of that name, if the person gave one.
-  init(
-    _ xml: Bytes, from conversion: Pyxform.Conversion?, workbook: Digest?,
-    media: (String) throws -> Bytes?
-  ) throws {
-    var total = xml.count
-    try Limit.formFileBytes.check(total)
+  /// - Parameter conversion: Where it came from, if that was a workbook.
+  init(_ xml: Bytes, from conversion: Pyxform.Conversion?, in form: FormFile) throws {
+    try Limit.formFileBytes.check(xml.count)
     do { xform = try XForm(parsing: xml) } catch let error as SatchelError
       where error.code != .limitExceeded
     {
@@ -26,32 +27,24 @@ struct XFormPacker {
         .formInvalid, error.message, remedy: error.remedy,
         faults: error.faults.map { conversion?.placed($0) ?? $0 })
     }
-    guard xform.hasQuestions else { throw Form.noQuestions }
-    try Limit.formFiles.check(xform.fileNames.count)
-    var named: [String: Bytes] = [:]
+    self.xml = xml
+    self.form = form
+    names = xform.fileNames
+    totalBytes = xml.count
+    try Limit.formFiles.check(names.count)
+    if names.contains(XForm.externalChoicesFile) {
+      files[XForm.externalChoicesFile] = conversion?.itemsets
+    }
     // Each device makes the list of assignments itself.
-    for name in xform.fileNames where name != AssignmentList.fileName {
-      let own = name == XForm.externalChoicesFile ? conversion?.itemsets : nil
-      named[name] = try own ?? media(name)
-      total += named[name]?.count ?? 0
-      try Limit.formFileBytes.check(total)
-    }
-    var contents: [Digest: Bytes] = [:]
-    func file(_ name: String, _ bytes: Bytes) -> FormSource.File {
-      let hash = Digest(of: bytes)
-      contents[hash] = bytes
-      return FormSource.File(name: name, sha256: hash, size: bytes.count)
-    }
-    var source = FormSource(
-      version: xform.version, xform: file("form.xml", xml),
-      media: xform.fileNames.compactMap { name in named[name].map { file(name, $0) } },
-      missing: xform.fileNames.filter { named[$0] == nil }, workbook: workbook)
-    source.phoneObstacles = xform.phoneObstacles
-    packed = NewXForm(source: source, contents: contents, definition: try xform.definition())
-    try xform.checkLists(named)
+    for name in names where name != AssignmentList.fileName && files[name] == nil { try add(name) }
+    try xform.checkLists(files, rowNumbers: rowNumbers, mayBeEmpty: form.allowsMissingMedia)
+    let pictures = try xform.pictures(in: files).filter { !names.contains($0) }
+    names += pictures
+    try Limit.formFiles.check(names.count)
+    for name in pictures { try add(name) }
   }
 
-  var missingNames: [String] { packed.source.missing.filter { $0 != AssignmentList.fileName } }
+  var missingNames: [String] { names.filter { files[$0] == nil && $0 != AssignmentList.fileName } }
 
   var missingMedia: SatchelError? {
     let names = missingNames
@@ -61,5 +54,45 @@ struct XFormPacker {
       tr("The form names \(names.count, "file") that did not come with it, so nothing was added."),
       remedy: .giveMediaOrAllowMissing,
       faults: names.prefix(200).map { FieldFault($0, tr("is missing")) })
+  }
+
+  /// - Parameter workbook: The hash of the workbook that it came from.
+  func pack(workbook: Digest?) throws -> NewXForm {
+    var contents: [Digest: Bytes] = [:]
+    func file(_ name: String, _ bytes: Bytes) -> FormSource.File {
+      let hash = Digest(of: bytes)
+      contents[hash] = bytes
+      return FormSource.File(name: name, sha256: hash, size: bytes.count)
+    }
+    var source = FormSource(
+      version: xform.version, xform: file("form.xml", xml),
+      media: names.compactMap { name in files[name].map { file(name, $0) } },
+      missing: names.filter { files[$0] == nil }, workbook: workbook)
+    source.phoneObstacles = xform.phoneObstacles
+    var packed = NewXForm(source: source, contents: contents, definition: try xform.definition())
+    packed.savedHashes = savedHashes
+    return packed
+  }
+
+  private mutating func add(_ name: String) throws {
+    guard let saved = try form.media.contents(named: name) else { return }
+    savedHashes[name] = Digest(of: saved)
+    let bytes = try locatingErrors(in: name) { try read(saved, named: name) }
+    files[name] = bytes
+    totalBytes += bytes.count
+    try Limit.formFileBytes.check(totalBytes)
+  }
+
+  private mutating func read(_ saved: Bytes, named name: String) throws -> Bytes {
+    switch Path(name).fileExtension {
+    case "csv":
+      let list = try Table.list(
+        saved: saved, columns: xform.columns(ofList: name), encoding: form.encoding)
+      rowNumbers[name] = list.rowNumbers
+      warnings += list.warnings.map { $0.located(in: name) }
+      return list.text
+    case "geojson": return try saved.savedText(in: form.encoding)
+    default: return saved
+    }
   }
 }

@@ -53,7 +53,7 @@ private struct SchemaWriter {
       case .pieces(let pieces): pieces
       case .translation(let id):
         translations.languages.first.flatMap { translations.tables[$0]?[id.literal ?? ""]?[""] }
-      case nil: nil
+      case .pictured, nil: nil
       }
     let text = pieces?.map { if case .text(let text) = $0 { text } else { "…" } }.joined() ?? ""
     let plain = Markup(parsing: text).plainText

@@ -80,7 +80,7 @@ extension XFormLogic {
         $0.putting($1.value, at: place.dropLast() + [$1.key])
       }
     }
-    let value = field.type.answer(typed: text, LocalClock(at: context.now))
+    let value = field.type.answer(typed: text, LocalClock(context))
     return payload.putting(value ?? .string(text), at: place[...])
   }
 

@@ -4,7 +4,7 @@ import SatchelCore
 package final class XFormLogic: FormLogic {
   package let form: Form
   let xform: XForm
-  private let lists: ListFiles
+  let lists: ListFiles
   /// The keys of the columns that could fill a question in, with its type.
   private let prefillKeys: [String: AnswerType]
 
@@ -130,14 +130,12 @@ package final class XFormLogic: FormLogic {
     return problems
   }
 
-  /// A phone's zone can have had another offset at each time that is among its answers.
+  /// A signed report tells its zone's offset on one day, and summer time can have made it another on others.
   private func otherTimes(for payload: JSONValue, _ evaluator: Evaluator) -> [LocalTime] {
     let times = times(of: payload, evaluator.context)
-    let offsets = Set(evaluator.isAuditing ? payload.zoneOffsets : []).subtracting([
-      times[0].offsetMinutes
-    ])
+    let shifts = evaluator.isAuditing && xform.asksForTimes ? [60, -60] : []
     return (xform.readsClock ? times.dropFirst() : [])
-      + offsets.sorted().prefix(4).map { LocalTime(times[0].instant, offsetMinutes: $0) }
+      + shifts.map { LocalTime(times[0].instant, offsetMinutes: times[0].offsetMinutes + $0) }
   }
 
   private func noted(_ metadata: Field.Metadata, in payload: JSONValue) -> String? {

@@ -136,7 +136,8 @@ extension World {
         withToken: String(address.trimmingPrefix("http://192.0.2.7:8751/key/")))?.name == "helper")
     #expect(settings["general"]?["delete_send"] == false)
     #expect(settings["general"]?["form_update_mode"] == "match_exactly")
-    #expect(try settings["admin"] == json(#"{"delete_saved": false, "delete_after_send": false}"#))
+    #expect(try settings["admin"] == json(#"{"delete_after_send": false}"#))
+    #expect(settings["general"]?["image_size"] == nil)
     #expect(settings["project"]?["name"] == "Test depot")
   }
 

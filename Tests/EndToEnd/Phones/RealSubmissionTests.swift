@@ -75,7 +75,10 @@ import Testing
     let server = try world.servePhones()
     let forms = try world.phone(of: server).fetchForms(into: world.scratch.path / "served")
     #expect(
-      try forms.count == world.depot.forms.catalog().entries.count { $0.phoneObstacles.isEmpty })
+      try forms.count
+        == world.depot.forms.catalog().entries.count {
+          try world.depot.forms.logic(of: $0).phoneObstacles.isEmpty
+        })
     #expect(forms.count > 20)
     let output = try world.scratch.shell(
       """

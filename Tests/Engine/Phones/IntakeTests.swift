@@ -87,7 +87,8 @@ import Testing
     #expect(try world.trip().tally.counts == [0, 0, 0, 0])
     let id = try world.device.submissions.sendOn(nil)[0].reportID
     try world.trip()
-    try world.expectLevel(id)
+    #expect(try world.device.states() == [.synced])
+    #expect(try world.depot.reports.show(id).report.missingPhotoCount == 1)
     #expect(try world.depot.reports.show(id).photos.map(\.photo.name) == ["a.jpg"])
     #expect(try world.device.submissions.unfinished().isEmpty)
   }

@@ -55,13 +55,15 @@ import Testing
 
   @Test(arguments: [
     ("name,label\n\"w1,Ford\n", "wells.csv: row 2, column A"),
-    ("id,label\nw1,Ford\n", "wells.csv has no column name"),
+    ("id,label\nw1,Ford\n", "wells.csv: has no column name"),
   ])
   func aListThatCannotBeUsedIsNamed(text: String, words: String) throws {
     let refusal = failure {
       try world.depot.publish(scratch.xlsform(listed), media: ["wells.csv": Bytes(text)])
     }
-    #expect(refusal?.message.contains(words) == true)
+    #expect(
+      ([refusal?.message ?? ""] + (refusal?.faults ?? []).map(\.description)).joined().contains(
+        words))
   }
 
   @Test(arguments: [

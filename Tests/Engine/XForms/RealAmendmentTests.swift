@@ -41,7 +41,7 @@ import Testing
     let rules = form.rules(amending: before, by: form.logic, offset: 345, language: nil)
     var edits: [(index: Int, place: [String], text: String, changes: [AnswerChange])] = []
     let excused = try rules.finish(before.content).faults
- for _ in 0..<12 where !answers.isEmpty {
+    for _ in 0..<12 where !answers.isEmpty {
       let index = random.below(answers.count)
       let place = form.place(answers[index].path)
       guard let text = try form.anotherAnswer(at: place, in: before.content, rules, random),
@@ -145,7 +145,9 @@ private struct PublicForm {
     at place: [String], in content: ReportContent, _ rules: ReportRules, _ random: Seeded
   ) throws -> String? {
     let filling = try logic.filling(content, in: rules.context)
-    guard let node = filling.root.node(at: place[...]), let given = node.given else { return nil }
+    guard let node = filling.root.node(at: place[...]), let given = node.given,
+      node.field.calculation == nil
+    else { return nil }
     if node.field.type == .integer { return Int(AnswerType.text(of: given)).map { String($0 + 1) } }
     guard node.field.type == .text, case .itemset? = node.field.control?.choices else { return nil }
     let values = try filling.evaluator.choices(of: node).prefix(20).map {

@@ -96,6 +96,9 @@ private struct Submission {
           .faults
         #expect(faults.map(\.field).contains(name), "\(number): \(name) = \(refused)")
       }
+      // JavaRosa's last validation puts a calculation's result back over what was typed.
+      let isCalculated = logic.xform.root.field(atPlace: place)?.calculation != nil
+      if isCalculated, content.payload.value(at: place)?.string != value { continue }
       draft = try rules.apply([.put(.string(value), at: place)], to: draft)
     }
     let finished = try rules.finish(withSameChance(draft))

@@ -29,7 +29,7 @@ package struct FormSource: Hashable, Sendable, JSONConvertible {
   package let missing: [String]
   /// The hash of the workbook that it was converted from.
   package let workbook: Digest?
-  /// Why it must not be offered to phones.
+  /// Why it was not for phones when it was published. It is part of the form's text, and decides nothing.
   package var phoneObstacles: [String] = []
 
   package init(version: String, xform: File, media: [File], missing: [String], workbook: Digest?) {

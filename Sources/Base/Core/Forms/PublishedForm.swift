@@ -16,9 +16,6 @@ public struct PublishedForm: Sendable {
   /// The XForm, unless the form's own text names it.
   package var attachedSource: FormSource? { form.needsEngine ? nil : source }
 
-  /// Why it is not offered to phones. Empty if it is.
-  package var phoneObstacles: [String] { source?.phoneObstacles ?? [tr("It has no XForm.")] }
-
   /// The ID that all its versions share.
   public var formID: String { form.id }
   /// Its version. A published version never changes.

@@ -7,20 +7,14 @@ package enum AssignmentList {
   /// It has the columns `name`, `label` and `due`, and then the assignments' details.
   package static func csv(of assignments: [Assignment]) -> Bytes {
     var headings = ["name", "label", "due"]
+    // A form can name a column only by one word.
+    func word(_ heading: String) -> String { heading.replacing(" ", with: "_") }
     var seen = Set(headings)
-    headings += assignments.flatMap(\.details.keys).filter { seen.insert($0.folded).inserted }
+    headings += assignments.flatMap(\.details.keys).filter { seen.insert(word($0.folded)).inserted }
     let rows = assignments.map { job in
       [job.id, job.title ?? job.id, job.due?.description ?? ""]
         + headings.dropFirst(3).map { job.details[$0]?.string ?? "" }
     }
-    // A form can name a column only by one word.
-    return ([headings.map { $0.replacing(" ", with: "_") }] + rows).flatMap { cells in
-      Bytes(cells.map(quoted).joined(separator: ",") + "\n")
-    }
-  }
-
-  private static func quoted(_ cell: String) -> String {
-    cell.utf8.contains(where: ",;\"\r\n".utf8.contains)
-      ? "\"\(cell.replacing("\"", with: "\"\""))\"" : cell
+    return ([headings.map(word)] + rows).flatMap(ListText.line)
   }
 }

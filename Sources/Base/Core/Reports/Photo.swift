@@ -24,6 +24,8 @@ public struct Photo: Hashable, Sendable {
   /// Its author's words about it.
   public package(set) var caption: String?
   package let original: Original?
+  /// Whether a phone was to shrink it, and kept no original.
+  package var isReducedByPhone = false
 
   package init(
     sha256: Digest, size: Int, mediaType: String, name: String, field: String? = nil,
@@ -41,7 +43,7 @@ public struct Photo: Hashable, Sendable {
   /// The SHA-256 of its bytes, as 64 hex digits. Two entries may be of the same file.
   public var checksum: String { sha256.description }
   /// Whether it is a reduced copy of the file that was attached.
-  public var isReduced: Bool { original != nil }
+  public var isReduced: Bool { original != nil || isReducedByPhone }
 
   /// The name without its extension, which may not be true.
   package var stem: String { String(name[..<(name.lastIndex(of: ".") ?? name.endIndex)]) }
@@ -61,12 +63,13 @@ extension Photo: JSONConvertible {
       sha256: json.get("sha256"), size: json.get("size"), mediaType: json.get("mediaType"),
       name: json.get("name"), field: json.optional("field"), caption: json.optional("caption"),
       original: original.map { Original(sha256: try $0.get("sha256"), size: try $0.get("size")) })
+    isReducedByPhone = json["reducedByPhone"] == true
   }
 
   package var json: JSONValue {
     .sparse([
       "sha256": sha256, "size": size, "mediaType": mediaType, "name": name, "field": field,
-      "caption": caption,
+      "caption": caption, "reducedByPhone": isReducedByPhone ? true : nil,
       "original": original.map { JSONValue.record(["sha256": $0.sha256, "size": $0.size]) },
     ])
   }

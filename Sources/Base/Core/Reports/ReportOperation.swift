@@ -79,6 +79,8 @@ package struct ReportOperation: Sendable {
   /// On a form with an XForm, the local time that its rules took for now. Amendments keep it.
   package var filledAt: LocalTime?
   package var submission: PhoneSubmission?
+  /// Of an amendment: the questions that still name a file which never came from the phone.
+  package var missing: [String] = []
   /// Why a person at the depot amended the report.
   package var reason: String?
   /// The ledger keeps the line's hash for ever, and without this the answers could be guessed from
@@ -99,6 +101,26 @@ package struct ReportOperation: Sendable {
   }
 
   package var content: ReportContent { ReportContent(payload: payload, photos: photos) }
+
+  /// The questions that name a file which has not come from the phone, and is not among these.
+  package func absentFiles(beside photos: [Photo]) -> [String] {
+    (submission?.missing ?? missing).filter { field in !photos.contains { $0.field == field } }
+  }
+
+  /// Takes over the absent files of the version that it amends, as far as it still names them.
+  package mutating func inheritAbsentFiles(from origin: ReportOperation) {
+    let names = origin.absentFiles(beside: origin.photos).compactMap { field in
+      origin.payload.answers().first { $0.0.joined(separator: ".") == field }?.1
+    }
+    guard !names.isEmpty else { return }
+    missing = payload.answers().filter { names.contains($1) }.map { $0.0.joined(separator: ".") }
+    missing = absentFiles(beside: photos)
+  }
+
+  /// What its form's `instance_name` calls it.
+  package var name: String? {
+    payload["meta"]?["instanceName"]?.string?.abridged(to: Name.lengths.upperBound)
+  }
 
   /// Whether a phone filled it in, whoever has amended it since.
   package var isFromPhone: Bool { submission != nil || photos.contains(where: \.isSubmission) }
@@ -150,6 +172,7 @@ package struct ReportOperation: Sendable {
     filledAt = json["filledAt"]?.string.flatMap(LocalTime.init)
     // Nor does one that cannot be read make the line malformed.
     submission = try? json.optional("submission")
+    missing = (try? json.optional("missing")) ?? []
     reason = json["reason"]?.string
     salt = json["salt"]?.string
     // Measuring the payload means writing it out again, and a short line cannot be over.
@@ -172,7 +195,7 @@ package struct ReportOperation: Sendable {
     ])
     let additions = JSONValue.sparse([
       "keyless": keyless, "filledAt": filledAt, "submission": submission, "reason": reason,
-      "salt": salt,
+      "missing": missing.isEmpty ? nil : missing, "salt": salt,
     ])
     let line = fields.adding(additions).line
     try Limit.operationBytes.check(line.count)

@@ -25,9 +25,9 @@ package final class Pattern: @unchecked Sendable {  // Compiled code is only rea
     }
   }
 
-  /// - Parameter text: `source` in PCRE2's own dialect.
+  /// - Parameter text: `source` in PCRE2's own dialect. Its classes are Unicode's, as on Android.
   package convenience init(_ source: String, matchingWholeTextAs text: String) throws {
-    try self.init(source, as: text, options: PCRE2_ANCHORED | PCRE2_ENDANCHORED)
+    try self.init(source, as: text, options: PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_UCP)
   }
 
   private init(_ source: String, as text: String, options dialect: UInt32) throws {

@@ -41,7 +41,12 @@ struct FormPublisher {
     let source = xform.source
     let versions = try versions(of: xform.definition.get("id"))
     let relatives = versions.filter { $0.source.map(source.hasSameXForm) == true }
-    let same = relatives.last { Set($0.source?.media ?? []).isSuperset(of: source.media) }
+    let same = relatives.last { published in
+      source.media.allSatisfy { file in
+        guard let hash = published.source?.media(named: file.name)?.sha256 else { return false }
+        return hash == file.sha256 || hash == xform.savedHashes[file.name]
+      }
+    }
     if let same {
       let ownFiles = Set(same.source?.files.map(\.sha256) ?? [])
       let wasDamaged = try store(xform.contents.filter { ownFiles.contains($0.key) })

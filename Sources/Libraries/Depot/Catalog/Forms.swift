@@ -54,7 +54,8 @@ package struct Forms {
   {
     try store.write { db in
       var added = try body(FormPublisher(db, environment))
-      added.phoneObstacles = try db.catalog().entry(withHash: added.form.hash).phoneObstacles
+      added.phoneObstacles =
+        db.logic(of: try db.catalog().entry(withHash: added.form.hash)).phoneObstacles
       return added
     }
   }

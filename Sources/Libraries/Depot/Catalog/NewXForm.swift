@@ -9,6 +9,9 @@ package struct NewXForm: Sendable {
   /// The text of the form that would be published for it, without `version` and `xform`.
   package let definition: JSONValue
 
+  /// Of its media as the person saved them, by name. An earlier release published lists in that form.
+  package var savedHashes: [String: Digest] = [:]
+
   package init(source: FormSource, contents: [Digest: Bytes], definition: JSONValue) {
     self.source = source
     self.contents = contents

@@ -15,9 +15,7 @@ struct DepotTableRecords: TableRecords {
     try db.forEachReport(filter) { report, head in
       try body {
         let operation = try db.operation(number: head ?? 0).operation()
-        let photos = try db.allPhotos(of: operation).map {
-          ($0, try db.holds($0.sha256, for: report.account))
-        }
+        let photos = try db.files(of: operation).map { ($0, try db.holds($0.sha256, for: $1)) }
         let planned =
           withPlan ? try ifUndamaged { try report.assignmentID.flatMap(db.assignment) } : nil
         return TableHead(operation, of: report, photos: photos, assignment: planned?.assignment)

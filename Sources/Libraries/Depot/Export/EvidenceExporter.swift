@@ -34,6 +34,10 @@ package struct EvidenceExporter {
       let writer = try EvidenceWriter(
         path, source: source, depotName: identity.name, key: identity.keys.signing,
         checkpoint: identity.sign(checkpoint), scratchFolder: scratch.path, environment)
+      var packedDuplicates = Set<ReportID>()
+      func isNew(_ report: DepotReport) -> Bool {
+        report.duplicateOf == nil || packedDuplicates.insert(report.id).inserted
+      }
       // One pass for each report that is named, or one for all.
       let passes: [ReportID?] = ids.map { Set($0).sorted() } ?? [nil]
       for id in passes {
@@ -46,7 +50,12 @@ package struct EvidenceExporter {
             ProgressEvent(
               tr("Packing reports"), done: writer.reportCount, of: ids?.count ?? 0,
               countsBytes: false))
-          if let whole = try warnings.skippingDamage({ try source.whole(report) }) {
+          // A duplicate may have files of the submission that the report itself lacks.
+          let duplicates = try db.duplicates(of: report.id).compactMap { try db.report($0.id) }
+          for report in [report] + duplicates where isNew(report) {
+            guard let whole = try warnings.skippingDamage({ try source.whole(report) }) else {
+              continue
+            }
             try writer.add(whole)
             packed.append(report.id)
           }

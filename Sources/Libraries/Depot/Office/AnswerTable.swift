@@ -7,7 +7,7 @@ package enum AnswerTable {
     package let id: ReportID
     package let formID: String
     package let person: String
-    /// Its title, or else its ID.
+    /// What its form calls it, or else its assignment's title or ID.
     package let assignment: String?
     package let received: Timestamp
     /// Both are nil if no version of it is accepted.

@@ -9,6 +9,7 @@ struct IndexEntry: Sendable {
     let assignment: Assignment?
     /// Nil if its record is damaged.
     let line: StoredLine?
+    /// The files that are not in its head: those from an app, and from a duplicate.
     let uploads: [Photo]
   }
 
@@ -31,7 +32,7 @@ struct IndexEntry: Sendable {
   ) {
     report = source.report
     var shown = [
-      report.id.description, report.id.short, report.account, source.person,
+      report.id.description, report.id.short, report.account, source.person, report.filledBy,
       "\(report.received.day)", report.assignmentID ?? "",
     ]
     shown +=

@@ -98,6 +98,9 @@ struct Indexer {
       report: report, person: person ?? report.account,
       assignment: ifUndamaged { try report.assignmentID.flatMap(db.assignment) }?.assignment,
       line: ifUndamaged { try db.shownOperation(of: report.id).map(db.operation(number:)) }?.line,
-      uploads: db.uploads(to: report.id).compactMap { try? $0.record().photo })
+      uploads: db.uploads(to: report.id).compactMap { try? $0.record().photo }
+        + db.duplicates(of: report.id).flatMap {
+          (try? db.operation(number: $0.head).operation())?.photos.withoutSubmission ?? []
+        })
   }
 }

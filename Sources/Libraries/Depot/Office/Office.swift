@@ -106,7 +106,7 @@ package struct Office {
     -> [ProgressRow]
   {
     let filter = try resolved(filter)
-    let name = try column.map(self.column)
+    let name = try column.map { $0 == ProgressRow.byPerson ? $0 : try self.column(named: $0) }
     return try read { try $0.progress(by: name, filter, today: today) }
   }
 

@@ -52,6 +52,8 @@ package struct PlanColumn: Sendable, JSONConvertible {
 
 /// How far the assignments with one value in a column have come.
 package struct ProgressRow: Sendable {
+  /// In place of a column of the plan, groups it by who filled each report in.
+  package static let byPerson = "filledBy"
   package let value: String
   package let planned: Int
   package let done: Int

@@ -25,6 +25,7 @@ package struct ReportMatcher {
     guard filter.account.map(\.folded).isNil(or: report.account.folded),
       filter.assignmentID?.matchKey ?? report.assignmentID?.matchKey
         == report.assignmentID?.matchKey,
+      filter.filledBy.map(\.matchKey).isNil(or: report.filledBy.matchKey),
       filter.from.map({ $0 <= report.received.day }) != false,
       filter.until.map({ $0 >= report.received.day }) != false,
       filter.review.map({ $0 == report.review }) ?? (report.review != .void),

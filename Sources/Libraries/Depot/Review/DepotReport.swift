@@ -12,7 +12,7 @@ public struct DepotReport: Identifiable, Sendable, JSONRepresentable {
   public let assignmentID: String?
   /// Its head's number, or nil while it has only proposals.
   public let revision: Int?
-  /// How many photos of any of its versions have not arrived.
+  /// How many photos of any of its versions have not arrived, with the files that its phone never gave.
   public let missingPhotoCount: Int
 
   /// When its first operation reached the depot.
@@ -23,13 +23,17 @@ public struct DepotReport: Identifiable, Sendable, JSONRepresentable {
   public let duplicateOf: ReportID?
   /// What the office has made of its head. It is `received` while it has none.
   public let review: ReviewState
+  /// Who filled it in: for a phone's report, the person with the phone.
+  public let filledBy: String
+  /// What its form's `instance_name` calls it.
+  public let name: String?
 
   package var json: JSONValue {
     .record([
       "reportId": id, "account": account, "formId": formID, "assignmentId": assignmentID,
       "revision": revision,
       "photosMissing": missingPhotoCount, "received": received, "revised": revised,
-      "duplicateOf": duplicateOf, "review": review,
+      "duplicateOf": duplicateOf, "review": review, "filledBy": filledBy, "name": name,
     ])
   }
 }
@@ -38,11 +42,11 @@ extension DepotReport {
   /// As an archive knows it.
   package init(
     head: ReportOperation, account: String, revision: Int, received: Timestamp, revised: Timestamp,
-    review: ReviewState
+    review: ReviewState, filledBy: String
   ) {
     self.init(
       id: head.reportID, account: account, formID: head.formID, assignmentID: head.assignmentID,
       revision: revision, missingPhotoCount: 0, received: received, revised: revised,
-      duplicateOf: nil, review: review)
+      duplicateOf: nil, review: review, filledBy: filledBy, name: head.name)
   }
 }

@@ -13,9 +13,7 @@ extension FormCatalog {
     let context = FillingContext(of: operation)
     let content = ReportContent(payload: operation.payload, photos: photos)
     let best = (others + [own]).bestFit { ReportRules(logic($0), in: context).flags(in: content) }
-    let missing = (operation.submission?.missing ?? []).filter { field in
-      !photos.contains { $0.field == field }
-    }
+    let missing = operation.absentFiles(beside: photos)
     return (best?.flags ?? [])
       + missing.map { FieldFault($0, tr("names a file that did not come from the phone")) }
   }

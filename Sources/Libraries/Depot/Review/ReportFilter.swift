@@ -4,6 +4,8 @@ import SatchelCore
 public struct ReportFilter: Sendable {
   /// Only this account's.
   public var account: String?
+  /// Only those that this person filled in.
+  public var filledBy: String?
   /// Only those on the form with this ID.
   public var formID: String?
   /// Only those on the assignment with this ID.

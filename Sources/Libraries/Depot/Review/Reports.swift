@@ -82,18 +82,16 @@ package struct Reports {
       return (item, catalog.compare(base: common, proposal: item.operation, head: head))
     }
     let shown = head ?? history.last?.operation
-    let duplicates = try db.duplicates(of: id).map { try db.operation(number: $0.head).operation() }
-    var photos = try heldPhotos(of: shown, db)
-    for extra in try duplicates.flatMap({ try heldPhotos(of: $0, db) })
-    where !photos.contains(where: { $0.photo.sha256 == extra.photo.sha256 }) {
-      photos.append(extra)
+    let uploads = try db.uploads(to: id).map { try $0.record().photo }
+    let photos = try (shown.map(db.files) ?? []).map {
+      try held($0, for: $1, isUploaded: uploads.contains($0), db)
     }
     let answers = try head.map(catalog.migratedAnswers)
     func rules(of operation: ReportOperation, on form: Digest) -> ReportRules? {
       catalog[form].map { ReportRules(db.logic(of: $0), in: FillingContext(of: operation)) }
     }
-    let flags = try head.map {
-      catalog.flags(on: $0, photos: try db.allPhotos(of: $0), logic: db.logic)
+    let flags = head.map {
+      catalog.flags(on: $0, photos: photos.map(\.photo), logic: db.logic)
     }
     return DepotReportDetail(
       report: report, answers: answers,
@@ -105,29 +103,24 @@ package struct Reports {
       assignment: try ifUndamaged { try report.assignmentID.flatMap(db.assignment) }?.assignment,
       proposals: proposals,
       submission: try shown.flatMap { operation in
-        try operation.photos.first(where: \.isSubmission).map { try held($0, of: operation, db) }
+        try operation.photos.first(where: \.isSubmission).map {
+          try held($0, for: operation.author.account, isUploaded: false, db)
+        }
       },
-      duplicates: duplicates.map(\.reportID),
+      duplicates: try db.duplicates(of: id).map(\.id),
       reasons: try Dictionary(
         uniqueKeysWithValues: proposals.map {
           try ($0.0.id, reasons(forHolding: $0.0, of: report, catalog, db))
         }))
   }
 
-  private func heldPhotos(of operation: ReportOperation?, _ db: DepotReadTransaction) throws
-    -> [HeldPhoto]
-  {
-    guard let operation else { return [] }
-    return try db.allPhotos(of: operation).map { try held($0, of: operation, db) }
-  }
-
-  private func held(_ photo: Photo, of operation: ReportOperation, _ db: DepotReadTransaction)
-    throws -> HeldPhoto
-  {
-    let isHeld = try db.holds(photo.sha256, for: operation.author.account)
+  private func held(
+    _ photo: Photo, for account: String, isUploaded: Bool, _ db: DepotReadTransaction
+  ) throws -> HeldPhoto {
+    let isHeld = try db.holds(photo.sha256, for: account)
     return HeldPhoto(
       photo: photo, isHeld: isHeld, path: isHeld ? photos.readableFile(of: photo.sha256) : nil,
-      isUploaded: !operation.photos.contains(photo))
+      isUploaded: isUploaded)
   }
 
   /// Which checks a phone's submission has failed (P5).

@@ -235,5 +235,26 @@ extension Store.Kind {
             AND reports.form = forms.id AND number = head
             AND instr(CAST(line AS TEXT), lower(hex(forms.hash)));
         """),
+      Migration(
+        "people-names-and-absent-files",
+        """
+        -- Who signed its first operation, or whose phone that came from, and what its form calls it.
+        ALTER TABLE reports ADD filled_by TEXT;
+        ALTER TABLE reports ADD name TEXT;
+        -- How many files its head names that never left the phone.
+        ALTER TABLE reports ADD absent INTEGER NOT NULL DEFAULT 0;
+        CREATE INDEX absent_files ON reports (absent) WHERE absent > 0;
+        CREATE TEMP VIEW lines AS SELECT number, report,
+          iif(json_valid(CAST(line AS TEXT)), CAST(line AS TEXT), '{}') AS line FROM operations;
+        UPDATE reports SET
+          filled_by = (SELECT line ->> '$.by' FROM lines WHERE report = reports.id ORDER BY number LIMIT 1),
+          (name, absent) = (
+            SELECT substr(max(line ->> '$.payload.meta.instanceName'), 1, 200),
+              coalesce(max(json_array_length(line, '$.submission.missing')), 0)
+            FROM lines WHERE number = head);
+        DROP VIEW lines;
+        DROP INDEX copies;
+        ALTER TABLE submissions DROP content;
+        """),
     ])
 }

@@ -62,6 +62,9 @@ struct OperationSigner {
     var operation = try operation(from: draft, of: report)
     operation.kind = kind
     operation.resolves = resolving
+    if let origin = try finder.origins(of: draft, in: report).first {
+      operation.inheritAbsentFiles(from: origin)
+    }
     try sign(operation, into: report)
     try db.replaceDraft(of: report, with: nil)
     return operation.id

@@ -14,7 +14,7 @@ final class PhotoAttacher {
   }
 
   /// A JPEG is shrunk in memory. A larger one is kept as it is.
-  private static let largestJPEG = 200_000_000
+  static let largestJPEG = 200_000_000
 
   private(set) var warnings: [Warning] = []
   private let intake: PhotoIntake

@@ -15,6 +15,8 @@ package struct IncomingSubmission {
   package var files: [File] = []
   /// False while its phone says that more files will follow.
   package var isLastPart = true
+  /// Whether nothing shows it to be finalized.
+  package var mayBeDraft = false
   /// The phone that sent it. Nil if it came by cable.
   package var phone: Phone?
   /// Who filled it in, if a person at this device says so.

@@ -18,30 +18,33 @@ struct SubmissionReceiver {
   private let catalog: FormCatalog
   private let state: SyncState
   private let batch: any PhotoBatch
-  private let disk: StoreDisk
+  private let intake: PhotoIntake
   private let environment: Environment
 
-  init(_ editor: DraftEditor, batch: any PhotoBatch, disk: StoreDisk, _ environment: Environment)
+  init(_ editor: DraftEditor, batch: any PhotoBatch, intake: PhotoIntake)
     throws
   {
     db = editor.db
     catalog = editor.catalog
     state = try db.syncState()
     self.batch = batch
-    self.disk = disk
-    self.environment = environment
+    self.intake = intake
+    environment = intake.environment
   }
 
-  func receive(_ incoming: IncomingSubmission) throws -> Received {
+  /// - Parameter staged: Is told of each file that it copies in, since a refusal must leave none behind.
+  func receive(_ incoming: IncomingSubmission, staged: (Digest) -> Void) throws -> Received {
     let hash = Digest(of: incoming.xml)
     var received =
       try db.submission(withHash: hash).map { Received(record: $0) } ?? begin(incoming, hash: hash)
+    received.newFiles.map(\.sha256).forEach(staged)
     for file in incoming.files {
-      guard
-        let new = try locatingErrors(
-          in: file.name, { try copy(file, unlessAmong: received.record.files) })
-      else { continue }
-      received.record.files.append(new)
+      let copied = try locatingErrors(in: file.name) {
+        try copy(file, unlessAmong: received.record.files)
+      }
+      guard let (new, isWhole) = copied else { continue }
+      staged(new.sha256)
+      received.record.add(new, isWhole: isWhole)
       received.newFiles.append(new)
       try Limit.photosInReport.check(received.record.files.count)
     }
@@ -65,6 +68,16 @@ struct SubmissionReceiver {
     let entry = try form(of: incoming)
     let reading = read(incoming, by: entry)
     let answers = reading.get(or: SubmittedAnswers())
+    let answersHash = (try? reading.get()).map {
+      Digest(of: JSONValue.array([submission.instanceID.json, $0.payload]).compact)
+    }
+    if let answersHash,
+      let same = try db.submissions(ofInstance: submission.instanceID).first(where: {
+        $0.answersHash == answersHash
+      })
+    {
+      return Received(record: same)
+    }
     if case .failure(let error) = reading {
       submission.problems = [tr("Its answers could not be read. \(error.message)")]
     }
@@ -77,6 +90,8 @@ struct SubmissionReceiver {
       received: environment.now(),
       assignmentID: answers.assignment?.abridged(to: Name.lengths.upperBound),
       unsigned: unsigned(answers))
+    record.answersHash = answersHash
+    record.mayBeDraft = incoming.mayBeDraft
     record.assignmentHash = try record.assignmentID.flatMap(db.assignmentLine).map(Digest.init(of:))
     _ = try batch.stage(MemorySource(incoming.xml))
     record.files = [
@@ -99,9 +114,9 @@ struct SubmissionReceiver {
   /// Other bytes for an instance, its edits, and what it edits are all one report, whichever came first.
   private func report(of submission: PhoneSubmission) throws -> ReportID {
     let relative =
-      try db.submission(ofInstance: submission.instanceID) ?? submission.deprecatedID.flatMap(
-        db.submission(ofInstance:))
-      ?? db.submission(editing: submission.instanceID)
+      try db.submissions(ofInstance: submission.instanceID).first ?? submission.deprecatedID.flatMap
+    { try db.submissions(ofInstance: $0).first }
+      ?? db.submissions(editing: submission.instanceID).first
     return relative?.reportID ?? environment.newID()
   }
 
@@ -158,18 +173,21 @@ struct SubmissionReceiver {
       names[field] = name.abridged(to: Self.longestFileName).json
     }
     return SubmissionRecord.Unsigned(
-      payload: answers.payload, filledAt: answers.filledAt, namedFiles: names)
+      payload: answers.payload, filledAt: answers.filledAt, namedFiles: names,
+      reduced: answers.reduced)
   }
 
   /// Nil if it has come before.
-  private func copy(_ file: IncomingSubmission.File, unlessAmong known: [Photo]) throws -> Photo? {
+  private func copy(_ file: IncomingSubmission.File, unlessAmong known: [Photo]) throws -> (
+    file: Photo, isWhole: Bool
+  )? {
     let name = file.name.abridged(to: Self.longestFileName)
     let content = try file.open()
     let namesakes = known.filter { $0.name == name && $0.size == content.size }.map(\.sha256)
     if !namesakes.isEmpty, namesakes.contains(try Digest(reading: content)) { return nil }
     try Limit.photoBytes.check(content.size)
     let floor = state.settings.storageFloorBytes
-    guard try disk.freeBytes() - content.size >= floor else {
+    guard try intake.disk.freeBytes() - content.size >= floor else {
       throw SatchelError(
         .storageLow,
         tr(
@@ -177,9 +195,23 @@ struct SubmissionReceiver {
         ),
         remedy: .removeConfirmedReports)
     }
-    return try Photo(
-      sha256: batch.stage(content), size: content.size, mediaType: MediaType.of(content).name,
-      name: name)
+    let type = try MediaType.of(content)
+    let photo = Photo(
+      sha256: try batch.stage(content), size: content.size, mediaType: type.name, name: name)
+    return (photo, try content.size > 0 && isWhole(content, of: type))
+  }
+
+  /// A JPEG that ends as one should is not decoded, since a phone brings hundreds.
+  private func isWhole(_ content: any ByteSource, of type: MediaType) throws -> Bool {
+    guard let shrinker = intake.shrinker else { return true }
+    guard type == .jpeg else { return try shrinker.isWhole(content, of: type) }
+    guard content.size <= PhotoAttacher.largestJPEG,
+      try content.bytes(at: content.size - 2, count: 2) != [0xff, 0xd9]
+    else { return true }
+    if case .faulty = try shrinker.shrink(content.allBytes(), maxEdge: nil, quality: 100) {
+      return false
+    }
+    return true
   }
 
   /// An ID of any length still tells its submission from all others.

@@ -9,10 +9,12 @@ package struct SubmissionRecord: Sendable {
     var filledAt: LocalTime?
     /// For each question that names a file, the file's name.
     var namedFiles: JSONObject
+    /// The names of those that the phone has shrunk.
+    var reduced: [String] = []
   }
 
   package var submission: PhoneSubmission
-  package let reportID: ReportID
+  package internal(set) var reportID: ReportID
   package let formHash: Digest
   package let person: String
   /// When the latest of its files came.
@@ -26,6 +28,14 @@ package struct SubmissionRecord: Sendable {
   /// Whether it edits a submission that this device had not signed.
   var isOrphan = false
   var unsigned: Unsigned?
+  /// Tells the same answers in other bytes, such as Briefcase's, from other answers.
+  var answersHash: Digest?
+  /// Whether nothing showed it to be finalized.
+  var mayBeDraft = false
+  /// Those of its files that are cut off.
+  var damaged: [Digest] = []
+  /// The names of the files that it names, and that have not come whole.
+  package internal(set) var lacking: [String] = []
 
   /// Whether it has files that are in no operation, since its last part has not come.
   package var isUnfinished: Bool { unsigned != nil }
@@ -45,8 +55,13 @@ extension SubmissionRecord: JSONConvertible {
     }
     unsigned = try (json.optional("payload") as JSONValue?).map {
       try Unsigned(
-        payload: $0, filledAt: json.optional("filledAt"), namedFiles: json.get("namedFiles"))
+        payload: $0, filledAt: json.optional("filledAt"), namedFiles: json.get("namedFiles"),
+        reduced: json.optional("reduced") ?? [])
     }
+    answersHash = try json.optional("answersHash")
+    mayBeDraft = try json.optional("mayBeDraft") ?? false
+    damaged = try json.optional("damaged") ?? []
+    lacking = try json.optional("lacking") ?? []
   }
 
   package var json: JSONValue {
@@ -57,6 +72,20 @@ extension SubmissionRecord: JSONConvertible {
       "orphan": isOrphan,
       "operationId": signed?.id, "operationHash": signed?.hash, "payload": unsigned?.payload,
       "filledAt": unsigned?.filledAt, "namedFiles": unsigned?.namedFiles,
+      "reduced": unsigned?.reduced, "answersHash": answersHash, "mayBeDraft": mayBeDraft,
+      "damaged": damaged, "lacking": lacking,
     ])
+  }
+}
+
+extension SubmissionRecord {
+  /// A whole file takes the place of one of its name that was cut off.
+  mutating func add(_ file: Photo, isWhole: Bool) {
+    if isWhole {
+      files.removeAll { $0.name == file.name && damaged.contains($0.sha256) }
+    } else {
+      damaged.append(file.sha256)
+    }
+    files.append(file)
   }
 }

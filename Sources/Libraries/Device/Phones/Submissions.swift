@@ -18,31 +18,39 @@ package struct Submissions {
 
   let store: DeviceStore
   let identity: DeviceIdentity
-  let photos: any PhotoStorage
-  let disk: StoreDisk
+  let intake: PhotoIntake
+  let unusedPhotos: UnusedPhotos
   let environment: Environment
 
   /// Takes them in, in order, and all is durable when it returns. One that is refused changes
   /// nothing, and holds up no other.
   package func receive(_ submissions: [IncomingSubmission]) throws -> [Result<Taken, SatchelError>]
   {
-    try store.write { db in
-      try photos.withBatch { batch in
+    var strays: [Digest] = []
+    let results = try store.write { db in
+      try intake.photos.withBatch { batch in
         let editor = try DraftEditor(db, as: identity, environment)
-        let receiver = try SubmissionReceiver(editor, batch: batch, disk: disk, environment)
+        let receiver = try SubmissionReceiver(editor, batch: batch, intake: intake)
         let signer = try SubmissionSigner(editor, as: identity, environment)
         let results = try submissions.map { incoming -> Result<Taken, SatchelError> in
           try environment.stopIfCancelled()
           let received: SubmissionReceiver.Received
-          do { received = try receiver.receive(incoming) } catch let error as SatchelError
+          var staged: [Digest] = []
+          do { received = try receiver.receive(incoming) { staged.append($0) } } catch let error
+            as SatchelError
             where ![.diskFull, .storeDamaged, .cancelled].contains(error.code)
-          { return .failure(error) }
+          {
+            strays += staged
+            return .failure(error)
+          }
           return .success(try keep(received, from: incoming, signer, db))
         }
         try batch.commit()
         return results
       }
     }
+    if !strays.isEmpty { try unusedPhotos.remove(strays: strays) }
+    return results
   }
 
   private func keep(

@@ -25,6 +25,10 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
   package let hasFailedSync: Bool
   /// The office's mark on its head, if that is returned or void.
   let review: Review?
+  /// What its form's `instance_name` calls it.
+  public let name: String?
+  /// Whose phone it came from. Nil if it was filled in on a laptop.
+  public let filledBy: String?
 
   /// Who sent it back and why, until a correction is on its way. It is kept on the device meanwhile.
   public var returned: Review? { review?.state == .returned && fewestExports == nil ? review : nil }
@@ -77,7 +81,7 @@ public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
       "reportId": id, "state": state, "label": label, "code": code, "revision": revision,
       "photosMissing": missingPhotoCount,
       "formId": formID, "assignmentId": assignmentID, "attention": needsAttention,
-      "started": started,
+      "started": started, "name": name, "filledBy": filledBy,
       "returned": returned.map {
         JSONValue.record(["by": $0.by, "reason": $0.reason, "time": $0.time])
       },

@@ -122,5 +122,12 @@ extension Store.Kind {
         -- The heads that a receipt only named, and that this device does not have.
         CREATE TABLE lacked_heads (report BLOB PRIMARY KEY, hash BLOB NOT NULL) WITHOUT ROWID;
         """),
+      // Not translated: this is SQL. It keeps what its form calls a report, and whose phone that came from.
+      Migration(
+        "report-names",
+        """
+        ALTER TABLE reports ADD sealed_name BLOB;
+        ALTER TABLE reports ADD sealed_person BLOB;
+        """),
     ])
 }

@@ -49,6 +49,18 @@ struct DraftRescue {
     try write(batch.line, to: folder / "batch.jsonl")
   }
 
+  /// As a phone keeps it, so that it can be collected.
+  mutating func save(_ record: SubmissionRecord, in folder: Path) throws {
+    try environment.files.makeFolders(folder, isPrivate: true)
+    var names = SafeNames()
+    for file in record.files {
+      // Its XML finds a file by its name, which is a phone's word and may lead elsewhere.
+      let isPlain = Path(file.name).name == file.name && !file.name.hasPrefix(".")
+      let name = isPlain ? file.name : names.make(from: file.stem, fileExtension: "bin")
+      _ = try copy(file.sha256, known: file.name, to: folder / name)
+    }
+  }
+
   /// Its photos are listed apart from it, and a person can often still read its bytes.
   private mutating func saveRemains(
     of report: StoredReport, in folder: Path, because error: SatchelError

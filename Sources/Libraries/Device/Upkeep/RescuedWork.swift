@@ -102,6 +102,12 @@ package final class RescuedWork: Delivery {
     -> Int
   {
     let drafts = try store.read { try $0.summaries(in: .draft) }.filter { try !isErased($0.id) }
+    let unfinished = try store.read { try $0.unfinishedSubmissions() }.filter {
+      try !isErased($0.reportID)
+    }
+    if !unfinished.isEmpty {
+      warnings.append(Self.warning(onUnfinished: unfinished.count, savedIn: destination))
+    }
     guard let destination else { return drafts.count }
     try environment.files.makeFolders(destination, isPrivate: true)
     try environment.staging(in: destination) { staging in
@@ -111,9 +117,24 @@ package final class RescuedWork: Delivery {
           guard let report = try db.report(summary.id) else { continue }
           try rescue.save(report, in: destination / report.id.description)
         }
+        for record in unfinished {
+          try rescue.save(record, in: destination / "instances" / record.submission.sha256.short)
+        }
         warnings += rescue.warnings
       }
     }
     return drafts.count
+  }
+
+  /// Only a device can sign for a phone.
+  private static func warning(onUnfinished count: Int, savedIn folder: Path?) -> Warning {
+    let advice =
+      folder.map {
+        "Take them in on another device of that account: `satchel device collect \($0) --yes`."
+      }
+      ?? "Run this again with --drafts DIR to save them."
+    return Warning(
+      .wrongState, "It also holds \(count.counted("unfinished submission")) from phones.",
+      remedy: .advice(advice))
   }
 }

@@ -52,9 +52,9 @@ package struct DelimitedText {
     var best = (found: 0, width: 0)
     for _ in 0..<(headings.isEmpty ? 1 : Table.searchedRows) {
       guard let cells = try? nextRow() else { break }
-      let names = Set(cells.map(\.asNewName.folded))
-      let score = (found: headings.count(where: names.contains), width: cells.count)
-      if score.found > best.found || headings.isEmpty { best = score }
+      let names = Set(cells.map(\.headingKey))
+      let score = (found: headings.count { names.contains($0.headingKey) }, width: cells.count)
+      if score.found > best.found || best.width == 0 { best = score }
     }
     return best
   }

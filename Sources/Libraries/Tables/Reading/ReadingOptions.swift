@@ -8,6 +8,9 @@ package struct ReadingOptions: Sendable {
   package var sheet: String?
   package var readsHiddenColumns = false
 
+  /// Whether a table that lacks some of its headings is read all the same, for its reader to name them.
+  var toleratesMissingHeadings = false
+
   package init(encoding: String? = nil, dateOrder: DateOrder? = nil) {
     self.encoding = encoding
     self.dateOrder = dateOrder

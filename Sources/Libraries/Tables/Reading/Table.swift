@@ -7,10 +7,12 @@ package struct Table: Sendable {
   package var assumptions: [String] = []
   package var warnings: [Warning] = []
   let name: String?
-  let headerRow: Int
+
   /// Each column's heading in lower case, from left to right.
   let headings: [(column: Int, name: String)]
   let rows: [Sheet.Row]
+  /// The row of the headings, as they are spelt.
+  let header: Sheet.Row
 
   private static var separatorNames: [UInt8: String] {
     [44: tr("commas"), 59: tr("semicolons"), 9: tr("tabs"), 124: tr("bars")]
@@ -29,7 +31,7 @@ package struct Table: Sendable {
         tr("It is an old .xls workbook, or one with a password."),
         hint: tr("Save it as .xlsx with no password, or as CSV."))
     } else {
-      try self.init(text: bytes, encoding: options.encoding, required: required)
+      try self.init(text: bytes, required: required, options)
     }
   }
 
@@ -45,7 +47,9 @@ package struct Table: Sendable {
         hint: tr("It has: \(tabs.map(\.name).joined(separator: ", ").abridged(to: 500))."))
     }
     let sheets = try chosen.prefix(100).map { try workbook.sheet($0) }
-    let fitting = sheets.filter { Self.header(in: $0, required)?.found.count == required.count }
+    let fitting = sheets.filter {
+      Self.header(in: $0, required)?.found.count ?? 0 == required.count
+    }
     // A template that is waiting for its rows is no rival.
     let filled = fitting.filter {
       $0.rows.last?.number != Self.header(in: $0, required)?.row.number
@@ -58,11 +62,12 @@ package struct Table: Sendable {
     }
     try self.init(
       filled.first ?? fitting.first ?? sheets.first ?? Sheet(), required: required,
-      readsHiddenColumns: options.readsHiddenColumns)
+      options)
     assumptions.insert(tr("the sheet \(name ?? "") of a workbook"), at: 0)
   }
 
-  private init(text bytes: Bytes, encoding: String?, required: [String]) throws {
+  private init(text bytes: Bytes, required: [String], _ options: ReadingOptions) throws {
+    let encoding = options.encoding
     guard !bytes.starts(with: "%PDF".utf8) else {
       throw SatchelError.invalid(
         tr("It is not a table that Satchel can read."),
@@ -78,14 +83,15 @@ package struct Table: Sendable {
       text = text.dropFirst(firstLine.count)
     }
     var reader = DelimitedText(text, separatedByOneOf: candidates, headings: required)
-    try self.init(reader.read(), required: required)
+    try self.init(reader.read(), required: required, options)
     let separator = Self.separatorNames[reader.separator] ?? "\"\([reader.separator].text)\""
     assumptions.insert(tr("\(encoding ?? "UTF-8") text with \(separator)"), at: 0)
   }
 
-  init(_ sheet: Sheet, required: [String], readsHiddenColumns: Bool = false) throws {
+  init(_ sheet: Sheet, required: [String], _ options: ReadingOptions) throws {
     let best = Self.header(in: sheet, required)
-    guard let header = best?.row, best?.found.count == required.count else {
+    let isEnough = best?.found.count == required.count || options.toleratesMissingHeadings
+    guard let header = best?.row ?? sheet.rows.first, isEnough else {
       let missing = required.filter { best?.found.contains($0) != true }.joined(separator: ", ")
       throw SatchelError.invalid(
         best.map {
@@ -95,13 +101,13 @@ package struct Table: Sendable {
         hint: tr("It needs a header row with the columns: \(required.joined(separator: ", "))."))
     }
     name = sheet.name
-    headerRow = header.number
+    self.header = header
     let all = header.cells.map { (column: $0.key, name: $0.value.text.asNewName.folded) }.sorted(
       on: \.column)
     // What its author has hidden may not be meant for inspectors, and cannot be taken back from them.
     func isLeftOut(_ column: Int) -> Bool {
-      !readsHiddenColumns && sheet.hiddenColumns.contains { $0.contains(column) }
-        && !required.contains(header[column].asNewName.folded)
+      !options.readsHiddenColumns && sheet.hiddenColumns.contains { $0.contains(column) }
+        && !required.map(\.headingKey).contains(header[column].headingKey)
     }
     headings = all.filter { !isLeftOut($0.column) }
     rows = sheet.rows.filter { $0.number > header.number }.compactMap { row in
@@ -122,7 +128,7 @@ package struct Table: Sendable {
     var seen = Set<String>()
     for (column, name) in headings where !seen.insert(name).inserted {
       result.fault(
-        row: headerRow, column: Sheet.letters(ofColumn: column),
+        row: header.number, column: Sheet.letters(ofColumn: column),
         tr("The heading \(name) is used twice."))
     }
     let names = Dictionary(uniqueKeysWithValues: headings.map { ($0.column, $0.name) })
@@ -148,8 +154,14 @@ package struct Table: Sendable {
   /// The first row with the most of the required headings.
   static func header(in sheet: Sheet, _ required: [String]) -> (row: Sheet.Row, found: [String])? {
     sheet.rows.prefix(searchedRows).map { row in
-      (row, required.filter(Set(row.cells.values.map(\.text.asNewName.folded)).contains))
+      let keys = Set(row.cells.values.map(\.text.headingKey))
+      return (row, required.filter { keys.contains($0.headingKey) })
     }
     .filter { !$0.1.isEmpty }.max { $0.1.count < $1.1.count }
   }
+}
+
+extension String {
+  /// The same for all the ways in which people spell one heading.
+  var headingKey: String { asNewName.folded.replacing(" ", with: "_") }
 }

@@ -1,5 +1,6 @@
 internal import CXML2
 import SatchelCore
+import SatchelPlatform
 
 /// Walks an XML text with libxml2. It loads nothing from outside, and refuses a document type, so
 /// that there are no entities to expand.
@@ -45,8 +46,14 @@ package enum XMLReader {
   ) throws {
     _ = isReady
     try xml.withUnsafeBytes { text in
+      // By itself libxml2 refuses a text of over 10 MB. That also guards against entities, so it is
+      // lifted only where there can be none.
+      let isPlain =
+        xml.count > 10_000_000 && !xml.prefix(4).contains(0)
+        && xml.firstIndex(of: Bytes("<!DOCTYPE")) == nil
       let options =
-        XML_PARSE_NONET.rawValue | XML_PARSE_NOERROR.rawValue | XML_PARSE_NOWARNING.rawValue
+        (isPlain ? XML_PARSE_HUGE.rawValue : 0) | XML_PARSE_NONET.rawValue
+        | XML_PARSE_NOERROR.rawValue | XML_PARSE_NOWARNING.rawValue
       guard
         let reader = xmlReaderForMemory(
           text.baseAddress?.assumingMemoryBound(to: CChar.self), Int32(text.count), nil, nil,

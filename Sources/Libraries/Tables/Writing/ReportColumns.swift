@@ -157,7 +157,10 @@ struct ReportColumns {
     return leading + answers.values(of: cells)
       + [
         photos, .json(row.photos.count { $0.photo.isReduced }.json),
-        .json((row.photos.count - files.count).json), .json(row.review.json),
+        .json(
+          (row.photos.count - files.count
+            + row.head.absentFiles(beside: row.photos.map(\.photo)).count).json),
+        .json(row.review.json),
       ] + choices.values(of: given) + planValues(of: row.assignment)
   }
 

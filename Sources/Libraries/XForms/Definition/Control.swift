@@ -66,6 +66,8 @@ enum Phrase: Sendable {
   case pieces([Piece])
   /// The expression gives the ID of a translation.
   case translation(XPath)
+  /// A row of a list, with the name of its picture if it has one.
+  case pictured(String, picture: String)
 
   init(_ text: String) { self = .pieces([.text(text)]) }
 }

@@ -44,6 +44,33 @@ struct Dependencies {
     }
   }
 
+  /// Those that JavaRosa takes for a circle. Only a constraint may read its own question.
+  var fieldsThatNameThemselves: [Field] {
+    fields.filter { field in
+      [field.relevant, field.required, field.readOnly, field.calculation].contains { rule in
+        Self.readings(in: rule, of: field).contains { $0.field === field && !$0.isIndirect }
+      }
+    }
+  }
+
+  /// Whether chance goes into its value, by way of other fields or not.
+  func isRandom(_ start: Field, actions: [Action]) -> Bool {
+    var waiting = [start]
+    var seen = Set<ObjectIdentifier>()
+    while let field = waiting.popLast() {
+      guard seen.insert(ObjectIdentifier(field)).inserted else { continue }
+      var rules = [field.calculation].compactMap { $0 }
+      for action in actions where action.target === field {
+        if case .set(let value) = action.kind { rules.append(value) }
+      }
+      // A calculation takes the place of what the app has put there.
+      if field.metadata == .uid, field.calculation == nil || field.readsItself { return true }
+      if rules.contains(where: { $0.calls(.uuid, .random) }) { return true }
+      waiting += rules.flatMap { Self.readings(in: $0, of: field) }.map(\.field)
+    }
+    return false
+  }
+
   private static func mark(_ field: Field, calculatedBy calculation: XPath) {
     let read = readings(in: calculation, of: field).map(\.field)
     let isChance = calculation.calls(.random, .uuid, .randomize)

@@ -38,6 +38,8 @@ package final class XForm: Sendable {
   let readsClock: Bool
   let namesAssignments: Bool
   let readsLastReport: Bool
+  let listUses: ListUses
+  let asksForTimes: Bool
   /// The keys of the first field of each kind that the app fills in.
   let metadataPaths: [Field.Metadata: [String]]
   private let patterns = Mutex<[String: Pattern]>([:])
@@ -45,7 +47,8 @@ package final class XForm: Sendable {
   /// Fails, naming each, if it has parts that cannot be run.
   package init(parsing xml: Bytes) throws {
     let reader = try XFormReader(XMLElement(parsing: xml))
-    Dependencies(of: reader.document).review(reader.findings)
+    let dependencies = Dependencies(of: reader.document)
+    dependencies.review(reader.findings)
     try reader.findings.refuseIfFaulty()
     id = reader.id
     version = reader.version
@@ -56,9 +59,15 @@ package final class XForm: Sendable {
     translations = reader.translations
     instances = reader.instances
     openingActions = reader.openingActions
-    fileNames = reader.findings.fileNames.sorted()
+    asksForTimes = reader.document.descendants.contains {
+      [.time, .dateTime].contains($0.type) && $0.metadata == nil
+    }
+    listUses = ListUses(reader)
+    // With `search()`, a choice's picture names a column, and no file.
+    fileNames = reader.findings.fileNames.subtracting(listUses.pictureColumns.map(\.column))
+      .sorted()
     remarks = reader.findings.remarks
-    phoneObstacles = reader.phoneObstacles
+    phoneObstacles = forTheRecord { Self.phoneObstacles(in: xml, reader, dependencies) }
     readsClock = reader.findings.readsClock
     let metadata = reader.document.descendants.compactMap { field in
       field.metadata.map { ($0, field.path) }

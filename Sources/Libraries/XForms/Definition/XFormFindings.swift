@@ -6,6 +6,8 @@ final class XFormFindings {
 
   private(set) var remarks: [FieldFault] = []
   private(set) var readsClock = false
+  /// Each with the name of its question.
+  private(set) var expressions: [(XPath, String)] = []
   var fileNames = Set<String>()
   /// The IDs of the form's instances, which must be known before any expression is parsed.
   var instanceIDs = Set<String>()
@@ -34,6 +36,7 @@ final class XFormFindings {
       guard role == "appearance" || !expression.calls(.search) else {
         throw SatchelError.invalid(tr("search() belongs in an appearance"))
       }
+      expressions.append((expression, Self.name(of: field)))
       return expression
     } catch {
       let reason = SatchelError(error).message

@@ -17,7 +17,7 @@ extension XFormReader {
 
   private func group(_ element: XMLElement, under context: Field) -> Control? {
     let isRepeat = element.name == "repeat"
-    let isBound = isRepeat || element["ref"] != nil
+    let isBound = isRepeat || element["ref"] != nil || element["bind"] != nil
     let field = isBound ? field(of: element, under: context) : nil
     let control = Control(isRepeat ? .repeating : .group, field: field)
     if isRepeat, let field {
@@ -127,7 +127,11 @@ extension XFormReader {
   /// Its query names a list as if that were an instance: `instance('cities')/root/item[…]`.
   private func externalChoices(_ query: String, for field: Field) -> ChoiceSource? {
     let file = XForm.externalChoicesFile
-    guard var path = (try? XPath(parsing: query))?.path, case .instance(let list) = path.start,
+    // Collect reads the query by itself, and takes a column whose name starts with a digit.
+    let marked = query.replacing(/(\[\s*|\sand\s+|\sor\s+)(\d+[A-Za-z_][\w-]*\s*=)/) {
+      "\($0.1)\(DataTree.digitMark)\($0.2)"
+    }
+    guard var path = (try? XPath(parsing: marked))?.path, case .instance(let list) = path.start,
       !path.steps.isEmpty
     else {
       findings.fault(tr("Its choice_filter `\(query.abridged(to: 80))` cannot be run."), in: field)

@@ -11,7 +11,9 @@ final class XFormReader {
   private(set) var translations = Translations()
   private(set) var instances: [String: XForm.Instance] = [:]
   private(set) var openingActions: [Action] = []
-  private(set) var phoneObstacles: [String] = []
+  private(set) var submission: XMLElement?
+  /// The fields of the binds that have an ID.
+  private var bound: [String: Field] = [:]
   private var fieldCount = 0
 
   init(_ html: XMLElement) throws {
@@ -34,7 +36,7 @@ final class XFormReader {
     model.all("bind").forEach(bind)
     body.children = controls(in: bodyElement, under: rootField)
     for element in model.elements { addAction(element, under: rootField) }
-    notePhoneObstacles(in: model.first("submission"))
+    submission = model.first("submission")
     if rootField["meta"]?["entity"] != nil {
       findings.remark(
         tr("Its reports make no entities: that is the work of an ODK server."), in: nil)
@@ -42,31 +44,6 @@ final class XFormReader {
   }
 
   var rootField: Field { document.children[0] }
-
-  private func notePhoneObstacles(in submission: XMLElement?) {
-    let id = rootField["meta"]?["instanceID"]
-    let obstacles = forTheRecord {
-      [
-        (
-          submission?["action"]?.trimmed.isEmpty == false,
-          tr("Its submission_url (action) would send reports somewhere else.")
-        ),
-        (
-          submission?["auto-delete"] == "true",
-          tr("Its auto_delete (auto-delete) would wipe a phone's copy before the depot has one.")
-        ),
-        (
-          submission?["base64RsaPublicKey"]?.trimmed.isEmpty == false,
-          tr("Its public_key (base64RsaPublicKey) would encrypt the answers for another key.")
-        ),
-        (
-          id?.metadata != .uid && id?.calculation == nil && id?.isSetByAction != true,
-          tr("It has no instanceID, by which a repeat is told from a new report.")
-        ),
-      ]
-    }
-    phoneObstacles = obstacles.filter(\.0).map(\.1)
-  }
 
   /// A repeat stands more than once: as a template, and as its first entry.
   private func addField(for element: XMLElement, in parent: Field) throws {
@@ -128,18 +105,29 @@ final class XFormReader {
     }
   }
 
-  /// The field that an element's `ref` or `nodeset` names.
+  /// The field that an element's `bind`, `ref` or `nodeset` names.
   func field(of element: XMLElement, under context: Field) -> Field? {
     let reference = element["ref"] ?? element["nodeset"]
     let path = reference.flatMap { try? XPath(parsing: $0).path }
-    if let field = path.flatMap({ context.field(at: $0) }), field !== document { return field }
-    let name = (reference ?? tr("nothing")).abridged(to: 100)
-    findings.fault(tr("A \(element.name) is for \(name), which is not among the answers."), in: nil)
+    if let field = element["bind"].flatMap({ bound[$0] })
+      ?? path.flatMap({ context.field(at: $0) }), field !== document
+    {
+      return field
+    }
+    let name = (reference ?? element["bind"] ?? tr("nothing")).abridged(to: 100)
+    let reason = tr("A \(element.name) is for \(name), which is not among the answers.")
+    // JavaRosa passes over the bind of a question that has been deleted.
+    if element.name == "bind" {
+      findings.remark(reason, in: nil)
+    } else {
+      findings.fault(reason, in: nil)
+    }
     return nil
   }
 
   private func bind(_ element: XMLElement) {
     guard let field = field(of: element, under: rootField) else { return }
+    if let id = element["id"] { bound[id] = field }
     func rule(_ attribute: String, as role: String? = nil) -> XPath? {
       findings.expression(element[attribute], as: role ?? attribute, of: field)
     }

@@ -28,8 +28,13 @@ extension Evaluator {
   /// Text that is no number is hashed.
   private func seed(from value: Value) throws -> Int {
     let (number, text) = try (number(value), text(value))
-    guard number.isNaN else { return Int(exactly: number.rounded(.towardZero)) ?? 0 }
-    return text.isEmpty ? 0 : Self.bits(of: Digest(of: Bytes(text)).bytes)
+    // JavaRosa rounds the hash to a Double before it takes the remainder.
+    let seed =
+      number.isNaN
+      ? (text.isEmpty ? 0 : Double(Self.bits(of: Digest(of: Bytes(text)).bytes))) : number
+    return Int(
+      exactly: seed.rounded(.towardZero).truncatingRemainder(dividingBy: Double(ParkMiller.modulus))
+    ) ?? 0
   }
 
   /// The "inside-out" shuffle of Fisher and Yates, as the specification asks.
@@ -56,7 +61,7 @@ extension Evaluator {
 
 /// The generator that the specification names, so that a seed gives the same order on a phone.
 private struct ParkMiller {
-  private static let modulus = 2_147_483_647
+  static let modulus = 2_147_483_647
   private var state: Int
 
   init(seed: Int) {

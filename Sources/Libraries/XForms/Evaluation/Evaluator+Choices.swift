@@ -43,7 +43,7 @@ extension Evaluator {
     case (.item(let item), _): return item.value
     case (.row(let tree, let row, let columns), _):
       try spend(1)
-      return tree.text(of: row, in: tree.column(ignoringCase: columns.value))
+      return tree.text(of: row, in: tree.column(likeCollect: columns.value))
     case (.node(let item), .itemset(let set)): return try text(of: set.value, in: item, for: node)
     case (.node, _): return ""
     }
@@ -53,9 +53,7 @@ extension Evaluator {
     switch (choice, node.field.control?.choices) {
     case (.item(let item), _): return item.label
     case (.row(let tree, let row, let columns), _):
-      let names = try words(columns.label, Focus(on: node))?.split(separator: ",") ?? []
-      let texts = names.map { tree.text(of: row, in: tree.column(ignoringCase: $0.trimmed)) }
-      return Phrase(texts.joined(separator: " "))
+      return try label(ofRow: row, in: tree, by: columns, for: node)
     case (.node(let item), .itemset(let set)):
       switch set.label {
       case .text(let label): return Phrase(try text(of: label, in: item, for: node))
@@ -91,47 +89,5 @@ extension Evaluator {
     var focus = Focus(on: node)
     focus.node = item
     return try text(evaluate(part, focus))
-  }
-
-  /// `search(file, kind, columns, text, filter's column, filter's text)`. It ignores case.
-  private func rows(found arguments: [XPath], columns: ChoiceSource.Item, for node: AnswerNode)
-    throws
-    -> [Choice]
-  {
-    let given = try arguments.map { try text(evaluate($0, Focus(on: node))) }
-    let tree = try list(XFormFindings.tableFile(given[0]))
-    func rows(where column: String, is text: String) -> [Int] {
-      tree.column(ignoringCase: column.trimmed).map {
-        tree.items(of: DataTree.root, where: $0, has: text.lowercased(), .ignoringCase)
-      } ?? []
-    }
-    var found =
-      given.count == 6 ? rows(where: given[4], is: given[5]) : tree.children(of: DataTree.root)
-    try spend(found.count)
-    if given.count > 1, !given[2].trimmed.isEmpty {
-      let searched = given[2].split(separator: ",").map { tree.column(ignoringCase: $0.trimmed) }
-      let fits = Self.test(named: given[1], for: given[3].lowercased())
-      found = found.filter { row in
-        searched.contains { fits(tree.text(of: row, in: $0).lowercased()) }
-      }
-    }
-    if let order = tree.column(ignoringCase: "sortby") {
-      let ranked = found.map { (row: $0, rank: Double(tree.text(of: $0, in: order)) ?? .infinity) }
-      found = ranked.sorted { $0.rank < $1.rank }.map(\.row)
-    }
-    let valueColumn = tree.column(ignoringCase: columns.value)
-    var seen = Set<String>()
-    return found.filter { seen.insert(tree.text(of: $0, in: valueColumn)).inserted }.map {
-      .row(tree, $0, columns: columns)
-    }
-  }
-
-  private static func test(named kind: String, for sought: String) -> (String) -> Bool {
-    switch kind.folded {
-    case "matches": { $0 == sought }
-    case "startswith": { $0.utf8.starts(with: sought.utf8) }
-    case "endswith": { $0.utf8.reversed().starts(with: sought.utf8.reversed()) }
-    default: { sought.isEmpty || Bytes($0).firstIndex(of: Bytes(sought)) != nil }
-    }
   }
 }

@@ -15,7 +15,9 @@ extension Evaluator {
     case (.decimalDateTime, .number): return argument
     case (.decimalDateTime, _): return .number(Double(try date(argument)) / dayLength)
     case (.decimalTime, .number(let days)): return .number(days - days.rounded(.down))
-    case (.decimalTime, _): return .number(Double(clock.timeOfDay(try date(argument))) / dayLength)
+    case (.decimalTime, _):
+      let days = clock.fractionalDays(to: try date(argument))
+      return .number(days - days.rounded(.down))
     case _ where isFormatting:
       return .text(try clock.format(date(argument), as: text(arguments[1])))
     default: return .date(try date(argument))

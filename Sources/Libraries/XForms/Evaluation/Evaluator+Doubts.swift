@@ -27,14 +27,20 @@ extension Evaluator {
       || (context.assignment == nil && form.readsAssignments(calculation))
   }
 
-  /// A phone does not say in which language it wrote, nor how its zone stood on other days.
+  /// A report does not say how its zone stood on other days, nor a phone in which language it wrote.
+  /// And where JavaRosa is the odd one, what it gave is no fault of the report.
   private func isInDoubt(_ rule: XPath) -> Bool {
-    guard context.isFromPhone else { return false }
+    guard context.isFromPhone else { return rule.calls(.decimalDateTime) }
     return rule.hasPart { part in
       switch part.call?.function {
       case .today, .now: isTimeUnknown
-      case .decimalDateTime: true
+      case .decimalDateTime, .distance, .max: true
+      case .stringLength, .normalizeSpace: part.operands.isEmpty
       case .formatDate, .formatDateTime: Self.dependsOnLocale(part.operands.last?.literal)
+      case nil:
+        part.path?.steps.flatMap(\.predicates).contains {
+          if case .number = $0 { true } else { false }
+        } == true
       default: false
       }
     }

@@ -47,7 +47,7 @@ extension Evaluator {
     case .today, .now, .date, .dateTime, .decimalDateTime, .decimalTime, .formatDate,
       .formatDateTime:
       return try dateResult(of: function, arguments)
-    case .area, .distance, .geofence: return try placeResult(of: function, arguments)
+    case .area, .distance, .geofence, .intersects: return try placeResult(of: function, arguments)
     case .random, .uuid, .randomize: return try chanceResult(of: call, arguments, focus)
     case .count: return .number(Double(try nodes(arguments[0]).count))
     case .countNonEmpty:
@@ -85,14 +85,13 @@ extension Evaluator {
     }
   }
 
-  /// `pulldata(file, wanted column, key column, key)`. Collect ignores case in all but the first.
+  /// `pulldata(file, wanted column, key column, key)`. It gives the first row that has the key.
   private func pull(_ arguments: [String]) throws -> String {
     let tree = try tree(of: arguments[0])
-    guard let column = tree.column(ignoringCase: arguments[2]) else { return "" }
-    let item = [DataTree.Match.exact, .ignoringCase].lazy.compactMap { match in
-      tree.items(of: DataTree.root, where: column, has: match.key(for: arguments[3]), match).first
-    }.first
-    return item.map { tree.text(of: $0, in: tree.column(ignoringCase: arguments[1])) } ?? ""
+    guard let column = tree.column(likeCollect: arguments[2]) else { return "" }
+    let key = DataTree.Match.ignoringCase.key(for: arguments[3])
+    let item = tree.items(of: DataTree.root, where: column, has: key, .ignoringCase).first
+    return item.map { tree.text(of: $0, in: tree.column(likeCollect: arguments[1])) } ?? ""
   }
 
   /// The arguments, with each set of nodes replaced by its nodes' values.
@@ -170,6 +169,10 @@ extension Evaluator {
     }
     switch function {
     case .area: return .number(GeoPoint.area(of: try points(arguments)))
+    case .intersects:
+      let line = GeoPoint.line(in: try text(arguments[0])) ?? []
+      try spend(line.count * line.count / 8)
+      return .boolean(GeoPoint.crossesItself(line))
     case .distance: return .number(GeoPoint.length(of: try points(arguments)))
     default:
       return .boolean(try points([arguments[0]]).first?.lies(in: points([arguments[1]])) ?? false)

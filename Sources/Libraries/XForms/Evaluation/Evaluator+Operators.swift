@@ -44,7 +44,8 @@ extension Evaluator {
     case (.boolean, _), (_, .boolean): return try boolean(left) == boolean(right)
     case (.number, _), (_, .number):
       return try (number(left) - number(right)).magnitude < Double.tolerance
-    default: return try text(left) == text(right)
+    // Java, unlike Swift, takes a composed accent and a decomposed one for different text.
+    default: return try text(left).utf8.elementsEqual(text(right).utf8)
     }
   }
 

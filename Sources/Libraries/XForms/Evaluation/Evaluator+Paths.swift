@@ -84,7 +84,7 @@ extension Evaluator {
     case (.answer(let node), _):
       node.children.joined().filter { !$0.field.isAttribute }.map(Node.answer)
     case (.data(let tree, let node), .child(let name)):
-      tree.column(name).map { tree.children(of: node, named: $0).map { .data(tree, $0) } } ?? []
+      tree.cells(of: node, named: name).map { .data(tree, $0) }
     case (.data(let tree, let node), _): tree.children(of: node).map { .data(tree, $0) }
     }
   }

@@ -42,7 +42,9 @@ extension Evaluator {
       else { throw SatchelError.invalid(tr("digest() knows no such algorithm or encoding.")) }
       try spend(100)
       return .text(encoding == "hex" ? Hex.encode(hash) : Base64.encode(hash))
-    case .base64Decode: return .text(Self.decoded(try text(0))?.text ?? "")
+    case .base64Decode:
+      let isPadded = try text(0).count { !$0.isWhitespace }.isMultiple(of: 4)
+      return .text(try isPadded ? Self.decoded(text(0))?.text ?? "" : "")
     case .extractSigned:
       try spend(2000)
       let (signed, key) = try (Self.decoded(text(0)) ?? [], Self.decoded(text(1)) ?? [])

@@ -28,6 +28,9 @@ extension Evaluator {
   {
     switch phrase {
     case .pieces(let pieces): return form.isEmpty ? pieces : nil
+    case .pictured(let text, let picture):
+      return form.isEmpty
+        ? [.text(text)] : form == "image" ? [.text("jr://images/\(picture)")] : nil
     case .translation(let reference):
       guard let language else { return nil }
       return self.form.translations.tables[language]?[try text(evaluate(reference, focus))]?[form]

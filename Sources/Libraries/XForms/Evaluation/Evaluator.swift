@@ -73,7 +73,7 @@ final class Evaluator {
     self.lists = lists
     self.context = context
     self.purpose = purpose
-    clock = LocalClock(at: time)
+    clock = LocalClock(at: time, in: context.zone)
     language = context.language(among: form.languages) ?? form.languages.first
     document = try AnswerNode(
       form.document, in: nil, holding: [form.root.name: answers], count: &nodeCount)

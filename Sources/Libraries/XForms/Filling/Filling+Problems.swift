@@ -5,8 +5,12 @@ extension Filling {
   func problems() -> [Problem] {
     var problems: [Problem] = []
     var files = Set<String?>()
+    var overfull = overfull
     root.walk { node in
       problems += secondCopies(in: node)
+      if node.position == Limit.repeatEntries.maximum {
+        overfull.append(node.place.dropLast().joined(separator: "."))
+      }
       guard !node.field.isGroup, !node.field.isAttribute else { return }
       if node.field.type == .file { files.insert(node.name) }
       if let problem = problem(in: node) { problems.append(problem) }
@@ -55,7 +59,7 @@ extension Filling {
       return problem(.miscalculated, tr("should be \(right) by its calculation"))
     }
     // ODK holds only what it asks to these rules.
-    guard let control = field.control else { return nil }
+    guard let control = field.control, !control.holdsQuestions else { return nil }
     guard let answer, answer != [] else {
       guard evaluator.holds(field.required, for: node) == true else { return nil }
       let isUnobtainable = field.type == .file || lacksList(control)

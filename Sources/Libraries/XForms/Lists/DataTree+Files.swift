@@ -25,6 +25,7 @@ extension DataTree {
   private static func table(in file: Bytes) throws -> DataTree {
     var builder = DataTreeBuilder()
     try builder.open("root")
+    builder.isTable = true
     let item = builder.number(for: "item")
     var columns: [Int32]?
     var rowCount = 0
@@ -52,6 +53,7 @@ extension DataTree {
     try builder.open("root")
     for feature in features {
       var properties = feature["properties"]?.object ?? JSONObject()
+      if !isShapeThatCollectOpens(feature) { builder.hasShapesThatCollectRefuses = true }
       properties["id"] = feature["id"] ?? properties["id"]
       properties["geometry"] = try feature["geometry"]?["coordinates"].map { try line($0).json }
       try builder.open("item")
@@ -61,6 +63,22 @@ extension DataTree {
       builder.close()
     }
     return try builder.finish()
+  }
+
+  static func shapesThatCollectRefuses(in file: Bytes, named name: String) throws -> [FieldFault] {
+    guard name.lowercased().hasSuffix(".geojson") else { return [] }
+    let features: [JSONValue] = try JSONValue(parsing: StoredText.read(file)).get("features")
+    return features.enumerated().filter { !isShapeThatCollectOpens($1) }.map { index, feature in
+      let kind = feature["geometry"]?["type"]?.string ?? "null"
+      return FieldFault(
+        tr("\(name), feature \(index + 1)"),
+        tr("Its geometry is \(kind). Collect takes only a Point, a LineString or a Polygon."))
+    }
+  }
+
+  private static func isShapeThatCollectOpens(_ feature: JSONValue) -> Bool {
+    // Not translated: these are GeoJSON's names.
+    ["Point", "LineString", "Polygon"].contains(feature["geometry"]?["type"]?.string)
   }
 
   /// A point, a line, or the outer ring of a polygon. GeoJSON puts the longitude first.

@@ -17,12 +17,14 @@ final class DataTree: Sendable {
 
   /// How the text of a column is compared with what is sought.
   enum Match: Hashable {
-    case exact, ignoringCase, number
+    case exact, number
+    /// Of the letters A to Z only, as in the database that Collect makes of a list.
+    case ignoringCase
 
     func key(for text: String) -> String {
       switch self {
       case .exact: text
-      case .ignoringCase: text.lowercased()
+      case .ignoringCase: text.utf8.map(\.lowercasedASCII).text
       case .number: Self.key(for: Double(xpath: text))
       }
     }
@@ -37,13 +39,22 @@ final class DataTree: Sendable {
   }
 
   static let root = 1
+  static let digitMark = "_."
 
+  /// In a table, the one node that stands for every empty cell.
+  let blank: Int?
+  let hasShapesThatCollectRefuses: Bool
   private let records: [Record]
   private let texts: Bytes
   private let names: [String: Int32]
   private let indexes = Mutex<[IndexName: [String: [Int32]]]>([:])
 
-  init(records: [Record], texts: Bytes, names: [String: Int32]) {
+  init(
+    records: [Record], texts: Bytes, names: [String: Int32], blank: Int?,
+    hasShapesThatCollectRefuses: Bool
+  ) {
+    self.blank = blank
+    self.hasShapesThatCollectRefuses = hasShapesThatCollectRefuses
     self.records = records
     self.texts = texts
     self.names = names
@@ -57,12 +68,21 @@ final class DataTree: Sendable {
   }
 
   /// The number by which `child` and `items` know a name. Nil if no node has it.
-  func column(_ name: String) -> Int32? { names[name] }
-
-  /// Collect takes a column's name in any case, where it reads a table by itself.
-  func column(ignoringCase name: String) -> Int32? {
-    names[name] ?? names.filter { $0.key.folded == name.folded }.values.min()
+  func column(_ name: String) -> Int32? {
+    // No path can name a column such as `2nd`, so the form's reader has put a mark before it.
+    names[name]
+      ?? (name.hasPrefix(Self.digitMark)
+        ? names[String(name.dropFirst(Self.digitMark.count))] : nil)
   }
+
+  /// The same, for a name as `pulldata()` and `search()` take it.
+  func column(likeCollect name: String) -> Int32? {
+    if let column = names[name] { return column }
+    let wanted = ListText.collectsName(for: name)
+    return names.filter { ListText.collectsName(for: $0.key) == wanted }.values.min()
+  }
+
+  var columnNames: [String] { names.sorted(on: \.value).map(\.key) }
 
   /// - Parameter name: Nil for all.
   func children(of node: Int, named name: Int32? = nil) -> [Int] {
@@ -73,6 +93,14 @@ final class DataTree: Sendable {
       child = Int(records[child].end)
     }
     return found
+  }
+
+  /// A row of a table has a node for each of its columns, empty or not.
+  func cells(of node: Int, named name: String) -> [Int] {
+    guard let column = column(name) else { return [] }
+    let found = children(of: node, named: column)
+    guard found.isEmpty, let blank, parent(of: node) == Self.root else { return found }
+    return [blank]
   }
 
   func child(of node: Int, named name: Int32?) -> Int? {
@@ -105,4 +133,8 @@ final class DataTree: Sendable {
       return indexes[name]?[key]?.map(Int.init) ?? []
     }
   }
+}
+
+extension UInt8 {
+  var lowercasedASCII: UInt8 { (65...90).contains(self) ? self + 32 : self }
 }

@@ -6,6 +6,8 @@ struct DataTreeBuilder {
   private var texts = Bytes()
   private var names: [String: Int32] = [:]
   private var current = 0
+  var isTable = false
+  var hasShapesThatCollectRefuses = false
 
   mutating func number(for name: String) -> Int32 {
     if let number = names[name] { return number }
@@ -46,6 +48,13 @@ struct DataTreeBuilder {
     if records.count == 1 { try open("root") }
     while current != 0 { close() }
     close()
-    return DataTree(records: records, texts: texts, names: names)
+    // It comes after the document's end, so that no walk meets it.
+    let blank = isTable ? records.count : nil
+    if isTable {
+      records.append(DataTree.Record(name: -1, parent: 0, end: 0, textStart: Int32(texts.count)))
+    }
+    return DataTree(
+      records: records, texts: texts, names: names, blank: blank,
+      hasShapesThatCollectRefuses: hasShapesThatCollectRefuses)
   }
 }

@@ -17,6 +17,8 @@ final class ListFiles: Sendable {
     [".csv", ".xml", ".geojson"].contains(where: name.lowercased().hasSuffix)
   }
 
+  var names: [String] { files.withLock { Array($0.keys) } }
+
   func has(_ name: String) -> Bool { files.withLock { $0[name] != nil } }
 
   /// A file that the form was published without is an empty list.

@@ -34,6 +34,6 @@ extension XFormLogic {
       text += "-01"
     default: break
     }
-    return field.type.answer(typed: text, LocalClock(at: context.now)) ?? .string(text)
+    return field.type.answer(typed: text, LocalClock(context)) ?? .string(text)
   }
 }

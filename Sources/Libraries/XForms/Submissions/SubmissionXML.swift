@@ -11,7 +11,7 @@ package struct SubmissionXML: Sendable {
 
   package init(parsing xml: Bytes) throws {
     try Limit.submissionBytes.check(xml.count)
-    root = try XMLElement(parsing: xml)
+    root = try SubmissionText.parse(xml)
     guard let id = root["id"]?.trimmed, root.name != "html" else {
       throw SatchelError.invalid(
         tr("It is not a filled-in form: it names no form."),
@@ -107,6 +107,7 @@ private struct SubmissionReader {
     case nil: break
     }
     guard field.type == .file else { return field.type.shaped(text, clock) ?? .string(text) }
+    if field.maxPixels != nil { answers.reduced.append(text.trimmed) }
     answers.files.append((text.trimmed, place.joined(separator: ".")))
     return isInSchema ? .string(text.trimmed) : nil
   }

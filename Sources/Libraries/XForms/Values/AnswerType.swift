@@ -62,6 +62,7 @@ enum AnswerType: Sendable {
     case (.date, .string(let text)), (.dateTime, .string(let text)):
       clock.date(from: text).map(Value.date) ?? .text(text)
     case (.time, .string(let text)): clock.time(from: text).map(Value.date) ?? .text(text)
+    case (.line, .array(let points)): .text(points.map(Self.text).joined(separator: "; "))
     default: .text(Self.text(of: answer))
     }
   }

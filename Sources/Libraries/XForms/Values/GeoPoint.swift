@@ -78,5 +78,38 @@ struct GeoPoint {
     return !crossings.isMultiple(of: 2)
   }
 
+  /// Whether a trace or a shape crosses or touches itself, or doubles back. A shape may end where it began.
+  static func crossesItself(_ line: [GeoPoint]) -> Bool {
+    let places = line.map { (x: $0.longitude, y: $0.latitude) }
+    let points = places.indices.filter { $0 == 0 || places[$0] != places[$0 - 1] }.map {
+      places[$0]
+    }
+    guard points.count > 2 else { return false }
+    func turn(_ a: Int, _ b: Int, _ c: Int) -> Double {
+      (points[b].x - points[a].x) * (points[c].y - points[a].y) - (points[b].y - points[a].y)
+        * (points[c].x - points[a].x)
+    }
+    /// Whether a point lies on the side that starts at `side`.
+    func touches(_ point: Int, _ side: Int) -> Bool {
+      let (from, to, place) = (points[side], points[side + 1], points[point])
+      return turn(side, side + 1, point) == 0
+        && (from.x - place.x) * (to.x - place.x) + (from.y - place.y) * (to.y - place.y) <= 0
+    }
+    let last = points.count - 2
+    let isClosed = points[0] == points[last + 1]
+    return (0..<last).contains { one in
+      (one + 1...last).contains { other in
+        // Neighbours share a point, so only their far ends tell.
+        if other == one + 1 { return touches(other + 1, one) || touches(one, other) }
+        if isClosed, one == 0, other == last { return touches(other, one) || touches(1, other) }
+        let crosses =
+          turn(one, one + 1, other) * turn(one, one + 1, other + 1) < 0
+          && turn(other, other + 1, one) * turn(other, other + 1, one + 1) < 0
+        return crosses || touches(other, one) || touches(other + 1, one) || touches(one, other)
+          || touches(one + 1, other)
+      }
+    }
+  }
+
   private static func radians(_ degrees: Double) -> Double { degrees * .pi / 180 }
 }

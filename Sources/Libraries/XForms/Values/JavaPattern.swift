@@ -93,6 +93,8 @@ private struct JavaPatternTranslator {
       }
       return (quoted, false)
     }
+    // On Android a word has its accents and vowel signs too.
+    if letter == "w" { return (#"\w\p{M}\x{200c}\x{200d}"#, true) }
     if letter == "u" {
       defer { rest = rest.dropFirst(4) }
       return ("\\x{\(String(rest.prefix(4)))}", false)

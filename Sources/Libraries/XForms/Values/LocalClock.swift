@@ -5,30 +5,45 @@ struct LocalClock {
   static let dayLength = 86_400_000
 
   let now: Int
-  private let offsetMinutes: Int
+  /// How many minutes the zone is ahead of UTC at an instant.
+  private let zone: (Timestamp) -> Int
 
-  init(at time: LocalTime) {
+  /// - Parameter zone: By default the time's own offset holds all year.
+  init(at time: LocalTime, in zone: ((Timestamp) -> Int)? = nil) {
     now = time.instant.millisecondsSince1970
-    offsetMinutes = time.offsetMinutes
+    self.zone = zone ?? { _ in time.offsetMinutes }
   }
 
-  private var offset: Int { offsetMinutes * 60_000 }
+  init(_ context: FillingContext) { self.init(at: context.now, in: context.zone) }
+
+  private func offset(at date: Int) -> Int { zone(Timestamp(milliseconds: date)) * 60_000 }
+  private func wallTime(at date: Int) -> Int { date + offset(at: date) }
+
+  /// When the zone's clocks show this. An hour that summer time skips is taken as the next.
+  private func date(atWallTime wall: Int) -> Int {
+    let (before, after) = (
+      wall - offset(at: wall - Self.dayLength), wall - offset(at: wall + Self.dayLength)
+    )
+    return wallTime(at: after) == wall ? after : before
+  }
 
   /// Whole days since 1970, which is what a date is as a number.
-  func days(to date: Int) -> Int { (date + offset - timeOfDay(date)) / Self.dayLength }
-  func fractionalDays(to date: Int) -> Double { Double(date + offset) / Double(Self.dayLength) }
-  func midnight(onDay days: Int) -> Int { days * Self.dayLength - offset }
-  func midnight(before date: Int) -> Int { date - timeOfDay(date) }
+  func days(to date: Int) -> Int { (wallTime(at: date) - timeOfDay(date)) / Self.dayLength }
+  func fractionalDays(to date: Int) -> Double {
+    Double(wallTime(at: date)) / Double(Self.dayLength)
+  }
+  func midnight(onDay days: Int) -> Int { date(atWallTime: days * Self.dayLength) }
+  func midnight(before date: Int) -> Int { midnight(onDay: days(to: date)) }
 
   func timeOfDay(_ date: Int) -> Int {
-    ((date + offset) % Self.dayLength + Self.dayLength) % Self.dayLength
+    (wallTime(at: date) % Self.dayLength + Self.dayLength) % Self.dayLength
   }
 
   func day(of date: Int) -> CalendarDay { CalendarDay(daysSince1970: days(to: date)) }
 
   /// `2027-03-04T14:30:00.000+03:00`.
   func dateTimeText(_ date: Int) -> String {
-    LocalTime(Timestamp(milliseconds: date), offsetMinutes: offsetMinutes).description
+    LocalTime(Timestamp(milliseconds: date), offsetMinutes: offset(at: date) / 60_000).description
   }
 
   func timeText(_ date: Int) -> String { String(dateTimeText(date).drop { $0 != "T" }.dropFirst()) }
@@ -49,23 +64,24 @@ struct LocalClock {
     guard numbers.count == 3,
       let day = CalendarDay(year: numbers[0], month: numbers[1], day: numbers[2])
     else { return nil }
-    let start = midnight(onDay: day.daysSince1970)
-    return halves.count == 1 ? start : sinceMidnight(halves[1]).map { start + $0 }
+    return halves.count == 1
+      ? midnight(onDay: day.daysSince1970) : date(at: halves[1], onDay: day.daysSince1970)
   }
 
   /// Reads a time, as one of today.
   func time(from text: String) -> Int? {
-    sinceMidnight(text.trimmed[...]).map { midnight(before: now) + $0 }
+    date(at: text.trimmed[...], onDay: days(to: now))
   }
 
   /// Seconds and the zone may be left out, and so may the zone's minutes.
-  private func sinceMidnight(_ text: Substring) -> Int? {
+  private func date(at text: Substring, onDay days: Int) -> Int? {
     let time = text.prefix { !"Z+-".contains($0) }
     let zone = text.dropFirst(time.count)
     let seconds = time.count == 5 ? ":00" : ""
     let fullZone = zone.isEmpty ? "Z" : zone.count == 3 ? zone + ":00" : zone
     guard let utc = Timestamp("1970-01-01T\(time)\(seconds)\(fullZone)") else { return nil }
-    return utc.millisecondsSince1970 + (zone.isEmpty ? 0 : offset)
+    let written = days * Self.dayLength + utc.millisecondsSince1970
+    return zone.isEmpty ? date(atWallTime: written) : written
   }
 
   /// As `format-date()` does it. The names of months and days are English.

@@ -31,7 +31,7 @@ enum Function: String, CaseIterable, Sendable {
   case formatDateTime = "format-date-time"
 
   // Places
-  case area, distance, geofence
+  case area, distance, geofence, intersects
 
   // Nodes, lists and the form itself
   case count, position, randomize, pulldata, version, property, random, uuid
@@ -54,7 +54,8 @@ enum Function: String, CaseIterable, Sendable {
     case .stringLength, .normalizeSpace, .position, .uuid: 0...1
     case .once, .boolean, .not, .booleanFromString, .number, .int, .abs, .sqrt, .exp, .exp10, .log,
       .log10, .sin, .cos, .tan, .asin, .acos, .atan, .sum, .string, .base64Decode, .countSelected,
-      .date, .dateTime, .decimalDateTime, .decimalTime, .area, .count, .countNonEmpty, .property,
+      .date, .dateTime, .decimalDateTime, .decimalTime, .area, .intersects, .count, .countNonEmpty,
+      .property,
       .itext:
       1...1
     case .round, .randomize: 1...2
@@ -85,7 +86,7 @@ enum Function: String, CaseIterable, Sendable {
   var givesBoolean: Bool {
     [
       .true, .false, .boolean, .not, .checklist, .booleanFromString, .weightedChecklist, .contains,
-      .regex, .selected, .startsWith, .endsWith, .geofence,
+      .regex, .selected, .startsWith, .endsWith, .geofence, .intersects,
     ].contains(self)
   }
 }

@@ -31,6 +31,13 @@ struct ArchiveTableRecords: TableRecords {
         ($0.assignment.id, $0.assignment)
       })
     let uploads = try db.uploads(in: history)
+    let duplicates = try db.duplicateHeads(of: history, on: filter.formID ?? "").compactMap {
+      try? ReportOperation(line: $0)
+    }
+    let copies = Dictionary(
+      grouping: duplicates.flatMap { copy in
+        copy.submissionKeys.map { (key: $0, photos: copy.photos.withoutSubmission) }
+      }, by: \.key)
     var matcher = ReportMatcher(filter, catalog, logic: logic)
     var last: ReportID?
     while case let page = try db.heads(
@@ -40,7 +47,10 @@ struct ArchiveTableRecords: TableRecords {
       last = page.last?.id
       let heads = page.filter { $0.line != nil }.map { kept in (kept, Self.operation(of: kept)) }
       func allPhotos(of operation: ReportOperation) -> [Photo] {
-        operation.photos.withoutSubmission.adding(uploads: uploads[operation.reportID] ?? [])
+        let further =
+          [uploads[operation.reportID] ?? []]
+          + operation.submissionKeys.flatMap { copies[$0] ?? [] }.map(\.photos)
+        return further.reduce(operation.photos.withoutSubmission) { $0.adding(uploads: $1) }
       }
       let named = heads.compactMap(\.1).flatMap(allPhotos).map(\.sha256)
       let held = Set(try db.files(named, in: history).filter { $0.state == .held }.map(\.hash))
@@ -53,7 +63,9 @@ struct ArchiveTableRecords: TableRecords {
           let report = DepotReport(
             head: operation, account: kept.account ?? operation.author.account,
             revision: kept.revision,
-            received: kept.received, revised: kept.revised, review: kept.review)
+            received: kept.received, revised: kept.revised, review: kept.review,
+            filledBy: kept.revision == 1
+              ? operation.author.by : try firstAuthor(of: kept) ?? operation.author.by)
           let head = TableHead(
             operation, of: report,
             photos: allPhotos(of: operation).map { ($0, held.contains($0.sha256)) },
@@ -74,7 +86,19 @@ struct ArchiveTableRecords: TableRecords {
     }
   }
 
+  private func firstAuthor(of kept: KeptHead) throws -> String? {
+    let lines = try db.lines(of: kept.id, in: history).compactMap { try? ReportOperation(line: $0) }
+    return lines.first { $0.base == nil }?.author.by
+  }
+
   private static func operation(of kept: KeptHead) -> ReportOperation? {
     kept.line.flatMap { Digest(of: $0) == kept.hash ? try? ReportOperation(line: $0) : nil }
+  }
+}
+
+extension ReportOperation {
+  /// What a duplicate shares with its report: the instance, or after an amendment the XML.
+  fileprivate var submissionKeys: [String] {
+    [submission?.instanceID, photos.first(where: \.isSubmission)?.checksum].compactMap { $0 }
   }
 }

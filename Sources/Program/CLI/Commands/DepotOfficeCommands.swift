@@ -8,7 +8,8 @@ import SatchelTables
 enum DepotOfficeCommands {
   static let all = [mark, progress]
 
-  private static let grouping = Option("--by COLUMN", "A column of the plan (default: account)")
+  private static let grouping = Option(
+    "--by COLUMN", "A column of the plan, or filledBy (default: account)")
 
   private static let mark = Command(
     "depot mark REPORT… approved|returned|void|received",
@@ -44,7 +45,8 @@ enum DepotOfficeCommands {
     filter.formID = call[FilterOptions.form]
     filter.values = try call.pairs(FilterOptions.plan)
     let column = call[grouping] ?? "account"
-    let rows = try call.depot().office(indexingFor: .zero).progress(by: column, filter)
+    let rows = try call.depot().office(indexingFor: column == ProgressRow.byPerson ? nil : .zero)
+      .progress(by: column, filter)
     let key = ["planned", "done", "overdue"].contains(column) ? "plan.\(column)" : column
     let list = rows.map { row in
       JSONValue.object(JSONObject(unique: [(key, row.value.json)]))

@@ -32,12 +32,16 @@ enum DepotReportCommands {
     filter.onlyMissingPhotos = call.has(missing)
     let list = LongList<DepotReport>(
       noun: "report",
-      headings: ["REPORT", "ACCOUNT", "FORM", "ASSIGNMENT", "REVISION", "RECEIVED", "REVIEW", ""]
+      headings: [
+        "REPORT", "ACCOUNT", "FORM", "ASSIGNMENT", "REVISION", "RECEIVED", "REVIEW", "FILLED BY",
+        "NAME", "",
+      ]
     ) {
       [
         $0.id.short, $0.account, $0.formID, $0.assignmentID ?? "-",
         $0.revision.map(String.init) ?? "-", "\($0.received.day)",
-        $0.revision == nil ? "-" : $0.review.rawValue,
+        $0.revision == nil ? "-" : $0.review.rawValue, $0.filledBy,
+        $0.name?.abridged(to: 60) ?? "-",
         $0.missingPhotoCount > 0
           ? "\($0.missingPhotoCount.counted("photo")) missing"
           : $0.duplicateOf.map { "duplicate of \($0.short)" } ?? "",
@@ -56,7 +60,8 @@ enum DepotReportCommands {
     return Outcome(detail.json, warnings: detail.warnings) { screen in
       let report = detail.report
       screen.facts([
-        "Report": "\(report.id)", "Account": report.account,
+        "Report": "\(report.id)", "Name": report.name, "Account": report.account,
+        "Filled in by": report.filledBy,
         "Form": detail.answers?.form.name ?? report.formID,
         "Assignment": report.assignmentID,
         "Revision": report.revision.map(String.init) ?? "none: no operation has been accepted",

@@ -3,8 +3,11 @@ import SatchelDepot
 
 /// The options that say which reports are meant.
 enum FilterOptions {
-  static let all = [account, form, assignment, from, until, review, flagged, plan, search]
+  static let all = [
+    account, filledBy, form, assignment, from, until, review, flagged, plan, search,
+  ]
   static let account = Option("--account ACCOUNT", "Only this account's reports")
+  static let filledBy = Option("--filled-by NAME", "Only reports that this person filled in")
   static let form = Option("--form ID", "Only reports on this form")
   static let assignment = Option("--assignment ID", "Only reports on this assignment")
   static let from = Option(
@@ -27,6 +30,7 @@ extension Invocation {
   func reportFilter() throws -> ReportFilter {
     var filter = ReportFilter(
       account: self[FilterOptions.account], formID: self[FilterOptions.form])
+    filter.filledBy = self[FilterOptions.filledBy]
     filter.assignmentID = self[FilterOptions.assignment]
     filter.from = try value(
       FilterOptions.from, expecting: "a date such as 2027-03-04", CalendarDay.init(typed:))

@@ -84,10 +84,13 @@ extension Screen {
         report.code?.rawValue ?? report.returned?.reason?.abridged(to: 80) ?? report.trouble ?? ""
       return [
         report.id.short, report.formID, report.assignmentID ?? "-",
-        report.revision.map(String.init) ?? "-", report.label, note,
+        report.revision.map(String.init) ?? "-", report.label, report.filledBy ?? "-",
+        report.name?.abridged(to: 60) ?? "-", note,
       ]
     }
-    table(["REPORT", "FORM", "ASSIGNMENT", "REVISION", "STATE", ""], rows, indent: indent)
+    table(
+      ["REPORT", "FORM", "ASSIGNMENT", "REVISION", "STATE", "PHONE", "NAME", ""], rows,
+      indent: indent)
   }
 
   static func plain(_ value: JSONValue) -> String { value.string ?? value.description }

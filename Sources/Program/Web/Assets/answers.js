@@ -18,17 +18,6 @@ const located = new Set();
 
 export const isAllSaved = () => unsaved.size === 0;
 
-/**
- * A time is stored with this device's offset from UTC.
- * @type {(input: HTMLInputElement) => string}
- */
-function valueOf(input) {
-  if (!input.value || !["time", "datetime-local"].includes(input.type)) return input.value;
-  const offset = -(input.type === "time" ? new Date() : new Date(input.value)).getTimezoneOffset();
-  const [hours, minutes] = [Math.floor(Math.abs(offset) / 60), Math.abs(offset) % 60].map((n) => String(n).padStart(2, "0"));
-  return `${input.value}:00${offset < 0 ? "-" : "+"}${hours}:${minutes}`;
-}
-
 /** The browser's own tells the country too, unless the person has chosen another language than that. */
 function readersLanguage() {
   const { lang } = document.documentElement;
@@ -81,7 +70,7 @@ export function save() {
   saving = saving.then(async () => {
     for (const question of Array.from(unsaved.keys())) {
       const given = inputsOf(question).filter((input) => input.checked || !["radio", "checkbox"].includes(input.type));
-      const fields = [["path", question.dataset.path || ""], ...given.map((input) => ["value", valueOf(input)])];
+      const fields = [["path", question.dataset.path || ""], ...given.map((input) => ["value", input.value])];
       if (unsaved.get(question)) fields.push(["typing", "1"]);
       unsaved.delete(question);
       try {

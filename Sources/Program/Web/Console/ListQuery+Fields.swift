@@ -19,7 +19,7 @@ extension ListQuery {
     first: HTML = "", people: People, columns: [PlanColumn], clearing address: String
   ) -> HTML {
     let more: HTML = """
-      <div class="row">\(inspectorField(people))\(Parts.input(tr("Received from"), name: "from", value: self["from"], type: "date"))
+      <div class="row">\(inspectorField(people))\(Parts.input(tr("Filled in by"), name: "filledBy", value: self["filledBy"]))\(Parts.input(tr("Received from"), name: "from", value: self["from"], type: "date"))
       \(Parts.input(tr("Until"), name: "until", value: self["until"], type: "date"))</div>
       <div class="row">\(self["assignment"].map { Parts.input(tr("Assignment"), name: "assignment", value: $0) } ?? "")\(planFields(columns))</div>
       <div class="row">\(Parts.tick(tr("Flagged"), name: "flagged", isOn: self["flagged"] != nil))
@@ -27,7 +27,9 @@ extension ListQuery {
       """
     let count =
       planValues.count
-      + ["account", "assignment", "from", "until", "flagged", "missing"].count { self[$0] != nil }
+      + ["account", "filledBy", "assignment", "from", "until", "flagged", "missing"].count {
+        self[$0] != nil
+      }
     return """
       <div class="row">\(first)\(Parts.input(tr("Search the answers"), name: "text", value: self["text"], type: "search"))
       <button class="primary">\(tr("Search"))</button>\(if: count > 0 || self["text"] != nil, #"<a class="button" href="\#(address)">\#(tr("Clear"))</a>"#)</div>

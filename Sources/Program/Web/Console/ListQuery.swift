@@ -10,7 +10,8 @@ struct ListQuery {
   /// Stands beside the review states, for reports with no revision.
   static let unaccepted = "unaccepted"
   private static let filterNames = [
-    "form", "review", "state", "text", "account", "assignment", "from", "until", "flagged",
+    "form", "review", "state", "text", "account", "filledBy", "assignment", "from", "until",
+    "flagged",
     "missing",
   ]
   private static let viewNames = ["sort", "down", "count", "column"]
@@ -49,6 +50,7 @@ struct ListQuery {
 
   func reportFilter() throws -> ReportFilter {
     var filter = ReportFilter(account: self["account"], formID: self["form"])
+    filter.filledBy = self["filledBy"]
     filter.text = self["text"]
     filter.assignmentID = self["assignment"]
     filter.from = try request.day("from")
@@ -76,6 +78,7 @@ struct ListQuery {
   static func title(ofColumn name: String) -> String {
     let own = [
       "account": tr("Inspector"), "form": tr("Form"), "title": tr("Title"), "due": tr("Due"),
+      "filledBy": tr("Filled in by"),
     ]
     return own[name] ?? name.replacing("_", with: " ").capitalised
   }

@@ -115,6 +115,7 @@ final class FieldApp: Pages {
     case ("GET", "reports"): return try screen.reports()
     case ("GET", "team"): return try screen.team()
     case ("GET", "phones"): return try screen.phones()
+    case ("POST", "collect"): return try CablePanel(app: self).collect(request)
     case ("POST", "phones"): return try screen.changePhones()
     case ("GET", "sync"): return try screen.show(tr("Sync"), syncPage(of: screen.device))
     case ("POST", "sync"): return try sync(request)

@@ -26,7 +26,7 @@ extension FieldScreen {
     return try show(
       tr("Phones"), state, unfinished(), "<h2>\(tr("Set up"))</h2>", phoneCards(),
       // A code is of use only if it leads to where phones are served.
-      address == nil ? "" : adding,
+      address == nil ? "" : adding, CablePanel(app: app).html,
       "<h2>\(tr("Sent"))</h2>",
       sent())
   }

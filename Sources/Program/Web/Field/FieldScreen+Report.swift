@@ -65,7 +65,7 @@ extension FieldScreen {
       top = #"<div class="buttons">\#(change)</div>"#
     }
     return try show(
-      summary.assignmentID.map(device.assignments.title) ?? detail.form.title,
+      summary.name ?? summary.assignmentID.map(device.assignments.title) ?? detail.form.title,
       "<p>\(Self.badge(summary)) <bdi>\(detail.form.title)</bdi> · <bdi>\(id.short)</bdi></p>",
       Self.officeNote(on: summary), top, content,
       History(items: detail.history, forms: device.forms.catalog(), rules: detail.rules).html)

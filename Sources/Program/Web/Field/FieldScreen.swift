@@ -101,10 +101,11 @@ struct FieldScreen {
     let catalog = try device.forms.catalog()
     let cards = try reports.prefix(Parts.pageSize).map { report -> HTML in
       let form = catalog.title(of: report.formID)
-      let title = try report.assignmentID.map(device.assignments.title)
+      let title = try report.name ?? report.assignmentID.map(device.assignments.title)
+      let person: HTML = report.filledBy.map { " · <bdi>\($0)</bdi>" } ?? ""
       return """
         <li><div><h2><bdi>\(title ?? form)</bdi></h2>
-        <p>\(title == nil ? report.started.readableDay : tr("\(form) · \(report.started.readableDay)"))</p>\(Self.badge(report))\(Self.reason(forReturning: report))</div>
+        <p>\(title == nil ? report.started.readableDay : tr("\(form) · \(report.started.readableDay)"))\(person)</p>\(Self.badge(report))\(Self.reason(forReturning: report))</div>
         <a class="button" href="\(link("report", ["id": report.id]))">\(tr("Open"))</a></li>
         """
     }

@@ -6,6 +6,8 @@ package struct FillingContext: Sendable {
 
   package let reportID: String
   package var now: LocalTime
+  /// How many minutes its zone is ahead of UTC at any instant. Nil if only `now` tells of the zone.
+  package var zone: (@Sendable (Timestamp) -> Int)?
   /// When the report was first completed. Nil until it has been.
   package var filledAt: LocalTime?
   package var account: String?
@@ -58,6 +60,8 @@ package struct FillingContext: Sendable {
   {
     filledAt = time
     now = LocalTime(now.instant, offsetMinutes: time.offsetMinutes)
+    // This machine's summer time is the report's too, unless it was filled in somewhere else.
+    if zone?(time.instant) != time.offsetMinutes { zone = nil }
     isFromPhone = versions.contains(where: \.isFromPhone)
     signedAnswers = versions.filter { $0.formHash == form.hash }.map(\.payload)
   }

@@ -52,6 +52,12 @@ package protocol FormLogic: Sendable {
     prompts: any FormPrompts, problems: [Problem]
   )?
 
+  /// Why it must not be offered to phones. Empty if it can be.
+  var phoneObstacles: [String] { get }
+
+  /// Its XForm or one of its media, as Collect can read it.
+  func forPhones(_ file: Bytes, named name: String) throws -> Bytes
+
   /// What a phone's XML says. Fails unless it has an XForm that can be run.
   func answers(in submission: XMLElement) throws -> SubmittedAnswers
 

@@ -96,6 +96,10 @@ package struct SchemaLogic: FormLogic {
     nil
   }
 
+  package var phoneObstacles: [String] { [(obstacle ?? lapse)?.message ?? tr("It has no XForm.")] }
+
+  package func forPhones(_ file: Bytes, named name: String) -> Bytes { file }
+
   package func answers(in submission: XMLElement) throws -> SubmittedAnswers {
     let words = [
       tr("The device could not run the XForm of \(form.name)."), (obstacle ?? lapse)?.message,

@@ -3,6 +3,8 @@ package struct SubmittedAnswers: Sendable {
   package var payload = JSONValue.emptyObject
   /// Each file that it names, with the question that does, as faults name that.
   package var files: [(name: String, field: String)] = []
+  /// The names of the photos that the phone has shrunk, since their questions ask for that.
+  package var reduced: [String] = []
   /// The answer to the question named `assignment`.
   package var assignment: String?
   /// Who the phone says filled it in.

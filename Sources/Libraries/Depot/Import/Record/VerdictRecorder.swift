@@ -291,6 +291,12 @@ final class VerdictRecorder {
     }
     if revision > 1 { try db.repeatUploads(to: report, changed: entry) }
     if original != nil || (revision > 1 && !wasCounted) { try db.setOriginal(original, of: report) }
+    if let original, let head = try db.shownOperation(of: original) {
+      try db.recountAbsentFiles(of: db.operation(number: head).operation(), changed: entry)
+    } else if operation.isFromPhone, revision > 1 || operation.submission?.missing.isEmpty == false
+    {
+      try db.recountAbsentFiles(of: operation, changed: entry)
+    }
     guard original == nil else { return }
     if !wasCounted { newReports += 1 }
     // A later revision has another assignment only if a person has accepted the move.

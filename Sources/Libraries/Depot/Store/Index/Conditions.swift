@@ -22,6 +22,7 @@ struct Conditions {
   init(reports filter: ReportFilter) {
     add("reports.form = ?", ifGiven: filter.formID)
     add("reports.account = ?", ifGiven: filter.account)
+    add("filled_by = ? COLLATE NOCASE", ifGiven: filter.filledBy?.asNewName)
     add("assignment = ?", ifGiven: filter.assignmentID)
     add("received >= ?", ifGiven: filter.from.map(Timestamp.init(startOfReaders:)))
     add("received < ?", ifGiven: filter.until.map { Timestamp(startOfReaders: $0).adding(days: 1) })

@@ -20,6 +20,15 @@ extension IndexReader {
     -> [ProgressRow]
   {
     let conditions = Conditions(plan: filter, today: today)
+    guard column != ProgressRow.byPerson else {
+      // An assignment is nobody's work until it is done.
+      return try sql.all(
+        """
+        SELECT coalesce((SELECT min(filled_by) FROM reports WHERE assignment = plan.id AND review != 'void'), '') AS value,
+          count(*) AS planned, sum(done) AS done, count(*) FILTER (WHERE NOT done AND due < ?) AS overdue
+        FROM plan WHERE \(conditions.sql) GROUP BY value COLLATE NOCASE ORDER BY value = '', value
+        """, arguments: [today.daysSince1970] + conditions.arguments, as: Self.progress)
+    }
     // Left to itself, SQLite may read the whole column again for each assignment.
     return try sql.all(
       """
@@ -27,12 +36,13 @@ extension IndexReader {
         count(*) FILTER (WHERE NOT done AND due < ?) AS overdue
       FROM plan LEFT JOIN plan_cells INDEXED BY cells_by_assignment ON plan_cells.id = plan.id AND name = ?
       WHERE \(conditions.sql) GROUP BY key ORDER BY key NULLS LAST
-      """, arguments: [today.daysSince1970, column] + conditions.arguments
-    ) {
-      try ProgressRow(
-        value: $0.get("value"), planned: $0.get("planned"), done: $0.get("done"),
-        overdue: $0.get("overdue"))
-    }
+      """, arguments: [today.daysSince1970, column] + conditions.arguments, as: Self.progress)
+  }
+
+  private static func progress(_ row: Row) throws -> ProgressRow {
+    try ProgressRow(
+      value: row.get("value"), planned: row.get("planned"), done: row.get("done"),
+      overdue: row.get("overdue"))
   }
 
   /// The reports, and then the plan's open points, gathered into the squares of a grid.

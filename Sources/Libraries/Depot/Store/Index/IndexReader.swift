@@ -42,13 +42,14 @@ struct IndexReader {
   {
     let conditions = Conditions(reports: filter)
     let direction = order.isDescending ? "DESC" : "ASC"
+    // Not translated: this is SQL.
     let key =
       switch order.key {
       case .received: "received"
       case .person:
-        "(SELECT person FROM people WHERE people.account = reports.account) COLLATE NOCASE"
+        "filled_by COLLATE NOCASE"
       case .assignment:
-        "coalesce((SELECT title FROM plan WHERE plan.id = assignment), assignment) COLLATE NOCASE"
+        "coalesce(name, (SELECT title FROM plan WHERE plan.id = assignment), assignment) COLLATE NOCASE"
       case .review: "review"
       case .answer(let field):
         "(SELECT cells ->> '\(Self.path(of: field))[0]' FROM answers WHERE answers.number = reports.number)"
@@ -80,14 +81,14 @@ struct IndexReader {
   func row(number: Int) throws -> AnswerTable.Row? {
     try sql.first(
       """
-      SELECT reports.*, cells, coalesce(person, reports.account) AS person, title
-      FROM reports JOIN answers USING (number) LEFT JOIN people USING (account) LEFT JOIN plan ON plan.id = assignment
+      SELECT reports.*, cells, title
+      FROM reports JOIN answers USING (number) LEFT JOIN plan ON plan.id = assignment
       WHERE number = ?
       """, number
     ) { row in
       try AnswerTable.Row(
-        id: row.get("id"), formID: row.get("form"), person: row.get("person"),
-        assignment: row.optional("title") ?? row.optional("assignment"),
+        id: row.get("id"), formID: row.get("form"), person: row.get("filled_by"),
+        assignment: row.optional("name") ?? row.optional("title") ?? row.optional("assignment"),
         received: row.get("received"),
         revision: row.optional("revision"), review: row.optional("review"),
         flagCount: row.get("flags"),

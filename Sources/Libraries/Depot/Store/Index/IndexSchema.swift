@@ -6,7 +6,7 @@ enum IndexSchema {
   static let fileName = "index.sqlite"
 
   /// Flags and labels can differ from one release to the next, and in an app that runs no XForms.
-  static func edition(runsXForms: Bool) -> String { "1 \(AppVersion.current) \(runsXForms)" }
+  static func edition(runsXForms: Bool) -> String { "2 \(AppVersion.current) \(runsXForms)" }
 
   /// Coordinates are in millionths of a degree. `review` is null for a report with no revision.
   static let script = """
@@ -14,7 +14,7 @@ enum IndexSchema {
       number INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE, form TEXT NOT NULL, account TEXT NOT NULL,
       assignment TEXT, received INTEGER NOT NULL, revision INTEGER, review TEXT, flags INTEGER NOT NULL,
       missing INTEGER NOT NULL, photos INTEGER NOT NULL, picture BLOB, lat INTEGER, lon INTEGER,
-      position INTEGER NOT NULL);
+      position INTEGER NOT NULL, filled_by TEXT NOT NULL, name TEXT);
     CREATE INDEX arrivals ON reports (form, received);
     CREATE INDEX answered ON reports (assignment);
     -- `cells` has, under the hex of each field's name, what it sorts by and then each text shown.

@@ -84,13 +84,14 @@ struct IndexWriter {
     let report = entry.report
     let number = try sql.insert(
       """
-      INSERT INTO reports (id, form, account, assignment, received, revision, review, flags, missing, photos, picture, lat, lon, position)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+      INSERT INTO reports (id, form, account, assignment, received, revision, review, flags, missing, photos, picture, lat, lon, position, filled_by, name)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, report.id, report.formID, report.account, report.assignmentID, report.received,
       report.revision,
       report.revision == nil ? nil : report.review, entry.flagCount, report.missingPhotoCount,
       entry.photoCount, entry.picture,
-      entry.position?.latitude.millionths, entry.position?.longitude.millionths, position)
+      entry.position?.latitude.millionths, entry.position?.longitude.millionths, position,
+      report.filledBy, report.name)
     try sql.run("INSERT INTO answers (number, cells) VALUES (?, ?)", number, entry.cells.json)
     try sql.run("INSERT INTO words (rowid, text) VALUES (?, ?)", number, entry.words)
   }

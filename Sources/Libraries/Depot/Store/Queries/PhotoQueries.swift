@@ -19,6 +19,8 @@ extension DepotReadTransaction {
 
   func missingPhotoCount() throws -> Int {
     try reader.count("SELECT count(*) FROM report_photos WHERE missing = 1")
+      + reader.count(
+        "SELECT coalesce(sum(absent), 0) FROM reports WHERE absent > 0 AND duplicate_of IS NULL")
   }
 
   /// - Parameter position: Leaves out those that have been held since before it, in the ledger.

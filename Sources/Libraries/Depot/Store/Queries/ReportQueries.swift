@@ -3,10 +3,10 @@ import SatchelStorage
 
 extension DepotReadTransaction {
   private static let reportColumns = """
-    id, account, form, assignment, revision, received, revised, duplicate_of,
+    id, account, form, assignment, revision, received, revised, duplicate_of, filled_by, name,
     coalesce(review, 'received') AS review,
     (SELECT count(*) FROM report_photos p WHERE p.report = reports.id AND p.account = reports.account AND missing = 1)
-      AS missing_photos
+      + absent AS missing_photos
     """
 
   func owner(of report: ReportID) throws -> String? {
@@ -62,7 +62,7 @@ extension DepotReadTransaction {
   ) throws {
     let missing =
       filter.onlyMissingPhotos
-      ? "AND id IN (SELECT report FROM report_photos INDEXED BY missing_photos WHERE missing = 1)"
+      ? "AND id IN (SELECT report FROM report_photos INDEXED BY missing_photos WHERE missing = 1 UNION SELECT id FROM reports WHERE absent > 0)"
       : ""
     try reader.scan(
       """
@@ -70,13 +70,15 @@ extension DepotReadTransaction {
       WHERE (?1 IS NULL OR account = ?1) AND (?2 IS NULL OR form = ?2) AND (?3 IS NULL OR assignment = ?3)
         AND (?4 IS NULL OR received >= ?4) AND (?5 IS NULL OR received < ?5) AND (?6 OR (head IS NOT NULL AND duplicate_of IS NULL))
         AND changed >= ?7 AND \(filter.id == nil ? "?8 IS NULL" : "id = ?8") \(missing)
+        AND (?13 IS NULL OR filled_by = ?13 COLLATE NOCASE)
         AND iif(?9 IS NULL, ?10 OR review IS NOT 'void', coalesce(review, 'received') = ?9)
         \(last == nil ? "AND coalesce(?11, ?12) IS NULL" : "AND (received, id) > (?11, ?12)")
       ORDER BY received, id
       """, filter.account, filter.formID, filter.assignmentID,
       filter.from.map(Timestamp.init(startOfReaders:)),
       filter.until.map { Timestamp(startOfReaders: $0).adding(days: 1) }, filter.includesUnaccepted,
-      filter.changedSince, filter.id, filter.review, filter.includesVoid, last?.received, last?.id
+      filter.changedSince, filter.id, filter.review, filter.includesVoid, last?.received, last?.id,
+      filter.filledBy?.asNewName
     ) { row in
       guard try filter.ids?.contains(row.get("id")) != false else { return true }
       return try wantsMore(Self.report(row), row.optional("head"))
@@ -103,7 +105,8 @@ extension DepotReadTransaction {
       revision: row.optional("revision"),
       missingPhotoCount: row.get("missing_photos"), received: row.get("received"),
       revised: row.get("revised"), duplicateOf: row.optional("duplicate_of"),
-      review: row.get("review"))
+      review: row.get("review"), filledBy: row.optional("filled_by") ?? row.get("account"),
+      name: row.optional("name"))
   }
 }
 
@@ -121,11 +124,11 @@ extension DepotWriteTransaction {
   ) throws {
     try writer.run(
       """
-      INSERT INTO reports (id, account, form, assignment, head, revision, received, revised, changed)
-      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8)
-      ON CONFLICT DO UPDATE SET form = ?3, assignment = ?4, head = ?5, revision = ?6, revised = ?7, changed = ?8
+      INSERT INTO reports (id, account, form, assignment, head, revision, received, revised, changed, filled_by, name)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7, ?8, ?9, ?10)
+      ON CONFLICT DO UPDATE SET form = ?3, assignment = ?4, head = ?5, revision = ?6, revised = ?7, changed = ?8, name = ?10
       """, operation.reportID, operation.author.account, operation.formID, operation.assignmentID,
       head?.number,
-      head?.revision, time, changed)
+      head?.revision, time, changed, operation.author.by, operation.name)
   }
 }

@@ -6,14 +6,39 @@ import SatchelStorage
 extension DepotReadTransaction {
   /// The other report that has accepted the same submission, if one has.
   func original(of operation: ReportOperation) throws -> ReportID? {
-    guard let content = operation.submissionContent else { return nil }
-    let found: ReportID? = try reader.first(
-      """
-      SELECT coalesce(duplicate_of, id) AS id FROM submissions CROSS JOIN reports ON reports.id = report
-      WHERE content = ? AND accepted IS NOT NULL AND report != ? ORDER BY accepted LIMIT 1
-      """, content, operation.reportID
-    ) { try $0.get("id") }
+    guard let first = try copies(of: operation, accepted: true).first?.reportID else { return nil }
+    let found = try original(ofDuplicate: first) ?? first
     return found == operation.reportID ? nil : found
+  }
+
+  /// Other reports' operations with the same instance and answers. The bytes may differ, as Briefcase's do.
+  private func copies(of operation: ReportOperation, accepted: Bool) throws -> [KeptOperation] {
+    guard let instance = operation.submission?.instanceID else { return [] }
+    let numbers: [Int] = try reader.all(
+      "SELECT operation FROM submissions WHERE instance = ? AND (accepted IS NOT NULL) = ? AND report != ? ORDER BY accepted",
+      instance, accepted, operation.reportID
+    ) { try $0.get("operation") }
+    // The answers count, so that no device can hide another's report by naming its instance first.
+    return try numbers.map(self.operation(number:)).filter { kept in
+      (try? kept.operation()).map {
+        $0.formID == operation.formID && $0.payload == operation.payload
+      } ?? false
+    }
+  }
+
+  /// A report's files, each with the account that delivers it: its own, those that an app sent
+  /// afterwards, and those of the same submission that came through another device.
+  func files(of operation: ReportOperation) throws -> [(photo: Photo, account: String)] {
+    var files = try allPhotos(of: operation).map { ($0, operation.author.account) }
+    for duplicate in operation.isFromPhone ? try duplicates(of: operation.reportID) : [] {
+      guard let copy = try ifUndamaged({ try self.operation(number: duplicate.head).operation() })
+      else { continue }
+      let further = copy.photos.withoutSubmission.filter { photo in
+        !files.contains { $0.0.sha256 == photo.sha256 }
+      }
+      files += further.map { ($0, copy.author.account) }
+    }
+    return files
   }
 
   func hasAccepted(instance: String, outside report: ReportID) throws -> Bool {
@@ -37,12 +62,7 @@ extension DepotReadTransaction {
 
   /// Other reports' operations with the same submission that wait for a decision.
   func waitingCopies(of operation: ReportOperation) throws -> [KeptOperation] {
-    guard let content = operation.submissionContent else { return [] }
-    let numbers: [Int] = try reader.all(
-      "SELECT operation FROM submissions WHERE content = ? AND accepted IS NULL AND report != ?",
-      content, operation.reportID
-    ) { try $0.get("operation") }
-    return try numbers.map(self.operation(number:)).filter {
+    try copies(of: operation, accepted: false).filter {
       $0.isOpen && $0.verdict.status == .conflict
     }
   }
@@ -70,8 +90,15 @@ extension DepotWriteTransaction {
   func saveSubmission(of operation: ReportOperation, number: Int, accepted entry: Int?) throws {
     guard let submission = operation.submission else { return }
     try writer.run(
-      "INSERT OR REPLACE INTO submissions (operation, report, instance, content, accepted) VALUES (?, ?, ?, ?, ?)",
-      number, operation.reportID, submission.instanceID, operation.submissionContent, entry)
+      "INSERT OR REPLACE INTO submissions (operation, report, instance, accepted) VALUES (?, ?, ?, ?)",
+      number, operation.reportID, submission.instanceID, entry)
+  }
+
+  /// After a phone's report has a new head, or a duplicate that may have brought more of its files.
+  func recountAbsentFiles(of head: ReportOperation, changed: Int) throws {
+    let count = head.absentFiles(beside: try files(of: head).map(\.photo)).count
+    try writer.run(
+      "UPDATE reports SET absent = ?, changed = ? WHERE id = ?", count, changed, head.reportID)
   }
 
   func setOriginal(_ original: ReportID?, of report: ReportID) throws {
@@ -91,12 +118,5 @@ extension DepotWriteTransaction {
         "INSERT OR IGNORE INTO forwarded (server, submission, file) VALUES (?, ?, ?)", server,
         submission, file)
     }
-  }
-}
-
-extension ReportOperation {
-  /// The answers count too, so that no device can hide another's report by naming its XML first.
-  fileprivate var submissionContent: Digest? {
-    submission.map { Digest(of: JSONValue.array([formID.json, $0.sha256.json, payload]).compact) }
   }
 }

@@ -90,6 +90,13 @@ extension DeviceWriteTransaction {
         "INSERT OR IGNORE INTO report_photos (report, in_draft, hash) VALUES (?, 0, ?)", report,
         photo.sha256)
     }
+    let person = operation.submission.map { _ in operation.author.by }
+    if operation.name != nil || person != nil {
+      try writer.run(
+        "UPDATE reports SET sealed_name = coalesce(?, sealed_name), sealed_person = coalesce(sealed_person, ?) WHERE number = ?",
+        operation.name.map { sealer.seal(Bytes($0)) }, person.map { sealer.seal(Bytes($0)) }, report
+      )
+    }
     if isOwn {
       try writer.run(
         "UPDATE reports SET last_export = 0, shown_head = NULL WHERE number = ?", report)

@@ -24,17 +24,17 @@ extension DeviceReadTransaction {
     try reader.first("SELECT sealed_record FROM submissions WHERE hash = ?", hash, as: submission)
   }
 
-  /// The first that came under this ID.
-  func submission(ofInstance id: String) throws -> SubmissionRecord? {
-    try reader.first(
-      "SELECT sealed_record FROM submissions WHERE instance = ? ORDER BY number LIMIT 1",
+  /// In the order in which they came.
+  func submissions(ofInstance id: String) throws -> [SubmissionRecord] {
+    try reader.all(
+      "SELECT sealed_record FROM submissions WHERE instance = ? ORDER BY number",
       Digest(of: Bytes(id)), as: submission)
   }
 
-  func submission(editing id: String) throws -> SubmissionRecord? {
-    try reader.first(
-      "SELECT sealed_record FROM submissions WHERE edits = ? LIMIT 1", Digest(of: Bytes(id)),
-      as: submission)
+  func submissions(editing id: String) throws -> [SubmissionRecord] {
+    try reader.all(
+      "SELECT sealed_record FROM submissions WHERE edits = ? ORDER BY number",
+      Digest(of: Bytes(id)), as: submission)
   }
 
   func unfinishedSubmissions() throws -> [SubmissionRecord] {

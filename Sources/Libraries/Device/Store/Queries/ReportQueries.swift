@@ -19,7 +19,7 @@ extension DeviceReadTransaction {
       (SELECT min(exports) FROM operations WHERE report = reports.number AND status IS NULL AND kind = 'write')
         AS fewest_exports,
       (SELECT max(exports) FROM operations WHERE report = reports.number AND status IS NULL) AS most_exports,
-      sync_failed, iif(reviewed_head = head, sealed_review, NULL) AS sealed_review
+      sealed_name, sealed_person, sync_failed, iif(reviewed_head = head, sealed_review, NULL) AS sealed_review
     FROM reports
     """
 
@@ -152,7 +152,9 @@ extension DeviceReadTransaction {
       revision: row.optional("revision"),
       fewestExports: row.optional("fewest_exports"),
       mostExports: row.optional("most_exports") ?? 0, hasFailedSync: row.get("sync_failed"),
-      review: row.optional("sealed_review").flatMap { try? sealer.unseal($0, as: Review.self) })
+      review: row.optional("sealed_review").flatMap { try? sealer.unseal($0, as: Review.self) },
+      name: row.optional("sealed_name").flatMap { try? sealer.unseal($0).text },
+      filledBy: row.optional("sealed_person").flatMap { try? sealer.unseal($0).text })
   }
 }
 

@@ -44,14 +44,20 @@ package struct Collector {
     var finder = InstanceFinder(scratch: scratch, environment)
     for path in paths { try finder.search(PhoneFiles(at: path, spools: spools, environment)) }
     guard isConfirmed || finder.unknown.isEmpty else {
-      let lack = finder.hasDamagedList ? "cannot be read" : "is not there"
-      throw SatchelError(
-        .confirmationNeeded,
-        "The phone's \(InstancesTable.fileName) \(lack), so nothing tells a draft from a finalized form. \(finder.unknown.count.counted("form")) would be signed, drafts too.",
-        remedy: .confirm)
+      let cause =
+        finder.hasDamagedList
+        ? tr("The phone's \(InstancesTable.fileName) cannot be read.")
+        : tr("The phone's \(InstancesTable.fileName) is not there.")
+      let risk = tr(
+        "So nothing tells a draft from a finalized form. \(finder.unknown.count, "form") would be signed, drafts too."
+      )
+      throw SatchelError(.confirmationNeeded, "\(cause) \(risk)", remedy: .confirm)
     }
     var result = CollectResult(drafts: finder.draftCount, warnings: finder.warnings)
-    let edits = try collect(finder.finalized + finder.unknown, puttingOffEdits: true, into: &result)
+    let unlisted = finder.unknown.map {
+      Instance(xml: $0.xml, storage: $0.storage, mayBeDraft: true)
+    }
+    let edits = try collect(unlisted + finder.finalized, puttingOffEdits: true, into: &result)
     _ = try collect(Self.ordered(edits), puttingOffEdits: false, into: &result)
     return result
   }
@@ -71,7 +77,7 @@ package struct Collector {
     } consume: { instance, reading in
       done += 1
       try environment.report(
-        ProgressEvent("Collecting", done: done, of: instances.count, countsBytes: false))
+        ProgressEvent(tr("Collecting"), done: done, of: instances.count, countsBytes: false))
       switch reading {
       case .failure(let error):
         result.warnings.append(Self.left(instance.xml.folder, because: SatchelError(error)))
@@ -82,6 +88,7 @@ package struct Collector {
         var submission = IncomingSubmission(xml: xml, parsed: parsed)
         submission.files = instance.files
         submission.person = person
+        submission.mayBeDraft = instance.mayBeDraft
         batch.append((instance.xml.folder, submission))
         bytes += xml.count
       }
@@ -106,12 +113,25 @@ package struct Collector {
       case .success(let taken):
         if taken.change == .nothing { result.repeats += 1 } else { result.added += 1 }
         result.reports.append((taken.record.submission.instanceID, taken.record.reportID))
+        if !taken.record.lacking.isEmpty {
+          result.warnings.append(Self.warning(on: taken.record.lacking, in: item.place))
+        }
       }
     }
   }
 
+  private static func warning(on lacking: [String], in folder: Path) -> Warning {
+    Warning(
+      .photoUnreadable,
+      tr(
+        "\(folder) was taken, but these of its files are absent, empty or cut off: \(lacking.joined(separator: ", "))."
+      ),
+      remedy: .advice(
+        tr("Copy from the phone again, and collect again. Delete nothing from it until then.")))
+  }
+
   private static func left(_ folder: Path, because error: SatchelError) -> Warning {
-    Warning(.submissionLeft, "\(folder) was not taken. \(error.message)", remedy: error.remedy)
+    Warning(.submissionLeft, tr("\(folder) was not taken. \(error.message)"), remedy: error.remedy)
   }
 
   /// Each after the one that it edits.

@@ -48,7 +48,7 @@ package struct FormPutter {
   /// The media go first, so that the app never sees a form without them.
   private func put(_ offer: OfferedForm, into folder: Path) throws {
     let files = environment.files
-    let xml = try offers.forms.file(offer.source.xform)
+    let xml = try offers.content(of: offer.source.xform, in: offer)
     let present = try files.list(folder)
     var names = SafeNames(taken: present.map(\.name))
     let name =

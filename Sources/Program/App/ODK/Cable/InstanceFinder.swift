@@ -8,6 +8,7 @@ import SatchelXForms
 struct Instance: Sendable {
   let xml: Path
   let storage: PhoneFiles
+  var mayBeDraft = false
 
   /// As Collect sends them: all that lies beside the XML.
   var files: [IncomingSubmission.File] {

@@ -11,18 +11,27 @@ struct FormOffers {
     let catalog = try forms.catalog()
     let open = Dictionary(
       grouping: try assignments.all().filter(\.isOpen).map(\.assignment), by: \.formID)
-    return catalog.startable.compactMap { form in
-      guard let entry = catalog[form.hash], entry.phoneObstacles.isEmpty, let source = entry.source
+    return try catalog.startable.compactMap { form in
+      guard let entry = catalog[form.hash], let source = entry.source,
+        case let logic = try forms.logic(of: entry), logic.phoneObstacles.isEmpty
       else { return nil }
-      let hasList = open[form.id] != nil || source.missing.contains(AssignmentList.fileName)
+      // Collect imports every list in a form's folder, so it gets none that it does not name.
+      let list =
+        source.missing.contains(AssignmentList.fileName)
+        ? AssignmentList.csv(of: open[form.id] ?? []) : nil
       return OfferedForm(
-        form: form, source: source,
-        assignments: hasList ? AssignmentList.csv(of: open[form.id] ?? []) : nil)
+        logic: logic, source: source,
+        assignments: try list.map { try logic.forPhones($0, named: AssignmentList.fileName) })
     }
+  }
+
+  func content(of file: FormSource.File, in offer: OfferedForm) throws -> Bytes {
+    try offer.logic.forPhones(forms.file(file), named: file.name)
   }
 
   /// - Parameter name: One of `mediaNames`.
   func media(named name: String, of offer: OfferedForm) throws -> Bytes {
-    try offer.source.media(named: name).map(forms.file) ?? offer.assignments ?? []
+    try offer.source.media(named: name).map { try content(of: $0, in: offer) } ?? offer.assignments
+      ?? []
   }
 }

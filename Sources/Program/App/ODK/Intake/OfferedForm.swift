@@ -3,10 +3,12 @@ import SatchelDevice
 
 /// A form as phones get it, by either route.
 struct OfferedForm {
-  let form: Form
+  let logic: any FormLogic
   let source: FormSource
-  /// The open assignments on it, if it has any or names their list.
+  /// The open assignments on it, if it names their list.
   let assignments: Bytes?
+
+  var form: Form { logic.form }
 
   /// Media by their names, with the list of assignments last.
   var mediaNames: [String] {

@@ -6,8 +6,8 @@ import Synchronization
 
 /// Answers a phone that asks for forms.
 final class FormShelf: Sendable {
-  /// The MD5 of each file by its SHA-256, since phones ask again every few minutes.
-  private let hashes = Mutex<[Digest: String]>([:])
+  /// The MD5 of each file by its form's hash and its own, since phones ask again every few minutes.
+  private let hashes = Mutex<[[Digest]: String]>([:])
   /// Held while a file is in memory.
   private let turn = Mutex(())
 
@@ -20,7 +20,7 @@ final class FormShelf: Sendable {
         offer -> HTML in
         let address = "\(base)/forms/\(offer.form.hash)"
         let version = offer.source.version
-        let hash = try hash(of: offer.source.xform, from: offers)
+        let hash = try hash(of: offer.source.xform, in: offer, from: offers)
         return """
           <xform><formID>\(offer.form.id)</formID><name>\(offer.form.title)</name>\
           \(if: !version.isEmpty, "<version>\(version)</version>")<hash>\(hash)</hash>\
@@ -46,7 +46,7 @@ final class FormShelf: Sendable {
     case "manifest": return try manifest(of: offer, at: "\(base)/forms/\(hash)", from: offers)
     case "form.xml":
       return try download(type: "text/xml", through: spools) {
-        try offers.forms.file(offer.source.xform)
+        try offers.content(of: offer.source.xform, in: offer)
       }
     default:
       let name = String(name.trimmingPrefix("media/"))
@@ -61,7 +61,7 @@ final class FormShelf: Sendable {
     throws -> Response
   {
     let hashes =
-      try offer.source.media.map { try hash(of: $0, from: offers) }
+      try offer.source.media.map { try hash(of: $0, in: offer, from: offers) }
       + (offer.assignments.map { [Self.md5($0)] } ?? [])
     let entries = zip(offer.mediaNames, hashes).map { name, hash -> HTML in
       "<mediaFile><filename>\(name)</filename><hash>\(hash)</hash><downloadUrl>\(address)/media/\(URLCoding.encode(name))</downloadUrl></mediaFile>"
@@ -83,10 +83,13 @@ final class FormShelf: Sendable {
     return response
   }
 
-  private func hash(of file: FormSource.File, from offers: FormOffers) throws -> String {
+  private func hash(of file: FormSource.File, in offer: OfferedForm, from offers: FormOffers) throws
+    -> String
+  {
     try hashes.withLock { hashes in
-      let hash = try hashes[file.sha256] ?? Self.md5(offers.forms.file(file))
-      hashes[file.sha256] = hash
+      let key = [offer.form.hash, file.sha256]
+      let hash = try hashes[key] ?? Self.md5(offers.content(of: file, in: offer))
+      hashes[key] = hash
       return hash
     }
   }

@@ -8,7 +8,8 @@ import Synchronization
 /// A body is on disk before its request takes a turn at the store, so memory does not grow with the
 /// phones, and a slow one holds up no other.
 final class OpenRosaService: Service {
-  let limits = ConnectionLimits(connections: 128, idleSeconds: 120, drainBytes: 128_000_000)
+  let limits = ConnectionLimits(
+    connections: 128, idleSeconds: 120, drainBytes: Limit.transferBytes.maximum)
 
   private let open: PhoneServer.Opener
   private let log: @Sendable (Warning) -> Void
@@ -55,14 +56,19 @@ final class OpenRosaService: Service {
     do {
       let post = try SubmissionPost(
         request.body, contentType: request.headers["content-type"] ?? "")
-      let change = try turn.withLock { _ in
+      let taken = try turn.withLock { _ in
         // Its phone may have been revoked while it was arriving.
         let (device, phone, _) = try caller(of: request)
         var submission = try post.submission()
         submission.phone = phone
-        return try device.submissions.receive([submission])[0].get().change
+        return try device.submissions.receive([submission])[0].get()
       }
-      return Response(telling: Self.message(after: change), status: 201)
+      let lacking = taken.change == .unfinished ? [] : taken.record.lacking
+      let lack =
+        lacking.isEmpty
+        ? ""
+        : " These files are absent, empty or cut off: \(lacking.joined(separator: ", ")). Tell your team leader."
+      return Response(telling: Self.message(after: taken.change) + lack, status: 201)
     } catch let error as SatchelError where error.code == .reportErased {
       // A phone would send it again for ever if it were refused.
       return Response(telling: error.message.followed(by: error.hint), status: 202)

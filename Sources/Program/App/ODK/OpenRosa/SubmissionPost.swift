@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelDevice
+import SatchelPlatform
 import SatchelXForms
 
 /// The parts of one POST from a phone.
@@ -28,7 +29,10 @@ package struct SubmissionPost {
     submission.isLastPart = isLast
     submission.files = files.map { part in
       let name = [part.fileName, part.name].compactMap { $0 }.first { !$0.isEmpty }
-      return (name ?? "file", { part.content })
+      // Collect's client writes a quote in a file's name as %22.
+      let isEscaped =
+        name?.contains("%22") == true && bytes.firstIndex(of: Bytes(name ?? "")) == nil
+      return ((isEscaped ? name?.replacing("%22", with: "\"") : name) ?? "file", { part.content })
     }
     return submission
   }

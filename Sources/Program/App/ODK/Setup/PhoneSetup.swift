@@ -45,9 +45,9 @@ package struct PhoneSetup: JSONRepresentable {
       "general": JSONValue.record([
         "server_url": serverURL, "form_update_mode": "match_exactly",
         "autosend": "wifi_and_cellular",
-        "delete_send": false, "image_size": "medium", "metadata_username": phone.name,
+        "delete_send": false, "metadata_username": phone.name,
       ]),
-      "admin": JSONValue.record(["delete_saved": false, "delete_after_send": false]),
+      "admin": JSONValue.record(["delete_after_send": false]),
       "project": JSONValue.record(["name": project.abridged(to: 60)]),
     ])
   }

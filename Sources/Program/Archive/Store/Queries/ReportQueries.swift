@@ -50,6 +50,20 @@ extension ArchiveReadTransaction {
     }
   }
 
+  func duplicateHeads(of history: History, on form: String) throws -> [Bytes] {
+    let lines: [Bytes?] = try sql.all(
+      "SELECT \(Self.ofHead("line", where: "form = ?3")) FROM reports WHERE history = ?1 AND duplicate",
+      history.number, history.depot, form
+    ) { try $0.optional("line") }
+    return lines.compactMap { $0 }
+  }
+
+  func lines(of report: ReportID, in history: History) throws -> [Bytes] {
+    try sql.all(
+      "SELECT line FROM operations WHERE depot = ?1 AND report = ?2", history.depot, report
+    ) { try $0.get("line") }
+  }
+
   func answeredAssignments(of history: History) throws -> Set<String> {
     let ids: [String?] = try sql.all(
       "SELECT DISTINCT \(Self.ofHead("assignment")) FROM reports WHERE history = ?1 AND \(Self.counts)",

@@ -21,8 +21,9 @@ struct ProgressPanel: ConsolePart {
         column == "account"
         ? people[row.value] : column == "form" ? forms.title(of: row.value) : row.value
       let field = ["account", "form"].contains(column) ? column : ListQuery.planPrefix + column
+      let isPerson = column == ProgressRow.byPerson
       let address = link(
-        "plan", keeping: [(field, row.value)],
+        isPerson ? "reports" : "plan", keeping: [(isPerson ? column : field, row.value)],
         changing: column == "form" ? [:] : ["form": filter.formID])
       let label: HTML =
         row.value.isEmpty ? "\(tr("(none)"))" : #"<a href="\#(address)"><bdi>\#(name)</bdi></a>"#
@@ -31,9 +32,11 @@ struct ProgressPanel: ConsolePart {
         <td class="bar">\(Chart.bar(row, of: longest))</td></tr>
         """
     }
-    let groupings = columns.filter { !Assignment.isPosition(column: $0.name) }.map {
-      ($0.name, ListQuery.title(ofColumn: $0.name))
-    }
+    let groupings =
+      [(ProgressRow.byPerson, ListQuery.title(ofColumn: ProgressRow.byPerson))]
+      + columns.filter { !Assignment.isPosition(column: $0.name) }.map {
+        ($0.name, ListQuery.title(ofColumn: $0.name))
+      }
     return """
       <h2>\(tr("The plan"))</h2>\(totals(of: rows, form: filter.formID))
       <form class="row" action="./" data-submit>\(Parts.select(tr("By"), name: "by", options: groupings, chosen: column))

@@ -30,7 +30,8 @@ struct ReportPage: ConsolePart {
     let history = History(
       items: detail.history, forms: forms, rules: detail.rules, reviews: detail.reviews)
     return try screen.show(
-      detail.assignment?.title ?? report.assignmentID ?? forms.title(of: report.formID),
+      report.name ?? detail.assignment?.title ?? report.assignmentID
+        ?? forms.title(of: report.formID),
       """
       \(try facts(of: report, forms))\(Parts.warnings(detail.warnings))\(duplicates(of: detail))\(DecisionsPage(screen: screen).proposals(of: detail, in: wording))
       \(if: !flags.isEmpty, #"<div class="notice warn"><strong>\#(tr("Flagged by the form's rules"))</strong><ul>\#(flags)</ul></div>"#)
@@ -43,12 +44,15 @@ struct ReportPage: ConsolePart {
   }
 
   private func facts(of report: DepotReport, _ forms: FormCatalog) throws -> HTML {
-    """
-    <p class="facts">\(Parts.badge(report.revision.map { _ in report.review }))
-    <a href="\(link("reports", ["form": report.formID]))"><bdi>\(forms.title(of: report.formID))</bdi></a> ·
-    <a href="\(link("reports", ["form": report.formID, "account": report.account]))"><bdi>\(try People(at: depot)[report.account])</bdi></a> ·
-    \(tr("received \(report.received.readableDay)"))\(report.revision.map { tr(" · revision \($0)") } ?? "")</p>
-    """
+    let inspector = try People(at: depot)[report.account]
+    let person: HTML =
+      #"<a href="\#(link("reports", ["form": report.formID, "filledBy": report.filledBy]))"><bdi>\#(report.filledBy)</bdi></a> · "#
+    return """
+      <p class="facts">\(Parts.badge(report.revision.map { _ in report.review }))
+      <a href="\(link("reports", ["form": report.formID]))"><bdi>\(forms.title(of: report.formID))</bdi></a> ·
+      \(if: report.filledBy != inspector, person)<a href="\(link("reports", ["form": report.formID, "account": report.account]))"><bdi>\(inspector)</bdi></a> ·
+      \(tr("received \(report.received.readableDay)"))\(report.revision.map { tr(" · revision \($0)") } ?? "")</p>
+      """
   }
 
   private func reviewPanel(for detail: DepotReportDetail) -> HTML {
