@@ -27,6 +27,7 @@ struct XFormPacker {
         .formInvalid, error.message, remedy: error.remedy,
         faults: error.faults.map { conversion?.placed($0) ?? $0 })
     }
+    guard xform.hasFields else { throw Form.noQuestions }
     self.xml = xml
     self.form = form
     names = xform.fileNames

@@ -2,6 +2,7 @@ import SatchelCore
 
 /// What is checked once, when a form is published.
 extension XForm {
+  package var hasFields: Bool { root.children.contains { !$0.isAttribute && $0.name != "meta" } }
   /// The columns that the form names in a list.
   package func columns(ofList name: String) -> [String] {
     var seen = Set<String>()

@@ -131,8 +131,12 @@ import Testing
     try world.trip()
     _ = try world.depot.forms.retire("pump", version: 1, isConfirmed: true)
     let first = try #require(world.depot.reports.show(late).proposals.first).0.id
-    #expect(failure { try world.depot.decisions.decide(first, .accepted, by: "clerk", reason: "Why") }?.code == .schemaUnsupported)
-    #expect(try world.depot.decisions.decide(proposal, .accepted, by: "clerk", reason: "Why").verdict.isAccepted)
+    #expect(
+      failure { try world.depot.decisions.decide(first, .accepted, by: "clerk", reason: "Why") }?
+        .code == .schemaUnsupported)
+    #expect(
+      try world.depot.decisions.decide(proposal, .accepted, by: "clerk", reason: "Why").verdict
+        .isAccepted)
   }
 
   @Test(.rule("C3")) func aDismissedProposalIsRejectedAndTheNextEditStartsFromTheHead() throws {

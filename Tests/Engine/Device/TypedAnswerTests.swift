@@ -64,7 +64,7 @@ import Testing
     let world = try World()
     let files = try [
       (world.scratch.xlsform("type|name|label", version: "2"), "no questions"),
-      (xform("<a/>", version: "2"), "no questions"),
+      (xform("<meta><instanceID/></meta>", version: "2"), "no questions"),
       (Bytes(#"{"id": "f", "version": 1, "schema": {"properties": {}}}"#), "no questions"),
       ([], "It is empty"), (Bytes("type,name,label\n"), "not an Excel workbook, an XForm or JSON"),
     ]

@@ -184,8 +184,8 @@ import Testing
       ])
     #expect(
       table.warnings.map(\.problem) == [
-        "These rows are hidden or filtered out, and were read too: 3.",
-        
+        "These rows are hidden or filtered out, and were read too: 3."
+
       ])
   }
 

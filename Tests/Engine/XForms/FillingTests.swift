@@ -202,7 +202,9 @@ import Testing
     let world = try world(
       "type|name|label|calculation\ninteger|born|Born\ninteger|age|Age|if(${born} > 0, 2027 - ${born}, .)"
     )
-    for (answers, age) in [(#"{"age": 30}"#, 30), (#"{"born": 2000}"#, 27), (#"{"born": 2000, "age": 30}"#, 30)] {
+    for (answers, age) in [
+      (#"{"age": 30}"#, 30), (#"{"born": 2000}"#, 27), (#"{"born": 2000, "age": 30}"#, 30),
+    ] {
       #expect(
         try world.device.reports.detail(of: world.device.add(answers)).payload["age"] == age.json)
     }

@@ -53,17 +53,24 @@ import Testing
     }
     // The one with the most that depends on it proves the most.
     guard let edit = edits.max(by: { $0.changes.count < $1.changes.count }) else { return }
+    let original = answers
     answers[edit.index].text = edit.text
-    let after = try form.fillInByJavaRosa(answers)
+    let expected = try form.fillInByJavaRosa(answers).content.changes(from: before.content)
+    // What is worked out from the time of starting differs between any two runs of JavaRosa.
+    let hasFurther = expected.contains { change in
+      form.isRepeatable(change.path) && !edit.changes.contains { $0.path == change.path }
+    }
+    let again = hasFurther ? try form.fillInByJavaRosa(original) : before
+    let byClock = again.content.changes(from: before.content).map(\.path)
     func described(_ changes: [AnswerChange]) -> [String] {
-      changes.filter { form.isRepeatable($0.path) }.map { change in
+      changes.filter { form.isRepeatable($0.path) && !byClock.contains($0.path) }.map { change in
         let text = change.to.map(AnswerType.text) ?? ""
         return "\(change.field) = \(Double(text).map { "\(Float($0))" } ?? text)"
       }.sorted()
     }
     #expect(edit.changes.contains { $0.path == edit.place })
     #expect(
-      described(edit.changes) == described(after.content.changes(from: before.content)),
+      described(edit.changes) == described(expected),
       "\(edit.place)")
   }
 }

@@ -18,7 +18,7 @@ package struct Rearrangement {
     let namesakes = Dictionary(grouping: content.photos, by: \.name)
     fileNames = Set(namesakes.filter { $1.count == 1 }.keys.map(\.json))
     earlier = align(content.payload, at: [], with: payload, at: [])
-    content.photos.forEach { follow($0) }
+    for photo in content.photos { follow(photo) }
   }
 
   /// The new answers with their files. Fails if a file could be that of more than one entry.

@@ -27,7 +27,7 @@ extension Table {
   /// Whether a row is a sum or a note under the table, and no member of it.
   func isFootnote(at index: Int, keyColumn: Int?) -> Bool {
     // Not translated: these are looked for in every language.
- let sums = [
+    let sums = [
       "total", "totals", "totale", "totaux", "totales", "subtotal", "grand total", "sum", "jumla",
       "المجموع",
     ]

@@ -40,8 +40,8 @@ package final class Demo {
     let reports = try fillIn(on: device)
     narrate(.heading("The stick goes to the depot and back"))
     try roundTrip(device, depot)
-    try provoke(conflict: reports[0], rejection: reports[1], device, depot)
-    try resolve(conflict: reports[0], rejection: reports[1], device, depot)
+    let rejection = try provoke(conflict: reports[0], device, depot)
+    try resolve(conflict: reports[0], rejection: rejection, device, depot)
     try prove(reports[0], at: depot)
     return try device.reports.all()
   }
@@ -136,10 +136,9 @@ package final class Demo {
     narrate(.reports(try device.reports.all()))
   }
 
-  private func provoke(
-    conflict: ReportID, rejection: ReportID, _ device: DeviceEngine, _ depot: DepotEngine
-  )
-    throws
+  /// Returns the report that is rejected.
+  private func provoke(conflict: ReportID, _ device: DeviceEngine, _ depot: DepotEngine) throws
+    -> ReportID
   {
     narrate(.heading("Weeks pass, and both sides move on"))
     _ = try depot.amendments.amend(
@@ -154,13 +153,16 @@ package final class Demo {
     let rule = try JSONValue(parsing: Bytes(Self.newRule))
     _ = try depot.forms.add(old.merging(rule).pretty)
     _ = try depot.forms.retire("pump", version: 1, isConfirmed: false)
-    say(
-      "The office replaces the form: a failed pump now needs notes. Unaware, the inspector marks \(rejection.short) as failed."
-    )
-    try device.drafts.amend(
-      rejection, edits: [.set(field: "condition", text: "failed"), .set(field: "flow", text: "")])
+    let rejection = try device.drafts.start(.form("pump"))
+    try device.drafts.answer(
+      rejection,
+      edits: [.set(field: "serial", text: "AF-2291"), .set(field: "condition", text: "failed")])
     _ = try device.drafts.complete(rejection)
+    say(
+      "The office replaces the form: a failed pump now needs notes. Unaware, the inspector reports one without, as \(rejection.short)."
+    )
     try roundTrip(device, depot)
+    return rejection
   }
 
   private func resolve(

@@ -31,13 +31,7 @@ struct ArchiveTableRecords: TableRecords {
         ($0.assignment.id, $0.assignment)
       })
     let uploads = try db.uploads(in: history)
-    let duplicates = try db.duplicateHeads(of: history, on: filter.formID ?? "").compactMap {
-      try? ReportOperation(line: $0)
-    }
-    let copies = Dictionary(
-      grouping: duplicates.flatMap { copy in
-        copy.submissionKeys.map { (key: $0, photos: copy.photos.withoutSubmission) }
-      }, by: \.key)
+    let duplicates = try DuplicateFiles(in: history, db)
     var matcher = ReportMatcher(filter, catalog, logic: logic)
     var last: ReportID?
     while case let page = try db.heads(
@@ -46,11 +40,13 @@ struct ArchiveTableRecords: TableRecords {
     {
       last = page.last?.id
       let heads = page.filter { $0.line != nil }.map { kept in (kept, Self.operation(of: kept)) }
+      var further: [ReportID: [Photo]] = [:]
+      for case (let kept, let operation?) in heads {
+        further[kept.id] = try duplicates.files(beside: operation)
+      }
       func allPhotos(of operation: ReportOperation) -> [Photo] {
-        let further =
-          [uploads[operation.reportID] ?? []]
-          + operation.submissionKeys.flatMap { copies[$0] ?? [] }.map(\.photos)
-        return further.reduce(operation.photos.withoutSubmission) { $0.adding(uploads: $1) }
+        let later = (uploads[operation.reportID] ?? []) + (further[operation.reportID] ?? [])
+        return later.reduce(operation.photos.withoutSubmission) { $0.adding(uploads: [$1]) }
       }
       let named = heads.compactMap(\.1).flatMap(allPhotos).map(\.sha256)
       let held = Set(try db.files(named, in: history).filter { $0.state == .held }.map(\.hash))
@@ -87,18 +83,10 @@ struct ArchiveTableRecords: TableRecords {
   }
 
   private func firstAuthor(of kept: KeptHead) throws -> String? {
-    let lines = try db.lines(of: kept.id, in: history).compactMap { try? ReportOperation(line: $0) }
-    return lines.first { $0.base == nil }?.author.by
+    try db.operations(of: kept.id, in: history).first { $0.base == nil }?.author.by
   }
 
   private static func operation(of kept: KeptHead) -> ReportOperation? {
     kept.line.flatMap { Digest(of: $0) == kept.hash ? try? ReportOperation(line: $0) : nil }
-  }
-}
-
-extension ReportOperation {
-  /// What a duplicate shares with its report: the instance, or after an amendment the XML.
-  fileprivate var submissionKeys: [String] {
-    [submission?.instanceID, photos.first(where: \.isSubmission)?.checksum].compactMap { $0 }
   }
 }

@@ -54,8 +54,9 @@ extension DepotReadTransaction {
   }
 
   func duplicates(of report: ReportID) throws -> [(id: ReportID, head: Int)] {
-    try reader.all("SELECT id, head FROM reports WHERE duplicate_of = ? ORDER BY received", report)
-    {
+    try reader.all(
+      "SELECT id, head FROM reports WHERE duplicate_of = ? ORDER BY received, id", report
+    ) {
       try ($0.get("id"), $0.get("head"))
     }
   }

@@ -50,18 +50,20 @@ extension ArchiveReadTransaction {
     }
   }
 
-  func duplicateHeads(of history: History, on form: String) throws -> [Bytes] {
+  func duplicateHeads(of history: History) throws -> [Bytes] {
     let lines: [Bytes?] = try sql.all(
-      "SELECT \(Self.ofHead("line", where: "form = ?3")) FROM reports WHERE history = ?1 AND duplicate",
-      history.number, history.depot, form
+      "SELECT \(Self.ofHead("line")) FROM reports WHERE history = ?1 AND duplicate ORDER BY received, id",
+      history.number, history.depot
     ) { try $0.optional("line") }
     return lines.compactMap { $0 }
   }
 
-  func lines(of report: ReportID, in history: History) throws -> [Bytes] {
-    try sql.all(
+  /// Without any that cannot be read.
+  func operations(of report: ReportID, in history: History) throws -> [ReportOperation] {
+    let lines: [Bytes] = try sql.all(
       "SELECT line FROM operations WHERE depot = ?1 AND report = ?2", history.depot, report
     ) { try $0.get("line") }
+    return lines.compactMap { try? ReportOperation(line: $0) }
   }
 
   func answeredAssignments(of history: History) throws -> Set<String> {
