@@ -1,5 +1,6 @@
 import SatchelApp
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
 import SatchelFormat
 import SatchelPlatform
@@ -49,7 +50,9 @@ final class HeadOffice {
     -> Path
   {
     let stick = try stick ?? world.newStick()
-    _ = try world.depot.shipper.ship(to: stick, for: archive.publicKeys, options: options)
+    _ = try world.depot.shipper.ship(
+      to: stick, for: archive.publicKeys, vouchedBy: archive.publicKeys.signingKey.fingerprint,
+      options: options)
     return stick
   }
 

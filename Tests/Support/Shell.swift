@@ -1,5 +1,6 @@
 import Foundation
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
 import SatchelPlatform
@@ -115,6 +116,7 @@ extension Scratch {
   {
     let stores = [
       "SATCHEL_DEPOT": "depot", "SATCHEL_DEVICE": "device", "SATCHEL_ARCHIVE": "archive",
+      "SATCHEL_RECOVERY_CODE": World.recoveryCode.description,
     ]
     return try Running(
       ["satchel"] + words.split(separator: " ").map(String.init) + more, in: path,
@@ -137,10 +139,10 @@ extension Scratch {
   func setUpByCommands(form: String = World.form) throws {
     try file("form.json", form)
     _ = try folder("stick")
-    try satchel("depot init --name Test")
+    try file("recovery-code", satchel("depot init --name Test").get("recoveryCode") as String)
     try satchel("depot form add form.json")
     try satchel(
-      "device init --invite north.invite --code",
+      "device init --no-lock --invite north.invite --code",
       satchel("depot invite north --out north.invite").get("code"))
   }
 }

@@ -1,6 +1,7 @@
 import Foundation
 import SatchelApp
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
 import SatchelPlatform
@@ -14,6 +15,8 @@ final class World {
        "condition": {"title": "Condition", "enum": ["good", "worn", "failed"]}, "serial": {"type": "string"},
        "flow": {"type": "number", "minimum": 0}, "note": {"type": "string"}}}}
     """
+
+  static let recoveryCode = RecoveryCode(random: Seeded(3).bytes)
 
   let scratch: Scratch
   let depotClock = TestClock()
@@ -34,6 +37,8 @@ final class World {
       in: scratch.path / "depot", environment: Self.environment(depotClock, random)
     ).create(name: "Test depot").equipped(with: .all)
     _ = try depot.forms.add(Bytes(form))
+    try depot.sheets.adopt(Self.recoveryCode)
+    _ = try depot.sheets.proven(by: Self.recoveryCode)
     // Tests must pass on a nearly full disk too.
     _ = try depot.settings.set("storageFloorBytes", to: "0")
   }
@@ -140,6 +145,15 @@ final class World {
     return result
   }
 
+  /// Backs up to another disk than the world's own, and returns that disk.
+  @discardableResult
+  func backUpElsewhere() throws -> Scratch {
+    let other = try Scratch(inMemory: true)
+    try #require(try !depot.disk.alsoHolds(other.path))
+    _ = try depot.backups.backUp(to: other.path)
+    return other
+  }
+
   /// A confirmed report that both sides have then changed, with the device told of the conflict.
   func conflict(photos: [NewPhoto] = []) throws -> ReportID {
     let id = try device.add(#"{"condition": "good", "flow": 1, "note": "first"}"#)
@@ -180,6 +194,20 @@ final class World {
     // Tests copy stores by the thousand.
     environment.reserveBytes = 0
     return environment
+  }
+}
+
+extension DepotCreator {
+  /// With the code that every world has.
+  func restore(from path: Path) throws -> (depot: DepotEngine, check: CheckResult) {
+    try restore(from: path, code: World.recoveryCode)
+  }
+}
+
+extension Path {
+  /// The files in one folder of the encrypted backup here.
+  func backedUp(_ folder: String) throws -> [Path] {
+    try (disk.list(self / "encrypted")[0] / folder).files()
   }
 }
 

@@ -49,7 +49,7 @@ import Testing
     }
     // These write files that a person reads years later, with no Satchel running.
     let allowed = [
-      "Libraries/Depot/Upkeep/BackupFolder.swift", "Libraries/Evidence/Pages/PageFrame.swift",
+      "Libraries/Depot/Backup/BackupLabel.swift", "Libraries/Evidence/Pages/PageFrame.swift",
       "Libraries/Evidence/Pages/Sheets.swift",
     ]
     #expect(naming.filter { !$0.hasPrefix("Program/CLI/") && !allowed.contains($0) } == [])

@@ -77,7 +77,8 @@ archive_reports() {
     rm -rf sticks
     for depot in depot??; do
       mkdir -p "sticks/$depot"
-      measure_satchel "ship-$name" depot --store "$depot" ship "sticks/$depot" --to keys.json
+      measure_satchel "ship-$name" depot --store "$depot" ship "sticks/$depot" --to keys.json \
+        --fingerprint "$(satchel archive --store head keys --json | jq -r .fingerprint)"
     done
     evict sticks
     if [ $name = two ]; then measure archive-two import_in_two; else measure_satchel "archive-$name" archive --store head import sticks; fi
@@ -110,7 +111,8 @@ archive_photos() {
   for round in $(seq "${rounds:?}"); do
     new_archive --database "$(new_database head)" --objects "s3://photos/satchel-$round"
     fresh stick
-    satchel depot --store depot ship stick --to keys.json --json >output
+    satchel depot --store depot ship stick --to keys.json \
+        --fingerprint "$(satchel archive --store head keys --json | jq -r .fingerprint)" --json >output
     evict source
     measure rclone env -u AWS_CA_BUNDLE rclone copy --config /dev/null --s3-provider SeaweedFS --s3-env-auth \
       --s3-endpoint "$AWS_ENDPOINT_URL" source ":s3:photos/rclone-$round"

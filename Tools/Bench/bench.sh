@@ -64,7 +64,8 @@ row() {
 
 new_depot() {
   rm -rf "$1"
-  satchel depot --store "$1" init --name Bench --quiet
+  SATCHEL_RECOVERY_CODE=$(satchel depot --store "$1" init --name Bench --json | jq -r .recoveryCode)
+  export SATCHEL_RECOVERY_CODE
   satchel depot --store "$1" form add "$root/samples/pump.form.json" --quiet
 }
 
@@ -75,7 +76,7 @@ new_device() {
   local depot=$1 account=$2 reports=$3 photos=$4
   rm -rf device invite
   fresh source
-  satchel device --store device init --invite invite --quiet \
+  satchel device --store device init --no-lock --invite invite --quiet \
     --code "$(satchel depot --store "$depot" invite "$account" --out invite --quiet | cut -d' ' -f2)"
   openssl enc -aes-128-ctr -K "$(openssl rand -hex 16)" -iv "$(openssl rand -hex 16)" \
     < <(head -c $((reports * photos * 524288)) /dev/zero) | split -b 524288 -d -a 6 - source/
@@ -194,6 +195,40 @@ reports() {
   done
 }
 
+# NAME FOLDER [OPTION]. The folder is on the depot's own disk, so the backup exits 3.
+measure_backup() {
+  measure "$1" sh -c '"$@" || [ $? = 3 ]' - /usr/bin/time -q -f %M -a -o "results/$1.kb" \
+    satchel depot --store depot backup "${@:2}" --json
+  expect '"photosCopied"'
+}
+
+# What encryption costs a backup, and a lock an export.
+secrecy() {
+  new_pair 500 2
+  copy device locked
+  export SATCHEL_PASSPHRASE="a made-up passphrase"
+  satchel device --store locked lock --quiet
+  for _ in $(seq "${rounds:?}"); do
+    for store in device locked; do
+      fresh stick && evict "$store"
+      measure_satchel "export-$store" device --store "$store" export stick
+    done
+  done
+  unset SATCHEL_PASSPHRASE
+  satchel depot --store depot import stick --quiet >output
+  for _ in $(seq "$rounds"); do
+    rm -rf backup && evict depot
+    measure_backup backup-clear backup --unencrypted
+    rm -rf backup && evict depot
+    measure_backup backup-encrypted backup
+  done
+  row export-device "Export 500 MB of photos from an open device"
+  row export-locked "  From a locked one" "$(ratio export-locked export-device) x"
+  row backup-clear "Back up 500 MB of photos in the clear"
+  row backup-encrypted "  Encrypted" "$(ratio backup-encrypted backup-clear) x"
+  rm -rf backup locked
+}
+
 upkeep() {
   new_pair 1000 2
   fresh stick
@@ -203,14 +238,14 @@ upkeep() {
   satchel-bench bundles depot fleet history 4000 0
   satchel depot --store depot import history --quiet >output
   evict depot
-  measure_satchel backup-first depot --store depot backup backup 2>errors
+  measure_backup backup-first backup
   evict depot
   measure_satchel check-all depot --store depot check
   expect '"ok":true,"operations":201000,"photos":2000,'
   satchel-bench bundles depot fleet news 20 4000 history
   satchel depot --store depot import news --quiet >output
   evict depot && evict backup
-  measure_satchel backup-next depot --store depot backup backup 2>errors
+  measure_backup backup-next backup
   evict depot
   measure_satchel check-new depot --store depot check --new
   expect '"ok":true,'
@@ -264,7 +299,7 @@ repair() {
 
 echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), age $(age_version), medians of $rounds rounds"
 printf '| %-62s | %10s | %6s | %-44s |\n|---|--:|--:|---|\n' work time memory compared
-parts=(photos sticks reports upkeep memory growth repair screens forms phones network archive)
+parts=(photos sticks reports upkeep secrecy memory growth repair screens forms phones network archive)
 [ $# -gt 0 ] || set -- "${parts[@]}"
 for part in "$@"; do
   [[ " ${parts[*]} " == *" $part "* ]] || { echo "No part $part" >&2 && exit 64; }

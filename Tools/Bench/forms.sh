@@ -9,7 +9,7 @@ worst() { sort -g "results/$1" | awk 'END { printf "%.0f ms", $1 * 1000 }'; }
 # FORM_ID: starts the field app on a new draft. It sets `server`, `pages` and `draft`.
 open_draft() {
   rm -rf device invite address
-  satchel device --store device init --invite invite --quiet \
+  satchel device --store device init --no-lock --invite invite --quiet \
     --code "$(satchel depot --store depot invite north --out invite --quiet | cut -d' ' -f2)"
   satchel device --store device serve --quiet >address &
   server=$!

@@ -12,7 +12,7 @@ new_clients() {
   satchel depot --store empty assignments import jobs.csv --quiet >output
   for n in $(seq "$clients"); do
     fresh source
-    satchel device --store "fleet/$n" init --invite source/invite --quiet \
+    satchel device --store "fleet/$n" init --no-lock --invite source/invite --quiet \
       --code "$(satchel depot --store empty invite "north-$n" --out source/invite --quiet | cut -d' ' -f2)"
     head -c $((20 * 262144)) /dev/urandom | split -b 262144 -d - source/
     seq -w 0 19 | sed 's/.*/{"form":"pump","answers":{"serial":"S-&","condition":"good"},"photos":["&"]}/' >source/batch.jsonl

@@ -12,7 +12,7 @@ new_phone_device() {
   new_depot depot
   satchel depot --store depot form add "${root:?}/samples/tank.form.xml" --quiet
   rm -rf laptop invite
-  satchel device --store laptop init --invite invite --quiet \
+  satchel device --store laptop init --no-lock --invite invite --quiet \
     --code "$(satchel depot --store depot invite north --out invite --quiet | cut -d' ' -f2)"
 }
 

@@ -3,7 +3,7 @@ import SatchelCore
 
 /// A host and a port to listen on. Port 0 picks a free one.
 package struct Endpoint: Sendable, CustomStringConvertible {
-  private(set) var host: String
+  package private(set) var host: String
   package private(set) var port: Int
 
   package init(loopbackPort port: Int) {
@@ -28,14 +28,14 @@ package struct Endpoint: Sendable, CustomStringConvertible {
   /// As another machine must name it: "every address" becomes one that this machine has.
   package var reachable: Endpoint {
     var endpoint = self
-    if ["0.0.0.0", "::"].contains(host) { endpoint.host = Self.ownAddress ?? "127.0.0.1" }
+    if ["0.0.0.0", "::"].contains(host) { endpoint.host = Self.ownAddresses.first ?? "127.0.0.1" }
     return endpoint
   }
 
-  /// An IPv4 address other than loopback, of the Wi-Fi if that has one.
-  private static var ownAddress: String? {
+  /// The IPv4 addresses other than loopback, those of Wi-Fi first.
+  package static var ownAddresses: [String] {
     var list: UnsafeMutablePointer<ifaddrs>?
-    guard getifaddrs(&list) == 0, let first = list else { return nil }
+    guard getifaddrs(&list) == 0, let first = list else { return [] }
     defer { freeifaddrs(first) }
     let found = sequence(first: first, next: \.pointee.ifa_next).compactMap {
       entry -> (isWireless: Bool, text: String)? in
@@ -48,7 +48,7 @@ package struct Endpoint: Sendable, CustomStringConvertible {
       let text = withUnsafeBytes(of: number.s_addr) { $0.map(String.init).joined(separator: ".") }
       return (String(cString: entry.pointee.ifa_name).hasPrefix("wl"), text)
     }
-    return (found.first(where: \.isWireless) ?? found.first)?.text
+    return (found.filter(\.isWireless) + found.filter { !$0.isWireless }).map(\.text)
   }
 
   /// Returns the socket, and takes its port as its own.

@@ -176,10 +176,13 @@ package final class DepotEngine {
     DepotChecker(
       store: store, identity: identity, photos: photos, environment: environment)
   }
+  package var sheets: RecoverySheets {
+    RecoverySheets(store: store, locks: locks, environment: environment)
+  }
   package var backups: Backups {
     Backups(
       store: store, identity: identity, photos: photos, waitingFolder: waitingFolder,
-      scrubber: scrubber, disk: disk,
+      scrubber: scrubber, sheets: sheets, scratch: scratch, disk: disk,
       locks: locks,
       environment: environment)
   }

@@ -37,6 +37,13 @@ package final class DeviceEngine {
     self.home = home
     store = DeviceStore(home, dataKey: keys.dataKey)
     photos = PhotoFolder(ofStoreIn: home.folder, dataKey: keys.dataKey, home.environment)
+    if let sealing = keys.dataKey.map({ StoreSealing(home: home, dataKey: $0) }),
+      sealing.isUnfinished
+    {
+      try sealing.sealRecords()
+      // The store works without the rest, which a full disk may hold up. `lock` says why.
+      try? sealing.finish()
+    }
     identity = DeviceIdentity(enrolment: try store.read { try $0.enrolment() }, keys: keys)
   }
 
@@ -45,6 +52,28 @@ package final class DeviceEngine {
     shrinker = capabilities.part((any PhotoShrinker).self)
     store.forms.engine = capabilities.part((any FormEngine).self)
     return self
+  }
+
+  /// Seals a store that is open, or gives a locked one's keys to another storage. This engine is of
+  /// no use afterwards, and the one that is returned takes its place.
+  package func lock(with storage: any KeyStorage) throws -> DeviceEngine {
+    let dataKey = identity.keys.dataKey ?? AgeIdentity(random: environment.random)
+    let keys = DeviceKeys(pair: identity.keys.pair, dataKey: dataKey)
+    try store.transferring {
+      if !isLocked {
+        guard try !DeviceKeys.isLocked(folder, environment.files) else {
+          throw SatchelError.locked(folder)
+        }
+        try StoreSealing.checkRoom(in: home)
+        try DeviceIdentity(enrolment: enrolment, keys: keys).writeRecoveryFile(
+          inStore: folder, environment)
+      }
+      try keys.save(inStore: folder, using: storage, environment)
+    }
+    let sealing = StoreSealing(home: home, dataKey: dataKey)
+    try sealing.sealRecords()
+    try sealing.finish()
+    return try DeviceEngine(folder, keys: keys, environment)
   }
 
   /// Opens the same store again, for another thread, with no need of its passphrase.

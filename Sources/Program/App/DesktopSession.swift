@@ -11,6 +11,7 @@ import SatchelStorage
 package final class DesktopSession {
   private let lock: FileLock
   private let record: Path
+  private let signpost: Path
   private let environment: Environment
   private var published: String?
 
@@ -23,6 +24,7 @@ package final class DesktopSession {
     let name = Digest(of: Bytes(store.absolute.description)).short
     lock = FileLock(folder / "\(name).lock")
     record = folder / "\(name).json"
+    signpost = folder / "\(name).html"
     self.environment = environment
   }
 
@@ -33,7 +35,7 @@ package final class DesktopSession {
     while true {
       let served = try lock.holdingIfFree {
         try environment.files.remove(record)
-        defer { try? environment.files.remove(record) }
+        defer { try? environment.files.removeDurably([record, signpost]) }
         return try serve()
       }
       if let served { return served }
@@ -53,6 +55,19 @@ package final class DesktopSession {
       JSONValue.record(["url": url, "program": Self.program]).line, to: record, replacing: true,
       isPrivate: true)
     published = url
+  }
+
+  /// Writes a private page that leads to an address, for a browser to open. Every user of this
+  /// machine can read a program's arguments, so the address itself must not be one.
+  package func page(leadingTo url: String) throws -> Path {
+    // Not translated: it is gone before anyone can read it.
+    let page: HTML = """
+      <!DOCTYPE html>
+      <meta charset="utf-8"><meta http-equiv="refresh" content="0; url=\(url)"><a href="\(url)">Satchel</a>
+      """
+
+    try environment.writeWhole(page.bytes, to: signpost, replacing: true, isPrivate: true)
+    return signpost
   }
 
   package var isWanted: Bool { environment.files.exists(record) }

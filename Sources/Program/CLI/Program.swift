@@ -7,7 +7,8 @@ package enum Program {
   static let commands: [Command] =
     DepotSetupCommands.all + DepotWorkCommands.all + DepotReportCommands.all
     + DepotOfficeCommands.all
-    + DepotPeopleCommands.all + DepotUpkeepCommands.all
+    + DepotPeopleCommands.all + DepotUpkeepCommands.all + BackupCommands.all
+    + DeviceSetupCommands.all
     + DeviceDraftCommands.all + DeviceReportCommands.all + DeviceSyncCommands.all
     + PhoneCommands.all + EvidenceCommands.all + ArchiveCommands.all + ArchiveUpkeepCommands.all
     + TableCommands.all + ServeCommands.all + StorelessCommands.all

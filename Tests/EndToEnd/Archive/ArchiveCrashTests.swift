@@ -1,5 +1,6 @@
 import Foundation
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
 import SatchelFormat
 import SatchelPlatform
@@ -37,7 +38,9 @@ import Testing
     for _ in 0..<4 {
       for _ in 0..<Self.reportCount / 4 { try world.device.add(photos: [world.photo(200_000)]) }
       try world.trip()
-      try run("depot ship stick --to keys.json --parity 0")
+      let keys = try ArchiveKeys(saved: (world.scratch.path / "keys.json").bytes)
+      try run(
+        "depot ship stick --to keys.json --parity 0 --fingerprint \(keys.signingKey.fingerprint)")
     }
   }
 

@@ -234,7 +234,8 @@ import Testing
     try world.trip()
     _ = try world.depot.evidence.write(of: nil, to: world.scratch.path / name)
     let others = [
-      "device receive", "media check", "device init --store x --code 0000000000000000 --invite",
+      "device receive", "media check",
+      "device init --no-lock --store x --code 0000000000000000 --invite",
     ]
     for words in ["depot import"] + (name == "case" ? [] : others) {
       let result = try world.scratch.start("\(words) \(name)").finish()

@@ -39,17 +39,21 @@ func codeBlocks(in page: String) throws -> [String] {
       unused["docs/\(page).md"]?.removeFirst(count)
       return blocks.joined()
     }
+    let otherDisk = try Scratch(inMemory: true)
     let script = try [
       """
-      STICK=$PWD/stick OTHER_STICK=$PWD/other DISK=$PWD/disk; mkdir stick other disk
+      STICK=$PWD/stick OTHER_STICK=$PWD/other DISK=\(otherDisk.path); mkdir stick other
       # A server is stopped once it has printed its address, and takes any free port.
       start() { rm -f address; command satchel "${@/*:875[01]/127.0.0.1:0}" >address & until [ -s address ]; do kill -0 $!; sleep 0.05; done; }
       satchel() { if [ "${2:-}" = serve ]; then start "$@"; kill $!; wait $!; else command satchel "$@"; fi; }
       """,
       "{ \(next("depot")) } >setup", "CODE=$(awk '$1 == \"north\" { print $3 }' setup)",
+      "export SATCHEL_RECOVERY_CODE=$(sed -n 's/^Recovery code: //p' setup) SATCHEL_PASSPHRASE='made up'",
       next("inspector", 3), next("courier", 2), next("depot", 3),
       "FINGERPRINT=$(satchel depot keys | awk '/Fingerprint/ { print $2 }')", next("auditor", 2),
-      next("head-office", 7),
+      next("head-office", 2),
+      "ARCHIVE_FINGERPRINT=$(satchel archive keys | awk '/Fingerprint/ { print $2 }')",
+      next("head-office", 5),
       next("spreadsheets"), next("office"), next("screens"), next("network"),
       "start depot serve --sync 127.0.0.1:0; sync=$!; trap \"kill $!\" EXIT; URL=$(tail -1 address)",
       next("network", 2),
@@ -66,6 +70,7 @@ func codeBlocks(in page: String) throws -> [String] {
       "satchel device reports; satchel depot reports --json",
     ]
     let output = try scratchWithSamples().shell(script.joined(separator: "\n"))
+    #expect(try otherDisk.path.files("age").count == 3)
     #expect(unused.filter { !$1.isEmpty }.keys.sorted() == [])
     #expect(output.matches(of: /VERIFIED/).count == 3)
     #expect(!output.contains("NOT VERIFIED"))

@@ -14,7 +14,7 @@ import Testing
       mkdir $'CL\xc9' out; echo a >$'caf\xe9.txt'; echo b >b.txt; echo '{"condition": "good"}' >$'\xe9.json'
       satchel device add --form pump --photo *.txt --answers $'\xe9.json' --quiet
       satchel device export $'CL\xc9' --quiet; satchel depot import $'CL\xc9' --json
-      satchel depot backup out/$'s\xe9' --quiet; ls -b out
+      satchel depot backup out/$'s\xe9' --unencrypted --quiet || [ $? = 3 ]; ls -b out
       satchel device add --form pump --set condition=good $'note=caf\xe9' --json || true
       """#)
     #expect(output.contains(#""photosStored":2"#))

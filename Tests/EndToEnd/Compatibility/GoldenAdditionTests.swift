@@ -95,7 +95,7 @@ import Testing
   }
 
   @Test func theInviteBringsAnXFormWithItsMedia() throws {
-    try run("device init --store east --invite east.invite --code \(fact("inviteCode"))")
+    try run("device init --no-lock --store east --invite east.invite --code \(fact("inviteCode"))")
     try run("device new --store east --form well")
     try run("device add --store east --form tank --set level=5")
     try trip("east")
@@ -118,6 +118,12 @@ import Testing
 
   @Test func theSealedBackupRestores() throws {
     try scratch.file("passphrase", fact("passphrase"))
+    for (passphrase, code) in [("", "STORE_LOCKED"), ("red kettle", "PASSPHRASE_INCORRECT")] {
+      let refusal = try scratch.satchel(
+        "depot restore backup --store restored", status: 1,
+        variables: ["SATCHEL_PASSPHRASE": passphrase])
+      #expect(refusal.errorCode == code)
+    }
     try run("depot restore backup --store restored --passphrase-file passphrase")
     #expect(try run("depot keys --store restored").get("fingerprint") == fact("fingerprint"))
     #expect(

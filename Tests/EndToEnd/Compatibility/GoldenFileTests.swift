@@ -88,7 +88,7 @@ import Testing
 
   @Test func theInviteEnrolsADeviceWhoseReportIsConfirmed() throws {
     try run(
-      "device init --store office --invite office.invite --code \(facts.get("inviteCode") as String)"
+      "device init --no-lock --store office --invite office.invite --code \(facts.get("inviteCode") as String)"
     )
     try run("device add --store office --form pump --set serial=100 condition=good")
     try trip("office")
@@ -122,8 +122,15 @@ import Testing
 
   @Test func aNewBackupGoesOverTheOldOne() throws {
     try run("depot import stick")
-    try run("depot backup backup")
-    try run("depot restore backup --store restored")
+    #expect(try run("depot status").column("warnings", "code").contains("RECOVERY_SHEET_NEEDED"))
+    #expect(
+      try scratch.satchel("depot backup backup", status: 1).errorCode == "RECOVERY_SHEET_NEEDED")
+    try scratch.file("code", run("depot recovery new").get("recoveryCode") as String)
+    let result = try scratch.satchel("depot backup backup --recovery-code-file code", status: 3)
+    #expect(try result.column("warnings", "code") == ["TRACES_MAY_REMAIN", "SAME_DISK"])
+    #expect(
+      try disk.list(scratch.path / "backup").map(\.name).sorted() == ["backup.json", "encrypted"])
+    try run("depot restore backup --store restored --recovery-code-file code")
     #expect(
       try run("depot reports --store restored").list("reports")
         == run("depot reports").list("reports"))

@@ -20,7 +20,7 @@ import Testing
     let folder = try world.enrol("north", keyStorage: lock).folder
     _ = try world.depot.backups.backUp(to: world.stick)
     for file in [folder / "keys/sealed.json", world.stick / "backup.json"] {
-      try file.edit { $0 = try JSONValue(parsing: $0).merging(["v": 2]).line }
+      try file.edit { $0 = try JSONValue(parsing: $0).merging(["v": 3]).line }
     }
     #expect(failure { try DeviceEngine(opening: folder) { lock } }?.code == .formatTooNew)
     #expect(

@@ -7,6 +7,8 @@ import Testing
 /// A press on a desktop entry, in a home of its own. The real `xdg-open` hands the address to a
 /// browser that only writes it down.
 final class Icon {
+  /// The private file that the browser was given, and where that leads.
+  let page: Path
   let url: String
   let process: Running
 
@@ -22,7 +24,12 @@ final class Icon {
     process = try Running(
       command + ["--media", "\(media)"], in: home.path,
       variables: variables.merging(["BROWSER": "\(home.path)/browser"]) { $1 })
-    url = try eventually("the browser opened") { try? (home.path / "opened").bytes.text.trimmed }
+    let page = try Path(
+      eventually("the browser opened") { try? (home.path / "opened").bytes.text.trimmed })
+    let address = try #require(page.bytes.text.firstMatch(of: /href="(.*?)"/))
+    #expect(try home.shell("stat -c %a '\(page)'") == "600\n")
+    self.page = page
+    url = String(address.1)
   }
 
   deinit { process.stop() }

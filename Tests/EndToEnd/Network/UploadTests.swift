@@ -51,7 +51,7 @@ import Testing
     #expect(
       try scratch.satchel("depot export --form pump --out a.csv --photos out --since", cursor).get(
         "photos") == 1)
-    #expect(try scratch.satchel("depot backup copy").get("photos") == 1)
+    #expect(try scratch.satchel("depot backup copy", status: 3).get("photos") == 1)
     try scratch.satchel("depot check")
     try world.trip()
     #expect(try world.device.reports.show(id).photos.map(\.sha256) == [hash])

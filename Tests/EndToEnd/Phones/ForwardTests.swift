@@ -1,3 +1,4 @@
+import SatchelApp
 import SatchelCore
 import SatchelCrypto
 import SatchelDepot
@@ -37,6 +38,15 @@ import Testing
     try [result.get("sent"), result.get("repeats"), result.list("problems").count]
   }
 
+  @Test(arguments: [
+    ("http://central.invalid/key/t", true), ("HTTP://127.0.0.1.invalid:80/key/t", true),
+    ("http://localhost@central.invalid/", true), ("https://central.invalid/key/t", false),
+    ("http://127.0.0.1:8080/key/t", false), ("http://[::1]/key/t", false),
+  ])
+  func onlyThisMachineIsReachedWithNoEncryption(url: String, isExposed: Bool) throws {
+    #expect(try ODKAddress(url).isExposed == isExposed)
+  }
+
   @Test(.rule("P6")) func itSendsTheOriginalBytesInOrderAndOnlyOnce() throws {
     let (world, target) = try (World.forPhones(), Target())
     let south = try world.enrol("south")
@@ -52,7 +62,7 @@ import Testing
     #expect(
       try counts(world.scratch.satchel("depot forward --form other", target.url())) == [0, 0, 0])
     #expect(try counts(world.scratch.satchel("depot forward", target.url())) == [3, 0, 0])
-    #expect(try target.arrivals() == ["uuid:1 a %221%22.jpg", "uuid:2", "uuid:3 extra.jpg"])
+    #expect(try target.arrivals() == ["uuid:1 a \"1\".jpg", "uuid:2", "uuid:3 extra.jpg"])
     #expect(try target.world.device.take(Filled(xml: first.xml)).change == .nothing)
     #expect(try counts(world.scratch.satchel("depot forward", target.url() + "/")) == [0, 3, 0])
 

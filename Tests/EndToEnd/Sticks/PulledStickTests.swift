@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
 import SatchelPlatform
 import Testing
@@ -74,7 +75,8 @@ struct PulledStickTests {
 
   @Test func anInviteEnrols() throws {
     let code = try json(pull(after: "depot invite south --out stick/south.invite --json"))["code"]
-    try pull(after: "device init --store south --invite stick/south.invite --code \(code ?? "")")
+    try pull(
+      after: "device init --no-lock --store south --invite stick/south.invite --code \(code ?? "")")
   }
 
   @Test func aTableAndItsPhotosAreWholeAndSoIsTheTableThatReplacesIt() throws {
@@ -98,36 +100,48 @@ struct PulledStickTests {
   @Test func eachBackupRestores() throws {
     for round in 1...2 {
       try deliverReport(seed: round)
-      #expect(try !pull(after: "depot backup stick/backup").contains("warning"))
+      #expect(
+        try !pull(after: "depot backup stick/backup --recovery-code-file recovery-code").contains(
+          "warning"))
       try stick.copy(to: "left")
       #expect(
-        try scratch.satchel("depot restore left/backup --store \(round)").get("photos") == round)
+        try scratch.satchel(
+          "depot restore left/backup --store \(round) --recovery-code-file recovery-code"
+        ).get("photos") == round)
     }
   }
 
   @Test func aBackupThatIsCutOffAtAnyWriteLeavesOneThatRestores() throws {
     try deliverReport(seed: 1)
-    try stick.run("satchel depot backup stick/backup; umount stick")
+    try stick.run(
+      "satchel depot backup stick/backup --recovery-code-file recovery-code; umount stick")
     try deliverReport(seed: 2)
+    // Every backup of one depot gives its files the same names.
+    try scratch.satchel("depot backup names", status: 3)
+    let inner = try "backup/encrypted/\(disk.list(scratch.path / "names/encrypted")[0].name)"
+    let code = try RecoveryCode(typed: (scratch.path / "recovery-code").bytes.text)
     var seen = Set<String>()
     var reportCounts = Set<Int>()
-    try stick.forEachCut(of: "satchel depot backup stick/backup") {
+    try stick.forEachCut(of: "satchel depot backup stick/backup --recovery-code-file recovery-code")
+    {
       // Clearing away a name that shares its clusters would destroy the file that has the other.
       #expect(try !stick.faults().contains { $0.contains("share clusters") })
       let state = try scratch.shell(
         """
         rm -rf left; mkdir -p left/backup
-        mcopy -s -n -i stick.img ::backup/backup.json ::backup/backup.sqlite ::backup/keys left/backup
+        inner=\(inner); mkdir -p left/$inner
+        mcopy -n -i stick.img ::backup/backup.json left/backup
+        mcopy -s -n -i stick.img ::$inner/backup.sqlite.age ::$inner/keys left/$inner
         # The new photo may not be there yet, and nor may its folder.
-        for photo in $(cd depot; find photos -type f); do
-          mkdir -p left/backup/${photo%/*}
-          mcopy -n -i stick.img ::backup/$photo left/backup/$photo 2>/dev/null || rm -f left/backup/$photo
+        for photo in $(cd names/encrypted/*; find photos -type f); do
+          mkdir -p left/$inner/${photo%/*}
+          mcopy -n -i stick.img ::$inner/$photo left/$inner/$photo 2>/dev/null || rm -f left/$inner/$photo
         done
         find left -type f -exec sha256sum {} + | sort
         """)
       guard seen.insert(state).inserted else { return }
       let restored = try DepotCreator(in: scratch.path / "restored-\(seen.count)").restore(
-        from: scratch.path / "left/backup")
+        from: scratch.path / "left/backup", code: code)
       let count = try restored.depot.reports.all().count
       let check = try restored.depot.checker.check()
       #expect(check.faults == [])

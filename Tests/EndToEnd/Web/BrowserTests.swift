@@ -34,7 +34,7 @@ import Testing
     try browser.click("Write the invite")
     try browser.see("Its code is")
     try scratch.satchel(
-      "device init --invite \(stick / "north.invite") --code",
+      "device init --no-lock --invite \(stick / "north.invite") --code",
       #require(browser.script("return document.querySelector('.code').innerText").string))
 
     // Fill in, be killed, and resume on the same step.

@@ -56,7 +56,11 @@ import Testing
     try browser.look(at: "head-office-none")
     try (stick / "keys.json").put(office.archive.publicKeys.json.pretty)
     try browser.follow("Look again")
-    try browser.see(office.archive.publicKeys.signingKey.fingerprint)
+    let fingerprint = office.archive.publicKeys.signingKey.fingerprint
+    #expect(
+      try browser.script("return document.body.innerHTML").string?.contains(fingerprint) == false)
+    try browser.type(fingerprint, into: "Its fingerprint")
+    try browser.look(at: "head-office-new")
     try browser.follow("Ship to this stick")
     try browser.see("safe to unplug")
     try browser.see("\(stick.name) · ")
@@ -257,7 +261,7 @@ import Testing
     try browser.see("Write the codes down now")
     try browser.look(at: "devices-codes")
     try world.scratch.satchel(
-      "device init --store hill --invite \(stick / "hill.invite") --code",
+      "device init --no-lock --store hill --invite \(stick / "hill.invite") --code",
       browser.texts(".paper code")[0])
     try browser.follow("Devices")
     try browser.see("Regional office office\tSupervisor")
@@ -335,10 +339,6 @@ import Testing
     try TimeStampAuthority(in: scratch).answer("\(request)", as: "reply.tsr")
     try browser.type("\(scratch.path)/reply.tsr", into: "Upload the reply")
     try browser.see("Packages carry it from now on.")
-    try browser.script("document.querySelector('details').open = true")
-    for label in ["Passphrase", "The same again"] { try browser.type("blue kettle", into: label) }
-    try browser.follow("Back up")
-    try browser.see("Its keys are sealed.")
     try browser.look(at: "stamped")
 
     let package = try depot.evidence.write(

@@ -125,8 +125,11 @@ import Testing
       await code { try await depot.writeEvidence(of: [id, absent], to: "\(work)/other") }
         == .notFound)
     try await depot.revokeAccount("NORTH")
-    try await depot.backUp(to: "\(work)/backup")
-    let restored = try await Depot.restore(from: "\(work)/backup", to: "\(work)/new")
+    #expect(await code { try await depot.backUp(to: "\(work)/backup") } == .recoverySheetNeeded)
+    let recoveryCode = try await depot.makeRecoverySheet()
+    try await depot.backUp(to: "\(work)/backup", recoveryCode: recoveryCode)
+    let restored = try await Depot.restore(
+      from: "\(work)/backup", to: "\(work)/new", recoveryCode: recoveryCode)
     #expect(try await restored.reports(matching: ReportFilter(account: "north")).map(\.id) == [id])
     #expect(
       try await restored.devices().map { $0.isRevoked && $0.fingerprint == device.fingerprint } == [

@@ -81,13 +81,23 @@ import Testing
     #expect(try office.take(stick).outcomes == ["refused UNKNOWN_DEPOT"])
   }
 
-  @Test func aShipmentForAnotherArchiveIsRefusedAndItsDepotWasWarned() throws {
+  @Test func nothingIsShippedToKeysThatNobodyVouchedForAndAWrongArchiveIsForgotten() throws {
     let (world, office) = try pair(.embedded)
     _ = try office.ship(world)
+    let shipper = world.depot.shipper
     let other = ArchiveKeys(name: "Head office", KeyPair(random: Seeded(5).bytes))
-    let result = try world.depot.shipper.ship(to: world.stick, for: other)
-    #expect(result.warnings.map(\.code) == [.otherArchive])
+    let fingerprint = other.signingKey.fingerprint
+    for typed in [nil, "", office.archive.publicKeys.signingKey.fingerprint] {
+      let refusal = failure { try shipper.ship(to: world.stick, for: other, vouchedBy: typed) }
+      #expect(refusal?.code == .otherArchive)
+      #expect(refusal?.json.description.contains(fingerprint) == false)
+    }
+    #expect(try world.stick.files() == [] && shipper.archives().count == 1)
+    _ = try shipper.ship(to: world.stick, for: other, vouchedBy: fingerprint)
     #expect(try office.take(world.stick).outcomes == ["refused NOT_FOR_THIS_DEPOT"])
+    #expect(failure { try shipper.forget("head office") }?.faults.count == 2)
+    try world.scratch.satchel("depot forget-archive", fingerprint)
+    #expect(try shipper.archives().map(\.keys.id) == [office.archive.id])
 
     let swapped = office.archive.publicKeys.json.adding(.record(["recipient": other.recipient]))
     #expect(failure { try ArchiveKeys(saved: swapped.line) }?.code == .inputInvalid)
@@ -103,6 +113,7 @@ import Testing
       try sticks.append(world.newStick())
       let result = try world.depot.shipper.ship(
         to: sticks[sticks.count - 1], for: office.archive.publicKeys,
+        vouchedBy: office.archive.publicKeys.signingKey.fingerprint,
         options: ExportOptions(maxBytes: 200_000))
       #expect(result.bytes <= 200_000)
       try #require(result.remaining < remaining)
@@ -144,7 +155,9 @@ import Testing
     let file = try #require(world.depot.photos.readableFile(of: Digest(of: rotten.path.bytes)))
     try file.zero(0..<10)
     let result = try world.depot.shipper.ship(
-      to: world.stick, for: office.archive.publicKeys, options: ExportOptions(maxBytes: 200_000))
+      to: world.stick, for: office.archive.publicKeys,
+      vouchedBy: office.archive.publicKeys.signingKey.fingerprint,
+      options: ExportOptions(maxBytes: 200_000))
     #expect(result.warnings.map(\.code) == [.mediumFull, .storeDamaged])
     #expect([result.photos, result.remaining] == [1, 1])
     try office.take(world.stick)

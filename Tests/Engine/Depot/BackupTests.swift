@@ -21,12 +21,13 @@ import Testing
 
   private func restore(despiteFaults: Bool = false) throws -> DepotEngine {
     try DepotCreator(in: world.unique("restored"), environment: world.depotEnvironment).restore(
-      from: backup, despiteFaults: despiteFaults
+      from: backup, despiteFaults: despiteFaults, code: World.recoveryCode
     ).depot
   }
 
   @Test func aRestoredDepotPassesCheckAndGoesOnWithTheSameDevices() throws {
-    #expect(try world.scratch.start("depot backup backup").finish().output.contains("secret keys"))
+    #expect(
+      try world.scratch.start("depot backup backup").finish().output.contains("It is encrypted"))
     let late = try world.device.add(photos: [world.photo()])
     try world.trip()
     #expect(
@@ -56,6 +57,13 @@ import Testing
       try world.scratch.shell("find backup -type l -o -type f -links +1; stat -c %a backup")
         == "700\n")
     #expect(try restore().checker.check().photos == 3)
+  }
+
+  @Test func anErasedPhotoLeavesTheBackupThoughItsNameIsHidden() throws {
+    _ = try world.depot.backups.backUp(to: backup)
+    try world.depot.erase(id)
+    _ = try world.depot.backups.backUp(to: backup)
+    #expect(try backup.backedUp("photos") == [])
   }
 
   @Test func aBackupIsOneStateWhileAnImportCommitsInTheMiddleOfIt() throws {
@@ -91,14 +99,14 @@ import Testing
 
   @Test func aDamagedBackupIsRestoredOnlyOnRequest() throws {
     _ = try world.depot.backups.backUp(to: backup)
-    try (backup / "photos").files()[0].edit { $0[0] ^= 1 }
+    try backup.backedUp("photos")[0].edit { $0[400] ^= 1 }
     #expect(failure { try restore() }?.faults.count == 1)
     #expect(try restore(despiteFaults: true).reports.all().map(\.missingPhotoCount) == [1])
   }
 
   @Test func rotInABackupIsMendedAndRotInTheDepotNeverReplacesAGoodBackup() throws {
     _ = try world.depot.backups.backUp(to: backup)
-    try (backup / "photos").files()[0].edit { $0[0] ^= 1 }
+    try backup.backedUp("photos")[0].edit { $0[400] ^= 1 }
     #expect(try world.depot.backups.backUp(to: backup).photosCopied == 1)
     try world.scratch.shell(
       "sqlite3 depot/depot.sqlite \"UPDATE operations SET line = CAST(replace(line, 'good', 'worn') AS BLOB)\""
@@ -126,26 +134,25 @@ import Testing
         == .inputInvalid)
   }
 
-  @Test(.rule("D9")) func onceThereAreBackupsADeviceWaitsForOneThatHoldsTheReport() throws {
-    _ = try world.depot.backups.backUp(to: backup)
+  @Test(.rule("D9")) func aDeviceWaitsForABackupThatHoldsTheReport() throws {
+    try world.backUpElsewhere()
     let late = try world.device.add()
     try world.trip()
-    #expect(try world.depot.overview.status().warnings.map(\.code) == [.sameDisk])
+    #expect(try world.depot.overview.status().warnings == [])
     for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 31) }
     try world.trip()
     #expect(try world.device.reports.all().map(\.id) == [late])
-    #expect(try world.depot.overview.status().warnings.map(\.code) == [.notBackedUp, .sameDisk])
-    _ = try world.depot.backups.backUp(to: backup)
+    #expect(try world.depot.overview.status().warnings.map(\.code) == [.notBackedUp])
+    try world.backUpElsewhere()
     try world.trip()
     #expect(try world.device.reports.all().isEmpty)
   }
 
   @Test(.rule("D9")) func aPhotoThatWasCorruptedBeforeTheBackupStaysOnTheDevice() throws {
     try #require(world.depot.reports.show(id).photos[0].path).edit { $0[0] ^= 1 }
+    let other = try Scratch(inMemory: true)
     #expect(
-      try world.depot.backups.backUp(to: backup).warnings.map(\.code) == [
-        .photoUnreadable, .sameDisk,
-      ])
+      try world.depot.backups.backUp(to: other.path).warnings.map(\.code) == [.photoUnreadable])
     for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 31) }
     try world.trip()
     #expect(try world.device.states() == [.pending])
@@ -160,7 +167,9 @@ import Testing
     let late = try world.device.add()
     try world.trip()
     #expect(
-      try world.scratch.satchel("depot backup backup").column("warnings", "code") == ["SAME_DISK"])
+      try world.scratch.satchel("depot backup backup", status: 3).column("warnings", "code") == [
+        "SAME_DISK"
+      ])
     #expect(try world.depot.overview.status().warnings.map(\.code) == [.sameDisk])
     for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 31) }
     try world.trip()
@@ -180,7 +189,7 @@ import Testing
     try waiting[0].zero(500..<600)
     let result = try world.scratch.satchel("depot backup backup", status: 3)
     #expect(try result.column("warnings", "message")[0].contains(waiting[0].name))
-    #expect(try (backup / "waiting").files().map(\.name) == [waiting[1].name])
+    #expect(try backup.backedUp("waiting").map(\.name) == [waiting[1].name])
     let restored = try world.scratch.satchel("depot restore backup --store new", status: 3)
     #expect(try restored.column("faults", "subject") == ["waiting bundle \(waiting[0].name)"])
     #expect(try (world.scratch.path / "new/waiting").files().count == 1)
@@ -190,7 +199,7 @@ import Testing
     let world = try World()
     try world.device.add()
     try world.trip()
-    _ = try world.depot.backups.backUp(to: world.stick)
+    _ = try world.depot.backups.backUp(to: world.stick, isEncrypted: false)
     try world.scratch.shell("sqlite3 stick/backup.sqlite \"UPDATE operations SET line = x'00'\"")
     let restored = try DepotCreator(in: world.unique("new")).restore(
       from: world.stick, despiteFaults: true)

@@ -54,7 +54,7 @@ import Testing
     var backups = world.depot.backups
     backups.photosReadAgain = 1
     _ = try backups.backUp(to: backup)
-    let photos = try (backup / "photos").files()
+    let photos = try backup.backedUp("photos")
     for photo in photos { try photo.edit { $0[0] ^= 1 } }
     #expect(try (0..<4).map { _ in try backups.backUp(to: backup).photosCopied } == [1, 1, 1, 0])
 

@@ -64,7 +64,7 @@ import Testing
     for device in [try world.device, second] { try world.trip(device) }
     try world.device.drafts.amend(id, edits: [.set(field: "note", text: "secret-draft")])
     #expect(try scratch.satchel("depot reports --search secret").list("reports").count == 1)
-    let backup = try depot.backups.backUp(to: scratch.path / "backup").path
+    let backup = try depot.backups.backUp(to: scratch.path / "backup", isEncrypted: false).path
     _ = try depot.evidence.write(of: [id], to: scratch.path / "case.zip")
     _ = try depot.evidence.write(
       of: [depot.reports.all()[1].id], to: scratch.path / "unrelated.zip")
@@ -84,7 +84,7 @@ import Testing
         "package", "backup", "backup", "device", "device", "stick", "table", "plan",
       ])
     #expect(try traces(in: depot.folder) == [])
-    #expect(try traces(in: depot.backups.backUp(to: backup).path) == [])
+    #expect(try traces(in: depot.backups.backUp(to: backup, isEncrypted: false).path) == [])
 
     #expect(try depot.flags(second) == ["ERASURE_PENDING"])
     for device in [try world.device, second] { try world.trip(device) }
@@ -239,6 +239,8 @@ import Testing
     #expect(try traces(in: depot.folder) != [])
     try disk.removeTree(index)
     #expect(
-      try traces(in: depot.backups.backUp(to: scratch.path / "backup").path, depot.folder) == [])
+      try traces(
+        in: depot.backups.backUp(to: scratch.path / "backup", isEncrypted: false).path, depot.folder
+      ) == [])
   }
 }

@@ -55,10 +55,10 @@ import Testing
     try scratch.satchel("depot init --name Test")
     let code: String = try scratch.satchel("depot invite north --out a.invite").get("code")
     #expect(
-      try scratch.satchel("device init --invite a.invite --lock --code", code, status: 1).errorCode
-        == "STORE_LOCKED")
+      try scratch.satchel("device init --invite a.invite --code", code, status: 1).description
+        .contains("--no-lock"))
     try scratch.satchel(
-      "device init --invite a.invite --lock --code", code,
+      "device init --invite a.invite --code", code,
       variables: ["SATCHEL_PASSPHRASE": "blue kettle"])
     let lock = try JSONValue(parsing: (scratch.path / "device/keys/sealed.json").bytes)
     #expect(lock["passes"] == 3.json)
@@ -74,6 +74,60 @@ import Testing
       ).errorCode == "PASSPHRASE_INCORRECT")
     try scratch.file("phrase", "\u{feff}blue kettle\r\n")
     try scratch.satchel("device status --passphrase-file phrase")
+
+    try scratch.file("next", "green pot")
+    try scratch.satchel("device lock --passphrase-file phrase --new-passphrase-file next")
+    try scratch.satchel("device status --passphrase-file phrase", status: 1)
+    #expect(try scratch.satchel("device status --passphrase-file next")["locked"] == true)
+  }
+
+  @Test func aKeyFileThatCannotBeReadIsNotCalledDamaged() throws {
+    let world = try World()
+    let lock = try PassphraseLock("blue", cost: SecretBox.Cost(passes: 1, memoryBytes: 8192))
+    let folder = try world.enrol("north", as: "device", keyStorage: lock).folder
+    try world.scratch.shell("cd device/keys; rm sealed.json; ln -s sealed.json sealed.json")
+    let refusal = try #require(failure { try DeviceEngine(opening: folder) { lock } })
+    #expect(refusal.code != .storeDamaged && refusal.message.contains("sealed.json"))
+  }
+
+  @Test func lockingAnOpenStoreLeavesNothingReadableWhereverThePowerIsCut() throws {
+    let world = try World(inMemory: true)
+    try world.assign("A", details: #"{"village": "secret village"}"#)
+    let photo = try world.photo(70_000, named: "secret name.jpg")
+    let id = try world.device.add(
+      #"{"condition": "good", "note": "secret answer"}"#, photos: [photo])
+    try world.device.drafts.amend(id, edits: [.set(field: "note", text: "secret draft")])
+    let pixels = Bytes(try photo.path.bytes[5000..<5016])
+    for step in 0... {
+      let folder = try world.snapshot(world.device.folder)
+      let (keyChain, faulty) = (KeyChain(), FaultyDisk(.powerCut, atStep: step))
+      _ = try? world.open(device: folder) { $0.files = faulty }.lock(with: keyChain)
+      try faulty.dropUnflushed()
+      let depot = try world.open(depot: world.snapshot(world.depot.folder))
+      let (result, drafts) = try depot.recovery.recover(deviceStore: folder, draftsTo: nil)
+      #expect([result.tally.accepted, result.tally.photosStored, drafts] == [1, 1, 1])
+
+      var device = try DeviceEngine(opening: folder) { keyChain }
+      if !device.isLocked { device = try device.lock(with: keyChain) }
+      #expect(try device.reports.show(id).content.payload["note"] == .string("secret draft"))
+      #expect(try device.checker.check().faults == [])
+      #expect(
+        try world.scratch.files(in: folder, holding: ["secret", "SECRET-KEY", "PRIVATE KEY"]) == [],
+        "step \(step)")
+      #expect(try (folder / "photos").filesContaining(pixels) == [], "step \(step)")
+      guard faulty.hasFailed else { return #expect(step > 10) }
+    }
+  }
+
+  @Test func aProcessFromBeforeTheLockWritesNothingInTheClearAndTheDepotIsTold() throws {
+    let world = try World()
+    let stale = try world.device
+    try world.trip()
+    #expect(try world.depot.devices.all().map(\.isLocked) == [false])
+    let locked = try world.open(device: stale.folder).lock(with: KeyChain())
+    #expect(failure { try stale.add() }?.code == .storeLocked)
+    try world.trip(locked)
+    #expect(try world.depot.devices.all().map(\.isLocked) == [true])
   }
 
   @Test(arguments: [true, false]) func theDepotRescuesADeviceThatItNeverHeardFrom(isLocked: Bool)

@@ -14,11 +14,47 @@ import Testing
     let world = try World()
     try world.device.add(photos: [world.photo()])
     try world.trip()
+    try world.backUpElsewhere()
     world.depotClock.advance(days: depotDays)
     world.deviceClock.advance(days: deviceDays)
     try world.trip()
     #expect(try world.device.reports.all().isEmpty == isRemoved)
     #expect(try (world.device.folder / "photos").files().isEmpty == isRemoved)
+  }
+
+  @Test(
+    .rule("D9"),
+    arguments: ["none", "own disk", "other disk", "lost sheet", "shipped", "archived", "forgotten"])
+  func aReportGoesOnlyOnceThereIsASecondCopy(copy: String) throws {
+    let (world, office) = try (World(), HeadOffice(.embedded))
+    try office.trust(world)
+    try world.device.add(photos: [world.photo()])
+    try world.trip()
+    switch copy {
+    case "own disk": _ = try world.depot.backups.backUp(to: world.unique("backup"))
+    case "other disk", "lost sheet": try world.backUpElsewhere()
+    case "shipped": _ = try office.ship(world)
+    case "archived", "forgotten": try office.trip(world)
+    default: break
+    }
+    if copy == "lost sheet" { _ = try world.depot.sheets.make() }
+    if copy == "forgotten" { _ = try world.depot.shipper.forget("Head office") }
+    for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 400) }
+    try world.trip()
+    #expect(try world.device.reports.all().isEmpty == ["other disk", "archived"].contains(copy))
+  }
+
+  @Test(.rule("D9")) func makingRoomTellsReportsWithASecondCopyFromTheOthers() throws {
+    let world = try World()
+    try world.device.add()
+    try world.trip()
+    try world.backUpElsewhere()
+    let late = try world.device.add()
+    try world.trip()
+    let (backedUp, others) = try world.device.cleanup.removable()
+    #expect([backedUp, others] == [1, 1])
+    #expect(try world.device.cleanup.removeBackedUp().reports == 1)
+    #expect(try world.device.reports.all().map(\.id) == [late])
   }
 
   @Test(.rule("D9")) func nothingElseIsEverRemoved() throws {

@@ -116,10 +116,12 @@ import Testing
     try package("older")
     try package("bag")
     try alter(#"rm $photo; edit "r['absent'] = ['$photo']""#)
-    #expect(
-      try scratch.shell("cd bag; sh verify.txt \(fingerprint)").hasSuffix(
-        "VERIFIED, BUT FOR THE MISSING FILES ABOVE.\n"))
-    let result = try scratch.satchel("verify bag --against older --depot", fingerprint)
+    for script in ["cd bag; sh verify.txt", "satchel verify bag --depot"] {
+      let run = try scratch.run(["sh", "-c", "\(script) \(fingerprint)"])
+      #expect(
+        run.status == 3 && run.output.contains("INCOMPLETE") && !run.output.contains("VERIFIED"))
+    }
+    let result = try scratch.satchel("verify bag --against older --depot", fingerprint, status: 3)
     #expect([result["photosMissing"], result["filesLostSince"]] == [1, 1])
   }
 

@@ -62,6 +62,9 @@ import Testing
   @Test(arguments: ["folder", "p.zip", "p.tar"]) func bagitAndThePackagesOwnRecipeAcceptIt(
     name: String
   ) throws {
+    try world.scratch.satchel("depot evidence --all --out lacking", status: 3)
+    try world.scratch.shell("cp -a device/photos depot")
+    _ = try world.depot.checker.check()
     #expect(try world.scratch.satchel("depot evidence --all --out", name)["reports"] == 2.json)
     #expect(
       try world.scratch.satchel("verify \(name) --depot", fingerprint)["status"]
@@ -133,7 +136,7 @@ import Testing
         try Verification(of: bag, depotFingerprint: fingerprint).faults.map(\.field) == [name])
       try disk.remove(bag / name)
     }
-    #expect(verify() == .verified)
+    #expect(verify() == .incomplete)
   }
 
   @Test func recomputedManifestsFailWithoutTheDepotsKey() throws {
@@ -143,7 +146,7 @@ import Testing
     try recomputeManifests(signingWith: "../device/keys/signing.key")
     #expect(verify() == .failed)
     try recomputeManifests(signingWith: "../depot/keys/signing.key")
-    #expect(verify() == .verified)
+    #expect(verify() == .incomplete)
   }
 
   @Test func successNeedsTheFingerprintThatThePersonSupplies() throws {
@@ -182,18 +185,20 @@ import Testing
       cd bag; echo x | tee .DS_Store data/photos/Thumbs.db data/._checkpoint.txt desktop.ini; mv bagit.txt BAGIT.TXT; mv data DATA
       cd ..; mkdir -p __MACOSX/bag; echo x > __MACOSX/bag/._data; python3 -m zipfile -c again.zip bag __MACOSX
       """)
-    #expect(try world.scratch.satchel("verify bag --depot", fingerprint).list("litter").count == 4)
+    #expect(
+      try world.scratch.satchel("verify bag --depot", fingerprint, status: 3).list("litter").count
+        == 4)
     #expect(
       try world.scratch.start("verify again.zip --depot \(fingerprint)").finish().output.contains(
-        /litter.*DS_Store.*\nVERIFIED/))
+        /litter.*DS_Store.*\nINCOMPLETE/))
   }
 
   @Test(.enabled(if: Mount.hasLoopAndFUSE, "there is no loop device or no FUSE here"))
   func itVerifiesAfterATripThroughFAT() throws {
     try Mount.with(.fat, at: "fat", in: world.scratch) {
       try world.scratch.shell("cp -r bag fat/; cp -r fat/bag back")
-      #expect(verify(world.scratch.path / "fat/bag") == .verified)
-      #expect(verify(world.scratch.path / "back") == .verified)
+      #expect(verify(world.scratch.path / "fat/bag") == .incomplete)
+      #expect(verify(world.scratch.path / "back") == .incomplete)
     }
   }
 
@@ -211,7 +216,7 @@ import Testing
       [
         verify(second, against: bag), verify(third, against: bag), verify(third, against: second),
         verify(bag, against: bag),
-      ] == Array(repeating: .verified, count: 4))
+      ] == [.verified, .verified, .verified, .incomplete])
     let sameLength = try package(after: 19, at: fork)
     let longer = try package(after: 5, at: fork)
     #expect(
@@ -225,7 +230,8 @@ import Testing
     let day = TestClock.start.day
     #expect(
       try world.scratch.satchel(
-        "depot evidence --all --out a --account NORTH --form pump --assignment A --from \(day) --until \(day)"
+        "depot evidence --all --out a --account NORTH --form pump --assignment A --from \(day) --until \(day)",
+        status: 3
       )["reports"] == 1.json)
     let before = try disk.list(world.scratch.path)
     #expect(

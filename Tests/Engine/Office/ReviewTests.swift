@@ -67,6 +67,7 @@ import Testing
     #expect(try device.summary(id).returned?.reason == "The plate cannot be read")
 
     _ = try device.cleanup.removeAllSynced(isConfirmed: true)
+    try world.backUpElsewhere()
     for clock in [world.depotClock, world.deviceClock] { clock.advance(days: 400) }
     try world.trip()
     #expect(try device.reports.returned().map(\.id) == [id])

@@ -66,6 +66,8 @@ final class Simulation {
     try world.depot.publish(formForPhones)
     for number in 0..<4 { try world.assign("A\(number)", to: number < 3 ? "north" : "south") }
     _ = try world.depot.settings.set("retentionDays", to: "10")
+    // Devices then let go of more, which puts the rest to a harder test.
+    _ = try world.depot.settings.set("retainUntilBackedUp", to: "false")
     for (index, account) in ["north", "north", "south"].enumerated() {
       _ = try world.enrol(account, as: "device\(index)")
     }

@@ -61,9 +61,9 @@ import Testing
     let refusal = failure {
       try world.depot.publish(scratch.xlsform(listed), media: ["wells.csv": Bytes(text)])
     }
-    #expect(
-      ([refusal?.message ?? ""] + (refusal?.faults ?? []).map(\.description)).joined().contains(
-        words))
+    let faults = (refusal?.faults ?? []).map(\.description)
+    let said: String = (refusal?.message ?? "") + faults.joined()
+    #expect(said.contains(words))
   }
 
   @Test(arguments: [

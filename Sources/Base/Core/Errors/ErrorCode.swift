@@ -136,6 +136,10 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   public static let valueReplaced = Self("VALUE_REPLACED")
   /// The office has sent a report back, to be corrected.
   public static let reportReturned = Self("REPORT_RETURNED")
+  /// The depot has no recovery sheet, or no backup for its newest one.
+  public static let recoverySheetNeeded = Self("RECOVERY_SHEET_NEEDED")
+  /// Files that could be read were replaced by encrypted ones, and the disk may still have traces.
+  public static let tracesMayRemain = Self("TRACES_MAY_REMAIN")
   /// The depot has no recent backup.
   public static let notBackedUp = Self("NOT_BACKED_UP")
   /// The backup is on the depot's own disk.
@@ -173,7 +177,7 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   package static let unknownDepot = Self("UNKNOWN_DEPOT")
   /// A shipment follows one that has not arrived.
   package static let shipmentEarly = Self("SHIPMENT_EARLY")
-  /// The depot is shipping to another archive than before, or has a receipt from one that it does not know.
+  /// Nobody has vouched for these keys of an archive, or a receipt is from one that the depot does not know.
   public static let otherArchive = Self("OTHER_ARCHIVE")
   /// The archive's database or object server cannot be reached, or has refused.
   package static let serverFailed = Self("SERVER_FAILED")

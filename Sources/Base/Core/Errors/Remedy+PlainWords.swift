@@ -96,7 +96,12 @@ extension Remedy {
         "A check of the depot marks a corrupted photo as missing, so that receipts ask for it again."
       )
     case .backUp: tr("Back the depot up to another disk.")
-    case .sealBackup: tr("Back up again with a passphrase.")
+    case .makeRecoverySheet: tr("Make a recovery sheet, and then back up.")
+    case .giveRecoveryCode: tr("Give the code that is on the recovery sheet.")
+    case .giveArchiveFingerprint:
+      tr("Get the fingerprint from the head office itself, and not from the stick.")
+    case .saveRescuedDrafts: tr("Rescue it again, and have its drafts saved.")
+    case .collectRescued(let path): tr("Collect \(path) on another device of that account.")
     case .nameBackupFolder: tr("Name the folder that a backup was written to.")
     case .useAnotherBackupOrForce:
       tr("Use another backup. If this is the only one, it can be restored despite its faults.")

@@ -69,7 +69,11 @@ package enum Remedy: Hashable, Sendable {
   case checkDepot
   case checkDepotForPhotos
   case backUp
-  case sealBackup
+  case makeRecoverySheet
+  case giveRecoveryCode
+  case giveArchiveFingerprint
+  case saveRescuedDrafts
+  case collectRescued(path: String)
   case nameBackupFolder
   case useAnotherBackupOrForce
 

@@ -60,8 +60,8 @@ extension JSONValue: JSONConvertible {
   }
 
   /// For a record whose `v` this release knows only as 1.
-  package func refuseIfNewer(_ subject: String) throws {
-    guard let version = self["v"]?.number, version > JSONNumber(1) else { return }
+  package func refuseIfNewer(_ subject: String, than newest: Int = 1) throws {
+    guard let version = self["v"]?.number, version > JSONNumber(newest) else { return }
     throw SatchelError.tooNew(subject)
   }
 

@@ -24,7 +24,7 @@ public struct Settings: Equatable, Sendable {
     [
       "minSupportedAppVersion": tr("Devices with an older app start no new reports"),
       "retentionDays": tr("Days for which a device keeps a confirmed report"),
-      "retainUntilBackedUp": tr("Devices also wait for a depot backup, once there are any"),
+      "retainUntilBackedUp": tr("Devices also wait until another disk or a head office holds it"),
       "storageFloorBytes":
         tr("Below this much free disk, a device refuses photos, and the depot large requests"),
       "quarantineBytes": tr("Room for bundles from devices that wait for approval"),

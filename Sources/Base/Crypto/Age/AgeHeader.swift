@@ -48,24 +48,30 @@ struct AgeHeader {
   static func text(wrapping fileKey: Bytes, for lock: AgeLock, note: AgeNote?, random: RandomSource)
     throws -> Bytes
   {
-    let (arguments, wrapKey): (String, Bytes)
+    func stanza(_ arguments: String, wrapKey: Bytes) -> String {
+      var body = Bytes(repeating: 0, count: 32)
+      crypto_aead_chacha20poly1305_ietf_encrypt(
+        &body, nil, fileKey, 16, nil, 0, nil, zeroNonce, wrapKey)
+      return "-> \(arguments)\n\(Base64.encode(body, padded: false))\n"
+    }
+    var stanzas = ""
     switch lock {
-    case .recipient(let recipient):
-      let ephemeral = AgeIdentity(random: random)
-      let share = ephemeral.recipient.raw
-      arguments = "X25519 \(Base64.encode(share, padded: false))"
-      wrapKey = try Self.wrapKey(
-        shared: ephemeral.sharedSecret(with: recipient.raw), share: share, recipient)
+    case .recipients(let recipients):
+      for recipient in recipients {
+        let ephemeral = AgeIdentity(random: random)
+        let share = ephemeral.recipient.raw
+        let shared = ephemeral.sharedSecret(with: recipient.raw)
+        stanzas += try stanza(
+          "X25519 \(Base64.encode(share, padded: false))",
+          wrapKey: wrapKey(shared: shared, share: share, recipient))
+      }
     case .passphrase(let passphrase, let workFactor):
       let salt = random(16)
-      arguments = "scrypt \(Base64.encode(salt, padded: false)) \(workFactor)"
-      wrapKey = try Self.wrapKey(passphrase: passphrase, salt: salt, workFactor: workFactor)
+      stanzas = try stanza(
+        "scrypt \(Base64.encode(salt, padded: false)) \(workFactor)",
+        wrapKey: wrapKey(passphrase: passphrase, salt: salt, workFactor: workFactor))
     }
-    var body = Bytes(repeating: 0, count: 32)
-    crypto_aead_chacha20poly1305_ietf_encrypt(
-      &body, nil, fileKey, 16, nil, 0, nil, zeroNonce, wrapKey)
-    let stanza = "-> \(arguments)\n\(Base64.encode(body, padded: false))\n"
-    let text = firstLine + Bytes(stanza + (note?.stanza ?? "") + "---")
+    let text = firstLine + Bytes(stanzas + (note?.stanza ?? "") + "---")
     return text + Bytes(" \(Base64.encode(mac(of: text, fileKey: fileKey), padded: false))\n")
   }
 

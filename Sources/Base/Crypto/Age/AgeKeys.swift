@@ -73,8 +73,11 @@ package struct AgeIdentity: Sendable {
 
 /// Whom a file is encrypted to.
 package enum AgeLock: Sendable {
-  case recipient(AgeRecipient)
+  /// Any one of them can open it.
+  case recipients([AgeRecipient])
   case passphrase(String, workFactor: Int)
+
+  package static func recipient(_ only: AgeRecipient) -> Self { .recipients([only]) }
 }
 
 /// What may open a file.

@@ -5,9 +5,11 @@ import SatchelPlatform
 package enum AgeWriter {
   private static let chunksInSegment = 16
 
-  /// The size of a file for one X25519 recipient.
-  package static func fileSize(forPlaintextOf size: Int, note: AgeNote? = nil) -> Int {
-    let headerSize = 168 + (note?.stanza.utf8.count ?? 0)
+  /// The size of a file for some X25519 recipients.
+  package static func fileSize(forPlaintextOf size: Int, recipients: Int = 1, note: AgeNote? = nil)
+    -> Int
+  {
+    let headerSize = 70 + 98 * recipients + (note?.stanza.utf8.count ?? 0)
     return headerSize + ChunkCipher.nonceSize + size + chunkCount(size) * ChunkCipher.tagSize
   }
 
@@ -52,6 +54,25 @@ package enum AgeWriter {
         try sink(sealed.filled)
         pool.give(sealed)
       })
+  }
+
+  /// - Parameter observe: Is shown the plaintext as it is read.
+  package static func encrypt(
+    _ source: some ByteSource, for lock: AgeLock, random: RandomSource,
+    observe: (UnsafeRawBufferPointer) -> Void = { _ in }, to sink: ByteSink
+  ) throws {
+    var offset = 0
+    try encrypt(
+      size: source.size, for: lock, random: random,
+      fill: { buffer in
+        guard try source.read(into: buffer, at: offset) == buffer.count else {
+          throw SatchelError(
+            .photoUnreadable, tr("The file shrank while it was being read."),
+            hint: tr("Try again."))
+        }
+        offset += buffer.count
+        observe(UnsafeRawBufferPointer(buffer))
+      }, to: sink)
   }
 
   private static func chunkCount(_ size: Int) -> Int {

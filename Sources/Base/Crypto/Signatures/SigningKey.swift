@@ -12,7 +12,7 @@ package struct SigningKey: Sendable {
 
   package init(random: RandomSource) { self.init(seed: random(32)) }
 
-  private init(seed: Bytes) {
+  init(seed: Bytes) {
     Sodium.start()
     var raw = Bytes(repeating: 0, count: 32)
     var secret = Bytes(repeating: 0, count: 64)

@@ -22,6 +22,8 @@ package struct BundleHeader: Sendable {
   package var hasReadWholeInvite = true
   /// Heads that a receipt only named, and that the device does not have.
   package var lackedHeads: [NamedHead] = []
+  /// Whether its store is locked. Nil if it does not say.
+  package var isLocked: Bool?
   package var deviceTime: Timestamp
 
   package init(
@@ -52,6 +54,7 @@ package struct BundleHeader: Sendable {
     let enrolledWith: [String] = try json.optional("enrolledWith") ?? []
     hasReadWholeInvite = enrolledWith.contains("xforms")
     lackedHeads = try json.optional("lackedHeads") ?? []
+    isLocked = try json.optional("locked")
     try Limit.lackedHeads.check(lackedHeads.count)
     guard [account, token, appID, appVersion].allSatisfy({ $0.utf8.count <= 1000 }) else {
       throw SatchelError.invalid(tr("a name in it is too long."))
@@ -68,7 +71,8 @@ package struct BundleHeader: Sendable {
       "checkpoint": checkpoint, "appId": appID, "appVersion": appVersion, "reads": reads,
       "understands": Self.optionalSections,
       "enrolledWith": hasReadWholeInvite ? Self.optionalSections : [], "deviceTime": deviceTime,
-    ]).adding(.sparse(["lackedHeads": lackedHeads.isEmpty ? nil : lackedHeads]))
+    ]).adding(
+      .sparse(["lackedHeads": lackedHeads.isEmpty ? nil : lackedHeads, "locked": isLocked]))
     return Manifest(
       kind: kind, depotID: depotID, sender: sender, addressee: depotID.description,
       fields: fields.adding(extra))

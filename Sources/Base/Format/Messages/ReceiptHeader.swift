@@ -2,18 +2,6 @@ import SatchelCore
 
 /// What a receipt's manifest says, beside its pages.
 package struct ReceiptHeader: Sendable {
-  /// The depot's latest backup.
-  package struct Backup: Equatable, Sendable {
-    /// It holds everything up to this length of the ledger.
-    package let length: Int
-    package let time: Timestamp
-
-    package init(length: Int, time: Timestamp) {
-      self.length = length
-      self.time = time
-    }
-  }
-
   package var checkpoint: SignedCheckpoint
   /// A device applies the receipt only if its own checkpoint is one of these (R3).
   package var follows: [Checkpoint] = []
@@ -25,7 +13,8 @@ package struct ReceiptHeader: Sendable {
   package var depotTime: Timestamp
   package var isRevoked = false
   package var role: Role
-  package var backup: Backup?
+  /// Another disk or a head office holds everything up to this length of the ledger (D9).
+  package var heldElsewhere = 0
   /// Whether news was left out for lack of room (R8).
   package var isShortened = false
 
@@ -50,7 +39,7 @@ extension ReceiptHeader: JSONConvertible {
     lost = try json.get("lost")
     answers = try json.get("answers")
     isRevoked = try json.get("revoked")
-    backup = try json.optional("backup")
+    heldElsewhere = try json.optional("heldElsewhere") ?? 0
     isShortened = try json.optional("shortened") ?? false
   }
 
@@ -59,14 +48,7 @@ extension ReceiptHeader: JSONConvertible {
       "checkpoint": checkpoint, "follows": follows, "lost": lost, "answers": answers,
       "minSupportedAppVersion": minSupportedAppVersion, "depotTime": depotTime,
       "revoked": isRevoked,
-      "role": role, "backup": backup, "shortened": isShortened,
+      "role": role, "heldElsewhere": heldElsewhere, "shortened": isShortened,
     ])
   }
-}
-
-extension ReceiptHeader.Backup: JSONConvertible {
-  package init(json: JSONValue) throws {
-    try self.init(length: json.get("length"), time: json.get("time"))
-  }
-  package var json: JSONValue { .record(["length": length, "time": time]) }
 }

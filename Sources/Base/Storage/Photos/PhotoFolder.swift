@@ -3,19 +3,24 @@ import SatchelCrypto
 import SatchelPlatform
 import Synchronization
 
-/// A store's photos, each in a file named by its SHA-256. A locked device keeps each as an age
-/// file for its data key.
+/// A store's photos, each in a file named by its SHA-256. A locked device and an encrypted backup
+/// keep each as an age file.
 package struct PhotoFolder: PhotoStorage {
+  private struct Seal {
+    let key: AgeIdentity
+    let recipients: [AgeRecipient]
+    var hidesNames = false
+  }
   private let folder: Path
   private let stagingFolder: Path
   private let batches = BatchCounter()
-  private let dataKey: AgeIdentity?
+  private let seal: Seal?
   private let environment: Environment
 
   package init(ofStoreIn store: Path, dataKey: AgeIdentity? = nil, _ environment: Environment) {
     folder = store / "photos"
     stagingFolder = store / "tmp" / "photos"
-    self.dataKey = dataKey
+    seal = dataKey.map { Seal(key: $0, recipients: [$0.recipient]) }
     self.environment = environment
   }
 
@@ -24,24 +29,52 @@ package struct PhotoFolder: PhotoStorage {
     self.folder = folder
     self.stagingFolder = stagingFolder
     self.environment = environment
-    dataKey = nil
+    seal = nil
+  }
+
+  /// Its files' names tell nothing of the photos, and so `forEachHash` cannot list these.
+  package init(
+    ofBackupIn backup: Path, key: AgeIdentity, recipients: [AgeRecipient],
+    _ environment: Environment
+  ) {
+    folder = backup / "photos"
+    stagingFolder = backup / "tmp" / "photos"
+    seal = Seal(key: key, recipients: recipients, hidesNames: true)
+    self.environment = environment
+  }
+
+  package func name(of hash: Digest) -> Digest {
+    guard let seal, seal.hidesNames else { return hash }
+    return seal.key.tag(for: hash.bytes, purpose: "satchel-backup-name")
   }
 
   package func path(of hash: Digest) -> Path {
-    let name = hash.description
+    let name = name(of: hash).description
     return folder / String(name.prefix(2)) / name
   }
 
-  package func readableFile(of hash: Digest) -> Path? { dataKey == nil ? path(of: hash) : nil }
+  package func readableFile(of hash: Digest) -> Path? { seal == nil ? path(of: hash) : nil }
 
   package func size(of hash: Digest) throws -> Int? {
     guard let fileSize = try environment.files.status(of: path(of: hash))?.size else { return nil }
-    return dataKey == nil ? fileSize : try open(hash).size
+    return seal == nil ? fileSize : try open(hash).size
+  }
+
+  /// Whether its file is as long as that of a photo of this size must be. It reads nothing.
+  package func hasFile(for hash: Digest, sized size: Int) -> Bool {
+    let expected = seal.map {
+      AgeWriter.fileSize(forPlaintextOf: size, recipients: $0.recipients.count)
+    }
+    return (try? environment.files.status(of: path(of: hash)))?.size == expected ?? size
   }
 
   package func open(_ hash: Digest) throws -> any ByteSource {
     let file = try environment.files.open(path(of: hash))
-    return try dataKey.map { try AgeReader(file, keys: [.identity($0)]).plaintext() } ?? file
+    guard let seal else { return file }
+    do { return try AgeReader(file, keys: [.identity(seal.key)]).plaintext() } catch is AgeFailure {
+      // A store that is being locked has some that are not yet sealed. Damage shows by the hash.
+      return file
+    }
   }
 
   package func remove(_ hash: Digest) throws { try environment.files.remove(path(of: hash)) }
@@ -133,20 +166,11 @@ package struct PhotoFolder: PhotoStorage {
     }
 
     private func copy(_ source: some ByteSource, to sink: ByteSink) throws -> Digest {
-      guard let dataKey = store.dataKey else { return try Digest(reading: source, copyingTo: sink) }
+      guard let seal = store.seal else { return try Digest(reading: source, copyingTo: sink) }
       let hasher = SHA256()
-      var offset = 0
       try AgeWriter.encrypt(
-        size: source.size, for: .recipient(dataKey.recipient), random: store.environment.random,
-        fill: { buffer in
-          guard try source.read(into: buffer, at: offset) == buffer.count else {
-            throw SatchelError(
-              .photoUnreadable, tr("The file shrank while it was being read."),
-              hint: tr("Try again."))
-          }
-          offset += buffer.count
-          hasher.add(UnsafeRawBufferPointer(buffer))
-        }, to: sink)
+        source, for: .recipients(seal.recipients), random: store.environment.random,
+        observe: { hasher.add($0) }, to: sink)
       return hasher.finish()
     }
   }

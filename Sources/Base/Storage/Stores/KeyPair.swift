@@ -31,6 +31,10 @@ package struct KeyPair: Sendable {
   package static func signingFile(inStore store: Path) -> Path { store / "keys" / "signing.key" }
   package static func identityFile(inStore store: Path) -> Path { store / "keys" / "identity.txt" }
 
+  package static func files(inStore store: Path) -> [Path] {
+    [signingFile(inStore: store), identityFile(inStore: store)]
+  }
+
   /// Leaves alone a file that is already right.
   package func save(inStore store: Path, _ environment: Environment) throws {
     let contents = [

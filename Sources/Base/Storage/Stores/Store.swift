@@ -60,8 +60,10 @@ package struct Store {
   /// Whether a path lies in a store or a backup, by whatever way it is spelt.
   package static func holds(_ path: Path, _ files: any FileSystem) -> Bool {
     path.folder.selfAndAncestors.contains { folder in
-      isStore(folder, files)
-        || (files.isFolder(folder / "keys") && files.exists(folder / "backup.json"))
+      let isBackup =
+        files.exists(folder / "backup.json")
+        && ["keys", "encrypted"].contains { files.isFolder(folder / $0) }
+      return isBackup || isStore(folder, files)
     }
   }
 

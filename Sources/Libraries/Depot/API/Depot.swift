@@ -54,17 +54,20 @@ public final class Depot: Sendable {
   /// - Parameters:
   ///   - backup: The backup's folder.
   ///   - folder: Where the store goes.
+  ///   - recoveryCode: The code on the recovery sheet, if the backup is encrypted.
   ///   - capabilities: As for opening a store.
   ///   - progress: Is told how far it has come.
   ///   - warn: Is told what the person should know, such as that an erasure may be undone.
-  /// - Throws: `storeDamaged`, with each fault, if the backup is not whole, or `storeLocked` if its
-  ///   keys are sealed.
+  /// - Throws: `storeDamaged`, with each fault, if the backup is not whole, or `storeLocked` or
+  ///   `codeIncorrect` if it does not open.
   public static func restore(
-    from backup: String, to folder: String, capabilities: [Capability] = [],
+    from backup: String, to folder: String, recoveryCode: String? = nil,
+    capabilities: [Capability] = [],
     progress: ProgressHandler? = nil, warn: (Warning) -> Void = { _ in }
   ) async throws -> Depot {
     let (depot, warnings) = try await runBlocking(progress) {
-      let restored = try DepotCreator(in: Path(folder), environment: $0).restore(from: Path(backup))
+      let restored = try DepotCreator(in: Path(folder), environment: $0).restore(
+        from: Path(backup), code: recoveryCode.map(RecoveryCode.init(typed:)))
       let lacking = restored.check.faults.map { Warning(.storeDamaged, "\($0)") }
       let warnings = try restored.depot.disk.warnings() + [DepotCreator.erasureWarning] + lacking
       return (Depot(restored.depot, capabilities), warnings)
@@ -100,12 +103,29 @@ public final class Depot: Sendable {
     try await engines.run(progress) { try $0.receipts.write(to: Path(medium)) }
   }
 
+  /// Makes the recovery sheet that backups are encrypted to, or replaces it, and returns its code.
+  /// Have a person write that down: it is kept nowhere, and no backup opens without it.
+  public func makeRecoverySheet() async throws -> String {
+    try await engines.run { try $0.sheets.make().code.description }
+  }
+
   /// Copies the depot, secret keys included, into a new folder or over its earlier backup.
+  ///
+  /// - Parameters:
+  ///   - folder: On another disk.
+  ///   - recoveryCode: The first backup for a sheet takes its code, as proof that it was kept.
+  ///   - encrypted: False is for a disk that is encrypted already.
+  ///   - progress: Is told how far it has come.
+  /// - Throws: `recoverySheetNeeded` if there is no sheet, or `storeLocked` if its code is needed.
   @discardableResult
-  public func backUp(to folder: String, progress: ProgressHandler? = nil) async throws
-    -> BackupResult
-  {
-    try await engines.run(progress) { try $0.backups.backUp(to: Path(folder)) }
+  public func backUp(
+    to folder: String, recoveryCode: String? = nil, encrypted: Bool = true,
+    progress: ProgressHandler? = nil
+  ) async throws -> BackupResult {
+    try await engines.run(progress) {
+      try $0.backups.backUp(
+        to: Path(folder), isEncrypted: encrypted, code: recoveryCode.map(RecoveryCode.init(typed:)))
+    }
   }
 
   /// Checks the database, the ledger and every signature and photo, and lists each fault. The next

@@ -18,6 +18,8 @@ struct DeviceContact: Sendable, StoredAsJSON {
   var lost: [Checkpoint] = []
   var sequences = SequenceLog()
   var isClockAhead = false
+  /// Nil if it has not said.
+  var isLocked: Bool?
   /// Assignments on which it made a second report.
   var doubledAssignments: [String] = []
   /// It has carried out every erasure before this position in the ledger.
@@ -37,6 +39,7 @@ struct DeviceContact: Sendable, StoredAsJSON {
     doubledAssignments = try json.get("doubledAssignments")
     let enrolledWith: [String] = try json.optional("enrolledWith") ?? []
     hasReadWholeInvite = try json.optional("readWholeInvite") ?? enrolledWith.contains("xforms")
+    isLocked = try json.optional("locked")
     latestImport = try json.optional("latestImport") ?? 0
     erasuresConfirmed = try json.optional("erasuresConfirmed") ?? 0
   }
@@ -47,7 +50,7 @@ struct DeviceContact: Sendable, StoredAsJSON {
       "lastHeard": lastHeard,
       "returned": returned, "lost": lost, "sequences": sequences, "clockAhead": isClockAhead,
       "doubledAssignments": doubledAssignments, "readWholeInvite": hasReadWholeInvite,
-      "latestImport": latestImport, "erasuresConfirmed": erasuresConfirmed,
+      "latestImport": latestImport, "erasuresConfirmed": erasuresConfirmed, "locked": isLocked,
     ])
   }
 }
@@ -76,6 +79,7 @@ extension DeviceContact {
     exportNumber = header.exportNumber
     appVersion = header.appVersion
     reads = header.reads
+    isLocked = header.isLocked
     hasReadWholeInvite = header.hasReadWholeInvite
     isClockAhead = header.deviceTime > time.adding(days: 1)
   }

@@ -13,7 +13,7 @@ extension DeviceSummary {
       signingKey: device.isKeyless ? nil : device.signingKey,
       keylessName: device.keylessName, isRevoked: device.isRevoked,
       lastHeard: device.contact.lastHeard,
-      appVersion: device.contact.appVersion,
+      appVersion: device.contact.appVersion, isLocked: device.contact.isLocked,
 
       flags: device.isRevoked ? [] : flags)
   }

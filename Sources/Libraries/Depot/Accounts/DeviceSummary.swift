@@ -24,6 +24,8 @@ public struct DeviceSummary: Identifiable, Sendable, JSONRepresentable {
   /// When its last bundle or request came.
   public let lastHeard: Timestamp?
   package let appVersion: String?
+  /// Whether its store is locked, as of its last bundle. Nil if it has not said.
+  public let isLocked: Bool?
   /// What a person should look into.
   public let flags: [Flag]
 
@@ -34,7 +36,7 @@ public struct DeviceSummary: Identifiable, Sendable, JSONRepresentable {
     .record([
       "deviceId": id, "account": account, "fingerprint": signingKey?.fingerprint,
       "signingKey": signingKey, "keyless": keylessName,
-      "revoked": isRevoked, "lastHeard": lastHeard, "appVersion": appVersion,
+      "revoked": isRevoked, "lastHeard": lastHeard, "appVersion": appVersion, "locked": isLocked,
       "flags": flags.map(\.code),
       "advice": flags.map(\.advice),
     ])

@@ -20,6 +20,9 @@ struct KnownArchive: Sendable {
   var keys: ArchiveKeys
   var state = State()
 
+  /// The length of the ledger that it holds with nothing lacking, in the history that counts.
+  var heldWhole: Int { state.isKeptApart ? 0 : state.wanted.reduce(state.confirmed, min) }
+
   var erasureWarning: Warning {
     Warning(
       .erasurePending, tr("\(keys.name) has not confirmed that it erased a report."),

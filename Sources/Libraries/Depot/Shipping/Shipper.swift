@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
@@ -18,40 +19,71 @@ package struct Shipper {
     }
   }
 
+  /// - Parameter fingerprint: As a person typed it. Keys that the depot has not met need it.
   package func ship(
-    to medium: Path, for keys: ArchiveKeys, options: ExportOptions = ExportOptions()
+    to medium: Path, for keys: ArchiveKeys, vouchedBy fingerprint: String? = nil,
+    options: ExportOptions = ExportOptions()
   )
     throws -> ShippingResult
   {
     // The lock keeps erasures from taking photos away meanwhile.
     try locks.transferring {
+      let archive = try remember(keys, vouchedBy: fingerprint)
       let outbox = try Outbox(on: medium, tools: tools)
-      let (archive, warnings) = try remember(keys)
       var result = try ShippingRun(
         store: store, identity: identity, photos: photos, tools: tools, to: archive, outbox: outbox,
         options: options
       ).run()
-      result.warnings = warnings + result.warnings + outbox.close()
+      result.warnings = [archive.forkWarning].compactMap { $0 } + result.warnings + outbox.close()
       return result
     }
   }
 
-  private func remember(_ keys: ArchiveKeys) throws -> (KnownArchive, [Warning]) {
-    try store.write { db in
-      let known = try db.archives()
-      let earlier = known.first { $0.keys.id == keys.id }
+  /// Nothing more is shipped to it, and devices no longer count on what it holds.
+  ///
+  /// - Parameter typed: Its fingerprint, or its name if no other has that.
+  package func forget(_ typed: String) throws -> ArchiveKeys {
+    try locks.transferring {
+      try store.write { db in
+        let known = try db.archives().map(\.keys)
+        let meant = known.filter {
+          $0.signingKey.fingerprint == Fingerprint.text(typed: typed)
+            || $0.name.folded == typed.folded
+        }
+        guard meant.count == 1 else {
+          throw SatchelError(
+            .notFound, tr("That is not exactly one of this depot's head offices."),
+            hint: tr("Give its fingerprint."),
+            faults: known.map { FieldFault($0.name, $0.signingKey.fingerprint) })
+        }
+        try db.forget(archive: meant[0].id)
+        return meant[0]
+      }
+    }
+  }
+
+  /// No error shows the file's own fingerprint, which a person would then copy.
+  private func remember(_ keys: ArchiveKeys, vouchedBy fingerprint: String?) throws -> KnownArchive
+  {
+    if let fingerprint, Fingerprint.text(typed: fingerprint) != keys.signingKey.fingerprint {
+      throw SatchelError(
+        .otherArchive, tr("These keys do not have that fingerprint, so nothing was shipped."),
+        hint: tr(
+          "Check what you typed. If it is right, somebody has replaced the file on the stick."))
+    }
+    return try store.write { db in
+      let earlier = try db.archives().first { $0.keys.signingKey == keys.signingKey }
+      guard earlier != nil || fingerprint != nil else {
+        throw SatchelError(
+          .otherArchive,
+          tr(
+            "This depot has not met these keys, so nothing was shipped. Whoever made them could read every report."
+          ),
+          remedy: .giveArchiveFingerprint)
+      }
       let archive = KnownArchive(keys: keys, state: earlier?.state ?? KnownArchive.State())
       try db.save(archive)
-      guard earlier == nil, let other = known.last else {
-        return (archive, [archive.forkWarning].compactMap { $0 })
-      }
-      let problem = tr(
-        "These are not the keys of \(other.keys.name), to which this depot has shipped before. Whoever has their secret can read every report."
-      )
-      let advice = tr(
-        "Before the stick leaves, check with the head office that its fingerprint is \(keys.signingKey.fingerprint)."
-      )
-      return (archive, [Warning(.otherArchive, problem, remedy: .advice(advice))])
+      return archive
     }
   }
 }

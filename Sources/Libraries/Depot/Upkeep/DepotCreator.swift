@@ -34,25 +34,31 @@ package struct DepotCreator {
   /// - Parameters:
   ///   - path: The backup's folder.
   ///   - despiteFaults: Restores a damaged backup all the same.
-  ///   - seal: Opens its keys, if they are sealed.
+  ///   - code: The recovery sheet's, if it is encrypted.
+  ///   - passphrase: Opens its keys, if 1.1 sealed them.
   package func restore(
-    from path: Path, despiteFaults: Bool = false, openingKeysBy seal: PassphraseSeal? = nil
+    from path: Path, despiteFaults: Bool = false, code: RecoveryCode? = nil,
+    passphrase: PassphraseSeal? = nil
   ) throws -> (
     depot: DepotEngine, check: CheckResult
   ) {
-    let backup = BackupFolder(path: path, environment: environment)
+    let backup = BackupFolder(path, environment)
     guard let label = try backup.label(), let expected = label.checkpoint else {
       throw SatchelError(
         .notFound, tr("\(path) holds no finished backup."), remedy: .nameBackupFolder)
     }
-    let keys = try BackupKeys(in: backup).load(openedBy: seal)
+    let (keys, contents) = try backup.open(label, code: code, passphrase: passphrase)
     var result = CheckResult()
     try Store.create(in: folder, as: .depot, environment) { unfinished in
       try keys.save(inStore: unfinished, environment)
-      try copy(backup, into: unfinished)
+      try environment.writeWhole(
+        unfinished / Store.Kind.depot.databaseName, content: contents.readDatabase)
     } fill: { home in
       let depot = try DepotEngine(home)
       let state = try depot.store.read { try $0.checkpoint() }
+      let named = try depot.store.read { try $0.heldPhotos() + $0.unheldPhotos().map(\.hash) }
+      // The check that follows names those that are not whole.
+      _ = try contents.photos.copy(Set(named).sorted(), to: depot.photos, environment)
       result = try depot.checker.check()
       if try !depot.store.read({ try $0.ledgerHas(expected) }) {
         result.fault(tr("ledger"), tr("it is not the one that was backed up"))
@@ -65,7 +71,7 @@ package struct DepotCreator {
       }
       // Their devices send them again, so those that are damaged are named and hold nothing up.
       let waiting = try depot.store.read { try $0.waitingBundles() }
-      for fault in try backup.waitingFolder.copy(waiting, to: depot.waitingFolder) {
+      for fault in try contents.waitingFolder.copy(waiting, to: depot.waitingFolder) {
         result.fault(fault.field, fault.reason)
       }
       try recordRestore(of: state, backedUpAt: isWhole ? label.time : nil, in: depot.store)
@@ -83,20 +89,7 @@ package struct DepotCreator {
       remedy: .advice(tr("If you know of one, erase it again as soon as it is here.")))
   }
 
-  private func copy(_ backup: BackupFolder, into unfinished: Path) throws {
-    let files = environment.files
-
-    try environment.writeWhole(unfinished / Store.Kind.depot.databaseName) {
-      try files.open(backup.database).stream(to: $0)
-    }
-    var hashes: [Digest] = []
-    try backup.photos.forEachHash { hashes.append($0) }
-    // The check that follows names those that are not whole.
-    _ = try backup.photos.copy(
-      hashes, to: PhotoFolder(ofStoreIn: unfinished, environment), environment)
-  }
-
-  /// - Parameter time: Nil for a damaged backup, on which devices must not count (D9).
+  /// - Parameter time: Nil for a damaged backup.
   private func recordRestore(
     of state: Checkpoint, backedUpAt time: Timestamp?, in store: DepotStore
   )
@@ -104,7 +97,9 @@ package struct DepotCreator {
   {
     try store.write { db in
       try db.recordRestore(entry: Ledger(db, environment).append(.restore(state)))
-      if let time { try db.save(ReceiptHeader.Backup(length: state.length, time: time)) }
+      if let time { try db.save(lastBackup: time) }
+      // Nobody knows whether the disk that it last counted on still exists (D9).
+      try db.stopCountingOnBackups()
       // A package may have been made from just this state.
       try db.recordEvidence(length: state.length)
     }

@@ -14,11 +14,12 @@ package struct DepotOverview {
     try store.read { db in
       let accounts = try db.accounts()
       let reports = accounts.reduce(0) { $0 + $1.reports }
-      let backup = try db.lastBackup()
+      let backup = try db.lastBackupTime()
       var warnings = try disk.warnings()
       let settings = try db.settings()
 
-      if reports > 0 { warnings += backupWarnings(backup, retentionDays: settings.retentionDays) }
+      warnings += RecoverySheets.warnings(on: try db.recoverySheet())
+      if reports > 0 { warnings += backupWarnings(backup, settings) }
       if try db.backupPlaces().isLatestOnSameDisk { warnings.append(Backups.sameDiskWarning) }
       if try db.owesRewrite() { warnings.append(Scrubber.owedWarning) }
       let archives = try db.archives()
@@ -40,7 +41,7 @@ package struct DepotOverview {
         },
         waiting: WaitingDevice.all(sending: try db.waitingBundles()),
         openInvites: try db.openInvites(), checkpoint: try db.checkpoint(),
-        lastBackup: backup?.time, lastStamp: try db.lastStampTime(),
+        lastBackup: backup, lastStamp: try db.lastStampTime(),
         warnings: warnings)
     }
   }
@@ -63,13 +64,16 @@ package struct DepotOverview {
       }
   }
 
-  private func backupWarnings(_ backup: ReceiptHeader.Backup?, retentionDays: Int) -> [Warning] {
-    let age = backup.map { environment.now().wholeDays(since: $0.time) }
-    if let age, age < retentionDays { return [] }
+  private func backupWarnings(_ backup: Timestamp?, _ settings: Settings) -> [Warning] {
+    let age = backup.map { environment.now().wholeDays(since: $0) }
+    if let age, age < settings.retentionDays { return [] }
     let state =
       age.map { tr("The last backup is \($0, "day") old.") }
       ?? tr("This depot has never been backed up.")
-    let problem = tr("\(state) Devices keep confirmed reports for \(retentionDays, "day").")
+    let problem =
+      settings.retainUntilBackedUp
+      ? tr("\(state) Devices keep each report until another disk or a head office holds it.")
+      : tr("\(state) Devices keep confirmed reports for \(settings.retentionDays, "day").")
     return [Warning(.notBackedUp, problem, remedy: .backUp)]
   }
 }

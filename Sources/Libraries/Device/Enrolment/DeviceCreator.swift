@@ -36,7 +36,8 @@ package struct DeviceCreator {
       dataKey: keyStorage.map { _ in AgeIdentity(random: environment.random) })
     try Store.create(in: folder, as: .device, environment) { unfinished in
       try keys.save(inStore: unfinished, using: keyStorage, environment)
-      try writeRecoveryFile(inStore: unfinished, DeviceIdentity(enrolment: enrolment, keys: keys))
+      try DeviceIdentity(enrolment: enrolment, keys: keys).writeRecoveryFile(
+        inStore: unfinished, environment)
     } fill: { home in
       try DeviceStore(home, dataKey: keys.dataKey).write { db in
         var syncState = SyncState(
@@ -70,18 +71,6 @@ package struct DeviceCreator {
         throw mistake.error
       }
       throw SatchelError(.fileDamaged, error.message, hint: tr("Ask the depot for a new invite."))
-    }
-  }
-
-  /// It lets the depot read this store's work, and gives it no way to sign any.
-  private func writeRecoveryFile(inStore folder: Path, _ identity: DeviceIdentity) throws {
-    let header = identity.header(
-      exportNumber: 0, checkpoint: identity.enrolment.invite.checkpoint, environment)
-    let manifest = header.manifest(
-      kind: .recovery, adding: .record(["dataKey": identity.keys.dataKey?.file.text.trimmed]))
-    let container = try identity.container(manifest, members: [])
-    try environment.writeWhole(RescuedWork.recoveryFile(inStore: folder)) {
-      try container.write(random: environment.random, to: $0)
     }
   }
 

@@ -2,6 +2,7 @@ import SatchelCore
 import SatchelCrypto
 import SatchelFormat
 import SatchelPlatform
+import SatchelStorage
 
 /// Who the device is, with the keys by which it signs and decrypts.
 struct DeviceIdentity: Sendable {
@@ -20,7 +21,19 @@ struct DeviceIdentity: Sendable {
       recipient: keys.pair.identity.recipient, exportNumber: exportNumber, checkpoint: checkpoint,
       appVersion: environment.appVersion.description, deviceTime: environment.now())
     header.hasReadWholeInvite = enrolment.hasReadWholeInvite
+    header.isLocked = keys.dataKey != nil
     return header
+  }
+
+  /// It lets the depot read this store's work, and gives it no way to sign any.
+  func writeRecoveryFile(inStore folder: Path, _ environment: Environment) throws {
+    let header = header(exportNumber: 0, checkpoint: enrolment.invite.checkpoint, environment)
+    let manifest = header.manifest(
+      kind: .recovery, adding: .record(["dataKey": keys.dataKey?.file.text.trimmed]))
+    let container = try container(manifest, members: [])
+    try environment.writeWhole(RescuedWork.recoveryFile(inStore: folder), replacing: true) {
+      try container.write(random: environment.random, to: $0)
+    }
   }
 
   /// A container that this device signs, and that only its depot can open.

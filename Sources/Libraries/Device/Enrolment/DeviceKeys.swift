@@ -8,22 +8,17 @@ struct DeviceKeys: Sendable {
   /// Seals a locked device's answers and photos. It opens nothing else.
   let dataKey: AgeIdentity?
 
-  static func isLocked(_ folder: Path, _ files: any FileSystem) -> Bool {
-    files.exists(marker(inStore: folder))
+  static func isLocked(_ folder: Path, _ files: any FileSystem) throws -> Bool {
+    try files.status(of: marker(inStore: folder)) != nil
   }
 
   static func load(
     fromStore folder: Path, using storage: () throws -> (any KeyStorage)?, _ files: any FileSystem
   ) throws -> Self {
-    guard isLocked(folder, files) else {
+    guard try isLocked(folder, files) else {
       return Self(pair: try KeyPair(inStore: folder, files), dataKey: nil)
     }
-    guard let storage = try storage() else {
-      throw SatchelError(
-        .storeLocked, tr("The store in \(folder) is locked."),
-        remedy: .givePassphrase
-      )
-    }
+    guard let storage = try storage() else { throw SatchelError.locked(folder) }
     guard let key = PublicKey(try files.read(marker(inStore: folder)).text.trimmed) else {
       throw SatchelError.storeDamaged(tr("keys/locked.pub cannot be read."))
     }
@@ -49,9 +44,15 @@ struct DeviceKeys: Sendable {
     try storage.save(
       secret.line, for: LockedStore(deviceID: pair.signing.publicKey.partyID, folder: "\(folder)"))
     try environment.writeWhole(
-      Bytes("\(pair.signing.publicKey)\n"), to: Self.marker(inStore: folder))
+      Bytes("\(pair.signing.publicKey)\n"), to: Self.marker(inStore: folder), replacing: true)
   }
 
   /// Holds the public key, and marks the store as locked wherever its secrets are.
   private static func marker(inStore folder: Path) -> Path { folder / "keys" / "locked.pub" }
+}
+
+extension SatchelError {
+  static func locked(_ folder: Path) -> Self {
+    Self(.storeLocked, tr("The store in \(folder) is locked."), remedy: .givePassphrase)
+  }
 }

@@ -33,8 +33,10 @@ public struct PassphraseLock: KeyStorage {
   /// - Throws: `passphraseIncorrect`.
   public func load(for store: LockedStore) throws -> [UInt8] {
     let file = Self.file(inStore: store.folder)
+    // Only a file that is gone is damage. Any other failure to read it has a cause of its own.
+    let line = try environment.files.status(of: file) == nil ? [] : environment.files.read(file)
     do {
-      return try seal.open((try? environment.files.read(file)) ?? [], named: "\(file)")
+      return try seal.open(line, named: "\(file)")
     } catch PassphraseSeal.Failure.unreadable {
       throw SatchelError(.storeDamaged, tr("\(file) cannot be read."), remedy: .rescueAtDepot)
     } catch PassphraseSeal.Failure.wrongPassphrase {

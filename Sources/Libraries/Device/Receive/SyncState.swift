@@ -7,7 +7,8 @@ package struct SyncState: Sendable, JSONConvertible {
   package var settings = Settings()
   package var role: Role
   package var isRevoked = false
-  package var backup: ReceiptHeader.Backup?
+  /// Another disk or a head office holds everything up to this length of the ledger.
+  package var heldElsewhere = 0
   /// When the latest receipt was applied, by this device's clock, and written, by the depot's.
   package var lastReceipt: Timestamp?
   package var depotTime: Timestamp?
@@ -21,7 +22,7 @@ package struct SyncState: Sendable, JSONConvertible {
     try self.init(checkpoint: json.get("checkpoint"), role: json.get("role"))
     settings = try json.get("settings")
     isRevoked = try json.get("revoked")
-    backup = try json.optional("backup")
+    heldElsewhere = try json.optional("heldElsewhere") ?? 0
     lastReceipt = try json.optional("lastReceipt")
     depotTime = try json.optional("depotTime")
   }
@@ -29,7 +30,7 @@ package struct SyncState: Sendable, JSONConvertible {
   package var json: JSONValue {
     .record([
       "checkpoint": checkpoint, "role": role, "settings": settings, "revoked": isRevoked,
-      "backup": backup,
+      "heldElsewhere": heldElsewhere,
       "lastReceipt": lastReceipt, "depotTime": depotTime,
     ])
   }
@@ -40,7 +41,7 @@ extension SyncState {
     checkpoint = header.checkpoint
     role = header.role
     isRevoked = header.isRevoked
-    backup = header.backup
+    heldElsewhere = header.heldElsewhere
     lastReceipt = now
     depotTime = header.depotTime
     settings.minSupportedAppVersion = header.minSupportedAppVersion

@@ -129,5 +129,6 @@ extension Store.Kind {
         ALTER TABLE reports ADD sealed_name BLOB;
         ALTER TABLE reports ADD sealed_person BLOB;
         """),
+      Migration("sealed-team", "ALTER TABLE profile ADD sealed_team BLOB;"),
     ])
 }

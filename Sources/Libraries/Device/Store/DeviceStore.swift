@@ -9,27 +9,36 @@ struct DeviceStore {
   private let database: Database
   private let locks: StoreLocks
   private let sealer: Sealer
+  private let folder: Path
   var forms: FormRunner
 
   init(_ home: Store, dataKey: AgeIdentity?) {
     database = home.database
     locks = home.locks
+    folder = home.folder
     forms = FormRunner(cache: home.environment.forms)
     sealer = Sealer(dataKey: dataKey, random: home.environment.random)
   }
 
   /// Reads one consistent state, and waits for no writer.
   func read<Value>(_ body: (DeviceReadTransaction) throws -> Value) throws -> Value {
-    try database.read { try body(DeviceReadTransaction($0, sealer, forms)) }
+    try database.read { try body(checked(DeviceReadTransaction($0, sealer, forms))) }
   }
 
   /// Reads while all writers are kept out.
   func readExclusively<Value>(_ body: (DeviceReadTransaction) throws -> Value) throws -> Value {
-    try database.readExclusively { try body(DeviceReadTransaction($0, sealer, forms)) }
+    try database.readExclusively { try body(checked(DeviceReadTransaction($0, sealer, forms))) }
   }
 
   func write<Value>(_ body: (DeviceWriteTransaction) throws -> Value) throws -> Value {
-    try database.write { try body(DeviceWriteTransaction($0, sealer, forms)) }
+    try database.write { try body(checked(DeviceWriteTransaction($0, sealer, forms))) }
+  }
+
+  /// Another process may have locked the store since this one opened it.
+  private func checked<Transaction: DeviceReadTransaction>(_ db: Transaction) throws -> Transaction
+  {
+    guard try sealer.hasKey || !db.wasSealedLater() else { throw SatchelError.locked(folder) }
+    return db
   }
 
   func rewrite() throws { try database.rewrite() }

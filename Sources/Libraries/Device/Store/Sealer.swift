@@ -12,6 +12,8 @@ struct Sealer {
     self.random = random
   }
 
+  var hasKey: Bool { box != nil }
+
   func seal(_ plain: Bytes) -> Bytes { box?.seal(plain, random: random) ?? plain }
 
   func unseal(_ sealed: Bytes) throws -> Bytes {

@@ -12,6 +12,25 @@ package struct Cleanup {
     try store.transferringUsingReserve { try removeExpiredHoldingLock(sweepingStrays: true) }
   }
 
+  /// How many confirmed reports could be removed, by whether the depot's copy has a second.
+  package func removable() throws -> (backedUp: Int, others: Int) {
+    try store.read { db in
+      let syncState = try db.syncState()
+      let reports = try db.confirmedReports()
+      let backedUp = reports.count { $0.isBackedUp(syncState) }
+      return (backedUp, reports.count - backedUp)
+    }
+  }
+
+  /// Removes now those that another disk or a head office holds too.
+  package func removeBackedUp() throws -> CleanupResult {
+    try store.transferringUsingReserve {
+      try remove(sweepingStrays: true) { reports, syncState in
+        reports.filter { $0.isBackedUp(syncState) }
+      }
+    }
+  }
+
   /// Removes every confirmed report now. It asks first, and warns of those not backed up.
   package func removeAllSynced(isConfirmed: Bool) throws -> CleanupResult {
     try store.transferringUsingReserve {

@@ -12,7 +12,7 @@ struct ConfirmedReport {
   let deviceTime: Timestamp
 
   func isBackedUp(_ syncState: SyncState) -> Bool {
-    syncState.backup.map { $0.length >= length } ?? false
+    syncState.heldElsewhere >= length
   }
 
   /// Whether its retention has ended (D9). Both clocks must agree, so one that is wrong removes nothing early.
@@ -22,7 +22,6 @@ struct ConfirmedReport {
       days == 0 || min(depotTime, deviceTime) >= Self.earliestPlausibleTime,
       depotTime.adding(days: days) <= depotNow, deviceTime.adding(days: days) <= now
     else { return false }
-    return isBackedUp(syncState) || syncState.backup == nil
-      || !syncState.settings.retainUntilBackedUp
+    return isBackedUp(syncState) || !syncState.settings.retainUntilBackedUp
   }
 }

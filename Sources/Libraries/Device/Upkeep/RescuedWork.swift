@@ -37,6 +37,8 @@ package final class RescuedWork: Delivery {
     var forCopy = environment
     forCopy.reserveBytes = 0
     store = DeviceStore(try Store(opening: scratch, as: .device, forCopy), dataKey: dataKey)
+    // It may have died while it was being locked.
+    if dataKey != nil { try store.write { try $0.sealRecordsIfOpen() } }
     photos = PhotoFolder(ofStoreIn: folder, dataKey: dataKey, environment)
     var header = try BundleHeader(recovery.manifest)
     header.checkpoint = try store.read { try $0.syncState().checkpoint }
@@ -128,13 +130,8 @@ package final class RescuedWork: Delivery {
 
   /// Only a device can sign for a phone.
   private static func warning(onUnfinished count: Int, savedIn folder: Path?) -> Warning {
-    let advice =
-      folder.map {
-        "Take them in on another device of that account: `satchel device collect \($0) --yes`."
-      }
-      ?? "Run this again with --drafts DIR to save them."
-    return Warning(
+    Warning(
       .wrongState, "It also holds \(count.counted("unfinished submission")) from phones.",
-      remedy: .advice(advice))
+      remedy: folder.map { .collectRescued(path: "\($0)") } ?? .saveRescuedDrafts)
   }
 }

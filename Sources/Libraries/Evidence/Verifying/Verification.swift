@@ -9,6 +9,8 @@ public struct Verification: Sendable, JSONRepresentable {
   public enum Status: String, Sendable, JSONRepresentable {
     /// Whole, and signed by the depot whose fingerprint was given.
     case verified
+    /// Signed by the depot whose fingerprint was given, and unaltered, but a photo is missing.
+    case incomplete
     /// Whole, but anyone can make a package that is whole with keys of their own.
     case intact
     /// It is not to be relied on.
@@ -48,7 +50,8 @@ public struct Verification: Sendable, JSONRepresentable {
   public internal(set) var reportCount = 0
   package internal(set) var operations = 0
   package internal(set) var photos = 0
-  package internal(set) var missingPhotoCount = 0
+  /// How many photos its reports name that the depot says it does not have.
+  public internal(set) var missingPhotoCount = 0
   /// Operations and uploads for which there is only the depot's word.
   package internal(set) var signedByDepot = 0
   /// The older package's checkpoint, from which the ledger is shown to have only grown.
@@ -69,7 +72,11 @@ public struct Verification: Sendable, JSONRepresentable {
   package private(set) var arePackagesWhole = true
   private var isPinned = false
   /// Whether it can be relied on.
-  public var status: Status { !faults.isEmpty ? .failed : isPinned ? .verified : .intact }
+  public var status: Status {
+    guard faults.isEmpty else { return .failed }
+    guard isPinned else { return .intact }
+    return missingPhotoCount > 0 ? .incomplete : .verified
+  }
 
   init() {}
 

@@ -22,7 +22,7 @@ final class VerifiedView {
     guard let name = result.depotName, let key = result.depotKey, let checkpoint = result.checkpoint
     else { return }
     let pages = try PageSet(
-      depotName: name, origin: .verifier(hasFingerprint: result.status == .verified))
+      depotName: name, origin: .verifier(hasFingerprint: result.status != .intact))
     try verifier.bag.files.forEachName(under: BagName.reports, endingIn: "/report.json") { name in
       let id: ReportID = try JSONValue(parsing: verifier.content(name)).get("reportId")
       try pages.add(page(of: report(id)), to: put)

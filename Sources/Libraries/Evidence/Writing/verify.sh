@@ -159,6 +159,10 @@ if [ "${depot##* }" != "$1" ]; then
   echo "NOT VERIFIED: it is whole, but signed by ${depot##* }, and you did not give that."
   [ -z "$1" ] && exit 3 || exit 1
 fi
+if grep -q '^data/photos/' "$work/missing"; then
+  echo "INCOMPLETE: what is here is as that depot signed it, but the photos above are missing."
+  exit 3
+fi
 if [ -s "$work/missing" ]; then echo "VERIFIED, BUT FOR THE MISSING FILES ABOVE."; else echo "VERIFIED."; fi
 
 # To check a time-stamp, with the certificate of an authority that you trust:

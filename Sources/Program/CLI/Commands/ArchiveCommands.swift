@@ -7,10 +7,13 @@ import SatchelStorage
 
 /// Setting an archive up, and the trip from a depot to it.
 enum ArchiveCommands {
-  static let all = [ship, create, keys, trust, importShipments]
+  static let all = [ship, forget, create, keys, trust, importShipments]
 
   private static let archiveKeys = Option(
     "--to FILE", "The archive's public keys (default: those given before, if there is one archive)")
+  private static let fingerprint = Option(
+    "--fingerprint FINGERPRINT", "The archive's, as the head office told you. Needed the first time"
+  )
   private static let archiveName = Option("--name NAME", "What the head office is called").required
   private static let depotName = Option("--name NAME", "What tables call this depot").required
   private static let database = Option(
@@ -22,7 +25,7 @@ enum ArchiveCommands {
 
   private static let ship = Command(
     "depot ship DIR", "Write to a stick all that the head office has not confirmed",
-    options: [archiveKeys, .maxBytes, .parity]
+    options: [archiveKeys, fingerprint, .maxBytes, .parity]
   ) { call in
     let options = try call.exportOptions()
     let shipper = try call.depot().shipper
@@ -32,7 +35,8 @@ enum ArchiveCommands {
       throw call.command.misuse(
         "--to FILE is missing. `satchel archive keys` at the head office writes it.")
     }
-    let result = try shipper.ship(to: call.paths[0], for: keys, options: options)
+    let result = try shipper.ship(
+      to: call.paths[0], for: keys, vouchedBy: call[fingerprint], options: options)
     let json = JSONValue.record([
       "files": result.files, "remaining": result.remaining, "entries": result.entries,
       "photos": result.photos, "bytes": result.bytes, "alreadyThere": result.alreadyThere,
@@ -45,6 +49,16 @@ enum ArchiveCommands {
         "Only \(keys.name) can read it. Its fingerprint is \(keys.signingKey.fingerprint).")
       screen.unplugAdvice(after: result.warnings)
     }
+  }
+
+  private static let forget = Command(
+    "depot forget-archive NAME|FINGERPRINT", "Stop shipping to an archive, and counting on it"
+  ) { call in
+    let keys = try call.depot().shipper.forget(call.arguments[0])
+    return Outcome(
+      .record(["archiveId": keys.id, "name": keys.name, "fingerprint": keys.signingKey.fingerprint]
+      ),
+      summary: "Forgot \(keys.name). It can still read what was shipped to it.")
   }
 
   private static let create = Command(
@@ -64,7 +78,7 @@ enum ArchiveCommands {
         screen.summary("Its photos will be in that folder too, so import on this machine only.")
       }
       screen.summary(
-        "Next, give each depot the file from `satchel archive keys --out FILE`, and `satchel archive trust` its fingerprint."
+        "Next, give each depot the file from `satchel archive keys --out FILE`, tell it your fingerprint by another way, and `satchel archive trust` its own."
       )
     }
   }

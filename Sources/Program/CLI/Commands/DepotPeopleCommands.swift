@@ -123,11 +123,13 @@ enum DepotPeopleCommands {
       let rows = devices.map {
         [
           $0.id.short, $0.account, $0.lastHeard?.readable ?? "never", $0.appVersion ?? "-",
+          $0.isLocked.map { $0 ? "locked" : "unlocked" } ?? "-",
           $0.signingKey?.fingerprint ?? "no keys: \($0.keylessName ?? "")",
           $0.isRevoked ? "revoked" : $0.flags.map(\.code).joined(separator: " "),
         ]
       }
-      screen.table(["DEVICE", "ACCOUNT", "LAST HEARD", "VERSION", "FINGERPRINT", "FLAGS"], rows)
+      screen.table(
+        ["DEVICE", "ACCOUNT", "LAST HEARD", "VERSION", "LOCK", "FINGERPRINT", "FLAGS"], rows)
       advise(on: devices, screen)
       screen.table(
         ["UNUSED INVITE", "ACCOUNT", "WRITTEN"],

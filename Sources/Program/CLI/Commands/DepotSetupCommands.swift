@@ -28,14 +28,17 @@ enum DepotSetupCommands {
   private static let cancel = Option("--cancel", "Cancel it")
 
   private static let initialise = Command(
-    "depot init", "Make a depot with new keys", options: [name]
+    "depot init", "Make a depot with new keys, and show its recovery code", options: [name]
   ) { call in
     let depot = try DepotCreator(in: call.storeFolder(), environment: call.environment).create(
       name: call.require(name))
-    return Outcome(keyFields(depot), warnings: try depot.disk.warnings()) { screen in
+    let code = try depot.sheets.make().code
+    let json = keyFields(depot).adding(BackupCommands.fields(ofSheet: code))
+    return Outcome(json, warnings: try depot.disk.warnings()) { screen in
       screen.summary(
         "Made the depot \"\(depot.name)\" in \(depot.folder). Its fingerprint is \(depot.signingKey.fingerprint)."
       )
+      BackupCommands.draw(sheet: code, on: screen)
       screen.summary(
         "Next: `satchel depot form add FILE`, then `satchel depot invite ACCOUNT --out FILE`.")
     }

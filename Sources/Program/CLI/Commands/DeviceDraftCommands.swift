@@ -6,13 +6,10 @@ import SatchelFormat
 import SatchelPlatform
 import SatchelProcess
 
-/// Enrolling, and filling in reports.
+/// Filling in reports.
 enum DeviceDraftCommands {
-  static let all = [initialise, new, answer, attach, detach, discard, complete, add, amend]
+  static let all = [new, answer, attach, detach, discard, complete, add, amend]
 
-  private static let invite = Option("--invite FILE", "The invite from the depot").required
-  private static let code = Option("--code CODE", "The invite's code (default: a prompt)")
-  private static let lock = Option("--lock", "Seal the store with a passphrase")
   private static let assignment = Option(
     "--assignment ID", "The assignment that the report answers")
   private static let form = Option("--form ID", "The form, for a report with no assignment")
@@ -26,35 +23,6 @@ enum DeviceDraftCommands {
   private static func subject(_ call: Invocation) throws -> ReportSubject {
     try call.exactlyOne(of: assignment, form)
     return try call[assignment].map(ReportSubject.assignment) ?? .form(call.require(form))
-  }
-
-  private static let initialise = Command(
-    "device init", "Enrol this device from an invite", options: [invite, code, lock]
-  ) { call in
-    let typed =
-      try call[code] ?? (call.canPrompt ? Terminal.ask("The invite's code: ") : call.require(code))
-    let code = try InviteCode(typed: typed)
-    let path = Path(argument: try call.require(invite))
-    guard call.has(lock) || !call.has(.passphraseFile) else {
-      throw call.command.misuse("A passphrase is given, but not --lock.")
-    }
-    let storage = call.has(lock) ? try call.passphraseLock(isNew: true) : nil
-    guard storage != nil || !call.has(lock) else {
-      throw SatchelError(
-        .storeLocked, "--lock needs a passphrase. Nothing was changed.",
-        hint: "Give it with --passphrase-file FILE, or in $SATCHEL_PASSPHRASE.")
-    }
-    let device = try DeviceCreator(in: call.storeFolder(), environment: call.environment).enrol(
-      invite: path, code: code, keyStorage: storage)
-    let count = try device.assignments.all().count
-    let warnings = try device.disk.warnings()
-    return Outcome(DeviceReportCommands.identity(of: device), warnings: warnings) { screen in
-      screen.summary(
-        "Enrolled as \(device.account) with \"\(device.enrolment.invite.depotName)\", in \(device.folder)\(device.isLocked ? " (locked)" : "")."
-      )
-      screen.summary("This device's fingerprint is \(device.signingKey.fingerprint).")
-      screen.summary("It has \(count.counted("assignment")): `satchel device assignments`.")
-    }
   }
 
   private static let new = Command("device new", "Start a draft", options: [assignment, form]) {

@@ -190,6 +190,7 @@ enum DeviceReportCommands {
       screen.facts([
         "Account": "\(device.account), with \(device.enrolment.invite.depotName)",
         "Fingerprint": device.signingKey.fingerprint,
+        "Locked": device.isLocked ? "yes" : "no, so a thief can read it (`satchel device lock`)",
         "Reports": status.counts.phrase,
         "Pending": status.pending.isEmpty ? nil : phrase(forPending: status.pending),
         "Not started": status.openAssignments.counted("assignment"),

@@ -48,7 +48,8 @@ enum EvidenceCommands {
       of: ids, filter: filter, to: Path(argument: call.require(out)),
       withWholeLedger: call.has(wholeLedger))
     let json = result.json.adding(.record(["fingerprint": depot.signingKey.fingerprint]))
-    return Outcome(json, warnings: result.warnings) { screen in
+    return Outcome(json, warnings: result.warnings, status: result.missingPhotoCount > 0 ? 3 : 0) {
+      screen in
       let missing =
         result.missingPhotoCount == 0
         ? "" : " It marks \(result.missingPhotoCount.counted("photo")) as missing."

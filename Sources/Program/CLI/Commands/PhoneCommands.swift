@@ -18,6 +18,9 @@ enum PhoneCommands {
   private static let retries = Option(
     "--retries N", "How often to try a busy server again (default: \(Backoff.defaultRetries))")
 
+  private static let allowHTTP = Option(
+    "--allow-http", "Send to another machine with no encryption, on a network that you trust")
+
   private static let collect = Command(
     "device collect PATH…", "Take in the finalized forms from a phone's folder, or a zip of it",
     options: [.yes, person, putForms]
@@ -132,9 +135,14 @@ enum PhoneCommands {
 
   private static let forward = Command(
     "depot forward URL", "Send the accepted submissions of phones on to ODK Central or KoboToolbox",
-    options: [form, retries]
+    options: [form, retries, allowHTTP]
   ) { call in
     let address = try ODKAddress(call.arguments[0], authorities: call.authorities)
+    guard !address.isExposed || call.has(allowHTTP) else {
+      throw SatchelError.invalid(
+        "With http, anyone on the way to \(address) could read the token and the reports. Nothing was sent.",
+        hint: "Use its https address, or add --allow-http on a network that you trust.")
+    }
     let backoff = Backoff(retries: try call.number(retries) ?? Backoff.defaultRetries)
     let depot = try call.depot()
     let result = try Forwarder(depot.forwarding, to: address, backoff: backoff, depot.environment)

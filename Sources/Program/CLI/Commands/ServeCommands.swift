@@ -85,7 +85,7 @@ enum ServeCommands {
     return try desktop.run {
       try start(desktop)
     } orJoin: { url in
-      Outcome(.record(["url": url]), warnings: openBrowser(at: url)) {
+      Outcome(.record(["url": url]), warnings: openBrowser(at: url, on: desktop)) {
         $0.summary(
           "The screens are already running, with the options that they were started with. This address works once."
         )
@@ -94,9 +94,9 @@ enum ServeCommands {
     }
   }
 
-  private static func openBrowser(at url: String) -> [Warning] {
+  private static func openBrowser(at url: String, on desktop: DesktopSession) -> [Warning] {
     do {
-      try ChildProcess.launch(["xdg-open", url])
+      try ChildProcess.launch(["xdg-open", "\(desktop.page(leadingTo: url))"])
       return []
     } catch {
       return [
@@ -113,7 +113,7 @@ enum ServeCommands {
     defer { screens.stop() }
     let url = screens.url
     try desktop?.publish(url)
-    let warnings = desktop == nil ? [] : openBrowser(at: url)
+    let warnings = desktop.map { openBrowser(at: url, on: $0) } ?? []
     Outcome(
       .sparse(["url": url, "syncUrl": syncUrl, "phonesUrl": screens.phonesURL]), warnings: warnings
     ) {

@@ -51,7 +51,7 @@ extension BackupResult: JSONRepresentable {
   package var json: JSONValue {
     .record([
       "path": path, "checkpoint": checkpoint, "photos": photos, "photosCopied": photosCopied,
-      "holdsKeys": true, "keysSealed": areKeysSealed, "warnings": warnings.map(\.forCommandLine),
+      "holdsKeys": true, "encrypted": isEncrypted, "warnings": warnings.map(\.forCommandLine),
     ])
   }
 }

@@ -43,11 +43,14 @@ extension Invocation {
   }
 
   /// Nil if none was given and nobody is there to ask.
-  func passphrase(isNew: Bool, mayPrompt: Bool = true) throws -> String? {
-    let saved = try self[.passphraseFile].map { name in
+  func passphrase(
+    isNew: Bool, mayPrompt: Bool = true, from file: Option = .passphraseFile,
+    or variable: String = "SATCHEL_PASSPHRASE"
+  ) throws -> String? {
+    let saved = try self[file].map { name in
       try withFile(name) { try Self.passphrase(in: $0, isNew: isNew) }
     }
-    if let passphrase = saved ?? Variables.text("SATCHEL_PASSPHRASE") {
+    if let passphrase = saved ?? Variables.text(variable) {
       return passphrase
     }
     guard canPrompt, mayPrompt else { return nil }
@@ -61,7 +64,7 @@ extension Invocation {
 
   /// The file's first line. Stores that were locked by a file with more in it must go on opening.
   private static func passphrase(in file: Bytes, isNew: Bool) throws -> String {
-    let text = try (isNew ? newPassphraseText(file) : StoredText.read(file)).text
+    let text = try (isNew ? file.secretText() : StoredText.read(file)).text
     let firstLine = text.prefix { !$0.isNewline }
     guard !isNew || text[firstLine.endIndex...].allSatisfy(\.isWhitespace) else {
       throw SatchelError.invalid(
@@ -71,15 +74,6 @@ extension Invocation {
       )
     }
     return String(firstLine)
-  }
-
-  private static func newPassphraseText(_ file: Bytes) throws -> Bytes {
-    // The usual error quotes the line.
-    guard let text = try? file.savedText() else {
-      throw SatchelError.invalid(
-        "It is not UTF-8 text. Nothing was changed.", hint: "Save it again as UTF-8.")
-    }
-    return text
   }
 
   func depotAddress(_ url: String) throws -> DepotAddress {
@@ -96,5 +90,16 @@ extension Invocation {
   var clerk: String {
     self[.by] ?? Variables.text("LOGNAME") ?? Variables.text("USER") ?? ThisProcess
       .userName ?? "depot"
+  }
+}
+
+extension Bytes {
+  /// A saved file's text, when an error must not quote it.
+  func secretText() throws -> Bytes {
+    guard let text = try? savedText() else {
+      throw SatchelError.invalid(
+        "It is not UTF-8 text. Nothing was changed.", hint: "Save it again as UTF-8.")
+    }
+    return text
   }
 }

@@ -88,7 +88,14 @@ extension Remedy {
     case .checkDepotForPhotos:
       "Run `satchel depot check`, which marks a corrupted photo as missing, so that receipts ask for it again."
     case .backUp: "Run `satchel depot backup DIR`."
-    case .sealBackup: "Back up again with --seal."
+    case .makeRecoverySheet: "Run `satchel depot recovery new`, and then back up."
+    case .giveRecoveryCode:
+      "Give the sheet's code at the prompt, with --recovery-code-file FILE, or in $SATCHEL_RECOVERY_CODE."
+    case .giveArchiveFingerprint:
+      "Get the fingerprint from the head office itself, not from the stick, and give it with --fingerprint."
+    case .saveRescuedDrafts: "Run this again with --drafts DIR to save them."
+    case .collectRescued(let path):
+      "Take them in on another device of that account: `satchel device collect \(path) --yes`."
     case .nameBackupFolder: "Name the folder that `satchel depot backup` wrote."
     case .useAnotherBackupOrForce:
       "Use another backup. If this is the only one, add --despite-faults."

@@ -57,6 +57,10 @@ struct VerificationReport {
     if result.status == .verified {
       screen.line("VERIFIED: \(contents), from \"\(result.depotName ?? "")\" (\(signer)).")
       screen.summary(EvidenceClaim.proves)
+    } else if result.status == .incomplete {
+      screen.line("INCOMPLETE: \(contents), from \"\(result.depotName ?? "")\" (\(signer)).")
+      screen.line(
+        "All that is here is as that depot signed it. Ask it for a package with every photo.")
     } else {
       screen.line("INTACT, BUT NOT VERIFIED: \(contents), signed by \(signer).")
       screen.line(

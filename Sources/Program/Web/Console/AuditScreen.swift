@@ -100,16 +100,22 @@ struct AuditScreen {
           hint: tr("Do not rely on it. Check the fingerprint, or ask its depot for another copy."),
           faults: result.faults))
     }
-    let isVerified = result.status == .verified
     let verdict =
-      isVerified
-      ? Parts.notice(tr("✓ \(name) is verified."), EvidenceClaim.proves, kind: "good")
-      : Parts.notice(
-        tr("\(name) is whole, but NOT verified."),
-        tr("Anyone can make such a package. Give the depot's fingerprint, and check it again."),
-        kind: "warn")
+      switch result.status {
+      case .verified: Parts.notice(tr("✓ \(name) is verified."), EvidenceClaim.proves, kind: "good")
+      case .incomplete:
+        Parts.notice(
+          tr("\(name) lacks photos."),
+          tr("All that is here is as that depot signed it. Ask it for a package with every photo."),
+          kind: "warn")
+      case .intact, .failed:
+        Parts.notice(
+          tr("\(name) is whole, but NOT verified."),
+          tr("Anyone can make such a package. Give the depot's fingerprint, and check it again."),
+          kind: "warn")
+      }
     let facts = [
-      (tr("Depot"), isVerified ? result.depotName ?? "" : ""),
+      (tr("Depot"), result.status == .intact ? "" : result.depotName ?? ""),
       (tr("Reports"), result.reportCount.grouped), (tr("Photos"), result.photos.grouped),
       (tr("Photos marked as missing"), result.missingPhotoCount.grouped),
       (tr("Existed by"), result.existedBy?.readable ?? ""),

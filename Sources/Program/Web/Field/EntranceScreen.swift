@@ -13,6 +13,8 @@ struct EntranceScreen {
   func respond() throws -> Response? {
     switch (request.method, request.page) {
     case ("POST", "unlock"): try unlock(chosenStore(), by: request["passphrase"] ?? "")
+    case ("GET", "forgotten"): try forgottenPage(for: chosenStore())
+    case ("POST", "forgotten"): try copyForRescue(chosenStore())
     case _ where !app.frame.isFromIcon: nil
     case ("GET", "accounts"): accountsPage()
     case ("POST", "accounts"): try enter(chosenStore())
@@ -23,10 +25,13 @@ struct EntranceScreen {
   }
 
   /// What any other request gets.
-  func whileNoStoreIsOpen() throws -> Response {
+  ///
+  /// - Parameter store: The one that is open behind the screens, if any is.
+  func whileShut(_ store: Path?) throws -> Response {
     guard request.headers["x-satchel"] == nil, request.page != "strip" else {
       throw SatchelError(.storeLocked, tr("The store is locked."), hint: tr("Reload the page."))
     }
+    if let store { return unlockPage(for: store) }
     guard app.frame.isFromIcon else { return unlockPage(for: app.stores.first) }
     let stores = app.stores.all()
     return try stores.isEmpty ? enrolPage() : stores.count > 1 ? accountsPage() : enter(stores[0])
@@ -49,6 +54,8 @@ struct EntranceScreen {
   }
 
   private func accountsPage() -> Response {
+    // Whoever comes here may not be the one who unlocked it.
+    app.screenLock.shut()
     let cards = app.stores.all().map { store -> HTML in
       let open = Parts.button(
         tr("Open"), posting: link("accounts", ["store": store.name]), kind: "primary")
@@ -61,7 +68,9 @@ struct EntranceScreen {
   }
 
   private func enter(_ store: Path) throws -> Response {
-    if try app.device()?.folder == store { return Response(redirect: "./") }
+    if let device = try app.device(), device.folder == store {
+      return device.isLocked ? unlockPage(for: store) : Response(redirect: "./")
+    }
     try app.job.refuseIfRunning()
     app.leaveAccount()
     do {
@@ -77,22 +86,49 @@ struct EntranceScreen {
   private func unlockPage(for store: Path, after failure: HTML = "") -> Response {
     let owner: HTML =
       #"<p><bdi>\#(app.frame.isFromIcon ? app.stores.name(of: store) : "")</bdi> · <a href="accounts">\#(tr("Somebody else"))</a></p>"#
+    let back = request.method == "GET" ? request.link(changing: [:]) : request["back"]
     return show(
       tr("This device is locked"),
       """
-      \(if: app.frame.isFromIcon, owner)\(failure)<form method="post" action="\(link("unlock", ["store": store.name]))">\
+      \(if: app.frame.isFromIcon, owner)\(failure)<form method="post" action="\(link("unlock", ["store": store.name, "back": back]))">\
       \(Parts.input(tr("Passphrase"), name: "passphrase", type: "password", isRequired: true))<button class="primary">\(tr("Unlock"))</button></form>
+      <p><a href="\(link("forgotten", ["store": store.name]))">\(tr("I have forgotten it"))</a></p>
       """)
   }
 
   private func unlock(_ store: Path, by passphrase: String) throws -> Response {
-    try app.job.refuseIfRunning()
     do {
-      try app.open(store, with: PassphraseLock(passphrase))
-      return Response(redirect: "./")
+      let lock = try PassphraseLock(passphrase)
+      if try app.device()?.folder == store.absolute {
+        // Only the screens were shut, and a job may be running behind them.
+        _ = try DeviceEngine(opening: store, environment: app.environment) { lock }
+        app.screenLock.open()
+      } else {
+        try app.job.refuseIfRunning()
+        try app.open(store, with: lock)
+      }
+      return Response(redirect: request.pageToReturnTo)
     } catch {
       return unlockPage(for: store, after: Parts.failure(SatchelError(error)))
     }
+  }
+
+  private func forgottenPage(for store: Path) -> Response {
+    let chooser = app.sticks.chooser(
+      allowingSeveral: false, posting: link("forgotten", ["store": store.name]),
+      buttons: #"<button class="primary">\#(tr("Copy my work to this stick"))</button>"#)
+    let words = tr("Nothing is lost. The depot can open a copy of your work, and nobody else can.")
+    return show(tr("A forgotten passphrase"), "<p>\(words)</p>\(chooser)")
+  }
+
+  private func copyForRescue(_ store: Path) throws -> Response {
+    try app.job.refuseIfRunning()
+    _ = try RescueCopy.write(of: store, to: app.sticks.chosen(in: request)[0], app.environment)
+    let words = tr("Send the stick to the depot, and ask for a new invite.")
+    return show(
+      tr("A forgotten passphrase"),
+      #"\#(Parts.stickOutcome(nil, words, warnings: []))<a class="button" href="./">\#(tr("Go on"))</a>"#
+    )
   }
 
   // Enrolling
@@ -123,9 +159,9 @@ struct EntranceScreen {
       """
       \(failure)<form method="post" action="enrol"><fieldset><legend>\(tr("Your invite"))</legend>\(choices)</fieldset>
       \(Parts.input(tr("Its code, which the depot has told you"), name: "code", value: request["code"], isRequired: true))
-      <h2>\(tr("Lock your reports (optional)"))</h2>
+      <h2>\(tr("Lock your reports"))</h2>
       <p>\(tr("With a passphrase, a thief cannot read them. If you forget it, only the depot can rescue them."))</p>
-      \(Parts.passphraseFields)
+      \(Parts.passphraseFields)<p>\(Parts.tick(tr("Do not lock them"), name: "open", isOn: request["open"] != nil))</p>
       <button class="primary">\(tr("Start work"))</button></form>
       """)
   }
@@ -134,6 +170,11 @@ struct EntranceScreen {
     do {
       try app.job.refuseIfRunning()
       let passphrase = try request.newPassphrase()
+      guard (passphrase == nil) == (request["open"] != nil) else {
+        throw SatchelError.invalid(
+          tr("Either give a passphrase, or choose not to lock them."),
+          hint: tr("Give a few words that are hard to guess."))
+      }
       let device = try DeviceCreator(in: app.stores.unused(), environment: app.environment).enrol(
         invite: request.offered("invite", among: invites),
         code: InviteCode(typed: request.require("code")),

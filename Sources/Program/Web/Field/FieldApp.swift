@@ -43,6 +43,7 @@ final class FieldApp: Pages {
 
   let frame: Frame
   let stores: AccountStores
+  let screenLock: ScreenLock
 
   private let opener = Mutex<DeviceEngine.Opener?>(nil)
   /// On a listener of its own, which never serves the screens.
@@ -51,6 +52,7 @@ final class FieldApp: Pages {
 
   init(store: Path, depot: DepotAddress?, _ setup: Screens.Setup) {
     stores = AccountStores(first: store, environment: setup.environment)
+    screenLock = ScreenLock(now: setup.environment.now)
     self.depot = depot
     frame = setup.frame
     sticks = setup.sticks
@@ -75,6 +77,7 @@ final class FieldApp: Pages {
   @discardableResult
   func use(_ device: DeviceEngine) throws -> [Warning] {
     leaveAccount()
+    screenLock.open()
     opener.withLock { $0 = device.opener }
     if frame.isFromIcon { stores.label(device) }
     catchUp(overNetwork: true)
@@ -102,13 +105,22 @@ final class FieldApp: Pages {
 
   /// Each request and job has its own connection, so none blocks another.
   func device(_ environment: Environment? = nil) throws -> DeviceEngine? {
-    try opener.withLock { $0 }?(environment ?? self.environment).equipped(with: .all)
+    do {
+      return try opener.withLock { $0 }?(environment ?? self.environment).equipped(with: .all)
+    } catch let error as SatchelError where error.code == .storeLocked {
+      // Another process has locked it meanwhile.
+      leaveAccount()
+      return nil
+    }
   }
 
   func respond(to request: Request) throws -> Response? {
     let entrance = EntranceScreen(app: self, request: request)
     if let response = try entrance.respond() { return response }
-    guard let device = try device() else { return try entrance.whileNoStoreIsOpen() }
+    let opened = try device()
+    let isShut = opened.map { $0.isLocked && !screenLock.admits(request) } ?? true
+    if request.page == "watch" { return Response(json: .record(["isShut": isShut])) }
+    guard let device = opened, !isShut else { return try entrance.whileShut(opened?.folder) }
     let screen = FieldScreen(app: self, device: device, request: request)
     switch (request.method, request.page) {
     case ("GET", ""): return try screen.assignments()
@@ -119,6 +131,10 @@ final class FieldApp: Pages {
     case ("POST", "phones"): return try screen.changePhones()
     case ("GET", "sync"): return try screen.show(tr("Sync"), syncPage(of: screen.device))
     case ("POST", "sync"): return try sync(request)
+    case ("GET", "lock"): return try screen.lockPage()
+    case ("POST", "lock"): return try screen.lock()
+    case ("GET", "room"): return try screen.roomPage()
+    case ("POST", "room"): return try screen.makeRoom()
     case ("POST", "pickup"):
       catchUp(overNetwork: false)
       return Response(json: job.json)

@@ -23,7 +23,8 @@ extension FieldScreen {
       tr("Assignments"), all.isEmpty ? noAssignments() : "\(search)\(list)",
       forms.isEmpty
         ? ""
-        : #"<h2>\#(tr("Start a report with no assignment"))</h2><div class="buttons">\#(forms)</div>"#
+        : #"<h2>\#(tr("Start a report with no assignment"))</h2><div class="buttons">\#(forms)</div>"#,
+      device.isLocked ? "" : lockOffer
     )
   }
 

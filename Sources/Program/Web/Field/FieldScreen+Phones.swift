@@ -13,8 +13,12 @@ extension FieldScreen {
       tr(
         "Put this laptop and the phones on one network, and press the button. It lasts until Satchel is closed."
       ), kind: "warn")
-    let start = Parts.button(
-      tr("Let phones send by Wi-Fi"), posting: link("phones", ["do": "serve"]), kind: "primary")
+    let networks = try ownNetworks().map { (value: $0, title: $0) }
+    let start: HTML = """
+      <form method="post" action="\(link("phones", ["do": "serve"]))" class="row">\
+      \(if: networks.count > 1, Parts.select(tr("This laptop's address on that network"), name: "host", options: networks))\
+      <button class="primary">\(tr("Let phones send by Wi-Fi"))</button></form>
+      """
     let state: HTML =
       try address.map {
         "<p>\(tr("Phones on this Wi-Fi can send to \($0)."))</p>\(Parts.warnings(try device.phones.warnings(onServingAt: $0)))"
@@ -42,11 +46,21 @@ extension FieldScreen {
     return Response(redirect: "phones")
   }
 
-  /// At the port that the phones already know.
+  /// This laptop's addresses. The one that the phones already know comes first.
+  private func ownNetworks() throws -> [String] {
+    let known = try device.phones.address() ?? ""
+    let isKnown = { (host: String) in known.contains("//\(host):") }
+    let own = Endpoint.ownAddresses
+    return own.isEmpty ? ["127.0.0.1"] : own.filter(isKnown) + own.filter { !isKnown($0) }
+  }
+
+  /// On one network alone, and at the port that the phones already know.
   private func servePhones() throws {
-    let last = try device.phones.address()?.split(separator: ":").last
-    let known = last.flatMap { Endpoint("0.0.0.0:\($0)") }
-    try (known ?? Endpoint(PhoneSetup.usualEndpoint)).map(app.servePhones)
+    let networks = try ownNetworks()
+    let host = networks.first { $0 == request["host"] } ?? networks[0]
+    let addresses = [try device.phones.address(), PhoneSetup.usualEndpoint]
+    let ports = addresses.compactMap { $0?.split(separator: ":").last }
+    try ports.compactMap { Endpoint("\(host):\($0)") }.first.map(app.servePhones)
     _ = try app.phonesURL.map(device.phones.noteServing)
   }
 

@@ -29,10 +29,11 @@ struct FieldScreen {
       Parts.notice(
         titles[$0.code] ?? tr("No new reports can be started"), $0.forScreens.message, kind: "bad")
     }
+    let watch: HTML = #"<span id="idle" data-seconds="\#(ScreenLock.idleSeconds)" hidden></span>"#
     return Response(
       app.frame.page(
         title, side: "device", menu: menu, current: request.page.isEmpty ? "./" : request.page,
-        strip: try strip(), body: "\(notices)\(body)", for: request))
+        strip: try strip(), body: "\(notices)\(body)\(if: device.isLocked, watch)", for: request))
   }
 
   /// Always in view.

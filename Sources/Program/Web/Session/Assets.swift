@@ -9,7 +9,7 @@ enum Assets {
     "answers.js": PackageResources.answers_js, "redraw.js": PackageResources.redraw_js,
     "photos.js": PackageResources.photos_js, "previews.js": PackageResources.previews_js,
     "jobs.js": PackageResources.jobs_js, "lists.js": PackageResources.lists_js,
-    "map.js": PackageResources.map_js,
+    "map.js": PackageResources.map_js, "idle.js": PackageResources.idle_js,
   ]
 
   static func response(for name: String) -> Response? {

@@ -33,18 +33,18 @@ final class Gate: Service {
     let headers = request.headers
     let host = "127.0.0.1:\(port)"
     let isOwnOrigin = headers["origin"].map { $0 == "http://\(host)" } ?? (request.method == "GET")
-    guard headers["host"] == host, isOwnOrigin,
-      ["same-origin", "none"].contains(headers["sec-fetch-site"] ?? "none"),
-      request.path.hasPrefix(folder), ["GET", "POST"].contains(request.method)
-    else {
-      return refusal(of: request) { tr("Open the address that Satchel gave when it started.") }
+    let isFromOwnPage = ["same-origin", "none"].contains(headers["sec-fetch-site"] ?? "none")
+    // The icon's file leads here, and a browser takes a file for another site.
+    let mayEnter =
+      isFromOwnPage || (request.method == "GET" && headers["sec-fetch-dest"] == "document")
+    let isAddressed =
+      headers["host"] == host && isOwnOrigin && request.path.hasPrefix(folder)
+      && ["GET", "POST"].contains(request.method)
+    if isAddressed, mayEnter, takeKey(from: request) {
+      return .answered(welcome(request, isFromOwnPage: isFromOwnPage))
     }
-    if takeKey(from: request) {
-      let cookie = visitor(of: request) ?? newVisitor()
-      var response = Response(redirect: folder + pages.firstPage())
-      response.headers["Set-Cookie"] =
-        "satchel=\(cookie); Path=\(folder); HttpOnly; SameSite=Strict"
-      return .answered(response)
+    guard isAddressed, isFromOwnPage else {
+      return refusal(of: request) { tr("Open the address that Satchel gave when it started.") }
     }
     guard visitor(of: request) != nil else {
       return refusal(of: request) {
@@ -52,6 +52,16 @@ final class Gate: Service {
       }
     }
     return .admitted(maxBodyBytes: Self.maxBodyBytes(of: request), into: Spool.inMemory())
+  }
+
+  private func welcome(_ request: Request, isFromOwnPage: Bool) -> Response {
+    let first = folder + pages.firstPage()
+    // After a redirect the visit would still be from another site, and so have no cookie.
+    let onward: HTML = #"<!DOCTYPE html><meta http-equiv="refresh" content="0; url=\#(first)">"#
+    var response = isFromOwnPage ? Response(redirect: first) : Response(onward)
+    let cookie = visitor(of: request) ?? newVisitor()
+    response.headers["Set-Cookie"] = "satchel=\(cookie); Path=\(folder); HttpOnly; SameSite=Strict"
+    return response
   }
 
   func refuse(_ request: Request, because error: SatchelError) -> Response {

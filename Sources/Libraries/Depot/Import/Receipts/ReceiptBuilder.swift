@@ -87,7 +87,8 @@ struct ReceiptBuilder {
     header.lost = contact.lost
     header.answers = try db.bundles(from: device.id, since: start)
     header.isRevoked = device.isRevoked
-    header.backup = try db.lastBackup()
+    header.heldElsewhere = try db.archives().map(\.heldWhole).reduce(
+      db.backupPlaces().heldElsewhere, max)
     return header
   }
 

@@ -59,6 +59,11 @@ extension DepotWriteTransaction {
       """, archive.keys.id, archive.keys, archive.state)
   }
 
+  func forget(archive: PartyID) throws {
+    try writer.run("DELETE FROM shipments WHERE archive = ?", archive)
+    try writer.run("DELETE FROM archives WHERE id = ?", archive)
+  }
+
   func record(_ shipment: WrittenShipment, named name: String, to archive: PartyID) throws {
     try writer.run(
       """

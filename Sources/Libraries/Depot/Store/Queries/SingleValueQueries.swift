@@ -1,5 +1,4 @@
 import SatchelCore
-import SatchelFormat
 import SatchelPlatform
 
 /// What the depot has just one of, and its database as a whole.
@@ -9,7 +8,10 @@ extension DepotReadTransaction {
   func settings() throws -> Settings { try reader.required("settings") }
   /// Their position in the ledger.
   func settingsChanged() throws -> Int { try reader.value("settingsChanged") ?? 0 }
-  func lastBackup() throws -> ReceiptHeader.Backup? { try reader.value("backup") }
+  func lastBackupTime() throws -> Timestamp? {
+    try (reader.value("backup") as JSONValue?)?.get("time")
+  }
+  func recoverySheet() throws -> RecoverySheet? { try reader.value("recoverySheet") }
   func backupPlaces() throws -> BackupPlaces { try reader.value("backupPlaces") ?? BackupPlaces() }
 
   func checkIntegrity(_ result: inout CheckResult) throws { try reader.checkIntegrity(&result) }
@@ -26,8 +28,18 @@ extension DepotWriteTransaction {
   func save(settingsChanged position: Int) throws {
     try writer.set("settingsChanged", to: position)
   }
-  func save(_ backup: ReceiptHeader.Backup) throws { try writer.set("backup", to: backup) }
+  func save(lastBackup time: Timestamp) throws {
+    try writer.set("backup", to: JSONValue.record(["time": time]))
+  }
+  func save(_ sheet: RecoverySheet) throws { try writer.set("recoverySheet", to: sheet) }
   func save(_ places: BackupPlaces) throws { try writer.set("backupPlaces", to: places) }
+
+  /// Devices then keep their reports until the next backup.
+  func stopCountingOnBackups() throws {
+    var places = try backupPlaces()
+    places.heldElsewhere = 0
+    try save(places)
+  }
 
   /// For operations that the depot signs.
   func nextSequence() throws -> Int { try writer.increment("sequence") }

@@ -19,7 +19,13 @@ extension DeviceReadTransaction {
 
   func checkIntegrity(_ result: inout CheckResult) throws { try reader.checkIntegrity(&result) }
 
-  func team() throws -> [TeamMember]? { try reader.value("team") }
+  /// Released stores have it as a single value, until their next receipt.
+  func team() throws -> [TeamMember]? {
+    let sealed: Bytes? = try reader.first("SELECT sealed_team FROM profile") {
+      try $0.optional("sealed_team")
+    }
+    return try sealed.map { try sealer.unseal($0, as: [TeamMember].self) } ?? reader.value("team")
+  }
 
   func assignmentLines() throws -> [Bytes] {
     try reader.all("SELECT sealed_line FROM assignments ORDER BY rowid") {
@@ -51,7 +57,10 @@ extension DeviceWriteTransaction {
 
   func save(_ syncState: SyncState) throws { try writer.set("standing", to: syncState) }
 
-  func save(team: [TeamMember]?) throws { try writer.set("team", to: team) }
+  func save(team: [TeamMember]?) throws {
+    try writer.run("UPDATE profile SET sealed_team = ?", team.map { sealer.seal($0.json.line) })
+    try writer.set("team", to: nil)
+  }
 
   func nextSequence() throws -> Int { try writer.increment("sequence") }
   func nextExportNumber() throws -> Int { try writer.increment("exportNumber") }

@@ -1,6 +1,8 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelHTTP
+import SatchelPlatform
+import SatchelProcess
 
 /// The address of an ODK server. It holds a token, so only its host is ever shown.
 package struct ODKAddress: Sendable, CustomStringConvertible {
@@ -27,6 +29,12 @@ package struct ODKAddress: Sendable, CustomStringConvertible {
   var hash: Digest { Digest(of: Bytes(base)) }
 
   package var description: String { String(steps[0].split(separator: "@").last ?? "") }
+
+  /// Whether the token and the reports would cross a network with no encryption.
+  package var isExposed: Bool {
+    let host = Endpoint(description)?.host ?? description
+    return base.lowercased().hasPrefix("http:") && !Loopback.includes(host)
+  }
 
   /// The host with any name and password, and then each step of the path.
   private var steps: [String] { base.split(separator: "/").dropFirst().map(String.init) }

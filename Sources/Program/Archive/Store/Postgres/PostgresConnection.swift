@@ -33,6 +33,7 @@ final class PostgresConnection {
     let settings = [
       ("connect_timeout", Variables.text("PGCONNECT_TIMEOUT") ?? "20"),
       ("keepalives_idle", "60"), ("fallback_application_name", "satchel"),
+      ("sslmode", Variables.text("PGSSLMODE") ?? (address.isLocal ? "prefer" : "verify-full")),
       ("dbname", address.description), ("client_encoding", "UTF8"),
     ]
     handle = Self.withPointers(to: settings.map { Bytes($0.0) }) { keywords in
@@ -120,7 +121,7 @@ final class PostgresConnection {
     return SatchelError(
       .serverFailed, "The database failed: \(detail)",
       hint:
-        "Check that PostgreSQL is running and lets this user in (~/.pgpass or $PGPASSWORD), then do the same again. Nothing is lost."
+        "Check that PostgreSQL is running and lets this user in (~/.pgpass or $PGPASSWORD), and on another machine that ~/.postgresql/root.crt vouches for it, then do the same again. Nothing is lost."
     )
   }
 

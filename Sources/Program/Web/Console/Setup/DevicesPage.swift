@@ -34,13 +34,14 @@ struct DevicesPage: ConsolePart {
         account.isRevoked ? Parts.badge(tr("Revoked"), kind: "void") : revoke,
       ]
     }
+    let rescue = RescuePanel(screen: screen)
     return try screen.show(
-      tr("Devices"),
+      tr("Devices"), rescue.hasWork ? rescue.html : "",
       Parts.table(
         [tr("Person"), tr("Role"), tr("Reports"), tr("Devices"), ""], rows,
         whenEmpty: tr("Nobody is invited yet.")),
       page.links, waitingDevices(people), InvitesPanel(screen: screen).invitePanels(people),
-      InvitesPanel(screen: screen).tokenPanel(people))
+      InvitesPanel(screen: screen).tokenPanel(people), rescue.hasWork ? "" : rescue.html)
   }
 
   private func describe(_ device: DeviceSummary, of account: Account) -> HTML {
@@ -56,6 +57,10 @@ struct DevicesPage: ConsolePart {
         as HTML
     }
     let deaf: HTML = "<p><small>\(tr("It cannot be told that a report is returned."))</small></p>"
+    let standing: HTML =
+      device.isLocked == false
+      ? Parts.badge(tr("Not locked"), kind: "warn")
+      : flags.isEmpty ? Parts.badge(tr("Fine"), kind: "good") : ""
     let canClear = device.flags.contains {
       ["CLONED", "CLOCK_AHEAD", "SECOND_REPORT"].contains($0.code)
     }
@@ -70,7 +75,7 @@ struct DevicesPage: ConsolePart {
         )
         .trimmed)
     return """
-      <div class="device"><p>\(if: flags.isEmpty, Parts.badge(tr("Fine"), kind: "good")) <bdi>\(name)</bdi>, \(heard)</p>\(revoke)
+      <div class="device"><p>\(standing) <bdi>\(name)</bdi>, \(heard)</p>\(revoke)
       \(flags)\(if: device.keylessName != nil, deaf)\(if: canClear, clear)</div>
       """
   }

@@ -12,14 +12,7 @@ struct HeadOfficePage: ConsolePart {
     let known = try depot.shipper.archives()
     let offered = keysOnSticks().filter { keys in !known.contains { $0.keys.id == keys.id } }
     let sections =
-      known.map { panel(for: $0.keys, saying: $0.sentence) }
-      + offered.map {
-        panel(
-          for: $0,
-          saying: tr(
-            "Its keys are on a stick. It can read all that you ship, so first check this fingerprint with the head office."
-          ))
-      }
+      known.map(panel(for:)) + offered.map(panel(offering:))
     let none = Parts.notice(
       tr("This depot ships to no head office."),
       tr(
@@ -39,10 +32,10 @@ struct HeadOfficePage: ConsolePart {
     let stick = try console.sticks.chosen(in: request)[0]
     let choices = try depot.shipper.archives().map(\.keys) + keysOnSticks()
     let keys = try request.choice(
-      "archive",
-      among: Dictionary(choices.map { ($0.signingKey.fingerprint, $0) }) { known, _ in known })
+      "archive", among: Dictionary(choices.map { ("\($0.id)", $0) }) { known, _ in known })
+    let fingerprint = request.filled("fingerprint")
     return try screen.startJob(shownAt: "head-office", on: [stick]) { depot in
-      let result = try depot.shipper.ship(to: stick, for: keys)
+      let result = try depot.shipper.ship(to: stick, for: keys, vouchedBy: fingerprint)
       let headline = result.remaining > 0 ? tr("Another stick is needed.") : nil
       let text = result.sentence.followed(
         by: tr("When the stick is back, import it under Overview."))
@@ -51,16 +44,40 @@ struct HeadOfficePage: ConsolePart {
     }
   }
 
-  private func panel(for keys: ArchiveKeys, saying words: String) -> HTML {
-    let fingerprint = keys.signingKey.fingerprint
+  func forget() throws -> Response {
+    try console.job.refuseIfRunning()
+    let keys = try depot.shipper.forget(request.require("archive"))
+    return screen.go(to: "head-office", saying: tr("\(keys.name) is forgotten."))
+  }
+
+  private func panel(for archive: ArchiveConfirmation) -> HTML {
+    let keys = archive.keys
+    let forget = Parts.button(
+      tr("Forget it"), posting: link("forget-archive", ["archive": keys.signingKey.fingerprint]),
+      kind: "link",
+      confirming: tr("Stop shipping to \(keys.name)? It can still read what it has."))
+    return """
+      <section><h2><bdi>\(keys.name)</bdi></h2><p data-fresh="\(keys.id)">\(archive.sentence)</p>
+      <p>\(tr("Fingerprint")) <code>\(keys.signingKey.fingerprint)</code></p>\(shippingForm(for: keys, asking: ""))\(forget)</section>
+      """
+  }
+
+  /// It does not show the fingerprint of the keys, which a person would then copy.
+  private func panel(offering keys: ArchiveKeys) -> HTML {
+    let words = tr("Its keys are on a stick. Whoever made them can read all that you ship.")
+    let question = Parts.input(
+      tr("Its fingerprint, as the head office has told you"), name: "fingerprint", isRequired: true)
+    return """
+      <section><h2><bdi>\(keys.name)</bdi></h2><p data-fresh="\(keys.id)">\(words)</p>\(shippingForm(for: keys, asking: question))</section>
+      """
+  }
+
+  private func shippingForm(for keys: ArchiveKeys, asking question: HTML) -> HTML {
     let form = console.sticks.chooser(
       allowingSeveral: false, posting: "ship",
-      fields: "\(Parts.hidden([("archive", fingerprint)]))",
+      fields: "\(Parts.hidden([("archive", "\(keys.id)")]))\(question)",
       buttons: #"<button class="primary">\#(tr("Ship to this stick"))</button>"#)
-    return """
-      <section><h2><bdi>\(keys.name)</bdi></h2><p data-fresh="\(keys.id)">\(words)</p>
-      <p>\(tr("Fingerprint")) <code>\(fingerprint)</code></p>\(form)\(console.sticks.ejectButtons(returningTo: "head-office"))</section>
-      """
+    return "\(form)\(console.sticks.ejectButtons(returningTo: "head-office"))"
   }
 
   private func keysOnSticks() -> [ArchiveKeys] {

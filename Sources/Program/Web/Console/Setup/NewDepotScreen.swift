@@ -15,8 +15,10 @@ struct NewDepotScreen {
     case ("GET", _): return page()
     case ("POST", "make"):
       try console.job.refuseIfRunning()
-      _ = try DepotCreator(in: console.store, environment: console.environment).create(
+      let depot = try DepotCreator(in: console.store, environment: console.environment).create(
         name: request.require("name"))
+      let screen = ConsoleScreen(console: console, depot: depot, request: request)
+      return try BackupPanel(screen: screen).newSheet()
     case ("POST", "restore"): try startRestoring()
     default: return nil
     }
@@ -29,10 +31,15 @@ struct NewDepotScreen {
 
   private func page() -> Response {
     let offers = backups.map { backup -> HTML in
-      let isSealed = BackupKeys(inBackup: backup, console.environment).areSealed
+      let secret: HTML =
+        switch BackupFolder(backup, console.environment).secret {
+        case .recoveryCode: Parts.input(tr("Recovery code"), name: "code", isRequired: true)
+        case .passphrase:
+          Parts.input(tr("Passphrase"), name: "passphrase", type: "password", isRequired: true)
+        case nil: ""
+        }
       return """
-        <form method="post" action="\(link("restore", ["backup": backup]))">\
-        \(if: isSealed, Parts.input(tr("Passphrase"), name: "passphrase", type: "password", isRequired: true))\
+        <form method="post" action="\(link("restore", ["backup": backup]))">\(secret)\
         <button>\(tr("Restore \(backup.name)"))</button></form>
         """
     }
@@ -55,10 +62,11 @@ struct NewDepotScreen {
   private func startRestoring() throws {
     let backup = try request.offered("backup", among: backups)
     let seal = try request["passphrase"].map { try PassphraseSeal($0) }
+    let code = try request.filled("code").map(RecoveryCode.init(typed:))
     try console.job.startOrRefuse(console.environment, Job.Subject(page: "./")) {
       [store = console.store] environment in
       _ = try DepotCreator(in: store, environment: environment).restore(
-        from: backup, openingKeysBy: seal)
+        from: backup, code: code, passphrase: seal)
       let advice = tr(
         "Add again the forms and assignments made since the backup, and repeat any revocations. Then import sticks as usual."
       )

@@ -10,40 +10,15 @@ struct UpkeepPage: ConsolePart {
 
   func upkeep() throws -> Response {
     let status = try depot.overview.status()
-    let sealing: HTML = """
-      <details><summary>\(tr("Seal its keys"))</summary><p>\(tr("Nobody can then restore it, or sign as this depot, without the passphrase. Later backups to this disk stay sealed."))</p>
-      \(Parts.passphraseFields)</details>
-      """
-    let backup = console.sticks.chooser(
-      allowingSeveral: false, posting: "backup", fields: sealing,
-      buttons: #"<button class="primary">\#(tr("Back up"))</button>"#)
     return try screen.show(
       tr("Upkeep"),
       """
-      <div class="panels"><section><h2>\(tr("Backup"))</h2><div data-fresh="backup">
-      <p>\(status.lastBackup.map { tr("The last backup was at \($0.readable).") } ?? tr("There is no backup yet."))</p></div>
-      <p>\(tr("A backup holds every report and photo, and the depot's secret keys. Use a disk that stays locked away, never one that goes to the field."))</p>
-      \(backup)\(console.job.panel(on: "upkeep"))</section>
+      <div class="panels">\(try BackupPanel(screen: screen).backupPanel(last: status.lastBackup))
       <section><h2>\(tr("For an auditor"))</h2><p>\(tr("The depot's fingerprint is")) <code>\(depot.signingKey.fingerprint)</code></p>
       <div class="buttons"><a class="button" href="sheet">\(tr("The fingerprint sheet"))</a><a class="button" href="downloads">\(tr("Evidence packages"))</a>
       <a class="button" href="verify">\(tr("Check a package"))</a></div></section>\(StampsPanel(screen: screen).stampPanel(last: status.lastStamp))</div>
       <h2>\(tr("Settings"))</h2><form method="post" action="settings" class="filling">\(try settingFields())<button class="primary">\(tr("Save the settings"))</button></form>
       """)
-  }
-
-  /// The same disk gets the same folder each time, so that only what is new is copied.
-  func startBackup() throws -> Response {
-    let folder = try console.sticks.chosen(in: request)[0] / "satchel-backup-\(depot.id.short)"
-    let seal = try request.newPassphrase().map { try PassphraseSeal($0) }
-    return try screen.startJob(shownAt: "upkeep", on: [folder.folder]) { depot in
-      let result = try depot.backups.backUp(to: folder, sealingKeysBy: seal)
-      let text = tr(
-        "The backup is in \(folder.name) on \(folder.folder.name), with \(result.photos, "photo")."
-      )
-      .followed(by: result.areKeysSealed ? tr("Its keys are sealed.") : nil)
-      return
-        "\(Parts.stickOutcome(nil, text, warnings: result.warnings))\(Parts.warnings(result.warnings))"
-    }
   }
 
   /// Each setting as its field shows it.

@@ -8,7 +8,7 @@ public struct BackupResult: Sendable {
   package let checkpoint: Checkpoint
   package let photos: Int
   package let photosCopied: Int
-  package let areKeysSealed: Bool
+  package let isEncrypted: Bool
   /// What is damaged at the depot, and so is not whole in the backup, and `sameDisk` if the backup
   /// would be lost with the depot.
   public let warnings: [Warning]

@@ -1,0 +1,61 @@
+import SatchelApp
+import SatchelCore
+import SatchelDevice
+import SatchelPlatform
+
+/// Locking the store, and making room in it.
+extension FieldScreen {
+  /// For the first page of a store that is open.
+  var lockOffer: HTML {
+    #"<p><a href="lock">\#(tr("A thief could read your reports. Lock them with a passphrase."))</a></p>"#
+  }
+
+  func lockPage(after failure: HTML = "") throws -> Response {
+    let present = Parts.input(
+      tr("Your passphrase until now"), name: "present", type: "password", isRequired: true)
+    let title = device.isLocked ? tr("Change the passphrase") : tr("Lock your reports")
+    return try show(
+      title, failure,
+      """
+      <p>\(tr("With a passphrase, a thief cannot read them. If you forget it, only the depot can rescue them."))</p>
+      <form method="post" action="lock">\(if: device.isLocked, present)\(Parts.passphraseFields)<button class="primary">\(title)</button></form>
+      """)
+  }
+
+  func lock() throws -> Response {
+    do {
+      try app.job.refuseIfRunning()
+      let lock = try PassphraseLock(request.newPassphrase() ?? "")
+      let checked = try DeviceEngine(opening: device.folder, environment: device.environment) {
+        try PassphraseLock(request["present"] ?? "")
+      }
+      try app.use(checked.lock(with: lock))
+      return Response(redirect: "./")
+    } catch {
+      return try lockPage(after: Parts.failure(SatchelError(error)))
+    }
+  }
+
+  func roomPage(after outcome: HTML = "") throws -> Response {
+    let (backedUp, others) = try device.cleanup.removable()
+    let oneCopy = tr(
+      "Confirmed reports that the depot has not backed up: \(others.grouped). If you remove them, it has the only copy."
+    )
+    let removeSafe = Parts.button(tr("Remove those"), posting: "room", kind: "primary")
+    let removeAll = Parts.button(
+      tr("Remove all confirmed reports"), posting: link("room", ["all": 1]), confirming: oneCopy)
+    return try show(
+      tr("Make room"), outcome, "<p>\(tr("\(try device.disk.freeBytes().asByteSize) free"))</p>",
+      "<p>\(tr("Confirmed reports that the depot and another place both hold: \(backedUp.grouped)."))</p>",
+      backedUp > 0 ? removeSafe : "", others > 0 ? "<p>\(oneCopy)</p>\(removeAll)" : "")
+  }
+
+  func makeRoom() throws -> Response {
+    try app.job.refuseIfRunning()
+    let result =
+      try request["all"] == nil
+      ? device.cleanup.removeBackedUp() : device.cleanup.removeAllSynced(isConfirmed: true)
+    return try roomPage(
+      after: Parts.notice(tr("✓ That freed \(result.bytesFreed.asByteSize)."), kind: "good"))
+  }
+}
