@@ -114,6 +114,15 @@ import Testing
     }
   }
 
+  /// Sheets lie in safes for years, so what a code stands for can never change.
+  @Test func aCodeAlwaysGivesTheSameKeys() throws {
+    let code = try RecoveryCode(typed: "aged a67e y2sm bOl3 yp6O IHVC 8NAM")
+    #expect(code.sheetID == "6893202e")
+    #expect(
+      code.identity.file.text
+        == "AGE-SECRET-KEY-1CTS4K9GRLHQSF2G92FWX5A57VG47G493LSKSEPNPFA7LUXXN9UJQKF6HLA\n")
+  }
+
   @Test func everyWrongCharacterAndEverySwapOfNeighboursIsCaught() throws {
     let symbols = Bytes(World.recoveryCode.description.replacing("-", with: ""))
     var slips: [Bytes] = []

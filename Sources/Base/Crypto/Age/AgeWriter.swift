@@ -4,6 +4,8 @@ import SatchelPlatform
 /// Writes age files, sealing chunks on all cores.
 package enum AgeWriter {
   private static let chunksInSegment = 16
+  /// One for all files, since a backup writes thousands that each fill a single segment.
+  private static let pool = BufferPool(capacity: chunksInSegment * ChunkCipher.sealedSize)
 
   /// The size of a file for some X25519 recipients.
   package static func fileSize(forPlaintextOf size: Int, recipients: Int = 1, note: AgeNote? = nil)
@@ -25,7 +27,7 @@ package enum AgeWriter {
     try (header + nonce).withUnsafeBytes(sink)
     let cipher = ChunkCipher(fileKey: fileKey, nonce: nonce)
     let chunks = chunkCount(size)
-    let pool = BufferPool(capacity: min(chunks, chunksInSegment) * ChunkCipher.sealedSize)
+
     var segments = stride(from: 0, to: chunks, by: chunksInSegment).makeIterator()
     try workInOrder(
       next: { () -> (first: Int, plain: Buffer)? in
