@@ -161,6 +161,11 @@ extension World {
     try CollectClient(scratch: world.scratch, server: "http://127.0.0.1:\(port)", token: token)
       .send(Filled("1"))
     #expect(try world.device.reports.all().count == 1)
+    // A listener on every address would answer here too.
+    let elsewhere = try world.scratch.run([
+      "curl", "-s", "--noproxy", "*", "http://127.0.0.2:\(port)",
+    ])
+    #expect(elsewhere.status == 7)
   }
 
   @Test func thePhonesPageSetsOneUpAndShowsWhatCame() throws {

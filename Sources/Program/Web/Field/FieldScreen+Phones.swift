@@ -51,7 +51,10 @@ extension FieldScreen {
     let known = try device.phones.address() ?? ""
     let isKnown = { (host: String) in known.contains("//\(host):") }
     let own = Endpoint.ownAddresses
-    return own.isEmpty ? ["127.0.0.1"] : own.filter(isKnown) + own.filter { !isKnown($0) }
+    // Phones know the loopback address if they come through a cable or a proxy.
+    let loopback = "127.0.0.1"
+    let all = own + (own.isEmpty || isKnown(loopback) ? [loopback] : [])
+    return all.filter(isKnown) + all.filter { !isKnown($0) }
   }
 
   /// On one network alone, and at the port that the phones already know.
