@@ -168,6 +168,23 @@ extension World {
     #expect(elsewhere.status == 7)
   }
 
+  @Test func aCopyOfAPhoneOnAStickIsCollectedFromThePage() throws {
+    let world = try World.forPhones()
+    _ = try world.device
+    try world.scratch.file("media/PHONE/instances/visit/visit.xml", Filled("1").xml)
+    let (server, browser) = try (Server("device", in: world.scratch), Browser())
+    try browser.open(server.url)
+    try browser.open(server.base + "phones")
+    try browser.type("Helper", into: "Whose phone?")
+    try browser.follow("Collect")
+    try browser.see("Take them all")
+    try browser.look(at: "cable")
+    #expect(try world.device.reports.all().isEmpty)
+    try browser.follow("Take them all")
+    try browser.see("New: 1.")
+    #expect(try world.device.reports.all().map(\.filledBy) == ["Helper"])
+  }
+
   @Test func thePhonesPageSetsOneUpAndShowsWhatCame() throws {
     let world = try World.forPhones()
     _ = try world.device

@@ -27,8 +27,9 @@ extension FieldScreen {
       <form method="post" action="\(link("phones", ["do": "add"]))" class="row">\
       \(Parts.input(tr("Whose phone?"), name: "name", isRequired: true))<button class="primary">\(tr("Add a phone"))</button></form>
       """
+    let hasSetup = try address != nil || device.phones.all().contains { !$0.isRevoked }
     return try show(
-      tr("Phones"), state, unfinished(), "<h2>\(tr("Set up"))</h2>", phoneCards(),
+      tr("Phones"), state, unfinished(), hasSetup ? "<h2>\(tr("Set up"))</h2>" : "", phoneCards(),
       // A code is of use only if it leads to where phones are served.
       address == nil ? "" : adding, CablePanel(app: app).html,
       "<h2>\(tr("Sent"))</h2>",
