@@ -62,10 +62,12 @@ package struct PhotoFolder: PhotoStorage {
 
   /// Whether its file is as long as that of a photo of this size must be. It reads nothing.
   package func hasFile(for hash: Digest, sized size: Int) -> Bool {
-    let expected = seal.map {
+    let sealedSize = seal.map {
       AgeWriter.fileSize(forPlaintextOf: size, recipients: $0.recipients.count)
     }
-    return (try? environment.files.status(of: path(of: hash)))?.size == expected ?? size
+    let expected = sealedSize ?? size
+    let actual = try? environment.files.status(of: path(of: hash))?.size
+    return actual == expected
   }
 
   package func open(_ hash: Digest) throws -> any ByteSource {
