@@ -31,6 +31,27 @@ import Testing
     #expect(try world.device.states().allSatisfy { $0 == .synced })
   }
 
+  @Test(
+    .rule("P7"), arguments: [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]],
+    [[0, 0, 0], [0, 1, 0], [0, 0, 1], [0, 1, 1]])
+  func aVisitCountsOnceThoughAPersonAcceptsEachEditAsItComes(order: [Int], laptops: [Int]) throws {
+    let devices = try [world.device, world.enrol("south")]
+    for step in order {
+      let device = devices[laptops[step]]
+      try device.take(
+        Filled("\(step)", "<flow>\(step)</flow>", editing: step == 0 ? nil : "\(step - 1)"))
+      try world.trip(device)
+      for waiting in try world.depot.decisions.waiting().list {
+        _ = try world.depot.decisions.decide(
+          waiting.operation.id, .accepted, by: "Office", reason: "Seen")
+      }
+      try world.trip(device)
+    }
+    let counted = try world.depot.reports.all().filter { $0.review != .void }
+    #expect(try counted.map { try world.depot.payload($0.id)?["flow"] } == [2])
+    #expect(try world.depot.checker.check().faults == [])
+  }
+
   @Test(.rule("P4")) func theSameAnswersInOtherBytesAreARepeatOnAnyLaptop() throws {
     let filled = Filled("1")
     let copy = Filled(

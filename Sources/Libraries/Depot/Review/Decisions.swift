@@ -76,7 +76,16 @@ package struct Decisions {
     return Result(
       reportID: operation.reportID, verdict: verdict,
       warnings: try (verdict.revision == 1 ? warnings(onAccepting: operation, db) : [])
-        + warnings(onFormerDuplicate: operation.reportID, of: original, db))
+        + warnings(onFormerDuplicate: operation.reportID, of: original, db)
+        + recorder.outdated.map(Self.warning(onOutdated:)))
+  }
+
+  private static func warning(onOutdated pair: (void: ReportID, counts: ReportID)) -> Warning {
+    Warning(
+      .submissionHeld,
+      tr(
+        "The report \(pair.void.short) is now void, since \(pair.counts.short) has that visit's last edit."
+      ))
   }
 
   private func refuseUnlessHead(is shown: Int, of report: ReportID, _ db: DepotReadTransaction)

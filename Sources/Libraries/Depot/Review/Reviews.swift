@@ -42,7 +42,7 @@ package struct Reviews {
         }
         let review = Review(
           state: state, revision: revision, by: person, reason: reason, time: ledger.time)
-        try record(review, of: report, db, ledger)
+        try ledger.record(review, of: report, in: db)
         result.marked.append(report.id)
       }
       if state == .returned {
@@ -91,11 +91,12 @@ package struct Reviews {
     return (report, revision)
   }
 
-  private func record(
-    _ review: Review, of report: DepotReport, _ db: DepotWriteTransaction, _ ledger: Ledger
-  ) throws {
-    let line = ledger.salted(JSONValue.record(["reportId": report.id]).adding(review.json))
-    let entry = try ledger.appendToReport(
+}
+
+extension Ledger {
+  func record(_ review: Review, of report: DepotReport, in db: DepotWriteTransaction) throws {
+    let line = salted(JSONValue.record(["reportId": report.id]).adding(review.json))
+    let entry = try appendToReport(
       .review(
         report.id, revision: review.revision, state: review.state, reviewHash: Digest(of: line)))
     try db.insert(review: line, of: report.id, entry: entry)

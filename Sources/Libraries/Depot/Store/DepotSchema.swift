@@ -255,6 +255,11 @@ extension Store.Kind {
         DROP VIEW lines;
         DROP INDEX copies;
         ALTER TABLE submissions DROP content;
+        -- For each edit that a person has accepted, the instances that it comes after.
+        CREATE TABLE accepted_edits (
+          report BLOB NOT NULL, instance TEXT NOT NULL, operation INTEGER NOT NULL,
+          PRIMARY KEY (report, instance)) WITHOUT ROWID;
+        CREATE INDEX edited_instances ON accepted_edits (instance);
         """),
     ])
 }

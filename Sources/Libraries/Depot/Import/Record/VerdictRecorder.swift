@@ -14,6 +14,9 @@ final class VerdictRecorder {
   /// The erased reports for which operations have come, each with the photos that those name (E2).
   private(set) var dropped: [ReportID: Set<Digest>] = [:]
 
+  /// The reports that have become void, since another has their visit's last edit (P7).
+  private(set) var outdated: [(void: ReportID, counts: ReportID)] = []
+
   private let db: DepotWriteTransaction
   private let ledger: Ledger
   private let depot: DepotIdentity
@@ -137,7 +140,9 @@ final class VerdictRecorder {
     let entry = try ledger.appendToReport(.ruling(ruling))
     try close(closed, in: facts.history, entry: entry)
     try revise(kept, operation, entry: entry)
-    if kept.verdict.isAccepted { try confirmCopies(of: operation) }
+    guard kept.verdict.isAccepted else { return kept.verdict }
+    if operation.submission != nil { try splitVisits.noteAccepted(kept) }
+    try countOnce(operation)
     return kept.verdict
   }
 
@@ -199,7 +204,7 @@ final class VerdictRecorder {
           resolves: operation.resolves, verdict: verdict, isOpen: isOpen))
       try judgeAgain(in: operation.reportID)
     }
-    if verdict.isAccepted { try confirmCopies(of: operation) }
+    if verdict.isAccepted { try countOnce(operation) }
   }
 
   private func close(_ proposals: [OperationID], in history: ReportHistory, entry: Int) throws {
@@ -214,6 +219,16 @@ final class VerdictRecorder {
     while let id = try history(of: report).readyToJudgeAgain, let kept = try db.operation(id) {
       try change(kept, to: verdictNow(on: kept))
     }
+  }
+
+  private var splitVisits: SplitVisits { SplitVisits(db: db, ledger: ledger) }
+
+  /// After a phone's submission is accepted.
+  private func countOnce(_ operation: ReportOperation) throws {
+    guard operation.submission != nil else { return }
+    try confirmCopies(of: operation)
+    outdated += try splitVisits.voidEarlierHalves(
+      touching: operation.reportID)
   }
 
   /// A copy of a submission can have come first, from a device for which it was not to be accepted.

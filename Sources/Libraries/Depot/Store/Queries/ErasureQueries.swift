@@ -131,7 +131,9 @@ extension DepotWriteTransaction {
     try writer.run(
       "DELETE FROM submissions WHERE operation IN (SELECT number FROM operations WHERE report = ?)",
       report)
-    for table in ["operations", "reviews", "uploads", "report_photos", "lacked_heads"] {
+    for table in [
+      "operations", "reviews", "uploads", "report_photos", "lacked_heads", "accepted_edits",
+    ] {
       try writer.run("DELETE FROM \(table) WHERE report = ?", report)
     }
     try writer.run("DELETE FROM reports WHERE id = ?", report)

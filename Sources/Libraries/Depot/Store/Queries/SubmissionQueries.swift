@@ -47,6 +47,35 @@ extension DepotReadTransaction {
       instance, report)
   }
 
+  /// The edits that a person has accepted into one report, while what they edit is in another.
+  func splitVisits(touching report: ReportID) throws -> [(edit: KeptOperation, base: ReportID)] {
+    let found: [(edit: Int, base: ReportID)] = try reader.all(
+      """
+      SELECT edit.operation, base.report FROM accepted_edits AS edit
+        CROSS JOIN submissions AS base ON base.instance = edit.instance
+      WHERE edit.report = ?1 AND base.accepted IS NOT NULL AND base.report != ?1
+      UNION
+      SELECT edit.operation, base.report FROM operations
+        CROSS JOIN submissions AS base ON base.operation = number
+        CROSS JOIN accepted_edits AS edit ON edit.instance = base.instance
+      WHERE operations.report = ?1 AND base.accepted IS NOT NULL AND edit.report != ?1
+      """, report
+    ) { try ($0.get("operation"), $0.get("report")) }
+    return try found.map { try (operation(number: $0.edit), $0.base) }
+  }
+
+  /// The instances that a report has accepted or has left behind, with its newest last.
+  func lineage(of report: ReportID) throws -> [String] {
+    try reader.all(
+      """
+      SELECT instance, -1 AS accepted FROM accepted_edits WHERE report = ?1
+      UNION ALL
+      SELECT instance, accepted FROM operations CROSS JOIN submissions ON operation = number
+      WHERE operations.report = ?1 AND accepted IS NOT NULL ORDER BY accepted
+      """, report
+    ) { try $0.get("instance") }
+  }
+
   func original(ofDuplicate report: ReportID) throws -> ReportID? {
     try reader.first("SELECT duplicate_of FROM reports WHERE id = ?", report) {
       try $0.optional("duplicate_of")
@@ -93,6 +122,12 @@ extension DepotWriteTransaction {
     try writer.run(
       "INSERT OR REPLACE INTO submissions (operation, report, instance, accepted) VALUES (?, ?, ?, ?)",
       number, operation.reportID, submission.instanceID, entry)
+  }
+
+  func noteAccepted(edit: KeptOperation, after instance: String) throws {
+    try writer.run(
+      "INSERT OR IGNORE INTO accepted_edits (report, instance, operation) VALUES (?, ?, ?)",
+      edit.reportID, instance, edit.number)
   }
 
   /// After a phone's report has a new head, or a duplicate that may have brought more of its files.
