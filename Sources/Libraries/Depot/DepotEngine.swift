@@ -9,7 +9,7 @@ import SatchelStorage
 /// The use cases block while they work. One engine serves one thread, and any number of engines and
 /// processes may share a store. `Depot` is its face for apps.
 package final class DepotEngine {
-  let identity: DepotIdentity
+  private(set) var identity: DepotIdentity
   private(set) var store: DepotStore
   let photos: any PhotoStorage
   private let home: Store
@@ -24,11 +24,20 @@ package final class DepotEngine {
     self.home = home
     store = DepotStore(home.database, forms: FormRunner(cache: home.environment.forms))
     photos = PhotoFolder(ofStoreIn: home.folder, home.environment)
-    let keys = try KeyPair(inStore: home.folder, home.environment.files)
-    identity = try DepotIdentity(name: store.read { try $0.depotName() }, keys: keys)
-    guard try store.read({ try $0.depotID() }) == identity.id else {
+    identity = try Self.identity(in: home, store)
+    store.signingKey = identity.signingKey
+  }
+
+  private static func identity(in home: Store, _ store: DepotStore) throws -> DepotIdentity {
+    let (id, name, key) = try store.read {
+      try ($0.depotID(), $0.depotName(), $0.replacementKey())
+    }
+    let keys = try KeyFiles(folder: home.folder, environment: home.environment).load(for: key)
+    let found = keys.signing.publicKey
+    guard key.map({ $0 == found }) ?? (found.partyID == id) else {
       throw SatchelError.storeDamaged(tr("its signing key is not the one that it was made with."))
     }
+    return DepotIdentity(id: id, name: name, keys: keys)
   }
 
   package func equipped(with capabilities: [Capability]) -> DepotEngine {
@@ -56,6 +65,34 @@ package final class DepotEngine {
     MediaTools(environment, parity: parity, scratchFolder: scratch.path)
   }
   var waitingFolder: WaitingFolder { WaitingFolder(inStore: folder, environment) }
+
+  // Keys
+
+  /// False once another engine has replaced the keys. This one is then of no more use.
+  package var isCurrent: Bool { (try? store.read { _ in true }) ?? false }
+
+  /// Returns what a person must still do.
+  package func replaceKeys(by code: RecoveryCode?) throws -> [Warning] {
+    let replacer = KeyReplacer(
+      store: store, identity: identity, files: KeyFiles(folder: folder, environment: environment),
+      locks: locks, environment: environment)
+    let warnings = try replacer.replace(by: code)
+    store.signingKey = nil
+    identity = try Self.identity(in: home, store)
+    store.signingKey = identity.signingKey
+    return warnings
+  }
+
+  /// Lets it open what devices have written for keys that a restore has lost.
+  package func alsoOpening(with code: RecoveryCode?) -> DepotEngine {
+    identity.sheetIdentity = code?.identity
+    return self
+  }
+
+  package var sheets: RecoverySheets {
+    RecoverySheets(store: store, identity: identity, locks: locks, environment: environment)
+  }
+  package var questions: RestoreQuestions { RestoreQuestions(store: store) }
 
   // Accounts
 
@@ -113,6 +150,11 @@ package final class DepotEngine {
     Erasures(
       store: store, identity: identity, scrubber: scrubber, scratch: scratch, locks: locks,
       environment: environment)
+  }
+
+  package var doubtedErasures: DoubtedErasures {
+    DoubtedErasures(
+      store: store, identity: identity, scrubber: scrubber, locks: locks, environment: environment)
   }
 
   private var scrubber: Scrubber {
@@ -176,9 +218,7 @@ package final class DepotEngine {
     DepotChecker(
       store: store, identity: identity, photos: photos, environment: environment)
   }
-  package var sheets: RecoverySheets {
-    RecoverySheets(store: store, locks: locks, environment: environment)
-  }
+
   package var backups: Backups {
     Backups(
       store: store, identity: identity, photos: photos, waitingFolder: waitingFolder,

@@ -9,17 +9,19 @@ struct DepotIdentity: Sendable {
   let name: String
   let keys: KeyPair
 
-  init(name: String, keys: KeyPair) {
-    id = keys.signing.publicKey.partyID
-    self.name = name
-    self.keys = keys
-  }
+  /// The recovery sheet's, while a person has given its code.
+  var sheetIdentity: AgeIdentity?
 
   var signingKey: PublicKey { keys.signing.publicKey }
 
+  func publicKeys(_ db: DepotReadTransaction) throws -> DepotKeys {
+    DepotKeys(signingKey, of: id, changes: try db.keyChanges())
+  }
+
   /// For the files of one kind that are addressed to this depot.
   func inbox(of kind: FileKind, _ tools: MediaTools) -> Inbox {
-    Inbox(of: kind, for: id, identity: keys.identity, tools: tools)
+    let identities = keys.identities + (sheetIdentity.map { [$0] } ?? [])
+    return Inbox(of: kind, for: id, identities: identities, tools: tools)
   }
 
   func sign(_ checkpoint: Checkpoint) -> SignedCheckpoint {

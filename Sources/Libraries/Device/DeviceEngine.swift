@@ -65,6 +65,7 @@ package final class DeviceEngine {
           throw SatchelError.locked(folder)
         }
         try StoreSealing.checkRoom(in: home)
+        let enrolment = try store.read { try $0.enrolment() }
         try DeviceIdentity(enrolment: enrolment, keys: keys).writeRecoveryFile(
           inStore: folder, environment)
       }
@@ -150,7 +151,12 @@ package final class DeviceEngine {
   private var bundleWriter: BundleWriter {
     BundleWriter(store: store, identity: identity, photos: photos, environment: environment)
   }
-  private var receiptOpener: ReceiptOpener { ReceiptOpener(identity: identity, tools: tools) }
+  package var depotPin: DepotPin {
+    DepotPin(store: store, identity: identity, folder: folder, environment: environment)
+  }
+  private var receiptOpener: ReceiptOpener {
+    ReceiptOpener(identity: identity, pin: depotPin, tools: tools)
+  }
   package var exporter: Exporter { Exporter(store: store, writer: bundleWriter, tools: tools) }
   package var receiver: Receiver {
     Receiver(

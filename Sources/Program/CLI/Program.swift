@@ -7,7 +7,7 @@ package enum Program {
   static let commands: [Command] =
     DepotSetupCommands.all + DepotWorkCommands.all + DepotReportCommands.all
     + DepotOfficeCommands.all
-    + DepotPeopleCommands.all + DepotUpkeepCommands.all + BackupCommands.all
+    + DepotPeopleCommands.all + DepotUpkeepCommands.all + BackupCommands.all + KeyCommands.all
     + DeviceSetupCommands.all
     + DeviceDraftCommands.all + DeviceReportCommands.all + DeviceSyncCommands.all
     + PhoneCommands.all + EvidenceCommands.all + ArchiveCommands.all + ArchiveUpkeepCommands.all

@@ -55,6 +55,7 @@ final class Shipping {
   /// After a restore on either side, the two first have to find out what the other has.
   func recover(in simulation: Simulation) throws {
     guard hasForgotten || Self.wasRestored(simulation) else { return }
+    try bringKeysLevel(simulation)
     for _ in 0..<2 { try office.trip(simulation.world) }
     let length = try simulation.depot.store.read { try $0.ledgerLength() }
     try simulation.world.assign("last")
@@ -68,6 +69,12 @@ final class Shipping {
     // This brings back the notices of erasures that the depot has forgotten.
     try office.trip(simulation.world)
     try simulation.checkInvariants()
+  }
+
+  /// A restore can lose a change of keys that only the archive had heard of.
+  private func bringKeysLevel(_ simulation: Simulation) throws {
+    let result = try office.take(office.ship(simulation.world))
+    if result.outcomes.contains("refused UNKNOWN_DEPOT") { try office.trust(simulation.world) }
   }
 
   /// One clean trip brings both level.

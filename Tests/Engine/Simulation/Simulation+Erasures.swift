@@ -33,6 +33,10 @@ extension Simulation {
       || !erasedInstances.isDisjoint(with: operation.submission?.instanceHashes ?? [])
   }
 
+  func wasErasedByThief(_ id: OperationID) -> Bool {
+    written[id].map { thief?.erased.contains($0.reportID) == true } == true
+  }
+
   /// Once all is level, what either side has erased is gone from both. Each operation is looked for
   /// by its salt.
   func checkErasures() throws {

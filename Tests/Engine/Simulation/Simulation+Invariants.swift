@@ -33,6 +33,7 @@ extension Simulation {
     }
     held = now
     try checkReviews()
+    try thief?.checkInvariants(self)
     try depot.store.read { db in
       try db.reader.forEach("SELECT assignment FROM reports WHERE head AND assignment NOT NULL") {
         everDone.insert(try $0.get("assignment"))
@@ -110,7 +111,7 @@ extension Simulation {
         if try row.get("confirmed") { confirmed.insert(id) }
       }
     }
-    for (id, photos) in inspector.made where !wasErased(id) {
+    for (id, photos) in inspector.made where !wasErased(id) && !wasErasedByThief(id) {
       let isReleased = answered[id] == nil || confirmed.contains(id)
       if answered[id] != false || isReleased {
         try require(
@@ -139,7 +140,7 @@ extension Simulation {
         try checkInvariants()
         let result = try inspector.device.receiver.receive(from: [stick])
         try require(result.receiptCount == 1, "a clean receipt was not applied")
-        if result.warnings.contains(where: { $0.code == .depotRestored }) { inspector.done = [] }
+        if result.isFullRefresh { inspector.done = [] }
       }
       try checkInvariants()
     }

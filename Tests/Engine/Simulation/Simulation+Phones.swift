@@ -19,7 +19,9 @@ extension Simulation {
     do {
       taken = try inspector.device.take(filled, isLastPart: random.chance(85))
     } catch let error as SatchelError where error.code == .reportErased {
-      return try require(!everErased.isEmpty, "a submission was refused as erased, and nothing is")
+      return try require(
+        !everErased.isEmpty || thief?.erased.isEmpty == false,
+        "a submission was refused as erased, and nothing is")
     }
     if taken.change == .signed { try note(taken.record.reportID, inspector) }
     try require(

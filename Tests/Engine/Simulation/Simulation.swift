@@ -55,6 +55,8 @@ final class Simulation {
 
   /// Nil in a world without an archive.
   var shipping: Shipping?
+  /// Nil in a world without one.
+  var thief: Thief?
   /// Apart from the engines' randomness, so that a seed's history does not depend on how much of
   /// that they use.
   let random: Seeded
@@ -93,9 +95,11 @@ final class Simulation {
   func run(steps: Int) throws {
     for _ in 0..<steps {
       try step()
+      try thief?.perhapsStep(in: self)
       try shipping?.perhapsStep(in: self)
       try checkInvariants()
     }
+    try thief?.recover(in: self)
     try shipping?.recover(in: self)
     try settle()
     try shipping?.settle(in: self)
@@ -247,13 +251,13 @@ final class Simulation {
     let before = try drafts()
     let result = try inspector.device.receiver.receive(
       from: [stick], keepingFiles: random.chance(20))
-    if result.warnings.contains(where: { $0.code == .depotRestored }) { inspector.done = [] }
+    if result.isFullRefresh { inspector.done = [] }
     try require(
       drafts() == before || result.warnings.contains { $0.code == .reportErased },
       "a receipt changed a draft")
   }
 
-  private func trip(_ inspector: Inspector, by stick: Path) throws {
+  func trip(_ inspector: Inspector, by stick: Path) throws {
     try export(inspector, to: stick)
     try importBundles(from: stick)
     try checkInvariants()
@@ -271,7 +275,10 @@ final class Simulation {
   }
 
   func decide(_ proposal: OpenProposal?) throws {
-    guard let operation = proposal?.operation else { return }
+    // An earlier decision may have closed it.
+    guard let operation = proposal?.operation,
+      try depot.store.read({ try $0.operation(operation.id) })?.waitsForDecision == true
+    else { return }
     _ = try depot.reports.show(operation.reportID)
     let isValid = try depot.forms.catalog().form(withHash: operation.formHash).faults(
       in: operation.payload, photos: []
@@ -350,5 +357,11 @@ final class Simulation {
 
   func require(_ condition: Bool, _ what: @autoclosure () -> String) throws {
     if !condition { throw Violation(description: what()) }
+  }
+}
+
+extension ReceiveResult {
+  var isFullRefresh: Bool {
+    warnings.contains { [.depotRestored, .keysReplaced].contains($0.code) }
   }
 }

@@ -12,6 +12,7 @@ struct SimulationTests {
   private func run(seed: Int, template: World) throws {
     let simulation = try Simulation(seed: seed, template: template)
     simulation.shipping = try Shipping(seed: seed, from: simulation.world)
+    if seed.isMultiple(of: 3) { simulation.thief = Thief(seed: seed) }
     do {
       try simulation.run(steps: 50)
 

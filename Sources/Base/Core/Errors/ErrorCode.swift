@@ -50,6 +50,9 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   /// A phone's submission has failed a check, and waits for a person at the depot.
   public static let submissionHeld = Self("SUBMISSION_HELD")
 
+  /// It is signed with keys that the depot has since replaced.
+  public static let keysReplaced = Self("KEYS_REPLACED")
+
   // What a device refuses.
   /// The photo would pass the cap for one report.
   public static let photoLimit = Self("PHOTO_LIMIT")
@@ -118,6 +121,10 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   package static let phoneAddressChanged = Self("PHONE_ADDRESS_CHANGED")
   /// The depot was restored from an older copy.
   public static let depotRestored = Self("DEPOT_RESTORED")
+  /// The depot was restored from before a change of its keys, and must replace them again.
+  public static let keysOutdated = Self("KEYS_OUTDATED")
+  /// A restore has left a question that a person must answer.
+  public static let questionOpen = Self("QUESTION_OPEN")
   /// The import is safe, but a receipt could not be written.
   public static let receiptNotWritten = Self("RECEIPT_NOT_WRITTEN")
   /// A receipt is for another device, or does not follow on from the last.

@@ -25,6 +25,8 @@ package struct Limit: Sendable {
   package static let photoPixels = Self(
     name: tr("pixels in a photo to decode"), maximum: 200_000_000)
   package static let lackedHeads = Limit(name: tr("heads that one bundle asks for"), maximum: 5000)
+  package static let keyChanges = Self(
+    name: tr("changes of a depot's keys and recovery sheet"), maximum: 100)
   package static let members = Self(name: tr("members in a file"), maximum: 100_000)
   package static let shipmentEntries = Self(
     name: tr("ledger entries in one shipment"), maximum: 50_000)

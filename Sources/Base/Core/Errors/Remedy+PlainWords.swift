@@ -98,6 +98,17 @@ extension Remedy {
     case .backUp: tr("Back the depot up to another disk.")
     case .makeRecoverySheet: tr("Make a recovery sheet, and then back up.")
     case .giveRecoveryCode: tr("Give the code that is on the recovery sheet.")
+    case .importWithRecoveryCode:
+      tr(
+        "If this depot's keys were replaced after the backup that it was restored from, import it again with the recovery code. Otherwise take it to its own depot."
+      )
+    case .replaceKeys: tr("Replace the depot's keys, with the recovery sheet.")
+    case .replaceKeysIfStolen:
+      tr("If it was, replace the depot's keys. If not, confirm that it was not.")
+    case .replaceKeysIfDiskIsLost:
+      tr(
+        "Keep the disk locked away, or wipe it. If others may have had it, replace the depot's keys."
+      )
     case .giveArchiveFingerprint:
       tr("Get the fingerprint from the head office itself, and not from the stick.")
     case .saveRescuedDrafts: tr("Rescue it again, and have its drafts saved.")
@@ -109,6 +120,8 @@ extension Remedy {
     // Not translated: an archive has no screens.
     case .trustDepot(let fingerprint):
       "If the depot's own sheet of keys has \(fingerprint), trust it."
+    case .trustNewKeys(let fingerprint, let depot):
+      "Ask \(depot) itself. If it has lost its recovery sheet and now has \(fingerprint), trust that. Otherwise this is a thief's."
     case .lookIntoFork: "Ask the depot whether it was restored, and if so accept its new history."
     case .importWithReceiptsElsewhere: "Import it again, with the receipts going somewhere else."
 
@@ -135,6 +148,10 @@ extension Remedy {
     case .givePassphrase: tr("Give its passphrase, or the key storage that it was made with.")
     case .rescueAtDepot:
       tr("If it cannot be opened, take this folder to the depot, which can rescue its work.")
+    case .rejoin:
+      tr(
+        "Ask the office itself. If it has lost its recovery sheet, rejoin from a new invite, which keeps all your work."
+      )
     case .removeConfirmedReports: tr("Removing the confirmed reports makes room.")
     case .discardDamagedDraft(let report):
       tr("Discarding the draft \(report.short) sets its bytes aside, so that you can start again.")

@@ -71,6 +71,10 @@ package enum Remedy: Hashable, Sendable {
   case backUp
   case makeRecoverySheet
   case giveRecoveryCode
+  case importWithRecoveryCode
+  case replaceKeys
+  case replaceKeysIfStolen
+  case replaceKeysIfDiskIsLost
   case giveArchiveFingerprint
   case saveRescuedDrafts
   case collectRescued(path: String)
@@ -79,6 +83,7 @@ package enum Remedy: Hashable, Sendable {
 
   // At an archive
   case trustDepot(fingerprint: String)
+  case trustNewKeys(fingerprint: String, depot: String)
   case lookIntoFork
   case importWithReceiptsElsewhere
 
@@ -98,6 +103,7 @@ package enum Remedy: Hashable, Sendable {
   case sendAgainOrSendOn
   case givePassphrase
   case rescueAtDepot
+  case rejoin
   case removeConfirmedReports
   case discardDamagedDraft(ReportID)
   case giveUpDamagedOperation

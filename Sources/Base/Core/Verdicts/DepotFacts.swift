@@ -3,6 +3,8 @@ package struct DepotFacts {
   /// The operation that already has this ID.
   package var known: (hash: Digest, verdict: Verdict)?
   package var isRevoked = false
+  /// Whether the depot signed it, with a key that it has since replaced.
+  package var isOfFormerKey = false
   /// The account that the report belongs to, once the depot has heard of it.
   package var owner: String?
   package var formFit = FormFit.unsupported

@@ -29,6 +29,8 @@ package func invalidity(of operation: ReportOperation, given facts: DepotFacts) 
 private func judgeAfresh(_ operation: ReportOperation, given facts: DepotFacts) -> Verdict {
   // V4: a revoked device's work is kept, and waits for a person.
   guard !facts.isRevoked else { return .rejected(.accessRevoked) }
+  // K5: it may be a thief's, or honest work since a backup.
+  guard !facts.isOfFormerKey else { return .conflict(.keysReplaced) }
   if let rejection = invalidity(of: operation, given: facts) {
     // P5: a finalized form cannot be corrected on its phone, so sending it back would strand it.
     return operation.submission == nil || rejection.code == .notOwner

@@ -97,9 +97,11 @@ package final class ReportHistory {
   }
 
   /// The open proposals that `operation` closes (C4). A concede offers nothing in their place, so
-  /// it closes them only once it is accepted.
+  /// it closes them only once it is accepted. Nor does what may be a thief's (K5).
   package func closed(by operation: ReportOperation, given verdict: Verdict) -> [OperationID] {
-    guard operation.kind == .write || verdict.isAccepted, !openPositions.isEmpty else { return [] }
+    guard operation.kind == .write || verdict.isAccepted, verdict.code != .keysReplaced,
+      !openPositions.isEmpty
+    else { return [] }
     var named = Set(operation.resolves.compactMap { positions[$0] })
     if let base = operation.base, let position = positions[base.id],
       entries[position].hash == base.hash
@@ -117,7 +119,7 @@ package final class ReportHistory {
     entries(naming: operation.id).contains { entry in
       let named = operation.resolves + (operation.base.map { [$0.id] } ?? [])
       return entry.deviceID == operation.author.deviceID
-        && (entry.kind == .write || entry.verdict.isAccepted)
+        && (entry.kind == .write || entry.verdict.isAccepted) && entry.verdict.code != .keysReplaced
         && (entry.base?.names(operation.id, hash: hash) == true
           || entry.resolves.contains(operation.id))
         && !leads(from: named + [operation.id], to: entry.id)

@@ -81,8 +81,7 @@ struct AgeHeader {
       throw AgeFailure.malformedHeader
     }
     for stanza in stanzas {
-      for key in keys {
-        guard let wrapKey = try Self.wrapKey(for: stanza, key) else { continue }
+      for wrapKey in try keys.flatMap({ try Self.wrapKeys(for: stanza, $0) }) {
         var fileKey = Bytes(repeating: 0, count: 16)
         let status = crypto_aead_chacha20poly1305_ietf_decrypt(
           &fileKey, nil, nil, stanza.body, 32, nil, 0, Self.zeroNonce, wrapKey)
@@ -121,22 +120,23 @@ struct AgeHeader {
     Sodium.hmac(key: Sodium.derive(from: fileKey, salt: [], info: "header"), text)
   }
 
-  /// Nil if the stanza is of another type than the key.
-  private static func wrapKey(for stanza: Stanza, _ key: AgeKey) throws -> Bytes? {
+  /// None if the stanza is of another type than the key.
+  private static func wrapKeys(for stanza: Stanza, _ key: AgeKey) throws -> [Bytes] {
     let arguments = stanza.arguments
     switch (arguments[0].text, key) {
-    case ("X25519", .identity(let identity)):
+    case ("X25519", .identities(let identities)):
       guard arguments.count == 2, stanza.body.count == 32 else { throw AgeFailure.malformedHeader }
       let share = try decode(arguments[1], count: 32)
-      return try wrapKey(
-        shared: identity.sharedSecret(with: share), share: share, identity.recipient)
+      return try identities.map {
+        try wrapKey(shared: $0.sharedSecret(with: share), share: share, $0.recipient)
+      }
     case ("scrypt", .passphrase(let passphrase)):
       guard arguments.count == 3, stanza.body.count == 32, arguments[2].first != 48,
         let workFactor = Int(digits: arguments[2])
       else { throw AgeFailure.malformedHeader }
-      return try wrapKey(
-        passphrase: passphrase, salt: decode(arguments[1], count: 16), workFactor: workFactor)
-    default: return nil
+      let salt = try decode(arguments[1], count: 16)
+      return [try wrapKey(passphrase: passphrase, salt: salt, workFactor: workFactor)]
+    default: return []
     }
   }
 

@@ -56,6 +56,11 @@ package struct AgeIdentity: Sendable {
     self.init(secret: secret)
   }
 
+  /// Every identity in a file, in its order.
+  package static func all(inFile file: Bytes) -> [AgeIdentity] {
+    file.split(separator: .lineFeed).compactMap { AgeIdentity(file: Bytes($0)) }
+  }
+
   /// An identity file, which `age -d -i` can use.
   package var file: Bytes { Bytes(Bech32.encode(secret, prefix: Self.prefix).uppercased() + "\n") }
 
@@ -78,12 +83,17 @@ package enum AgeLock: Sendable {
   case passphrase(String, workFactor: Int)
 
   package static func recipient(_ only: AgeRecipient) -> Self { .recipients([only]) }
+
+  package var recipientCount: Int { if case .recipients(let all) = self { all.count } else { 1 } }
 }
 
 /// What may open a file.
 package enum AgeKey: Sendable {
-  case identity(AgeIdentity)
+  /// Any one of them.
+  case identities([AgeIdentity])
   case passphrase(String)
+
+  package static func identity(_ only: AgeIdentity) -> Self { .identities([only]) }
 }
 
 package enum AgeFailure: Error, Equatable {

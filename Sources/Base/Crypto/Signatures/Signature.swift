@@ -12,6 +12,7 @@ package struct Signature: Equatable, Sendable {
     case upload = "satchel-upload"
     case erasure = "satchel-erasure"
     case archive = "satchel-archive"
+    case keys = "satchel-keys"
   }
 
   private static let magic = Bytes("SSHSIG")
@@ -26,6 +27,12 @@ package struct Signature: Equatable, Sendable {
 
   package var base64: String { Base64.encode(blob) }
   package var armoured: Bytes { SSHWire.armour(blob, label: "SSH SIGNATURE") }
+
+  /// Whether it says that it is by this key, which may be untrue.
+  package func names(_ key: PublicKey) -> Bool {
+    var wire = SSHWire(blob, after: Self.preamble)
+    return wire?.string() == key.blob
+  }
 
   /// - Parameter hash: The message's SHA-256, if the caller has it already.
   package func isValid(

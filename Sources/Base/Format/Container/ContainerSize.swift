@@ -1,3 +1,4 @@
+import SatchelCore
 import SatchelCrypto
 
 /// At most how large a container will be, for deciding what fits before anything is written.
@@ -13,7 +14,13 @@ package enum ContainerSize {
   ///   - memberBytes: The members, each with `bytesAroundMember`.
   ///   - openingBytes: All that the container has when it has no members.
   package static func ofFile(memberBytes: Int, openingBytes: Int = usualOpeningBytes) -> Int {
-    AgeWriter.fileSize(forPlaintextOf: openingBytes + memberBytes, note: nil)
+    // A bundle is for the depot and for its recovery sheet.
+    AgeWriter.fileSize(forPlaintextOf: openingBytes + memberBytes, recipients: 2)
+  }
+
+  /// What they add to a manifest.
+  package static func of(_ changes: [KeyChange]) -> Int {
+    JSONValue(keyChanges: changes).compact.count
   }
 
   /// Of the pages of one section, with their signatures.

@@ -56,7 +56,9 @@ package struct ContainerWriter: Sendable {
     self.note = note
   }
 
-  package var fileSize: Int { AgeWriter.fileSize(forPlaintextOf: archiveSize, note: note) }
+  package var fileSize: Int {
+    AgeWriter.fileSize(forPlaintextOf: archiveSize, recipients: lock.recipientCount, note: note)
+  }
 
   private var archiveSize: Int {
     members.reduce(Layout.trailerSize) { $0 + Layout.span(ofMemberSized: $1.entry.size) }

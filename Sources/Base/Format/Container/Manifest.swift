@@ -8,8 +8,8 @@ package enum FileKind: String, CaseIterable, Sendable, JSONConvertible {
   /// Those that go to and fro on sticks, with parity.
   package static let travelling = [bundle, receipt, shipment, archiveReceipt]
 
-  /// The format in which it is written, which is also the newest that can be read.
-  package var format: Int { self == .receipt || self == .invite ? 2 : 1 }
+  /// The newest format that can be read.
+  package var format: Int { [.receipt, .invite, .shipment].contains(self) ? 2 : 1 }
 
   package var fileExtension: String { self == .bundle ? "satchel" : rawValue }
 }
@@ -30,6 +30,7 @@ package struct Manifest: Sendable {
   /// The fields of this kind of file, beside the common ones.
   package let fields: JSONValue
   package internal(set) var members: [Member] = []
+  private var format: Int
 
   package init(
     kind: FileKind, depotID: PartyID, sender: PublicKey, addressee: String, fields: JSONValue
@@ -39,6 +40,16 @@ package struct Manifest: Sendable {
     self.sender = sender
     self.addressee = addressee
     self.fields = fields
+    format = kind == .shipment ? 1 : kind.format
+  }
+
+  /// Of a file that a depot signs.
+  package init(kind: FileKind, from depot: DepotKeys, addressee: String, fields: JSONValue) {
+    self.init(
+      kind: kind, depotID: depot.id, sender: depot.signingKey, addressee: addressee,
+      fields: fields.adding(JSONValue(keyChanges: depot.changes)))
+    // An archive from before keys could change would call it forged.
+    if !depot.formerKeys.isEmpty { format = kind.format }
   }
 
   package init(text: Bytes) throws {
@@ -56,6 +67,7 @@ package struct Manifest: Sendable {
     let list: [JSONValue] = try json.json.get("members")
     try Limit.members.check(list.count)
     json["members"] = nil
+    format = version
     fields = .object(json)
     kind = try fields.get("kind")
     depotID = try fields.get("depotId")
@@ -79,7 +91,7 @@ package struct Manifest: Sendable {
       JSONValue.record(["name": $0.name, "size": $0.size, "sha256": $0.sha256])
     }
     return JSONValue.record([
-      "v": kind.format, "kind": kind, "depotId": depotID, "sender": sender,
+      "v": format, "kind": kind, "depotId": depotID, "sender": sender,
       "addressee": addressee,
     ])
     .adding(fields).adding(.record(["members": list])).line

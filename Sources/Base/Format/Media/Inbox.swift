@@ -18,11 +18,12 @@ package struct Inbox {
   private let owner: PartyID
   package let tools: MediaTools
 
-  package init(of kind: FileKind, for owner: PartyID, identity: AgeIdentity, tools: MediaTools) {
+  package init(of kind: FileKind, for owner: PartyID, identities: [AgeIdentity], tools: MediaTools)
+  {
     self.kind = kind
     self.owner = owner
     self.tools = tools
-    key = .identity(identity)
+    key = .identities(identities)
   }
 
   /// - Parameter content: Its bytes, if it did not come as a file. The path then only names it.
@@ -96,7 +97,7 @@ extension SatchelError {
   package var refusesOneFile: Bool {
     [
       .notForThisDepot, .unknownDevice, .unknownDepot, .signatureInvalid, .fileDamaged,
-      .formatTooNew, .limitExceeded, .shipmentEarly, .ledgerForked,
+      .formatTooNew, .limitExceeded, .shipmentEarly, .ledgerForked, .keysReplaced, .keysOutdated,
     ].contains(code)
   }
 }

@@ -24,6 +24,8 @@ package struct BundleHeader: Sendable {
   package var lackedHeads: [NamedHead] = []
   /// Whether its store is locked. Nil if it does not say.
   package var isLocked: Bool?
+  /// All that the device has followed (K4).
+  package var keyChanges: [KeyChange] = []
   package var deviceTime: Timestamp
 
   package init(
@@ -55,6 +57,7 @@ package struct BundleHeader: Sendable {
     hasReadWholeInvite = enrolledWith.contains("xforms")
     lackedHeads = try json.optional("lackedHeads") ?? []
     isLocked = try json.optional("locked")
+    keyChanges = try json.keyChanges()
     try Limit.lackedHeads.check(lackedHeads.count)
     guard [account, token, appID, appVersion].allSatisfy({ $0.utf8.count <= 1000 }) else {
       throw SatchelError.invalid(tr("a name in it is too long."))
@@ -75,6 +78,6 @@ package struct BundleHeader: Sendable {
       .sparse(["lackedHeads": lackedHeads.isEmpty ? nil : lackedHeads, "locked": isLocked]))
     return Manifest(
       kind: kind, depotID: depotID, sender: sender, addressee: depotID.description,
-      fields: fields.adding(extra))
+      fields: fields.adding(JSONValue(keyChanges: keyChanges)).adding(extra))
   }
 }

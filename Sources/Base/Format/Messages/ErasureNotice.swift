@@ -40,10 +40,10 @@ package struct ErasureNotice: Sendable, JSONConvertible {
     )
   }
 
-  /// Nil unless this depot signed it.
-  package init?(_ signed: SignedLine, from depot: PublicKey) {
-    guard signed.signature.isValid(for: signed.line, by: depot, as: .erasure),
-      let notice = try? Self(json: JSONValue(parsing: signed.line)), notice.depotID == depot.partyID
+  /// Nil unless this depot signed it, with whichever of its keys.
+  package init?(_ signed: SignedLine, from depot: DepotKeys) {
+    guard depot.haveSigned(signed, as: .erasure),
+      let notice = try? Self(json: JSONValue(parsing: signed.line)), notice.depotID == depot.id
     else { return nil }
     self = notice
   }

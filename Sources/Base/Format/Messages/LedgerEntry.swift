@@ -20,6 +20,7 @@ package enum LedgerEntry: Sendable {
   }
 
   case depot(signingKey: PublicKey)
+  case keys(KeyChange)
   case settings(hash: Digest)
   case account(name: String, role: Role, isRevoked: Bool)
   case form(PublishedForm)
@@ -98,6 +99,8 @@ package enum LedgerEntry: Sendable {
     switch self {
     case .depot(let key):
       return ("depot", ["depotId": key.partyID, "signingKey": key])
+    case .keys(let change):
+      return ("keys", change.fields)
     case .settings(let hash):
       return ("settings", ["hash": hash])
     case .account(let name, let role, let isRevoked):

@@ -9,14 +9,10 @@ package struct Signers: Sendable {
     package let key: PublicKey
   }
 
-  package let depot: PublicKey
-  private let depotID: PartyID
+  package let depot: DepotKeys
   package private(set) var devices: [PartyID: Signer] = [:]
 
-  package init(depot: PublicKey) {
-    self.depot = depot
-    depotID = depot.partyID
-  }
+  package init(depot: DepotKeys) { self.depot = depot }
 
   package mutating func enrol(_ device: PartyID, for account: String, key: PublicKey) {
     devices[device] = Signer(account: account, key: key)
@@ -26,16 +22,19 @@ package struct Signers: Sendable {
   ///
   /// A device signs for its own account. The depot signs for a person there, and for an app with no
   /// keys, and such an operation must say so.
-  package func signer(of operation: ReportOperation) -> Signer? {
+  package func signer(of operation: ReportOperation, signature: Signature) -> Signer? {
     let author = operation.author
-    guard author.depotID == depotID else { return nil }
+    guard author.depotID == depot.id else { return nil }
     let device = devices[author.deviceID]
+    let depotKey = depot.key(for: signature)
     if let keyless = operation.keyless {
       let isThatApp = author.deviceID == PartyID(keyless: keyless.deviceID, of: author.account)
-      return isThatApp ? Signer(account: device?.account ?? author.account, key: depot) : nil
+      return isThatApp ? Signer(account: device?.account ?? author.account, key: depotKey) : nil
     }
-    if author.deviceID == depotID { return Signer(account: author.account, key: depot) }
-    guard let device, device.key != depot, device.account.isSameAccount(as: author.account) else {
+    if author.deviceID == depot.id { return Signer(account: author.account, key: depotKey) }
+    guard let device, !depot.all.contains(device.key),
+      device.account.isSameAccount(as: author.account)
+    else {
       return nil
     }
     return device
@@ -45,7 +44,7 @@ package struct Signers: Sendable {
   package func signer(of operation: ReportOperation, checking signed: SignedLine, hash: Digest)
     -> Signer?
   {
-    guard let signer = signer(of: operation),
+    guard let signer = signer(of: operation, signature: signed.signature),
       signed.signature.isValid(for: signed.line, hash: hash, by: signer.key, as: .operation)
     else { return nil }
     return signer

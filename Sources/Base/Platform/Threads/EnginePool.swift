@@ -17,16 +17,25 @@ package final class EnginePool<Engine>: Sendable {
   private final class Slot: Sendable { let call = Mutex<Call?>(nil) }
 
   private let open: @Sendable (Environment) throws -> Engine
+  private let isCurrent: @Sendable (Engine) -> Bool
   private let forms = FormCache()
   private let idle = Mutex<[Worker]>([])
 
-  package init(open: @escaping @Sendable (Environment) throws -> Engine) { self.open = open }
+  /// - Parameter isCurrent: Whether an idle engine can serve again.
+  package init(
+    open: @escaping @Sendable (Environment) throws -> Engine,
+    isCurrent: @escaping @Sendable (Engine) -> Bool = { _ in true }
+  ) {
+    self.open = open
+    self.isCurrent = isCurrent
+  }
 
   package func run<Value: Sendable>(
     _ progress: ProgressHandler? = nil, _ work: @escaping @Sendable (Engine) throws -> Value
   ) async throws -> Value {
     try await Call(progress).run { [self] call in
-      let worker = try idle.withLock { $0.popLast() } ?? makeWorker()
+      let last = idle.withLock { $0.popLast() }
+      let worker = try last.flatMap { isCurrent($0.engine) ? $0 : nil } ?? makeWorker()
       worker.slot.call.withLock { $0 = call }
       defer {
         worker.slot.call.withLock { $0 = nil }

@@ -6,8 +6,11 @@ import SatchelPlatform
 package struct KeyPair: Sendable {
   package let signing: SigningKey
   package let identity: AgeIdentity
+  /// A depot keeps those that it has replaced, oldest first, to open what is still on the road.
+  package let formerIdentities: [AgeIdentity]
 
-  package init(random: RandomSource) {
+  package init(random: RandomSource, replacing former: KeyPair? = nil) {
+    formerIdentities = former.map { $0.formerIdentities + [$0.identity] } ?? []
     signing = SigningKey(random: random)
     identity = AgeIdentity(random: random)
   }
@@ -20,6 +23,7 @@ package struct KeyPair: Sendable {
     }
     self.signing = signing
     self.identity = identity
+    formerIdentities = Array(AgeIdentity.all(inFile: identityFile).dropFirst())
   }
 
   package init(inStore store: Path, _ files: any FileSystem) throws {
@@ -27,6 +31,11 @@ package struct KeyPair: Sendable {
       signingFile: files.read(Self.signingFile(inStore: store)),
       identityFile: files.read(Self.identityFile(inStore: store)))
   }
+
+  package var identities: [AgeIdentity] { [identity] + formerIdentities }
+
+  /// What `files(inStore:)` hold.
+  package var contents: [Bytes] { [signing.file, identities.flatMap(\.file)] }
 
   package static func signingFile(inStore store: Path) -> Path { store / "keys" / "signing.key" }
   package static func identityFile(inStore store: Path) -> Path { store / "keys" / "identity.txt" }
@@ -37,11 +46,8 @@ package struct KeyPair: Sendable {
 
   /// Leaves alone a file that is already right.
   package func save(inStore store: Path, _ environment: Environment) throws {
-    let contents = [
-      (Self.signingFile(inStore: store), signing.file),
-      (Self.identityFile(inStore: store), identity.file),
-    ]
-    for (path, content) in contents where (try? environment.files.read(path)) != content {
+    for (path, content) in zip(Self.files(inStore: store), contents)
+    where (try? environment.files.read(path)) != content {
       try environment.writeWhole(content, to: path, replacing: true, isPrivate: true)
     }
   }

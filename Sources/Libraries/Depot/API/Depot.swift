@@ -15,7 +15,7 @@ public final class Depot: Sendable {
   public let id: PartyID
   /// What devices and evidence packages call it.
   public let name: String
-  /// The OpenSSH fingerprint of its signing key, which an auditor needs.
+  /// The OpenSSH fingerprint of its signing key when it was opened, which an auditor needs.
   public let fingerprint: String
   package let engines: EnginePool<DepotEngine>
 
@@ -25,6 +25,8 @@ public final class Depot: Sendable {
     fingerprint = engine.signingKey.fingerprint
     engines = EnginePool { [folder = engine.folder] in
       try DepotEngine(opening: folder, environment: $0).equipped(with: capabilities)
+    } isCurrent: {
+      $0.isCurrent
     }
   }
 
@@ -105,8 +107,25 @@ public final class Depot: Sendable {
 
   /// Makes the recovery sheet that backups are encrypted to, or replaces it, and returns its code.
   /// Have a person write that down: it is kept nowhere, and no backup opens without it.
-  public func makeRecoverySheet() async throws -> String {
-    try await engines.run { try $0.sheets.make().code.description }
+  ///
+  /// - Parameter formerCode: The present sheet's, unless it is lost. Devices then follow by themselves.
+  public func makeRecoverySheet(after formerCode: String? = nil) async throws -> String {
+    try await engines.run {
+      try $0.sheets.make(after: formerCode.map(RecoveryCode.init(typed:))).code.description
+    }
+  }
+
+  /// Gives the depot new keys, as after a theft, and returns their fingerprint with what a person must
+  /// still do. Devices and archives follow with their next file, and then refuse the old keys.
+  ///
+  /// - Throws: `codeIncorrect` unless the code is that of its recovery sheet.
+  public func replaceKeys(recoveryCode: String) async throws -> (
+    fingerprint: String, warnings: [Warning]
+  ) {
+    try await engines.run { engine in
+      let warnings = try engine.replaceKeys(by: RecoveryCode(typed: recoveryCode))
+      return (engine.signingKey.fingerprint, warnings)
+    }
   }
 
   /// Copies the depot, secret keys included, into a new folder or over its earlier backup.

@@ -20,6 +20,8 @@ struct DeviceContact: Sendable, StoredAsJSON {
   var isClockAhead = false
   /// Nil if it has not said.
   var isLocked: Bool?
+  /// The hash of the newest change of keys that it has followed.
+  var keyChange: Digest?
   /// Assignments on which it made a second report.
   var doubledAssignments: [String] = []
   /// It has carried out every erasure before this position in the ledger.
@@ -40,6 +42,7 @@ struct DeviceContact: Sendable, StoredAsJSON {
     let enrolledWith: [String] = try json.optional("enrolledWith") ?? []
     hasReadWholeInvite = try json.optional("readWholeInvite") ?? enrolledWith.contains("xforms")
     isLocked = try json.optional("locked")
+    keyChange = try json.optional("keyChange")
     latestImport = try json.optional("latestImport") ?? 0
     erasuresConfirmed = try json.optional("erasuresConfirmed") ?? 0
   }
@@ -51,6 +54,7 @@ struct DeviceContact: Sendable, StoredAsJSON {
       "returned": returned, "lost": lost, "sequences": sequences, "clockAhead": isClockAhead,
       "doubledAssignments": doubledAssignments, "readWholeInvite": hasReadWholeInvite,
       "latestImport": latestImport, "erasuresConfirmed": erasuresConfirmed, "locked": isLocked,
+      "keyChange": keyChange,
     ])
   }
 }
@@ -68,6 +72,12 @@ extension DeviceContact {
     lost = []
   }
 
+  /// Makes its next receipt a full refresh, even one that is written unasked.
+  mutating func doubtCheckpoints() {
+    lost += returned
+    returned = []
+  }
+
   /// Takes in what a bundle says of its device.
   mutating func note(_ header: BundleHeader, isLost: Bool, at time: Timestamp) {
     let checkpoint = header.checkpoint.checkpoint
@@ -80,6 +90,7 @@ extension DeviceContact {
     appVersion = header.appVersion
     reads = header.reads
     isLocked = header.isLocked
+    keyChange = header.keyChanges.last.map { Digest(of: $0.text) }
     hasReadWholeInvite = header.hasReadWholeInvite
     isClockAhead = header.deviceTime > time.adding(days: 1)
   }

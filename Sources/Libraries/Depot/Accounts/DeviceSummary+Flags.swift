@@ -8,6 +8,9 @@ extension DeviceSummary {
     var flags = Self.flags(for: device.contact, settings, now: now)
     if device.needsUpdate { flags.append(Self.updateFlag) }
     if try db.hasUnconfirmedErasures(device) { flags.append(Self.erasureFlag) }
+    if let flag = Self.flag(for: device.keyStanding(among: try db.keyChanges())) {
+      flags.append(flag)
+    }
     self.init(
       id: device.id, account: device.account,
       signingKey: device.isKeyless ? nil : device.signingKey,
@@ -30,6 +33,24 @@ extension DeviceSummary {
       "It has not yet confirmed that it erased a report. Send it a receipt, and import its next stick."
     )
     return Flag(code: "ERASURE_PENDING", advice: advice)
+  }
+
+  private static func flag(for standing: EnrolledDevice.KeyStanding) -> Flag? {
+    switch standing {
+    case .level: nil
+    case .behind:
+      Flag(
+        code: "OLD_KEYS",
+        advice: tr(
+          "It has not yet shown that it uses the depot's new keys. Send it a receipt, and import its next stick."
+        ))
+    case .stranded:
+      Flag(
+        code: "OTHER_SHEET",
+        advice: tr(
+          "It trusts another recovery sheet, and cannot follow a change of keys. Write a new invite, and have it rejoin."
+        ))
+    }
   }
 
   private static var updateFlag: Flag {

@@ -20,6 +20,26 @@ struct EnrolledDevice: Sendable {
 
   /// Whether it last ran a release that refuses this depot's receipts.
   var needsUpdate: Bool { !isRevoked && contact.reads < FileKind.receipt.format }
+
+  enum KeyStanding {
+    case level
+    /// It follows once it has a receipt.
+    case behind
+    /// It has pinned a sheet that does not lead to the depot's.
+    case stranded
+  }
+
+  /// As of its latest bundle.
+  func keyStanding(among changes: [KeyChange]) -> KeyStanding {
+    guard !isKeyless, let newest = changes.last else { return .level }
+    guard let hash = contact.keyChange else {
+      return changes[0].signingKey == newest.signingKey ? .level : .behind
+    }
+    guard let index = changes.firstIndex(where: { Digest(of: $0.text) == hash }),
+      changes[(index + 1)...].allSatisfy(\.isVouchedFor)
+    else { return .stranded }
+    return changes[index].signingKey == newest.signingKey ? .level : .behind
+  }
 }
 
 extension Warning {

@@ -134,7 +134,7 @@ package struct Invites {
     for kind in NewsKind.inInvites { try news.add(kind, from: .beginning) }
     invite.warnings = news.warnings
     let manifest = Manifest(
-      kind: .invite, depotID: identity.id, sender: identity.signingKey, addressee: account.name,
+      kind: .invite, from: try identity.publicKeys(db), addressee: account.name,
       fields: header.json)
     return try ContainerWriter(
       manifest, members: pages.finish(), signedBy: identity.keys.signing, for: invite.code.lock)

@@ -44,8 +44,8 @@ struct BackupContents {
     }
     guard let lock else { return try keys.save(inStore: folder, environment) }
     for (path, content) in zip(
-      KeyPair.files(inStore: folder), [keys.signing.file, keys.identity.file])
-    where (try? Self.decrypt(path + ".age", by: keys.identity, files)) != content {
+      KeyPair.files(inStore: folder), keys.contents)
+    where (try? Self.decrypt(path + ".age", by: .identity(keys.identity), files)) != content {
       try environment.writeWhole(path + ".age", replacing: true, isPrivate: true) {
         try AgeWriter.encrypt(MemorySource(content), for: lock, random: environment.random, to: $0)
       }
@@ -78,20 +78,21 @@ struct BackupContents {
     if lock == nil {
       try files.open(database).stream(to: sink)
     } else {
-      try Self.read(database, by: keys.identity, files, to: sink)
+      try Self.read(database, by: .identity(keys.identity), files, to: sink)
     }
   }
 
-  static func keys(in folder: Path, openedBy code: RecoveryCode, _ files: any FileSystem) throws
+  static func keys(in folder: Path, openedBy identities: [AgeIdentity], _ files: any FileSystem)
+    throws
     -> KeyPair
   {
     let texts = try KeyPair.files(inStore: folder).map {
-      try decrypt($0 + ".age", by: code.identity, files)
+      try decrypt($0 + ".age", by: .identities(identities), files)
     }
     return try KeyPair(signingFile: texts[0], identityFile: texts[1])
   }
 
-  private static func decrypt(_ path: Path, by key: AgeIdentity, _ files: any FileSystem) throws
+  private static func decrypt(_ path: Path, by key: AgeKey, _ files: any FileSystem) throws
     -> Bytes
   {
     var bytes = Bytes()
@@ -100,10 +101,10 @@ struct BackupContents {
   }
 
   private static func read(
-    _ path: Path, by key: AgeIdentity, _ files: any FileSystem, to sink: ByteSink
+    _ path: Path, by key: AgeKey, _ files: any FileSystem, to sink: ByteSink
   ) throws {
     do {
-      try AgeReader(files.open(path), keys: [.identity(key)]).plaintext().readToEnd(sink)
+      try AgeReader(files.open(path), keys: [key]).plaintext().readToEnd(sink)
     } catch is AgeFailure {
       throw SatchelError(
         .storeDamaged, tr("\(path) cannot be read."), hint: tr("Use another backup."))

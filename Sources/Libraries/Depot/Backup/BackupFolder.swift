@@ -46,11 +46,14 @@ package struct BackupFolder {
     encryption.map { encryptedFolder / $0.keys.short } ?? path
   }
 
-  /// For reading them with the depot's own keys, which needs no sheet.
+  /// For reading them with the depot's own keys, which needs no sheet. Those may have changed since.
   func photos(under label: BackupLabel, of keys: KeyPair) -> PhotoFolder {
+    let folder = folder(for: label.encryption)
+    let earlier =
+      label.encryption == nil
+      ? nil : try? BackupContents.keys(in: folder, openedBy: keys.identities, files)
     let recipient = label.encryption == nil ? nil : keys.identity.recipient
-    return BackupContents(in: folder(for: label.encryption), of: keys, for: recipient, environment)
-      .photos
+    return BackupContents(in: folder, of: earlier ?? keys, for: recipient, environment).photos
   }
 
   /// Removes all that the label does not name. Returns whether any of that could be read.
@@ -83,7 +86,7 @@ package struct BackupFolder {
     }
     try code.check(againstSheet: encryption.sheet)
     let folder = folder(for: encryption)
-    let keys = try BackupContents.keys(in: folder, openedBy: code, files)
+    let keys = try BackupContents.keys(in: folder, openedBy: [code.identity], files)
     return (keys, BackupContents(in: folder, of: keys, for: code.identity.recipient, environment))
   }
 

@@ -36,7 +36,8 @@ package struct Backups {
       let backup = BackupFolder(path, environment)
       let earlier = try claim(backup, isEncrypted: isEncrypted)
       let contents = BackupContents(
-        in: backup.folder(for: encryption), of: identity.keys, for: sheet?.recipient, environment)
+        in: backup.folder(for: encryption), of: identity.keys, for: sheet?.keys.recipient,
+        environment)
       try contents.prepare()
       // Free pages are copied too.
       var warnings =
@@ -90,7 +91,7 @@ package struct Backups {
   }
 
   private func encryption(for sheet: RecoverySheet) -> BackupLabel.Encryption {
-    let recipients = "\(identity.keys.identity.recipient)\n\(sheet.recipient)\n"
+    let recipients = "\(identity.keys.identity.recipient)\n\(sheet.keys.recipient)\n"
     return BackupLabel.Encryption(sheet: sheet.id, keys: Digest(of: Bytes(recipients)))
   }
 
@@ -115,7 +116,7 @@ package struct Backups {
       tr(
         "The readable backup that was here is deleted, but its reports and the depot's keys can linger on this disk."
       ),
-      remedy: .advice(tr("Keep the disk locked away, or back up to a new one and wipe this.")))
+      remedy: .replaceKeysIfDiskIsLost)
   }
 
   static var sameDiskWarning: Warning {
@@ -147,7 +148,7 @@ package struct Backups {
       let checkpoint = try db.checkpoint()
       var records = CheckResult()
       let checker = RecordChecker(
-        db: db, depotKey: identity.signingKey, scope: .whatIsNew, environment: environment)
+        db: db, depot: try identity.publicKeys(db), scope: .whatIsNew, environment: environment)
       let verified = try checker.check(&records)
       guard records.faults.isEmpty || earlier.checkpoint == nil else {
         throw SatchelError(

@@ -15,16 +15,41 @@ struct ErasureRecorder {
     return family
   }
 
-  /// Takes a notice that a device has brought back. Returns it if the depot had forgotten it (E5).
-  func takeBack(_ signed: SignedLine) throws -> ErasureNotice? {
-    guard let id: ReportID = try? JSONValue(parsing: signed.line).get("reportId"),
-      try db.erasure(of: id) == nil,
-      let notice = ErasureNotice(signed, from: depot.signingKey)
-    else { return nil }
-    let copies = try family(of: id).dropFirst()
+  /// Takes notices that have been brought back, and tells of those that the depot had forgotten (E5).
+  /// One that a former key signed waits for a person (K5).
+  func takeBack(_ lines: [SignedLine], telling words: (ReportID) -> String) throws -> [Warning] {
+    guard !lines.isEmpty else { return [] }
+    let keys = try depot.publicKeys(db)
+    return try lines.compactMap { signed in
+      guard let id: ReportID = try? JSONValue(parsing: signed.line).get("reportId"),
+        try db.erasure(of: id) == nil, let notice = ErasureNotice(signed, from: keys)
+      else { return nil }
+      guard signed.signature.names(keys.signingKey) else {
+        return try db.doubt(erasureOf: id, line: signed.line)
+          ? DoubtedErasures.warning(on: id) : nil
+      }
+      try eraseWithCopies(notice, signed)
+      return Warning(.reportErased, words(id), remedy: .backUp)
+    }
+  }
+
+  /// Erases what a doubted notice names, by the word of a person who has looked at it.
+  func uphold(_ doubted: ErasureNotice, by person: String, reason: String) throws {
+    let id = doubted.reportID
+    guard try db.owner(of: id) == nil else {
+      _ = try erase(id, by: person, reason: reason)
+      return try db.markErased(instances: doubted.instances, of: id)
+    }
+    try signAndCarryOut(
+      ErasureNotice(
+        depotID: depot.id, reportID: id, account: doubted.account, by: person, reason: reason,
+        time: ledger.time, photos: Set(doubted.photos), instances: Set(doubted.instances)))
+  }
+
+  private func eraseWithCopies(_ notice: ErasureNotice, _ signed: SignedLine) throws {
+    let copies = try family(of: notice.reportID).dropFirst()
     try carryOut(notice, signed)
     for copy in copies { try eraseOne(copy, by: notice.by, reason: notice.reason) }
-    return notice
   }
 
   /// Whether an operation would bring an erased report back (E2). One that a phone has given to

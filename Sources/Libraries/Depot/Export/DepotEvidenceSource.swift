@@ -21,8 +21,10 @@ final class DepotEvidenceSource: EvidenceSource {
     self.photos = photos
     self.depot = depot
     catalog = try db.catalog()
-    signers = try db.signers(depot: depot.signingKey)
+    signers = try db.signers(depot: depot.publicKeys(db))
   }
+
+  var keys: DepotKeys { signers.depot }
 
   var tree: MerkleTree {
     MerkleTree { [self] level, index in

@@ -8,6 +8,7 @@ struct ImportPlanner {
   let identity: DepotIdentity
   let store: DepotStore
   let tools: MediaTools
+  let isDryRun: Bool
 
   /// Of one device's bundles, the lowest export number goes first (F4).
   func plan(_ finds: [Medium.Find]) throws -> (bundles: [PlannedBundle], refused: [ImportedFile]) {
@@ -25,7 +26,7 @@ struct ImportPlanner {
       let find = refusal.find
       var file = ImportedFile(path: find.path, medium: find.medium, status: .refused)
       if let header = claims[find.path] { file.noteClaims(of: header) }
-      file.problem = try explainIfOwnReceipt(refusal) ?? refusal.error
+      file.problem = try explainIfOwnReceipt(refusal) ?? explainIfRestored(refusal) ?? refusal.error
       return file
     }
     let ranks = Dictionary(zip(bundles.map(\.header.deviceID), 0...)) { first, _ in first }
@@ -39,9 +40,19 @@ struct ImportPlanner {
     _ delivery: any Delivery, at path: Path, on medium: Path,
     open: @escaping (Environment) throws -> any Delivery
   ) throws -> PlannedBundle {
-    try store.read {
+    try LostKeyChanges(store: store, identity: identity).learn(
+      from: delivery.header, isDryRun: isDryRun)
+    return try store.read {
       try PlannedBundle(delivery, at: path, on: medium, $0, depot: identity, open: open)
     }
+  }
+
+  /// It may be for keys that the restore has lost, which the recovery sheet stands in for (K4).
+  private func explainIfRestored(_ refusal: Inbox.Refusal) throws -> SatchelError? {
+    guard refusal.isForAnother, identity.sheetIdentity == nil,
+      try store.read({ try !$0.restoreEntries().isEmpty })
+    else { return nil }
+    return SatchelError(.notForThisDepot, refusal.error.message, remedy: .importWithRecoveryCode)
   }
 
   /// The depot cannot open its own receipts, but it knows them by their hashes.

@@ -67,8 +67,8 @@ package struct Importer {
   }
 
   var inbox: Inbox { identity.inbox(of: .bundle, tools) }
-  private var planner: ImportPlanner {
-    ImportPlanner(identity: identity, store: store, tools: tools)
+  private func planner(_ options: ImportOptions) -> ImportPlanner {
+    ImportPlanner(identity: identity, store: store, tools: tools, isDryRun: options.isDryRun)
   }
 
   private func importAll(_ finds: [Medium.Find], warnings: [Warning], _ options: ImportOptions)
@@ -76,7 +76,7 @@ package struct Importer {
   {
     let news = try ArchiveReceipts(store: store, identity: identity, tools: tools).apply(
       among: finds, isDryRun: options.isDryRun)
-    let (bundles, refused) = try planner.plan(news.others)
+    let (bundles, refused) = try planner(options).plan(news.others)
     var run = ImportRun(refused: refused, warnings: warnings + news.warnings)
     try store.dryRun(if: options.isDryRun) { store in
       var importer = self
@@ -92,7 +92,7 @@ package struct Importer {
   private func importOne(_ delivery: any Delivery, at path: Path, _ options: ImportOptions) throws
     -> ImportResult
   {
-    let bundle = try planner.plan(delivery, at: path, on: path) { _ in delivery }
+    let bundle = try planner(options).plan(delivery, at: path, on: path) { _ in delivery }
     var run = ImportRun(refused: [], warnings: [])
     try record([bundle], options, &run)
     if !options.isDryRun { run.add(scrubber.finish()) }

@@ -10,11 +10,14 @@ struct Sender {
   let isKnown: Bool
   /// Whether it returns a checkpoint that the ledger lacks, which shows a restored depot (R7).
   let returnsLostCheckpoint: Bool
+  /// Also if a former key signed it, since a thief may have said anything beside it (K3).
+  let needsFullRefresh: Bool
+
   /// Fails if the header claims what its device cannot.
   init(of header: BundleHeader, _ db: DepotReadTransaction, depot: DepotIdentity) throws {
-
+    let isOfPresentKey = header.checkpoint.isSigned(by: depot.signingKey)
     guard header.depotID == depot.id, header.checkpoint.depotID == depot.id,
-      header.checkpoint.isSigned(by: depot.signingKey)
+      try isOfPresentKey || Self.isOfEarlierKey(header, depot.publicKeys(db))
     else {
       throw SatchelError(
         .signatureInvalid,
@@ -36,6 +39,16 @@ struct Sender {
     account = try device?.account ?? AccountBook(db)[header.account]?.name ?? header.account
     isKnown = try device != nil || Self.invite(of: header, db) != nil
     returnsLostCheckpoint = try !db.ledgerHas(header.checkpoint.checkpoint)
+    needsFullRefresh = returnsLostCheckpoint || !isOfPresentKey
+  }
+
+  /// The device may also have followed a thief, to keys that the depot never had.
+  private static func isOfEarlierKey(_ header: BundleHeader, _ own: DepotKeys) -> Bool {
+    if own.haveSigned(header.checkpoint) { return true }
+    guard let key = header.keyChanges.last?.signingKey,
+      let followed = DepotKeys(told: key, changes: header.keyChanges)
+    else { return false }
+    return followed.id == own.id && followed.haveSigned(header.checkpoint)
   }
 
   /// The unused invite whose token a bundle shows.

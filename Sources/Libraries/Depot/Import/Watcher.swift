@@ -19,7 +19,8 @@ package final class Watcher {
     }
   }
 
-  private let importer: Importer
+  /// It is replaced when the depot's keys are.
+  package var importer: Importer
   private let paths: [Path]
   private let options: ImportOptions
   /// A file whose size or time changes is another `Find`, and so is new again.

@@ -73,11 +73,10 @@ struct ArchiveReceipts {
 
     let recorder = ErasureRecorder(
       db: db, ledger: try Ledger(db, tools.environment), depot: identity)
-    for notice in try receipt.notices.compactMap(recorder.takeBack) {
-      let problem = tr(
-        "The head office has returned the notice that the report \(notice.reportID.short) was erased, so it is erased here again."
+    outcome.warnings += try recorder.takeBack(receipt.notices) { report in
+      tr(
+        "The head office has returned the notice that the report \(report.short) was erased, so it is erased here again."
       )
-      outcome.warnings.append(Warning(.reportErased, problem, remedy: .backUp))
     }
     return true
   }

@@ -11,6 +11,8 @@ final class ShipmentLoad {
   private static let maxFiles = 10_000
   private static let maxFormFileBytes = 32 << 20
 
+  let keys: DepotKeys
+  private let keyBytes: Int
   private(set) var positions: Range<Int>
   /// The ledger's tree before the entries, and after them.
   let start: MerkleFrontier
@@ -22,7 +24,11 @@ final class ShipmentLoad {
   private var fileBytes = 0
   private var formFileBytes = 0
 
-  init(from position: Int, after start: MerkleFrontier, erasedPhotos: [Digest]) throws {
+  init(from position: Int, after start: MerkleFrontier, erasedPhotos: [Digest], keys: DepotKeys)
+    throws
+  {
+    self.keys = keys
+    keyBytes = ContainerSize.of(keys.changes)
     positions = position..<position
     self.start = start
     end = start
@@ -37,7 +43,7 @@ final class ShipmentLoad {
     let addedLineBytes = lines.reduce(0) { $0 + pages.cost(of: $1) }
     let addedFileBytes = (contents?.files ?? []).reduce(0) { $0 + Self.cost(of: $1) }
     return ContainerSize.ofFile(
-      memberBytes: pages.archiveBytes + fileBytes + addedLineBytes + addedFileBytes)
+      memberBytes: keyBytes + pages.archiveBytes + fileBytes + addedLineBytes + addedFileBytes)
   }
 
   /// An empty load takes anything, since one photo may be larger than the usual bound.

@@ -41,7 +41,7 @@ struct ShipmentWriter {
       checkpoint: identity.sign(load.end.checkpoint), ledgerLength: ledgerLength,
       heard: archive.state.heard)
     return Manifest(
-      kind: .shipment, depotID: identity.id, sender: identity.signingKey,
+      kind: .shipment, from: load.keys,
       addressee: archive.keys.id.description, fields: header.json)
   }
 

@@ -66,8 +66,11 @@ final class ShippingRun {
         continue
       }
       let covered = own.covers(given: state)
-      // It may hold a report that has been erased since, which must not travel.
-      let isOutdated = try store.read { try $0.hasErasures(since: own.ledgerLength) }
+      // It may hold a report that has been erased since, or be signed with keys that are refused.
+      let isOutdated = try store.read { db in
+        try db.hasErasures(since: own.ledgerLength)
+          || db.keysReplacedAt().map { $0 >= own.ledgerLength } == true
+      }
       if try !covered.isEmpty && !isOutdated && Medium.matchesName(path, environment) == true {
         present.insert(contentsOf: covered)
       } else {
@@ -145,7 +148,7 @@ final class ShippingRun {
   private func newLoad(from position: Int, _ db: DepotReadTransaction) throws -> ShipmentLoad {
     try ShipmentLoad(
       from: position, after: db.frontier(at: max(position, state.confirmed)),
-      erasedPhotos: db.erasedPhotos(since: position))
+      erasedPhotos: db.erasedPhotos(since: position), keys: identity.publicKeys(db))
   }
 
   private func noteLeftBehind(bytes: Int) {

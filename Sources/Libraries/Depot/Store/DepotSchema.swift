@@ -261,5 +261,12 @@ extension Store.Kind {
           PRIMARY KEY (report, instance)) WITHOUT ROWID;
         CREATE INDEX edited_instances ON accepted_edits (instance);
         """),
+      Migration(
+        "doubted-erasures",
+        """
+        -- Notices that a former key signed, and that the ledger lacks. `id` is the report's.
+        CREATE TABLE doubted_erasures (
+          id BLOB NOT NULL UNIQUE, line BLOB NOT NULL, dismissed INTEGER NOT NULL);
+        """),
     ])
 }

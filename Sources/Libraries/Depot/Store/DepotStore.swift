@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelStorage
 
 /// The way to the depot's records. All its SQL is in `Queries/`, as methods of the two kinds of
@@ -8,6 +9,8 @@ import SatchelStorage
 struct DepotStore {
   private let transactions: any Transactions
   var forms: FormRunner
+  /// The key that this process signs with. Once another has replaced it, this one can do no more.
+  var signingKey: PublicKey?
 
   init(_ transactions: any Transactions, forms: FormRunner) {
     self.transactions = transactions
@@ -16,11 +19,11 @@ struct DepotStore {
 
   /// Reads one consistent state, and waits for no writer.
   func read<Value>(_ body: (DepotReadTransaction) throws -> Value) throws -> Value {
-    try transactions.read { try body(DepotReadTransaction($0, forms)) }
+    try transactions.read { try body(checked(DepotReadTransaction($0, forms))) }
   }
 
   func write<Value>(_ body: (DepotWriteTransaction) throws -> Value) throws -> Value {
-    try transactions.write { try body(DepotWriteTransaction($0, forms)) }
+    try transactions.write { try body(checked(DepotWriteTransaction($0, forms))) }
   }
 
   func rewrite() throws { try transactions.rewrite() }
@@ -28,6 +31,12 @@ struct DepotStore {
   /// Hands `body` this store, or in a dry run one whose changes are all undone at the end.
   func dryRun<Value>(if isDryRun: Bool, _ body: (DepotStore) throws -> Value) throws -> Value {
     try isDryRun ? transactions.dryRun { try body(DepotStore($0, forms: forms)) } : body(self)
+  }
+
+  private func checked<Transaction: DepotReadTransaction>(_ db: Transaction) throws -> Transaction {
+    guard let signingKey, try !db.replacementKey().isNil(or: signingKey) else { return db }
+    throw SatchelError(
+      .depotUnavailable, tr("The depot's keys have just been replaced."), hint: tr("Try again."))
   }
 }
 

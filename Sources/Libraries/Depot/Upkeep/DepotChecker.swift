@@ -16,7 +16,7 @@ package struct DepotChecker {
     var result = CheckResult()
     let (verified, length) = try store.read { db in
       let checker = RecordChecker(
-        db: db, depotKey: identity.signingKey, scope: scope, environment: environment)
+        db: db, depot: try identity.publicKeys(db), scope: scope, environment: environment)
       return (try checker.check(&result), try? db.ledgerLength())
     }
     try result.part("photos") { try checkPhotos(scope, &$0) }

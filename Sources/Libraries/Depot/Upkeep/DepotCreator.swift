@@ -15,8 +15,9 @@ package struct DepotCreator {
   }
 
   package func create(name typed: String) throws -> DepotEngine {
-    let identity = DepotIdentity(
-      name: try Name.checked(typed, of: tr("A depot")), keys: KeyPair(random: environment.random))
+    let name = try Name.checked(typed, of: tr("A depot"))
+    let keys = KeyPair(random: environment.random)
+    let identity = DepotIdentity(id: keys.signing.publicKey.partyID, name: name, keys: keys)
     try Store.create(in: folder, as: .depot, environment) { unfinished in
       try identity.keys.save(inStore: unfinished, environment)
     } fill: { home in
@@ -100,6 +101,7 @@ package struct DepotCreator {
       if let time { try db.save(lastBackup: time) }
       // Nobody knows whether the disk that it last counted on still exists (D9).
       try db.stopCountingOnBackups()
+      try db.save(openQuestions: RestoreQuestion.allCases)
       // A package may have been made from just this state.
       try db.recordEvidence(length: state.length)
     }

@@ -18,7 +18,7 @@ package struct DepotOverview {
       var warnings = try disk.warnings()
       let settings = try db.settings()
 
-      warnings += RecoverySheets.warnings(on: try db.recoverySheet())
+      warnings += try db.openQuestions().map(\.warning) + keyWarnings(db)
       if reports > 0 { warnings += backupWarnings(backup, settings) }
       if try db.backupPlaces().isLatestOnSameDisk { warnings.append(Backups.sameDiskWarning) }
       if try db.owesRewrite() { warnings.append(Scrubber.owedWarning) }
@@ -31,7 +31,9 @@ package struct DepotOverview {
       return DepotStatus(
         reports: reports,
         openAssignments: try accounts.reduce(0) { try $0 + db.openAssignmentCount(of: $1.name) },
-        awaitingDecision: try accounts.reduce(0) { try $0 + db.reviewCount(of: $1.name) },
+        awaitingDecision: try accounts.reduce(db.doubtedErasures().count) {
+          try $0 + db.reviewCount(of: $1.name)
+        },
         missingPhotoCount: try db.missingPhotoCount(),
         neverHeard: accounts.filter {
           $0.role == .inspector && !$0.isRevoked && !heard.contains($0.name)
@@ -46,6 +48,8 @@ package struct DepotOverview {
     }
   }
 
+  package func wasRestored() throws -> Bool { try store.read { try !$0.restoreEntries().isEmpty } }
+
   /// The accounts with a device for which there is news that no receipt has carried.
   package func accountsOwedNews() throws -> [String] {
     try store.read { db in
@@ -58,10 +62,21 @@ package struct DepotOverview {
     guard let (length, owed) = try db.lastReceipt(to: device.id) else { return true }
     if let revocation = device.revokedEntry { return revocation >= length }
     let starts = NewsCursors(length: length, owed: owed)
-    return try db.settingsChanged() >= length
+    return try max(db.settingsChanged(), db.keysReplacedAt() ?? 0) >= length
       || NewsKind.allCases.contains {
         try db.hasNews($0, for: device.account, device: device.id, from: starts[$0])
       }
+  }
+
+  private func keyWarnings(_ db: DepotReadTransaction) throws -> [Warning] {
+    var warnings = RecoverySheets.warnings(on: try db.recoverySheet())
+    if try !db.lostKeyChanges().isEmpty {
+      warnings.append(Warning(.keysOutdated, LostKeyChanges.outdated.message, remedy: .replaceKeys))
+    }
+    if let entry = try db.keysReplacedAt(), try !db.hasBackup(ofEntry: entry) {
+      warnings.append(KeyReplacer.backupWarning)
+    }
+    return warnings
   }
 
   private func backupWarnings(_ backup: Timestamp?, _ settings: Settings) -> [Warning] {

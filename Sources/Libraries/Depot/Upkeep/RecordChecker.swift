@@ -8,7 +8,7 @@ struct RecordChecker {
   private static let operationsInBatch = 32
 
   let db: DepotReadTransaction
-  let depotKey: PublicKey
+  let depot: DepotKeys
   let scope: CheckScope
   let environment: Environment
 
@@ -92,7 +92,7 @@ struct RecordChecker {
   }
 
   private func checkOperations(_ result: inout CheckResult) throws -> [OperationBlock] {
-    let signers = try db.signers(depot: depotKey)
+    let signers = try db.signers(depot: depot)
     var newBlocks: [OperationBlock] = []
     var nextIndex = 0
     var numbers = 0..<0
@@ -148,7 +148,7 @@ struct RecordChecker {
       guard let signed = try? upload.signed() else {
         return result.fault(subject, tr("it is not the one in the ledger"))
       }
-      if !signed.signature.isValid(for: signed.line, by: depotKey, as: .upload) {
+      if !depot.haveSigned(signed, as: .upload) {
         result.fault(subject, tr("its signature is not valid"))
       }
     }
@@ -169,7 +169,7 @@ struct RecordChecker {
   private func checkErasures(_ result: inout CheckResult) throws {
     try db.forEachErasure { kept in
       guard let signed = try? kept.signed(),
-        ErasureNotice(signed, from: depotKey)?.reportID == kept.reportID
+        ErasureNotice(signed, from: depot)?.reportID == kept.reportID
       else {
         return result.fault(
           tr("the erasure of the report \(kept.reportID)"), tr("it is not the one in the ledger"))

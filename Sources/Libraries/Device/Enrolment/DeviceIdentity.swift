@@ -5,12 +5,18 @@ import SatchelPlatform
 import SatchelStorage
 
 /// Who the device is, with the keys by which it signs and decrypts.
+///
+/// Its enrolment is as it was read. Whatever depends on the depot's keys asks `refreshed` first.
 struct DeviceIdentity: Sendable {
   let enrolment: Enrolment
   let keys: DeviceKeys
 
   var signingKey: PublicKey { keys.pair.signing.publicKey }
   var id: PartyID { signingKey.partyID }
+
+  func refreshed(_ db: DeviceReadTransaction) throws -> DeviceIdentity {
+    DeviceIdentity(enrolment: try db.enrolment(), keys: keys)
+  }
 
   func header(exportNumber: Int, checkpoint: SignedCheckpoint, _ environment: Environment)
     -> BundleHeader
@@ -22,6 +28,7 @@ struct DeviceIdentity: Sendable {
       appVersion: environment.appVersion.description, deviceTime: environment.now())
     header.hasReadWholeInvite = enrolment.hasReadWholeInvite
     header.isLocked = keys.dataKey != nil
+    header.keyChanges = enrolment.depot.changes
     return header
   }
 
@@ -42,6 +49,6 @@ struct DeviceIdentity: Sendable {
   {
     try ContainerWriter(
       manifest, members: members, signedBy: keys.pair.signing,
-      for: .recipient(enrolment.invite.depotRecipient), note: note)
+      for: enrolment.lock, note: note)
   }
 }

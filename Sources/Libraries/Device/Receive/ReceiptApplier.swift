@@ -19,8 +19,12 @@ struct ReceiptApplier {
       var state = try db.syncState()
       let current = state.checkpoint.checkpoint
       guard header.follows.contains(current) else { return nil }
-      let isDepotRestored = header.lost.contains(current)
-      if isDepotRestored {
+      // Whoever had the old keys may have said anything, so only a full refresh will do (K3).
+      let hasNewKeys = !state.checkpoint.isSigned(by: receipt.manifest.sender)
+      guard !hasNewKeys || !header.lost.isEmpty else { return nil }
+      let startsAfresh = hasNewKeys || header.lost.contains(current)
+      if hasNewKeys { try db.doubtErasures() }
+      if startsAfresh {
         try db.forgetVerdictsAndNews()
         // The forms may not have fitted, and the inspector could then start nothing for a whole trip.
         if !header.isShortened { try db.unlistForms() }
@@ -30,7 +34,7 @@ struct ReceiptApplier {
       try db.applyWork(from: receipt, to: &state)
       let erased = try carryOutErasures(in: receipt, db)
       let changed = try applyReportNews(in: receipt, db)
-      try (isDepotRestored ? db.reportNumbers() : changed.sorted()).forEach(db.refresh)
+      try (startsAfresh ? db.reportNumbers() : changed.sorted()).forEach(db.refresh)
       var returned = 0
       try receipt.forEachRecord(in: .reviews) { (record: ReviewRecord) in
         if try db.save(record) { returned += 1 }
@@ -47,7 +51,7 @@ struct ReceiptApplier {
         deviceTime: environment.now(),
         clocksPlausibleFrom: ConfirmedReport.earliestPlausibleTime)
       var warnings: [Warning] = []
-      if isDepotRestored { warnings.append(Self.restoredWarning) }
+      if startsAfresh { warnings.append(hasNewKeys ? Self.newKeysWarning : Self.restoredWarning) }
       if header.isShortened { warnings.append(Self.shortenedWarning) }
       if returned > 0 { warnings.append(Self.warning(onReturned: returned)) }
       if erased > 0 { warnings.append(Self.warning(onErased: erased)) }
@@ -85,6 +89,13 @@ struct ReceiptApplier {
     return count
   }
 
+  private static var newKeysWarning: Warning {
+    Warning(
+      .keysReplaced,
+      tr(
+        "The depot has new keys, which this device now uses. The next export sends again anything that the depot lacks."
+      ))
+  }
   private static var restoredWarning: Warning {
     Warning(
       .depotRestored,

@@ -28,7 +28,9 @@ package struct Receiver {
         result.reportsRemoved = try cleanup.removeExpiredHoldingLock().reports
       }
       result.warnings += scrubber.finish()
-      if !keepingFiles { result.warnings += try tidy(paths, used: applied + overtaken) }
+      // These can never be used, and would be refused at every sync.
+      let ofOldKeys = result.refused.filter { $0.1.code == .keysReplaced }.map(\.0)
+      if !keepingFiles { result.warnings += try tidy(paths, used: applied + overtaken + ofOldKeys) }
       result.counts = try store.read { try $0.counts() }
       return result
     }

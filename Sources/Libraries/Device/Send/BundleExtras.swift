@@ -10,8 +10,10 @@ struct BundleExtras {
   /// All that it then turns out to lack follow (E5).
   private(set) var notices: [SignedLine] = []
   private(set) var lackedHeads: [NamedHead] = []
+  private let keyBytes: Int
 
   init(_ db: DeviceReadTransaction, room: Int) throws {
+    keyBytes = ContainerSize.of(try db.enrolment().depot.changes)
     var used = 0
     for (signed, isOwed) in try db.erasureNotices() {
       let size = signed.line.count + ContainerSize.signatureBytes
@@ -27,6 +29,6 @@ struct BundleExtras {
   var size: Int {
     let lineBytes = notices.reduce(0) { $0 + $1.line.count }
     return ContainerSize.ofPages(signedLines: notices.count, lineBytes: lineBytes)
-      + lackedHeads.count * NamedHead.bytes
+      + lackedHeads.count * NamedHead.bytes + keyBytes
   }
 }

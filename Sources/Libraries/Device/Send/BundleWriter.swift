@@ -18,8 +18,8 @@ struct BundleWriter {
   func bundle(of reports: [OutgoingReport], load: BundleLoad) throws -> (
     container: ContainerWriter, number: Int
   ) {
-    let (number, checkpoint) = try store.write { db in
-      (try db.nextExportNumber(), try db.syncState().checkpoint)
+    let (number, checkpoint, identity) = try store.write { db in
+      try (db.nextExportNumber(), db.syncState().checkpoint, self.identity.refreshed(db))
     }
     let pages = PageWriter()
     for (_, signed) in reports.flatMap(\.operations) {

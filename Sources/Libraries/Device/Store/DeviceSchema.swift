@@ -130,5 +130,11 @@ extension Store.Kind {
         ALTER TABLE reports ADD sealed_person BLOB;
         """),
       Migration("sealed-team", "ALTER TABLE profile ADD sealed_team BLOB;"),
+      Migration(
+        "doubted-erasures",
+        """
+        -- Set once the depot's keys have changed, until the new ones have repeated the notice.
+        ALTER TABLE erasures ADD doubted INTEGER NOT NULL DEFAULT 0;
+        """),
     ])
 }

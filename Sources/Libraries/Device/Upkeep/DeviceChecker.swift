@@ -23,7 +23,7 @@ package struct DeviceChecker {
       try store.read { db in
         try result.part("database", db.checkIntegrity)
         try result.part("checkpoint") { result in
-          if try !db.syncState().checkpoint.isSigned(by: identity.enrolment.depotKey) {
+          if try !db.enrolment().depot.haveSigned(db.syncState().checkpoint) {
             result.fault("checkpoint", "the depot did not sign it")
           }
         }
@@ -62,7 +62,7 @@ package struct DeviceChecker {
   }
 
   private func checkReports(_ result: inout CheckResult, _ db: DeviceReadTransaction) throws {
-    var signers = Signers(depot: identity.enrolment.depotKey)
+    var signers = Signers(depot: try db.enrolment().depot)
     signers.enrol(identity.id, for: identity.enrolment.account, key: identity.signingKey)
     let numbers = try db.reportNumbers()
     for (done, number) in numbers.enumerated() {

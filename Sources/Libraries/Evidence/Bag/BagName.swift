@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelFormat
 
 /// Where things lie in a package. All names are lower-case ASCII, so they survive any file system.
 enum BagName {
@@ -23,8 +24,9 @@ enum BagName {
   /// Not under `ledger`, where every verdict comes with its operation.
   static let wholeLedger = "data/whole-ledger.jsonl"
 
-  /// The `v` of a package's own record.
-  static let format = 1
+  /// The newest `v` of a package's own record. It is written only once the depot's keys have changed,
+  /// since an earlier verifier would call such a package forged.
+  static let format = 2
   static let declarationText = Bytes("BagIt-Version: 1.0\nTag-File-Character-Encoding: UTF-8\n")
 
   static func signature(of name: String) -> String { name + ".sig" }
@@ -54,13 +56,14 @@ enum BagName {
   static func proof(_ position: Int) -> String { "\(ledger)\(position).proof" }
 
   /// The text of `allowed_signers`.
-  static func signersText(depot: PublicKey, devices: some Sequence<PublicKey>) -> Bytes {
-    let lines = devices.filter { $0 != depot }.map {
+  static func signersText(depot: DepotKeys, devices: some Sequence<PublicKey>) -> Bytes {
+    let records = "satchel-operation,satchel-upload"
+    let present =
+      "depot namespaces=\"satchel-evidence,satchel-checkpoint,\(records)\" \(depot.signingKey)\n"
+    let former = depot.formerKeys.map { "depot namespaces=\"\(records)\" \($0)\n" }
+    let enrolled = devices.filter { !depot.all.contains($0) }.map {
       "device-\($0.partyID) namespaces=\"satchel-operation\" \($0)\n"
     }
-    .sorted()
-    return Bytes(
-      "depot namespaces=\"satchel-evidence,satchel-checkpoint,satchel-operation,satchel-upload\" \(depot)\n"
-        + lines.joined())
+    return Bytes(([present] + former + enrolled.sorted()).joined())
   }
 }

@@ -11,7 +11,7 @@ struct HistoryComparison {
     guard let old = older.result.checkpoint, let new = newer.result.checkpoint else { return }
     func fault(_ reason: String) { result.faults.append(FieldFault(tr("history"), reason)) }
 
-    guard older.result.depotKey == newer.result.depotKey else {
+    guard older.result.depot?.id == newer.result.depot?.id else {
       return fault(tr("the two packages are from different depots"))
     }
     if newer.states.contains(old) {

@@ -44,7 +44,8 @@ public struct Verification: Sendable, JSONRepresentable {
   package internal(set) var desktopFiles: [String] = []
   /// What its depot calls itself.
   public internal(set) var depotName: String?
-  package internal(set) var depotKey: PublicKey?
+  var depot: DepotKeys?
+  package var depotKey: PublicKey? { depot?.signingKey }
   package internal(set) var checkpoint: Checkpoint?
   /// How many reports the package holds.
   public internal(set) var reportCount = 0
@@ -150,10 +151,15 @@ public struct Verification: Sendable, JSONRepresentable {
     isPinned = true
     let typed = fingerprint.filter { !$0.isWhitespace }
     guard let key = depotKey, key.fingerprint != Fingerprint.text(typed: typed) else { return }
-    faults.append(
-      FieldFault(
-        tr("fingerprint"),
-        tr("the package is signed by \(key.fingerprint), which is not the depot that you named")))
+    // A thief with the old keys could say the same, so the package's word is not enough.
+    let isFormer = depot?.formerKeys.contains { $0.fingerprint == Fingerprint.text(typed: typed) }
+    let reason =
+      isFormer == true
+      ? tr(
+        "the package is signed by \(key.fingerprint), and says that this has replaced the key that you named. Ask the depot itself for its present fingerprint"
+      )
+      : tr("the package is signed by \(key.fingerprint), which is not the depot that you named")
+    faults.append(FieldFault(tr("fingerprint"), reason))
   }
 
   package var json: JSONValue {
@@ -161,7 +167,7 @@ public struct Verification: Sendable, JSONRepresentable {
       "status": status,
       "faults": faults.map(\.asFinding),
       "litter": desktopFiles,
-      "depotId": depotKey?.partyID, "depotName": depotName, "fingerprint": depotKey?.fingerprint,
+      "depotId": depot?.id, "depotName": depotName, "fingerprint": depotKey?.fingerprint,
       "checkpoint": checkpoint,
       "grewFrom": grewFrom, "reports": reportCount, "operations": operations, "photos": photos,
       "photosMissing": missingPhotoCount, "signedByDepot": signedByDepot, "restored": restore,

@@ -48,7 +48,7 @@ final class VerifiedView {
   private func signed(_ name: String) throws -> SignedLine {
     try SignedLine(
       line: verifier.content(name),
-      signature: Signature(armoured: verifier.content(BagName.signature(of: name))))
+      signature: verifier.signature(of: name))
   }
 
   private typealias Rulings = [(position: Int, time: Timestamp, ruling: LedgerEntry.Ruling)]

@@ -12,7 +12,7 @@ extension Verifier {
     let final: Verdict
   }
 
-  func checkReport(_ name: String, depot: PublicKey) throws {
+  func checkReport(_ name: String, depot: DepotKeys) throws {
     let record = try JSONValue(parsing: content(name))
     let id: ReportID = try record.get("reportId")
     let absent: [String] = try record.get("absent")
@@ -66,7 +66,7 @@ extension Verifier {
     }
   }
 
-  private func checkOperation(_ id: OperationID, of report: ReportID, depot: PublicKey) throws
+  private func checkOperation(_ id: OperationID, of report: ReportID, depot: DepotKeys) throws
     -> Checked
   {
     let name = BagName.operation(id, of: report)
@@ -75,12 +75,13 @@ extension Verifier {
     let operation = try ReportOperation(line: line)
     let hash = Digest(of: line)
     let author = operation.author
-    guard operation.id == id, operation.reportID == report, author.depotID == depot.partyID else {
+    guard operation.id == id, operation.reportID == report, author.depotID == depot.id else {
       throw Self.fault(tr("it belongs elsewhere"))
     }
     // An app with no keys is enrolled too, and its enrolment shows whether it was revoked.
-    let isKnown = author.deviceID == depot.partyID || enrolments[author.deviceID] != nil
-    guard isKnown, let signer = signers?.signer(of: operation) else {
+    let isKnown = author.deviceID == depot.id || enrolments[author.deviceID] != nil
+    guard isKnown, let signer = try signers?.signer(of: operation, signature: signature(of: name))
+    else {
       throw Self.fault(tr("the ledger does not show its signer enrolled for its account"))
     }
     try checkSignature(of: name, by: signer.key, as: .operation)
@@ -125,8 +126,8 @@ extension Verifier {
     }
   }
 
-  private func checkUpload(_ name: String, depot: PublicKey) throws -> UploadRecord {
-    try checkSignature(of: name, by: depot, as: .upload)
+  private func checkUpload(_ name: String, depot: DepotKeys) throws -> UploadRecord {
+    try checkSignature(of: name, by: depot.key(for: signature(of: name)), as: .upload)
     let line = try content(name)
     guard uploads.remove(Digest(of: line)) != nil else {
       throw Self.fault(tr("the ledger does not have it"))

@@ -53,15 +53,16 @@ final class Verifier {
           hint: tr("Update Satchel, or follow its verify.txt."))
       }
       result.depotName = try record.get("depotName")
-      result.depotKey = try record.get("signingKey")
+      result.depot = try DepotKeys(told: record.get("signingKey"), changes: record.keyChanges())
       announced = try record.get("reports")
       made = try? record.get("made")
-      guard try record.get("depotId") == result.depotKey?.partyID else {
+      guard try record.get("depotId") == result.depot?.id else {
         throw Self.fault(tr("its depot ID is not that of its key"))
       }
     }
-    guard let key = result.depotKey else { return }
-    signers = Signers(depot: key)
+    guard let depot = result.depot else { return }
+    let key = depot.signingKey
+    signers = Signers(depot: depot)
     try attempt(BagName.tagManifest) {
       try checkSignature(of: BagName.tagManifest, by: key, as: .evidence)
     }
@@ -69,21 +70,21 @@ final class Verifier {
       try checkSignature(of: BagName.checkpoint, by: key, as: .checkpoint)
       let signed = try SignedCheckpoint(
         text: content(BagName.checkpoint), signature: Signature(blob: []))
-      guard signed.depotID == key.partyID else { throw Self.fault(tr("it is another depot's")) }
+      guard signed.depotID == depot.id else { throw Self.fault(tr("it is another depot's")) }
       result.checkpoint = signed.checkpoint
     }
     guard let checkpoint = result.checkpoint else { return }
-    try checkLedger(against: checkpoint, of: key.partyID)
+    try checkLedger(against: checkpoint, of: depot.id)
     try attempt(BagName.signers) {
       guard
         try content(BagName.signers)
-          == BagName.signersText(depot: key, devices: enrolments.values.map(\.key))
+          == BagName.signersText(depot: depot, devices: enrolments.values.map(\.key))
       else {
         throw Self.fault(tr("it does not list just the depot and the enrolled devices"))
       }
     }
     try bag.files.forEachName(under: BagName.reports, endingIn: "/report.json") { name in
-      try attempt(name) { try checkReport(name, depot: key) }
+      try attempt(name) { try checkReport(name, depot: depot) }
     }
     for id in try rulings.operations() {
       fault(tr("operation \(id)"), tr("the ledger has a verdict on it, but it is left out"))
@@ -127,6 +128,10 @@ final class Verifier {
       throw Self.fault(tr("\(name) is missing or too large"))
     }
     return content
+  }
+
+  func signature(of name: String) throws -> Signature {
+    Signature(armoured: try content(BagName.signature(of: name)))
   }
 
   func checkSignature(of name: String, by key: PublicKey, as namespace: Signature.Namespace) throws

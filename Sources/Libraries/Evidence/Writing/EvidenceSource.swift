@@ -4,6 +4,7 @@ import SatchelFormat
 
 /// One consistent state of a depot, as far as a package needs it.
 package protocol EvidenceSource {
+  var keys: DepotKeys { get }
   /// The line at a position of the ledger.
   func entry(at position: Int) throws -> Bytes
   var tree: MerkleTree { get }

@@ -155,11 +155,13 @@ package final class EvidenceWriter {
       })
     try addPayload(BagName.checkpoint, checkpoint.text)
     try addPayload(BagName.signature(of: BagName.checkpoint), checkpoint.signature.armoured)
+    let changes = source.keys.formerKeys.isEmpty ? [] : source.keys.changes
     let record = JSONValue.record([
-      "v": BagName.format, "depotId": checkpoint.depotID, "depotName": depotName,
+      "v": changes.isEmpty ? 1 : BagName.format, "depotId": checkpoint.depotID,
+      "depotName": depotName,
       "signingKey": key.publicKey, "made": time, "reports": reportCount,
     ])
-    try addPayload(BagName.package, record.pretty)
+    try addPayload(BagName.package, record.adding(JSONValue(keyChanges: changes)).pretty)
   }
 
   private func addTagFiles(index: Bytes) throws {
@@ -173,7 +175,7 @@ package final class EvidenceWriter {
       (BagName.manifest, try manifest.finish()),
       (
         BagName.signers,
-        MemorySource(BagName.signersText(depot: key.publicKey, devices: signers.values))
+        MemorySource(BagName.signersText(depot: source.keys, devices: signers.values))
       ),
       (BagName.index, MemorySource(index)), (BagName.recipe, MemorySource(stockToolRecipe)),
     ]

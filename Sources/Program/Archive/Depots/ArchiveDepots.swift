@@ -15,7 +15,7 @@ package struct ArchiveDepots {
   let files: ArchiveFiles
   let environment: Environment
 
-  /// Trusting a depot again gives it the new name, and undoes a revocation.
+  /// Trusting a depot again gives it the new name, undoes a revocation, and pins its sheet anew (K6).
   package func trust(_ typed: String, name typedName: String) throws -> TrustedDepot {
     let name = try Name.checked(typedName, of: "A depot")
     guard let hash = Fingerprint.hash(typed: typed) else {
@@ -23,27 +23,25 @@ package struct ArchiveDepots {
         "\(typed.abridged(to: 80)) is not a whole fingerprint.",
         hint: "It is SHA256: and 43 more characters, as the depot's sheet of keys has it.")
     }
-    let id = PartyID(derivedFrom: hash)
     let fingerprint = Fingerprint.text(of: hash)
+    let id =
+      try store.read { try $0.depots() }.first { $0.isKnown(by: fingerprint) }?.id
+      ?? PartyID(derivedFrom: hash)
     return try store.database.holding(depot: id) {
       try store.write { db in
         if let other = try db.depots().first(where: { $0.name.folded == name.folded && $0.id != id }
         ) {
           // A fingerprint that was mistyped must not keep its name for ever.
-          guard other.signingKey == nil, !other.isTrusted else { throw Self.nameTaken(by: other) }
+          guard other.keys == nil, !other.isTrusted else { throw Self.nameTaken(by: other) }
           try db.remove(other)
         }
         let known = try db.depot(id)
-        // An ID is only the first half of a fingerprint. A slip in the second can be put right.
-        guard (known?.signingKey?.fingerprint).isNil(or: fingerprint) else {
-          throw SatchelError.invalid(
-            "It is nearly the fingerprint of \(known?.name ?? ""), but not quite. Nothing was changed.",
-            hint: "Compare it with the depot's sheet of keys.")
-        }
+        if let known { try Self.check(fingerprint, for: known) }
         var depot = known ?? TrustedDepot(id: id, name: name, fingerprint: fingerprint)
         depot.name = name
         depot.fingerprint = fingerprint
         depot.isTrusted = true
+        depot.isVouchedAnew = true
         depot.number = try db.save(depot)
         if known == nil { try db.insert(History(depot: depot.number, state: .current)) }
         return depot
@@ -84,8 +82,11 @@ package struct ArchiveDepots {
     let depots = try store.read { try $0.depots() }
     let id =
       Fingerprint.hash(typed: typed).map(PartyID.init(derivedFrom:)) ?? PartyID(typed.lowercased())
+    let fingerprint = Fingerprint.text(typed: typed) ?? ""
     guard
-      let depot = depots.first(where: { $0.id == id || $0.name.folded == typed.folded })
+      let depot = depots.first(where: {
+        $0.id == id || $0.isKnown(by: fingerprint) || $0.name.folded == typed.folded
+      })
         ?? depots.first(where: { $0.name.matchKey == typed.matchKey })
     else {
       throw SatchelError(
@@ -119,15 +120,31 @@ package struct ArchiveDepots {
     return try db.reportCount(of: former, lackedBy: chosen)
   }
 
+  private static func check(_ fingerprint: String, for known: TrustedDepot) throws {
+    guard !known.hasReplaced(fingerprint) else {
+      throw SatchelError(
+        .keysReplaced,
+        "\(known.name) has replaced that key, which may be a thief's now. Nothing was changed.",
+        hint: "Ask it for its present fingerprint.")
+    }
+    // An ID is only the first half of a fingerprint. A slip in the second can be put right.
+    guard known.keys == nil || known.isKnown(by: fingerprint) else {
+      throw SatchelError.invalid(
+        "It is nearly the fingerprint of \(known.name), but not quite. Nothing was changed.",
+        hint: "Compare it with the depot's sheet of keys.")
+    }
+  }
+
   private static func nameTaken(by other: TrustedDepot) -> SatchelError {
-    let ifMistyped =
-      other.signingKey == nil ? " If that fingerprint was mistyped, revoke it first." : ""
+    let otherwise =
+      other.keys == nil
+      ? "If that fingerprint was mistyped, revoke it first."
+      : "If it is the same depot with new keys, import its shipment first."
     return SatchelError(
       .alreadyExists,
       "The depot \(other.fingerprint) has the name \(other.name). Nothing was changed.",
-      hint: "Give this one another name, since tables tell depots apart by it.\(ifMistyped)")
+      hint: "Give this one another name, since tables tell depots apart by it. \(otherwise)")
   }
-
 }
 
 extension ArchiveReadTransaction {

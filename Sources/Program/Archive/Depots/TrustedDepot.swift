@@ -11,7 +11,11 @@ package struct TrustedDepot: Sendable {
   /// False once a person has revoked it. What it has shipped stays.
   package var isTrusted = true
   /// Nil until its first shipment.
-  var signingKey: PublicKey?
+  var keys: DepotKeys?
+  /// The fingerprint of new keys that a shipment came with, and that the pinned sheet had not named.
+  var offered: String?
+  /// Whether a person has typed its fingerprint since its last shipment, so that the next pins its sheet.
+  var isVouchedAnew = false
   package var lastHeard: Timestamp?
   /// As its newest shipment gave it.
   package var ledgerLength = 0
@@ -21,4 +25,19 @@ package struct TrustedDepot: Sendable {
   package var stray: SignedCheckpoint?
   /// Whether the database's files may still hold what was erased.
   var owesScrub = false
+
+  /// Its keys once a shipment's changes are followed. Nil unless those lead to its signer (K2).
+  func keys(following told: DepotKeys) -> DepotKeys? {
+    if let keys, !isVouchedAnew { return keys.following(told) }
+    guard let vouched = told.all.first(where: { $0.fingerprint == fingerprint }) else { return nil }
+    return DepotKeys(vouched, of: id, after: keys?.all ?? []).following(told)
+  }
+
+  func isKnown(by typed: String) -> Bool {
+    [fingerprint, offered, keys?.signingKey.fingerprint].contains(typed) || hasReplaced(typed)
+  }
+
+  func hasReplaced(_ fingerprint: String) -> Bool {
+    keys?.formerKeys.contains { $0.fingerprint == fingerprint } ?? false
+  }
 }

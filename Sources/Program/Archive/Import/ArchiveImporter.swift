@@ -22,7 +22,8 @@ package struct ArchiveImporter {
 
   private var environment: Environment { tools.environment }
   private var inbox: Inbox {
-    Inbox(of: .shipment, for: keys.signing.publicKey.partyID, identity: keys.identity, tools: tools)
+    Inbox(
+      of: .shipment, for: keys.signing.publicKey.partyID, identities: keys.identities, tools: tools)
   }
 
   /// - Parameter receiptPlace: By default each receipt goes beside its shipments.
@@ -62,10 +63,10 @@ package struct ArchiveImporter {
     var senders: [Path: PartyID] = [:]
     let (planned, refusals) = try inbox.open(finds) { opened, find in
       let shipment = try Shipment(opened)
-      senders[find.path] = shipment.sender.partyID
+      senders[find.path] = shipment.keys.id
       var file = ArchivedFile(path: find.path, medium: find.medium)
-      file.depotID = shipment.sender.partyID
-      file.depotName = try trusted(shipment.sender).name
+      file.depotID = shipment.keys.id
+      file.depotName = try DepotAdmission(store: store).depot(signing: shipment.keys).name
       return Planned(file: file, positions: shipment.positions)
     }
     for refusal in refusals {
@@ -75,18 +76,6 @@ package struct ArchiveImporter {
       result.files.append(file)
     }
     return planned.sorted { $0.place < $1.place }
-  }
-
-  private func trusted(_ key: PublicKey) throws -> TrustedDepot {
-    let depot = try store.read { try $0.depot(key.partyID) }
-    guard let depot, depot.fingerprint == key.fingerprint, depot.isTrusted else {
-      throw SatchelError(
-        .unknownDepot,
-        depot.map { "It is from \($0.name), which this archive no longer trusts." }
-          ?? "It is from a depot that this archive does not know.",
-        remedy: .trustDepot(fingerprint: key.fingerprint))
-    }
-    return depot
   }
 
   /// Also returns whom to encrypt the receipt to, unless no file could be opened after all.
@@ -99,9 +88,10 @@ package struct ArchiveImporter {
       do {
         let shipment = try Shipment(inbox.open(file.path))
         // Asked again, since the file may have changed, or the depot been revoked, meanwhile.
-        guard try trusted(shipment.sender).id == intake.depot.id else {
+        guard shipment.keys.id == intake.depot.id else {
           throw SatchelError.damaged("It changed while it was being read.")
         }
+        try intake.follow(shipment.keys)
         recipient = shipment.header.recipient
         try intake.record(shipment, noting: &file)
       } catch let error as SatchelError where error.refusesOneFile {

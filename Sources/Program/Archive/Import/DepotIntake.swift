@@ -23,6 +23,17 @@ final class DepotIntake {
     self.environment = environment
   }
 
+  /// Fails unless those keys speak for the depot. New ones hold even if their file is then refused.
+  func follow(_ told: DepotKeys) throws {
+    let keys = try DepotAdmission.keys(of: depot, following: told)
+    guard keys != depot.keys || depot.isVouchedAnew else { return }
+    depot.keys = keys
+    depot.fingerprint = keys.signingKey.fingerprint
+    depot.isVouchedAnew = false
+    depot.offered = nil
+    _ = try store.write { try $0.save(depot) }
+  }
+
   func record(_ shipment: Shipment, noting file: inout ArchivedFile) throws {
     let shipped = try shipment.readLedger()
     let placement = try store.read {
@@ -60,7 +71,7 @@ final class DepotIntake {
 
   private func hear(_ shipment: Shipment, _ placement: Placement) {
     let header = shipment.header
-    depot.signingKey = shipment.sender
+
     depot.lastHeard = environment.now()
     let isCurrent: Bool
     switch placement {
@@ -105,7 +116,8 @@ final class DepotIntake {
 
     var changed = depot
     let (recorder, after) = try store.write { db in
-      let recorder = ShipmentRecorder(shipment, needs, in: history, db)
+      let recorder = ShipmentRecorder(
+        shipment, needs, keys: depot.keys ?? shipment.keys, in: history, db)
       let after = try recorder.record(
         shipped, forms: forms, storedFiles: stored, at: environment.now())
       if recorder.tally.erasures > 0 { changed.owesScrub = true }

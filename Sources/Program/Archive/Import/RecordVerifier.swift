@@ -8,8 +8,8 @@ struct RecordVerifier: Sendable {
   private var signers: Signers
   let catalog: FormCatalog
 
-  init(for history: History, depotKey: PublicKey, _ db: ArchiveReadTransaction) throws {
-    signers = Signers(depot: depotKey)
+  init(for history: History, depot: DepotKeys, _ db: ArchiveReadTransaction) throws {
+    signers = Signers(depot: depot)
     catalog = try db.catalog(of: history)
     for line in try db.entries(of: history, kind: "enrolment") {
       if case .enrolment(let device, let account, let key) = line.entry {
@@ -68,7 +68,7 @@ struct RecordVerifier: Sendable {
       guard ErasureNotice(signed, from: signers.depot)?.reportID == report else { return nil }
     case .upload:
       guard let upload = try? UploadRecord(json: json), upload.reportID == report,
-        signed.signature.isValid(for: signed.line, by: signers.depot, as: .upload)
+        signers.depot.haveSigned(signed, as: .upload)
       else { return nil }
       record.photos = [upload.photo.sha256]
     default: break

@@ -9,11 +9,13 @@ import SatchelStorage
 final class Shipment {
   let file: InboundFile
   let header: ShipmentHeader
+  /// As it tells them.
+  let keys: DepotKeys
   /// The members that damage has taken, among those that were read.
   private(set) var damaged = Set<String>()
 
   private var manifest: Manifest { file.container.manifest }
-  var sender: PublicKey { manifest.sender }
+
   var fileHashes: [Digest] { manifest.members.filter(Self.isFile).map(\.sha256) }
   var positions: Range<Int> { header.start.length..<header.checkpoint.checkpoint.length }
 
@@ -21,9 +23,10 @@ final class Shipment {
     self.file = file
     header = try file.header { try ShipmentHeader(json: $0.fields) }
     let end = header.checkpoint
-    guard manifest.depotID == sender.partyID, end.depotID == sender.partyID,
-      end.isSigned(by: sender), header.start.length <= end.checkpoint.length
+    guard let keys = DepotKeys(toldIn: file.container.manifest), end.depotID == keys.id,
+      end.isSigned(by: keys.signingKey), header.start.length <= end.checkpoint.length
     else { throw SatchelError.altered("Its checkpoint is not its sender's.") }
+    self.keys = keys
     try Limit.shipmentEntries.check(positions.count)
     try Limit.shipmentLineBytes.check(
       manifest.members.filter { !Self.isFile($0) }.reduce(0) { $0 + $1.size })

@@ -8,6 +8,7 @@ final class ShipmentRecorder {
   private let db: ArchiveWriteTransaction
   private let shipment: Shipment
   private let needs: Needs
+  private let keys: DepotKeys
   private var history: History
   private(set) var tally = ArchiveTally()
   /// The lines that have their hash, and lack the signature that they need.
@@ -17,7 +18,11 @@ final class ShipmentRecorder {
   /// Those that only an erased report may need.
   private var doubtfulPhotos = Set<Digest>()
 
-  init(_ shipment: Shipment, _ needs: Needs, in history: History, _ db: ArchiveWriteTransaction) {
+  init(
+    _ shipment: Shipment, _ needs: Needs, keys: DepotKeys, in history: History,
+    _ db: ArchiveWriteTransaction
+  ) {
+    self.keys = keys
     self.db = db
     self.shipment = shipment
     self.needs = needs
@@ -34,7 +39,7 @@ final class ShipmentRecorder {
     history.advance(at: time)
     try append(entries, edges: shipped.edges)
     try saveForms(forms)
-    let verifier = try RecordVerifier(for: history, depotKey: shipment.sender, db)
+    let verifier = try RecordVerifier(for: history, depot: keys, db)
     if history.state == .current {
       let late = forms.filter { needs.lateRecords.contains($0.named.hash) }
       let changed = entries.filter { $0.kind == "form" }.map { $0.records[0].hash }

@@ -86,7 +86,15 @@ enum ArchiveSchema {
         -- The files that are erased in the records, and are still to be removed from their storage.
         CREATE TABLE removals (
           depot bigint NOT NULL, hash bytea NOT NULL, PRIMARY KEY (depot, hash)) \(compact);
-        """)
+        """),
+      Migration(
+        "changes-of-keys",
+        """
+        -- `keys` is null until a shipment has come with this release. `offered` is a fingerprint.
+        ALTER TABLE depots ADD keys jsonb;
+        ALTER TABLE depots ADD offered text;
+        ALTER TABLE depots ADD vouched_anew boolean NOT NULL DEFAULT false;
+        """),
     ]
   }
 }

@@ -43,11 +43,11 @@ package struct ArchiveChecker {
   )
     throws
   {
-    guard let key = depot.signingKey, known.length > 0 else { return }
+    guard let keys = depot.keys, known.length > 0 else { return }
     var history = known
     let lost = try store.read { db in
-      try checkLedger(history, signedBy: key, db)
-      return try lostRecords(of: history, depotKey: key, db, &result)
+      try checkLedger(history, signedBy: keys, db)
+      return try lostRecords(of: history, keys: keys, db, &result)
     }
     for record in lost {
       result.fault(
@@ -69,7 +69,7 @@ package struct ArchiveChecker {
 
   /// Hashes it all again, up to the checkpoint that the depot signed.
   private func checkLedger(
-    _ history: History, signedBy key: PublicKey, _ db: ArchiveReadTransaction
+    _ history: History, signedBy keys: DepotKeys, _ db: ArchiveReadTransaction
   ) throws {
     var frontier = MerkleFrontier()
     try db.forEachPage(of: history) { page in
@@ -86,7 +86,7 @@ package struct ArchiveChecker {
     }
     // A second history that was stopped as it was being begun has no entry of its own yet.
     guard history.length > history.forkedAt else { return }
-    guard let signed = history.signed, signed.isSigned(by: key),
+    guard let signed = history.signed, keys.haveSigned(signed),
       signed.checkpoint == frontier.checkpoint
     else {
       throw SatchelError.storeDamaged("its ledger is not the one that the depot signed.")
@@ -95,10 +95,10 @@ package struct ArchiveChecker {
 
   /// Leaves out those that are erased, or are known not to have arrived.
   private func lostRecords(
-    of history: History, depotKey: PublicKey, _ db: ArchiveReadTransaction,
+    of history: History, keys: DepotKeys, _ db: ArchiveReadTransaction,
     _ result: inout CheckResult
   ) throws -> [NamedRecord] {
-    let verifier = try RecordVerifier(for: history, depotKey: depotKey, db)
+    let verifier = try RecordVerifier(for: history, depot: keys, db)
     let erased = try db.erasedReports(atDepot: history.depot)
     let wanted = Set(try db.wantedRecords(of: history, limit: history.length * 2).map(\.hash))
     // What the views show depends on the forms, so it can be judged only if all of those are there.

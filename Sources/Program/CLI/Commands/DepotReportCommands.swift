@@ -144,7 +144,9 @@ enum DepotReportCommands {
     let depot = try call.depot()
     let (open, warnings) = try depot.decisions.waiting()
     let waiting = try depot.waitingRoom.devices()
-    return Outcome(.record(["open": open, "waiting": waiting]), warnings: warnings) { screen in
+    let erasures = try depot.doubtedErasures.all()
+    let json = JSONValue.record(["open": open, "waiting": waiting, "erasures": erasures])
+    return Outcome(json, warnings: warnings) { screen in
       let rows = open.map {
         [
           $0.operation.id.short, $0.operation.reportID.short, $0.operation.author.account,
@@ -165,7 +167,17 @@ enum DepotReportCommands {
           "Check the fingerprint with its inspector, then `satchel depot approve FINGERPRINT --account ACCOUNT`."
         )
       }
-      if open.isEmpty, waiting.isEmpty { screen.summary("Nothing waits for a decision.") }
+      screen.table(
+        ["REPORT", "ACCOUNT", "SAID TO BE ERASED BY", "ON", "REASON"],
+        erasures.map { [$0.reportID.short, $0.account, $0.by, "\($0.time.day)", $0.reason] })
+      if !erasures.isEmpty {
+        screen.summary(
+          "The depot's old keys signed these, so a thief may have. Ask that person, then decide with `satchel depot resolve REPORT`."
+        )
+      }
+      if open.isEmpty, waiting.isEmpty, erasures.isEmpty {
+        screen.summary("Nothing waits for a decision.")
+      }
     }
   }
 
@@ -176,6 +188,14 @@ enum DepotReportCommands {
     let outcome: Decision.Outcome =
       try call.exactlyOne(of: accept, dismiss) == accept.name ? .accepted : .dismissed
     let depot = try call.depot()
+    if let notice = try depot.doubtedErasures.named(call.arguments[0]) {
+      let warnings = try depot.doubtedErasures.decide(
+        notice, outcome, by: call.clerk, reason: call.require(reason))
+      let isErased = outcome == .accepted
+      return Outcome(
+        .record(["reportId": notice.reportID, "erased": isErased]), warnings: warnings,
+        summary: "The report \(notice.reportID.short) is \(isErased ? "erased" : "not erased").")
+    }
     let id = try depot.decisions.operationID(matching: call.arguments[0])
     let result = try depot.decisions.decide(
       id, outcome, by: call.clerk, reason: call.require(reason), shownHead: call.number(head))

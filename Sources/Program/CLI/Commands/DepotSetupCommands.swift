@@ -10,7 +10,7 @@ import SatchelTables
 /// The depot itself, its forms and its assignments.
 enum DepotSetupCommands {
   static let all = [
-    initialise, keys, config, setConfig, addForm, listForms, retireForm, importAssignments,
+    initialise, config, setConfig, addForm, listForms, retireForm, importAssignments,
     listAssignments, assign,
   ]
 
@@ -18,8 +18,6 @@ enum DepotSetupCommands {
     "--name NAME", "What devices and evidence packages call the depot"
   ).required
   private static let withCancelled = Option("--all", "Include cancelled assignments")
-  private static let sheet = Option(
-    "--sheet", "Print a sheet with the fingerprint, to sign and hand over")
   private static let media = Option(
     "--media DIR", "The folder with the form's lists, pictures and sound")
   private static let allowMissingMedia = Option(
@@ -33,39 +31,15 @@ enum DepotSetupCommands {
     let depot = try DepotCreator(in: call.storeFolder(), environment: call.environment).create(
       name: call.require(name))
     let code = try depot.sheets.make().code
-    let json = keyFields(depot).adding(BackupCommands.fields(ofSheet: code))
+    let json = KeyCommands.fields(of: depot).adding(KeyCommands.fields(ofSheet: code))
     return Outcome(json, warnings: try depot.disk.warnings()) { screen in
       screen.summary(
         "Made the depot \"\(depot.name)\" in \(depot.folder). Its fingerprint is \(depot.signingKey.fingerprint)."
       )
-      BackupCommands.draw(sheet: code, on: screen)
+      KeyCommands.draw(sheet: code, on: screen)
       screen.summary(
         "Next: `satchel depot form add FILE`, then `satchel depot invite ACCOUNT --out FILE`.")
     }
-  }
-
-  private static let keys = Command("depot keys", "Show the depot's public keys", options: [sheet])
-  { call in
-    let depot = try call.depot()
-    guard !call.has(sheet) else {
-      return Outcome(keyFields(depot)) { $0.lines(EvidenceCommands.sheet(for: depot)) }
-    }
-    return Outcome(keyFields(depot)) {
-      $0.facts([
-        "Depot": depot.name, "ID": "\(depot.id)", "Fingerprint": depot.signingKey.fingerprint,
-        "Signing key": "\(depot.signingKey)",
-        "Recipient": "\(depot.recipient)",
-        "Identity file": "\(depot.identityFile) (secret; opens bundles with `age -d -i`)",
-      ])
-    }
-  }
-
-  private static func keyFields(_ depot: DepotEngine) -> JSONValue {
-    .record([
-      "depotId": depot.id, "name": depot.name, "fingerprint": depot.signingKey.fingerprint,
-      "signingKey": depot.signingKey,
-      "recipient": depot.recipient, "identityFile": depot.identityFile, "store": depot.folder,
-    ])
   }
 
   private static let config = Command("depot config", "Show the settings") { call in

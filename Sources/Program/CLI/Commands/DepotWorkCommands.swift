@@ -16,7 +16,7 @@ enum DepotWorkCommands {
 
   private static let importBundles = Command(
     "depot import PATH…", "Import the bundles on sticks, and write receipts beside them",
-    options: [receipts, .dryRun, watch]
+    options: [receipts, .dryRun, watch, .codeForLostKeys]
   ) { call in
     var options = ImportOptions(
       receipts: call.path(receipts).map(ImportOptions.ReceiptPlace.on) ?? .besideBundles,
@@ -32,15 +32,20 @@ enum DepotWorkCommands {
     }
     if call.has(watch) { return try keepImporting(call, options) }
     return outcome(
-      of: try call.depot().importer.importBundles(under: call.paths, options: options),
+      of: try depot(call).importer.importBundles(under: call.paths, options: options),
       media: call.paths,
       isDryRun: options.isDryRun)
+  }
+
+  private static func depot(_ call: Invocation) throws -> DepotEngine {
+    try call.depot().alsoOpening(with: call.recoveryCode(asking: nil))
   }
 
   /// With `--json` the one object comes at the end, and tells of all the imports.
   private static func keepImporting(_ call: Invocation, _ options: ImportOptions) throws -> Outcome
   {
-    let watcher = try Watcher(call.depot().importer, paths: call.paths, options: options)
+    var engine = try depot(call)
+    let watcher = try Watcher(engine.importer, paths: call.paths, options: options)
     let errors = Screen(.errors, isQuiet: call.has(.quiet))
     let isQuiet = call.has(.quiet)
     var total = ImportResult()
@@ -48,6 +53,10 @@ enum DepotWorkCommands {
     errors.flush()
     while !Signals.wasInterrupted {
       do {
+        if !engine.isCurrent {
+          engine = try depot(call)
+          watcher.importer = engine.importer
+        }
         let result = try watcher.look(warn: Screen.warn)
         call.progressBar.clear()
         if let result, call.has(.json) { total = total + result }
@@ -87,9 +96,9 @@ enum DepotWorkCommands {
 
   private static let recover = Command(
     "depot recover DEVICE_STORE", "Import the work in a dead or locked device's folder",
-    options: [drafts, receipts]
+    options: [drafts, receipts, .codeForLostKeys]
   ) { call in
-    var (result, count) = try call.depot().recovery.recover(
+    var (result, count) = try depot(call).recovery.recover(
       deviceStore: call.paths[0], draftsTo: call.path(drafts), receiptsTo: call.path(receipts))
     if count > 0, !call.has(drafts) {
       result.warnings.append(

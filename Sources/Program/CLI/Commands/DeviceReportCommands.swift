@@ -18,7 +18,7 @@ enum DeviceReportCommands {
       "fingerprint": device.signingKey.fingerprint, "signingKey": device.signingKey,
       "locked": device.isLocked, "depotId": device.enrolment.depotID,
       "depotName": device.enrolment.invite.depotName,
-      "depotFingerprint": device.enrolment.depotKey.fingerprint, "store": device.folder,
+      "depotFingerprint": device.enrolment.depot.signingKey.fingerprint, "store": device.folder,
     ])
   }
 

@@ -7,7 +7,7 @@ import SatchelProcess
 
 /// Enrolling a device, and locking it.
 enum DeviceSetupCommands {
-  static let all = [initialise, lockLater]
+  static let all = [initialise, rejoin, lockLater]
 
   private static let invite = Option("--invite FILE", "The invite from the depot").required
   private static let code = Option("--code CODE", "The invite's code (default: a prompt)")
@@ -21,9 +21,7 @@ enum DeviceSetupCommands {
   private static let initialise = Command(
     "device init", "Enrol this device from an invite", options: [invite, code, lock, noLock]
   ) { call in
-    let typed =
-      try call[code] ?? (call.canPrompt ? Terminal.ask("The invite's code: ") : call.require(code))
-    let code = try InviteCode(typed: typed)
+    let code = try inviteCode(call)
     let device = try DeviceCreator(in: call.storeFolder(), environment: call.environment).enrol(
       invite: Path(argument: call.require(invite)), code: code, keyStorage: firstLock(call))
     let count = try device.assignments.all().count
@@ -35,6 +33,25 @@ enum DeviceSetupCommands {
       screen.summary("This device's fingerprint is \(device.signingKey.fingerprint).")
       screen.summary("It has \(count.counted("assignment")): `satchel device assignments`.")
     }
+  }
+
+  private static let rejoin = Command(
+    "device rejoin", "Trust the depot's keys anew from an invite, and keep all the work",
+    options: [invite, code]
+  ) { call in
+    let device = try call.device()
+    try device.depotPin.rejoin(invite: Path(argument: call.require(invite)), code: inviteCode(call))
+    return Outcome(
+      DeviceReportCommands.identity(of: try device.opener(call.environment)),
+      summary:
+        "Rejoined \"\(device.enrolment.invite.depotName)\". The next export sends again all that this device has."
+    )
+  }
+
+  private static func inviteCode(_ call: Invocation) throws -> InviteCode {
+    try InviteCode(
+      typed: call[code]
+        ?? (call.canPrompt ? Terminal.ask("The invite's code: ") : call.require(code)))
   }
 
   private static func firstLock(_ call: Invocation) throws -> PassphraseLock? {

@@ -91,6 +91,15 @@ extension Remedy {
     case .makeRecoverySheet: "Run `satchel depot recovery new`, and then back up."
     case .giveRecoveryCode:
       "Give the sheet's code at the prompt, with --recovery-code-file FILE, or in $SATCHEL_RECOVERY_CODE."
+    case .importWithRecoveryCode:
+      "If this depot's keys were replaced after the backup that it was restored from, import it again with --recovery-code-file FILE. Otherwise take it to its own depot."
+    case .replaceKeys: "Run `satchel depot keys replace`."
+    case .replaceKeysIfStolen:
+      "If it was, run `satchel depot keys replace`. If not, run `satchel depot confirm not-stolen`."
+    case .replaceKeysIfDiskIsLost:
+      "Keep the disk locked away, or wipe it. If others may have had it, run `satchel depot keys replace`."
+    case .rejoin:
+      "Ask the office itself. If it has lost its recovery sheet, run `satchel device rejoin --invite FILE` with a new invite, which keeps all your work."
     case .giveArchiveFingerprint:
       "Get the fingerprint from the head office itself, not from the stick, and give it with --fingerprint."
     case .saveRescuedDrafts: "Run this again with --drafts DIR to save them."
@@ -103,6 +112,8 @@ extension Remedy {
     // At an archive
     case .trustDepot(let fingerprint):
       "If the depot's own sheet of keys has \(fingerprint), run `satchel archive trust FINGERPRINT --name NAME`, and import again."
+    case .trustNewKeys(let fingerprint, let depot):
+      "Ask \(depot) itself. If it has lost its recovery sheet and now has \(fingerprint), run `satchel archive trust` with that and its name, and import again. Otherwise this is a thief's."
     case .lookIntoFork:
       "Ask the depot whether it was restored. `satchel archive status` shows its histories, and how to accept one."
     case .importWithReceiptsElsewhere: "Import it again with --receipts DIR, such as another stick."

@@ -133,32 +133,15 @@ struct EntranceScreen {
 
   // Enrolling
 
-  private var invites: [Path] {
-    app.sticks.contents().filter { $0.fileExtension == FileKind.invite.fileExtension }
-  }
-
   private func enrolPage(after failure: HTML = "") -> Response {
-    let found = invites
-    guard !found.isEmpty else {
-      let advice = Parts.notice(
-        tr("Plug in the stick with your invite."),
-        tr(
-          "The depot writes the invite, and tells you its code. Open the stick if your computer asks."
-        ))
-      return show(
-        tr("Welcome to Satchel"),
-        #"\#(failure)\#(advice)<a class="button" href="enrol">\#(tr("Look again"))</a>"#)
-    }
-    let choices = found.map { path -> HTML in
-      let isChosen = found.count == 1 || path.description == request["invite"]
-      return
-        #"<label class="choice"><input type="radio" name="invite" value="\#(path)" required \#(if: isChosen, "checked")> <bdi>\#(path.name)</bdi></label>"#
+    let chooser = InviteChooser(app.sticks, request)
+    if let absence = chooser.absence(lookingAgainAt: "enrol") {
+      return show(tr("Welcome to Satchel"), "\(failure)\(absence)")
     }
     return show(
       tr("Welcome to Satchel"),
       """
-      \(failure)<form method="post" action="enrol"><fieldset><legend>\(tr("Your invite"))</legend>\(choices)</fieldset>
-      \(Parts.input(tr("Its code, which the depot has told you"), name: "code", value: request["code"], isRequired: true))
+      \(failure)<form method="post" action="enrol">\(chooser.fields)
       <h2>\(tr("Lock your reports"))</h2>
       <p>\(tr("With a passphrase, a thief cannot read them. If you forget it, only the depot can rescue them."))</p>
       \(Parts.passphraseFields)<p>\(Parts.tick(tr("Do not lock them"), name: "open", isOn: request["open"] != nil))</p>
@@ -175,9 +158,9 @@ struct EntranceScreen {
           tr("Either give a passphrase, or choose not to lock them."),
           hint: tr("Give a few words that are hard to guess."))
       }
+      let (invite, code) = try InviteChooser(app.sticks, request).chosen()
       let device = try DeviceCreator(in: app.stores.unused(), environment: app.environment).enrol(
-        invite: request.offered("invite", among: invites),
-        code: InviteCode(typed: request.require("code")),
+        invite: invite, code: code,
         keyStorage: passphrase.map { try PassphraseLock($0) })
       try app.use(device)
       return Response(redirect: "./")

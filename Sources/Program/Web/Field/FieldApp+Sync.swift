@@ -16,7 +16,7 @@ extension FieldApp {
       allowingSeveral: false, buttons: #"<button class="primary">\#(tr("Sync now"))</button>"#)
     return """
       \(network ?? "")<div data-fresh="stick">\(stick)\(sticks.ejectButtons(returningTo: "sync"))</div>\(job.panel(on: "sync"))
-      <p><a href="phones">\(tr("Take reports from phones"))</a> · <a href="room">\(tr("Make room"))</a> · \
+      <p><a href="phones">\(tr("Take reports from phones"))</a> · <a href="room">\(tr("Make room"))</a> · <a href="rejoin">\(tr("Rejoin the depot"))</a> · \
       <a href="lock">\(device.isLocked ? tr("Change the passphrase") : tr("Lock your reports"))</a></p>
       <details><summary>\(tr("This device's fingerprint"))</summary><code>\(device.signingKey.fingerprint)</code></details>
       """

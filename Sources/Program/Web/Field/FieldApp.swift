@@ -133,6 +133,8 @@ final class FieldApp: Pages {
     case ("POST", "sync"): return try sync(request)
     case ("GET", "lock"): return try screen.lockPage()
     case ("POST", "lock"): return try screen.lock()
+    case ("GET", "rejoin"): return try screen.rejoinPage()
+    case ("POST", "rejoin"): return try screen.rejoin()
     case ("GET", "room"): return try screen.roomPage()
     case ("POST", "room"): return try screen.makeRoom()
     case ("POST", "pickup"):

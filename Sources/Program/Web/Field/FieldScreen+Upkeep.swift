@@ -3,7 +3,7 @@ import SatchelCore
 import SatchelDevice
 import SatchelPlatform
 
-/// Locking the store, and making room in it.
+/// Locking the store, making room in it, and rejoining its depot.
 extension FieldScreen {
   /// For the first page of a store that is open.
   var lockOffer: HTML {
@@ -34,6 +34,30 @@ extension FieldScreen {
     } catch {
       return try lockPage(after: Parts.failure(SatchelError(error)))
     }
+  }
+
+  func rejoinPage(after failure: HTML = "") throws -> Response {
+    let chooser = InviteChooser(app.sticks, request)
+    let form: HTML =
+      #"<form method="post" action="rejoin">\#(chooser.fields)<button class="primary">\#(tr("Rejoin"))</button></form>"#
+    return try show(
+      tr("Rejoin the depot"), failure,
+      "<p>\(tr("Do this only if the office itself has asked you to. All your work stays."))</p>",
+      chooser.absence(lookingAgainAt: "rejoin") ?? form)
+  }
+
+  func rejoin() throws -> Response {
+    do {
+      try app.job.refuseIfRunning()
+      let (invite, code) = try InviteChooser(app.sticks, request).chosen()
+      try device.depotPin.rejoin(invite: invite, code: code)
+    } catch {
+      return try rejoinPage(after: Parts.failure(SatchelError(error)))
+    }
+    let words = tr("The next sync sends again all that this device has.")
+    return try show(
+      tr("Rejoin the depot"), Parts.notice(tr("✓ You have rejoined."), words, kind: "good"),
+      #"<a class="button" href="sync">\#(tr("Go on"))</a>"#)
   }
 
   func roomPage(after outcome: HTML = "") throws -> Response {

@@ -96,6 +96,7 @@ extension Parts {
       .accessRevoked: tr("its device is revoked"),
       .schemaUnsupported: tr("its form has been replaced"),
       .reportRejected: tr("some answers are not valid"), .dismissed: tr("the depot dismissed it"),
+      .keysReplaced: tr("it is signed with the depot's old keys, which a thief may have"),
       .submissionHeld: tr("it came from a phone, and failed a check"),
     ]
     return code.map { words[$0] ?? $0.rawValue } ?? ""

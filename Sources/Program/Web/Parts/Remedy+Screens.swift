@@ -27,6 +27,9 @@ extension Remedy {
       )
     case .reinstateAccount: tr("To let it work again on a new device, tick Reinstate.")
     case .revokeToken: tr("\(plainWords) That is under Devices.")
+    case .replaceKeys, .replaceKeysIfStolen, .replaceKeysIfDiskIsLost:
+      tr("\(plainWords) That is under Upkeep.")
+    case .rejoin: tr("\(plainWords) That is under Sync.")
     case .cancelAssignment: tr("\(plainWords) That is under Plan.")
     case .checkDepot, .checkDepotForPhotos, .checkStore, .removeConfirmedReports,
       .giveUpDamagedOperation, .rescueAtDepot:

@@ -9,6 +9,8 @@ struct VerifiedLine: Sendable {
   let operationID: OperationID?
   let submission: Submission
   let formFit: FormFit
+  /// Whether the depot signed it, with a key that it has since replaced.
+  var isOfFormerKey = false
 
   var isTrusted: Bool { if case .trusted = submission { true } else { false } }
 }
@@ -33,10 +35,12 @@ struct OperationVerifier: Sendable {
       return result(nil, .unreadable(SatchelError(error)))
     }
     guard operation.author.account.isSameAccount(as: account),
-      signers.signer(of: operation, checking: signed, hash: hash) != nil
+      let signer = signers.signer(of: operation, checking: signed, hash: hash)
     else { return result(operation.id, .untrusted) }
     operation.author.account = account
-    return result(operation.id, .trusted(operation, hash: hash), catalog.fit(of: operation))
+    var line = result(operation.id, .trusted(operation, hash: hash), catalog.fit(of: operation))
+    line.isOfFormerKey = signers.depot.formerKeys.contains(signer.key)
+    return line
   }
 
   /// Whether what `earlier` found trustworthy holds for this one too. Signers are only ever added.
@@ -51,7 +55,7 @@ extension OperationVerifier {
   init(
     for account: String, with sender: PublicKey, _ db: DepotReadTransaction, depot: DepotIdentity
   ) throws {
-    var signers = try db.signers(depot: depot.signingKey, of: account)
+    var signers = try db.signers(depot: depot.publicKeys(db), of: account)
     signers.enrol(sender.partyID, for: account, key: sender)
     self.init(account: account, signers: signers, catalog: try db.catalog())
   }

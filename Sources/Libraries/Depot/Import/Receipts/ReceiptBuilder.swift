@@ -33,9 +33,10 @@ struct ReceiptBuilder {
           tr("the record of the device \(deviceID.short) cannot be read."))
       }
       var header = try header(for: device, of: account, db, ledger)
+      let keys = try identity.publicKeys(db)
       func container(_ members: [OutboundMember]) throws -> ContainerWriter {
         let manifest = Manifest(
-          kind: .receipt, depotID: identity.id, sender: identity.signingKey,
+          kind: .receipt, from: keys,
           addressee: deviceID.description,
           fields: header.json)
         return try ContainerWriter(

@@ -72,7 +72,7 @@ struct BundleRecorder {
     let erasuresConfirmed = try erasuresConfirmed(by: header)
     try recorder.updateContact(of: header.deviceID) { contact in
       if isFirstOfDevice { contact.startImport(at: entry) }
-      contact.note(header, isLost: sender.returnsLostCheckpoint, at: ledger.time)
+      contact.note(header, isLost: sender.needsFullRefresh, at: ledger.time)
       contact.erasuresConfirmed = max(contact.erasuresConfirmed, erasuresConfirmed)
       // A stick that turns up again says nothing of whether its device is still at work.
       if !isRepeat { contact.lastHeard = ledger.time }
@@ -92,11 +92,10 @@ struct BundleRecorder {
   private var erasures: ErasureRecorder { ErasureRecorder(db: db, ledger: ledger, depot: identity) }
 
   private func takeNoticesBack(_ outcome: inout Outcome) throws {
-    for notice in try bundle.erasureNotices.compactMap(erasures.takeBack) {
-      let problem = tr(
-        "A device has returned the notice that the report \(notice.reportID.short) was erased, so it is erased here again."
+    outcome.warnings += try erasures.takeBack(bundle.erasureNotices) { report in
+      tr(
+        "A device has returned the notice that the report \(report.short) was erased, so it is erased here again."
       )
-      outcome.warnings.append(Warning(.reportErased, problem, remedy: .backUp))
     }
   }
 
@@ -120,17 +119,18 @@ struct BundleRecorder {
   /// A device that returns a receipt's checkpoint has carried out the erasures in that receipt.
   private func erasuresConfirmed(by header: BundleHeader) throws -> Int {
     let checkpoint = header.checkpoint.checkpoint
-    guard !sender.returnsLostCheckpoint,
+    guard !sender.needsFullRefresh,
       let owed = try db.owed(byReceipt: checkpoint, to: header.deviceID)
     else { return 0 }
     return NewsCursors(length: checkpoint.length, owed: owed)[.erasures].position
   }
 
   private func enrolIfNew(_ header: BundleHeader) throws {
-    guard try db.device(header.deviceID) == nil else { return }
+    // One that is enrolled may have rejoined.
     if let invite = try Sender.invite(of: header, db) {
       try db.use(invite: invite, for: header.deviceID)
     }
+    guard try db.device(header.deviceID) == nil else { return }
     try Enroller(db: db, ledger: ledger).enrol(
       header.sender, recipient: header.recipient.description, for: header.account)
   }

@@ -41,7 +41,8 @@ final class VerdictRecorder {
     catalog = try db.catalog()
     erasures = try db.hasErasures() ? ErasureRecorder(db: db, ledger: ledger, depot: depot) : nil
     ownVerifier = OperationVerifier(
-      account: account, signers: Signers(depot: depot.signingKey), catalog: catalog)
+      account: account, signers: Signers(depot: DepotKeys(depot.signingKey, of: depot.id)),
+      catalog: catalog)
     factFinder = FactFinder(db, catalog: catalog, photoSizes: photoSizes)
   }
 
@@ -91,6 +92,7 @@ final class VerdictRecorder {
     if let keyless = operation.keyless { try enrolIfNew(keyless: keyless.deviceID) }
     var facts = try facts(about: operation, formFit: line.formFit)
     facts.known = try db.verdict(on: operation.id)
+    facts.isOfFormerKey = line.isOfFormerKey
     let verdict = judge(line.submission, given: facts)
     let isRepeat = facts.known?.hash == line.hash
     if isRepeat {
@@ -234,7 +236,7 @@ final class VerdictRecorder {
   /// A copy of a submission can have come first, from a device for which it was not to be accepted.
   /// It is now only a duplicate (P4).
   private func confirmCopies(of operation: ReportOperation) throws {
-    for kept in try db.waitingCopies(of: operation) {
+    for kept in try db.waitingCopies(of: operation) where kept.verdict.code != .keysReplaced {
       let sizes = PhotoSizes(db: db, photos: photoSizes.photos, account: kept.account)
       let recorder =
         kept.account == account

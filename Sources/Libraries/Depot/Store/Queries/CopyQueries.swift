@@ -27,6 +27,13 @@ extension DepotReadTransaction {
   func hasForwarded(submission hash: Digest) throws -> Bool {
     try reader.exists("SELECT 1 FROM forwarded WHERE submission = ?", hash)
   }
+
+  /// A depot that was restored had one, though no backup records itself.
+  func hasBackup(ofEntry position: Int) throws -> Bool {
+    try reader.exists(
+      "SELECT 1 FROM backups WHERE length > ?1 UNION SELECT 1 FROM restores WHERE entry > ?1",
+      position)
+  }
 }
 
 extension DepotWriteTransaction {

@@ -20,7 +20,7 @@ extension DepotReadTransaction {
   }
 
   /// The depot with its devices, or with those of one account.
-  func signers(depot: PublicKey, of account: String? = nil) throws -> Signers {
+  func signers(depot: DepotKeys, of account: String? = nil) throws -> Signers {
     var signers = Signers(depot: depot)
     let condition = account == nil ? "?1 IS NULL" : "account = ?1"
     try reader.forEach("SELECT id, account, signing_key FROM devices WHERE \(condition)", account) {

@@ -11,7 +11,7 @@ extension DepotReadTransaction {
   func lastBackupTime() throws -> Timestamp? {
     try (reader.value("backup") as JSONValue?)?.get("time")
   }
-  func recoverySheet() throws -> RecoverySheet? { try reader.value("recoverySheet") }
+  func openQuestions() throws -> [RestoreQuestion] { try reader.value("openQuestions") ?? [] }
   func backupPlaces() throws -> BackupPlaces { try reader.value("backupPlaces") ?? BackupPlaces() }
 
   func checkIntegrity(_ result: inout CheckResult) throws { try reader.checkIntegrity(&result) }
@@ -31,7 +31,12 @@ extension DepotWriteTransaction {
   func save(lastBackup time: Timestamp) throws {
     try writer.set("backup", to: JSONValue.record(["time": time]))
   }
-  func save(_ sheet: RecoverySheet) throws { try writer.set("recoverySheet", to: sheet) }
+  func save(openQuestions: [RestoreQuestion]) throws {
+    try writer.set("openQuestions", to: openQuestions)
+  }
+  func close(_ question: RestoreQuestion) throws {
+    try save(openQuestions: openQuestions().filter { $0 != question })
+  }
   func save(_ places: BackupPlaces) throws { try writer.set("backupPlaces", to: places) }
 
   /// Devices then keep their reports until the next backup.

@@ -74,7 +74,9 @@ final class NetworkDestination: BundleDestination {
     do {
       (receipt, header) = try opener.whole(opener.inbox.open(Path("reply"), content: reply))
     } catch let error as SatchelError where error.code != .cancelled {
-      guard error.code != .formatTooNew else { throw LinkFailure.permanent(error) }
+      guard ![.formatTooNew, .keysReplaced].contains(error.code), error.remedy != .rejoin else {
+        throw LinkFailure.permanent(error)
+      }
       throw LinkFailure.temporary(
         tr("The reply is not a receipt for this device. The network may want you to sign in."))
     }

@@ -5,7 +5,7 @@ import SatchelStorage
 
 extension DeviceReadTransaction {
   func isErased(_ report: ReportID) throws -> Bool {
-    try reader.exists("SELECT 1 FROM erasures WHERE report = ?", report)
+    try reader.exists("SELECT 1 FROM erasures WHERE report = ? AND NOT doubted", report)
   }
 
   func hasErased(anyOf instances: [Digest]) throws -> Bool {
@@ -34,11 +34,16 @@ extension DeviceWriteTransaction {
     // Even a report that has been cleared may still lie in the database's free space.
     if try !isErased(notice.reportID) { try save(owesRewrite: true) }
     try writer.run(
-      "INSERT INTO erasures (report, owed, signature, sealed_line) VALUES (?1, 0, ?2, ?3) ON CONFLICT DO UPDATE SET owed = 0, signature = ?2, sealed_line = ?3",
+      "INSERT INTO erasures (report, owed, signature, sealed_line) VALUES (?1, 0, ?2, ?3) ON CONFLICT DO UPDATE SET owed = 0, doubted = 0, signature = ?2, sealed_line = ?3",
       notice.reportID, signed.signature, sealer.seal(signed.line))
     try markErased(instances: notice.instances)
     try writer.run("DELETE FROM lacked_heads WHERE report = ?", notice.reportID)
     return try writer.run("DELETE FROM reports WHERE id = ?", notice.reportID) > 0
+  }
+
+  /// They may be a thief's. They still go back to the depot, and until it agrees they keep nothing out (K5).
+  func doubtErasures() throws {
+    try writer.execute("UPDATE erasures SET doubted = 1; DELETE FROM erased_instances;")
   }
 
   func markErased(instances: [Digest]) throws {

@@ -55,6 +55,10 @@ extension DeviceWriteTransaction {
     try writer.run("INSERT INTO profile (sealed) VALUES (?)", sealer.seal(enrolment.json.line))
   }
 
+  func update(_ enrolment: Enrolment) throws {
+    try writer.run("UPDATE profile SET sealed = ?", sealer.seal(enrolment.json.line))
+  }
+
   func save(_ syncState: SyncState) throws { try writer.set("standing", to: syncState) }
 
   func save(team: [TeamMember]?) throws {

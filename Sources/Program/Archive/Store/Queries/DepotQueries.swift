@@ -1,10 +1,11 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelFormat
 
 extension ArchiveReadTransaction {
   private static let depotQuery = """
     SELECT number, id, name, fingerprint, trusted, signing_key, last_heard, ledger_length, receipts,
-      stray, owes_scrub
+      stray, owes_scrub, keys, offered, vouched_anew
     FROM depots
     """
 
@@ -46,10 +47,13 @@ extension ArchiveReadTransaction {
   }
 
   private static func depot(_ row: any ArchiveRow) throws -> TrustedDepot {
-    try TrustedDepot(
+    let firstKey = try (row.optional("signing_key") as String?).flatMap { PublicKey($0) }
+    let keys = try (row.optional("keys") as JSONValue?).map(DepotKeys.init(json:))
+    return try TrustedDepot(
       number: row.get("number"), id: row.get("id"), name: row.get("name"),
       fingerprint: row.get("fingerprint"), isTrusted: row.get("trusted"),
-      signingKey: (row.optional("signing_key") as String?).flatMap { PublicKey($0) },
+      keys: keys ?? firstKey.map { DepotKeys($0) }, offered: row.optional("offered"),
+      isVouchedAnew: row.get("vouched_anew"),
       lastHeard: row.optional("last_heard"), ledgerLength: row.get("ledger_length"),
       receipts: row.get("receipts"), stray: row.optional("stray"), owesScrub: row.get("owes_scrub"))
   }
@@ -67,15 +71,16 @@ extension ArchiveWriteTransaction {
       """
       INSERT INTO depots (
         id, name, key, fingerprint, trusted, signing_key, last_heard, ledger_length, receipts, stray,
-        owes_scrub)
-      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11)
+        owes_scrub, keys, offered, vouched_anew)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
       ON CONFLICT (id) DO UPDATE SET name = ?2, key = ?3, fingerprint = ?4,
         trusted = ?5, signing_key = ?6,
-        last_heard = ?7, ledger_length = ?8, receipts = ?9, stray = ?10, owes_scrub = ?11
+        last_heard = ?7, ledger_length = ?8, receipts = ?9, stray = ?10, owes_scrub = ?11,
+        keys = ?12, offered = ?13, vouched_anew = ?14
       RETURNING number AS count
       """, depot.id, depot.name, depot.name.folded, depot.fingerprint, depot.isTrusted,
-      depot.signingKey?.description, depot.lastHeard, depot.ledgerLength, depot.receipts,
-      depot.stray, depot.owesScrub)
+      depot.keys?.signingKey.description, depot.lastHeard, depot.ledgerLength, depot.receipts,
+      depot.stray, depot.owesScrub, depot.keys?.json, depot.offered, depot.isVouchedAnew)
   }
 
   /// Only for one that has never shipped.

@@ -1,5 +1,6 @@
 import SatchelApp
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
 import SatchelPlatform
 
@@ -7,16 +8,22 @@ import SatchelPlatform
 struct ImportPanel: ConsolePart {
   let screen: ConsoleScreen
 
-  var importPanel: HTML {
+  func importPanel() throws -> HTML {
+    // A restore may have lost the keys that a bundle is for.
+    let code: HTML = """
+      <details><summary>\(tr("With the recovery code"))</summary>\(Parts.input(tr("Recovery code"), name: "code"))</details>
+      """
+    let fields = try depot.overview.wasRestored() ? code : ""
     let buttons: HTML =
       #"<button class="primary">\#(tr("Import"))</button><button name="news" value="1">\#(tr("Only write receipts"))</button>"#
     return
-      "<h2>\(tr("Sticks"))</h2>\(console.sticks.chooser(allowingSeveral: true, posting: "./", buttons: buttons))\(console.sticks.ejectButtons(returningTo: "./"))"
+      "<h2>\(tr("Sticks"))</h2>\(console.sticks.chooser(allowingSeveral: true, posting: "./", fields: fields, buttons: buttons))\(console.sticks.ejectButtons(returningTo: "./"))"
   }
 
   func startImport() throws -> Response {
     let sticks = try console.sticks.chosen(in: request)
     let isOnlyNews = request["news"] != nil
+    let code = try request.filled("code").map(RecoveryCode.init(typed:))
     let job = console.job
     return try screen.startJob(
       shownAt: "./", on: sticks, caution: tr("Do not unplug a stick until it is finished.")
@@ -27,7 +34,8 @@ struct ImportPanel: ConsolePart {
         options.onStickFinished = { stick, warnings in
           job.note(Parts.stickOutcome(tr("\(stick.name) is finished."), "", warnings: warnings))
         }
-        let result = try depot.importer.importBundles(under: sticks, options: options)
+        let result = try depot.alsoOpening(with: code).importer.importBundles(
+          under: sticks, options: options)
         return Self.describe(result, try People(at: depot))
       }
       let written = try sticks.map { try depot.receipts.write(to: $0) }

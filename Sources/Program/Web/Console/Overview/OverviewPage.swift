@@ -16,7 +16,7 @@ struct OverviewPage: ConsolePart {
       """
       <div data-fresh="index">\(screen.indexNotice(office))</div><div class="panels">
       <section data-fresh="needs">\(try firstSteps(status, office) ?? needs(status, office, people))</section>
-      <section data-fresh="sticks">\(ImportPanel(screen: screen).importPanel)</section></div>\(console.job.panel(on: "./"))
+      <section data-fresh="sticks">\(try ImportPanel(screen: screen).importPanel())</section></div>\(console.job.panel(on: "./"))
       <section data-fresh="progress">\(try ProgressPanel(screen: screen).progress(office, people))</section>
       """)
   }

@@ -29,9 +29,13 @@ struct BackupPanel: ConsolePart {
     let form = console.sticks.chooser(
       allowingSeveral: false, posting: "backup", fields: sheet.isProven ? "" : proof,
       buttons: #"<button class="primary">\#(tr("Back up"))</button>"#)
-    let replace = Parts.button(
-      tr("The sheet is lost"), posting: "recovery-sheet", kind: "link",
-      confirming: tr("Make a new recovery sheet? Every backup must then be made again."))
+    let warning = tr("Make a new recovery sheet? Every backup must then be made again.")
+    let replace: HTML = """
+      <details><summary>\(tr("The sheet is lost, or others have seen it"))</summary>
+      <form method="post" action="recovery-sheet" data-confirm="\(warning)">
+      \(Parts.input(tr("Its code, if you still have it. Devices then follow by themselves."), name: "former"))
+      <div class="buttons"><button>\(tr("Make a new sheet"))</button></div></form></details>
+      """
     return """
       <p>\(tr("A backup is encrypted, and the recovery sheet \(sheet.id) opens it. Keep the disk in another building."))</p>
       \(form)\(replace)
@@ -55,7 +59,8 @@ struct BackupPanel: ConsolePart {
   /// Makes a sheet, and shows it this once.
   func newSheet() throws -> Response {
     try console.job.refuseIfRunning()
-    let code = try depot.sheets.make().code
+    let (code, warnings) = try depot.sheets.make(
+      after: request.filled("former").map(RecoveryCode.init(typed:)))
     let facts = [
       (tr("ID"), code.sheetID), (tr("Fingerprint"), depot.signingKey.fingerprint),
       (tr("For the program age"), code.identity.file.text.trimmed),
@@ -69,6 +74,6 @@ struct BackupPanel: ConsolePart {
       <p>\(tr("No backup of this depot opens without this code. Whoever has it and a backup can read every report."))</p>
       <p>\(tr("Lock it away, apart from this computer and from the backups. Keep a second copy in another building."))</p><dl>\(facts)</dl></div>
       <div class="buttons"><button type="button" class="primary" data-print>\(tr("Print it"))</button><a class="button" href="./">\(tr("Go on"))</a></div>
-      """)
+      """, "\(Parts.warnings(warnings))")
   }
 }

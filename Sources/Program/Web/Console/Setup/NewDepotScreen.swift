@@ -71,7 +71,7 @@ struct NewDepotScreen {
         "Add again the forms and assignments made since the backup, and repeat any revocations. Then import sticks as usual."
       )
       return
-        #"\#(Parts.notice(tr("✓ The depot is restored."), advice, kind: "good"))\#(Parts.warnings([DepotCreator.erasureWarning]))<p><a class="button" href="./">\#(tr("Go on"))</a></p>"#
+        #"\#(Parts.notice(tr("✓ The depot is restored."), advice, kind: "good"))\#(Parts.warnings([DepotCreator.erasureWarning]))<p><a class="button" href="upkeep#keys">\#(tr("Go on"))</a></p>"#
     }
   }
 }

@@ -16,7 +16,8 @@ struct UpkeepPage: ConsolePart {
       <div class="panels">\(try BackupPanel(screen: screen).backupPanel(last: status.lastBackup))
       <section><h2>\(tr("For an auditor"))</h2><p>\(tr("The depot's fingerprint is")) <code>\(depot.signingKey.fingerprint)</code></p>
       <div class="buttons"><a class="button" href="sheet">\(tr("The fingerprint sheet"))</a><a class="button" href="downloads">\(tr("Evidence packages"))</a>
-      <a class="button" href="verify">\(tr("Check a package"))</a></div></section>\(StampsPanel(screen: screen).stampPanel(last: status.lastStamp))</div>
+      <a class="button" href="verify">\(tr("Check a package"))</a></div></section>\(StampsPanel(screen: screen).stampPanel(last: status.lastStamp))
+      \(try KeysPanel(screen: screen).keysPanel())</div>
       <h2>\(tr("Settings"))</h2><form method="post" action="settings" class="filling">\(try settingFields())<button class="primary">\(tr("Save the settings"))</button></form>
       """)
   }

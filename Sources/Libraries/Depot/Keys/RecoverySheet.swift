@@ -1,45 +1,40 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelFormat
 
 /// What a depot keeps of its recovery sheet: the public halves of the keys, and never the code.
 package struct RecoverySheet: Sendable, JSONConvertible {
-  let recipient: AgeRecipient
-  let signingKey: PublicKey
+  let keys: SheetKeys
   package let made: Timestamp
-  /// Whether it took the place of another, whose code was not asked for.
+  /// Whether it took the place of another.
   package let isReplacement: Bool
   /// Whether somebody has typed its code, which shows that the sheet was kept.
   package internal(set) var isProven = false
 
   init(_ code: RecoveryCode, made: Timestamp, isReplacement: Bool) {
-    recipient = code.identity.recipient
-    signingKey = code.signingKey.publicKey
+    keys = SheetKeys(code)
     self.made = made
     self.isReplacement = isReplacement
   }
 
   package init(json: JSONValue) throws {
-    recipient = try json.get("recipient")
-    signingKey = try json.get("signingKey")
+    keys = try SheetKeys(json: json)
     made = try json.get("made")
     isReplacement = try json.get("replacement")
     isProven = try json.get("proven")
   }
 
   package var json: JSONValue {
-    .record([
-      "id": id, "recipient": recipient, "signingKey": signingKey, "made": made,
-      "replacement": isReplacement, "proven": isProven,
-    ])
+    keys.json.adding(
+      .record(["id": id, "made": made, "replacement": isReplacement, "proven": isProven]))
   }
 
-  /// It is printed on the sheet, and a backup names its sheet by it.
-  package var id: String { signingKey.partyID.short }
+  package var id: String { keys.id }
 }
 
 extension RecoveryCode {
   /// That of its sheet.
-  package var sheetID: String { signingKey.publicKey.partyID.short }
+  package var sheetID: String { SheetKeys(self).id }
 
   func check(againstSheet id: String) throws {
     guard id != sheetID else { return }
