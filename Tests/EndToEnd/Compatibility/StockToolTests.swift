@@ -124,6 +124,7 @@ import Testing
       .split(separator: "\n")
     {
       try check(Bytes(String(line)), "ledger-entry")
+      if line.contains(#""kind":"keys""#) { try check(Bytes(String(line)), "key-change") }
     }
     try check((bag / "data/package.json").bytes, "evidence-package")
     for line in try (bag / "data/growth.jsonl").bytes.lines() { try check(line, "evidence-growth") }

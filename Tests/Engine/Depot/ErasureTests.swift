@@ -150,7 +150,7 @@ import Testing
     for id in ids { try depot.erase(id) }
     try world.trip()
     let restored = try scratch.satchel("depot restore backup --store restored")
-    #expect(try restored.column("warnings", "code") == ["ERASURE_UNDONE"])
+    #expect(try restored.column("warnings", "code") == ["ERASURE_UNDONE", "QUESTION_OPEN"])
     world.depot = try world.open(depot: scratch.path / "restored")
     #expect(try depot.reports.all().count == count)
     #expect(try world.trip().warnings.contains { $0.code == .reportErased })

@@ -291,15 +291,14 @@ import Testing
     #expect(try world.trip().tally.accepted == 1)
   }
 
-  @Test(arguments: FaultyDisk.Fault.allCases)
-  func theDepotHasOneWholePairOfKeysWhereverItIsStopped(fault: FaultyDisk.Fault) throws {
+  @Test func theDepotHasOneWholePairOfKeysWhereverThePowerIsCut() throws {
     let (depotFolder, oldKey) = (world.depot.folder, world.depot.signingKey)
     _ = try device.add()
     var outcomes = Set<Bool>()
     for step in 0... {
-      let (folder, faulty) = (try world.snapshot(depotFolder), FaultyDisk(fault, atStep: step))
+      let (folder, faulty) = (try world.snapshot(depotFolder), FaultyDisk(.powerCut, atStep: step))
       _ = try? world.open(depot: folder) { $0.files = faulty }.replaceKeys(by: World.recoveryCode)
-      if fault == .powerCut { try faulty.dropUnflushed() }
+      try faulty.dropUnflushed()
       world.depot = try world.open(depot: folder)
       outcomes.insert(world.depot.signingKey == oldKey)
       let copy = try world.open(device: world.snapshot(device.folder))

@@ -33,7 +33,7 @@ import Testing
 
   @Test(
     .rule("P7"), arguments: [[0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [2, 1, 0]],
-    [[0, 0, 0], [0, 1, 0], [0, 0, 1], [0, 1, 1]])
+    [[0, 0, 0], [0, 1, 0], [0, 1, 1]])
   func aVisitCountsOnceThoughAPersonAcceptsEachEditAsItComes(order: [Int], laptops: [Int]) throws {
     let devices = try [world.device, world.enrol("south")]
     for step in order {

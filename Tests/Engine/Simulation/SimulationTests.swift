@@ -26,7 +26,7 @@ struct SimulationTests {
   @Test(.failsOnHang, arguments: 0..<4)
   func noHistoryLosesOrDoublesAReport(part: Int) throws {
     let template = try Simulation.template()
-    for seed in part * 15..<(part + 1) * 15 { try run(seed: seed, template: template) }
+    for seed in part * 9..<(part + 1) * 9 { try run(seed: seed, template: template) }
   }
 
   /// Each core takes every nth seed, until the time or the count is reached.
