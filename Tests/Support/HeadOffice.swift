@@ -63,11 +63,20 @@ final class HeadOffice {
 
   /// Ship, import, and bring the receipt back.
   @discardableResult
-  func trip(_ world: World) throws -> ArchiveImportResult {
+  func trip(_ world: World, _ options: ImportOptions = ImportOptions()) throws
+    -> ArchiveImportResult
+  {
     let stick = try ship(world)
     let result = try take(stick)
-    #expect(try world.depot.importer.importBundles(under: [stick]).archiveReceipts == 1)
+    #expect(
+      try world.depot.importer.importBundles(under: [stick], options: options).archiveReceipts == 1)
     return result
+  }
+
+  @discardableResult
+  func accept(_ history: Int, mayDrop: Bool = false) throws -> ArchiveDepots.Acceptance {
+    try archive.depots.accept(
+      history: history, of: "Hill", by: "manager", reason: "Restored", mayDrop: mayDrop)
   }
 
   func standing(_ name: String = "Hill") throws -> DepotProgress {
@@ -176,5 +185,15 @@ extension ArchiveImportResult {
   /// Each file's status, with its code if it has one.
   var outcomes: [String] {
     files.map { "\($0.status.rawValue) \($0.problem?.code.rawValue ?? "")".trimmed }
+  }
+}
+
+extension ImportOptions {
+  /// A person stands by with the recovery sheet, and agrees to what the old keys signed.
+  static var refilling: Self {
+    var options = Self()
+    options.askForRecoveryCode = { World.recoveryCode }
+    options.agreesToOldKeys = { _ in true }
+    return options
   }
 }

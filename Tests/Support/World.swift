@@ -199,7 +199,9 @@ final class World {
 
 extension DepotCreator {
   /// With the code that every world has.
-  func restore(from path: Path) throws -> (depot: DepotEngine, check: CheckResult) {
+  func restore(from path: Path) throws -> (
+    depot: DepotEngine, check: CheckResult, backedUp: Timestamp
+  ) {
     try restore(from: path, code: World.recoveryCode)
   }
 }

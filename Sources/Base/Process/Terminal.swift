@@ -47,6 +47,10 @@ package enum Terminal: Int32 {
     return Bytes(try read(0, untilNewline: true).prefix { $0 != .lineFeed }).text
   }
 
+  package static func agrees(to question: String) throws -> Bool {
+    ["y", "yes"].contains(try ask("\(question) [y/N] ").folded)
+  }
+
   /// Reads a pipe to its end, or standard input for nil.
   package static func readStream(_ path: Path?) throws -> Bytes {
     guard let path else { return try read(0, untilNewline: false) }

@@ -114,7 +114,9 @@ package final class DepotEngine {
   // Catalog
 
   package var forms: Forms { Forms(store: store, environment: environment) }
-  package var assignments: Assignments { Assignments(store: store, environment: environment) }
+  package var assignments: Assignments {
+    Assignments(store: store, identity: identity, environment: environment)
+  }
   package var settings: DepotSettings { DepotSettings(store: store, environment: environment) }
 
   // Import
@@ -159,7 +161,7 @@ package final class DepotEngine {
 
   private var scrubber: Scrubber {
     Scrubber(
-      store: store, photos: photos, indexFile: folder / IndexSchema.fileName,
+      store: store, photos: photos, folder: folder,
       files: environment.files)
   }
 

@@ -18,6 +18,11 @@ struct DepotIdentity: Sendable {
     DepotKeys(signingKey, of: id, changes: try db.keyChanges())
   }
 
+  /// A hash that only this depot can work out, and that outlasts its changes of keys.
+  func tag(for message: Bytes, purpose: String) -> Digest {
+    (keys.formerIdentities.first ?? keys.identity).tag(for: message, purpose: purpose)
+  }
+
   /// For the files of one kind that are addressed to this depot.
   func inbox(of kind: FileKind, _ tools: MediaTools) -> Inbox {
     let identities = keys.identities + (sheetIdentity.map { [$0] } ?? [])

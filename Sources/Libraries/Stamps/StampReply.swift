@@ -50,11 +50,28 @@ final class StampReply {
     // The authority's own certificate serves as well as its root's.
     X509_STORE_set_flags(store, UInt(X509_V_FLAG_PARTIAL_CHAIN))
     X509_VERIFY_PARAM_set_time(X509_STORE_get0_param(store), time.millisecondsSince1970 / 1000)
-    guard TS_RESP_verify_signature(TS_RESP_get_token(response), nil, store, nil) != 1 else {
+    X509_STORE_set_purpose(store, X509_PURPOSE_TIMESTAMP_SIGN)
+    // As CMS, since libcrypto's own check of a time-stamp does not know RSA-PSS. CAdES has it compare
+    // the signer's certificate with the one that the signature names, as RFC 3161 asks.
+    let token = tokenAsCMS()
+    defer { CMS_ContentInfo_free(token) }
+    if let token, OPENSSL_sk_num(CMS_get0_SignerInfos(token)) == 1,
+      CMS_verify(token, nil, store, nil, nil, UInt32(CMS_BINARY | CMS_CADES)) == 1
+    {
       return
     }
     let reason = ERR_reason_error_string(ERR_peek_last_error()).map { String(cString: $0) } ?? "?"
     throw Self.refusal(tr("It is damaged, or is not signed by that authority (\(reason))."))
+  }
+
+  private func tokenAsCMS() -> OpaquePointer? {
+    let token = TS_RESP_get_token(response)
+    var bytes = Bytes(repeating: 0, count: max(0, Int(i2d_PKCS7(token, nil))))
+    bytes.withUnsafeMutableBufferPointer { buffer in
+      var cursor = buffer.baseAddress
+      if cursor != nil { i2d_PKCS7(token, &cursor) }
+    }
+    return bytes.decoded(by: d2i_CMS_ContentInfo)
   }
 
   private static func hash(in info: OpaquePointer) -> Digest? {

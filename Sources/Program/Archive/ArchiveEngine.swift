@@ -54,6 +54,10 @@ package final class ArchiveEngine {
     return ArchiveImporter(store: store, files: files, keys: keys, tools: tools, locks: home.locks)
   }
 
+  package var erasures: ArchiveErasures {
+    ArchiveErasures(store: store, files: files, depots: depots, environment: environment)
+  }
+
   package var overview: ArchiveOverview { ArchiveOverview(store: store, environment: environment) }
 
   package var checker: ArchiveChecker {

@@ -34,6 +34,29 @@ import Testing
       "verify \(words) --depot", world.depot.signingKey.fingerprint, status: status)
   }
 
+  @Test func aStampThatIsSignedWithRSAPSSIsTaken() throws {
+    try scratch.satchel("depot stamp --request a.tsq")
+    try scratch.shell(
+      """
+      openssl req -x509 -newkey rsa:2048 -nodes -days 1 -subj /CN=pss -keyout pss.key -out pss.pem \\
+        -CA tsa/root.pem -CAkey tsa/root.key -addext extendedKeyUsage=critical,timeStamping \\
+        -addext basicConstraints=CA:false
+      """)
+    // After the certificate is made, since it is judged at the stamp's own time.
+    try authority.answer("a.tsq", as: "plain.tsr")
+    try scratch.shell(
+      """
+      openssl ts -reply -in plain.tsr -token_out -out token
+      openssl cms -verify -noverify -binary -inform DER -in token -out info
+      openssl cms -sign -cades -nodetach -binary -md sha256 -econtent_type id-smime-ct-TSTInfo -in info \\
+        -signer pss.pem -inkey pss.key -keyopt rsa_padding_mode:pss -outform DER -out pss.token
+      openssl ts -reply -token_in -in pss.token -out pss.tsr
+      """)
+    #expect(try scratch.satchel("depot stamp --reply pss.tsr")["added"] == true)
+    try scratch.satchel("depot evidence --all --out bag")
+    #expect(try verify("bag --tsa tsa/root.pem")["existedBy"]?.string != nil)
+  }
+
   @Test func aStampTravelsByFilesAndOpenSSLAgrees() async throws {
     #expect(try scratch.satchel("depot status")["lastStamp"] == .null)
     let time: Timestamp = try stamp(by: authority).get("time")

@@ -181,4 +181,19 @@ import Testing
       ])
     try office.expectLevel(with: world, named: "O'Hill\"; --")
   }
+
+  @Test func theManualsGrantsLetAnAnalystReadViewsThatComeLater() throws {
+    let world = try World()
+    let office = try HeadOffice(.servers)
+    try office.trust(world)
+    let manual = try (projectFolder / "docs/head-office.md").bytes.text
+    let grants = manual.split(separator: "\n").filter { $0.hasSuffix("TO analyst;") }.joined()
+    try office.psql("CREATE ROLE analyst; CREATE ROLE administrator SUPERUSER")
+    try office.psql(
+      "SET ROLE administrator;" + grants.replacing("ROLE satchel", with: "ROLE office"))
+    try world.device.add()
+    try world.trip()
+    try office.trip(world)
+    #expect(try office.psql("SET ROLE analyst; SELECT condition FROM forms.pump") == ["good"])
+  }
 }

@@ -35,6 +35,55 @@ import Testing
     #expect(try direct.get("a")?.allBytes() == content)
   }
 
+  @Test func everyVersionOfAnErasedObjectIsDeleted() throws {
+    let endpoint = try SharedServers.withObjects { $0.endpoint }
+    let bucket = try Self.bucket("s3://versioned/a?endpoint=\(endpoint)", in: scratch)
+    try bucket.prepare()
+    let keys = ["AWS_ACCESS_KEY_ID", "AWS_SECRET_ACCESS_KEY"].compactMap { ObjectServer.keys[$0] }
+    func curl(_ query: String, body: String = "") throws -> String {
+      try scratch.run(
+        ["curl", "-sf", "--aws-sigv4", "aws:amz:us-east-1:s3", "-u", keys.joined(separator: ":")]
+          + [
+            "-H", "x-amz-content-sha256: \(Digest(of: Bytes(body)))",
+            "\(endpoint)/versioned?\(query)",
+          ]
+          + (body.isEmpty ? [] : ["-X", "PUT", "-H", "Content-Type: application/xml", "-d", body])
+      ).output
+    }
+    _ = try curl(
+      "versioning=",
+      body: "<VersioningConfiguration><Status>Enabled</Status></VersioningConfiguration>")
+    for _ in 0..<9 { try bucket.put(MemorySource(content), hash: Digest(of: content), at: "photo") }
+    #expect(try curl("versions=").ranges(of: "<VersionId>").count == 9)
+    try bucket.delete("photo")
+    let listing = try curl("versions=")
+    #expect(listing.contains("ListVersionsResult") && !listing.contains("<VersionId>"))
+  }
+
+  @Test func aWrongRegionAndAnEndpointWithTheBucketInItAreNamed() throws {
+    let (endpoint, place) = try SharedServers.withObjects { ($0.endpoint, $0.newPlace()) }
+    let proxy = try FaultyProxy(
+      to: endpoint, [.answer("301 Moved\r\nx-amz-bucket-region: eu-west-1")])
+    let moved = try Self.bucket(place.replacing(endpoint, with: proxy.url), in: scratch)
+    #expect(failure(of: moved.prepare)?.hint.contains("region=eu-west-1") == true)
+    try Self.bucket(place, in: scratch).prepare()
+    let doubled = try Self.bucket(
+      place.replacing(endpoint, with: endpoint + "/photos"), in: scratch)
+    #expect(failure(of: doubled.prepare)?.hint.contains("without the bucket's name") == true)
+  }
+
+  @Test func keysThatMayUseOnlyTheirPrefixAreEnough() throws {
+    let (endpoint, place) = try SharedServers.withObjects { ($0.endpoint, $0.newPlace()) }
+    try Self.bucket(place, in: scratch).prepare()
+    func refusedAtFirst<Value>(_ body: (S3Bucket) throws -> Value) throws -> Value {
+      let proxy = try FaultyProxy(to: endpoint, [.answer("403 Forbidden")])
+      defer { withExtendedLifetime(proxy) {} }
+      return try body(Self.bucket(place.replacing(endpoint, with: proxy.url), in: scratch))
+    }
+    try refusedAtFirst { try $0.prepare() }
+    #expect(try refusedAtFirst { try $0.size(of: "absent") } == nil)
+  }
+
   @Test func wrongKeysAreNamedAsTheCauseAndNotShown() throws {
     let wrong = S3Credentials(keyID: "made-up-id", secret: "mistyped-secret", sessionToken: nil)
     let bucket = try Self.bucket(

@@ -34,7 +34,7 @@ import Testing
 
   private func accept(_ history: Int, at office: HeadOffice) throws -> Int {
     try office.archive.depots.accept(
-      history: history, of: "Hill", by: "manager", reason: "Restored"
+      history: history, of: "Hill", by: "manager", reason: "Restored", mayDrop: true
     ).reportsLeftOut
   }
 
@@ -56,7 +56,9 @@ import Testing
     let stick = try office.ship(world)
     #expect(try office.take(stick).outcomes == ["refused LEDGER_FORKED"])
     #expect(
-      try world.depot.importer.importBundles(under: [stick]).warnings.map(\.code) == [.ledgerForked]
+      try world.depot.importer.importBundles(under: [stick]).warnings.map(\.code) == [
+        .ledgerForked, .refillWaiting,
+      ]
     )
     #expect(try office.rows().rows == before.rows)
     #expect(try office.archive.overview.status().warnings.map(\.code) == [.ledgerForked])

@@ -94,7 +94,7 @@ import Testing
     #expect(try depot.erase(id).outOfReach.map(\.kind) == [.package, .backup, .stick, .table])
 
     try expectWhole()
-    #expect(try world.device.assignments.all().map(\.isDone) == [false])
+    #expect(try world.device.assignments.all().isEmpty)
     #expect(try depot.overview.status().reports == 200)
     #expect(
       try scratch.satchel("depot show \(id.short)", status: 1).description.contains(
@@ -150,7 +150,10 @@ import Testing
     for id in ids { try depot.erase(id) }
     try world.trip()
     let restored = try scratch.satchel("depot restore backup --store restored")
-    #expect(try restored.column("warnings", "code") == ["ERASURE_UNDONE", "QUESTION_OPEN"])
+    #expect(
+      try restored.column("warnings", "code") == [
+        "ERASURE_UNDONE", "QUESTION_OPEN", "QUESTION_OPEN",
+      ])
     world.depot = try world.open(depot: scratch.path / "restored")
     #expect(try depot.reports.all().count == count)
     #expect(try world.trip().warnings.contains { $0.code == .reportErased })

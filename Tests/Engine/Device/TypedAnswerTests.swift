@@ -119,7 +119,7 @@ import Testing
     let world = try World()
     let first = try Forms.reviewed(form(#"^\S+$"#), respelling: !isEarlier)
     _ = try world.depot.forms.store.write {
-      try FormPublisher($0, world.depotEnvironment).publish(first)
+      try FormPublisher($0, Ledger($0, world.depotEnvironment)).publish(first)
     }
     let again = try world.depot.forms.add(form(#"^\S+$"#))
     #expect(!again.isNew)

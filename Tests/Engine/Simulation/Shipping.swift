@@ -37,7 +37,10 @@ final class Shipping {
         options: ExportOptions(maxBytes: cap, parityPercent: self.random.chance(50) ? 0 : 5))
     }
     let take = { _ = try self.office.take(stick) }
-    let receive = { _ = try world.depot.importer.importBundles(under: [stick]) }
+    let receive = {
+      _ = try world.depot.importer.importBundles(
+        under: [stick], options: self.random.chance(70) ? .refilling : ImportOptions())
+    }
     let actions: [(String, [() throws -> Void])] = [
       ("ship", [ship]), ("archive import", [take]), ("archive's receipt", [receive]),
       ("ship and import", [ship, take]), ("archive trip", [ship, take, receive]),
@@ -65,10 +68,38 @@ final class Shipping {
     let theirs = try histories.first { summary in
       try office.archive.store.read { try $0.ledger(of: summary.history, has: own) }
     }
-    try accept(history: #require(theirs).number)
+    let number = try #require(theirs).number
+    // An old stick may have brought a lost history only after this one.
+    _ = try office.archive.depots.allowRefill(ofHistory: number, of: "Hill")
+    for _ in 0..<2 { try office.trip(simulation.world, .refilling) }
+    try simulation.checkInvariants()
+    try checkNothingIsLost(simulation)
+    // Some may still wait for a decision.
+    try office.accept(number, mayDrop: true)
     // This brings back the notices of erasures that the depot has forgotten.
     try office.trip(simulation.world)
+    try simulation.thief?.decideOnErasures(in: simulation)
     try simulation.checkInvariants()
+  }
+
+  /// The depot has every operation of every history that no person has dismissed.
+  private func checkNothingIsLost(_ simulation: Simulation) throws {
+    let held = try Set(simulation.depotOperations().values.map(\.hash))
+    try office.archive.store.read { db in
+      for history in try db.histories(of: db.depots()[0]) where !history.isDismissed {
+        try db.forEachPage(of: history) { page in
+          let named = page.flatMap(\.records).filter {
+            $0.kind == .operation && !held.contains($0.hash)
+          }
+          let kept = try db.kept(named, atDepot: history.depot)
+          for record in named where kept[record.hash] != nil {
+            try simulation.require(
+              record.report.map(simulation.depot.erasures.includes) == true,
+              "only the archive has \(record)")
+          }
+        }
+      }
+    }
   }
 
   /// A restore can lose a change of keys that only the archive had heard of.
@@ -90,6 +121,7 @@ final class Shipping {
     let faults = try office.archive.checker.check().faults
     try simulation.require(faults.isEmpty, "the archive fails its check: \(faults)")
     try checkErasures(simulation)
+    try simulation.checkErasedRows(in: office.archive.folder)
   }
 
   private static func wasRestored(_ simulation: Simulation) -> Bool {
@@ -151,12 +183,9 @@ final class Shipping {
 
   private func acceptAny() throws {
     let standing = try office.standing()
-    if standing.isForked { try accept(history: 1 + random.below(standing.histories.count)) }
-  }
-
-  private func accept(history: Int) throws {
-    _ = try office.archive.depots.accept(
-      history: history, of: "Hill", by: "manager", reason: "Simulated")
+    if standing.isForked {
+      try office.accept(1 + random.below(standing.histories.count), mayDrop: true)
+    }
   }
 
   private func copyOrRestore(_ world: World) throws {

@@ -37,6 +37,12 @@ extension Simulation {
     written[id].map { thief?.erased.contains($0.reportID) == true } == true
   }
 
+  func checkErasedRows(in folder: Path) throws {
+    let secrets = try depot.store.read { try $0.erasedRows() }.map(Self.secret(ofRow:))
+    let files = secrets.isEmpty ? [] : try world.scratch.files(in: folder, holding: secrets)
+    try require(files.isEmpty, "an erased row of the plan is still in \(files)")
+  }
+
   /// Once all is level, what either side has erased is gone from both. Each operation is looked for
   /// by its salt.
   func checkErasures() throws {
@@ -47,6 +53,9 @@ extension Simulation {
       where try device.store.read({ try $0.isErased(id) }) != (accounts[id] == device.account) {
         try require(false, "the two sides differ on whether \(id) is erased")
       }
+    }
+    for folder in inspectors.map(\.device.folder) + [depot.folder] {
+      try checkErasedRows(in: folder)
     }
     let erased = written.values.filter { accounts[$0.reportID] != nil }
     guard !erased.isEmpty else { return }

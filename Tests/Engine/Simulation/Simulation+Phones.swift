@@ -13,6 +13,8 @@ extension Simulation {
       .replacing("<flow/>", with: "<flow/><note/>"))
 
   func deliverFromPhone(to inspector: Inspector) throws {
+    // One that stays on its phone for now, so that its edit can overtake it.
+    if random.chance(25) { _ = fillIn() }
     var filled = random.chance(50) ? random.pick(onPhones ?? []) ?? fillIn() : fillIn()
     filled.files = filled.files.filter { _ in random.chance(75) }
     let taken: Submissions.Taken
@@ -63,7 +65,7 @@ extension Simulation {
     var filled = Filled(
       random.chance(8) ? earlier : "\(count)",
       "<flow>\(flow)</flow><front>a.jpg</front><back>b.jpg</back>",
-      editing: count > 0 && random.chance(20) ? "\(random.below(count))" : nil,
+      editing: count > 0 && random.chance(30) ? "\(random.below(count))" : nil,
       files: ["a.jpg", "b.jpg"].map { ($0, random.bytes(1 + random.below(20_000))) })
     filled.xml = Bytes(filled.xml.text.replacing(#"id="pump""#, with: #"id="tank""#))
     onPhones?.append(filled)

@@ -20,6 +20,7 @@ extension Simulation {
     let mark = Mark(revision: revision, state: state, reason: "Step \(log.count)")
     try depot.mark(report.id, as: state, reason: mark.reason)
     marks?[report.id] = mark
+    reasons.insert(mark.reason)
     if state == .void, let assignment = report.assignmentID { everVoid.insert(assignment) }
   }
 
@@ -30,9 +31,30 @@ extension Simulation {
       inspector.device.reports.returned().map(\.id) == returned, "a returned report was cleared")
   }
 
+  /// A refill brings old marks back, and a visit's earlier half becomes void by itself (P7).
+  private func noteMarksThatNobodyMadeJustNow() throws {
+    try depot.store.read { db in
+      let refilled = try db.refillEntries()
+      try db.forEachReview { kept in
+        guard try db.reviews(of: kept.reportID).last?.entry == kept.entry else { return }
+        let review = try kept.review()
+        let reason = review.reason ?? ""
+        guard
+          reason.hasSuffix("last edit.")
+            || (refilled.contains(kept.entry) && reasons.contains(reason))
+        else { return }
+        marks?[kept.reportID] = Mark(revision: review.revision, state: review.state, reason: reason)
+        if review.state == .void, let id = try db.report(kept.reportID)?.assignmentID {
+          everVoid.insert(id)
+        }
+      }
+    }
+  }
+
   /// The last mark holds for as long as its revision is the head.
   func checkReviews() throws {
     let reports = try depot.reports.all()
+    try noteMarksThatNobodyMadeJustNow()
     for report in reports {
       try require(
         report.review == mark(on: report)?.state ?? .received,

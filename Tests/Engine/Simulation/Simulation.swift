@@ -38,6 +38,8 @@ final class Simulation {
   var depotCopy: (folder: Path, marks: [ReportID: Mark]?)?
   /// The office's last mark on each report. Nil in a world without reviews.
   var marks: [ReportID: Mark]?
+  /// The reason of every mark that the office has made, in whichever history.
+  var reasons = Set<String>()
   /// The assignments that have ever had a void or an erased report, and so may be open again.
   var everVoid = Set<String>()
   /// Every operation that anybody signed, and what the depot held after the last step.
@@ -62,11 +64,20 @@ final class Simulation {
   let random: Seeded
   var depot: DepotEngine { world.depot }
 
+  static func secret(ofRow id: String) -> String { "Owner of \(id) and nobody else" }
+
+  static func details(ofRow id: String, notes: String = "") -> String {
+    JSONValue.record(["owner": secret(ofRow: id), "notes": notes]).description
+  }
+
   /// Enrolled stores to copy, since the key derivation of an invite is slow on purpose.
   static func template() throws -> World {
     let world = try World(inMemory: true)
     try world.depot.publish(formForPhones)
-    for number in 0..<4 { try world.assign("A\(number)", to: number < 3 ? "north" : "south") }
+    for number in 0..<4 {
+      try world.assign(
+        "A\(number)", to: number < 3 ? "north" : "south", details: details(ofRow: "A\(number)"))
+    }
     _ = try world.depot.settings.set("retentionDays", to: "10")
     // Devices then let go of more, which puts the rest to a harder test.
     _ = try world.depot.settings.set("retainUntilBackedUp", to: "false")
@@ -120,13 +131,8 @@ final class Simulation {
       (2, "wipe", { try self.wipe(stick) }),
       (7, "amend", amendAtDepot),
       (3, "decide", { try self.decide(self.random.pick(self.depot.decisions.waiting().list)) }),
-      (
-        2, "assign",
-        {
-          _ = try self.depot.assignments.assign(
-            "A\(self.random.below(4))", to: ["north", "south", nil][self.random.below(3)])
-        }
-      ),
+      (2, "assign", reassign),
+      (inspectors.count > 2 ? 1 : 0, "lose laptop", { self.inspectors.remove(at: index) }),
       (10, "mishandle", { try self.mishandle(stick) }), (3, "clock", moveClock),
       (1, "rot", rotPhoto),
       (1, "clear", { try self.clear(inspector) }),
@@ -221,12 +227,20 @@ final class Simulation {
     if stick == sticks[0] { isSmallStickCluttered = false }
   }
 
+  private func reassign() throws {
+    let id = "A\(random.below(4))"
+    guard try depot.store.read({ try !$0.isErased(row: id) }) else { return }
+    _ = try depot.assignments.assign(id, to: ["north", "south", nil][random.below(3)])
+  }
+
   /// More news than the small stick has room for.
   private func planBulkyWork() throws {
-    let details = JSONValue.record(["notes": String(repeating: "x", count: 30_000)]).description
+    let notes = String(repeating: "x", count: 30_000)
     for _ in 0..<1 + random.below(4) {
+      let id = "B\(random.below(6))"
       try world.assign(
-        "B\(random.below(6))", to: random.chance(70) ? "north" : "south", details: details)
+        id, to: random.chance(70) ? "north" : "south",
+        details: Self.details(ofRow: id, notes: notes))
     }
   }
 

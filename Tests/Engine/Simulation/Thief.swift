@@ -118,14 +118,18 @@ final class Thief {
       try shutOut(in: simulation)
       try simulation.trip(inspector, by: simulation.world.newStick())
     }
-    for notice in try simulation.depot.doubtedErasures.all() {
-      _ = try simulation.depot.doubtedErasures.decide(
-        notice, notice.by == Self.name ? .dismissed : .accepted, by: "clerk", reason: "Simulated")
-    }
+    try decideOnErasures(in: simulation)
     for device in simulation.inspectors.map(\.device) {
       try simulation.require(
         device.depotPin.keys().signingKey == simulation.depot.signingKey,
         "a device did not follow")
+    }
+  }
+
+  func decideOnErasures(in simulation: Simulation) throws {
+    for notice in try simulation.depot.doubtedErasures.all() {
+      _ = try simulation.depot.doubtedErasures.decide(
+        notice, notice.by == Self.name ? .dismissed : .accepted, by: "clerk", reason: "Simulated")
     }
   }
 }

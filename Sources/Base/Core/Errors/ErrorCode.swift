@@ -180,6 +180,8 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
 
   /// A depot has shipped a second history, which the archive keeps apart until a person accepts it.
   public static let ledgerForked = Self("LEDGER_FORKED")
+  /// A head office holds what a restored depot has lost, and the depot has not yet taken it back.
+  public static let refillWaiting = Self("REFILL_WAITING")
   /// Nobody has told the archive to trust this depot.
   package static let unknownDepot = Self("UNKNOWN_DEPOT")
   /// A shipment follows one that has not arrived.

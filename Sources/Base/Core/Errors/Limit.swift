@@ -28,6 +28,8 @@ package struct Limit: Sendable {
   package static let keyChanges = Self(
     name: tr("changes of a depot's keys and recovery sheet"), maximum: 100)
   package static let members = Self(name: tr("members in a file"), maximum: 100_000)
+  /// Each is a whole copy of the ledger, so a depot that makes them at will must not fill an archive.
+  package static let histories = Self(name: tr("histories of one depot"), maximum: 20)
   package static let shipmentEntries = Self(
     name: tr("ledger entries in one shipment"), maximum: 50_000)
   package static let shipmentLineBytes = Self(

@@ -102,6 +102,10 @@ extension Remedy {
       tr(
         "If this depot's keys were replaced after the backup that it was restored from, import it again with the recovery code. Otherwise take it to its own depot."
       )
+    case .importRefill: tr("Import this stick again, with the recovery code.")
+    case .importOldKeysRefill:
+      tr("Ask the head office. Then import this stick again, and agree to it.")
+    case .revokeAgain: tr("Revoke them again, and then confirm that the list of devices is right.")
     case .replaceKeys: tr("Replace the depot's keys, with the recovery sheet.")
     case .replaceKeysIfStolen:
       tr("If it was, replace the depot's keys. If not, confirm that it was not.")
@@ -122,6 +126,8 @@ extension Remedy {
       "If the depot's own sheet of keys has \(fingerprint), trust it."
     case .trustNewKeys(let fingerprint, let depot):
       "Ask \(depot) itself. If it has lost its recovery sheet and now has \(fingerprint), trust that. Otherwise this is a thief's."
+    case .refillOrDrop: "Let the depot import its receipt and ship again, or accept the loss."
+    case .allowRefill(let depot, _): "If \(depot) itself says that it was restored, allow it."
     case .lookIntoFork: "Ask the depot whether it was restored, and if so accept its new history."
     case .importWithReceiptsElsewhere: "Import it again, with the receipts going somewhere else."
 

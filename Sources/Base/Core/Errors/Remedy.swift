@@ -72,6 +72,9 @@ package enum Remedy: Hashable, Sendable {
   case makeRecoverySheet
   case giveRecoveryCode
   case importWithRecoveryCode
+  case importRefill
+  case importOldKeysRefill
+  case revokeAgain
   case replaceKeys
   case replaceKeysIfStolen
   case replaceKeysIfDiskIsLost
@@ -85,6 +88,8 @@ package enum Remedy: Hashable, Sendable {
   case trustDepot(fingerprint: String)
   case trustNewKeys(fingerprint: String, depot: String)
   case lookIntoFork
+  case refillOrDrop
+  case allowRefill(depot: String, history: Int)
   case importWithReceiptsElsewhere
 
   // Reports on a device

@@ -5,6 +5,8 @@ package struct DepotFacts {
   package var isRevoked = false
   /// Whether the depot signed it, with a key that it has since replaced.
   package var isOfFormerKey = false
+  /// Whether a ledger that a restore has lost accepted it, under the plan as it then was.
+  package var wasAccepted = false
   /// The account that the report belongs to, once the depot has heard of it.
   package var owner: String?
   package var formFit = FormFit.unsupported

@@ -41,7 +41,7 @@ private func judgeAfresh(_ operation: ReportOperation, given facts: DepotFacts) 
   // P4: a second copy of a submission is confirmed to its sender, and answers no assignment.
   let isCopy = facts.isSubmissionKnown && (facts.history.head == nil || facts.isDuplicate)
   // V9: the plan has changed under it.
-  guard isCopy || keepsToItsAssignment(operation, given: facts) else {
+  guard isCopy || facts.wasAccepted || keepsToItsAssignment(operation, given: facts) else {
     return .conflict(.assignmentChanged)
   }
   // V10: what it builds on has not arrived.

@@ -2,11 +2,11 @@ import SatchelCore
 import SatchelCrypto
 
 package enum FileKind: String, CaseIterable, Sendable, JSONConvertible {
-  case bundle, receipt, invite, recovery, shipment
+  case bundle, receipt, invite, recovery, shipment, refill
   case archiveReceipt = "archive-receipt"
 
   /// Those that go to and fro on sticks, with parity.
-  package static let travelling = [bundle, receipt, shipment, archiveReceipt]
+  package static let travelling = [bundle, receipt, shipment, archiveReceipt, refill]
 
   /// The newest format that can be read.
   package var format: Int { [.receipt, .invite, .shipment].contains(self) ? 2 : 1 }

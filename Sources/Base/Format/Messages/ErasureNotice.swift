@@ -2,10 +2,11 @@ import SatchelCore
 import SatchelCrypto
 
 /// The depot's signed statement that a report is erased. Devices act on it, and bring it back to a
-/// depot that has been restored.
+/// depot that has been restored. One for a row of the plan names a report that never was.
 package struct ErasureNotice: Sendable, JSONConvertible {
   /// More are left out of the line, and are known by the operations that name them.
   private static let mostHashes = 5_000
+  private static let mostSubmissions = 1_000
 
   package let depotID: PartyID
   package let reportID: ReportID
@@ -16,12 +17,18 @@ package struct ErasureNotice: Sendable, JSONConvertible {
   package let photos: [Digest]
   /// The hashes of the IDs by which phones know it.
   package let instances: [Digest]
+  package let submissions: [ErasedSubmission]
+  /// The ID of the row of the plan that it erases.
+  package let assignmentID: String?
 
   package init(
     depotID: PartyID, reportID: ReportID, account: String, by: String, reason: String,
     time: Timestamp,
-    photos: Set<Digest>, instances: Set<Digest>
+    photos: Set<Digest> = [], instances: Set<Digest> = [], submissions: [ErasedSubmission] = [],
+    assignmentID: String? = nil
   ) {
+    self.submissions = Array(submissions.prefix(Self.mostSubmissions))
+    self.assignmentID = assignmentID
     self.depotID = depotID
     self.reportID = reportID
     self.account = account
@@ -36,7 +43,9 @@ package struct ErasureNotice: Sendable, JSONConvertible {
     try self.init(
       depotID: json.get("depotId"), reportID: json.get("reportId"), account: json.get("account"),
       by: json.get("by"), reason: json.get("reason"), time: json.get("time"),
-      photos: Set(json.get("photos") as [Digest]), instances: Set(json.get("instances") as [Digest])
+      photos: Set(json.get("photos") as [Digest]),
+      instances: Set(json.get("instances") as [Digest]),
+      submissions: json.optional("submissions") ?? [], assignmentID: json.optional("assignmentId")
     )
   }
 
@@ -53,17 +62,14 @@ package struct ErasureNotice: Sendable, JSONConvertible {
       "v": 1, "depotId": depotID, "reportId": reportID, "account": account, "by": by,
       "reason": reason,
       "time": time, "photos": photos, "instances": instances,
-    ])
+    ]).adding(
+      .sparse([
+        "submissions": submissions.isEmpty ? nil : submissions, "assignmentId": assignmentID,
+      ]))
   }
 
   package var sentence: String {
-    tr("The report \(reportID.short) was erased by \(by), \(time.readable): \(reason)")
-  }
-}
-
-extension PhoneSubmission {
-  /// Of its own ID and of the one that it edits, as a notice has them.
-  package var instanceHashes: [Digest] {
-    [instanceID, deprecatedID].compactMap { $0 }.map { Digest(of: Bytes($0)) }
+    assignmentID.map { tr("The plan's row \($0) was erased by \(by), \(time.readable): \(reason)") }
+      ?? tr("The report \(reportID.short) was erased by \(by), \(time.readable): \(reason)")
   }
 }

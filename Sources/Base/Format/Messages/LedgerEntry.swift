@@ -40,10 +40,14 @@ package enum LedgerEntry: Sendable {
   case review(ReportID, revision: Int, state: ReviewState, reviewHash: Digest)
   /// `noticeHash` is that of the signed notice, which has who and why.
   case erasure(ReportID, noticeHash: Digest)
+  /// The hashes of the versions of a row of the plan, which are gone for good.
+  case rowErasure(versions: [Digest])
   /// `start` is the length of the ledger from which the receipt brings news.
   case receipt(PartyID, start: Int)
   case backup(Checkpoint)
   case restore(Checkpoint)
+  /// A head office has given back what a lost ledger named, up to this state of that ledger.
+  case refill(Checkpoint)
 
   /// The report in whose history it stands. A line that was refused for its ID is in none (V3).
   package var report: ReportID? {
@@ -73,6 +77,7 @@ package enum LedgerEntry: Sendable {
       self = try .upload(
         json.get("reportId"), photo: json.get("sha256"), uploadHash: json.get("uploadHash"))
     case "erasure": self = try .erasure(json.get("reportId"), noticeHash: json.get("noticeHash"))
+    case "row-erasure": self = try .rowErasure(versions: json.get("versions"))
     case "revocation": self = try .revocation(json.get("deviceId"))
     case "restore": self = try .restore(Checkpoint(json: json))
     default: return nil
@@ -142,6 +147,10 @@ package enum LedgerEntry: Sendable {
       )
     case .erasure(let report, let hash):
       return ("erasure", ["reportId": report, "noticeHash": hash])
+    case .rowErasure(let versions):
+      return ("row-erasure", ["versions": versions])
+    case .refill(let state):
+      return ("refill", ["length": state.length, "root": state.root])
     case .receipt(let device, let start):
       return ("receipt", ["deviceId": device, "start": start])
     case .backup(let state):

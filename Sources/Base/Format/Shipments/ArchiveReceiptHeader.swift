@@ -36,6 +36,10 @@ package struct ArchiveReceiptHeader: Sendable, JSONConvertible {
   /// The names of the shipments that it has no more use for.
   package let answers: [String]
   package let archiveTime: Timestamp
+  /// Whether what it has erased may still lie on its disks. Nil from a release that did not say.
+  package var owesErasure: Bool?
+  /// How many entries of lost ledgers it has still to give back.
+  package var lostEntries = 0
 
   package init(number: Int, histories: [Holding], answers: [String], archiveTime: Timestamp) {
     self.number = number
@@ -48,11 +52,14 @@ package struct ArchiveReceiptHeader: Sendable, JSONConvertible {
     try self.init(
       number: json.get("number"), histories: json.get("histories"), answers: json.get("answers"),
       archiveTime: json.get("archiveTime"))
+    owesErasure = try json.optional("owesErasure")
+    lostEntries = try json.optional("lostEntries") ?? 0
   }
 
   package var json: JSONValue {
     .record([
       "number": number, "histories": histories, "answers": answers, "archiveTime": archiveTime,
+      "owesErasure": owesErasure, "lostEntries": lostEntries,
     ])
   }
 }

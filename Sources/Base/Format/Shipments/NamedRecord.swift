@@ -7,6 +7,12 @@ package struct NamedRecord: Sendable {
     /// A photo, an XForm or one of a form's media.
     case file
 
+    /// The hash by which a ledger names such a line. A form is named by that of its text.
+    package func hash(of line: Bytes) -> Digest {
+      guard self == .form else { return Digest(of: line) }
+      return Digest(of: Bytes((try? JSONValue(parsing: line))?["text"]?.string ?? ""))
+    }
+
     /// Where a shipment has such lines. Each file is a member of its own.
     package var section: Section? {
       switch self {

@@ -13,6 +13,8 @@ package struct ShipmentHeader: Sendable, JSONConvertible {
   package let ledgerLength: Int
   /// The number of the last receipt that the depot has applied.
   package let heard: Int
+  /// The states of lost ledgers up to which the depot has taken refills.
+  package var refilled: [Checkpoint] = []
 
   package init(
     recipient: AgeRecipient, start: MerkleFrontier, checkpoint: SignedCheckpoint,
@@ -30,13 +32,15 @@ package struct ShipmentHeader: Sendable, JSONConvertible {
       recipient: json.get("recipient"), start: json.get("start"),
       checkpoint: json.get("checkpoint"), ledgerLength: json.get("ledgerLength"),
       heard: json.get("heard"))
+    refilled = try json.optional("refilled") ?? []
+    try Limit.histories.check(refilled.count)
   }
 
   package var json: JSONValue {
     .record([
       "recipient": recipient, "start": start, "checkpoint": checkpoint,
       "ledgerLength": ledgerLength, "heard": heard,
-    ])
+    ]).adding(.sparse(["refilled": refilled.isEmpty ? nil : refilled]))
   }
 
   package static func memberName(ofFile hash: Digest) -> String { "files/\(hash)" }

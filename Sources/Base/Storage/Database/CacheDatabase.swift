@@ -50,6 +50,9 @@ package final class CacheDatabase {
     try transaction("BEGIN IMMEDIATE") { try body(SQLWriter(connection)) }
   }
 
+  /// Leaves in its file nothing that was deleted.
+  package func rewrite() throws { try connection.execute("VACUUM") }
+
   private func transaction<Value>(_ opening: String, _ body: () throws -> Value) throws -> Value {
     do {
       try connection.execute(opening)
@@ -64,7 +67,7 @@ package final class CacheDatabase {
     }
   }
 
-  package static func remove(_ path: Path, _ files: any FileSystem) throws {
+  private static func remove(_ path: Path, _ files: any FileSystem) throws {
     for ending in ["-journal", ""] { try files.remove(path + ending) }
   }
 }

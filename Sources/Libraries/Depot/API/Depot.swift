@@ -71,7 +71,9 @@ public final class Depot: Sendable {
       let restored = try DepotCreator(in: Path(folder), environment: $0).restore(
         from: Path(backup), code: recoveryCode.map(RecoveryCode.init(typed:)))
       let lacking = restored.check.faults.map { Warning(.storeDamaged, "\($0)") }
-      let warnings = try restored.depot.disk.warnings() + [DepotCreator.erasureWarning] + lacking
+      let warnings =
+        try restored.depot.disk.warnings() + [DepotCreator.erasureWarning] + lacking
+        + restored.depot.questions.open().map(\.warning)
       return (Depot(restored.depot, capabilities), warnings)
     }
     warnings.forEach(warn)
@@ -86,14 +88,19 @@ public final class Depot: Sendable {
   /// - Parameters:
   ///   - media: The places to search, with all that is below them.
   ///   - receiptFolder: Where the receipts go. By default they go beside the bundles.
+  ///   - recoveryCode: After a restore, opens what a head office sends back.
   ///   - progress: Is told how far it has come.
   @discardableResult
   public func importBundles(
-    from media: [String], receiptFolder: String? = nil, progress: ProgressHandler? = nil
+    from media: [String], receiptFolder: String? = nil, recoveryCode: String? = nil,
+    progress: ProgressHandler? = nil
   ) async throws -> ImportResult {
     let options = ImportOptions(receipts: receiptFolder.map { .on(Path($0)) } ?? .besideBundles)
     return try await engines.run(progress) {
-      try $0.importer.importBundles(under: media.map(Path.init(_:)), options: options)
+      engine in
+      defer { _ = engine.alsoOpening(with: nil) }
+      return try engine.alsoOpening(with: recoveryCode.map(RecoveryCode.init(typed:))).importer
+        .importBundles(under: media.map(Path.init(_:)), options: options)
     }
   }
 
@@ -113,6 +120,12 @@ public final class Depot: Sendable {
     try await engines.run {
       try $0.sheets.make(after: formerCode.map(RecoveryCode.init(typed:))).code.description
     }
+  }
+
+  /// Answers what a restore has asked: nobody else has the old computer, or its keys are replaced, and
+  /// all who should be are revoked.
+  public func confirmRestore() async throws {
+    try await engines.run { try RestoreQuestion.allCases.forEach($0.questions.close) }
   }
 
   /// Gives the depot new keys, as after a theft, and returns their fingerprint with what a person must

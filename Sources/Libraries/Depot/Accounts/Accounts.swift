@@ -15,6 +15,12 @@ package struct Accounts {
   let store: DepotStore
   let environment: Environment
 
+  package static var backupWarning: Warning {
+    Warning(
+      .notBackedUp, tr("No backup has the latest revocation, so a restore would undo it."),
+      remedy: .backUp)
+  }
+
   package func all() throws -> [Account] { try store.read { try $0.accounts() } }
 
   /// Revokes the account with that name and all its devices, or else the one device that is meant.

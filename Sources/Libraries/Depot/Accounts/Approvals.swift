@@ -18,13 +18,7 @@ package struct Approvals {
     try locks.transferring {
       let bundles = try waitingRoom.bundles(of: fingerprint)
       try enrolSender(of: bundles[0], as: typedAccount)
-      let folder = waitingRoom.folder
-      var result = try importer.importHoldingLock(
-        under: bundles.map(folder.path),
-        options: ImportOptions(receipts: medium.map { .on($0) } ?? .none))
-      // One that was refused stays, since it may be the only copy of somebody's work.
-      let refused = Set(result.files.filter { $0.status == .refused }.map(\.path))
-      try waitingRoom.remove(bundles.filter { !refused.contains(folder.path(of: $0)) })
+      var result = try importer.importWaiting(bundles, receiptsTo: medium)
       if result.receipts.isEmpty { result.nextStep = .writeReceipts }
       return result
     }

@@ -6,8 +6,9 @@ struct EnrolledDevice: Sendable {
   let id: PartyID
   let account: String
   let signingKey: PublicKey
-  /// As text, since reading it costs a scalar multiplication and only receipts need it.
-  let recipient: String?
+  /// As text, since reading it costs a scalar multiplication and only receipts need it. A refill does not
+  /// have it, and so it is nil until the device's next bundle.
+  var recipient: String?
   let enrolledEntry: Int
   var revokedEntry: Int?
   var contact = DeviceContact()

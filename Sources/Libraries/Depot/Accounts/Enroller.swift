@@ -7,7 +7,7 @@ struct Enroller {
   let ledger: Ledger
 
   /// Makes the account too, if it is new.
-  func enrol(_ key: PublicKey, recipient: String, for typedAccount: String) throws {
+  func enrol(_ key: PublicKey, recipient: String?, for typedAccount: String) throws {
     let account = try AccountEditor(db, ledger).ensure(Invitee(account: typedAccount))
     _ = try enrol(
       EnrolledDevice(

@@ -4,17 +4,24 @@ import SatchelCore
 package enum RestoreQuestion: String, Sendable, CaseIterable, JSONConvertible {
   /// Replacing the keys answers it too.
   case theft
+  /// A head office's refill knows of these, so it is asked only where there is none.
+  case revocations
 
   package var words: String {
     switch self {
     case .theft:
       tr("Was the computer that had this depot stolen, or could somebody have copied it?")
+    case .revocations:
+      tr(
+        "Has any device, account or token been revoked since the backup? This depot trusts them again, and sends them their work."
+      )
     }
   }
 
   package var warning: Warning {
     switch self {
     case .theft: Warning(.questionOpen, words, remedy: .replaceKeysIfStolen)
+    case .revocations: Warning(.questionOpen, words, remedy: .revokeAgain)
     }
   }
 }

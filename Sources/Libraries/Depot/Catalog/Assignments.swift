@@ -6,6 +6,7 @@ import SatchelStorage
 /// The plan: which account is to report on what.
 package struct Assignments {
   let store: DepotStore
+  let identity: DepotIdentity
   let environment: Environment
 
   /// The warnings name any that are damaged.
@@ -39,6 +40,13 @@ package struct Assignments {
         changes.warnings = try editor.book.slips(
           among: items.map(\.value.account), asking: !isConfirmed && !isDryRun)
         for (row, value) in items {
+          guard try !db.isErased(row: value.id) else {
+            changes.warnings.append(
+              Warning(
+                .reportErased, tr("Row \(row) was passed over, since \(value.id) is erased."),
+                remedy: Self.erasedRowAdvice))
+            continue
+          }
           var assignment = value
           let account = try editor.ensure(Invitee(account: assignment.account))
           assignment.id = ids[value.id] ?? value.id.asNewName
@@ -84,6 +92,12 @@ package struct Assignments {
       }
       return try olds.map { old in
         var assignment = old.assignment
+        guard try !db.isErased(row: assignment.id) else {
+          if account == nil { return old }
+          throw SatchelError(
+            .reportErased, tr("The assignment \(assignment.id) is erased."),
+            remedy: Self.erasedRowAdvice)
+        }
         assignment.account = account?.name ?? assignment.account
         try save(assignment, isCancelled: account == nil, db, ledger)
         return DepotAssignment(
@@ -135,9 +149,23 @@ package struct Assignments {
   private func save(
     _ assignment: Assignment, isCancelled: Bool, _ db: DepotWriteTransaction, _ ledger: Ledger
   ) throws {
-    let line = assignment.json.line
+    let line = try line(of: assignment, db)
     let position = try ledger.append(
       .assignment(hash: Digest(of: line), isCancelled: isCancelled))
     try db.save(assignment, line: line, isCancelled: isCancelled, changed: position)
+  }
+
+  /// The ledger keeps its hash for ever, so it is salted. The salt follows from the depot's secret
+  /// and the row, so that loading the plan again after a restore gives the lines that reports name.
+  private func line(of assignment: Assignment, _ db: DepotReadTransaction) throws -> Bytes {
+    let plain = assignment.json.line
+    // A row from an earlier release stays as it is until it changes.
+    if try db.assignmentHash(assignment.id) == Digest(of: plain) { return plain }
+    let salt = identity.tag(for: plain, purpose: "satchel-plan-salt").description.prefix(32)
+    return assignment.json.adding(.record(["salt": String(salt)])).line
+  }
+
+  private static var erasedRowAdvice: Remedy {
+    .advice(tr("Delete it from your spreadsheet. For a new visit, use a new ID."))
   }
 }

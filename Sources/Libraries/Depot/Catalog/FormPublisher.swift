@@ -11,9 +11,9 @@ struct FormPublisher {
   private let ledger: Ledger
   let catalog: FormCatalog
 
-  init(_ db: DepotWriteTransaction, _ environment: Environment) throws {
+  init(_ db: DepotWriteTransaction, _ ledger: Ledger) throws {
     self.db = db
-    ledger = try Ledger(db, environment)
+    self.ledger = ledger
     catalog = try db.catalog()
   }
 

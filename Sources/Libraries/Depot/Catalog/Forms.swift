@@ -53,7 +53,7 @@ package struct Forms {
     -> AddedForm
   {
     try store.write { db in
-      var added = try body(FormPublisher(db, environment))
+      var added = try body(FormPublisher(db, Ledger(db, environment)))
       added.phoneObstacles =
         db.logic(of: try db.catalog().entry(withHash: added.form.hash)).phoneObstacles
       return added
@@ -82,7 +82,7 @@ package struct Forms {
   /// migrated, so it asks first if they cannot (A3).
   package func retire(_ typedID: String, version: Int, isConfirmed: Bool) throws -> Form {
     try store.write { db in
-      let publisher = try FormPublisher(db, environment)
+      let publisher = try FormPublisher(db, Ledger(db, environment))
       let catalog = publisher.catalog
       let versions = catalog.versions(of: try catalog.id(matching: typedID))
       guard let entry = versions.first(where: { $0.form.version == version }) else {

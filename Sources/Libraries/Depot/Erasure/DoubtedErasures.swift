@@ -35,7 +35,7 @@ package struct DoubtedErasures {
         try store.write { db in
           guard try db.erasure(of: notice.reportID) == nil else { return }
           try ErasureRecorder(db: db, ledger: Ledger(db, environment), depot: identity)
-            .uphold(notice, by: person, reason: reason)
+            .uphold(notice, (person, reason))
         }
         return scrubber.finish()
       }

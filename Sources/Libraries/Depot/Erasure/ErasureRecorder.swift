@@ -4,15 +4,31 @@ import SatchelFormat
 
 /// Carries erasures out on the records, within one transaction. `Scrubber` then clears the files.
 struct ErasureRecorder {
+  /// Who has asked for an erasure, and why.
+  typealias Order = (by: String, reason: String)
+
   let db: DepotWriteTransaction
   let ledger: Ledger
   let depot: DepotIdentity
 
-  /// Erases a report with its copies, and returns them all, itself first (E1).
-  func erase(_ id: ReportID, by person: String, reason: String) throws -> [ReportID] {
-    let family = try family(of: id)
-    for member in family { try eraseOne(member, by: person, reason: reason) }
-    return family
+  /// Erases a report with all others of the same visit, and returns them all, itself first (E1).
+  func erase(_ id: ReportID, _ order: Order) throws -> [ReportID] {
+    let original = try db.original(ofDuplicate: id) ?? id
+    let copies = try ([original] + db.duplicates(of: original).map(\.id)).filter { $0 != id }
+    let instances = try ([id] + copies).flatMap { try eraseOne($0, order) }
+    return try [id] + copies + eraseReports(linkedTo: instances, order)
+  }
+
+  /// Erases every version of a row of the plan, with a notice for each account that ever had it (E6).
+  func erase(row id: String, _ order: Order) throws {
+    guard try !db.isErased(row: id) else { return }
+    for account in Set(try db.versions(ofRow: id).compactMap(\.account)).sorted() {
+      try signAndCarryOut(
+        ErasureNotice(
+          depotID: depot.id, reportID: ReportID(derivedFrom: Digest(of: Bytes(ledger.salt()))),
+          account: account, by: order.by, reason: order.reason, time: ledger.time, assignmentID: id)
+      )
+    }
   }
 
   /// Takes notices that have been brought back, and tells of those that the depot had forgotten (E5).
@@ -20,57 +36,70 @@ struct ErasureRecorder {
   func takeBack(_ lines: [SignedLine], telling words: (ReportID) -> String) throws -> [Warning] {
     guard !lines.isEmpty else { return [] }
     let keys = try depot.publicKeys(db)
-    return try lines.compactMap { signed in
+    var taken: [ErasureNotice] = []
+    var warnings: [Warning] = []
+    for signed in lines {
       guard let id: ReportID = try? JSONValue(parsing: signed.line).get("reportId"),
         try db.erasure(of: id) == nil, let notice = ErasureNotice(signed, from: keys)
-      else { return nil }
+      else { continue }
       guard signed.signature.names(keys.signingKey) else {
-        return try db.doubt(erasureOf: id, line: signed.line)
-          ? DoubtedErasures.warning(on: id) : nil
+        if try db.doubt(erasureOf: id, line: signed.line) {
+          warnings.append(DoubtedErasures.warning(on: id))
+        }
+        continue
       }
-      try eraseWithCopies(notice, signed)
-      return Warning(.reportErased, words(id), remedy: .backUp)
+      let problem = notice.assignmentID.map { tr("The plan's row \($0) is erased here again.") }
+      warnings.append(Warning(.reportErased, problem ?? words(id), remedy: .backUp))
+      try carryOut(notice, signed)
+      taken.append(notice)
     }
+    try eraseReports(linkedTo: taken)
+    return warnings
   }
 
   /// Erases what a doubted notice names, by the word of a person who has looked at it.
-  func uphold(_ doubted: ErasureNotice, by person: String, reason: String) throws {
+  func uphold(_ doubted: ErasureNotice, _ order: Order) throws {
     let id = doubted.reportID
-    guard try db.owner(of: id) == nil else {
-      _ = try erase(id, by: person, reason: reason)
-      return try db.markErased(instances: doubted.instances, of: id)
-    }
-    try signAndCarryOut(
-      ErasureNotice(
-        depotID: depot.id, reportID: id, account: doubted.account, by: person, reason: reason,
-        time: ledger.time, photos: Set(doubted.photos), instances: Set(doubted.instances)))
+    let notice = ErasureNotice(
+      depotID: depot.id, reportID: id, account: try db.owner(of: id) ?? doubted.account,
+      by: order.by,
+      reason: order.reason, time: ledger.time, photos: Set(doubted.photos),
+      instances: Set(doubted.instances), submissions: doubted.submissions,
+      assignmentID: doubted.assignmentID)
+    try signAndCarryOut(notice)
+    try eraseReports(linkedTo: [notice])
   }
 
-  private func eraseWithCopies(_ notice: ErasureNotice, _ signed: SignedLine) throws {
-    let copies = try family(of: notice.reportID).dropFirst()
-    try carryOut(notice, signed)
-    for copy in copies { try eraseOne(copy, by: notice.by, reason: notice.reason) }
-  }
-
-  /// Whether an operation would bring an erased report back (E2). One that a phone has given to
-  /// another device gets a notice of its own, so that this device erases it too.
-  func bringsBack(_ operation: ReportOperation) throws -> Bool {
+  /// Nil unless an operation would bring an erased visit back (E2). Otherwise the other reports that
+  /// it has shown to be of that visit, and that are now erased.
+  ///
+  /// One that a phone has given to another device gets a notice of its own, so that this device erases it too.
+  func refuse(_ operation: ReportOperation) throws -> [ReportID]? {
     let id = operation.reportID
-    let instances = operation.submission?.instanceHashes ?? []
-    if try db.erasure(of: id) == nil {
-      // No device may erase a report that the depot holds, by naming an erased instance in it.
-      guard let first = try instances.compactMap(db.erasure(ofInstance:)).first?.notice(),
-        try db.owner(of: id) == nil
-      else { return false }
+    let own = try db.erasure(of: id)
+    guard let submitted = operation.submitted else { return own == nil ? nil : [] }
+    let submission = submitted.submission
+    guard
+      try own != nil
+        || (db.isOfErasedVisit(submission, answers: submitted.answers)
+          && mayErase(id, for: submission)),
+      let first = try (own ?? submission.instanceHashes.compactMap(db.erasure(ofInstance:)).first)?
+        .notice()
+    else { return nil }
+    let order = (by: first.by, reason: first.reason)
+    let remains = try db.remains(of: [submitted], isForNotice: own == nil, salt: ledger.salt)
+    var linked = submission.instanceIDs
+    if own == nil, try db.owner(of: id) == nil {
       try signAndCarryOut(
         ErasureNotice(
-          depotID: depot.id, reportID: id, account: operation.author.account, by: first.by,
-          reason: first.reason,
-          time: ledger.time, photos: Set(operation.photos.map(\.sha256)), instances: Set(instances))
-      )
+          depotID: depot.id, reportID: id, account: operation.author.account, by: order.by,
+          reason: order.reason, time: ledger.time, photos: Set(operation.photos.map(\.sha256)),
+          instances: Set(submission.instanceHashes), submissions: remains))
+    } else {
+      try db.markErased(instances: submission.instanceHashes, remains, of: id)
+      if own == nil { linked += try eraseOne(id, order) }
     }
-    try db.markErased(instances: instances, of: id)
-    return true
+    return try eraseReports(linkedTo: linked, order)
   }
 
   /// Lets go of a photo, unless another of the account's reports has it. Returns whether it did.
@@ -81,36 +110,66 @@ struct ErasureRecorder {
     return true
   }
 
-  /// A phone can give one submission, and its edits, to several devices.
-  private func family(of id: ReportID) throws -> [ReportID] {
-    var family = [id]
-    var next = 0
-    while next < family.count {
-      let member = family[next]
-      next += 1
-      let related =
-        try [db.original(ofDuplicate: member)].compactMap { $0 }
-        + db.duplicates(of: member).map(\.id)
-        + db.instances(of: member).sorted().flatMap(db.reports(withInstance:))
-      for other in related where !family.contains(other) { family.append(other) }
-    }
-    return family
+  /// No device may erase a report that the depot holds by naming an erased instance in it, unless
+  /// that report was waiting for just this submission.
+  private func mayErase(_ id: ReportID, for submission: PhoneSubmission) throws -> Bool {
+    guard try db.owner(of: id) != nil else { return true }
+    return try !db.holds(instance: submission.instanceID)
+      && db.submissions(of: id).contains { $0.submission.deprecatedID == submission.instanceID }
   }
 
-  private func eraseOne(_ id: ReportID, by person: String, reason: String) throws {
+  private func eraseReports(linkedTo notices: [ErasureNotice]) throws {
+    for id in try db.instances(among: Set(notices.flatMap(\.instances))) {
+      let hash = Digest(ofInstance: id)
+      guard let notice = notices.first(where: { $0.instances.contains(hash) }) else { continue }
+      _ = try eraseReports(linkedTo: [id], (notice.by, notice.reason))
+    }
+  }
+
+  /// A phone can give one submission, and its edits, to several devices and in any order.
+  private func eraseReports(linkedTo instances: [String], _ order: Order) throws -> [ReportID] {
+    var waiting = instances
+    var erased: [ReportID] = []
+    while let instance = waiting.popLast() {
+      for report in try db.reports(withInstance: instance)
+      where try db.submissions(of: report).contains(where: db.isOfErasedVisit) {
+        waiting += try eraseOne(report, order)
+        erased.append(report)
+      }
+    }
+    return erased
+  }
+
+  /// Returns the IDs by which phones knew it, with those that it edits.
+  private func eraseOne(_ id: ReportID, _ order: Order) throws -> [String] {
     guard let account = try db.owner(of: id) else { throw SatchelError.noSuchReport(id) }
+    let submissions = try db.submissions(of: id)
+    let instances = Set(submissions.flatMap(\.submission.instanceIDs)).sorted()
     try signAndCarryOut(
       ErasureNotice(
-        depotID: depot.id, reportID: id, account: account, by: person, reason: reason,
-        time: ledger.time,
-        photos: Set(db.namedPhotos(of: id).map(\.hash)),
-        instances: Set(db.instances(of: id).map { Digest(of: Bytes($0)) })))
+        depotID: depot.id, reportID: id, account: account, by: order.by, reason: order.reason,
+        time: ledger.time, photos: Set(db.namedPhotos(of: id).map(\.hash)),
+        instances: Set(instances.map(Digest.init(ofInstance:))),
+        submissions: db.remains(of: submissions, isForNotice: true, salt: ledger.salt)))
+    return instances
   }
 
   private func signAndCarryOut(_ notice: ErasureNotice) throws {
     let line = ledger.salted(notice.json)
     try carryOut(
       notice, SignedLine(line: line, signature: depot.keys.signing.sign(line, as: .erasure)))
+  }
+
+  /// It leaves a cancelled row with only its ID, its account and its form.
+  private func blank(row typed: String) throws {
+    let id = try db.assignmentIDs()[typed] ?? typed
+    guard try db.markErased(row: id), let (account, form, _) = try db.forms(ofAssignment: id)
+    else { return }
+    let versions = try db.versions(ofRow: id).map(\.hash)
+    let entry = try ledger.append(.rowErasure(versions: versions))
+    let blank = Assignment(id: id, account: account, formID: form)
+    try db.save(blank, line: ledger.salted(blank.json), isCancelled: true, changed: entry)
+    try db.delete(versions: versions)
   }
 
   private func carryOut(_ notice: ErasureNotice, _ signed: SignedLine) throws {
@@ -124,7 +183,13 @@ struct ErasureRecorder {
     try db.insertErasure(
       of: id, account: account, signed: signed, arrived: operations.first?.entries.first ?? entry,
       entry: entry)
-    try db.markErased(instances: notice.instances, of: id)
+    // A restored depot may hold more of the report than its notice knew of.
+    let held = try db.submissions(of: id)
+    try db.markErased(instances: notice.instances, notice.submissions, of: id)
+    try db.markErased(
+      instances: held.flatMap(\.submission.instanceHashes), db.remains(of: held, salt: ledger.salt),
+      of: id)
+    try notice.assignmentID.map(blank(row:))
     // A verdict that is still owed may quote the answers. The notice takes its place.
     for kept in operations { try db.deleteVerdictsOwed(on: kept.hash) }
     if let report, report.revision != nil, report.duplicateOf == nil, report.review != .void {

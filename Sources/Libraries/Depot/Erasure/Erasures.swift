@@ -16,6 +16,12 @@ package struct Erasures {
     package var filesErased = 0
     /// Files that another report also has.
     package var filesKept: [Digest] = []
+    /// The rows of the plan that go with it.
+    package var rowsErased: [String] = []
+    /// Those that stay, since another report needs them.
+    package var rowsKept: [String] = []
+    /// Other visits that only have the same ID on a phone.
+    package var namesakes: [ReportID] = []
     package var outOfReach: [OutOfReach] = []
     package var warnings: [Warning] = []
 
@@ -23,7 +29,8 @@ package struct Erasures {
       .record([
         "reportId": reports[0], "reports": reports, "alreadyErased": earlier != nil,
         "operations": operations,
-        "filesErased": filesErased, "filesKept": filesKept, "outOfReach": outOfReach,
+        "filesErased": filesErased, "filesKept": filesKept, "assignmentsErased": rowsErased,
+        "assignmentsKept": rowsKept, "namesakes": namesakes, "outOfReach": outOfReach,
       ])
     }
 
@@ -40,24 +47,40 @@ package struct Erasures {
         separator: " ")
     }
 
+    /// Nil if no other report needs its row.
+    package var rowQuestion: String? {
+      let rows = rowsKept.joined(separator: ", ")
+      return rows.isEmpty
+        ? nil : tr("Another report needs the plan's row \(rows). Erase that row all the same?")
+    }
+
     private var remarks: [String] {
       let copies = reports.dropFirst().map { "\($0.short) (\(accounts[$0] ?? ""))" }.joined(
         separator: ", ")
-      return
-        (copies.isEmpty
-        ? []
-        : [
+      let rows = rowsErased.joined(separator: ", ")
+      let others = namesakes.map(\.short).joined(separator: ", ")
+      let all = [
+        (
+          !copies.isEmpty,
           tr(
             "These reports have the same submission from a phone, or an edit of it, and go with it: \(copies)."
           )
-        ])
-        + (filesKept.isEmpty
-          ? []
-          : [
-            tr(
-              "\(filesKept.count, "file is", plural: "files are") kept for another report that has the same."
-            )
-          ])
+        ),
+        (!rows.isEmpty, tr("Every version of the plan's row \(rows) goes with it.")),
+        (
+          !filesKept.isEmpty,
+          tr(
+            "\(filesKept.count, "file is", plural: "files are") kept for another report that has the same."
+          )
+        ),
+        (
+          !others.isEmpty,
+          tr(
+            "These reports have the same instance with other answers, and stay: \(others). See whether they are of the same person."
+          )
+        ),
+      ]
+      return all.filter(\.0).map(\.1)
     }
   }
 
@@ -84,41 +107,92 @@ package struct Erasures {
   }
 
   /// What erasing it would do.
-  package func preview(_ id: ReportID) throws -> Result {
-    try store.dryRun(if: true) { try record(id, by: "", reason: "", in: $0) }
+  package func preview(_ id: ReportID, withNeededRows: Bool = false) throws -> Result {
+    try store.dryRun(if: true) { try record(id, ("", ""), withNeededRows: withNeededRows, in: $0) }
   }
 
   /// For a report that is erased already, it finishes the work, and says what is still out of reach.
-  package func erase(_ id: ReportID, by person: String, reason typed: String?, isConfirmed: Bool)
-    throws -> Result
-  {
-    let person = try Name.checked(person, of: tr("Whoever signs"))
-    let reason = try Reason.required(typed, for: tr("An erasure"))
-    if !isConfirmed, case let preview = try preview(id), preview.earlier == nil {
+  ///
+  /// - Parameter withNeededRows: Whether its row of the plan goes even if another report needs it.
+  package func erase(
+    _ id: ReportID, by person: String, reason: String?, isConfirmed: Bool,
+    withNeededRows: Bool = false
+  ) throws -> Result {
+    let order = try Self.order(by: person, reason: reason)
+    if !isConfirmed, case let preview = try preview(id, withNeededRows: withNeededRows),
+      preview.earlier == nil
+    {
       throw SatchelError(
         .confirmationNeeded, preview.question, remedy: .confirm,
         faults: preview.outOfReach.map { FieldFault(tr("Out of reach"), $0.message) })
     }
+    var (result, warnings) = try scrubbing {
+      try record(id, order, withNeededRows: withNeededRows, in: store)
+    }
+    result.warnings = warnings
+    return result
+  }
+
+  /// Erases a row of the plan by itself, and returns its ID. Any reports on it stay.
+  package func erase(row typed: String, by person: String, reason: String?, isConfirmed: Bool)
+    throws
+    -> (id: String, warnings: [Warning])
+  {
+    let order = try Self.order(by: person, reason: reason)
+    let (id, count) = try store.read { db in
+      let id = try db.existingAssignment(typed).assignment.id
+      return (id, try db.reports(onRow: id).count)
+    }
+    guard isConfirmed else {
+      throw SatchelError(
+        .confirmationNeeded,
+        tr(
+          "This erases every version of the plan's row \(id) for good. Reports on it, which stay: \(count.grouped)."
+        ),
+        remedy: .confirm)
+    }
+    return try scrubbing {
+      try store.write { try recorder($0).erase(row: id, order) }
+      return id
+    }
+  }
+
+  private static func order(by person: String, reason: String?) throws -> ErasureRecorder.Order {
+    try (
+      Name.checked(person, of: tr("Whoever signs")), Reason.required(reason, for: tr("An erasure"))
+    )
+  }
+
+  private func recorder(_ db: DepotWriteTransaction) throws -> ErasureRecorder {
+    ErasureRecorder(db: db, ledger: try Ledger(db, environment), depot: identity)
+  }
+
+  private func scrubbing<Value>(_ body: () throws -> Value) throws -> (Value, [Warning]) {
     // A backup that is under way would copy the report, and keep the database from being rewritten.
-    return try locks.backingUp {
+    try locks.backingUp {
       try locks.transferring {
-        var result = try record(id, by: person, reason: reason, in: store)
-        result.warnings = .finishingErasure(scratch.removeAll) + scrubber.finish()
-        return result
+        (try body(), .finishingErasure(scratch.removeAll) + scrubber.finish())
       }
     }
   }
 
-  private func record(_ id: ReportID, by person: String, reason: String, in store: DepotStore)
-    throws -> Result
-  {
+  private func record(
+    _ id: ReportID, _ order: ErasureRecorder.Order, withNeededRows: Bool, in store: DepotStore
+  ) throws -> Result {
     try store.write { db in
       var result = Result(reports: [id], earlier: try db.erasure(of: id)?.notice())
-      let assignment = try db.report(id)?.assignmentID
       if result.earlier == nil {
-        result.operations = try db.operations(of: id).count
-        let recorder = ErasureRecorder(db: db, ledger: try Ledger(db, environment), depot: identity)
-        result.reports = try recorder.erase(id, by: person, reason: reason)
+        let operations = try db.operations(of: id)
+        let rows = try Self.rows(of: operations, db)
+        let instances = try db.submissions(of: id).map(\.submission.instanceID)
+        let recorder = try recorder(db)
+        result.operations = operations.count
+        result.reports = try recorder.erase(id, order)
+        result.namesakes = try Set(instances.flatMap(db.reports(withInstance:))).sorted()
+        result.rowsKept =
+          withNeededRows ? [] : try rows.filter { try !db.reports(onRow: $0).isEmpty }
+        result.rowsErased = rows.filter { !result.rowsKept.contains($0) }
+        for row in result.rowsErased { try recorder.erase(row: row, order) }
       }
       let erasures = try result.reports.compactMap(db.erasure(of:))
       for erasure in erasures { result.accounts[erasure.reportID] = erasure.account }
@@ -129,8 +203,25 @@ package struct Erasures {
       result.outOfReach = try erasures.flatMap { try OutOfReach.all(after: $0, db) }.filter {
         seen.insert($0).inserted
       }
-      if let assignment { result.outOfReach.append(.plan(assignment)) }
+      result.outOfReach += result.rowsKept.map(OutOfReach.neededRow)
+      if !result.rowsErased.isEmpty { result.outOfReach.append(.planFiles) }
       return result
+    }
+  }
+
+  /// Those that a report has answered, and that were ever its author's.
+  private static func rows(of operations: [KeptOperation], _ db: DepotReadTransaction) throws
+    -> [String]
+  {
+    let named = operations.compactMap { kept in
+      (try? kept.operation())?.assignmentID.map { (id: $0, kept: kept) }
+    }
+    return try Set(named.map(\.id)).sorted().filter { id in
+      let accounts = try db.versions(ofRow: id).map(\.account)
+      return try !accounts.isEmpty && !db.isErased(row: id)
+        && named.contains {
+          $0.id == id && ($0.kept.verdict.isAccepted || accounts.contains($0.kept.account))
+        }
     }
   }
 }

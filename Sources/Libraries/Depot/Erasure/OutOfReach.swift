@@ -18,8 +18,17 @@ package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
   static func all(after erasure: KeptErasure, _ db: DepotReadTransaction) throws -> [Self] {
     var places = try copies(holding: erasure, db)
     places += try db.devices(of: erasure.account).compactMap { device($0, after: erasure) }
-    for archive in try db.archives()
-    where archive.state.confirmed <= erasure.entry || archive.state.isKeptApart {
+    let archives = try db.archives()
+    places += archives.filter { $0.state.confirmed > erasure.arrived }.map { archive in
+      Self(
+        kind: .backup,
+        message: tr(
+          "The backups of the head office \(archive.keys.name), and its database server's log."))
+    }
+    for archive in archives
+    where archive.state.confirmed <= erasure.entry || archive.state.isKeptApart
+      || archive.state.owesErasure
+    {
       let message = tr(
         "The head office \(archive.keys.name), which erases it with the next shipment, and sticks with earlier shipments."
       )
@@ -53,12 +62,14 @@ package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
     return places
   }
 
-  static func plan(_ assignment: String) -> Self {
+  static func neededRow(_ id: String) -> Self {
+    Self(kind: .plan, message: tr("The plan's row \(id), which another report needs."))
+  }
+
+  static var planFiles: Self {
     Self(
       kind: .plan,
-      message: tr(
-        "The plan's row \(assignment), which is not erased. With no other report it is open again, unless you cancel it."
-      ))
+      message: tr("The spreadsheet that the plan was loaded from, and invites that have its row."))
   }
 
   private static func copies(holding erasure: KeptErasure, _ db: DepotReadTransaction) throws

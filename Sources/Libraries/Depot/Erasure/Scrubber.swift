@@ -7,7 +7,7 @@ import SatchelStorage
 struct Scrubber {
   let store: DepotStore
   let photos: any PhotoStorage
-  let indexFile: Path
+  let folder: Path
   let files: any FileSystem
 
   static var owedWarning: Warning {
@@ -23,9 +23,28 @@ struct Scrubber {
       // An old stick can have brought one again, since photos are stored before any record is read.
       for hash in erased where photos.contains(hash) { try photos.remove(hash) }
       guard isOwed else { return }
-      try CacheDatabase.remove(indexFile, files)
+      try clearIndex()
       try store.rewrite()
       try store.write { try $0.save(owesRewrite: false) }
+    }
+  }
+
+  /// In place, under SQLite's own locks, since somebody may be searching it.
+  private func clearIndex() throws {
+    guard files.exists(folder / IndexSchema.fileName) else { return }
+    do {
+      let index = try IndexSchema.open(in: folder, beside: store, files)
+      try index.write { sql in
+        try store.read { db in
+          try IndexWriter(sql: sql).forget(
+            reports: db.erasedReports(), rows: db.erasedRows().compactMap(db.assignment))
+        }
+      }
+      try index.rewrite()
+    } catch let error as SatchelError
+      where error.code == .storeDamaged && !files.exists(folder / IndexSchema.fileName)
+    {
+      // A damaged index has thrown itself away.
     }
   }
 }

@@ -8,6 +8,7 @@ public struct ImportResult: Sendable {
   package var receipts: [Path] = []
   /// How many receipts from an archive were applied.
   package var archiveReceipts = 0
+  package var refilled = RefillTally()
   /// What else a person should know, such as a receipt that was not written.
   public package(set) var warnings: [Warning] = []
 
@@ -21,6 +22,7 @@ public struct ImportResult: Sendable {
     sum.files += right.files
     sum.receipts += right.receipts
     sum.archiveReceipts += right.archiveReceipts
+    sum.refilled = sum.refilled + right.refilled
     sum.warnings += right.warnings
     return sum
   }

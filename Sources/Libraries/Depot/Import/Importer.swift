@@ -60,7 +60,7 @@ package struct Importer {
     for path in paths where files.isFolder(path) && MistakenFile(at: path, files) == .evidence {
       warnings.append(Warning(MistakenFile.evidence.error.located(in: "\(path)")))
     }
-    let finds = try Medium.find([.bundle, .archiveReceipt], under: paths, environment) {
+    let finds = try Medium.find([.bundle, .archiveReceipt, .refill], under: paths, environment) {
       warnings.append($0)
     }
     return try importAll(finds, warnings: warnings, options)
@@ -76,8 +76,14 @@ package struct Importer {
   {
     let news = try ArchiveReceipts(store: store, identity: identity, tools: tools).apply(
       among: finds, isDryRun: options.isDryRun)
-    let (bundles, refused) = try planner(options).plan(news.others)
-    var run = ImportRun(refused: refused, warnings: warnings + news.warnings)
+    // Before any bundle, which may need the forms, the plan and the enrolments that were lost.
+    let refills = try Refills(
+      store: store, identity: identity, photos: photos, tools: tools, options: options
+    )
+    .apply(among: news.others)
+    let admitted = refills.tally.files > 0 ? try importThoseNowKnown() : ImportResult()
+    let (bundles, refused) = try planner(options).plan(refills.others)
+    var run = ImportRun(refused: refused, warnings: warnings + news.warnings + refills.warnings)
     try store.dryRun(if: options.isDryRun) { store in
       var importer = self
       importer.store = store
@@ -86,7 +92,31 @@ package struct Importer {
     if !options.isDryRun { run.add(scrubber.finish()) }
     var result = run.result(orderedAs: bundles)
     result.archiveReceipts = news.applied
+    result.refilled = refills.tally
+    return admitted + result
+  }
+
+  /// Imports bundles that have waited. One that is refused stays, since it may be the only copy of
+  /// somebody's work. The caller holds the transfer lock.
+  func importWaiting(_ bundles: [WaitingBundle], receiptsTo medium: Path?) throws -> ImportResult {
+    let folder = waitingRoom.folder
+    let result = try importHoldingLock(
+      under: bundles.map(folder.path),
+      options: ImportOptions(receipts: medium.map { .on($0) } ?? .none))
+    let refused = Set(result.files.filter { $0.status == .refused }.map(\.path))
+    try waitingRoom.remove(bundles.filter { !refused.contains(folder.path(of: $0)) })
     return result
+  }
+
+  /// A refill has enrolled their devices again.
+  private func importThoseNowKnown() throws -> ImportResult {
+    let bundles = try store.read { db in
+      try db.waitingBundles().filter {
+        try db.device($0.signingKey.partyID) != nil
+          && environment.files.exists(waitingRoom.folder.path(of: $0))
+      }
+    }
+    return bundles.isEmpty ? ImportResult() : try importWaiting(bundles, receiptsTo: nil)
   }
 
   private func importOne(_ delivery: any Delivery, at path: Path, _ options: ImportOptions) throws
@@ -130,6 +160,9 @@ package struct Importer {
     }
     let heard = try store.read { db in try run.addressees.compactMap { try db.device($0.device) } }
     if let warning = Warning(onThoseNeedingUpdate: heard) { run.add([warning]) }
+    if !heard.isEmpty, try store.read({ try $0.openQuestions() }).contains(.revocations) {
+      run.add([RestoreQuestion.revocations.warning])
+    }
   }
 
   private func recordNext(of reader: StickReader, isDryRun: Bool, _ run: inout ImportRun) throws {

@@ -53,7 +53,9 @@ package final class Watcher {
     var bundles: [(find: Medium.Find, bundle: Medium.Find)] = []
     for find in present {
       guard case .unchanged(let looks) = sightings[find], looks > 0 else { continue }
-      guard let bundle = Medium.recognise(find, as: [.bundle, .archiveReceipt], quiet.files) else {
+      guard
+        let bundle = Medium.recognise(find, as: [.bundle, .archiveReceipt, .refill], quiet.files)
+      else {
         sightings[find] = .dealtWith
         memory.passOver(find)
         continue
@@ -68,7 +70,9 @@ package final class Watcher {
     // Even if the import fails: plugging the stick in again is the way to try again.
     for (find, _) in ready { sightings[find] = .dealtWith }
     let result = try importer.importBundles(found: ready.map(\.bundle), options: options)
-    let hasNews = !result.files.isEmpty || result.archiveReceipts > 0 || !result.warnings.isEmpty
+    let hasNews =
+      !result.files.isEmpty || result.archiveReceipts + result.refilled.files > 0
+      || !result.warnings.isEmpty
     return hasNews ? result : nil
   }
 

@@ -57,9 +57,9 @@ struct KeylessSigner {
       return id
     }
     // Keyed, or another account could work it out and take it first.
-    let firstIdentity = identity.keys.formerIdentities.first ?? identity.keys.identity
+
     return ReportID(
-      derivedFrom: firstIdentity.tag(
+      derivedFrom: identity.tag(
         for: deviceID.bytes + Bytes(report.localID), purpose: "satchel-report-id"))
   }
 

@@ -40,6 +40,7 @@ final class Ledger {
     let line = entry.line(salt: salt(), time: timeText, previous: previous)
     let position = length
     try db.insertLedgerLine(line, at: position)
+    if entry.takesAccessAway { try db.save(lastRevocation: position) }
     try frontier.append(MerkleTree.leaf(line)) { try db.insertNode($2, level: $0, index: $1) }
     return position
   }
@@ -48,10 +49,19 @@ final class Ledger {
   func salted(_ record: JSONValue) -> Bytes { record.adding(.record(["salt": salt()])).line }
 
   /// Keeps a hash from being matched against guesses at what it hides.
-  private func salt() -> String {
+  func salt() -> String {
     // Random bytes are fetched for several salts at once, since each fetch is a system call.
     if salts.isEmpty { salts = random(16 * Self.saltBytes)[...] }
     defer { salts = salts.dropFirst(Self.saltBytes) }
     return salts.prefix(Self.saltBytes).withUnsafeBytes(Hex.encode)
+  }
+}
+
+extension LedgerEntry {
+  fileprivate var takesAccessAway: Bool {
+    switch self {
+    case .revocation, .account(_, _, isRevoked: true), .token(_, _, isRevoked: true): true
+    default: false
+    }
   }
 }

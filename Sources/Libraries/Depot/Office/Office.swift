@@ -18,11 +18,7 @@ package struct Office {
     throws
   {
     self.store = store
-    index = try CacheDatabase(
-      folder / IndexSchema.fileName,
-      edition: IndexSchema.edition(runsXForms: store.forms.engine != nil),
-      schema: IndexSchema.script,
-      environment.files)
+    index = try IndexSchema.open(in: folder, beside: store, environment.files)
     // Read first, since a report that comes while the index catches up is not on the page.
     position = try store.read { try $0.ledgerLength() }
     unindexedCount = try Indexer(store: store, index: index, environment: environment).catchUp(

@@ -113,6 +113,17 @@ package struct Decisions {
   private func warnings(onAccepting operation: ReportOperation, _ db: DepotReadTransaction) throws
     -> [Warning]
   {
+    if let instance = operation.submission?.instanceID,
+      try db.hasAccepted(instance: instance, outside: operation.reportID),
+      try db.original(ofDuplicate: operation.reportID) == nil
+    {
+      let problem = tr("Another report has the same instance, and both now count.")
+      return [
+        Warning(
+          .submissionHeld, problem,
+          remedy: .advice(tr("If they are one visit, make one of them void.")))
+      ]
+    }
     guard let id = operation.assignmentID, let holder = try db.activeAssignment(id)?.account,
       holder != operation.author.account
     else { return [] }

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelFormat
 import SatchelStorage
 
 /// Lists and shows the depot's reports.
@@ -139,11 +140,20 @@ package struct Reports {
     }
     if let original = report.duplicateOf {
       reasons.append(FieldFault("", tr("It changes a duplicate of the report \(original.short).")))
-    } else if let instance = operation.submission?.instanceID,
+    } else if let instance = operation.submission?.instanceID, reasons.isEmpty,
       try db.hasAccepted(instance: instance, outside: report.id)
     {
       reasons.append(
         FieldFault("", tr("Another report has the same instance, with other answers.")))
+    } else if let instance = operation.submission?.instanceID,
+      try db.hasErased(instance: Digest(ofInstance: instance))
+    {
+      reasons.append(
+        FieldFault(
+          "",
+          tr(
+            "An erased report had the same instance, with other answers. If this is the same person's, erase it too."
+          )))
     }
     return reasons
   }

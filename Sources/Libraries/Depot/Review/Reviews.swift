@@ -94,8 +94,11 @@ package struct Reviews {
 }
 
 extension Ledger {
-  func record(_ review: Review, of report: DepotReport, in db: DepotWriteTransaction) throws {
-    let line = salted(JSONValue.record(["reportId": report.id]).adding(review.json))
+  /// - Parameter line: As it was first written, if it comes back in a refill.
+  func record(
+    _ review: Review, line: Bytes? = nil, of report: DepotReport, in db: DepotWriteTransaction
+  ) throws {
+    let line = line ?? salted(JSONValue.record(["reportId": report.id]).adding(review.json))
     let entry = try appendToReport(
       .review(
         report.id, revision: review.revision, state: review.state, reviewHash: Digest(of: line)))

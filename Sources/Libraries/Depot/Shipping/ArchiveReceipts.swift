@@ -67,18 +67,23 @@ struct ArchiveReceipts {
     guard header.number > archive.state.heard else { return true }
     archive.state = try Self.state(after: header, db)
     archive.state.lastReceipt = tools.environment.now()
+    archive.state.lostEntries = header.lostEntries
+    archive.state.owesErasure = header.owesErasure == true
+    archive.state.erasesRows = header.owesErasure != nil
     try db.save(archive)
     outcome.applied += 1
     if let warning = archive.forkWarning { outcome.warnings.append(warning) }
 
     let recorder = ErasureRecorder(
       db: db, ledger: try Ledger(db, tools.environment), depot: identity)
-    outcome.warnings += try recorder.takeBack(receipt.notices) { report in
-      tr(
-        "The head office has returned the notice that the report \(report.short) was erased, so it is erased here again."
-      )
-    }
+    outcome.warnings += try recorder.takeBack(receipt.notices, telling: Self.words(onErased:))
     return true
+  }
+
+  static func words(onErased report: ReportID) -> String {
+    tr(
+      "The head office has returned the notice that the report \(report.short) was erased, so it is erased here again."
+    )
   }
 
   /// Goes by the history that this ledger continues, or else by the one that shares most with it.

@@ -36,9 +36,8 @@ struct EntryContentsFinder {
 
   private func addFormFile(_ hash: Digest, to contents: inout EntryContents) throws {
     let content = try db.formFile(hash)
-    let member = OutboundMember(name: ShipmentHeader.memberName(ofFile: hash), content: content)
     contents.files.append(
-      EntryContents.File(hash: hash, member: member, size: content.count, isPhoto: false))
+      EntryContents.File(hash: hash, size: content.count, isPhoto: false) { MemorySource(content) })
   }
 
   private func content(of record: NamedRecord, _ line: LedgerLine) throws -> (Bytes, Signature?)? {
@@ -65,9 +64,8 @@ struct EntryContentsFinder {
     guard try db.holdsForAnyAccount(hash) else { return }
     // One whose file is gone fails as the shipment is written, and is then reported like any other.
     let size = (try? photos.size(of: hash)) ?? 0
-    let member = OutboundMember(
-      name: ShipmentHeader.memberName(ofFile: hash), size: size, sha256: hash
-    ) { [photos] in try photos.open(hash) }
-    contents.files.append(EntryContents.File(hash: hash, member: member, size: size, isPhoto: true))
+    contents.files.append(
+      EntryContents.File(hash: hash, size: size, isPhoto: true) { [photos] in try photos.open(hash)
+      })
   }
 }

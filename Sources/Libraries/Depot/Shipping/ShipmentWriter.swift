@@ -11,6 +11,8 @@ struct ShipmentWriter {
   let environment: Environment
   let archive: KnownArchive
   let ledgerLength: Int
+  let keys: DepotKeys
+  let refilled: [Checkpoint]
 
   /// A photo that cannot be read is taken out of the load, and blocks nothing else.
   func write(_ load: ShipmentLoad, to outbox: Outbox, parityPercent: Int, warn: (Warning) -> Void)
@@ -36,12 +38,13 @@ struct ShipmentWriter {
   }
 
   private func manifest(of load: ShipmentLoad) -> Manifest {
-    let header = ShipmentHeader(
+    var header = ShipmentHeader(
       recipient: identity.keys.identity.recipient, start: load.start,
       checkpoint: identity.sign(load.end.checkpoint), ledgerLength: ledgerLength,
       heard: archive.state.heard)
+    header.refilled = refilled
     return Manifest(
-      kind: .shipment, from: load.keys,
+      kind: .shipment, from: keys,
       addressee: archive.keys.id.description, fields: header.json)
   }
 

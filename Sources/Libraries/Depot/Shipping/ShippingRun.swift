@@ -14,9 +14,9 @@ final class ShippingRun {
   private let options: ExportOptions
   private let ledgerLength: Int
   private var result = ShippingResult()
-  /// What the stick can take in all, parity included.
-  private var room = 0
-  private var blockBytes = 0
+  private let keys: DepotKeys
+  private let refilled: [Checkpoint]
+  private var budget: StickBudget
 
   private var environment: Environment { tools.environment }
   private var state: KnownArchive.State { archive.state }
@@ -32,12 +32,15 @@ final class ShippingRun {
     self.archive = archive
     self.outbox = outbox
     self.options = options
-    ledgerLength = try store.read { try $0.ledgerLength() }
+    (ledgerLength, keys, refilled) = try store.read {
+      try ($0.ledgerLength(), identity.publicKeys($0), $0.refilledStates())
+    }
+    budget = try StickBudget(for: outbox, options: options, tools: tools)
   }
 
   func run() throws -> ShippingResult {
     let present = try tidyStick()
-    try measureRoom()
+    budget = try StickBudget(for: outbox, options: options, tools: tools)
     let unconfirmed = RangeSet((state.wanted.first ?? state.confirmed)..<ledgerLength)
     let due = unconfirmed.subtracting(present)
     result.alreadyThere = count(in: unconfirmed.intersection(present))
@@ -79,15 +82,6 @@ final class ShippingRun {
     }
     result.warnings += Medium.remove(stale, environment.files)
     return present
-  }
-
-  private func measureRoom() throws {
-    let volume = try environment.files.volume(at: outbox.folder)
-    let receiptBytes = ReceiptRoom.leastBytes + min(1 << 20, volume.freeBytes / 32)
-    let receipt = ReceiptRoom.needed(forReceiptOf: receiptBytes, on: volume)
-    room = min(options.maxBytes ?? .max, volume.freeBytes - receipt)
-    // A file, its parity and their staging folders each fill a block only in part.
-    blockBytes = room == options.maxBytes ? 0 : 4 * volume.blockBytes
   }
 
   /// The positions in a stretch that are to be sent.
@@ -132,9 +126,9 @@ final class ShippingRun {
       // A file that this stick could never take holds nothing else back. The archive asks for it.
       let fileBytes = contents.files.reduce(0) { $0 + $1.size }
       let alone = emptySize + load.size(adding: contents) - load.size()
-      let isOversized = fileBytes > 0 && footprint(of: alone) > room
+      let isOversized = fileBytes > 0 && !budget.fitsAlone(alone)
       if isOversized { contents.files = [] }
-      guard !load.isFull(for: contents), fits(load.size(adding: contents)) else { break }
+      guard !load.isFull(for: contents), budget.fits(load.size(adding: contents)) else { break }
       try load.add(contents)
       result.warnings += warnings
       if isOversized, isFresh { noteLeftBehind(bytes: fileBytes) }
@@ -148,7 +142,8 @@ final class ShippingRun {
   private func newLoad(from position: Int, _ db: DepotReadTransaction) throws -> ShipmentLoad {
     try ShipmentLoad(
       from: position, after: db.frontier(at: max(position, state.confirmed)),
-      erasedPhotos: db.erasedPhotos(since: position), keys: identity.publicKeys(db))
+      erasedPhotos: db.erasedPhotos(since: position),
+      extraBytes: ContainerSize.of(keys.changes) + refilled.json.compact.count)
   }
 
   private func noteLeftBehind(bytes: Int) {
@@ -165,25 +160,17 @@ final class ShippingRun {
   /// With nothing to send, an empty file tells the archive so, and gets a receipt.
   private func checkIn() throws {
     let load = try store.read { try newLoad(from: ledgerLength, $0) }
-    if fits(load.size()) { try publish(load) }
-  }
-
-  private func footprint(of size: Int) -> Int {
-    let parity = tools.parity?.paritySize(forFileOf: size, percent: options.parityPercent)
-    return size + (parity ?? 0) + blockBytes
-  }
-
-  private func fits(_ size: Int) -> Bool {
-    result.bytes + result.files.count * blockBytes + footprint(of: size) <= room
+    if budget.fits(load.size()) { try publish(load) }
   }
 
   private func publish(_ load: ShipmentLoad) throws {
     let writer = ShipmentWriter(
       store: store, identity: identity, photos: photos, environment: environment, archive: archive,
-      ledgerLength: ledgerLength)
+      ledgerLength: ledgerLength, keys: keys, refilled: refilled)
     let file = try writer.write(load, to: outbox, parityPercent: options.parityPercent) {
       result.warnings.append($0)
     }
+    budget.spend(onFileOf: file.size)
     result.files.append(file.path)
     result.bytes +=
       file.size + ((try? environment.files.status(of: file.path + ".parity"))?.size ?? 0)

@@ -268,5 +268,26 @@ extension Store.Kind {
         CREATE TABLE doubted_erasures (
           id BLOB NOT NULL UNIQUE, line BLOB NOT NULL, dismissed INTEGER NOT NULL);
         """),
+      Migration(
+        "erased-visits-and-refills",
+        """
+        ALTER TABLE submissions ADD edits TEXT;
+        UPDATE submissions SET edits = (
+          SELECT iif(json_valid(text), text ->> '$.submission.deprecatedId', NULL)
+          FROM (SELECT CAST(line AS TEXT) AS text FROM operations WHERE number = operation));
+        CREATE INDEX edits ON submissions (edits) WHERE edits IS NOT NULL;
+        CREATE TABLE erased_submissions (
+          instance BLOB NOT NULL, remains TEXT NOT NULL, PRIMARY KEY (instance, remains)) WITHOUT ROWID;
+        -- `key` is the same for all spellings of `id`.
+        CREATE TABLE erased_rows (key TEXT PRIMARY KEY, id TEXT NOT NULL) WITHOUT ROWID;
+
+        -- Each state of a lost ledger that a refill has reached. `parting` is where that ledger parts
+        -- from this one, and `first` to `last` are the entries that the refill made here.
+        CREATE TABLE refills (
+          root BLOB PRIMARY KEY, length INTEGER NOT NULL, parting INTEGER NOT NULL,
+          first INTEGER NOT NULL, last INTEGER NOT NULL, continued INTEGER NOT NULL DEFAULT 0);
+        -- The hash of each report's head in a lost ledger, as far as that has been read.
+        CREATE TABLE lost_heads (report BLOB PRIMARY KEY, hash BLOB NOT NULL) WITHOUT ROWID;
+        """),
     ])
 }

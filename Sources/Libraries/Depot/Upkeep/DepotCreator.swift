@@ -41,7 +41,7 @@ package struct DepotCreator {
     from path: Path, despiteFaults: Bool = false, code: RecoveryCode? = nil,
     passphrase: PassphraseSeal? = nil
   ) throws -> (
-    depot: DepotEngine, check: CheckResult
+    depot: DepotEngine, check: CheckResult, backedUp: Timestamp
   ) {
     let backup = BackupFolder(path, environment)
     guard let label = try backup.label(), let expected = label.checkpoint else {
@@ -77,7 +77,14 @@ package struct DepotCreator {
       }
       try recordRestore(of: state, backedUpAt: isWhole ? label.time : nil, in: depot.store)
     }
-    return (try DepotEngine(opening: folder, environment: environment), result)
+    return (try DepotEngine(opening: folder, environment: environment), result, label.time)
+  }
+
+  /// What a restore has cost.
+  package static func loss(since backup: Timestamp) -> String {
+    tr(
+      "The backup was made \(backup.readable). Devices send again what they still have. A head office gives back what was shipped to it. Any other decisions, reviews, forms, assignments, settings and revocations since then must be made again."
+    )
   }
 
   /// For after every restore, since a backup cannot know what was erased after it (E5).
@@ -101,7 +108,7 @@ package struct DepotCreator {
       if let time { try db.save(lastBackup: time) }
       // Nobody knows whether the disk that it last counted on still exists (D9).
       try db.stopCountingOnBackups()
-      try db.save(openQuestions: RestoreQuestion.allCases)
+      try db.save(openQuestions: db.archives().isEmpty ? [.theft, .revocations] : [.theft])
       // A package may have been made from just this state.
       try db.recordEvidence(length: state.length)
     }

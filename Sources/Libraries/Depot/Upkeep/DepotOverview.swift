@@ -20,12 +20,14 @@ package struct DepotOverview {
 
       warnings += try db.openQuestions().map(\.warning) + keyWarnings(db)
       if reports > 0 { warnings += backupWarnings(backup, settings) }
+      if let entry = try db.lastRevocation(), try !db.hasBackup(ofEntry: entry) {
+        warnings.append(Accounts.backupWarning)
+      }
       if try db.backupPlaces().isLatestOnSameDisk { warnings.append(Backups.sameDiskWarning) }
       if try db.owesRewrite() { warnings.append(Scrubber.owedWarning) }
       let archives = try db.archives()
-      warnings += archives.compactMap(\.forkWarning)
-      warnings += try archives.filter { try db.hasErasures(fromEntry: $0.state.confirmed) }.map(
-        \.erasureWarning)
+      warnings += archives.compactMap(\.forkWarning) + archives.compactMap(\.refillWarning)
+      warnings += try archives.compactMap { try $0.erasureWarning(db) }
       let devices = try db.devices()
       let heard = Set(devices.filter { $0.contact.lastHeard != nil }.map(\.account))
       return DepotStatus(
@@ -48,12 +50,17 @@ package struct DepotOverview {
     }
   }
 
-  package func wasRestored() throws -> Bool { try store.read { try !$0.restoreEntries().isEmpty } }
+  /// Or put back from a copy, as far as a head office can tell.
+  package func wasRestored() throws -> Bool {
+    try store.read {
+      try !$0.restoreEntries().isEmpty || $0.archives().contains { $0.state.lostEntries > 0 }
+    }
+  }
 
   /// The accounts with a device for which there is news that no receipt has carried.
   package func accountsOwedNews() throws -> [String] {
     try store.read { db in
-      let devices = try db.devices().filter { try !$0.isKeyless && hasNews(for: $0, db) }
+      let devices = try db.devices().filter { try $0.recipient != nil && hasNews(for: $0, db) }
       return Set(devices.map(\.account)).sorted()
     }
   }

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
@@ -64,13 +65,11 @@ struct SubmissionReceiver {
       instanceID: incoming.instanceID.map(Self.bounded) ?? "sha256:\(hash)",
       deprecatedID: incoming.deprecatedID.map(Self.bounded),
       sha256: hash, phone: incoming.phone?.name)
-    try refuseIfErased(submission)
     let entry = try form(of: incoming)
     let reading = read(incoming, by: entry)
     let answers = reading.get(or: SubmittedAnswers())
-    let answersHash = (try? reading.get()).map {
-      Digest(of: JSONValue.array([submission.instanceID.json, $0.payload]).compact)
-    }
+    let answersHash = submission.hash(ofAnswers: answers.payload)
+    try refuseIfErased(submission, answers: answersHash)
     if let answersHash,
       let same = try db.submissions(ofInstance: submission.instanceID).first(where: {
         $0.answersHash == answersHash
@@ -84,7 +83,7 @@ struct SubmissionReceiver {
     let named = answers.username.flatMap { try? Name.checked($0, of: tr("A person")) }
     // Not translated: this is signed.
     var record = SubmissionRecord(
-      submission: submission, reportID: try report(of: submission),
+      submission: submission, reportID: try report(of: submission, mayBeDraft: incoming.mayBeDraft),
       formHash: entry.form.hash,
       person: incoming.phone?.name ?? incoming.person ?? named ?? "A phone",
       received: environment.now(),
@@ -102,21 +101,24 @@ struct SubmissionReceiver {
     return Received(record: record, newFiles: record.files)
   }
 
-  /// Its own ID is remembered too, so that an edit of this edit is known as well (E2).
-  private func refuseIfErased(_ submission: PhoneSubmission) throws {
-    guard try db.hasErased(anyOf: submission.instanceHashes) else { return }
-    try db.markErased(instances: submission.instanceHashes)
+  private func refuseIfErased(_ submission: PhoneSubmission, answers: Digest?) throws {
+    guard try db.isOfErasedVisit(submission, answers: answers) else { return }
+    try db.markErased(submission, answers: answers, salt: environment.newSalt)
     throw SatchelError(
       .reportErased, tr("The office has erased this report, so it was not kept."),
       hint: tr("Delete it from the phone."))
   }
 
-  /// Other bytes for an instance, its edits, and what it edits are all one report, whichever came first.
-  private func report(of submission: PhoneSubmission) throws -> ReportID {
-    let relative =
-      try db.submissions(ofInstance: submission.instanceID).first ?? submission.deprecatedID.flatMap
-    { try db.submissions(ofInstance: $0).first }
-      ?? db.submissions(editing: submission.instanceID).first
+  /// A submission, its edits, what it edits and a draft of it are one report, whichever came first.
+  /// Other answers under the same ID may be another visit, and must not share its fate.
+  private func report(of submission: PhoneSubmission, mayBeDraft: Bool) throws -> ReportID {
+    let namesakes = try db.submissions(ofInstance: submission.instanceID)
+    if let first = namesakes.first {
+      return !mayBeDraft && namesakes.allSatisfy(\.mayBeDraft)
+        ? first.reportID : environment.newID()
+    }
+    let edited = try submission.deprecatedID.flatMap { try db.submissions(ofInstance: $0).first }
+    let relative = try edited ?? db.submissions(editing: submission.instanceID).first
     return relative?.reportID ?? environment.newID()
   }
 

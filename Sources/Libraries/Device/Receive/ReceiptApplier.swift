@@ -85,7 +85,7 @@ struct ReceiptApplier {
       let wasHere = try db.erase(notice, signed)
       if wasHere { count += 1 }
     }
-    try db.deleteErasedSubmissions()
+    try db.deleteErasedSubmissions(salt: environment.newSalt)
     return count
   }
 
@@ -135,6 +135,7 @@ struct ReceiptApplier {
     }
     try receipt.forEachRecord(in: .uploads) { (record: UploadRecord) in try db.save(record) }
     try receipt.forEachRecord(in: .verdicts) { (record: VerdictRecord) in
+      try db.noteDepotHas(operation: record.hash)
       if let report = try db.save(record) { changed.insert(report) }
     }
     try receipt.forEachRecord(in: .holdings) { (record: HoldingRecord) in

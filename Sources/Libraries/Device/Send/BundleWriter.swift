@@ -31,7 +31,8 @@ struct BundleWriter {
     }
     let photoMembers = reports.flatMap(\.photos).map { [photos] photo in
       OutboundMember(
-        name: BundleFile.memberName(ofPhoto: photo.hash), size: photo.size, sha256: photo.hash
+        name: BundleFile.memberName(ofPhoto: photo.hash), size: photo.size, sha256: photo.hash,
+        isCostly: identity.keys.dataKey != nil
       ) {
         try photos.open(photo.hash)
       }

@@ -136,5 +136,14 @@ extension Store.Kind {
         -- Set once the depot's keys have changed, until the new ones have repeated the notice.
         ALTER TABLE erasures ADD doubted INTEGER NOT NULL DEFAULT 0;
         """),
+      Migration(
+        "erased-and-lost-submissions",
+        """
+        CREATE TABLE erased_submissions (
+          instance BLOB NOT NULL, remains TEXT NOT NULL, PRIMARY KEY (instance, remains)) WITHOUT ROWID;
+        -- The hash of its operation, while that is cleared here and a restored depot may lack it.
+        ALTER TABLE submissions ADD lost BLOB;
+        CREATE INDEX lost_submissions ON submissions (lost) WHERE lost IS NOT NULL;
+        """),
     ])
 }

@@ -61,8 +61,12 @@ package struct ArchiveDepots {
 
   /// Makes one of a depot's histories the one that counts, and sets the others aside (H7).
   ///
-  /// - Parameter number: From 1, in the order in which they came.
-  package func accept(history number: Int, of typed: String, by person: String, reason: String?)
+  /// - Parameters:
+  ///   - number: From 1, in the order in which they came.
+  ///   - mayDrop: Whether reports may leave the tables.
+  package func accept(
+    history number: Int, of typed: String, by person: String, reason: String?, mayDrop: Bool = false
+  )
     throws
     -> Acceptance
   {
@@ -71,9 +75,28 @@ package struct ArchiveDepots {
       reason: Reason.required(reason, for: "Accepting a history"), time: environment.now())
     return try store.holding(depot(matching: typed).id) { known in
       var depot = known
-      let leftOut = try store.write { try accept(history: number, of: &depot, decision, $0) }
+      let leftOut = try store.write { db in
+        let count = try accept(history: number, of: &depot, decision, db)
+        guard count > 0, !mayDrop else { return count }
+        throw SatchelError(
+          .wrongState,
+          "History \(number) lacks \(count.counted("report")) that the tables now have. Nothing was changed.",
+          remedy: .refillOrDrop)
+      }
       let intake = DepotIntake(of: depot, store: store, files: files, environment)
       return Acceptance(depot: depot, reportsLeftOut: leftOut, warnings: try intake.finish())
+    }
+  }
+
+  /// Vouches that this history is the depot's own, and no thief's (H10).
+  package func allowRefill(ofHistory number: Int, of typed: String) throws -> TrustedDepot {
+    try store.holding(depot(matching: typed).id) { depot in
+      try store.write { db in
+        var history = try db.history(number, of: depot)
+        history.allowsRefill = true
+        try db.update(history)
+      }
+      return depot
     }
   }
 
@@ -104,9 +127,11 @@ package struct ArchiveDepots {
     var chosen = try db.history(number, of: depot)
     for var other in try db.histories(of: depot) where other.number != chosen.number {
       other.state = .setAside
+      other.isDismissed = other.isDismissed || other.number > chosen.number
       try db.update(other)
     }
     chosen.state = .current
+    chosen.isDismissed = false
     chosen.acceptances.append(decision)
     try db.update(chosen)
     depot.stray = nil

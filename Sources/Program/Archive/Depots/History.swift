@@ -27,6 +27,11 @@ package struct History: Sendable {
   /// Who has chosen it, when and why.
   package var acceptances: [Decision] = []
 
+  /// Whether a person has vouched that it is the depot's own, so that it may have all the others hold.
+  var allowsRefill = false
+  /// Whether a person has chosen an earlier one over it, as over a thief's.
+  var isDismissed = false
+
   /// A plain count would give the same numbers again in an archive that has been restored, and an
   /// old cursor would then pass over new reports.
   mutating func advance(at time: Timestamp) { step = max(step + 1, time.millisecondsSince1970) }

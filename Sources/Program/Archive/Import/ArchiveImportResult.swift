@@ -6,6 +6,7 @@ import SatchelPlatform
 package struct ArchiveImportResult: Sendable {
   package var files: [ArchivedFile] = []
   package var receipts: [Path] = []
+  package var refills: [Path] = []
   package var warnings: [Warning] = []
 
   package var tally: ArchiveTally { files.reduce(ArchiveTally()) { $0 + $1.tally } }

@@ -50,8 +50,23 @@ package struct ArchiveImporter {
         result.files += taken
         result.warnings += try intake.finish()
         guard let recipient else { return }
-        let writer = ArchiveReceiptWriter(store: store, keys: keys, tools: tools)
-        try writer.answer(taken, of: intake.depot, at: recipient, on: receiptPlace, &result)
+        let plan = try store.read { try RefillPlan(for: intake.depot, after: intake.latest, $0) }
+        let earlier = result.receipts.count
+        try ArchiveReceiptWriter(
+          store: store, keys: keys, tools: tools, lostEntries: plan.entryCount
+        )
+        .answer(taken, of: intake.depot, at: recipient, on: receiptPlace, &result)
+        try RefillWriter(
+          store: store, photos: files.of(id), keys: keys, tools: tools, depot: intake.depot,
+          answered: taken.filter(\.isAnswered).map(\.path)
+        )
+        .write(plan, to: result.receipts[earlier...].map(\.folder), &result)
+      }
+    }
+    for depot in try store.read({ db in try db.depots().filter(db.owesErasure) })
+    where byDepot[depot.id] == nil {
+      result.warnings += try store.holding(depot.id) {
+        try DepotIntake(of: $0, store: store, files: files, environment).finish()
       }
     }
     return result

@@ -12,6 +12,7 @@ struct ArchiveReceiptWriter {
   let store: ArchiveStore
   let keys: KeyPair
   let tools: MediaTools
+  let lostEntries: Int
 
   /// Writes one receipt into each folder that had one of these files, or else onto `place`.
   func answer(
@@ -62,9 +63,11 @@ struct ArchiveReceiptWriter {
         try holding(of: $0, limit: Needs.mostWanted / histories.count, turn: depot.receipts, db)
       }
     }
-    let header = ArchiveReceiptHeader(
+    var header = ArchiveReceiptHeader(
       number: depot.receipts, histories: holdings, answers: answers,
       archiveTime: tools.environment.now())
+    header.lostEntries = lostEntries
+    header.owesErasure = try store.read { try $0.owesErasure(depot) }
     let manifest = Manifest(
       kind: .archiveReceipt, depotID: depot.id, sender: keys.signing.publicKey,
       addressee: depot.id.description, fields: header.json)

@@ -7,9 +7,8 @@ import SatchelPlatform
 /// Each goes through the same steps: its ledger is checked and placed, its files are made durable,
 /// and then one transaction records it. So the records never tell of a file that is not there.
 final class DepotIntake {
-  /// Each is a whole copy of the ledger, so a depot that makes them at will must not fill the archive.
-  private static let histories = Limit(name: "histories of one depot", maximum: 20)
-
+  /// The last shipment that it has placed, and the history that this belongs to.
+  private(set) var latest: (shipment: Shipment, history: Int)?
   private(set) var depot: TrustedDepot
   private let store: ArchiveStore
   private let files: ArchiveFiles
@@ -35,7 +34,7 @@ final class DepotIntake {
   }
 
   func record(_ shipment: Shipment, noting file: inout ArchivedFile) throws {
-    let shipped = try shipment.readLedger()
+    let shipped = try shipment.contents.readLedger()
     let placement = try store.read {
       try Placement(of: shipped, among: $0.histories(of: depot), $0)
     }
@@ -48,6 +47,7 @@ final class DepotIntake {
       _ = try store.write { try $0.save(depot) }
       if case .early = placement { throw early(shipment) } else { throw stray }
     }
+    latest = (shipment, history.number)
     try record(shipment, shipped, in: history, noting: &file)
   }
 
@@ -91,7 +91,7 @@ final class DepotIntake {
 
   private func fork(_ parent: History, at position: Int) throws -> History {
     try store.write { db in
-      try Self.histories.check(db.histories(of: depot).count + 1)
+      try Limit.histories.check(db.histories(of: depot).count + 1)
       let history = try db.insert(
         History(depot: depot.number, state: .apart, forkedAt: position, length: position))
       try db.copyBeginning(of: parent, to: history)
@@ -104,14 +104,14 @@ final class DepotIntake {
     _ shipment: Shipment, _ shipped: ShippedLedger, in history: History,
     noting file: inout ArchivedFile
   ) throws {
-    try ArchiveScrubber(store: store, files: files).removeFiles(of: depot)
+
     let entries = shipped.entries(from: min(history.length, shipped.length))
     var needs = try store.read {
-      try Needs(of: entries, offered: shipment.fileHashes, in: history, $0)
+      try Needs(of: entries, offered: shipment.contents.fileHashes, in: history, $0)
     }
     let forms = try forms(in: shipment, needs)
     for form in forms { needs.addFiles(of: form) }
-    let stored = try shipment.storeFiles(
+    let stored = try shipment.contents.storeFiles(
       Set(needs.files.keys), in: files.of(depot.id), threads: files.threads)
 
     var changed = depot
@@ -139,14 +139,15 @@ final class DepotIntake {
 
   private func forms(in shipment: Shipment, _ needs: Needs) throws -> [CheckedRecord] {
     var seen = Set<Digest>()
-    return try shipment.pages(of: .forms).flatMap(shipment.file.container.signedLines).compactMap {
-      signed in
-      guard let named = needs.naming(signed.line, as: .form), seen.insert(named.hash).inserted
-      else {
-        return nil
+    return try shipment.contents.pages(of: .forms).flatMap(shipment.file.container.signedLines)
+      .compactMap {
+        signed in
+        guard let named = needs.naming(signed.line, as: .form), seen.insert(named.hash).inserted
+        else {
+          return nil
+        }
+        return RecordVerifier.form(signed, named: named)
       }
-      return RecordVerifier.form(signed, named: named)
-    }
   }
 
   private func problem(with shipment: Shipment, invalid: [NamedRecord]) -> SatchelError? {
@@ -156,7 +157,7 @@ final class DepotIntake {
         "\(invalid.count.counted("record")) in it cannot be trusted, such as the \(first.kind.rawValue) at ledger entry \(first.position). The rest was used.",
         hint: "Have the depot check its store. The receipt asks for those records again.")
     }
-    return shipment.damaged.isEmpty
+    return shipment.contents.damaged.isEmpty
       ? nil
       : .damaged(
         "It is damaged or cut off. What was whole was used, and the receipt asks for the rest.")

@@ -19,6 +19,7 @@ struct Needs: Sendable {
   let lateRecords: Set<Digest>
   let lateFiles: Set<Digest>
   let erasedReports: Set<ReportID>
+  private let erasedVersions: Set<Digest>
 
   /// - Parameter offered: The files that the shipment has.
   init(
@@ -30,6 +31,7 @@ struct Needs: Sendable {
     lateRecords = Set(wantedRecords.map(\.hash))
     lateFiles = Set(wantedFiles.map(\.hash))
     erasedReports = try db.erasedReports(atDepot: history.depot)
+    erasedVersions = try db.erasedVersions(atDepot: history.depot)
     for file in wantedFiles { files[file.hash] = file.position }
     records.reserveCapacity(entries.count)
     for record in wantedRecords + entries.flatMap(\.records) {
@@ -44,12 +46,13 @@ struct Needs: Sendable {
 
   /// Nil if the line is of no use.
   func naming(_ line: Bytes, as kind: NamedRecord.Kind) -> NamedRecord? {
-    records.isEmpty ? nil : records[Key(kind: kind, hash: RecordVerifier.hash(of: line, as: kind))]
+    records.isEmpty ? nil : records[Key(kind: kind, hash: kind.hash(of: line))]
   }
 
   /// A restored depot can ship a report that it had erased. Only the notice of that is kept.
   func isErased(_ record: NamedRecord) -> Bool {
-    record.kind != .erasure && record.report.map(erasedReports.contains) == true
+    erasedVersions.contains(record.hash)
+      || (record.kind != .erasure && record.report.map(erasedReports.contains) == true)
   }
 
   /// The ledger does not name a form's media. The form does.

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelFormat
 
 /// How a shipment's ledger stands to the histories that the archive holds of its depot (H4, H7).
 enum Placement {

@@ -18,12 +18,6 @@ struct RecordVerifier: Sendable {
     }
   }
 
-  /// The hash by which a ledger names this line. A form is named by that of its text.
-  static func hash(of line: Bytes, as kind: NamedRecord.Kind) -> Digest {
-    guard kind == .form else { return Digest(of: line) }
-    return Digest(of: Bytes((try? JSONValue(parsing: line))?["text"]?.string ?? ""))
-  }
-
   /// Nil unless it is a form that this release can read.
   static func form(_ signed: SignedLine, named: NamedRecord) -> CheckedRecord? {
     (try? PublishedForm(json: JSONValue(parsing: signed.line))).map {

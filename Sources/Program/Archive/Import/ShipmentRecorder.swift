@@ -82,7 +82,7 @@ final class ShipmentRecorder {
   /// The next pages are verified while the database takes this one.
   private func saveRecords(checkedBy verifier: RecordVerifier) throws {
     let pages = NamedRecord.Kind.allCases.filter { $0 != .form }.flatMap { kind in
-      (kind.section.map(shipment.pages) ?? []).map { (kind, $0) }
+      (kind.section.map(shipment.contents.pages) ?? []).map { (kind, $0) }
     }
     var seen = Set<Needs.Key>()
     try workInOrder(on: pages) { [container = shipment.file.container, needs] kind, page in
@@ -139,6 +139,7 @@ final class ShipmentRecorder {
     }
     try db.save(changes, in: history)
     let new = changes.filter { $0.state == .held }.map(\.hash)
+    try db.cancelRemovals(of: new, atDepot: history.depot)
     // A restored depot can have got a photo again that its former history had erased.
     let unknown = stored.subtracting(known.map(\.hash))
     let erasedElsewhere = try db.states(of: unknown, atDepot: history.depot).filter {
@@ -156,7 +157,7 @@ final class ShipmentRecorder {
     // Whoever has a stolen backup can make a second history, and must not be able to erase by it.
     if history.state == .current { tally.erasures = try eraser.carryOut(entries) }
     // An old file says nothing of what the depot holds now.
-    var letGo = try shipment.erasedFiles()
+    var letGo = try shipment.contents.erasedFiles()
     if entries.isEmpty {
       letGo = Set(try db.files(letGo, in: history).filter { $0.state == .wanted }.map(\.hash))
     }

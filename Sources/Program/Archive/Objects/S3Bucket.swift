@@ -22,6 +22,10 @@ final class S3Bucket: Sendable {
     let size: Int?
     /// S3's name for a failure, such as `NoSuchKey`.
     let code: String?
+    /// Where the bucket is, if the service says so.
+    let region: String?
+    /// Whether the bucket keeps versions.
+    let isVersioned: Bool
 
     var status: Int { reply.status }
     var wasDamagedOnItsWay: Bool {
@@ -62,18 +66,48 @@ final class S3Bucket: Sendable {
   }
 
   /// Nil if it is not there.
-  func get(_ key: String) throws -> (any SharedSource)? {
-    let answer = try send(Call(method: .get, key: key), allowingAbsence: true)
-    return answer.status == 404 ? nil : answer.content
-  }
+  func get(_ key: String) throws -> (any SharedSource)? { try fetch(.get, key)?.content }
 
-  func size(of key: String) throws -> Int? {
-    let answer = try send(Call(method: .head, key: key), allowingAbsence: true)
-    return answer.status == 404 ? nil : answer.size
-  }
+  func size(of key: String) throws -> Int? { try fetch(.head, key)?.size }
 
+  /// With every version of it. Where the bucket keeps those, a plain delete only hides them.
   func delete(_ key: String) throws {
-    _ = try send(Call(method: .delete, key: key), allowingAbsence: true)
+    let answer = try send(Call(method: .delete, key: key), allowing: [404])
+    // Some services have no versions to list, and some keys may not list them.
+    let refusals = answer.isVersioned ? [] : [400, 403, 404, 405, 501]
+    var deleted = Set<String>()
+    while case let versions = try versions(of: key, allowing: refusals), !versions.isEmpty {
+      for version in versions {
+        guard deleted.insert(version).inserted else {
+          throw failure("it keeps a version that it has deleted")
+        }
+        _ = try send(
+          Call(method: .delete, key: key, query: ["versionId": version]), allowing: [404])
+      }
+    }
+  }
+
+  /// The first page of them. No key is the beginning of another.
+  private func versions(of key: String, allowing refusals: [Int]) throws -> [String] {
+    let query = ["versions": "", "prefix": address.prefix + key, "max-keys": String(keysInPage)]
+    let answer = try send(Call(method: .get, query: query), allowing: refusals)
+    guard answer.status == 200 else { return [] }
+    try Limit.pageBytes.check(answer.content.size)
+    return try Self.elements(in: answer.content.allBytes())["VersionId"] ?? []
+  }
+
+  private func fetch(_ method: HTTPClient.Method, _ key: String) throws -> Answer? {
+    let answer = try send(Call(method: method, key: key), allowing: [403, 404])
+    guard answer.status == 403 else { return answer.status == 404 ? nil : answer }
+    // Keys that may list only their own prefix are told this of an object that is not there.
+    guard try !isListed(key) else { throw refusal(of: answer, to: Call(method: method, key: key)) }
+    return nil
+  }
+
+  private func isListed(_ key: String) throws -> Bool {
+    var isFound = false
+    try forEachPage(under: key) { isFound = isFound || $0.contains("") }
+    return isFound
   }
 
   /// The rest of each key that begins with `start`, a page at a time.
@@ -81,9 +115,10 @@ final class S3Bucket: Sendable {
     let prefix = address.prefix + start
     var query = ["list-type": "2", "prefix": prefix, "max-keys": String(keysInPage)]
     repeat {
-      let answer = try send(Call(method: .get, query: query))
+      let answer = try send(Call(method: .get, query: query), allowing: [404])
       try Limit.pageBytes.check(answer.content.size)
-      let page = try Self.elements(in: answer.content.allBytes())
+      let page = answer.status == 404 ? [:] : try Self.elements(in: answer.content.allBytes())
+      guard page["ListBucketResult"] != nil else { throw notABucket }
       try body((page["Key"] ?? []).map { String($0.trimmingPrefix(prefix)) })
       let next = page["IsTruncated"] == ["true"] ? page["NextContinuationToken"]?.first : nil
       guard next == nil || next != query["continuation-token"] else {
@@ -93,9 +128,10 @@ final class S3Bucket: Sendable {
     } while query["continuation-token"] != nil
   }
 
-  /// Makes the bucket if it is not there, and shows that these keys can write, read and delete.
+  /// Makes the bucket if it is not there, and shows that these keys can write, read, list and delete.
   func prepare() throws {
-    if try send(Call(method: .head), allowingAbsence: true).status == 404 {
+    // Keys that are limited to their prefix may not ask about the bucket.
+    if try send(Call(method: .head), allowing: [403, 404]).status == 404 {
       let place = Bytes(
         address.region == "us-east-1"
           ? ""
@@ -107,16 +143,20 @@ final class S3Bucket: Sendable {
     let key = "probe-\(Hex.encode(probe))"
     try put(MemorySource(probe), hash: Digest(of: probe), at: key)
     guard try get(key)?.allBytes() == probe else { throw failure("it did not keep a small file") }
-    try delete(key)
+    let listing = Result { try isListed(key) }
+    let deletion = Result { try delete(key) }
+    guard try listing.get() else { throw notABucket }
+    try deletion.get()
   }
 
-  private func send(_ call: Call, allowingAbsence: Bool = false) throws -> Answer {
+  /// - Parameter statuses: Those beside success that are an answer, and no failure.
+  private func send(_ call: Call, allowing statuses: [Int] = []) throws -> Answer {
     try Backoff().retrying(environment, waitingAs: "Waiting for the object server") {
       do {
         let answer = try sendOnce(call)
-        let isAbsent = answer.status == 404 && allowingAbsence && answer.code != "NoSuchBucket"
-        if (200..<300).contains(answer.status) || isAbsent { return .done(answer) }
-        let refusal = failure("it answered \(answer.status) \(answer.code ?? "")".trimmed)
+        let isAllowed = statuses.contains(answer.status) && answer.code != "NoSuchBucket"
+        if (200..<300).contains(answer.status) || isAllowed { return .done(answer) }
+        let refusal = refusal(of: answer, to: call)
         guard answer.reply.isWorthRetrying || answer.wasDamagedOnItsWay else { throw refusal }
         return .tryAgain(refusal, after: answer.reply.retryAfter)
       } catch let broken as HTTPClient.Failure {
@@ -153,10 +193,16 @@ final class S3Bucket: Sendable {
     } progress: { _ in
       try environment.stopIfCancelled()
     }
+    let complaint = try? Self.elements(in: reply.complaint)
     return Answer(
       reply: reply, content: try spool.finish(),
       size: line.client.header("Content-Length").flatMap { Int(digits: $0.utf8) },
-      code: (try? Self.elements(in: reply.complaint))?["Code"]?.first?.abridged(to: 60))
+      code: complaint?["Code"]?.first?.abridged(to: 60),
+      region: (line.client.header("x-amz-bucket-region") ?? complaint?["Region"]?.first)?.abridged(
+        to: 60),
+      isVersioned: ["x-amz-delete-marker", "x-amz-version-id"].contains {
+        line.client.header($0) != nil
+      })
   }
 
   private func newLine() throws -> Line {
@@ -182,6 +228,39 @@ final class S3Bucket: Sendable {
       }
     }
     return found
+  }
+
+  private func refusal(of answer: Answer, to call: Call) -> SatchelError {
+    if let region = answer.region, region != address.region,
+      [301, 307, 400].contains(answer.status)
+    {
+      return SatchelError(
+        .serverFailed,
+        "The bucket \(address.bucket) is in the region \(region), and not in \(address.region).",
+        hint: "Put region=\(region) into its address, with that region's endpoint. Nothing is lost."
+      )
+    }
+    let words = "it answered \(answer.status) \(answer.code ?? "")".trimmed
+    guard answer.status == 403, call.query["versions"] ?? call.query["versionId"] != nil else {
+      return failure(
+        answer.status == 301
+          ? "\(words), so the bucket is at another endpoint or in another region" : words)
+    }
+    return SatchelError(
+      .serverFailed,
+      "The bucket \(address.bucket) keeps versions, and would not delete them: \(words).",
+      hint:
+        "Let these keys list and delete versions (s3:ListBucketVersions, s3:DeleteObjectVersion), and lift any object lock."
+    )
+  }
+
+  private var notABucket: SatchelError {
+    SatchelError(
+      .serverFailed,
+      "The object server at \(address.endpoint) does not list the bucket \(address.bucket).",
+      hint:
+        "The endpoint must be the service's own, without the bucket's name in its host or its path. Nothing is lost."
+    )
   }
 
   private func failure(_ reason: String) -> SatchelError {

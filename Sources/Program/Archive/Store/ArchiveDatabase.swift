@@ -10,8 +10,10 @@ protocol ArchiveDatabase {
   func write<Value>(_ body: (any ArchiveSQL) throws -> Value) throws -> Value
   /// Keeps every other process, on any machine, from this depot during `body`.
   func holding<Value>(depot: PartyID, _ body: () throws -> Value) throws -> Value
-  /// Clears what it can of deleted rows from the disk.
+  /// Clears deleted rows from its files, or fails.
   func scrub() throws
+  /// Where they can still be afterwards, in words.
+  var outOfReach: String { get }
   /// Gives each of these forms its views, if the engine has such.
   func refreshViews(of forms: [Form], atDepot depot: Int) throws
   /// What the engine finds wrong with itself.

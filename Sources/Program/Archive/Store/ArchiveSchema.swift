@@ -95,6 +95,26 @@ enum ArchiveSchema {
         ALTER TABLE depots ADD offered text;
         ALTER TABLE depots ADD vouched_anew boolean NOT NULL DEFAULT false;
         """),
+      Migration(
+        "erased-rows-and-refills",
+        """
+        -- The versions of rows of the plan that a ledger names, and that are gone for good.
+        CREATE TABLE erased_versions (
+          depot bigint NOT NULL, hash bytea NOT NULL, PRIMARY KEY (depot, hash)) \(compact);
+        CREATE INDEX row_erasures ON entries (history) WHERE kind = 'row-erasure';
+        -- Earlier releases left what they erased in PostgreSQL's files, and in a bucket's versions.
+        UPDATE depots SET owes_scrub = true WHERE number IN (SELECT depot FROM erasures);
+        INSERT INTO removals (depot, hash)
+          SELECT depot, hash FROM files JOIN histories ON histories.number = files.history
+          GROUP BY depot, hash HAVING max(files.state) = 'erased'
+          ON CONFLICT DO NOTHING;
+        -- Whether a person has said that its depot may be given what the other histories hold.
+        ALTER TABLE histories ADD allows_refill boolean NOT NULL DEFAULT false;
+        -- Whether a person has chosen an earlier history over it.
+        ALTER TABLE histories ADD dismissed boolean NOT NULL DEFAULT false;
+        UPDATE histories SET dismissed = true WHERE state = 'set aside' AND number > (
+          SELECT number FROM histories AS chosen WHERE chosen.depot = histories.depot AND state = 'current');
+        """),
     ]
   }
 }

@@ -47,6 +47,8 @@ struct EmbeddedDatabase: ArchiveDatabase {
 
   func scrub() throws { try home.database.rewrite() }
 
+  var outOfReach: String { "your backups of this archive" }
+
   func refreshViews(of forms: [Form], atDepot depot: Int) {}
 
   func checkIntegrity(_ result: inout CheckResult) throws {

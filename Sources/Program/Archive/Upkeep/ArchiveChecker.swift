@@ -19,8 +19,12 @@ package struct ArchiveChecker {
     for id in try (typed.map { [try depots.depot(matching: $0)] } ?? store.read { try $0.depots() })
       .map(\.id)
     {
-      try store.holding(id) { depot in
-        try ArchiveScrubber(store: store, files: files).removeFiles(of: depot)
+      try store.holding(id) { known in
+        var depot = known
+        for warning in try ArchiveScrubber(store: store, files: files).finish(&depot)
+        where warning.code == .erasureUnfinished {
+          result.fault(depot.name, warning.problem, remedy: warning.remedy)
+        }
         for (number, history) in zip(1..., try store.read { try $0.histories(of: depot) }) {
           let name = history.state == .current ? depot.name : "\(depot.name), history \(number)"
           do {
@@ -100,14 +104,15 @@ package struct ArchiveChecker {
   ) throws -> [NamedRecord] {
     let verifier = try RecordVerifier(for: history, depot: keys, db)
     let erased = try db.erasedReports(atDepot: history.depot)
-    let wanted = Set(try db.wantedRecords(of: history, limit: history.length * 2).map(\.hash))
+    let absent = try db.erasedVersions(atDepot: history.depot).union(
+      db.wantedRecords(of: history, limit: history.length * 2).map(\.hash))
     // What the views show depends on the forms, so it can be judged only if all of those are there.
     let forms = Set(try db.entries(of: history, kind: "form").map { $0.records[0].hash })
     let comparesAnswers = history.state == .current && forms.count == verifier.catalog.entries.count
     var lost: [Digest: NamedRecord] = [:]
     try db.forEachPage(of: history) { page in
       let expected = page.flatMap(\.records).filter { record in
-        record.kind != .file && !wanted.contains(record.hash)
+        record.kind != .file && !absent.contains(record.hash)
           && (record.kind == .erasure || record.report.map(erased.contains) != true)
       }
       for start in stride(from: 0, to: expected.count, by: 1000) {
@@ -133,7 +138,7 @@ package struct ArchiveChecker {
   private static func isWhole(
     _ kept: KeptRecord?, as named: NamedRecord, _ verifier: RecordVerifier, comparingAnswers: Bool
   ) -> Bool {
-    guard let kept, RecordVerifier.hash(of: kept.signed.line, as: named.kind) == named.hash,
+    guard let kept, named.kind.hash(of: kept.signed.line) == named.hash,
       let checked = verifier.check(kept.signed, named: named)
     else { return false }
     // The views show the answers beside the line, so those must be the ones that were signed.

@@ -12,7 +12,11 @@ package struct ArchiveOverview {
       Warning(
         .ledgerForked, "\($0.depot.name) has shipped a second history.", remedy: .lookIntoFork)
     }
-    return (depots, try forks + store.database.warnings())
+    let owed = try store.read { db in try depots.map(\.depot).filter(db.owesErasure) }
+    return (
+      depots,
+      try forks + owed.map { ArchiveScrubber.unfinished(at: $0) } + store.database.warnings()
+    )
   }
 
   private func progress(of depot: TrustedDepot, _ db: ArchiveReadTransaction) throws

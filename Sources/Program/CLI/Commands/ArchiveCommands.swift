@@ -126,6 +126,11 @@ enum ArchiveCommands {
       screen.summary(
         "\(tally.operations.counted("new operation")), \(tally.photos.counted("new photo")). \(result.receipts.count.counted("receipt")) written."
       )
+      if !result.refills.isEmpty {
+        screen.summary(
+          "\(result.refills.count.counted("refill")) written, with what a restored depot has lost. It needs its recovery code to import them."
+        )
+      }
       guard !result.receipts.isEmpty else { return }
       screen.unplugAdvice(after: result.warnings, stickCount: Set(result.files.map(\.medium)).count)
     }

@@ -3,11 +3,14 @@ import SatchelCore
 
 /// Keeping an archive sound, and deciding about its depots.
 enum ArchiveUpkeepCommands {
-  static let all = [status, check, accept, revoke]
+  static let all = [status, check, accept, allowRefill, erase, revoke]
   static let oneDepot = Option("--depot NAME", "Only this depot")
 
   private static let history = Option("--history NUMBER", "As `satchel archive status` numbers it")
     .required
+
+  private static let ownDepot = Option("--depot NAME", "The depot that shipped it").required
+  private static let drop = Option("--drop", "Accept it even if reports then leave the tables")
 
   private static let status = Command("archive status", "Say which depots are behind") { call in
     let archive = try call.archive()
@@ -87,21 +90,50 @@ enum ArchiveUpkeepCommands {
     "archive accept DEPOT", "Choose which of a depot's histories counts, after it was restored",
     options: [
       history, Option("--reason TEXT", "Why, for the archive's record").required,
-      Option("--by NAME", "Who decides"),
+      Option("--by NAME", "Who decides"), drop,
     ]
   ) { call in
     let number = try call.number(history) ?? 0
     let result = try call.archive().depots.accept(
-      history: number, of: call.arguments[0], by: call.clerk, reason: call[.reason])
+      history: number, of: call.arguments[0], by: call.clerk, reason: call[.reason],
+      mayDrop: call.has(drop))
     let json = result.depot.json.adding(
       .record(["history": number, "reportsLeftOut": result.reportsLeftOut]))
     return Outcome(json, warnings: result.warnings) { screen in
       screen.summary("Tables and views now show history \(number) of \(result.depot.name).")
       guard result.reportsLeftOut > 0 else { return }
       screen.line(
-        "It lacks \(result.reportsLeftOut.counted("report")) that the other had. Their devices send them again. Until then, `satchel archive export --depot NAME --history NUMBER` has them."
+        "It lacks \(result.reportsLeftOut.counted("report")) that the other had. The next receipts offer them to the depot. Until then, `satchel archive export --depot NAME --history NUMBER` has them."
       )
     }
+  }
+
+  private static let allowRefill = Command(
+    "archive allow-refill DEPOT",
+    "Let a restored depot have back what it lost, with no pinned sheet",
+    options: [history]
+  ) { call in
+    let number = try call.number(history) ?? 0
+    let depot = try call.archive().depots.allowRefill(ofHistory: number, of: call.arguments[0])
+    return Outcome(
+      depot.json.adding(.record(["history": number])),
+      summary:
+        "Whoever ships history \(number) of \(depot.name) now gets what the others hold. Import its stick again."
+    )
+  }
+
+  private static let erase = Command(
+    "archive erase REPORT", "Erase for good a report that no depot still has",
+    options: [ownDepot, Option.reason.required, .by, .yes]
+  ) { call in
+    let erasures = try call.archive().erasures
+    let (id, warnings) = try call.confirming {
+      try erasures.erase(
+        call.arguments[0], of: call.require(ownDepot), by: call.clerk, reason: call[.reason],
+        isConfirmed: $0)
+    }
+    return Outcome(
+      .record(["reportId": id]), warnings: warnings, summary: "The report \(id.short) is erased.")
   }
 
   private static let revoke = Command("archive revoke DEPOT", "Take no more shipments from a depot")

@@ -6,7 +6,7 @@ import SatchelProcess
 
 /// Backups, and the way back from one.
 enum BackupCommands {
-  static let all = [backup, restore, notStolen]
+  static let all = [backup, restore, notStolen, devicesAreRight]
 
   private static let unencrypted = Option(
     "--unencrypted", "Write it in the clear, for a disk that is encrypted already")
@@ -45,18 +45,22 @@ enum BackupCommands {
     let secret = BackupFolder(call.paths[0], call.environment).secret
     let code = secret == .recoveryCode ? try call.recoveryCode() : nil
     let passphrase = secret == .passphrase ? try call.passphrase(isNew: false) : nil
-    let (depot, check) = try DepotCreator(in: call.storeFolder(), environment: call.environment)
-      .restore(
-        from: call.paths[0], despiteFaults: call.has(despiteFaults), code: code,
-        passphrase: passphrase.map { try PassphraseSeal($0) })
+    let (depot, check, backedUp) = try DepotCreator(
+      in: call.storeFolder(), environment: call.environment
+    )
+    .restore(
+      from: call.paths[0], despiteFaults: call.has(despiteFaults), code: code,
+      passphrase: passphrase.map { try PassphraseSeal($0) })
     let formerKey = depot.signingKey
     let afterTheft = try askAboutTheft(depot, code: code, call)
+    let afterRevoking = try askAboutRevocations(depot, call)
     let json = check.json.adding(
       .record([
         "depotId": depot.id, "fingerprint": depot.signingKey.fingerprint, "store": depot.folder,
+        "backedUp": backedUp,
       ]))
     let warnings =
-      try depot.disk.warnings() + [DepotCreator.erasureWarning] + afterTheft
+      try depot.disk.warnings() + [DepotCreator.erasureWarning] + afterTheft + afterRevoking
       + depot.questions.open().map(\.warning)
     return Outcome(json, warnings: warnings, status: check.faults.isEmpty ? 0 : 3) { screen in
       screen.faults(check.faults)
@@ -64,19 +68,47 @@ enum BackupCommands {
         "Restored \"\(depot.name)\" to \(depot.folder), with \(check.operations.counted("operation")) and \(check.photos.counted("photo")) checked."
       )
       if depot.signingKey != formerKey { KeyCommands.tellOfNewKeys(of: depot, on: screen) }
-      screen.summary(
-        "Point $SATCHEL_DEPOT at it, or move it into place. Devices send again what came after the backup. Decisions, reviews, forms, assignments, tokens and revocations since then must be made again."
-      )
+      screen.summary(DepotCreator.loss(since: backedUp))
+      screen.summary("Point $SATCHEL_DEPOT at it, or move it into place.")
     }
   }
 
-  private static let notStolen = Command(
-    "depot confirm not-stolen", "After a restore, say that nobody else has the old computer"
-  ) { call in
-    let questions = try call.depot().questions
-    try questions.close(.theft)
-    return Outcome(
-      .record(["openQuestions": try questions.open()]), summary: "The depot keeps its keys.")
+  private static let devicesAreRight = confirming(
+    .revocations, as: "devices", "After a restore, say that all who should be are revoked",
+    summary: "The list of devices is confirmed.")
+  private static let notStolen = confirming(
+    .theft, as: "not-stolen", "After a restore, say that nobody else has the old computer",
+    summary: "The depot keeps its keys.")
+
+  private static func confirming(
+    _ question: RestoreQuestion, as word: String, _ help: String, summary: String
+  ) -> Command {
+    Command("depot confirm \(word)", help) { call in
+      let questions = try call.depot().questions
+      try questions.close(question)
+      return Outcome(.record(["openQuestions": try questions.open()]), summary: summary)
+    }
+  }
+
+  /// Revokes each that a person names, if one is there.
+  private static func askAboutRevocations(_ depot: DepotEngine, _ call: Invocation) throws
+    -> [Warning]
+  {
+    guard call.canPrompt, try depot.questions.open().contains(.revocations) else { return [] }
+    let devices = try depot.devices.all().filter { !$0.isRevoked }
+    let list = devices.map { Screen.safe("  \($0.id.short)  \($0.account)") }
+    var prompt = (list + [RestoreQuestion.revocations.words]).joined(separator: "\n") + "\n"
+    var warnings: [Warning] = []
+    while true {
+      let typed = try Terminal.ask(prompt + "Name one to revoke, or type no or later: ").trimmed
+      if typed.folded == "no" { try depot.questions.close(.revocations) }
+      if ["no", "later", ""].contains(typed.folded) { return warnings }
+      do {
+        _ = try depot.accounts.revoke(typed)
+        warnings = [Accounts.backupWarning]
+        prompt = "It is revoked. Any other? "
+      } catch let error as SatchelError { prompt = Screen.safe(error.message) + " " }
+    }
   }
 
   /// Replaces the keys if a person is there, and says that the old computer was stolen.

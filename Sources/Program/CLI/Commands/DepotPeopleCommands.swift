@@ -181,7 +181,7 @@ enum DepotPeopleCommands {
       account.map { "the account \($0) with \(devices.count.counted("device"))" }
       ?? "the device \(devices[0].short)"
     return Outcome(
-      .record(["account": account, "devices": devices]),
+      .record(["account": account, "devices": devices]), warnings: [Accounts.backupWarning],
       summary:
         "Revoked \(subject). Work that still arrives is kept, and waits in `satchel depot review`.\(advice ?? "")"
     )

@@ -1,21 +1,48 @@
 import SatchelCore
 import SatchelDepot
 import SatchelPlatform
+import SatchelProcess
 
 /// Keeping the depot sound.
 enum DepotUpkeepCommands {
-  static let all = [status, check, erase]
+  static let all = [status, check, erase, eraseRow]
 
   private static let onlyNew = Option(
     "--new", "Skip the signatures and photos that an earlier check has found whole")
-  private static let erase = Command(
-    "depot erase REPORT", "Erase a report's answers, files and reasons for good",
+  private static let neededRow = Option(
+    "--with-assignment", "Erase its row of the plan even if another report needs that")
+
+  private static let eraseRow = Command(
+    "depot assignments erase ID", "Erase every version of a row of the plan for good",
     options: [Option.reason.required, .by, .yes]
   ) { call in
     let erasures = try call.depot().erasures
+    let (id, warnings) = try call.confirming {
+      try erasures.erase(
+        row: call.arguments[0], by: call.clerk, reason: call[.reason], isConfirmed: $0)
+    }
+    return Outcome(
+      .record(["id": id]), warnings: warnings,
+      summary:
+        "The row \(id) is erased. The next receipts and shipments carry it out. Back up over each backup, and delete it from your spreadsheet."
+    )
+  }
+
+  private static let erase = Command(
+    "depot erase REPORT", "Erase a report's answers, files and reasons for good",
+    options: [Option.reason.required, neededRow, .by, .yes]
+  ) { call in
+    let erasures = try call.depot().erasures
     let id = try erasures.id(matching: call.arguments[0])
+    var withNeededRows = call.has(neededRow)
+    if !withNeededRows, !call.has(.yes), call.canPrompt,
+      let question = try erasures.preview(id).rowQuestion
+    {
+      withNeededRows = try Terminal.agrees(to: Screen.safe(question))
+    }
     let result = try call.confirming {
-      try erasures.erase(id, by: call.clerk, reason: call[.reason], isConfirmed: $0)
+      try erasures.erase(
+        id, by: call.clerk, reason: call[.reason], isConfirmed: $0, withNeededRows: withNeededRows)
     }
     return Outcome(result.json, warnings: result.warnings) { screen in
       screen.line(result.outcome)

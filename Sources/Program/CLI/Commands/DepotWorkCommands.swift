@@ -1,5 +1,6 @@
 import SatchelApp
 import SatchelCore
+import SatchelCrypto
 import SatchelDepot
 import SatchelDevice
 import SatchelPlatform
@@ -16,7 +17,7 @@ enum DepotWorkCommands {
 
   private static let importBundles = Command(
     "depot import PATH…", "Import the bundles on sticks, and write receipts beside them",
-    options: [receipts, .dryRun, watch, .codeForLostKeys]
+    options: [receipts, .dryRun, watch, .codeForLostKeys, .yes]
   ) { call in
     var options = ImportOptions(
       receipts: call.path(receipts).map(ImportOptions.ReceiptPlace.on) ?? .besideBundles,
@@ -29,6 +30,16 @@ enum DepotWorkCommands {
       let screen = Screen(asJSON ? .errors : .output, isQuiet: isQuiet)
       screen.unplugAdvice(for: "\(stick) is", after: warnings)
       screen.flush()
+    }
+    let (isAgreed, canPrompt) = (call.has(.yes), call.canPrompt && !call.has(watch))
+    options.agreesToOldKeys = {
+      try isAgreed || (canPrompt && Terminal.agrees(to: "\($0) Take it?"))
+    }
+    options.askForRecoveryCode = {
+      let typed =
+        canPrompt
+        ? try Terminal.ask("The head office has sent back lost work. The recovery code: ") : ""
+      return typed.trimmed.isEmpty ? nil : try RecoveryCode(typed: typed)
     }
     if call.has(watch) { return try keepImporting(call, options) }
     return outcome(
@@ -160,7 +171,8 @@ enum DepotWorkCommands {
             : "Took in a receipt from the head office. `satchel depot status` says what it still lacks."
         )
       }
-      if result.files.isEmpty, result.archiveReceipts > 0 {
+      if let sentence = result.refilled.sentence { screen.summary(sentence) }
+      if result.files.isEmpty, result.archiveReceipts + result.refilled.files > 0 {
         if !isDryRun { screen.unplugAdvice(after: result.warnings) }
       } else if result.files.isEmpty {
         screen.summary(

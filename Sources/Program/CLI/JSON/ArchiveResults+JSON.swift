@@ -42,6 +42,9 @@ extension ArchivedFile: JSONRepresentable {
 extension ArchiveImportResult: JSONRepresentable {
   package var json: JSONValue {
     tally.json.adding(
-      .record(["files": files, "receipts": receipts, "warnings": warnings.map(\.forCommandLine)]))
+      .record([
+        "files": files, "receipts": receipts, "refills": refills,
+        "warnings": warnings.map(\.forCommandLine),
+      ]))
   }
 }

@@ -32,6 +32,7 @@ extension ImportResult: JSONRepresentable {
     tally.json.adding(
       .record([
         "files": files, "receipts": receipts, "archiveReceipts": archiveReceipts,
+        "refilled": refilled,
         "warnings": warnings.map(\.forCommandLine),
       ]))
   }

@@ -9,7 +9,7 @@ extension Option {
     "The recovery sheet's code (default: $SATCHEL_RECOVERY_CODE, then a prompt)")
   static let codeForLostKeys = Option(
     "--recovery-code-file FILE",
-    "For files written for keys that a restore has lost (default: $SATCHEL_RECOVERY_CODE)")
+    "After a restore, for refills and for bundles to lost keys (default: $SATCHEL_RECOVERY_CODE)")
 }
 
 extension Invocation {

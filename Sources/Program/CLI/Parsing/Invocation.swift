@@ -103,10 +103,10 @@ struct Invocation {
     do { return try body(has(.yes)) } catch let error as SatchelError
       where error.code == .confirmationNeeded && canPrompt
     {
-      let lines = [error.message] + error.faults.map { "  \($0)" } + ["Go ahead? [y/N] "]
-      let answer = try Terminal.ask(
-        lines.map { Screen.safe($0) }.joined(separator: error.faults.isEmpty ? " " : "\n"))
-      guard ["y", "yes"].contains(answer.folded)
+      let lines = [error.message] + error.faults.map { "  \($0)" } + ["Go ahead?"]
+      let question = lines.map { Screen.safe($0) }.joined(
+        separator: error.faults.isEmpty ? " " : "\n")
+      guard try Terminal.agrees(to: question)
       else {
         throw SatchelError(.cancelled, "Nothing was changed.", remedy: error.remedy)
       }

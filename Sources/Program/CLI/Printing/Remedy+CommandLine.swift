@@ -93,6 +93,11 @@ extension Remedy {
       "Give the sheet's code at the prompt, with --recovery-code-file FILE, or in $SATCHEL_RECOVERY_CODE."
     case .importWithRecoveryCode:
       "If this depot's keys were replaced after the backup that it was restored from, import it again with --recovery-code-file FILE. Otherwise take it to its own depot."
+    case .importRefill:
+      "Import this stick again, with --recovery-code-file FILE or $SATCHEL_RECOVERY_CODE."
+    case .importOldKeysRefill: "Ask the head office. Then import this stick again, with --yes."
+    case .revokeAgain:
+      "Go through `satchel depot devices`, run `satchel depot revoke` for each, and then `satchel depot confirm devices`."
     case .replaceKeys: "Run `satchel depot keys replace`."
     case .replaceKeysIfStolen:
       "If it was, run `satchel depot keys replace`. If not, run `satchel depot confirm not-stolen`."
@@ -114,6 +119,10 @@ extension Remedy {
       "If the depot's own sheet of keys has \(fingerprint), run `satchel archive trust FINGERPRINT --name NAME`, and import again."
     case .trustNewKeys(let fingerprint, let depot):
       "Ask \(depot) itself. If it has lost its recovery sheet and now has \(fingerprint), run `satchel archive trust` with that and its name, and import again. Otherwise this is a thief's."
+    case .refillOrDrop:
+      "Its receipts give them back to the depot. Let it import those with its recovery code, decide on what waits there, and ship again. To go without them, add --drop."
+    case .allowRefill(let depot, let history):
+      "If \(depot) itself says that it was restored, run `satchel archive allow-refill DEPOT --history \(history)`, and import again."
     case .lookIntoFork:
       "Ask the depot whether it was restored. `satchel archive status` shows its histories, and how to accept one."
     case .importWithReceiptsElsewhere: "Import it again with --receipts DIR, such as another stick."

@@ -145,6 +145,7 @@ final class Console: Pages {
     case "backup": try BackupPanel(screen: screen).startBackup()
     case "recovery-sheet": try BackupPanel(screen: screen).newSheet()
     case "replace-keys": try KeysPanel(screen: screen).replaceKeys()
+    case "confirm-devices": try DevicesPage(screen: screen).confirmDevices()
     case "not-stolen": try KeysPanel(screen: screen).confirmNotStolen()
     case "decide-erasure": try DoubtedErasuresPanel(screen: screen).decide()
     case "rescue": try RescuePanel(screen: screen).startRescue()

@@ -26,7 +26,7 @@ extension Remedy {
         "There is no room for it to wait. Give unknown devices more room under Upkeep, and import it again."
       )
     case .reinstateAccount: tr("To let it work again on a new device, tick Reinstate.")
-    case .revokeToken: tr("\(plainWords) That is under Devices.")
+    case .revokeToken, .revokeAgain: tr("\(plainWords) That is under Devices.")
     case .replaceKeys, .replaceKeysIfStolen, .replaceKeysIfDiskIsLost:
       tr("\(plainWords) That is under Upkeep.")
     case .rejoin: tr("\(plainWords) That is under Sync.")

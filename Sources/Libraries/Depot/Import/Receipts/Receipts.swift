@@ -17,7 +17,7 @@ package struct Receipts {
         try account.map { try db.devices(of: AccountBook(db).existing($0).name) } ?? db.devices()
       }
       let outbox = try Outbox(on: medium, tools: tools)
-      let addressees = devices.filter { !$0.isKeyless }.map {
+      let addressees = devices.filter { $0.recipient != nil }.map {
         Addressee(device: $0.id, folders: [medium])
       }
       return try publisher(for: addressees).run { _ in outbox }

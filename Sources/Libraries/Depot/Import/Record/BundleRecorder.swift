@@ -130,7 +130,11 @@ struct BundleRecorder {
     if let invite = try Sender.invite(of: header, db) {
       try db.use(invite: invite, for: header.deviceID)
     }
-    guard try db.device(header.deviceID) == nil else { return }
+    if var device = try db.device(header.deviceID) {
+      guard device.recipient == nil else { return }
+      device.recipient = header.recipient.description
+      return try db.save(device)
+    }
     try Enroller(db: db, ledger: ledger).enrol(
       header.sender, recipient: header.recipient.description, for: header.account)
   }

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelFormat
 
 /// Looks up all that `judge` needs to know about one of an account's operations.
 final class FactFinder {
@@ -56,7 +57,9 @@ final class FactFinder {
     }
     if let instance = operation.submission?.instanceID {
       facts.isSubmissionKnown = try db.original(of: operation) != nil
-      facts.isInstanceKnown = try db.hasAccepted(instance: instance, outside: operation.reportID)
+      facts.isInstanceKnown =
+        try db.hasAccepted(instance: instance, outside: operation.reportID)
+        || db.hasErased(instance: Digest(ofInstance: instance))
     }
     facts.isAssignmentHashOwn = try isAssignmentHashOwn(operation, head: facts.history.head)
     return facts

@@ -85,7 +85,7 @@ final class VerdictRecorder {
       try keepForReceipt(verdict, on: line, to: sender)
       return (verdict, false)
     }
-    if try erasures?.bringsBack(operation) == true {
+    if try isRefusedAsErased(operation) {
       return (try drop(operation, line, from: sender), true)
     }
     // A depot that was restored may have forgotten a device for which it once signed (R7).
@@ -115,8 +115,40 @@ final class VerdictRecorder {
     return (verdict, isRepeat || isCopy)
   }
 
+  /// For an operation that a lost ledger had judged (H11). What that did not accept is not accepted now,
+  /// and what it accepted waits only if the report has gone another way since.
+  ///
+  /// - Returns: Whether it was new.
+  func record(_ line: VerifiedLine, asBefore lost: Verdict) throws -> Bool {
+    guard case .trusted(let operation, _) = line.submission else { return false }
+    guard try !isRefusedAsErased(operation) else {
+      _ = try drop(operation, line, from: nil)
+      return false
+    }
+    if let keyless = operation.keyless { try enrolIfNew(keyless: keyless.deviceID) }
+    var facts = try factFinder.facts(
+      about: operation, formFit: catalog.fit(of: operation, isEdit: lost.isAccepted),
+      isRevoked: false)
+    facts.wasAccepted = lost.isAccepted
+    let fresh = judge(line.submission, given: facts)
+    guard let kept = try db.operation(operation.id) else {
+      try keep(
+        operation, line, verdict: lost.isAccepted || fresh.code == lost.code ? fresh : lost,
+        facts: facts)
+      return true
+    }
+    if kept.hash == line.hash, kept.isOpen, lost.isAccepted, fresh.isAccepted {
+      try change(kept, to: fresh)
+      try judgeAgain(in: operation.reportID)
+      try countOnce(operation)
+    }
+    return false
+  }
+
   /// Carries out a person's decision (C3).
-  func decide(_ kept: KeptOperation, _ decision: Decision) throws -> Verdict {
+  ///
+  /// - Parameter line: As it was first written, if it comes back in a refill.
+  func decide(_ kept: KeptOperation, _ decision: Decision, line: Bytes? = nil) throws -> Verdict {
     let operation = try kept.operation()
     let facts = try facts(about: operation, formFit: catalog.fit(of: operation))
     var kept = kept
@@ -132,7 +164,8 @@ final class VerdictRecorder {
       kept.verdict = .accepted(
         revision: operation.kind == .write ? facts.history.nextRevision : nil)
     }
-    let line = ledger.salted(JSONValue.record(["operationId": operation.id]).adding(decision.json))
+    let line =
+      line ?? ledger.salted(JSONValue.record(["operationId": operation.id]).adding(decision.json))
     try db.save(decision: line, on: kept.id)
     kept.isOpen = false
     let closed = facts.history.closed(by: operation, given: kept.verdict)
@@ -157,6 +190,12 @@ final class VerdictRecorder {
     // Revoking an account revokes its devices. The depot is not among them (C5).
     let isRevoked = try device(operation.author.deviceID)?.isRevoked ?? false
     return try factFinder.facts(about: operation, formFit: formFit, isRevoked: isRevoked)
+  }
+
+  private func isRefusedAsErased(_ operation: ReportOperation) throws -> Bool {
+    guard let others = try erasures?.refuse(operation) else { return false }
+    for id in others { dropped[id] = dropped[id] ?? [] }
+    return true
   }
 
   /// Its device is told that it is settled, so that it stops sending.

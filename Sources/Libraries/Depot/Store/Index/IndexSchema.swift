@@ -1,9 +1,19 @@
 import SatchelCore
+import SatchelPlatform
+import SatchelStorage
 
 /// What the office's table, search, map and progress are read from. All of it follows from the
 /// depot's records. It is a file of its own, so that it slows no import and is in no backup.
 enum IndexSchema {
   static let fileName = "index.sqlite"
+
+  static func open(in folder: Path, beside store: DepotStore, _ files: any FileSystem) throws
+    -> CacheDatabase
+  {
+    try CacheDatabase(
+      folder / fileName, edition: edition(runsXForms: store.forms.engine != nil), schema: script,
+      files)
+  }
 
   /// Flags and labels can differ from one release to the next, and in an app that runs no XForms.
   static func edition(runsXForms: Bool) -> String { "2 \(AppVersion.current) \(runsXForms)" }

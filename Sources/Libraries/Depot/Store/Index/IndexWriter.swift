@@ -69,6 +69,25 @@ struct IndexWriter {
     try sql.set("planColumns", to: columns)
   }
 
+  /// Takes out all that it has of erased reports and rows. The file must then be rewritten.
+  func forget(reports: [ReportID], rows: [DepotAssignment]) throws {
+    try reports.forEach(remove)
+    for row in rows
+    where try sql.exists(
+      "SELECT 1 FROM plan WHERE id = ?1 AND title IS NOT NULL UNION ALL SELECT 1 FROM plan_cells WHERE id = ?1",
+      row.assignment.id)
+    {
+      try save(row)
+      // Their words include the row's. They are stale now, and so are read again.
+      try sql.run(
+        "DELETE FROM words WHERE rowid IN (SELECT number FROM reports WHERE assignment = ?)",
+        row.assignment.id)
+    }
+    try listPlanColumns()
+    // Until its segments are merged, the search keeps every word that it ever had.
+    try sql.execute("INSERT INTO words (words) VALUES ('optimize')")
+  }
+
   func remove(_ id: ReportID) throws {
     let numbers: [Int] = try sql.all("DELETE FROM reports WHERE id = ? RETURNING number", id) {
       try $0.get("number")

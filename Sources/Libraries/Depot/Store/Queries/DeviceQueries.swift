@@ -67,7 +67,7 @@ extension DepotWriteTransaction {
       """
       INSERT INTO devices (id, account, signing_key, recipient, enrolled_entry, revoked_entry, contact, keyless_name)
       VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8)
-      ON CONFLICT DO UPDATE SET revoked_entry = ?6, contact = ?7
+      ON CONFLICT DO UPDATE SET recipient = ?4, revoked_entry = ?6, contact = ?7
       """,
       device.id, device.account, device.signingKey, device.recipient,
       device.enrolledEntry,

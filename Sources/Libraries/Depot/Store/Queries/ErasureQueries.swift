@@ -69,24 +69,6 @@ extension DepotReadTransaction {
     }
   }
 
-  /// The IDs by which phones know a report, with those that it edits.
-  func instances(of report: ReportID) throws -> Set<String> {
-    let submissions = try operations(of: report).compactMap { try? $0.operation().submission }
-    return Set(submissions.map(\.instanceID) + submissions.compactMap(\.deprecatedID))
-  }
-
-  /// The reports that have this instance, or an edit of it.
-  func reports(withInstance id: String) throws -> [ReportID] {
-    let numbers: [Int] = try reader.all(
-      "SELECT operation FROM submissions CROSS JOIN operations ON number = operation WHERE instance = ? OR instr(line, ?)",
-      id, id.json.compact
-    ) { try $0.get("operation") }
-    return try numbers.map(operation(number:)).filter { kept in
-      guard let submission = try? kept.operation().submission else { return false }
-      return [submission.instanceID, submission.deprecatedID].contains(id)
-    }.map(\.reportID)
-  }
-
   /// From the columns of the table `erasures`. Its ledger entry has the line's hash.
   func erasure(_ row: Row) throws -> KeptErasure {
     let entry: Int = try row.get("changed")
@@ -108,13 +90,6 @@ extension DepotWriteTransaction {
       report, account, arrived, entry, signed.signature, signed.line)
   }
 
-  func markErased(instances: [Digest], of report: ReportID) throws {
-    for hash in instances {
-      try writer.run(
-        "INSERT OR IGNORE INTO erased_instances (hash, report) VALUES (?, ?)", hash, report)
-    }
-  }
-
   func markErased(photo hash: Digest, for account: String, changed: Int) throws {
     try writer.run(
       "INSERT OR REPLACE INTO holdings (account, hash, held, erased, changed) VALUES (?, ?, 0, 1, ?)",
@@ -133,6 +108,7 @@ extension DepotWriteTransaction {
       report)
     for table in [
       "operations", "reviews", "uploads", "report_photos", "lacked_heads", "accepted_edits",
+      "lost_heads",
     ] {
       try writer.run("DELETE FROM \(table) WHERE report = ?", report)
     }

@@ -11,6 +11,8 @@ extension DepotReadTransaction {
   func lastBackupTime() throws -> Timestamp? {
     try (reader.value("backup") as JSONValue?)?.get("time")
   }
+  /// Its position in the ledger.
+  func lastRevocation() throws -> Int? { try reader.value("lastRevocation") }
   func openQuestions() throws -> [RestoreQuestion] { try reader.value("openQuestions") ?? [] }
   func backupPlaces() throws -> BackupPlaces { try reader.value("backupPlaces") ?? BackupPlaces() }
 
@@ -31,6 +33,7 @@ extension DepotWriteTransaction {
   func save(lastBackup time: Timestamp) throws {
     try writer.set("backup", to: JSONValue.record(["time": time]))
   }
+  func save(lastRevocation position: Int) throws { try writer.set("lastRevocation", to: position) }
   func save(openQuestions: [RestoreQuestion]) throws {
     try writer.set("openQuestions", to: openQuestions)
   }

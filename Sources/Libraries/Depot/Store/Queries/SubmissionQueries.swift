@@ -120,8 +120,8 @@ extension DepotWriteTransaction {
   func saveSubmission(of operation: ReportOperation, number: Int, accepted entry: Int?) throws {
     guard let submission = operation.submission else { return }
     try writer.run(
-      "INSERT OR REPLACE INTO submissions (operation, report, instance, accepted) VALUES (?, ?, ?, ?)",
-      number, operation.reportID, submission.instanceID, entry)
+      "INSERT OR REPLACE INTO submissions (operation, report, instance, edits, accepted) VALUES (?, ?, ?, ?, ?)",
+      number, operation.reportID, submission.instanceID, submission.deprecatedID, entry)
   }
 
   func noteAccepted(edit: KeptOperation, after instance: String) throws {

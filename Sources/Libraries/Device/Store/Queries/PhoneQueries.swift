@@ -21,19 +21,20 @@ extension DeviceReadTransaction {
   func phonesAddress() throws -> String? { try reader.value("phonesAddress") }
 
   func submission(withHash hash: Digest) throws -> SubmissionRecord? {
-    try reader.first("SELECT sealed_record FROM submissions WHERE hash = ?", hash, as: submission)
+    try reader.first(
+      "SELECT sealed_record FROM submissions WHERE hash = ? AND lost IS NULL", hash, as: submission)
   }
 
   /// In the order in which they came.
   func submissions(ofInstance id: String) throws -> [SubmissionRecord] {
     try reader.all(
-      "SELECT sealed_record FROM submissions WHERE instance = ? ORDER BY number",
+      "SELECT sealed_record FROM submissions WHERE instance = ? AND lost IS NULL ORDER BY number",
       Digest(of: Bytes(id)), as: submission)
   }
 
   func submissions(editing id: String) throws -> [SubmissionRecord] {
     try reader.all(
-      "SELECT sealed_record FROM submissions WHERE edits = ? ORDER BY number",
+      "SELECT sealed_record FROM submissions WHERE edits = ? AND lost IS NULL ORDER BY number",
       Digest(of: Bytes(id)), as: submission)
   }
 
@@ -80,12 +81,31 @@ extension DeviceWriteTransaction {
 
   func save(phonesAddress: String) throws { try writer.set("phonesAddress", to: phonesAddress) }
 
+  /// A phone may have the last copy of what was cleared here, so that is no repeat until the depot
+  /// says that it still has it (R7).
+  func doubtClearedSubmissions() throws {
+    let records: [SubmissionRecord?] = try reader.all(
+      "SELECT sealed_record FROM submissions WHERE NOT unfinished"
+    ) { try? sealer.unseal($0.get("sealed_record"), as: SubmissionRecord.self) }
+    for case let record? in records {
+      guard let hash = record.signed?.hash, try find(operationWithHash: hash) == nil else {
+        continue
+      }
+      try writer.run(
+        "UPDATE submissions SET lost = ? WHERE hash = ?", hash, record.submission.sha256)
+    }
+  }
+
+  func noteDepotHas(operation hash: Digest) throws {
+    try writer.run("UPDATE submissions SET lost = NULL WHERE lost = ?", hash)
+  }
+
   func save(_ record: SubmissionRecord) throws {
     let submission = record.submission
     try writer.run(
       """
       INSERT INTO submissions (hash, instance, edits, unfinished, sealed_record) VALUES (?1, ?2, ?3, ?4, ?5)
-      ON CONFLICT DO UPDATE SET unfinished = ?4, sealed_record = ?5
+      ON CONFLICT DO UPDATE SET unfinished = ?4, sealed_record = ?5, lost = NULL
       """, submission.sha256, Digest(of: Bytes(submission.instanceID)),
       submission.deprecatedID.map { Digest(of: Bytes($0)) },
       record.isUnfinished, sealer.seal(record.json.line))

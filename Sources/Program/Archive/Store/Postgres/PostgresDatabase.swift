@@ -62,8 +62,39 @@ final class PostgresDatabase: ArchiveDatabase {
     return try body()
   }
 
-  /// Rewriting a table would stop every depot for hours. The server's own vacuum frees the rows.
-  func scrub() {}
+  /// Deleting a row leaves its bytes in the table's file, so the tables with content are written anew.
+  func scrub() throws {
+    try waitForOlderReaders()
+    let tables = "operations, notes, assignments"
+    try connection.execute("SET lock_timeout = '10s'")
+    defer { try? connection.execute("RESET lock_timeout") }
+    try connection.execute("VACUUM (FULL, ANALYZE) \(tables)")
+    try waitForOlderReaders()
+    try connection.execute("VACUUM FULL pg_catalog.pg_statistic")
+  }
+
+  var outOfReach: String { "PostgreSQL's write-ahead log, its standbys, and your backups" }
+
+  /// A rewrite keeps every row that a running query could still see.
+  private func waitForOlderReaders() throws {
+    let now = try connection.count("SELECT txid_current() % 4294967296 AS count")
+    for _ in 0..<100 {
+      let older = try connection.count(
+        """
+        SELECT count(*) FROM (
+          SELECT unnest(ARRAY[backend_xmin, backend_xid]) AS horizon FROM pg_stat_activity
+          WHERE pid <> pg_backend_pid() AND coalesce(datname = current_database(), true)
+          UNION ALL SELECT xmin FROM pg_replication_slots
+          UNION ALL SELECT transaction FROM pg_prepared_xacts) AS readers
+        WHERE age(horizon) > age(?1::bigint::text::xid)
+        """, now)
+      if older == 0 { return }
+      try environment.wait(.milliseconds(100), as: "Waiting for other queries to end")
+    }
+    throw SatchelError(
+      .serverFailed, "A query or a standby from before the erasure is still at work.",
+      hint: "Let it end.")
+  }
 
   func refreshViews(of forms: [Form], atDepot depot: Int) throws {
     try changingSchema {

@@ -72,6 +72,18 @@ enum PostgresSchema {
         AND assignments.id = operations.assignment
       ORDER BY position DESC LIMIT 1) AS plan ON true
     WHERE NOT duplicate AND review <> 'void';
-    """#
+    """#,
+    "erased-rows-and-refills": """
+    -- The planner's statistics would keep samples of the answers. Where it has some, only taking them
+    -- again can replace them.
+    DO $$ BEGIN
+      IF NOT EXISTS (SELECT 1 FROM pg_stats WHERE schemaname = 'satchel') THEN
+        ALTER TABLE operations ALTER answers SET STATISTICS 0, ALTER line SET STATISTICS 0,
+          ALTER photos SET STATISTICS 0, ALTER latitude SET STATISTICS 0, ALTER longitude SET STATISTICS 0;
+        ALTER TABLE notes ALTER content SET STATISTICS 0, ALTER line SET STATISTICS 0;
+        ALTER TABLE assignments ALTER content SET STATISTICS 0, ALTER line SET STATISTICS 0;
+      END IF;
+    END $$;
+    """,
   ]
 }

@@ -27,7 +27,7 @@ extension ArchiveReadTransaction {
   func histories(of depot: TrustedDepot) throws -> [History] {
     try sql.all(
       """
-      SELECT number, state, forked_at, length, signed, step, reports, acceptances
+      SELECT number, state, forked_at, length, signed, step, reports, acceptances, allows_refill, dismissed
       FROM histories WHERE depot = ?1 ORDER BY number
       """, depot.number
     ) { row in
@@ -35,7 +35,8 @@ extension ArchiveReadTransaction {
         number: row.get("number"), depot: depot.number, state: row.get("state"),
         forkedAt: row.get("forked_at"), length: row.get("length"), signed: row.optional("signed"),
         step: row.get("step"), reports: row.get("reports"),
-        acceptances: [Decision](json: row.get("acceptances")))
+        acceptances: [Decision](json: row.get("acceptances")),
+        allowsRefill: row.get("allows_refill"), isDismissed: row.get("dismissed"))
     }
   }
 
@@ -105,9 +106,10 @@ extension ArchiveWriteTransaction {
     try sql.run(
       """
       UPDATE histories SET state = ?2, length = ?3, signed = ?4, step = ?5, reports = ?6,
-        acceptances = ?7
+        acceptances = ?7, allows_refill = ?8, dismissed = ?9
       WHERE number = ?1
       """, history.number, history.state, history.length, history.signed, history.step,
-      history.reports, history.acceptances.json.forAnalysis)
+      history.reports, history.acceptances.json.forAnalysis, history.allowsRefill,
+      history.isDismissed)
   }
 }

@@ -2,11 +2,6 @@ import SatchelCore
 import SatchelCrypto
 import SatchelFormat
 
-extension MerkleFrontier {
-  /// The archive keeps the tree's right edge at each multiple of this length.
-  static let edgeSpacing = 256
-}
-
 extension ArchiveReadTransaction {
   private static let entriesInPage = 20 * MerkleFrontier.edgeSpacing
 
@@ -26,9 +21,13 @@ extension ArchiveReadTransaction {
   /// The whole ledger, a page at a time.
   func forEachPage(of history: History, _ body: ([LedgerLine]) throws -> Void) throws {
     for start in stride(from: 0, to: history.length, by: Self.entriesInPage) {
-      let positions = start..<min(start + Self.entriesInPage, history.length)
-      try body(zip(lines(of: history, at: positions), positions).map(Self.entry))
+      try body(entries(of: history, from: start, limit: Self.entriesInPage))
     }
+  }
+
+  func entries(of history: History, from start: Int, limit: Int) throws -> [LedgerLine] {
+    let positions = start..<min(start + limit, history.length)
+    return try zip(lines(of: history, at: positions), positions).map(Self.entry)
   }
 
   /// - Parameter kind: One of those in the index `rare_entries`, which only a literal can use.
@@ -57,6 +56,50 @@ extension ArchiveReadTransaction {
   func ledger(of history: History, has checkpoint: Checkpoint) throws -> Bool {
     try checkpoint.length <= history.length
       && frontier(of: history, at: checkpoint.length).root == checkpoint.root
+  }
+
+  /// Up to which length two histories have the same entries.
+  func sharedLength(of history: History, and other: History) throws -> Int {
+    var (shared, differing) = (0, min(history.length, other.length) + 1)
+    while differing - shared > 1 {
+      let middle = (shared + differing) / 2
+      if try ledger(of: other, has: frontier(of: history, at: middle).checkpoint) {
+        shared = middle
+      } else {
+        differing = middle
+      }
+    }
+    return shared
+  }
+
+  /// Whether it has anything from this position on that a depot would want back.
+  func hasWork(in history: History, from position: Int) throws -> Bool {
+    try sql.count(
+      """
+      SELECT count(*) AS count FROM (
+        SELECT 1 FROM entries WHERE history = ?1 AND position >= ?2 AND kind NOT IN
+          ('receipt', 'bundle', 'waiting', 'backup', 'restore', 'refill', 'keys', 'settings')
+        LIMIT 1) AS work
+      """, history.number, position) > 0
+  }
+
+  func tree(of history: History) -> MerkleTree {
+    func node(level: Int, index: Int) throws -> Digest {
+      let leaves = (index << level)..<((index + 1) << level)
+      if leaves.count <= MerkleFrontier.edgeSpacing {
+        var frontier = MerkleFrontier()
+        for line in try lines(of: history, at: leaves) { frontier.append(MerkleTree.leaf(line)) }
+        return frontier.root
+      }
+      // An edge has a left child whole. A right one is merged with its sibling as soon as it is complete.
+      if index.isMultiple(of: 2), let root = try edge(of: history, at: leaves.upperBound).roots.last
+      {
+        return root
+      }
+      return try MerkleTree.node(
+        node(level: level - 1, index: 2 * index), node(level: level - 1, index: 2 * index + 1))
+    }
+    return MerkleTree(completeRoot: node)
   }
 
   func edge(of history: History, at length: Int) throws -> MerkleFrontier {

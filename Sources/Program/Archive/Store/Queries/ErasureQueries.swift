@@ -6,6 +6,55 @@ extension ArchiveReadTransaction {
     Set(try sql.all("SELECT report FROM erasures WHERE depot = ?1", depot) { try $0.get("report") })
   }
 
+  func owesErasure(_ depot: TrustedDepot) throws -> Bool {
+    try depot.owesScrub || !removalsOwed(atDepot: depot.number).isEmpty
+  }
+
+  func erasedVersions(atDepot depot: Int) throws -> Set<Digest> {
+    Set(
+      try sql.all("SELECT hash FROM erased_versions WHERE depot = ?1", depot) { try $0.get("hash") }
+    )
+  }
+
+  /// Of the erasures that it has carried out, as far as they have arrived whole.
+  func notices(atDepot depot: Int) throws -> [ErasureNotice] {
+    let lines: [Bytes?] = try sql.all(
+      """
+      SELECT (SELECT line FROM notes WHERE depot = ?1 AND report = erasures.report AND hash = notice) AS line
+      FROM erasures WHERE depot = ?1
+      """, depot
+    ) { try $0.optional("line") }
+    return lines.compactMap { $0.flatMap { try? ErasureNotice(json: JSONValue(parsing: $0)) } }
+  }
+
+  func has(_ report: ReportID, in history: History) throws -> Bool {
+    try sql.count(
+      "SELECT count(*) AS count FROM reports WHERE history = ?1 AND id = ?2", history.number, report
+    ) > 0
+  }
+
+  /// Those that the depot's other histories have, and this one lacks.
+  func reports(outside history: History) throws -> [ReportID] {
+    let others: [Int] = try sql.all(
+      "SELECT number FROM histories WHERE depot = ?1 AND number <> ?2", history.depot,
+      history.number
+    ) { try $0.get("number") }
+    return try others.flatMap { other in
+      try sql.all(
+        "SELECT id FROM reports WHERE history = ?1 EXCEPT SELECT id FROM reports WHERE history = ?2",
+        other, history.number
+      ) { try $0.get("id") }
+    }
+  }
+
+  func reports(onRow id: String, atDepot depot: Int) throws -> [ReportID] {
+    try sql.all(
+      "SELECT DISTINCT report FROM operations WHERE depot = ?1 AND assignment = ?2", depot, id
+    ) {
+      try $0.get("report")
+    }
+  }
+
   /// The notices of the erasures that some other history made, which this one may have forgotten.
   func notices(ofErasuresOutside history: History) throws -> [SignedLine] {
     let own = Set(try entries(of: history, kind: "erasure").compactMap { $0.entry?.report })
@@ -18,11 +67,34 @@ extension ArchiveReadTransaction {
     }
     let forgotten = erasures.filter { $0.report.map(own.contains) == false }
     let notices = try kept(forgotten, atDepot: history.depot)
-    return forgotten.compactMap { notices[$0.hash]?.signed }
+    // The archive's own are for no depot.
+    return forgotten.compactMap { notices[$0.hash]?.signed }.filter { !$0.signature.blob.isEmpty }
   }
 }
 
 extension ArchiveWriteTransaction {
+  /// In all the depot's histories. Returns how many lines it deleted.
+  func erase(rows ids: [String], versions: [Digest], atDepot depot: Int) throws -> Int {
+    func hash(_ row: any ArchiveRow) throws -> Digest { try row.get("hash") }
+    let deleted =
+      try sql.all(
+        "DELETE FROM assignments WHERE depot = ?1 AND id IN (…) RETURNING hash", depot, in: ids,
+        as: hash)
+      + sql.all(
+        "DELETE FROM assignments WHERE depot = ?1 AND hash IN (…) RETURNING hash", depot,
+        in: versions, as: hash)
+    let gone = Set(deleted + versions).sorted()
+    try sql.insert(
+      gone.map { [depot, $0] }, into: "erased_versions", columns: "depot, hash",
+      onConflict: "DO NOTHING")
+    try sql.run(
+      """
+      DELETE FROM wanted WHERE history IN (SELECT number FROM histories WHERE depot = ?1)
+        AND hash IN (SELECT hash FROM erased_versions WHERE depot = ?1)
+      """, depot)
+    return deleted.count
+  }
+
   /// Deletes every row that has anything of a report but its notices, in all the depot's histories.
   ///
   /// - Returns: The photos that it named.

@@ -101,6 +101,11 @@ extension ArchiveWriteTransaction {
     )
   }
 
+  /// Another report has brought them again.
+  func cancelRemovals(of hashes: [Digest], atDepot depot: Int) throws {
+    try sql.run("DELETE FROM removals WHERE depot = ?1 AND hash IN (…)", depot, in: hashes)
+  }
+
   func noteRemovalsDone(atDepot depot: Int) throws {
     try sql.run("DELETE FROM removals WHERE depot = ?1", depot)
   }

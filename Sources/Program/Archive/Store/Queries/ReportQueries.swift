@@ -74,7 +74,7 @@ extension ArchiveReadTransaction {
     return Set(ids.compactMap { $0 })
   }
 
-  /// How many of the reports that count in one history have no head in another.
+  /// How many of the reports that count in one history have no head in another. Erased ones are in neither.
   func reportCount(of history: History, lackedBy other: History) throws -> Int {
     try sql.count(
       """

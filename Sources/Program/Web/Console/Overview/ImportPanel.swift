@@ -9,9 +9,10 @@ struct ImportPanel: ConsolePart {
   let screen: ConsoleScreen
 
   func importPanel() throws -> HTML {
-    // A restore may have lost the keys that a bundle is for.
+    // A refill needs it, and so does a bundle for keys that a restore has lost.
     let code: HTML = """
-      <details><summary>\(tr("With the recovery code"))</summary>\(Parts.input(tr("Recovery code"), name: "code"))</details>
+      <details><summary>\(tr("With the recovery code"))</summary>\(Parts.input(tr("Recovery code"), name: "code"))
+      <p>\(Parts.tick(tr("Take back work that the old keys signed"), name: "old-keys"))</p></details>
       """
     let fields = try depot.overview.wasRestored() ? code : ""
     let buttons: HTML =
@@ -24,6 +25,7 @@ struct ImportPanel: ConsolePart {
     let sticks = try console.sticks.chosen(in: request)
     let isOnlyNews = request["news"] != nil
     let code = try request.filled("code").map(RecoveryCode.init(typed:))
+    let isAgreed = request["old-keys"] != nil
     let job = console.job
     return try screen.startJob(
       shownAt: "./", on: sticks, caution: tr("Do not unplug a stick until it is finished.")
@@ -31,6 +33,7 @@ struct ImportPanel: ConsolePart {
       depot in
       guard isOnlyNews else {
         var options = ImportOptions()
+        options.agreesToOldKeys = { _ in isAgreed }
         options.onStickFinished = { stick, warnings in
           job.note(Parts.stickOutcome(tr("\(stick.name) is finished."), "", warnings: warnings))
         }
@@ -58,7 +61,8 @@ struct ImportPanel: ConsolePart {
         .map { "\($0.grouped)" as HTML } + [status]
     }
     let fromHeadOffice =
-      result.archiveReceipts == 0 ? nil : tr("A receipt from the head office is taken in.")
+      result.refilled.sentence
+      ?? (result.archiveReceipts == 0 ? nil : tr("A receipt from the head office is taken in."))
     if let fromHeadOffice, result.files.isEmpty {
       return
         "\(Parts.stickOutcome(nil, fromHeadOffice, warnings: result.warnings))\(Parts.warnings(result.warnings))"

@@ -17,7 +17,7 @@ struct ErasurePage: ConsolePart {
       \(outOfReach(preview))
       <form method="post" action="\(link("erase", ["id": id]))">\(Parts.noDefaultButton)
       <p>\(tr("Your name and reason are kept for ever, and go to the devices. Put nothing from the report in them."))</p>
-      \(screen.signature(needingReason: true))
+      \(preview.rowQuestion.map { "<p>\(Parts.tick($0, name: "row"))</p>" as HTML } ?? "")\(screen.signature(needingReason: true))
       <div class="buttons"><button class="bad">\(tr("Erase it for good"))</button><a class="button" href="\(link("report", ["id": id]))">\(tr("Do not erase it"))</a></div></form>
       """)
   }
@@ -26,7 +26,7 @@ struct ErasurePage: ConsolePart {
     let result = try depot.erasures.erase(
       depot.erasures.id(matching: request.require("id")), by: screen.signer(),
       reason: request["reason"],
-      isConfirmed: true)
+      isConfirmed: true, withNeededRows: request["row"] != nil)
     result.reports.forEach(console.forgetEdits)
     return try showErased(result)
   }

@@ -36,7 +36,7 @@ struct DevicesPage: ConsolePart {
     }
     let rescue = RescuePanel(screen: screen)
     return try screen.show(
-      tr("Devices"), rescue.hasWork ? rescue.html : "",
+      tr("Devices"), question(), rescue.hasWork ? rescue.html : "",
       Parts.table(
         [tr("Person"), tr("Role"), tr("Reports"), tr("Devices"), ""], rows,
         whenEmpty: tr("Nobody is invited yet.")),
@@ -92,7 +92,21 @@ struct DevicesPage: ConsolePart {
         .followed(
           by: revocation.openAssignments > 0
             ? tr("Under Plan, move their open assignments to someone else.") : nil),
-      step ?? [])
+      (step ?? []) + [Accounts.backupWarning])
+  }
+
+  /// After a restore.
+  private func question() throws -> HTML {
+    guard try depot.questions.open().contains(.revocations) else { return "" }
+    return """
+      \(Parts.notice(RestoreQuestion.revocations.words, kind: "warn"))
+      \(Parts.button(tr("All who should be are revoked"), posting: "confirm-devices"))
+      """
+  }
+
+  func confirmDevices() throws -> Response {
+    try depot.questions.close(.revocations)
+    return screen.go(to: "devices", saying: tr("The list of devices is confirmed."))
   }
 
   func clearFlags() throws -> Response {

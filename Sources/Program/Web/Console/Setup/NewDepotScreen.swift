@@ -65,13 +65,12 @@ struct NewDepotScreen {
     let code = try request.filled("code").map(RecoveryCode.init(typed:))
     try console.job.startOrRefuse(console.environment, Job.Subject(page: "./")) {
       [store = console.store] environment in
-      _ = try DepotCreator(in: store, environment: environment).restore(
+      let (depot, _, backedUp) = try DepotCreator(in: store, environment: environment).restore(
         from: backup, code: code, passphrase: seal)
-      let advice = tr(
-        "Add again the forms and assignments made since the backup, and repeat any revocations. Then import sticks as usual."
-      )
+      let advice = DepotCreator.loss(since: backedUp)
+      let warnings = try depot.questions.open().map(\.warning) + [DepotCreator.erasureWarning]
       return
-        #"\#(Parts.notice(tr("✓ The depot is restored."), advice, kind: "good"))\#(Parts.warnings([DepotCreator.erasureWarning]))<p><a class="button" href="upkeep#keys">\#(tr("Go on"))</a></p>"#
+        #"\#(Parts.notice(tr("✓ The depot is restored."), advice, kind: "good"))\#(Parts.warnings(warnings))<p><a class="button" href="upkeep#keys">\#(tr("Go on"))</a></p>"#
     }
   }
 }

@@ -1,9 +1,8 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelFormat
 
-/// What one shipment is to hold: a stretch of the ledger, with what it names.
-final class ShipmentLoad {
+/// What one shipment or refill is to hold: a stretch of the ledger, with what it names.
+package final class ShipmentLoad {
   /// These bounds keep memory flat on both sides, and each file within what FAT can hold.
   private static let maxFileBytes = 1 << 30
   private static let maxLineBytes = 16 << 20
@@ -11,50 +10,51 @@ final class ShipmentLoad {
   private static let maxFiles = 10_000
   private static let maxFormFileBytes = 32 << 20
 
-  let keys: DepotKeys
-  private let keyBytes: Int
-  private(set) var positions: Range<Int>
+  /// What its manifest has beyond the usual.
+  private let extraBytes: Int
+  package private(set) var positions: Range<Int>
   /// The ledger's tree before the entries, and after them.
-  let start: MerkleFrontier
-  private(set) var end: MerkleFrontier
-  let pages = PageWriter()
-  var files: [EntryContents.File] = []
+  package let start: MerkleFrontier
+  package private(set) var end: MerkleFrontier
+  package let pages = PageWriter()
+  package var files: [EntryContents.File] = []
   private var hashes = Set<Digest>()
   private var fileHashes = Set<Digest>()
   private var fileBytes = 0
   private var formFileBytes = 0
 
-  init(from position: Int, after start: MerkleFrontier, erasedPhotos: [Digest], keys: DepotKeys)
+  package init(
+    from position: Int, after start: MerkleFrontier, erasedPhotos: [Digest] = [], extraBytes: Int
+  )
     throws
   {
-    self.keys = keys
-    keyBytes = ContainerSize.of(keys.changes)
+    self.extraBytes = extraBytes
     positions = position..<position
     self.start = start
     end = start
     for hash in erasedPhotos { try pages.add(JSONValue.record(["sha256": hash]), to: .erasedFiles) }
   }
 
-  var entryCount: Int { end.length - start.length }
+  package var entryCount: Int { end.length - start.length }
 
   /// At most how large its file is, with `contents` if there is one.
-  func size(adding contents: EntryContents? = nil) -> Int {
+  package func size(adding contents: EntryContents? = nil) -> Int {
     let lines = contents.map(Self.lines) ?? []
     let addedLineBytes = lines.reduce(0) { $0 + pages.cost(of: $1) }
     let addedFileBytes = (contents?.files ?? []).reduce(0) { $0 + Self.cost(of: $1) }
     return ContainerSize.ofFile(
-      memberBytes: keyBytes + pages.archiveBytes + fileBytes + addedLineBytes + addedFileBytes)
+      memberBytes: extraBytes + pages.archiveBytes + fileBytes + addedLineBytes + addedFileBytes)
   }
 
   /// An empty load takes anything, since one photo may be larger than the usual bound.
-  func isFull(for contents: EntryContents) -> Bool {
+  package func isFull(for contents: EntryContents) -> Bool {
     !positions.isEmpty
       && (size(adding: contents) > Self.maxFileBytes || pages.archiveBytes > Self.maxLineBytes
         || entryCount >= Self.maxEntries || files.count >= Self.maxFiles
         || formFileBytes > Self.maxFormFileBytes)
   }
 
-  func add(_ contents: EntryContents) throws {
+  package func add(_ contents: EntryContents) throws {
     positions = positions.lowerBound..<contents.position + 1
     if let entry = contents.entry {
       try pages.add(entry, to: .ledger)

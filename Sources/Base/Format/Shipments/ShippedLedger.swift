@@ -1,23 +1,25 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelFormat
 import SatchelPlatform
 
 /// The stretch of a ledger that a shipment has, shown to lead to the checkpoint that its depot signed.
-struct ShippedLedger {
-  let start: MerkleFrontier
-  private(set) var entries: [LedgerLine] = []
+package struct ShippedLedger {
+  package let start: MerkleFrontier
+  let end: MerkleFrontier
+  package let entries: [LedgerLine]
   /// The tree's right edge, wherever the archive keeps one.
-  private(set) var edges: [MerkleFrontier] = []
+  package let edges: [MerkleFrontier]
 
-  init(_ lines: [Bytes], after start: MerkleFrontier, leadingTo end: Checkpoint) throws {
+  package init(_ lines: [Bytes], after start: MerkleFrontier, leadingTo end: Checkpoint) throws {
     self.start = start
     var frontier = start
+    var entries: [LedgerLine] = []
+    var edges: [MerkleFrontier] = []
     let linesInPart = 1000
     try workInOrder(on: stride(from: 0, to: lines.count, by: linesInPart)) { first in
       try lines.indices[first...].prefix(linesInPart).map { index in
         guard let entry = try? LedgerLine(lines[index], at: start.length + index) else {
-          throw SatchelError.damaged("Its ledger entry \(start.length + index) cannot be read.")
+          throw SatchelError.damaged(tr("Its ledger entry \(start.length + index) cannot be read."))
         }
         return (entry, MerkleTree.leaf(lines[index]))
       }
@@ -29,22 +31,28 @@ struct ShippedLedger {
       }
     }
     guard frontier.checkpoint == end else {
-      throw SatchelError.altered("Its ledger entries do not lead to its checkpoint.")
+      throw SatchelError.altered(tr("Its ledger entries do not lead to its checkpoint."))
     }
+    (self.entries, self.edges, self.end) = (entries, edges, frontier)
   }
 
-  var length: Int { start.length + entries.count }
+  package var length: Int { start.length + entries.count }
 
-  func entries(from position: Int) -> ArraySlice<LedgerLine> {
+  package func entries(from position: Int) -> ArraySlice<LedgerLine> {
     entries.dropFirst(position - start.length)
   }
 
   /// - Parameter length: From its start to its end.
-  func checkpoint(at length: Int) -> Checkpoint {
+  package func checkpoint(at length: Int) -> Checkpoint {
     var frontier = edges.last { $0.length <= length } ?? start
     for entry in entries(from: frontier.length).prefix(length - frontier.length) {
       frontier.append(MerkleTree.leaf(entry.bytes))
     }
     return frontier.checkpoint
   }
+}
+
+extension MerkleFrontier {
+  /// An archive keeps the tree's right edge at each multiple of this length.
+  package static let edgeSpacing = 256
 }
