@@ -87,6 +87,12 @@ import Testing
     _ = try world.depot.backups.backUp(to: world.scratch.path / "backup")
     let receipt = try world.depot.receipts.write(to: world.stick).receipts[0]
 
+    try world.assign("D")
+    try office.trip(world)
+    world.depot = try DepotCreator(in: world.unique("new"), environment: world.depotEnvironment)
+      .restore(from: world.scratch.path / "backup").depot
+    let refill = try office.take(office.ship(world)).refills[0]
+
     let schemas = [
       "operations": "operation", "heads": "operation", "xforms": "forms",
       "xform-assignments": "assignments", "ledger": "ledger-entry", "decisions": "decision",
@@ -107,6 +113,7 @@ import Testing
       (shipment, .identity(archiveKey)), (archiveReceipt, .identity(depotKey)),
       (bundle, .identity(depotKey)), (device.folder / "device.recovery", .identity(depotKey)),
       (receipt, .identity(deviceKey)), (invite.path, invite.code.key),
+      (refill, .identity(World.recoveryCode.identity)),
     ]
     for (path, key) in files {
       let folder = try world.newStick()

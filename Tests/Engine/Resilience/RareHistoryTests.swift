@@ -2,6 +2,7 @@ import SatchelCore
 import SatchelDepot
 import SatchelDevice
 import SatchelPlatform
+import SatchelTables
 import Testing
 
 @testable import TestSupport
@@ -80,5 +81,22 @@ import Testing
     try office.trip(world)
     #expect(try office.archive.checker.check().faults == [])
     #expect(try (office.archive.folder / "photos").files().map { try $0.bytes.count } == [1000])
+  }
+
+  @Test(.rule("P4")) func aPhotoThatOnlyTheSecondLaptopDeliversIsInTheTable() throws {
+    let world = try World.forPhones()
+    let south = try world.enrol("south")
+    let filled = Filled("1", "<front>a.jpg</front>", files: [("a.jpg", world.random.bytes(900))])
+    try world.device.take(filled)
+    try (world.device.folder / "photos").files().filter { try $0.bytes.count == 900 }[0].zero(0..<9)
+    try world.trip()
+    try south.take(filled)
+    try world.trip(south)
+
+    let path = world.unique("t.jsonl")
+    let photos = world.unique("photos")
+    _ = try world.depot.tables.export(
+      of: "pump", as: ExportFormat.jsonl, to: path, photosTo: photos)
+    #expect(try photos.files().map { try $0.bytes } == [filled.files[0].content])
   }
 }

@@ -2,22 +2,17 @@ import SatchelCore
 import SatchelCrypto
 import SatchelPlatform
 import SatchelStorage
-import Synchronization
 
 /// A member on its way into a container.
 package struct OutboundMember: Sendable {
   let entry: Manifest.Member
   let open: @Sendable () throws -> any ByteSource
-  /// Whether reading it is work for a core, as when it is decrypted.
-  let isCostly: Bool
 
   package init(
-    name: String, size: Int, sha256: Digest, isCostly: Bool = false,
-    open: @escaping @Sendable () throws -> any ByteSource
+    name: String, size: Int, sha256: Digest, open: @escaping @Sendable () throws -> any ByteSource
   ) {
     entry = Manifest.Member(name: name, size: size, sha256: sha256)
     self.open = open
-    self.isCostly = isCostly
   }
 
   package init(name: String, content: Bytes) {
@@ -102,7 +97,6 @@ private final class ArchiveStream {
   private let piece = Buffer(capacity: 1 << 17)
   private var waiting: ArraySlice<OutboundMember>
   private var current: (entry: Manifest.Member, source: any ByteSource, hasher: SHA256)?
-  private var ahead: [ReadAhead?] = []
   private var offset = 0
   private var isFinished = false
 
@@ -142,38 +136,9 @@ private final class ArchiveStream {
       isFinished = true
       return try archive.finish()
     }
-    let early = ahead.isEmpty ? nil : ahead.removeFirst()
-    ahead += waiting.dropFirst(ahead.count).prefix(ReadAhead.depth - ahead.count).map(
-      ReadAhead.init)
-    guard let source = try? early?.source() ?? member.open() else {
-      throw UnreadableMember(name: member.entry.name)
-    }
+    guard let source = try? member.open() else { throw UnreadableMember(name: member.entry.name) }
     current = (member.entry, source, SHA256())
     offset = 0
     try archive.begin(member.entry.name, size: member.entry.size)
-  }
-}
-
-/// Reads a costly member on another core, while those before it are written.
-private final class ReadAhead: Sendable {
-  static let depth = 2
-  private static let mostBytes = 8 << 20
-
-  private final class Content: Sendable { let bytes = Mutex(Bytes()) }
-
-  private let content = Content()
-  private let work: BackgroundWork
-
-  init?(_ member: OutboundMember) {
-    guard member.isCostly, member.entry.size <= Self.mostBytes else { return nil }
-    work = BackgroundWork { [content] in
-      let bytes = try member.open().bytes(at: 0, count: member.entry.size)
-      content.bytes.withLock { $0 = bytes }
-    }
-  }
-
-  func source() throws -> any ByteSource {
-    try work.wait()
-    return MemorySource(content.bytes.withLock { $0 })
   }
 }

@@ -31,8 +31,7 @@ struct BundleWriter {
     }
     let photoMembers = reports.flatMap(\.photos).map { [photos] photo in
       OutboundMember(
-        name: BundleFile.memberName(ofPhoto: photo.hash), size: photo.size, sha256: photo.hash,
-        isCostly: identity.keys.dataKey != nil
+        name: BundleFile.memberName(ofPhoto: photo.hash), size: photo.size, sha256: photo.hash
       ) {
         try photos.open(photo.hash)
       }

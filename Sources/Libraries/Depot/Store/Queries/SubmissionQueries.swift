@@ -30,15 +30,39 @@ extension DepotReadTransaction {
   /// afterwards, and those of the same submission that came through another device.
   func files(of operation: ReportOperation) throws -> [(photo: Photo, account: String)] {
     var files = try allPhotos(of: operation).map { ($0, operation.author.account) }
-    for duplicate in operation.isFromPhone ? try duplicates(of: operation.reportID) : [] {
-      guard let copy = try ifUndamaged({ try self.operation(number: duplicate.head).operation() })
-      else { continue }
-      let further = copy.photos.withoutSubmission.filter { photo in
-        !files.contains { $0.0.sha256 == photo.sha256 }
+    for copy in operation.isFromPhone ? try duplicateHeads(beside: operation.reportID) : [] {
+      for photo in copy.photos.withoutSubmission {
+        guard let index = files.firstIndex(where: { $0.0.sha256 == photo.sha256 }) else {
+          files.append((photo, copy.author.account))
+          continue
+        }
+        // The first device may be lost before it has delivered the photo.
+        if try !holds(photo.sha256, for: files[index].1) { files[index].1 = copy.author.account }
       }
-      files += further.map { ($0, copy.author.account) }
     }
     return files
+  }
+
+  /// The heads of the duplicates that repeat one of its submissions. They need not be its own duplicates,
+  /// since a person can make a second report of one submission count.
+  private func duplicateHeads(beside report: ReportID) throws -> [ReportOperation] {
+    let candidates: [(own: Int, other: Int, head: Int)] = try reader.all(
+      """
+      SELECT own.operation AS own, other.operation AS other, head FROM operations
+        CROSS JOIN submissions AS own ON own.operation = number
+        CROSS JOIN submissions AS other ON other.instance = own.instance AND other.report != ?1
+        CROSS JOIN reports ON reports.id = other.report
+      WHERE operations.report = ?1 AND duplicate_of IS NOT NULL ORDER BY reports.received, reports.id
+      """, report
+    ) { try ($0.get("own"), $0.get("other"), $0.get("head")) }
+    return try candidates.compactMap { candidate in
+      try ifUndamaged {
+        let own = try operation(number: candidate.own).operation()
+        let other = try operation(number: candidate.other).operation()
+        guard own.formID == other.formID, own.payload == other.payload else { return nil }
+        return try operation(number: candidate.head).operation()
+      }
+    }
   }
 
   func hasAccepted(instance: String, outside report: ReportID) throws -> Bool {
