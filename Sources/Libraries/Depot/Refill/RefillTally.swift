@@ -18,7 +18,7 @@ package struct RefillTally: Sendable, JSONRepresentable {
   package var sentence: String? {
     guard files > 0 else { return nil }
     return tr(
-      "Taken back from the head office: \(operations.grouped) versions of reports, \(photos.grouped) photos, and \(decisions.grouped) decisions and reviews. Back up, and ship again."
+      "Taken back from the head office: versions of reports, \(operations.grouped); photos, \(photos.grouped); decisions and reviews, \(decisions.grouped). Back up, and ship again."
     )
   }
 
