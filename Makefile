@@ -1,12 +1,12 @@
 # Every target installs the Debian packages that it lacks.
 LIBRARIES := libarchive-dev libcurl4-openssl-dev libisal-dev libmicrohttpd-dev libpcre2-dev libpq-dev libqrencode-dev \
-	libsodium-dev libsqlite3-dev libssl-dev libturbojpeg0-dev libxml2-dev nettle-dev zlib1g-dev pkg-config libjs-leaflet
+	libreadstat-dev libsodium-dev libsqlite3-dev libssl-dev libturbojpeg0-dev libxml2-dev nettle-dev zlib1g-dev pkg-config libjs-leaflet
 # The stock programs that the tests compare Satchel with, and the file systems that they mount.
 TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl libjpeg-turbo-progs python3-pil \
 	exfat-fuse exfatprogs fusefat dosfstools user-mode-linux kmod dmsetup mtools strace zip \
 	chromium chromium-driver curl openssl socat zbar-tools default-jdk-headless \
 	dpkg-dev fish git jq groff-base zsh shellcheck eslint node-typescript \
-	gettext patchelf desktop-file-utils xdg-utils udisks2 dbus-daemon e2fsprogs postgresql
+	gettext patchelf desktop-file-utils xdg-utils udisks2 dbus-daemon e2fsprogs postgresql gdal-bin
 
 STRICT := -Xswiftc -warnings-as-errors
 SATCHEL := .build/release/satchel
@@ -71,7 +71,7 @@ lint: test-tools $(PYTHON)
 	shellcheck --external-sources .ci/run Tools/*.sh Tools/*/*.sh Sources/*/*/*/*.sh
 	NODE_PATH=/usr/share/nodejs:/usr/lib/nodejs /usr/bin/eslint --format unix --no-eslintrc --config Tools/eslint.json Sources/Program/Web/Assets/*.js
 	/usr/bin/tsc --noEmit --allowJs --checkJs --strict --target es2020 Sources/Program/Web/Assets/app.js
-	.build/python/bin/ruff check --quiet --no-cache --line-length 100 $(SCRIPTS)
+	.build/python/bin/ruff check --quiet --no-cache --line-length 100 $(SCRIPTS) Tests/Readers
 	.build/python/bin/mypy --strict --ignore-missing-imports --no-error-summary --cache-dir .build/mypy $(SCRIPTS)
 
 format:

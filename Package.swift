@@ -61,7 +61,7 @@ let package = Package(
 
     target("Program/Archive", uses: depot + ["SatchelTables", "SatchelHTTP", "CPQ"]),
     target(
-      "Program/App", uses: belowApp + ["CMicroHTTPD", "CQREncode", "CZlib"],
+      "Program/App", uses: belowApp + ["CMicroHTTPD", "CQREncode", "CReadStat", "CZlib"],
       embeds: demoSamples.map { "../../../samples/\($0)" }),
     target(
       "Program/Web", uses: belowApp + ["SatchelApp"], embeds: webAssets.map { "Assets/\($0)" }),
@@ -93,6 +93,7 @@ let package = Package(
     library("CPCRE2", debian: "libpcre2-dev"),
     library("CPQ", debian: "libpq-dev"),
     library("CQREncode", debian: "libqrencode-dev"),
+    library("CReadStat", debian: "libreadstat-dev"),
     library("CSodium", debian: "libsodium-dev"),
     library("CSQLite", debian: "libsqlite3-dev"),
     library("CTurboJPEG", debian: "libturbojpeg0-dev"),

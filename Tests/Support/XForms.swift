@@ -71,4 +71,29 @@ extension PublicData {
   static let forms = folder / "xlsforms"
   static let javaRosa = folder.folder / "tools/javarosa/run.sh"
 
+  /// Each form's submissions come with made-up files, under the names that they give.
+  static func publishAll(in world: World, fromWorkbooks: Bool = false) throws -> [(
+    id: String, folder: Path, submissions: [Filled]
+  )] {
+    try disk.list(forms).filter(disk.isFolder).map { folder in
+      let workbook = try #require(folder.files().first { $0.fileExtension.hasPrefix("xls") })
+      let source =
+        fromWorkbooks || !disk.exists(folder / "form.xml") ? workbook : folder / "form.xml"
+      var file = FormFile(try source.bytes, named: source.name)
+      if disk.isFolder(folder / "media") { file.media = try FormMedia(in: folder / "media", disk) }
+      file.allowsMissingMedia = true
+      let added = try file.prepare(world.depotEnvironment).publish(in: world.depot.forms)
+
+      let submissions = try (1...3).map { folder / "\($0).xml" }.filter(disk.exists).map { path in
+        var filled = Filled(xml: try path.bytes)
+        let names = filled.xml.text.matches(
+          of: />([\w-]+\.(?:jpg|png|m4a|mp3|mp4|amr|csv|pdf|bin))</
+        ).map { String($0.1) }
+        filled.files = Set(names + ["unnamed.bin"]).sorted().map { ($0, world.random.bytes(3000)) }
+        return filled
+      }
+      return (added.form.id, folder, submissions)
+    }
+  }
+
 }

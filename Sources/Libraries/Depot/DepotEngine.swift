@@ -178,8 +178,7 @@ package final class DepotEngine {
 
   /// A filter as listings, tables and evidence take it. The index is opened only if it is needed.
   package func narrowed(_ filter: ReportFilter) throws -> ReportFilter {
-    filter.text != nil || filter.onlyFlagged || !filter.plan.isEmpty
-      ? try office().narrowed(filter) : filter
+    filter.needsIndex ? try office().narrowed(filter) : filter
   }
 
   // Apps with no keys
@@ -196,7 +195,8 @@ package final class DepotEngine {
   // Export
 
   package var tables: TableExporter {
-    TableExporter(store: store, photos: photos, scratch: scratch, environment: environment)
+    TableExporter(
+      store: store, photos: photos, folder: folder, scratch: scratch, environment: environment)
   }
   package var shipper: Shipper {
     Shipper(store: store, identity: identity, photos: photos, tools: tools, locks: locks)

@@ -55,9 +55,7 @@ private struct SchemaWriter {
         translations.languages.first.flatMap { translations.tables[$0]?[id.literal ?? ""]?[""] }
       case .pictured, nil: nil
       }
-    let text = pieces?.map { if case .text(let text) = $0 { text } else { "…" } }.joined() ?? ""
-    let plain = Markup(parsing: text).plainText
-    return plain.isEmpty || plain == "-" ? nil : plain.abridged(to: 300)
+    return pieces.flatMap(XForm.words)?.text.abridged(to: 300)
   }
 
   private func body(of field: Field) -> JSONValue {
@@ -96,10 +94,7 @@ private struct SchemaWriter {
   /// Notes and the audit log would only be empty columns in a table.
   private static func holdsAnswers(_ field: Field) -> Bool {
     if field.isGroup { return field.isRepeat || field.children.contains(where: holdsAnswers) }
-    let isNote =
-      field.isAlwaysReadOnly && field.type == .text && field.control?.kind == .input
-      && field.hasNoValueOfItsOwn
-    return !field.isAttribute && !isNote && field.metadata != .uid
+    return !field.isAttribute && !field.isNote && field.metadata != .uid
       && (field.type != .file || field.control != nil)
   }
 
@@ -126,8 +121,4 @@ private struct SchemaWriter {
         label: evaluator.label(of: .node($0), for: node))
     }
   }
-}
-
-extension Field {
-  fileprivate var hasNoValueOfItsOwn: Bool { !isComputed && defaultText.isEmpty }
 }

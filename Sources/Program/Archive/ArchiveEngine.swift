@@ -66,7 +66,7 @@ package final class ArchiveEngine {
 
   package var tables: ArchiveExporter {
     ArchiveExporter(
-      id: id, store: store, files: files, depots: depots, scratch: home.scratch,
+      id: id, store: store, files: files, depots: depots, folder: folder, scratch: home.scratch,
       environment: environment)
   }
 

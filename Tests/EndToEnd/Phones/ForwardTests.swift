@@ -55,25 +55,117 @@ import Testing
     try world.device.take(Filled("2", "<flow>8</flow>", editing: "1"))
     try world.device.take(Filled("3"))
     try world.device.take(Filled("held", "<flow>plenty</flow>"))
-    try world.device.add(#"{"flow": 1}"#)
+    let own = try world.device.add(#"{"flow": 1}"#)
     try south.take(Filled("3", files: [("extra.jpg", [2])]))
     try world.trip()
     try world.trip(south)
+    func forward(_ url: String = target.url()) throws -> JSONValue {
+      try world.scratch.satchel("depot forward", url, status: 3)
+    }
     #expect(
       try counts(world.scratch.satchel("depot forward --form other", target.url())) == [0, 0, 0])
-    #expect(try counts(world.scratch.satchel("depot forward", target.url())) == [3, 0, 0])
-    #expect(try target.arrivals() == ["uuid:1 a \"1\".jpg", "uuid:2", "uuid:3 extra.jpg"])
+    let held = try forward()
+    #expect(try counts(held) == [4, 0, 1])
+    #expect(try held.column("problems", "message")[0].contains("waits for a decision"))
+    #expect(
+      try Set(target.arrivals()) == [
+        "uuid:1 a \"1\".jpg", "uuid:2", "uuid:3 extra.jpg", "uuid:\(own)",
+      ])
     #expect(try target.world.device.take(Filled(xml: first.xml)).change == .nothing)
-    #expect(try counts(world.scratch.satchel("depot forward", target.url() + "/")) == [0, 3, 0])
+    #expect(try counts(forward(target.url() + "/")) == [0, 4, 1])
 
     try world.device.take(Filled("3", files: [("late.jpg", [3])]))
     try world.trip()
     _ = try world.depot.amend(id, patch: json(#"{"flow": 9}"#), by: "clerk")
-    let result = try world.scratch.satchel("depot forward", target.url(), status: 3)
-    #expect(try counts(result) == [1, 2, 1])
-    #expect(try result.column("problems", "reportId") == ["\(id)"])
-    #expect(try result.column("problems", "message")[0].contains("Revision 3 is a correction"))
-    #expect(try target.arrivals().last == "uuid:3 extra.jpg late.jpg")
+    #expect(try counts(forward()) == [2, 3, 1])
+    #expect(try target.arrivals().contains("uuid:3 extra.jpg late.jpg"))
+    try target.world.trip()
+    let there = try target.world.depot.reports.all()
+    #expect(
+      try there.compactMap { try target.world.depot.payload($0.id)?["flow"]?.number?.int }.sorted()
+        == [1, 7, 9])
+  }
+
+  @Test(.rule("P6")) func aLaptopsReportGoesWithItsPhotosAndAVoidOneIsNamed() throws {
+    let (world, target) = try (World.forPhones(), Target())
+    let photos = try ["front", "back"].map { field in
+      NewPhoto(
+        try world.scratch.file(
+          "\(world.scratch.folder(field).name)/same.bin", world.random.bytes(500)), field: field)
+    }
+    let sent = try world.device.add(#"{"flow": 1}"#, photos: photos)
+    let unsent = try world.device.add(#"{"flow": 2}"#)
+    try world.trip()
+    try world.depot.mark(unsent, as: .void)
+    let result = try world.scratch.satchel("depot forward", target.url())
+    #expect(try counts(result) == [1, 0, 0])
+    #expect(result["void"] == [unsent.json])
+
+    try target.world.trip()
+    let there = try target.world.depot.reports.show(target.world.depot.reports.all()[0].id)
+    #expect(there.photos.map(\.photo.field).sorted { $0 ?? "" < $1 ?? "" } == ["back", "front"])
+    #expect(there.flags == [])
+    let xml: String = try world.scratch.satchel("depot show --xml \(sent)").get("xml")
+    #expect(try target.world.device.take(Filled(xml: Bytes(xml))).change == .nothing)
+
+    try world.depot.mark(sent, as: .void)
+    let later = try world.scratch.satchel("depot forward", target.url(), status: 3)
+    #expect(try later.column("problems", "reportId") == ["\(sent)"])
+    #expect(
+      try world.depot.erasures.preview(sent).outOfReach.contains {
+        $0.message.contains("ODK server")
+      })
+  }
+
+  @Test(.rule("P6")) func aReportThatIsMadeVoidMeanwhileIsNotSent() throws {
+    let (world, target) = try (World.forPhones(), Target())
+    for name in ["1", "2"] { try world.device.take(Filled(name)) }
+    try world.trip()
+    let last = try world.depot.reports.all()[1].id
+    var environment = world.depotEnvironment
+    let folder = world.depot.folder
+    environment.progress = { event in
+      if event.done == 1 { _ = try? DepotEngine(opening: folder).mark(last, as: .void) }
+    }
+    let result = try Forwarder(
+      world.depot.forwarding, to: ODKAddress(target.url()), backoff: Backoff(retries: 0),
+      environment
+    ).forward()
+    #expect((result.sent, result.void) == (1, [last]))
+  }
+
+  @Test func aFormThatTheServerRefusesIsNamedOnceAndTheRestGo() throws {
+    let (world, target) = try (World.forPhones(), Target())
+    let kobos = phoneForm(model: #"<bind nodeset="/data/formhub/uuid" calculate="'abc'"/>"#).text
+      .replacing(#"id="pump""#, with: #"id="tank""#).replacing(
+        "<flow/>", with: "<flow/><formhub><uuid/></formhub>")
+    for depot in [world.depot, target.world.depot] { try depot.publish(Bytes(kobos)) }
+    try target.world.trip()
+    for name in ["1", "2"] { try world.device.take(Filled(name)) }
+    try world.trip()
+    try world.device.take(
+      Filled(xml: Bytes(Filled("3").xml.text.replacing(#""pump""#, with: #""tank""#))))
+    world.depotClock.advance(days: 1)
+    try world.trip()
+
+    let central = try FaultyProxy(
+      to: target.server.phonesUrl, [.answer("204 No Content"), .answer("401 Unauthorized")])
+    let result = try world.scratch.satchel("depot forward", target.url(through: central), status: 3)
+    #expect(try counts(result) == [1, 0, 1])
+    #expect(try target.arrivals() == ["uuid:3"])
+
+    _ = try world.depot.amend(
+      world.depot.reports.all()[2].id, patch: json(#"{"flow": 9}"#), by: "clerk")
+    let kobo = try FaultyProxy(
+      to: target.server.phonesUrl, [.answer("204 No Content"), .answer("201 Created")])
+    let messages = try world.scratch.satchel(
+      "depot forward", "\(kobo.url)/collector/token", status: 3
+    ).column("problems", "message")
+    #expect(
+      messages.map { [$0.contains("made itself"), $0.contains("It is an edit")] } == [
+        [true, false], [false, true],
+      ])
+    #expect(kobo.requests.count == 2)
   }
 
   @Test func itSplitsAtTheAdvertisedLengthAndResumes() throws {

@@ -11,29 +11,9 @@ import Testing
 
 /// JavaRosa's submissions on forms that organisations have published.
 @Suite(.failsOnHang, PublicData.isNeeded) struct RealSubmissionTests {
-  /// Returns the submissions, each with made-up files under the names that it gives.
-  private func publishAll(in world: World) throws -> [Filled] {
-    try disk.list(PublicData.forms).filter(disk.isFolder).flatMap { folder in
-      let workbook = try #require(folder.files().first { $0.fileExtension.hasPrefix("xls") })
-      var file = FormFile(try workbook.bytes, named: workbook.name)
-      if disk.isFolder(folder / "media") { file.media = try FormMedia(in: folder / "media", disk) }
-      file.allowsMissingMedia = true
-      _ = try file.prepare(world.depotEnvironment).publish(in: world.depot.forms)
-      return try (1...3).map { folder / "\($0).xml" }.filter(disk.exists).map { path in
-        var filled = Filled(xml: try path.bytes)
-        let names = filled.xml.text.matches(
-          of: />([\w-]+\.(?:jpg|png|m4a|mp3|mp4|amr|csv|pdf|bin))</
-        )
-        .map { String($0.1) }
-        filled.files = Set(names + ["unnamed.bin"]).sorted().map { ($0, world.random.bytes(3000)) }
-        return filled
-      }
-    }
-  }
-
   @Test func eachArrivesOnceThroughSplitsRepeatsCutsAndKills() throws {
     let world = try World()
-    let all = try publishAll(in: world)
+    let all = try PublicData.publishAll(in: world, fromWorkbooks: true).flatMap(\.submissions)
     #expect(all.count == 63)
     _ = try world.device
     var server: Server? = try world.servePhones()
@@ -69,7 +49,7 @@ import Testing
   @Test
   func everyFormAsServedPassesODKValidate() throws {
     let world = try World()
-    _ = try publishAll(in: world)
+    _ = try PublicData.publishAll(in: world, fromWorkbooks: true)
     try world.depot.publish((projectFolder / "samples/tank.form.xml").bytes)
     _ = try world.device
     let server = try world.servePhones()

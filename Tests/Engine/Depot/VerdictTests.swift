@@ -1,11 +1,11 @@
 import SatchelCore
 import SatchelCrypto
-import SatchelDepot
 import SatchelDevice
 import SatchelFormat
 import SatchelPlatform
 import Testing
 
+@testable import SatchelDepot
 @testable import TestSupport
 
 @Suite(.failsOnHang) struct VerdictTests {
@@ -227,7 +227,7 @@ import Testing
   @Test(.rule("V9")) func anAssignmentsHashMustBeItsOwnAndNeverPullsAnotherIntoEvidence() throws {
     try world.assign("mine")
     try world.assign("theirs", to: "south", details: #"{"owner": "a secret"}"#)
-    let hashes = try world.depot.assignments.all().list.map { Digest(of: $0.assignment.json.line) }
+    let hashes = try ["mine", "theirs"].compactMap { id in try world.depot.store.read { try $0.assignmentHash(id) } }
     try world.assign("mine", details: #"{"changed": "since"}"#)
     let cases: [(id: String?, hash: Digest, verdict: Verdict)] = [
       ("mine", hashes[0], .accepted(revision: 1)),

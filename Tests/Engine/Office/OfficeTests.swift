@@ -86,7 +86,9 @@ import Testing
     let counts = try world.depot.office().counts(ofAnswersTo: "state", ReportFilter(), limit: 9)
     #expect(counts.map { "\($0.text) \($0.count)" } == ["Broken 2", "Très bien 1"])
     #expect(
-      try world.depot.forms.columns(of: "pump").map(\.label) == ["Note", "flow", "state", "place"])
+      try world.depot.office().columns(of: "pump").map(\.label) == [
+        "Note", "flow", "state", "place",
+      ])
   }
 
   @Test func progressAndFiltersFollowThePlan() throws {

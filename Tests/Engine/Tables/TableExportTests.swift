@@ -13,8 +13,9 @@ import Testing
      "place": {"properties": {"lat": {}, "lon": {}}}, "taps": {"items": {"properties": {"flow": {}}}}}}}
     """
   private static let texts = [
-    "a,b \"c\"\r\nd\ne", "007", " a ", "ภาษาไทย عربي 🌳 <&>", "=1+1", "+1", "-1", "@a", "\ta", "\ra",
-    "_x0041_",
+    "a,b \"c\"\r\nd\ne", "007", " a ", "ภาษาไทย عربي 🌳 <&>", "=1+1", "+1", "-1+1", "@a", "\ta",
+    "\ra",
+    "_x0041_", "-99", "-1.5E-5",
   ]
 
   private let world: World
@@ -171,7 +172,7 @@ import Testing
     let result = try world.depot.tables.export(of: "pump", as: format, to: path)
     #expect(result.rowCount == 2)
     let named = result.warnings.filter { $0.code == .limitExceeded }
-    #expect(named.map { $0.message.contains("\(wide) leaves out 6 answers") } == [true])
+    #expect(named.map { $0.message.contains("\(wide) leaves out 7 answers") } == [true])
     if format != .xlsx { #expect(try path.bytes.text.contains("kept for the later report")) }
   }
 }

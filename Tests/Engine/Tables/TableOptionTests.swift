@@ -51,7 +51,11 @@ import Testing
   @Test func newColumnsComeLastAndNeverDisplaceAnAnswer() throws {
     let plain = try table("")
     let full = try table("--split-choices --plan")
-    #expect(plain[0].suffix(4) == ["photos", "photosReduced", "photosMissing", "satchel.review"])
+    #expect(
+      plain[0].suffix(7) == [
+        "photosMissing", "satchel.review", "instanceId", "formVersion", "filledBy", "filledAt",
+        "flags",
+      ])
     #expect(
       full[0] == plain[0] + ["parts/rod", "parts/seal", "plan.title", "plan.due", "plan.district"])
     #expect(try column("review", full) == ["mine", ""])
@@ -67,7 +71,7 @@ import Testing
     try world.assign("B", details: #"{"lat": "-3.4", "lon": "-", "code": "-7"}"#)
     let full = try table("--plan")
     #expect(
-      try ["lat", "lon", "code"].map { try column("plan.\($0)", full)[1] } == ["-3.4", "'-", "'-7"])
+      try ["lat", "lon", "code"].map { try column("plan.\($0)", full)[1] } == ["-3.4", "'-", "-7"])
   }
 
   @Test func choicesAreLabelledInTheLanguageThatIsAskedFor() throws {
@@ -81,7 +85,7 @@ import Testing
 
   @Test func eachRepeatHasItsOwnFile() throws {
     let taps = try table("--split-repeats --split-choices", reading: "t-taps.csv")
-    #expect(taps[0] == ["reportId", "#", "worn", "worn/rod", "worn/seal"])
+    #expect(taps[0] == ["reportId", "#", "worn", "key", "parentKey", "worn/rod", "worn/seal"])
     #expect(
       try column("reportId", taps) + column("#", taps) + column("worn/rod", taps) == [
         "\(id)", "\(id)", "1", "2", "1", "",

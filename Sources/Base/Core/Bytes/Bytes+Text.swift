@@ -8,4 +8,6 @@ extension Bytes {
 extension UInt8 {
   package static let lineFeed = UInt8(ascii: "\n")
   package static let carriageReturn = UInt8(ascii: "\r")
+
+  package var lowercasedASCII: UInt8 { (65...90).contains(self) ? self + 32 : self }
 }

@@ -85,22 +85,6 @@ package struct AnswerWording {
     }.joined(separator: "\n")
   }
 
-  /// The answers in the same shape, with each choice's label in place of its name.
-  package func labelling(_ value: JSONValue, at place: [String] = []) -> JSONValue {
-    if let members = value.object?.members {
-      return .object(JSONObject(unique: members.map { ($0, labelling($1, at: place + [$0])) }))
-    }
-    if let items = value.array {
-      return .array(
-        items.enumerated().map {
-          labelling($1, at: $1.object == nil ? place : place + [String($0)])
-        })
-    }
-    let text = forTheRecord { self.text(of: value, at: place) }
-    return value.bool != nil || value.isNull || text == value.string ?? value.description
-      ? value : .string(text)
-  }
-
   private func title(at place: [String]) -> String? {
     let title =
       words?.title(at: place) ?? layout?.label(name(of: place))
@@ -122,7 +106,8 @@ package struct AnswerWording {
       ?? choices.first { $0.value == value }?.title ?? value.readable ?? plain
   }
 
-  private static func point(_ value: JSONValue) -> String? {
+  /// Nil for an answer that is no position.
+  package static func point(_ value: JSONValue) -> String? {
     guard let latitude = value["lat"]?.number, let longitude = value["lon"]?.number,
       value.object?.keys.allSatisfy(["lat", "lon", "altitude", "accuracy"].contains) == true
     else { return nil }

@@ -1,3 +1,5 @@
+import Synchronization
+
 /// One published version of a form. Its schema alone decides which answers are valid.
 package final class Form: Sendable {
   /// How an operation names a form version.
@@ -25,6 +27,8 @@ package final class Form: Sendable {
   package let root: FormField
   /// The XForm that holds its rules. Nil if its schema has them all.
   package let source: FormSource?
+  private let knownOutline = Mutex<OutlineItem?>(nil)
+
   /// Its `showIf`, by field.
   let conditions: [String: Schema]
 
@@ -59,6 +63,15 @@ package final class Form: Sendable {
   }
 
   package var name: String { tr("\(id) version \(version)") }
+  /// Its questions as its schema tells of them, for a reader that runs no XForms.
+  package var outline: OutlineItem {
+    knownOutline.withLock { known in
+      let outline = known ?? FormOutline(self).root
+      known = outline
+      return outline
+    }
+  }
+
   /// Whether only a device that runs XForms can fill it in.
   package var needsEngine: Bool { source != nil }
 

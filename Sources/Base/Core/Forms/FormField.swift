@@ -90,28 +90,4 @@ package struct FormField: Sendable {
 
   private var descendants: [FormField] { children.flatMap { [$0] + $0.descendants } }
 
-  /// Answers under their titles, in the form's order. A group's are led by the group's title.
-  package func labelled(_ value: JSONValue, under label: [String] = []) -> [(
-    label: String, text: String
-  )] {
-    if let object = value.object, !object.members.isEmpty || label.isEmpty {
-      let order = schema["properties"]?.object ?? JSONObject()
-      return object.members.sorted(on: { order.position(of: $0.key) ?? .max }).flatMap {
-        key, value in
-        let field = FormField(path: [key], schema: schema["properties"]?[key] ?? .null)
-        return field.labelled(value, under: label + [field.title])
-      }
-    }
-    if let items = value.array, items.contains(where: { $0.object != nil }) {
-      return items.enumerated().flatMap {
-        (entry ?? self).labelled($1, under: label + [String($0 + 1)])
-      }
-    }
-    let choices = (entry ?? self).choices
-    let words = (value.array ?? [value]).map { item in
-      let text = item.readable ?? item.string ?? item.description
-      return choices.first { $0.value == item }?.title.map { "\($0) (\(text))" } ?? text
-    }
-    return [(label.joined(separator: " › "), words.joined(separator: ", "))]
-  }
 }

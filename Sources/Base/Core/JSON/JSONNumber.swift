@@ -13,10 +13,19 @@ public struct JSONNumber: Hashable, Comparable, Sendable, CustomStringConvertibl
 
   /// Reads a number in JSON's grammar, and keeps its digits.
   public init?(_ text: String) {
-    guard let number = try? JSONValue(parsing: Bytes(text)).number, number.literal == text else {
+    guard Self.isLiteral(text.utf8[...]) else { return nil }
+    literal = text
+  }
+
+  /// Text that can only be meant as a number. `007` is not, nor is `1E5`, which may be an ID. ODK writes
+  /// an exponent only after a point.
+  package init?(plain text: String) {
+    guard let first = text.utf8.first, first.isDigit || first == UInt8(ascii: "-") else {
       return nil
     }
-    self = number
+    let hasExponent = text.utf8.contains { $0 | 0x20 == UInt8(ascii: "e") }
+    guard !hasExponent || text.utf8.contains(UInt8(ascii: ".")) else { return nil }
+    self.init(text)
   }
 
   /// The number as it was written.
@@ -39,6 +48,26 @@ public struct JSONNumber: Hashable, Comparable, Sendable, CustomStringConvertibl
     // The modulus holds fewer than 64 twos or fives, so further tens change nothing.
     let zeros = Bytes(repeating: 0, count: min(64, value.exponent - divisor.exponent))
     return (value.digits + zeros).reduce(UInt64(0)) { ($0 * 10 + UInt64($1)) % modulus } == 0
+  }
+
+  private static func isLiteral(_ text: Substring.UTF8View) -> Bool {
+    var rest = text
+    func take(anyOf bytes: String) -> Bool {
+      guard let next = rest.first, bytes.utf8.contains(next) else { return false }
+      rest = rest.dropFirst()
+      return true
+    }
+    func takeDigits() -> Bool {
+      defer { rest = rest.drop(while: \.isDigit) }
+      return rest.first?.isDigit == true
+    }
+
+    _ = take(anyOf: "-")
+    guard take(anyOf: "0") || takeDigits() else { return false }
+    if take(anyOf: "."), !takeDigits() { return false }
+    guard take(anyOf: "eE") else { return rest.isEmpty }
+    _ = take(anyOf: "+-")
+    return takeDigits() && rest.isEmpty
   }
 
   /// Compares by value, so `1.0` equals `1`.

@@ -61,6 +61,13 @@ public struct JSONObject: Equatable, Sendable {
     if positions == nil { reindex() } else { positions?[ExactKey(text: key)] = members.count - 1 }
   }
 
+  /// With the same keys, which need no indexing again.
+  func mapValues(_ transform: (_ key: String, _ value: JSONValue) -> JSONValue) -> Self {
+    var object = self
+    object.members = members.map { ($0, transform($0, $1)) }
+    return object
+  }
+
   mutating func reserveCapacity(_ count: Int) { members.reserveCapacity(count) }
 
   /// The same for equal objects, whatever the order of their members.

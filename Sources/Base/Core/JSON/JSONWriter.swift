@@ -15,6 +15,19 @@ extension JSONValue: CustomStringConvertible {
   /// The value as JSON text, with no white space.
   public var description: String { compact.text }
 
+  /// The same as an object's description, with no keys indexed on the way.
+  package static func text(ofObjectWith members: [JSONObject.Member]) -> String {
+    var bytes = [UInt8(ascii: "{")]
+    for (key, value) in members {
+      if bytes.count > 1 { bytes.append(UInt8(ascii: ",")) }
+      quote(key, to: &bytes)
+      bytes.append(UInt8(ascii: ":"))
+      value.write(to: &bytes, indent: nil)
+    }
+    bytes.append(UInt8(ascii: "}"))
+    return bytes.text
+  }
+
   private func written(indent: Int?) -> Bytes {
     var bytes = Bytes()
     bytes.reserveCapacity(512)

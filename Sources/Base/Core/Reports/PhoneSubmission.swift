@@ -50,8 +50,23 @@ extension Photo {
 
   /// Whether it is a phone's XML, which travels as a photo does and is not shown as one.
   package var isSubmission: Bool { mediaType == Self.submissionType }
+
+  /// Whether it is a phone's log of how the form was filled in. Nobody was asked for it, so it has no field.
+  package var isAuditLog: Bool { name == "audit.csv" && field.isNil(or: "meta.audit") }
 }
 
 extension [Photo] {
   package var withoutSubmission: [Photo] { filter { !$0.isSubmission } }
+}
+
+/// How an XML names itself.
+package struct SubmissionName: Sendable {
+  package let instanceID: String
+  /// The instance that it is an edit of.
+  package let deprecatedID: String?
+
+  package init(_ instanceID: String, editing deprecatedID: String?) {
+    self.instanceID = instanceID
+    self.deprecatedID = deprecatedID
+  }
 }

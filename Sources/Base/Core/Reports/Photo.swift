@@ -18,7 +18,7 @@ public struct Photo: Hashable, Sendable {
   /// Its type, such as `image/jpeg`, told from its content.
   public let mediaType: String
   /// The file's name when it was attached. It is a person's text: never make a path of it.
-  public let name: String
+  public package(set) var name: String
   /// The form's slot or field that it is for.
   public package(set) var field: String?
   /// Its author's words about it.
@@ -45,11 +45,33 @@ public struct Photo: Hashable, Sendable {
   /// Whether it is a reduced copy of the file that was attached.
   public var isReduced: Bool { original != nil || isReducedByPhone }
 
+  /// ODK knows a file only by its name, so two files must not share one.
+  package struct Identity: Hashable, Sendable {
+    let name: String
+    let sha256: Digest
+  }
+
+  package var identity: Identity { Identity(name: name, sha256: sha256) }
+
+  /// Its name with some of its hash, for where another file has that name.
+  package var distinctName: String { "\(stem)-\(sha256.short)\(name.dropFirst(stem.count))" }
+
   /// The name without its extension, which may not be true.
   package var stem: String { String(name[..<(name.lastIndex(of: ".") ?? name.endIndex)]) }
 }
 
 extension [Photo] {
+  /// Each keeps its name, unless an earlier one has that.
+  package var withDistinctNames: [Photo] {
+    var hashes: [String: Digest] = [:]
+    return map { photo in
+      var photo = photo
+      if !hashes[photo.name].isNil(or: photo.sha256) { photo.name = photo.distinctName }
+      hashes[photo.name] = photo.sha256
+      return photo
+    }
+  }
+
   /// A report's photos: those of an operation, and then the uploads that it does not name itself.
   package func adding(uploads: [Photo]) -> [Photo] {
     self + uploads.filter { upload in !contains { $0.sha256 == upload.sha256 } }

@@ -17,9 +17,14 @@ package struct LocalTime: Hashable, Sendable, JSONText {
     self.init(instant, offsetMinutes: TimeOfDay.offset(Bytes(text).suffix(6)) ?? 0)
   }
 
+  /// What the clock showed, as if that were UTC.
+  package var onWall: Timestamp {
+    Timestamp(milliseconds: instant.millisecondsSince1970 + offsetMinutes * 60_000)
+  }
+
   package var description: String {
-    let wall = instant.millisecondsSince1970 + offsetMinutes * 60_000
-    let seconds = Timestamp(milliseconds: wall).description.dropLast()
+    let wall = onWall.millisecondsSince1970
+    let seconds = onWall.description.dropLast()
     let fraction = ((wall % 1000 + 1000) % 1000).padded(3)
     let (hours, minutes) = abs(offsetMinutes).quotientAndRemainder(dividingBy: 60)
     let zone = "\(offsetMinutes < 0 ? "-" : "+")\(hours.padded(2)):\(minutes.padded(2))"

@@ -12,5 +12,8 @@ package struct TableOptions: Sendable {
   /// Adds the plan's columns, and a row for each assignment that has no report.
   package var includesPlan = false
 
+  /// The question that a map shows. By default it is the form's location, or else its first place.
+  package var place: String?
+
   package init() {}
 }

@@ -1,7 +1,8 @@
 internal import CArchive
 import SatchelCore
+import SatchelPlatform
 
-/// Writes an archive of regular files with ASCII names, through libarchive.
+/// Writes an archive of regular files, through libarchive.
 package final class ArchiveWriter {
   package enum Format: Sendable {
     case ustar, zip
@@ -22,7 +23,10 @@ package final class ArchiveWriter {
     switch format {
     case .ustar: try check(archive_write_set_format_ustar(handle))
     case .tar: try check(archive_write_set_format_pax_restricted(handle))
-    case .zip: try check(archive_write_set_format_zip(handle))
+    case .zip:
+      try check(archive_write_set_format_zip(handle))
+      // The default takes three times as long, for a file that is a fifth smaller.
+      try check(archive_write_set_options(handle, "zip:compression-level=1"))
     }
     // No blocking: the sink gets the bytes with no copy, and the end is not padded.
     try check(archive_write_set_bytes_per_block(handle, 0))
@@ -54,7 +58,7 @@ package final class ArchiveWriter {
     archive_entry_set_mode(entry, 0o100644)
     archive_entry_set_mtime(entry, modified, 0)
     if let size { archive_entry_set_size(entry, Int64(size)) }
-    try check(archive_write_header(handle, entry))
+    try check(inUTF8Locale { archive_write_header(handle, entry) })
   }
 
   /// Whether the zip members that follow are compressed.

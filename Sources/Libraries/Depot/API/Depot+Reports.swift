@@ -131,18 +131,20 @@ extension Depot {
   ///   - file: The table's path.
   ///   - photoFolder: Where to write the photos that the rows point to.
   ///   - cursor: An earlier export's cursor, for only what has changed since.
+  ///   - replacingAnything: Whether it may replace a file that is not as an earlier export left it.
   ///   - progress: Is told how far it has come.
-  /// - Throws: `cursorUnknown` if the ledger does not have the cursor.
+  /// - Throws: `cursorUnknown` if the ledger does not have the cursor, and `confirmationNeeded` if a file
+  ///   is in the way.
   @discardableResult
   public func exportTable(
     ofForm form: String, as format: TableFormat, to file: String, photoFolder: String? = nil,
-    since cursor: String? = nil,
-    progress: ProgressHandler? = nil
+    since cursor: String? = nil, replacingAnything: Bool = false, progress: ProgressHandler? = nil
   ) async throws -> TableExport {
     try await engines.run(progress) {
-      try $0.tables.export(
-        of: form, as: format.writer, to: Path(file), photosTo: photoFolder.map(Path.init(_:)),
-        since: cursor)
+      var request = TableRequest(
+        format.writer, to: Path(file), photosTo: photoFolder.map(Path.init(_:)))
+      request.mayReplaceAnything = replacingAnything
+      return try $0.tables.export(of: form, request, since: cursor)
     }
   }
 

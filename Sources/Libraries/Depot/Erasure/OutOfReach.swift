@@ -41,9 +41,11 @@ package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
     if !notice.instances.isEmpty {
       places.append(
         Self(kind: .phone, message: tr("The phone that it was filled in on. Delete it there.")))
-      if try notice.photos.contains(where: db.hasForwarded(submission:)) {
-        places.append(Self(kind: .server, message: tr("The ODK server that it was forwarded to.")))
-      }
+    }
+    if try db.hasForwarded(notice.reportID, to: nil)
+      || notice.photos.contains(where: db.hasForwarded(submission:))
+    {
+      places.append(Self(kind: .server, message: tr("The ODK server that it was forwarded to.")))
     }
     places.append(
       Self(

@@ -14,5 +14,11 @@ public struct TableExport: Sendable {
 
   /// The rows of assignments with no report, which are not in `rowCount`.
   package var unvisitedCount = 0
+  /// With a cursor: how many reports it names as void or erased since. They are not in `rowCount`.
+  public package(set) var goneCount = 0
+  /// How many reports on the form have a version that waits for a decision, and so is not in the table.
+  public package(set) var waitingCount = 0
+  /// The questions that a map can show.
+  package var places: [String] = []
   package var repeatFiles: [Path] = []
 }

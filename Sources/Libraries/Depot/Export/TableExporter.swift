@@ -7,6 +7,7 @@ import SatchelStorage
 package struct TableExporter {
   let store: DepotStore
   let photos: any PhotoStorage
+  let folder: Path
   let scratch: ScratchFolder
   let environment: Environment
 
@@ -14,19 +15,49 @@ package struct TableExporter {
   /// reports are left out, unless the filter asks for them.
   package func export(
     of form: String, _ request: TableRequest, since cursor: String? = nil,
-    filter: ReportFilter = ReportFilter()
+    filter given: ReportFilter = ReportFilter()
   ) throws -> TableExport {
-    try store.read { db in
-      var filter = filter
-      filter.formID = form
-      filter = try filter.resolved(in: db)
-      filter.includesVoid = false
-      filter.changedSince = try cursor.map { try position(of: $0, db) } ?? 0
-      let records = DepotTableRecords(
-        db: db, filter: filter, catalog: try db.catalog(), photos: photos)
-      return try request.write(
+    var filter = given
+    filter.formID = form
+    filter = try store.read(filter.resolved)
+    filter.includesVoid = false
+    filter.changedSince =
+      try cursor.map { cursor in try store.read { try position(of: cursor, $0) } } ?? 0
+    let written = WrittenTables(inStore: folder, environment.files)
+    try request.checkPlace(written, environment.files)
+    let index = request.format.needs.flags ? try indexWithFlags(on: filter.formID ?? "") : nil
+
+    return try store.read { db in
+
+      let records = try DepotTableRecords(
+        db, filter: filter, hasCursor: cursor != nil, index: index, photos: photos)
+      var result = try request.write(
         [records], filter: filter, cursor: db.cursor(at: db.ledgerLength()), scratch: scratch,
-        environment)
+        written, environment)
+      result.waitingCount = try db.reportsAwaitingDecision(on: filter.formID).count
+      return result
+    }
+  }
+
+  /// How many reports have a version that waits for a decision, on one form or on all.
+  package func waitingCount(on form: String?) throws -> Int {
+    try store.read { try $0.reportsAwaitingDecision(on: form).count }
+  }
+
+  /// Nil if the form has no rules to run. A table must also be had from a disk that is full.
+  private func indexWithFlags(on form: String) throws -> CacheDatabase? {
+    guard
+      try store.read({ try $0.catalog() }).versions(of: form).contains(where: { $0.source != nil })
+    else {
+      return nil
+    }
+    do {
+      let index = try IndexSchema.open(in: folder, beside: store, environment.files)
+      _ = try Indexer(store: store, index: index, environment: environment).catchUp(
+        on: form, within: nil)
+      return index
+    } catch let error as SatchelError where error.code != .cancelled {
+      return nil
     }
   }
 

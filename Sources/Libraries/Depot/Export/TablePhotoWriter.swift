@@ -16,35 +16,34 @@ struct TablePhotoWriter {
   /// They are made durable this many at a time, since flushing each is several times slower.
   private static let photosInBatch = 2000
 
-  /// By the name of the row's depot.
-  let storages: [String?: any PhotoStorage]
+  /// Whether a file that is not the photo of its name may be replaced.
+  let mayReplace: Bool
   let environment: Environment
 
   private var files: any FileSystem { environment.files }
 
   /// One that an earlier export wrote is left as it is.
-  func write(_ rows: ReportRows, to folder: Path) throws -> Outcome {
+  func write(_ rows: TableSource, to folder: Path) throws -> Outcome {
     try files.makeFolders(folder)
     return try environment.staging(in: folder) { staging in
       var outcome = Outcome()
       var moves: [(from: Path, to: Path)] = []
-      try rows.visit { row in
-        for case (let photo, let name?) in row.photos {
-          let path = folder / name
+      try rows.forEachRow { row in
+        for file in row.files {
+          guard let name = file.path else { continue }
+          let (photo, path) = (file.photo, folder / name)
           if (try? Digest(reading: files.open(path))) == photo.sha256 {
             outcome.count += 1
-          } else if let photos = storages[row.depot],
+          } else if !mayReplace, files.exists(path) {
+            throw WrittenTables.wouldDestroy([path])
+          } else if let photos = rows.storages[row.depot],
             let staged = try stage(photo.sha256, from: photos, in: staging)
           {
             moves.append((staged, path))
             outcome.count += 1
           } else {
             outcome.damaged.insert(photo.sha256)
-            let message =
-              tr(
-                "The photo \(photo.sha256) of the report \(row.head.reportID) is damaged at the depot, and counts as missing. "
-              )
-            outcome.warnings.append(Warning(.storeDamaged, message, remedy: .checkDepotForPhotos))
+            outcome.warnings.append(.damaged(photo, of: row.id))
           }
         }
         guard moves.count >= Self.photosInBatch else { return }

@@ -1,36 +1,25 @@
 import SatchelCore
+import SatchelFormat
 import SatchelStorage
 
 /// One state of a depot's reports on a form, as the depot has them or as an archive does.
 package protocol TableRecords {
+  /// Gives the next few reports each time, and nil after the last. One that is damaged is a failure.
+  typealias Pages = () throws -> [Result<RowSource, any Error>]?
+
   /// Nil at the depot itself, whose tables have no such column.
   var depotName: String? { get }
-  var catalog: FormCatalog { get }
+  var forms: LoadedForms { get }
   var photos: any PhotoStorage { get }
+  /// What is left of the filter, to be asked of each row.
+  var matcher: ReportMatcher? { get }
 
-  func logic(of form: PublishedForm) -> any FormLogic
-  /// Goes through those that fit the filter, always in the same order. Reading one that is damaged
-  /// throws `storeDamaged`, and one that does not fit after all gives nil.
-  func forEachHead(withPlan: Bool, _ body: (_ read: () throws -> TableHead?) throws -> Void) throws
+  /// Always in the same order. They are asked for by one thread at a time, while others use `forms`.
+  func pages(withPlan: Bool) throws -> Pages
+
+  /// The reports that have gone since the cursor. Empty if there is none.
+  func gone() throws -> [GoneReport]
+
+  func planColumns() throws -> [String]
   func forEachOpenAssignment(of account: String?, _ body: (Assignment) throws -> Void) throws
-}
-
-/// A report's head, with what a table shows beside it.
-package struct TableHead {
-  package let operation: ReportOperation
-  package let report: DepotReport
-  /// Its own and those uploaded.
-  package let photos: [(photo: Photo, isHeld: Bool)]
-  /// As the plan now has it.
-  package let assignment: Assignment?
-
-  package init(
-    _ operation: ReportOperation, of report: DepotReport, photos: [(photo: Photo, isHeld: Bool)],
-    assignment: Assignment?
-  ) {
-    self.operation = operation
-    self.report = report
-    self.photos = photos
-    self.assignment = assignment
-  }
 }

@@ -1,14 +1,19 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
 /// A table that a person has asked for, of a depot or of an archive.
 package struct TableRequest {
-  let format: any TableWriter
+  private typealias StagedFile = (staged: Path, path: Path, hash: Digest)
+
+  package let format: any TableWriter
   package let path: Path
   package let photoFolder: Path?
   let options: TableOptions
+  /// Whether a person has agreed to replace files that may hold somebody's work.
+  package var mayReplaceAnything = false
 
   package init(
     _ format: any TableWriter, to path: Path, photosTo photoFolder: Path? = nil,
@@ -20,48 +25,92 @@ package struct TableRequest {
     self.options = options
   }
 
-  /// The table appears whole or not at all, and after the photos that it points to.
-  ///
-  /// - Parameter filter: The one that the records go by, with its form as they spell it.
-  package func write(
-    _ depots: [any TableRecords], filter: ReportFilter, cursor: String, scratch: ScratchFolder,
-    _ environment: Environment
-  ) throws -> TableExport {
-    try checkPlace(environment.files)
-    let source = try TableSource(depots, filter: filter, options: options, environment)
-    var result = TableExport(cursor: cursor)
-    var notes: [Warning] = []
-    if let photoFolder {
-      let storages = Dictionary(depots.map { ($0.depotName, $0.photos) }) { first, _ in first }
-      let written = try TablePhotoWriter(storages: storages, environment: environment)
-        .write(source.rows(photoPrefix: "", hasPhotoFiles: true), to: photoFolder)
-      result.photos = written.count
-      source.damagedPhotos = written.damaged
-      notes += written.warnings
-    }
-    let prefix = photoFolder.map { $0.relative(to: path.folder) + "/" } ?? ""
-    var rows = try source.rows(photoPrefix: prefix, hasPhotoFiles: photoFolder != nil)
-    var names = SafeNames()
-    rows.writeRepeat = { name, content in
-      let file = path.withoutExtension + "-\(names.make(from: name, fileExtension: "csv"))"
-      try environment.writeWhole(file, replacing: true) { try content.stream(to: $0) }
-      result.repeatFiles.append(file)
-    }
-    try environment.writeWhole(path, replacing: true) { sink in
-      notes += try format.write(rows, makeSpool: scratch.makeSpool, to: sink)
-    }
-    result.rowCount = source.rowCount
-    result.unvisitedCount = source.unvisitedCount
-    result.warnings = source.warnings + notes
-    return result
-  }
-
-  private func checkPlace(_ files: any FileSystem) throws {
+  /// Fails if the table cannot go where it is asked for. It is quick, so ask before any long work.
+  package func checkPlace(_ written: WrittenTables, _ files: any FileSystem) throws {
     guard files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
     guard !files.exists(path) || !Store.holds(path, files) else {
       throw SatchelError(
         .alreadyExists, tr("\(path) is in a store, so it was not replaced."),
         hint: tr("Write the table somewhere else."))
     }
+    if !mayReplaceAnything { try written.checkReplaceable([path]) }
+  }
+
+  /// The table appears whole or not at all, and after the photos that it points to.
+  ///
+  /// - Parameter filter: The one that the records go by, with its form as they spell it.
+  package func write(
+    _ depots: [any TableRecords], filter: ReportFilter, cursor: String, scratch: ScratchFolder,
+    _ written: WrittenTables, _ environment: Environment
+  ) throws -> TableExport {
+    let source = try TableSource(
+      depots, filter: filter, options: options, needs: format.needs,
+      hasPhotoFiles: photoFolder != nil, environment)
+    var result = TableExport(cursor: cursor)
+    if let photoFolder {
+      let photos = try TablePhotoWriter(mayReplace: mayReplaceAnything, environment: environment)
+        .write(source, to: photoFolder)
+      result.photos = photos.count
+      result.warnings = photos.warnings
+      source.photoPlace.damaged = photos.damaged
+      source.photoPlace.prefix = photoFolder.relative(to: path.folder) + "/"
+    }
+
+    try environment.staging(in: path.folder) { staging in
+      let (staged, warnings) = try stageWidening(source, in: staging, scratch)
+      if !mayReplaceAnything { try written.checkReplaceable(staged.map(\.path)) }
+      for file in staged { try environment.files.replaceDurably(file.path, with: file.staged) }
+      // A download's name is used only once.
+      if !Store.holds(path, environment.files) { written.note(staged.map { ($0.path, $0.hash) }) }
+      result.repeatFiles = staged.dropLast().map(\.path)
+      result.warnings = source.warnings + result.warnings + warnings
+    }
+    result.rowCount = source.rowCount
+    result.unvisitedCount = source.unvisitedCount
+    result.goneCount = source.gone.count
+    result.places = source.shape.layout.places.map(\.name)
+    return result
+  }
+
+  private func stageWidening(_ source: TableSource, in staging: Staging, _ scratch: ScratchFolder)
+    throws
+    -> ([StagedFile], [Warning])
+  {
+    do { return try stage(source, in: staging, scratch) } catch is TableSource.Outgrown {
+      try source.widen()
+      return try stage(source, in: staging, scratch)
+    }
+  }
+
+  /// The table itself comes last.
+  private func stage(_ source: TableSource, in staging: Staging, _ scratch: ScratchFolder) throws
+    -> ([StagedFile], [Warning])
+  {
+    var staged: [StagedFile] = []
+    func stage(_ path: Path, content: (@escaping ByteSink) throws -> Void) throws {
+      let hasher = SHA256()
+      let file = try staging.write { sink in
+        try withoutActuallyEscaping(sink) { sink in
+          try content { bytes in
+            hasher.add(bytes)
+            try sink(bytes)
+          }
+        }
+      }
+      staged.append((file, path, hasher.finish()))
+    }
+
+    var names = SafeNames()
+    var warnings: [Warning] = []
+    try stage(path) { sink in
+      let output = TableOutput(sink: sink, makeSpool: scratch.makeSpool) {
+        name, fileExtension, content in
+        let file =
+          path.withoutExtension + "-\(names.make(from: name, fileExtension: fileExtension))"
+        try stage(file) { try content.stream(to: $0) }
+      }
+      warnings = try format.write(source, to: output)
+    }
+    return (staged, warnings)
   }
 }

@@ -1,81 +1,132 @@
 import SatchelCore
 import SatchelFormat
 import SatchelPlatform
+import SatchelStorage
 
 /// One state of a form's reports, as a table reads it. Each pass meets the same rows and the same damage.
-final class TableSource {
+final class TableSource: ReportRows {
+  /// A report has an answer that the layout has no room for yet.
+  struct Outgrown: Error {}
+
+  private struct Gathered<Part: Sendable>: Sendable {
+    var part: Part
+    var rowCount = 0
+    var warnings: [Warning] = []
+  }
+
+  /// A report that brings more new columns than this gets what all the others leave.
+  private static let ordinaryStrayCount = 1000
+
+  private(set) var shape: TableShape
+  let gone: [GoneReport]
+  let storages: [String?: any PhotoStorage]
+  var photoPlace = PhotoPlace()
   private(set) var rowCount = 0
   private(set) var unvisitedCount = 0
   private(set) var warnings: [Warning] = []
-  /// The table must not point to these.
-  var damagedPhotos = Set<Digest>()
 
   private let depots: [any TableRecords]
   private let filter: ReportFilter
-  private let options: TableOptions
+  private let needs: TableNeeds
+  private let detail: FormOutline.Detail
   private let environment: Environment
 
-  private let versions: [PublishedForm]
-  /// By the hashes of their forms. Empty unless labels are wanted.
-  private var logics: [Digest: any FormLogic] = [:]
-
   init(
-    _ depots: [any TableRecords], filter: ReportFilter, options: TableOptions,
-    _ environment: Environment
+    _ depots: [any TableRecords], filter: ReportFilter, options: TableOptions, needs: TableNeeds,
+    hasPhotoFiles: Bool, _ environment: Environment
   ) throws {
     self.depots = depots
     self.filter = filter
-    self.options = options
+    self.needs = needs
     self.environment = environment
-    let published = depots.flatMap { depot in
-      depot.catalog.versions(of: filter.formID ?? "").map { (depot, entry: $0) }
+    gone = try depots.flatMap { try $0.gone() }
+    storages = Dictionary(depots.map { ($0.depotName, $0.photos) }) { first, _ in first }
+
+    let versions = TableVersions(of: filter.formID ?? "", in: depots.map(\.forms))
+    let isWorded = options.labelLanguage != nil || options.splitsChoices || needs.labels
+    detail =
+      isWorded
+      ? .worded(language: try options.labelLanguage.flatMap(versions.language(typed:))) : .bare
+    let outlines = needs.columns ? try versions.outlines(detail) : []
+    shape = TableShape(
+      of: try versions.newest(),
+      layout: TableLayout(outlines, splittingChoices: options.splitsChoices),
+      options: options)
+    shape.hasPhotoFiles = hasPhotoFiles
+    shape.hasDepots = depots.contains { $0.depotName != nil }
+    var seen = Set<String>()
+    let planColumns = options.includesPlan ? try depots.flatMap { try $0.planColumns() } : []
+    shape.planColumns = planColumns.filter { seen.insert($0).inserted }
+  }
+
+  func gather<Part: Sendable>(
+    into empty: Part, _ add: @Sendable (inout Part, ReportRow) throws -> Void,
+    consume: (Part) throws -> Void
+  ) throws {
+    let layout = shape.layout
+    try gather(needs, into: (part: empty, warnings: [Warning]())) { gathered, row in
+      guard !row.table.strays.contains(where: layout.canWiden) else { throw Outgrown() }
+      gathered.warnings += Self.warnings(onStraysOf: row)
+      try add(&gathered.part, row)
+    } consume: { gathered in
+      warnings += gathered.warnings
+      try consume(gathered.part)
     }
-    var seen = Set<Digest>()
-    let distinct = published.filter { seen.insert($0.entry.form.hash).inserted }
-    versions = distinct.map(\.entry).sorted { $0.version < $1.version }
-    guard let language = options.labelLanguage else { return }
-    for (depot, entry) in distinct { logics[entry.form.hash] = depot.logic(of: entry) }
-    let known = Set(logics.values.flatMap(\.languages) + ["default"]).sorted()
-    guard known.contains(where: { $0.isLanguage(language) }) else {
-      throw SatchelError(
-        .notFound, tr("The form has no labels in \(language.abridged(to: 60))."),
-        hint: tr("It has: \(known.joined(separator: ", "))."))
+    guard layout.isOverfull else { return }
+    let limit = Limit.tableColumns.maximum.grouped
+    warnings.append(
+      Warning(
+        .limitExceeded,
+        tr(
+          "A table has up to \(limit) columns, so not every choice has its own. Each question's own column has all."
+        )))
+  }
+
+  /// With only each report's head and files.
+  func forEachRow(_ body: (ReportRow) throws -> Void) throws {
+    try gather(TableNeeds(columns: false, flags: false), into: [ReportRow]()) {
+      $0.append($1)
+    } consume: {
+      try $0.forEach(body)
     }
   }
 
-  func rows(photoPrefix: String, hasPhotoFiles: Bool) throws -> ReportRows {
-    var rows = ReportRows(forms: versions.map(\.form), hasPhotoFiles: hasPhotoFiles) {
-      [self] body in
-      rowCount = 0
-      warnings = []
-      for depot in depots {
-        try depot.forEachHead(withPlan: options.includesPlan) { read in
-          try environment.report(
-            ProgressEvent(tr("Going through the reports"), done: rowCount, countsBytes: false))
-          var damage: [Warning] = []
-          let row = try damage.skippingDamage {
-            try read().map { try self.row(for: $0, at: depot, photoPrefix: photoPrefix) }
-          }
-          warnings += damage
-          guard let row else { return }
-          try body(row)
-          rowCount += 1
+  /// Makes room for every answer that no version of the form foresaw. Most forms have none, and are read
+  /// only once.
+  func widen() throws {
+    typealias Wider = (row: ReportRow, outline: FormOutline)
+    func widen(for found: Wider) {
+      var hasGrown = true
+      while hasGrown {
+        hasGrown = false
+        for stray in found.row.filling(shape.layout, by: found.outline, withPaths: false).strays {
+          if shape.layout.widen(for: stray) { hasGrown = true }
         }
       }
     }
-    rows.hasDepots = depots.contains { $0.depotName != nil }
-    rows.options = options
-    if options.includesPlan { rows.visitUnvisited = visitUnvisited }
-    if let form = versions.last?.form, let wording = wording(of: .emptyObject, on: form, in: .blank)
-    {
-      rows.questions = form.root.leaves.map { ($0.name, wording.label(of: $0.name)) }
+
+    let (forms, detail) = (
+      Dictionary(depots.map { ($0.depotName, $0.forms) }) { first, _ in first }, detail
+    )
+    var widest: [Wider] = []
+    try gather(TableNeeds(flags: false), into: [Wider]()) { found, row in
+      guard !row.table.strays.isEmpty,
+        let outline = forms[row.depot]?.outline(of: row.answers.form, detail)
+      else { return }
+      found.append((row, outline))
+    } consume: { found in
+      for wider in found {
+        let isOrdinary = wider.row.table.strays.count <= Self.ordinaryStrayCount
+        // A few of these fill the table, or else they have much the same columns.
+        if isOrdinary || widest.count > 20 { widen(for: wider) } else { widest.append(wider) }
+      }
     }
-    return rows
+    widest.forEach(widen)
   }
 
-  private func visitUnvisited(_ body: (Assignment, String?) throws -> Void) throws {
+  func forEachUnvisited(_ body: (Assignment, String?) throws -> Void) throws {
     unvisitedCount = 0
-    guard let plan = PlanFilter(openBeside: filter) else { return }
+    guard shape.options.includesPlan, let plan = PlanFilter(openBeside: filter) else { return }
     for depot in depots {
       try depot.forEachOpenAssignment(of: plan.account) { assignment in
         guard assignment.has(plan.values) else { return }
@@ -85,48 +136,70 @@ final class TableSource {
     }
   }
 
-  private func row(for stored: TableHead, at depot: any TableRecords, photoPrefix: String) throws
-    -> ReportRow
-  {
-    let head = stored.operation
-    let report = stored.report
-    var names = SafeNames()
-    let files = stored.photos.map { photo, isHeld -> ReportRow.PhotoFile in
-      // The hash keeps a later revision's photo from taking a name that an earlier table points to.
-      let stem = "\(SafeNames.stem(from: photo.stem).prefix(39))-\(photo.sha256.short)"
-      let name = names.make(
-        from: stem,
-        fileExtension: MediaType.named(photo.mediaType).fileExtension(forFileNamed: photo.name))
-      let isThere =
-        isHeld && !damagedPhotos.contains(photo.sha256)
-      return (photo, isThere ? "\(photoPrefix)\(report.id)/\(name)" : nil)
+  private func gather<Part: Sendable>(
+    _ needs: TableNeeds, into empty: Part, _ add: @Sendable (inout Part, ReportRow) throws -> Void,
+    consume: (Part) throws -> Void
+  ) throws {
+    rowCount = 0
+    warnings = []
+    for depot in depots {
+      let maker = RowMaker(
+        forms: depot.forms, depot: depot.depotName, matcher: depot.matcher, shape: shape,
+        needs: needs,
+        detail: detail, photoPlace: photoPlace)
+      try workInOrder(next: depot.pages(withPlan: shape.options.includesPlan)) { page in
+        var gathered = Gathered(part: empty)
+        for source in page {
+          guard
+            let row = try gathered.warnings.skippingDamage({ try maker.row(from: source.get()) })
+          else { continue }
+          try add(&gathered.part, row)
+          gathered.rowCount += 1
+        }
+        return gathered
+      } consume: { gathered in
+        rowCount += gathered.rowCount
+        warnings += gathered.warnings
+        try consume(gathered.part)
+        try environment.report(
+          ProgressEvent(tr("Going through the reports"), done: rowCount, countsBytes: false))
+      }
     }
-    let answers = try depot.catalog.migratedAnswers(of: head)
-    var row = ReportRow(
-      head: head, account: report.account, revision: report.revision ?? 0,
-      received: report.received,
-      revised: report.revised, answers: answers, photos: files)
-    row.review = report.review
-    row.labelled = wording(of: answers.payload, on: answers.form, in: FillingContext(of: head))?
-      .labelling(answers.payload)
-    if options.includesPlan { row.assignment = stored.assignment }
-    row.depot = depot.depotName
-    return row
   }
 
-  private func wording(of payload: JSONValue, on form: Form, in context: FillingContext)
-    -> AnswerWording?
-  {
-    guard let logic = logics[form.hash], let typed = options.labelLanguage else { return nil }
-    var context = context
-    context.screen = ScreenState(language: logic.languages.first { $0.isLanguage(typed) })
-    return ReportRules(logic, in: context).wording(of: ReportContent(payload: payload, photos: []))
+  private static func warnings(onStraysOf row: ReportRow) -> [Warning] {
+    let count = row.table.strays.count(where: \.isLeftOut)
+    guard count > 0 else { return [] }
+    let message = tr(
+      "The row of the report \(row.id) leaves out \(count, "answer"), past the limit of \(Limit.tableColumns.maximum.grouped) columns. The format jsonl holds them all."
+    )
+    return [Warning(.limitExceeded, message)]
   }
 }
 
-extension String {
-  /// `Kiswahili (sw)` is meant by all of that, by `kiswahili` and by `sw`.
-  fileprivate func isLanguage(_ typed: String) -> Bool {
-    languageCode == typed.languageCode || prefix { $0 != "(" }.matchKey == typed.matchKey
+/// Works out as much of a row as its writer reads.
+private struct RowMaker: Sendable {
+  let forms: LoadedForms
+  let depot: String?
+  let matcher: ReportMatcher?
+  let shape: TableShape
+  let needs: TableNeeds
+  let detail: FormOutline.Detail
+  let photoPlace: PhotoPlace
+
+  /// Nil if it does not fit the filter after all.
+  func row(from source: RowSource) throws -> ReportRow? {
+    var row = try source.row(forms.catalog, place: photoPlace)
+    guard matcher?.matches(row, from: source, forms) != false else { return nil }
+    row.depot = depot
+    if !shape.options.includesPlan { row.assignment = nil }
+    if needs.flags { row.flags = forms.flags(of: row, from: source).faults }
+    if case .worded(let language) = detail, needs.labels || shape.options.labelLanguage != nil {
+      row.labelled = forms.labelling(row, in: language)
+    }
+    guard needs.columns else { return row }
+    let outline = forms.outline(of: row.answers.form, detail)
+    row.table = row.filling(shape.layout, by: outline, withPaths: shape.hasPhotoFiles)
+    return row
   }
 }

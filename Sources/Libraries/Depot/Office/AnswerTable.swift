@@ -59,10 +59,4 @@ package enum AnswerTable {
     package let label: String
   }
 
-  /// The questions that have a column. A position or a repeat has one.
-  static func questions(in group: FormField) -> [FormField] {
-    group.children.filter { $0.types != ["null"] }.flatMap {
-      $0.isGroup && !$0.isPosition ? questions(in: $0) : [$0]
-    }
-  }
 }

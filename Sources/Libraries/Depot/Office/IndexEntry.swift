@@ -1,4 +1,7 @@
 import SatchelCore
+import SatchelCrypto
+import SatchelFormat
+import Synchronization
 
 /// What the index holds of one report.
 struct IndexEntry: Sendable {
@@ -6,103 +9,123 @@ struct IndexEntry: Sendable {
   struct Source: Sendable {
     let report: DepotReport
     let person: String
-    let assignment: Assignment?
-    /// Nil if its record is damaged.
-    let line: StoredLine?
-    /// The files that are not in its head: those from an app, and from a duplicate.
-    let uploads: [Photo]
+    /// Nil if its records are damaged.
+    var row: RowSource?
+    /// A hash of all but its review. While that stays the same, it need not be read again.
+    let stamp: Digest
+  }
+
+  let report: DepotReport
+  let stamp: Digest
+  /// One that is damaged is flagged, and its own page says why.
+  var flags = KeptFlags(basis: nil, faults: [FieldFault("", "")])
+  var filledDay: CalendarDay?
+  var photoCount = 0
+  var picture: Digest?
+  var position: Position?
+  /// As JSON.
+  var cells = "{}"
+  var words = ""
+
+  /// Short, and with nothing in it that SQL or a JSON path could take for its own.
+  static func key(of field: String) -> String {
+    String(Digest(of: Bytes(field)).description.prefix(10))
+  }
+}
+
+/// Makes entries. Threads share it.
+final class IndexEntryMaker: Sendable {
+  private struct Version {
+    let outline: FormOutline
+    let layout: TableLayout
+    let keys: [String]
+    let places: [TableLayout.PlaceQuestion]
   }
 
   private static let longestCell = 300
 
-  let report: DepotReport
-  private(set) var flagCount = 0
-  private(set) var photoCount = 0
-  private(set) var picture: Digest?
-  private(set) var position: Position?
-  private(set) var cells = JSONObject()
-  private(set) var words = ""
+  private let forms: LoadedForms
+  private let versions = Mutex<[Digest: Version]>([:])
 
-  static func key(of field: String) -> String { Hex.encode(Bytes(field)) }
+  init(_ forms: LoadedForms) { self.forms = forms }
 
-  /// - Parameter logics: By the hashes of their forms.
-  init(
-    _ source: Source, _ catalog: FormCatalog, logics: [Digest: any FormLogic],
-    _ folder: inout TextFolder
-  ) {
-    report = source.report
-    var shown = [
-      report.id.description, report.id.short, report.account, source.person, report.filledBy,
-      "\(report.received.day)", report.assignmentID ?? "",
-    ]
-    shown +=
-      source.assignment.map { [$0.title ?? ""] + $0.details.members.compactMap(\.value.string) }
-      ?? []
-    position = source.assignment?.position
-    if let operation = try? source.line.map({ try ReportOperation(line: $0.checked(as: "")) }) {
-      let photos = operation.photos.withoutSubmission.adding(uploads: source.uploads)
-      photoCount = photos.count
-      picture = photos.first { MediaType.named($0.mediaType).isViewable }?.sha256
-      shown += [operation.author.by] + photos.compactMap(\.caption)
-      shown += takeAnswers(of: operation, photos: photos, catalog, logics, &folder)
-    } else {
-      // Its own page says what is wrong with it.
-      flagCount = 1
+  func entries(from sources: some Sequence<IndexEntry.Source>) -> [IndexEntry] {
+    var words = SearchWords()
+    var folder = TextFolder()
+    return sources.map { source in
+      var entry = IndexEntry(report: source.report, stamp: source.stamp)
+      words.clear()
+      words.add(source.person)
+      if let given = source.row, var row = try? given.row(forms.catalog) {
+        row.labelled = forms.labelling(row, in: nil)
+        words.add(row)
+        entry.flags = forms.flags(of: row, from: given)
+        fill(&entry, from: row, &folder)
+      } else {
+        let report = source.report
+        for text in ["\(report.id)", report.id.short, report.account, report.filledBy] {
+          words.add(text)
+        }
+      }
+      entry.words = words.bytes.text
+      return entry
     }
-    words = SearchWords.text(shown.joined(separator: "\n"), &folder)
   }
 
-  /// Returns the words of its answers.
-  private mutating func takeAnswers(
-    of operation: ReportOperation, photos: [Photo], _ catalog: FormCatalog,
-    _ logics: [Digest: any FormLogic], _ folder: inout TextFolder
-  ) -> [String] {
-    func rules(on form: Digest) -> ReportRules? {
-      logics[form].map { ReportRules($0, in: FillingContext(of: operation)) }
-    }
-    guard let answers = try? catalog.migratedAnswers(of: operation) else {
-      return Self.texts(in: operation.payload)
-    }
-    flagCount =
-      catalog.flags(on: operation, photos: photos) { logics[$0.form.hash] ?? SchemaLogic($0.form) }
-      .count
-    position = Position(answers.form.location.flatMap { answers.payload[dotted: $0] }) ?? position
+  private func fill(_ entry: inout IndexEntry, from row: ReportRow, _ folder: inout TextFolder) {
+    let version = version(of: row.answers.form)
+    let table = row.filling(version.layout, by: version.outline, withPaths: false)
+    entry.filledDay = row.origin.filledAt.onWall.day
+    entry.photoCount = row.files.count
+    entry.picture = row.files.first { MediaType.named($0.photo.mediaType).isViewable }?.photo.sha256
+    entry.position = position(of: row, table, version) ?? row.assignment?.position
 
-    let content = ReportContent(payload: answers.payload, photos: photos)
-    let wording = rules(on: answers.form.hash)?.wording(of: content) ?? AnswerWording(answers.form)
-    var words = Self.texts(in: answers.payload) + Self.texts(in: answers.leftBehind.json)
-    for (place, value) in Self.answers(in: answers.payload) {
-      let isRepeat = value.array?.contains { $0.object != nil } == true
-      let texts =
-        isRepeat
-        ? [(value.array?.count ?? 0).counted("entry", plural: "entries")]
-        : (value.array ?? [value]).map { wording.text(of: $0, at: place) }
-      words +=
-        isRepeat
-        ? Self.texts(in: wording.labelling(value, at: place)) : texts.filter { $0 != value.string }
-      let short = texts.map { $0.abridged(to: Self.longestCell) }
-      let order =
-        value.number != nil || (value.bool != nil && short == [value.readable])
-        ? value
-        : isRepeat
-          ? (value.array?.count ?? 0).json : folder.fold(short.joined(separator: " ")).text.json
-      cells[Self.key(of: place.joined(separator: "."))] = .array([order] + short.map(\.json))
+    var cells: [JSONObject.Member] = []
+    for case (let key, let cell?) in zip(version.keys, table.entries[0].cells) {
+      cells.append((key, Self.json(of: cell, &folder)))
     }
-    return words
+    for stray in table.strays where stray.table == 0 && stray.isLeftOut {
+      let cell = TableRow.Cell(given: stray.value, shown: stray.value)
+      cells.append((IndexEntry.key(of: stray.name), Self.json(of: cell, &folder)))
+    }
+    entry.cells = JSONValue.text(ofObjectWith: cells)
   }
 
-  /// A position and a list are one answer each.
-  private static func answers(in value: JSONValue, at place: [String] = []) -> [(
-    [String], JSONValue
-  )] {
-    guard let members = value.object?.members, place.isEmpty || Position(value) == nil else {
-      return [(place, value)]
+  /// Its `location`, or else the first point of any place that it has.
+  private func position(of row: ReportRow, _ table: TableRow, _ version: Version) -> Position? {
+    if let field = row.answers.form.location { return Position(row.answers.payload[dotted: field]) }
+    let answers = version.places.lazy.flatMap { place in
+      table.entries.lazy.filter { $0.table == place.table }.compactMap {
+        $0.cells[place.index]?.given
+      }
     }
-    return members.flatMap { answers(in: $1, at: place + [$0]) }
+    return answers.compactMap { Position($0.array?.first ?? $0) }.first
   }
 
-  private static func texts(in value: JSONValue) -> [String] {
-    let parts = value.array ?? value.object?.members.map(\.value)
-    return parts?.flatMap(texts) ?? [value.string ?? value.description]
+  /// What it sorts by, and then each text that is shown.
+  private static func json(of cell: TableRow.Cell, _ folder: inout TextFolder) -> JSONValue {
+    if let entries = cell.given.entries {
+      return [entries.count.json, entries.count.counted("entry", plural: "entries").json]
+    }
+    let texts = (cell.shown.array ?? [cell.shown]).map { value in
+      let text =
+        value.string ?? value.number?.literal ?? value.readable ?? AnswerWording.point(value)
+      return (text ?? value.description).abridged(to: longestCell)
+    }
+    let number = cell.shown.string.flatMap(JSONNumber.init(plain:)).map(JSONValue.number)
+    let isPlain = cell.given.number != nil || cell.shown.bool != nil
+    let order =
+      isPlain ? cell.given : number ?? .string(folder.fold(texts.joined(separator: " ")).text)
+    return .array([order] + texts.map(JSONValue.string))
+  }
+
+  private func version(of form: Form) -> Version {
+    if let known = versions.withLock({ $0[form.hash] }) { return known }
+    let outline = forms.outline(of: form, .worded(language: nil))
+    let layout = TableLayout([outline])
+    let keys = layout.tables[0].columns.map { IndexEntry.key(of: $0.name) }
+    let version = Version(outline: outline, layout: layout, keys: keys, places: layout.places)
+    versions.withLock { $0[form.hash] = version }
+    return version
   }
 }

@@ -1,13 +1,36 @@
 import SatchelCore
+import SatchelCrypto
 import SatchelPlatform
 import SatchelStorage
 
 /// Brings the index level with the depot's records. It can stop after any batch, and go on later.
 struct Indexer {
-  private static let reportsAtOnce = 200
-  private static let reportsInPiece = 25
+  private static let reportsAtOnce = 400
+  private static let reportsInPiece = 10
   /// So that other readers of the index never wait long.
   private static let longestBatch = Duration.milliseconds(700)
+
+  /// What lasts from one batch to the next. The transaction that it reads from is another each time.
+  private final class Loaded {
+    let turns = Turns()
+    var db: DepotReadTransaction?
+    let catalog: FormCatalog
+    /// Changes with the versions of each form.
+    let stamps: [String: Bytes]
+    private let runner: FormRunner
+    private(set) lazy var maker = IndexEntryMaker(
+      LoadedForms(catalog, runner: runner) { [unowned self] hash in
+        try turns.take { try db?.formFile(hash) ?? [] }
+      })
+
+    init(_ catalog: FormCatalog, runner: FormRunner) {
+      self.catalog = catalog
+      self.runner = runner
+      stamps = Dictionary(grouping: catalog.entries, by: \.formID).mapValues { versions in
+        Digest(of: versions.flatMap { $0.form.hash.bytes + [$0.isRetired ? 1 : 0] }).bytes
+      }
+    }
+  }
 
   let store: DepotStore
   let index: CacheDatabase
@@ -15,17 +38,20 @@ struct Indexer {
 
   /// Returns how many reports are still to be indexed.
   ///
-  /// - Parameter time: Nil to go on until none is.
-  func catchUp(within time: Duration?) throws -> Int {
+  /// - Parameters:
+  ///   - form: Only the reports on this one.
+  ///   - time: Nil to go on until none is.
+  func catchUp(on form: String? = nil, within time: Duration?) throws -> Int {
     let start = ContinuousClock.now
     try noteChanges()
-    let total = try index.read { try IndexReader(sql: $0).staleCount() }
+    let total = try index.read { try IndexReader(sql: $0).staleCount(on: form) }
     var done = 0
+    var loaded: Loaded?
     while done < total, time.map({ .now - start < $0 }) ?? true {
       try environment.report(
         ProgressEvent(tr("Indexing reports"), done: done, of: total, countsBytes: false))
       let count = try index.write { sql in
-        try store.read { try indexBatch(IndexWriter(sql: sql), $0) }
+        try store.read { try indexBatch(on: form, IndexWriter(sql: sql), $0, &loaded) }
       }
       guard count > 0 else { return 0 }
       done += count
@@ -56,34 +82,48 @@ struct Indexer {
     }
   }
 
-  private func indexBatch(_ writer: IndexWriter, _ db: DepotReadTransaction) throws -> Int {
+  private func indexBatch(
+    on form: String?, _ writer: IndexWriter, _ db: DepotReadTransaction, _ known: inout Loaded?
+  )
+    throws -> Int
+  {
     let start = ContinuousClock.now
     let catalog = try db.readableForms()
+    let loaded =
+      known.flatMap { $0.catalog.hasSameVersions(as: catalog) ? $0 : nil }
+      ?? Loaded(catalog, runner: db.forms)
+    known = loaded
+    loaded.db = db
+    defer { loaded.db = nil }
+
     let position = try db.ledgerLength()
     let people = Dictionary(try db.accounts().map { ($0.name, $0.person) }) { first, _ in first }
-    var logics: [Digest: any FormLogic] = [:]
-    var loadedForms = Set<String>()
     var count = 0
-
-    while .now - start < Self.longestBatch, case let ids = try writer.takeStale(Self.reportsAtOnce),
-      !ids.isEmpty
+    while .now - start < Self.longestBatch,
+      case let ids = try writer.takeStale(Self.reportsAtOnce, on: form), !ids.isEmpty
     {
       count += ids.count
-      for id in ids { try writer.remove(id) }
-      let reports = try ids.compactMap(db.report).filter { $0.duplicateOf == nil }
-      for form in reports.map(\.formID) where loadedForms.insert(form).inserted {
-        for entry in catalog.versions(of: form) { logics[entry.form.hash] = db.logic(of: entry) }
-      }
-      // Both databases are used on this thread only. The others just run the forms' rules.
-      let sources = try reports.map { try source(of: $0, person: people[$0.account], db) }
-      try workInOrder(on: stride(from: 0, to: sources.count, by: Self.reportsInPiece)) {
-        [logics] first in
-        var folder = TextFolder()
-        return forTheRecord {
-          sources.dropFirst(first).prefix(Self.reportsInPiece).map {
-            IndexEntry($0, catalog, logics: logics, &folder)
-          }
+      var sources: [IndexEntry.Source] = []
+      for id in ids {
+        guard let report = try db.report(id), report.duplicateOf == nil else {
+          try writer.remove(id)
+          continue
         }
+        var source = try source(
+          of: report, person: people[report.account], forms: loaded.stamps[report.formID], db)
+        let kept = try IndexReader(sql: writer.sql).kept(of: id)
+        if kept?.stamp == source.stamp, kept?.flags.basis != nil {
+          try writer.update(report, position: position)
+          continue
+        }
+        if kept != nil { try writer.remove(id) }
+        source.row?.keptFlags = kept?.flags
+        sources.append(source)
+      }
+      // The index is used on this thread only.
+      try workInOrder(on: stride(from: 0, to: sources.count, by: Self.reportsInPiece)) {
+        [maker = loaded.maker, sources] first in
+        forTheRecord { maker.entries(from: sources.dropFirst(first).prefix(Self.reportsInPiece)) }
       } consume: { entries in
         for entry in entries { try writer.insert(entry, position: position) }
       }
@@ -91,16 +131,23 @@ struct Indexer {
     return count
   }
 
-  private func source(of report: DepotReport, person: String?, _ db: DepotReadTransaction) throws
+  private func source(
+    of report: DepotReport, person: String?, forms: Bytes?, _ db: DepotReadTransaction
+  ) throws
     -> IndexEntry.Source
   {
-    try IndexEntry.Source(
-      report: report, person: person ?? report.account,
-      assignment: ifUndamaged { try report.assignmentID.flatMap(db.assignment) }?.assignment,
-      line: ifUndamaged { try db.shownOperation(of: report.id).map(db.operation(number:)) }?.line,
-      uploads: db.uploads(to: report.id).compactMap { try? $0.record().photo }
-        + db.duplicates(of: report.id).flatMap {
-          (try? db.operation(number: $0.head).operation())?.photos.withoutSubmission ?? []
-        })
+    let person = person ?? report.account
+    let row = try ifUndamaged {
+      try db.rowSource(of: report, head: db.shownOperation(of: report.id), withPlan: true)
+    }
+    let hashes =
+      [row?.head.hash] + (row?.others.map(\.hash) ?? [])
+      + (row?.furtherFiles([]).map(\.photo.sha256) ?? [])
+    let facts = JSONValue.record([
+      "person": person, "assignment": row?.assignment(report.assignmentID ?? ""),
+      "revision": report.revision,
+    ])
+    let stamp = Digest(of: (forms ?? []) + hashes.flatMap { $0?.bytes ?? [] } + facts.compact)
+    return IndexEntry.Source(report: report, person: person, row: row, stamp: stamp)
   }
 }

@@ -1,4 +1,6 @@
 import SatchelCore
+import SatchelCrypto
+import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
@@ -79,6 +81,25 @@ package struct Office {
     narrowed.plan = filter.plan
     narrowed.ids = Set(try read { try $0.reports(filter) }.map(\.id))
     return narrowed
+  }
+
+  /// A form's questions in all its versions. A position or a repeat has one, and what the form only notes
+  /// by itself comes last. They are kept, since every version must be loaded to find them.
+  package func columns(of form: String) throws -> [AnswerTable.Column] {
+    let catalog = try store.read { try $0.catalog() }
+    let versions = Digest(of: catalog.versions(of: form).flatMap(\.form.hash.bytes))
+    if let kept = try read({ try $0.columns(of: form, versions: versions) }) { return kept }
+
+    let outlines = try store.read {
+      try TableVersions(of: form, in: [$0.loadedForms(catalog, Turns())]).outlines(
+        .worded(language: nil))
+    }
+    let all = TableLayout(outlines).tables[0].columns.filter(\.kind.holdsAnswers)
+    let columns = (all.filter(\.isAsked) + all.filter { !$0.isAsked }).map {
+      AnswerTable.Column(field: $0.name, label: $0.heading)
+    }
+    try index.write { try IndexWriter(sql: $0).save(columns, of: form, versions: versions) }
+    return columns
   }
 
   // The plan

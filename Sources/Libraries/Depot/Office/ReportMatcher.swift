@@ -1,42 +1,40 @@
 import SatchelCore
-import SatchelCrypto
+import SatchelFormat
 
 /// Says of one report at a time what the office's index says of all. An archive has no such index.
-package struct ReportMatcher {
+package struct ReportMatcher: Sendable {
   private let filter: ReportFilter
-  private let catalog: FormCatalog
-  private var logics: [Digest: any FormLogic] = [:]
-  private var folder = TextFolder()
+  private let query: SearchQuery?
 
-  package init(
-    _ filter: ReportFilter, _ catalog: FormCatalog, logic: (PublishedForm) -> any FormLogic
-  ) {
+  package init(_ filter: ReportFilter) {
     self.filter = filter
-    self.catalog = catalog
-    guard filter.text != nil || filter.onlyFlagged else { return }
-    for entry in catalog.versions(of: filter.formID ?? "") {
-      logics[entry.form.hash] = logic(entry)
-    }
+    query = filter.text.map(SearchQuery.init)
   }
 
-  /// - Parameter line: The head's.
-  package mutating func matches(_ head: TableHead, line: Bytes) -> Bool {
-    let report = head.report
-    guard filter.account.map(\.folded).isNil(or: report.account.folded),
-      filter.assignmentID?.matchKey ?? report.assignmentID?.matchKey
-        == report.assignmentID?.matchKey,
-      filter.filledBy.map(\.matchKey).isNil(or: report.filledBy.matchKey),
-      filter.from.map({ $0 <= report.received.day }) != false,
-      filter.until.map({ $0 >= report.received.day }) != false,
-      filter.review.map({ $0 == report.review }) ?? (report.review != .void),
-      filter.plan.isEmpty || head.assignment?.has(filter.plan) == true
+  package var needsPlan: Bool { query != nil || !filter.plan.isEmpty }
+
+  func matches(_ row: ReportRow, from source: RowSource, _ forms: LoadedForms) -> Bool {
+    let standing = row.standing
+    guard filter.account.map(\.folded).isNil(or: standing.account.folded),
+      filter.assignmentID.map(\.matchKey).isNil(or: row.head.assignmentID?.matchKey ?? ""),
+      filter.filledBy.map(\.matchKey).isNil(or: row.origin.filledBy.matchKey),
+      Self.lies(standing.received.day, from: filter.from, until: filter.until),
+      Self.lies(row.origin.filledAt.onWall.day, from: filter.filledFrom, until: filter.filledUntil),
+      filter.review.map({ $0 == standing.review }) ?? (standing.review != .void),
+      filter.plan.isEmpty || row.assignment?.has(filter.plan) == true,
+      !filter.onlyFlagged || !forms.flags(of: row, from: source).faults.isEmpty
     else { return false }
-    guard filter.text != nil || filter.onlyFlagged else { return true }
-    let source = IndexEntry.Source(
-      report: report, person: "", assignment: head.assignment,
-      line: StoredLine(line, hash: Digest(of: line)), uploads: head.photos.map(\.photo))
-    let entry = IndexEntry(source, catalog, logics: logics, &folder)
-    return (!filter.onlyFlagged || entry.flagCount > 0)
-      && filter.text.map { SearchWords.finds($0, in: entry.words) } != false
+    guard let query else { return true }
+    var labelled = row
+    labelled.labelled = forms.labelling(row, in: nil)
+    var words = SearchWords()
+    words.add(labelled)
+    return query.finds(words)
+  }
+
+  private static func lies(_ day: CalendarDay, from first: CalendarDay?, until last: CalendarDay?)
+    -> Bool
+  {
+    first.map { $0 <= day } != false && last.map { day <= $0 } != false
   }
 }

@@ -1,41 +1,111 @@
 import SatchelCore
+import SatchelFormat
+import SatchelPlatform
 
-/// Prepares text for FTS5, which by itself ignores the accents of Latin letters only.
-enum SearchWords {
-  /// Scripts that are written with no spaces: Thai to Myanmar, Khmer, kana and Chinese.
+/// Text as a search sees it: folded words, each after one space. The index and an archive's search both
+/// go by these words, so no other rule says where one ends.
+struct SearchWords {
+  /// Scripts that are written with no spaces: Thai to Myanmar, Khmer, kana and Chinese. Each letter of
+  /// theirs is a word, and is found beside its neighbours.
   private static let unspaced: [ClosedRange<UInt32>] = [
     0xe00...0x109f, 0x1780...0x17ff, 0x3040...0x30ff, 0x3400...0x9fff,
   ]
+  private static let space = UInt8(ascii: " ")
 
-  /// In such a script each letter is a word, and is found beside its neighbours.
-  static func text(_ shown: String, _ folder: inout TextFolder) -> String {
-    let folded = folder.fold(shown).text
-    guard folded.utf8.contains(where: { $0 >= 0xe0 }) else { return folded }
-    return folded.unicodeScalars.map { scalar in
-      unspaced.contains { $0.contains(scalar.value) } ? " \(scalar) " : String(scalar)
-    }.joined()
+  private(set) var bytes: Bytes = [space]
+  private var folder = TextFolder()
+
+  /// Empties it, and keeps what it has learnt of letters.
+  mutating func clear() { bytes = [Self.space] }
+
+  mutating func add(_ text: String) {
+    if text.utf8.allSatisfy({ $0 < 0x80 }) {
+      for byte in text.utf8 { add(ascii: byte) }
+    } else {
+      for scalar in folder.fold(text).text.unicodeScalars { add(scalar) }
+    }
+    endWord()
   }
 
-  /// Every word must be there, or the start of one. In quotes nothing is an operator.
-  static func query(_ typed: String) -> String {
-    var folder = TextFolder()
-    let words = typed.split(whereSeparator: \.isWhitespace).map {
-      text(String($0), &folder).filter { $0 != "\"" && $0 != "\0" }
+  /// All that a table shows of a report. Its answers must be labelled.
+  mutating func add(_ row: ReportRow) {
+    let own = [
+      row.id.description, row.id.short, row.standing.account, row.origin.filledBy,
+      row.head.author.by,
+      row.origin.instanceID, row.head.submission?.instanceID, "\(row.standing.received.day)",
+      row.head.assignmentID,
+      row.assignment?.title,
+    ]
+    for text in own.compactMap({ $0 }) + row.files.compactMap(\.photo.caption) { add(text) }
+    for value in [row.assignment?.details.json ?? .null, row.answers.leftBehind.json] {
+      add(value, shownAs: value)
     }
-    let phrases = words.filter { $0.contains { $0.isLetter || $0.isNumber } }.map { "\"\($0)\"*" }
-    return phrases.isEmpty ? "\"\"" : phrases.joined(separator: " ")
+    add(row.answers.payload, shownAs: row.labelled ?? row.answers.payload)
   }
 
-  /// What FTS5 would say of that query, for one prepared text.
-  static func finds(_ typed: String, in prepared: String) -> Bool {
-    func tokens(_ text: String) -> String {
-      text.split { !$0.isLetter && !$0.isNumber }.map { " " + $0 }.joined()
+  private mutating func add(_ value: JSONValue, shownAs shown: JSONValue) {
+    switch (value, shown) {
+    case (.null, _): break
+    case (.array(let items), .array(let labels)):
+      for (item, label) in zip(items, labels) { add(item, shownAs: label) }
+    case (.object(let answers), .object(let labels)):
+      for (answer, label) in zip(answers.members, labels.members) {
+        add(answer.value, shownAs: label.value)
+      }
+    default:
+      add(value.plainText)
+      if shown != value { add(shown.plainText) }
+      if value.bool != nil { add(forTheRecord { value.readable } ?? "") }
     }
-    var folder = TextFolder()
-    let phrases = typed.split(whereSeparator: \.isWhitespace).map {
-      tokens(text(String($0), &folder))
+  }
+
+  private mutating func add(ascii byte: UInt8) {
+    let lower = byte.lowercasedASCII
+    if lower.isDigit || (UInt8(ascii: "a")...UInt8(ascii: "z")).contains(lower) {
+      bytes.append(lower)
+    } else {
+      endWord()
     }
-    let all = tokens(prepared)
-    return phrases.contains { !$0.isEmpty } && phrases.allSatisfy(all.contains)
+  }
+
+  private mutating func add(_ scalar: Unicode.Scalar) {
+    guard !scalar.isASCII else { return add(ascii: UInt8(scalar.value)) }
+    switch scalar.properties.generalCategory {
+    case .uppercaseLetter, .lowercaseLetter, .titlecaseLetter, .modifierLetter, .otherLetter,
+      .nonspacingMark,
+      .spacingMark, .decimalNumber, .letterNumber, .otherNumber:
+      let standsAlone = Self.unspaced.contains { $0.contains(scalar.value) }
+      if standsAlone { endWord() }
+      bytes += scalar.utf8
+      if standsAlone { endWord() }
+    default: endWord()
+    }
+  }
+
+  private mutating func endWord() {
+    if bytes.last != Self.space { bytes.append(Self.space) }
+  }
+}
+
+/// What a person has typed. Every word must be there, or the start of one.
+struct SearchQuery: Sendable {
+  /// Each starts with a space, and may have several words.
+  private let phrases: [Bytes]
+
+  init(_ typed: String) {
+    phrases = typed.split(whereSeparator: \.isWhitespace).compactMap { word in
+      var words = SearchWords()
+      words.add(String(word))
+      return words.bytes.count > 1 ? words.bytes.dropLast() : nil
+    }
+  }
+
+  /// For FTS5. In quotes nothing is an operator.
+  var forIndex: String {
+    phrases.isEmpty ? "\"\"" : phrases.map { "\"\($0.text)\"*" }.joined(separator: " ")
+  }
+
+  func finds(_ words: SearchWords) -> Bool {
+    !phrases.isEmpty && phrases.allSatisfy { words.bytes.firstIndex(of: $0) != nil }
   }
 }

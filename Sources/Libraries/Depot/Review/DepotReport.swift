@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelFormat
 
 /// A report, as the depot lists it.
 public struct DepotReport: Identifiable, Sendable, JSONRepresentable {
@@ -39,14 +40,9 @@ public struct DepotReport: Identifiable, Sendable, JSONRepresentable {
 }
 
 extension DepotReport {
-  /// As an archive knows it.
-  package init(
-    head: ReportOperation, account: String, revision: Int, received: Timestamp, revised: Timestamp,
-    review: ReviewState, filledBy: String
-  ) {
-    self.init(
-      id: head.reportID, account: account, formID: head.formID, assignmentID: head.assignmentID,
-      revision: revision, missingPhotoCount: 0, received: received, revised: revised,
-      duplicateOf: nil, review: review, filledBy: filledBy, name: head.name)
+  var standing: ReportRow.Standing {
+    ReportRow.Standing(
+      account: account, revision: revision ?? 0, received: received, revised: revised,
+      review: review)
   }
 }

@@ -15,6 +15,10 @@ public struct ReportFilter: Sendable {
   public var from: CalendarDay?
   /// Only those that reached the depot on this day (UTC) or earlier.
   public var until: CalendarDay?
+  /// Only those that were filled in on this day or later, by the clock where that was done.
+  public var filledFrom: CalendarDay?
+  /// Only those that were filled in on this day or earlier.
+  public var filledUntil: CalendarDay?
   /// Whether reports that have only proposals, and duplicates, are meant too.
   public var includesUnaccepted = false
   package var onlyMissingPhotos = false
@@ -44,6 +48,11 @@ public struct ReportFilter: Sendable {
 }
 
 extension ReportFilter {
+  /// Whether it asks for what only the index knows.
+  var needsIndex: Bool {
+    text != nil || onlyFlagged || !plan.isEmpty || filledFrom != nil || filledUntil != nil
+  }
+
   /// The filter with its names spelt as the store spells them.
   func resolved(in db: DepotReadTransaction) throws -> Self {
     var filter = self

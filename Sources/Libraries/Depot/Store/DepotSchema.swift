@@ -289,5 +289,14 @@ extension Store.Kind {
         -- The hash of each report's head in a lost ledger, as far as that has been read.
         CREATE TABLE lost_heads (report BLOB PRIMARY KEY, hash BLOB NOT NULL) WITHOUT ROWID;
         """),
+      Migration(
+        "erased-forms-and-forwarded-reports",
+        """
+        -- Null for an earlier release's erasure, and where the report never came.
+        ALTER TABLE erasures ADD form TEXT;
+        ALTER TABLE forwarded ADD report BLOB;
+        UPDATE forwarded SET report = (SELECT report FROM report_photos WHERE hash = submission);
+        CREATE INDEX forwarded_reports ON forwarded (report);
+        """),
     ])
 }

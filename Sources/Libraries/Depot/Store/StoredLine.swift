@@ -3,17 +3,17 @@ import SatchelCrypto
 
 /// Bytes as the database returned them, with the hash that they were stored under. The only way to
 /// get them out checks them, so nothing that has changed on the disk is shown or passed on.
-struct StoredLine: Sendable {
+package struct StoredLine: Sendable {
   private let bytes: Bytes
   /// Nil if the record of the hash is itself damaged.
-  private let hash: Digest?
+  package let hash: Digest?
 
-  init(_ bytes: Bytes, hash: Digest?) {
+  package init(_ bytes: Bytes, hash: Digest?) {
     self.bytes = bytes
     self.hash = hash
   }
 
-  var size: Int { bytes.count }
+  package var size: Int { bytes.count }
 
   /// - Parameter subject: What the error calls it.
   func checked(as subject: @autoclosure () -> String) throws -> Bytes {

@@ -75,8 +75,8 @@ struct ReportPage {
   }
 
   private func answers(of operation: ReportOperation) -> HTML {
-    let root = form(operation.formHash)?.root ?? FormField(path: [], schema: .null)
-    return "<table>\n\(root.labelled(operation.payload).map(row))</table>"
+    let outline = form(operation.formHash)?.outline ?? OutlineItem("", .group)
+    return "<table>\n\(outline.lines(of: operation.payload).map(row))</table>"
   }
 
   private func photos(of operation: ReportOperation) -> [HTML] {

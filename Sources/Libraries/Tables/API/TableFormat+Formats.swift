@@ -7,6 +7,6 @@ extension TableFormat {
   public static let xlsx = Self(ExportFormat.xlsx)
   /// One object for each report, with its answers exactly as they were given.
   public static let jsonLines = Self(ExportFormat.jsonl)
-  /// A point for each report, from the form's `location`.
+  /// A feature for each report, from the form's `location` or else its first point, line or shape.
   public static let geoJSON = Self(ExportFormat.geojson)
 }

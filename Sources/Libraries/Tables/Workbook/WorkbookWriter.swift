@@ -20,16 +20,20 @@ final class WorkbookWriter {
     var stem = title.map { "[]:*?/\\'".contains($0) || String($0).hasControlCharacters ? "_" : $0 }
       .prefix(27).map(String.init).joined()
     while stem.utf16.count > 27 { stem.removeLast() }
-    let taken = sheets.map { $0.name.lowercased() } + ["history", ""]
+    let taken =
+      sheets.map { $0.name.lowercased() } + ["history", "", SheetRows.longTextSheet.lowercased()]
     let name =
       ([stem] + (2...taken.count + 1).map { "\(stem) \($0)" }).first {
         !taken.contains($0.lowercased())
       } ?? stem
-    let sheet = SheetWriter(name: name, headings: headings, makeSpool: makeSpool) {
+    return try addSheet(named: name, headings: headings)
+  }
+
+  private func addSheet(named name: String, headings: [String]) throws -> SheetWriter {
+    let sheet = try SheetWriter(name: name, headings: headings, makeSpool: makeSpool) {
       [unowned self] in try keep($0, from: $1)
     }
     sheets.append(sheet)
-    try sheet.add(headings.map { .json($0.json) })
     return sheet
   }
 
@@ -59,7 +63,7 @@ final class WorkbookWriter {
         "xl/workbook.xml",
         """
         <workbook xmlns="\(Self.mainSpace)" xmlns:r="\(Self.linkSpace)"><bookViews><workbookView/></bookViews><sheets>\
-        \(zip(numbers, sheets).map { #"<sheet name="\#(SheetWriter.escaped($1.name).text)" sheetId="\#($0)" r:id="s\#($0)"/>"# }.joined())</sheets></workbook>
+        \(zip(numbers, sheets).map { #"<sheet name="\#(Self.escaped($1.name))" sheetId="\#($0)" r:id="s\#($0)"/>"# }.joined())</sheets></workbook>
         """
       ),
       (
@@ -69,7 +73,7 @@ final class WorkbookWriter {
           .joined()
           + relationship("styles", "styles", "styles.xml") + "</Relationships>"
       ),
-      ("xl/styles.xml", Self.styles),
+      ("xl/styles.xml", CellStyle.sheet),
     ]
     var parts: [(String, any ByteSource)] = fixed.map { ($0, MemorySource(Bytes($1))) }
     for (number, sheet) in zip(numbers, sheets) {
@@ -102,32 +106,24 @@ final class WorkbookWriter {
     } ?? []
   }
 
-  /// Returns what stands in the cell instead.
-  private func keep(_ text: String, from place: String) throws -> String {
-    let sheet = try longText ?? addSheet("Long text", headings: ["cell", "part", "text"])
+  private func keep(_ text: String, from place: String) throws {
+    let sheet =
+      try longText ?? addSheet(named: SheetRows.longTextSheet, headings: ["cell", "part", "text"])
     longText = sheet
     var rest = text.unicodeScalars[...]
     var number = 0
     while !rest.isEmpty {
       number += 1
-      try sheet.add(
-        [place.json, number.json, String(rest.prefix(16_000)).json].map(TableValue.json))
+      try sheet.add([
+        TableValue(place), TableValue(number), TableValue(String(rest.prefix(16_000))),
+      ])
       rest = rest.dropFirst(16_000)
     }
-    // Not translated: this goes into a file.
-    return "\(String(text.unicodeScalars.prefix(200)))… (whole in the sheet \(sheet.name))"
   }
 
-  /// In the order of `SheetWriter.Style`.
-  private static let styles = """
-    <styleSheet xmlns="\(mainSpace)"><numFmts count="2"><numFmt numFmtId="164" formatCode="yyyy\\-mm\\-dd"/>\
-    <numFmt numFmtId="165" formatCode="yyyy\\-mm\\-dd\\ hh:mm\\ &quot;UTC&quot;"/></numFmts>\
-    <fonts count="3"><font><sz val="11"/><name val="Calibri"/></font><font><b/><sz val="11"/><name val="Calibri"/></font>\
-    <font><u/><sz val="11"/><color rgb="FF0645AD"/><name val="Calibri"/></font></fonts>\
-    <fills count="2"><fill><patternFill patternType="none"/></fill><fill><patternFill patternType="gray125"/></fill></fills>\
-    <borders count="1"><border><left/><right/><top/><bottom/><diagonal/></border></borders>\
-    <cellStyleXfs count="1"><xf numFmtId="0" fontId="0" fillId="0" borderId="0"/></cellStyleXfs><cellXfs count="6">\
-    \([(0, 0), (49, 0), (49, 1), (164, 0), (165, 0), (49, 2)].map { #"<xf numFmtId="\#($0)" fontId="\#($1)" fillId="0" borderId="0" xfId="0" applyNumberFormat="1" applyFont="1"/>"# }.joined())\
-    </cellXfs><cellStyles count="1"><cellStyle name="Normal" xfId="0" builtinId="0"/></cellStyles></styleSheet>
-    """
+  private static func escaped(_ text: String) -> String {
+    var xml = Bytes()
+    SheetRows.escape(text, to: &xml)
+    return xml.text
+  }
 }

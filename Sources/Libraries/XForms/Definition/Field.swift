@@ -21,6 +21,8 @@ final class Field: @unchecked Sendable {
 
   var isRepeat = false
   var type = AnswerType.text
+  /// Whether its line closes round an area.
+  var isShape = false
   var defaultText = ""
   var metadata: Metadata?
   var relevant: XPath?
@@ -76,6 +78,12 @@ final class Field: @unchecked Sendable {
 
   /// Whether it is read-only whatever the answers are, as a note is.
   var isAlwaysReadOnly: Bool { readOnly?.call?.function == .true }
+
+  /// Whether it only shows words, and so never has an answer.
+  var isNote: Bool {
+    isAlwaysReadOnly && type == .text && control?.kind == .input && !isComputed
+      && defaultText.isEmpty
+  }
 
   /// Where a path leads, whatever its predicates. Nil if it leaves the answers, or names nothing.
   ///

@@ -136,6 +136,7 @@ final class XFormReader {
       return text.hasPrefix("jr:itext(") ? translation(named: text, for: field) : Phrase(text)
     }
     field.type = element["type"].map(AnswerType.init) ?? field.type
+    field.isShape = element["type"].map { $0.withoutPrefix == "geoshape" } ?? field.isShape
     field.relevant = rule("relevant") ?? field.relevant
     field.required = rule("required") ?? field.required
     field.readOnly = rule("readonly", as: "read_only") ?? field.readOnly

@@ -4,9 +4,12 @@ import SatchelPlatform
 /// The choices that `search()` finds, by the rules of the database in which Collect looks for them.
 extension Evaluator {
   /// `search(file, kind, columns, text, filter's column, filter's text)`
-  func rows(found arguments: [XPath], columns: ChoiceSource.Item, for node: AnswerNode) throws
-    -> [Choice]
-  {
+  ///
+  /// - Parameter withRepeats: Whether to keep the rows whose value an earlier one has.
+  func rows(
+    found arguments: [XPath], columns: ChoiceSource.Item, for node: AnswerNode,
+    withRepeats: Bool = false
+  ) throws -> [Choice] {
     let given = try arguments.map { try text(evaluate($0, Focus(on: node))) }
     let tree = try list(XFormFindings.tableFile(given[0]))
     func rows(where column: String, is text: String) -> [Int] {
@@ -32,9 +35,10 @@ extension Evaluator {
     }
     let valueColumn = tree.column(likeCollect: columns.value)
     var seen = Set<String>()
-    return found.filter { seen.insert(tree.text(of: $0, in: valueColumn)).inserted }.map {
-      .row(tree, $0, columns: columns)
-    }
+    return found.filter { withRepeats || seen.insert(tree.text(of: $0, in: valueColumn)).inserted }
+      .map {
+        .row(tree, $0, columns: columns)
+      }
   }
 
   /// The item's words name the columns for the label, and its picture the column for the picture.

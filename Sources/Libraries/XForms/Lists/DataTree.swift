@@ -134,7 +134,3 @@ final class DataTree: Sendable {
     }
   }
 }
-
-extension UInt8 {
-  var lowercasedASCII: UInt8 { (65...90).contains(self) ? self + 32 : self }
-}

@@ -26,6 +26,19 @@ package struct SubmissionXML: Sendable {
     deprecatedID = given(meta?.first("deprecatedID")?.text)
   }
 
+  /// The text of the element at some keys and positions, just as it stands.
+  package func text(at place: [String]) -> String? {
+    var found = [root]
+    for step in place {
+      if let position = Int(digits: step.utf8) {
+        found = Array(found.dropFirst(position).prefix(1))
+      } else {
+        found = found.first?.all(step).filter { $0["template"] == nil } ?? []
+      }
+    }
+    return found.first?.text
+  }
+
   /// Fails if they cannot be read.
   package func answers(by logic: any FormLogic) throws -> SubmittedAnswers {
     guard root["encrypted"] != "yes" else {

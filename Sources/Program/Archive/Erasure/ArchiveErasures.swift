@@ -62,7 +62,10 @@ package struct ArchiveErasures {
     _ id: ReportID, of depot: TrustedDepot, by person: String, reason: String,
     _ db: ArchiveWriteTransaction
   ) throws {
-    let history = try db.currentHistory(of: depot)
+    var history = try db.currentHistory(of: depot)
+    // The next table that goes by a cursor must tell of it.
+    history.advance(at: environment.now())
+    try db.update(history)
     let operations = try db.operations(of: id, in: history)
     let visit = operations.compactMap(\.submitted)
     let planned = depot.isTrusted ? try db.plan(of: history).map(\.assignment.id) : []

@@ -12,6 +12,7 @@ package struct ArchiveExporter {
   let store: ArchiveStore
   let files: ArchiveFiles
   let depots: ArchiveDepots
+  let folder: Path
   let scratch: ScratchFolder
   let environment: Environment
 
@@ -21,6 +22,11 @@ package struct ArchiveExporter {
   ) throws -> TableExport {
     try filter.text?.checkAsSearch()
     let only = try scope.map { try depots.depot(matching: $0.depot) }
+    let written = WrittenTables(inStore: folder, environment.files)
+    try request.checkPlace(written, environment.files)
+    if request.format.needs.flags || filter.onlyFlagged {
+      try (only.map { [$0] } ?? store.read { try $0.depots() }).forEach(keepFlags)
+    }
     return try store.read { db in
       let parts = try (only.map { [$0] } ?? db.depots()).map { depot in
         let history =
@@ -32,18 +38,32 @@ package struct ArchiveExporter {
       filter.formID = try formID(matching: form, in: parts.map(\.catalog))
       filter.changedSince = since == nil ? 0 : 1
       let records = try parts.filter { !$0.catalog.versions(of: filter.formID ?? "").isEmpty }.map {
-        ArchiveTableRecords(
-          db: db, depotName: $0.depot.name, history: $0.history, catalog: $0.catalog,
-          photos: try files.of($0.depot.id), filter: filter, step: since?.step(in: $0.history) ?? -1
-        )
+        let photos = try files.of($0.depot.id)
+        return ArchiveTableRecords(
+          db: db, depot: $0.depot, history: $0.history,
+          forms: LoadedForms($0.catalog, runner: store.forms, photos: photos),
+          photos: photos, filter: filter, cursor: since)
       }
       var result = try request.write(
         records, filter: filter,
         cursor: ArchiveCursor(of: id, at: parts.map(\.history)).description,
-        scratch: scratch, environment)
+        scratch: scratch, written, environment)
       result.warnings += try parts.compactMap { try warning(on: $0.depot, $0.history, db) }
       return result
     }
+  }
+
+  /// For an analyst who may only read, the table works out what is not kept.
+  private func keepFlags(of depot: TrustedDepot) throws {
+    let readings = Readings(store: store, photos: try files.of(depot.id), environment: environment)
+    guard try readings.areBehind(in: store.read { try $0.currentHistory(of: depot) }) else {
+      return
+    }
+    do {
+      try store.holding(depot.id) { held in
+        try readings.catchUp(in: store.read { try $0.currentHistory(of: held) })
+      }
+    } catch let error as SatchelError where error.code != .cancelled {}
   }
 
   private func formID(matching typed: String, in catalogs: [FormCatalog]) throws -> String {

@@ -1,4 +1,5 @@
 import SatchelCore
+import SatchelDepot
 import SatchelFormat
 import SatchelPlatform
 
@@ -54,19 +55,30 @@ final class DepotIntake {
   /// Finishes any erasures, and brings the counts and views up to date.
   func finish() throws -> [Warning] {
     var warnings = try ArchiveScrubber(store: store, files: files).finish(&depot)
-    let forms = try store.write { db in
+    let history = try store.write { db in
       var history = try db.currentHistory(of: depot)
       history.reports = try db.reportCount(of: history)
       try db.update(history)
-      return try db.catalog(of: history).entries.map(\.form)
+      return history
     }
-    do { try store.database.refreshViews(of: forms, atDepot: depot.number) } catch {
+    do { try refreshViews(of: history) } catch let error
+      where SatchelError(error).code != .cancelled
+    {
       let problem =
         "The views of \(depot.name)'s forms are not up to date. \(SatchelError(error).message)"
       warnings.append(
         Warning(.serverFailed, problem, remedy: .advice("Its next import tries again.")))
     }
     return warnings
+  }
+
+  private func refreshViews(of history: History) throws {
+    guard let views = store.database.views else { return }
+    let photos = try files.of(depot.id)
+    try Readings(store: store, photos: photos, environment: environment).catchUp(in: history)
+    let catalog = try store.read { try $0.catalog(of: history) }
+    try views.refresh(
+      LoadedForms(catalog, runner: store.forms, photos: photos), atDepot: depot.number)
   }
 
   private func hear(_ shipment: Shipment, _ placement: Placement) {

@@ -14,8 +14,8 @@ protocol ArchiveDatabase {
   func scrub() throws
   /// Where they can still be afterwards, in words.
   var outOfReach: String { get }
-  /// Gives each of these forms its views, if the engine has such.
-  func refreshViews(of forms: [Form], atDepot depot: Int) throws
+  /// Nil if the engine has none.
+  var views: FormViews? { get }
   /// What the engine finds wrong with itself.
   func checkIntegrity(_ result: inout CheckResult) throws
   /// What a person should know of how it is set up.

@@ -115,6 +115,22 @@ enum ArchiveSchema {
         UPDATE histories SET dismissed = true WHERE state = 'set aside' AND number > (
           SELECT number FROM histories AS chosen WHERE chosen.depot = histories.depot AND state = 'current');
         """),
+      Migration(
+        "readings",
+        """
+        -- What only Satchel can work out of a head: where its report began, and its flags, which follow
+        -- from `basis`. A first version on a form with no XForm needs no row.
+        CREATE TABLE readings (
+          depot bigint NOT NULL, report uuid NOT NULL, head bytea NOT NULL, instance text,
+          xform_version text NOT NULL, filled_by text NOT NULL, filled_at timestamptz NOT NULL,
+          basis bytea, faults jsonb NOT NULL, flags text, PRIMARY KEY (depot, report, head));
+        -- Up to which step a history has its readings, and a hash of the forms that they were made with.
+        ALTER TABLE histories ADD read_step bigint NOT NULL DEFAULT -1;
+        ALTER TABLE histories ADD read_forms bytea;
+        -- `step` is that of the history which made it. Both are null for an earlier release's.
+        ALTER TABLE erasures ADD form text;
+        ALTER TABLE erasures ADD step bigint;
+        """),
     ]
   }
 }

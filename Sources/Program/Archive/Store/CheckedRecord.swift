@@ -45,6 +45,14 @@ struct OperationSummary: Sendable {
     for (name, value) in migrated?.leftBehind.members ?? [] where all[dotted: name] == nil {
       all[dotted: name] = value
     }
+    // A slot for photos is a question too, whose answer is only in the list of files.
+    for photo in operation.photos {
+      guard let field = photo.field,
+        migrated?.form.photos.slots.contains(where: { $0.name == field }) == true,
+        all[dotted: field] == nil
+      else { continue }
+      all[dotted: field] = .string(photo.name)
+    }
     formVersion = migrated?.form.version ?? operation.schemaVersion
     answers = all.forAnalysis
     position = Position(migrated?.form.location.flatMap { all[dotted: $0] })

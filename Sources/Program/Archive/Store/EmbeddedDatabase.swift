@@ -49,7 +49,7 @@ struct EmbeddedDatabase: ArchiveDatabase {
 
   var outOfReach: String { "your backups of this archive" }
 
-  func refreshViews(of forms: [Form], atDepot depot: Int) {}
+  var views: FormViews? { nil }
 
   func checkIntegrity(_ result: inout CheckResult) throws {
     try home.database.read { try $0.checkIntegrity(&result) }

@@ -9,6 +9,7 @@ import SatchelTables
 enum DepotReportCommands {
   static let all = [list, show, amend, review, resolve]
 
+  private static let asXML = Option("--xml", "Print its newest version as ODK's XML")
   private static let unaccepted = Option(
     "--all", "Include reports that have only proposals, and duplicates")
   private static let missing = Option(
@@ -51,9 +52,14 @@ enum DepotReportCommands {
   }
 
   private static let show = Command(
-    "depot show REPORT", "Show a report with its photos, proposals and history"
+    "depot show REPORT", "Show a report with its photos, proposals and history", options: [asXML]
   ) { call in
     let depot = try call.depot()
+    if call.has(asXML) {
+      return Outcome(
+        text: try depot.reports.xml(of: depot.reports.id(matching: call.arguments[0])).text,
+        named: "xml")
+    }
     let detail = try depot.reports.show(depot.reports.id(matching: call.arguments[0]))
     // A report must be readable on a disk that is full, or that cannot be written to.
     try? depot.reports.noteShown(detail.report.id, revision: detail.report.revision ?? 0)

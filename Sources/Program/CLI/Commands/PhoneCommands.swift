@@ -134,7 +134,7 @@ enum PhoneCommands {
   }
 
   private static let forward = Command(
-    "depot forward URL", "Send the accepted submissions of phones on to ODK Central or KoboToolbox",
+    "depot forward URL", "Send the accepted reports on XForms on to ODK Central or KoboToolbox",
     options: [form, retries, allowHTTP]
   ) { call in
     let address = try ODKAddress(call.arguments[0], authorities: call.authorities)
@@ -152,6 +152,12 @@ enum PhoneCommands {
       for problem in result.problems {
         let instance = problem.instanceID.map { " (\($0))" } ?? ""
         screen.problem("report \(problem.reportID.short)\(instance)", problem.error)
+      }
+      if !result.void.isEmpty {
+        screen.summary("Left out as void: \(result.void.map(\.short).joined(separator: ", ")).")
+      }
+      for (form, count) in result.formsLeftOut.sorted(by: { $0.key < $1.key }) {
+        screen.summary("Left out, since the form \(form) is no XForm: \(count.counted("report")).")
       }
       screen.summary(
         "Sent \(result.sent.counted("submission")) to \(address), which already had \(result.repeats.grouped). \(result.problems.count.counted("problem"))."

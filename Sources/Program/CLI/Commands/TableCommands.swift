@@ -1,3 +1,4 @@
+import SatchelApp
 import SatchelArchive
 import SatchelCore
 import SatchelDepot
@@ -12,7 +13,8 @@ enum TableCommands {
 
   private static let exported = Option("--form ID", "The form whose reports are wanted").required
   private static let format = Option(
-    "--format csv|xlsx|jsonl|geojson", "The kind of table (default: by the file's extension)")
+    "--format csv|xlsx|jsonl|geojson|odk|dta|sav",
+    "The kind of table (default: by the file's extension)")
   private static let out = Option("--out FILE", "Where the table goes").required
   private static let photos = Option(
     "--photos DIR", "Write the photos that the rows point to there")
@@ -27,10 +29,15 @@ enum TableCommands {
     "--split-repeats", "Also write a CSV file for each repeat, beside the table")
   private static let withPlan = Option(
     "--plan", "Add the plan's columns, and a row for each assignment with no report")
+  private static let place = Option(
+    "--place QUESTION", "For a map: the point, line or shape to show")
   private static let history = Option(
     "--history NUMBER", "With --depot: one of its histories that is kept apart or set aside")
   private static let options =
-    [exported, format, out, photos, since, labels, splitChoices, splitRepeats, withPlan]
+    [
+      exported, format, out, photos, since, labels, splitChoices, splitRepeats, withPlan, place,
+      .yes,
+    ]
     + FilterOptions.all.filter { $0.name != exported.name }
 
   private static let atDepot = Command(
@@ -38,9 +45,10 @@ enum TableCommands {
   ) { call in
     let request = try request(of: call)
     let depot = try call.depot()
-    let result = try depot.tables.export(
-      of: call.require(exported), request, since: call[since], filter: call.reportFilter(at: depot))
-    return outcome(of: result, request)
+    let filter = try call.reportFilter(at: depot)
+    return try export(request, call) {
+      try depot.tables.export(of: call.require(exported), $0, since: call[since], filter: filter)
+    }
   }
 
   private static let atArchive = Command(
@@ -53,18 +61,32 @@ enum TableCommands {
     guard depot != nil || number == nil else {
       throw call.command.misuse("--history needs --depot.")
     }
-    let result = try call.archive().tables.export(
-      of: call.require(exported), request, since: call[since], filter: call.reportFilter(),
-      only: depot.map { ($0, number) })
-    return outcome(of: result, request)
+    let archive = try call.archive()
+    return try export(request, call) {
+      try archive.tables.export(
+        of: call.require(exported), $0, since: call[since], filter: call.reportFilter(),
+        only: depot.map { ($0, number) })
+    }
+  }
+
+  private static func export(
+    _ request: TableRequest, _ call: Invocation, by write: (TableRequest) throws -> TableExport
+  ) throws -> Outcome {
+    let result = try call.confirming { isConfirmed in
+      var request = request
+      request.mayReplaceAnything = isConfirmed
+      return try write(request)
+    }
+    let isMap = request.format as? ExportFormat == .geojson
+    return outcome(of: result, request, namesPlaces: isMap && !call.has(place))
   }
 
   private static func request(of call: Invocation) throws -> TableRequest {
     let path = Path(argument: try call.require(out))
-    guard let format = ExportFormat(rawValue: call[format]?.lowercased() ?? path.fileExtension)
+    guard let kind = TableKind(rawValue: call[format]?.lowercased() ?? path.fileExtension)
     else {
       throw call.command.misuse(
-        "End the file's name in .csv, .xlsx, .jsonl or .geojson, or give one of those with --format."
+        "End the file's name in .csv, .xlsx, .jsonl, .geojson, .dta or .sav, or give one of those or odk with --format."
       )
     }
     var options = TableOptions()
@@ -72,15 +94,34 @@ enum TableCommands {
     options.splitsChoices = call.has(splitChoices)
     options.splitsRepeats = call.has(splitRepeats)
     options.includesPlan = call.has(withPlan)
-    return TableRequest(format, to: path, photosTo: call.path(photos), options: options)
+    options.place = call[place]
+    guard options.place == nil || kind == .geojson else {
+      throw call.command.misuse("--place is for a map, which is .geojson.")
+    }
+    return TableRequest(kind.writer, to: path, photosTo: call.path(photos), options: options)
   }
 
-  private static func outcome(of result: TableExport, _ request: TableRequest) -> Outcome {
+  private static func outcome(of result: TableExport, _ request: TableRequest, namesPlaces: Bool)
+    -> Outcome
+  {
     Outcome(result.json, warnings: result.warnings) { screen in
       let photos = request.photoFolder.map { ", and \(result.photos.counted("photo")) to \($0)" }
       screen.summary("Wrote \(result.rowCount.counted("row")) to \(request.path)\(photos ?? "").")
       if result.unvisitedCount > 0 {
         screen.summary("It also has \(result.unvisitedCount.counted("assignment")) with no report.")
+      }
+      if result.goneCount > 0 {
+        screen.summary(
+          "Since the cursor, \(result.goneCount.counted("report")) became void or erased.")
+      }
+      if result.waitingCount > 0 {
+        screen.summary(
+          "Waiting for a decision: \(result.waitingCount.counted("report")). What waits is not in the table. See `satchel depot review`."
+        )
+      }
+      if namesPlaces, result.places.count > 1 {
+        screen.summary(
+          "Choose what the map shows with --place: \(result.places.joined(separator: ", ")).")
       }
       for file in result.repeatFiles { screen.summary("Wrote a repeat to \(file).") }
       screen.line("Cursor: \(result.cursor)")

@@ -41,7 +41,8 @@ extension ImportResult: JSONRepresentable {
 extension TableExport: JSONRepresentable {
   package var json: JSONValue {
     .record([
-      "rows": rowCount, "unvisited": unvisitedCount, "repeats": repeatFiles, "cursor": cursor,
+      "rows": rowCount, "unvisited": unvisitedCount, "gone": goneCount, "waiting": waitingCount,
+      "repeats": repeatFiles, "cursor": cursor,
       "photos": photos,
       "warnings": warnings.map(\.forCommandLine),
     ])

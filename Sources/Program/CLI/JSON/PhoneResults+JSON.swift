@@ -22,6 +22,11 @@ extension ForwardResult: JSONRepresentable {
         "message": $0.error.message, "hint": $0.error.forCommandLine.hint,
       ])
     }
-    return .record(["sent": sent, "repeats": repeats, "problems": problems])
+    let forms = formsLeftOut.sorted { $0.key < $1.key }.map {
+      JSONValue.record(["formId": $0, "reports": $1])
+    }
+    return .record([
+      "sent": sent, "repeats": repeats, "problems": problems, "void": void, "formsLeftOut": forms,
+    ])
   }
 }

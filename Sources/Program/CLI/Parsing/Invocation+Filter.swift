@@ -4,7 +4,8 @@ import SatchelDepot
 /// The options that say which reports are meant.
 enum FilterOptions {
   static let all = [
-    account, filledBy, form, assignment, from, until, review, flagged, plan, search,
+    account, filledBy, form, assignment, from, until, filledFrom, filledUntil, review, flagged,
+    plan, search,
   ]
   static let account = Option("--account ACCOUNT", "Only this account's reports")
   static let filledBy = Option("--filled-by NAME", "Only reports that this person filled in")
@@ -14,6 +15,10 @@ enum FilterOptions {
     "--from DATE", "Only reports that reached the depot on this day (UTC) or later")
   static let until = Option(
     "--until DATE", "Only reports that reached the depot on this day (UTC) or earlier")
+  static let filledFrom = Option(
+    "--filled-from DATE", "Only reports that were filled in on this day or later")
+  static let filledUntil = Option(
+    "--filled-until DATE", "Only reports that were filled in on this day or earlier")
   static let review = Option(
     "--review received|approved|returned|void", "Only reports in this state")
   static let flagged = Option("--flagged", "Only reports that break a rule of their form")
@@ -32,10 +37,10 @@ extension Invocation {
       account: self[FilterOptions.account], formID: self[FilterOptions.form])
     filter.filledBy = self[FilterOptions.filledBy]
     filter.assignmentID = self[FilterOptions.assignment]
-    filter.from = try value(
-      FilterOptions.from, expecting: "a date such as 2027-03-04", CalendarDay.init(typed:))
-    filter.until = try value(
-      FilterOptions.until, expecting: "a date such as 2027-03-04", CalendarDay.init(typed:))
+    filter.from = try day(FilterOptions.from)
+    filter.until = try day(FilterOptions.until)
+    filter.filledFrom = try day(FilterOptions.filledFrom)
+    filter.filledUntil = try day(FilterOptions.filledUntil)
     filter.review = try value(
       FilterOptions.review, expecting: "received, approved, returned or void"
     ) { ReviewState(rawValue: $0.folded) }
@@ -43,5 +48,9 @@ extension Invocation {
     filter.plan = try pairs(FilterOptions.plan)
     filter.text = self[FilterOptions.search]
     return filter
+  }
+
+  private func day(_ option: Option) throws -> CalendarDay? {
+    try value(option, expecting: "a date such as 2027-03-04", CalendarDay.init(typed:))
   }
 }

@@ -21,13 +21,18 @@ extension ListQuery {
     let more: HTML = """
       <div class="row">\(inspectorField(people))\(Parts.input(tr("Filled in by"), name: "filledBy", value: self["filledBy"]))\(Parts.input(tr("Received from"), name: "from", value: self["from"], type: "date"))
       \(Parts.input(tr("Until"), name: "until", value: self["until"], type: "date"))</div>
+      <div class="row">\(Parts.input(tr("Filled in from"), name: "filledFrom", value: self["filledFrom"], type: "date"))
+      \(Parts.input(tr("Filled in until"), name: "filledUntil", value: self["filledUntil"], type: "date"))</div>
       <div class="row">\(self["assignment"].map { Parts.input(tr("Assignment"), name: "assignment", value: $0) } ?? "")\(planFields(columns))</div>
       <div class="row">\(Parts.tick(tr("Flagged"), name: "flagged", isOn: self["flagged"] != nil))
       \(Parts.tick(tr("With photos missing"), name: "missing", isOn: self["missing"] != nil))<button>\(tr("Filter"))</button></div>
       """
     let count =
       planValues.count
-      + ["account", "filledBy", "assignment", "from", "until", "flagged", "missing"].count {
+      + [
+        "account", "filledBy", "assignment", "from", "until", "filledFrom", "filledUntil",
+        "flagged", "missing",
+      ].count {
         self[$0] != nil
       }
     return """

@@ -11,7 +11,7 @@ struct ListQuery {
   static let unaccepted = "unaccepted"
   private static let filterNames = [
     "form", "review", "state", "text", "account", "filledBy", "assignment", "from", "until",
-    "flagged",
+    "filledFrom", "filledUntil", "flagged",
     "missing",
   ]
   private static let viewNames = ["sort", "down", "count", "column"]
@@ -55,6 +55,8 @@ struct ListQuery {
     filter.assignmentID = self["assignment"]
     filter.from = try request.day("from")
     filter.until = try request.day("until")
+    filter.filledFrom = try request.day("filledFrom")
+    filter.filledUntil = try request.day("filledUntil")
     filter.onlyFlagged = self["flagged"] != nil
     filter.onlyMissingPhotos = self["missing"] != nil
     filter.onlyUnaccepted = self["review"] == Self.unaccepted

@@ -75,7 +75,7 @@ package struct FillingContext: Sendable {
 extension String {
   /// The one of a form's languages that this means. Forms spell them differently, as in
   /// `Kiswahili (sw)`, `Swahili (sw)` and `sw`.
-  func language(among names: [String]) -> String? {
+  package func language(among names: [String]) -> String? {
     names.first { $0 == self } ?? names.first { $0.languageCode == languageCode }
   }
 

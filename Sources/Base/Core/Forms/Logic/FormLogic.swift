@@ -61,6 +61,11 @@ package protocol FormLogic: Sendable {
   /// What a phone's XML says. Fails unless it has an XForm that can be run.
   func answers(in submission: XMLElement) throws -> SubmittedAnswers
 
+  /// A signed report as a phone would have written it. Fails unless it has an XForm that can be run.
+  func submission(of operation: ReportOperation, as name: SubmissionName) throws -> Bytes
+
+  func outline(_ detail: FormOutline.Detail) -> FormOutline
+
   /// Nil if the schema's titles are all that it has.
   func words(for content: ReportContent, in context: FillingContext) throws -> (any FormWords)?
 }

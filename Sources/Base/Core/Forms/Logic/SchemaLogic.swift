@@ -107,6 +107,15 @@ package struct SchemaLogic: FormLogic {
     throw SatchelError.invalid(words.compactMap { $0 }.joined(separator: " "))
   }
 
+  package func submission(of operation: ReportOperation, as name: SubmissionName) throws -> Bytes {
+    throw obstacle ?? lapse ?? SatchelError.invalid(tr("It has no XForm."))
+  }
+
+  package func outline(_ detail: FormOutline.Detail) -> FormOutline {
+    guard case .worded(let language) = detail else { return FormOutline(form) }
+    return FormOutline(form, language: language)
+  }
+
   package func words(for content: ReportContent, in context: FillingContext) -> (any FormWords)? {
     nil
   }

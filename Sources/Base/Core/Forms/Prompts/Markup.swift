@@ -12,6 +12,7 @@ package struct Markup: Sendable {
   package var plainText: String { runs.map(\.text).joined().trimmed }
 
   private static let special: Set<Character> = ["\\", "*", "_", "#", "<", "[", "&"]
+  private static let specialBytes = Bytes(String(special))
   private static let entities = [
     "&nbsp;": "\u{a0}", "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": "\"",
   ]
@@ -24,6 +25,10 @@ package struct Markup: Sendable {
   }
 
   package init(parsing text: String) {
+    guard text.utf8.contains(where: Self.specialBytes.contains) else {
+      if !text.isEmpty { runs = [Run(text: text)] }
+      return
+    }
     var rest = text[...]
     var style = Run()
     var open = Set<Substring>()

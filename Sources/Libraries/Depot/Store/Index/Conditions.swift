@@ -26,6 +26,8 @@ struct Conditions {
     add("assignment = ?", ifGiven: filter.assignmentID)
     add("received >= ?", ifGiven: filter.from.map(Timestamp.init(startOfReaders:)))
     add("received < ?", ifGiven: filter.until.map { Timestamp(startOfReaders: $0).adding(days: 1) })
+    add("filled_day >= ?", ifGiven: filter.filledFrom?.daysSince1970)
+    add("filled_day <= ?", ifGiven: filter.filledUntil?.daysSince1970)
     add("review = ?", ifGiven: filter.review)
     if filter.review == nil, !filter.includesVoid { add("review IS NOT 'void'") }
     if !filter.includesUnaccepted { add("review IS NOT NULL") }
@@ -34,7 +36,7 @@ struct Conditions {
     if filter.onlyMissingPhotos { add("missing > 0") }
     add(
       "+number IN (SELECT rowid FROM words WHERE words MATCH ?)",
-      ifGiven: filter.text.map(SearchWords.query))
+      ifGiven: filter.text.map { SearchQuery($0).forIndex })
     add(filter.plan, on: "assignment")
   }
 

@@ -6,7 +6,30 @@ struct IndexReader {
   let sql: SQLReader
 
   func cursor() throws -> String? { try sql.value("cursor") }
-  func staleCount() throws -> Int { try sql.count("SELECT count(*) FROM stale") }
+  func staleCount(on form: String?) throws -> Int {
+    try sql.count("SELECT count(*) FROM stale WHERE ?1 IS NULL OR form = ?1", form)
+  }
+
+  func kept(of id: ReportID) throws -> (stamp: Digest, flags: KeptFlags)? {
+    try sql.first(
+      "SELECT stamp, basis, faults FROM reports JOIN readings USING (number) WHERE id = ?", id
+    ) { row in
+      try (
+        row.get("stamp"),
+        KeptFlags(basis: row.optional("basis"), faults: [FieldFault](json: row.get("faults")))
+      )
+    }
+  }
+
+  /// Nil unless they were saved for just these versions.
+  func columns(of form: String, versions: Digest) throws -> [AnswerTable.Column]? {
+    guard let kept: JSONValue = try sql.value("columns of \(form)"),
+      try kept.get("versions") == versions
+    else { return nil }
+    return try (kept.get("columns") as [[String]]).map {
+      AnswerTable.Column(field: $0[0], label: $0[1])
+    }
+  }
 
   func tallies(_ filter: ReportFilter) throws -> [AnswerTable.Tally] {
     let conditions = Conditions(reports: filter)
@@ -98,6 +121,5 @@ struct IndexReader {
     }
   }
 
-  /// Hex has nothing in it that SQL or a JSON path could take for its own.
   private static func path(of field: String) -> String { "$.\"\(IndexEntry.key(of: field))\"" }
 }

@@ -16,7 +16,7 @@ enum IndexSchema {
   }
 
   /// Flags and labels can differ from one release to the next, and in an app that runs no XForms.
-  static func edition(runsXForms: Bool) -> String { "2 \(AppVersion.current) \(runsXForms)" }
+  static func edition(runsXForms: Bool) -> String { "3 \(AppVersion.current) \(runsXForms)" }
 
   /// Coordinates are in millionths of a degree. `review` is null for a report with no revision.
   static let script = """
@@ -24,14 +24,17 @@ enum IndexSchema {
       number INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE, form TEXT NOT NULL, account TEXT NOT NULL,
       assignment TEXT, received INTEGER NOT NULL, revision INTEGER, review TEXT, flags INTEGER NOT NULL,
       missing INTEGER NOT NULL, photos INTEGER NOT NULL, picture BLOB, lat INTEGER, lon INTEGER,
-      position INTEGER NOT NULL, filled_by TEXT NOT NULL, name TEXT);
+      position INTEGER NOT NULL, filled_by TEXT NOT NULL, name TEXT, filled_day INTEGER);
+    -- What the report was read from, and its flags with what they follow from.
+    CREATE TABLE readings (number INTEGER PRIMARY KEY, stamp BLOB NOT NULL, basis BLOB, faults TEXT NOT NULL);
     CREATE INDEX arrivals ON reports (form, received);
     CREATE INDEX answered ON reports (assignment);
-    -- `cells` has, under the hex of each field's name, what it sorts by and then each text shown.
+    -- `cells` has, under a key for each question, what it sorts by and then each text shown.
     CREATE TABLE answers (number INTEGER PRIMARY KEY, cells TEXT NOT NULL);
-    CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = 'unicode61 remove_diacritics 2', columnsize = 0);
+    -- The text is folded, and has nothing but words and spaces.
+    CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = 'ascii', columnsize = 0);
     -- Reports that are still to be indexed, or indexed again.
-    CREATE TABLE stale (id BLOB PRIMARY KEY) WITHOUT ROWID;
+    CREATE TABLE stale (form TEXT, id BLOB, PRIMARY KEY (form, id)) WITHOUT ROWID;
     CREATE TABLE people (account TEXT PRIMARY KEY, person TEXT NOT NULL) WITHOUT ROWID;
     CREATE TABLE plan (
       id TEXT PRIMARY KEY, account TEXT NOT NULL, form TEXT NOT NULL, title TEXT, due INTEGER,

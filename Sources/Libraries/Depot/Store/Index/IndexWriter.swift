@@ -10,19 +10,32 @@ struct IndexWriter {
 
   func save(cursor: String) throws { try sql.set("cursor", to: cursor) }
 
+  func save(_ columns: [AnswerTable.Column], of form: String, versions: Digest) throws {
+    let kept = JSONValue.record([
+      "versions": versions, "columns": columns.map { [$0.field, $0.label] },
+    ])
+    try sql.set("columns of \(form)", to: kept)
+  }
+
   func empty() throws {
-    for table in ["reports", "answers", "words", "stale", "people", "plan", "plan_cells"] {
+    for table in [
+      "reports", "readings", "answers", "words", "stale", "people", "plan", "plan_cells",
+    ] {
       try sql.execute("DELETE FROM \(table)")
     }
   }
 
-  func markStale(_ id: ReportID) throws {
-    try sql.run("INSERT OR IGNORE INTO stale (id) VALUES (?)", id)
+  func markStale(_ id: ReportID, on form: String) throws {
+    try sql.run("INSERT OR IGNORE INTO stale (form, id) VALUES (?, ?)", form, id)
   }
 
-  func takeStale(_ count: Int) throws -> [ReportID] {
-    try sql.all("DELETE FROM stale WHERE id IN (SELECT id FROM stale LIMIT ?) RETURNING id", count)
-    { try $0.get("id") }
+  func takeStale(_ count: Int, on form: String?) throws -> [ReportID] {
+    try sql.all(
+      """
+      DELETE FROM stale WHERE (form, id) IN (
+        SELECT form, id FROM stale WHERE \(form == nil ? "?1 IS NULL" : "form = ?1") LIMIT ?2) RETURNING id
+      """, form, count
+    ) { try $0.get("id") }
   }
 
   /// Its reports are found by that name, so a new one makes them stale.
@@ -32,7 +45,8 @@ struct IndexWriter {
       account.name, account.person)
     if count > 0 {
       try sql.run(
-        "INSERT OR IGNORE INTO stale (id) SELECT id FROM reports WHERE account = ?", account.name)
+        "INSERT OR IGNORE INTO stale (form, id) SELECT form, id FROM reports WHERE account = ?",
+        account.name)
     }
   }
 
@@ -53,7 +67,8 @@ struct IndexWriter {
         value.matchKey, job.id, value)
     }
     try sql.run(
-      "INSERT OR IGNORE INTO stale (id) SELECT id FROM reports WHERE assignment = ?", job.id)
+      "INSERT OR IGNORE INTO stale (form, id) SELECT form, id FROM reports WHERE assignment = ?",
+      job.id)
   }
 
   /// Every page with a filter needs these, so they are worked out when the plan changes.
@@ -93,9 +108,17 @@ struct IndexWriter {
       try $0.get("number")
     }
     for number in numbers {
+      try sql.run("DELETE FROM readings WHERE number = ?", number)
       try sql.run("DELETE FROM answers WHERE number = ?", number)
       try sql.run("DELETE FROM words WHERE rowid = ?", number)
     }
+  }
+
+  /// For a report of which only the review or the arrival of a photo is new.
+  func update(_ report: DepotReport, position: Int) throws {
+    try sql.run(
+      "UPDATE reports SET review = ?, missing = ?, position = ? WHERE id = ?",
+      report.revision == nil ? nil : report.review, report.missingPhotoCount, position, report.id)
   }
 
   /// - Parameter position: The length of the ledger that it was read at.
@@ -103,15 +126,19 @@ struct IndexWriter {
     let report = entry.report
     let number = try sql.insert(
       """
-      INSERT INTO reports (id, form, account, assignment, received, revision, review, flags, missing, photos, picture, lat, lon, position, filled_by, name)
-      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
+      INSERT INTO reports (id, form, account, assignment, received, revision, review, flags, missing, photos, picture, lat, lon, position, filled_by, name, filled_day)
+      VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
       """, report.id, report.formID, report.account, report.assignmentID, report.received,
       report.revision,
-      report.revision == nil ? nil : report.review, entry.flagCount, report.missingPhotoCount,
+      report.revision == nil ? nil : report.review, entry.flags.faults.count,
+      report.missingPhotoCount,
       entry.photoCount, entry.picture,
       entry.position?.latitude.millionths, entry.position?.longitude.millionths, position,
-      report.filledBy, report.name)
-    try sql.run("INSERT INTO answers (number, cells) VALUES (?, ?)", number, entry.cells.json)
+      report.filledBy, report.name, entry.filledDay?.daysSince1970)
+    try sql.run(
+      "INSERT INTO readings (number, stamp, basis, faults) VALUES (?, ?, ?, ?)", number,
+      entry.stamp, entry.flags.basis, entry.flags.faults.json)
+    try sql.run("INSERT INTO answers (number, cells) VALUES (?, ?)", number, entry.cells)
     try sql.run("INSERT INTO words (rowid, text) VALUES (?, ?)", number, entry.words)
   }
 }

@@ -4,14 +4,16 @@ import SatchelStorage
 /// What has changed since a position in the ledger, for the index.
 extension DepotReadTransaction {
   /// A new version of a form can change how its reports are shown, and a photo can be lost later.
-  func forEachReportID(changedSince position: Int, _ body: (ReportID) throws -> Void) throws {
+  func forEachReportID(
+    changedSince position: Int, _ body: (ReportID, _ form: String) throws -> Void
+  ) throws {
     try reader.forEach(
       """
-      SELECT id FROM reports WHERE changed >= ?1 OR form IN (SELECT id FROM forms WHERE changed >= ?1)
-      UNION ALL SELECT report FROM report_photos CROSS JOIN holdings USING (account, hash)
-        WHERE missing = 1 AND holdings.changed >= ?1
+      SELECT id, form FROM reports WHERE changed >= ?1 OR form IN (SELECT id FROM forms WHERE changed >= ?1)
+      UNION ALL SELECT id, form FROM report_photos CROSS JOIN holdings USING (account, hash)
+        CROSS JOIN reports ON id = report WHERE missing = 1 AND holdings.changed >= ?1
       """, position
-    ) { try body($0.get("id")) }
+    ) { try body($0.get("id"), $0.get("form")) }
   }
 
   func forEachAssignmentID(changedSince position: Int, _ body: (String) throws -> Void) throws {

@@ -86,7 +86,10 @@ extension DepotWriteTransaction {
     of report: ReportID, account: String, signed: SignedLine, arrived: Int, entry: Int
   ) throws {
     try writer.run(
-      "INSERT INTO erasures (id, account, arrived, changed, signature, line) VALUES (?, ?, ?, ?, ?, ?)",
+      """
+      INSERT INTO erasures (id, account, arrived, changed, signature, line, form)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, (SELECT form FROM reports WHERE id = ?1))
+      """,
       report, account, arrived, entry, signed.signature, signed.line)
   }
 

@@ -59,6 +59,16 @@ extension DepotReadTransaction {
     ).sorted { $0.number < $1.number }
   }
 
+  /// Those with a version that waits for a person.
+  func reportsAwaitingDecision(on form: String?) throws -> [ReportID] {
+    try reader.all(
+      """
+      SELECT DISTINCT report FROM operations INDEXED BY review WHERE \(Self.awaitsDecision)
+        AND (?1 IS NULL OR ?1 = (SELECT form FROM reports WHERE id = report)) ORDER BY report
+      """, form
+    ) { try $0.get("report") }
+  }
+
   func hasDisplaced(_ hash: Digest) throws -> Bool {
     try reader.exists("SELECT 1 FROM displaced WHERE hash = ?", hash)
   }
@@ -193,4 +203,5 @@ extension DepotWriteTransaction {
       record.hash, record.json.line,
       changed)
   }
+
 }

@@ -29,18 +29,29 @@ extension DepotReadTransaction {
   /// A report's files, each with the account that delivers it: its own, those that an app sent
   /// afterwards, and those of the same submission that came through another device.
   func files(of operation: ReportOperation) throws -> [(photo: Photo, account: String)] {
-    var files = try allPhotos(of: operation).map { ($0, operation.author.account) }
-    for copy in operation.isFromPhone ? try duplicateHeads(beside: operation.reportID) : [] {
-      for photo in copy.photos.withoutSubmission {
-        guard let index = files.firstIndex(where: { $0.0.sha256 == photo.sha256 }) else {
-          files.append((photo, copy.author.account))
-          continue
-        }
-        // The first device may be lost before it has delivered the photo.
-        if try !holds(photo.sha256, for: files[index].1) { files[index].1 = copy.author.account }
+    let account = operation.author.account
+    var files = operation.photos.withoutSubmission.map { ($0, account) }
+    for further in try furtherFiles(
+      of: operation.reportID, by: account, isFromPhone: operation.isFromPhone)
+    {
+      guard let index = files.firstIndex(where: { $0.0.sha256 == further.photo.sha256 }) else {
+        files.append(further)
+        continue
       }
+      // The first device may be lost before it has delivered the photo.
+      if try !holds(further.photo.sha256, for: files[index].1) { files[index].1 = further.account }
     }
     return files
+  }
+
+  /// Those that are in no operation of its own.
+  func furtherFiles(of report: ReportID, by account: String, isFromPhone: Bool) throws -> [(
+    photo: Photo, account: String
+  )] {
+    let uploaded = try uploads(to: report).map { (try $0.record().photo, account) }
+    let copies = isFromPhone ? try duplicateHeads(beside: report) : []
+    return uploaded
+      + copies.flatMap { copy in copy.photos.withoutSubmission.map { ($0, copy.author.account) } }
   }
 
   /// The heads of the duplicates that repeat one of its submissions. They need not be its own duplicates,
@@ -121,21 +132,16 @@ extension DepotReadTransaction {
     }
   }
 
-  func hasForwarded(_ file: Digest, of submission: Digest, to server: Digest) throws -> Bool {
+  func hasForwarded(_ file: Digest, of submission: Digest, to server: Digest?) throws -> Bool {
     try reader.exists(
       "SELECT 1 FROM forwarded WHERE server = ? AND submission = ? AND file = ?", server,
       submission, file)
   }
 
-  /// The reports that phones began, without duplicates and void ones, in the order of their arrival.
-  func reportsFromPhones(on form: String?) throws -> [ReportID] {
-    try reader.all(
-      """
-      SELECT id FROM submissions CROSS JOIN reports ON reports.id = report
-      WHERE head IS NOT NULL AND duplicate_of IS NULL AND review IS NOT 'void' AND (?1 IS NULL OR form = ?1)
-      GROUP BY id ORDER BY min(operation)
-      """, form
-    ) { try $0.get("id") }
+  /// - Parameter server: Nil for any.
+  func hasForwarded(_ report: ReportID, to server: Digest?) throws -> Bool {
+    try reader.exists(
+      "SELECT 1 FROM forwarded WHERE report = ?1 AND (?2 IS NULL OR server = ?2)", report, server)
   }
 }
 
@@ -172,11 +178,13 @@ extension DepotWriteTransaction {
       changed, report)
   }
 
-  func noteForwarded(_ files: [Digest], of submission: Digest, to server: Digest) throws {
+  func noteForwarded(
+    _ files: [Digest], of submission: Digest, in report: ReportID, to server: Digest
+  ) throws {
     for file in files {
       try writer.run(
-        "INSERT OR IGNORE INTO forwarded (server, submission, file) VALUES (?, ?, ?)", server,
-        submission, file)
+        "INSERT OR IGNORE INTO forwarded (server, submission, file, report) VALUES (?, ?, ?, ?)",
+        server, submission, file, report)
     }
   }
 }

@@ -6,7 +6,7 @@ import SatchelPlatform
 package struct ForwardResult: Sendable {
   package struct Problem: Sendable {
     package let reportID: ReportID
-    /// Nil for a correction, which has no XML.
+    /// Nil where it is about the whole report.
     package var instanceID: String?
     /// The server's, if it refused.
     package var status: Int?
@@ -17,15 +17,21 @@ package struct ForwardResult: Sendable {
   /// How many the server had from an earlier run, with all their files.
   package var repeats = 0
   package var problems: [Problem] = []
+  /// The reports that are rightly not on the server, since they were made void first.
+  package var void: [ReportID] = []
+  /// The forms that no server can take, since they have no XForm, each with its count of reports.
+  package var formsLeftOut: [String: Int] = [:]
 }
 
-/// Sends accepted submissions on to an ODK server, with their original bytes and in order (P6).
+/// Sends accepted reports on to an ODK server, each version in its turn, and names all that it leaves out (P6).
 package final class Forwarder {
   private let forwarding: Forwarding
   private let address: ODKAddress
   private let server: ODKServer
   private let environment: Environment
   private var result = ForwardResult()
+  /// Those that the server will take nothing of. Each is named once.
+  private var refusedForms = Set<String>()
 
   package init(
     _ forwarding: Forwarding, to address: ODKAddress, backoff: Backoff, _ environment: Environment
@@ -39,69 +45,103 @@ package final class Forwarder {
   /// It fails only if the server does before anything has been sent.
   package func forward(onlyForm form: String? = nil) throws -> ForwardResult {
     result = ForwardResult()
-    let reports = try forwarding.reports(on: form)
-    for (index, id) in reports.enumerated() {
+    refusedForms = []
+    let (reports, waiting) = try forwarding.reports(on: form)
+    let xforms = try forwarding.formsWithXForm()
+    for (index, report) in reports.enumerated() where !refusedForms.contains(report.form) {
       try environment.report(
         ProgressEvent("Forwarding", done: index, of: reports.count, countsBytes: false))
-      do { try forward(id) } catch let error as SatchelError
-        where result.sent > 0 && error.code != .cancelled
+      guard xforms.contains(report.form) else {
+        result.formsLeftOut[report.form, default: 0] += 1
+        continue
+      }
+      do { try forward(report.id) } catch let error as SatchelError
+        where error.code == .storeDamaged
       {
-        let left = (reports.count - index).counted("report")
-        result.problems.append(
-          .init(reportID: id, error: error.located(in: "It stopped with \(left) to go")))
+        note(error, on: report.id)
+      } catch let error as SatchelError where result.sent > 0 && error.code != .cancelled {
+        note(
+          error.located(in: "It stopped with \((reports.count - index).counted("report")) to go"),
+          on: report.id)
         break
       }
     }
+    for id in waiting { note(Omission.undecided, on: id) }
     return result
   }
 
   private func forward(_ id: ReportID) throws {
-    let report = try forwarding.report(id, for: address.hash)
-    var isBlocked = false
-    for item in report.items {
-      func note(_ error: SatchelError, status: Int? = nil) {
-        result.problems.append(
-          .init(reportID: id, instanceID: item.instanceID, status: status, error: error))
+    switch try forwarding.report(id, for: address.hash) {
+    case .gone: break
+    case .void(wasSent: true): note(Omission.voidSinceSent, on: id)
+    case .void(wasSent: false): result.void.append(id)
+    case .items(let items, let form):
+      guard !address.isKobo || form.form.root.field(at: "formhub.uuid") != nil else {
+        refusedForms.insert(form.formID)
+        return note(Omission.notKobos(form.formID), on: id)
       }
-      if item.isKnown, item.files.isEmpty, item.absent.isEmpty {
-        result.repeats += 1
-        continue
+      var isBlocked = false
+      for item in items where !refusedForms.contains(form.formID) {
+        if item.isKnown, item.files.isEmpty, item.absent.isEmpty {
+          result.repeats += 1
+        } else if isBlocked {
+          note(Omission.editOfUnsent, on: id, item)
+        } else if try !forward(item, of: id, on: form.formID) {
+          isBlocked = true
+        }
       }
-      guard !isBlocked else {
-        note(
-          SatchelError(
-            .notForwarded, "It edits a submission that was not sent.",
-            hint: "Settle that one first."))
-        continue
-      }
-      if !item.absent.isEmpty { note(Self.waiting(for: item.absent)) }
-      isBlocked = item.absent.contains(item.xml)
-      guard !isBlocked, !item.isKnown || !item.files.isEmpty else { continue }
-      do {
-        try send(item)
-        result.sent += 1
-      } catch let refusal as ODKServer.Refusal {
-        note(refusal.error, status: refusal.status)
-        isBlocked = !item.isKnown
-      } catch let error as SatchelError where error.code == .photoUnreadable {
-        note(error)
-        isBlocked = !item.isKnown
-      }
-    }
-    if let revision = report.correction {
-      result.problems.append(.init(reportID: id, error: Self.uncarried(revision)))
     }
   }
 
+  /// Returns whether the server has its XML now, so that an edit can follow.
+  private func forward(_ item: Forwarding.Item, of id: ReportID, on form: String) throws -> Bool {
+    guard !address.isKobo || item.name.deprecatedID == nil else {
+      note(Omission.editAtKobo, on: id, item)
+      return false
+    }
+    if !item.absent.isEmpty { note(Omission.waiting(for: item.absent), on: id, item) }
+    guard !item.lacksXML else { return false }
+    guard !item.isKnown || !item.files.isEmpty else { return true }
+    do {
+      let room = try server.postBytes()
+      // Reaching the server can take long, and a person may have made the report void meanwhile.
+      guard try forwarding.counts(id) else {
+        if !result.void.contains(id) { result.void.append(id) }
+        return true
+      }
+      try send(item, inPostsOf: room)
+      result.sent += 1
+      return true
+    } catch let refusal as ODKServer.Refusal {
+      if refusal.isOfForm { refusedForms.insert(form) }
+      let error =
+        refusal.isOfForm
+        ? refusal.error.located(in: "No report on the form \(form) was sent") : refusal.error
+      note(error, on: id, item, status: refusal.status)
+    } catch let error as SatchelError
+      where [.photoUnreadable, .inputInvalid, .schemaUnsupported].contains(error.code)
+    {
+      note(error, on: id, item)
+    }
+    return item.isKnown
+  }
+
+  private func note(
+    _ error: SatchelError, on id: ReportID, _ item: Forwarding.Item? = nil, status: Int? = nil
+  ) {
+    result.problems.append(
+      .init(reportID: id, instanceID: item?.name.instanceID, status: status, error: error))
+  }
+
   /// Each POST is remembered by itself, so that a large submission goes on from where it stopped.
-  private func send(_ item: Forwarding.Item) throws {
-    let xml = try forwarding.open(item.xml)
-    let posts = Self.split(item.files, room: try server.postBytes() - xml.size)
+  private func send(_ item: Forwarding.Item, inPostsOf bytes: Int) throws {
+    let xml = try forwarding.xml(of: item)
+    let posts = Self.split(item.files, room: bytes - xml.size)
     for (index, files) in posts.enumerated() {
       try server.post(
         xml, with: files.map { ($0.name, $0.mediaType, try forwarding.open($0)) },
         isLast: index == posts.count - 1)
-      try forwarding.note([item.xml] + files, of: item, takenBy: address.hash)
+      try forwarding.note(files, of: item, takenBy: address.hash)
     }
   }
 
@@ -123,17 +163,36 @@ package final class Forwarder {
     return posts
   }
 
-  private static func waiting(for files: [Photo]) -> SatchelError {
-    let names = files.map(\.name).joined(separator: ", ").abridged(to: 300)
-    return SatchelError(
-      .notForwarded, "These of its files have not reached the depot: \(names).",
-      hint: "Forward again once a stick has brought them.")
+}
+
+/// Why something is not on the server.
+private enum Omission {
+  static let undecided = error(
+    "A version of it waits for a decision, and was not sent.", "Decide on it, and forward again.")
+  static let voidSinceSent = error(
+    "It has been made void since it was sent, and the server still has it.",
+    "Reject or delete it there.")
+  static let editOfUnsent = error(
+    "It edits a submission that was not sent.", "Settle that one first.")
+  static let editAtKobo = error(
+    "It is an edit, and Kobo takes none from a data collector.",
+    "Make the same change on the server.")
+
+  static func notKobos(_ form: String) -> SatchelError {
+    error(
+      "No report on the form \(form) was sent. Kobo takes submissions only on the XForm that it has made itself.",
+      "Deploy the form at Kobo, download its XML there, and add that here. Reports on that form can be forwarded."
+    )
   }
 
-  private static func uncarried(_ revision: Int) -> SatchelError {
-    SatchelError(
-      .notForwarded,
-      "Revision \(revision) is a correction that was made in Satchel, so there is no XML of it to send.",
-      hint: "Make the same correction on the server.")
+  static func waiting(for files: [Photo]) -> SatchelError {
+    let names = files.map(\.name).joined(separator: ", ").abridged(to: 300)
+    return error(
+      "These of its files have not reached the depot: \(names).",
+      "Forward again once a stick has brought them.")
+  }
+
+  private static func error(_ message: String, _ hint: String) -> SatchelError {
+    SatchelError(.notForwarded, message, hint: hint)
   }
 }

@@ -23,6 +23,8 @@ package struct ODKAddress: Sendable, CustomStringConvertible {
     self.authorities = authorities
   }
 
+  var isKobo: Bool { steps.dropLast().last == "collector" }
+
   var submissionURL: String { base + "/submission" }
 
   /// What has been sent is remembered under this. Two accounts at Kobo differ only in their tokens.

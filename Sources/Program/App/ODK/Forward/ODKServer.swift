@@ -12,6 +12,9 @@ final class ODKServer {
   struct Refusal: Error {
     let status: Int
     let error: SatchelError
+
+    /// Central's answer to a token that is good, but not for this form.
+    var isOfForm: Bool { status == 401 }
   }
 
   static let mostFilesInPost = 100
@@ -60,7 +63,7 @@ final class ODKServer {
         JoinedSource(pieces), to: { _ in }, progress: { _ in try environment.stopIfCancelled() })
     }
     guard ![201, 202].contains(reply.status) else { return }
-    guard (400..<500).contains(reply.status), ![401, 407].contains(reply.status) else {
+    guard (400..<500).contains(reply.status), reply.status != 407 else {
       throw failure(for: reply)
     }
     throw Refusal(
@@ -71,7 +74,8 @@ final class ODKServer {
   }
 
   private static let advice = [
-    403: "Give this token access to the form.",
+    401: "Give this token access to the form.",
+    403: "Check the token, and give it access to the form.",
     404:
       "The server may lack this version of the form, or the submission that this one edits. Publish the form there.",
     409:

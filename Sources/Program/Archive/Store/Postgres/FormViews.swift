@@ -1,18 +1,35 @@
 import SatchelCore
+import SatchelDepot
 
 /// Makes and extends the views in the schema `forms`. A person's text reaches their SQL only as
 /// libpq has quoted it.
 struct FormViews {
-  private let connection: PostgresConnection
+  let connection: PostgresConnection
+  /// Runs its argument in a transaction that holds the lock on the schema.
+  let changingSchema: (() throws -> Void) throws -> Void
 
-  init(_ connection: PostgresConnection) { self.connection = connection }
+  func refresh(_ forms: LoadedForms, atDepot depot: Int) throws {
+    let viewed = Set<Digest>(
+      try connection.all("SELECT hash FROM viewed_forms") { try $0.get("hash") })
+    // The newest version is looked at each time, for the plan's new columns and for a view that was dropped.
+    let due = forms.catalog.entries.filter { entry in
+      !viewed.contains(entry.form.hash)
+        || forms.catalog.versions(of: entry.formID).last?.form === entry.form
+    }
+    // Until its XForm has come, the types of a form's calculations are not known.
+    let outlines = due.filter { forms.logic(of: $0).obstacle == nil }.map {
+      forms.outline(of: $0.form, .bare)
+    }
 
-  /// The caller holds the lock on the schema.
-  func refresh(_ forms: [Form], atDepot depot: Int) throws {
-    let planColumns = try planColumns(atDepot: depot)
-    for form in forms {
-      for layout in ViewLayout.all(of: form, planColumns: planColumns[form.id] ?? []) {
-        try refresh(layout)
+    try changingSchema {
+      // Replacing a view waits for every query that is reading it.
+      try connection.execute("SET LOCAL lock_timeout = '10s'")
+      let planColumns = try planColumns(atDepot: depot)
+      for outline in outlines {
+        try ViewLayout.all(of: outline, planColumns: planColumns[outline.form.id] ?? []).forEach(
+          refresh)
+        try connection.run(
+          "INSERT INTO viewed_forms (hash) VALUES (?1) ON CONFLICT DO NOTHING", outline.form.hash)
       }
     }
   }
@@ -53,16 +70,23 @@ struct FormViews {
     throws -> String
   {
     func value(at path: [String], in source: String) throws -> String {
-      try ([source] + path.map(connection.literal)).joined(separator: " -> ")
+      "\(source) #> ARRAY[\(try path.map(connection.literal).joined(separator: ", "))]"
     }
-    var answers = "heads.answers"
-    var tables = ["satchel.heads"]
+
+    // Each use of the stored answers would unpack them again, so they are taken out once.
+    var answers = "report.answers"
+    var tables = [
+      "satchel.heads", "LATERAL (SELECT heads.answers #> '{}' AS answers OFFSET 0) AS report",
+    ]
     var numbers: [String] = []
+    var keys = ["heads.report_id::text"]
     for (depth, path) in layout.repeats.enumerated() {
       let list = "satchel.as_entries(\(try value(at: path, in: answers)))"
       tables.append("jsonb_array_elements(\(list)) WITH ORDINALITY AS entry\(depth) (item, number)")
       answers = "entry\(depth).item"
       numbers.append("entry\(depth).number")
+      let opening = try connection.literal("/\(path.joined(separator: "/"))[")
+      keys.append("\(keys[depth]) || \(opening) || entry\(depth).number || ']'")
     }
     var selected = ViewLayout.commonColumns.map { "heads.\($0)" }
     if !numbers.isEmpty {
@@ -70,10 +94,15 @@ struct FormViews {
     }
     selected.append("\(answers) AS answers")
     for column in columns {
-      let source = try value(at: column.path, in: column.isOfPlan ? "heads.plan" : answers)
-      selected.append(
-        "satchel.as_\(column.kind.rawValue)(\(source)) AS \(try connection.identifier(column.name))"
-      )
+      let expression =
+        switch (column.source, column.path[0]) {
+        case (.own, "key"): keys[keys.count - 1]
+        case (.own, "parent_key"): keys[keys.count - 2]
+        case (.own, let name): "heads.\(try connection.identifier(name))"
+        case (let source, _):
+          "satchel.as_\(column.kind.rawValue)(\(try value(at: column.path, in: source == .plan ? "heads.plan" : answers)))"
+        }
+      selected.append("\(expression) AS \(try connection.identifier(column.name))")
     }
     return """
       CREATE OR REPLACE VIEW forms.\(try connection.identifier(name)) AS

@@ -65,7 +65,7 @@ final class PostgresDatabase: ArchiveDatabase {
   /// Deleting a row leaves its bytes in the table's file, so the tables with content are written anew.
   func scrub() throws {
     try waitForOlderReaders()
-    let tables = "operations, notes, assignments"
+    let tables = "operations, notes, assignments, readings"
     try connection.execute("SET lock_timeout = '10s'")
     defer { try? connection.execute("RESET lock_timeout") }
     try connection.execute("VACUUM (FULL, ANALYZE) \(tables)")
@@ -96,13 +96,7 @@ final class PostgresDatabase: ArchiveDatabase {
       hint: "Let it end.")
   }
 
-  func refreshViews(of forms: [Form], atDepot depot: Int) throws {
-    try changingSchema {
-      // Replacing a view waits for every query that is reading it.
-      try connection.execute("SET LOCAL lock_timeout = '10s'")
-      try FormViews(connection).refresh(forms, atDepot: depot)
-    }
-  }
+  var views: FormViews? { FormViews(connection: connection, changingSchema: changingSchema) }
 
   /// The server keeps its own files whole, and the check reads every row.
   func checkIntegrity(_ result: inout CheckResult) {}

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelFormat
 
 /// The columns of one view: a form's, or one of its repeats'.
 ///
@@ -8,16 +9,23 @@ import SatchelCrypto
 struct ViewLayout {
   struct Column: JSONConvertible {
     /// Each has a function of its name in the schema.
-    enum Kind: String, JSONConvertible { case text, boolean, number, integer, list, date, time }
+    enum Kind: String, JSONConvertible {
+      case text, boolean, number, integer, list, date, time, clock
+    }
+    /// What its path leads into.
+    enum Source { case answers, plan, own }
 
     var name = ""
     let path: [String]
     let kind: Kind
-    /// Whether the path leads into the assignment, and not the answers.
-    var isOfPlan = false
+    var source = Source.answers
 
-    var source: JSONValue { [path.json, kind.json, isOfPlan.json] }
-    var json: JSONValue { .record(["name": name, "path": path, "kind": kind, "plan": isOfPlan]) }
+    var identity: JSONValue { [path.json, kind.json, "\(source)".json] }
+    var json: JSONValue {
+      .record([
+        "name": name, "path": path, "kind": kind, "plan": source == .plan, "own": source == .own,
+      ])
+    }
   }
 
   /// Those that every view starts with.
@@ -26,11 +34,14 @@ struct ViewLayout {
     "author", "device_time", "received", "revised", "review", "reviewed_by", "review_reason",
     "latitude", "longitude", "photos",
   ]
+  /// These follow the questions, and give way to one of the same name.
+  private static let laterColumns = [
+    "instance_id", "xform_version", "filled_by", "filled_at", "flags",
+  ]
   private static let reservedNames = Set(commonColumns + ["entry", "answers"])
   /// PostgreSQL allows 1,600. The column `answers` has what is beyond them.
   private static let maxColumns = 1500
   private static let maxPlanColumns = 100
-  private static let maxRepeats = 200
 
   let formID: String
   /// The path to each repeat on the way, from the one before. Empty for the form's own view.
@@ -41,44 +52,46 @@ struct ViewLayout {
   var title: String { ([formID] + repeats.joined()).joined(separator: "_") }
 
   /// The views that one version of a form needs. Their columns have no names yet.
-  static func all(of form: Form, planColumns: [String]) -> [ViewLayout] {
+  static func all(of outline: FormOutline, planColumns: [String]) -> [ViewLayout] {
     let plan =
       [
-        Column(path: ["title"], kind: .text, isOfPlan: true),
-        Column(path: ["due"], kind: .date, isOfPlan: true),
+        Column(path: ["title"], kind: .text, source: .plan),
+        Column(path: ["due"], kind: .date, source: .plan),
       ]
-      + planColumns.map {
-        Column(path: ["details", $0], kind: .text, isOfPlan: true)
+      + planColumns.map { Column(path: ["details", $0], kind: .text, source: .plan) }
+    let tables = TableLayout([outline]).tables
+    var views: [ViewLayout] = []
+    for table in tables {
+      let repeats =
+        table.parent.map { views[$0].repeats + [tables[$0].columns[$1].path.map(\.withoutNul)] }
+        ?? []
+      let own = (laterColumns + (repeats.isEmpty ? [] : ["key", "parent_key"])).map {
+        Column(path: [$0], kind: .text, source: .own)
       }
-    func views(of group: FormField, in repeats: [[String]]) -> [ViewLayout] {
-      var own = ViewLayout(formID: form.id, repeats: repeats, columns: [])
-      var inner: [ViewLayout] = []
-      for field in group.leaves where field.types != ["null"] {
-        let path = field.path.map(\.withoutNul)
-        if let entry = field.entry, entry.isGroup {
-          inner += views(of: entry, in: repeats + [path])
-        } else {
-          own.columns.append(Column(path: path, kind: kind(of: field)))
-        }
-      }
-      own.columns = plan + own.columns
-      return [own] + inner
+      views.append(
+        ViewLayout(
+          formID: outline.form.id, repeats: repeats,
+          columns: plan + table.columns.flatMap(columns) + own))
     }
-    return Array(views(of: form.root, in: []).prefix(1 + maxRepeats))
+    return views
   }
 
   /// These columns, and then those of its own that they lack, each with a name.
   func columns(after existing: [Column]) -> [Column] {
     var all = existing
-    var sources = Set(existing.map(\.source))
+    var known = Set(existing.map(\.identity))
     var names = Self.reservedNames.union(existing.map(\.name))
-    for var column in columns
-    where all.count < Self.maxColumns && sources.insert(column.source).inserted {
-      guard !column.isOfPlan || all.count(where: \.isOfPlan) < Self.maxPlanColumns else { continue }
-      let words = column.isOfPlan ? ["plan"] + column.path.suffix(1) : column.path
-      let title = words.joined(separator: "_")
-      let isReserved = Self.reservedNames.contains(title.lowercased())
-      column.name = Self.name(for: isReserved ? "answers_\(title)" : title, outside: &names)
+    for var column in columns where known.insert(column.identity).inserted {
+      let words = column.source == .plan ? ["plan"] + column.path.suffix(1) : column.path
+      var title = words.joined(separator: "_")
+      switch column.source {
+      case .own: if names.contains(title) { title = "satchel_\(title)" }
+      case _ where all.count >= Self.maxColumns: continue
+      case .plan: if all.count(where: { $0.source == .plan }) >= Self.maxPlanColumns { continue }
+      case .answers:
+        if Self.reservedNames.contains(title.lowercased()) { title = "answers_\(title)" }
+      }
+      column.name = Self.name(for: title, outside: &names)
       all.append(column)
     }
     return all
@@ -100,18 +113,22 @@ struct ViewLayout {
     return name
   }
 
-  private static func kind(of field: FormField) -> Column.Kind {
-    let choices = field.choices.map(\.value)
-    switch (field.types.filter { $0 != "null" }, field.schema["format"]?.string) {
-    case (["integer"], _): return .integer
-    case (["number"], _): return .number
-    case (["boolean"], _): return .boolean
-    case (["array"], _): return .list
-    case (["string"], "date"), ([], "date"): return .date
-    case (["string"], "date-time"), ([], "date-time"): return .time
-    case ([], _) where !choices.isEmpty && choices.allSatisfy { $0.number != nil }: return .number
-    default: return .text
+  private static func columns(for question: TableLayout.Column) -> [Column] {
+    let path = question.path.map(\.withoutNul)
+    let kind: Column.Kind
+    switch question.kind {
+    case .group, .repeating, .note, .instanceID: return []
+    case .point: return question.parts.map { Column(path: path + [$0.withoutNul], kind: .number) }
+    case .text, .unknown, .file, .line, .shape: kind = .text
+    case .integer: kind = .integer
+    case .decimal: kind = .number
+    case .boolean: kind = .boolean
+    case .list: kind = .list
+    case .date: kind = .date
+    case .dateTime: kind = .time
+    case .time: kind = .clock
     }
+    return [Column(path: path, kind: kind)]
   }
 }
 
@@ -119,6 +136,6 @@ extension ViewLayout.Column {
   init(json: JSONValue) throws {
     try self.init(
       name: json.get("name"), path: json.get("path"), kind: json.get("kind"),
-      isOfPlan: json.get("plan"))
+      source: json["own"] == true ? .own : json.get("plan") ? .plan : .answers)
   }
 }

@@ -102,11 +102,13 @@ extension ArchiveWriteTransaction {
     let depot = history.depot
     let histories = "history IN (SELECT number FROM histories WHERE depot = ?1)"
     try sql.run(
-      "INSERT INTO erasures (depot, report, history, notice) VALUES (?1, ?2, ?3, ?4)", depot,
-      report,
-      history.number, notice)
+      """
+      INSERT INTO erasures (depot, report, history, notice, step, form)
+      VALUES (?1, ?2, ?3, ?4, ?5, (SELECT min(form) FROM operations WHERE depot = ?1 AND report = ?2))
+      """, depot, report, history.number, notice, history.step)
     let deletions = [
       "operations WHERE depot = ?1 AND report = ?2",
+      "readings WHERE depot = ?1 AND report = ?2",
       "notes WHERE depot = ?1 AND report = ?2 AND kind <> 'erasure'",
       "reports WHERE \(histories) AND id = ?2",
       "wanted WHERE \(histories) AND report = ?2 AND kind <> 'erasure'",

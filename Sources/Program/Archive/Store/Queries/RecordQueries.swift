@@ -220,7 +220,7 @@ extension ArchiveWriteTransaction {
   }
 
   /// - Parameter changing: The columns to replace in a row that is there. By default, all the `rest`.
-  private func replace(
+  func replace(
     _ rows: [ArchiveSQL.Values], in table: String, key: String, rest: String,
     changing: String? = nil
   ) throws {

@@ -1,53 +1,19 @@
 import SatchelCore
 
-/// A report that has a head, as the ledger leaves it.
-struct KeptHead {
-  let id: ReportID
-  let hash: Digest
-  let revision: Int
-  let received: Timestamp
-  let revised: Timestamp
-  let review: ReviewState
-  /// Nil if it is on another form, or has not arrived.
-  let line: Bytes?
-  let account: String?
-}
-
 extension ArchiveReadTransaction {
   private static let counts = "head IS NOT NULL AND NOT duplicate AND review <> 'void'"
 
   /// A column of a report's head. No join is used, so that the plan needs no statistics.
-  private static func ofHead(_ column: String, where condition: String = "true") -> String {
+  static func ofHead(_ column: String) -> String {
     """
     (SELECT \(column) FROM operations
-      WHERE depot = ?2 AND report = reports.id AND hash = head AND \(condition)) AS \(column)
+      WHERE depot = ?2 AND report = reports.id AND hash = head) AS \(column)
     """
   }
 
   func reportCount(of history: History) throws -> Int {
     try sql.count(
       "SELECT count(*) AS count FROM reports WHERE history = ?1 AND \(Self.counts)", history.number)
-  }
-
-  /// The next page of reports, without duplicates.
-  func heads(of history: History, on form: String, changedAfter step: Int, after last: ReportID?)
-    throws -> [KeptHead]
-  {
-    try sql.all(
-      """
-      SELECT id, head, revision, received, revised, review,
-        \(Self.ofHead("line", where: "form = ?3")), \(Self.ofHead("account"))
-      FROM reports
-      WHERE history = ?1 AND head IS NOT NULL AND NOT duplicate AND step > ?4
-        \(last == nil ? "" : "AND id > ?5")
-      ORDER BY id LIMIT 200
-      """, arguments: [history.number, history.depot, form, step] + (last.map { [$0] } ?? [])
-    ) { row in
-      try KeptHead(
-        id: row.get("id"), hash: row.get("head"), revision: row.get("revision"),
-        received: row.get("received"), revised: row.get("revised"), review: row.get("review"),
-        line: row.optional("line"), account: row.optional("account"))
-    }
   }
 
   func duplicateHeads(of history: History) throws -> [Bytes] {
@@ -66,12 +32,13 @@ extension ArchiveReadTransaction {
     return lines.compactMap { try? ReportOperation(line: $0) }
   }
 
-  func answeredAssignments(of history: History) throws -> Set<String> {
-    let ids: [String?] = try sql.all(
-      "SELECT DISTINCT \(Self.ofHead("assignment")) FROM reports WHERE history = ?1 AND \(Self.counts)",
+  /// - Parameter form: Only by reports on this one.
+  func answeredAssignments(of history: History, on form: String?) throws -> Set<String> {
+    let answers: [(id: String?, form: String?)] = try sql.all(
+      "SELECT DISTINCT \(Self.ofHead("assignment")), \(Self.ofHead("form")) FROM reports WHERE history = ?1 AND \(Self.counts)",
       history.number, history.depot
-    ) { try $0.optional("assignment") }
-    return Set(ids.compactMap { $0 })
+    ) { try ($0.optional("assignment"), $0.optional("form")) }
+    return Set(answers.filter { form == nil || $0.form == form }.compactMap(\.id))
   }
 
   /// How many of the reports that count in one history have no head in another. Erased ones are in neither.

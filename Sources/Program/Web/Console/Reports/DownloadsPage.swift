@@ -15,16 +15,26 @@ struct DownloadsPage: ConsolePart {
   func downloads() throws -> Response {
     let query = ListQuery(request)
     let forms = try depot.forms.catalog()
-    let versions =
-      try query["form"].map { forms.versions(of: try forms.id(matching: $0)) } ?? forms.entries
-    let languages = try Set(versions.flatMap { try depot.forms.logic(of: $0).languages })
-      .subtracting(["default", ""])
+    let form = try query["form"].map(forms.id)
+    let newest = try (form.map { [$0] } ?? forms.options.map(\.value)).compactMap { id in
+      try forms.versions(of: id).last.map(depot.forms.logic)
+    }
+    let languages = Set(newest.flatMap(\.languages)).subtracting(["default", ""])
+    let places =
+      form == nil
+      ? [] : TableLayout(newest.map { $0.outline(.bare) }).places.map { ($0.name, $0.name) }
+    let placeField = Parts.select(
+      tr("A map shows"), name: "place", options: [("", tr("The form’s own place"))] + places)
+    let waitingCount = try depot.tables.waitingCount(on: form)
+    let waiting = tr(
+      "Waiting for a decision: \(waitingCount, "report"). What waits is in no table.")
     let wordings =
       [("", tr("By their names")), ("default", tr("By their labels"))]
       + languages.sorted().map { ($0, tr("By their labels in \($0)")) }
     let formats = [
       ("xlsx", tr("Excel workbook")), ("csv", "CSV"), ("geojson", tr("Map (GeoJSON)")),
-      ("jsonl", "JSON Lines"),
+      ("jsonl", "JSON Lines"), ("dta", "Stata"), ("sav", "SPSS"),
+      ("odk", tr("ODK Central’s zip, for scripts")),
     ]
     let formField =
       query["form"] == nil ? Parts.select(tr("Form"), name: "form", options: forms.options) : ""
@@ -32,8 +42,9 @@ struct DownloadsPage: ConsolePart {
       tr("Download"),
       """
       <p>\(try scope(of: query, forms)) <a href="\(query.link("reports"))">\(tr("Change that"))</a></p>
+      \(if: waitingCount > 0, #"<p>\#(waiting) <a href="review">\#(tr("Decide"))</a></p>"#)
       <div class="panels"><section><h2>\(tr("A table"))</h2><form method="post" action="\(query.link("table"))">
-      <div class="row">\(formField)\(Parts.select(tr("As"), name: "format", options: formats))\(Parts.select(tr("Choices"), name: "labels", options: wordings))</div>
+      <div class="row">\(formField)\(Parts.select(tr("As"), name: "format", options: formats))\(Parts.select(tr("Choices"), name: "labels", options: wordings))\(if: places.count > 1, placeField)</div>
       \(Parts.tick(tr("With the photos, in one zip file"), name: "photos", isOn: true))
       \(Parts.tick(tr("A column of 0 and 1 for each choice"), name: "choices"))\(Parts.tick(tr("With CSV, a file for each repeat"), name: "repeats"))
       \(Parts.tick(tr("The plan’s columns, and its rows with no report"), name: "plan"))
@@ -55,6 +66,8 @@ struct DownloadsPage: ConsolePart {
         query["review"].flatMap(ReviewState.init).map { tr("that are \($0.title.lowercased())") },
         query["from"].map { tr("received from \($0)") },
         query["until"].map { tr("received until \($0)") },
+        query["filledFrom"].map { tr("filled in from \($0)") },
+        query["filledUntil"].map { tr("filled in until \($0)") },
         query["text"].map { tr("with the words “\($0)”") },
         query["flagged"].map { _ in tr("that are flagged") },
         query["missing"].map { _ in tr("with photos missing") },
@@ -65,28 +78,33 @@ struct DownloadsPage: ConsolePart {
   func downloadTable() throws -> Response {
     let form = try request.require("form")
     let format =
-      try request.value("format", expecting: tr("a kind of table"), ExportFormat.init) ?? .csv
+      try request.value("format", expecting: tr("a kind of table"), TableKind.init) ?? .csv
+    // ODK's layout has its photos inside it, and takes none of the other options.
+    let isFixed = format == .odk
     var options = TableOptions()
-    options.labelLanguage = request.filled("labels")
+    options.labelLanguage = isFixed ? nil : request.filled("labels")
     options.splitsChoices = request["choices"] != nil
-    options.splitsRepeats = request["repeats"] != nil && format == .csv
-    options.includesPlan = request["plan"] != nil
+    options.splitsRepeats = format.splitsRepeats || (request["repeats"] != nil && format == .csv)
+    options.includesPlan = request["plan"] != nil && !isFixed
+    options.place = request.filled("place")
     let filter = try downloadFilter()
-    let hasPhotos = request["photos"] != nil
+    let hasPhotos = request["photos"] != nil && !isFixed
+
     func export(to path: Path) throws -> [Warning] {
       try depot.tables.export(
-        of: form, as: format, to: path, photosTo: hasPhotos ? path.folder / "photos" : nil,
+        of: form, as: format.writer, to: path, photosTo: hasPhotos ? path.folder / "photos" : nil,
         filter: filter, options: options
       ).warnings
     }
     guard hasPhotos || options.splitsRepeats else {
-      return try download(form, format.rawValue, write: export)
+      return try download(form, format.fileExtension, write: export)
     }
     return try download(form, "zip") { zip in
       let files = depot.environment.files
       let folder = zip.folder / "contents"
       try files.makeFolders(folder, isPrivate: true)
-      let warnings = try export(to: folder / "\(SafeNames.stem(from: form)).\(format.rawValue)")
+      let warnings = try export(
+        to: folder / "\(SafeNames.stem(from: form)).\(format.fileExtension)")
       try files.write(zip) { sink in
         try withoutActuallyEscaping(sink) { sink in
           let archive = try ArchiveWriter(.zip, modified: depot.environment.now(), sink: sink)

@@ -28,7 +28,7 @@ struct ReportListPage: ConsolePart {
     let total = count(query["review"], of: form, in: tallies)
     let start = try request.number("start") ?? 0
     let table = AnswerGrid(
-      query: query, columns: try depot.forms.columns(of: form),
+      query: query, columns: try office.columns(of: form),
       first: try request.number("column") ?? 0)
     let rows = try office.rows(filter, order: table.order, skipping: start, limit: Parts.pageSize)
     let fields = query.reportFields(

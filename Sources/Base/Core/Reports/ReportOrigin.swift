@@ -1,0 +1,41 @@
+/// Who filled a report in, when, and on what. No later version of the report changes it.
+package struct ReportOrigin: Sendable {
+  /// What ODK calls its first submission. Nil on a form with no XForm.
+  package let instanceID: String?
+  /// As the form's author wrote it, which is the same at every depot.
+  package let formVersion: String
+  package let filledBy: String
+  package let filledAt: LocalTime
+  package let deviceID: PartyID
+  /// How often its answers have changed since.
+  package let editCount: Int
+
+  /// Follows the head's bases back, as far as they are among `others`.
+  package init(
+    of head: ReportOperation, among others: [Digest: ReportOperation], _ catalog: FormCatalog
+  ) {
+    var first = head
+    var editCount = 0
+    while let base = first.base.flatMap({ others[$0.hash] }) {
+      if base.payload != first.payload { editCount += 1 }
+      first = base
+    }
+    let source = catalog[first.formHash]?.source
+    instanceID = source == nil ? first.submission?.instanceID : first.instanceID
+    formVersion = source?.version ?? String(first.schemaVersion)
+    filledBy = first.author.by
+    filledAt = first.timeOfFilling
+    deviceID = first.author.deviceID
+    self.editCount = editCount
+  }
+}
+
+extension ReportOperation {
+  /// Its phone's, or the one that an older form works out, or else one that is made from its report's ID.
+  package var instanceID: String {
+    submission?.instanceID ?? payload["meta"]?["instanceID"]?.string ?? "uuid:\(reportID)"
+  }
+
+  /// What a version that no phone made is called, as an edit of the one before it.
+  package var instanceIDAsEdit: String { "uuid:\(id)" }
+}

@@ -1,0 +1,128 @@
+import SatchelCore
+
+/// Some rows of a worksheet, as XML. Any thread can make them, since no cell names its place.
+struct SheetRows: Sendable {
+  /// What a cell needs beside it, with its row among these and its column.
+  struct Extra {
+    let row: Int
+    let column: Int
+    let text: String
+  }
+
+  static let longTextSheet = "Long text"
+  private static let mostInCell = 32_767
+  private static let dayLength = 86_400_000.0
+
+  private(set) var xml = Bytes()
+  private(set) var count = 0
+  /// Of each column's longest value.
+  private(set) var widths: [Int] = []
+  private(set) var links: [Extra] = []
+  /// Each is too long for a cell, which has only its start.
+  private(set) var longTexts: [Extra] = []
+
+  mutating func add(_ values: [TableValue], asHeadings: Bool = false) {
+    if widths.count < values.count {
+      widths += repeatElement(0, count: values.count - widths.count)
+    }
+    append("<row>")
+    for (column, value) in values.enumerated() {
+      var style = asHeadings ? CellStyle.heading : .text
+      if case .link(_, let target) = value {
+        links.append(Extra(row: count, column: column, text: target))
+        style = .link
+      }
+      let width = addTyped(value.typed) ?? add(text: value.json.plainText, style, column: column)
+      widths[column] = max(widths[column], width)
+    }
+    append("</row>")
+    count += 1
+  }
+
+  /// Returns its width, or nil for what a workbook can hold only as text.
+  private mutating func addTyped(_ value: TableValue.Typed) -> Int? {
+    switch value {
+    case .empty:
+      append("<c/>")
+      return 0
+    case .boolean(let isTrue):
+      append(isTrue ? #"<c t="b"><v>1</v></c>"# : #"<c t="b"><v>0</v></c>"#)
+      return 5
+    case .number(let number) where Self.fitsInCell(number):
+      append("<c><v>")
+      xml += number.literal.utf8
+      append("</v></c>")
+      return number.literal.utf8.count
+    case .day(let day) where day.year > 1900:
+      add(days: Double(day.daysSince1970 + NumberFormat.daysTo1970), .day)
+      return 10
+    case .time(let time) where time.onWall.day.year > 1900:
+      guard let style = CellStyle(timeInZone: time.offsetMinutes) else { return nil }
+      add(
+        days: Double(time.onWall.millisecondsSince1970) / Self.dayLength
+          + Double(NumberFormat.daysTo1970), style)
+      return 26
+    case .timeOfDay(let milliseconds):
+      add(days: Double(milliseconds) / Self.dayLength, .timeOfDay)
+      return 8
+    default: return nil
+    }
+  }
+
+  private mutating func add(days: Double, _ style: CellStyle) {
+    xml += #"<c s="\#(style.number)"><v>\#(days)</v></c>"#.utf8
+  }
+
+  private mutating func add(text whole: String, _ style: CellStyle, column: Int) -> Int {
+    var text = whole
+    if whole.utf8.count > Self.mostInCell, whole.utf16.count > Self.mostInCell {
+      longTexts.append(Extra(row: count, column: column, text: whole))
+      // Not translated: this goes into a file.
+      text =
+        "\(String(whole.unicodeScalars.prefix(200)))… (whole in the sheet \(Self.longTextSheet))"
+    }
+    append(#"<c s=""#)
+    xml += String(style.number).utf8
+    let isPadded = [text.utf8.first, text.utf8.last].contains { ($0 ?? .max) <= UInt8(ascii: " ") }
+    append(
+      isPadded ? #"" t="inlineStr"><is><t xml:space="preserve">"# : #"" t="inlineStr"><is><t>"#)
+    Self.escape(text, to: &xml)
+    append("</t></is></c>")
+    return text.utf8.count
+  }
+
+  private mutating func append(_ markup: StaticString) {
+    markup.withUTF8Buffer { xml.append(contentsOf: $0) }
+  }
+
+  /// What XML cannot hold is written as `_x0001_`, so text that looks like that is escaped too.
+  static func escape(_ text: String, to xml: inout Bytes) {
+    var text = text
+    text.withUTF8 { utf8 in
+      var index = 0
+      while index < utf8.count {
+        switch utf8[index] {
+        case 13, 38, 60, 62: xml += "&#\(utf8[index]);".utf8
+        case 34: xml += "&quot;".utf8
+        case 0..<9, 11, 12, 14..<32: xml += "_x00\(Hex.encode([utf8[index]]))_".utf8
+        case 95 where index + 6 < utf8.count && utf8[index + 1] == 120 && utf8[index + 6] == 95:
+          xml += "_x005F_".utf8
+        case 0xef where utf8[index + 1] == 0xbf && utf8[index + 2] >= 0xbe:
+          xml += (utf8[index + 2] == 0xbe ? "_xFFFE_" : "_xFFFF_").utf8
+          index += 2
+        default: xml.append(utf8[index])
+        }
+        index += 1
+      }
+    }
+  }
+
+  /// A spreadsheet shows 15 digits, so a longer whole number stays whole only as text. A fraction that a
+  /// phone has worked out can have 17, which a cell holds all the same.
+  private static func fitsInCell(_ number: JSONNumber) -> Bool {
+    if let whole = number.int { return whole.magnitude < 1_000_000_000_000_000 }
+    let size = number.double.magnitude
+    let digits = number.significantDigits
+    return digits == 0 || (digits <= 17 && size < 1e15 && size > 1e-300)
+  }
+}
