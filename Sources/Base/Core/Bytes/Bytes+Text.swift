@@ -10,4 +10,6 @@ extension UInt8 {
   package static let carriageReturn = UInt8(ascii: "\r")
 
   package var lowercasedASCII: UInt8 { (65...90).contains(self) ? self + 32 : self }
+
+  package var isVisibleASCII: Bool { self > 32 && self < 127 }
 }

@@ -61,6 +61,11 @@ package struct FormField: Sendable {
     }
   }
 
+  /// Whether some keys, with the position of each entry, lead to a field.
+  package func has(place: [String]) -> Bool {
+    place.reduce(Optional(self)) { field, key in field?.entry ?? field?.child(key) } != nil
+  }
+
   /// Whether it has fields of its own.
   package var isGroup: Bool { schema["properties"]?.object?.members.isEmpty == false }
 

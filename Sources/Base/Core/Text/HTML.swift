@@ -5,7 +5,9 @@ package struct HTML: ExpressibleByStringInterpolation, Sendable {
   package struct StringInterpolation: StringInterpolationProtocol {
     fileprivate var bytes = Bytes()
 
-    package init(literalCapacity: Int, interpolationCount: Int) {}
+    package init(literalCapacity: Int, interpolationCount: Int) {
+      bytes.reserveCapacity(literalCapacity + 32 * interpolationCount)
+    }
     package mutating func appendLiteral(_ markup: StaticString) {
       markup.withUTF8Buffer { bytes += $0 }
     }
@@ -20,7 +22,19 @@ package struct HTML: ExpressibleByStringInterpolation, Sendable {
     }
 
     package mutating func appendInterpolation(_ value: some CustomStringConvertible) {
-      for byte in value.description.utf8 {
+      var text = value.description
+      text.withUTF8 { append(text: $0) }
+    }
+
+    private mutating func append(text: UnsafeBufferPointer<UInt8>) {
+      let isPlain = text.allSatisfy {
+        $0 > UInt8(ascii: ">") ? $0 != 127 : $0 == 32 || ($0 > 39 && $0 < 60)
+      }
+      guard !isPlain else {
+        bytes += text
+        return
+      }
+      for byte in text {
         switch byte {
         case UInt8(ascii: "\""), UInt8(ascii: "&"), UInt8(ascii: "'"), UInt8(ascii: "<"),
           UInt8(ascii: ">"):

@@ -9,24 +9,33 @@ extension StringProtocol {
 }
 
 extension String {
+  /// The same. Most text has none, and asking Unicode is slow.
+  package var trimmed: String {
+    utf8.first?.isVisibleASCII == true && utf8.last?.isVisibleASCII == true
+      ? self : self[...].trimmed
+  }
+
   /// One key for spellings that differ in letter case or spacing. Swift's `==` and hashing
   /// already treat composed and decomposed accents alike.
   package var folded: String {
-    split(whereSeparator: \.isWhitespace).joined(separator: " ").lowercased()
+    guard utf8.allSatisfy(\.isVisibleASCII) else {
+      return split(whereSeparator: \.isWhitespace).joined(separator: " ").lowercased()
+    }
+    return utf8.contains { $0.lowercasedASCII != $0 } ? utf8.map(\.lowercasedASCII).text : self
   }
 
   /// Equality by code points, which JSON asks for.
   @inline(__always)
   package func isIdentical(with other: String) -> Bool {
     // Nearly all that differ are told apart by their lengths, with no call.
-    utf8.count == other.utf8.count && hasSameBytes(as: other)
+    utf8.count == other.utf8.count && self == other && hasSameBytes(as: other)
   }
 
   private func hasSameBytes(as other: String) -> Bool {
     var left = self
     var right = other
     return left.withUTF8 { left in
-      right.withUTF8 { right in left.indices.allSatisfy { left[$0] == right[$0] } }
+      right.withUTF8 { left.elementsEqual($0) }
     }
   }
 
@@ -39,7 +48,7 @@ extension String {
 
   /// Cut to `length` characters, with an ellipsis if anything is left out.
   package func abridged(to length: Int) -> String {
-    dropFirst(length).isEmpty ? self : prefix(length - 1) + "…"
+    utf8.count <= length || dropFirst(length).isEmpty ? self : prefix(length - 1) + "…"
   }
 
   /// " Did you mean `x`?" for the candidate nearest to this word, or nothing if none is near.

@@ -19,7 +19,8 @@ package struct XMLElement: Sendable {
   }
 
   package var text: String {
-    content.reduce("") { if case .text(let text) = $1 { $0 + text } else { $0 } }
+    if content.count == 1, case .text(let text) = content[0] { return text }
+    return content.reduce("") { if case .text(let text) = $1 { $0 + text } else { $0 } }
   }
 
   package subscript(attribute: String) -> String? {
@@ -27,5 +28,8 @@ package struct XMLElement: Sendable {
   }
 
   package func all(_ name: String) -> [XMLElement] { elements.filter { $0.name == name } }
-  package func first(_ name: String) -> XMLElement? { elements.first { $0.name == name } }
+  package func first(_ name: String) -> XMLElement? {
+    for case .element(let element) in content where element.name == name { return element }
+    return nil
+  }
 }

@@ -25,8 +25,9 @@ public struct CalendarDay: Hashable, Comparable, Sendable, CustomStringConvertib
 
   /// Reads a day such as `2027-03-04`.
   public init?(_ text: String) {
+    guard text.utf8.count == 10 else { return nil }
     let bytes = Bytes(text)
-    guard bytes.count == 10, bytes[4] == UInt8(ascii: "-"), bytes[7] == UInt8(ascii: "-"),
+    guard bytes[4] == UInt8(ascii: "-"), bytes[7] == UInt8(ascii: "-"),
       let year = Int(digits: bytes[0..<4]),
       let month = Int(digits: bytes[5..<7]), let day = Int(digits: bytes[8..<10])
     else { return nil }

@@ -13,8 +13,9 @@ public struct Timestamp: Hashable, Comparable, Sendable, CustomStringConvertible
 
   /// Reads an RFC 3339 `date-time`.
   package init?(_ text: String) {
+    guard text.utf8.count > 11 else { return nil }
     let bytes = Bytes(text)
-    guard bytes.count > 11, bytes[10] == UInt8(ascii: "T") || bytes[10] == UInt8(ascii: "t"),
+    guard bytes[10] == UInt8(ascii: "T") || bytes[10] == UInt8(ascii: "t"),
       let day = CalendarDay(Bytes(bytes[..<10]).text), let time = TimeOfDay(bytes[11...])
     else { return nil }
     millisecondsSince1970 = day.daysSince1970 * Self.dayLength + time.milliseconds

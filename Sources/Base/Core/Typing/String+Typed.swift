@@ -32,7 +32,7 @@ extension StringProtocol {
   /// since IDs derive from it.
   package var matchKey: String { withPlainDigits.folded }
 
-  private var isASCII: Bool { utf8.allSatisfy { $0 < 0x80 } }
+  package var isASCII: Bool { utf8.allSatisfy { $0 < 0x80 } }
 }
 
 extension Unicode.Scalar {

@@ -64,9 +64,10 @@ package enum XMLReader {
       xmlSetStructuredErrorFunc(nil) { _, _ in }
       while case let status = xmlTextReaderRead(reader), status != 0 {
         guard status == 1 else { throw broken() }
-        let name = string(xmlTextReaderConstLocalName(reader))
+        var name: String { string(xmlTextReaderConstLocalName(reader)) }
         switch xmlReaderTypes(UInt32(max(0, xmlTextReaderNodeType(reader)))) {
         case XML_READER_TYPE_ELEMENT:
+          let name = name
           try handle(.start(name, Attributes(reader: reader)))
           if xmlTextReaderIsEmptyElement(reader) == 1 { try handle(.end(name)) }
         case XML_READER_TYPE_END_ELEMENT: try handle(.end(name))

@@ -11,7 +11,7 @@ final class Control: @unchecked Sendable {
 
   var kind: Kind
   /// Nil for a group that only gathers questions on the screen.
-  let field: Field?
+  unowned(unsafe) let field: Field?
   var label: Phrase?
   var hint: Phrase?
   /// The words of its appearance, in lower case.
@@ -40,6 +40,23 @@ enum ChoiceSource: Sendable {
     let nodes: XPath
     let value: XPath
     let label: Label
+    /// Its list's ID, and the names of an item and of its value, if it offers all of that list.
+    let wholeList: (id: String, item: String, value: String)?
+
+    init(nodes: XPath, value: XPath, label: Label) {
+      self.nodes = nodes
+      self.value = value
+      self.label = label
+      let list = nodes.call?.function == .randomize ? nodes.operands[0] : nodes
+      guard let path = list.path, case .instance(let id) = path.start, path.steps.count == 2,
+        path.steps.allSatisfy(\.predicates.isEmpty), case .child(let item) = path.steps[1].axis,
+        let column = value.childName
+      else {
+        wholeList = nil
+        return
+      }
+      wholeList = (id, item, column)
+    }
 
     enum Label: Sendable {
       case text(XPath)

@@ -13,12 +13,15 @@ final class Field: @unchecked Sendable {
   }
 
   let name: String
-  private(set) unowned var parent: Field?
+  /// Links that lead up are unchecked, since checking them took a tenth of a report's time. The form holds every field.
+  unowned(unsafe) let parent: Field?
   /// Its place among its parent's children.
   let index: Int
   private(set) var children: [Field] = []
   private var childrenByName: [String: Field] = [:]
 
+  let isAttribute: Bool
+  private var hasElements = false
   var isRepeat = false
   var type = AnswerType.text
   /// Whether its line closes round an area.
@@ -35,7 +38,7 @@ final class Field: @unchecked Sendable {
   /// The longest edge that the author wants for its photo.
   var maxPixels: Int?
   /// Nil if nobody is shown it.
-  weak var control: Control?
+  var control: Control?
 
   /// How many entries a repeat must have.
   var count: XPath?
@@ -59,20 +62,21 @@ final class Field: @unchecked Sendable {
     self.name = name
     self.parent = parent
     index = parent?.children.count ?? 0
+    isAttribute = name.hasPrefix("@")
+    if !isAttribute { parent?.hasElements = true }
     parent?.children.append(self)
     parent?.childrenByName[name] = self
   }
 
   subscript(name: String) -> Field? { childrenByName[name] }
 
-  var isAttribute: Bool { name.hasPrefix("@") }
-  var isGroup: Bool { isRepeat || children.contains { !$0.isAttribute } }
+  var isGroup: Bool { isRepeat || hasElements }
   /// From the document down to itself.
   var lineage: [Field] { (parent?.lineage ?? []) + [self] }
   var descendants: [Field] { children.flatMap { [$0] + $0.descendants } }
   /// Its keys in a report's answers, which leave out the document and the root.
   var path: [String] { lineage.dropFirst(2).map(\.name) }
-  var isInRepeat: Bool { lineage.dropLast().contains(where: \.isRepeat) }
+  var isInRepeat: Bool { parent.map { $0.isRepeat || $0.isInRepeat } ?? false }
   /// Whether the form, and not a person, may give it its value.
   var isComputed: Bool { calculation != nil || metadata != nil || isSetByAction }
 
@@ -120,5 +124,5 @@ struct Action: Sendable {
   }
 
   let kind: Kind
-  unowned let target: Field
+  unowned(unsafe) let target: Field
 }

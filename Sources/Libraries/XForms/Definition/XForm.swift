@@ -82,25 +82,35 @@ package final class XForm: Sendable {
 
   var root: Field { document.children[0] }
 
-  func readsLastReport(_ rule: XPath) -> Bool {
-    rule.hasPart { part in
-      guard case .instance(let id)? = part.path?.start, case .lastSaved = instances[id] else {
-        return false
-      }
-      return true
+  /// Whether an instance has answers, and is no list.
+  func isOfAnswers(instance id: String) -> Bool {
+    switch instances[id] {
+    case .lastSaved, .answers: true
+    default: false
     }
   }
 
-  func readsAssignments(_ rule: XPath) -> Bool {
-    rule.hasPart { part in
-      if case .instance(let id)? = part.path?.start,
-        case .file(AssignmentList.fileName) = instances[id]
-      {
+  func readsLastReport(_ rule: XPath) -> Bool {
+    readsLastReport && rule.traits.contains(.otherData)
+      && rule.hasPart { part in
+        guard case .instance(let id)? = part.path?.start, case .lastSaved = instances[id] else {
+          return false
+        }
         return true
       }
-      let table = part.call.flatMap { $0.function == .pulldata ? $0.arguments[0].literal : nil }
-      return table.map(XFormFindings.tableFile) == AssignmentList.fileName
-    }
+  }
+
+  func readsAssignments(_ rule: XPath) -> Bool {
+    rule.traits.contains(.otherData)
+      && rule.hasPart { part in
+        if case .instance(let id)? = part.path?.start,
+          case .file(AssignmentList.fileName) = instances[id]
+        {
+          return true
+        }
+        let table = part.call.flatMap { $0.function == .pulldata ? $0.arguments[0].literal : nil }
+        return table.map(XFormFindings.tableFile) == AssignmentList.fileName
+      }
   }
 
   func pattern(_ source: String) throws -> Pattern {

@@ -12,13 +12,15 @@ final class XFormFindings {
   /// The IDs of the form's instances, which must be known before any expression is parsed.
   var instanceIDs = Set<String>()
   private var faults: [FieldFault] = []
+  /// The top of the answers, whose fields are all there before any expression is parsed.
+  let document = Field(name: "", in: nil)
 
   /// - Parameter role: The expression's column in an XLSForm, such as `relevant`.
   /// - Returns: Nil if there is none, or if it is faulty.
   func expression(_ text: String?, as role: String, of field: Field?) -> XPath? {
     guard let text = text?.trimmed, !text.isEmpty else { return nil }
     do {
-      let expression = try XPath(parsing: text)
+      let expression = try XPath(parsing: text, in: document)
       var parts: [XPath] = []
       expression.forEachPart { parts.append($0) }
       try parts.forEach(check)

@@ -30,6 +30,11 @@ extension XFormReader {
     if let inner = control.children.first(where: { $0.kind == .repeating && $0.field === field }) {
       inner.label = inner.label ?? control.label
       inner.hint = inner.hint ?? control.hint
+      for other in control.children where other !== inner {
+        for unshown in [other] + other.descendants where unshown.field?.control === unshown {
+          unshown.field?.control = nil
+        }
+      }
       return inner
     }
     field?.control = control

@@ -3,7 +3,7 @@ import SatchelCore
 /// Reads an XForm's model: its answers, their rules, its lists and its translations.
 final class XFormReader {
   let findings = XFormFindings()
-  let document = Field(name: "", in: nil)
+  var document: Field { findings.document }
   let body = Control(.group, field: nil)
   let id: String
   let version: String

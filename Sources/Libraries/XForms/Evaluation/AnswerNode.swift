@@ -9,13 +9,16 @@ final class AnswerNode {
   }
 
   let field: Field
-  private(set) unowned var parent: AnswerNode?
+  /// Unchecked, as a field's is. Its evaluator holds the whole tree.
+  unowned(unsafe) let parent: AnswerNode?
   /// Which entry of its repeat it is, from 0.
   let position: Int
   /// For each of its field's children, the nodes: one, or for a repeat any number.
   var children: [[AnswerNode]] = []
   /// The answer as it is stored.
-  var given: JSONValue?
+  var given: JSONValue? { didSet { givenValue = nil } }
+  /// The same as an expression sees it, once one has asked.
+  var givenValue: Value?
   /// A group's answers that fit nothing in the form. They are kept as they are.
   private(set) var strays: [JSONObject.Member] = []
   /// Whether it is an entry past its repeat's count.
@@ -41,21 +44,60 @@ final class AnswerNode {
     self.isSnapshot = isSnapshot
     count += 1
     try Limit.reportNodes.check(count)
-    let answers = field.isGroup ? json?.object : nil
-    if answers == nil, json?.isNull == false, json != "", json != [] { given = json }
-    if field.isAttribute, !field.defaultText.isEmpty { given = .string(field.defaultText) }
-    strays = (answers?.members ?? []).filter { key, value in
-      field[key].map { $0.isAttribute || ($0.isRepeat && value.array == nil && !value.isNull) }
-        ?? true
+    if field.isAttribute, !field.defaultText.isEmpty {
+      given = .string(field.defaultText)
+      return
     }
-    children = try field.children.map { child in
-      let json = child.isAttribute ? nil : answers?[child.name]
-      let values: [JSONValue?] = child.isRepeat ? json?.array ?? [] : [json]
-      return try values.enumerated().map {
+    var answers: [JSONObject.Member] = []
+    switch json {
+    case nil, .null: break
+    case .object(let object) where field.isGroup: answers = object.members
+    case .string(let text) where text.isEmpty: break
+    case .array(let items) where items.isEmpty: break
+    default: given = json
+    }
+    if !field.children.isEmpty { try addChildren(holding: answers, count: &count) }
+  }
+
+  private func addChildren(holding answers: [JSONObject.Member], count: inout Int) throws {
+    var values = [JSONValue?](repeating: nil, count: field.children.count)
+    var next = 0
+    for (key, value) in answers {
+      // Answers nearly always come in the form's order, which saves looking most of them up.
+      let isNext = next < values.count && field.children[next].name == key
+      guard let child = isNext ? field.children[next] : field[key], !child.isAttribute,
+        !child.isRepeat || value.array != nil || value.isNull
+      else {
+        strays.append((key, value))
+        continue
+      }
+      values[child.index] = value
+      next = child.index + 1
+    }
+    children.reserveCapacity(values.count)
+    for (child, value) in zip(field.children, values) {
+      guard child.isRepeat else {
+        children.append([
+          try AnswerNode(child, in: self, holding: value, isSnapshot: isSnapshot, count: &count)
+        ])
+        continue
+      }
+      let entries = try (value?.array ?? []).enumerated().map {
         try AnswerNode(
           child, in: self, position: $0, holding: $1, isSnapshot: isSnapshot, count: &count)
       }
+      children.append(entries)
     }
+  }
+
+  /// Itself, or what it is in, where that is a child of `ancestor`.
+  func lineage(below ancestor: AnswerNode) -> AnswerNode? {
+    var node = self
+    while let parent = node.parent {
+      if parent === ancestor { return node }
+      node = parent
+    }
+    return nil
   }
 
   /// Its keys and list positions in the report's answers.

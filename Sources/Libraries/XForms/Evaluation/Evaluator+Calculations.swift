@@ -33,7 +33,7 @@ extension Evaluator {
   }
 
   func isLocked(_ node: AnswerNode) -> Bool {
-    node.lineage.contains { holds($0.field.readOnly, for: $0) == true }
+    node.parent.map(isLocked) == true || holds(node.field.readOnly, for: node) == true
   }
 
   private func standsAsStored(_ calculation: XPath, of node: AnswerNode) -> Bool {
@@ -91,9 +91,9 @@ extension Evaluator {
     _ calculation: XPath, for node: AnswerNode, in language: String? = nil, isStored: Bool = false
   ) throws -> Value {
     let usual = self.language
-    defer { self.language = usual }
-    self.language = language ?? usual
-    let result = try evaluate(calculation, Focus(on: node, isStored: isStored))
+    defer { if language != nil { self.language = usual } }
+    if let language { self.language = language }
+    let result = try operand(calculation, Focus(on: node, isStored: isStored))
     return node.field.type.holding(try single(result), clock)
   }
 

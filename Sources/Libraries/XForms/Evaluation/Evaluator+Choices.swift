@@ -26,8 +26,24 @@ extension Evaluator {
 
   /// Nil if it is not offered.
   func choice(_ value: String, of node: AnswerNode) throws -> Choice? {
+    if case .items(let items) = node.field.control?.choices {
+      return items.first { $0.value == value }.map(Choice.item)
+    }
     guard case .itemset(let set) = node.field.control?.choices else {
       return try choices(of: node).first { try self.value(of: $0, for: node) == value }
+    }
+    if let (id, item, column) = set.wholeList, !form.isOfAnswers(instance: id) {
+      let tree = try tree(of: id)
+      try spend(1)
+      let rows = tree.column(column).map {
+        tree.items(of: DataTree.root, where: $0, has: value, .exact)
+      }
+      // As in any comparison, an accent must be composed in the same way.
+      let row = rows?.first {
+        tree.hasName($0, tree.column(item))
+          && (value.isASCII || tree.text(of: $0, in: tree.column(column)).isIdentical(with: value))
+      }
+      return row.map { .node(.data(tree, $0)) }
     }
     let list = set.nodes.call?.function == .randomize ? set.nodes.operands[0] : set.nodes
     // Asking for the value first lets an index find it.

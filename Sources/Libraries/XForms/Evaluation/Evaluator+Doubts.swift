@@ -13,12 +13,12 @@ extension Evaluator {
 
   /// Whether its result then could rightly have been another than now, so that it proves no fault.
   func isUncertain(_ rule: XPath) -> Bool {
-    isUnknowable(rule) || (isAuditing && rule.calls(.random, .uuid, .now))
+    isUnknowable(rule) || (isAuditing && !rule.traits.isDisjoint(with: [.chance, .now]))
   }
 
   /// Whether a finished report's rule reads words, when nothing says in which language they were.
   func dependsOnLanguage(_ rule: XPath) -> Bool {
-    isAuditing && form.languages.count > 1 && rule.quotesWords
+    isAuditing && rule.quotesWords && form.languages.count > 1
   }
 
   /// Whether an edit has nothing to work a calculation out from.
@@ -30,28 +30,8 @@ extension Evaluator {
   /// A report does not say how its zone stood on other days, nor a phone in which language it wrote.
   /// And where JavaRosa is the odd one, what it gave is no fault of the report.
   private func isInDoubt(_ rule: XPath) -> Bool {
-    guard context.isFromPhone else { return rule.calls(.decimalDateTime) }
-    return rule.hasPart { part in
-      switch part.call?.function {
-      case .today, .now: isTimeUnknown
-      case .decimalDateTime, .distance, .max: true
-      case .stringLength, .normalizeSpace: part.operands.isEmpty
-      case .formatDate, .formatDateTime: Self.dependsOnLocale(part.operands.last?.literal)
-      case nil:
-        part.path?.steps.flatMap(\.predicates).contains {
-          if case .number = $0 { true } else { false }
-        } == true
-      default: false
-      }
-    }
+    let onPhones: XPath.Traits =
+      isTimeUnknown ? [.zone, .oddOnPhones, .today, .now] : [.zone, .oddOnPhones]
+    return !rule.traits.isDisjoint(with: context.isFromPhone ? onPhones : .zone)
   }
-
-  /// The names of days and months do, and so does the day on which a week starts.
-  private static func dependsOnLocale(_ format: String?) -> Bool {
-    format.map { format in ["%a", "%b", "%W"].contains { format.contains($0) } } ?? true
-  }
-}
-
-extension XPath {
-  var quotesWords: Bool { calls(.choiceName, .itext) }
 }

@@ -5,9 +5,14 @@ import SatchelPlatform
 extension Evaluator {
   func result(of call: XPath.Call, _ focus: Focus) throws -> Value {
     func argument(_ index: Int) throws -> Value { try evaluate(call.arguments[index], focus) }
-    // These do not evaluate all their arguments.
+    // These do not evaluate all their arguments, or are too common to make a list of them.
     switch call.function {
-    case .if: return try argument(boolean(argument(0)) ? 1 : 2)
+    case .if: return try argument(boolean(operand(call.arguments[0], focus)) ? 1 : 2)
+    case .true, .false: return .boolean(call.function == .true)
+    case .not: return .boolean(try !boolean(operand(call.arguments[0], focus)))
+    case .selected:
+      let chosen = try text(operand(call.arguments[0], focus))
+      return .boolean(chosen.hasChoice(try text(operand(call.arguments[1], focus))))
     case .coalesce:
       let first = try single(argument(0))
       return try first.isEmpty ? argument(1) : first
@@ -30,17 +35,18 @@ extension Evaluator {
   private func result(of call: XPath.Call, _ arguments: [Value], _ focus: Focus) throws -> Value {
     let function = call.function
     switch function {
-    case .if, .coalesce, .once, .indexedRepeat, .choiceName, .search:
+    case .if, .coalesce, .once, .indexedRepeat, .choiceName, .search, .true, .false, .not,
+      .selected:
       throw SatchelError.invalid(tr("\(function.rawValue)() cannot stand here."))
     case .depend: return arguments[0]
-    case .true, .false, .boolean, .not, .booleanFromString, .checklist, .weightedChecklist:
+    case .boolean, .booleanFromString, .checklist, .weightedChecklist:
       return .boolean(try logic(function, arguments))
     case .number, .int, .round, .abs, .pow, .sqrt, .exp, .exp10, .log, .log10, .pi, .sin, .cos,
       .tan,
       .asin, .acos, .atan, .atan2, .sum, .min, .max:
       return .number(try arithmetic(function, arguments))
-    case .string, .concat, .join, .substr, .translate, .contains, .regex, .digest, .selected,
-      .substringBefore, .substringAfter, .startsWith, .endsWith, .stringLength, .normalizeSpace,
+    case .string, .concat, .join, .substr, .translate, .contains, .regex, .digest, .substringBefore,
+      .substringAfter, .startsWith, .endsWith, .stringLength, .normalizeSpace,
       .base64Decode, .extractSigned, .selectedAt, .countSelected:
       let usesContext = arguments.isEmpty && function != .concat
       return try textResult(of: function, usesContext ? [.nodes([focus.node])] : arguments)
@@ -104,8 +110,7 @@ extension Evaluator {
 
   private func logic(_ function: Function, _ arguments: [Value]) throws -> Bool {
     switch function {
-    case .boolean: return try boolean(arguments[0])
-    case .not: return try !boolean(arguments[0])
+
     case .booleanFromString: return ["true", "1"].contains(try text(arguments[0]).lowercased())
     case .checklist:
       let (least, most) = try (number(arguments[0]).javaInt, number(arguments[1]).javaInt)
@@ -120,7 +125,7 @@ extension Evaluator {
         }
       }
       return try sum >= number(arguments[0]) && sum <= number(arguments[1])
-    default: return function == .true
+    default: return try boolean(arguments[0])
     }
   }
 

@@ -11,13 +11,25 @@ extension Evaluator {
       case .path(let path): return .nodes(try nodes(at: path, focus))
       case .call(let call): return try result(of: call, focus)
       case .chain(let first, let rest):
-        return try rest.reduce(evaluate(first, focus)) { left, link in
-          try apply(link.0, to: left) { try evaluate(link.1, focus) }
-        }
+        var left = try operand(first, focus)
+        for (sign, right) in rest { left = try apply(sign, to: left) { try operand(right, focus) } }
+        return left
       }
     }
   }
 
+  /// The same, for a caller that wants one value. Most paths lead straight to one answer, and no set of
+  /// nodes is made for those.
+  func operand(_ expression: XPath, _ focus: Focus) throws -> Value {
+    guard case .path(let path) = expression, let node = onlyNode(at: path, focus) else {
+      return try evaluate(expression, focus)
+    }
+    let isRelevant = try nested { try relevance(of: node) }
+    reads?.combine(isRelevant ? 1 : 0)
+    return isRelevant ? try content(of: .answer(node)) : .empty
+  }
+
+  @inline(__always)
   private func apply(_ sign: XPath.Operator, to left: Value, _ right: () throws -> Value) throws
     -> Value
   {
@@ -45,7 +57,7 @@ extension Evaluator {
     case (.number, _), (_, .number):
       return try (number(left) - number(right)).magnitude < Double.tolerance
     // Java, unlike Swift, takes a composed accent and a decomposed one for different text.
-    default: return try text(left).utf8.elementsEqual(text(right).utf8)
+    default: return try text(left).isIdentical(with: text(right))
     }
   }
 

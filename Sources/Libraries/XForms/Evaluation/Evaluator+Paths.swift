@@ -4,6 +4,11 @@ import SatchelCore
 extension Evaluator {
   /// Answers that are not relevant are left out.
   func nodes(at path: XPath.Path, _ focus: Focus) throws -> [Node] {
+    if let node = onlyNode(at: path, focus) {
+      let nodes = try relevance(of: node) ? [Node.answer(node)] : []
+      reads?.combine(nodes.count)
+      return nodes
+    }
     var (nodes, steps) = try start(of: path, focus)
     // Inside a repeat, a path from the top stays in the current entry for as long as it can.
     var own: ArraySlice<AnswerNode> = []
@@ -20,6 +25,40 @@ extension Evaluator {
     nodes = try nodes.filter { try $0.answer.map(relevance) ?? true }
     reads?.combine(nodes.first?.answer == nil ? 0 : nodes.count)
     return nodes
+  }
+
+  /// Nil unless the path has no filter, and leads through no repeat but those that the rule is in.
+  func onlyNode(at path: XPath.Path, _ focus: Focus) -> AnswerNode? {
+    if let positions = path.positions {
+      let here = focus.node.answer ?? focus.origin
+      guard !here.isSnapshot else { return nil }
+      var node = document
+      for position in positions {
+        let field = node.field.children[position]
+        guard let next = field.isRepeat ? here.lineage(below: node) : node.children[position].first,
+          next.field === field
+        else { return nil }
+        node = next
+      }
+      return node
+    }
+    var found: AnswerNode?
+    switch path.start {
+    case .context: found = focus.node.answer
+    case .current: found = focus.origin
+    default: return nil
+    }
+    for step in path.steps {
+      guard let node = found, step.predicates.isEmpty else { return nil }
+      switch step.axis {
+      case .same: break
+      case .parent: found = node.parent
+      case .child(let name):
+        found = node.field[name].flatMap { $0.isRepeat ? nil : node.children[$0.index].first }
+      case .anyChild: return nil
+      }
+    }
+    return found
   }
 
   private func start(of path: XPath.Path, _ focus: Focus) throws -> ([Node], ArraySlice<XPath.Step>)

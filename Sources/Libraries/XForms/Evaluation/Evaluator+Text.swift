@@ -23,8 +23,7 @@ extension Evaluator {
     case .startsWith: return .boolean(try text(0).utf8.starts(with: text(1).utf8))
     case .endsWith:
       return .boolean(try text(0).utf8.reversed().starts(with: text(1).utf8.reversed()))
-    case .selected:
-      return .boolean(try Self.split(" \(text(0)) ", at: " \(text(1).trimmed) ") != nil)
+
     case .countSelected: return .number(Double(try text(0).words.count))
     case .selectedAt:
       let (words, index) = try (text(0).words, number(arguments[1]).javaInt)
@@ -87,5 +86,15 @@ extension Evaluator {
 
   private static func decoded(_ base64: String) -> Bytes? {
     Base64.decode(Bytes(base64.filter { $0 != "=" && !$0.isWhitespace }), padded: false)
+  }
+}
+
+extension String {
+  /// Whether it has that text between spaces, or at an end.
+  func hasChoice(_ typed: String) -> Bool {
+    let choice = typed.trimmed
+    guard utf8.count > choice.utf8.count else { return isIdentical(with: choice) }
+    guard utf8.contains(UInt8(ascii: " ")) else { return false }
+    return Bytes(" \(self) ").firstIndex(of: Bytes(" \(choice) ")) != nil
   }
 }

@@ -60,6 +60,7 @@ final class Evaluator {
   private(set) var failures: [FieldFault] = []
   private var nodeCount = 0
   private var steps = 0
+  private let mostSteps = Limit.formSteps.maximum
   private var depth = 0
   private var round = 1
   private var lastSaved: AnswerNode?
@@ -107,9 +108,10 @@ final class Evaluator {
 
   func spend(_ count: Int) throws {
     steps += count
-    try Limit.formSteps.check(steps)
+    if steps > mostSteps { throw Limit.formSteps.exceeded }
   }
 
+  @inline(__always)
   func nested<Result>(_ body: () throws -> Result) throws -> Result {
     try spend(1)
     depth += 1
@@ -139,7 +141,7 @@ final class Evaluator {
   /// Nil if there is no such rule, or if it fails.
   func holds(_ rule: XPath?, for node: AnswerNode) -> Bool? {
     guard let rule, !isUnknowable(rule), !dependsOnLanguage(rule) else { return nil }
-    return attempt(for: node) { try boolean(evaluate(rule, Focus(on: node))) }
+    return attempt(for: node) { try boolean(operand(rule, Focus(on: node))) }
   }
 
   /// A list, by the name of its file.
@@ -154,7 +156,8 @@ final class Evaluator {
   }
 
   func isRelevant(_ node: AnswerNode) -> Bool {
-    attempt(for: node) { try relevance(of: node) } ?? true
+    node.relevance.round == round
+      ? node.relevance.result : attempt(for: node) { try relevance(of: node) } ?? true
   }
 
   /// What a relevant node holds, as it would be stored.
@@ -172,18 +175,22 @@ final class Evaluator {
   // For expressions.
 
   func relevance(of node: AnswerNode) throws -> Bool {
+    guard node.relevance.round != round else { return node.relevance.result }
     guard let parent = node.parent, !node.isSnapshot else { return true }
-    return try remembered(\.relevance, of: node, otherwise: true) { [self] in
+    guard depth < Self.mostDepth else { throw TooDeep { _ = try self.relevance(of: node) } }
+    node.relevance = AnswerNode.Memo(result: true, round: round)
+    let result = try running(ruleOf: node, ifPutOff: { node.relevance.round = 0 }) {
       guard try relevance(of: parent), !node.isSurplus else { return false }
-      guard let rule = node.field.relevant else { return true }
-      return try isRelevant(node, by: rule)
+      return try node.field.relevant.map { try isRelevant(node, by: $0) } ?? true
     }
+    if let result { node.relevance.result = result }
+    return node.relevance.result
   }
 
   private func isRelevant(_ node: AnswerNode, by rule: XPath) throws -> Bool {
     var isAnswered: Bool { node.contains { $0.given != nil } }
     guard !isUncertain(rule), !dependsOnLanguage(rule) else { return isAnswered }
-    func holds() throws -> Bool { try boolean(evaluate(rule, Focus(on: node))) }
+    func holds() throws -> Bool { try boolean(operand(rule, Focus(on: node))) }
     guard let signed else { return try holds() || (purpose == .recalling && isAnswered) }
     // What was asked then is not thrown away, unless an answer that the rule reads has changed.
     let (result, reads) = try traced(holds)
@@ -195,12 +202,25 @@ final class Evaluator {
     guard let calculation = node.field.calculation, !node.isSnapshot else {
       return storedValue(of: node)
     }
-    return try remembered(\.value, of: node, otherwise: storedValue(of: node)) { [self] in
+    guard node.value.round != round else { return node.value.result }
+    guard depth < Self.mostDepth else { throw TooDeep { _ = try self.value(of: node) } }
+    // What is stored is the result for a rule that reads its own node, or that fails.
+    node.value = AnswerNode.Memo(result: storedValue(of: node), round: round)
+    let value = try running(ruleOf: node, ifPutOff: { node.value.round = 0 }) {
       try result(of: calculation, for: node)
     }
+    if let value { node.value.result = value }
+    return node.value.result
   }
 
   func storedValue(of node: AnswerNode) -> Value {
+    if let value = node.givenValue { return value }
+    let value = valueOfAnswer(in: node)
+    node.givenValue = value
+    return value
+  }
+
+  private func valueOfAnswer(in node: AnswerNode) -> Value {
     let field = node.field
     guard let answer = storedAnswer(of: node) else {
       return field.metadata == .uid ? .text("uuid:\(context.reportID)") : .empty
@@ -212,17 +232,11 @@ final class Evaluator {
     return field.type.value(of: answer, clock)
   }
 
-  /// - Parameter stored: The result for a rule that reads its own node, or that fails.
-  private func remembered<Result>(
-    _ memo: ReferenceWritableKeyPath<AnswerNode, AnswerNode.Memo<Result>>, of node: AnswerNode,
-    otherwise stored: @autoclosure () -> Result, _ work: @escaping () throws -> Result
-  ) throws -> Result {
-    guard node[keyPath: memo].round != round else { return node[keyPath: memo].result }
-    let fallback = stored()
-    guard depth < Self.mostDepth else {
-      throw TooDeep { _ = try self.remembered(memo, of: node, otherwise: fallback, work) }
-    }
-    node[keyPath: memo] = AnswerNode.Memo(result: fallback, round: round)
+  /// Nil if it fails.
+  @inline(__always)
+  private func running<Result>(
+    ruleOf node: AnswerNode, ifPutOff forget: () -> Void, _ work: () throws -> Result
+  ) throws -> Result? {
     // What this rule reads is no part of the trace of one that asks for its result.
     let outer = reads.take()
     depth += 1
@@ -230,11 +244,13 @@ final class Evaluator {
       depth -= 1
       reads = outer
     }
-    do { node[keyPath: memo].result = try work() } catch let deep as TooDeep {
-      node[keyPath: memo].round = 0
+    do { return try work() } catch let deep as TooDeep {
+      forget()
       throw deep
-    } catch { note(error, in: node) }
-    return node[keyPath: memo].result
+    } catch {
+      note(error, in: node)
+      return nil
+    }
   }
 
   private func note(_ error: any Error, in node: AnswerNode) {

@@ -7,12 +7,12 @@ extension Filling {
     var files = Set<String?>()
     var overfull = overfull
     root.walk { node in
-      problems += secondCopies(in: node)
-      if node.position == Limit.repeatEntries.maximum {
+      if !node.strays.isEmpty { problems += secondCopies(in: node) }
+      if node.position > 0, node.position == Limit.repeatEntries.maximum {
         overfull.append(node.place.dropLast().joined(separator: "."))
       }
       guard !node.field.isGroup, !node.field.isAttribute else { return }
-      if node.field.type == .file { files.insert(node.name) }
+      if node.field.type == .file, !photos.isEmpty { files.insert(node.name) }
       if let problem = problem(in: node) { problems.append(problem) }
     }
     let tooMany = tr("cannot have more than \(Limit.repeatEntries.maximum.grouped) entries")
@@ -60,7 +60,7 @@ extension Filling {
     }
     // ODK holds only what it asks to these rules.
     guard let control = field.control, !control.holdsQuestions else { return nil }
-    guard let answer, answer != [] else {
+    guard let answer, answer.array?.isEmpty != true else {
       guard evaluator.holds(field.required, for: node) == true else { return nil }
       let isUnobtainable = field.type == .file || lacksList(control)
       return problem(
@@ -90,14 +90,13 @@ extension Filling {
     {
       return true
     }
-    guard control.choices != nil, node.field.calculation == nil, !lacksList(control) else {
-      return true
-    }
-    return (answer.array ?? [answer]).allSatisfy { item in
+    guard control.choices != nil, node.field.calculation == nil else { return true }
+    let areAllOffered = (answer.array ?? [answer]).allSatisfy { item in
       evaluator.attempt(for: node) {
         try evaluator.choice(AnswerType.text(of: item), of: node) != nil
       } ?? true
     }
+    return areAllOffered || lacksList(control)
   }
 
   /// Whether its choices are in a file that the form was published without.
@@ -130,6 +129,7 @@ extension Filling {
 
   /// Whether two answers are one number or one time, however each is written.
   func isSame(_ one: JSONValue?, _ other: JSONValue?) -> Bool {
+    if one == other { return true }
     let texts = [one, other].map { $0.map(AnswerType.text)?.trimmed ?? "" }
     if texts[0] == texts[1] { return true }
     if let one = Double(texts[0]), let other = Double(texts[1]) {

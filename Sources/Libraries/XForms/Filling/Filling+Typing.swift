@@ -7,6 +7,7 @@ extension Filling {
   /// - Returns: Those that do not fit, and are left for the inspector.
   @discardableResult
   func prefill(from details: JSONObject) -> [FieldFault] {
+    guard !details.members.isEmpty else { return [] }
     let columns = Dictionary(details.members.map { ($0.key.matchKey, $0) }) { first, _ in first }
     var filled: [AnswerNode] = []
     var misfits: [FieldFault] = []

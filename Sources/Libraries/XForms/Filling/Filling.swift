@@ -139,7 +139,7 @@ package final class Filling {
   /// A draft keeps answers that are not relevant, since the person may yet change their mind.
   var draft: ReportContent {
     ReportContent(
-      payload: json(of: root, in: schema, isFinal: false) ?? .emptyObject, photos: photos)
+      payload: json(of: root, isFinal: false) ?? .emptyObject, photos: photos)
   }
 
   /// What is signed.
@@ -149,7 +149,7 @@ package final class Filling {
       if $0.field.type == .file, !evaluator.isRelevant($0) { irrelevant.insert($0.name) }
     }
     return ReportContent(
-      payload: json(of: root, in: schema, isFinal: true) ?? .emptyObject,
+      payload: json(of: root, isFinal: true) ?? .emptyObject,
       photos: photos.filter { !irrelevant.contains($0.field) })
   }
 
@@ -163,21 +163,20 @@ package final class Filling {
     evaluator.forgetResults()
   }
 
-  private func json(of node: AnswerNode, in schema: FormField?, isFinal: Bool) -> JSONValue? {
+  private func json(of node: AnswerNode, isFinal: Bool) -> JSONValue? {
     let field = node.field
     let isRelevant = evaluator.isRelevant(node)
     guard isRelevant || !isFinal else { return nil }
     guard field.isGroup, node.given == nil else {
-      return answer(of: node, isRelevant: isRelevant, isInSchema: schema != nil)
+      return answer(of: node, isRelevant: isRelevant)
     }
-    let members = field.children.filter { !$0.isAttribute }.compactMap {
-      child -> JSONObject.Member? in
-      let schema = schema?.child(child.name)
+    let members = field.children.compactMap { child -> JSONObject.Member? in
+      guard !child.isAttribute else { return nil }
       let nodes = node.children[child.index]
       let value =
         child.isRepeat
-        ? json(ofEntries: nodes, in: schema?.entry, isFinal: isFinal)
-        : json(of: nodes[0], in: schema, isFinal: isFinal)
+        ? json(ofEntries: nodes, isFinal: isFinal)
+        : json(of: nodes[0], isFinal: isFinal)
       return value.map { (child.name, $0) }
     }
     let all = JSONValue.object(JSONObject(unique: members))
@@ -186,21 +185,21 @@ package final class Filling {
   }
 
   /// An entry that is left out in the middle stays as an empty one, so that the rest keep their places.
-  private func json(ofEntries entries: [AnswerNode], in schema: FormField?, isFinal: Bool)
+  private func json(ofEntries entries: [AnswerNode], isFinal: Bool)
     -> JSONValue?
   {
     let last = entries.lastIndex {
       isFinal ? evaluator.isRelevant($0) : !$0.isSurplus || $0.mayHaveOwnAnswers
     }
     return last.map {
-      .array(entries[...$0].map { json(of: $0, in: schema, isFinal: isFinal) ?? .emptyObject })
+      .array(entries[...$0].map { json(of: $0, isFinal: isFinal) ?? .emptyObject })
     }
   }
 
-  private func answer(of node: AnswerNode, isRelevant: Bool, isInSchema: Bool) -> JSONValue? {
+  private func answer(of node: AnswerNode, isRelevant: Bool) -> JSONValue? {
     let field = node.field
     // A form from the built-in converter has only slots for its photos.
-    if field.type == .file, !isInSchema { return nil }
+    if field.type == .file, node.given != nil, !schema.has(place: node.place) { return nil }
     guard field.calculation != nil else { return evaluator.storedAnswer(of: node) }
     // What is kept for good must not be taken from half of a word.
     let isOnHold = !isRelevant || (field.keepsResult && evaluator.context.screen?.isTyping == true)

@@ -48,14 +48,10 @@ struct FixedChoices {
     switch source {
     case .items(let items): return items.map(Evaluator.Choice.item)
     case .itemset(let set):
-      guard let path = Self.wholeList(of: set), !evaluator.form.readsAssignments(.path(path)),
-        case .instance(let id) = path.start
+      guard let path = Self.unfiltered(set), !evaluator.form.readsAssignments(.path(path)),
+        case .instance(let id) = path.start, !evaluator.form.isOfAnswers(instance: id)
       else { return nil }
-      switch evaluator.form.instances[id] {
-      case .lastSaved, .answers: return nil
-      default:
-        return try evaluator.nodes(at: path, Evaluator.Focus(on: node)).map(Evaluator.Choice.node)
-      }
+      return try evaluator.nodes(at: path, Evaluator.Focus(on: node)).map(Evaluator.Choice.node)
     case .search(let arguments, let items):
       guard let table = arguments[0].literal,
         XFormFindings.tableFile(table) != AssignmentList.fileName
@@ -69,7 +65,7 @@ struct FixedChoices {
   }
 
   /// Without shuffling, and without the filters that read anything but the list.
-  private static func wholeList(of set: ChoiceSource.Itemset) -> XPath.Path? {
+  private static func unfiltered(_ set: ChoiceSource.Itemset) -> XPath.Path? {
     let list = set.nodes.call?.function == .randomize ? set.nodes.operands[0] : set.nodes
     guard var path = list.path else { return nil }
     for index in path.steps.indices {
@@ -82,10 +78,7 @@ struct FixedChoices {
 
   /// The same for questions with the same choices. Nil where that is not plain to see.
   private static func name(of source: ChoiceSource, for field: Field) -> [String?]? {
-    guard case .itemset(let set) = source, let path = wholeList(of: set),
-      case .instance(let id) = path.start, let value = set.value.childName,
-      path.steps.map(\.axis) == [.child("root"), .child("item")],
-      path.steps.allSatisfy(\.predicates.isEmpty)
+    guard case .itemset(let set) = source, let (id, item, value) = set.wholeList, item == "item"
     else { return nil }
     let several = field.type == .choices ? "several" : nil
     return switch set.label {

@@ -50,9 +50,9 @@ package struct SubmissionXML: Sendable {
 
 extension XFormLogic {
   package func answers(in submission: XMLElement) -> SubmittedAnswers {
-    var reader = SubmissionReader()
+    var reader = SubmissionReader(schema: form.root)
     reader.answers.payload =
-      reader.read(submission, as: xform.root, in: form.root, at: []) ?? .emptyObject
+      reader.read(submission, as: xform.root) ?? .emptyObject
     reader.answers.filledAt = reader.times[.end] ?? reader.times[.start] ?? reader.times[.today]
     return reader.answers
   }
@@ -60,21 +60,23 @@ extension XFormLogic {
 
 /// Gives the elements of a submission the shapes that their questions' answers have.
 private struct SubmissionReader {
+  let schema: FormField
   var answers = SubmittedAnswers()
   var times: [Field.Metadata: LocalTime] = [:]
   /// Phones write every time with its zone, so none is taken from here.
   private let clock = LocalClock(at: FillingContext.blank.now)
 
-  mutating func read(
-    _ element: XMLElement, as field: Field, in schema: FormField?, at place: [String]
-  ) -> JSONValue? {
-    guard field.isGroup else {
-      return answer(element.text, to: field, isInSchema: schema != nil, at: place)
-    }
+  /// The keys and positions that lead to the element at hand.
+  private var place: [String] = []
+
+  init(schema: FormField) { self.schema = schema }
+
+  mutating func read(_ element: XMLElement, as field: Field) -> JSONValue? {
+    guard field.isGroup else { return answer(element.text, to: field) }
     var members = JSONObject()
     var entries: [String: [JSONValue]] = [:]
     var copies: [String: Int] = [:]
-    for child in element.elements {
+    for case .element(let child) in element.content {
       let name = child.name
       // These two say which submission it is, and are no answers.
       if field.name == "meta", ["instanceID", "deprecatedID"].contains(name) { continue }
@@ -82,15 +84,17 @@ private struct SubmissionReader {
         members[name] = members[name] ?? Self.plain(child)
         continue
       }
+      place.append(name)
+      defer { place.removeLast() }
       if question.isRepeat {
         guard child["template"] == nil else { continue }
-        let position = String(entries[name]?.count ?? 0)
-        let entry = read(
-          child, as: question, in: schema?.child(name)?.entry, at: place + [name, position])
+        place.append(String(entries[name]?.count ?? 0))
+        let entry = read(child, as: question)
+        place.removeLast()
         entries[name, default: []].append(entry ?? .emptyObject)
         members[name] = []
       } else if members[name] == nil {
-        members[name] = read(child, as: question, in: schema?.child(name), at: place + [name])
+        members[name] = read(child, as: question)
       } else {
         // The form has no place for a further copy, so it is kept beside the first, and flagged.
         copies[name, default: 1] += 1
@@ -102,14 +106,17 @@ private struct SubmissionReader {
   }
 
   private mutating func answer(
-    _ text: String, to field: Field, isInSchema: Bool, at place: [String]
+    _ text: String, to field: Field
   ) -> JSONValue? {
+    guard !text.isEmpty else { return nil }
     // Spaces are an answer to a phone, which counts them and takes them for one.
     guard !text.trimmed.isEmpty else {
-      return field.type == .text && !text.isEmpty && !text.contains(where: \.isNewline)
+      return field.type == .text && !text.contains(where: \.isNewline)
         ? .string(text) : nil
     }
-    if field.name.folded == AssignmentList.question, !field.isInRepeat {
+    if field.name.utf8.count == AssignmentList.question.utf8.count,
+      field.name.folded == AssignmentList.question, !field.isInRepeat
+    {
       answers.assignment = text.trimmed
     }
     switch field.metadata {
@@ -122,7 +129,7 @@ private struct SubmissionReader {
     guard field.type == .file else { return field.type.shaped(text, clock) ?? .string(text) }
     if field.maxPixels != nil { answers.reduced.append(text.trimmed) }
     answers.files.append((text.trimmed, place.joined(separator: ".")))
-    return isInSchema ? .string(text.trimmed) : nil
+    return schema.has(place: place) ? .string(text.trimmed) : nil
   }
 
   /// Of an element that the form does not have.

@@ -18,6 +18,7 @@ enum AnswerType: Sendable {
   /// An answer in its proper shape, however it was given. Nil if it does not fit.
   func shaped(_ given: JSONValue, _ clock: LocalClock) -> JSONValue? {
     switch (self, given) {
+    case (.text, .string), (.file, .string): return given
     case (.integer, .number(let number)): return number.isInteger ? given : nil
     case (.decimal, .number): return given
     case (.text, .number), (.text, .bool), (.choices, .number): return shaped("\(given)", clock)
@@ -69,11 +70,12 @@ enum AnswerType: Sendable {
 
   /// An answer as ODK writes it.
   static func text(of answer: JSONValue) -> String {
+    if case .string(let text) = answer { return text }
     if let items = answer.array {
       return items.map(text).joined(separator: items.first?.object == nil ? " " : ";")
     }
     return answer.object == nil
-      ? answer.string ?? answer.description : GeoPoint(json: answer)?.text ?? ""
+      ? answer.plainText : GeoPoint(json: answer)?.text ?? ""
   }
 
   /// A calculation's result as a node of this type holds it.

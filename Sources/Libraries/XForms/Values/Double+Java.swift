@@ -7,6 +7,14 @@ extension Double {
 
   /// Digits with a point or a comma, and no exponent. Anything else is not a number.
   init(xpath text: String) {
+    if text.isEmpty {
+      self = .nan
+      return
+    }
+    if text.utf8.count < 16, text.utf8.first?.isDigit == true, let whole = Int(text) {
+      self = Double(whole)
+      return
+    }
     let point = UInt8(ascii: ".")
     let bytes = text.trimmed.utf8.map { $0 == UInt8(ascii: ",") ? point : $0 }
     let isPlain = bytes.allSatisfy { $0.isDigit || $0 == point || $0 == UInt8(ascii: "-") }

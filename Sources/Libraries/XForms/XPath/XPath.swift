@@ -40,6 +40,14 @@ indirect enum XPath: Sendable {
     let arguments: [XPath]
     /// Its place in the expression's text, which tells one `random()` from the next.
     let offset: Int
+    let traits: Traits
+
+    init(function: Function, arguments: [XPath], offset: Int) {
+      self.function = function
+      self.arguments = arguments
+      self.offset = offset
+      traits = Traits(of: function, arguments)
+    }
   }
 
   struct Path: Sendable {
@@ -51,8 +59,27 @@ indirect enum XPath: Sendable {
       case nodes(XPath)
     }
 
-    var start: Start
-    var steps: [Step]
+    var start: Start { didSet { self = Path(start: start, steps: steps) } }
+    var steps: [Step] { didSet { self = Path(start: start, steps: steps) } }
+    /// Of each field on its way among its parent's children, if it only goes down from the top.
+    private(set) var positions: [Int]?
+    private(set) var traits: Traits
+
+    /// - Parameter document: The top of the form's answers.
+    init(start: Start, steps: [Step], in document: Field? = nil) {
+      self.start = start
+      self.steps = steps
+      traits = Traits(startingAt: start, steps)
+      guard case .document = start, var field = document else { return }
+      var found: [Int] = []
+      for step in steps {
+        guard case .child(let name) = step.axis, step.predicates.isEmpty, let child = field[name]
+        else { return }
+        found.append(child.index)
+        field = child
+      }
+      positions = found
+    }
   }
 
   struct Step: Sendable {
@@ -102,9 +129,8 @@ extension XPath {
   }
 
   func hasPart(where matches: (XPath) -> Bool) -> Bool {
-    var isFound = false
-    forEachPart { isFound = isFound || matches($0) }
-    return isFound
+    matches(self) || operands.contains { $0.hasPart(where: matches) }
+      || path?.steps.contains { $0.predicates.contains { $0.hasPart(where: matches) } } == true
   }
 
   func calls(_ functions: Function...) -> Bool {

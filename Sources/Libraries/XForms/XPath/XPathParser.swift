@@ -2,8 +2,10 @@ import SatchelCore
 
 extension XPath {
   /// Fails, naming it, on anything that could not be run.
-  init(parsing text: String) throws {
-    var parser = XPathParser(text: Bytes(text))
+  ///
+  /// - Parameter document: The top of the answers that it reads, so that its paths need not be looked up again.
+  init(parsing text: String, in document: Field? = nil) throws {
+    var parser = XPathParser(text: Bytes(text), document: document)
     self = try parser.expression()
     guard parser.isAtEnd else { throw parser.unexpected }
   }
@@ -11,10 +13,12 @@ extension XPath {
 
 private struct XPathParser {
   private let text: Bytes
+  private let document: Field?
   private var offset = 0
   private var depth = 0
 
-  init(text: Bytes) {
+  init(text: Bytes, document: Field?) {
+    self.document = document
     self.text = text
     skipSpace()
   }
@@ -61,7 +65,7 @@ private struct XPathParser {
       try expect(")")
       return try path(after: inner)
     }
-    if consume("/") { return try .path(XPath.Path(start: .document, steps: steps())) }
+    if consume("/") { return try .path(XPath.Path(start: .document, steps: steps(), in: document)) }
     let start = offset
     if let name = name(), consume("(") { return try call(name, at: start) }
     offset = start
