@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the release build beside its peers, and prints one table. See docs/performance.md.
-# Usage: bench.sh [photos] [sticks] [reports] [upkeep] [memory] [growth] [repair] [screens] [forms] [phones] [network] [archive]
+# Usage: bench.sh [real] [photos] [sticks] [reports] [upkeep] [secrecy] [memory] [growth] [repair] [screens] [forms] [phones] [network] [archive]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH="$root/.build/release:$root/.build/age/bin:$PATH"
@@ -21,6 +21,8 @@ rounds=${ROUNDS:-5}
 . "$root/Tools/Bench/archive.sh"
 # shellcheck source=Tools/Bench/screens.sh
 . "$root/Tools/Bench/screens.sh"
+# shellcheck source=Tools/Bench/real.sh
+. "$root/Tools/Bench/real.sh"
 
 # conda-forge's age is newer and quicker than Debian's, so it is the fairer peer.
 if [ ! -e "$root/.build/age" ] && command -v micromamba >/dev/null; then
@@ -299,7 +301,7 @@ repair() {
 
 echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), age $(age_version), medians of $rounds rounds"
 printf '| %-62s | %10s | %6s | %-44s |\n|---|--:|--:|---|\n' work time memory compared
-parts=(photos sticks reports upkeep secrecy memory growth repair screens forms phones network archive)
+parts=(real photos sticks reports upkeep secrecy memory growth repair screens forms phones network archive)
 [ $# -gt 0 ] || set -- "${parts[@]}"
 for part in "$@"; do
   [[ " ${parts[*]} " == *" $part "* ]] || { echo "No part $part" >&2 && exit 64; }

@@ -16,8 +16,8 @@ package final class LoadedForms: @unchecked Sendable {
   private let runner: FormRunner
   private let readFile: (Digest) throws -> Bytes
   private let outlines = Mutex<[OutlineName: FormOutline]>([:])
-  /// Those that cannot be run, so that they are not tried again for each report.
-  private let plain = Mutex<[Digest: any FormLogic]>([:])
+  /// Those that reports have needed. Reports on any number of versions can come in any order.
+  private let logics = Mutex<[Digest: any FormLogic]>([:])
 
   /// - Parameter readFile: Gives one of a form's files by its hash, on any thread.
   package init(
@@ -28,11 +28,9 @@ package final class LoadedForms: @unchecked Sendable {
     self.readFile = readFile
   }
 
+  /// For one look. It is not kept.
   package func logic(of entry: PublishedForm) -> any FormLogic {
-    if let logic = plain.withLock({ $0[entry.form.hash] }) { return logic }
-    let logic = runner.logic(of: entry, read: readFile)
-    if logic is SchemaLogic { plain.withLock { $0[entry.form.hash] = logic } }
-    return logic
+    logics.withLock { $0[entry.form.hash] } ?? runner.logic(of: entry, read: readFile)
   }
 
   package func outline(of form: Form, _ detail: FormOutline.Detail) -> FormOutline {
@@ -55,7 +53,7 @@ package final class LoadedForms: @unchecked Sendable {
       if words == nil, let entry = catalog[form.hash] {
         let context = FillingContext(of: row.head, screen: ScreenState(language: language))
         let content = ReportContent(payload: row.answers.payload, photos: [])
-        words = .some(try? logic(of: entry).words(for: content, in: context))
+        words = .some(try? keptLogic(of: entry).words(for: content, in: context))
       }
       return words??.title(ofChoice: choice, at: place)
     }
@@ -69,12 +67,18 @@ package final class LoadedForms: @unchecked Sendable {
     var wasRun = true
     let faults = forTheRecord {
       catalog.flags(on: row.head, photos: photos) { entry in
-        let logic = logic(of: entry)
+        let logic = keptLogic(of: entry)
         if entry.source != nil, logic is SchemaLogic { wasRun = false }
         return logic
       }
     }
     return KeptFlags(basis: wasRun ? basis : nil, faults: faults)
+  }
+
+  private func keptLogic(of entry: PublishedForm) -> any FormLogic {
+    let logic = logic(of: entry)
+    logics.withLock { $0[entry.form.hash] = logic }
+    return logic
   }
 
   /// A hash of all that its flags follow from.

@@ -19,6 +19,7 @@ struct CellStyle {
   static var sheet: String {
     let (textFormat, firstOwnFormat) = (49, 164)
     let day = #"yyyy\-mm\-dd"#
+    // Not translated: this goes into a file.
     let codes =
       [day, "hh:mm:ss"] + zones.map { #"\#(day)\ hh:mm:ss\ &quot;\#(name(ofZone: $0))&quot;"# }
     let formats = zip(firstOwnFormat..., codes).map {

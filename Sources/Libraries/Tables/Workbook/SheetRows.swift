@@ -9,6 +9,7 @@ struct SheetRows: Sendable {
     let text: String
   }
 
+  // Not translated: this goes into a file.
   static let longTextSheet = "Long text"
   private static let mostInCell = 32_767
   private static let dayLength = 86_400_000.0

@@ -17,6 +17,7 @@ enum Geometry {
       return ["type": "LineString", "coordinates": .array(points.map(coordinates))]
     }
     let outline = isClockwise(ring) ? ring.reversed() : ring
+    // Not translated: this goes into a file.
     return ["type": "Polygon", "coordinates": [.array(outline.map(coordinates))]]
   }
 

@@ -16,6 +16,7 @@ extension XFormLogic {
 }
 
 private struct XFormOutliner {
+  // Not translated: this goes into a file.
   private static let pointParts = zip(
     GeoPoint.keys, ["Latitude", "Longitude", "Altitude (m)", "Accuracy (m)"]
   )

@@ -77,6 +77,7 @@ struct CentralMedia {
   private func add(auditLines lines: Bytes) throws {
     guard !lines.isEmpty else { return }
     var text = Bytes()
+    // Not translated: this goes into a file.
     if !hasAuditLog {
       CSVLine.forPrograms.append((["instance ID"] + Self.auditColumns).map(\.json), to: &text)
     }

@@ -6,6 +6,7 @@ import SatchelXForms
 
 /// One table of a layout, in ODK Central's columns.
 struct CentralTable: Sendable {
+  // Not translated: this goes into a file.
   private static let pointHeadings = [
     "lat": "Latitude", "lon": "Longitude", "altitude": "Altitude", "accuracy": "Accuracy",
   ]
@@ -26,11 +27,13 @@ struct CentralTable: Sendable {
       }
       return column.parts.map { "\(name)-\(Self.pointHeadings[$0] ?? $0)" }
     }
+    // Not translated: this goes into a file.
     let last = [
       "KEY", "SubmitterID", "SubmitterName", "AttachmentsPresent", "AttachmentsExpected", "Status",
       "ReviewState",
       "DeviceID", "Edits", "FormVersion",
     ]
+    // Not translated: this goes into a file.
     let headings =
       table.parent == nil
       ? ["SubmissionDate"] + answers + last + (hasDepots ? ["Depot"] : [])

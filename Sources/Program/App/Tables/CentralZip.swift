@@ -37,6 +37,7 @@ struct CentralZip: TableWriter {
 
     try archive.setCompression(true)
     var parts = Array(zip(Self.fileNames(of: shape), spools))
+    // Not translated: this goes into a file.
     if media.hasAuditLog { parts.append(("\(shape.form.id) - audit.csv", media.auditLog)) }
     for (name, spool) in parts {
       try archive.begin(name.asFileName, size: spool.size)

@@ -23,7 +23,7 @@ struct IndexReader {
 
   /// Nil unless they were saved for just these versions.
   func columns(of form: String, versions: Digest) throws -> [AnswerTable.Column]? {
-    guard let kept: JSONValue = try sql.value("columns of \(form)"),
+    guard let kept: JSONValue = try sql.value("columns:\(form)"),
       try kept.get("versions") == versions
     else { return nil }
     return try (kept.get("columns") as [[String]]).map {

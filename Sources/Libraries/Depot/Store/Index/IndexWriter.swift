@@ -14,7 +14,7 @@ struct IndexWriter {
     let kept = JSONValue.record([
       "versions": versions, "columns": columns.map { [$0.field, $0.label] },
     ])
-    try sql.set("columns of \(form)", to: kept)
+    try sql.set("columns:\(form)", to: kept)
   }
 
   func empty() throws {

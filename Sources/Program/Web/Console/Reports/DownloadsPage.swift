@@ -31,6 +31,7 @@ struct DownloadsPage: ConsolePart {
     let wordings =
       [("", tr("By their names")), ("default", tr("By their labels"))]
       + languages.sorted().map { ($0, tr("By their labels in \($0)")) }
+    // Not translated: those are the names of programs.
     let formats = [
       ("xlsx", tr("Excel workbook")), ("csv", "CSV"), ("geojson", tr("Map (GeoJSON)")),
       ("jsonl", "JSON Lines"), ("dta", "Stata"), ("sav", "SPSS"),

@@ -1,0 +1,57 @@
+"""Helps to time a published form.
+
+real.py phone FORM_FOLDER COUNT    writes that many submissions into ./phone
+real.py unit IN.jsonl OUT.csv      the peer: flattens JSON Lines into CSV
+"""
+
+import csv
+import json
+import random
+import re
+import string
+import sys
+import uuid
+from pathlib import Path
+from typing import Any
+
+
+def write_phone(folder: Path, count: int) -> None:
+    """JavaRosa's whole interviews, each with other words wherever it made some up."""
+    form = (folder / "form.xml").read_text()
+    interviews = [(folder / name).read_text() for name in ("2.xml", "3.xml")]
+    chance = random.Random(1)
+    made_up = [
+        sorted({word for word in re.findall(r">([a-z]{5,})<", xml) if word not in form})
+        for xml in interviews
+    ]
+    for number in range(count):
+        xml = interviews[number % 2]
+        for word in made_up[number % 2]:
+            xml = xml.replace(word, "".join(chance.choices(string.ascii_lowercase, k=len(word))))
+        instance = Path(f"phone/instances/{number:06}")
+        instance.mkdir(parents=True)
+        xml = re.sub("uuid:[^<]*", f"uuid:{uuid.uuid4()}", xml)
+        (instance / f"{instance.name}.xml").write_text(xml)
+
+
+def flatten(record: dict[str, Any], prefix: str, row: dict[str, Any]) -> dict[str, Any]:
+    for key, value in record.items():
+        if isinstance(value, dict):
+            flatten(value, f"{prefix}{key}.", row)
+        else:
+            row[prefix + key] = json.dumps(value) if isinstance(value, list) else value
+    return row
+
+
+def write_table(lines: Path, table: Path) -> None:
+    with lines.open() as source, table.open("w", newline="") as target:
+        rows = [flatten(json.loads(line), "", {}) for line in source]
+        writer = csv.DictWriter(target, list({name: None for row in rows for name in row}))
+        writer.writeheader()
+        writer.writerows(rows)
+
+
+if sys.argv[1] == "phone":
+    write_phone(Path(sys.argv[2]), int(sys.argv[3]))
+else:
+    write_table(Path(sys.argv[2]), Path(sys.argv[3]))
