@@ -227,7 +227,9 @@ import Testing
   @Test(.rule("V9")) func anAssignmentsHashMustBeItsOwnAndNeverPullsAnotherIntoEvidence() throws {
     try world.assign("mine")
     try world.assign("theirs", to: "south", details: #"{"owner": "a secret"}"#)
-    let hashes = try ["mine", "theirs"].compactMap { id in try world.depot.store.read { try $0.assignmentHash(id) } }
+    let hashes = try ["mine", "theirs"].compactMap { id in
+      try world.depot.store.read { try $0.assignmentHash(id) }
+    }
     try world.assign("mine", details: #"{"changed": "since"}"#)
     let cases: [(id: String?, hash: Digest, verdict: Verdict)] = [
       ("mine", hashes[0], .accepted(revision: 1)),

@@ -129,7 +129,7 @@ package struct ReportOperation: Sendable {
   package var timeOfFilling: LocalTime {
     let noted = filledAt ?? LocalTime(author.time, offsetMinutes: 0)
     // A form that notes no start or end tells the phone's zone only in its answers.
-    guard isFromPhone, noted.offsetMinutes == 0, let offset = payload.zoneOffsets.first else {
+    guard isFromPhone, noted.offsetMinutes == 0, let offset = payload.firstZoneOffset else {
       return noted
     }
     // One that notes only the day has noon for its time, and that must stay on its day.

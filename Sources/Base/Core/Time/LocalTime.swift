@@ -33,12 +33,16 @@ package struct LocalTime: Hashable, Sendable, JSONText {
 }
 
 extension JSONValue {
-  /// The offsets from UTC, in minutes, with which the times among these answers were written.
-  package var zoneOffsets: [Int] {
-    if let parts = array ?? object?.members.map(\.value) { return parts.flatMap(\.zoneOffsets) }
-    guard let text = string, (9...35).contains(text.utf8.count),
-      text.utf8.contains(UInt8(ascii: ":"))
-    else { return [] }
-    return (LocalTime(text) ?? LocalTime("1970-01-01T\(text)")).map { [$0.offsetMinutes] } ?? []
+  /// The offset from UTC, in minutes, with which the first time among these answers was written.
+  package var firstZoneOffset: Int? {
+    switch self {
+    case .array(let items): return items.lazy.compactMap(\.firstZoneOffset).first { _ in true }
+    case .object(let object):
+      return object.members.lazy.compactMap(\.value.firstZoneOffset).first { _ in true }
+    case .string(let text)
+    where (9...35).contains(text.utf8.count) && text.utf8.contains(UInt8(ascii: ":")):
+      return (LocalTime(text) ?? LocalTime("1970-01-01T\(text)"))?.offsetMinutes
+    default: return nil
+    }
   }
 }

@@ -1,6 +1,7 @@
 import SatchelCore
+import SatchelPlatform
 
-/// Some rows of a worksheet, as XML. Any thread can make them, since no cell names its place.
+/// Some rows of a worksheet, as XML. Any thread can make them, since they are given their numbers later.
 struct SheetRows: Sendable {
   /// What a cell needs beside it, with its row among these and its column.
   struct Extra {
@@ -14,20 +15,27 @@ struct SheetRows: Sendable {
   private static let mostInCell = 32_767
   private static let dayLength = 86_400_000.0
 
-  private(set) var xml = Bytes()
+  /// It has a zero byte wherever a row's number belongs, and two where a row begins.
+  private var xml = Bytes()
   private(set) var count = 0
   /// Of each column's longest value.
   private(set) var widths: [Int] = []
+  private var letters: [String] = []
   private(set) var links: [Extra] = []
   /// Each is too long for a cell, which has only its start.
   private(set) var longTexts: [Extra] = []
 
   mutating func add(_ values: [TableValue], asHeadings: Bool = false) {
-    if widths.count < values.count {
-      widths += repeatElement(0, count: values.count - widths.count)
+    while widths.count < values.count {
+      letters.append(Sheet.letters(ofColumn: widths.count))
+      widths.append(0)
     }
-    append("<row>")
+    append("<row r=\"\0\0\">")
     for (column, value) in values.enumerated() {
+      if case .empty = value { continue }
+      append(#"<c r=""#)
+      xml += letters[column].utf8
+      append("\0\"")
       var style = asHeadings ? CellStyle.heading : .text
       if case .link(_, let target) = value {
         links.append(Extra(row: count, column: column, text: target))
@@ -40,17 +48,37 @@ struct SheetRows: Sendable {
     count += 1
   }
 
+  /// - Parameter earlier: How many rows their sheet has before them.
+  func xml(after earlier: Int) -> Bytes {
+    var numbered = Bytes()
+    numbered.reserveCapacity(xml.count + xml.count / 4)
+    var row = earlier
+    var number = Bytes()
+    var start = 0
+    while let mark = xml.firstIndex(of: 0, from: start) {
+      numbered += xml[start..<mark]
+      start = mark + 1
+      if xml[start] == 0 {
+        row += 1
+        number = Bytes(String(row))
+        start += 1
+      }
+      numbered += number
+    }
+    return numbered + xml[start...]
+  }
+
   /// Returns its width, or nil for what a workbook can hold only as text.
   private mutating func addTyped(_ value: TableValue.Typed) -> Int? {
     switch value {
     case .empty:
-      append("<c/>")
+      append("/>")
       return 0
     case .boolean(let isTrue):
-      append(isTrue ? #"<c t="b"><v>1</v></c>"# : #"<c t="b"><v>0</v></c>"#)
+      append(isTrue ? #" t="b"><v>1</v></c>"# : #" t="b"><v>0</v></c>"#)
       return 5
     case .number(let number) where Self.fitsInCell(number):
-      append("<c><v>")
+      append("><v>")
       xml += number.literal.utf8
       append("</v></c>")
       return number.literal.utf8.count
@@ -71,7 +99,7 @@ struct SheetRows: Sendable {
   }
 
   private mutating func add(days: Double, _ style: CellStyle) {
-    xml += #"<c s="\#(style.number)"><v>\#(days)</v></c>"#.utf8
+    xml += #" s="\#(style.number)"><v>\#(days)</v></c>"#.utf8
   }
 
   private mutating func add(text whole: String, _ style: CellStyle, column: Int) -> Int {
@@ -82,7 +110,7 @@ struct SheetRows: Sendable {
       text =
         "\(String(whole.unicodeScalars.prefix(200)))… (whole in the sheet \(Self.longTextSheet))"
     }
-    append(#"<c s=""#)
+    append(#" s=""#)
     xml += String(style.number).utf8
     let isPadded = [text.utf8.first, text.utf8.last].contains { ($0 ?? .max) <= UInt8(ascii: " ") }
     append(

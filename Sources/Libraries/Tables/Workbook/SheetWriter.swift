@@ -56,7 +56,7 @@ final class SheetWriter {
     for (column, width) in more.widths.enumerated() {
       widths[column] = max(widths[column], min(width + 2, Self.widest))
     }
-    try rows.append(more.xml)
+    try rows.append(more.xml(after: rowCount))
     rowCount += more.count
   }
 

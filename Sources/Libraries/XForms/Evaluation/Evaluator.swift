@@ -179,9 +179,11 @@ final class Evaluator {
     guard let parent = node.parent, !node.isSnapshot else { return true }
     guard depth < Self.mostDepth else { throw TooDeep { _ = try self.relevance(of: node) } }
     node.relevance = AnswerNode.Memo(result: true, round: round)
-    let result = try running(ruleOf: node, ifPutOff: { node.relevance.round = 0 }) {
+    let result = try running(ruleOf: node) {
       guard try relevance(of: parent), !node.isSurplus else { return false }
       return try node.field.relevant.map { try isRelevant(node, by: $0) } ?? true
+    } ifPutOff: {
+      node.relevance.round = 0
     }
     if let result { node.relevance.result = result }
     return node.relevance.result
@@ -206,8 +208,10 @@ final class Evaluator {
     guard depth < Self.mostDepth else { throw TooDeep { _ = try self.value(of: node) } }
     // What is stored is the result for a rule that reads its own node, or that fails.
     node.value = AnswerNode.Memo(result: storedValue(of: node), round: round)
-    let value = try running(ruleOf: node, ifPutOff: { node.value.round = 0 }) {
+    let value = try running(ruleOf: node) {
       try result(of: calculation, for: node)
+    } ifPutOff: {
+      node.value.round = 0
     }
     if let value { node.value.result = value }
     return node.value.result
@@ -235,7 +239,7 @@ final class Evaluator {
   /// Nil if it fails.
   @inline(__always)
   private func running<Result>(
-    ruleOf node: AnswerNode, ifPutOff forget: () -> Void, _ work: () throws -> Result
+    ruleOf node: AnswerNode, _ work: () throws -> Result, ifPutOff forget: () -> Void
   ) throws -> Result? {
     // What this rule reads is no part of the trace of one that asks for its result.
     let outer = reads.take()
