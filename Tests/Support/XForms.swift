@@ -72,13 +72,13 @@ extension PublicData {
   static let javaRosa = folder.folder / "tools/javarosa/run.sh"
 
   /// Each form's submissions come with made-up files, under the names that they give.
-  static func publishAll(in world: World, fromWorkbooks: Bool = false) throws -> [(
+  static func publishAll(in world: World) throws -> [(
     id: String, folder: Path, submissions: [Filled]
   )] {
     try disk.list(forms).filter(disk.isFolder).map { folder in
       let workbook = try #require(folder.files().first { $0.fileExtension.hasPrefix("xls") })
       let source =
-        fromWorkbooks || !disk.exists(folder / "form.xml") ? workbook : folder / "form.xml"
+        disk.exists(folder / "form.xml") ? folder / "form.xml" : workbook
       var file = FormFile(try source.bytes, named: source.name)
       if disk.isFolder(folder / "media") { file.media = try FormMedia(in: folder / "media", disk) }
       file.allowsMissingMedia = true

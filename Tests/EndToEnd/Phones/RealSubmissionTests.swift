@@ -13,7 +13,7 @@ import Testing
 @Suite(.failsOnHang, PublicData.isNeeded) struct RealSubmissionTests {
   @Test func eachArrivesOnceThroughSplitsRepeatsCutsAndKills() throws {
     let world = try World()
-    let all = try PublicData.publishAll(in: world, fromWorkbooks: true).flatMap(\.submissions)
+    let all = try PublicData.publishAll(in: world).flatMap(\.submissions)
     #expect(all.count == 63)
     _ = try world.device
     var server: Server? = try world.servePhones()
@@ -49,7 +49,7 @@ import Testing
   @Test
   func everyFormAsServedPassesODKValidate() throws {
     let world = try World()
-    _ = try PublicData.publishAll(in: world, fromWorkbooks: true)
+    _ = try PublicData.publishAll(in: world)
     try world.depot.publish((projectFolder / "samples/tank.form.xml").bytes)
     _ = try world.device
     let server = try world.servePhones()

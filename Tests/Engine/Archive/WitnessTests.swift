@@ -66,10 +66,8 @@ import Testing
     #expect(try office.archive.checker.check().faults == [])
 
     #expect(try accept(2, at: office) == 1)
-    #expect(
-      try office.rows(since: before.result.cursor).rows.map { $0["payload"]?["note"] } == [
-        "rewritten"
-      ])
+    let changes = try office.rows(since: before.result.cursor).rows
+    #expect(Set(changes.map { $0["payload"]?["note"] ?? $0["review"] }) == ["rewritten", "void"])
     #expect(try office.rows(only: ("Hill", 1)).rows == before.rows)
     // Its device sends the lost report again.
     for _ in 0..<2 { try world.trip() }

@@ -42,7 +42,7 @@ import Testing
         "sqlite3 new/depot.sqlite 'SELECT line FROM ledger ORDER BY position DESC LIMIT 1'"
       ).contains(#""kind":"restore""#))
     world.depot = try world.open(depot: world.scratch.path / "new")
-    #expect(try world.trip().warnings.map(\.code) == [.depotRestored])
+    #expect(try world.trip().warnings.map(\.code) == [.depotRestored, .questionOpen])
     #expect(try world.trip().tally.accepted == 1)
     for report in [id, late] { try world.expectLevel(report) }
   }

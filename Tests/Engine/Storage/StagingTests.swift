@@ -19,7 +19,10 @@ import Testing
       let depot = try world.open(depot: world.depot.folder) { $0.files = files }
       switch writer {
       case .invite: _ = try depot.invites.write(Invitee(account: "south"), to: stick / name)
-      case .table: _ = try depot.tables.export(of: "pump", as: ExportFormat.csv, to: stick / name)
+      case .table:
+        var request = TableRequest(ExportFormat.csv, to: stick / name)
+        request.mayReplaceAnything = true
+        _ = try depot.tables.export(of: "pump", request)
       case .zip, .folder: _ = try depot.evidence.write(of: nil, to: stick / name)
       }
     }
