@@ -9,6 +9,7 @@ TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl lib
 	gettext patchelf desktop-file-utils xdg-utils udisks2 dbus-daemon e2fsprogs postgresql gdal-bin
 
 STRICT := -Xswiftc -warnings-as-errors
+OPTIMISED := -c release --scratch-path .build/soak -Xswiftc -enable-testing $(STRICT)
 SATCHEL := .build/release/satchel
 PYTHON := .build/python/installed
 PYXFORM := .build/pyxform/installed
@@ -53,8 +54,9 @@ messages:
 	/usr/bin/python3 Tools/messages.py
 	for file in Languages/*.po; do msgmerge $(MERGE) --update --backup none $$file Languages/satchel.pot; done
 
+# Optimised, since the tests take twice as long without.
 test: lint $(PYXFORM) $(SEAWEEDFS)
-	swift build --build-tests $(STRICT)
+	swift build --build-tests $(OPTIMISED)
 	Tools/run-tests.sh
 	Tools/check-embedding.sh
 
@@ -77,13 +79,12 @@ lint: test-tools $(PYTHON)
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
 
-# Runs the simulation, optimised and on all cores, on new seeds for SECONDS or until SEEDS are done.
+# Runs the simulation on all cores, on new seeds for SECONDS or until SEEDS are done.
 # SEED=n repeats one, or with SEEDS starts there.
-SOAK := -c release --scratch-path .build/soak -Xswiftc -enable-testing
 soak: libraries
-	swift build --build-tests $(SOAK)
+	swift build --build-tests $(OPTIMISED)
 	SOAK_SECONDS=$(SECONDS) SOAK_SEED=$(SEED) SOAK_SEEDS=$(SEEDS) \
-		swift test --skip-build $(SOAK) --filter SimulationTests/soak
+		swift test --skip-build $(OPTIMISED) --filter SimulationTests/soak
 
 # Fuzzes each parser for SECONDS, or only those in TARGETS. Findings go into .build/fuzz.
 FUZZER := .build/fuzz/release/satchel-fuzz

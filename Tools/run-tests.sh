@@ -6,7 +6,8 @@ cd "$(dirname "$0")/.."
 log=.build/end-to-end.log
 # One that mostly waits runs with the other tests, so that the two end together.
 second='^EndToEndTests\.(?!EjectTests)'
-run() { .build/debug/SatchelPackageTests.xctest --testing-library swift-testing --no-parallel "$@"; }
+tests=.build/soak/release/SatchelPackageTests.xctest
+run() { $tests --testing-library swift-testing --no-parallel "$@"; }
 
 run --filter "$second" >$log 2>&1 &
 status=0

@@ -16,6 +16,8 @@ package enum Installation {
 
   private static var prefix: Path { ThisProcess.program?.folder.folder ?? Path("/usr") }
 
-  /// The program is then `.build/PLATFORM/release/satchel`.
-  private static var checkout: Path? { prefix.folder.name == ".build" ? prefix.folder.folder : nil }
+  /// The program is then `.build/PLATFORM/release/satchel`, or one folder deeper for the tests.
+  private static var checkout: Path? {
+    [prefix.folder, prefix.folder.folder].first { $0.name == ".build" }?.folder
+  }
 }
