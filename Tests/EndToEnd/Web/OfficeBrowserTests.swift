@@ -145,6 +145,10 @@ import Testing
     try browser.see("Nobody has reviewed this revision.")
     try browser.look(at: "report")
 
+    // A download says what narrows it.
+    try browser.open(console.base + "downloads?filledBy=Baraka")
+    try browser.see("All reports filled in by Baraka.")
+
     // Void the duplicate.
     try browser.follow("Reports")
     try browser.type("twice\n", into: "Search")

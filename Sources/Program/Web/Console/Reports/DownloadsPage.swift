@@ -63,6 +63,7 @@ struct DownloadsPage: ConsolePart {
       [
         query["form"].map { tr("on \(forms.title(of: $0))") },
         query["account"].map { tr("from \(people[$0])") },
+        query["filledBy"].map { tr("filled in by \($0)") },
         query["assignment"].map { tr("on the assignment \($0)") },
         query["review"].flatMap(ReviewState.init).map { tr("that are \($0.title.lowercased())") },
         query["from"].map { tr("received from \($0)") },
