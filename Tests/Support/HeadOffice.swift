@@ -89,6 +89,7 @@ final class HeadOffice {
     only scope: ArchiveExporter.Scope? = nil
   ) throws -> (rows: [JSONValue], result: TableExport) {
     let path = scratch.path / "table.jsonl"
+    try disk.remove(path)
     let result = try archive.tables.export(
       of: form, TableRequest(ExportFormat.jsonl, to: path), since: cursor, filter: filter,
       only: scope)
@@ -97,18 +98,18 @@ final class HeadOffice {
 
   /// Whether its table for a depot is that depot's own, and neither side waits for anything.
   ///
-  /// - Parameter afterRot: Whether the archive may still have photos that the depot has since lost.
+  /// - Parameter mayLack: Whether the archive may point to a photo that the depot's row is without.
   func differences(
     from world: World, named name: String = "Hill", forms: [String] = ["pump"],
-    afterRot: Bool = false
+    mayLack: (Digest) -> Bool = { _ in false }
   ) throws -> [String] {
     var found: [String] = []
     for form in forms {
       let path = world.unique("table.jsonl")
       _ = try world.depot.tables.export(of: form, as: ExportFormat.jsonl, to: path)
       let own = try Self.rows(in: path).map { $0.adding(.record(["depot": name])) }
-      var archived = try rows(of: form, only: (name, nil)).rows
-      if afterRot { archived = try Self.withoutFiles(lostFrom: own, archived) }
+      let whole = try rows(of: form, only: (name, nil)).rows
+      let archived = try Self.withoutFiles(lostFrom: own, whole, mayLack)
       if own != archived { found.append("the depot has \(own), and the archive \(archived)") }
     }
     let standing = try standing(name)
@@ -148,17 +149,15 @@ final class HeadOffice {
     return try SharedServers.withPostgres { try $0.psql(sql, at: url, source: source) }
   }
 
-  private static func withoutFiles(lostFrom own: [JSONValue], _ rows: [JSONValue]) throws
-    -> [JSONValue]
-  {
-    let lost = try own.flatMap { try $0.list("photos") }.filter { $0["file"]?.string == nil }.map {
-      $0["sha256"]
-    }
-    return try rows.map { row in
-      try row.list("photos").enumerated().filter { lost.contains($1["sha256"]) }.reduce(row) {
-        row, photo in
-        row.putting(.null, at: ["photos", "\(photo.offset)", "file"])
+  private static func withoutFiles(
+    lostFrom own: [JSONValue], _ rows: [JSONValue], _ mayLack: (Digest) -> Bool
+  ) throws -> [JSONValue] {
+    try rows.map { row in
+      let ownPhotos = try own.first { $0["reportId"] == row["reportId"] }?.list("photos") ?? []
+      let lost = try ownPhotos.enumerated().filter { _, photo in
+        try photo["file"]?.string == nil && mayLack(photo.get("sha256"))
       }
+      return lost.reduce(row) { $0.putting(.null, at: ["photos", "\($1.offset)", "file"]) }
     }
   }
 

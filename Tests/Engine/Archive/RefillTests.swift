@@ -197,6 +197,51 @@ import Testing
     #expect(try world.depot.doubtedErasures.all().map(\.reportID) == [first])
   }
 
+  @Test(.rule("K4")) func aChangeOfKeysThatOnlyTheHeadOfficeHeardOfDoesNotBarTheRefill() throws {
+    let office = try office()
+    let lost = try world.device.add()
+    try world.trip()
+    _ = try world.depot.replaceKeys(by: World.recoveryCode)
+    try office.trip(world)
+    try restore()
+    _ = try world.depot.replaceKeys(by: World.recoveryCode)
+    #expect(try office.take(office.ship(world)).outcomes == ["refused UNKNOWN_DEPOT"])
+    try office.trust(world)
+    let stick = try office.ship(world)
+    try office.take(stick)
+    let early = try world.depot.importer.importBundles(under: [stick], options: .refilling)
+    #expect(early.refilled.files == 0 && early.warnings.contains { $0.code == .keysOutdated })
+
+    _ = try world.depot.replaceKeys(by: World.recoveryCode)
+    try office.trip(world, .refilling)
+    #expect(try world.depot.payload(lost) != nil)
+    #expect(try world.depot.checker.check().faults == [])
+  }
+
+  @Test(.rule("K5")) func aThiefsErasureDoesNotHideTheOfficesOwnOfTheSameReport() throws {
+    let office = try office()
+    let id = try world.depot.reports.all()[0].id
+    let thief = try world.open(depot: world.snapshot(world.depot.folder))
+    try world.depot.erase(id)
+    try office.trip(world)
+    try restore()
+    _ = try thief.erasures.erase(id, by: "thief", reason: "Spite", isConfirmed: true)
+    let stick = try world.newStick()
+    _ = try thief.receipts.write(to: stick)
+    _ = try world.device.receiver.receive(from: [stick])
+    _ = try world.depot.replaceKeys(by: World.recoveryCode)
+    for _ in 0..<2 { try world.trip() }
+    try office.trip(world, .refilling)
+
+    let doubted = world.depot.doubtedErasures
+    try #require(try doubted.all().map(\.by) == ["thief"])
+    _ = try doubted.decide(doubted.all()[0], .dismissed, by: "clerk", reason: "Not mine")
+    let own = try #require(try doubted.all().first)
+    #expect(own.by != "thief")
+    _ = try doubted.decide(own, .accepted, by: "clerk", reason: "Mine")
+    #expect(try world.depot.erasures.includes(id))
+  }
+
   @Test(.rule("H11")) func aLedgerThatTheDepotDidNotSignIsRefused() throws {
     let office = try office()
     try world.assign("A")

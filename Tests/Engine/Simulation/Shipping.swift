@@ -72,6 +72,11 @@ final class Shipping {
     // An old stick may have brought a lost history only after this one.
     _ = try office.archive.depots.allowRefill(ofHistory: number, of: "Hill")
     for _ in 0..<2 { try office.trip(simulation.world, .refilling) }
+    // A refill can be the first to tell of a change of keys that a restore has lost.
+    for _ in 0..<3 where try simulation.depot.store.read({ try !$0.lostKeyChanges().isEmpty }) {
+      try simulation.thief?.recover(in: simulation)
+      for _ in 0..<2 { try office.trip(simulation.world, .refilling) }
+    }
     try simulation.checkInvariants()
     try checkNothingIsLost(simulation)
     // Some may still wait for a decision.
@@ -114,9 +119,10 @@ final class Shipping {
     let result = try office.trip(simulation.world)
     try simulation.require(
       result.outcomes.allSatisfy { $0 == "imported" }, "a clean shipment gave \(result.outcomes)")
-    let differences = try office.differences(
-      from: simulation.world, forms: ["pump", "tank"],
-      afterRot: simulation.log.contains { $0.hasPrefix("rot ") })
+    // The archive may have a photo that the depot has lost, or has only from another account.
+    let differences = try office.differences(from: simulation.world, forms: ["pump", "tank"]) {
+      simulation.forgottenPhotos.contains($0)
+    }
     try simulation.require(differences.isEmpty, "\(differences)")
     let faults = try office.archive.checker.check().faults
     try simulation.require(faults.isEmpty, "the archive fails its check: \(faults)")

@@ -127,7 +127,7 @@ final class Thief {
   }
 
   func decideOnErasures(in simulation: Simulation) throws {
-    for notice in try simulation.depot.doubtedErasures.all() {
+    while let notice = try simulation.depot.doubtedErasures.all().first {
       _ = try simulation.depot.doubtedErasures.decide(
         notice, notice.by == Self.name ? .dismissed : .accepted, by: "clerk", reason: "Simulated")
     }

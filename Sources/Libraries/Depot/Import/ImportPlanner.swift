@@ -41,7 +41,7 @@ struct ImportPlanner {
     open: @escaping (Environment) throws -> any Delivery
   ) throws -> PlannedBundle {
     try LostKeyChanges(store: store, identity: identity).learn(
-      from: delivery.header, isDryRun: isDryRun)
+      from: delivery.header.keyChanges, isDryRun: isDryRun)
     return try store.read {
       try PlannedBundle(delivery, at: path, on: medium, $0, depot: identity, open: open)
     }

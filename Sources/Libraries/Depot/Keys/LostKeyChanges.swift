@@ -1,16 +1,17 @@
 import SatchelCore
 import SatchelFormat
 
-/// Finds out from a bundle that the depot was restored to before a change of its keys or its sheet (K4).
+/// Finds out from a bundle or a refill that the depot was restored to before a change of its keys or its sheet (K4).
 struct LostKeyChanges {
   let store: DepotStore
   let identity: DepotIdentity
 
-  /// Fails if the device follows keys that the depot lacks, since it would refuse every receipt.
-  func learn(from header: BundleHeader, isDryRun: Bool) throws {
-    guard !header.keyChanges.isEmpty else { return }
+  /// Fails if their sender follows keys that the depot lacks. A device would refuse every receipt, and
+  /// nobody could verify what a refill brings.
+  func learn(from returned: [KeyChange], isDryRun: Bool) throws {
+    guard !returned.isEmpty else { return }
     let (known, lost) = try store.read { db in
-      try (identity.publicKeys(db).all, Self.lost(among: header.keyChanges, db))
+      try (identity.publicKeys(db).all, Self.lost(among: returned, db))
     }
     guard !lost.isEmpty else { return }
     if !isDryRun {
@@ -42,7 +43,7 @@ struct LostKeyChanges {
     SatchelError(
       .keysOutdated,
       tr(
-        "This depot was restored to before a change of its keys or its recovery sheet, which devices have followed. No work is lost."
+        "This depot was restored to before a change of its keys or its recovery sheet, which others have followed. No work is lost."
       ),
       remedy: .replaceKeys)
   }

@@ -18,6 +18,8 @@ struct Refills {
     let path: Path
     let archive: PartyID
     let header: RefillHeader
+    /// Those that the archive once followed, and that the depot's shipments have lacked since.
+    let keyChanges: [KeyChange]
     let contents: LedgerFile
   }
 
@@ -88,14 +90,20 @@ struct Refills {
 
   private func read(_ file: InboundFile, _ find: Medium.Find) throws -> Part {
     let header = try file.header { try RefillHeader(json: $0.fields) }
+    let keyChanges = try file.header { try $0.fields.keyChanges() }
     return Part(
       path: find.path, archive: file.container.manifest.sender.partyID, header: header,
+      keyChanges: keyChanges,
       contents: try LedgerFile(file, from: header.start, to: header.end))
   }
 
   private func apply(_ part: Part, hasAgreed: inout Bool, _ outcome: inout Outcome) throws {
     let header = part.header
     guard let (parting, keys) = try store.read({ try place(part, $0) }) else { return }
+    if !keys.haveSigned(header.checkpoint) {
+      try LostKeyChanges(store: store, identity: identity)
+        .learn(from: part.keyChanges, isDryRun: false)
+    }
     let shipped = try part.contents.readLedger()
     guard header.checkpoint.depotID == identity.id, keys.haveSigned(header.checkpoint),
       header.proves(shipped)

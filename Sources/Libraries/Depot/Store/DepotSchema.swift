@@ -266,7 +266,7 @@ extension Store.Kind {
         """
         -- Notices that a former key signed, and that the ledger lacks. `id` is the report's.
         CREATE TABLE doubted_erasures (
-          id BLOB NOT NULL UNIQUE, line BLOB NOT NULL, dismissed INTEGER NOT NULL);
+          id BLOB NOT NULL, line BLOB NOT NULL, dismissed INTEGER NOT NULL, UNIQUE (id, line));
         """),
       Migration(
         "erased-visits-and-refills",

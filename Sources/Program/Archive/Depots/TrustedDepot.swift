@@ -25,6 +25,18 @@ package struct TrustedDepot: Sendable {
   package var stray: SignedCheckpoint?
   /// Whether the database's files may still hold what was erased.
   var owesScrub = false
+  /// Those that the archive followed, and that the depot lost in a restore. A refill returns them (K4).
+  var lostKeyChanges: [KeyChange] = []
+
+  mutating func pin(_ followed: DepotKeys) {
+    let known = lostKeyChanges + (keys?.changes ?? [])
+    lostKeyChanges = known.filter { !followed.changes.contains($0) }.suffix(
+      Limit.keyChanges.maximum)
+    keys = followed
+    fingerprint = followed.signingKey.fingerprint
+    isVouchedAnew = false
+    offered = nil
+  }
 
   /// Its keys once a shipment's changes are followed. Nil unless those lead to its signer (K2).
   func keys(following told: DepotKeys) -> DepotKeys? {

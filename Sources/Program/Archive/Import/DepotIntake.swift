@@ -27,10 +27,7 @@ final class DepotIntake {
   func follow(_ told: DepotKeys) throws {
     let keys = try DepotAdmission.keys(of: depot, following: told)
     guard keys != depot.keys || depot.isVouchedAnew else { return }
-    depot.keys = keys
-    depot.fingerprint = keys.signingKey.fingerprint
-    depot.isVouchedAnew = false
-    depot.offered = nil
+    depot.pin(keys)
     _ = try store.write { try $0.save(depot) }
   }
 

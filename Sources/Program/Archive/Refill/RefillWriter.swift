@@ -143,7 +143,7 @@ struct RefillWriter {
     let manifest = Manifest(
       kind: .refill, depotID: depot.id, sender: keys.signing.publicKey,
       addressee: depot.id.description,
-      fields: header.json)
+      fields: header.json.adding(JSONValue(keyChanges: depot.lostKeyChanges)))
     while true {
       let container = try ContainerWriter(
         manifest, members: pages + load.files.map(\.member), signedBy: keys.signing,

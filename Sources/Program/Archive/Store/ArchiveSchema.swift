@@ -131,6 +131,8 @@ enum ArchiveSchema {
         ALTER TABLE erasures ADD form text;
         ALTER TABLE erasures ADD step bigint;
         """),
+      Migration(
+        "lost-key-changes", "ALTER TABLE depots ADD lost_key_changes jsonb NOT NULL DEFAULT '[]';"),
     ]
   }
 }

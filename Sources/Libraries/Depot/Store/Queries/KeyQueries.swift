@@ -17,12 +17,13 @@ extension DepotReadTransaction {
   /// The position in the ledger at which its present keys begin.
   func keysReplacedAt() throws -> Int? { try reader.value("keysReplacedAt") }
 
-  /// Oldest first.
+  /// Oldest first, and one for each report. A thief and the office may both have erased it, and then
+  /// the second comes up when the first is dismissed.
   func doubtedErasures() throws -> [ErasureNotice] {
     try reader.all(
       """
-      SELECT line FROM doubted_erasures
-      WHERE NOT dismissed AND id NOT IN (SELECT id FROM erasures) ORDER BY rowid
+      SELECT line, min(rowid) AS first FROM doubted_erasures
+      WHERE NOT dismissed AND id NOT IN (SELECT id FROM erasures) GROUP BY id ORDER BY first
       """
     ) { try ErasureNotice(json: JSONValue(parsing: $0.get("line") as Bytes)) }
   }
@@ -56,6 +57,10 @@ extension DepotWriteTransaction {
   }
 
   func dismiss(erasureOf report: ReportID) throws {
-    try writer.run("UPDATE doubted_erasures SET dismissed = 1 WHERE id = ?", report)
+    try writer.run(
+      """
+      UPDATE doubted_erasures SET dismissed = 1
+      WHERE rowid = (SELECT min(rowid) FROM doubted_erasures WHERE id = ? AND NOT dismissed)
+      """, report)
   }
 }

@@ -5,7 +5,7 @@ import SatchelFormat
 extension ArchiveReadTransaction {
   private static let depotQuery = """
     SELECT number, id, name, fingerprint, trusted, signing_key, last_heard, ledger_length, receipts,
-      stray, owes_scrub, keys, offered, vouched_anew
+      stray, owes_scrub, keys, offered, vouched_anew, lost_key_changes
     FROM depots
     """
 
@@ -56,7 +56,8 @@ extension ArchiveReadTransaction {
       keys: keys ?? firstKey.map { DepotKeys($0) }, offered: row.optional("offered"),
       isVouchedAnew: row.get("vouched_anew"),
       lastHeard: row.optional("last_heard"), ledgerLength: row.get("ledger_length"),
-      receipts: row.get("receipts"), stray: row.optional("stray"), owesScrub: row.get("owes_scrub"))
+      receipts: row.get("receipts"), stray: row.optional("stray"), owesScrub: row.get("owes_scrub"),
+      lostKeyChanges: [KeyChange](json: row.get("lost_key_changes")))
   }
 }
 
@@ -72,16 +73,17 @@ extension ArchiveWriteTransaction {
       """
       INSERT INTO depots (
         id, name, key, fingerprint, trusted, signing_key, last_heard, ledger_length, receipts, stray,
-        owes_scrub, keys, offered, vouched_anew)
-      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14)
+        owes_scrub, keys, offered, vouched_anew, lost_key_changes)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, ?15)
       ON CONFLICT (id) DO UPDATE SET name = ?2, key = ?3, fingerprint = ?4,
         trusted = ?5, signing_key = ?6,
         last_heard = ?7, ledger_length = ?8, receipts = ?9, stray = ?10, owes_scrub = ?11,
-        keys = ?12, offered = ?13, vouched_anew = ?14
+        keys = ?12, offered = ?13, vouched_anew = ?14, lost_key_changes = ?15
       RETURNING number AS count
       """, depot.id, depot.name, depot.name.folded, depot.fingerprint, depot.isTrusted,
       depot.keys?.signingKey.description, depot.lastHeard, depot.ledgerLength, depot.receipts,
-      depot.stray, depot.owesScrub, depot.keys?.json, depot.offered, depot.isVouchedAnew)
+      depot.stray, depot.owesScrub, depot.keys?.json, depot.offered, depot.isVouchedAnew,
+      depot.lostKeyChanges.json)
   }
 
   /// Only for one that has never shipped.
