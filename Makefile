@@ -54,7 +54,7 @@ messages:
 	/usr/bin/python3 Tools/messages.py
 	for file in Languages/*.po; do msgmerge $(MERGE) --update --backup none $$file Languages/satchel.pot; done
 
-# Optimised, since the tests take twice as long without.
+# Optimised, since the simulation and the real forms are slow without.
 test: lint $(PYXFORM) $(SEAWEEDFS)
 	swift build --build-tests $(OPTIMISED)
 	Tools/run-tests.sh

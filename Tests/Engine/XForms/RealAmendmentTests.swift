@@ -55,15 +55,21 @@ import Testing
     guard let edit = edits.max(by: { $0.changes.count < $1.changes.count }) else { return }
     let original = answers
     answers[edit.index].text = edit.text
-    let expected = try form.fillInByJavaRosa(answers).content.changes(from: before.content)
-    // What is worked out from the time of starting differs between any two runs of JavaRosa.
-    let hasFurther = expected.contains { change in
-      form.isRepeatable(change.path) && !edit.changes.contains { $0.path == change.path }
+    let after = try form.fillInByJavaRosa(answers)
+    let expected = after.content.changes(from: before.content)
+    // What follows from the clock or from a lot differs between runs of JavaRosa, though not each time.
+    var byChance: [[String]] = []
+    for _ in 0..<8 {
+      let explained = byChance + edit.changes.map(\.path)
+      guard expected.contains(where: { form.isRepeatable($0.path) && !explained.contains($0.path) })
+      else { break }
+      for (typed, first) in [(original, before), (answers, after)] {
+        let again = try form.fillInByJavaRosa(typed)
+        byChance += again.content.changes(from: first.content).map(\.path)
+      }
     }
-    let again = hasFurther ? try form.fillInByJavaRosa(original) : before
-    let byClock = again.content.changes(from: before.content).map(\.path)
     func described(_ changes: [AnswerChange]) -> [String] {
-      changes.filter { form.isRepeatable($0.path) && !byClock.contains($0.path) }.map { change in
+      changes.filter { form.isRepeatable($0.path) && !byChance.contains($0.path) }.map { change in
         let text = change.to.map(AnswerType.text) ?? ""
         return "\(change.field) = \(Double(text).map { "\(Float($0))" } ?? text)"
       }.sorted()
