@@ -1,6 +1,7 @@
 """Helps to time a published form.
 
 real.py phone FORM_FOLDER COUNT    writes that many submissions into ./phone
+real.py batch FORM_FOLDER IN.jsonl prints a table's answers as a batch
 real.py unit IN.jsonl OUT.csv      the peer: flattens JSON Lines into CSV
 """
 
@@ -13,6 +14,7 @@ import sys
 import uuid
 from pathlib import Path
 from typing import Any
+from xml.etree import ElementTree
 
 
 def write_phone(folder: Path, count: int) -> None:
@@ -34,6 +36,19 @@ def write_phone(folder: Path, count: int) -> None:
         (instance / f"{instance.name}.xml").write_text(xml)
 
 
+def print_batch(folder: Path, lines: Path) -> None:
+    """Calculations are left out, since some depend on the day."""
+    binds = ElementTree.parse(folder / "form.xml").findall(".//{*}bind[@calculate]")
+    calculated = {bind.attrib["nodeset"].rpartition("/")[2] for bind in binds}
+
+    def typed(record: dict[str, Any]) -> dict[str, Any]:
+        return {key: value for key, value in record.items() if key not in calculated}
+
+    for line in lines.read_text().splitlines():
+        answers = json.loads(line, object_hook=typed)["payload"]
+        print(json.dumps({"form": folder.name, "answers": answers}))
+
+
 def flatten(record: dict[str, Any], prefix: str, row: dict[str, Any]) -> dict[str, Any]:
     for key, value in record.items():
         if isinstance(value, dict):
@@ -53,5 +68,7 @@ def write_table(lines: Path, table: Path) -> None:
 
 if sys.argv[1] == "phone":
     write_phone(Path(sys.argv[2]), int(sys.argv[3]))
+elif sys.argv[1] == "batch":
+    print_batch(Path(sys.argv[2]), Path(sys.argv[3]))
 else:
     write_table(Path(sys.argv[2]), Path(sys.argv[3]))

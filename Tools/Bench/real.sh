@@ -35,7 +35,7 @@ real_round() {
 
 # What is slow enough to be timed only once.
 real_rest() {
-  jq -c --arg form "$real_form" "{\$form, answers: .payload}" tables/t.jsonl >batch.jsonl
+  /usr/bin/python3 "$root/Tools/Bench/real.py" batch "$folder" tables/t.jsonl >batch.jsonl
   copy empty-device device
   measure_satchel batch device --store device add --batch batch.jsonl
   rm -rf package.tar
