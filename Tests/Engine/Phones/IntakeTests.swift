@@ -116,6 +116,24 @@ import Testing
     #expect(try world.depot.checker.check().faults == [])
   }
 
+  @Test(.rule("P4")) func anEditThatIsOnlyProposedToADuplicateLendsNoFilesToAnotherReport() throws {
+    let world = try World.forPhones()
+    let (south, west) = try (world.enrol("south"), world.enrol("west"))
+    let visit = Filled("1", pictures, files: [front])
+    let edit = Filled("2", "<flow>8</flow>", editing: "1")
+    try world.device.take(visit)
+    try world.trip()
+    try south.take(visit)
+    try south.take(edit)
+    try world.trip(south)
+    let orphan = try west.take(edit).record.reportID
+    try world.trip(west)
+    let proposal = try #require(world.depot.reports.show(orphan).proposals.first).item
+    _ = try world.depot.decisions.decide(proposal.id, .accepted, by: "clerk", reason: "It is right")
+    #expect(try world.depot.payload(orphan)?["flow"] == 8)
+    #expect(try world.depot.reports.show(orphan).photos.isEmpty)
+  }
+
   @Test func aCopyThatCameFirstFromTheWrongAccountNeedsNobodyOnceTheRightOneHasCome() throws {
     let world = try World.forPhones()
     try world.assign("A")

@@ -25,7 +25,7 @@ extension Simulation {
         !everErased.isEmpty || thief?.erased.isEmpty == false,
         "a submission was refused as erased, and nothing is")
     }
-    if taken.change == .signed { try note(taken.record.reportID, inspector) }
+    if taken.change == .signed { try noteSubmissions(on: inspector) }
     try require(
       inspector.device.take(filled, isLastPart: false).change != .signed,
       "the same bytes were signed twice")
@@ -40,7 +40,14 @@ extension Simulation {
         })
       else { continue }
       _ = try inspector.device.submissions.sendOn(record.reportID.description)
-      try note(record.reportID, inspector)
+      try noteSubmissions(on: inspector)
+    }
+  }
+
+  /// Signing one can join it to another report, and withdraw the one that it began.
+  private func noteSubmissions(on inspector: Inspector) throws {
+    for report in try inspector.device.reports.all() where report.formID == "tank" {
+      try note(report.id, inspector)
     }
   }
 

@@ -14,23 +14,23 @@ package struct ReportOrigin: Sendable {
   package init(
     of head: ReportOperation, among others: [Digest: ReportOperation], _ catalog: FormCatalog
   ) {
-    var first = head
-    var editCount = 0
-    while let base = first.base.flatMap({ others[$0.hash] }) {
-      if base.payload != first.payload { editCount += 1 }
-      first = base
-    }
+    let descent = head.descent(among: others)
+    let first = descent[descent.count - 1]
     let source = catalog[first.formHash]?.source
     instanceID = source == nil ? first.submission?.instanceID : first.instanceID
     formVersion = source?.version ?? String(first.schemaVersion)
     filledBy = first.author.by
     filledAt = first.timeOfFilling
     deviceID = first.author.deviceID
-    self.editCount = editCount
+    editCount = zip(descent, descent.dropFirst()).count { $0.payload != $1.payload }
   }
 }
 
 extension ReportOperation {
+  /// Itself, its base, that one's base and so on, as far as they are among `others`.
+  package func descent(among others: [Digest: ReportOperation]) -> [ReportOperation] {
+    Array(sequence(first: self) { $0.base.flatMap { others[$0.hash] } })
+  }
   /// Its phone's, or the one that an older form works out, or else one that is made from its report's ID.
   package var instanceID: String {
     submission?.instanceID ?? payload["meta"]?["instanceID"]?.string ?? "uuid:\(reportID)"

@@ -66,7 +66,7 @@ package struct ArchiveErasures {
     // The next table that goes by a cursor must tell of it.
     history.advance(at: environment.now())
     try db.update(history)
-    let operations = try db.operations(of: id, in: history)
+    let operations = try db.operations(of: id, in: history).values.sorted(on: \.id)
     let visit = operations.compactMap(\.submitted)
     let planned = depot.isTrusted ? try db.plan(of: history).map(\.assignment.id) : []
     let row = try operations.compactMap(\.assignmentID).first { row in

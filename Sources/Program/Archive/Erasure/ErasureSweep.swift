@@ -39,7 +39,7 @@ final class ErasureSweep: ErasureMemory {
   private func eraseStrays(beside history: History) throws -> Int {
     guard !instances.isEmpty else { return 0 }
     for id in try db.reports(outside: history) {
-      strays[id] = try db.operations(of: id, in: history).compactMap(\.submitted)
+      strays[id] = try db.operations(of: id, in: history).values.compactMap(\.submitted)
     }
     var count = 0
     while let (id, visit) = try strays.first(where: {

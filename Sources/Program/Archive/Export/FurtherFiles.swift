@@ -5,7 +5,7 @@ import SatchelDepot
 /// phone's submission that came only with its duplicate, through another device.
 ///
 /// The ledger says that a report is a duplicate, and not of which. So the two are matched as the depot
-/// matches them: by a version of each with the same instance and answers.
+/// matches them: by the same instance and answers, in a version of one and on the way to the other's head.
 struct FurtherFiles: Sendable {
   private struct Copy {
     /// Its place among the duplicates, by the time of their arrival.
@@ -24,7 +24,8 @@ struct FurtherFiles: Sendable {
     for (order, line) in try db.duplicateHeads(of: history).enumerated() {
       guard let head = try? ReportOperation(line: line), !head.photos.withoutSubmission.isEmpty
       else { continue }
-      for version in head.base == nil ? [head] : try db.operations(of: head.reportID, in: history) {
+      let others = head.base == nil ? [:] : try db.operations(of: head.reportID, in: history)
+      for version in head.descent(among: others) {
         guard let (submission, answers) = version.submitted else { continue }
         let copy = Copy(
           order: order, form: version.formID, answers: answers, files: head.photos.withoutSubmission

@@ -57,21 +57,26 @@ extension DepotReadTransaction {
   /// The heads of the duplicates that repeat one of its submissions. They need not be its own duplicates,
   /// since a person can make a second report of one submission count.
   private func duplicateHeads(beside report: ReportID) throws -> [ReportOperation] {
-    let candidates: [(own: Int, other: Int, head: Int)] = try reader.all(
+    let candidates: [(own: Int, head: Int)] = try reader.all(
       """
-      SELECT own.operation AS own, other.operation AS other, head FROM operations
+      SELECT own.operation AS own, head FROM operations
         CROSS JOIN submissions AS own ON own.operation = number
         CROSS JOIN submissions AS other ON other.instance = own.instance AND other.report != ?1
         CROSS JOIN reports ON reports.id = other.report
       WHERE operations.report = ?1 AND duplicate_of IS NOT NULL ORDER BY reports.received, reports.id
       """, report
-    ) { try ($0.get("own"), $0.get("other"), $0.get("head")) }
+    ) { try ($0.get("own"), $0.get("head")) }
     return try candidates.compactMap { candidate in
       try ifUndamaged {
         let own = try operation(number: candidate.own).operation()
-        let other = try operation(number: candidate.other).operation()
-        guard own.formID == other.formID, own.payload == other.payload else { return nil }
-        return try operation(number: candidate.head).operation()
+        let head = try operation(number: candidate.head).operation()
+        let others = try operations(of: head.reportID).map { try ($0.hash, $0.operation()) }
+        // An edit that was only proposed to the duplicate says nothing of its head's files.
+        let isRepeated = head.descent(among: Dictionary(others) { first, _ in first }).contains {
+          $0.submission?.instanceID == own.submission?.instanceID && $0.formID == own.formID
+            && $0.payload == own.payload
+        }
+        return isRepeated ? head : nil
       }
     }
   }

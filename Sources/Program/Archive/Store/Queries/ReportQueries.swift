@@ -24,12 +24,16 @@ extension ArchiveReadTransaction {
     return lines.compactMap { $0 }
   }
 
-  /// Without any that cannot be read.
-  func operations(of report: ReportID, in history: History) throws -> [ReportOperation] {
-    let lines: [Bytes] = try sql.all(
-      "SELECT line FROM operations WHERE depot = ?1 AND report = ?2", history.depot, report
-    ) { try $0.get("line") }
-    return lines.compactMap { try? ReportOperation(line: $0) }
+  /// By their hashes, without any that cannot be read.
+  func operations(of report: ReportID, in history: History) throws -> [Digest: ReportOperation] {
+    var operations: [Digest: ReportOperation] = [:]
+    _ = try sql.all(
+      "SELECT hash, line FROM operations WHERE depot = ?1 AND report = ?2", history.depot, report
+    ) { row in
+      let line: Bytes = try row.get("line")
+      operations[try row.get("hash")] = try? ReportOperation(line: line)
+    }
+    return operations
   }
 
   /// - Parameter form: Only by reports on this one.
