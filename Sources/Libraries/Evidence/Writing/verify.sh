@@ -1,4 +1,4 @@
-# How to verify this package with ssh-keygen, GNU coreutils, grep, sed and awk alone
+# How to verify this package with ssh-keygen, awk, and GNU's coreutils, findutils, grep and sed
 #
 # Get the depot's fingerprint (SHA256:...) from the depot itself, never from this package:
 # anyone can make a package that agrees with itself. The depot wrote this file too, so read it
@@ -11,7 +11,7 @@ set -e
 export LC_ALL=C
 work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
-(cd "$work" && touch named absent accepted present needed devices)
+(cd "$work" && touch named accepted present)
 id='[0-9a-f-]+' hex='[0-9a-f]{64}'
 
 fail() { echo "FAILED: $*" && exit 1; }
@@ -21,23 +21,42 @@ listed() { cut -c67- manifest-sha256.txt | grep -xE "$1" || true; }
 beyond() { grep -vxFf "$work/$2" "$work/$1" || true; }
 # SIGNER NAMESPACE FILE
 signed() { ssh-keygen -Y verify -f allowed_signers -I "$1" -n "satchel-$2" -s "$3.sig" <"$3"; }
-# FILE: reads its JSON. Then `get photos.sha256` prints each value that is under those names.
+# PATTERN: reads the JSON of the files that fit it, for `get` and `table`. Answers are passed over.
 load() {
-  sed 's/\\./_/g' "$1" | grep -aoE '"[^"]*"[[:space:]]*:?|[{}]|[^][{},"[:space:]]+' | awk '
-    $0 == "{" { above[++depth] = name; next }
-    $0 == "}" { name = above[depth--]; next }
-    /^".*:$/ { split($0, part, "\""); name = above[depth] "." part[2]; next }
-    $0 != "null" { gsub(/"|[[:space:]]+$/, ""); print name, $0 }' >"$work/values"
+  listed "$1" >"$work/loaded"
+  xargs -r grep -aHoE '"([^"\\]|\\.)*"[[:space:]]*:?|[{}]|[^][{},"[:space:]]+' <"$work/loaded" | awk -F: '
+    $1 != file { file = $1; name = ""; depth = 0 }
+    { word = substr($0, length(file) + 2); sub(/[[:space:]]*$/, "", word); gsub(/\\.| /, "_", word) }
+    word == "{" { above[++depth] = name; next }
+    word == "}" { name = above[depth--]; next }
+    word ~ /^".*:$/ { split(word, part, "\""); name = above[depth] "." part[2]; next }
+    word != "null" && name !~ /^\.payload\./ { gsub(/"/, "", word); print file, name, word }' >"$work/values"
 }
-get() { sed -n "s/^\.$1 //p" "$work/values"; }
+# NAME: each value that is under a name such as photos.sha256.
+get() { awk -v name=".$1" '$2 == name { print $3 }' "$work/values"; }
+# NAME...: a line for each file, with its own name and those values. A dash stands for none.
+table() {
+  awk -v names="$*" 'NF > 1 { value[$1 $2] = value[$1 $2] $3; next }
+    { row = $1; count = split(names, name, " ")
+      for (n = 1; n <= count; n++) row = row " " (value[$1 "." name[n]] == "" ? "-" : value[$1 "." name[n]])
+      print row }' "$work/values" "$work/loaded"
+}
 # FOLDER: notes that each hash on the input names a file there.
 name_in() { sed "s|.*|&  data/$1/&|" >>"$work/named"; }
-# LEFT RIGHT: sets $hash to their parent in the ledger's Merkle tree (RFC 9162).
-parent() {
-  [ -e "$work/$1$2" ] || echo "01$1$2" | tr a-f A-F | basenc -d --base16 | sha256sum >"$work/$1$2"
-  read -r hash _ <"$work/$1$2"
+# OPTIONS: cuts the input into pieces as `split` does, and prints the hash of each.
+hash_each() {
+  rm -rf "$work/pieces" && mkdir "$work/pieces" && split -a 9 "$@" - "$work/pieces/"
+  (cd "$work/pieces" && find . -type f | sort | xargs -r sha256sum | cut -c1-64)
 }
-leaves() { split -l 1 --filter='{ printf "\0"; cat; } | sha256sum' "$1" | cut -c1-64; }
+# The ledger is a Merkle tree (RFC 9162). Each line of the input becomes a leaf.
+leaves() { sed 's/^/\x00/' | hash_each -l 1; }
+# Each pair of hashes on the input becomes their parent. A hash that is alone stays as it is.
+parents() {
+  tee "$work/pairs" | uniq | awk 'NF == 2 { print toupper("01" $1 $2) }' | basenc -d --base16 |
+    hash_each -b 65 >"$work/parents"
+  awk -v parents="$work/parents" '$0 "." != before { before = $0 "."; hash = $1; if (NF == 2) getline hash <parents }
+    { print hash }' "$work/pairs"
+}
 
 # 1. The depot signed the list of the tag files, and they and all that they list are unchanged.
 #    The manifest lists all that is in data/, but for what a Mac or Windows leaves behind.
@@ -56,72 +75,76 @@ root=$(sed -n 3p data/checkpoint.txt | base64 -d | basenc --base16 | tr A-F a-f)
 
 # 3. Each operation is signed by the device that it names, or says that the depot signed it. It
 #    names its form, its assignment and its photos by their hashes. So does an upload its photo.
-for file in $(listed "data/reports/$id/operations/$id\.json"); do
-  load "$file"
-  signer=device-$(get deviceId)
-  if [ "$signer" = "device-$(get depotId)" ] || [ -n "$(get keyless.deviceId)" ]; then signer=depot; fi
+load "data/reports/$id/operations/$id\.json"
+table deviceId depotId keyless.deviceId >"$work/signers"
+while read -r file device its_depot keyless; do
+  signer=device-$device
+  if [ "$device" = "$its_depot" ] || [ "$keyless" != - ]; then signer=depot; fi
   signed "$signer" operation "$file"
-  get formHash | name_in forms
-  get assignmentHash | name_in assignments
-  get photos.sha256 | name_in photos
-done
-for file in $(listed "data/reports/$id/uploads/$hex\.json"); do
-  signed depot upload "$file"
-  load "$file"
-  get photo.sha256 | name_in photos
-done
-for file in $(listed "data/forms/$hex\.json"); do
-  load "$file"
-  get xform.file.sha256 | name_in forms
-done
+done <"$work/signers"
+get formHash | name_in forms
+get assignmentHash | name_in assignments
+get photos.sha256 | name_in photos
+load "data/reports/$id/uploads/$hex\.json"
+while read -r file; do signed depot upload "$file"; done <"$work/loaded"
+get photo.sha256 | name_in photos
+load "data/forms/$hex\.json"
+get xform.file.sha256 | name_in forms
 # The XForm beside a converted form is named by nothing but its own hash.
 listed "data/forms/$hex\.xml" | cut -c12-75 | name_in forms
 
-# 4. Each entry is in the ledger. It names an operation, a decision, a review or an upload by its
-#    hash, and the entry before it on the same report.
-for position in $(listed 'data/ledger/(0|[1-9][0-9]*)\.json' | tr -dc '0-9\n'); do
-  file=data/ledger/$position
-  hash=$(leaves "$file.json" | grep -xE "$hex") at=$position last=$((length - 1))
-  grep -xE "$hex" "$file.proof" >"$work/proof"
-  while [ $last -gt 0 ]; do
-    if [ $((at % 2)) = 1 ]; then
-      read -r other && parent "$other" "$hash"
-    elif [ "$at" -lt $last ]; then
-      read -r other && parent "$hash" "$other"
-    fi
-    at=$((at / 2)) last=$((last / 2))
-  done <"$work/proof"
-  if [ "$hash $at" != "$root 0" ]; then fail "$file.json is not in the ledger."; fi
-
-  load "$file.json"
-  report=data/reports/$(get reportId) operation=$(get operationId)
-  awk -v report="$report" -v operation="$operation" -v photo="$(get sha256)" -v at="$position" '
-    $1 == ".operationHash" { print $2 "  " report "/operations/" operation }
-    $1 == ".decisionHash" { print $2 "  " report "/decisions/" operation }
-    $1 == ".reviewHash" { print $2 "  " report "/reviews/" at }
-    $1 == ".uploadHash" { print $2 "  " report "/uploads/" photo }' "$work/values" >>"$work/named"
-  get deviceId >>"$work/devices"
-  printf '%s\n' "ledger entry $position" "the entries of $report" >>"$work/present"
-  [ -z "$operation" ] || echo "$report/report.json" >>"$work/needed"
-  get previous | sed 's/^/ledger entry /' >>"$work/needed"
-  revision=$(get revision | grep -xE '[1-9][0-9]*' || true)
-  if [ -n "$operation" ] && [ -n "$revision" ]; then
-    echo "$report/operations/$operation.json" >>"$work/accepted"
-    echo "revision $revision of $report" >>"$work/present"
-    [ "$revision" = 1 ] || echo "revision $((revision - 1)) of $report" >>"$work/needed"
-  fi
+# 4. Each entry is in the ledger: its proof has the siblings on its way up to the root.
+load 'data/ledger/(0|[1-9][0-9]*)\.json'
+xargs -r grep -aH '' <"$work/loaded" >"$work/entries"
+cut -d: -f1 "$work/entries" | tr -dc '0-9\n' >"$work/positions"
+sed 's/json$/proof/' "$work/loaded" | xargs -r grep -HxE "$hex" | tr '/.:' '   ' | cut -d' ' -f3,5 >"$work/proofs"
+# A way has the pair to hash at each level of the tree, with @ for the hash so far.
+awk -v size="$length" 'NF == 2 { sibling[$1, ++count[$1]] = $2; next }
+  { at = $1; used = 0
+    for (last = size - 1; last > 0; last = int(last / 2)) {
+      if (at % 2) printf "%s @,", sibling[$1, ++used]
+      else if (at < last) printf "@ %s,", sibling[$1, ++used]
+      else printf "@,"
+      at = int(at / 2)
+    }
+    print ""
+    if (at > 0 || used != count[$1]) exit 1 }' "$work/proofs" "$work/positions" >"$work/ways" ||
+  fail "A proof in data/ledger does not fit its entry's position."
+cut -d: -f2- "$work/entries" | leaves >"$work/level"
+for level in $(seq "$(head -n 1 "$work/ways" | tr -dc , | wc -c)"); do
+  cut -d, -f"$level" "$work/ways" | paste -d, "$work/level" - | awk -F, '{ sub("@", $1, $2); print $2 }' |
+    parents >"$work/next"
+  mv "$work/next" "$work/level"
 done
+strangers=$(paste "$work/positions" "$work/level" | awk -v root="$root" '$2 != root "" { print $1 }')
+[ -z "$strangers" ] || fail "These entries in data/ledger are not in the ledger: $strangers"
+
+#    An entry names an operation, a decision, a review or an upload by its hash, and the entry
+#    before it on the same report.
+get deviceId >"$work/devices"
+get previous | sed 's/^/ledger entry /' >"$work/needed"
+table reportId operationId revision operationHash decisionHash reviewHash uploadHash sha256 | awk -v work="$work" '
+  function note(list, line) { print line >>(work "/" list) }
+  { at = $1; gsub(/[^0-9]/, "", at); report = "data/reports/" $2; operation = $3; revision = $4
+    note("present", "ledger entry " at)
+    note("present", "the entries of " report) }
+  $5 != "-" { note("named", $5 "  " report "/operations/" operation) }
+  $6 != "-" { note("named", $6 "  " report "/decisions/" operation) }
+  $7 != "-" { note("named", $7 "  " report "/reviews/" at) }
+  $8 != "-" { note("named", $8 "  " report "/uploads/" $9) }
+  operation != "-" { note("needed", report "/report.json") }
+  operation != "-" && revision ~ /^[1-9][0-9]*$/ {
+    note("accepted", report "/operations/" operation ".json")
+    note("present", "revision " revision " of " report)
+    if (revision > 1) note("needed", "revision " (revision - 1) " of " report) }'
 
 # 5. No entry is left out. Only the whole ledger, or an older package, can show that of the last.
 listed 'data/reports/.*' | tee -a "$work/present" | cut -d/ -f3 | sort -u >"$work/reports"
 sed 's|^|the entries of data/reports/|' "$work/reports" >>"$work/needed"
 if [ -n "$(listed 'data/whole-ledger\.jsonl')" ]; then
-  leaves data/whole-ledger.jsonl >"$work/level"
+  leaves <data/whole-ledger.jsonl >"$work/level"
   while [ "$(wc -l <"$work/level")" -gt 1 ]; do
-    paste - - <"$work/level" | while read -r hash other; do
-      [ -z "$other" ] || parent "$hash" "$other"
-      echo "$hash"
-    done >"$work/next"
+    paste - - <"$work/level" | parents >"$work/next"
     mv "$work/next" "$work/level"
   done
   [ "$(cat "$work/level")" = "$root" ] || fail "data/whole-ledger.jsonl is not the ledger."
@@ -132,11 +155,12 @@ if [ -n "$(listed 'data/whole-ledger\.jsonl')" ]; then
 fi
 [ -z "$(beyond needed present)" ] || fail "These are left out: $(beyond needed present)"
 if [ -n "$2" ]; then
-  for file in "$2"/data/ledger/*.json; do
-    grep -qF -f "$work/reports" -f "$work/devices" "$file" || continue
+  [ -d "$2/data/ledger" ] || fail "$2 is not the folder of a package."
+  grep -rlF --include='[0-9]*.json' -f "$work/reports" -f "$work/devices" "$2/data/ledger" >"$work/older" || true
+  while read -r file; do
     cmp "$file" "data/ledger/${file##*/}" ||
       fail "The older package has $file. Satchel can tell whether a restore explains that."
-  done
+  done <"$work/older"
 fi
 
 # 6. The files are just those that are named, with those hashes. The depot may say that it does
@@ -144,10 +168,8 @@ fi
 grep -E '^.{66}data/(photos|forms|assignments|reports/[^/]+/[^/]+)/' manifest-sha256.txt |
   sed '/\.json\.sig$/d; s/\.[a-z0-9]*$//' >"$work/held"
 [ -z "$(beyond held named)" ] || fail "Nothing names these files as they are: $(beyond held named)"
-for file in $(listed "data/reports/$id/report\.json"); do
-  load "$file"
-  get absent | sed 's/\.[a-z0-9]*$//' | grep -E '^data/(photos|forms|assignments)/' >>"$work/absent" || true
-done
+load "data/reports/$id/report\.json"
+get absent | sed 's/\.[a-z0-9]*$//' | grep -E '^data/(photos|forms|assignments)/' >"$work/absent" || true
 beyond named held | cut -c67- | sort -u >"$work/missing"
 [ -z "$(beyond missing absent)" ] || fail "These are named, and left out: $(beyond missing absent)"
 sed -n 's|^data/forms/||p' "$work/missing" >"$work/forms"
