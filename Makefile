@@ -14,7 +14,7 @@ SATCHEL := .build/release/satchel
 PYTHON := .build/python/installed
 PYXFORM := .build/pyxform/installed
 SEAWEEDFS := .build/seaweedfs/bin/weed
-SCRIPTS := Sources/Libraries/Forms/convert.py Tools/messages.py Tools/Bench/real.py
+SCRIPTS := Sources/Libraries/Forms/convert.py Tools/messages.py $(wildcard Tools/Bench/Real/*.py)
 MERGE := --quiet --no-wrap
 SECONDS ?= 300
 PREFIX ?= /usr/local
@@ -75,6 +75,7 @@ lint: test-tools $(PYTHON)
 	/usr/bin/tsc --noEmit --allowJs --checkJs --strict --target es2020 Sources/Program/Web/Assets/app.js
 	.build/python/bin/ruff check --quiet --no-cache --line-length 100 $(SCRIPTS) Tests/Readers
 	.build/python/bin/mypy --strict --ignore-missing-imports --no-error-summary --cache-dir .build/mypy $(SCRIPTS)
+	javac -Xlint:all -Werror -d .build/java -cp "$$(find .build/python -name ODK_Validate.jar)" Tools/Bench/Real/*.java
 
 format:
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
@@ -97,9 +98,9 @@ fuzz: libraries
 	done
 
 # Measures the release build beside its peers. ONLY names parts; see docs/performance.md.
-bench: build $(SEAWEEDFS)
+bench: build $(SEAWEEDFS) $(PYTHON)
 	@Tools/need-packages.sh age bindfs curl jq nncp openssh-client openssl time libjpeg-turbo-progs \
-		chromium chromium-driver default-jdk-headless sqlite3 postgresql rclone
+		chromium chromium-driver default-jdk-headless sqlite3 postgresql rclone strace
 	swift build -c release --static-swift-stdlib --product satchel-bench
 	Tools/Bench/bench.sh $(ONLY)
 

@@ -31,6 +31,10 @@ let webAssets = [
   "jobs.js", "console.css", "lists.js", "map.js", "idle.js",
 ]
 
+/// The checks take a tenth of the time of a form's rules. A debug build keeps them.
+let uncheckedExclusivity = SwiftSetting.unsafeFlags(
+  ["-enforce-exclusivity=unchecked"], .when(configuration: .release))
+
 let package = Package(
   name: "Satchel",
   products: [.executable(name: "satchel", targets: ["satchel"])]
@@ -51,7 +55,7 @@ let package = Package(
     target("Libraries/Evidence", uses: base, embeds: ["Writing/verify.sh"]),
     target("Libraries/Depot", uses: base + ["SatchelEvidence"]),
     target("Libraries/Tables", uses: base + ["CXML2"]),
-    target("Libraries/XForms", uses: base + ["SatchelTables"]),
+    target("Libraries/XForms", uses: base + ["SatchelTables"], settings: [uncheckedExclusivity]),
     target("Libraries/Questions", uses: device + xforms),
     target("Libraries/Forms", uses: depot + xforms + ["SatchelProcess"], embeds: ["convert.py"]),
     target("Libraries/Sync", uses: device + ["SatchelHTTP"]),
@@ -61,7 +65,8 @@ let package = Package(
 
     target("Program/Archive", uses: depot + ["SatchelTables", "SatchelHTTP", "CPQ"]),
     target(
-      "Program/App", uses: belowApp + ["CMicroHTTPD", "CQREncode", "CReadStat", "CZlib"],
+      "Program/App",
+      uses: belowApp + ["CCrypto", "CMicroHTTPD", "CQREncode", "CReadStat", "CZlib"],
       embeds: demoSamples.map { "../../../samples/\($0)" }),
     target(
       "Program/Web", uses: belowApp + ["SatchelApp"], embeds: webAssets.map { "Assets/\($0)" }),
@@ -103,10 +108,14 @@ let package = Package(
 )
 
 /// The target in a folder of `Sources`. `Base/Core` is `SatchelCore`.
-func target(_ folder: String, uses names: [String], embeds files: [String] = []) -> Target {
+func target(
+  _ folder: String, uses names: [String], embeds files: [String] = [],
+  settings: [SwiftSetting]? = nil
+) -> Target {
   .target(
     name: "Satchel" + folder.split(separator: "/")[1], dependencies: named(names),
-    path: "Sources/\(folder)", resources: files.isEmpty ? nil : files.map(Resource.embedInCode))
+    path: "Sources/\(folder)", resources: files.isEmpty ? nil : files.map(Resource.embedInCode),
+    swiftSettings: settings)
 }
 
 func tests(_ folder: String, of names: [String]) -> Target {

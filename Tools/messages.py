@@ -17,7 +17,8 @@ TEMPLATE = ROOT / "Languages" / "satchel.pot"
 ENGLISH_ONLY = (
     "Archive/", "CLI/", "App/Demo/", "App/Recovery", "Crypto/Age/AgeHeader", "Crypto/Encodings/",
     "Depot/Export/Forwarding", "Depot/Keyless/", "Device/Drafts/NewReport",
-    "Device/Drafts/ReportAdder", "Device/Upkeep/Cleanup", "Device/Upkeep/DeviceChecker",
+    "Device/Drafts/AddingRun", "Device/Drafts/ReportAdder",
+    "Device/Upkeep/Cleanup", "Device/Upkeep/DeviceChecker",
     "Device/Upkeep/DraftRescue", "Device/Upkeep/RescuedWork", "Evidence/Bag/BagName",
     "Evidence/Pages/", "Format/Media/MediaTools+Check", "App/ODK/Cable/",
     "App/ODK/Forward/", "App/ODK/OpenRosa/", "App/ODK/Store/", "Process/Terminal", "App/SyncServer/",

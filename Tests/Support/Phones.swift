@@ -67,7 +67,7 @@ extension DeviceEngine {
       xml: filled.xml, parsed: try SubmissionXML(parsing: filled.xml))
     submission.files = filled.files.map { name, content in (name, { MemorySource(content) }) }
     submission.isLastPart = isLastPart
-    return try submissions.receive([submission])[0].get()
+    return try submissions.receive(submission)
   }
 }
 

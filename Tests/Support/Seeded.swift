@@ -27,7 +27,7 @@ final class Seeded: Sendable {
     var words = [UInt64](repeating: 0, count: count / 8 + 1)
     var word = next() | 1
     var index = 0
-    // A plain loop, since tests are not optimised and ask for megabytes.
+    // A plain loop, since a debug build is asked for megabytes too.
     while index < words.count {
       word ^= word << 13
       word ^= word >> 7

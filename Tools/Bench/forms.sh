@@ -26,12 +26,12 @@ post() {
   curl -sf --noproxy '*' -b jar -H "Origin: $(cut -d/ -f1-3 address)" -o output "$@" "$pages$page"
 }
 
+javarosa_jar() { find "$root/.build/python" -name ODK_Validate.jar; }
+
 # NAME FORM ANSWERS MEDIA: JavaRosa prints a line for each question as it has been answered.
 time_javarosa() {
-  local jar=$root/.build/javarosa/pyxform/validators/odk_validate/bin/ODK_Validate.jar before=""
-  [ -e "$jar" ] || /usr/bin/python3 -m pip install --quiet --root-user-action ignore --no-deps \
-    --require-hashes --target "$root/.build/javarosa" --requirement "$root/Tools/pyxform-requirements.txt"
-  ODK_VALIDATE_JAR=$jar "$public/tools/javarosa/run.sh" "$2" --media "$4" --set "$3" 2>/dev/null |
+  local before=""
+  ODK_VALIDATE_JAR=$(javarosa_jar) "$public/tools/javarosa/run.sh" "$2" --media "$4" --set "$3" 2>/dev/null |
     while read -r line; do
       [[ -z $before || $line != '{"ref"'* ]] || echo "$EPOCHREALTIME $before"
       before=$EPOCHREALTIME

@@ -52,7 +52,7 @@ private struct SchemaWriter {
       switch phrase {
       case .pieces(let pieces): pieces
       case .translation(let id):
-        translations.languages.first.flatMap { translations.tables[$0]?[id.literal ?? ""]?[""] }
+        translations.languages.first.flatMap { translations.pieces(of: id.literal, in: $0) }
       case .pictured, nil: nil
       }
     return pieces.flatMap(XForm.words)?.text.abridged(to: 300)
@@ -113,8 +113,7 @@ private struct SchemaWriter {
       case .instance = path.start
     else { return [] }
     path.steps = path.steps.map { XPath.Step(axis: $0.axis) }
-    var count = 0
-    let node = try AnswerNode(field, in: nil, holding: nil, count: &count)
+    let node = AnswerNode(field, in: nil, holding: nil)
     return try evaluator.nodes(at: path, Evaluator.Focus(on: node)).prefix(100).map {
       try ChoiceSource.Item(
         value: evaluator.value(of: .node($0), for: node),

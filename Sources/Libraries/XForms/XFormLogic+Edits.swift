@@ -26,12 +26,15 @@ extension XFormLogic {
     matchChoices(of: edit, in: filling)
     let changed = filling.react(toChangesFrom: moves.earlier)
     try refuseIfReadOnly(changed, in: filling)
-    typed.formUnion(changed.map(\.place) + places(namedBy: edit))
+    // Only a calculation or a file can take the place of what a person gives.
+    let places = places(namedBy: edit)
+    let named = places.filter { xform.root.field(atPlace: $0)?.canBeReplaced == true }
+    typed.formUnion(changed.filter(\.field.canBeReplaced).map(\.place) + named)
     for place in typed { filling.root.node(at: place[...])?.isTyped = true }
     filling.evaluator.previous = previous
     filling.evaluator.forgetResults()
     try filling.applyCounts()
-    try refuseIfReplaced(places(namedBy: edit), in: filling, after: moves.earlier)
+    try refuseIfReplaced(named, in: filling, after: moves.earlier, isAlone: places.count == 1)
     return filling.draft
   }
 
@@ -107,9 +110,9 @@ extension XFormLogic {
   }
 
   /// Whole answers, as from a file, may repeat what the form had worked out, or what it works out now.
-  private func refuseIfReplaced(_ places: [[String]], in filling: Filling, after earlier: JSONValue)
-    throws
-  {
+  private func refuseIfReplaced(
+    _ places: [[String]], in filling: Filling, after earlier: JSONValue, isAlone: Bool
+  ) throws {
     let faults = places.compactMap { place -> FieldFault? in
       guard let node = filling.root.node(at: place[...]), !node.field.isGroup,
         case let given = filling.given.payload.value(at: place), given != earlier.value(at: place)
@@ -121,7 +124,7 @@ extension XFormLogic {
       guard node.field.calculation != nil, filling.evaluator.isRelevant(node),
         case let answer = filling.evaluator.answer(of: node), !filling.isSame(given, answer),
         // Nobody could know beforehand what chance or the clock would give, so a file need not.
-        !node.field.isUnrepeatable || places.count == 1
+        !node.field.isUnrepeatable || isAlone
       else { return nil }
       let result = answer.map { AnswerType.text(of: $0).abridged(to: 100) } ?? tr("empty")
       return FieldFault(node.name, tr("is read-only, and is \(result) by its calculation"))
@@ -136,4 +139,8 @@ extension XFormLogic {
       tr("The form \(form.name) does not let these answers be changed. Nothing was saved."),
       hint: tr("Leave them out."), faults: Array(faults.prefix(200)))
   }
+}
+
+extension Field {
+  fileprivate var canBeReplaced: Bool { calculation != nil || type == .file }
 }

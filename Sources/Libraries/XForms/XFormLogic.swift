@@ -15,6 +15,9 @@ package final class XFormLogic: FormLogic {
     self.form = form
     self.xform = xform
     self.lists = ListFiles(lists)
+    // As measured on published forms, and on lists with one index.
+    bytesInMemory = 4 * xform.byteCount + lists.values.reduce(0) { $0 + 8 * $1.count }
+    photoEdge = xform.root.descendants.compactMap(\.maxPixels).max()
     let fields = xform.root.descendants.filter(\.takesPrefill)
     let keys = fields.flatMap {
       [($0.name.matchKey, $0.type), ($0.path.joined(separator: ".").matchKey, $0.type)]
@@ -30,7 +33,9 @@ package final class XFormLogic: FormLogic {
 
   package var readsLastReport: Bool { xform.readsLastReport }
 
-  package var photoEdge: Int? { xform.root.descendants.compactMap(\.maxPixels).max() }
+  package let photoEdge: Int?
+
+  package let bytesInMemory: Int
 
   package var assignmentQuestion: [String]? {
     xform.root.descendants.last {

@@ -1,4 +1,6 @@
+import SatchelApp
 import SatchelCore
+import SatchelCrypto
 import SatchelPlatform
 import SatchelProcess
 
@@ -27,6 +29,7 @@ package enum Program {
 
   private static func run(_ arguments: [String]) -> Int32 {
     ThisProcess.returnFreedMemory()
+    bulkCipher.withLock { $0 = OpenSSLCipher() }
     Terminal.plugClosedStreams()
     Signals.install()
     var wantsJSON = arguments.prefix { $0 != "--" }.contains("--json")

@@ -52,6 +52,24 @@ import Testing
     }
   }
 
+  @Test func sortingAndCountingFollowCorrectionsAndErasuresAmongManyReports() throws {
+    let reports = (0..<600).map {
+      NewReport(
+        .form("pump"), edits: [.patch(["note": "secret \($0).".json, "flow": ($0 % 300).json])])
+    }
+    let ids = try world.device.adder.add(reports).added.map(\.reportID)
+    try world.trip()
+    let byFlow = AnswerTable.Order(.answer("flow"), isDescending: true)
+    #expect(try Set(notes(order: byFlow).prefix(2)) == ["secret 299.", "secret 599."])
+
+    _ = try world.depot.amend(ids[5], patch: ["flow": 1000], by: "clerk")
+    _ = try world.depot.erase(ids[299])
+    #expect(try world.scratch.files(in: world.depot.folder, holding: ["secret 299."]) == [])
+    #expect(try notes(order: byFlow).prefix(2) == ["secret 5.", "secret 599."])
+    let counts = try world.depot.office().counts(ofAnswersTo: "flow", ReportFilter(), limit: 999)
+    #expect(counts.filter { $0.count != 2 }.map(\.text) == ["1000", "299", "5"])
+  }
+
   @Test func numbersSortAsNumbersAndUnansweredRowsComeLast() throws {
     try add(
       #"{"note": "ten", "flow": 10}"#, #"{"note": "none"}"#, #"{"note": "Nine", "flow": 9.5}"#,

@@ -62,10 +62,10 @@ import Testing
 
   @Test func jsonLinesSkipEmptyLinesAndKeepTheirNumbers() throws {
     var lines: [Int] = []
-    try JSONValue.forEachLine(saved: Bytes("{}\r\n\r\n  \r\n{}\r\n")) { lines.append($1) }
+    lines += try JSONValue.lines(saved: Bytes("{}\r\n\r\n  \r\n{}\r\n")).map(\.number)
     #expect(lines == [1, 4])
     #expect(
-      failure { try JSONValue.forEachLine(saved: Bytes("{}\n\n{,}")) { _, _ in } }?.message
+      failure { try JSONValue.lines(saved: Bytes("{}\n\n{,}")).map { try $0.value() } }?.message
         .hasPrefix("line 3, column 2") == true)
   }
 

@@ -1,3 +1,4 @@
+import SatchelApp
 import SatchelCore
 import SatchelCrypto
 import SatchelDevice
@@ -7,6 +8,31 @@ import Testing
 @testable import TestSupport
 
 @Suite(.failsOnHang) struct AgeTests {
+  @Test(arguments: [0, 1, 63, 65_536]) func bothLibrariesSealAlikeAndRefuseAChangedByte(size: Int) {
+    let random = Seeded(size)
+    let (key, nonce, plain) = (random.bytes(32), random.bytes(12), random.bytes(size))
+    let ciphers: [any ChaChaPoly] = [SodiumCipher(), OpenSSLCipher()]
+    let space = Buffer(capacity: size + 16)
+    space.count = size + 16
+    let sealed = ciphers.map { cipher in
+      plain.withUnsafeBytes { cipher.seal($0, key: key, nonce: nonce, into: space.space) }
+      return Bytes(space.filled)
+    }
+    #expect(sealed[0] == sealed[1])
+    for cipher in ciphers {
+      func opens(_ bytes: Bytes) -> Bool {
+        bytes.withUnsafeBytes { cipher.open($0, key: key, nonce: nonce, into: space.space) }
+      }
+      #expect(opens(sealed[0]))
+      #expect(Bytes(space.filled.prefix(size)) == plain)
+      for index in [0, size + 15] {
+        var changed = sealed[0]
+        changed[index] ^= 1
+        #expect(!opens(changed))
+      }
+    }
+  }
+
   @Test(PublicData.isNeeded) func allThePublicVectorsPass() throws {
     let scratch = try Scratch()
     let files = try (PublicData.folder / "age/testdata").files()

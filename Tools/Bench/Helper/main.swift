@@ -37,5 +37,9 @@ case "verify":  // COUNT: that many Ed25519 signatures, on all cores
   } consume: {
     precondition($0)
   }
+case "rules":  // FORM.xml MEDIA SUBMISSION.xml…
+  print(
+    try secondsToCheckRules(
+      of: arguments.dropFirst(3).map(Path.init(_:)), by: Path(arguments[1]), Path(arguments[2])))
 default: exit(64)
 }

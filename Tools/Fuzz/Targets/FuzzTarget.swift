@@ -22,7 +22,7 @@ package struct FuzzTarget: Sendable {
     FuzzTarget(name: "json") {
       try $0.files("answers.json", "batch.jsonl") + [$0.operation]
     } run: { bytes in
-      try? JSONValue.forEachLine(saved: bytes) { _, _ in }
+      _ = try? JSONValue.lines(saved: bytes).map { try $0.value() }
       let value = try JSONValue(saved: bytes)
       precondition((try? JSONValue(parsing: value.pretty))?.compact == value.compact)
       precondition(value.merging(value).merging(value) == value.merging(value))

@@ -3,8 +3,11 @@ import Synchronization
 /// The forms that have been parsed, by their hashes. A published form never changes, so a server
 /// need not parse every version again for each request. Threads share it.
 package final class FormCache: Sendable {
+  /// One version can hold lists of many megabytes, and a form can have a new version each week.
+  private static let mostLogicBytes = 30_000_000
+
   private let forms = Mutex<[Digest: Form]>([:])
-  /// The one that was used last comes last. Each can hold lists of many megabytes.
+  /// The one that was used last comes last.
   private let logics = Mutex<[any FormLogic]>([])
 
   package init() {}
@@ -22,9 +25,19 @@ package final class FormCache: Sendable {
   func logic(ofFormWithHash hash: Digest, orElse make: () throws -> any FormLogic) rethrows
     -> any FormLogic
   {
-    let mostKept = 6
-    let logic = try logics.withLock { $0.first { $0.form.hash == hash } } ?? make()
-    logics.withLock { $0 = ($0.filter { $0.form.hash != hash } + [logic]).suffix(mostKept) }
+    let kept = logics.withLock { logics -> (any FormLogic)? in
+      guard let index = logics.lastIndex(where: { $0.form.hash == hash }) else { return nil }
+      logics.append(logics.remove(at: index))
+      return logics.last
+    }
+    if let kept { return kept }
+    let logic = try make()
+    logics.withLock { logics in
+      logics = logics.filter { $0.form.hash != hash } + [logic]
+      while logics.count > 2, logics.reduce(0, { $0 + $1.bytesInMemory }) > Self.mostLogicBytes {
+        logics.removeFirst()
+      }
+    }
     return logic
   }
 }

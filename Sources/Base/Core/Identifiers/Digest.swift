@@ -1,5 +1,5 @@
 /// A SHA-256 hash. As text it is 64 lower-case hex digits.
-package struct Digest: Hashable, Comparable, Sendable, CustomStringConvertible {
+package struct Digest: Hashable, Comparable, Sendable, BitwiseCopyable, CustomStringConvertible {
   package static let byteCount = 32
 
   private var storage = SIMD4<UInt64>.zero

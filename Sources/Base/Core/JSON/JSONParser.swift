@@ -38,12 +38,18 @@ extension JSONValue {
     try self.init(parsing: bytes.savedText())
   }
 
-  /// Reads JSON Lines that a person saved, passing over empty lines.
-  package static func forEachLine(
-    saved bytes: Bytes, _ body: (JSONValue, _ line: Int) throws -> Void
-  )
-    throws
-  {
+  /// One line of JSON Lines, which is not yet read.
+  package struct Line {
+    package let number: Int
+    fileprivate let text: ArraySlice<UInt8>
+
+    package func value() throws -> JSONValue {
+      try JSONValue(parsing: Bytes(text), envelope: 1, firstLine: number)
+    }
+  }
+
+  /// Splits JSON Lines that a person saved, passing over empty lines.
+  package static func lines(saved bytes: Bytes) throws -> [Line] {
     let text = try bytes.savedText()
     guard text.first(where: { !JSONParser.isSpace($0) }) != UInt8(ascii: "[") else {
       throw SatchelError.invalid(
@@ -55,9 +61,7 @@ extension JSONValue {
       )
     }
     let lines = text.split(separator: text.contains(10) ? 10 : 13, omittingEmptySubsequences: false)
-    for (number, line) in zip(1..., lines) where !line.allSatisfy(JSONParser.isSpace) {
-      try body(JSONValue(parsing: Bytes(line), envelope: 1, firstLine: number), number)
-    }
+    return zip(1..., lines).filter { !$1.allSatisfy(JSONParser.isSpace) }.map(Line.init)
   }
 }
 

@@ -2,6 +2,22 @@ extension JSONValue: CustomStringConvertible {
   /// UTF-8 with no white space.
   package var compact: Bytes { written(indent: nil) }
 
+  /// At least as many bytes as `compact` has, and much quicker to find.
+  var mostBytes: Int {
+    let longestEscape = 6
+    let punctuation = 5
+    switch self {
+    case .null, .bool: return punctuation
+    case .number(let number): return number.literal.utf8.count
+    case .string(let text): return punctuation + longestEscape * text.utf8.count
+    case .array(let items): return items.reduce(punctuation) { $0 + 1 + $1.mostBytes }
+    case .object(let object):
+      return object.members.reduce(punctuation) {
+        $0 + punctuation + longestEscape * $1.key.utf8.count + $1.value.mostBytes
+      }
+    }
+  }
+
   /// One line of JSON Lines, with its newline.
   package var line: Bytes {
     var bytes = compact
@@ -9,24 +25,13 @@ extension JSONValue: CustomStringConvertible {
     return bytes
   }
 
+  package func append(to bytes: inout Bytes) { write(to: &bytes, indent: nil) }
+
   /// Indented, for people, with a final newline.
   package var pretty: Bytes { written(indent: 0) + [10] }
 
   /// The value as JSON text, with no white space.
   public var description: String { compact.text }
-
-  /// The same as an object's description, with no keys indexed on the way.
-  package static func text(ofObjectWith members: [JSONObject.Member]) -> String {
-    var bytes = [UInt8(ascii: "{")]
-    for (key, value) in members {
-      if bytes.count > 1 { bytes.append(UInt8(ascii: ",")) }
-      quote(key, to: &bytes)
-      bytes.append(UInt8(ascii: ":"))
-      value.write(to: &bytes, indent: nil)
-    }
-    bytes.append(UInt8(ascii: "}"))
-    return bytes.text
-  }
 
   private func written(indent: Int?) -> Bytes {
     var bytes = Bytes()

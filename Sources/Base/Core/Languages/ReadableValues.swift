@@ -34,7 +34,10 @@ extension JSONValue {
   /// A number, a yes or no, or a day, as the reader writes it. Nil for any other answer.
   package var readable: String? {
     if let bool { return bool ? tr("Yes") : tr("No") }
-    if number != nil { return description.replacing(".", with: String.decimalSign) }
+    if let literal = number?.literal {
+      return literal.utf8.contains(UInt8(ascii: "."))
+        ? literal.replacing(".", with: String.decimalSign) : literal
+    }
     return string.flatMap { CalendarDay($0) }?.readable
   }
 }

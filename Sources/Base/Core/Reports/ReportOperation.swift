@@ -175,7 +175,7 @@ package struct ReportOperation: Sendable {
     missing = (try? json.optional("missing")) ?? []
     reason = json["reason"]?.string
     salt = json["salt"]?.string
-    // Measuring the payload means writing it out again, and a short line cannot be over.
+    // The parser has checked the depth, and a short line cannot be over in size.
     if line.count > Limit.payloadBytes.maximum / 6 { try Self.checkLimits(of: payload) }
     try Self.checkLimits(of: photos)
   }
@@ -204,6 +204,7 @@ package struct ReportOperation: Sendable {
 
   package static func checkLimits(of payload: JSONValue) throws {
     try Limit.jsonDepth.check(payload.depth)
+    guard payload.mostBytes > Limit.payloadBytes.maximum else { return }
     try Limit.payloadBytes.check(payload.compact.count)
   }
 

@@ -12,7 +12,8 @@ package final class Schema: Sendable {
     case items(Schema)
     case itemCount(ClosedRange<Int>)
     case uniqueItems
-    case properties([(name: String, schema: Schema)])
+    /// The schemas are in the order of the names.
+    case properties(names: JSONObject, [Schema])
     case additionalProperties(Schema, named: Set<Bytes>)
     case required([String], given: String?)
     case allOf([Schema])
@@ -87,12 +88,11 @@ package final class Schema: Sendable {
     case "maxItems": return [.itemCount(0...(try count(value)))]
     case "uniqueItems": return try Bool(json: value) ? [.uniqueItems] : []
     case "properties":
-      let members = try JSONObject(json: value).members
-      return [
-        .properties(
-          try members.map { name, json in (name, try locatingErrors(in: name) { try Schema(json) })
-          })
-      ]
+      let names = try JSONObject(json: value)
+      let schemas = try names.members.map { name, json in
+        try locatingErrors(in: name) { try Schema(json) }
+      }
+      return [.properties(names: names, schemas)]
     case "additionalProperties":
       let names = schema["properties"]?.object?.keys ?? []
       return [.additionalProperties(try Schema(value), named: Set(names.map(Bytes.init)))]

@@ -41,7 +41,7 @@ private struct SchemaChecker {
       fail(list.count == 1 ? tr("must be \(short)") : tr("must be one of: \(short)"))
     case .allOf(let schemas): for schema in schemas { check(value, against: schema) }
     case .anyOf(let schemas):
-      if !schemas.contains(where: { fits(value, $0) }) {
+      if !schemas.contains(where: { $0.rules.isEmpty || fits(value, $0) }) {
         fail(tr("fits none of the allowed choices"))
       }
     case .oneOf(let schemas):
@@ -107,9 +107,13 @@ private struct SchemaChecker {
 
   mutating func check(_ object: JSONObject, _ rule: Schema.Rule) {
     switch rule {
-    case .properties(let properties):
-      for (name, schema) in properties {
-        if let value = object[name] { check(value, named: name, against: schema) }
+    case .properties(let names, let schemas):
+      // A large form has many more questions than a report has answers.
+      let answers = object.members.compactMap { name, value in
+        names.position(of: name).map { (position: $0, name: name, value: value) }
+      }
+      for (position, name, value) in answers.sorted(by: { $0.position < $1.position }) {
+        check(value, named: name, against: schemas[position])
       }
     case .additionalProperties(let schema, let named):
       for (name, value) in object.members where !named.contains(Bytes(name)) {

@@ -18,32 +18,36 @@ package struct HTML: ExpressibleByStringInterpolation, Sendable {
     }
 
     package mutating func appendInterpolation(_ parts: [HTML]) {
+      bytes.reserveCapacity(parts.reduce(bytes.count) { $0 + $1.bytes.count })
       for part in parts { bytes += part.bytes }
     }
 
     package mutating func appendInterpolation(_ value: some CustomStringConvertible) {
-      var text = value.description
+      appendInterpolation(value.description)
+    }
+
+    package mutating func appendInterpolation(_ value: String) {
+      var text = value
       text.withUTF8 { append(text: $0) }
     }
 
     private mutating func append(text: UnsafeBufferPointer<UInt8>) {
-      let isPlain = text.allSatisfy {
-        $0 > UInt8(ascii: ">") ? $0 != 127 : $0 == 32 || ($0 > 39 && $0 < 60)
-      }
-      guard !isPlain else {
-        bytes += text
-        return
-      }
-      for byte in text {
-        switch byte {
+      var start = 0
+      for index in text.indices where text[index] <= UInt8(ascii: ">") || text[index] == 127 {
+        let replacement: String
+        switch text[index] {
         case UInt8(ascii: "\""), UInt8(ascii: "&"), UInt8(ascii: "'"), UInt8(ascii: "<"),
           UInt8(ascii: ">"):
-          bytes += "&#\(byte);".utf8
+          replacement = "&#\(text[index]);"
         // Control characters, except for tabs and line ends.
-        case 0..<9, 11, 12, 14..<32, 127: bytes += "\u{fffd}".utf8
-        default: bytes.append(byte)
+        case 0..<9, 11, 12, 14..<32, 127: replacement = "\u{fffd}"
+        default: continue
         }
+        bytes += UnsafeBufferPointer(rebasing: text[start..<index])
+        bytes += replacement.utf8
+        start = index + 1
       }
+      bytes += UnsafeBufferPointer(rebasing: text[start...])
     }
   }
 

@@ -27,7 +27,11 @@ package struct XMLElement: Sendable {
     attributes.first { $0.name == attribute }?.value
   }
 
-  package func all(_ name: String) -> [XMLElement] { elements.filter { $0.name == name } }
+  package func all(_ name: String) -> [XMLElement] {
+    content.compactMap {
+      if case .element(let element) = $0, element.name == name { element } else { nil }
+    }
+  }
   package func first(_ name: String) -> XMLElement? {
     for case .element(let element) in content where element.name == name { return element }
     return nil

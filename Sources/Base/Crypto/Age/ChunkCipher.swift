@@ -1,4 +1,3 @@
-internal import CSodium
 import SatchelCore
 
 /// Seals and opens the 64 KiB chunks of an age payload, each independently of the others.
@@ -9,6 +8,7 @@ struct ChunkCipher: Sendable {
   static let nonceSize = 16
 
   private let key: Bytes
+  private let bulk = bulkCipher.withLock { $0 }
 
   init(fileKey: Bytes, nonce: Bytes) {
     key = Sodium.derive(from: fileKey, salt: nonce, info: "payload")
@@ -19,11 +19,7 @@ struct ChunkCipher: Sendable {
     into sealed: UnsafeMutableRawBufferPointer
   ) {
     precondition(sealed.count >= plain.count + Self.tagSize)
-    guard let output = sealed.baseAddress?.assumingMemoryBound(to: UInt8.self) else { return }
-    crypto_aead_chacha20poly1305_ietf_encrypt(
-      output, nil, plain.baseAddress?.assumingMemoryBound(to: UInt8.self), UInt64(plain.count), nil,
-      0, nil,
-      nonce(index, isFinal), key)
+    cipher(for: plain.count).seal(plain, key: key, nonce: nonce(index, isFinal), into: sealed)
   }
 
   func open(
@@ -31,11 +27,13 @@ struct ChunkCipher: Sendable {
     into plain: UnsafeMutableRawBufferPointer
   ) -> Bool {
     precondition(plain.count >= sealed.count - Self.tagSize)
-    guard let input = sealed.baseAddress?.assumingMemoryBound(to: UInt8.self) else { return false }
-    return crypto_aead_chacha20poly1305_ietf_decrypt(
-      plain.baseAddress?.assumingMemoryBound(to: UInt8.self), nil, nil, input, UInt64(sealed.count),
-      nil, 0,
-      nonce(index, isFinal), key) == 0
+    return cipher(for: sealed.count).open(
+      sealed, key: key, nonce: nonce(index, isFinal), into: plain)
+  }
+
+  /// The other library takes a few milliseconds to start, which a small file would not win back.
+  private func cipher(for size: Int) -> any ChaChaPoly {
+    size < Self.plainSize ? SodiumCipher() : bulk
   }
 
   private func nonce(_ index: Int, _ isFinal: Bool) -> Bytes {

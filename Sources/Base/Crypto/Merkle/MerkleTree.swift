@@ -12,7 +12,12 @@ package struct MerkleTree {
   package static func leaf(_ data: Bytes) -> Digest { Digest(of: [0] + data) }
 
   package static func node(_ left: Digest, _ right: Digest) -> Digest {
-    Digest(of: [1] + left.bytes + right.bytes)
+    withUnsafeTemporaryAllocation(byteCount: 1 + 2 * Digest.byteCount, alignment: 1) { bytes in
+      bytes[0] = 1
+      bytes.storeBytes(of: left, toByteOffset: 1, as: Digest.self)
+      bytes.storeBytes(of: right, toByteOffset: 1 + Digest.byteCount, as: Digest.self)
+      return Digest(ofBuffer: UnsafeRawBufferPointer(bytes))
+    }
   }
 
   package func root(length: Int) throws -> Digest {

@@ -22,10 +22,17 @@ package final class SHA256 {
 }
 
 extension Digest {
-  package init(of bytes: Bytes) {
-    let hasher = SHA256()
-    bytes.withUnsafeBytes(hasher.add)
-    self = hasher.finish()
+  package init(of bytes: Bytes) { self = bytes.withUnsafeBytes(Self.init(ofBuffer:)) }
+
+  init(ofBuffer bytes: UnsafeRawBufferPointer) {
+    var context = sha256_ctx()
+    nettle_sha256_init(&context)
+    if let base = bytes.baseAddress {
+      nettle_sha256_update(&context, bytes.count, base.assumingMemoryBound(to: UInt8.self))
+    }
+    self.init {
+      nettle_sha256_digest(&context, $0.count, $0.baseAddress?.assumingMemoryBound(to: UInt8.self))
+    }
   }
 
   /// Hashes a source, handing each piece on to `sink` as well.

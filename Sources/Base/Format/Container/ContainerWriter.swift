@@ -92,10 +92,16 @@ private final class ArchiveStream {
     }
   }
 
+  /// Photos that were taken days ago are not in the page cache, and each would keep the cores waiting.
+  private static let mostBytesAhead = 16 << 20
+  private static let mostMembersAhead = 32
+
   private let target = Target()
   private let archive: ArchiveWriter
   private let piece = Buffer(capacity: 1 << 17)
   private var waiting: ArraySlice<OutboundMember>
+  /// The first few of those, which the disk has been asked for. Nil for one that could not be opened.
+  private var ahead: [(any ByteSource)?] = []
   private var current: (entry: Manifest.Member, source: any ByteSource, hasher: SHA256)?
   private var offset = 0
   private var isFinished = false
@@ -132,13 +138,26 @@ private final class ArchiveStream {
 
   private func beginNextMember() throws {
     precondition(!isFinished, "libarchive wrote less than the layout says")
+    openAhead()
     guard let member = waiting.popFirst() else {
       isFinished = true
       return try archive.finish()
     }
-    guard let source = try? member.open() else { throw UnreadableMember(name: member.entry.name) }
+    guard let source = ahead.removeFirst() else { throw UnreadableMember(name: member.entry.name) }
     current = (member.entry, source, SHA256())
     offset = 0
     try archive.begin(member.entry.name, size: member.entry.size)
+  }
+
+  private func openAhead() {
+    var size = 0
+    for (index, member) in waiting.prefix(Self.mostMembersAhead).enumerated() {
+      size += member.entry.size
+      guard index == 0 || size <= Self.mostBytesAhead else { return }
+      guard index == ahead.count else { continue }
+      let source = try? member.open()
+      source?.prefetch(0..<min(member.entry.size, Self.mostBytesAhead))
+      ahead.append(source)
+    }
   }
 }

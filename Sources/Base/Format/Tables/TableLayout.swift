@@ -51,6 +51,8 @@ package struct TableLayout: Sendable {
   /// Whether choices have been left without a column of their own.
   package private(set) var isOverfull = false
   let splitsChoices: Bool
+  /// Whether rows are made for the entries of repeats. Each repeat is whole in its own cell all the same.
+  package var hasEntries = true
 
   /// - Parameter outlines: A form's versions, oldest first.
   package init(_ outlines: [FormOutline], splittingChoices: Bool = false) {

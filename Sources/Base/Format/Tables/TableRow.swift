@@ -112,7 +112,7 @@ package struct TableRow: Sendable {
     if kind == .point {
       putOtherParts(of: cell.given, beside: column, entry: entry, layout)
     } else if let given = cell.given.entries {
-      guard !kind.isPlace else { return }
+      guard !kind.isPlace, layout.hasEntries else { return }
       guard let inner = column.table else { return strays.append(stray) }
       let path = "\(entries[entry].path)/\(keys.joined(separator: "/"))"
       for (number, (given, shown)) in zip(1..., zip(given, cell.shown.array ?? [])) {

@@ -13,6 +13,8 @@ package protocol TableWriter: Sendable {
 package struct TableNeeds: Sendable {
   package var columns = true
   package var flags = true
+  /// Whether it reads the entries of repeats even when they are not to be split off.
+  package var entries = true
   /// Whether it has labels even when nobody has named a language.
   package var labels = false
 

@@ -28,11 +28,12 @@ package func workInOrder<Input: Sendable, Output: Sendable>(
 
 /// The same, for inputs that are all at hand.
 package func workInOrder<Input: Sendable, Output: Sendable>(
-  on inputs: some Sequence<Input>, work: @Sendable (Input) throws -> Output,
+  on inputs: some Sequence<Input>, ahead: Int = 2 * coreCount + 2,
+  work: @Sendable (Input) throws -> Output,
   consume: (Output) throws -> Void
 ) throws {
   var iterator = inputs.makeIterator()
-  try workInOrder(next: { iterator.next() }, work: work, consume: consume)
+  try workInOrder(ahead: ahead, next: { iterator.next() }, work: work, consume: consume)
 }
 
 /// Workers take inputs in turn, and leave each result in a ring of slots for the consumer.

@@ -34,9 +34,9 @@ struct Scrubber {
     guard files.exists(folder / IndexSchema.fileName) else { return }
     do {
       let index = try IndexSchema.open(in: folder, beside: store, files)
-      try index.write { sql in
+      try IndexWriter.write(index) { writer in
         try store.read { db in
-          try IndexWriter(sql: sql).forget(
+          try writer.forget(
             reports: db.erasedReports(), rows: db.erasedRows().compactMap(db.assignment))
         }
       }

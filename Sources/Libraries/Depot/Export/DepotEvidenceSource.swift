@@ -11,7 +11,7 @@ final class DepotEvidenceSource: EvidenceSource {
   private let catalog: FormCatalog
   private static let maxCachedNodes = 50_000
   /// Neighbouring proofs share most of their nodes.
-  private var nodes: [[Int]: Digest] = [:]
+  private var nodes: [SIMD2<Int>: Digest] = [:]
 
   private let signers: Signers
   private let depot: DepotIdentity
@@ -35,29 +35,20 @@ final class DepotEvidenceSource: EvidenceSource {
     }
   }
 
-  /// All of a report's records, checked before any of them goes into the package.
-  func whole(_ report: DepotReport) throws -> EvidenceReport {
-    let items = try db.operations(of: report.id).map { kept in
-      let signed = try kept.signed()
-      let item = try kept.historyItem()
-      guard signers.signer(of: item.operation, checking: signed, hash: kept.hash) != nil
-      else { throw SatchelError.storeDamaged(tr("the signature of \(kept.name) is not valid.")) }
+  /// All of a report's records, not yet checked.
+  func records(of report: DepotReport) throws -> KeptReport {
+    try KeptReport(
+      report: report, operations: db.operations(of: report.id), uploads: db.uploads(to: report.id),
+      reviews: db.reviews(of: report.id), signers: signers, catalog: catalog)
+  }
+
+  /// Fails if one of the rows of the plan that it names is damaged.
+  func checkAssignments(of report: EvidenceReport) throws {
+    for hash in report.items.compactMap(\.history.operation.assignmentHash) {
       _ = try locatingErrors(in: tr("The report \(report.id)")) {
-        try item.operation.assignmentHash.flatMap(db.assignmentLine)
+        try db.assignmentLine(hash: hash)
       }
-      return EvidenceReport.Item(
-        signed: signed, history: item, received: kept.received,
-        decisionLine: try kept.decisionLine(), entries: kept.entries)
     }
-    let uploads = try db.uploads(to: report.id).map {
-      try EvidenceReport.Upload(signed: $0.signed(), record: $0.record(), entry: $0.entry)
-    }
-    var whole = EvidenceReport(
-      id: report.id, account: report.account, items: items, uploads: uploads)
-    whole.marks = try db.reviews(of: report.id).map {
-      try EvidenceReport.Mark(line: $0.checkedLine(), review: $0.review(), entry: $0.entry)
-    }
-    return whole
   }
 
   func entry(at position: Int) throws -> Bytes { try db.ledgerLine(at: position) }

@@ -6,6 +6,8 @@ import SatchelStorage
 
 /// Writes packages that a stranger can verify.
 package struct EvidenceExporter {
+  private static let mostBytesAtOnce = 2_000_000
+
   let store: DepotStore
   let identity: DepotIdentity
   let photos: any PhotoStorage
@@ -34,33 +36,37 @@ package struct EvidenceExporter {
       let writer = try EvidenceWriter(
         path, source: source, depotName: identity.name, key: identity.keys.signing,
         checkpoint: identity.sign(checkpoint), scratchFolder: scratch.path, environment)
-      var packedDuplicates = Set<ReportID>()
-      func isNew(_ report: DepotReport) -> Bool {
-        report.duplicateOf == nil || packedDuplicates.insert(report.id).inserted
-      }
-      // One pass for each report that is named, or one for all.
-      let passes: [ReportID?] = ids.map { Set($0).sorted() } ?? [nil]
-      for id in passes {
-        if let id, try db.owner(of: id) == nil {
-          throw SatchelError.noSuchReport(id)
-        }
-        filter.id = id
-        try db.forEachReport(filter) { report, _ in
+      var waiting: [KeptReport] = []
+      var waitingBytes = 0
+      func packWaiting() throws {
+        try workInOrder(on: waiting, ahead: 8 * coreCount) { kept in
+          Result { try kept.checked() }
+        } consume: { checked in
           try environment.report(
             ProgressEvent(
               tr("Packing reports"), done: writer.reportCount, of: ids?.count ?? 0,
               countsBytes: false))
-          // A duplicate may have files of the submission that the report itself lacks.
-          let duplicates = try db.duplicates(of: report.id).compactMap { try db.report($0.id) }
-          for report in [report] + duplicates where isNew(report) {
-            guard let whole = try warnings.skippingDamage({ try source.whole(report) }) else {
-              continue
-            }
-            try writer.add(whole)
-            packed.append(report.id)
+          let whole = try warnings.skippingDamage {
+            try source.checkAssignments(of: checked.get())
+            return try checked.get()
           }
+          guard let whole else { return }
+          try writer.add(whole)
+          packed.append(whole.id)
         }
+        waiting = []
+        waitingBytes = 0
       }
+
+      try Self.forEachReport(among: ids, filter, db) { report in
+        guard let kept = try warnings.skippingDamage({ try source.records(of: report) }) else {
+          return
+        }
+        waiting.append(kept)
+        waitingBytes += kept.size
+        if waitingBytes > Self.mostBytesAtOnce { try packWaiting() }
+      }
+      try packWaiting()
       if writer.reportCount == 0, !warnings.isEmpty {
         throw SatchelError(
           .storeDamaged, tr("Every report that fits is damaged, so no package was written."),
@@ -85,6 +91,28 @@ package struct EvidenceExporter {
     return EvidenceResult(
       path: path, reports: writer.reportCount, missingPhotoCount: writer.missingPhotoCount,
       warnings: warnings)
+  }
+
+  /// Each comes with its duplicates, which may have files of the submission that it lacks.
+  private static func forEachReport(
+    among ids: [ReportID]?, _ given: ReportFilter, _ db: DepotReadTransaction,
+    _ body: (DepotReport) throws -> Void
+  ) throws {
+    var filter = given
+    var seenDuplicates = Set<ReportID>()
+    // One pass for each report that is named, or one for all.
+    let passes: [ReportID?] = ids.map { Set($0).sorted() } ?? [nil]
+    for id in passes {
+      if let id, try db.owner(of: id) == nil { throw SatchelError.noSuchReport(id) }
+      filter.id = id
+      try db.forEachReport(filter) { report, _ in
+        let duplicates = try db.duplicates(of: report.id).compactMap { try db.report($0.id) }
+        for report in [report] + duplicates {
+          let isNew = report.duplicateOf == nil || seenDuplicates.insert(report.id).inserted
+          if isNew { try body(report) }
+        }
+      }
+    }
   }
 
   private static var wholeLedgerWarning: Warning {

@@ -52,6 +52,7 @@ final class TableSource: ReportRows {
       of: try versions.newest(),
       layout: TableLayout(outlines, splittingChoices: options.splitsChoices),
       options: options)
+    shape.layout.hasEntries = needs.entries || options.splitsRepeats
     shape.hasPhotoFiles = hasPhotoFiles
     shape.hasDepots = depots.contains { $0.depotName != nil }
     var seen = Set<String>()

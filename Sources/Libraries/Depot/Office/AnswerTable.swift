@@ -18,15 +18,11 @@ package enum AnswerTable {
     package let photoCount: Int
     /// The first that a browser can show.
     package let picture: Digest?
-    let cells: JSONValue
+    let cells: CellLines
 
     /// In the form's words.
     package func answer(to field: String) -> String {
-      let cell = cells[IndexEntry.key(of: field)]?.array ?? []
-      let text = cell.dropFirst().compactMap(\.string).joined(separator: ", ")
-      // The index is for the record. What a cell sorts by tells a plain value from a label.
-      guard let value = cell.first, forTheRecord({ value.readable }) == text else { return text }
-      return value.readable ?? text
+      cells.cell(of: field)?.texts.joined(separator: ", ") ?? ""
     }
   }
 

@@ -23,14 +23,8 @@ struct IndexEntry: Sendable {
   var photoCount = 0
   var picture: Digest?
   var position: Position?
-  /// As JSON.
-  var cells = "{}"
+  var cells = CellLines()
   var words = ""
-
-  /// Short, and with nothing in it that SQL or a JSON path could take for its own.
-  static func key(of field: String) -> String {
-    String(Digest(of: Bytes(field)).description.prefix(10))
-  }
 }
 
 /// Makes entries. Threads share it.
@@ -42,8 +36,6 @@ final class IndexEntryMaker: Sendable {
     let places: [TableLayout.PlaceQuestion]
   }
 
-  private static let longestCell = 300
-
   private let forms: LoadedForms
   private let versions = Mutex<[Digest: Version]>([:])
 
@@ -51,7 +43,7 @@ final class IndexEntryMaker: Sendable {
 
   func entries(from sources: some Sequence<IndexEntry.Source>) -> [IndexEntry] {
     var words = SearchWords()
-    var folder = TextFolder()
+
     return sources.map { source in
       var entry = IndexEntry(report: source.report, stamp: source.stamp)
       words.clear()
@@ -60,7 +52,7 @@ final class IndexEntryMaker: Sendable {
         row.labelled = forms.labelling(row, in: nil)
         words.add(row)
         entry.flags = forms.flags(of: row, from: given)
-        fill(&entry, from: row, &folder)
+        fill(&entry, from: row)
       } else {
         let report = source.report
         for text in ["\(report.id)", report.id.short, report.account, report.filledBy] {
@@ -72,7 +64,7 @@ final class IndexEntryMaker: Sendable {
     }
   }
 
-  private func fill(_ entry: inout IndexEntry, from row: ReportRow, _ folder: inout TextFolder) {
+  private func fill(_ entry: inout IndexEntry, from row: ReportRow) {
     let version = version(of: row.answers.form)
     let table = row.filling(version.layout, by: version.outline, withPaths: false)
     entry.filledDay = row.origin.filledAt.onWall.day
@@ -80,15 +72,13 @@ final class IndexEntryMaker: Sendable {
     entry.picture = row.files.first { MediaType.named($0.photo.mediaType).isViewable }?.photo.sha256
     entry.position = position(of: row, table, version) ?? row.assignment?.position
 
-    var cells: [JSONObject.Member] = []
     for case (let key, let cell?) in zip(version.keys, table.entries[0].cells) {
-      cells.append((key, Self.json(of: cell, &folder)))
+      entry.cells.add(AnswerCell(cell), under: key)
     }
     for stray in table.strays where stray.table == 0 && stray.isLeftOut {
       let cell = TableRow.Cell(given: stray.value, shown: stray.value)
-      cells.append((IndexEntry.key(of: stray.name), Self.json(of: cell, &folder)))
+      entry.cells.add(AnswerCell(cell), under: CellLines.key(of: stray.name))
     }
-    entry.cells = JSONValue.text(ofObjectWith: cells)
   }
 
   /// Its `location`, or else the first point of any place that it has.
@@ -102,28 +92,11 @@ final class IndexEntryMaker: Sendable {
     return answers.compactMap { Position($0.array?.first ?? $0) }.first
   }
 
-  /// What it sorts by, and then each text that is shown.
-  private static func json(of cell: TableRow.Cell, _ folder: inout TextFolder) -> JSONValue {
-    if let entries = cell.given.entries {
-      return [entries.count.json, entries.count.counted("entry", plural: "entries").json]
-    }
-    let texts = (cell.shown.array ?? [cell.shown]).map { value in
-      let text =
-        value.string ?? value.number?.literal ?? value.readable ?? AnswerWording.point(value)
-      return (text ?? value.description).abridged(to: longestCell)
-    }
-    let number = cell.shown.string.flatMap(JSONNumber.init(plain:)).map(JSONValue.number)
-    let isPlain = cell.given.number != nil || cell.shown.bool != nil
-    let order =
-      isPlain ? cell.given : number ?? .string(folder.fold(texts.joined(separator: " ")).text)
-    return .array([order] + texts.map(JSONValue.string))
-  }
-
   private func version(of form: Form) -> Version {
     if let known = versions.withLock({ $0[form.hash] }) { return known }
     let outline = forms.outline(of: form, .worded(language: nil))
     let layout = TableLayout([outline])
-    let keys = layout.tables[0].columns.map { IndexEntry.key(of: $0.name) }
+    let keys = layout.tables[0].columns.map { CellLines.key(of: $0.name) }
     let version = Version(outline: outline, layout: layout, keys: keys, places: layout.places)
     versions.withLock { $0[form.hash] = version }
     return version

@@ -50,8 +50,8 @@ struct Indexer {
     while done < total, time.map({ .now - start < $0 }) ?? true {
       try environment.report(
         ProgressEvent(tr("Indexing reports"), done: done, of: total, countsBytes: false))
-      let count = try index.write { sql in
-        try store.read { try indexBatch(on: form, IndexWriter(sql: sql), $0, &loaded) }
+      let count = try IndexWriter.write(index) { writer in
+        try store.read { try indexBatch(on: form, writer, $0, &loaded) }
       }
       guard count > 0 else { return 0 }
       done += count
@@ -63,10 +63,9 @@ struct Indexer {
   private func noteChanges() throws {
     let now = try store.read { try $0.cursor(at: $0.ledgerLength()) }
     guard try index.read({ try IndexReader(sql: $0).cursor() }) != now else { return }
-    try index.write { sql in
+    try IndexWriter.write(index) { writer in
       try store.read { db in
-        let writer = IndexWriter(sql: sql)
-        let known = try IndexReader(sql: sql).cursor().flatMap(db.position(ofCursor:))
+        let known = try IndexReader(sql: writer.sql).cursor().flatMap(db.position(ofCursor:))
         // The store was put back to an earlier state.
         if known == nil { try writer.empty() }
         try db.accounts().forEach(writer.save)
@@ -121,7 +120,9 @@ struct Indexer {
         sources.append(source)
       }
       // The index is used on this thread only.
-      try workInOrder(on: stride(from: 0, to: sources.count, by: Self.reportsInPiece)) {
+      try workInOrder(
+        on: stride(from: 0, to: sources.count, by: Self.reportsInPiece), ahead: 8 * coreCount
+      ) {
         [maker = loaded.maker, sources] first in
         forTheRecord { maker.entries(from: sources.dropFirst(first).prefix(Self.reportsInPiece)) }
       } consume: { entries in

@@ -98,7 +98,7 @@ package struct Office {
     let columns = (all.filter(\.isAsked) + all.filter { !$0.isAsked }).map {
       AnswerTable.Column(field: $0.name, label: $0.heading)
     }
-    try index.write { try IndexWriter(sql: $0).save(columns, of: form, versions: versions) }
+    try IndexWriter.write(index) { try $0.save(columns, of: form, versions: versions) }
     return columns
   }
 

@@ -20,7 +20,10 @@ struct SearchWords {
 
   mutating func add(_ text: String) {
     if text.utf8.allSatisfy({ $0 < 0x80 }) {
-      for byte in text.utf8 { add(ascii: byte) }
+      var text = text
+      text.withUTF8 { ascii in
+        for byte in ascii { add(ascii: byte) }
+      }
     } else {
       for scalar in folder.fold(text).text.unicodeScalars { add(scalar) }
     }

@@ -4,34 +4,25 @@ import SatchelFormat
 import Synchronization
 
 /// The forms that one job reads reports by. Each is loaded when it is first needed. Threads share it.
-///
-/// It is unchecked because `readFile` need not be `Sendable`: whoever gives it makes it safe.
-package final class LoadedForms: @unchecked Sendable {
+package final class LoadedForms: Sendable {
   private struct OutlineName: Hashable {
     let form: Digest
     let detail: FormOutline.Detail
   }
 
   package let catalog: FormCatalog
-  private let runner: FormRunner
-  private let readFile: (Digest) throws -> Bytes
+  private let logics: JobLogics
   private let outlines = Mutex<[OutlineName: FormOutline]>([:])
-  /// Those that reports have needed. Reports on any number of versions can come in any order.
-  private let logics = Mutex<[Digest: any FormLogic]>([:])
 
   /// - Parameter readFile: Gives one of a form's files by its hash, on any thread.
   package init(
     _ catalog: FormCatalog, runner: FormRunner, readFile: @escaping (Digest) throws -> Bytes
   ) {
     self.catalog = catalog
-    self.runner = runner
-    self.readFile = readFile
+    logics = JobLogics(runner, readFile: readFile)
   }
 
-  /// For one look. It is not kept.
-  package func logic(of entry: PublishedForm) -> any FormLogic {
-    logics.withLock { $0[entry.form.hash] } ?? runner.logic(of: entry, read: readFile)
-  }
+  package func logic(of entry: PublishedForm) -> any FormLogic { logics.logic(of: entry) }
 
   package func outline(of form: Form, _ detail: FormOutline.Detail) -> FormOutline {
     let name = OutlineName(form: form.hash, detail: detail)
@@ -53,7 +44,7 @@ package final class LoadedForms: @unchecked Sendable {
       if words == nil, let entry = catalog[form.hash] {
         let context = FillingContext(of: row.head, screen: ScreenState(language: language))
         let content = ReportContent(payload: row.answers.payload, photos: [])
-        words = .some(try? keptLogic(of: entry).words(for: content, in: context))
+        words = .some(try? logic(of: entry).words(for: content, in: context))
       }
       return words??.title(ofChoice: choice, at: place)
     }
@@ -67,18 +58,12 @@ package final class LoadedForms: @unchecked Sendable {
     var wasRun = true
     let faults = forTheRecord {
       catalog.flags(on: row.head, photos: photos) { entry in
-        let logic = keptLogic(of: entry)
+        let logic = logic(of: entry)
         if entry.source != nil, logic is SchemaLogic { wasRun = false }
         return logic
       }
     }
     return KeptFlags(basis: wasRun ? basis : nil, faults: faults)
-  }
-
-  private func keptLogic(of entry: PublishedForm) -> any FormLogic {
-    let logic = logic(of: entry)
-    logics.withLock { $0[entry.form.hash] = logic }
-    return logic
   }
 
   /// A hash of all that its flags follow from.

@@ -21,15 +21,13 @@ package struct NewReport: Sendable {
   /// Reads JSON Lines of `form` or `assignment`, `answers` and `photos`.
   ///
   /// - Parameter folder: What the photos' paths are relative to.
-  package static func batch(saved bytes: Bytes, in folder: Path) throws -> [NewReport] {
-    var reports: [NewReport] = []
-    try JSONValue.forEachLine(saved: bytes) { json, line in
-      reports.append(
-        try locatingErrors(in: "line \(line)") {
-          try NewReport(json, in: folder, origin: "line \(line)")
-        })
+  package static func batch(saved bytes: Bytes, in folder: Path) throws -> ReportBatch {
+    let lines = try JSONValue.lines(saved: bytes)
+    return ReportBatch(count: lines.count) { index in
+      let json = try lines[index].value()
+      let origin = "line \(lines[index].number)"
+      return try locatingErrors(in: origin) { try NewReport(json, in: folder, origin: origin) }
     }
-    return reports
   }
 
   private init(_ json: JSONValue, in folder: Path, origin: String) throws {
@@ -48,4 +46,10 @@ package struct NewReport: Sendable {
     self.init(
       subject, edits: [.patch(.object(try json.get("answers")))], photos: photos, origin: origin)
   }
+}
+
+/// Reports that are read one at a time, since they take many times the room of their text.
+package struct ReportBatch {
+  let count: Int
+  let report: (Int) throws -> NewReport
 }

@@ -27,17 +27,24 @@ struct OperationSigner {
   func complete(
     _ draft: Draft, of report: StoredReport, resolving: [OperationID] = [], ifFaulty remedy: Remedy
   ) throws -> Completion {
-    let rules = try finder.rules(for: draft, of: report)
-    let finished = try rules.finish(draft.content)
-    let warnings = try rules.approve(finished, ifFaulty: remedy)
+    let approved = try ApprovedContent(
+      draft.content, by: finder.rules(for: draft, of: report), ifFaulty: remedy)
+    return try complete(draft, as: approved, of: report, resolving: resolving)
+  }
+
+  func complete(
+    _ draft: Draft, as approved: ApprovedContent, of report: StoredReport,
+    resolving: [OperationID] = []
+  ) throws -> Completion {
+    let finished = approved.finished
     let origin = try finder.origins(of: draft, in: report).first
-    try Self.refuseToMove(finished.content, from: origin, rules)
+    try Self.refuseToMove(finished.content, from: origin, approved.rules)
     var final = draft
     final.content = finished.content
     final.filledAt = finished.filledAt
     let id = try sign(final, as: .write, of: report, resolving: resolving)
     let changes = origin.map { finished.content.changes(from: $0.content) }
-    return Completion(operationID: id, changes: changes ?? [], warnings: warnings)
+    return Completion(operationID: id, changes: changes ?? [], warnings: approved.warnings)
   }
 
   /// The answer would say one assignment, and the report would count for another.

@@ -4,6 +4,17 @@ import SatchelPlatform
 
 /// Starts new reports within one transaction (D3).
 struct ReportStarter {
+  /// A report that has its row, and whose form has not yet been run. Any thread can go on with it.
+  struct Start: Sendable {
+    let report: StoredReport
+    let rules: ReportRules
+    fileprivate let details: JSONObject
+
+    func draft() throws -> Draft {
+      Draft(formHash: rules.form.hash, payload: try rules.start(from: details))
+    }
+  }
+
   private let db: DeviceWriteTransaction
   private let finder: RuleFinder
   private let environment: Environment
@@ -18,6 +29,16 @@ struct ReportStarter {
 
   /// The draft is not yet saved.
   func start(_ subject: ReportSubject) throws -> (StoredReport, Draft) {
+    let start = try begin(subject)
+    return (start.report, try start.draft())
+  }
+
+  /// With what has been signed since it was begun.
+  func refreshed(_ start: Start) throws -> Start {
+    try self.start(start.report, on: start.rules.form, from: start.details)
+  }
+
+  func begin(_ subject: ReportSubject) throws -> Start {
     switch subject.kind {
     case .form(let id):
       return try start(onForm: id, answering: nil, hash: nil)
@@ -28,7 +49,7 @@ struct ReportStarter {
   }
 
   private func start(onForm typedForm: String, answering assignment: Assignment?, hash: Digest?)
-    throws -> (StoredReport, Draft)
+    throws -> Start
   {
     guard let form = finder.catalog.newest(try finder.catalog.id(matching: typedForm)) else {
       throw SatchelError(
@@ -38,9 +59,14 @@ struct ReportStarter {
     let report = try db.insertReport(
       environment.newID(), form: form.id, assignment: assignment?.id, assignmentHash: hash,
       started: environment.now())
-    var draft = Draft(formHash: form.hash, payload: .emptyObject)
-    draft.payload = try finder.rules(for: draft, of: report).start(from: assignment?.details ?? [:])
-    return (report, draft)
+    return try start(report, on: form, from: assignment?.details ?? [:])
+  }
+
+  private func start(_ report: StoredReport, on form: Form, from details: JSONObject) throws
+    -> Start
+  {
+    let rules = try finder.rules(for: Draft(formHash: form.hash, payload: .emptyObject), of: report)
+    return Start(report: report, rules: rules, details: details)
   }
 
   private func freeAssignment(_ id: String) throws -> (Assignment, line: Bytes) {

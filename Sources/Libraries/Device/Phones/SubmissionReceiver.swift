@@ -34,10 +34,11 @@ struct SubmissionReceiver {
   }
 
   /// - Parameter staged: Is told of each file that it copies in, since a refusal must leave none behind.
-  func receive(_ incoming: IncomingSubmission, staged: (Digest) -> Void) throws -> Received {
-    let hash = Digest(of: incoming.xml)
-    var received =
-      try db.submission(withHash: hash).map { Received(record: $0) } ?? begin(incoming, hash: hash)
+  func receive(
+    _ incoming: IncomingSubmission, _ reading: SubmissionReading, staged: (Digest) -> Void
+  ) throws -> Received {
+    let known = try db.submission(withHash: reading.submission.sha256)
+    var received = try known.map { Received(record: $0) } ?? begin(incoming, reading)
     received.newFiles.map(\.sha256).forEach(staged)
     for file in incoming.files {
       let copied = try locatingErrors(in: file.name) {
@@ -54,21 +55,20 @@ struct SubmissionReceiver {
     if !received.record.isUnfinished {
       // Its report may have been cleared, so the answers come from the XML again.
       let entry = try catalog.entry(withHash: received.record.formHash)
-      received.record.unsigned = unsigned(read(incoming, by: entry).get(or: SubmittedAnswers()))
+      let answers = try? SubmissionReader.answers(of: incoming, by: db.logic(of: entry))
+      received.record.unsigned = unsigned(answers ?? SubmittedAnswers())
     }
     return received
   }
 
-  private func begin(_ incoming: IncomingSubmission, hash: Digest) throws -> Received {
+  private func begin(_ incoming: IncomingSubmission, _ reading: SubmissionReading) throws
+    -> Received
+  {
     if let bar = state.barToNewReports(on: environment.appVersion) { throw bar }
-    var submission = PhoneSubmission(
-      instanceID: incoming.instanceID.map(Self.bounded) ?? "sha256:\(hash)",
-      deprecatedID: incoming.deprecatedID.map(Self.bounded),
-      sha256: hash, phone: incoming.phone?.name)
-    let entry = try form(of: incoming)
-    let reading = read(incoming, by: entry)
-    let answers = reading.get(or: SubmittedAnswers())
-    let answersHash = submission.hash(ofAnswers: answers.payload)
+    guard let entry = reading.form else { throw Self.lackOfForm(for: incoming) }
+    let (submission, answers, answersHash) = (
+      reading.submission, reading.answers, reading.answersHash
+    )
     try refuseIfErased(submission, answers: answersHash)
     if let answersHash,
       let same = try db.submissions(ofInstance: submission.instanceID).first(where: {
@@ -76,9 +76,6 @@ struct SubmissionReceiver {
       })
     {
       return Received(record: same)
-    }
-    if case .failure(let error) = reading {
-      submission.problems = [tr("Its answers could not be read. \(error.message)")]
     }
     let named = answers.username.flatMap { try? Name.checked($0, of: tr("A person")) }
     // Not translated: this is signed.
@@ -95,7 +92,7 @@ struct SubmissionReceiver {
     _ = try batch.stage(MemorySource(incoming.xml))
     record.files = [
       Photo(
-        sha256: hash, size: incoming.xml.count, mediaType: Photo.submissionType,
+        sha256: submission.sha256, size: incoming.xml.count, mediaType: Photo.submissionType,
         name: "submission.xml")
     ]
     return Received(record: record, newFiles: record.files)
@@ -122,51 +119,16 @@ struct SubmissionReceiver {
     return relative?.reportID ?? environment.newID()
   }
 
-  /// Versions that differ only in their media have the same name on a phone.
-  private func form(of incoming: IncomingSubmission) throws -> PublishedForm {
-    let versions = catalog.versions(of: incoming.formID).filter {
-      $0.source?.version == incoming.formVersion
-    }
-    let inUse = versions.filter { !$0.isRetired }
-    guard let entry = bestFit(for: incoming, among: inUse.isEmpty ? versions : inUse) else {
-      let version =
-        incoming.formVersion.isEmpty
-        ? tr("with no version") : tr("in version \(incoming.formVersion.abridged(to: 60))")
-      throw SatchelError(
-        .schemaUnsupported,
-        tr("This device does not have the form \(incoming.formID.abridged(to: 100)) \(version)."),
-        hint:
-          tr(
-            "It stays on the phone. Have the depot publish that form, bring this device its receipt, and try again."
-          )
-      )
-    }
-    return entry
-  }
-
-  /// The newest whose lists explain its answers, since the phone may not have fetched the last ones.
-  private func bestFit(for incoming: IncomingSubmission, among versions: [PublishedForm])
-    -> PublishedForm?
-  {
-    guard let newest = versions.last, versions.count > 1,
-      let answers = try? read(incoming, by: newest).get()
-    else { return versions.last }
-    let context = FillingContext(
-      ofSubmissionFilledAt: answers.filledAt, received: environment.now())
-    let content = ReportContent(payload: answers.payload, photos: [])
-    return versions.bestFit { ReportRules(db.logic(of: $0), in: context).flags(in: content) }?
-      .version
-  }
-
-  private func read(_ incoming: IncomingSubmission, by entry: PublishedForm) -> Result<
-    SubmittedAnswers, SatchelError
-  > {
-    Result {
-      let answers = try incoming.read(db.logic(of: entry))
-      try ReportOperation.checkLimits(of: answers.payload)
-      try Limit.photosInReport.check(answers.files.count)
-      return answers
-    }.mapError { SatchelError($0) }
+  private static func lackOfForm(for incoming: IncomingSubmission) -> SatchelError {
+    let version =
+      incoming.formVersion.isEmpty
+      ? tr("with no version") : tr("in version \(incoming.formVersion.abridged(to: 60))")
+    return SatchelError(
+      .schemaUnsupported,
+      tr("This device does not have the form \(incoming.formID.abridged(to: 100)) \(version)."),
+      hint: tr(
+        "It stays on the phone. Have the depot publish that form, bring this device its receipt, and try again."
+      ))
   }
 
   private func unsigned(_ answers: SubmittedAnswers) -> SubmissionRecord.Unsigned {
@@ -216,12 +178,4 @@ struct SubmissionReceiver {
     return true
   }
 
-  /// An ID of any length still tells its submission from all others.
-  private static func bounded(_ id: String) -> String {
-    id.utf8.count <= Name.lengths.upperBound ? id : "sha256:\(Digest(of: Bytes(id)))"
-  }
-}
-
-extension Result {
-  fileprivate func get(or other: Success) -> Success { (try? get()) ?? other }
 }

@@ -22,21 +22,36 @@ package struct Submissions {
   let unusedPhotos: UnusedPhotos
   let environment: Environment
 
-  /// Takes them in, in order, and all is durable when it returns. One that is refused changes
-  /// nothing, and holds up no other.
-  package func receive(_ submissions: [IncomingSubmission]) throws -> [Result<Taken, SatchelError>]
+  package typealias Take = (IncomingSubmission, SubmissionReading) throws -> Result<
+    Taken, SatchelError
+  >
+
+  /// Takes it in, and all is durable when it returns.
+  package func receive(_ submission: IncomingSubmission) throws -> Taken {
+    try receiveMany { reader, take in try take(submission, reader.read(submission)) }.get()
+  }
+
+  /// Lets `body` read submissions on any thread, and take them in on its own. All is durable when it
+  /// returns. One that is refused changes nothing, and holds up no other.
+  package func receiveMany<Value>(_ body: (SubmissionReader, Take) throws -> Value) throws -> Value
   {
     var strays: [Digest] = []
-    let results = try store.write { db in
+    let value = try store.write { db in
       try intake.photos.withBatch { batch in
         let editor = try DraftEditor(db, as: identity, environment)
         let receiver = try SubmissionReceiver(editor, batch: batch, intake: intake)
         let signer = try SubmissionSigner(editor, as: identity, environment)
-        let results = try submissions.map { incoming -> Result<Taken, SatchelError> in
+        let turns = Turns()
+        let logics = JobLogics(db.forms) { hash in try turns.take { try db.formFile(hash) } }
+
+        func take(_ incoming: IncomingSubmission, _ reading: SubmissionReading) throws -> Result<
+          Taken, SatchelError
+        > {
           try environment.stopIfCancelled()
           let received: SubmissionReceiver.Received
           var staged: [Digest] = []
-          do { received = try receiver.receive(incoming) { staged.append($0) } } catch let error
+          do { received = try receiver.receive(incoming, reading) { staged.append($0) } } catch let
+            error
             as SatchelError
             where ![.diskFull, .storeDamaged, .cancelled].contains(error.code)
           {
@@ -45,12 +60,18 @@ package struct Submissions {
           }
           return .success(try keep(received, from: incoming, signer, db))
         }
+
+        let reader = SubmissionReader(
+          catalog: editor.catalog, logics: logics, now: environment.now())
+        let value = try body(reader) { incoming, reading in
+          try turns.take { try take(incoming, reading) }
+        }
         try batch.commit()
-        return results
+        return value
       }
     }
     if !strays.isEmpty { try unusedPhotos.remove(strays: strays) }
-    return results
+    return value
   }
 
   private func keep(

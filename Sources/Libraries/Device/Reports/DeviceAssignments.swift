@@ -6,6 +6,41 @@ package struct DeviceAssignments {
 
   package func all() throws -> [DeviceAssignment] { try store.read(Self.all) }
 
+  /// The most urgent first, of those that show every word, whatever the case or accents.
+  package func page(searching typed: String, skipping: Int, limit: Int) throws -> [DeviceAssignment]
+  {
+    try typed.checkAsSearch()
+    try noteDueDays()
+    var search = AssignmentSearch(typed)
+    return try store.read { db in
+      var toSkip = search.isEmpty ? 0 : skipping
+      var found: [DeviceAssignment] = []
+      let rows = try db.assignmentsByUrgency(
+        skipping: skipping - toSkip, limit: search.isEmpty ? limit : -1)
+      for row in rows where found.count < limit {
+        guard let line = try db.assignmentLine(row: row),
+          let assignment = try search.finding(in: line)
+        else { continue }
+        toSkip -= 1
+        if toSkip < 0 { found.append(try Self.standing(of: assignment, db)) }
+      }
+      return found
+    }
+  }
+
+  private func noteDueDays() throws {
+    guard try !store.read({ try $0.assignmentsWithUnknownDueDays() }).isEmpty else { return }
+    do {
+      try store.write { db in
+        for line in try db.assignmentsWithUnknownDueDays().compactMap(db.assignmentLine(_:)) {
+          try db.noteDueDay(of: Assignment(json: JSONValue(parsing: line)))
+        }
+      }
+    } catch let error as SatchelError where error.code == .diskFull {
+      // The list is still of use in another order.
+    }
+  }
+
   /// Its ID if it has none, or is no longer this account's.
   package func title(of id: String) throws -> String {
     try store.read { try $0.assignmentLine(id) }.flatMap {
@@ -19,13 +54,15 @@ package struct DeviceAssignments {
   }
 
   static func all(_ db: DeviceReadTransaction) throws -> [DeviceAssignment] {
-    let done = try db.doneAssignments()
-    return try db.assignmentLines().map { line in
-      let assignment = try Assignment(json: JSONValue(parsing: line))
-      return DeviceAssignment(
-        assignment: assignment, report: try db.summaries(ofAssignment: assignment.id).last,
-        isDone: done.contains(assignment.id))
-    }
+    try db.assignmentLines().map { try standing(of: Assignment(json: JSONValue(parsing: $0)), db) }
+  }
+
+  private static func standing(of assignment: Assignment, _ db: DeviceReadTransaction) throws
+    -> DeviceAssignment
+  {
+    try DeviceAssignment(
+      assignment: assignment, report: db.summaries(ofAssignment: assignment.id).last,
+      isDone: db.isDone(assignment: assignment.id))
   }
 
   static func warnings(onStarting subjects: [ReportSubject], _ db: DeviceReadTransaction) throws

@@ -145,5 +145,12 @@ extension Store.Kind {
         ALTER TABLE submissions ADD lost BLOB;
         CREATE INDEX lost_submissions ON submissions (lost) WHERE lost IS NOT NULL;
         """),
+      Migration(
+        "due-days",
+        """
+        -- What a list is sorted by. It is null until the line has been read for it.
+        ALTER TABLE assignments ADD due INTEGER;
+        CREATE INDEX unread_assignments ON assignments (id) WHERE due IS NULL;
+        """),
     ])
 }

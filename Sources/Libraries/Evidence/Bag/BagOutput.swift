@@ -35,7 +35,7 @@ final class BagOutput {
       try files.makeFolder(temporary, isPrivate: false)
       return
     }
-    let file = try files.create(temporary, isPrivate: false)
+    let file = GatheringWriter(try files.create(temporary, isPrivate: false))
     archive = (
       try ArchiveWriter(format, modified: environment.now(), sink: file.write), file,
       SafeNames.stem(from: String(path.name.dropLast(4)))

@@ -31,7 +31,7 @@ struct ReportPage {
       \(row("Form", "\(formTitle) (\(operation.formID), version \(operation.schemaVersion))"))\
       \(operation.assignmentID.map { row("Assignment", $0) } ?? "")\(details)\(row("Stands at", revision))\
       \(row("Review", state))\(report.marks.map { row("Revision \($0.review.revision)", $0.review.sentence) })</table>
-      \(head == nil ? "" : "<h2>Answers</h2>\(answers(of: operation))\(photos(of: operation))" as HTML)
+      \(if: head != nil, "<h2>Answers</h2>")\(report.head?.answerTable ?? "")\(head == nil ? [] : photos(of: operation))
       \(if: !report.uploads.isEmpty, uploads(on: operation))<h2>History</h2>
       \(report.items.map { history($0, isHead: $0.history.operation.id == head?.operation.id) })
 
@@ -69,14 +69,14 @@ struct ReportPage {
       \(row("Made by", "\(operation.author.by), \(operation.author.time.readable) by the signer's clock"))\(row("Signed by", signer))\
       \(row("Verdict", "\(outcome.joined(separator: " ")); received \(item.received.readable)"))\(decision ?? "")\(operation.reason.map { row("Reason", $0) } ?? "")\
       <tr><th>Operation</th><td><a href="\(PageFrame.toTop)\(BagName.operation(operation.id, of: report.id))">\(operation.id)</a></td></tr>
-      </table>\(isHead || operation.kind == .concede ? "" : "\(answers(of: operation))\(photos(of: operation))" as HTML)</div>
+      </table>\(isHead || operation.kind == .concede ? "" : "\(item.answerTable)\(photos(of: operation))" as HTML)</div>
 
       """
   }
 
-  private func answers(of operation: ReportOperation) -> HTML {
-    let outline = form(operation.formHash)?.outline ?? OutlineItem("", .group)
-    return "<table>\n\(outline.lines(of: operation.payload).map(row))</table>"
+  static func table(of answers: JSONValue, on form: Form?) -> HTML {
+    let outline = form?.outline ?? OutlineItem("", .group)
+    return "<table>\n\(forTheRecord { outline.lines(of: answers) }.map(row))</table>"
   }
 
   private func photos(of operation: ReportOperation) -> [HTML] {

@@ -10,6 +10,8 @@ final class BagIndex {
   /// What all names within the bag start with. Every other call leaves it out.
   private(set) var root = ""
   private let sql: SQLWriter
+  private var lastPiece = 0
+  private var lastPieceOfLastFile = 0
 
   init() throws {
     sql = try ScratchDatabase.open(
@@ -22,22 +24,19 @@ final class BagIndex {
         """)
   }
 
+  /// Keeps a piece of the file that will be added next.
+  func keep(_ piece: Bytes) throws {
+    lastPiece = try sql.insert("INSERT INTO pieces (bytes) VALUES (?)", piece)
+  }
+
   /// Returns false if the name is taken.
   ///
-  /// - Parameter read: Hands over the content, and says whether that was all of it.
-  func add(
-    _ name: String, read: (_ keep: @escaping ByteSink) throws -> (hash: Digest, isKept: Bool)
-  ) throws
-    -> Bool
-  {
-    let start = try sql.count("SELECT max(number) FROM pieces")
-    var end = start
-    let (hash, isKept) = try read { [sql] in
-      end = try sql.insert("INSERT INTO pieces (bytes) VALUES (?)", Bytes($0))
-    }
+  /// - Parameter isKept: Whether all its pieces were.
+  func add(_ name: String, hash: Digest, isKept: Bool) throws -> Bool {
+    defer { lastPieceOfLastFile = lastPiece }
     return try sql.run(
-      "INSERT OR IGNORE INTO files (name, hash, start, end) VALUES (?, ?, ?, ?)", name, hash, start,
-      isKept ? end : nil) == 1
+      "INSERT OR IGNORE INTO files (name, hash, start, end) VALUES (?, ?, ?, ?)", name, hash,
+      lastPieceOfLastFile, isKept ? lastPiece : nil) == 1
   }
 
   /// Takes the folder nearest the top that holds `name` as the bag. Returns false if there is none.
@@ -84,12 +83,10 @@ final class BagIndex {
     under prefix: String, endingIn suffix: String = "", _ body: (String) throws -> Void
   ) throws {
     try sql.forEach(
-      "SELECT name FROM files WHERE name >= ? AND name < ? ORDER BY name", root + prefix,
-      root + prefix + Self.lastCharacter
-    ) { row in
-      let name = withinBag(try row.get("name"))
-      if name.hasSuffix(suffix) { try body(name) }
-    }
+      "SELECT name FROM files WHERE name >= ? AND name < ? AND name GLOB ? ORDER BY name",
+      root + prefix,
+      root + prefix + Self.lastCharacter, "*" + suffix
+    ) { try body(withinBag($0.get("name"))) }
   }
 
   func markListed(_ name: String) throws {
@@ -121,19 +118,17 @@ final class BagIndex {
     String(decoding: name.utf8.dropFirst(root.utf8.count), as: UTF8.self)
   }
 
-  /// Returns false if the file is missing or was not kept.
+  /// Returns false if the file is missing or was not kept. One that is has at least one piece.
   @discardableResult
   func forEachPiece(of name: String, _ body: (Bytes) throws -> Void) throws -> Bool {
-    let range: (start: Int, end: Int)? = try sql.first(
-      "SELECT start, end FROM files WHERE name = ? AND end IS NOT NULL", root + name
-    ) {
-      (try $0.get("start"), try $0.get("end"))
-    }
-    guard let range else { return false }
+    var isThere = false
     try sql.forEach(
-      "SELECT bytes FROM pieces WHERE number > ? AND number <= ? ORDER BY number", range.start,
-      range.end
-    ) { try body($0.get("bytes")) }
-    return true
+      "SELECT bytes FROM files CROSS JOIN pieces ON number > start AND number <= end WHERE name = ? ORDER BY number",
+      root + name
+    ) {
+      isThere = true
+      try body($0.get("bytes"))
+    }
+    return isThere
   }
 }

@@ -109,8 +109,17 @@ final class VerifiedView {
         decision: try decision.map { try Decision(json: JSONValue(parsing: $0)) })
       return EvidenceReport.Item(
         signed: signed, history: history, received: own[0].time, decisionLine: decision,
-        entries: own.map(\.position))
+        entries: own.map(\.position), form: try form(operation.formHash))
     }
+  }
+
+  private func form(_ hash: Digest) throws -> Form? {
+    if let known = forms[hash] { return known }
+    let form = try verifier.bag.files.content(of: BagName.form(hash)).flatMap {
+      try? Form(text: $0, hash: hash)
+    }
+    forms.updateValue(form, forKey: hash)
+    return form
   }
 
   /// Also copies the files that the page links to.
@@ -126,11 +135,6 @@ final class VerifiedView {
     for item in report.items {
       let operation = item.history.operation
       try put(BagName.operation(operation.id, of: report.id), item.signed.line)
-      let hash = operation.formHash
-      if (forms[hash] ?? nil) == nil {
-        forms.updateValue(
-          try content(BagName.form(hash)).flatMap { try? Form(text: $0, hash: hash) }, forKey: hash)
-      }
       guard let hash = operation.assignmentHash else { continue }
       assignments[hash] = try content(BagName.assignment(hash)).flatMap {
         try? Assignment(json: JSONValue(parsing: $0))

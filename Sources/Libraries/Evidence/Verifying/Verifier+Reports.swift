@@ -12,8 +12,59 @@ extension Verifier {
     let final: Verdict
   }
 
-  func checkReport(_ name: String, depot: DepotKeys) throws {
-    let record = try JSONValue(parsing: content(name))
+  /// A report's record, with the files of the operations that it lists. Any thread can read those.
+  private struct Unread: Sendable {
+    let name: String
+    let record: Result<JSONValue, any Error>
+    var operations: [OperationID: Result<UnreadOperation, any Error>] = [:]
+  }
+
+  func checkReports(depot: DepotKeys) throws {
+    let mostBytesAtOnce = 2_000_000
+    let signers = signers ?? Signers(depot: depot)
+    var waiting: [Unread] = []
+    var waitingBytes = 0
+    func checkWaiting() throws {
+      try workInOrder(on: waiting, ahead: 8 * coreCount) { unread in
+        (unread, unread.operations.mapValues { files in Result { try files.get().read(signers) } })
+      } consume: { unread, operations in
+        try attempt(unread.name) {
+          try checkReport(unread.record.get(), named: unread.name, operations, depot: depot)
+        }
+      }
+      waiting = []
+      waitingBytes = 0
+    }
+
+    try bag.files.forEachName(under: BagName.reports, endingIn: "/report.json") { name in
+      var unread = Unread(name: name, record: Result { try JSONValue(parsing: content(name)) })
+      if let record = try? unread.record.get(), let report: ReportID = try? record.get("reportId") {
+        for id in (try? record.get("operations") as [OperationID]) ?? []
+        where waitingBytes < mostBytesAtOnce {
+          let files = Result { try unreadOperation(id, of: report) }
+          unread.operations[id] = files
+          waitingBytes += (try? files.get().size) ?? 0
+        }
+      }
+      waiting.append(unread)
+      waitingBytes += name.utf8.count
+      if waitingBytes >= mostBytesAtOnce / 2 { try checkWaiting() }
+    }
+    try checkWaiting()
+  }
+
+  private func unreadOperation(_ id: OperationID, of report: ReportID) throws -> UnreadOperation {
+    let name = BagName.operation(id, of: report)
+    return UnreadOperation(
+      id: id, report: report, line: try content(name),
+      signature: try content(BagName.signature(of: name)))
+  }
+
+  /// - Parameter read: Those of its operations that have been read ahead.
+  private func checkReport(
+    _ record: JSONValue, named name: String,
+    _ read: [OperationID: Result<ReadOperation, any Error>], depot: DepotKeys
+  ) throws {
     let id: ReportID = try record.get("reportId")
     let absent: [String] = try record.get("absent")
     guard name == BagName.report(id) else {
@@ -28,7 +79,11 @@ extension Verifier {
     for operationID in operations {
       let name = BagName.operation(operationID, of: id)
       try attempt(name) {
-        let item = try checkOperation(operationID, of: id, depot: depot)
+        let entries = try rulings.remove(on: operationID)
+        let found =
+          try read[operationID]?.get()
+          ?? unreadOperation(operationID, of: id).read(signers ?? Signers(depot: depot))
+        let item = try checkOperation(found, against: entries)
         checked.append(item)
         // The depot cannot have accepted an operation on a form that it did not have.
         let form = BagName.form(item.operation.formHash)
@@ -66,25 +121,12 @@ extension Verifier {
     }
   }
 
-  private func checkOperation(_ id: OperationID, of report: ReportID, depot: DepotKeys) throws
+  private func checkOperation(_ read: ReadOperation, against entries: [LedgerEntry.Ruling]) throws
     -> Checked
   {
+    let (operation, hash) = (read.operation, read.hash)
+    let (id, report) = (operation.id, operation.reportID)
     let name = BagName.operation(id, of: report)
-    let entries = try rulings.remove(on: id)
-    let line = try content(name)
-    let operation = try ReportOperation(line: line)
-    let hash = Digest(of: line)
-    let author = operation.author
-    guard operation.id == id, operation.reportID == report, author.depotID == depot.id else {
-      throw Self.fault(tr("it belongs elsewhere"))
-    }
-    // An app with no keys is enrolled too, and its enrolment shows whether it was revoked.
-    let isKnown = author.deviceID == depot.id || enrolments[author.deviceID] != nil
-    guard isKnown, let signer = try signers?.signer(of: operation, signature: signature(of: name))
-    else {
-      throw Self.fault(tr("the ledger does not show its signer enrolled for its account"))
-    }
-    try checkSignature(of: name, by: signer.key, as: .operation)
     guard let last = entries.last, let judged = entries.last(where: { $0.decisionHash == nil }),
       entries.allSatisfy({ $0.operationHash == hash })
     else { throw Self.fault(tr("the ledger has no verdict on these bytes")) }

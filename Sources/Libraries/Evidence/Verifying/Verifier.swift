@@ -83,9 +83,7 @@ final class Verifier {
         throw Self.fault(tr("it does not list just the depot and the enrolled devices"))
       }
     }
-    try bag.files.forEachName(under: BagName.reports, endingIn: "/report.json") { name in
-      try attempt(name) { try checkReport(name, depot: depot) }
-    }
+    try checkReports(depot: depot)
     for id in try rulings.operations() {
       fault(tr("operation \(id)"), tr("the ledger has a verdict on it, but it is left out"))
     }
@@ -136,11 +134,17 @@ final class Verifier {
 
   func checkSignature(of name: String, by key: PublicKey, as namespace: Signature.Namespace) throws
   {
-    let text = try content(BagName.signature(of: name))
+    try Self.check(content(BagName.signature(of: name)), on: content(name), by: key, as: namespace)
+  }
+
+  static func check(
+    _ armoured: Bytes, on message: Bytes, hash: Digest? = nil, by key: PublicKey,
+    as namespace: Signature.Namespace
+  ) throws {
     // No manifest covers the last signature, so not even its line breaks may change.
-    guard case let signature = Signature(armoured: text), signature.armoured == text,
-      signature.isValid(for: try content(name), by: key, as: namespace)
-    else { throw Self.fault(tr("its signature is not valid")) }
+    guard case let signature = Signature(armoured: armoured), signature.armoured == armoured,
+      signature.isValid(for: message, hash: hash, by: key, as: namespace)
+    else { throw fault(tr("its signature is not valid")) }
   }
 
   /// A reader would take any file in these folders for part of a report.

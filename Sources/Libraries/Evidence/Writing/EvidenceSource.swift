@@ -43,19 +43,22 @@ package struct EvidenceStamp: Sendable {
 }
 
 /// One report with every operation on it, in the order of arrival.
-package struct EvidenceReport {
-  package struct Item {
+package struct EvidenceReport: Sendable {
+  package struct Item: Sendable {
     package let signed: SignedLine
     package let history: HistoryItem
     package let received: Timestamp
     package let decisionLine: Bytes?
     /// The positions in the ledger of its verdicts and decision.
     package let entries: [Int]
+    /// Its answers as its page shows them. They are most of the work of a package, and any thread can do it.
+    let answerTable: HTML
 
     package init(
       signed: SignedLine, history: HistoryItem, received: Timestamp, decisionLine: Bytes?,
-      entries: [Int]
+      entries: [Int], form: Form?
     ) {
+      answerTable = ReportPage.table(of: history.operation.payload, on: form)
       self.signed = signed
       self.history = history
       self.received = received
@@ -64,7 +67,7 @@ package struct EvidenceReport {
     }
   }
 
-  package struct Upload {
+  package struct Upload: Sendable {
     let signed: SignedLine
     let record: UploadRecord
     /// Its position in the ledger.
@@ -77,7 +80,7 @@ package struct EvidenceReport {
     }
   }
 
-  package struct Mark {
+  package struct Mark: Sendable {
     let line: Bytes
     let review: Review
     /// Its position in the ledger.

@@ -207,7 +207,12 @@ package final class EvidenceWriter {
     }
     try addPayload(BagName.entry(position), line)
     lastEntry = max(lastEntry, position)
-    try addPayload(BagName.proof(position), proof.flatMap { Bytes("\($0)\n") })
+    var text = Bytes()
+    for hash in proof {
+      text += hash.description.utf8
+      text.append(.lineFeed)
+    }
+    try addPayload(BagName.proof(position), text)
   }
 
   private func addSigned(_ name: String, _ signed: SignedLine) throws {

@@ -65,7 +65,8 @@ struct SheetRows: Sendable {
       }
       numbered += number
     }
-    return numbered + xml[start...]
+    numbered += xml[start...]
+    return numbered
   }
 
   /// Returns its width, or nil for what a workbook can hold only as text.
@@ -112,7 +113,7 @@ struct SheetRows: Sendable {
     }
     append(#" s=""#)
     xml += String(style.number).utf8
-    let isPadded = [text.utf8.first, text.utf8.last].contains { ($0 ?? .max) <= UInt8(ascii: " ") }
+    let isPadded = min(text.utf8.first ?? .max, text.utf8.last ?? .max) <= UInt8(ascii: " ")
     append(
       isPadded ? #"" t="inlineStr"><is><t xml:space="preserve">"# : #"" t="inlineStr"><is><t>"#)
     Self.escape(text, to: &xml)
@@ -128,6 +129,13 @@ struct SheetRows: Sendable {
   static func escape(_ text: String, to xml: inout Bytes) {
     var text = text
     text.withUTF8 { utf8 in
+      let isPlain = utf8.allSatisfy {
+        $0 >= 32 && $0 != 34 && $0 != 38 && $0 != 60 && $0 != 62 && $0 != 95 && $0 != 0xef
+      }
+      guard !isPlain else {
+        xml += utf8
+        return
+      }
       var index = 0
       while index < utf8.count {
         switch utf8[index] {

@@ -31,10 +31,13 @@ package struct CSVLine: Sendable {
     if isQuoted { text.append(quote) }
     if isForSpreadsheets, Self.couldRun(field) { text.append(UInt8(ascii: "'")) }
     guard isQuoted else { return text.append(contentsOf: field) }
-    for byte in field {
-      if byte == quote { text.append(quote) }
-      text.append(byte)
+    var start = 0
+    for index in field.indices where field[index] == quote {
+      // The quote ends one stretch and starts the next, and so is doubled.
+      text += UnsafeBufferPointer(rebasing: field[start...index])
+      start = index
     }
+    text += UnsafeBufferPointer(rebasing: field[start...])
     text.append(quote)
   }
 

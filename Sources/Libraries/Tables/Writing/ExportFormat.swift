@@ -4,7 +4,11 @@ import SatchelFormat
 package enum ExportFormat: String, CaseIterable, Sendable, TableWriter {
   case csv, xlsx, jsonl, geojson
 
-  package var needs: TableNeeds { TableNeeds(columns: self != .jsonl) }
+  package var needs: TableNeeds {
+    var needs = TableNeeds(columns: self != .jsonl)
+    needs.entries = self != .csv
+    return needs
+  }
 
   package func write(_ rows: any ReportRows, to output: TableOutput) throws -> [Warning] {
     switch self {

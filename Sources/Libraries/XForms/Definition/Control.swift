@@ -1,3 +1,5 @@
+import SatchelCore
+
 /// One thing that a form shows: a question, or a group or repeat of them.
 ///
 /// It is unchecked because only `XFormReader` changes it, before anything else sees it.
@@ -17,6 +19,8 @@ final class Control: @unchecked Sendable {
   /// The words of its appearance, in lower case.
   var appearances = Set<String>()
   var choices: ChoiceSource?
+  /// As keys, if it offers all of a list that is in the form itself. Most questions with choices do.
+  var offeredValues: JSONObject?
   var children: [Control] = []
 
   init(_ kind: Kind, field: Field?) {
@@ -42,12 +46,22 @@ enum ChoiceSource: Sendable {
     let label: Label
     /// Its list's ID, and the names of an item and of its value, if it offers all of that list.
     let wholeList: (id: String, item: String, value: String)?
+    /// Its nodes without their last filters, and those filters, if they can be tried on one item by itself.
+    let filtered: (path: XPath.Path, filters: [XPath])?
 
     init(nodes: XPath, value: XPath, label: Label) {
       self.nodes = nodes
       self.value = value
       self.label = label
       let list = nodes.call?.function == .randomize ? nodes.operands[0] : nodes
+      if var path = list.path, let filters = path.steps.last?.predicates, value.childName != nil,
+        !filters.contains(where: \.mayCountItems)
+      {
+        path.steps[path.steps.count - 1].predicates = []
+        filtered = (path, filters)
+      } else {
+        filtered = nil
+      }
       guard let path = list.path, case .instance(let id) = path.start, path.steps.count == 2,
         path.steps.allSatisfy(\.predicates.isEmpty), case .child(let item) = path.steps[1].axis,
         let column = value.childName
@@ -91,10 +105,14 @@ enum Phrase: Sendable {
 
 /// A form's words in each of its languages.
 struct Translations: Sendable {
-  /// For each ID, its forms: "" for the words themselves, `guidance`, `image` and so on.
+  /// By their form, and then by ID. The form is "" for the words themselves, `guidance`, `image` and so on.
   typealias Table = [String: [String: [Phrase.Piece]]]
 
   /// The form's default comes first.
   var languages: [String] = []
   var tables: [String: Table] = [:]
+
+  func pieces(of id: String?, form: String = "", in language: String) -> [Phrase.Piece]? {
+    tables[language]?[form]?[id ?? ""]
+  }
 }

@@ -12,6 +12,16 @@ final class Field: @unchecked Sendable {
     case other
   }
 
+  /// What some walks over a report look for, so that they can pass over groups that have none.
+  struct Kinds: OptionSet {
+    let rawValue: UInt8
+
+    static let repeats = Self(rawValue: 1)
+    static let files = Self(rawValue: 2)
+    /// Those that start with something: a default, or metadata.
+    static let presets = Self(rawValue: 4)
+  }
+
   let name: String
   /// Links that lead up are unchecked, since checking them took a tenth of a report's time. The form holds every field.
   unowned(unsafe) let parent: Field?
@@ -58,6 +68,11 @@ final class Field: @unchecked Sendable {
   /// Whether its calculation could rightly have given something else at the time.
   var isUnrepeatable = false
 
+  /// Of all that is below it.
+  private(set) var holds: Kinds = []
+  /// How many nodes it has with no entries, itself included.
+  private(set) var nodeCount = 1
+
   init(name: String, in parent: Field?) {
     self.name = name
     self.parent = parent
@@ -68,11 +83,23 @@ final class Field: @unchecked Sendable {
     parent?.childrenByName[name] = self
   }
 
+  /// Call it once the whole form has been read.
+  func noteWhatItHolds() {
+    for child in children {
+      child.noteWhatItHolds()
+      holds.formUnion(child.holds)
+      if child.isRepeat { holds.insert(.repeats) } else { nodeCount += child.nodeCount }
+      if child.type == .file { holds.insert(.files) }
+      if child.metadata != nil || !child.defaultText.isEmpty { holds.insert(.presets) }
+    }
+  }
+
   subscript(name: String) -> Field? { childrenByName[name] }
 
   var isGroup: Bool { isRepeat || hasElements }
   /// From the document down to itself.
-  var lineage: [Field] { (parent?.lineage ?? []) + [self] }
+  var lineage: [Field] { sequence(first: self, next: \.parent).reversed() }
+  var document: Field { parent?.document ?? self }
   var descendants: [Field] { children.flatMap { [$0] + $0.descendants } }
   /// Its keys in a report's answers, which leave out the document and the root.
   var path: [String] { lineage.dropFirst(2).map(\.name) }
@@ -93,12 +120,13 @@ final class Field: @unchecked Sendable {
   ///
   /// - Parameter current: What `current()` means, if that is not this field.
   func field(at path: XPath.Path, current: Field? = nil) -> Field? {
-    path.steps.reduce(start(of: path, current: current ?? self)) { $0?.field(after: $1) }
+    if let positions = path.positions { return positions.reduce(document) { $0.children[$1] } }
+    return path.steps.reduce(start(of: path, current: current ?? self)) { $0?.field(after: $1) }
   }
 
   func start(of path: XPath.Path, current: Field) -> Field? {
     switch path.start {
-    case .document: lineage[0]
+    case .document: document
     case .context: self
     case .current: current
     case .instance, .nodes: nil

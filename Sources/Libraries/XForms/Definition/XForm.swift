@@ -40,6 +40,8 @@ package final class XForm: Sendable {
   let readsLastReport: Bool
   let listUses: ListUses
   let asksForTimes: Bool
+  /// Of its XML.
+  let byteCount: Int
   /// The keys of the first field of each kind that the app fills in.
   let metadataPaths: [Field.Metadata: [String]]
   private let patterns = Mutex<[String: Pattern]>([:])
@@ -50,6 +52,7 @@ package final class XForm: Sendable {
     let dependencies = Dependencies(of: reader.document)
     dependencies.review(reader.findings)
     try reader.findings.refuseIfFaulty()
+    byteCount = xml.count
     id = reader.id
     version = reader.version
     title = reader.title

@@ -65,6 +65,7 @@ extension XFormReader {
       control.choices = externalChoices(query, for: field)
     } else if [.selectOne, .selectMany, .rank].contains(kind) {
       control.choices = choices(in: element, for: field)
+      control.offeredValues = offeredValues(of: control.choices)
     }
     for child in element.elements { addAction(child, under: field) }
     return control
@@ -127,6 +128,21 @@ extension XFormReader {
     let text = String(appearance[start..<(end ?? appearance.endIndex)])
     let call = findings.expression(text, as: "appearance", of: field)?.call
     return call.map { .search($0.arguments, items) }
+  }
+
+  private func offeredValues(of choices: ChoiceSource?) -> JSONObject? {
+    guard case .itemset(let set) = choices, let (id, item, column) = set.wholeList,
+      case .inline(let tree) = instances[id], let item = tree.column(item),
+      let column = tree.column(column)
+    else { return nil }
+    let name = [id, "\(item)", "\(column)"]
+    if let known = valuesByList[name] { return known }
+    var values = JSONObject()
+    for row in tree.children(of: DataTree.root, named: item) {
+      values[tree.text(of: row, in: column)] = true
+    }
+    valuesByList[name] = values
+    return values
   }
 
   /// Its query names a list as if that were an instance: `instance('cities')/root/item[…]`.

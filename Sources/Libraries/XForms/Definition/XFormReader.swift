@@ -15,6 +15,8 @@ final class XFormReader {
   /// The fields of the binds that have an ID.
   private var bound: [String: Field] = [:]
   private var fieldCount = 0
+  /// Many questions share a list.
+  var valuesByList: [[String]: JSONObject] = [:]
 
   init(_ html: XMLElement) throws {
     guard let head = html.first("head"), let model = head.first("model"),
@@ -37,6 +39,7 @@ final class XFormReader {
     body.children = controls(in: bodyElement, under: rootField)
     for element in model.elements { addAction(element, under: rootField) }
     submission = model.first("submission")
+    document.noteWhatItHolds()
     if rootField["meta"]?["entity"] != nil {
       findings.remark(
         tr("Its reports make no entities: that is the work of an ODK server."), in: nil)
@@ -82,7 +85,7 @@ final class XFormReader {
     var table = Translations.Table()
     for text in translation.all("text") {
       for value in text.all("value") {
-        table[text["id"] ?? "", default: [:]][value["form"] ?? ""] = pieces(of: value, for: nil)
+        table[value["form"] ?? "", default: [:]][text["id"] ?? ""] = pieces(of: value, for: nil)
         guard value["form"] != nil, value.elements.isEmpty else { continue }
         if let name = XFormFindings.fileName(in: value.text) { findings.fileNames.insert(name) }
       }

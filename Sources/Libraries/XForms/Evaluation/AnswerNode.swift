@@ -13,14 +13,10 @@ final class AnswerNode {
   unowned(unsafe) let parent: AnswerNode?
   /// Which entry of its repeat it is, from 0.
   let position: Int
-  /// For each of its field's children, the nodes: one, or for a repeat any number.
-  var children: [[AnswerNode]] = []
   /// The answer as it is stored.
   var given: JSONValue? { didSet { givenValue = nil } }
   /// The same as an expression sees it, once one has asked.
   var givenValue: Value?
-  /// A group's answers that fit nothing in the form. They are kept as they are.
-  private(set) var strays: [JSONObject.Member] = []
   /// Whether it is an entry past its repeat's count.
   var isSurplus = false
   /// Whether the person has just given its answer, which no calculation may then replace.
@@ -33,61 +29,135 @@ final class AnswerNode {
   var relevance = Memo(result: true)
   var value = Memo(result: Value.empty)
 
-  /// - Parameter count: Counts up the nodes that are made.
+  /// A group's answers, until its children are made. Most jobs need only some groups of a large form.
+  private var unread: [JSONObject.Member]?
+  private var madeChildren: [AnswerNode] = []
+  /// Where each field's nodes start among its children, and where the last end. Empty if there is one for each.
+  private var starts: [Int] = []
+  private var foundStrays: [JSONObject.Member] = []
+
   init(
     _ field: Field, in parent: AnswerNode?, position: Int = 0, holding json: JSONValue?,
-    isSnapshot: Bool = false, count: inout Int
-  ) throws {
+    isSnapshot: Bool = false
+  ) {
     self.field = field
     self.parent = parent
     self.position = position
     self.isSnapshot = isSnapshot
-    count += 1
-    try Limit.reportNodes.check(count)
+    if !field.children.isEmpty { unread = [] }
     if field.isAttribute, !field.defaultText.isEmpty {
       given = .string(field.defaultText)
       return
     }
-    var answers: [JSONObject.Member] = []
     switch json {
     case nil, .null: break
-    case .object(let object) where field.isGroup: answers = object.members
+    case .object(let object) where field.isGroup: unread = object.members
     case .string(let text) where text.isEmpty: break
     case .array(let items) where items.isEmpty: break
     default: given = json
     }
-    if !field.children.isEmpty { try addChildren(holding: answers, count: &count) }
   }
 
-  private func addChildren(holding answers: [JSONObject.Member], count: inout Int) throws {
-    var values = [JSONValue?](repeating: nil, count: field.children.count)
+  /// How many nodes a field has with these answers.
+  static func count(of field: Field, holding json: JSONValue?) -> Int {
+    guard field.holds.contains(.repeats), case .object(let object) = json else {
+      return field.nodeCount
+    }
+    var total = field.nodeCount
+    for (key, value) in object.members {
+      switch value {
+      case .array(let entries):
+        guard let child = field[key], child.isRepeat else { continue }
+        for entry in entries { total += count(of: child, holding: entry) }
+      case .object:
+        guard let child = field[key], !child.isRepeat else { continue }
+        total += count(of: child, holding: value) - child.nodeCount
+      default: break
+      }
+    }
+    return total
+  }
+
+  /// In the form's order: one for each of its field's children, or for a repeat any number.
+  var children: [AnswerNode] {
+    makeChildren()
+    return madeChildren
+  }
+
+  /// A group's answers that fit nothing in the form. They are kept as they are.
+  var strays: [JSONObject.Member] {
+    if !isUntouched { makeChildren() }
+    return foundStrays
+  }
+
+  /// Whether it is a group with no answers, in which nothing has been asked for yet.
+  var isUntouched: Bool { unread?.isEmpty == true }
+
+  /// The one node of a child of its field, or a repeat's first entry.
+  func child(at index: Int) -> AnswerNode? {
+    makeChildren()
+    guard !starts.isEmpty else { return madeChildren[index] }
+    return starts[index] < starts[index + 1] ? madeChildren[starts[index]] : nil
+  }
+
+  func nodes(of child: Field) -> [AnswerNode] { Array(slice(of: child)) }
+
+  func entry(_ position: Int, of child: Field) -> AnswerNode? {
+    slice(of: child).dropFirst(position).first
+  }
+
+  func count(of child: Field) -> Int { slice(of: child).count }
+
+  /// Puts it after the other entries of its repeat.
+  func append(_ entry: AnswerNode) {
+    makeChildren()
+    let next = entry.field.index + 1
+    madeChildren.insert(entry, at: starts[next])
+    for index in next..<starts.count { starts[index] += 1 }
+  }
+
+  private func slice(of child: Field) -> ArraySlice<AnswerNode> {
+    makeChildren()
+    let index = child.index
+    return madeChildren[starts.isEmpty ? index..<index + 1 : starts[index]..<starts[index + 1]]
+  }
+
+  @inline(__always)
+  private func makeChildren() {
+    if unread != nil { makeChildren(holding: unread.take() ?? []) }
+  }
+
+  private func makeChildren(holding answers: [JSONObject.Member]) {
+    let fields = field.children
+    var values = [JSONValue?](repeating: nil, count: fields.count)
     var next = 0
     for (key, value) in answers {
       // Answers nearly always come in the form's order, which saves looking most of them up.
-      let isNext = next < values.count && field.children[next].name == key
-      guard let child = isNext ? field.children[next] : field[key], !child.isAttribute,
+      let isNext = next < values.count && fields[next].name == key
+      guard let child = isNext ? fields[next] : field[key], !child.isAttribute,
         !child.isRepeat || value.array != nil || value.isNull
       else {
-        strays.append((key, value))
+        foundStrays.append((key, value))
         continue
       }
       values[child.index] = value
       next = child.index + 1
     }
-    children.reserveCapacity(values.count)
-    for (child, value) in zip(field.children, values) {
+
+    let mayRepeat = field.holds.contains(.repeats)
+    madeChildren.reserveCapacity(values.count)
+    for (child, value) in zip(fields, values) {
+      if mayRepeat { starts.append(madeChildren.count) }
       guard child.isRepeat else {
-        children.append([
-          try AnswerNode(child, in: self, holding: value, isSnapshot: isSnapshot, count: &count)
-        ])
+        madeChildren.append(AnswerNode(child, in: self, holding: value, isSnapshot: isSnapshot))
         continue
       }
-      let entries = try (value?.array ?? []).enumerated().map {
-        try AnswerNode(
-          child, in: self, position: $0, holding: $1, isSnapshot: isSnapshot, count: &count)
+      for (position, entry) in (value?.array ?? []).enumerated() {
+        madeChildren.append(
+          AnswerNode(child, in: self, position: position, holding: entry, isSnapshot: isSnapshot))
       }
-      children.append(entries)
     }
+    if mayRepeat { starts.append(madeChildren.count) }
   }
 
   /// Itself, or what it is in, where that is a child of `ancestor`.
@@ -109,16 +179,26 @@ final class AnswerNode {
   /// Its place, as faults name it.
   var name: String { place.joined(separator: ".") }
 
-  var lineage: [AnswerNode] { (parent?.lineage ?? []) + [self] }
+  var lineage: [AnswerNode] { sequence(first: self, next: \.parent).reversed() }
 
   /// Visits it and all below it, in the form's order.
-  func walk(_ visit: (AnswerNode) throws -> Void) rethrows {
+  ///
+  /// - Parameter isEntered: Is asked of a node that has children, once it has been visited.
+  func walk(
+    into isEntered: (AnswerNode) -> Bool = { _ in true }, _ visit: (AnswerNode) throws -> Void
+  ) rethrows {
     try visit(self)
-    for nodes in children { for node in nodes { try node.walk(visit) } }
+    guard unread != nil || !madeChildren.isEmpty, isEntered(self) else { return }
+    for child in children { try child.walk(into: isEntered, visit) }
+  }
+
+  /// The same, but not into groups that have none of these kinds.
+  func walk(toward kinds: Field.Kinds, _ visit: (AnswerNode) throws -> Void) rethrows {
+    try walk(into: { !$0.field.holds.isDisjoint(with: kinds) }, visit)
   }
 
   func contains(where matches: (AnswerNode) -> Bool) -> Bool {
-    matches(self) || children.contains { $0.contains { $0.contains(where: matches) } }
+    matches(self) || children.contains { $0.contains(where: matches) }
   }
 
   /// Whether a person has answered anything in it.
@@ -141,23 +221,20 @@ final class AnswerNode {
 
   /// The node of `other` that is nearest to this one: in the same entries, or else in the first.
   func node(of other: Field) -> AnswerNode? {
-    let own = lineage
-    var node: AnswerNode? = own[0]
-    for (depth, field) in other.lineage.enumerated().dropFirst() {
-      let isShared = depth < own.count && own[depth].field === field
-      node = isShared ? own[depth] : node?.children[field.index].first
+    guard let parent = other.parent else {
+      return sequence(first: self, next: \.parent).first { $0.field === other }
     }
-    return node
+    guard let holder = node(of: parent) else { return nil }
+    if other.isRepeat, let own = lineage(below: holder), own.field === other { return own }
+    return holder.child(at: other.index)
   }
 
   /// The node at a place below this one.
   func node(at place: ArraySlice<String>) -> AnswerNode? {
     guard let key = place.first else { return self }
     guard let child = field[key] else { return nil }
-    let nodes = children[child.index]
-    guard child.isRepeat else { return nodes[0].node(at: place.dropFirst()) }
-    guard let index = place.dropFirst().first.flatMap({ Int(digits: $0.utf8) }), index < nodes.count
-    else { return nil }
-    return nodes[index].node(at: place.dropFirst(2))
+    guard child.isRepeat else { return self.child(at: child.index)?.node(at: place.dropFirst()) }
+    guard let index = place.dropFirst().first.flatMap({ Int(digits: $0.utf8) }) else { return nil }
+    return entry(index, of: child)?.node(at: place.dropFirst(2))
   }
 }

@@ -59,7 +59,7 @@ extension Evaluator {
   )] {
     let lineage = field.lineage.dropFirst().dropLast(rule == .count ? 1 : 0)
     let nodes = lineage.reduce([document]) { nodes, step in
-      nodes.flatMap { $0.children[step.index] }
+      nodes.flatMap { $0.nodes(of: step) }
     }
     func run(for node: AnswerNode) throws {
       guard rule != .count else {

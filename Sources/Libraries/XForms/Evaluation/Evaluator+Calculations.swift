@@ -7,7 +7,7 @@ extension Evaluator {
     let field = node.field
     node.isWorkedOut = false
     guard !standsAsStored(calculation, of: node) else { return storedValue(of: node) }
-    guard signed != nil || (isOpenToTyping(node) && previous != nil) else {
+    guard signed != nil || (previous != nil && isOpenToTyping(node)) else {
       return try freshResult(of: calculation, for: node)
     }
     let (result, reads) = try traced { try calculate(calculation, for: node, in: signedLanguage) }

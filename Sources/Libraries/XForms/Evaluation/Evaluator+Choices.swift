@@ -32,26 +32,34 @@ extension Evaluator {
     guard case .itemset(let set) = node.field.control?.choices else {
       return try choices(of: node).first { try self.value(of: $0, for: node) == value }
     }
-    if let (id, item, column) = set.wholeList, !form.isOfAnswers(instance: id) {
-      let tree = try tree(of: id)
-      try spend(1)
-      let rows = tree.column(column).map {
-        tree.items(of: DataTree.root, where: $0, has: value, .exact)
-      }
-      // As in any comparison, an accent must be composed in the same way.
-      let row = rows?.first {
-        tree.hasName($0, tree.column(item))
-          && (value.isASCII || tree.text(of: $0, in: tree.column(column)).isIdentical(with: value))
-      }
-      return row.map { .node(.data(tree, $0)) }
+    guard let (path, filters) = set.filtered else {
+      return try choices(of: node).first { try self.value(of: $0, for: node) == value }
     }
-    let list = set.nodes.call?.function == .randomize ? set.nodes.operands[0] : set.nodes
-    // Asking for the value first lets an index find it.
-    guard var path = list.path, let last = path.steps.indices.last, set.value.childName != nil,
-      !path.steps[last].predicates.contains(where: \.mayCountItems)
-    else { return try choices(of: node).first { try self.value(of: $0, for: node) == value } }
-    path.steps[last].predicates.insert(.chain(set.value, [(.equal, .text(value))]), at: 0)
-    return try nodes(at: path, Focus(on: node)).first.map(Choice.node)
+    let focus = Focus(on: node)
+    let candidates =
+      try items(at: path, whose: set.value, is: value)
+      ?? nodes(at: path, focus).filter {
+        try text(of: set.value, in: $0, for: node).isIdentical(with: value)
+      }
+    return try filtered(candidates, by: filters, focus).first.map(Choice.node)
+  }
+
+  /// By a list's index. Nil unless the path leads straight to the items of a list.
+  private func items(at path: XPath.Path, whose part: XPath, is value: String) throws -> [Node]? {
+    guard case .instance(let id) = path.start, path.steps.count == 2,
+      path.steps[0].predicates.isEmpty,
+      case .child(let name) = path.steps[1].axis, !form.isOfAnswers(instance: id)
+    else { return nil }
+    let tree = try tree(of: id)
+    guard let column = part.childName.flatMap(tree.column(_:)) else { return [] }
+    let item = tree.column(name)
+    let rows = tree.items(of: DataTree.root, where: column, has: value, .exact)
+    try spend(1 + rows.count / 4)
+    // As in any comparison, an accent must be composed in the same way.
+    return rows.filter {
+      tree.hasName($0, item)
+        && (value.isASCII || tree.text(of: $0, in: column).isIdentical(with: value))
+    }.map { .data(tree, $0) }
   }
 
   func value(of choice: Choice, for node: AnswerNode) throws -> String {

@@ -20,7 +20,8 @@ extension Evaluator {
       return try focus.origin.given == nil ? argument(0) : storedValue(of: focus.origin)
     case .indexedRepeat: return try indexedRepeat(call.arguments, focus)
     case .choiceName:
-      return .text(try choiceName(text(argument(0)), of: call.arguments[1], focus))
+      return .text(
+        try choiceName(text(operand(call.arguments[0], focus)), of: call.arguments[1], focus))
     default: break
     }
     let arguments = try call.arguments.indices.map(argument)

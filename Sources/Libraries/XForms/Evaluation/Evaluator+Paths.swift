@@ -35,7 +35,7 @@ extension Evaluator {
       var node = document
       for position in positions {
         let field = node.field.children[position]
-        guard let next = field.isRepeat ? here.lineage(below: node) : node.children[position].first,
+        guard let next = field.isRepeat ? here.lineage(below: node) : node.child(at: position),
           next.field === field
         else { return nil }
         node = next
@@ -54,7 +54,7 @@ extension Evaluator {
       case .same: break
       case .parent: found = node.parent
       case .child(let name):
-        found = node.field[name].flatMap { $0.isRepeat ? nil : node.children[$0.index].first }
+        found = node.field[name].flatMap { $0.isRepeat ? nil : node.child(at: $0.index) }
       case .anyChild: return nil
       }
     }
@@ -119,16 +119,16 @@ extension Evaluator {
   private func children(of node: Node, on axis: XPath.Step.Axis) -> [Node] {
     switch (node, axis) {
     case (.answer(let node), .child(let name)):
-      node.field[name].map { node.children[$0.index].map(Node.answer) } ?? []
+      node.field[name].map { node.nodes(of: $0).map(Node.answer) } ?? []
     case (.answer(let node), _):
-      node.children.joined().filter { !$0.field.isAttribute }.map(Node.answer)
+      node.children.filter { !$0.field.isAttribute }.map(Node.answer)
     case (.data(let tree, let node), .child(let name)):
       tree.cells(of: node, named: name).map { .data(tree, $0) }
     case (.data(let tree, let node), _): tree.children(of: node).map { .data(tree, $0) }
     }
   }
 
-  private func filtered(_ nodes: [Node], by predicates: [XPath], _ focus: Focus) throws -> [Node] {
+  func filtered(_ nodes: [Node], by predicates: [XPath], _ focus: Focus) throws -> [Node] {
     try predicates.reduce(nodes) { nodes, predicate in
       var inner = focus
       inner.position = 0
@@ -178,20 +178,22 @@ extension Evaluator {
       else { throw SatchelError.invalid(tr("indexed-repeat() needs a question, and its repeats.")) }
       return field
     }
-    var positions: [ObjectIdentifier: Int] = [:]
-    for node in here.lineage { positions[ObjectIdentifier(node.field)] = node.position }
+    var chosen: [(repeat: Field, position: Int)] = []
     for index in stride(from: 1, to: arguments.count, by: 2) {
-      let position = try number(evaluate(arguments[index + 1], focus)).javaInt
-      positions[ObjectIdentifier(try field(arguments[index]))] = max(1, position) - 1
+      let position = try number(operand(arguments[index + 1], focus)).javaInt
+      chosen.append((try field(arguments[index]), max(1, position) - 1))
     }
-    var found = [document]
-    for step in try field(arguments[0]).lineage.dropFirst() {
-      found = found.flatMap { node -> ArraySlice<AnswerNode> in
-        let all = node.children[step.index]
-        return positions[ObjectIdentifier(step)].map { all.dropFirst($0).prefix(1) } ?? all[...]
-      }
-      try spend(found.count)
+    func nodes(of field: Field) throws -> [AnswerNode] {
+      guard let parent = field.parent else { return [document] }
+      let holders = try nodes(of: parent)
+      let position =
+        chosen.last { $0.repeat === field }?.position
+        ?? (field.isRepeat
+          ? sequence(first: here, next: \.parent).first { $0.field === field }?.position : 0)
+      try spend(holders.count)
+      guard let position else { return holders.flatMap { $0.nodes(of: field) } }
+      return holders.compactMap { $0.entry(position, of: field) }
     }
-    return .nodes(try found.filter(relevance).map(Node.answer))
+    return .nodes(try nodes(of: field(arguments[0])).filter(relevance).map(Node.answer))
   }
 }

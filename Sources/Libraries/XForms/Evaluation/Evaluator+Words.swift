@@ -33,7 +33,8 @@ extension Evaluator {
         ? [.text(text)] : form == "image" ? [.text("jr://images/\(picture)")] : nil
     case .translation(let reference):
       guard let language else { return nil }
-      return self.form.translations.tables[language]?[try text(evaluate(reference, focus))]?[form]
+      return self.form.translations.pieces(
+        of: try text(evaluate(reference, focus)), form: form, in: language)
     }
   }
 

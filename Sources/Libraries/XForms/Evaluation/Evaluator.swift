@@ -76,11 +76,12 @@ final class Evaluator {
     self.purpose = purpose
     clock = LocalClock(at: time, in: context.zone)
     language = context.language(among: form.languages) ?? form.languages.first
-    document = try AnswerNode(
-      form.document, in: nil, holding: [form.root.name: answers], count: &nodeCount)
+    nodeCount = AnswerNode.count(of: form.root, holding: answers)
+    try Limit.reportNodes.check(nodeCount)
+    document = AnswerNode(form.document, in: nil, holding: [form.root.name: answers])
   }
 
-  var root: AnswerNode { document.children[0][0] }
+  var root: AnswerNode { document.children[0] }
 
   var isAuditing: Bool { purpose == .auditing }
 
@@ -92,16 +93,17 @@ final class Evaluator {
 
   /// An entry that is not yet among its parent's children.
   func newEntry(of field: Field, in parent: AnswerNode) throws -> AnswerNode {
-    let position = parent.children[field.index].count
-    return try AnswerNode(field, in: parent, position: position, holding: nil, count: &nodeCount)
+    nodeCount += field.nodeCount
+    try Limit.reportNodes.check(nodeCount)
+    return AnswerNode(field, in: parent, position: parent.count(of: field), holding: nil)
   }
 
   func lastSavedDocument() throws -> AnswerNode {
     if let lastSaved { return lastSaved }
-    var count = 0
-    let document = try AnswerNode(
+    try Limit.reportNodes.check(AnswerNode.count(of: form.root, holding: context.lastAnswers))
+    let document = AnswerNode(
       form.document, in: nil, holding: [form.root.name: context.lastAnswers ?? .null],
-      isSnapshot: true, count: &count)
+      isSnapshot: true)
     lastSaved = document
     return document
   }
@@ -140,7 +142,10 @@ final class Evaluator {
 
   /// Nil if there is no such rule, or if it fails.
   func holds(_ rule: XPath?, for node: AnswerNode) -> Bool? {
-    guard let rule, !isUnknowable(rule), !dependsOnLanguage(rule) else { return nil }
+    guard let rule else { return nil }
+    guard rule.traits.isEmpty || !(isUnknowable(rule) || dependsOnLanguage(rule)) else {
+      return nil
+    }
     return attempt(for: node) { try boolean(operand(rule, Focus(on: node))) }
   }
 
@@ -191,7 +196,9 @@ final class Evaluator {
 
   private func isRelevant(_ node: AnswerNode, by rule: XPath) throws -> Bool {
     var isAnswered: Bool { node.contains { $0.given != nil } }
-    guard !isUncertain(rule), !dependsOnLanguage(rule) else { return isAnswered }
+    guard rule.traits.isEmpty || !(isUncertain(rule) || dependsOnLanguage(rule)) else {
+      return isAnswered
+    }
     func holds() throws -> Bool { try boolean(operand(rule, Focus(on: node))) }
     guard let signed else { return try holds() || (purpose == .recalling && isAnswered) }
     // What was asked then is not thrown away, unless an answer that the rule reads has changed.

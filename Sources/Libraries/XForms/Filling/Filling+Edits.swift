@@ -16,7 +16,8 @@ extension Filling {
         if evaluator.storedAnswer(of: node) != before, !isUntouchedFile { changed.append(node) }
         return
       }
-      for child in node.children.joined() where !child.field.isAttribute {
+      guard old != nil || !node.isUntouched else { return }
+      for child in node.children where !child.field.isAttribute {
         let value = old?[child.field.name]
         let entry = value?.array?.dropFirst(child.position).first.flatMap { $0.isNull ? nil : $0 }
         if child.field.isRepeat, entry == nil { newEntries.append(child) }
@@ -46,8 +47,9 @@ extension Filling {
   /// A default that is not among its question's choices is no answer, as in ODK.
   func dropDefaultsThatAreNotOffered() {
     guard evaluator.context.filledAt == nil else { return }
-    root.walk { node in
-      guard node.field.control?.choices != nil, let answer = evaluator.storedAnswer(of: node),
+    root.walk(toward: .presets) { node in
+      guard !node.field.defaultText.isEmpty, node.field.control?.choices != nil,
+        let answer = evaluator.storedAnswer(of: node),
         AnswerType.text(of: answer) == node.field.defaultText, !isOffered(answer, by: node)
       else { return }
       node.given = nil

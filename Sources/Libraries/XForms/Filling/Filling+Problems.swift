@@ -6,7 +6,7 @@ extension Filling {
     var problems: [Problem] = []
     var files = Set<String?>()
     var overfull = overfull
-    root.walk { node in
+    root.walk(into: { !$0.isUntouched || evaluator.isRelevant($0) }) { node in
       if !node.strays.isEmpty { problems += secondCopies(in: node) }
       if node.position > 0, node.position == Limit.repeatEntries.maximum {
         overfull.append(node.place.dropLast().joined(separator: "."))
@@ -85,17 +85,19 @@ extension Filling {
     if case .range(let start, let end, _) = control.kind, let number = answer.number?.double {
       return (min(start, end)...max(start, end)).contains(number)
     }
-    if case .itemset(let set) = control.choices,
+    if control.offeredValues == nil, case .itemset(let set) = control.choices,
       evaluator.isUnknowable(set.nodes) || evaluator.dependsOnLanguage(set.nodes)
     {
       return true
     }
     guard control.choices != nil, node.field.calculation == nil else { return true }
-    let areAllOffered = (answer.array ?? [answer]).allSatisfy { item in
-      evaluator.attempt(for: node) {
+    func isAmongChoices(_ item: JSONValue) -> Bool {
+      if let offered = control.offeredValues { return offered[AnswerType.text(of: item)] != nil }
+      return evaluator.attempt(for: node) {
         try evaluator.choice(AnswerType.text(of: item), of: node) != nil
       } ?? true
     }
+    let areAllOffered = answer.array?.allSatisfy(isAmongChoices) ?? isAmongChoices(answer)
     return areAllOffered || lacksList(control)
   }
 
@@ -142,8 +144,8 @@ extension Filling {
   /// The answers and photos that a person gave, and that no longer apply.
   func leftOut() -> [String] {
     var names: [String] = []
-    root.walk { node in
-      if !node.field.isGroup, node.mayHaveOwnAnswers, !evaluator.isRelevant(node) {
+    root.walk(into: { !$0.isUntouched }) { node in
+      if !node.field.isGroup, !evaluator.isRelevant(node), node.mayHaveOwnAnswers {
         names.append(node.name)
       }
     }

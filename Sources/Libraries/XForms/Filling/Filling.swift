@@ -16,7 +16,7 @@ package final class Filling {
     self.given = given
     guard !photos.isEmpty else { return }
     let names = Dictionary(photos.map { ($0.field, $0.name) }) { _, newest in newest }
-    evaluator.root.walk { node in
+    evaluator.root.walk(toward: .files) { node in
       if node.field.type == .file, let name = names[node.name] { node.given = .string(name) }
     }
   }
@@ -30,11 +30,11 @@ package final class Filling {
 
   /// Gives a new report its defaults and its metadata.
   func open(withFirstEntries: Bool) throws {
-    try root.walk { node in
+    try root.walk(toward: [.presets, .repeats]) { node in
       giveDefault(to: node)
       for field in node.field.children
       where withFirstEntries && field.isRepeat && field.startsWithEntry && field.count == nil {
-        node.children[field.index] = [try evaluator.newEntry(of: field, in: node)]
+        node.append(try evaluator.newEntry(of: field, in: node))
       }
     }
     for action in form.openingActions { run(action, near: root) }
@@ -92,7 +92,8 @@ package final class Filling {
   /// Gives each repeat as many entries as its count asks for, from the top down.
   func applyCounts() throws {
     overfull = []
-    try root.walk { parent in
+    try root.walk(toward: .repeats) { parent in
+      guard parent.field.holds.contains(.repeats) else { return }
       for field in parent.field.children where field.isRepeat && field.count != nil {
         try applyCount(of: field, in: parent)
       }
@@ -101,17 +102,18 @@ package final class Filling {
 
   private func applyCount(of field: Field, in parent: AnswerNode) throws {
     guard evaluator.isRelevant(parent) else { return }
-    var entries: [AnswerNode] { parent.children[field.index] }
+
     let run = evaluator.attempt(for: parent) { () -> (Int, EarlierAnswers.Reads) in
       let (result, reads) = try evaluator.traced { try evaluator.count(of: field, in: parent) }
       return (try result.get(), reads)
     }
     guard let (asked, reads) = run, field.count.map(evaluator.isUnknowable) != true else { return }
+    let entries = parent.nodes(of: field)
     var count = asked
     // An amendment leaves the signed entries alone until an answer that the count reads has changed.
     if count != entries.count, let signed = evaluator.signed,
       signed.nodes(whose: .count, of: field, read: reads).contains(where: {
-        $0.children[field.index].count == entries.count
+        $0.count(of: field) == entries.count
       })
     {
       return
@@ -126,9 +128,9 @@ package final class Filling {
     guard count != entries.count else { return }
     // A phone keeps the entries that a count has shrunk past.
     for entry in entries.dropFirst(count) { entry.isSurplus = !evaluator.isAuditing }
-    while entries.count < count {
+    while parent.count(of: field) < count {
       let entry = try evaluator.newEntry(of: field, in: parent)
-      parent.children[field.index].append(entry)
+      parent.append(entry)
       if !evaluator.isAuditing { open(entry: entry) }
     }
     evaluator.forgetResults()
@@ -145,7 +147,7 @@ package final class Filling {
   /// What is signed.
   var final: ReportContent {
     var irrelevant = Set<String?>()
-    root.walk {
+    root.walk(toward: .files) {
       if $0.field.type == .file, !evaluator.isRelevant($0) { irrelevant.insert($0.name) }
     }
     return ReportContent(
@@ -156,7 +158,7 @@ package final class Filling {
   func noteEnding() {
     // An amendment is no part of the visit.
     guard evaluator.context.filledAt == nil else { return }
-    root.walk { node in
+    root.walk(toward: .presets) { node in
       guard node.field.metadata == .end, node.given == nil else { return }
       node.given = node.field.type.answer(for: .date(clock.now), clock)
     }
@@ -165,18 +167,15 @@ package final class Filling {
 
   private func json(of node: AnswerNode, isFinal: Bool) -> JSONValue? {
     let field = node.field
-    let isRelevant = evaluator.isRelevant(node)
-    guard isRelevant || !isFinal else { return nil }
-    guard field.isGroup, node.given == nil else {
-      return answer(of: node, isRelevant: isRelevant)
-    }
+    guard !isFinal || evaluator.isRelevant(node) else { return nil }
+    guard field.isGroup, node.given == nil else { return answer(of: node) }
+    guard !node.isUntouched || evaluator.isRelevant(node) else { return nil }
     let members = field.children.compactMap { child -> JSONObject.Member? in
       guard !child.isAttribute else { return nil }
-      let nodes = node.children[child.index]
       let value =
         child.isRepeat
-        ? json(ofEntries: nodes, isFinal: isFinal)
-        : json(of: nodes[0], isFinal: isFinal)
+        ? json(ofEntries: node.nodes(of: child), isFinal: isFinal)
+        : node.child(at: child.index).flatMap { json(of: $0, isFinal: isFinal) }
       return value.map { (child.name, $0) }
     }
     let all = JSONValue.object(JSONObject(unique: members))
@@ -196,13 +195,15 @@ package final class Filling {
     }
   }
 
-  private func answer(of node: AnswerNode, isRelevant: Bool) -> JSONValue? {
+  private func answer(of node: AnswerNode) -> JSONValue? {
     let field = node.field
     // A form from the built-in converter has only slots for its photos.
     if field.type == .file, node.given != nil, !schema.has(place: node.place) { return nil }
     guard field.calculation != nil else { return evaluator.storedAnswer(of: node) }
     // What is kept for good must not be taken from half of a word.
-    let isOnHold = !isRelevant || (field.keepsResult && evaluator.context.screen?.isTyping == true)
+    let isOnHold =
+      !evaluator.isRelevant(node)
+      || (field.keepsResult && evaluator.context.screen?.isTyping == true)
     guard isOnHold else { return evaluator.answer(of: node) }
     return field.keepsResult || evaluator.isOpenToTyping(node) ? node.given : nil
   }

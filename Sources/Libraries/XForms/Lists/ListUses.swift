@@ -118,7 +118,7 @@ extension Translations {
     let versions: [[Phrase.Piece]] =
       switch phrase {
       case .pieces(let pieces): form.isEmpty ? [pieces] : []
-      case .translation(let id): languages.compactMap { tables[$0]?[id.literal ?? ""]?[form] }
+      case .translation(let id): languages.compactMap { pieces(of: id.literal, form: form, in: $0) }
       case .pictured: []
       }
     return versions.compactMap {

@@ -24,8 +24,7 @@ struct FixedChoices {
   }
 
   private func list(of source: ChoiceSource, for field: Field) throws -> ChoiceList {
-    var count = 0
-    let node = try AnswerNode(field, in: nil, holding: nil, count: &count)
+    let node = AnswerNode(field, in: nil, holding: nil)
     let most = field.type == .choices ? Self.mostOfSeveral : Self.mostOfOne
     guard let choices = try choices(of: source, for: node), choices.count <= most else {
       return Self.unknown

@@ -66,7 +66,7 @@ extension XForm {
       }
     }
     for name in [language ?? ""] + languages {
-      let pieces = translations.tables[name]?[id.literal ?? ""]?[""]
+      let pieces = translations.pieces(of: id.literal, in: name)
       if let words = pieces.flatMap(Self.words) { return words }
     }
     return nil

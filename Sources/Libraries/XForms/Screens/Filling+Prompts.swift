@@ -62,7 +62,7 @@ extension Filling: FormPrompts {
       return control.kind != .group || control.children.contains { isShown($0, near: node) }
     }
     guard let parent = field.parent.flatMap(context.node(of:)) else { return false }
-    if parent.children[field.index].contains(where: evaluator.isRelevant) { return true }
+    if parent.nodes(of: field).contains(where: evaluator.isRelevant) { return true }
     return field.count == nil
       && (try? evaluator.newEntry(of: field, in: parent)).map(evaluator.isRelevant) == true
   }
@@ -104,7 +104,7 @@ extension Filling: FormPrompts {
     prompt.label =
       (try? evaluator.newEntry(of: field, in: parent)).map { label(control.label, for: $0) }
       ?? prompt.label
-    prompt.children = parent.children[field.index].filter(evaluator.isRelevant).map { node in
+    prompt.children = parent.nodes(of: field).filter(evaluator.isRelevant).map { node in
       var entry = Prompt(kind: .entry, place: node.place)
       entry.label = label(control.label, for: node)
       entry.hint = markup(control.hint, for: node)

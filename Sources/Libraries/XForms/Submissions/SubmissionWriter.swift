@@ -27,10 +27,10 @@ private struct SubmissionWriter {
     let field = node.field
     let isRoot = node === evaluator.root
     let isMeta = field.name == "meta" && node.parent === evaluator.root
-    open(field.name, attributes: node.children.joined().filter(\.field.isAttribute))
+    open(field.name, attributes: node.children.filter(\.field.isAttribute))
     if let answer = evaluator.storedAnswer(of: node) { write(text: AnswerType.text(of: answer)) }
     if isMeta { writeName() }
-    for child in node.children.joined() where !child.field.isAttribute {
+    for child in node.children where !child.field.isAttribute {
       let isName = isMeta && ["instanceID", "deprecatedID"].contains(child.field.name)
       if !isName, isWritten(child) { write(child) }
     }

@@ -50,7 +50,7 @@ package struct SubmissionXML: Sendable {
 
 extension XFormLogic {
   package func answers(in submission: XMLElement) -> SubmittedAnswers {
-    var reader = SubmissionReader(schema: form.root)
+    var reader = AnswerReader(schema: form.root)
     reader.answers.payload =
       reader.read(submission, as: xform.root) ?? .emptyObject
     reader.answers.filledAt = reader.times[.end] ?? reader.times[.start] ?? reader.times[.today]
@@ -59,7 +59,7 @@ extension XFormLogic {
 }
 
 /// Gives the elements of a submission the shapes that their questions' answers have.
-private struct SubmissionReader {
+private struct AnswerReader {
   let schema: FormField
   var answers = SubmittedAnswers()
   var times: [Field.Metadata: LocalTime] = [:]

@@ -25,12 +25,24 @@ enum AnswerType: Sendable {
     case (.point, .object): return GeoPoint(json: given) == nil ? nil : given
     case (.line, .array(let points)):
       return points.allSatisfy { GeoPoint(json: $0) != nil } ? given : nil
+    case (.choices, .array(let items)) where Self.areDistinctNames(items): return given
     case (.choices, .array(let items)):
       guard items.allSatisfy({ $0.string != nil || $0.number != nil }) else { return nil }
       return shaped(items.map { $0.string ?? $0.description }.joined(separator: " "), clock)
     case (_, .string(let text)): return shaped(text, clock)
     default: return nil
     }
+  }
+
+  /// Whether a short list of choices is in shape already, as nearly all are.
+  private static func areDistinctNames(_ items: [JSONValue]) -> Bool {
+    let mostCompared = 8
+    return items.count <= mostCompared
+      && items.indices.allSatisfy { index in
+        guard case .string(let name) = items[index], !name.isEmpty else { return false }
+        return !name.utf8.contains(UInt8(ascii: " "))
+          && !items[..<index].contains { $0.string == name }
+      }
   }
 
   /// The same, from text as ODK writes it.

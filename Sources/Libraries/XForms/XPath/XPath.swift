@@ -64,12 +64,19 @@ indirect enum XPath: Sendable {
     /// Of each field on its way among its parent's children, if it only goes down from the top.
     private(set) var positions: [Int]?
     private(set) var traits: Traits
+    /// The name, if it is just that of a child of the context.
+    private(set) var childName: String?
 
     /// - Parameter document: The top of the form's answers.
     init(start: Start, steps: [Step], in document: Field? = nil) {
       self.start = start
       self.steps = steps
       traits = Traits(startingAt: start, steps)
+      if case .context = start, case let moves = steps.filter({ !$0.isIdle }), moves.count == 1,
+        moves[0].predicates.isEmpty, case .child(let name) = moves[0].axis
+      {
+        childName = name
+      }
       guard case .document = start, var field = document else { return }
       var found: [Int] = []
       for step in steps {
@@ -103,12 +110,8 @@ extension XPath {
   var call: Call? { if case .call(let call) = self { call } else { nil } }
   var literal: String? { if case .text(let text) = self { text } else { nil } }
 
-  /// The name, if it is just that of a child of the context.
   var childName: String? {
-    guard let path, case .context = path.start, case let steps = path.steps.filter({ !$0.isIdle }),
-      steps.count == 1, steps[0].predicates.isEmpty, case .child(let name) = steps[0].axis
-    else { return nil }
-    return name
+    path?.childName
   }
 
   /// The expressions directly inside it that share its context. Predicates have their own.

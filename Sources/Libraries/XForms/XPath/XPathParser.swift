@@ -156,7 +156,8 @@ private struct XPathParser {
 
   private mutating func name() -> String? {
     func startsName(_ byte: UInt8) -> Bool {
-      byte >= 0x80 || byte == UInt8(ascii: "_") || Character(Unicode.Scalar(byte)).isLetter
+      byte >= 0x80 || byte == UInt8(ascii: "_")
+        || (UInt8(ascii: "a")...UInt8(ascii: "z")).contains(byte.lowercasedASCII)
     }
     guard startsName(peek(0)) else { return nil }
     var length = 1

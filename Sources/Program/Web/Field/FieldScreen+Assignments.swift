@@ -5,9 +5,12 @@ import SatchelDevice
 /// The inspector's list of what to visit.
 extension FieldScreen {
   func assignments() throws -> Response {
-    let all = try device.assignments.all()
-    let fitting = try Self.search(all, for: request.filled("text") ?? "")
-    let page = try Parts.paged(fitting.sorted { Self.rank($0) < Self.rank($1) }, request)
+    let start = try request.number("start") ?? 0
+    let typed = request.filled("text")
+    let fitting = try device.assignments.page(
+      searching: typed ?? "", skipping: start, limit: Parts.pageSize + 1)
+    let pager = Parts.pager(request, start: start, hasMore: fitting.count > Parts.pageSize)
+    let hasNone = fitting.isEmpty && typed == nil && start == 0
     let search: HTML = """
       <form class="row" action="./" role="search">\(Parts.input(tr("Find an assignment"), name: "text", value: request["text"], type: "search"))\
       <button>\(tr("Search"))</button></form>
@@ -15,47 +18,17 @@ extension FieldScreen {
     let list: HTML =
       fitting.isEmpty
       ? #"<p class="empty">\#(tr("No assignments fit.")) <a href="./">\#(tr("Show all"))</a></p>"#
-      : #"<ul class="cards">\#(page.items.map(card))</ul>\#(page.links)"#
+      : #"<ul class="cards">\#(fitting.prefix(Parts.pageSize).map(card))</ul>\#(pager)"#
     let forms = try device.forms.catalog().startable.map {
       Parts.button($0.title, posting: link("new", ["form": $0.id]))
     }
     return try show(
-      tr("Assignments"), all.isEmpty ? noAssignments() : "\(search)\(list)",
+      tr("Assignments"), hasNone ? noAssignments() : "\(search)\(list)",
       forms.isEmpty
         ? ""
         : #"<h2>\#(tr("Start a report with no assignment"))</h2><div class="buttons">\#(forms)</div>"#,
       device.isLocked ? "" : lockOffer
     )
-  }
-
-  /// What is sent back goes first, then what is begun, what is open, and what needs nothing more.
-  private static func rank(_ item: DeviceAssignment) -> (Int, Int) {
-    let place =
-      switch item.shownReport?.state {
-      case _ where item.report?.returned != nil: 0
-      case .conflict, .rejected: 0
-      case .draft: 1
-      case nil: item.isDone ? 4 : 2
-      case .pending: 3
-      case .synced: 4
-      }
-    return (place, item.assignment.due?.daysSince1970 ?? .max)
-  }
-
-  /// Those that show every word, whatever the case or accents.
-  private static func search(_ items: [DeviceAssignment], for typed: String) throws
-    -> [DeviceAssignment]
-  {
-    try typed.checkAsSearch()
-    var folder = TextFolder()
-    let words = folder.fold(typed).split(separator: UInt8(ascii: " "))
-    guard !words.isEmpty else { return items }
-    return items.filter { item in
-      let job = item.assignment
-      let texts = [job.id, job.title ?? ""] + job.details.members.compactMap(\.value.string)
-      let shown = folder.fold(texts.joined(separator: " "))
-      return words.allSatisfy { shown.contains($0) }
-    }
   }
 
   private func noAssignments() throws -> HTML {

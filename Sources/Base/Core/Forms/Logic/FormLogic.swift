@@ -7,6 +7,9 @@ package protocol FormLogic: Sendable {
   /// The names of the languages that its words are in.
   var languages: [String] { get }
 
+  /// About how much it takes, once its lists are read.
+  var bytesInMemory: Int { get }
+
   /// The names of the pictures, sounds and lists that it was published with.
   var mediaNames: Set<String> { get }
   /// Why it cannot be filled in here, if it has an XForm that cannot be run. Its reports can still

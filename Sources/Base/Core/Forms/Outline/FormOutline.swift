@@ -30,7 +30,7 @@ package struct FormOutline: Sendable {
       case .object(let object):
         return .object(
           object.mapValues { key, answer in
-            guard let child = item[key] else { return answer }
+            guard let child = item[key], child.hasChoices else { return answer }
             place.append(key)
             defer { place.removeLast() }
             return labelled(answer, as: child)

@@ -8,6 +8,8 @@ package final class OutlineItem: Sendable {
   package let choices: ChoiceList?
   /// Of a group, of each entry of a repeat, or the parts of a point.
   package let children: [OutlineItem]
+  /// Whether it or anything in it has any.
+  let hasChoices: Bool
   private let positions: [String: Int]
 
   package init(
@@ -20,6 +22,7 @@ package final class OutlineItem: Sendable {
     self.isAsked = isAsked
     self.choices = choices
     self.children = children
+    hasChoices = choices != nil || children.contains(where: \.hasChoices)
     positions = Dictionary(zip(children.map(\.key), 0...)) { first, _ in first }
   }
 
@@ -46,23 +49,29 @@ package final class OutlineItem: Sendable {
     var lines: [(label: String, text: String)] = []
 
     func add(_ value: JSONValue, as item: OutlineItem?, under heading: String) {
-      let lead = heading.isEmpty ? "" : heading + " › "
       if let object = value.object, !object.members.isEmpty || heading.isEmpty {
-        for (key, answer) in object.members.sorted(on: { item?.positions[$0.key] ?? .max }) {
-          let child = item?[key]
+        let lead = heading.isEmpty ? "" : heading + " › "
+        let members = object.members.map { (position: item?.positions[$0.key], member: $0) }
+        for (position, (key, answer)) in members.sorted(by: {
+          ($0.position ?? .max) < ($1.position ?? .max)
+        }) {
+          let child = position.flatMap { item?.children[$0] }
           add(answer, as: child, under: lead + (child?.label ?? key))
         }
       } else if let entries = value.array, entries.contains(where: { $0.object != nil }) {
         for (number, entry) in zip(1..., entries) {
-          add(entry, as: item, under: "\(lead)\(number)")
+          add(entry, as: item, under: heading.isEmpty ? "\(number)" : "\(heading) › \(number)")
         }
+      } else if let chosen = value.array {
+        lines.append((heading, chosen.map { words(of: $0, as: item) }.joined(separator: ", ")))
       } else {
-        let words = (value.array ?? [value]).map { answer in
-          let text = answer.readable ?? answer.plainText
-          return item?.choices?.label(of: answer.plainText).map { "\($0) (\(text))" } ?? text
-        }
-        lines.append((heading, words.joined(separator: ", ")))
+        lines.append((heading, words(of: value, as: item)))
       }
+    }
+
+    func words(of answer: JSONValue, as item: OutlineItem?) -> String {
+      let text = answer.readable ?? answer.plainText
+      return item?.choices?.label(of: answer.plainText).map { "\($0) (\(text))" } ?? text
     }
     add(answers, as: self, under: "")
     return lines

@@ -11,7 +11,7 @@ package struct Markup: Sendable {
 
   package var plainText: String { runs.map(\.text).joined().trimmed }
 
-  private static let special: Set<Character> = ["\\", "*", "_", "#", "<", "[", "&"]
+  private static let special: [Character] = ["\\", "*", "_", "#", "<", "[", "&"]
   private static let specialBytes = Bytes(String(special))
   private static let entities = [
     "&nbsp;": "\u{a0}", "&amp;": "&", "&lt;": "<", "&gt;": ">", "&quot;": "\"",
@@ -35,7 +35,6 @@ package struct Markup: Sendable {
     var isHeading = false
     var previous: Character = "\n"
     while let character = rest.first {
-      defer { previous = character }
       if character == "\\", let next = rest.dropFirst().first, Self.special.contains(next) {
         append(String(next), style)
         rest = rest.dropFirst(2)
@@ -43,6 +42,12 @@ package struct Markup: Sendable {
         rest = rest.drop { $0 == "#" }.drop { $0 == " " }
         isHeading = true
         style.isBold = true
+      } else if !Self.special.contains(character), !character.isNewline {
+        let plain = rest.prefix { !Self.special.contains($0) && !$0.isNewline }
+        append(String(plain), style)
+        rest = rest[plain.endIndex...]
+        previous = plain.last ?? character
+        continue
       } else if let mark = Self.mark(at: rest, after: previous, open: open) {
         let isOn = open.remove(mark) == nil && open.insert(mark).inserted
         if mark.count == 2 { style.isBold = isOn || isHeading } else { style.isItalic = isOn }
@@ -51,6 +56,7 @@ package struct Markup: Sendable {
         if character.isNewline, isHeading { (isHeading, style.isBold) = (false, false) }
         append(String(rest.removeFirst()), style)
       }
+      previous = character
     }
   }
 

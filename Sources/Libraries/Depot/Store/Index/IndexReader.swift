@@ -66,17 +66,18 @@ struct IndexReader {
     let conditions = Conditions(reports: filter)
     let direction = order.isDescending ? "DESC" : "ASC"
     // Not translated: this is SQL.
-    let key =
-      switch order.key {
-      case .received: "received"
-      case .person:
-        "filled_by COLLATE NOCASE"
-      case .assignment:
+    let key: String
+    switch order.key {
+    case .received: key = "received"
+    case .person: key = "filled_by COLLATE NOCASE"
+    case .assignment:
+      key =
         "coalesce(name, (SELECT title FROM plan WHERE plan.id = assignment), assignment) COLLATE NOCASE"
-      case .review: "review"
-      case .answer(let field):
-        "(SELECT cells ->> '\(Self.path(of: field))[0]' FROM answers WHERE answers.number = reports.number)"
-      }
+    case .review: key = "review"
+    case .answer(let field):
+      let numbers = try numbers(conditions, byAnswerTo: field, isDescending: order.isDescending)
+      return try numbers.dropFirst(skipping).prefix(limit).compactMap(row(number:))
+    }
     let numbers: [Int] = try sql.all(
       """
       SELECT number FROM reports WHERE \(conditions.sql)
@@ -90,15 +91,40 @@ struct IndexReader {
   func counts(ofAnswersTo field: String, _ filter: ReportFilter, limit: Int) throws -> [(
     text: String, count: Int
   )] {
-    let conditions = Conditions(reports: filter)
-    return try sql.all(
-      """
-      SELECT item.value AS text, count(*) AS count
-      FROM answers, json_each(cells, '\(Self.path(of: field))') AS item
-      WHERE item.key > 0 AND number IN (SELECT number FROM reports WHERE \(conditions.sql))
-      GROUP BY 1 ORDER BY 2 DESC, 1 LIMIT ?
-      """, arguments: conditions.arguments + [limit]
-    ) { try ($0.get("text"), $0.get("count")) }
+    let fitting = Set(try numbers(Conditions(reports: filter)))
+    var counts: [String: Int] = [:]
+    for (cell, numbers) in try AnswerColumns.groups(of: field, sql) {
+      let count = numbers.count(where: fitting.contains)
+      for text in cell.texts where count > 0 { counts[text, default: 0] += count }
+    }
+    let ordered = counts.sorted { $0.value == $1.value ? $0.key < $1.key : $0.value > $1.value }
+    return ordered.prefix(limit).map { ($0, $1) }
+  }
+
+  private func numbers(_ conditions: Conditions) throws -> [Int] {
+    try sql.all(
+      "SELECT number FROM reports WHERE \(conditions.sql)", arguments: conditions.arguments
+    ) {
+      try $0.get("number")
+    }
+  }
+
+  /// Those with no answer come last.
+  private func numbers(_ conditions: Conditions, byAnswerTo field: String, isDescending: Bool)
+    throws -> [Int]
+  {
+    var rest = Set(try numbers(conditions))
+    var folder = TextFolder()
+    var groups = try AnswerColumns.groups(of: field, sql).map {
+      (key: $0.cell.sortKey(&folder), numbers: $0.numbers)
+    }
+    groups.sort { $0.key < $1.key }
+    var answered: [Int] = []
+    for number in groups.lazy.flatMap(\.numbers) where rest.contains(number) {
+      rest.remove(number)
+      answered.append(number)
+    }
+    return isDescending ? answered.reversed() + rest.sorted(by: >) : answered + rest.sorted()
   }
 
   func row(number: Int) throws -> AnswerTable.Row? {
@@ -117,9 +143,8 @@ struct IndexReader {
         flagCount: row.get("flags"),
         missingPhotoCount: row.get("missing"), photoCount: row.get("photos"),
         picture: row.optional("picture"),
-        cells: row.get("cells"))
+        cells: CellLines(bytes: row.get("cells")))
     }
   }
 
-  private static func path(of field: String) -> String { "$.\"\(IndexEntry.key(of: field))\"" }
 }

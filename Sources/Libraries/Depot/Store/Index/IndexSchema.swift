@@ -16,7 +16,7 @@ enum IndexSchema {
   }
 
   /// Flags and labels can differ from one release to the next, and in an app that runs no XForms.
-  static func edition(runsXForms: Bool) -> String { "3 \(AppVersion.current) \(runsXForms)" }
+  static func edition(runsXForms: Bool) -> String { "4 \(AppVersion.current) \(runsXForms)" }
 
   /// Coordinates are in millionths of a degree. `review` is null for a report with no revision.
   static let script = """
@@ -29,8 +29,11 @@ enum IndexSchema {
     CREATE TABLE readings (number INTEGER PRIMARY KEY, stamp BLOB NOT NULL, basis BLOB, faults TEXT NOT NULL);
     CREATE INDEX arrivals ON reports (form, received);
     CREATE INDEX answered ON reports (assignment);
-    -- `cells` has, under a key for each question, what it sorts by and then each text shown.
-    CREATE TABLE answers (number INTEGER PRIMARY KEY, cells TEXT NOT NULL);
+    -- See CellLines and AnswerColumns.
+    CREATE TABLE answers (number INTEGER PRIMARY KEY, cells BLOB NOT NULL);
+    CREATE TABLE columns (question TEXT NOT NULL, block INTEGER NOT NULL, cells BLOB NOT NULL);
+    CREATE INDEX by_question ON columns (question, block);
+    CREATE INDEX by_block ON columns (block);
     -- The text is folded, and has nothing but words and spaces.
     CREATE VIRTUAL TABLE words USING fts5 (text, tokenize = 'ascii', columnsize = 0);
     -- Reports that are still to be indexed, or indexed again.

@@ -2,11 +2,25 @@ import SatchelCore
 import SatchelStorage
 
 /// Changes the index, within one of its transactions.
-struct IndexWriter {
+final class IndexWriter {
   /// A column with more values than this is typed into a filter, and not chosen from a list.
   private static let mostListedValues = 60
 
   let sql: SQLWriter
+  private var changedBlocks = Set<Int>()
+
+  private init(_ sql: SQLWriter) { self.sql = sql }
+
+  static func write<Value>(_ index: CacheDatabase, _ body: (IndexWriter) throws -> Value) throws
+    -> Value
+  {
+    try index.write { sql in
+      let writer = IndexWriter(sql)
+      let value = try body(writer)
+      try writer.writeChangedBlocks()
+      return value
+    }
+  }
 
   func save(cursor: String) throws { try sql.set("cursor", to: cursor) }
 
@@ -19,7 +33,7 @@ struct IndexWriter {
 
   func empty() throws {
     for table in [
-      "reports", "readings", "answers", "words", "stale", "people", "plan", "plan_cells",
+      "reports", "readings", "answers", "columns", "words", "stale", "people", "plan", "plan_cells",
     ] {
       try sql.execute("DELETE FROM \(table)")
     }
@@ -110,6 +124,7 @@ struct IndexWriter {
     for number in numbers {
       try sql.run("DELETE FROM readings WHERE number = ?", number)
       try sql.run("DELETE FROM answers WHERE number = ?", number)
+      changedBlocks.insert(AnswerColumns.block(of: number))
       try sql.run("DELETE FROM words WHERE rowid = ?", number)
     }
   }
@@ -138,8 +153,19 @@ struct IndexWriter {
     try sql.run(
       "INSERT INTO readings (number, stamp, basis, faults) VALUES (?, ?, ?, ?)", number,
       entry.stamp, entry.flags.basis, entry.flags.faults.json)
-    try sql.run("INSERT INTO answers (number, cells) VALUES (?, ?)", number, entry.cells)
+    try sql.run("INSERT INTO answers (number, cells) VALUES (?, ?)", number, entry.cells.bytes)
     try sql.run("INSERT INTO words (rowid, text) VALUES (?, ?)", number, entry.words)
+    let block = AnswerColumns.block(of: number)
+    changedBlocks.insert(block)
+    // The other cores are busy with the next reports meanwhile.
+    if AnswerColumns.isLast(inBlock: number) { try write(block: block) }
+  }
+
+  private func writeChangedBlocks() throws { try changedBlocks.forEach(write(block:)) }
+
+  private func write(block: Int) throws {
+    try AnswerColumns.write(block: block, sql)
+    changedBlocks.remove(block)
   }
 }
 

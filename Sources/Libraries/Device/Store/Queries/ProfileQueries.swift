@@ -74,7 +74,7 @@ extension DeviceWriteTransaction {
       """
       INSERT INTO assignments (id, sealed_line)
       VALUES (?1, ?2)
-      ON CONFLICT DO UPDATE SET sealed_line = ?2
+      ON CONFLICT DO UPDATE SET sealed_line = ?2, due = NULL
       """, id,
       sealer.seal(line))
   }

@@ -17,9 +17,7 @@ package struct CollectResult: Sendable {
 
 /// Takes in the finalized submissions from phones' folders, and writes nothing there (P2).
 package struct Collector {
-  /// One transaction takes up to so many, or so much XML.
-  private static let batchCount = 1000
-  private static let batchBytes = 4_000_000
+  private static let mostInTransaction = 2000
 
   private let submissions: Submissions
   private let spools: PhoneSpools
@@ -69,69 +67,36 @@ package struct Collector {
     _ instances: [Instance], puttingOffEdits: Bool, into result: inout CollectResult
   ) throws -> [Edit] {
     var edits: [Edit] = []
-    var batch: [(place: Path, submission: IncomingSubmission)] = []
-    var bytes = 0
     var done = 0
-    try workInOrder(on: instances) { instance in
-      (instance, Result { try instance.read() })
-    } consume: { instance, reading in
-      done += 1
-      try environment.report(
-        ProgressEvent(tr("Collecting"), done: done, of: instances.count, countsBytes: false))
-      switch reading {
-      case .failure(let error):
-        result.warnings.append(Self.left(instance.xml.folder, because: SatchelError(error)))
-      case .success(let (xml, parsed)):
-        if puttingOffEdits, let base = parsed.deprecatedID {
-          return edits.append((instance, parsed.instanceID, base))
+    for first in stride(from: 0, to: instances.count, by: Self.mostInTransaction) {
+      try submissions.receiveMany { reader, take in
+        try workInOrder(on: instances[first...].prefix(Self.mostInTransaction)) { instance in
+          let read = Result {
+            let (xml, parsed) = try instance.read()
+            return (xml, parsed, reader.read(IncomingSubmission(xml: xml, parsed: parsed)))
+          }
+          return (instance, read)
+        } consume: { instance, read in
+          done += 1
+          try environment.report(
+            ProgressEvent(tr("Collecting"), done: done, of: instances.count, countsBytes: false))
+          switch read {
+          case .failure(let error):
+            result.note(.failure(SatchelError(error)), in: instance.xml.folder)
+          case .success(let (xml, parsed, reading)):
+            if puttingOffEdits, let base = parsed.deprecatedID {
+              return edits.append((instance, parsed.instanceID, base))
+            }
+            var submission = IncomingSubmission(xml: xml, parsed: parsed)
+            submission.files = instance.files
+            submission.person = person
+            submission.mayBeDraft = instance.mayBeDraft
+            result.note(try take(submission, reading), in: instance.xml.folder)
+          }
         }
-        var submission = IncomingSubmission(xml: xml, parsed: parsed)
-        submission.files = instance.files
-        submission.person = person
-        submission.mayBeDraft = instance.mayBeDraft
-        batch.append((instance.xml.folder, submission))
-        bytes += xml.count
       }
-      guard batch.count >= Self.batchCount || bytes >= Self.batchBytes else { return }
-      try sign(batch, into: &result)
-      batch = []
-      bytes = 0
     }
-    try sign(batch, into: &result)
     return edits
-  }
-
-  private func sign(
-    _ batch: [(place: Path, submission: IncomingSubmission)], into result: inout CollectResult
-  ) throws {
-    guard !batch.isEmpty else { return }
-    for (item, outcome) in zip(batch, try submissions.receive(batch.map(\.submission))) {
-      switch outcome {
-      case .failure(let error) where error.code == .reportErased:
-        result.warnings.append(Warning(error.located(in: "\(item.place)")))
-      case .failure(let error): result.warnings.append(Self.left(item.place, because: error))
-      case .success(let taken):
-        if taken.change == .nothing { result.repeats += 1 } else { result.added += 1 }
-        result.reports.append((taken.record.submission.instanceID, taken.record.reportID))
-        if !taken.record.lacking.isEmpty {
-          result.warnings.append(Self.warning(on: taken.record.lacking, in: item.place))
-        }
-      }
-    }
-  }
-
-  private static func warning(on lacking: [String], in folder: Path) -> Warning {
-    Warning(
-      .photoUnreadable,
-      tr(
-        "\(folder) was taken, but these of its files are absent, empty or cut off: \(lacking.joined(separator: ", "))."
-      ),
-      remedy: .advice(
-        tr("Copy from the phone again, and collect again. Delete nothing from it until then.")))
-  }
-
-  private static func left(_ folder: Path, because error: SatchelError) -> Warning {
-    Warning(.submissionLeft, tr("\(folder) was not taken. \(error.message)"), remedy: error.remedy)
   }
 
   /// Each after the one that it edits.
@@ -146,5 +111,36 @@ package struct Collector {
     }
     // Any that are left edit each other in a ring.
     return (ordered + byBase.sorted { $0.key < $1.key }.flatMap(\.value)).map(\.instance)
+  }
+}
+
+extension CollectResult {
+  fileprivate mutating func note(
+    _ outcome: Result<Submissions.Taken, SatchelError>, in folder: Path
+  ) {
+    switch outcome {
+    case .failure(let error) where error.code == .reportErased:
+      warnings.append(Warning(error.located(in: "\(folder)")))
+    case .failure(let error):
+      warnings.append(
+        Warning(
+          .submissionLeft, tr("\(folder) was not taken. \(error.message)"), remedy: error.remedy))
+    case .success(let taken):
+      if taken.change == .nothing { repeats += 1 } else { added += 1 }
+      reports.append((taken.record.submission.instanceID, taken.record.reportID))
+      if !taken.record.lacking.isEmpty {
+        warnings.append(Self.warning(on: taken.record.lacking, in: folder))
+      }
+    }
+  }
+
+  private static func warning(on lacking: [String], in folder: Path) -> Warning {
+    Warning(
+      .photoUnreadable,
+      tr(
+        "\(folder) was taken, but these of its files are absent, empty or cut off: \(lacking.joined(separator: ", "))."
+      ),
+      remedy: .advice(
+        tr("Copy from the phone again, and collect again. Delete nothing from it until then.")))
   }
 }

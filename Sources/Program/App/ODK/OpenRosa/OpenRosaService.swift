@@ -61,7 +61,7 @@ final class OpenRosaService: Service {
         let (device, phone, _) = try caller(of: request)
         var submission = try post.submission()
         submission.phone = phone
-        return try device.submissions.receive([submission])[0].get()
+        return try device.submissions.receive(submission)
       }
       let lacking = taken.change == .unfinished ? [] : taken.record.lacking
       let lack =
