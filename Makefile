@@ -6,7 +6,8 @@ TEST_TOOLS := age openssh-client python3-venv sqlite3 libimage-exiftool-perl lib
 	exfat-fuse exfatprogs fusefat dosfstools user-mode-linux kmod dmsetup mtools strace zip \
 	chromium chromium-driver curl openssl socat zbar-tools default-jdk-headless \
 	dpkg-dev fish git jq groff-base zsh shellcheck eslint node-typescript \
-	gettext patchelf desktop-file-utils xdg-utils udisks2 dbus-daemon e2fsprogs postgresql gdal-bin
+	gettext patchelf desktop-file-utils xdg-utils udisks2 dbus-daemon e2fsprogs postgresql gdal-bin \
+	libreoffice-calc-nogui
 
 STRICT := -Xswiftc -warnings-as-errors
 OPTIMISED := -c release --scratch-path .build/soak -Xswiftc -enable-testing $(STRICT)

@@ -28,7 +28,7 @@ let demoSamples = [
 /// What the screens send to the browser.
 let webAssets = [
   "style.css", "app.js", "common.js", "answers.js", "redraw.js", "photos.js", "previews.js",
-  "jobs.js", "console.css", "lists.js", "map.js", "idle.js",
+  "jobs.js", "console.css", "lists.js", "map.js", "idle.js", "corrections.js",
 ]
 
 /// The checks take a tenth of the time of a form's rules. A debug build keeps them.

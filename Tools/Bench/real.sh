@@ -117,11 +117,19 @@ an_archive() {
 the_console() {
   local page
   open_screens depot
-  for page in '' reports 'reports?text=north' "reports?sort=answer.$question" "reports?count=$question" map; do
+  for page in '' reports 'reports?text=north' "reports?sort=answer.$question" "reports?count=$question" "reports?answer=$question!=" "summary?form=$form" map; do
     for _ in $(seq "$rounds"); do measure_page page "$page" '</html>'; done
   done
   close_screens
   row page "  the console's pages" "the slowest $(worst page) (target 300 ms)"
+}
+
+# The whole table is loaded, with 1,000 of its cells changed.
+correcting() {
+  time_table depot table --out tables/whole.csv
+  $python "$scripts/correct.py" tables/whole.csv "$remark" >corrected.csv
+  measure_satchel correct depot --store depot correct corrected.csv --form "$form" --reason Bench
+  row correct "  correcting from a table of them all" "$(jq .corrected output) reports (target 5 s for 1,000)"
 }
 
 erasing_one() {
@@ -173,13 +181,13 @@ view|answers|SELECT * on its view|3
 ROWS
 }
 
-# FORM XFORM MEDIA QUESTION, and the command that fills ./phone when it is given a count.
+# FORM XFORM MEDIA QUESTION TEXT-QUESTION, and the command that fills ./phone when it is given a count.
 one_form() {
-  local form=$1 xform=$2 media=$3 question=$4 count
+  local form=$1 xform=$2 media=$3 question=$4 remark=$5 count
   publish_and_enrol
   for count in ${COUNTS:-1000 10000}; do
     rm -rf phone && fresh results
-    "${@:5}" "$count"
+    "${@:6}" "$count"
     for _ in $(seq "$rounds"); do
       from_phone_to_index
       every_table
@@ -191,22 +199,24 @@ one_form() {
     erasing_one
     real_rows
     the_console
-    [ "$count" -gt 1000 ] || { the_recipe && the_rules; }
+    [ "$count" -gt 1000 ] || { the_recipe && the_rules && correcting; }
   done
+  # Other parts measure under the same names.
+  fresh results
 }
 
 real() {
   local folder=${large_form:?}
   start_postgres
   if [ -d "$folder" ]; then
-    one_form "${folder##*/}" "$folder/form.xml" "$folder/media" start \
+    one_form "${folder##*/}" "$folder/form.xml" "$folder/media" start complete_survey.final_notes_entry \
       $python "$scripts/interviews.py" "$folder"
   else
     echo "The published form is passed over, since the public test forms are absent."
   fi
   fresh villages
   $python "$scripts/households.py" list >villages/villages.csv
-  one_form households "$scripts/households.xml" villages water.litres $python "$scripts/households.py"
+  one_form households "$scripts/households.xml" villages water.litres notes $python "$scripts/households.py"
   kill "$(head -n 1 postgres/postmaster.pid)"
   wait
 }

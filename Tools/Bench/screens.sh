@@ -58,7 +58,11 @@ screens() {
     'filter|reports?in.district=District+7&review=received|of 5,000 reports|a filter on the plan and the review'
     'both|reports?in.district=District+7&text=apron&account=north|of 4,000 reports|a search with filters'
     'sort|reports?sort=answer.flow&down=1|of 100,000 reports|sorted by an answer'
-    'count|reports?count=condition|<td>50,000<|the counts of an answer'
+    'answer|reports?answer=flow>=150&answer=condition=worn|of 12,500 reports|a filter on two answers'
+    'count|reports?count=condition|>50,000<|the counts of an answer'
+    'summary|summary?form=pump|>50,000<|the summary of all questions'
+    'people|summary?form=pump&count=flow&people=1|Median|that of one, by person'
+    'week|week|District 19|the week on one page'
     'first|?by=district|District 19|the first page, by district'
   )
   open_screens depot

@@ -143,6 +143,7 @@ package final class DepotEngine {
     Amendments(store: store, identity: identity, photos: photos, environment: environment)
   }
 
+  package var corrections: Corrections { Corrections(store: store, amendments: amendments) }
   package var merges: Merges {
     Merges(store: store, reports: reports, decisions: decisions, amendments: amendments)
   }

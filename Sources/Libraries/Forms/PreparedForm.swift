@@ -12,11 +12,13 @@ package struct PreparedForm: Sendable {
   let content: Content
   var warnings: [Warning] = []
 
-  package func publish(in forms: Forms, isDryRun: Bool = false) throws -> AddedForm {
+  package func publish(
+    in forms: Forms, renaming pairs: [(old: String, new: String)] = [], isDryRun: Bool = false
+  ) throws -> AddedForm {
     var added =
       switch content {
-      case .json(let text): try forms.add(text, isDryRun: isDryRun)
-      case .xform(let xform): try forms.add(xform, isDryRun: isDryRun)
+      case .json(let text): try forms.add(text, renaming: pairs, isDryRun: isDryRun)
+      case .xform(let xform): try forms.add(xform, renaming: pairs, isDryRun: isDryRun)
       }
     added.warnings = warnings + added.warnings
     return added

@@ -7,8 +7,8 @@ import SatchelProcess
 /// Parses the command line, runs one command and prints its outcome.
 package enum Program {
   static let commands: [Command] =
-    DepotSetupCommands.all + DepotWorkCommands.all + DepotReportCommands.all
-    + DepotOfficeCommands.all
+    DepotSetupCommands.all + FormCommands.all + DepotWorkCommands.all + DepotReportCommands.all
+    + DepotOfficeCommands.all + CleaningCommands.all
     + DepotPeopleCommands.all + DepotUpkeepCommands.all + BackupCommands.all + KeyCommands.all
     + DeviceSetupCommands.all
     + DeviceDraftCommands.all + DeviceReportCommands.all + DeviceSyncCommands.all

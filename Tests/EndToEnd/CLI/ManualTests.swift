@@ -54,7 +54,7 @@ func codeBlocks(in page: String) throws -> [String] {
       next("head-office", 2),
       "ARCHIVE_FINGERPRINT=$(satchel archive keys | awk '/Fingerprint/ { print $2 }')",
       next("head-office", 5),
-      next("tables"), next("office"), next("screens"), next("network"),
+      next("tables"), next("office"), next("cleaning"), next("screens"), next("network"),
       "start depot serve --sync 127.0.0.1:0; sync=$!; trap \"kill $!\" EXIT; URL=$(tail -1 address)",
       next("network", 2),
       next("forms"), next("json-forms", 2), next("depot", 2), next("install"),

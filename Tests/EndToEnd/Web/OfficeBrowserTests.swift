@@ -92,8 +92,9 @@ import Testing
 
     // Filter, and approve all that fit.
     try browser.follow("Reports")
-    try browser.choose("Condition", under: "Count the answers to")
+    try browser.follow("Summary")
     try browser.see("worn\t5\t20%")
+    try browser.follow("To these reports")
     try browser.look(at: "reports")
     try browser.type("foret\n", into: "Search")
     try browser.see("1 to 5 of 5 reports")

@@ -66,8 +66,8 @@ import Testing
     _ = try world.depot.erase(ids[299])
     #expect(try world.scratch.files(in: world.depot.folder, holding: ["secret 299."]) == [])
     #expect(try notes(order: byFlow).prefix(2) == ["secret 5.", "secret 599."])
-    let counts = try world.depot.office().counts(ofAnswersTo: "flow", ReportFilter(), limit: 999)
-    #expect(counts.filter { $0.count != 2 }.map(\.text) == ["1000", "299", "5"])
+    let flows = try summary(of: "flow")
+    #expect(flows.answered == 599 && flows.spread?.maximum == 1000)
   }
 
   @Test func numbersSortAsNumbersAndUnansweredRowsComeLast() throws {
@@ -99,10 +99,18 @@ import Testing
     #expect(rows.map { $0.answer(to: "note") } == (1000..<1450).map(String.init))
   }
 
+  private func summary(of field: String) throws -> AnswerSummary {
+    let office = try world.depot.office()
+    return try office.summaries(
+      of: [office.columns(of: "pump").column(named: field)], ReportFilter())[0].all
+  }
+
   @Test func answersAreCountedUnderTheirLabels() throws {
     try add(#"{"state": "ko"}"#, #"{"state": "ok"}"#, #"{"state": "ko"}"#, "{}")
-    let counts = try world.depot.office().counts(ofAnswersTo: "state", ReportFilter(), limit: 9)
-    #expect(counts.map { "\($0.text) \($0.count)" } == ["Broken 2", "Très bien 1"])
+    #expect(
+      try summary(of: "state").counts.map { "\($0.label) \($0.count)" } == [
+        "Très bien 1", "Broken 2",
+      ])
     #expect(
       try world.depot.office().columns(of: "pump").map(\.label) == [
         "Note", "flow", "state", "place",

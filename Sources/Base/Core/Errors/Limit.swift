@@ -42,6 +42,11 @@ package struct Limit: Sendable {
   package static let workbookBytes = Self(
     name: tr("bytes in an unpacked workbook"), maximum: 100_000_000)
   package static let tableColumns = Self(name: tr("columns in an exported table"), maximum: 16_000)
+  package static let renames = Self(name: tr("renamed questions in one form"), maximum: 2_000)
+  package static let answerConditions = Self(
+    name: tr("conditions on answers in one filter"), maximum: 50)
+  package static let tableSheets = Self(name: tr("sheets in a workbook"), maximum: 250)
+  package static let sampledReports = Self(name: tr("reports in a sample"), maximum: 5_000)
   package static let tableCells = Self(name: tr("cells in a table"), maximum: 5_000_000)
   package static let reportsInRequest = Self(name: tr("reports in one request"), maximum: 1_000)
   package static let requestBytes = Self(

@@ -27,6 +27,7 @@ extension Remedy {
     case .publishForm: tr("The depot must publish the form first.")
     case .addFormAgain: tr("Add the same form file again, which mends it.")
     case .checkFormIsInUse: tr("Check that its form has a version in use.")
+    case .renameQuestions: tr("If they are the same questions, say so, and each has one column.")
     case .addMigrationOrConfirm:
       tr(
         "Publish a version with a migration first, or confirm that it is to be retired all the same."

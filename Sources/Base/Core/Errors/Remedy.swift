@@ -28,6 +28,7 @@ package enum Remedy: Hashable, Sendable {
   case addFormAgain
   case checkFormIsInUse
   case addMigrationOrConfirm
+  case renameQuestions
 
   case giveMediaOrAllowMissing
   case nameEncoding

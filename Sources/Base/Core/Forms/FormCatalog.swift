@@ -3,20 +3,24 @@ package struct FormCatalog: Sendable {
 
   /// By ID, and then by version.
   package let entries: [PublishedForm]
+  /// By form. Only a depot and an archive have them.
+  package let renames: [String: [QuestionRename]]
   private let byHash: [Digest: PublishedForm]
 
-  package init(_ entries: [PublishedForm]) {
+  package init(_ entries: [PublishedForm], renames: [String: [QuestionRename]] = [:]) {
+    self.renames = renames
     self.entries = entries.sorted { ($0.form.id, $0.form.version) < ($1.form.id, $1.form.version) }
     byHash = Dictionary(entries.map { ($0.form.hash, $0) }) { first, _ in first }
   }
 
   package subscript(hash: Digest) -> PublishedForm? { byHash[hash] }
 
-  /// Whether both have the same versions, and have retired the same.
+  /// Whether both have the same versions, and have retired and renamed the same.
   package func hasSameVersions(as other: FormCatalog) -> Bool {
-    entries.elementsEqual(other.entries) {
-      $0.form.hash == $1.form.hash && $0.isRetired == $1.isRetired
-    }
+    renames == other.renames
+      && entries.elementsEqual(other.entries) {
+        $0.form.hash == $1.form.hash && $0.isRetired == $1.isRetired
+      }
   }
 
   /// The form that a stored report names.
@@ -30,6 +34,16 @@ package struct FormCatalog: Sendable {
   }
 
   package func versions(of id: String) -> [PublishedForm] { entries.filter { $0.form.id == id } }
+
+  /// All that the reading of a form's reports depends on.
+  package func stamp(of id: String) -> Bytes {
+    versions(of: id).flatMap { $0.form.hash.bytes + [$0.isRetired ? 1 : 0] }
+      + (renames[id] ?? []).json.compact
+  }
+
+  package func moves(on form: Form) -> QuestionMoves {
+    QuestionMoves(renames[form.id] ?? [], on: form)
+  }
 
   /// The version that new reports use.
   package func newest(_ id: String) -> Form? { versions(of: id).last { !$0.isRetired }?.form }

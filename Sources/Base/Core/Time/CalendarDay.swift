@@ -44,6 +44,11 @@ public struct CalendarDay: Hashable, Comparable, Sendable, CustomStringConvertib
     day = date.day
   }
 
+  /// The one that its week begins with. 1970 began on a Thursday.
+  package var monday: Self { adding(days: -(((daysSince1970 + 3) % 7 + 7) % 7)) }
+
+  package func adding(days: Int) -> Self { Self(daysSince1970: daysSince1970 + days) }
+
   /// The day as `2027-03-04`.
   public var description: String { "\(year.padded(4))-\(month.padded(2))-\(day.padded(2))" }
 

@@ -65,7 +65,7 @@ package struct DateSpelling {
   package var certain: CalendarDay? { isAmbiguous ? nil : dayFirst ?? monthFirst }
   package var isAmbiguous: Bool { dayFirst != nil && monthFirst != nil && dayFirst != monthFirst }
 
-  private static func month(beginning word: Substring) -> Int? {
+  package static func month(beginning word: Substring) -> Int? {
     let found = Set(months.flatMap { names in names.indices.filter { names[$0].hasPrefix(word) } })
     return word.count >= 3 && found.count == 1 ? found.first.map { $0 + 1 } : nil
   }
@@ -86,7 +86,7 @@ package struct DateSpelling {
   }
 
   /// Runs of digits and runs of letters.
-  private static func words(in text: Substring) -> [Substring] {
+  package static func words(in text: Substring) -> [Substring] {
     var words: [Substring] = []
     var rest = text
     while let first = rest.first {

@@ -24,6 +24,8 @@ package enum LedgerEntry: Sendable {
   case settings(hash: Digest)
   case account(name: String, role: Role, isRevoked: Bool)
   case form(PublishedForm)
+  /// All that hold for a form from now on.
+  case renames(form: String, [QuestionRename])
   case assignment(hash: Digest, isCancelled: Bool)
   case invite(account: String, tokenHash: Digest, isCancelled: Bool)
   case token(account: String, tokenHash: Digest, isRevoked: Bool)
@@ -77,6 +79,7 @@ package enum LedgerEntry: Sendable {
       self = try .upload(
         json.get("reportId"), photo: json.get("sha256"), uploadHash: json.get("uploadHash"))
     case "erasure": self = try .erasure(json.get("reportId"), noticeHash: json.get("noticeHash"))
+    case "renames": self = try .renames(form: json.get("formId"), json.get("renames"))
     case "row-erasure": self = try .rowErasure(versions: json.get("versions"))
     case "revocation": self = try .revocation(json.get("deviceId"))
     case "restore": self = try .restore(Checkpoint(json: json))
@@ -119,6 +122,8 @@ package enum LedgerEntry: Sendable {
           "xformHash": entry.source?.xform.sha256,
         ]
       )
+    case .renames(let form, let renames):
+      return ("renames", ["formId": form, "renames": renames])
     case .assignment(let hash, let isCancelled):
       return ("assignment", ["hash": hash, "cancelled": isCancelled])
     case .invite(let account, let hash, let isCancelled):

@@ -92,7 +92,8 @@ package struct ReportRow: Sendable {
     {
       put(id, shownAs: id, at: ["meta", "instanceID"])
     }
-    return TableRow(given: given, shown: shown, leftBehind: answers.leftBehind, in: layout)
+    return TableRow(
+      given: given, shown: shown, leftBehind: answers.leftBehind, moves: outline.moves, in: layout)
   }
 
   private func filesByQuestion(in outline: FormOutline) -> [(place: [String], files: [File])] {

@@ -28,6 +28,8 @@ package struct TableLayout: Sendable {
   package struct Table: Sendable {
     /// The names of the repeats that lead to it, with dots between them. The report's own is empty.
     package let name: String
+    /// The keys that lead to each of those.
+    package let repeats: [[String]]
     /// Its column in the table that it belongs to.
     package let parent: (table: Int, column: Int)?
     package internal(set) var columns: [Column] = []
@@ -47,7 +49,7 @@ package struct TableLayout: Sendable {
   private static let mostRepeats = 200
 
   /// The report's own comes first, and each other after the one that it belongs to.
-  package private(set) var tables = [Table(name: "", parent: nil)]
+  package private(set) var tables = [Table(name: "", repeats: [], parent: nil)]
   /// Whether choices have been left without a column of their own.
   package private(set) var isOverfull = false
   let splitsChoices: Bool
@@ -60,7 +62,9 @@ package struct TableLayout: Sendable {
     // A question that a later version dropped keeps its column. One that was renamed needs none.
     let renamed = Set(outlines.flatMap(\.form.migrations).flatMap(\.renamed).map(\.old))
     for (age, outline) in outlines.reversed().enumerated() {
-      let place = Place(skipped: age == 0 ? [] : renamed, namesGroups: !outline.form.needsEngine)
+      let place = Place(
+        skipped: age == 0 ? [] : renamed, namesGroups: !outline.form.needsEngine,
+        moves: outline.moves)
       for item in outline.root.children { add(item, at: place) }
     }
     guard splittingChoices else { return }
@@ -99,6 +103,7 @@ package struct TableLayout: Sendable {
     let skipped: Set<String>
     /// Whether a group with no words goes by its key. In an XForm it only gathers questions.
     let namesGroups: Bool
+    let moves: QuestionMoves
     var table = 0
     var path: [String] = []
     var headings: [String] = []
@@ -117,10 +122,11 @@ package struct TableLayout: Sendable {
       for child in item.children { add(child, at: place) }
       return
     }
+    place.path = place.moves.newKeys(for: place.path, in: tables[place.table].repeats)
     guard let index = column(for: item, at: place), item.kind == .repeating,
       let table = openTable(for: index, in: place.table)
     else { return }
-    let inner = Place(skipped: [], namesGroups: place.namesGroups, table: table)
+    let inner = Place(skipped: [], namesGroups: place.namesGroups, moves: place.moves, table: table)
     for child in item.children { add(child, at: inner) }
   }
 
@@ -157,7 +163,8 @@ package struct TableLayout: Sendable {
     guard column.table == nil, tables.count <= Self.mostRepeats else { return column.table }
     let name = parent == 0 ? column.name : "\(tables[parent].name).\(column.name)"
     tables[parent].columns[index].table = tables.count
-    tables.append(Table(name: name, parent: (parent, index)))
+    tables.append(
+      Table(name: name, repeats: tables[parent].repeats + [column.path], parent: (parent, index)))
     return tables.count - 1
   }
 

@@ -40,13 +40,28 @@ package struct TableRow: Sendable {
   package private(set) var strays: [Stray] = []
   /// The keys that lead to the answer at hand, within its entry.
   private var keys: [String] = []
+  private var moves = QuestionMoves()
 
   package init() {}
 
   /// - Parameter shown: The same answers in the same shape and order.
-  package init(given: JSONValue, shown: JSONValue, leftBehind: JSONObject, in layout: TableLayout) {
-    addEntry(Cell(given: given, shown: shown), table: 0, parent: nil, number: 1, path: "", layout)
+  package init(
+    given: JSONValue, shown: JSONValue, leftBehind: JSONObject, moves: QuestionMoves,
+    in layout: TableLayout
+  ) {
+    self.moves = moves
+    let answers = Cell(given: moves.apply(to: given), shown: moves.apply(to: shown))
+    addEntry(answers, table: 0, parent: nil, number: 1, path: "", layout)
     fill(Cell(given: .object(leftBehind), shown: .object(leftBehind)), group: 0, entry: 0, layout)
+  }
+
+  /// The keys and list positions of a cell, as the report's own version of its form has them.
+  package func place(of column: TableLayout.Column, in entry: Entry, _ layout: TableLayout)
+    -> [String]
+  {
+    let lineage = sequence(first: entry) { $0.parent.map { entries[$0] } }.reversed().dropFirst()
+    let steps = moves.own(layout.tables[entry.table].repeats + [column.path])
+    return zip(steps, lineage).flatMap { $0 + [String($1.number - 1)] } + steps[steps.count - 1]
   }
 
   private mutating func addEntry(

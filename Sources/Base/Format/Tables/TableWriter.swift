@@ -17,8 +17,13 @@ package struct TableNeeds: Sendable {
   package var entries = true
   /// Whether it has labels even when nobody has named a language.
   package var labels = false
+  /// Whether its layout has the choices even when its rows have no labels.
+  package var choices = false
 
-  package init(columns: Bool = true, flags: Bool = true, labels: Bool = false) {
+  package init(
+    columns: Bool = true, flags: Bool = true, labels: Bool = false, choices: Bool = false
+  ) {
+    self.choices = choices
     self.columns = columns
     self.flags = flags
     self.labels = labels

@@ -9,6 +9,9 @@ public struct AddedForm: Sendable {
   public package(set) var warnings: [Warning]
   /// Why it is not offered to phones. Empty if it is.
   package var phoneObstacles: [String] = []
+  package var changes = VersionChanges()
+  /// All that now hold for its form.
+  package var renames: [QuestionRename] = []
 
   /// The form's ID.
   public var formID: String { form.id }

@@ -86,6 +86,12 @@ struct FormPublisher {
       Set(inUse.flatMap { $0.source?.files ?? [] }.map(\.sha256)), changed: position)
   }
 
+  /// Unless they are the ones that hold already.
+  func save(_ renames: [QuestionRename], of form: String) throws {
+    guard renames != catalog.renames[form] ?? [] else { return }
+    try db.save(renames, of: form, changed: ledger.append(.renames(form: form, renames)))
+  }
+
   /// Returns whether any was new or damaged.
   private func store(_ files: [Digest: Bytes]) throws -> Bool {
     var hasChanged = false

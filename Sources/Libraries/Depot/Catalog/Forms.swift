@@ -19,7 +19,9 @@ package struct Forms {
   }
 
   /// Publishes a form version from JSON that a person saved. Giving the same one again is no change.
-  package func add(_ saved: Bytes, isDryRun: Bool = false) throws -> AddedForm {
+  package func add(
+    _ saved: Bytes, renaming pairs: [(old: String, new: String)] = [], isDryRun: Bool = false
+  ) throws -> AddedForm {
     let asWritten = try? Self.reviewed(saved, respelling: false)
     let respelt = Result { try Self.reviewed(saved, respelling: true) }
     return try store.dryRun(if: isDryRun) { store in
@@ -27,7 +29,7 @@ package struct Forms {
       try store.write { db in
         for case let form? in [asWritten, try? respelt.get()] { try db.mend(form) }
       }
-      return try publish(in: store) { publisher in
+      return try publish(in: store, renaming: pairs) { publisher in
         // A form that is published with its patterns as they were written stays that form.
         let published = publisher.catalog.entries.first { $0.form.json == asWritten?.json }
         return try publisher.publish(published?.form ?? respelt.get())
@@ -36,7 +38,9 @@ package struct Forms {
   }
 
   /// Publishes an XForm with its media. Giving the same ones again is no change.
-  package func add(_ xform: NewXForm, isDryRun: Bool = false) throws -> AddedForm {
+  package func add(
+    _ xform: NewXForm, renaming pairs: [(old: String, new: String)] = [], isDryRun: Bool = false
+  ) throws -> AddedForm {
     try store.dryRun(if: isDryRun) { store in
       try store.write { db in
 
@@ -45,17 +49,23 @@ package struct Forms {
           try db.mend(xform.form(numbered: version))
         }
       }
-      return try publish(in: store) { try $0.publish(xform) }
+      return try publish(in: store, renaming: pairs) { try $0.publish(xform) }
     }
   }
 
-  private func publish(in store: DepotStore, _ body: (FormPublisher) throws -> AddedForm) throws
+  private func publish(
+    in store: DepotStore, renaming pairs: [(old: String, new: String)],
+    _ body: (FormPublisher) throws -> AddedForm
+  ) throws
     -> AddedForm
   {
     try store.write { db in
       var added = try body(FormPublisher(db, Ledger(db, environment)))
       added.phoneObstacles =
         db.logic(of: try db.catalog().entry(withHash: added.form.hash)).phoneObstacles
+      added.renames = try rename(pairs, on: added.formID, db)
+      added.changes = try changes(in: added.form, db)
+      added.warnings += added.changes.warnings
       return added
     }
   }

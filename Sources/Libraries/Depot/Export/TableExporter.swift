@@ -39,6 +39,22 @@ package struct TableExporter {
     }
   }
 
+  /// Gives some of a form's reports just as a table would have them, void ones too.
+  package func read<Value>(
+    _ ids: Set<ReportID>, on form: String, options: TableOptions,
+    _ body: (any ReportRows) throws -> Value
+  ) throws -> Value {
+    try store.read { db in
+      let filter = try ReportFilter(formID: form).resolved(in: db).limited(to: ids)
+      let records = try DepotTableRecords(
+        db, filter: filter, hasCursor: false, index: nil, photos: photos)
+      let source = try TableSource(
+        [records], filter: filter, options: options, needs: TableNeeds(flags: false, choices: true),
+        hasPhotoFiles: false, environment)
+      return try source.widening { try body(source) }
+    }
+  }
+
   /// How many reports have a version that waits for a decision, on one form or on all.
   package func waitingCount(on form: String?) throws -> Int {
     try store.read { try $0.reportsAwaitingDecision(on: form).count }

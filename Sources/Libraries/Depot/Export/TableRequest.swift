@@ -57,7 +57,7 @@ package struct TableRequest {
     }
 
     try environment.staging(in: path.folder) { staging in
-      let (staged, warnings) = try stageWidening(source, in: staging, scratch)
+      let (staged, warnings) = try source.widening { try stage(source, in: staging, scratch) }
       if !mayReplaceAnything { try written.checkReplaceable(staged.map(\.path)) }
       for file in staged { try environment.files.replaceDurably(file.path, with: file.staged) }
       // A download's name is used only once.
@@ -70,16 +70,6 @@ package struct TableRequest {
     result.goneCount = source.gone.count
     result.places = source.shape.layout.places.map(\.name)
     return result
-  }
-
-  private func stageWidening(_ source: TableSource, in staging: Staging, _ scratch: ScratchFolder)
-    throws
-    -> ([StagedFile], [Warning])
-  {
-    do { return try stage(source, in: staging, scratch) } catch is TableSource.Outgrown {
-      try source.widen()
-      return try stage(source, in: staging, scratch)
-    }
   }
 
   /// The table itself comes last.

@@ -27,6 +27,8 @@ final class TableSource: ReportRows {
 
   private let depots: [any TableRecords]
   private let filter: ReportFilter
+  /// For the depots that leave the filter to each row.
+  private var answerFilter: AnswerFilter?
   private let needs: TableNeeds
   private let detail: FormOutline.Detail
   private let environment: Environment
@@ -43,7 +45,8 @@ final class TableSource: ReportRows {
     storages = Dictionary(depots.map { ($0.depotName, $0.photos) }) { first, _ in first }
 
     let versions = TableVersions(of: filter.formID ?? "", in: depots.map(\.forms))
-    let isWorded = options.labelLanguage != nil || options.splitsChoices || needs.labels
+    let isWorded =
+      options.labelLanguage != nil || options.splitsChoices || needs.labels || needs.choices
     detail =
       isWorded
       ? .worded(language: try options.labelLanguage.flatMap(versions.language(typed:))) : .bare
@@ -58,6 +61,10 @@ final class TableSource: ReportRows {
     var seen = Set<String>()
     let planColumns = options.includesPlan ? try depots.flatMap { try $0.planColumns() } : []
     shape.planColumns = planColumns.filter { seen.insert($0).inserted }
+    guard !filter.answers.isEmpty, depots.contains(where: { $0.matcher != nil }) else { return }
+    let columns = AnswerTable.Column.all(
+      in: try versions.outlines(.worded(language: nil)), isTranslated: false)
+    answerFilter = try AnswerFilter(filter.answers, among: columns)
   }
 
   func gather<Part: Sendable>(
@@ -92,9 +99,16 @@ final class TableSource: ReportRows {
     }
   }
 
-  /// Makes room for every answer that no version of the form foresaw. Most forms have none, and are read
-  /// only once.
-  func widen() throws {
+  /// Runs `body` again if a report outgrows the layout. Most forms have none that does, and are read only once.
+  func widening<Value>(_ body: () throws -> Value) throws -> Value {
+    do { return try body() } catch is Outgrown {
+      try widen()
+      return try body()
+    }
+  }
+
+  /// Makes room for every answer that no version of the form foresaw.
+  private func widen() throws {
     typealias Wider = (row: ReportRow, outline: FormOutline)
     func widen(for found: Wider) {
       var hasGrown = true
@@ -144,8 +158,10 @@ final class TableSource: ReportRows {
     rowCount = 0
     warnings = []
     for depot in depots {
+      var matcher = depot.matcher
+      matcher?.answers = answerFilter
       let maker = RowMaker(
-        forms: depot.forms, depot: depot.depotName, matcher: depot.matcher, shape: shape,
+        forms: depot.forms, depot: depot.depotName, matcher: matcher, shape: shape,
         needs: needs,
         detail: detail, photoPlace: photoPlace)
       try workInOrder(next: depot.pages(withPlan: shape.options.includesPlan)) { page in

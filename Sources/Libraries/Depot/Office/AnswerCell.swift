@@ -34,6 +34,17 @@ struct AnswerCell: Sendable {
     }
   }
 
+  /// The answers to a question in a repeat, one for each entry.
+  init(entries: [AnswerCell?]) {
+    given = .array(entries.map { $0?.given ?? .null })
+    shown = .array(entries.map { $0?.shown ?? .null })
+  }
+
+  init(given: JSONValue, shown: JSONValue) {
+    self.given = given
+    self.shown = shown
+  }
+
   init(json: JSONValue) {
     let parts = json.array ?? []
     given = parts.first ?? .null
@@ -42,8 +53,24 @@ struct AnswerCell: Sendable {
 
   var json: JSONValue { .array(given == shown ? [given] : [given, shown]) }
 
+  var entries: [AnswerCell?] {
+    zip(given.array ?? [], shown.array ?? []).map {
+      $0.isNull ? nil : AnswerCell(given: $0, shown: $1)
+    }
+  }
+
+  var count: Int? { given.number?.int }
+
+  /// Each value in it, be it one answer, several choices, or those of several entries.
+  var items: [(given: JSONValue, shown: JSONValue)] {
+    guard given.array == nil else { return entries.flatMap { $0?.items ?? [] } }
+    return given == "" ? [] : [(given, shown)]
+  }
+
   /// In the reader's words.
-  var texts: [String] { (shown.array ?? [shown]).map { $0.string ?? $0.readable ?? $0.plainText } }
+  var texts: [String] { items.map { $0.shown.string ?? $0.shown.readable ?? $0.shown.plainText } }
+
+  static func abridged(_ text: String) -> String { text.abridged(to: longestText) }
 
   func sortKey(_ folder: inout TextFolder) -> SortKey {
     if let number = given.number ?? shown.string.flatMap(JSONNumber.init(plain:)) {
@@ -56,7 +83,7 @@ struct AnswerCell: Sendable {
   private static func plain(_ value: JSONValue) -> JSONValue {
     switch value {
     case .string(let text) where text.utf8.count > longestText:
-      .string(text.abridged(to: longestText))
+      .string(abridged(text))
     case .array(let items):
       .array(items.map { $0.array == nil ? plain($0) : plain($0.description.json) })
     case .object: plain(.string(AnswerWording.point(value) ?? value.description))

@@ -24,6 +24,15 @@ package enum AnswerTable {
     package func answer(to field: String) -> String {
       cells.cell(of: field)?.texts.joined(separator: ", ") ?? ""
     }
+
+    /// The same, in the language of the column.
+    package func answer(in column: Column) -> String {
+      guard column.isTranslated, let cell = cells.cell(of: column.field) else {
+        return answer(to: column.field)
+      }
+      return zip(cell.items, cell.texts).map { column.label(ofChoice: $0.given.plainText) ?? $1 }
+        .joined(separator: ", ")
+    }
   }
 
   package struct Tally: Sendable {
@@ -48,11 +57,6 @@ package enum AnswerTable {
       self.key = key
       self.isDescending = isDescending
     }
-  }
-
-  package struct Column: Sendable {
-    package let field: String
-    package let label: String
   }
 
 }

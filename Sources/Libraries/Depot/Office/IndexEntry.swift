@@ -1,7 +1,6 @@
 import SatchelCore
 import SatchelCrypto
 import SatchelFormat
-import Synchronization
 
 /// What the index holds of one report.
 struct IndexEntry: Sendable {
@@ -28,16 +27,8 @@ struct IndexEntry: Sendable {
 }
 
 /// Makes entries. Threads share it.
-final class IndexEntryMaker: Sendable {
-  private struct Version {
-    let outline: FormOutline
-    let layout: TableLayout
-    let keys: [String]
-    let places: [TableLayout.PlaceQuestion]
-  }
-
+struct IndexEntryMaker: Sendable {
   private let forms: LoadedForms
-  private let versions = Mutex<[Digest: Version]>([:])
 
   init(_ forms: LoadedForms) { self.forms = forms }
 
@@ -65,26 +56,21 @@ final class IndexEntryMaker: Sendable {
   }
 
   private func fill(_ entry: inout IndexEntry, from row: ReportRow) {
-    let version = version(of: row.answers.form)
-    let table = row.filling(version.layout, by: version.outline, withPaths: false)
+    let maker = forms.cellMaker(for: row.answers.form)
+    let table = maker.table(of: row)
     entry.filledDay = row.origin.filledAt.onWall.day
     entry.photoCount = row.files.count
     entry.picture = row.files.first { MediaType.named($0.photo.mediaType).isViewable }?.photo.sha256
-    entry.position = position(of: row, table, version) ?? row.assignment?.position
-
-    for case (let key, let cell?) in zip(version.keys, table.entries[0].cells) {
-      entry.cells.add(AnswerCell(cell), under: key)
-    }
-    for stray in table.strays where stray.table == 0 && stray.isLeftOut {
-      let cell = TableRow.Cell(given: stray.value, shown: stray.value)
-      entry.cells.add(AnswerCell(cell), under: CellLines.key(of: stray.name))
-    }
+    entry.position = position(of: row, table, maker.places) ?? row.assignment?.position
+    entry.cells = maker.cells(of: table)
   }
 
   /// Its `location`, or else the first point of any place that it has.
-  private func position(of row: ReportRow, _ table: TableRow, _ version: Version) -> Position? {
+  private func position(of row: ReportRow, _ table: TableRow, _ places: [TableLayout.PlaceQuestion])
+    -> Position?
+  {
     if let field = row.answers.form.location { return Position(row.answers.payload[dotted: field]) }
-    let answers = version.places.lazy.flatMap { place in
+    let answers = places.lazy.flatMap { place in
       table.entries.lazy.filter { $0.table == place.table }.compactMap {
         $0.cells[place.index]?.given
       }
@@ -92,13 +78,4 @@ final class IndexEntryMaker: Sendable {
     return answers.compactMap { Position($0.array?.first ?? $0) }.first
   }
 
-  private func version(of form: Form) -> Version {
-    if let known = versions.withLock({ $0[form.hash] }) { return known }
-    let outline = forms.outline(of: form, .worded(language: nil))
-    let layout = TableLayout([outline])
-    let keys = layout.tables[0].columns.map { CellLines.key(of: $0.name) }
-    let version = Version(outline: outline, layout: layout, keys: keys, places: layout.places)
-    versions.withLock { $0[form.hash] = version }
-    return version
-  }
 }

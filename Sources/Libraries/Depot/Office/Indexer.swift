@@ -26,9 +26,10 @@ struct Indexer {
     init(_ catalog: FormCatalog, runner: FormRunner) {
       self.catalog = catalog
       self.runner = runner
-      stamps = Dictionary(grouping: catalog.entries, by: \.formID).mapValues { versions in
-        Digest(of: versions.flatMap { $0.form.hash.bytes + [$0.isRetired ? 1 : 0] }).bytes
-      }
+      stamps = Dictionary(
+        uniqueKeysWithValues: Set(catalog.entries.map(\.formID)).map {
+          ($0, Digest(of: catalog.stamp(of: $0)).bytes)
+        })
     }
   }
 
@@ -71,7 +72,10 @@ struct Indexer {
         try db.accounts().forEach(writer.save)
         var hasPlanChanged = known == nil
         try db.forEachAssignmentID(changedSince: known ?? 0) { id in
-          try ifUndamaged { try db.assignment(id) }.map(writer.save)
+          if let item = try ifUndamaged({ try db.assignment(id) }) {
+            try writer.save(
+              item, doneBy: item.reportCount > 0 ? db.firstAccount(answering: id) : nil)
+          }
           hasPlanChanged = true
         }
         if hasPlanChanged { try writer.listPlanColumns() }

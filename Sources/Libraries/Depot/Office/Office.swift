@@ -50,11 +50,18 @@ package struct Office {
     return try read { try $0.rows(filter, order: order, skipping: skipping, limit: limit) }
   }
 
-  package func counts(ofAnswersTo field: String, _ filter: ReportFilter, limit: Int) throws -> [(
-    text: String, count: Int
-  )] {
+  /// - Parameter byPerson: Whether each is also summed up for each who filled reports in.
+  package func summaries(
+    of columns: [AnswerTable.Column], _ filter: ReportFilter, byPerson: Bool = false
+  ) throws -> [QuestionSummary] {
     let filter = try resolved(filter)
-    return try read { try $0.counts(ofAnswersTo: field, filter, limit: limit) }
+    return try read { try $0.summaries(of: columns, filter, byPerson: byPerson) }
+  }
+
+  /// Some of those that fit, each as likely as any other.
+  package func sample(_ count: Int, of filter: ReportFilter) throws -> [ReportID] {
+    let filter = try resolved(filter)
+    return try read { try $0.reports(filter) }.shuffled().prefix(count).map(\.id)
   }
 
   /// All that fit, provided that none has come or changed since that position.
@@ -83,23 +90,37 @@ package struct Office {
     return narrowed
   }
 
-  /// A form's questions in all its versions. A position or a repeat has one, and what the form only notes
-  /// by itself comes last. They are kept, since every version must be loaded to find them.
-  package func columns(of form: String) throws -> [AnswerTable.Column] {
+  /// A form's questions in all its versions. They are kept, since every version must be loaded to find them.
+  ///
+  /// - Parameter language: The reader's, which is used if the form has it.
+  package func columns(of form: String, in language: String? = nil) throws -> [AnswerTable.Column] {
     let catalog = try store.read { try $0.catalog() }
-    let versions = Digest(of: catalog.versions(of: form).flatMap(\.form.hash.bytes))
-    if let kept = try read({ try $0.columns(of: form, versions: versions) }) { return kept }
+    let (name, versions) = ("\(language ?? ""):\(form)", Digest(of: catalog.stamp(of: form)))
+    if let kept = try read({ try $0.columns(under: name, versions: versions) }) { return kept }
 
-    let outlines = try store.read {
-      try TableVersions(of: form, in: [$0.loadedForms(catalog, Turns())]).outlines(
-        .worded(language: nil))
+    let columns = try store.read { db in
+      let languages = catalog.versions(of: form).last.map(db.logic)?.languages ?? []
+      let own = language?.language(among: languages)
+      return AnswerTable.Column.all(
+        in: try db.outlines(of: form, in: catalog, .worded(language: own)), isTranslated: own != nil
+      )
     }
-    let all = TableLayout(outlines).tables[0].columns.filter(\.kind.holdsAnswers)
-    let columns = (all.filter(\.isAsked) + all.filter { !$0.isAsked }).map {
-      AnswerTable.Column(field: $0.name, label: $0.heading)
-    }
-    try IndexWriter.write(index) { try $0.save(columns, of: form, versions: versions) }
+    try IndexWriter.write(index) { try $0.save(columns, under: name, versions: versions) }
     return columns
+  }
+
+  /// How many were filled in during each week, by its Monday.
+  package func weeks(_ filter: ReportFilter) throws -> [(monday: CalendarDay, count: Int)] {
+    let filter = try resolved(filter)
+    return try read { try $0.weeks(filter) }
+  }
+
+  /// How many each person has filled in, and how many of those from a day on.
+  package func work(_ filter: ReportFilter, since day: CalendarDay) throws -> [(
+    person: String, count: Int, recent: Int
+  )] {
+    let filter = try resolved(filter)
+    return try read { try $0.work(filter, since: day) }
   }
 
   // The plan
@@ -142,7 +163,26 @@ package struct Office {
     filter.includesVoid = false
     filter.includesUnaccepted = filter.includesUnaccepted || filter.onlyUnaccepted
     filter.plan = try resolved(filter.plan)
+    filter.answersByForm = try answerFilters(of: filter)
     return filter
+  }
+
+  /// With no form named, the conditions are for each form that has their questions.
+  private func answerFilters(of filter: ReportFilter) throws -> [String: AnswerFilter] {
+    guard !filter.answers.isEmpty else { return [:] }
+    let forms =
+      try filter.formID.map { [$0] }
+      ?? Set(store.read { try $0.catalog() }.entries.map(\.formID)).sorted()
+    var filters: [String: AnswerFilter] = [:]
+    var missing: SatchelError?
+    for form in forms {
+      do {
+        filters[form] = try AnswerFilter(
+          filter.answers, among: columns(of: form, in: Reader.current?.language.code))
+      } catch let error as SatchelError where error.code == .notFound { missing = missing ?? error }
+    }
+    if filters.isEmpty, let missing { throw missing }
+    return filters
   }
 
   private func resolved(_ given: PlanFilter) throws -> PlanFilter {

@@ -19,7 +19,7 @@ package struct PlanFilter: Sendable {
   init?(openBeside filter: ReportFilter) {
     let needsReport =
       filter.review != nil || filter.from != nil || filter.until != nil || filter.text != nil
-      || filter.onlyFlagged
+      || filter.onlyFlagged || !filter.answers.isEmpty
       || filter.onlyMissingPhotos || filter.onlyUnaccepted || filter.assignmentID != nil
       || filter.changedSince > 0
     guard !needsReport else { return nil }

@@ -5,6 +5,7 @@ import SatchelFormat
 package struct ReportMatcher: Sendable {
   private let filter: ReportFilter
   private let query: SearchQuery?
+  var answers: AnswerFilter?
 
   package init(_ filter: ReportFilter) {
     self.filter = filter
@@ -24,9 +25,15 @@ package struct ReportMatcher: Sendable {
       filter.plan.isEmpty || row.assignment?.has(filter.plan) == true,
       !filter.onlyFlagged || !forms.flags(of: row, from: source).faults.isEmpty
     else { return false }
-    guard let query else { return true }
+    guard query != nil || answers != nil else { return true }
     var labelled = row
     labelled.labelled = forms.labelling(row, in: nil)
+    if let answers, case let maker = forms.cellMaker(for: row.answers.form),
+      !answers.matches(maker.cells(of: maker.table(of: labelled)))
+    {
+      return false
+    }
+    guard let query else { return true }
     var words = SearchWords()
     words.add(labelled)
     return query.finds(words)

@@ -13,6 +13,7 @@ package final class LoadedForms: Sendable {
   package let catalog: FormCatalog
   private let logics: JobLogics
   private let outlines = Mutex<[OutlineName: FormOutline]>([:])
+  private let cellMakers = Mutex<[Digest: CellMaker]>([:])
 
   /// - Parameter readFile: Gives one of a form's files by its hash, on any thread.
   package init(
@@ -27,11 +28,19 @@ package final class LoadedForms: Sendable {
   package func outline(of form: Form, _ detail: FormOutline.Detail) -> FormOutline {
     let name = OutlineName(form: form.hash, detail: detail)
     if let outline = outlines.withLock({ $0[name] }) { return outline }
-    let outline = forTheRecord {
+    var outline = forTheRecord {
       catalog[form.hash].map(logic)?.outline(detail) ?? FormOutline(form)
     }
+    outline.moves = catalog.moves(on: form)
     outlines.withLock { $0[name] = outline }
     return outline
+  }
+
+  func cellMaker(for form: Form) -> CellMaker {
+    if let maker = cellMakers.withLock({ $0[form.hash] }) { return maker }
+    let maker = CellMaker(outline(of: form, .worded(language: nil)))
+    cellMakers.withLock { $0[form.hash] = maker }
+    return maker
   }
 
   /// Its answers with each choice's label in place of its name. The form is run only for a label that

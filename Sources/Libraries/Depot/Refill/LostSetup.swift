@@ -33,6 +33,9 @@ struct LostSetup {
     case (.enrolment(let device, let account, let key), _):
       try enrol(device, for: account, key: key)
     case (.revocation(let id), _): return try revoke(device: id)
+    case (.renames(let form, let renames), _):
+      guard try !since.isOfficeChange(db.lastChange(toRenamesOf: form)) else { break }
+      try FormPublisher(db, ledger).save(renames, of: form)
     case (_, "form"):
       return try record.map { try take(form: $0, isRetired: line.isWithdrawn) } ?? []
     case (_, "assignment"):

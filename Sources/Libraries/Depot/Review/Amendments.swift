@@ -54,7 +54,7 @@ package struct Amendments {
   }
 
   /// Tables show answers as migrations leave them, so an edit may be meant for that version.
-  private func open(_ id: ReportID, for change: Change, _ db: DepotReadTransaction) throws
+  func open(_ id: ReportID, for change: Change, _ db: DepotReadTransaction) throws
     -> OpenReport
   {
     let own = try OpenReport(id, db, environment)
@@ -79,33 +79,28 @@ package struct Amendments {
     var rules = open.rules
     let move = try AssignmentMove(of: open, to: assignment, answers: content.payload, db)
     move?.prepare(&content, &rules)
-    let (finished, warnings) = try finish(content, by: rules, excusing: open.excusedFaults())
+    let (finished, warnings) = try open.finish(content, by: rules)
+    return try sign(
+      finished, amending: open, move: move, by: person, reason: reason, warnings: warnings, db)
+  }
 
+  func sign(
+    _ finished: FinishedContent, amending open: OpenReport, move: AssignmentMove? = nil,
+    by person: String, reason: String?,
+    warnings: [Warning], _ db: DepotWriteTransaction
+  ) throws -> Amendment {
     let ledger = try Ledger(db, environment)
     var operation = try operation(amending: open, to: finished, by: person, ledger, db)
     operation.reason =
       try move == nil
       ? Reason.checked(reason) : Reason.required(reason, for: tr("A move to another assignment"))
     move?.tie(&operation)
-    let revision = try record(operation, on: rules.form, isMove: move != nil, ledger, db)
+    let revision = try record(operation, on: open.rules.form, isMove: move != nil, ledger, db)
     return Amendment(
       operationID: operation.id, revision: revision,
       changes: finished.content.changes(from: open.original.content),
       warnings: open.answers.warnings + warnings,
       move: move.map { (open.original.assignmentID, $0.target?.id) })
-  }
-
-  private func finish(
-    _ content: ReportContent, by rules: ReportRules, excusing excused: [FieldFault]
-  ) throws
-    -> (FinishedContent, [Warning])
-  {
-    var finished = try rules.finish(content)
-    finished.flags += finished.faults.filter(excused.contains)
-    finished.faults.removeAll(where: excused.contains)
-    let remedy = Remedy.advice(
-      tr("Nothing was changed. Correct the fields named above, and amend again."))
-    return (finished, try rules.approve(finished, ifFaulty: remedy))
   }
 
   private func operation(

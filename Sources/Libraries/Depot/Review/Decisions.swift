@@ -38,6 +38,26 @@ package struct Decisions {
     return (list, warnings)
   }
 
+  /// Those that are the only version to wait of a report that has no revision.
+  package func firstVersions(among proposals: [OpenProposal]) throws -> [OpenProposal] {
+    let counts = Dictionary(proposals.map { ($0.reportID, 1) }, uniquingKeysWith: +)
+    return try store.read { db in
+      try proposals.filter {
+        try counts[$0.reportID] == 1 && $0.operation.kind == .write
+          && db.subject(of: $0.reportID) == nil
+      }
+    }
+  }
+
+  /// Accepts all of them or none. Each is the first version of its report, so none replaces another's work.
+  package func accept(_ ids: [OperationID], by person: String, reason: String) throws -> [Warning] {
+    try store.write { db in
+      try ids.flatMap {
+        try decide($0, .accepted, by: person, reason: reason, shownHead: 0, db).warnings
+      }
+    }
+  }
+
   /// - Parameter shownHead: The revision that the person saw, or 0 for none. By default it is the
   ///   one that `show` last gave, or else the one that the proposal was judged against.
   package func decide(

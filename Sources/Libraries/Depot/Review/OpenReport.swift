@@ -52,6 +52,22 @@ package struct OpenReport: Sendable {
     return finished.faults.filter { !binding.contains($0) }
   }
 
+  /// The edit as it would be signed. It fails if that has a fault that the report did not come with.
+  ///
+  /// - Parameter corrected: The fields whose faults are never excused.
+  func finish(_ edited: ReportContent, by rules: ReportRules, corrected: Set<String> = []) throws
+    -> (FinishedContent, [Warning])
+  {
+    var finished = try rules.finish(edited)
+    let excused =
+      finished.faults.isEmpty ? [] : try excusedFaults().filter { !corrected.contains($0.field) }
+    finished.flags += finished.faults.filter(excused.contains)
+    finished.faults.removeAll(where: excused.contains)
+    let remedy = Remedy.advice(
+      tr("Nothing was changed. Correct the fields named above, and amend again."))
+    return (finished, try rules.approve(finished, ifFaulty: remedy))
+  }
+
   /// Whether the edits are for its version of the form: they name no other field, and add no fault.
   func takes(_ edits: [AnswerEdit]) -> Bool {
     guard let edited = try? rules.apply(edits, to: content) else { return false }

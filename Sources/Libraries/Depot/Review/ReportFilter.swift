@@ -32,6 +32,10 @@ public struct ReportFilter: Sendable {
   package var text: String?
   /// Only those whose assignment has these values, by column.
   package var plan: [(column: String, value: String)] = []
+  /// Only those whose answers meet all of these.
+  package var answers: [AnswerCondition] = []
+  /// The same, for each form that has those questions.
+  var answersByForm: [String: AnswerFilter] = [:]
   /// Whether void reports are meant too, where `review` is nil.
   var includesVoid = true
   /// What the index has found for the parts of the filter that only it can answer.
@@ -50,7 +54,21 @@ public struct ReportFilter: Sendable {
 extension ReportFilter {
   /// Whether it asks for what only the index knows.
   var needsIndex: Bool {
-    text != nil || onlyFlagged || !plan.isEmpty || filledFrom != nil || filledUntil != nil
+    text != nil || !answers.isEmpty || onlyFlagged || !plan.isEmpty || filledFrom != nil
+      || filledUntil != nil
+  }
+
+  static func everything(on form: String) -> Self {
+    var filter = Self(formID: form)
+    filter.includesUnaccepted = true
+    return filter
+  }
+
+  /// Only those of its reports that are among these.
+  package func limited(to chosen: some Sequence<ReportID>) -> Self {
+    var filter = self
+    filter.ids = ids?.intersection(chosen) ?? Set(chosen)
+    return filter
   }
 
   /// The filter with its names spelt as the store spells them.

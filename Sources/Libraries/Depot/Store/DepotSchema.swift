@@ -298,5 +298,9 @@ extension Store.Kind {
         UPDATE forwarded SET report = (SELECT report FROM report_photos WHERE hash = submission);
         CREATE INDEX forwarded_reports ON forwarded (report);
         """),
+      Migration(
+        "renames",
+        "CREATE TABLE renames (form TEXT PRIMARY KEY, list TEXT NOT NULL, changed INTEGER NOT NULL);"
+      ),
     ])
 }

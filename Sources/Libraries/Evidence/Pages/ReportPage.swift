@@ -69,9 +69,31 @@ struct ReportPage {
       \(row("Made by", "\(operation.author.by), \(operation.author.time.readable) by the signer's clock"))\(row("Signed by", signer))\
       \(row("Verdict", "\(outcome.joined(separator: " ")); received \(item.received.readable)"))\(decision ?? "")\(operation.reason.map { row("Reason", $0) } ?? "")\
       <tr><th>Operation</th><td><a href="\(PageFrame.toTop)\(BagName.operation(operation.id, of: report.id))">\(operation.id)</a></td></tr>
-      </table>\(isHead || operation.kind == .concede ? "" : "\(item.answerTable)\(photos(of: operation))" as HTML)</div>
+      </table>\(changes(in: item))\(isHead || operation.kind == .concede ? "" : "\(item.answerTable)\(photos(of: operation))" as HTML)</div>
 
       """
+  }
+
+  /// What a revision has changed, against the one before it.
+  private func changes(in item: EvidenceReport.Item) -> HTML {
+    guard let revision = item.history.verdict?.revision,
+      let earlier = report.items.first(where: { $0.history.verdict?.revision == revision - 1 })
+    else { return "" }
+    let (before, after) = (earlier.history.operation, item.history.operation)
+    let contents = [before, after].map { ReportContent(payload: $0.payload, photos: $0.photos) }
+    let wording = AnswerWording(form(after.formHash))
+    let rows = forTheRecord {
+      contents[1].changes(from: contents[0]).map { change -> HTML in
+        let texts = [change.from, change.to].map { value -> HTML in
+          value.map { #"<td class="text">\#(wording.text(of: $0, at: change.path))</td>"# }
+            ?? "<td><i>No answer</i></td>"
+        }
+        return "<tr><th>\(wording.label(at: change.path))</th>\(texts)</tr>\n"
+      }
+    }
+    return rows.isEmpty
+      ? "<p>It changed no answer.</p>"
+      : "<h4>What it changed</h4><table><tr><th></th><th>Before</th><th>After</th></tr>\n\(rows)</table>"
   }
 
   static func table(of answers: JSONValue, on form: Form?) -> HTML {

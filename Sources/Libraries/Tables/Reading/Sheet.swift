@@ -10,6 +10,11 @@ package struct Sheet: Sendable {
     /// The day that a workbook's cell holds, however it shows it.
     var day: CalendarDay?
 
+    /// The same with its time, to the second.
+    var moment: Timestamp?
+    /// Whether a workbook holds it as text, which no spreadsheet changes by itself.
+    var isText = false
+
     /// The number that a workbook's cell holds, however it shows it.
     var number: String?
 

@@ -22,9 +22,11 @@ struct NumberFormat {
 
   func cell(ofText text: String) -> Sheet.Cell {
     let section = sections.count >= 4 ? sections[3] : sections[sections.count - 1]
-    return Sheet.Cell(
+    var cell = Sheet.Cell(
       code.contains("@") && section.pieces.contains(.value) && !text.isEmpty
         ? section.text(ofText: text) : text)
+    cell.isText = true
+    return cell
   }
 
   func cell(ofNumber stored: String, countsFrom1904: Bool) -> Sheet.Cell {
@@ -82,6 +84,7 @@ struct NumberFormat {
     let plain = time == "00:00:00" ? "\(moment.day)" : "\(moment.day) \(time)"
     var cell = Sheet.Cell(section.isPlainDate ? plain : section.text(ofDay: moment.day))
     cell.day = moment.day
+    cell.moment = moment
     return cell
   }
 

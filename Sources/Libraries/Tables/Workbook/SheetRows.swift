@@ -12,7 +12,7 @@ struct SheetRows: Sendable {
 
   // Not translated: this goes into a file.
   static let longTextSheet = "Long text"
-  private static let mostInCell = 32_767
+  static let mostInCell = 32_767
   private static let dayLength = 86_400_000.0
 
   /// It has a zero byte wherever a row's number belongs, and two where a row begins.

@@ -12,13 +12,13 @@ package struct FlatTable: Sendable {
     package fileprivate(set) var label: String?
     /// The question that it has the whole answer of.
     package fileprivate(set) var column: TableLayout.Column?
-    fileprivate let source: Source
+    let source: Source
 
     /// Without its question's groups.
     package var shortName: String { Bytes(name.utf8.dropFirst(groupsLength)).text }
   }
 
-  fileprivate enum Source {
+  enum Source: Sendable {
     case own(OwnColumn)
     case answer(Int)
     case part(of: Int, key: String)

@@ -8,13 +8,15 @@ struct AnswerMigrator {
   let catalog: FormCatalog
 
   /// - Parameters:
-  ///   - changed: The forms that have just been published or retired, by hash.
-  ///   - late: Those that have arrived after their reports.
-  func follow(changed: [Digest], late: [Digest]) throws {
+  ///   - entries: The ledger's newest, which may publish, retire or rename.
+  ///   - late: The forms that have arrived after their reports, by hash.
+  func follow(_ entries: some Collection<LedgerLine>, late: [Digest]) throws {
     func ids(_ hashes: [Digest]) -> Set<String> { Set(hashes.compactMap { catalog[$0]?.form.id }) }
-    let migrating = ids(changed).filter { id in
+    let changed = entries.filter { $0.kind == "form" }.map { $0.records[0].hash }
+    var migrating = ids(changed).filter { id in
       catalog.versions(of: id).contains { !$0.form.migrations.isEmpty }
     }
+    for case .renames(let form, _)? in entries.map(\.entry) { migrating.insert(form) }
     for form in migrating.union(ids(late)).sorted() { try migrate(on: form) }
   }
 

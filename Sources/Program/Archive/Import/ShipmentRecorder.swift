@@ -42,9 +42,9 @@ final class ShipmentRecorder {
     let verifier = try RecordVerifier(for: history, depot: keys, db)
     if history.state == .current {
       let late = forms.filter { needs.lateRecords.contains($0.named.hash) }
-      let changed = entries.filter { $0.kind == "form" }.map { $0.records[0].hash }
+
       try AnswerMigrator(db: db, history: history, catalog: verifier.catalog)
-        .follow(changed: changed, late: late.map(\.named.hash))
+        .follow(entries, late: late.map(\.named.hash))
     }
     try saveRecords(checkedBy: verifier)
     try noteWhatIsMissing()

@@ -133,6 +133,8 @@ enum ArchiveSchema {
         """),
       Migration(
         "lost-key-changes", "ALTER TABLE depots ADD lost_key_changes jsonb NOT NULL DEFAULT '[]';"),
+      Migration(
+        "renames", "CREATE INDEX rename_entries ON entries (history) WHERE kind = 'renames';"),
     ]
   }
 }

@@ -54,7 +54,7 @@ struct OperationSummary: Sendable {
       all[dotted: field] = .string(photo.name)
     }
     formVersion = migrated?.form.version ?? operation.schemaVersion
-    answers = all.forAnalysis
+    answers = (migrated.map { catalog.moves(on: $0.form).apply(to: all) } ?? all).forAnalysis
     position = Position(migrated?.form.location.flatMap { all[dotted: $0] })
     let pictures = operation.photos.withoutSubmission
     photos = pictures.isEmpty ? nil : pictures.json.forAnalysis

@@ -1,7 +1,7 @@
 import SatchelCore
 import SatchelPlatform
 
-/// Says how each depot stands. It reads counters and small indexes only.
+/// Says how each depot stands.
 package struct ArchiveOverview {
   let store: ArchiveStore
   let environment: Environment
@@ -32,9 +32,22 @@ package struct ArchiveOverview {
     }
     return DepotProgress(
       depot: depot, current: current, histories: summaries,
+      plan: try planProgress(of: current, db),
       missingRecords: try db.wantedRecordCount(of: current),
       missingPhotos: try db.wantedFileCount(of: current),
       daysSinceHeard: depot.lastHeard.map(environment.now().wholeDays(since:)))
+  }
+
+  private func planProgress(of history: History, _ db: ArchiveReadTransaction) throws
+    -> DepotProgress.Plan
+  {
+    let planned = try db.plan(of: history).filter { !$0.isCancelled }.map(\.assignment)
+    let answered = planned.isEmpty ? [] : try db.answeredAssignments(of: history, on: nil)
+    let open = planned.filter { !answered.contains($0.id) }
+    let today = environment.now().day
+    return DepotProgress.Plan(
+      planned: planned.count, done: planned.count - open.count,
+      overdue: open.count { $0.due.map { $0 < today } == true })
   }
 }
 
@@ -49,12 +62,20 @@ package struct DepotProgress: Sendable {
     package let restored: Timestamp?
   }
 
+  /// Its assignments, as far as they and their reports have arrived.
+  package struct Plan: Sendable {
+    package let planned: Int
+    package let done: Int
+    package let overdue: Int
+  }
+
   /// A depot that has not been heard from for this long counts as behind.
   package static let quietDays = 30
 
   package let depot: TrustedDepot
   package let current: History
   package let histories: [Summary]
+  package let plan: Plan
   package let missingRecords: Int
   package let missingPhotos: Int
   /// Nil if it has never shipped.

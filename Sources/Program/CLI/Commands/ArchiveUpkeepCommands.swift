@@ -12,7 +12,9 @@ enum ArchiveUpkeepCommands {
   private static let ownDepot = Option("--depot NAME", "The depot that shipped it").required
   private static let drop = Option("--drop", "Accept it even if reports then leave the tables")
 
-  private static let status = Command("archive status", "Say which depots are behind") { call in
+  private static let status = Command(
+    "archive status", "Say how far each depot is with its plan, and which are behind"
+  ) { call in
     let archive = try call.archive()
     let (depots, warnings) = try archive.overview.status()
     let reports = depots.reduce(0) { $0 + $1.current.reports }
@@ -26,11 +28,13 @@ enum ArchiveUpkeepCommands {
     return Outcome(json, warnings: warnings) { screen in
       let rows = depots.map {
         [
-          $0.depot.name, $0.current.reports.grouped, $0.depot.lastHeard?.day.description ?? "never",
+          $0.depot.name, $0.current.reports.grouped, $0.plan.planned.grouped, $0.plan.done.grouped,
+          $0.plan.overdue.grouped, $0.depot.lastHeard?.day.description ?? "never",
           remark(on: $0),
         ]
       }
-      screen.table(["DEPOT", "REPORTS", "LAST IMPORT", "STATE"], rows)
+      screen.table(
+        ["DEPOT", "REPORTS", "PLANNED", "DONE", "OVERDUE", "LAST IMPORT", "STATE"], rows)
       for depot in depots where depot.isForked { showHistories(of: depot, screen) }
       screen.summary(
         depots.isEmpty

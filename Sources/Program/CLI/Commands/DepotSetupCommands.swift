@@ -10,7 +10,7 @@ import SatchelTables
 /// The depot itself, its forms and its assignments.
 enum DepotSetupCommands {
   static let all = [
-    initialise, config, setConfig, addForm, listForms, retireForm, importAssignments,
+    initialise, config, setConfig, importAssignments,
     listAssignments, assign,
   ]
 
@@ -18,10 +18,6 @@ enum DepotSetupCommands {
     "--name NAME", "What devices and evidence packages call the depot"
   ).required
   private static let withCancelled = Option("--all", "Include cancelled assignments")
-  private static let media = Option(
-    "--media DIR", "The folder with the form's lists, pictures and sound")
-  private static let allowMissingMedia = Option(
-    "--allow-missing-media", "Publish it even if some of those are missing")
   private static let to = Option("--to ACCOUNT", "Who gets it")
   private static let cancel = Option("--cancel", "Cancel it")
 
@@ -60,86 +56,6 @@ enum DepotSetupCommands {
       summary:
         "\(key) is \(Screen.plain(settings.json[key] ?? .null)). It reaches each device with its next receipt."
     )
-  }
-
-  private static let addForm = Command(
-    "depot form add FILE", "Publish a form version, from an XLSForm workbook, an XForm or JSON",
-    options: [media, .encoding, allowMissingMedia, .dryRun]
-  ) { call in
-    let depot = try call.depot()
-    let files = try call.path(media).map { try FormMedia(in: $0, call.environment.files) }
-    let added = try call.withFile(call.arguments[0]) {
-      var file = FormFile($0, named: call.paths[0].name)
-      file.media = files ?? FormMedia()
-      file.encoding = call[.encoding]
-      file.allowsMissingMedia = call.has(allowMissingMedia)
-
-      return try file.prepare(call.environment).publish(
-        in: depot.forms, isDryRun: call.has(.dryRun))
-    }
-    let form = added.form
-    let isNew = added.isNew
-    let json = JSONValue.sparse([
-      "id": form.id, "version": form.version, "hash": form.hash,
-      "added": isNew && !call.has(.dryRun), "form": call.has(.dryRun) ? form.json : nil,
-      "notForPhones": added.phoneObstacles,
-    ])
-    return Outcome(json, warnings: added.warnings) { screen in
-      guard !call.has(.dryRun) else {
-        let errors = Screen(.errors, isQuiet: call.has(.quiet))
-        errors.summary("The form \(form.name) is valid. Dry run, so nothing was published.")
-        errors.flush()
-        return screen.lines(form.json.pretty.text.split(separator: "\n"))
-      }
-      screen.summary(
-        isNew
-          ? "Published the form \(form.name)."
-          : "The form \(form.name) is already published, just like this.")
-      if !added.phoneObstacles.isEmpty {
-        screen.summary(
-          "It is not offered to phones. \(added.phoneObstacles.joined(separator: " "))")
-      }
-    }
-  }
-
-  private static let listForms = Command("depot form list", "List the forms and their versions") {
-    call in
-    let entries = try call.depot().forms.catalog().entries
-    let list = entries.map {
-      JSONValue.record([
-        "id": $0.form.id, "version": $0.form.version, "title": $0.form.title, "hash": $0.form.hash,
-        "retired": $0.isRetired, "xformVersion": $0.source?.version,
-      ])
-    }
-    return Outcome(.record(["forms": list])) { screen in
-      screen.table(
-        ["FORM", "VERSION", "IN ODK", "TITLE", ""],
-        entries.map {
-          [
-            $0.form.id, String($0.form.version), $0.source?.version ?? "", $0.form.title,
-            $0.isRetired ? "retired" : "",
-          ]
-        })
-      screen.summary(
-        entries.isEmpty
-          ? "No forms yet. Add one with `satchel depot form add FILE`."
-          : "\(entries.count.counted("form version")).")
-    }
-  }
-
-  private static let retireForm = Command(
-    "depot form retire ID VERSION", "Stop a form version from being used", options: [.yes]
-  ) { call in
-    guard let version = Int(typed: call.arguments[1]) else {
-      throw call.command.misuse("VERSION must be a whole number.")
-    }
-    let depot = try call.depot()
-    let form = try call.confirming {
-      try depot.forms.retire(call.arguments[0], version: version, isConfirmed: $0)
-    }
-    return Outcome(
-      .record(["id": form.id, "version": form.version, "retired": true]),
-      summary: "Retired the form \(form.name).")
   }
 
   private static let importAssignments = Command(

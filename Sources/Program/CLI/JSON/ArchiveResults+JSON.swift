@@ -14,7 +14,8 @@ extension DepotProgress: JSONRepresentable {
         "reports": current.reports, "entries": current.length, "lastHeard": depot.lastHeard,
         "behind": isBehind, "quiet": isQuiet, "entriesBehind": entriesBehind,
         "recordsMissing": missingRecords, "photosMissing": missingPhotos, "forked": isForked,
-        "histories": histories, "strayCheckpoint": depot.stray,
+        "histories": histories, "strayCheckpoint": depot.stray, "planned": plan.planned,
+        "done": plan.done, "overdue": plan.overdue,
       ]))
   }
 }

@@ -5,7 +5,7 @@ import SatchelDepot
 enum FilterOptions {
   static let all = [
     account, filledBy, form, assignment, from, until, filledFrom, filledUntil, review, flagged,
-    plan, search,
+    plan, answer, search,
   ]
   static let account = Option("--account ACCOUNT", "Only this account's reports")
   static let filledBy = Option("--filled-by NAME", "Only reports that this person filled in")
@@ -24,6 +24,9 @@ enum FilterOptions {
   static let flagged = Option("--flagged", "Only reports that break a rule of their form")
   static let plan = Option(
     "--where COLUMN=VALUE…", "Only those whose row of the plan has this value")
+  static let answer = Option(
+    "--answer CONDITION…",
+    "Only reports with such an answer: FIELD=VALUE, or !=, <, <=, >, >=; no value means unanswered")
   static let search = Option("--search WORDS", "Only reports that show all these words")
 }
 
@@ -46,6 +49,7 @@ extension Invocation {
     ) { ReviewState(rawValue: $0.folded) }
     filter.onlyFlagged = has(FilterOptions.flagged)
     filter.plan = try pairs(FilterOptions.plan)
+    filter.answers = try all(FilterOptions.answer).map(AnswerCondition.init(parsing:))
     filter.text = self[FilterOptions.search]
     return filter
   }

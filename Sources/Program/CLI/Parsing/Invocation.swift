@@ -86,10 +86,13 @@ struct Invocation {
 
   /// The values of an option such as `--set FIELD=VALUE`.
   func pairs(_ option: Option) throws -> [(String, String)] {
-    try all(option).map { pair in
+    try pairs(all(option), demanding: "\(option.name) needs \(option.valueName?.dropLast() ?? "")")
+  }
+
+  func pairs(_ given: [String], demanding demand: String) throws -> [(String, String)] {
+    try given.map { pair in
       guard let equals = pair.firstIndex(of: "=") else {
-        throw command.misuse(
-          "\(option.name) needs \(option.valueName?.dropLast() ?? ""), not \(pair).")
+        throw command.misuse("\(demand), not \(pair).")
       }
       return (pair[..<equals].trimmed, String(pair[equals...].dropFirst()))
     }

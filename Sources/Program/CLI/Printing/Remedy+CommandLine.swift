@@ -29,6 +29,8 @@ extension Remedy {
       "Add the same file again with `satchel depot form add FILE`, which mends it."
     case .checkFormIsInUse:
       "Check with `satchel depot form list` that its form has a version in use."
+    case .renameQuestions:
+      "If they are the same questions, run `satchel depot form rename FORM OLD=NEW…`, and each has one column."
     case .addMigrationOrConfirm:
       "Publish a version with a migration first, or add --yes to retire it all the same."
     case .giveMediaOrAllowMissing:

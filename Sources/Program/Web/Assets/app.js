@@ -2,6 +2,7 @@
 // reach what only a script can: the camera, the position, files and progress.
 import { isAllSaved, save } from "./answers.js";
 import { all } from "./common.js";
+import "./corrections.js";
 import "./idle.js";
 import "./jobs.js";
 import "./lists.js";

@@ -34,3 +34,11 @@ enum Chart {
     #"<span class="key">\#(bar([(kind, 0, 1)], of: 1)) \#(title)</span>"#
   }
 }
+
+extension Int {
+  /// To the nearest whole number. Only none is 0, and only all is 100.
+  func percent(of total: Int) -> Int {
+    guard self > 0, self < total else { return self > 0 ? 100 : 0 }
+    return Swift.min(99, Swift.max(1, (200 * self + total) / (2 * total)))
+  }
+}

@@ -10,6 +10,8 @@ struct ConsoleScreen {
     "": "./", "report": "reports", "downloads": "reports", "edit-report": "reports",
     "try-report": "forms", "retire": "forms", "invite": "devices", "token": "devices",
     "sheet": "upkeep", "erase": "reports", "move": "reports", "ship": "head-office",
+    "summary": "reports", "correct": "reports", "corrections": "reports", "questions": "forms",
+    "week": "./",
   ]
 
   let console: Console
@@ -59,6 +61,9 @@ struct ConsoleScreen {
     }
     return Response(redirect: address)
   }
+
+  /// The code of the reader's language, for a form that has its words in it.
+  var language: String? { Reader.current?.language.code }
 
   /// The report that the request names.
   func reportID() throws -> ReportID { try depot.reports.id(matching: request.require("id")) }

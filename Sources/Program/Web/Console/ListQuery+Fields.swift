@@ -16,10 +16,11 @@ extension ListQuery {
 
   /// - Parameter first: Goes before the rest, outside the part that is folded away.
   func reportFields(
-    first: HTML = "", people: People, columns: [PlanColumn], clearing address: String
+    first: HTML = "", people: People, columns: [PlanColumn], questions: [AnswerTable.Column] = [],
+    clearing address: String
   ) -> HTML {
     let more: HTML = """
-      <div class="row">\(inspectorField(people))\(Parts.input(tr("Filled in by"), name: "filledBy", value: self["filledBy"]))\(Parts.input(tr("Received from"), name: "from", value: self["from"], type: "date"))
+      \(if: !questions.isEmpty, answerFields(questions))<div class="row">\(inspectorField(people))\(Parts.input(tr("Filled in by"), name: "filledBy", value: self["filledBy"]))\(Parts.input(tr("Received from"), name: "from", value: self["from"], type: "date"))
       \(Parts.input(tr("Until"), name: "until", value: self["until"], type: "date"))</div>
       <div class="row">\(Parts.input(tr("Filled in from"), name: "filledFrom", value: self["filledFrom"], type: "date"))
       \(Parts.input(tr("Filled in until"), name: "filledUntil", value: self["filledUntil"], type: "date"))</div>
@@ -36,8 +37,8 @@ extension ListQuery {
         self[$0] != nil
       }
     return """
-      <div class="row">\(first)\(Parts.input(tr("Search the answers"), name: "text", value: self["text"], type: "search"))
-      <button class="primary">\(tr("Search"))</button>\(if: count > 0 || self["text"] != nil, #"<a class="button" href="\#(address)">\#(tr("Clear"))</a>"#)</div>
+      \(hidden("answer"))<div class="row">\(first)\(Parts.input(tr("Search the answers"), name: "text", value: self["text"], type: "search"))
+      <button class="primary">\(tr("Search"))</button>\(if: count > 0 || self["text"] != nil || self["answer"] != nil, #"<a class="button" href="\#(address)">\#(tr("Clear"))</a>"#)</div>
       <details \(if: count > 0, "open")><summary>\(count > 0 ? tr("Filters (\(count) in use)") : tr("Filters"))</summary>\(more)</details>
       """
   }

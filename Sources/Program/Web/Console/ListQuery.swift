@@ -9,12 +9,14 @@ struct ListQuery {
   static let planPrefix = "in."
   /// Stands beside the review states, for reports with no revision.
   static let unaccepted = "unaccepted"
+  /// Ends a comparison that takes no value, whatever has been typed beside it.
+  static let presenceMark = "?"
   private static let filterNames = [
     "form", "review", "state", "text", "account", "filledBy", "assignment", "from", "until",
     "filledFrom", "filledUntil", "flagged",
-    "missing",
+    "missing", "answer",
   ]
-  private static let viewNames = ["sort", "down", "count", "column"]
+  private static let viewNames = ["sort", "down", "count", "column", "show", "people"]
 
   private let request: Request
   /// Those that are filled in.
@@ -26,6 +28,29 @@ struct ListQuery {
       !value.trimmed.isEmpty
         && ((Self.filterNames + Self.viewNames).contains(name) || name.hasPrefix(Self.planPrefix))
     }
+    // A new condition comes from three fields, and is carried on as one.
+    if let question = request.filled("question"), let sign = request.filled("is") {
+      let isOnPresence = sign.hasSuffix(Self.presenceMark)
+      let value = isOnPresence ? "" : request.filled("value") ?? ""
+      fields.append(("answer", "\(question)\(isOnPresence ? sign.dropLast() : sign[...])\(value)"))
+    }
+  }
+
+  func all(_ name: String) -> [String] { fields.filter { $0.name == name }.map(\.value) }
+
+  /// The list of those of its reports that also have these answers.
+  func link(narrowedBy conditions: [AnswerCondition], filledBy person: String? = nil) -> String {
+    var narrowed = self
+    narrowed.fields += conditions.map(\.description).filter { !all("answer").contains($0) }.map {
+      ("answer", $0)
+    }
+    return narrowed.link(
+      "reports",
+      ["count": nil, "people": nil, "column": nil, "filledBy": person ?? self["filledBy"]])
+  }
+
+  func link(_ page: String, without condition: String) -> String {
+    SatchelWeb.link(page, keeping: fields.filter { $0 != ("answer", condition) }, changing: [:])
   }
 
   subscript(name: String) -> String? {
@@ -64,6 +89,7 @@ struct ListQuery {
       filter.onlyUnaccepted
       ? nil : try request.value("review", expecting: tr("a state of review"), ReviewState.init)
     filter.plan = planValues
+    filter.answers = try all("answer").map(AnswerCondition.init(parsing:))
     return filter
   }
 

@@ -3,9 +3,12 @@ import SatchelDepot
 
 extension Parts {
   /// What the form worked out or noted by itself is folded away.
-  static func answers(_ payload: JSONValue, in wording: AnswerWording) -> HTML {
+  static func answers(
+    _ payload: JSONValue, in wording: AnswerWording,
+    drawing draw: (AnswerWording.Line) -> HTML = { "\($0.text)" }
+  ) -> HTML {
     func list(_ lines: [AnswerWording.Line]) -> HTML {
-      "<dl>\(lines.map { #"<dt><bdi>\#($0.label)</bdi></dt><dd dir="auto">\#($0.text)</dd>"# as HTML })</dl>"
+      "<dl>\(lines.map { #"<dt><bdi>\#($0.label)</bdi></dt><dd dir="auto">\#(draw($0))</dd>"# as HTML })</dl>"
     }
     let lines = wording.lines(of: payload)
     let (asked, noted) = (lines.filter(\.isAsked), lines.filter { !$0.isAsked })

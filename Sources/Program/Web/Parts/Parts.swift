@@ -116,11 +116,11 @@ enum Parts {
     )
   }
 
-  static func pager(_ request: Request, start: Int, hasMore: Bool) -> HTML {
+  static func pager(_ request: Request, start: Int, hasMore: Bool, size: Int = pageSize) -> HTML {
     func step(_ title: String, _ start: Int) -> HTML {
       #"<a class="button" href="\#(request.link(changing: ["start": start]))">\#(title)</a>"#
     }
     return
-      #"<div class="buttons">\#(if: start > 0, step(tr("Previous"), max(0, start - pageSize)))\#(if: hasMore, step(tr("Next"), start + pageSize))</div>"#
+      #"<div class="buttons">\#(if: start > 0, step(tr("Previous"), max(0, start - size)))\#(if: hasMore, step(tr("Next"), start + size))</div>"#
   }
 }

@@ -10,6 +10,7 @@ enum Assets {
     "photos.js": PackageResources.photos_js, "previews.js": PackageResources.previews_js,
     "jobs.js": PackageResources.jobs_js, "lists.js": PackageResources.lists_js,
     "map.js": PackageResources.map_js, "idle.js": PackageResources.idle_js,
+    "corrections.js": PackageResources.corrections_js,
   ]
 
   static func response(for name: String) -> Response? {

@@ -1,5 +1,5 @@
 /// What a question holds. An answer can always be of another shape, and is then taken as it is.
-package enum AnswerKind: Sendable {
+package enum AnswerKind: String, Sendable, JSONConvertible {
   case text, integer, decimal, boolean, date, time, dateTime, file
   /// A calculation whose type only its results can tell.
   case unknown
@@ -11,6 +11,8 @@ package enum AnswerKind: Sendable {
   case note, instanceID
 
   package var isPlace: Bool { self == .point || self == .line || self == .shape }
+  package var isNumeric: Bool { self == .integer || self == .decimal }
+  package var canBeTyped: Bool { holdsAnswers && ![.group, .repeating, .file].contains(self) }
   package var holdsAnswers: Bool { self != .note && self != .instanceID }
 
   /// For a column that has both, in different versions of its form.
@@ -18,7 +20,7 @@ package enum AnswerKind: Sendable {
     guard self != other, other.holdsAnswers else { return self }
     guard holdsAnswers else { return other }
     let both = [self, other]
-    if both.allSatisfy({ $0 == .integer || $0 == .decimal }) { return .decimal }
+    if both.allSatisfy(\.isNumeric) { return .decimal }
     if both.allSatisfy({ $0 == .line || $0 == .shape }) { return .line }
     return both.contains(.repeating) ? .repeating : both.contains(.list) ? .list : .text
   }

@@ -10,6 +10,7 @@ package struct FormOutline: Sendable {
 
   package let form: Form
   package let root: OutlineItem
+  package var moves = QuestionMoves()
 
   package init(of form: Form, root: OutlineItem) {
     self.form = form

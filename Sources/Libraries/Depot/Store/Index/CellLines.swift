@@ -13,6 +13,9 @@ struct CellLines: Sendable {
     String(Digest(of: Bytes(field)).description.prefix(keyLength))
   }
 
+  /// Stands in for a question's name, for the number of a repeat's entries.
+  static func counter(of table: String) -> String { "#\(table)" }
+
   mutating func add(_ cell: AnswerCell, under key: String) {
     bytes += key.utf8
     cell.json.append(to: &bytes)

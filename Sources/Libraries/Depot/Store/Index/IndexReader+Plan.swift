@@ -29,6 +29,14 @@ extension IndexReader {
         FROM plan WHERE \(conditions.sql) GROUP BY value COLLATE NOCASE ORDER BY value = '', value
         """, arguments: [today.daysSince1970] + conditions.arguments, as: Self.progress)
     }
+    guard column != "account" else {
+      // Whoever has a job now, it is the work of the one who did it.
+      return try sql.all(
+        """
+        SELECT worker AS value, count(*) AS planned, sum(done) AS done, count(*) FILTER (WHERE NOT done AND due < ?) AS overdue
+        FROM plan WHERE \(conditions.sql) GROUP BY worker ORDER BY worker COLLATE NOCASE
+        """, arguments: [today.daysSince1970] + conditions.arguments, as: Self.progress)
+    }
     // Left to itself, SQLite may read the whole column again for each assignment.
     return try sql.all(
       """
@@ -37,6 +45,29 @@ extension IndexReader {
       FROM plan LEFT JOIN plan_cells INDEXED BY cells_by_assignment ON plan_cells.id = plan.id AND name = ?
       WHERE \(conditions.sql) GROUP BY key ORDER BY key NULLS LAST
       """, arguments: [today.daysSince1970, column] + conditions.arguments, as: Self.progress)
+  }
+
+  func weeks(_ filter: ReportFilter) throws -> [(monday: CalendarDay, count: Int)] {
+    let conditions = try conditions(filter)
+    let days: [(Int, Int)] = try sql.all(
+      "SELECT filled_day, count(*) AS count FROM reports WHERE \(conditions.sql) AND filled_day IS NOT NULL GROUP BY 1",
+      arguments: conditions.arguments
+    ) { try ($0.get("filled_day"), $0.get("count")) }
+    let weeks = Dictionary(
+      days.map { (CalendarDay(daysSince1970: $0).monday, $1) }, uniquingKeysWith: +)
+    return weeks.sorted(on: \.key).map { ($0, $1) }
+  }
+
+  func work(_ filter: ReportFilter, since day: CalendarDay) throws -> [(
+    person: String, count: Int, recent: Int
+  )] {
+    let conditions = try conditions(filter)
+    return try sql.all(
+      """
+      SELECT filled_by, count(*) AS count, count(*) FILTER (WHERE filled_day >= ?) AS recent
+      FROM reports WHERE \(conditions.sql) GROUP BY filled_by COLLATE NOCASE ORDER BY count DESC, filled_by
+      """, arguments: [day.daysSince1970] + conditions.arguments
+    ) { try ($0.get("filled_by"), $0.get("count"), $0.get("recent")) }
   }
 
   private static func progress(_ row: Row) throws -> ProgressRow {
@@ -50,7 +81,7 @@ extension IndexReader {
     throws -> [MapSpot]
   {
     let sources =
-      [("reports", Conditions(reports: filter))]
+      try [("reports", conditions(filter))]
       + (plan.map { [("plan", Conditions(plan: $0, today: today))] } ?? [])
     return try sources.flatMap { table, conditions in
       try sql.all(

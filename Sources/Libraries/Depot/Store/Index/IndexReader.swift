@@ -22,17 +22,15 @@ struct IndexReader {
   }
 
   /// Nil unless they were saved for just these versions.
-  func columns(of form: String, versions: Digest) throws -> [AnswerTable.Column]? {
-    guard let kept: JSONValue = try sql.value("columns:\(form)"),
+  func columns(under name: String, versions: Digest) throws -> [AnswerTable.Column]? {
+    guard let kept: JSONValue = try sql.value("columns:\(name)"),
       try kept.get("versions") == versions
     else { return nil }
-    return try (kept.get("columns") as [[String]]).map {
-      AnswerTable.Column(field: $0[0], label: $0[1])
-    }
+    return try kept.get("columns")
   }
 
   func tallies(_ filter: ReportFilter) throws -> [AnswerTable.Tally] {
-    let conditions = Conditions(reports: filter)
+    let conditions = try conditions(filter)
     // One pass with no sorting: a search can match every row.
     let states: [ReviewState?] = ReviewState.allCases + [nil]
     let counts = states.map { state in
@@ -51,7 +49,7 @@ struct IndexReader {
 
   /// Each with the length of the ledger at which it was indexed.
   func reports(_ filter: ReportFilter) throws -> [(id: ReportID, revision: Int?, position: Int)] {
-    let conditions = Conditions(reports: filter)
+    let conditions = try conditions(filter)
     return try sql.all(
       "SELECT id, revision, position FROM reports WHERE \(conditions.sql)",
       arguments: conditions.arguments
@@ -63,7 +61,7 @@ struct IndexReader {
   func rows(_ filter: ReportFilter, order: AnswerTable.Order, skipping: Int, limit: Int) throws
     -> [AnswerTable.Row]
   {
-    let conditions = Conditions(reports: filter)
+    let conditions = try conditions(filter)
     let direction = order.isDescending ? "DESC" : "ASC"
     // Not translated: this is SQL.
     let key: String
@@ -87,21 +85,7 @@ struct IndexReader {
     return try numbers.compactMap(row(number:))
   }
 
-  /// How often each answer was given to a question, the most common first.
-  func counts(ofAnswersTo field: String, _ filter: ReportFilter, limit: Int) throws -> [(
-    text: String, count: Int
-  )] {
-    let fitting = Set(try numbers(Conditions(reports: filter)))
-    var counts: [String: Int] = [:]
-    for (cell, numbers) in try AnswerColumns.groups(of: field, sql) {
-      let count = numbers.count(where: fitting.contains)
-      for text in cell.texts where count > 0 { counts[text, default: 0] += count }
-    }
-    let ordered = counts.sorted { $0.value == $1.value ? $0.key < $1.key : $0.value > $1.value }
-    return ordered.prefix(limit).map { ($0, $1) }
-  }
-
-  private func numbers(_ conditions: Conditions) throws -> [Int] {
+  func numbers(_ conditions: Conditions) throws -> [Int] {
     try sql.all(
       "SELECT number FROM reports WHERE \(conditions.sql)", arguments: conditions.arguments
     ) {

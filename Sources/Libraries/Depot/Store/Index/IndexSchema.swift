@@ -16,7 +16,7 @@ enum IndexSchema {
   }
 
   /// Flags and labels can differ from one release to the next, and in an app that runs no XForms.
-  static func edition(runsXForms: Bool) -> String { "4 \(AppVersion.current) \(runsXForms)" }
+  static func edition(runsXForms: Bool) -> String { "5 \(AppVersion.current) \(runsXForms)" }
 
   /// Coordinates are in millionths of a degree. `review` is null for a report with no revision.
   static let script = """
@@ -39,9 +39,10 @@ enum IndexSchema {
     -- Reports that are still to be indexed, or indexed again.
     CREATE TABLE stale (form TEXT, id BLOB, PRIMARY KEY (form, id)) WITHOUT ROWID;
     CREATE TABLE people (account TEXT PRIMARY KEY, person TEXT NOT NULL) WITHOUT ROWID;
+    -- `worker` is the account that did it, or else the one that has it.
     CREATE TABLE plan (
       id TEXT PRIMARY KEY, account TEXT NOT NULL, form TEXT NOT NULL, title TEXT, due INTEGER,
-      cancelled INTEGER NOT NULL, done INTEGER NOT NULL, lat INTEGER, lon INTEGER);
+      cancelled INTEGER NOT NULL, done INTEGER NOT NULL, lat INTEGER, lon INTEGER, worker TEXT NOT NULL);
     -- `key` is the same for all spellings of `value`.
     CREATE TABLE plan_cells (
       name TEXT NOT NULL, key TEXT NOT NULL, id TEXT NOT NULL, value TEXT NOT NULL,

@@ -24,11 +24,9 @@ final class IndexWriter {
 
   func save(cursor: String) throws { try sql.set("cursor", to: cursor) }
 
-  func save(_ columns: [AnswerTable.Column], of form: String, versions: Digest) throws {
-    let kept = JSONValue.record([
-      "versions": versions, "columns": columns.map { [$0.field, $0.label] },
-    ])
-    try sql.set("columns:\(form)", to: kept)
+  func save(_ columns: [AnswerTable.Column], under name: String, versions: Digest) throws {
+    try sql.set(
+      "columns:\(name)", to: JSONValue.record(["versions": versions, "columns": columns]))
   }
 
   func empty() throws {
@@ -64,16 +62,18 @@ final class IndexWriter {
     }
   }
 
-  func save(_ item: DepotAssignment) throws {
+  /// - Parameter worker: The account that has done it.
+  func save(_ item: DepotAssignment, doneBy worker: String? = nil) throws {
     let job = item.assignment
     let position = job.position
     try sql.run(
       """
-      INSERT INTO plan (id, account, form, title, due, cancelled, done, lat, lon) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
-      ON CONFLICT DO UPDATE SET (account, form, title, due, cancelled, done, lat, lon) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9)
+      INSERT INTO plan (id, account, form, title, due, cancelled, done, lat, lon, worker)
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
+      ON CONFLICT DO UPDATE SET (account, form, title, due, cancelled, done, lat, lon, worker) = (?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10)
       """, job.id, job.account, job.formID, job.title, job.due?.daysSince1970, item.isCancelled,
       item.reportCount > 0,
-      position?.latitude.millionths, position?.longitude.millionths)
+      position?.latitude.millionths, position?.longitude.millionths, worker ?? job.account)
     try sql.run("DELETE FROM plan_cells WHERE id = ?", job.id)
     for (name, value) in job.cells where !value.isEmpty {
       try sql.run(

@@ -9,7 +9,8 @@ extension DepotReadTransaction {
   ) throws {
     try reader.forEach(
       """
-      SELECT id, form FROM reports WHERE changed >= ?1 OR form IN (SELECT id FROM forms WHERE changed >= ?1)
+      SELECT id, form FROM reports WHERE changed >= ?1
+        OR form IN (SELECT id FROM forms WHERE changed >= ?1 UNION SELECT form FROM renames WHERE changed >= ?1)
       UNION ALL SELECT id, form FROM report_photos CROSS JOIN holdings USING (account, hash)
         CROSS JOIN reports ON id = report WHERE missing = 1 AND holdings.changed >= ?1
       """, position
@@ -23,6 +24,15 @@ extension DepotReadTransaction {
     ) {
       try body($0.get("id"))
     }
+  }
+
+  func firstAccount(answering assignment: String) throws -> String? {
+    try reader.first(
+      """
+      SELECT account FROM reports INDEXED BY answered_assignments
+      WHERE assignment = ? AND head IS NOT NULL AND duplicate_of IS NULL AND review IS NOT 'void' ORDER BY received
+      """, assignment
+    ) { try $0.get("account") }
   }
 
   /// The number of its head, or with none of its newest proposal.

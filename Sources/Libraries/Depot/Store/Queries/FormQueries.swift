@@ -2,7 +2,20 @@ import SatchelCore
 import SatchelStorage
 
 extension DepotReadTransaction {
-  func catalog() throws -> FormCatalog { FormCatalog(try publishedForms(since: 0)) }
+  func catalog() throws -> FormCatalog {
+    try FormCatalog(publishedForms(since: 0), renames: renames())
+  }
+
+  private func renames() throws -> [String: [QuestionRename]] {
+    Dictionary(
+      uniqueKeysWithValues: try reader.all("SELECT form, list FROM renames") {
+        try ($0.get("form"), [QuestionRename](json: $0.get("list")))
+      })
+  }
+
+  func lastChange(toRenamesOf form: String) throws -> Int? {
+    try reader.first("SELECT changed FROM renames WHERE form = ?", form) { try $0.get("changed") }
+  }
 
   func publishedForms(since position: Int) throws -> [PublishedForm] {
     try reader.all(
@@ -19,7 +32,7 @@ extension DepotReadTransaction {
     let entries = try reader.all("SELECT id, version, hash, retired, source FROM forms") {
       try? form($0)
     }
-    return FormCatalog(entries.compactMap { $0 })
+    return FormCatalog(entries.compactMap { $0 }, renames: try renames())
   }
 
   func forEachFormAndAssignment(_ body: (_ name: String, StoredLine) -> Void) throws {
@@ -60,6 +73,12 @@ extension DepotWriteTransaction {
   func mend(_ form: Form) throws {
     try writer.run(
       "UPDATE forms SET text = ?1 WHERE hash = ?2 AND text IS NOT ?1", form.text, form.hash)
+  }
+
+  func save(_ renames: [QuestionRename], of form: String, changed: Int) throws {
+    try writer.run(
+      "INSERT OR REPLACE INTO renames (form, list, changed) VALUES (?, ?, ?)", form, renames.json,
+      changed)
   }
 
   func save(_ entry: PublishedForm, changed: Int) throws {

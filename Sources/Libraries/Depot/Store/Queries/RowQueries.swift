@@ -10,6 +10,13 @@ extension DepotReadTransaction {
     LoadedForms(catalog, runner: forms) { hash in try turns.take { try self.formFile(hash) } }
   }
 
+  /// Oldest first.
+  func outlines(of form: String, in catalog: FormCatalog, _ detail: FormOutline.Detail) throws
+    -> [FormOutline]
+  {
+    try TableVersions(of: form, in: [loadedForms(catalog, Turns())]).outlines(detail)
+  }
+
   /// - Parameter head: The number of the operation to show.
   func rowSource(of report: DepotReport, head: Int?, withPlan: Bool) throws -> RowSource {
     var lines: [(number: Int, line: StoredLine, isFromPhone: Bool)] = try reader.all(

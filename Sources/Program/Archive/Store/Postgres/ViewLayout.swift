@@ -59,21 +59,15 @@ struct ViewLayout {
         Column(path: ["due"], kind: .date, source: .plan),
       ]
       + planColumns.map { Column(path: ["details", $0], kind: .text, source: .plan) }
-    let tables = TableLayout([outline]).tables
-    var views: [ViewLayout] = []
-    for table in tables {
-      let repeats =
-        table.parent.map { views[$0].repeats + [tables[$0].columns[$1].path.map(\.withoutNul)] }
-        ?? []
+    return TableLayout([outline]).tables.map { table in
+      let repeats = table.repeats.map { $0.map(\.withoutNul) }
       let own = (laterColumns + (repeats.isEmpty ? [] : ["key", "parent_key"])).map {
         Column(path: [$0], kind: .text, source: .own)
       }
-      views.append(
-        ViewLayout(
-          formID: outline.form.id, repeats: repeats,
-          columns: plan + table.columns.flatMap(columns) + own))
+      return ViewLayout(
+        formID: outline.form.id, repeats: repeats,
+        columns: plan + table.columns.flatMap(columns) + own)
     }
-    return views
   }
 
   /// These columns, and then those of its own that they lack, each with a name.

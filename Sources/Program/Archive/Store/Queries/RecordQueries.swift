@@ -19,12 +19,17 @@ extension ArchiveReadTransaction {
   func catalog(of history: History) throws -> FormCatalog {
     let states = try entries(of: history, kind: "form").map { ($0.records[0].hash, $0.isWithdrawn) }
     let isRetired = Dictionary(states) { _, later in later }
+    var renames: [String: [QuestionRename]] = [:]
+    for case .renames(let form, let all)? in try entries(of: history, kind: "renames").map(\.entry)
+    {
+      renames[form] = all
+    }
     return FormCatalog(
       try publishedForms(atDepot: history.depot).compactMap { entry in
         isRetired[entry.form.hash].map {
           PublishedForm(form: entry.form, isRetired: $0, source: entry.source)
         }
-      })
+      }, renames: renames)
   }
 
   /// Of all its histories. One that is damaged counts as missing, and a check names it.

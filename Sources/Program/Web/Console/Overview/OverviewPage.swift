@@ -17,7 +17,8 @@ struct OverviewPage: ConsolePart {
       <div data-fresh="index">\(screen.indexNotice(office))</div><div class="panels">
       <section data-fresh="needs">\(try firstSteps(status, office) ?? needs(status, office, people))</section>
       <section data-fresh="sticks">\(try ImportPanel(screen: screen).importPanel())</section></div>\(console.job.panel(on: "./"))
-      <section data-fresh="progress">\(try ProgressPanel(screen: screen).progress(office, people))</section>
+      <section data-fresh="progress">\(try ProgressPanel(screen: screen).progress(office, people))
+      \(if: status.reports > 0, #"<p><a class="button" href="week">\#(tr("The week’s report"))</a></p>"#)</section>
       """)
   }
 

@@ -51,7 +51,7 @@ struct ProgressPanel: ConsolePart {
     func figure(_ count: Int, _ words: String, _ state: PlanFilter.State?) -> HTML {
       #"<a href="\#(link("plan", ["form": form, "state": state?.rawValue]))"><b>\#(count.grouped)</b> \#(words)</a>"#
     }
-    let share = 100 * sum(\.done) / max(1, sum(\.planned))
+    let share = sum(\.done).percent(of: sum(\.planned))
     return """
       <div class="figures">\(figure(sum(\.planned), tr("planned"), nil))\(figure(sum(\.done), tr("done (\(share)%)"), .done))\
       \(figure(sum(\.overdue), tr("overdue"), .overdue))</div>

@@ -12,13 +12,17 @@ struct AnswerGrid {
   let columns: [AnswerTable.Column]
   /// The first of them that is in view.
   let first: Int
+  /// How many reports of the list come before these.
+  let start: Int
 
-  var order: AnswerTable.Order {
+  var order: AnswerTable.Order { Self.order(of: query) }
+
+  static func order(of query: ListQuery) -> AnswerTable.Order {
     let keys: [String: AnswerTable.Order.Key] = [
       "received": .received, "person": .person, "assignment": .assignment, "review": .review,
     ]
     guard let name = query["sort"] else { return .newestFirst }
-    let key = keys[name] ?? .answer(String(name.trimmingPrefix(Self.answerPrefix)))
+    let key = keys[name] ?? .answer(String(name.trimmingPrefix(answerPrefix)))
     return AnswerTable.Order(key, isDescending: query["down"] != nil)
   }
 
@@ -36,9 +40,9 @@ struct AnswerGrid {
     let tickAll: HTML =
       #"<th><input type="checkbox" data-tick-all aria-label="\#(tr("Tick all on this page"))"></th>"#
     return """
-      <div class="scroll" tabindex="0" role="region" aria-label="\(tr("Answers"))"><table class="grid"><thead><tr>\(if: isMarkable, tickAll)\
+      <div class="scroll" tabindex="0" role="region" aria-label="\(tr("Answers"))"><table class="grid\(if: isMarkable, " markable")"><thead><tr>\(if: isMarkable, tickAll)\
       \(own.map(heading))\(if: hasPhotos, "<th>\(tr("Photos"))</th>")\(answers.map(heading))</tr></thead>
-      <tbody>\(rows.map { line(for: $0, isMarkable: isMarkable, hasPhotos: hasPhotos) })</tbody></table></div>\(otherColumns)
+      <tbody>\(zip(start..., rows).map { line(for: $1, at: $0, isMarkable: isMarkable, hasPhotos: hasPhotos) })</tbody></table></div>\(otherColumns)
       """
   }
 
@@ -56,8 +60,10 @@ struct AnswerGrid {
       #"<th \#(if: isSorted, state)><a href="\#(address)" title="\#(title)"><bdi>\#(title.abridged(to: 60))</bdi></a></th>"#
   }
 
-  private func line(for row: AnswerTable.Row, isMarkable: Bool, hasPhotos: Bool) -> HTML {
-    let address = link("report", ["id": row.id])
+  private func line(for row: AnswerTable.Row, at position: Int, isMarkable: Bool, hasPhotos: Bool)
+    -> HTML
+  {
+    let address = query.link("report", ["id": row.id, "at": position])
     let title = Self.title(of: row)
     let tick: HTML =
       #"<td><input type="checkbox" name="report" value="\#(row.id):\#(row.revision ?? 0)" aria-label="\#(tr("Tick \(title)"))"></td>"#
@@ -70,8 +76,12 @@ struct AnswerGrid {
       <td class="thumb">\(if: row.photoCount > 0, #"<a href="\#(address)" aria-label="\#(row.photoCount.counted("photo"))">\#(picture ?? "")\#(row.photoCount)</a>"#)
       \(if: row.missingPhotoCount > 0, missing)</td>
       """
-    let answers = shown.map {
-      #"<td dir="auto">\#(row.answer(to: $0.field).abridged(to: 80))</td>"# as HTML
+    let answers = shown.map { column -> HTML in
+      let text = row.answer(in: column).abridged(to: 80)
+      guard isMarkable, column.table.isEmpty, column.isAsked, column.kind.canBeTyped else {
+        return #"<td dir="auto">\#(text)</td>"#
+      }
+      return #"<td dir="auto">\#(CorrectionPage.opener(text, for: column.field, of: row.id))</td>"#
     }
     return """
       <tr>\(if: isMarkable, tick)<th scope="row"><a href="\(address)"><bdi>\(title)</bdi></a></th>

@@ -22,12 +22,35 @@ struct DecisionsPage: ConsolePart {
       ]
     }
     return try screen.show(
-      tr("Decide"), "\(Parts.warnings(damage))",
+      tr("Decide"), "\(Parts.warnings(damage))\(try groups(of: proposals, people))",
       Parts.table(
         [tr("Report"), tr("From"), tr("Why"), tr("Since"), ""], rows,
         whenEmpty: tr("No report waits for a decision.")),
       page.links, DoubtedErasuresPanel(screen: screen).panel(),
       DevicesPage(screen: screen).waitingDevices(people))
+  }
+
+  /// New reports that wait for the same reason, and from the same person, can be accepted together.
+  private func groups(of proposals: [OpenProposal], _ people: People) throws -> [HTML] {
+    let fresh = try depot.decisions.firstVersions(among: proposals)
+    let groups = Dictionary(grouping: fresh) { "\($0.account) \(Parts.reason($0.code))" }.filter {
+      $0.value.count > 1
+    }
+    return groups.sorted(on: \.key).prefix(Parts.pageSize).map { _, all in
+      let group = all.prefix(Limit.reportsInRequest.maximum)
+      return """
+        <details class="together"><summary>\(tr("\(group.count, "new report") from \(people[all[0].account]), for one reason: \(Parts.reason(all[0].code))"))</summary>
+        <form method="post" action="accept">\(Parts.hidden(group.map { ("operation", "\($0.id)") }))\(screen.signature(needingReason: true))
+        <div class="buttons"><button class="primary">\(tr("Accept them all"))</button></div></form></details>
+        """
+    }
+  }
+
+  func acceptTogether() throws -> Response {
+    let ids = try request.all("operation").map(depot.decisions.operationID)
+    let warnings = try depot.decisions.accept(
+      ids, by: screen.signer(), reason: request.require("reason"))
+    return screen.go(to: "review", saying: tr("Accepted \(ids.count, "report")."), warnings)
   }
 
   func proposals(of detail: DepotReportDetail, in wording: AnswerWording) -> [HTML] {

@@ -14,6 +14,9 @@ struct DownloadsPage: ConsolePart {
 
   func downloads() throws -> Response {
     let query = ListQuery(request)
+    let chosen = try chosenReports(query)
+    // Whatever is downloaded from this page has the same sample.
+    let only = Parts.hidden((chosen ?? []).map { ("only", "\($0)") })
     let forms = try depot.forms.catalog()
     let form = try query["form"].map(forms.id)
     let newest = try (form.map { [$0] } ?? forms.options.map(\.value)).compactMap { id in
@@ -42,9 +45,11 @@ struct DownloadsPage: ConsolePart {
     return try screen.show(
       tr("Download"),
       """
-      <p>\(try scope(of: query, forms)) <a href="\(query.link("reports"))">\(tr("Change that"))</a></p>
+      <p>\(try chosen.map { tr("Only the \($0.count, "chosen report").") } ?? scope(of: query, forms)) <a href="\(query.link("reports"))">\(tr("Change that"))</a></p>
+      <form class="row" action="downloads">\(Parts.hidden(query.fields))\
+      \(Parts.input(tr("Only a random sample of"), name: "sample", value: request["sample"], type: "number", isRequired: true))<button>\(tr("Draw it"))</button></form>
       \(if: waitingCount > 0, #"<p>\#(waiting) <a href="review">\#(tr("Decide"))</a></p>"#)
-      <div class="panels"><section><h2>\(tr("A table"))</h2><form method="post" action="\(query.link("table"))">
+      <div class="panels"><section><h2>\(tr("A table"))</h2><form method="post" action="\(query.link("table"))">\(only)
       <div class="row">\(formField)\(Parts.select(tr("As"), name: "format", options: formats))\(Parts.select(tr("Choices"), name: "labels", options: wordings))\(if: places.count > 1, placeField)</div>
       \(Parts.tick(tr("With the photos, in one zip file"), name: "photos", isOn: true))
       \(Parts.tick(tr("A column of 0 and 1 for each choice"), name: "choices"))\(Parts.tick(tr("With CSV, a file for each repeat"), name: "repeats"))
@@ -52,13 +57,33 @@ struct DownloadsPage: ConsolePart {
       <div class="buttons"><button class="primary">\(tr("Download the table"))</button></div></form></section>
       <section><h2>\(tr("An evidence package"))</h2><p>\(EvidenceClaim.proves) \(EvidenceClaim.doesNotProve)</p>
       <p><a href="sheet">\(tr("Hand over the fingerprint sheet by another way than the package."))</a></p>
-      <form method="post" action="\(query.link("evidence"))">\(Parts.tick(tr("With the whole ledger, to show that nothing is left out"), name: "whole"))
+      <form method="post" action="\(query.link("evidence"))">\(only)\(Parts.tick(tr("With the whole ledger, to show that nothing is left out"), name: "whole"))
       <div class="buttons"><button>\(tr("Download the package"))</button></div></form></section></div>
       """)
   }
 
+  /// Those that were ticked, or a sample. Nil for all that fit.
+  private func chosenReports(_ query: ListQuery) throws -> [ReportID]? {
+    if let count = try request.number("sample") {
+      try Limit.sampledReports.check(count)
+      return try depot.office().sample(max(1, count), of: query.reportFilter())
+    }
+    guard request.method == "POST", request["all"] == nil else { return nil }
+    return try MarksPanel(screen: screen).tickedReports().map(\.id)
+  }
+
   private func scope(of query: ListQuery, _ forms: FormCatalog) throws -> String {
     let people = try People(at: depot)
+    let answers = try query.reportFilter().answers
+    let columns =
+      answers.isEmpty
+      ? []
+      : try query["form"].map {
+        try screen.office().columns(of: forms.id(matching: $0), in: screen.language)
+      }
+    let conditions = answers.map {
+      tr("where \(ListQuery.sentence(for: $0, among: columns ?? []))")
+    }
     let parts =
       [
         query["form"].map { tr("on \(forms.title(of: $0))") },
@@ -73,7 +98,7 @@ struct DownloadsPage: ConsolePart {
         query["text"].map { tr("with the words “\($0)”") },
         query["flagged"].map { _ in tr("that are flagged") },
         query["missing"].map { _ in tr("with photos missing") },
-      ].compactMap { $0 } + query.planValues.map { tr("where \($0) is \($1)") }
+      ].compactMap { $0 } + query.planValues.map { tr("where \($0) is \($1)") } + conditions
     return parts.isEmpty ? tr("All reports.") : tr("All reports \(parts.joined(separator: ", ")).")
   }
 
@@ -136,7 +161,9 @@ struct DownloadsPage: ConsolePart {
         .wrongState, tr("Reports that are not accepted are in no table."),
         hint: tr("Decide on them first. Each has an evidence package on its own page."))
     }
-    return try depot.narrowed(filter)
+    let narrowed = try depot.narrowed(filter)
+    return request["only"] == nil
+      ? narrowed : narrowed.limited(to: request.all("only").compactMap { ReportID($0) })
   }
 
   /// The file is made in the store's scratch folder, and has no name there by the time it is sent.

@@ -7,7 +7,7 @@ struct MarksPanel: ConsolePart {
   let screen: ConsoleScreen
 
   /// - Parameter current: A state that needs no button.
-  func stateButtons(without current: ReviewState? = nil) -> HTML {
+  func stateButtons(without current: ReviewState? = nil, beside other: HTML = "") -> HTML {
     let titles: [(ReviewState, String)] = [
       (.approved, tr("Approve")), (.returned, tr("Send back")), (.void, tr("Make void")),
       (.received, tr("Set to received")),
@@ -19,14 +19,17 @@ struct MarksPanel: ConsolePart {
       <button name="mark" value="\(state.rawValue)" \(if: state == .approved, #"class="primary""#) \(if: state == .returned, "data-needs-reason")>\(title)</button>
       """
     }
-    return #"\#(screen.signature(needingReason: false))<div class="buttons">\#(buttons)</div>"#
+    return
+      #"\#(screen.signature(needingReason: false))<div class="buttons">\#(buttons)\#(other)</div>"#
   }
 
   /// - Parameter total: How many fit the filter, if that is known for certain.
-  func markButtons(forAll total: Int?) -> HTML {
+  func markButtons(forAll total: Int?, in query: ListQuery) -> HTML {
     let all = total.map { Parts.tick(tr("All \($0.grouped) that fit, on every page"), name: "all") }
+    let download: HTML =
+      #"<button formaction="\#(query.link("downloads"))" formnovalidate>\#(tr("Download these"))</button>"#
     return """
-      <fieldset class="actions"><legend data-ticked>\(tr("Mark the ticked reports"))</legend>\(all ?? "")\(stateButtons())</fieldset>
+      <fieldset class="actions bulk"><legend data-ticked>\(tr("Mark the ticked reports"))</legend>\(all ?? "")\(stateButtons(beside: download))</fieldset>
       """
   }
 
@@ -53,7 +56,9 @@ struct MarksPanel: ConsolePart {
       result.unchanged == 0
       ? done : "\(done) \(tr("\(result.unchanged, "report") had that mark already."))"
     // A report's own page gives its warnings by itself.
-    if let id = request["id"] { return screen.go(to: link("report", ["id": id]), saying: words) }
+    if let id = request["id"] {
+      return screen.go(to: query.link("report", ["id": id, "at": request["at"]]), saying: words)
+    }
     let staysOnPage = query["review"] == nil && state != .void
     return screen.go(
       to: query.link("reports", ["start": staysOnPage ? request["start"] : nil]), saying: words,
@@ -61,7 +66,7 @@ struct MarksPanel: ConsolePart {
   }
 
   /// Each is its ID and the revision that was shown.
-  private func tickedReports() throws -> [Reviews.Seen] {
+  func tickedReports() throws -> [Reviews.Seen] {
     let reports = try request.all("report").map { text -> Reviews.Seen in
       let parts = text.split(separator: ":")
       guard parts.count == 2, let id = ReportID(String(parts[0])), let revision = Int(parts[1])

@@ -27,29 +27,37 @@ struct ReportListPage: ConsolePart {
     let filter = try query.reportFilter()
     let total = count(query["review"], of: form, in: tallies)
     let start = try request.number("start") ?? 0
+    let columns = try office.columns(of: form, in: screen.language)
     let table = AnswerGrid(
-      query: query, columns: try office.columns(of: form),
-      first: try request.number("column") ?? 0)
+      query: query, columns: query.shown(among: columns), first: try request.number("column") ?? 0,
+      start: start)
     let rows = try office.rows(filter, order: table.order, skipping: start, limit: Parts.pageSize)
     let fields = query.reportFields(
-      people: try People(at: depot), columns: try office.planColumns(),
+      people: try People(at: depot), columns: try office.planColumns(), questions: columns,
       clearing: link("reports", ["form": form]))
     let isMarkable = !rows.isEmpty && !filter.onlyUnaccepted
     let marks = MarksPanel(screen: screen).markButtons(
-      forAll: office.unindexedCount == 0 ? total : nil)
+      forAll: office.unindexedCount == 0 ? total : nil, in: query)
     let range =
       tr("\((start + 1).grouped) to \((start + rows.count).grouped) of \(total, "report")")
+    let counted =
+      try query["count"].map { try office.summaries(of: [columns.column(named: $0)], filter) } ?? []
+    let links = [
+      ("summary", tr("Summary")), ("map", tr("On the map")), ("downloads", tr("Download")),
+      ("corrections", tr("Correct from a table")),
+    ]
     return try screen.show(
       tr("Reports"),
       """
-      \(screen.indexNotice(office))\(formTabs(forms, tallies, query))
-      <form class="filters" action="reports">\(chosenForm)\(query.hidden("review", "sort", "down", "count"))\(fields)</form>
-      <div class="toolbar">\(reviewTabs(of: form, tallies, query))<div class="buttons">
-      <a class="button" href="\(query.link("map"))">\(tr("On the map"))</a><a class="button" href="\(query.link("downloads"))">\(tr("Download"))</a></div></div>
+      \(screen.indexNotice(office))<div class="toolbar tools">\(formTabs(forms, tallies, query))<div class="buttons">\(query.columnChooser(columns))
+      \(links.map { #"<a class="button" href="\#(query.link($0))">\#($1)</a>"# as HTML })</div></div>
+      <form class="filters" action="reports">\(chosenForm)\(query.hidden("review", "sort", "down", "count", "show"))\(fields)</form>
+      <div class="toolbar">\(reviewTabs(of: form, tallies, query))\(try query.conditions(among: columns, on: "reports"))</div>
+      \(counted.map { SummaryCard(summary: $0, query: query).html })
       <form method="post" action="\(query.link("mark", ["seen": office.position, "start": start]))" data-ticks>\(Parts.noDefaultButton)
+      \(if: isMarkable, marks)
       \(rows.isEmpty ? #"<p class="empty">\#(tr("No reports fit."))</p>"# : table.html(rows, isMarkable: isMarkable))
-      <div class="toolbar"><p>\(if: !rows.isEmpty, "\(range)")</p>\(Parts.pager(request, start: start, hasMore: start + rows.count < total))</div>
-      \(if: isMarkable, marks)</form>\(try answerCounts(office, filter, table.columns, query, total: total))
+      <div class="toolbar"><p>\(if: !rows.isEmpty, "\(range)")</p>\(Parts.pager(request, start: start, hasMore: start + rows.count < total))</div></form>
       """)
   }
 
@@ -77,7 +85,11 @@ struct ReportListPage: ConsolePart {
       Parts.tab(
         title, count: count(query["review"], of: id, in: tallies),
         at: query.link(
-          "reports", ["form": id, "sort": nil, "down": nil, "count": nil, "column": nil]),
+          "reports",
+          [
+            "form": id, "sort": nil, "down": nil, "count": nil, "column": nil, "show": nil,
+            "answer": nil,
+          ]),
         isCurrent: id == query["form"])
     }
     return #"<div class="tabs">\#(tabs)</div>"#
@@ -99,31 +111,4 @@ struct ReportListPage: ConsolePart {
     return #"<div class="tabs pills">\#(tabs)</div>"#
   }
 
-  private func answerCounts(
-    _ office: Office, _ filter: ReportFilter, _ columns: [AnswerTable.Column], _ query: ListQuery,
-    total: Int
-  ) throws -> HTML {
-    guard total > 0 else { return "" }
-    let mostShown = 30
-    let counts =
-      try query["count"].map { try office.counts(ofAnswersTo: $0, filter, limit: mostShown + 1) }
-      ?? []
-    let rows = counts.prefix(mostShown).map { text, count -> HTML in
-      """
-      <tr><th scope="row"><bdi>\(text)</bdi></th><td>\(count.grouped)</td><td>\(100 * count / total)%</td>
-      <td class="bar">\(Chart.bar(count, of: counts[0].count))</td></tr>
-      """
-    }
-    let chart: HTML = """
-      <table class="chart"><thead><tr><th>\(tr("Answer"))</th><th>\(tr("Reports"))</th><th>\(tr("Share"))</th><th class="bar"></th></tr></thead><tbody>\(rows)</tbody></table>
-      \(if: counts.count > mostShown, "<p>\(tr("These are the \(mostShown) most common answers."))</p>")
-      """
-    let options =
-      [("", tr("Choose a question"))] + columns.map { ($0.field, $0.label.abridged(to: 100)) }
-    return """
-      <h2 id="counts">\(tr("Counts"))</h2><form class="row" action="reports#counts" data-submit>\(Parts.hidden(query.fields.filter { $0.name != "count" }))
-      \(Parts.select(tr("Count the answers to"), name: "count", options: options, chosen: query["count"]))</form>
-      \(rows.isEmpty ? "\(if: query["count"] != nil, "<p>\(tr("None of these reports answers it."))</p>")" : chart)
-      """
-  }
 }

@@ -17,30 +17,72 @@ struct ReportPage: ConsolePart {
     let flags = detail.flags.map {
       "<li><bdi>\(wording.sentence(for: $0).reason)</bdi></li>" as HTML
     }
-    let figures = detail.photos.map { held in
-      Parts.figure(
-        held.photo, at: link("photo", ["id": report.id, "hash": held.photo.sha256]),
-        isHere: held.isHeld,
-        slot: held.photo.field.map(wording.label(of:)))
-    }
-    let answers = detail.answers.map {
-      "<h2>\(tr("Answers"))</h2>\(Parts.answers($0.leftBehind.json.adding($0.payload), in: wording))"
-        as HTML
-    }
+    let (answers, figures) = answersAndPhotos(of: detail, in: wording)
     let history = History(
       items: detail.history, forms: forms, rules: detail.rules, reviews: detail.reviews)
     return try screen.show(
       report.name ?? detail.assignment?.title ?? report.assignmentID
         ?? forms.title(of: report.formID),
       """
-      \(try facts(of: report, forms))\(Parts.warnings(detail.warnings))\(duplicates(of: detail))\(DecisionsPage(screen: screen).proposals(of: detail, in: wording))
+      <div class="toolbar">\(try facts(of: report, forms))\(try neighbours(of: report.id))</div>\(Parts.warnings(detail.warnings))\(duplicates(of: detail))\(DecisionsPage(screen: screen).proposals(of: detail, in: wording))
       \(if: !flags.isEmpty, #"<div class="notice warn"><strong>\#(tr("Flagged by the form's rules"))</strong><ul>\#(flags)</ul></div>"#)
-      <div class="columns"><div>\(answers ?? "")\(if: !figures.isEmpty, #"<h2>\#(tr("Photos"))</h2><div class="photos">\#(figures)</div>"#)</div>
+      <div class="columns"><div>\(answers)\(if: !figures.isEmpty, #"<h2>\#(tr("Photos"))</h2><div class="photos">\#(figures)</div>"#)</div>
       <div>\(reviewPanel(for: detail))\(try detail.assignment.map { try planPanel(for: $0, beside: report.id) } ?? "")\(MovePanel(screen: screen).mover(of: report))\(history.html)</div></div>
       <div class="aside">\(Parts.button(tr("Download its evidence package"), posting: link("evidence", ["id": report.id])))
       <a class="button" href="\(link("erase", ["id": report.id]))">\(tr("Erase…"))</a>
       <small>\(tr("ID")) <code>\(report.id)</code></small></div>
       """)
+  }
+
+  /// A photo stands beside its question. Those that have none are left over.
+  private func answersAndPhotos(of detail: DepotReportDetail, in wording: AnswerWording) -> (
+    HTML, [HTML]
+  ) {
+    let id = detail.report.id
+    func figure(_ held: HeldPhoto, slot: String? = nil) -> HTML {
+      Parts.figure(
+        held.photo, at: link("photo", ["id": id, "hash": held.photo.sha256]), isHere: held.isHeld,
+        slot: slot)
+    }
+    let payload = detail.answers.map { $0.leftBehind.json.adding($0.payload) }
+    let names = Set(
+      (payload.map { wording.lines(of: $0) } ?? []).filter(\.isAsked).map {
+        $0.place.joined(separator: ".")
+      })
+    let byField = Dictionary(grouping: detail.photos) { $0.photo.field ?? "" }
+    let others = detail.photos.filter { !names.contains($0.photo.field ?? "") }.map {
+      figure($0, slot: $0.photo.field.map(wording.label(of:)))
+    }
+    guard let payload else { return ("", others) }
+
+    let answers = Parts.answers(payload, in: wording) { line in
+      guard line.isAsked else { return "\(line.text)" }
+      let name = line.place.joined(separator: ".")
+      return byField[name].map { #"<div class="photos">\#($0.map { figure($0) })</div>"# }
+        ?? CorrectionPage.opener(line.text, for: name, of: id)
+    }
+    return ("<h2>\(tr("Answers"))</h2>\(answers)", others)
+  }
+
+  /// The reports before and after it, in the list that it was opened from.
+  private func neighbours(of id: ReportID) throws -> HTML {
+    guard let position = try request.number("at") else { return "" }
+    let query = ListQuery(request)
+    let first = max(0, position - 1)
+    let rows = try screen.office().rows(
+      query.reportFilter(), order: AnswerGrid.order(of: query), skipping: first, limit: 3)
+    let places = zip(first..., rows).filter { $1.id != id }
+    func button(_ title: String, to place: (Int, AnswerTable.Row)?) -> HTML {
+      place.map {
+        #"<a class="button" href="\#(query.link("report", ["id": $1.id, "at": $0]))">\#(title)</a>"#
+      } ?? ""
+    }
+    // A mark or a correction may have taken it out of the list, and the next has then moved up.
+    let list = query.link("reports", ["start": position - position % Parts.pageSize])
+    return """
+      <div class="buttons">\(button(tr("Previous"), to: places.first { $0.0 < position }))<a class="button" href="\(list)">\(tr("To the list"))</a>\
+      \(button(tr("Next"), to: places.first { $0.0 >= position }))</div>
+      """
   }
 
   private func facts(of report: DepotReport, _ forms: FormCatalog) throws -> HTML {
@@ -68,7 +110,7 @@ struct ReportPage: ConsolePart {
     let current = detail.reviews.current(onRevision: revision)
     return """
       <section class="actions"><h2>\(tr("Review"))</h2><p><bdi class="text">\(current?.sentence ?? tr("Nobody has reviewed this revision."))</bdi></p>
-      <form method="post" action="\(link("mark", ["id": report.id, "report": "\(report.id):\(revision)"]))">\(Parts.noDefaultButton)
+      <form method="post" action="\(ListQuery(request).link("mark", ["id": report.id, "at": request["at"], "report": "\(report.id):\(revision)"]))">\(Parts.noDefaultButton)
       \(MarksPanel(screen: screen).stateButtons(without: report.review))</form>\(edit)</section>
       """
   }

@@ -8,18 +8,21 @@ struct FormsPage: ConsolePart {
   let screen: ConsoleScreen
 
   func forms() throws -> Response {
-    let rows = try depot.forms.catalog().entries.map { entry -> [HTML] in
+    let catalog = try depot.forms.catalog()
+    let rows = catalog.entries.map { entry -> [HTML] in
       let form = entry.form
       let ownVersion = entry.source.map {
         ["", "\(form.version)"].contains($0.version) ? "" : tr(" (\($0.version) in ODK)")
       }
+      let changes: HTML =
+        #"<a href="\#(link("questions", ["form": form.id]))">\#(tr("What changed"))</a>"#
       let retire = Parts.button(
         tr("Retire"), posting: link("retire", ["form": form.id, "version": form.version]),
         confirming: tr("Retire version \(form.version) of \(form.title)? It cannot be undone."))
       return [
         #"<a href="\#(link("reports", ["form": form.id]))"><bdi>\#(form.title)</bdi></a>"#,
         "<bdi>\(form.id)</bdi>",
-        "\(form.version)\(ownVersion ?? "")",
+        "\(form.version)\(ownVersion ?? "") \(if: catalog.versions(of: form.id).first?.form !== form, changes)",
         entry.isRetired
           ? Parts.badge(tr("Retired"), kind: "void") : Parts.badge(tr("In use"), kind: "good"),
         entry.isRetired ? "" : retire,
@@ -74,10 +77,13 @@ struct FormsPage: ConsolePart {
     file.allowsMissingMedia = request.filled("missing") != nil
 
     let prepared = try file.prepare(depot.environment)
-    let added = try prepared.publish(in: depot.forms, isDryRun: isDryRun)
+    let added = try prepared.publish(
+      in: depot.forms, renaming: isDryRun ? [] : QuestionsPage(screen: screen).tickedRenames(),
+      isDryRun: isDryRun)
     guard isDryRun else {
       screen.say(
-        tr("\(added.form.title) is published. Devices get it with their next receipt or invite."))
+        tr("\(added.form.title) is published. Devices get it with their next receipt or invite."),
+        added.changes.warnings)
       return Uploader.result()
     }
     let trial = try Trial(prepared, console.environment)
@@ -91,7 +97,7 @@ struct FormsPage: ConsolePart {
     return Uploader.preview(
       """
       \(Parts.notice(headline, tr("It asks: \(questions.map(\.title).joined(separator: ", ").abridged(to: 600))")))\
-      \(Parts.warnings(added.warnings))<a class="button" target="_blank" href="\(link("try-report", ["id": trial.id]))">\(tr("Try it first"))</a>
+      \(Parts.warnings(added.warnings.filter { !added.changes.warnings.contains($0) }))\(QuestionsPage.describe(added.changes))<a class="button" target="_blank" href="\(link("try-report", ["id": trial.id]))">\(tr("Try it first"))</a>
       """)
   }
 }

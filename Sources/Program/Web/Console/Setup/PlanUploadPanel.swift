@@ -8,21 +8,10 @@ struct PlanUploadPanel: ConsolePart {
   let screen: ConsoleScreen
 
   var planUploader: HTML {
-    let order = Parts.select(
-      tr("Dates like 03/04/2027"), name: "order",
-      options: [
-        ("", tr("Tell from the column")), ("dmy", tr("Day first")), ("mdy", tr("Month first")),
-      ])
-    let mark = Parts.select(
-      tr("Numbers like 1.200"), name: "mark",
-      options: [
-        ("", tr("Tell from the column")), ("point", tr("A point before the fraction")),
-        ("comma", tr("A comma before the fraction")),
-      ])
     let hidden = Parts.tick(tr("Read hidden columns too"), name: "hidden")
     return """
       <p>\(Parts.sentence(tr("A workbook or CSV file with the columns %1. It may also have %2, and any of your own. You see what it changes first."), Parts.codes("id", "account", "form"), Parts.codes("title", "due", "lat", "lon")))</p>
-      \(Uploader.form(tr("Upload a table of assignments"), posting: "plan-upload", options: "\(order)\(mark)\(Uploader.tableChoices)\(hidden)"))
+      \(Uploader.form(tr("Upload a table of assignments"), posting: "plan-upload", options: "\(Uploader.readingChoices)\(Uploader.tableChoices)\(hidden)"))
       """
   }
 

@@ -22,6 +22,21 @@ enum Uploader {
       ])
   }
 
+  static var readingChoices: HTML {
+    let order = Parts.select(
+      tr("Dates like 03/04/2027"), name: "order",
+      options: [
+        ("", tr("Tell from the column")), ("dmy", tr("Day first")), ("mdy", tr("Month first")),
+      ])
+    let mark = Parts.select(
+      tr("Numbers like 1.200"), name: "mark",
+      options: [
+        ("", tr("Tell from the column")), ("point", tr("A point before the fraction")),
+        ("comma", tr("A comma before the fraction")),
+      ])
+    return "\(order)\(mark)"
+  }
+
   static var tableChoices: HTML { "\(encodingChoice)\(Parts.input(tr("Sheet"), name: "sheet"))" }
 
   /// - Parameter options: What is seldom needed, and so folded away.
