@@ -100,6 +100,31 @@ import Testing
     #expect(summaries.dropFirst().map { $0.all.repeated.map(\.value) } == [["N4"], []])
   }
 
+  @Test func theTableAndItsCorrectionsTakeLabelsInAnyLanguageOfTheForm() throws {
+    let world = try World(publishing: {
+      try $0.xlsform(
+        "type|name|label::English (en)|label::Français (fr)\nselect_one kinds|kind|Kind|Genre",
+        choices:
+          "list_name|name|label::English (en)|label::Français (fr)\nkinds|w|Well|Puits\nkinds|r|River|Rivière"
+      )
+    })
+    let ids = try [world.device.add(#"{"kind": "w"}"#), world.device.add(#"{"kind": "r"}"#)]
+    try world.trip()
+    let office = try world.depot.office()
+    let column = try office.columns(of: "pump", in: "fr")[0]
+    #expect(column.label == "Genre")
+    #expect(
+      try office.rows(ReportFilter(), limit: 9).map { $0.answer(in: column) }.sorted() == [
+        "Puits", "Rivière",
+      ])
+
+    try world.scratch.satchel("depot export --form pump --out t.xlsx --labels fr")
+    try world.scratch.change("t.xlsx", [("Reports", "\(ids[0])", "kind", "rivière")])
+    #expect(
+      try world.scratch.satchel("depot correct t.xlsx --form pump --reason Seen")["corrected"] == 1)
+    #expect(try world.depot.payload(ids[0])?["kind"] == "r")
+  }
+
   @Test func progressCreditsWhoDidTheWork() throws {
     let world = try World()
     try world.assign("W-1")

@@ -125,6 +125,33 @@ import Testing
     #expect(try world.depot.reports.all().allSatisfy { $0.revision == 1 })
   }
 
+  @Test(.rule("C7")) func anotherAnswerToTheQuestionAssignmentMovesTheReport() throws {
+    let world = try World.forPhones()
+    for id in ["A-1", "A-2"] { try world.assign(id) }
+    try world.trip()
+    let id = try world.device.take(Filled("1", "<assignment>A-1</assignment>")).record.reportID
+    try world.trip()
+    try world.scratch.file("t.csv", "reportId,revision,assignment\n\(id),1,A-2\n")
+    try world.scratch.satchel("depot correct t.csv --form pump --reason Mistaken")
+    #expect(try world.depot.reports.all().map(\.assignmentID) == ["A-2"])
+  }
+
+  @Test func aFormInJSONIsCorrectedInItsEntriesToo() throws {
+    let world = try World(
+      form: """
+        {"id": "pump", "version": 1, "schema": {"type": "object", "properties": {"open": {"type": "boolean"},
+         "taps": {"type": "array", "items": {"type": "object", "properties": {"flow": {"type": "number"}}}}}}}
+        """)
+    let id = try world.device.add(#"{"open": true, "taps": [{"flow": 1}, {"flow": 2}]}"#)
+    try world.trip()
+    try world.scratch.satchel("depot export --form pump --out t.xlsx")
+    try world.scratch.change(
+      "t.xlsx", [("Reports", "\(id)", "open", false), ("taps", "/taps[2]", "flow", 7)])
+    try world.scratch.satchel("depot correct t.xlsx --form pump --reason Measured")
+    #expect(
+      try world.depot.payload(id) == json(#"{"open": false, "taps": [{"flow": 1}, {"flow": 7}]}"#))
+  }
+
   @Test func asExcelSavesItOnlyWhatAPersonChangedCounts() throws {
     let rows = try [
       "reportId;revision;Day;note;depth;vilage", "\(id("H1"));1;03/04/2027;;3,141592654;x",

@@ -51,7 +51,11 @@ package final class CacheDatabase {
   }
 
   /// Leaves in its file nothing that was deleted.
-  package func rewrite() throws { try connection.execute("VACUUM") }
+  package func rewrite() throws {
+    // The new copy is as large as the whole, and so must not be made in memory.
+    defer { try? connection.execute("PRAGMA temp_store = MEMORY") }
+    try connection.execute("PRAGMA temp_store = FILE; VACUUM")
+  }
 
   private func transaction<Value>(_ opening: String, _ body: () throws -> Value) throws -> Value {
     do {

@@ -81,11 +81,9 @@ package struct Corrections {
           try amendments.environment.report(
             ProgressEvent(
               tr("Correcting reports"), done: start, of: given.items.count, countsBytes: false))
-          let opened = given.items.dropFirst(start).prefix(Self.reportsAtOnce).compactMap {
+          let opened = try given.items.dropFirst(start).prefix(Self.reportsAtOnce).compactMap {
             row, correction in
-            var found: PreparedCorrection?
-            rows.check(row: row, column: "revision") { found = try open(correction, db) }
-            return found
+            try rows.notingRefusal(row: row, column: "revision") { try open(correction, db) }
           }
           try workInOrder(on: opened) {
             $0.finished()
@@ -93,13 +91,11 @@ package struct Corrections {
             for fault in prepared.faults {
               rows.fault(row: fault.row, column: fault.column, fault.reason)
             }
-            rows.check(
-              row: prepared.correction.cells[0].row, column: prepared.correction.cells[0].column
-            ) {
-              if let done = try sign(prepared, by: person, reason: reason, db) {
-                corrected.append(done)
-              }
+            let first = prepared.correction.cells[0]
+            let done = try rows.notingRefusal(row: first.row, column: first.column) {
+              try sign(prepared, by: person, reason: reason, db)
             }
+            if let done { corrected.append(done) }
           }
         }
         try rows.refuseIfFaulty()
@@ -131,8 +127,16 @@ package struct Corrections {
     _ prepared: PreparedCorrection, by person: String, reason: String, _ db: DepotWriteTransaction
   ) throws -> Corrected? {
     guard let content = prepared.content else { return nil }
-    let amendment = try amendments.sign(
-      content, amending: prepared.open, by: person, reason: reason, warnings: prepared.warnings, db)
+    // Another answer to the question `assignment` moves the report (C7).
+    let isMove =
+      try AssignmentMove(of: prepared.open, to: nil, answers: content.content.payload, db) != nil
+    let edits = prepared.correction.cells.flatMap(\.edits)
+    let amendment =
+      isMove
+      ? try amendments.amend(prepared.open, .edits(edits), by: person, reason: reason, db)
+      : try amendments.sign(
+        content, amending: prepared.open, by: person, reason: reason, warnings: prepared.warnings,
+        db)
     let original = prepared.open.original
     return Corrected(
       id: original.reportID, name: original.name ?? original.assignmentID,
@@ -145,5 +149,23 @@ extension Corrections.Corrected {
   /// A position is one answer, though each of its numbers is a cell.
   package func isTyped(_ change: AnswerChange) -> Bool {
     typed.contains { $0.starts(with: change.path) }
+  }
+}
+
+extension Rows {
+  /// Makes a refusal a fault of that cell. A failure of the store ends the whole job, since its transaction may be gone.
+  fileprivate mutating func notingRefusal<Result>(
+    row: Int, column: String, _ body: () throws -> Result?
+  ) throws -> Result? {
+    let refusals: [ErrorCode] = [
+      .inputInvalid, .notFound, .wrongState, .reportConflict, .reportRejected, .schemaUnsupported,
+      .assignmentChanged,
+    ]
+    do { return try body() } catch let error as SatchelError where refusals.contains(error.code) {
+      fault(
+        row: row, column: column,
+        ([error.message] + error.faults.map(\.description)).joined(separator: " "))
+      return nil
+    }
   }
 }

@@ -72,7 +72,9 @@ final class DepotIntake {
   private func refreshViews(of history: History) throws {
     guard let views = store.database.views else { return }
     let photos = try files.of(depot.id)
+    store.database.noteGrowth()
     try Readings(store: store, photos: photos, environment: environment).catchUp(in: history)
+    store.database.noteGrowth()
     let catalog = try store.read { try $0.catalog(of: history) }
     try views.refresh(
       LoadedForms(catalog, runner: store.forms, photos: photos), atDepot: depot.number)

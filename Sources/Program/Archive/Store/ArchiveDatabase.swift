@@ -10,6 +10,8 @@ protocol ArchiveDatabase {
   func write<Value>(_ body: (any ArchiveSQL) throws -> Value) throws -> Value
   /// Keeps every other process, on any machine, from this depot during `body`.
   func holding<Value>(depot: PartyID, _ body: () throws -> Value) throws -> Value
+  /// Tells the engine that many rows may have come. It is only quicker for that, so this never fails.
+  func noteGrowth()
   /// Clears deleted rows from its files, or fails.
   func scrub() throws
   /// Where they can still be afterwards, in words.

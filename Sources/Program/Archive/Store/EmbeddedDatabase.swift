@@ -45,6 +45,8 @@ struct EmbeddedDatabase: ArchiveDatabase {
     try FileLock(home.folder / "\(depot).lock").holding(home.environment, body)
   }
 
+  func noteGrowth() {}
+
   func scrub() throws { try home.database.rewrite() }
 
   var outOfReach: String { "your backups of this archive" }

@@ -30,6 +30,7 @@ struct ListQuery {
     }
     // A new condition comes from three fields, and is carried on as one.
     if let question = request.filled("question"), let sign = request.filled("is") {
+      if self["form"] == nil { self["form"] = request.filled("questionsOf") }
       let isOnPresence = sign.hasSuffix(Self.presenceMark)
       let value = isOnPresence ? "" : request.filled("value") ?? ""
       fields.append(("answer", "\(question)\(isOnPresence ? sign.dropLast() : sign[...])\(value)"))

@@ -62,6 +62,23 @@ final class PostgresDatabase: ArchiveDatabase {
     return try body()
   }
 
+  /// Until it has statistics of a table, PostgreSQL reads all of it for each page of reports. Only keys are
+  /// sampled, so that no answer gets into them.
+  func noteGrowth() {
+    let keys = [
+      "reports": "history, id, step", "files": "history, hash", "report_files": "depot, report",
+      "readings": "depot, report", "operations": "depot, report, hash",
+    ]
+    for (table, columns) in keys {
+      let doubled = try? connection.count(
+        """
+        SELECT count(*) AS count FROM pg_class WHERE oid = '\(table)'::regclass AND pg_has_role(relowner, 'USAGE')
+          AND pg_relation_size(oid) > 2 * 8192 * (relpages::bigint + 10)
+        """)
+      if doubled == 1 { try? connection.execute("ANALYZE (SKIP_LOCKED) \(table) (\(columns))") }
+    }
+  }
+
   /// Deleting a row leaves its bytes in the table's file, so the tables with content are written anew.
   func scrub() throws {
     try waitForOlderReaders()

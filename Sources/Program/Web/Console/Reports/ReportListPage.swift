@@ -51,7 +51,7 @@ struct ReportListPage: ConsolePart {
       """
       \(screen.indexNotice(office))<div class="toolbar tools">\(formTabs(forms, tallies, query))<div class="buttons">\(query.columnChooser(columns))
       \(links.map { #"<a class="button" href="\#(query.link($0))">\#($1)</a>"# as HTML })</div></div>
-      <form class="filters" action="reports">\(chosenForm)\(query.hidden("review", "sort", "down", "count", "show"))\(fields)</form>
+      <form class="filters" action="reports">\(chosenForm)\(Parts.hidden([("questionsOf", form)]))\(query.hidden("review", "sort", "down", "count", "show"))\(fields)</form>
       <div class="toolbar">\(reviewTabs(of: form, tallies, query))\(try query.conditions(among: columns, on: "reports"))</div>
       \(counted.map { SummaryCard(summary: $0, query: query).html })
       <form method="post" action="\(query.link("mark", ["seen": office.position, "start": start]))" data-ticks>\(Parts.noDefaultButton)
