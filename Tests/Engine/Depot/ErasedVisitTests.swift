@@ -124,6 +124,25 @@ import Testing
     #expect(try holdingSecret(world, world.depot.folder, world.device.folder) == [])
   }
 
+  @Test(.rule("E6")) func whoeverARestoredDepotGaveAnErasedRowToIsToldToo() throws {
+    let world = try World()
+    let south = try world.enrol("south")
+    try world.assign("A", details: #"{"owner": "secret"}"#)
+    try world.trip()
+    let id = try world.device.add(assignment: "A")
+    let copy = try world.snapshot(world.depot.folder)
+    try world.trip()
+    try world.depot.erase(id)
+    try world.trip()
+    world.depot = try world.open(depot: copy)
+    _ = try world.depot.assignments.assign("A", to: "south")
+    try world.trip(south)
+    #expect(try holdingSecret(world, south.folder) != [])
+    for device in try [world.device, world.device, south] { try world.trip(device) }
+    #expect(try holdingSecret(world, world.depot.folder, south.folder) == [])
+    #expect(try south.store.read { try $0.erasureNotices() }.count == 1)
+  }
+
   @Test(.rule("E6")) func aRowThatAnotherReportNeedsGoesOnlyIfAPersonSaysSo() throws {
     let world = try World()
     try world.assign("A", details: #"{"owner": "secret"}"#)

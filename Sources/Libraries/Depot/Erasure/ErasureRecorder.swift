@@ -21,14 +21,30 @@ struct ErasureRecorder {
 
   /// Erases every version of a row of the plan, with a notice for each account that ever had it (E6).
   func erase(row id: String, _ order: Order) throws {
-    guard try !db.isErased(row: id) else { return }
-    for account in Set(try db.versions(ofRow: id).compactMap(\.account)).sorted() {
+    try tell(holders(ofRow: id), ofErasedRow: id, order)
+  }
+
+  /// The accounts that have had a row. Empty once it is erased.
+  private func holders(ofRow id: String) throws -> Set<String> {
+    try db.isErased(row: id) ? [] : Set(db.versions(ofRow: id).compactMap(\.account))
+  }
+
+  private func tell(_ accounts: Set<String>, ofErasedRow id: String, _ order: Order) throws {
+    for account in accounts.sorted() {
       try signAndCarryOut(
         ErasureNotice(
           depotID: depot.id, reportID: ReportID(derivedFrom: Digest(of: Bytes(ledger.salt()))),
           account: account, by: order.by, reason: order.reason, time: ledger.time, assignmentID: id)
       )
     }
+  }
+
+  /// A restored depot may have given a row to others before it hears of its erasure again.
+  private func tellingOtherHolders(of notice: ErasureNotice, _ carryOut: () throws -> Void) throws {
+    guard let row = notice.assignmentID else { return try carryOut() }
+    let others = try holders(ofRow: db.assignmentIDs()[row] ?? row).subtracting([notice.account])
+    try carryOut()
+    try tell(others, ofErasedRow: row, (notice.by, notice.reason))
   }
 
   /// Takes notices that have been brought back, and tells of those that the depot had forgotten (E5).
@@ -50,7 +66,7 @@ struct ErasureRecorder {
       }
       let problem = notice.assignmentID.map { tr("The plan's row \($0) is erased here again.") }
       warnings.append(Warning(.reportErased, problem ?? words(id), remedy: .backUp))
-      try carryOut(notice, signed)
+      try tellingOtherHolders(of: notice) { try carryOut(notice, signed) }
       taken.append(notice)
     }
     try eraseReports(linkedTo: taken)
@@ -66,7 +82,7 @@ struct ErasureRecorder {
       reason: order.reason, time: ledger.time, photos: Set(doubted.photos),
       instances: Set(doubted.instances), submissions: doubted.submissions,
       assignmentID: doubted.assignmentID)
-    try signAndCarryOut(notice)
+    try tellingOtherHolders(of: notice) { try signAndCarryOut(notice) }
     try eraseReports(linkedTo: [notice])
   }
 

@@ -65,14 +65,18 @@ package struct AnswerSummary: Sendable {
     let listed = column.choices.map {
       Count(value: $0, label: $1, count: others.removeValue(forKey: $0)?.count ?? 0)
     }
-    let rest = others.values.sorted {
-      $0.count == $1.count ? $0.value < $1.value : $0.count > $1.count
-    }
+    // Sorting a hundred thousand names that each come once would take longer than all the rest.
+    let (common, single) = (
+      others.values.filter { $0.count > 1 }, others.values.filter { $0.count == 1 }
+    )
+    let rest =
+      common.sorted { ($1.count, $0.value) < ($0.count, $1.value) }
+      + (single.count > 1000 ? single : single.sorted(on: \.value))
     counts = spread == nil ? listed + rest : []
 
     let shared =
       spread?.shared.map { Count(value: $0.plain, label: $0.plain, count: $1) }
-      ?? rest.filter { $0.count > 1 }
+      ?? Array(rest.prefix(common.count))
     let sharing = shared.reduce(0) { $0 + $1.count }
     let mayBeCode = column.choices.isEmpty && [.text, .integer, .unknown].contains(column.kind)
     repeated = mayBeCode && 2 * sharing <= answered ? shared : []

@@ -14,6 +14,7 @@ package struct Office {
   package let position: Int
   private let store: DepotStore
   private let index: CacheDatabase
+  private let memory = IndexReader.Memory()
 
   /// - Parameter time: How long it may spend on indexing reports first. Nil for as long as it takes.
   init(store: DepotStore, in folder: Path, indexingFor time: Duration?, _ environment: Environment)
@@ -109,18 +110,10 @@ package struct Office {
     return columns
   }
 
-  /// How many were filled in during each week, by its Monday.
-  package func weeks(_ filter: ReportFilter) throws -> [(monday: CalendarDay, count: Int)] {
+  /// How many each person has filled in on each day.
+  package func work(_ filter: ReportFilter) throws -> [DaysWork] {
     let filter = try resolved(filter)
-    return try read { try $0.weeks(filter) }
-  }
-
-  /// How many each person has filled in, and how many of those from a day on.
-  package func work(_ filter: ReportFilter, since day: CalendarDay) throws -> [(
-    person: String, count: Int, recent: Int
-  )] {
-    let filter = try resolved(filter)
-    return try read { try $0.work(filter, since: day) }
+    return try read { try $0.work(filter) }
   }
 
   // The plan
@@ -154,7 +147,7 @@ package struct Office {
   }
 
   private func read<Value>(_ body: (IndexReader) throws -> Value) throws -> Value {
-    try index.read { try body(IndexReader(sql: $0)) }
+    try index.read { try body(IndexReader(sql: $0, memory: memory)) }
   }
 
   private func resolved(_ given: ReportFilter) throws -> ReportFilter {

@@ -61,6 +61,24 @@ package struct ProgressRow: Sendable {
   package let overdue: Int
 }
 
+extension [ProgressRow] {
+  /// All of them as one.
+  package var sum: ProgressRow {
+    reduce(ProgressRow(value: "", planned: 0, done: 0, overdue: 0)) {
+      ProgressRow(
+        value: "", planned: $0.planned + $1.planned, done: $0.done + $1.done,
+        overdue: $0.overdue + $1.overdue)
+    }
+  }
+}
+
+/// How many reports one person filled in on one day.
+package struct DaysWork: Sendable {
+  package let person: String
+  package let day: CalendarDay
+  package let count: Int
+}
+
 extension Assignment {
   static let ownColumns = ["account", "form", "title", "due"]
 

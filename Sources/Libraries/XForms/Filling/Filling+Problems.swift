@@ -6,7 +6,10 @@ extension Filling {
     var problems: [Problem] = []
     var files = Set<String?>()
     var overfull = overfull
-    root.walk(into: { !$0.isUntouched || evaluator.isRelevant($0) }) { node in
+    func canHaveProblems(_ node: AnswerNode) -> Bool {
+      !node.isUntouched || evaluator.isRelevant(node)
+    }
+    root.walk(into: canHaveProblems) { node in
       if !node.strays.isEmpty { problems += secondCopies(in: node) }
       if node.position > 0, node.position == Limit.repeatEntries.maximum {
         overfull.append(node.place.dropLast().joined(separator: "."))
@@ -144,7 +147,8 @@ extension Filling {
   /// The answers and photos that a person gave, and that no longer apply.
   func leftOut() -> [String] {
     var names: [String] = []
-    root.walk(into: { !$0.isUntouched }) { node in
+    func isTouched(_ node: AnswerNode) -> Bool { !node.isUntouched }
+    root.walk(into: isTouched) { node in
       if !node.field.isGroup, !evaluator.isRelevant(node), node.mayHaveOwnAnswers {
         names.append(node.name)
       }

@@ -17,15 +17,21 @@ enum AnswerColumns {
 
   /// The same cell can come again, from another block.
   static func groups(of field: String, _ sql: SQLReader) throws -> [Group] {
-    var groups: [Group] = []
-    try sql.forEach(
+    try groups(in: blocks(of: field, sql))
+  }
+
+  static func blocks(of field: String, _ sql: SQLReader) throws -> [Bytes] {
+    try sql.all(
       "SELECT cells FROM columns WHERE question = ? ORDER BY block", CellLines.key(of: field)
-    ) { row in
-      for group in try [[JSONValue]](json: row.get("cells")) {
-        groups.append((AnswerCell(json: group[0]), group.dropFirst().compactMap { $0.number?.int }))
+    ) { try $0.get("cells") }
+  }
+
+  static func groups(in blocks: [Bytes]) throws -> [Group] {
+    try blocks.flatMap { block in
+      try (JSONValue(parsing: block).array ?? []).compactMap(\.array).map { group in
+        (AnswerCell(json: group[0]), group.dropFirst().compactMap { $0.number?.int })
       }
     }
-    return groups
   }
 
   static func write(block: Int, _ sql: SQLWriter) throws {

@@ -47,27 +47,18 @@ extension IndexReader {
       """, arguments: [today.daysSince1970, column] + conditions.arguments, as: Self.progress)
   }
 
-  func weeks(_ filter: ReportFilter) throws -> [(monday: CalendarDay, count: Int)] {
-    let conditions = try conditions(filter)
-    let days: [(Int, Int)] = try sql.all(
-      "SELECT filled_day, count(*) AS count FROM reports WHERE \(conditions.sql) AND filled_day IS NOT NULL GROUP BY 1",
-      arguments: conditions.arguments
-    ) { try ($0.get("filled_day"), $0.get("count")) }
-    let weeks = Dictionary(
-      days.map { (CalendarDay(daysSince1970: $0).monday, $1) }, uniquingKeysWith: +)
-    return weeks.sorted(on: \.key).map { ($0, $1) }
-  }
-
-  func work(_ filter: ReportFilter, since day: CalendarDay) throws -> [(
-    person: String, count: Int, recent: Int
-  )] {
+  func work(_ filter: ReportFilter) throws -> [DaysWork] {
     let conditions = try conditions(filter)
     return try sql.all(
       """
-      SELECT filled_by, count(*) AS count, count(*) FILTER (WHERE filled_day >= ?) AS recent
-      FROM reports WHERE \(conditions.sql) GROUP BY filled_by COLLATE NOCASE ORDER BY count DESC, filled_by
-      """, arguments: [day.daysSince1970] + conditions.arguments
-    ) { try ($0.get("filled_by"), $0.get("count"), $0.get("recent")) }
+      SELECT filled_by, filled_day, count(*) AS count FROM reports
+      WHERE \(conditions.sql) AND filled_day IS NOT NULL GROUP BY filled_day, filled_by
+      """, arguments: conditions.arguments
+    ) {
+      try DaysWork(
+        person: $0.get("filled_by"), day: CalendarDay(daysSince1970: $0.get("filled_day")),
+        count: $0.get("count"))
+    }
   }
 
   private static func progress(_ row: Row) throws -> ProgressRow {

@@ -3,7 +3,14 @@ import SatchelStorage
 
 /// Reads the index's reports, within one of its transactions.
 struct IndexReader {
+  /// What one page has worked out already, and asks for again.
+  final class Memory {
+    /// The reports that meet some conditions on answers, by those and their forms.
+    var found: [[String]: [Int]] = [:]
+  }
+
   let sql: SQLReader
+  var memory = Memory()
 
   func cursor() throws -> String? { try sql.value("cursor") }
   func staleCount(on form: String?) throws -> Int {

@@ -53,10 +53,13 @@ struct OverviewPage: ConsolePart {
   }
 
   private func needs(_ status: DepotStatus, _ office: Office, _ people: People) throws -> HTML {
-    func count(_ state: ReviewState, onlyFlagged: Bool = false) throws -> Int {
-      var filter = ReportFilter()
-      filter.onlyFlagged = onlyFlagged
-      return try office.tallies(filter).filter { $0.review == state }.reduce(0) { $0 + $1.count }
+    var flagged = ReportFilter()
+    flagged.onlyFlagged = true
+    let tallies = try (all: office.tallies(ReportFilter()), flagged: office.tallies(flagged))
+    func count(_ state: ReviewState, onlyFlagged: Bool = false) -> Int {
+      (onlyFlagged ? tallies.flagged : tallies.all).filter { $0.review == state }.reduce(0) {
+        $0 + $1.count
+      }
     }
     func item(
       _ count: Int, _ words: (Int) -> String, at address: String, _ detail: String = ""
@@ -69,7 +72,7 @@ struct OverviewPage: ConsolePart {
     let owed = try depot.overview.accountsOwedNews()
     let quiet = status.quietDevices.map(\.account) + status.neverHeard
     let troubled = status.devices.filter { $0.flags.count > ($0.isQuiet ? 1 : 0) }.map(\.account)
-    let items = try [
+    let items = [
       item(
         status.awaitingDecision,
         { $0.counted("report waits for a decision", plural: "reports wait for a decision") },

@@ -47,14 +47,14 @@ struct ProgressPanel: ConsolePart {
   }
 
   private func totals(of rows: [ProgressRow], form: String?) -> HTML {
-    func sum(_ part: (ProgressRow) -> Int) -> Int { rows.reduce(0) { $0 + part($1) } }
+    let all = rows.sum
     func figure(_ count: Int, _ words: String, _ state: PlanFilter.State?) -> HTML {
       #"<a href="\#(link("plan", ["form": form, "state": state?.rawValue]))"><b>\#(count.grouped)</b> \#(words)</a>"#
     }
-    let share = sum(\.done).percent(of: sum(\.planned))
+    let share = all.done.percent(of: all.planned)
     return """
-      <div class="figures">\(figure(sum(\.planned), tr("planned"), nil))\(figure(sum(\.done), tr("done (\(share)%)"), .done))\
-      \(figure(sum(\.overdue), tr("overdue"), .overdue))</div>
+      <div class="figures">\(figure(all.planned, tr("planned"), nil))\(figure(all.done, tr("done (\(share)%)"), .done))\
+      \(figure(all.overdue, tr("overdue"), .overdue))</div>
       """
   }
 }

@@ -17,6 +17,7 @@ struct WeekPage: ConsolePart {
     let monday = (try request.day("day") ?? office.today).monday
     var upToSunday = filter
     upToSunday.filledUntil = monday.adding(days: 6)
+    let work = try office.work(upToSunday)
     let places = try office.planColumns().filter {
       $0.isDetail && !Assignment.isPosition(column: $0.name)
     }
@@ -34,12 +35,13 @@ struct WeekPage: ConsolePart {
       <button type="button" class="primary" data-print>\(tr("Print"))</button></form>
       <div class="paper week"><h2><bdi>\(depot.name)</bdi>: \(tr("\(monday.readable) to \(monday.adding(days: 6).readable)"))</h2>
       <p><bdi>\(scope.compactMap { $0 }.joined(separator: " · "))</bdi></p>
-      \(weeks(try office.weeks(upToSunday), until: monday))\(try plan(by: place, on: filter.formID, office))\(people(try office.work(upToSunday, since: monday)))</div>
+      \(weeks(of: work, until: monday))\(try plan(by: place, on: filter.formID, office))\(people(in: work, since: monday))</div>
       """)
   }
 
-  private func weeks(_ counts: [(monday: CalendarDay, count: Int)], until last: CalendarDay) -> HTML
-  {
+  private func weeks(of work: [DaysWork], until last: CalendarDay) -> HTML {
+    let byWeek = Dictionary(work.map { ($0.day.monday, $0.count) }, uniquingKeysWith: +)
+    let counts = byWeek.sorted(on: \.key).map { (monday: $0, count: $1) }
     let mondays = (0..<Self.mostWeeks).reversed().map { last.adding(days: -7 * $0) }.filter {
       $0 >= counts.first?.monday ?? last
     }
@@ -55,8 +57,9 @@ struct WeekPage: ConsolePart {
   private func plan(by column: String?, on form: String?, _ office: Office) throws -> HTML {
     var filter = PlanFilter()
     filter.formID = form
-    let parts = try column.map { try office.progress(by: $0, filter) } ?? []
-    guard let whole = try office.progress(by: nil, filter).first else { return "" }
+    let all = try office.progress(by: column, filter)
+    guard !all.isEmpty else { return "" }
+    let parts = column == nil ? [] : all
     let largest = parts.sorted(on: { -$0.planned }).prefix(Self.mostRows)
     func row(_ title: String, _ part: ProgressRow) -> HTML {
       Self.row(title, [part.planned, part.done, part.overdue], Chart.bar(part, of: part.planned))
@@ -70,10 +73,16 @@ struct WeekPage: ConsolePart {
       column.map(ListQuery.title(ofColumn:)) ?? tr("The plan"), tr("Planned"), tr("Done"),
       tr("Overdue"),
     ]
-    return Self.table(headings, rows + [row(title, whole)], legend: Chart.legend)
+    return Self.table(headings, rows + [row(title, all.sum)], legend: Chart.legend)
   }
 
-  private func people(_ work: [(person: String, count: Int, recent: Int)]) -> HTML {
+  private func people(in days: [DaysWork], since monday: CalendarDay) -> HTML {
+    let work = Dictionary(grouping: days, by: \.person.folded).sorted(on: \.key).map { _, own in
+      (
+        person: own[0].person, count: own.reduce(0) { $0 + $1.count },
+        recent: own.filter { $0.day >= monday }.reduce(0) { $0 + $1.count }
+      )
+    }
     let busiest = work.sorted(on: { -$0.recent }).prefix(Self.mostRows)
     let rows = busiest.map {
       Self.row($0.person, [$0.recent, $0.count], Chart.bar($0.recent, of: busiest[0].recent))
