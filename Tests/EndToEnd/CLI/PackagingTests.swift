@@ -53,7 +53,7 @@ import Testing
   @Test(
     arguments: ["bash", "zsh", "fish"],
     [
-      ("de", ["demo", "depot", "device"]), ("depot --store x form r", ["retire"]),
+      ("de", ["demo", "depot", "device"]), ("depot --store x form r", ["rename", "retire"]),
       ("device sync x --re", ["--retries"]),
       ("depot export --format g", ["geojson"]), ("completions z", ["zsh"]),
     ])

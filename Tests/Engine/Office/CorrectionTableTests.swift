@@ -152,6 +152,21 @@ import Testing
       try world.depot.payload(id) == json(#"{"open": false, "taps": [{"flow": 1}, {"flow": 7}]}"#))
   }
 
+  @Test func aColumnIsTheOneThatMigrationsLeadTo() throws {
+    func form(_ version: Int, _ more: String = "") -> String {
+      #"{"id": "pump", "version": \#(version), \#(more) "schema": {"type": "object", "properties": {"a": {"type": "number"}, "b": {"type": "number"}}}}"#
+    }
+    let world = try World(form: form(1))
+    let id = try world.device.add(#"{"a": 1, "b": 2}"#)
+    try world.trip()
+    _ = try world.depot.forms.add(
+      Bytes(form(2, #""migrations": [{"from": 1, "rename": {"a": "b", "b": "a"}}],"#)))
+    try world.scratch.file("t.csv", "reportId,revision,a,b\n\(id),1.0,9,1\n")
+    try world.scratch.satchel("depot correct t.csv --form pump --reason Measured")
+    let shown = try world.depot.reports.show(id).answers?.payload
+    #expect([shown?["a"], shown?["b"]] == [9, 1])
+  }
+
   @Test func asExcelSavesItOnlyWhatAPersonChangedCounts() throws {
     let rows = try [
       "reportId;revision;Day;note;depth;vilage", "\(id("H1"));1;03/04/2027;;3,141592654;x",

@@ -113,14 +113,29 @@ package struct Corrections {
   private func open(_ correction: Correction, _ db: DepotReadTransaction) throws
     -> PreparedCorrection
   {
-    let open = try amendments.open(
+    var open = try amendments.open(
       correction.report, for: .edits(correction.cells.flatMap(\.edits)), db)
+    if try isMisnamed(correction, on: open, db.catalog()) {
+      open = try OpenReport(correction.report, migrating: true, db, amendments.environment)
+    }
     guard open.revision == correction.revision else {
       throw SatchelError.changedSinceShown(correction.report, head: open.revision)
     }
     // Nobody can be asked about each of a thousand reports.
     if let loss = open.answers.warnings.first { throw SatchelError.invalid(loss.message) }
     return PreparedCorrection(correction: correction, open: open)
+  }
+
+  /// Whether a migration would carry one of the new answers to another column than the one that it was typed in.
+  private func isMisnamed(_ correction: Correction, on open: OpenReport, _ catalog: FormCatalog)
+    -> Bool
+  {
+    guard catalog.hasMigration(from: open.rules.form),
+      let edited = try? open.rules.apply(correction.cells.flatMap(\.edits), to: open.content)
+        .payload
+    else { return false }
+    let shown = catalog.migrate(edited, from: open.rules.form).payload
+    return correction.cells.contains { shown.value(at: $0.place) != edited.value(at: $0.place) }
   }
 
   private func sign(

@@ -85,7 +85,10 @@ package struct CorrectionTable: Sendable {
       }
       rows[report, default: []].append(Row(sheet: sheet, cells: row, path: path))
       guard revision != nil else { continue }
-      if let number = Int(typed: row[revision]), (revisions[report]?.number).isNil(or: number) {
+      // A data frame with a gap in a column writes its whole numbers as `1.0`.
+      if let number = NumberSpelling(row[revision]).number.flatMap({ Int(exactly: $0.double) }),
+        (revisions[report]?.number).isNil(or: number)
+      {
         revisions[report] = (number, row.number)
       } else {
         faults.fault(

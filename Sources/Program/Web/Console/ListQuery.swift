@@ -50,6 +50,12 @@ struct ListQuery {
       ["count": nil, "people": nil, "column": nil, "filledBy": person ?? self["filledBy"]])
   }
 
+  /// A report's page, which can lead on through this list from its position there.
+  func link(toReport id: some CustomStringConvertible, at position: Int?) -> String {
+    SatchelWeb.link(
+      "report", keeping: [("id", id.description)] + fields, changing: ["at": position])
+  }
+
   func link(_ page: String, without condition: String) -> String {
     SatchelWeb.link(page, keeping: fields.filter { $0 != ("answer", condition) }, changing: [:])
   }

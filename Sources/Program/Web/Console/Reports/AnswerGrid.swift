@@ -63,7 +63,7 @@ struct AnswerGrid {
   private func line(for row: AnswerTable.Row, at position: Int, isMarkable: Bool, hasPhotos: Bool)
     -> HTML
   {
-    let address = query.link("report", ["id": row.id, "at": position])
+    let address = query.link(toReport: row.id, at: position)
     let title = Self.title(of: row)
     let tick: HTML =
       #"<td><input type="checkbox" name="report" value="\#(row.id):\#(row.revision ?? 0)" aria-label="\#(tr("Tick \(title)"))"></td>"#

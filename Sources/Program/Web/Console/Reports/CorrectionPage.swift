@@ -85,11 +85,16 @@ struct CorrectionPage: ConsolePart {
       #"<fieldset><legend><bdi>\#(title)</bdi></legend><div class="ticks">\#(ticks)</div></fieldset>"#
   }
 
+  /// As it can be typed.
+  private static func text(of value: JSONValue, _ kind: AnswerKind) -> String {
+    if kind == .list { return value.chosen.joined(separator: ", ") }
+    guard let parts = value.object?.members, PositionSpelling.keys.starts(with: parts.map(\.key))
+    else { return value.plainText }
+    return parts.map(\.value.plainText).joined(separator: " ")
+  }
+
   private func box(titled title: String, for answer: Corrections.Answer) -> HTML {
-    let text =
-      answer.value.map {
-        answer.question.kind == .list ? $0.chosen.joined(separator: ", ") : $0.plainText
-      } ?? ""
+    let text = answer.value.map { Self.text(of: $0, answer.question.kind) } ?? ""
     guard text.contains(where: \.isNewline) else {
       return Parts.input(title, name: "value", value: text)
     }

@@ -57,7 +57,7 @@ struct MarksPanel: ConsolePart {
       ? done : "\(done) \(tr("\(result.unchanged, "report") had that mark already."))"
     // A report's own page gives its warnings by itself.
     if let id = request["id"] {
-      return screen.go(to: query.link("report", ["id": id, "at": request["at"]]), saying: words)
+      return screen.go(to: query.link(toReport: id, at: try request.number("at")), saying: words)
     }
     let staysOnPage = query["review"] == nil && state != .void
     return screen.go(

@@ -74,7 +74,7 @@ struct ReportPage: ConsolePart {
     let places = zip(first..., rows).filter { $1.id != id }
     func button(_ title: String, to place: (Int, AnswerTable.Row)?) -> HTML {
       place.map {
-        #"<a class="button" href="\#(query.link("report", ["id": $1.id, "at": $0]))">\#(title)</a>"#
+        #"<a class="button" href="\#(query.link(toReport: $1.id, at: $0))">\#(title)</a>"#
       } ?? ""
     }
     // A mark or a correction may have taken it out of the list, and the next has then moved up.
