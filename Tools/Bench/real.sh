@@ -126,10 +126,10 @@ the_console() {
 
 # The whole table is loaded, with 1,000 of its cells changed.
 correcting() {
-  time_table depot table --out tables/whole.csv
+  satchel depot --store depot export --form "$form" --out tables/whole.csv --quiet >output
   $python "$scripts/correct.py" tables/whole.csv "$remark" >corrected.csv
   measure_satchel correct depot --store depot correct corrected.csv --form "$form" --reason Bench
-  row correct "  correcting from a table of them all" "$(jq .corrected output) reports (target 5 s for 1,000)"
+  row correct "  correcting from a table of them all" "$(jq .corrected output) reports (target 5 s)"
 }
 
 erasing_one() {
