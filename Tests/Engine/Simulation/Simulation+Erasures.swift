@@ -26,11 +26,16 @@ extension Simulation {
     }
   }
 
-  /// A copy of an erased submission goes with it, even one that a restored depot has forgotten.
+  /// A copy of an erased submission goes with it, even one that a restored depot has forgotten, and
+  /// so do the later versions of that copy.
   func wasErased(_ id: OperationID) -> Bool {
     guard let operation = written[id] else { return false }
+    let descent = sequence(first: operation) { $0.base.flatMap { self.written[$0.id] } }
+    let versions = held[id] == nil ? Array(descent) : [operation]
     return everErased.contains(operation.reportID)
-      || !erasedInstances.isDisjoint(with: operation.submission?.instanceHashes ?? [])
+      || versions.contains {
+        !erasedInstances.isDisjoint(with: $0.submission?.instanceHashes ?? [])
+      }
   }
 
   func wasErasedByThief(_ id: OperationID) -> Bool {
