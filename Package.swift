@@ -21,7 +21,7 @@ let program = belowCLI + ["SatchelCLI"]
 /// The samples that `satchel demo` carries inside the program.
 let demoSamples = [
   "pump.form.json", "assignments.csv", "answers.json", "batch.jsonl", "photos/pump.jpg",
-  "photos/plate.jpg", "tank.form.xml",
+  "photos/plate.jpg", "tank.form.xml", "new-well.form.xml", "well-visit.form.xml",
   "phone/instances/tank_2027-03-04_10-15-00/tank_2027-03-04_10-15-00.xml",
 ]
 

@@ -54,6 +54,7 @@ extension DepotEngine {
     var file = FormFile(bytes, named: "form")
     file.media = FormMedia(media.map { name, bytes in (name, { bytes }) })
     file.allowsMissingMedia = allowingMissing
+    file.entityLists = try forms.listNames()
     return try file.prepare(environment).publish(in: forms)
   }
 }

@@ -26,6 +26,9 @@ package final class DepotEngine {
     photos = PhotoFolder(ofStoreIn: home.folder, home.environment)
     identity = try Self.identity(in: home, store)
     store.signingKey = identity.signingKey
+    if try store.read({ try $0.owesEntities() }) {
+      try store.write { try EntityKeeper(db: $0).catchUp() }
+    }
   }
 
   private static func identity(in home: Store, _ store: DepotStore) throws -> DepotIdentity {
@@ -116,6 +119,9 @@ package final class DepotEngine {
   package var forms: Forms { Forms(store: store, environment: environment) }
   package var assignments: Assignments {
     Assignments(store: store, identity: identity, environment: environment)
+  }
+  package var entities: Entities {
+    Entities(store: store, identity: identity, environment: environment)
   }
   package var settings: DepotSettings { DepotSettings(store: store, environment: environment) }
 

@@ -111,6 +111,7 @@ package final class DeviceEngine {
 
   package var forms: DeviceForms { DeviceForms(store: store) }
   package var assignments: DeviceAssignments { DeviceAssignments(store: store) }
+  package var entities: DeviceEntities { DeviceEntities(store: store) }
   package var reports: DeviceReports {
     DeviceReports(store: store, identity: identity, photos: photos, environment: environment)
   }

@@ -16,6 +16,8 @@ package struct FormFile {
 
   package var media = FormMedia()
   package var allowsMissingMedia = false
+  /// The names of the depot's entity lists, for which it needs no file.
+  package var entityLists: [String] = []
   /// Of a form in JSON, or of the lists in CSV and GeoJSON. They are published as UTF-8.
   package var encoding: String?
   private let bytes: Bytes

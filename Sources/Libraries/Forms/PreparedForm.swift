@@ -35,6 +35,11 @@ package struct PreparedForm: Sendable {
     }
   }
 
+  /// Nil for a form in JSON.
+  package var source: FormSource? {
+    if case .xform(let xform) = content { xform.source } else { nil }
+  }
+
   /// One of its pictures or sounds.
   package func media(named name: String) -> Bytes? {
     guard case .xform(let xform) = content else { return nil }

@@ -36,8 +36,9 @@ struct XFormPacker {
     if names.contains(XForm.externalChoicesFile) {
       files[XForm.externalChoicesFile] = conversion?.itemsets
     }
-    // Each device makes the list of assignments itself.
-    for name in names where name != AssignmentList.fileName && files[name] == nil { try add(name) }
+    for name in names where name != AssignmentList.fileName && files[name] == nil {
+      try addUnlessItIsAnEntityList(name)
+    }
     try xform.checkLists(files, rowNumbers: rowNumbers, mayBeEmpty: form.allowsMissingMedia)
     let pictures = try xform.pictures(in: files).filter { !names.contains($0) }
     names += pictures
@@ -45,7 +46,11 @@ struct XFormPacker {
     for name in pictures { try add(name) }
   }
 
-  var missingNames: [String] { names.filter { files[$0] == nil && $0 != AssignmentList.fileName } }
+  /// Each device makes the list of assignments itself, and those of entities.
+  var missingNames: [String] {
+    let lists = (form.entityLists + xform.entityLists.map(\.name)).map { "\($0).csv" }
+    return names.filter { files[$0] == nil && $0 != AssignmentList.fileName && !lists.contains($0) }
+  }
 
   var missingMedia: SatchelError? {
     let names = missingNames
@@ -73,6 +78,24 @@ struct XFormPacker {
     var packed = NewXForm(source: source, contents: contents, definition: try xform.definition())
     packed.savedHashes = savedHashes
     return packed
+  }
+
+  /// People try a form out with a file in place of its list, and leave that in the folder.
+  private mutating func addUnlessItIsAnEntityList(_ name: String) throws {
+    if let own = xform.entityLists.first(where: { $0.fileName == name }) {
+      guard try form.media.contents(named: name) != nil else { return }
+      let problem = tr(
+        "\(name) is left out, since the form changes the list of that name, and reads that.")
+      return warnings.append(Warning(.notConverted, problem, remedy: .loadList(own.name)))
+    }
+    try add(name)
+    guard files[name] != nil, form.entityLists.contains(where: { "\($0).csv" == name }) else {
+      return
+    }
+    warnings.append(
+      Warning(
+        .inputDoubtful, tr("It reads the file \(name), and not the depot's list of that name."),
+        remedy: .advice(tr("To have it read the list, add it without that file."))))
   }
 
   private mutating func add(_ name: String) throws {

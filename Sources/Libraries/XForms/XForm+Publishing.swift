@@ -94,7 +94,7 @@ private struct SchemaWriter {
   /// Notes and the audit log would only be empty columns in a table.
   private static func holdsAnswers(_ field: Field) -> Bool {
     if field.isGroup { return field.isRepeat || field.children.contains(where: holdsAnswers) }
-    return !field.isAttribute && !field.isNote && field.metadata != .uid
+    return field.isStored && !field.isNote && field.metadata != .uid
       && (field.type != .file || field.control != nil)
   }
 

@@ -14,7 +14,7 @@ package final class XFormLogic: FormLogic {
     self.mediaNames = mediaNames
     self.form = form
     self.xform = xform
-    self.lists = ListFiles(lists)
+    self.lists = ListFiles(lists, named: xform.fileNames)
     // As measured on published forms, and on lists with one index.
     bytesInMemory = 4 * xform.byteCount + lists.values.reduce(0) { $0 + 8 * $1.count }
     photoEdge = xform.root.descendants.compactMap(\.maxPixels).max()
@@ -32,6 +32,7 @@ package final class XFormLogic: FormLogic {
   package var languages: [String] { xform.languages }
 
   package var readsLastReport: Bool { xform.readsLastReport }
+  package var entityLists: [EntityList] { xform.entityLists }
 
   package let photoEdge: Int?
 
@@ -51,6 +52,10 @@ package final class XFormLogic: FormLogic {
     var details = details
     details[AssignmentList.question] =
       context.assignment?.id.json ?? details[AssignmentList.question]
+    // The plan names a row, and the question that chooses one may be called anything.
+    if let question = xform.entities.compactMap(\.question).first(where: \.takesPrefill) {
+      details[question.name] = details[question.name] ?? details[EntityList.planColumn]
+    }
     filling.prefill(from: details)
     try filling.applyCounts()
     return filling.draft.payload
@@ -73,6 +78,7 @@ package final class XFormLogic: FormLogic {
   {
     let filling = try self.filling(content, in: context)
     filling.noteEnding()
+    filling.nameNewEntities()
     let problems = try problems(in: filling)
     let final = filling.final
     let blocking = problems.filter(\.blocks).map(\.fault)
@@ -81,6 +87,7 @@ package final class XFormLogic: FormLogic {
     var finished = FinishedContent(content: final, faults: Array(faults.prefix(200)))
     finished.flags = problems.filter { !$0.blocks }.map(\.fault)
     finished.leftOut = filling.leftOut()
+    finished.entities = filling.entities().changes
     finished.stale = filling.evaluator.stale.sorted()
     finished.filledAt = context.filledAt ?? context.now
     return finished

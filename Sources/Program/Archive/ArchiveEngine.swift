@@ -58,6 +58,10 @@ package final class ArchiveEngine {
     ArchiveErasures(store: store, files: files, depots: depots, environment: environment)
   }
 
+  package var lists: ArchiveLists {
+    ArchiveLists(store: store, folder: folder, scratch: home.scratch, environment: environment)
+  }
+
   package var overview: ArchiveOverview { ArchiveOverview(store: store, environment: environment) }
 
   package var checker: ArchiveChecker {

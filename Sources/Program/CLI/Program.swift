@@ -8,7 +8,7 @@ import SatchelProcess
 package enum Program {
   static let commands: [Command] =
     DepotSetupCommands.all + FormCommands.all + DepotWorkCommands.all + DepotReportCommands.all
-    + DepotOfficeCommands.all + CleaningCommands.all
+    + DepotOfficeCommands.all + CleaningCommands.all + ListCommands.all + EntityCommands.all
     + DepotPeopleCommands.all + DepotUpkeepCommands.all + BackupCommands.all + KeyCommands.all
     + DeviceSetupCommands.all
     + DeviceDraftCommands.all + DeviceReportCommands.all + DeviceSyncCommands.all

@@ -128,6 +128,7 @@ final class Shipping {
     try simulation.require(faults.isEmpty, "the archive fails its check: \(faults)")
     try checkErasures(simulation)
     try simulation.checkErasedRows(in: office.archive.folder)
+    try simulation.listing?.checkLevel(with: office, simulation)
   }
 
   private static func wasRestored(_ simulation: Simulation) -> Bool {

@@ -33,6 +33,7 @@ extension Simulation {
     }
     held = now
     try checkReviews()
+    try listing?.checkInvariants(self)
     try thief?.checkInvariants(self)
     try depot.store.read { db in
       try db.reader.forEach("SELECT assignment FROM reports WHERE head AND assignment NOT NULL") {
@@ -200,6 +201,7 @@ extension Simulation {
       try require(inspector.device.checker.check().faults.isEmpty, "a device fails its check")
     }
     try checkErasures()
+    try listing?.checkLevel(self)
     try checkEachSubmissionCountsOnce()
     try checkIndex()
     try require(depot.checker.check().faults.isEmpty, "the depot fails its check")

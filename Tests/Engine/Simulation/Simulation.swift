@@ -59,6 +59,8 @@ final class Simulation {
   var shipping: Shipping?
   /// Nil in a world without one.
   var thief: Thief?
+  /// Nil in a world without an entity list.
+  var listing: Listing?
   /// Apart from the engines' randomness, so that a seed's history does not depend on how much of
   /// that they use.
   let random: Seeded
@@ -73,7 +75,7 @@ final class Simulation {
   /// Enrolled stores to copy, since the key derivation of an invite is slow on purpose.
   static func template() throws -> World {
     let world = try World(inMemory: true)
-    try world.depot.publish(formForPhones)
+    for form in [formForPhones] + Listing.forms { try world.depot.publish(form) }
     for number in 0..<4 {
       try world.assign(
         "A\(number)", to: number < 3 ? "north" : "south", details: details(ofRow: "A\(number)"))
@@ -106,6 +108,7 @@ final class Simulation {
   func run(steps: Int) throws {
     for _ in 0..<steps {
       try step()
+      try listing?.perhapsStep(in: self)
       try thief?.perhapsStep(in: self)
       try shipping?.perhapsStep(in: self)
       try checkInvariants()

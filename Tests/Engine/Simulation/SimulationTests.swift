@@ -13,6 +13,7 @@ struct SimulationTests {
     let simulation = try Simulation(seed: seed, template: template)
     simulation.shipping = try Shipping(seed: seed, from: simulation.world)
     if seed.isMultiple(of: 3) { simulation.thief = Thief(seed: seed) }
+    if seed.isMultiple(of: 2) { simulation.listing = Listing(seed: seed) }
     do {
       try simulation.run(steps: 50)
 

@@ -141,6 +141,8 @@ public struct ErrorCode: RawRepresentable, Hashable, Sendable, CustomStringConve
   public static let inputDoubtful = Self("INPUT_DOUBTFUL")
   /// A table has replaced what the depot had.
   public static let valueReplaced = Self("VALUE_REPLACED")
+  /// Says who gets the rows of an entity list.
+  public static let listAudience = Self("LIST_AUDIENCE")
   /// The office has sent a report back, to be corrected.
   public static let reportReturned = Self("REPORT_RETURNED")
   /// The depot has no recovery sheet, or no backup for its newest one.

@@ -72,6 +72,12 @@ package struct Limit: Sendable {
   package static let xmlDepth = Self(name: tr("levels of nesting in XML"), maximum: 40)
   package static let listRows = Self(name: tr("rows in a list"), maximum: 250_000)
   package static let listValues = Self(name: tr("values in a list"), maximum: 8_000_000)
+  package static let entityLists = Self(name: tr("entity lists"), maximum: 200)
+  package static let entityProperties = Self(name: tr("properties in an entity list"), maximum: 250)
+  package static let entityValueBytes = Self(
+    name: tr("bytes in an entity's property"), maximum: 20_000)
+  package static let entityChanges = Self(
+    name: tr("entities that one report changes"), maximum: 2_000)
   package static let repeatEntries = Self(name: tr("entries in a repeat"), maximum: 1_000)
   package static let reportNodes = Self(
     name: tr("questions in a report with its entries"), maximum: 200_000)

@@ -89,6 +89,8 @@ extension Remedy {
     case .amendFromFile(let report, let path):
       tr("Amend the report \(report.short) with the answers in \(path).")
     case .cancelAssignment(let id): tr("To spare it the journey, cancel the assignment \(id).")
+    case .shareList: tr("If everybody may see all its rows, share the list.")
+    case .loadList(let name): tr("To begin with those rows, load the file into the list \(name).")
 
     // The depot's upkeep
     case .checkDepot: tr("A check of the depot lists every fault.")

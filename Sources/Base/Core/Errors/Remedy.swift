@@ -65,6 +65,8 @@ package enum Remedy: Hashable, Sendable {
   case dismissAndAmend
   case amendFromFile(ReportID, path: String)
   case cancelAssignment(String)
+  case shareList(String)
+  case loadList(String)
 
   // The depot's upkeep
   case checkDepot

@@ -9,6 +9,8 @@ package final class FormCache: Sendable {
   private let forms = Mutex<[Digest: Form]>([:])
   /// The one that was used last comes last.
   private let logics = Mutex<[any FormLogic]>([])
+  /// The last state that was asked for of each entity list, by its name.
+  private let tables = Mutex<[String: EntityTable]>([:])
 
   package init() {}
 
@@ -20,6 +22,15 @@ package final class FormCache: Sendable {
       forms[hash] = forms[hash] ?? form
       return forms[hash] ?? form
     }
+  }
+
+  package func table(of list: String, stamp: Bytes, orElse make: () throws -> EntityTable) rethrows
+    -> EntityTable
+  {
+    if let table = tables.withLock({ $0[list] }), table.stamp == stamp { return table }
+    let table = try make()
+    tables.withLock { $0[list] = table }
+    return table
   }
 
   func logic(ofFormWithHash hash: Digest, orElse make: () throws -> any FormLogic) rethrows

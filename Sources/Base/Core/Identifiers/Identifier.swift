@@ -49,6 +49,8 @@ public enum IdentifierSubject {
   public enum Operation {}
   /// A device or a depot.
   public enum Party {}
+  /// A row of an entity list.
+  public enum Entity {}
 }
 
 /// Names a report, on its device and at the depot alike.
@@ -57,6 +59,8 @@ public typealias ReportID = Identifier<IdentifierSubject.Report>
 public typealias OperationID = Identifier<IdentifierSubject.Operation>
 /// Names a device or a depot.
 public typealias PartyID = Identifier<IdentifierSubject.Party>
+/// Stands for a row of an entity list wherever its own name must not be kept.
+package typealias EntityID = Identifier<IdentifierSubject.Entity>
 
 private struct UUIDValue: Hashable {
   var high: UInt64 = 0
@@ -107,4 +111,9 @@ private struct UUIDValue: Hashable {
   private static func isHyphen(_ index: Int) -> Bool {
     index == 8 || index == 13 || index == 18 || index == 23
   }
+}
+
+extension Bytes {
+  /// Its first 16 as a UUID of version 4, which is the only kind that ODK takes for an entity.
+  package var asRandomUUID: String { UUIDValue(Bytes(prefix(16)), version: 4).text }
 }

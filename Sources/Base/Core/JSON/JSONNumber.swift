@@ -129,3 +129,8 @@ private struct Decimal: Hashable {
     return digits.lexicographicallyPrecedes(other.digits)
   }
 }
+
+extension Double {
+  /// With no point if it is whole.
+  package var plain: String { Int(exactly: self).map(String.init) ?? description }
+}

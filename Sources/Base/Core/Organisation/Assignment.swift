@@ -36,6 +36,11 @@ extension Assignment {
   /// Compares what they say, wherever they came from.
   public static func == (left: Self, right: Self) -> Bool { left.json == right.json }
 
+  /// The name of the row of an entity list that it is a visit to.
+  package var entity: String? {
+    details[EntityList.planColumn]?.string.map(\.asNewName).flatMap { $0.isEmpty ? nil : $0 }
+  }
+
   /// With all of `old` that its table did not speak of.
   package func completed(from old: Assignment) -> Assignment {
     guard let tableColumns else { return self }

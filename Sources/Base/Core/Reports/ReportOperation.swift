@@ -81,6 +81,8 @@ package struct ReportOperation: Sendable {
   package var submission: PhoneSubmission?
   /// Of an amendment: the questions that still name a file which never came from the phone.
   package var missing: [String] = []
+  /// What it does to entity lists, with one change for each row.
+  package var entities: [EntityChange] = []
   /// Why a person at the depot amended the report.
   package var reason: String?
   /// The ledger keeps the line's hash for ever, and without this the answers could be guessed from
@@ -173,6 +175,8 @@ package struct ReportOperation: Sendable {
     // Nor does one that cannot be read make the line malformed.
     submission = try? json.optional("submission")
     missing = (try? json.optional("missing")) ?? []
+    entities = (json["entities"]?.array ?? []).prefix(Limit.entityChanges.maximum)
+      .compactMap { try? EntityChange(json: $0) }.filter(\.isSound)
     reason = json["reason"]?.string
     salt = json["salt"]?.string
     // The parser has checked the depth, and a short line cannot be over in size.
@@ -195,7 +199,8 @@ package struct ReportOperation: Sendable {
     ])
     let additions = JSONValue.sparse([
       "keyless": keyless, "filledAt": filledAt, "submission": submission, "reason": reason,
-      "missing": missing.isEmpty ? nil : missing, "salt": salt,
+      "missing": missing.isEmpty ? nil : missing, "entities": entities.isEmpty ? nil : entities,
+      "salt": salt,
     ])
     let line = fields.adding(additions).line
     try Limit.operationBytes.check(line.count)

@@ -27,6 +27,10 @@ package enum LedgerEntry: Sendable {
   /// All that hold for a form from now on.
   case renames(form: String, [QuestionRename])
   case assignment(hash: Digest, isCancelled: Bool)
+  /// An entity list as it is from now on, without its rows.
+  case entityList(EntityList)
+  /// The office has loaded, corrected or settled a row. The hash is that of its record.
+  case entity(hash: Digest)
   case invite(account: String, tokenHash: Digest, isCancelled: Bool)
   case token(account: String, tokenHash: Digest, isRevoked: Bool)
   case enrolment(PartyID, account: String, signingKey: PublicKey)
@@ -42,7 +46,7 @@ package enum LedgerEntry: Sendable {
   case review(ReportID, revision: Int, state: ReviewState, reviewHash: Digest)
   /// `noticeHash` is that of the signed notice, which has who and why.
   case erasure(ReportID, noticeHash: Digest)
-  /// The hashes of the versions of a row of the plan, which are gone for good.
+  /// The hashes of the versions of a row of the plan or of an entity list, which are gone for good.
   case rowErasure(versions: [Digest])
   /// `start` is the length of the ledger from which the receipt brings news.
   case receipt(PartyID, start: Int)
@@ -80,6 +84,8 @@ package enum LedgerEntry: Sendable {
         json.get("reportId"), photo: json.get("sha256"), uploadHash: json.get("uploadHash"))
     case "erasure": self = try .erasure(json.get("reportId"), noticeHash: json.get("noticeHash"))
     case "renames": self = try .renames(form: json.get("formId"), json.get("renames"))
+    case "entity-list": self = try .entityList(EntityList(json: json))
+    case "entity": self = try .entity(hash: json.get("hash"))
     case "row-erasure": self = try .rowErasure(versions: json.get("versions"))
     case "revocation": self = try .revocation(json.get("deviceId"))
     case "restore": self = try .restore(Checkpoint(json: json))
@@ -126,6 +132,12 @@ package enum LedgerEntry: Sendable {
       return ("renames", ["formId": form, "renames": renames])
     case .assignment(let hash, let isCancelled):
       return ("assignment", ["hash": hash, "cancelled": isCancelled])
+    case .entityList(let list):
+      return (
+        "entity-list", ["list": list.name, "properties": list.properties, "shared": list.isShared]
+      )
+    case .entity(let hash):
+      return ("entity", ["hash": hash])
     case .invite(let account, let hash, let isCancelled):
       return ("invite", ["account": account, "tokenHash": hash, "cancelled": ifSet(isCancelled)])
     case .token(let account, let hash, let isRevoked):

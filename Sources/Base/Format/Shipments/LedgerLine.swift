@@ -35,6 +35,7 @@ package struct LedgerLine: Sendable {
     case (.review(let report, _, _, let hash), _): return [(.review, hash, report)]
     case (.upload(let report, _, let hash), _): return [(.upload, hash, report)]
     case (.erasure(let report, let hash), _): return [(.erasure, hash, report)]
+    case (.entity(let hash), _): return [(.entity, hash, nil)]
     case (_, "form"): return [(.form, try json.get("hash"), nil)]
     case (_, "assignment"): return [(.assignment, try json.get("hash"), nil)]
     case (_, "photo") where json["held"] == true: return [(.file, try json.get("sha256"), nil)]

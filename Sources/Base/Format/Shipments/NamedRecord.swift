@@ -3,7 +3,7 @@ import SatchelCore
 /// Something that a ledger entry names by its hash.
 package struct NamedRecord: Sendable {
   package enum Kind: String, CaseIterable, Sendable {
-    case operation, decision, review, upload, erasure, form, assignment
+    case operation, decision, review, upload, erasure, form, assignment, entity
     /// A photo, an XForm or one of a form's media.
     case file
 
@@ -23,6 +23,7 @@ package struct NamedRecord: Sendable {
       case .erasure: .erasures
       case .form: .forms
       case .assignment: .assignments
+      case .entity: .entities
       case .file: nil
       }
     }

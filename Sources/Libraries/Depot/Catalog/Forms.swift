@@ -61,8 +61,9 @@ package struct Forms {
   {
     try store.write { db in
       var added = try body(FormPublisher(db, Ledger(db, environment)))
-      added.phoneObstacles =
-        db.logic(of: try db.catalog().entry(withHash: added.form.hash)).phoneObstacles
+      let entry = try db.catalog().entry(withHash: added.form.hash)
+      added.phoneObstacles = db.logic(of: entry).phoneObstacles
+      added.warnings += try declareLists(of: entry, db)
       added.renames = try rename(pairs, on: added.formID, db)
       added.changes = try changes(in: added.form, db)
       added.warnings += added.changes.warnings

@@ -80,6 +80,13 @@ struct PlanReview {
           "due", tr("\(due) is far from today. Is its year mistyped, or of another calendar?"))
       )
     }
+    if let name = assignment.entity, case let lists = try db.entityLists(), !lists.isEmpty,
+      try !lists.contains(where: { try db.entity(EntityID(list: $0.name, name: name))?.row != nil })
+    {
+      doubts.append(
+        FieldFault(
+          EntityList.planColumn, tr("No list has a row with the name \(name.abridged(to: 100)).")))
+    }
     if !assignment.details.members.isEmpty, let form = catalog.newest(assignment.formID) {
       var context = FillingContext(report: "", now: LocalTime(now, offsetMinutes: 0))
       context.account = assignment.account

@@ -33,14 +33,21 @@ struct ErasureRecorder {
     for account in accounts.sorted() {
       try signAndCarryOut(
         ErasureNotice(
-          depotID: depot.id, reportID: ReportID(derivedFrom: Digest(of: Bytes(ledger.salt()))),
+          depotID: depot.id, reportID: reportThatNeverWas(),
           account: account, by: order.by, reason: order.reason, time: ledger.time, assignmentID: id)
       )
     }
   }
 
+  func reportThatNeverWas() -> ReportID { ReportID(derivedFrom: Digest(of: Bytes(ledger.salt()))) }
+
   /// A restored depot may have given a row to others before it hears of its erasure again.
   private func tellingOtherHolders(of notice: ErasureNotice, _ carryOut: () throws -> Void) throws {
+    if let id = notice.entityID {
+      return try withoutActuallyEscaping(carryOut) {
+        try erase(entity: id, (notice.by, notice.reason), told: (notice.account, $0))
+      }
+    }
     guard let row = notice.assignmentID else { return try carryOut() }
     let others = try holders(ofRow: db.assignmentIDs()[row] ?? row).subtracting([notice.account])
     try carryOut()
@@ -64,7 +71,9 @@ struct ErasureRecorder {
         }
         continue
       }
-      let problem = notice.assignmentID.map { tr("The plan's row \($0) is erased here again.") }
+      let problem =
+        notice.assignmentID.map { tr("The plan's row \($0) is erased here again.") }
+        ?? notice.entityID.map { _ in tr("A row of a list is erased here again.") }
       warnings.append(Warning(.reportErased, problem ?? words(id), remedy: .backUp))
       try tellingOtherHolders(of: notice) { try carryOut(notice, signed) }
       taken.append(notice)
@@ -81,7 +90,8 @@ struct ErasureRecorder {
       by: order.by,
       reason: order.reason, time: ledger.time, photos: Set(doubted.photos),
       instances: Set(doubted.instances), submissions: doubted.submissions,
-      assignmentID: doubted.assignmentID)
+      assignmentID: doubted.assignmentID, entityID: doubted.entityID,
+      entityKeys: Set(doubted.entityKeys))
     try tellingOtherHolders(of: notice) { try signAndCarryOut(notice) }
     try eraseReports(linkedTo: [notice])
   }
@@ -161,16 +171,19 @@ struct ErasureRecorder {
     guard let account = try db.owner(of: id) else { throw SatchelError.noSuchReport(id) }
     let submissions = try db.submissions(of: id)
     let instances = Set(submissions.flatMap(\.submission.instanceIDs)).sorted()
+    let changes = try db.operations(of: id).flatMap { (try? $0.operation().entities) ?? [] }
+    for entity in try entities(madeBy: id, among: changes) { try erase(entity: entity, order) }
     try signAndCarryOut(
       ErasureNotice(
         depotID: depot.id, reportID: id, account: account, by: order.by, reason: order.reason,
         time: ledger.time, photos: Set(db.namedPhotos(of: id).map(\.hash)),
         instances: Set(instances.map(Digest.init(ofInstance:))),
-        submissions: db.remains(of: submissions, isForNotice: true, salt: ledger.salt)))
+        submissions: db.remains(of: submissions, isForNotice: true, salt: ledger.salt),
+        entityKeys: Set(changes.map(\.link.key))))
     return instances
   }
 
-  private func signAndCarryOut(_ notice: ErasureNotice) throws {
+  func signAndCarryOut(_ notice: ErasureNotice) throws {
     let line = ledger.salted(notice.json)
     try carryOut(
       notice, SignedLine(line: line, signature: depot.keys.signing.sign(line, as: .erasure)))
@@ -197,7 +210,8 @@ struct ErasureRecorder {
 
     let entry = try ledger.appendToReport(.erasure(id, noticeHash: Digest(of: signed.line)))
     try db.insertErasure(
-      of: id, account: account, signed: signed, arrived: operations.first?.entries.first ?? entry,
+      of: id, isForRow: notice.isForRow, account: account, signed: signed,
+      arrived: operations.first?.entries.first ?? entry,
       entry: entry)
     // A restored depot may hold more of the report than its notice knew of.
     let held = try db.submissions(of: id)
@@ -206,6 +220,8 @@ struct ErasureRecorder {
       instances: held.flatMap(\.submission.instanceHashes), db.remains(of: held, salt: ledger.salt),
       of: id)
     try notice.assignmentID.map(blank(row:))
+    try notice.entityID.map(blank(entity:))
+    try db.unlinkEntities(of: id, keys: notice.entityKeys, entry: entry)
     // A verdict that is still owed may quote the answers. The notice takes its place.
     for kept in operations { try db.deleteVerdictsOwed(on: kept.hash) }
     if let report, report.revision != nil, report.duplicateOf == nil, report.review != .void {

@@ -20,6 +20,8 @@ package struct Erasures {
     package var rowsErased: [String] = []
     /// Those that stay, since another report needs them.
     package var rowsKept: [String] = []
+    /// The labels of the rows of entity lists that it had made, and that go with it.
+    package var entitiesErased: [String] = []
     /// Other visits that only have the same ID on a phone.
     package var namesakes: [ReportID] = []
     package var outOfReach: [OutOfReach] = []
@@ -30,7 +32,8 @@ package struct Erasures {
         "reportId": reports[0], "reports": reports, "alreadyErased": earlier != nil,
         "operations": operations,
         "filesErased": filesErased, "filesKept": filesKept, "assignmentsErased": rowsErased,
-        "assignmentsKept": rowsKept, "namesakes": namesakes, "outOfReach": outOfReach,
+        "assignmentsKept": rowsKept, "entitiesErased": entitiesErased.count, "namesakes": namesakes,
+        "outOfReach": outOfReach,
       ])
     }
 
@@ -67,6 +70,12 @@ package struct Erasures {
           )
         ),
         (!rows.isEmpty, tr("Every version of the plan's row \(rows) goes with it.")),
+        (
+          !entitiesErased.isEmpty,
+          tr(
+            "These rows of lists go with it, and so do the plan's rows that name them: \(entitiesErased.joined(separator: ", ").abridged(to: 500))."
+          )
+        ),
         (
           !filesKept.isEmpty,
           tr(
@@ -157,6 +166,41 @@ package struct Erasures {
     }
   }
 
+  /// Erases a row of an entity list. The reports that made and changed it stay, and are named.
+  package func erase(
+    entity name: String, in list: String, by person: String, reason: String?, isConfirmed: Bool
+  )
+    throws -> (outOfReach: [OutOfReach], warnings: [Warning])
+  {
+    let order = try Self.order(by: person, reason: reason)
+    let (question, change, outOfReach) = try preview(entity: name, in: list)
+    guard isConfirmed else {
+      throw SatchelError(
+        .confirmationNeeded, question, remedy: .confirm,
+        faults: outOfReach.map { FieldFault(tr("Out of reach"), $0.message) })
+    }
+    return try scrubbing {
+      try store.write { try recorder($0).erase(entity: change.id, order) }
+      return outOfReach
+    }
+  }
+
+  package func preview(entity name: String, in list: String) throws -> (
+    question: String, change: EntityChange, outOfReach: [OutOfReach]
+  ) {
+    try store.read { db in
+      let detail = try db.detail(of: name, in: list)
+      let change = EntityChange(
+        list: detail.list.name, name: detail.name, creates: false, values: [:])
+      let question = tr(
+        "This erases the row \(detail.label) of the list \(detail.list.name) for good, with the plan's rows that name it."
+      )
+      return (
+        question, change, try OutOfReach.all(holding: [change], db) + OutOfReach.copiesOfLists
+      )
+    }
+  }
+
   private static func order(by person: String, reason: String?) throws -> ErasureRecorder.Order {
     try (
       Name.checked(person, of: tr("Whoever signs")), Reason.required(reason, for: tr("An erasure"))
@@ -181,8 +225,10 @@ package struct Erasures {
   ) throws -> Result {
     try store.write { db in
       var result = Result(reports: [id], earlier: try db.erasure(of: id)?.notice())
+      var changes: [EntityChange] = []
       if result.earlier == nil {
         let operations = try db.operations(of: id)
+        changes = operations.flatMap { (try? $0.operation().entities) ?? [] }
         let rows = try Self.rows(of: operations, db)
         let instances = try db.submissions(of: id).map(\.submission.instanceID)
         let recorder = try recorder(db)
@@ -190,9 +236,17 @@ package struct Erasures {
         result.reports = try recorder.erase(id, order)
         result.namesakes = try Set(instances.flatMap(db.reports(withInstance:))).sorted()
         result.rowsKept =
-          withNeededRows ? [] : try rows.filter { try !db.reports(onRow: $0).isEmpty }
+          withNeededRows
+          ? [] : try rows.filter { try !db.reports(onRow: $0).isEmpty && !db.isErased(row: $0) }
         result.rowsErased = rows.filter { !result.rowsKept.contains($0) }
         for row in result.rowsErased { try recorder.erase(row: row, order) }
+      }
+      var seenRows = Set<EntityID>()
+      let made = try changes.reversed().filter {
+        try $0.creates && db.entity($0.id)?.isErased == true
+      }
+      result.entitiesErased = made.filter { seenRows.insert($0.id).inserted }.map {
+        $0.values[EntityChange.label]?.string ?? $0.name
       }
       let erasures = try result.reports.compactMap(db.erasure(of:))
       for erasure in erasures { result.accounts[erasure.reportID] = erasure.account }
@@ -204,6 +258,7 @@ package struct Erasures {
         seen.insert($0).inserted
       }
       result.outOfReach += result.rowsKept.map(OutOfReach.neededRow)
+      result.outOfReach += try OutOfReach.all(holding: changes, db)
       if !result.rowsErased.isEmpty { result.outOfReach.append(.planFiles) }
       return result
     }

@@ -6,14 +6,17 @@ import SatchelFormat
 package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
   package enum Kind: String, Sendable, JSONConvertible {
     case package, backup, device, app, phone, server, stick, waiting, table, plan,
-      archive
+      archive, report
   }
 
   package let kind: Kind
   package let message: String
   package private(set) var deviceID: PartyID?
+  package private(set) var reportID: ReportID?
 
-  package var json: JSONValue { .sparse(["kind": kind, "deviceId": deviceID, "message": message]) }
+  package var json: JSONValue {
+    .sparse(["kind": kind, "deviceId": deviceID, "reportId": reportID, "message": message])
+  }
 
   static func all(after erasure: KeptErasure, _ db: DepotReadTransaction) throws -> [Self] {
     var places = try copies(holding: erasure, db)
@@ -62,6 +65,35 @@ package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
     places.append(
       Self(kind: .table, message: tr("Tables and photos that were exported or printed.")))
     return places
+  }
+
+  /// Where the values of these rows of entity lists can still be.
+  static func all(holding rows: [EntityChange], _ db: DepotReadTransaction) throws -> [Self] {
+    guard !rows.isEmpty else { return [] }
+    let reports = try EntityReader(db).reports(touching: rows).map {
+      Self(
+        kind: .report,
+        message: tr(
+          "The answers of the report \($0.short), which is about the same row of a list."),
+        reportID: $0)
+    }
+    return reports + [
+      Self(
+        kind: .phone,
+        message: tr("Phones that have the list, until they next fetch it from an updated laptop."))
+    ]
+  }
+
+  static var copiesOfLists: [Self] {
+    [
+      Self(kind: .backup, message: tr("Backups. Back up over each.")),
+      Self(
+        kind: .device,
+        message: tr("Devices and head offices, until their next receipt or shipment.")),
+      Self(
+        kind: .table,
+        message: tr("Spreadsheets of the list, and sticks with old receipts or invites.")),
+    ]
   }
 
   static func neededRow(_ id: String) -> Self {

@@ -24,7 +24,7 @@ package struct TableExporter {
     filter.changedSince =
       try cursor.map { cursor in try store.read { try position(of: cursor, $0) } } ?? 0
     let written = WrittenTables(inStore: folder, environment.files)
-    try request.checkPlace(written, environment.files)
+    try request.checkPlace(written)
     let index = request.format.needs.flags ? try indexWithFlags(on: filter.formID ?? "") : nil
 
     return try store.read { db in

@@ -26,14 +26,8 @@ package struct TableRequest {
   }
 
   /// Fails if the table cannot go where it is asked for. It is quick, so ask before any long work.
-  package func checkPlace(_ written: WrittenTables, _ files: any FileSystem) throws {
-    guard files.isFolder(path.folder) else { throw Medium.missing(path.folder) }
-    guard !files.exists(path) || !Store.holds(path, files) else {
-      throw SatchelError(
-        .alreadyExists, tr("\(path) is in a store, so it was not replaced."),
-        hint: tr("Write the table somewhere else."))
-    }
-    if !mayReplaceAnything { try written.checkReplaceable([path]) }
+  package func checkPlace(_ written: WrittenTables) throws {
+    try written.checkPlace(path, mayReplace: mayReplaceAnything)
   }
 
   /// The table appears whole or not at all, and after the photos that it points to.

@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelCrypto
+import SatchelFormat
 import SatchelPlatform
 import SatchelStorage
 
@@ -11,6 +12,31 @@ package struct WrittenTables {
   package init(inStore folder: Path, _ files: any FileSystem) {
     path = folder / "tables.sqlite"
     self.files = files
+  }
+
+  /// Writes one file, whole or not at all.
+  ///
+  /// - Parameter mayReplace: Whether a person has agreed to replace what may be somebody's work.
+  package func write(
+    _ target: Path, mayReplace: Bool, _ environment: Environment, content: (ByteSink) throws -> Void
+  ) throws {
+    try checkPlace(target, mayReplace: mayReplace)
+    try environment.staging(in: target.folder) { staging in
+      let staged = try staging.write(content: content)
+      let hash = try Digest(reading: files.open(staged))
+      try files.replaceDurably(target, with: staged)
+      note([(target, hash)])
+    }
+  }
+
+  func checkPlace(_ target: Path, mayReplace: Bool) throws {
+    guard files.isFolder(target.folder) else { throw Medium.missing(target.folder) }
+    guard !files.exists(target) || !Store.holds(target, files) else {
+      throw SatchelError(
+        .alreadyExists, tr("\(target) is in a store, so it was not replaced."),
+        hint: tr("Write the table somewhere else."))
+    }
+    if !mayReplace { try checkReplaceable([target]) }
   }
 
   /// Fails unless each is absent, is empty, or is just as an export from this store left it.

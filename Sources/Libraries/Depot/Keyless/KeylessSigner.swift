@@ -86,6 +86,7 @@ struct KeylessSigner {
       form: (formID, report.schemaVersion, form?.hash ?? Self.unknownHash), payload: report.payload,
       photos: form?.adopting(photos) ?? photos, salt: environment.newSalt())
     operation.keyless = ReportOperation.Keyless(deviceID: batch.deviceID, localID: report.localID)
+    if let form, form.changesEntities { try addEntities(to: &operation, on: form, after: head) }
     let tag = report.baseTag ?? base.map(RevisionTag.init)
     operation.base = report.baseRevision.map {
       ReportOperation.Base(
@@ -100,6 +101,16 @@ struct KeylessSigner {
         try db.activeAssignment(id)?.account == account.name ? db.assignmentHash(id) : nil
     }
     return operation
+  }
+
+  private func addEntities(
+    to operation: inout ReportOperation, on form: Form, after head: ReportOperation?
+  ) throws {
+    let entry = try catalog.entry(withHash: form.hash)
+    var context = environment.context(for: operation.reportID)
+    context.lists = try db.entityTables(for: entry.source)
+    let finished = try? db.logic(of: entry).finish(operation.content, in: context)
+    operation.link(finished?.entities ?? [], following: head)
   }
 
   /// The assignment's form, unless the answers fit better one that the app may have been given:

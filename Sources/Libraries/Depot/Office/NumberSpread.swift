@@ -80,9 +80,6 @@ package struct NumberSpread: Sendable {
 }
 
 extension Double {
-  /// With no point if it is whole.
-  package var plain: String { Int(exactly: self).map(String.init) ?? description }
-
   /// As much of a mean as a person wants to read.
   package var shortened: Double {
     magnitude < 0.1 ? (self * 1e6).rounded() / 1e6 : (self * 100).rounded() / 100

@@ -2,7 +2,7 @@ import SatchelCore
 import SatchelCrypto
 import SatchelFormat
 
-/// Takes back from a lost ledger the forms, the plan, and who has access (H11).
+/// Takes back from a lost ledger the forms, the plan, the office's part in lists, and who has access (H11).
 struct LostSetup {
   private let records: LostRecords
   private let since: SinceRestore
@@ -36,6 +36,8 @@ struct LostSetup {
     case (.renames(let form, let renames), _):
       guard try !since.isOfficeChange(db.lastChange(toRenamesOf: form)) else { break }
       try FormPublisher(db, ledger).save(renames, of: form)
+    case (.entityList(let list), _): try take(list)
+    case (.entity, _): try record.map(take(entityRecord:))
     case (_, "form"):
       return try record.map { try take(form: $0, isRetired: line.isWithdrawn) } ?? []
     case (_, "assignment"):
@@ -88,6 +90,26 @@ struct LostSetup {
       .name
     let entry = try ledger.append(.assignment(hash: hash, isCancelled: isCancelled))
     try db.save(assignment, line: line, isCancelled: isCancelled, changed: entry)
+  }
+
+  private func take(_ lost: EntityList) throws {
+    var list = try db.entityLists().first { $0.name == lost.name } ?? lost
+    list.add(lost.properties)
+    if try !since.isOfficeChange(db.lastSharing(ofList: lost.name)) {
+      list.isShared = lost.isShared
+    }
+    try EntityKeeper(db: db).record(list, ledger)
+  }
+
+  private func take(entityRecord line: Bytes) throws {
+    let event = try EntityEvent(json: JSONValue(parsing: line))
+    if let entity = try db.entity(event.change.id) {
+      guard
+        try !entity.isErased
+          && !db.officeEvents(of: entity).contains(where: { $0.key == event.key })
+      else { return }
+    }
+    try EntityKeeper(db: db).record(event, line: line, ledger)
   }
 
   /// A revocation holds, whichever side made it. The ledger does not have the person's name.

@@ -118,6 +118,7 @@ package struct Amendments {
       payload: finished.content.payload, photos: finished.content.photos,
       salt: environment.newSalt())
     operation.filledAt = finished.filledAt
+    operation.link(finished.entities, following: original)
     operation.inheritAbsentFiles(from: original)
     if let head = open.head {
       operation.base = ReportOperation.Base(id: head.id, hash: head.hash, revision: open.revision)

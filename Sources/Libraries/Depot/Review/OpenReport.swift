@@ -38,6 +38,7 @@ package struct OpenReport: Sendable {
     context.edit([original], on: answers.form, filledAt: original.timeOfFilling)
     context.account = original.author.account
     context.deviceID = original.author.deviceID
+    context.lists = try db.entityTables(for: catalog[answers.form.hash]?.source)
     context.assignment = try ifUndamaged { [original] in
       try original.assignmentID.flatMap(db.assignment)
     }?.assignment

@@ -88,15 +88,17 @@ package struct Reports {
       try held($0, for: $1, isUploaded: uploads.contains($0), db)
     }
     let answers = try head.map(catalog.migratedAnswers)
-    func rules(of operation: ReportOperation, on form: Digest) -> ReportRules? {
-      catalog[form].map { ReportRules(db.logic(of: $0), in: FillingContext(of: operation)) }
+    func rules(of operation: ReportOperation, on form: Digest) throws -> ReportRules? {
+      var context = FillingContext(of: operation)
+      context.lists = try db.entityTables(for: catalog[form]?.source)
+      return catalog[form].map { ReportRules(db.logic(of: $0), in: context) }
     }
     let flags = head.map {
       catalog.flags(on: $0, photos: photos.map(\.photo), logic: db.logic)
     }
     return DepotReportDetail(
       report: report, answers: answers,
-      rules: shown.flatMap { rules(of: $0, on: answers?.form.hash ?? $0.formHash) },
+      rules: try shown.flatMap { try rules(of: $0, on: answers?.form.hash ?? $0.formHash) },
       flags: flags ?? [], photos: photos, history: history,
       reviews: try db.reviews(of: id).compactMap { try? $0.review() },
       warnings: report.review == .returned

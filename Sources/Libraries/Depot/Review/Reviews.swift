@@ -104,5 +104,8 @@ extension Ledger {
         report.id, revision: review.revision, state: review.state, reviewHash: Digest(of: line)))
     try db.insert(review: line, of: report.id, entry: entry)
     try db.setReview(of: report, to: review.state, entry: entry)
+    if (report.review == .void) != (review.state == .void) {
+      try EntityKeeper(db: db).touchRows(of: report.id)
+    }
   }
 }

@@ -56,6 +56,7 @@ struct EntryContentsFinder {
     case (.erasure, .erasure(let report, _)): return parts(try db.erasure(of: report)?.signed())
     case (.form, _): return unsigned(try db.readableForms().entry(withHash: record.hash).json.line)
     case (.assignment, _): return unsigned(try db.assignmentLine(hash: record.hash))
+    case (.entity, _): return unsigned(try db.entityRecord(at: line.position))
     default: return nil
     }
   }

@@ -302,5 +302,47 @@ extension Store.Kind {
         "renames",
         "CREATE TABLE renames (form TEXT PRIMARY KEY, list TEXT NOT NULL, changed INTEGER NOT NULL);"
       ),
+      Migration(
+        "entities",
+        """
+        -- `sharing` is the position at which `shared` last changed, and `withdrawn` that at which it
+        -- last ended. `stamp` is drawn anew whenever the list or one of its rows changes.
+        CREATE TABLE entity_lists (
+          name TEXT PRIMARY KEY, list TEXT NOT NULL, shared INTEGER NOT NULL,
+          sharing INTEGER, withdrawn INTEGER NOT NULL DEFAULT 0, changed INTEGER NOT NULL,
+          stamp BLOB NOT NULL DEFAULT (randomblob(16)));
+        -- What `entity_reports` and `entity_records` make of each row. `place` and `line` are null
+        -- while there is none. `account` and `report` made it. `scrubbed` is the position of the last
+        -- erasure that changed it.
+        CREATE TABLE entities (
+          number INTEGER PRIMARY KEY, id BLOB NOT NULL UNIQUE, list TEXT NOT NULL, place INTEGER,
+          served INTEGER NOT NULL DEFAULT 0, deleted INTEGER NOT NULL DEFAULT 0,
+          erased INTEGER NOT NULL DEFAULT 0, plain INTEGER NOT NULL DEFAULT 1,
+          conflicts INTEGER NOT NULL DEFAULT 0, late INTEGER NOT NULL DEFAULT 0, scrubbed INTEGER,
+          changed INTEGER NOT NULL, account TEXT, report BLOB, words BLOB, line BLOB);
+        CREATE INDEX entity_news ON entities (changed, id);
+        CREATE INDEX entities_in_order ON entities (list, place) WHERE place IS NOT NULL;
+        CREATE INDEX disputed_entities ON entities (conflicts, late) WHERE conflicts + late > 0;
+        -- `operation` is the report's last revision that changes the row.
+        CREATE TABLE entity_reports (
+          entity INTEGER NOT NULL, report BLOB NOT NULL, place INTEGER NOT NULL,
+          operation INTEGER NOT NULL, PRIMARY KEY (entity, report)) WITHOUT ROWID;
+        CREATE TABLE entity_records (
+          entry INTEGER PRIMARY KEY, entity INTEGER NOT NULL, hash BLOB NOT NULL, line BLOB NOT NULL);
+        CREATE INDEX records_by_entity ON entity_records (entity);
+        -- Every account that has had a row in its own right, and not because its list is shared.
+        CREATE TABLE entity_viewers (
+          entity INTEGER NOT NULL, account TEXT NOT NULL, visible INTEGER NOT NULL,
+          PRIMARY KEY (entity, account)) WITHOUT ROWID;
+        CREATE TABLE erased_entity_keys (key TEXT PRIMARY KEY) WITHOUT ROWID;
+        ALTER TABLE assignments ADD entity TEXT;
+        UPDATE assignments SET entity = (
+          SELECT iif(json_valid(text), nullif(trim(text ->> '$.details.entity'), ''), NULL)
+          FROM (SELECT CAST(line AS TEXT) AS text FROM assignment_versions WHERE hash = assignments.hash));
+        CREATE INDEX assigned_entities ON assignments (entity) WHERE entity IS NOT NULL;
+        -- A device can have been updated before its depot was.
+        INSERT INTO single (key, value) SELECT 'owesEntities', 'true'
+          WHERE EXISTS (SELECT 1 FROM operations WHERE instr(CAST(line AS TEXT), '"entities":[{'));
+        """),
     ])
 }

@@ -23,7 +23,12 @@ struct DepotStore {
   }
 
   func write<Value>(_ body: (DepotWriteTransaction) throws -> Value) throws -> Value {
-    try transactions.write { try body(checked(DepotWriteTransaction($0, forms))) }
+    try transactions.write { writer in
+      let db = try checked(DepotWriteTransaction(writer, forms))
+      let value = try body(db)
+      try EntityKeeper(db: db).finish()
+      return value
+    }
   }
 
   func rewrite() throws { try transactions.rewrite() }
@@ -52,6 +57,7 @@ class DepotReadTransaction {
 
 final class DepotWriteTransaction: DepotReadTransaction {
   let writer: SQLWriter
+  var entityWork = EntityWork()
 
   fileprivate init(_ writer: SQLWriter, _ forms: FormRunner) {
     self.writer = writer

@@ -33,7 +33,8 @@ package struct DepotOverview {
       return DepotStatus(
         reports: reports,
         openAssignments: try accounts.reduce(0) { try $0 + db.openAssignmentCount(of: $1.name) },
-        awaitingDecision: try accounts.reduce(db.doubtedErasures().count) {
+        awaitingDecision: try accounts.reduce(db.doubtedErasures().count + db.entityConflictCount())
+        {
           try $0 + db.reviewCount(of: $1.name)
         },
         missingPhotoCount: try db.missingPhotoCount(),

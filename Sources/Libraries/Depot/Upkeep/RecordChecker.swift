@@ -37,6 +37,11 @@ struct RecordChecker {
     try result.part(tr("operations")) { verified = try checkOperations(&$0) }
     try result.part(tr("uploads"), checkUploads)
     try result.part(tr("reviews"), checkReviews)
+    try result.part(tr("lists")) { result in
+      for entry in try db.damagedEntityRecords() {
+        result.fault(tr("the record of ledger entry \(entry)"), tr("it does not match its hash"))
+      }
+    }
     try result.part(tr("erasures"), checkErasures)
     try result.part(tr("reports")) { result in
       for id in try db.reportsOutOfStep() {

@@ -7,6 +7,8 @@ final class AddingRun {
   private struct Begun: Sendable {
     let new: NewReport
     let start: Result<ReportStarter.Start, any Error>
+    /// How many reports had been signed when it was given its lists.
+    let listsAsOf: Int
   }
 
   private struct Filled: Sendable {
@@ -25,6 +27,10 @@ final class AddingRun {
   private(set) var warnings: [Warning] = []
   private(set) var subjects: [ReportSubject] = []
   private var failures: [(origin: String, error: SatchelError)] = []
+  /// For each row that the batch has changed, how many reports it had signed by then.
+  private var changedRows: [String: Int] = [:]
+  /// The lists are read again only when a report needs that, since they can be long.
+  private var listsAsOf = 0
   private let starter: ReportStarter
   private let signer: OperationSigner
   private let environment: Environment
@@ -39,11 +45,13 @@ final class AddingRun {
     var waiting: [Begun] = []
     func finishWaiting() throws {
       try workInOrder(on: waiting, ahead: 8 * coreCount) { begun in
-        (begun.new, Result { try Self.fill(begun) })
-      } consume: { new, filled in
+        (begun, Result { try Self.fill(begun) })
+      } consume: { begun, filled in
         try environment.report(
           ProgressEvent("Adding reports", done: added.count, of: batch.count, countsBytes: false))
-        try notingFailure(of: new) { try sign(filled.get(), of: new, attacher) }
+        try notingFailure(of: begun.new) {
+          try sign(refilled(begun, after: filled), of: begun.new, attacher)
+        }
       }
       waiting = []
     }
@@ -57,7 +65,7 @@ final class AddingRun {
         try finishWaiting()
         start = Result { try starter.refreshed(first) }
       }
-      waiting.append(Begun(new: new, start: start))
+      waiting.append(Begun(new: new, start: start, listsAsOf: listsAsOf))
       if waiting.count == Self.mostAtOnce { try finishWaiting() }
     }
     try finishWaiting()
@@ -74,6 +82,19 @@ final class AddingRun {
     return filled
   }
 
+  /// A report is filled in again if it may have read a row that the batch has changed meanwhile.
+  private func refilled(_ begun: Begun, after first: Result<Filled, any Error>) throws -> Filled {
+    let start = try begun.start.get()
+    guard !changedRows.isEmpty, !start.rules.context.lists.isEmpty else { return try first.get() }
+    let answers = (try? first.get())?.content.payload.answers().flatMap { $1.array ?? [$1] }
+    let lastChange =
+      answers.map { $0.compactMap { changedRows[$0.string ?? ""] }.max() ?? 0 } ?? added.count
+    guard lastChange > begun.listsAsOf else { return try first.get() }
+    listsAsOf = added.count
+    return try Self.fill(
+      Begun(new: begun.new, start: .success(starter.refreshed(start)), listsAsOf: listsAsOf))
+  }
+
   private func sign(_ filled: Filled, of new: NewReport, _ attacher: PhotoAttacher) throws {
     let (report, rules) = (filled.start.report, filled.start.rules)
     var draft = Draft(formHash: rules.form.hash, payload: filled.content.payload)
@@ -83,6 +104,7 @@ final class AddingRun {
     let completion = try signer.complete(draft, as: approved, of: report)
     warnings += completion.warnings.map { new.origin.map($0.located) ?? $0 }
     added.append(AddedReport(reportID: report.id, operationID: completion.operationID))
+    for change in approved.finished.entities { changedRows[change.name] = added.count }
   }
 
   private func notingFailure(of new: NewReport, _ body: () throws -> Void) throws {

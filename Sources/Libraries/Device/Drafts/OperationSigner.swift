@@ -42,9 +42,28 @@ struct OperationSigner {
     var final = draft
     final.content = finished.content
     final.filledAt = finished.filledAt
-    let id = try sign(final, as: .write, of: report, resolving: resolving)
+    let entities = try linked(finished.entities, in: draft, of: report)
+    let id = try sign(final, as: .write, of: report, resolving: resolving, entities: entities)
     let changes = origin.map { finished.content.changes(from: $0.content) }
     return Completion(operationID: id, changes: changes ?? [], warnings: approved.warnings)
+  }
+
+  private func linked(_ changes: [EntityChange], in draft: Draft, of report: StoredReport) throws
+    -> [EntityChange]
+  {
+    guard !changes.isEmpty else { return [] }
+    try db.refreshEntities()
+    let earlier = try finder.origins(of: draft, in: report).flatMap(\.entities)
+    return try changes.linked(following: earlier) { change in
+      var link = try db.servedVersions(of: change.id).link(forReport: report.number)
+      link.key = change.key(from: report.id)
+      if change.creates, link.base.isEmpty, try db.mostEntities() >= Limit.listRows.maximum {
+        try locatingErrors(in: change.list) {
+          try Limit.listRows.check(db.entityCount(in: change.list) + 1)
+        }
+      }
+      return link
+    }
   }
 
   /// The answer would say one assignment, and the report would count for another.
@@ -64,11 +83,13 @@ struct OperationSigner {
 
   @discardableResult
   func sign(
-    _ draft: Draft, as kind: ReportOperation.Kind, of report: StoredReport, resolving: [OperationID]
+    _ draft: Draft, as kind: ReportOperation.Kind, of report: StoredReport,
+    resolving: [OperationID], entities: [EntityChange] = []
   ) throws -> OperationID {
     var operation = try operation(from: draft, of: report)
     operation.kind = kind
     operation.resolves = resolving
+    operation.entities = entities
     if let origin = try finder.origins(of: draft, in: report).first {
       operation.inheritAbsentFiles(from: origin)
     }

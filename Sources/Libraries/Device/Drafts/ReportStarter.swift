@@ -35,7 +35,8 @@ struct ReportStarter {
 
   /// With what has been signed since it was begun.
   func refreshed(_ start: Start) throws -> Start {
-    try self.start(start.report, on: start.rules.form, from: start.details)
+    try db.refreshEntities()
+    return try self.start(start.report, on: start.rules.form, from: start.details)
   }
 
   func begin(_ subject: ReportSubject) throws -> Start {

@@ -30,6 +30,7 @@ struct RuleFinder {
     context.account = identity.enrolment.account
     context.deviceID = identity.id
     context.screen = screen
+    context.lists = try db.entityTables(for: entry)
     if entry.source != nil {
       context.assignment = try report.assignmentID.flatMap(db.assignmentLine).map {
         try Assignment(json: JSONValue(parsing: $0))
@@ -56,7 +57,9 @@ struct RuleFinder {
   }
 
   func rules(of operation: ReportOperation) throws -> ReportRules {
-    let logic = db.logic(of: try catalog.entry(withHash: operation.formHash))
-    return ReportRules(logic, in: FillingContext(of: operation, screen: screen))
+    let entry = try catalog.entry(withHash: operation.formHash)
+    var context = FillingContext(of: operation, screen: screen)
+    context.lists = try db.entityTables(for: entry)
+    return ReportRules(db.logic(of: entry), in: context)
   }
 }

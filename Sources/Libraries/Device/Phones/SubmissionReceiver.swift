@@ -138,7 +138,7 @@ struct SubmissionReceiver {
     }
     return SubmissionRecord.Unsigned(
       payload: answers.payload, filledAt: answers.filledAt, namedFiles: names,
-      reduced: answers.reduced)
+      reduced: answers.reduced, entities: answers.entities)
   }
 
   /// Nil if it has come before.

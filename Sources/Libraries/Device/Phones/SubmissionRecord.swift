@@ -11,6 +11,7 @@ package struct SubmissionRecord: Sendable {
     var namedFiles: JSONObject
     /// The names of those that the phone has shrunk.
     var reduced: [String] = []
+    var entities: [EntityChange] = []
   }
 
   package var submission: PhoneSubmission
@@ -34,6 +35,8 @@ package struct SubmissionRecord: Sendable {
   var mayBeDraft = false
   /// Those of its files that are cut off.
   var damaged: [Digest] = []
+  /// Its changes to entity lists without their values, so that late files and edits keep their links.
+  var entityLinks: [EntityChange] = []
   /// The names of the files that it names, and that have not come whole.
   package internal(set) var lacking: [String] = []
 
@@ -56,11 +59,12 @@ extension SubmissionRecord: JSONConvertible {
     unsigned = try (json.optional("payload") as JSONValue?).map {
       try Unsigned(
         payload: $0, filledAt: json.optional("filledAt"), namedFiles: json.get("namedFiles"),
-        reduced: json.optional("reduced") ?? [])
+        reduced: json.optional("reduced") ?? [], entities: json.optional("entities") ?? [])
     }
     answersHash = try json.optional("answersHash")
     mayBeDraft = try json.optional("mayBeDraft") ?? false
     damaged = try json.optional("damaged") ?? []
+    entityLinks = try json.optional("entityLinks") ?? []
     lacking = try json.optional("lacking") ?? []
   }
 
@@ -73,7 +77,8 @@ extension SubmissionRecord: JSONConvertible {
       "operationId": signed?.id, "operationHash": signed?.hash, "payload": unsigned?.payload,
       "filledAt": unsigned?.filledAt, "namedFiles": unsigned?.namedFiles,
       "reduced": unsigned?.reduced, "answersHash": answersHash, "mayBeDraft": mayBeDraft,
-      "damaged": damaged, "lacking": lacking,
+      "damaged": damaged, "lacking": lacking, "entities": unsigned?.entities,
+      "entityLinks": entityLinks.isEmpty ? nil : entityLinks,
     ])
   }
 }

@@ -59,11 +59,32 @@ struct SubmissionSigner {
     operation.assignmentHash = record.assignmentHash
     operation.submission = record.submission
     operation.resolves = resolving
+    operation.entities = try linked(unsigned.entities, of: record, editing: edited)
+    record.entityLinks = operation.entities.map { change in
+      var bare = change
+      bare.values = [:]
+      return bare
+    }
     record.signed = try signer.sign(operation, into: report)
     record.unsigned = nil
     try db.save(record)
     try db.refresh(report.number)
     return record
+  }
+
+  /// Each laptop gives a submission's changes the same keys, so a duplicate stands for its original.
+  private func linked(
+    _ changes: [EntityChange], of record: SubmissionRecord, editing edited: SubmissionRecord?
+  ) throws -> [EntityChange] {
+    guard !changes.isEmpty else { return [] }
+    try db.refreshEntities()
+    let source = "\(record.submission.instanceID) \(record.answersHash ?? record.submission.sha256)"
+    return try changes.linked(following: (edited?.entityLinks ?? []) + record.entityLinks) {
+      change in
+      var link = try db.servedVersions(of: change.id).completing(change.link)
+      link.key = change.key(from: source)
+      return link
+    }
   }
 
   /// Of all that has come under an ID, the one that counts.
@@ -117,7 +138,8 @@ struct SubmissionSigner {
     again.signed = nil
     again.submission.problems.removeAll { $0 == Self.orphanProblem }
     again.unsigned = SubmissionRecord.Unsigned(
-      payload: operation.payload, filledAt: operation.filledAt, namedFiles: names)
+      payload: operation.payload, filledAt: operation.filledAt, namedFiles: names,
+      entities: operation.entities)
     guard report.id != base.reportID else { return try sign(again, resolving: [stored.id]) }
     // It began a report of its own, which is withdrawn.
     if !history.openProposals.isEmpty {

@@ -2,7 +2,7 @@ import SatchelCore
 import SatchelFormat
 
 extension DeviceWriteTransaction {
-  /// The settings, forms and assignments, which invites and receipts both carry.
+  /// The settings, forms, assignments and entities, which invites and receipts both carry.
   func applyWork(from container: ContainerReader, to syncState: inout SyncState) throws {
     try container.forEachRecord(in: .settings) { syncState.settings = $0 }
     try container.forEachRecord(in: .xformFiles) { (record: FilePartRecord) in try save(record) }
@@ -18,5 +18,7 @@ extension DeviceWriteTransaction {
       try removeAssignment(removal.id)
     }
     try container.forEachRecord(in: .done) { (record: DoneRecord) in try save(record) }
+    try container.forEachRecord(in: .entityLists) { (record: EntityListRecord) in try save(record) }
+    try container.forEachRecord(in: .entities) { (record: EntityRecord) in try save(record) }
   }
 }

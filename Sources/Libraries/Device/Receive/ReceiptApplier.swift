@@ -35,6 +35,9 @@ struct ReceiptApplier {
       let erased = try carryOutErasures(in: receipt, db)
       let changed = try applyReportNews(in: receipt, db)
       try (startsAfresh ? db.reportNumbers() : changed.sorted()).forEach(db.refresh)
+      if startsAfresh { try layForgottenWork(db) }
+      // The rows may be among what was left out.
+      if !header.isShortened { try db.unlayJudged() }
       var returned = 0
       try receipt.forEachRecord(in: .reviews) { (record: ReviewRecord) in
         if try db.save(record) { returned += 1 }
@@ -59,6 +62,17 @@ struct ReceiptApplier {
     }
     warnings?.forEach(warn)
     return warnings != nil
+  }
+
+  /// The lists go on showing the reports that a restored depot has lost.
+  private func layForgottenWork(_ db: DeviceWriteTransaction) throws {
+    guard try !db.entityLists().isEmpty else { return }
+    for number in try db.reportNumbers() {
+      guard let local = try db.report(number: number).flatMap({ try db.history(of: $0).local }),
+        local.status == nil, let operation = try? db.content(of: local)
+      else { continue }
+      try db.lay(operation, number: local.number, of: number)
+    }
   }
 
   private static func warning(onReturned count: Int) -> Warning {

@@ -152,5 +152,32 @@ extension Store.Kind {
         ALTER TABLE assignments ADD due INTEGER;
         CREATE INDEX unread_assignments ON assignments (id) WHERE due IS NULL;
         """),
+      Migration(
+        "entities",
+        """
+        -- `withdrawn` is the depot's, and `stamp` is drawn anew whenever a row changes.
+        CREATE TABLE entity_lists (
+          name TEXT PRIMARY KEY, list TEXT NOT NULL, withdrawn INTEGER NOT NULL DEFAULT 0,
+          stamp BLOB NOT NULL DEFAULT (randomblob(16)));
+        -- `sealed_sent` is the depot's row, and `sealed_shown` that with this device's work laid over
+        -- it. `versions` has what the last few that forms were shown stood for. A row here outlasts
+        -- its entity, so that no version is used twice.
+        CREATE TABLE entities (
+          id BLOB NOT NULL UNIQUE, list TEXT NOT NULL, place INTEGER, deleted INTEGER NOT NULL DEFAULT 0,
+          depot_served INTEGER NOT NULL DEFAULT 0, served INTEGER NOT NULL DEFAULT 0,
+          versions TEXT NOT NULL DEFAULT '[]', sealed_sent BLOB, sealed_shown BLOB);
+        CREATE INDEX entities_in_order ON entities (list, place IS NULL, place);
+        -- The changes in reports that the depot's rows do not have yet.
+        CREATE TABLE laid_changes (
+          operation INTEGER NOT NULL REFERENCES operations ON DELETE CASCADE, entity BLOB NOT NULL,
+          sealed_change BLOB NOT NULL);
+        CREATE INDEX laid_by_operation ON laid_changes (operation);
+        CREATE INDEX laid_by_entity ON laid_changes (entity);
+        -- Those whose `sealed_shown` must be worked out again before the transaction ends.
+        CREATE TABLE stale_entities (id BLOB PRIMARY KEY) WITHOUT ROWID;
+        CREATE TRIGGER unlaid AFTER DELETE ON laid_changes BEGIN
+          INSERT OR IGNORE INTO stale_entities VALUES (old.entity);
+        END;
+        """),
     ])
 }

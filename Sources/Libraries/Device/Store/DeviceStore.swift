@@ -31,7 +31,12 @@ struct DeviceStore {
   }
 
   func write<Value>(_ body: (DeviceWriteTransaction) throws -> Value) throws -> Value {
-    try database.write { try body(checked(DeviceWriteTransaction($0, sealer, forms))) }
+    try database.write { writer in
+      let db = try checked(DeviceWriteTransaction(writer, sealer, forms))
+      let value = try body(db)
+      try db.refreshEntities()
+      return value
+    }
   }
 
   /// Another process may have locked the store since this one opened it.

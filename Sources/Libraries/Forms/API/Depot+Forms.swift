@@ -20,6 +20,7 @@ extension Depot {
       let files = engine.environment.files
       var form = FormFile(try files.read(Path(file)), named: Path(file).name)
       form.encoding = encoding
+      form.entityLists = try engine.forms.listNames()
       if let mediaFolder { form.media = try FormMedia(in: Path(mediaFolder), files) }
       return try form.prepare(engine.environment).publish(in: engine.forms)
     }

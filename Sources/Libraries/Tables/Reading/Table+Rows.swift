@@ -78,7 +78,7 @@ extension Table {
     )
   }
 
-  private var allWarnings: [Warning] {
+  var allWarnings: [Warning] {
     let emptiness = Warning(
       .inputDoubtful, tr("It has no rows under its header, so it changes nothing."))
     return warnings + (rows.isEmpty ? [emptiness] : [])

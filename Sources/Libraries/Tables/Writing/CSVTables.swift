@@ -5,7 +5,7 @@ import SatchelPlatform
 /// Writes reports as CSV, and each repeat as a table of its own if that is wanted.
 struct CSVTables {
   /// Excel knows UTF-8 only by this.
-  private static let byteOrderMark: Bytes = [0xef, 0xbb, 0xbf]
+  static let byteOrderMark: Bytes = [0xef, 0xbb, 0xbf]
 
   let rows: any ReportRows
 

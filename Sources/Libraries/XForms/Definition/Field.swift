@@ -31,6 +31,8 @@ final class Field: @unchecked Sendable {
   private var childrenByName: [String: Field] = [:]
 
   let isAttribute: Bool
+  /// Whether it is among a report's answers. Of attributes, only some of an entity's are.
+  private(set) var isStored: Bool
   private var hasElements = false
   var isRepeat = false
   var type = AnswerType.text
@@ -47,6 +49,8 @@ final class Field: @unchecked Sendable {
   var requiredMessage: Phrase?
   /// The longest edge that the author wants for its photo.
   var maxPixels: Int?
+  /// The property of an entity that it is saved to.
+  var entityProperty: String?
   /// Nil if nobody is shown it.
   var control: Control?
 
@@ -78,9 +82,17 @@ final class Field: @unchecked Sendable {
     self.parent = parent
     index = parent?.children.count ?? 0
     isAttribute = name.hasPrefix("@")
+    isStored = !isAttribute
     if !isAttribute { parent?.hasElements = true }
     parent?.children.append(self)
     parent?.childrenByName[name] = self
+  }
+
+  /// Has an attribute stored as an answer is.
+  func keepAmongAnswers() {
+    isStored = true
+    parent?.hasElements = true
+    if isComputed { defaultText = "" }
   }
 
   /// Call it once the whole form has been read.

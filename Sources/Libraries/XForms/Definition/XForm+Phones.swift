@@ -25,6 +25,11 @@ extension XForm {
     } else if let id, !dependencies.isRandom(id, actions: actions) {
       obstacles.append(tr("Its instanceID is not random, so two visits could be taken for one."))
     }
+    if !reader.entities.isEmpty,
+      let obstacle = EntityDeclaration.obstacle(inVersion: reader.entitiesVersion)
+    {
+      obstacles.append(obstacle)
+    }
     if (try? xml.savedText()) == nil {
       obstacles.append(tr("It is not saved as UTF-8, which Collect needs."))
     }

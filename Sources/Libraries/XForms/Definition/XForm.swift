@@ -34,6 +34,7 @@ package final class XForm: Sendable {
   let instances: [String: Instance]
   /// The actions that run when a report is started.
   let openingActions: [Action]
+  let entities: [EntityDeclaration]
   /// Whether any rule looks at the day or the time.
   let readsClock: Bool
   let namesAssignments: Bool
@@ -62,6 +63,7 @@ package final class XForm: Sendable {
     translations = reader.translations
     instances = reader.instances
     openingActions = reader.openingActions
+    entities = reader.entities
     asksForTimes = reader.document.descendants.contains {
       [.time, .dateTime].contains($0.type) && $0.metadata == nil
     }
@@ -82,6 +84,8 @@ package final class XForm: Sendable {
 
   /// The default comes first.
   package var languages: [String] { translations.languages }
+  /// The lists that its reports change.
+  package var entityLists: [EntityList] { entities.lists }
 
   var root: Field { document.children[0] }
 
@@ -103,17 +107,23 @@ package final class XForm: Sendable {
       }
   }
 
-  func readsAssignments(_ rule: XPath) -> Bool {
-    rule.traits.contains(.otherData)
-      && rule.hasPart { part in
-        if case .instance(let id)? = part.path?.start,
-          case .file(AssignmentList.fileName) = instances[id]
-        {
-          return true
-        }
-        let table = part.call.flatMap { $0.function == .pulldata ? $0.arguments[0].literal : nil }
-        return table.map(XFormFindings.tableFile) == AssignmentList.fileName
-      }
+  func readsAssignments(_ rule: XPath) -> Bool { reads(rule) { $0 == AssignmentList.fileName } }
+
+  /// Whether a rule looks into a list whose file's name `isMeant`.
+  func reads(_ rule: XPath, where isMeant: (String) -> Bool) -> Bool {
+    rule.traits.contains(.otherData) && rule.hasPart { file(readBy: $0).map(isMeant) == true }
+  }
+
+  /// The file of the list that a path or `pulldata()` starts from.
+  func file(readBy part: XPath) -> String? {
+    var id = part.call.flatMap { $0.function == .pulldata ? $0.arguments[0].literal : nil }
+    if case .instance(let name)? = part.path?.start { id = name }
+    guard let id else { return nil }
+    return switch instances[id] {
+    case .file(let name): name
+    case nil: XFormFindings.tableFile(id)
+    default: nil
+    }
   }
 
   func pattern(_ source: String) throws -> Pattern {

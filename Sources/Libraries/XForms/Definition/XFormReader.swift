@@ -12,6 +12,8 @@ final class XFormReader {
   private(set) var instances: [String: XForm.Instance] = [:]
   private(set) var openingActions: [Action] = []
   private(set) var submission: XMLElement?
+  private(set) var entities: [EntityDeclaration] = []
+  private(set) var entitiesVersion: String?
   /// The fields of the binds that have an ID.
   private var bound: [String: Field] = [:]
   private var fieldCount = 0
@@ -39,11 +41,9 @@ final class XFormReader {
     body.children = controls(in: bodyElement, under: rootField)
     for element in model.elements { addAction(element, under: rootField) }
     submission = model.first("submission")
+    entities = EntityDeclaration.all(in: rootField, findings)
+    entitiesVersion = model["entities-version"]
     document.noteWhatItHolds()
-    if rootField["meta"]?["entity"] != nil {
-      findings.remark(
-        tr("Its reports make no entities: that is the work of an ODK server."), in: nil)
-    }
   }
 
   var rootField: Field { document.children[0] }
@@ -148,6 +148,7 @@ final class XFormReader {
     field.constraintMessage = message("constraintMsg")
     field.requiredMessage = message("requiredMsg")
     field.maxPixels = element["max-pixels"].flatMap { Int(digits: $0.utf8) }
+    field.entityProperty = element["saveto"]?.trimmed ?? field.entityProperty
     field.metadata = element["preload"].map {
       Field.Metadata(rawValue: $0 == "uid" ? $0 : element["preloadParams"] ?? "") ?? .other
     }

@@ -45,7 +45,7 @@ final class AnswerNode {
     self.position = position
     self.isSnapshot = isSnapshot
     if !field.children.isEmpty { unread = [] }
-    if field.isAttribute, !field.defaultText.isEmpty {
+    if field.isAttribute, json == nil, !field.defaultText.isEmpty {
       given = .string(field.defaultText)
       return
     }
@@ -134,7 +134,7 @@ final class AnswerNode {
     for (key, value) in answers {
       // Answers nearly always come in the form's order, which saves looking most of them up.
       let isNext = next < values.count && fields[next].name == key
-      guard let child = isNext ? fields[next] : field[key], !child.isAttribute,
+      guard let child = isNext ? fields[next] : field[key], child.isStored,
         !child.isRepeat || value.array != nil || value.isNull
       else {
         foundStrays.append((key, value))

@@ -12,7 +12,7 @@ extension Evaluator {
     let seed = focus.isStored ? context.random(32) : Digest(of: Bytes(origin)).bytes
     switch call.function {
     case .random: return .number(Double(UInt(bitPattern: Self.bits(of: seed)) >> 11) / 0x1p53)
-    case .uuid where arguments.isEmpty: return .text(Self.uuid(from: seed))
+    case .uuid where arguments.isEmpty: return .text(seed.asRandomUUID)
     case .uuid:
       let length = max(0, try number(arguments[0]).javaInt)
       try Limit.payloadBytes.check(length)
@@ -50,13 +50,6 @@ extension Evaluator {
     bytes.prefix(8).reduce(0) { $0 << 8 | Int($1) }
   }
 
-  private static func uuid(from seed: Bytes) -> String {
-    var bytes = Bytes(seed.prefix(16))
-    bytes[6] = bytes[6] & 0x0f | 0x40
-    bytes[8] = bytes[8] & 0x3f | 0x80
-    return [0..<4, 4..<6, 6..<8, 8..<10, 10..<16].map { Hex.encode(Bytes(bytes[$0])) }.joined(
-      separator: "-")
-  }
 }
 
 /// The generator that the specification names, so that a seed gives the same order on a phone.

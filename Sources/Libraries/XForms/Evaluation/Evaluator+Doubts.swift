@@ -3,12 +3,12 @@ import SatchelCore
 /// What the device knew when a report was filled in, and nobody knows now.
 extension Evaluator {
   /// Whether a finished report's rule reads something that is no longer to be had: the report that its
-  /// device had saved last, or the assignments that it had then.
+  /// device had saved last, or the assignments and entities that it had then.
   func isUnknowable(_ rule: XPath) -> Bool {
     guard purpose != .filling || context.filledAt != nil else { return false }
     return (form.readsLastReport && form.readsLastReport(rule))
       || (form.namesAssignments && form.readsAssignments(rule))
-      || (isAuditing && isInDoubt(rule))
+      || readsEntities(rule) || (isAuditing && isInDoubt(rule))
   }
 
   /// Whether its result then could rightly have been another than now, so that it proves no fault.
@@ -25,6 +25,14 @@ extension Evaluator {
   func isBeyondRecall(_ calculation: XPath) -> Bool {
     form.readsLastReport(calculation)
       || (context.assignment == nil && form.readsAssignments(calculation))
+  }
+
+  /// An edit is given the lists, and so can tell one from a file that is only missing.
+  private func readsEntities(_ rule: XPath) -> Bool {
+    !lists.absent.isEmpty
+      && form.reads(rule) { name in
+        lists.absent.contains(name) && (purpose != .filling || context.lists[name] != nil)
+      }
   }
 
   /// A report does not say how its zone stood on other days, nor a phone in which language it wrote.

@@ -149,10 +149,16 @@ final class Evaluator {
     return attempt(for: node) { try boolean(operand(rule, Focus(on: node))) }
   }
 
+  /// The form's own lists, unless that is an entity list.
+  func holder(ofList name: String) -> ListFiles {
+    guard lists.absent.contains(name), let table = context.lists[name] else { return lists }
+    return lists.holding(table, named: name)
+  }
+
   /// A list, by the name of its file.
   func list(_ name: String) throws -> DataTree {
     guard name == AssignmentList.fileName, let assignment = context.assignment else {
-      return try lists.tree(name)
+      return try holder(ofList: name).tree(name)
     }
     let tree =
       try assignments ?? DataTree.reading(AssignmentList.csv(of: [assignment]), named: name)

@@ -17,8 +17,13 @@ extension Filling {
         return
       }
       guard old != nil || !node.isUntouched else { return }
-      for child in node.children where !child.field.isAttribute {
+      for child in node.children {
         let value = old?[child.field.name]
+        guard !child.field.isAttribute else {
+          // An entry that is given anew is still the same entity.
+          child.given = child.given ?? value
+          continue
+        }
         let entry = value?.array?.dropFirst(child.position).first.flatMap { $0.isNull ? nil : $0 }
         if child.field.isRepeat, entry == nil { newEntries.append(child) }
         compare(child, with: child.field.isRepeat ? entry : value)

@@ -27,6 +27,7 @@ extension Filling {
       problems.append(
         Problem(kind: .misfit, field: field, reason: tr("has a photo, but there is no such entry")))
     }
+    if !form.entities.isEmpty { problems += entities().problems }
     problems += evaluator.failures.map {
       Problem(kind: .ruleFailed, field: $0.field, reason: $0.reason)
     }
@@ -106,21 +107,21 @@ extension Filling {
 
   /// Whether its choices are in a file that the form was published without.
   func lacksList(_ control: Control?) -> Bool {
-    func isMissing(_ id: String) -> Bool {
-      switch form.instances[id] {
-      case .file(let name): !evaluator.lists.has(name)
-      case nil: !evaluator.lists.has(XFormFindings.tableFile(id))
-      default: false
-      }
-    }
-    return switch control?.choices {
+    listFiles(of: control).contains { !evaluator.holder(ofList: $0).has($0) }
+  }
+
+  /// The files that its choices come from.
+  func listFiles(of control: Control?) -> [String] {
+    switch control?.choices {
     case .itemset(let set):
-      set.nodes.hasPart {
-        if case .instance(let id)? = $0.path?.start { isMissing(id) } else { false }
+      var files: [String] = []
+      set.nodes.forEachPart { part in
+        if part.path != nil, let file = form.file(readBy: part) { files.append(file) }
       }
+      return files
     case .search(let arguments, _):
-      arguments[0].literal.map { !evaluator.lists.has(XFormFindings.tableFile($0)) } ?? false
-    default: false
+      return arguments[0].literal.map { [XFormFindings.tableFile($0)] } ?? []
+    default: return []
     }
   }
 

@@ -171,7 +171,7 @@ package final class Filling {
     guard field.isGroup, node.given == nil else { return answer(of: node) }
     guard !node.isUntouched || evaluator.isRelevant(node) else { return nil }
     let members = field.children.compactMap { child -> JSONObject.Member? in
-      guard !child.isAttribute else { return nil }
+      guard child.isStored else { return nil }
       let value =
         child.isRepeat
         ? json(ofEntries: node.nodes(of: child), isFinal: isFinal)

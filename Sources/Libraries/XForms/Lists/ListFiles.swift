@@ -9,9 +9,29 @@ final class ListFiles: Sendable {
   }
 
   let searches = SearchIndexes()
+  /// The tables that the form names and was published without, other than that of assignments.
+  let absent: Set<String>
   private let files: Mutex<[String: State]>
+  /// The last state that was read of each entity list, by the name of its file.
+  private let entities = Mutex<[String: (stamp: Bytes, files: ListFiles)]>([:])
 
-  init(_ files: [String: Bytes]) { self.files = Mutex(files.mapValues(State.unread)) }
+  /// - Parameter named: All the files that the form names.
+  init(_ files: [String: Bytes], named: [String] = []) {
+    self.files = Mutex(files.mapValues(State.unread))
+    absent = Set(named.filter { $0.hasSuffix(".csv") && files[$0] == nil }).subtracting([
+      AssignmentList.fileName
+    ])
+  }
+
+  /// An entity list, whose rows and searches are kept for as long as it stays the same.
+  func holding(_ table: EntityTable, named name: String) -> ListFiles {
+    entities.withLock { entities in
+      if let kept = entities[name], kept.stamp == table.stamp { return kept.files }
+      let files = ListFiles([name: table.text])
+      entities[name] = (table.stamp, files)
+      return files
+    }
+  }
 
   static func isList(_ name: String) -> Bool {
     [".csv", ".xml", ".geojson"].contains(where: name.lowercased().hasSuffix)

@@ -36,7 +36,7 @@ private struct XFormOutliner {
   mutating func item(for field: Field) -> OutlineItem {
     let kind = kind(of: field)
     var children = kind.isPlace ? Self.pointParts : []
-    for child in field.children where !child.isAttribute { children.append(item(for: child)) }
+    for child in field.children where child.isStored { children.append(item(for: child)) }
     let label =
       isWorded ? evaluator.form.fixedWords(field.control?.label, in: evaluator.language) : nil
     return OutlineItem(

@@ -21,8 +21,7 @@ extension Filling {
     let name = SearchIndexes.Name(field: ObjectIdentifier(node.field), language: language)
     let found =
       evaluator.attempt(for: node) {
-        // The list of assignments differs from report to report, so its words are not kept.
-        try (lacksList(node.field.control) ? SearchIndexes() : evaluator.lists.searches).filter(
+        try searches(for: node.field.control).filter(
           choices, in: name, by: search
         ) { choice in
           let label = try evaluator.shownWords(
@@ -42,6 +41,12 @@ extension Filling {
     }
     prompt.options = options(hidden, of: node) + shown
     prompt.matchCount = found.count
+  }
+
+  private func searches(for control: Control?) -> SearchIndexes {
+    // The list of assignments differs from report to report, so its words are not kept.
+    guard !lacksList(control) else { return SearchIndexes() }
+    return (listFiles(of: control).last.map(evaluator.holder) ?? evaluator.lists).searches
   }
 
   private func options(_ choices: some Sequence<Evaluator.Choice>, of node: AnswerNode) -> [Prompt

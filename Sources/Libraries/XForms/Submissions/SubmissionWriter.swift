@@ -5,6 +5,7 @@ extension XFormLogic {
     let filling = try load(operation.content, FillingContext(of: operation), for: .recalling)
     let audit = filling.root.node(at: ["meta", "audit"])
     audit?.given = operation.photos.first(where: \.isAuditLog)?.name.json
+    filling.noteBaseVersions(of: operation.entities)
     var writer = SubmissionWriter(evaluator: filling.evaluator, name: name)
     writer.write(filling.root)
     return writer.xml

@@ -54,6 +54,7 @@ extension XFormLogic {
     reader.answers.payload =
       reader.read(submission, as: xform.root) ?? .emptyObject
     reader.answers.filledAt = reader.times[.end] ?? reader.times[.start] ?? reader.times[.today]
+    reader.answers.entities = xform.entities(in: submission, reader.clock)
     return reader.answers
   }
 }
@@ -64,7 +65,7 @@ private struct AnswerReader {
   var answers = SubmittedAnswers()
   var times: [Field.Metadata: LocalTime] = [:]
   /// Phones write every time with its zone, so none is taken from here.
-  private let clock = LocalClock(at: FillingContext.blank.now)
+  let clock = LocalClock(at: FillingContext.blank.now)
 
   /// The keys and positions that lead to the element at hand.
   private var place: [String] = []
@@ -74,6 +75,10 @@ private struct AnswerReader {
   mutating func read(_ element: XMLElement, as field: Field) -> JSONValue? {
     guard field.isGroup else { return answer(element.text, to: field) }
     var members = JSONObject()
+    for (name, value) in element.attributes
+    where !value.isEmpty && field["@" + name]?.isStored == true {
+      members["@" + name] = .string(value)
+    }
     var entries: [String: [JSONValue]] = [:]
     var copies: [String: Int] = [:]
     for case .element(let child) in element.content {

@@ -42,6 +42,7 @@ package final class Demo {
     try roundTrip(device, depot)
     let rejection = try provoke(conflict: reports[0], device, depot)
     try resolve(conflict: reports[0], rejection: rejection, device, depot)
+    try followUp(device, depot)
     try prove(reports[0], at: depot)
     return try device.reports.all()
   }
@@ -64,6 +65,8 @@ package final class Demo {
       "answers.json": PackageResources.answers_json, "batch.jsonl": PackageResources.batch_jsonl,
       "photos/pump.jpg": PackageResources.pump_jpg, "photos/plate.jpg": PackageResources.plate_jpg,
       "tank.form.xml": PackageResources.tank_form_xml,
+      "new-well.form.xml": PackageResources.new_well_form_xml,
+      "well-visit.form.xml": PackageResources.well_visit_form_xml,
       Self.phonesFile: PackageResources.tank_2027_03_04_10_15_00_xml,
     ]
     for (name, content) in contents { try environment.writeWhole(content, to: samples / name) }
@@ -80,10 +83,15 @@ package final class Demo {
     let changes = try depot.assignments.save(
       Table.assignments(saved: sample("assignments.csv")).rows)
     say("It publishes the form \"\(form.title)\" and \(changes.added.count.counted("assignment")).")
-    let xform = try FormFile(sample("tank.form.xml"), named: "tank.form.xml").prepare(environment)
-      .publish(in: depot.forms)
-    say("It also publishes \"\(xform.form.title)\", an ODK form for phones.")
+    say("It also publishes \"\(try publish("tank.form.xml", at: depot))\", an ODK form for phones.")
+    for name in ["new-well.form.xml", "well-visit.form.xml"] { _ = try publish(name, at: depot) }
+    say("Two more forms keep a list of wells.")
     return depot
+  }
+
+  /// Returns its title.
+  private func publish(_ name: String, at depot: DepotEngine) throws -> String {
+    try FormFile(sample(name), named: name).prepare(environment).publish(in: depot.forms).form.title
   }
 
   private func enrol(at depot: DepotEngine) throws -> DeviceEngine {
@@ -186,6 +194,26 @@ package final class Demo {
     _ = try device.drafts.complete(rejection)
     say("Amending \(rejection.short) moves it to the new form, and the notes are added.")
     try roundTrip(device, depot)
+  }
+
+  private func followUp(_ device: DeviceEngine, _ depot: DepotEngine) throws {
+    func fillIn(_ form: String, _ answers: KeyValuePairs<String, String>) throws {
+      _ = try device.adder.add([
+        NewReport(.form(form), edits: answers.map { .set(field: $0, text: $1) })
+      ])
+    }
+    narrate(.heading("A well is registered, and visited again"))
+    try fillIn("new-well", ["place": "Market well", "condition": "working"])
+    guard let well = try device.entities.rows(of: "wells").rows.first else { return }
+    say(
+      "\(well.label) is in the device's list at once, as \(well["condition"]), so the next form offers it."
+    )
+    try fillIn("well-visit", ["well": well.name, "condition": "broken", "repair": "A new rope"])
+    try roundTrip(device, depot)
+    let detail = try depot.entities.detail(of: well.name, in: "wells")
+    say(
+      "The depot's list has it as \(detail.history.row?["condition"] ?? ""), from \(detail.steps.count.counted("report"))."
+    )
   }
 
   private func prove(_ report: ReportID, at depot: DepotEngine) throws {

@@ -4,7 +4,9 @@ import SatchelPlatform
 // Wiring only.
 
 extension DeviceEngine {
-  var formOffers: FormOffers { FormOffers(forms: forms, assignments: assignments) }
+  var formOffers: FormOffers {
+    FormOffers(forms: forms, assignments: assignments, entities: entities)
+  }
 
   package func collector(person: String? = nil) throws -> Collector {
     try Collector(

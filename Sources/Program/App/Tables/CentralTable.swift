@@ -20,7 +20,7 @@ struct CentralTable: Sendable {
   }
 
   var headingLine: Bytes {
-    let answers = table.columns.filter { $0.table == nil }.flatMap { column in
+    let answers = table.columns.filter(\.isInCentral).flatMap { column in
       let name = column.path.joined(separator: "-")
       guard column.kind == .point else {
         return [name] + column.splitChoices.map { "\(name)/\($0)" }
@@ -48,7 +48,7 @@ struct CentralTable: Sendable {
     let row = submission.row
     var values: [JSONValue] =
       entry.parent == nil ? [LocalTime(row.standing.received, offsetMinutes: 0).json] : []
-    for (column, cell) in zip(table.columns, entry.cells) where column.table == nil {
+    for (column, cell) in zip(table.columns, entry.cells) where column.isInCentral {
       guard column.kind != .point else {
         values += column.parts.map { cell?.given[$0] ?? .null }
         continue
@@ -146,4 +146,9 @@ struct CentralSubmission {
       String(entry.number - 1)
     ]
   }
+}
+
+extension TableLayout.Column {
+  /// Central has no column for a repeat, nor for an entity's attributes.
+  fileprivate var isInCentral: Bool { table == nil && path.last?.hasPrefix("@") != true }
 }

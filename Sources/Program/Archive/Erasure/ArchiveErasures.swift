@@ -68,6 +68,7 @@ package struct ArchiveErasures {
     try db.update(history)
     let operations = try db.operations(of: id, in: history).values.sorted(on: \.id)
     let visit = operations.compactMap(\.submitted)
+    let changes = operations.flatMap(\.entities)
     let planned = depot.isTrusted ? try db.plan(of: history).map(\.assignment.id) : []
     let row = try operations.compactMap(\.assignmentID).first { row in
       try !planned.contains(row) && db.reports(onRow: row, atDepot: depot.number) == [id]
@@ -78,7 +79,12 @@ package struct ArchiveErasures {
       instances: Set(visit.flatMap(\.submission.instanceHashes)),
       submissions: try ErasureSweep(db, of: depot).remains(
         of: visit, isForNotice: true, salt: environment.newSalt),
-      assignmentID: row)
+      assignmentID: row, entityKeys: Set(changes.map(\.link.key)))
+    if try db.has(id, in: history) {
+      _ = try db.erase(
+        rows: [], entities: changes.filter(\.creates).map(\.id), versions: [], atDepot: depot.number
+      )
+    }
     let line = notice.json.line
     let named = NamedRecord(kind: .erasure, hash: Digest(of: line), report: id, position: 0)
     let signed = SignedLine(line: line, signature: Signature(blob: []))

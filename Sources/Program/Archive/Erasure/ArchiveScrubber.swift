@@ -10,7 +10,10 @@ struct ArchiveScrubber {
   func finish(_ depot: inout TrustedDepot) throws -> [Warning] {
     var swept = depot
     try store.write { db in
-      guard try ErasureSweep(db, of: swept).run() else { return }
+      let hasDeleted = try ErasureSweep(db, of: swept).run()
+      // Rows of lists hold answers too, so they must follow before the files are cleared.
+      try ListFollower(db, of: swept).run()
+      guard hasDeleted else { return }
       swept.owesScrub = true
       try db.save(swept)
     }

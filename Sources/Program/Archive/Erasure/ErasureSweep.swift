@@ -1,7 +1,7 @@
 import SatchelCore
 import SatchelFormat
 
-/// Finds what a depot's erasures cover beyond their own reports: rows of the plan, and the same
+/// Finds what a depot's erasures cover beyond their own reports: rows of the plan and of lists, and the same
 /// visits in histories that the depot no longer has (H8). It goes by all the notices, so it also does
 /// what an earlier release passed over.
 final class ErasureSweep: ErasureMemory {
@@ -32,7 +32,9 @@ final class ErasureSweep: ErasureMemory {
       if case .rowErasure(let versions) = line.entry { versions } else { [Digest]() }
     }
     let rows = try db.erase(
-      rows: notices.compactMap(\.assignmentID), versions: versions, atDepot: depot.number)
+      rows: notices.compactMap(\.assignmentID), entities: notices.compactMap(\.entityID),
+      versions: versions, atDepot: depot.number)
+    try db.noteErasuresOfRows(notices.filter(\.isForRow).map(\.reportID), atDepot: depot.number)
     return try eraseStrays(beside: history) + rows > 0
   }
 

@@ -23,7 +23,7 @@ package struct ArchiveExporter {
     try filter.text?.checkAsSearch()
     let only = try scope.map { try depots.depot(matching: $0.depot) }
     let written = WrittenTables(inStore: folder, environment.files)
-    try request.checkPlace(written, environment.files)
+    try request.checkPlace(written)
     if request.format.needs.flags || filter.onlyFlagged {
       try (only.map { [$0] } ?? store.read { try $0.depots() }).forEach(keepFlags)
     }

@@ -75,6 +75,7 @@ final class DepotIntake {
     store.database.noteGrowth()
     try Readings(store: store, photos: photos, environment: environment).catchUp(in: history)
     store.database.noteGrowth()
+    try views.refresh(store.read { try $0.entityLists(atDepot: depot.number) })
     let catalog = try store.read { try $0.catalog(of: history) }
     try views.refresh(
       LoadedForms(catalog, runner: store.forms, photos: photos), atDepot: depot.number)

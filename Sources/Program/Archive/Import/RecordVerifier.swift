@@ -37,6 +37,9 @@ struct RecordVerifier: Sendable {
         Name.lengths.contains(assignment.id.unicodeScalars.count)
       else { return nil }
       return CheckedRecord(named: named, signed: signed, content: .assignment(assignment))
+    case .entity:
+      guard let event = try? EntityEvent(json: JSONValue(parsing: signed.line)) else { return nil }
+      return CheckedRecord(named: named, signed: signed, content: .entity(event.change.id))
     case .file: return nil
     }
   }

@@ -135,6 +135,30 @@ enum ArchiveSchema {
         "lost-key-changes", "ALTER TABLE depots ADD lost_key_changes jsonb NOT NULL DEFAULT '[]';"),
       Migration(
         "renames", "CREATE INDEX rename_entries ON entries (history) WHERE kind = 'renames';"),
+      Migration(
+        "entities",
+        """
+        CREATE INDEX list_entries ON entries (history) WHERE kind = 'entity-list';
+        -- What an office has done to the rows of entity lists.
+        CREATE TABLE entity_records (
+          depot bigint NOT NULL, hash bytea NOT NULL, entity uuid NOT NULL, line bytea NOT NULL,
+          PRIMARY KEY (depot, hash));
+        -- The rest is worked out from a depot's current history, up to `position`. `basis` is a hash of
+        -- all else that it follows from.
+        CREATE TABLE entity_progress (
+          depot bigint PRIMARY KEY, position bigint NOT NULL, basis bytea NOT NULL);
+        CREATE TABLE entity_lists (
+          depot bigint NOT NULL, name text NOT NULL, list jsonb NOT NULL, PRIMARY KEY (depot, name));
+        -- `hash` is that of an office's record, or of an operation, whose change number `ordinal` it is.
+        CREATE TABLE entity_sources (
+          depot bigint NOT NULL, entity uuid NOT NULL, position bigint NOT NULL, ordinal bigint NOT NULL,
+          report uuid, hash bytea NOT NULL, PRIMARY KEY (depot, entity, position)) \(compact);
+        CREATE INDEX sources_by_report ON entity_sources (depot, report) WHERE report IS NOT NULL;
+        CREATE TABLE entities (
+          depot bigint NOT NULL, id uuid NOT NULL, list text NOT NULL, place bigint NOT NULL,
+          content jsonb NOT NULL, line bytea NOT NULL, PRIMARY KEY (depot, id));
+        CREATE INDEX entities_in_order ON entities (depot, list, place);
+        """),
     ]
   }
 }

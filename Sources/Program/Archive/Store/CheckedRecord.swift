@@ -9,6 +9,7 @@ struct CheckedRecord: Sendable {
     case note(ReportID, JSONValue)
     case form(PublishedForm)
     case assignment(Assignment)
+    case entity(EntityID)
   }
 
   let named: NamedRecord

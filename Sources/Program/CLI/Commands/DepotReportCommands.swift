@@ -151,7 +151,11 @@ enum DepotReportCommands {
     let (open, warnings) = try depot.decisions.waiting()
     let waiting = try depot.waitingRoom.devices()
     let erasures = try depot.doubtedErasures.all()
-    let json = JSONValue.record(["open": open, "waiting": waiting, "erasures": erasures])
+    let disputed = try depot.entities.disputed().rows
+    let changes = disputed.flatMap { $0.history.disputes.map($0.json(of:)) }
+    let json = JSONValue.record([
+      "open": open, "waiting": waiting, "erasures": erasures, "entities": changes,
+    ])
     return Outcome(json, warnings: warnings) { screen in
       let rows = open.map {
         [
@@ -181,7 +185,8 @@ enum DepotReportCommands {
           "The depot's old keys signed these, so a thief may have. Ask that person, then decide with `satchel depot resolve REPORT`."
         )
       }
-      if open.isEmpty, waiting.isEmpty, erasures.isEmpty {
+      EntityCommands.show(disputesOf: disputed, on: screen)
+      if open.isEmpty, waiting.isEmpty, erasures.isEmpty, changes.isEmpty {
         screen.summary("Nothing waits for a decision.")
       }
     }

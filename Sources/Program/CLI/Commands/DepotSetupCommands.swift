@@ -73,11 +73,17 @@ enum DepotSetupCommands {
       changes.warnings += table.warnings
       return (changes, table.assumptions)
     }
-    return Outcome(
+    return outcome(of: changes, assumptions: assumptions, isDryRun: isDryRun)
+  }
+
+  static func outcome(of changes: AssignmentChanges, assumptions: [String], isDryRun: Bool)
+    -> Outcome
+  {
+    Outcome(
       changes.json.adding(.record(["assumptions": assumptions, "dryRun": isDryRun])),
       warnings: changes.warnings
     ) { screen in
-      screen.summary("Read as \(assumptions.joined(separator: ", ")).")
+      if !assumptions.isEmpty { screen.summary("Read as \(assumptions.joined(separator: ", ")).") }
       let named = Set(changes.replaced.map(\.id))
       let edits =
         (isDryRun ? changes.added.map { [$0, "added"] } : [])

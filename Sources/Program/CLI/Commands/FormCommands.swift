@@ -25,6 +25,7 @@ enum FormCommands {
     let added = try call.withFile(call.arguments[0]) {
       var file = FormFile($0, named: call.paths[0].name)
       file.media = files ?? FormMedia()
+      file.entityLists = try depot.forms.listNames()
       file.encoding = call[.encoding]
       file.allowsMissingMedia = call.has(allowMissingMedia)
 

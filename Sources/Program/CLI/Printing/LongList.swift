@@ -9,8 +9,10 @@ struct LongList<Item: JSONRepresentable> {
 
   private static var itemsInWrite: Int { 500 }
 
-  /// What one item is called. Its plural is the key in the JSON.
+  /// What one item is called.
   let noun: String
+  /// Of the list in the JSON, if that is not the noun's plural.
+  var key: String?
   let headings: [String]
   let cells: (Item) -> [String]
 
@@ -30,7 +32,7 @@ struct LongList<Item: JSONRepresentable> {
   }
 
   private func printJSON(_ pass: Pass) throws {
-    var pending = Bytes("{\"\(noun)s\":[")
+    var pending = Bytes("{\"\(key ?? noun + "s")\":[")
     var count = 0
     try pass { item in
       if count > 0 { pending += ",".utf8 }

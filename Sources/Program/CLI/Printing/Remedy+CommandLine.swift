@@ -84,6 +84,10 @@ extension Remedy {
       "Enter it with `satchel depot amend \(report.short) --answers \(path)`."
     case .cancelAssignment(let id):
       "To spare it the journey, run `satchel depot assign \(id) --cancel`."
+    case .shareList(let name):
+      "If everybody may see all its rows, run `satchel depot entities share \(name) all`."
+    case .loadList(let name):
+      "To begin with those rows, run `satchel depot entities import \(name) FILE`."
 
     // The depot's upkeep
     case .checkDepot: "`satchel depot check` lists every fault."

@@ -32,7 +32,8 @@ final class Console: Pages {
     [
       ("./", tr("Overview")), ("reports", tr("Reports")), ("map", tr("Map")),
       ("review", tr("Decide")),
-      ("plan", tr("Plan")), ("forms", tr("Forms")), ("devices", tr("Devices")),
+      ("plan", tr("Plan")), ("lists", tr("Lists")), ("forms", tr("Forms")),
+      ("devices", tr("Devices")),
       ("head-office", tr("Head office")), ("upkeep", tr("Upkeep")),
     ]
   }
@@ -109,6 +110,11 @@ final class Console: Pages {
     case "leaflet.min.js", "leaflet.css": try MapPage(screen: screen).leaflet()
     case "review": try DecisionsPage(screen: screen).review()
     case "plan": try PlanPage(screen: screen).plan()
+    case "lists": try ListsPage(screen: screen).lists()
+    case "list": try ListPage(screen: screen).list()
+    case "list-plan": try ListPlanPanel(screen: screen).preview()
+    case "entity": try EntityPage(screen: screen).entity()
+    case "entity-erase": try EntityPage(screen: screen).askBeforeErasing()
     case "forms": try FormsPage(screen: screen).forms()
     case "devices": try DevicesPage(screen: screen).devices()
     case "head-office": try HeadOfficePage(screen: screen).headOffice()
@@ -138,6 +144,13 @@ final class Console: Pages {
     case "background": try MapPage(screen: screen).changeBackground()
     case "plan-upload": try PlanUploadPanel(screen: screen).uploadPlan()
     case "assign": try PlanPage(screen: screen).assign()
+    case "list-upload": try ListsPage(screen: screen).upload()
+    case "list-share": try ListPage(screen: screen).share()
+    case "list-table": try ListPage(screen: screen).downloadTable()
+    case "list-plan": try ListPlanPanel(screen: screen).addToPlan()
+    case "entity": try EntityPage(screen: screen).correct()
+    case "entity-settle": try DisputesPanel(screen: screen).settle()
+    case "entity-erase": try EntityPage(screen: screen).erase()
     case "form-upload": try FormsPage(screen: screen).uploadForm()
     case "retire": try FormsPage(screen: screen).retireForm()
     case "invite": try InvitesPanel(screen: screen).invite()

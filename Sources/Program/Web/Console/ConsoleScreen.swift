@@ -11,7 +11,7 @@ struct ConsoleScreen {
     "try-report": "forms", "retire": "forms", "invite": "devices", "token": "devices",
     "sheet": "upkeep", "erase": "reports", "move": "reports", "ship": "head-office",
     "summary": "reports", "correct": "reports", "corrections": "reports", "questions": "forms",
-    "week": "./",
+    "week": "./", "list": "lists", "list-plan": "lists", "entity": "lists", "entity-erase": "lists",
   ]
 
   let console: Console

@@ -30,6 +30,7 @@ extension Remedy {
     case .replaceKeys, .replaceKeysIfStolen, .replaceKeysIfDiskIsLost:
       tr("\(plainWords) That is under Upkeep.")
     case .rejoin: tr("\(plainWords) That is under Sync.")
+    case .shareList, .loadList: tr("\(plainWords) That is under Lists.")
     case .cancelAssignment: tr("\(plainWords) That is under Plan.")
     case .checkDepot, .checkDepotForPhotos, .checkStore, .removeConfirmedReports,
       .giveUpDamagedOperation, .rescueAtDepot:

@@ -17,6 +17,8 @@ package struct FillingContext: Sendable {
   package var lastAnswers: JSONValue?
   /// The assignment that the report answers. It is the one row of the list of assignments.
   package var assignment: Assignment?
+  /// The entity lists that its form reads, by the names of their files.
+  package var lists: [String: EntityTable] = [:]
   package var random: RandomSource = { Bytes(repeating: 0, count: $0) }
   /// Whether the answers are those of an operation. `now` is then when it was signed.
   package private(set) var isSigned = false

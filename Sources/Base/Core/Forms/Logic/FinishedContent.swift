@@ -11,6 +11,8 @@ package struct FinishedContent: Sendable {
   package var stale: [String] = []
   /// The time that its rules took for now. Nil for a form that has none.
   package var filledAt: LocalTime?
+  /// What it does to entity lists. Whoever signs it gives each change its link.
+  package var entities: [EntityChange] = []
 
   package init(content: ReportContent, faults: [FieldFault]) {
     self.content = content

@@ -20,6 +20,8 @@ package protocol FormLogic: Sendable {
   var photoEdge: Int? { get }
   /// The keys of the question by which a phone says which assignment it answers.
   var assignmentQuestion: [String]? { get }
+  /// The entity lists that its reports change, with the properties that they set.
+  var entityLists: [EntityList] { get }
 
   /// The answers of a new report, with `details`, the further columns of its assignment.
   func start(from details: JSONObject, in context: FillingContext) throws -> JSONValue

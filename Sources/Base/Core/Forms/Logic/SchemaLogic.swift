@@ -11,6 +11,7 @@ package struct SchemaLogic: FormLogic {
   package var mediaNames: Set<String> { [] }
   package var photoEdge: Int? { nil }
   package var assignmentQuestion: [String]? { nil }
+  package var entityLists: [EntityList] { [] }
   package var bytesInMemory: Int { 0 }
   package var readsLastReport: Bool { false }
   package var languages: [String] { form.json["labels"]?.object?.keys ?? [] }

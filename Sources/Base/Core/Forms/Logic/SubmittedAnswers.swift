@@ -10,6 +10,8 @@ package struct SubmittedAnswers: Sendable {
   /// Who the phone says filled it in.
   package var username: String?
   package var filledAt: LocalTime?
+  /// What it does to entity lists, linked by the phone's own numbers.
+  package var entities: [EntityChange] = []
 
   package init() {}
 }

@@ -67,7 +67,7 @@ struct NewsCursors {
 
   /// Of a device that has only its invite. An invite in format 1 may lack `done`.
   init(inviteLength length: Int) {
-    for kind in [NewsKind.formFiles, .forms, .assignments, .removals] {
+    for kind in [NewsKind.formFiles, .forms, .assignments, .removals, .entityLists, .entities] {
       cursors[kind] = NewsCursor(position: length)
     }
   }

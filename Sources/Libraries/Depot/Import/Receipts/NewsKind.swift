@@ -18,13 +18,15 @@ enum NewsKind: String, CaseIterable, Sendable {
   case removals
   case done
   case assignments
+  case entityLists
+  case entities
   /// Those that the device has asked for, since a receipt only named them.
   case lackedHeads
   /// The device has these already, unless it has cleared them or was restored.
   case ownHeads
   case uploads
 
-  static let inInvites: [Self] = [.formFiles, .forms, .done, .assignments]
+  static let inInvites: [Self] = [.formFiles, .forms, .done, .assignments, .entityLists, .entities]
   /// All that a revoked device is told (R6).
   static let forRevoked: [Self] = [
     .lostPhotos, .erasures, .carriedVerdicts, .ownVerdicts, .heldPhotos,

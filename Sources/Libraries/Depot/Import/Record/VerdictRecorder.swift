@@ -96,7 +96,9 @@ final class VerdictRecorder {
     let verdict = judge(line.submission, given: facts)
     let isRepeat = facts.known?.hash == line.hash
     if isRepeat {
-      try db.repeatVerdict(on: operation.id, signed: line.signed, changed: ledger.length)
+      let wasDamaged = try db.repeatVerdict(
+        on: operation.id, signed: line.signed, changed: ledger.length)
+      if wasDamaged { try EntityKeeper(db: db).touchRows(of: operation.reportID) }
     }
     // The ID of a line refused by V3 is taken, so the line is kept apart.
     let isDisplaced = facts.known != nil && !isRepeat
@@ -333,8 +335,9 @@ final class VerdictRecorder {
   private func makeHead(_ operation: ReportOperation, number: Int, revision: Int, entry: Int) throws
   {
     let report = operation.reportID
-    // A mark is for one revision (W2).
     if revision > 1, let old = try db.report(report) {
+      try EntityKeeper(db: db).touchRows(of: report)
+      // A mark is for one revision (W2).
       try db.setReview(of: old, to: nil, entry: entry)
     }
     let wasCounted = try wasCounted(report, before: revision)
@@ -354,6 +357,7 @@ final class VerdictRecorder {
       try db.recountAbsentFiles(of: operation, changed: entry)
     }
     guard original == nil else { return }
+    try EntityKeeper(db: db).follow(operation, number: number, entry: entry)
     if !wasCounted { newReports += 1 }
     // A later revision has another assignment only if a person has accepted the move.
     guard formerAssignment != operation.assignmentID else { return }

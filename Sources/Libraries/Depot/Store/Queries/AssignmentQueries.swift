@@ -117,6 +117,10 @@ extension DepotReadTransaction {
 extension DepotWriteTransaction {
   func save(_ assignment: Assignment, line: Bytes, isCancelled: Bool, changed: Int) throws {
     let hash = Digest(of: line)
+    let former: String? = try reader.first(
+      "SELECT entity FROM assignments WHERE id = ?", assignment.id
+    ) { try $0.optional("entity") }
+    try [former, assignment.entity].compactMap { $0 }.forEach(EntityKeeper(db: self).touchRows)
     // Saving it again mends a line that has changed on the disk.
     try writer.run(
       "INSERT INTO assignment_versions (hash, line) VALUES (?1, ?2) ON CONFLICT DO UPDATE SET line = ?2",
@@ -134,12 +138,13 @@ extension DepotWriteTransaction {
     }
     try writer.run(
       """
-      INSERT INTO assignments (id, account, loaded_account, form, hash, cancelled, changed, reports)
-      VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?6,
+      INSERT INTO assignments (id, account, loaded_account, form, hash, cancelled, changed, entity, reports)
+      VALUES (?1, ?2, ?2, ?3, ?4, ?5, ?6, ?7,
         (SELECT count(*) FROM reports WHERE assignment = ?1 AND head IS NOT NULL AND duplicate_of IS NULL AND review IS NOT 'void'))
-      ON CONFLICT DO UPDATE SET account = ?2, form = ?3, hash = ?4, cancelled = ?5, changed = ?6,
+      ON CONFLICT DO UPDATE SET account = ?2, form = ?3, hash = ?4, cancelled = ?5, changed = ?6, entity = ?7,
         former_form = iif(form = ?3, former_form, form)
-      """, assignment.id, assignment.account, assignment.formID, hash, isCancelled, changed)
+      """, assignment.id, assignment.account, assignment.formID, hash, isCancelled, changed,
+      assignment.entity)
     // Whoever has it now must hear that it is done.
     try writer.run(
       "UPDATE assignments SET done_changed = ? WHERE id = ? AND (reports > 0 OR done_changed IS NOT NULL)",

@@ -82,15 +82,17 @@ extension DepotReadTransaction {
 }
 
 extension DepotWriteTransaction {
+  /// - Parameter isForRow: Whether its report never was, so that no form's table tells of it.
   func insertErasure(
-    of report: ReportID, account: String, signed: SignedLine, arrived: Int, entry: Int
+    of report: ReportID, isForRow: Bool, account: String, signed: SignedLine, arrived: Int,
+    entry: Int
   ) throws {
     try writer.run(
       """
       INSERT INTO erasures (id, account, arrived, changed, signature, line, form)
-      VALUES (?1, ?2, ?3, ?4, ?5, ?6, (SELECT form FROM reports WHERE id = ?1))
+      VALUES (?1, ?2, ?3, ?4, ?5, ?6, coalesce((SELECT form FROM reports WHERE id = ?1), ?7))
       """,
-      report, account, arrived, entry, signed.signature, signed.line)
+      report, account, arrived, entry, signed.signature, signed.line, isForRow ? "" : nil)
   }
 
   func markErased(photo hash: Digest, for account: String, changed: Int) throws {

@@ -87,6 +87,16 @@ extension DepotReadTransaction {
       SELECT changed, hash AS key, id, hash, line FROM assignments JOIN assignment_versions USING (hash)
       WHERE account = ?1 AND NOT cancelled
       """
+    case .entityLists:
+      "SELECT changed, CAST(name AS BLOB) AS key, list, withdrawn FROM entity_lists"
+    case .entities:
+      """
+      SELECT entities.changed, id AS key, id, entities.list, place, served, deleted, scrubbed >= ?4 AS scrub,
+        iif(shared OR visible, line, NULL) AS line
+      FROM entities INDEXED BY entity_news CROSS JOIN entity_lists ON name = entities.list
+        LEFT JOIN entity_viewers ON entity = number AND entity_viewers.account = ?1
+      WHERE (shared OR visible IS NOT NULL) AND (served > 0 OR deleted)
+      """
     case .lackedHeads:
       """
       SELECT asked.changed, asked.report AS key, \(headColumns)
@@ -130,6 +140,10 @@ extension DepotReadTransaction {
     case .done:
       return try [.record(DoneRecord(id: row.get("id"), isDone: row.get("reports")), .done)]
     case .assignments: return try [.line(Self.assignmentLine(row), .assignments)]
+    case .entityLists:
+      let list = try EntityList(json: row.get("list"))
+      return try [.record(EntityListRecord(list, withdrawn: row.get("withdrawn")), .entityLists)]
+    case .entities: return try [.line(entityRecord(in: row).json.line, .entities)]
     case .uploads: return try [.line(upload(row).signed().line, .uploads)]
     }
   }
@@ -139,6 +153,16 @@ extension DepotReadTransaction {
     let (hash, part): (Digest, Int) = try (row.get("hash"), row.get("part"))
     let record = try FilePartRecord(sha256: hash, part: part, bytes: formFilePart(part, of: hash))
     return .line(record.json.line, .xformFiles)
+  }
+
+  private func entityRecord(in row: Row) throws -> EntityRecord {
+    var record = try EntityRecord(id: row.get("id"), list: row.get("list"))
+    record.row = try Self.entityRow(row)
+    record.place = try row.optional("place") ?? 0
+    record.served = try row.get("served")
+    record.isDeleted = try row.get("deleted")
+    record.isScrubbed = try row.optional("scrub") ?? false
+    return record
   }
 
   private func head(in row: Row) throws -> NewsItem.Part? {

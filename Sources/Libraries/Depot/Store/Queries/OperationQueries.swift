@@ -182,14 +182,17 @@ extension DepotWriteTransaction {
 
   /// Makes a verdict news again, because a device has asked for it again. The line that it sent
   /// has just been checked, so it replaces the stored one, which may have been corrupted.
-  func repeatVerdict(on id: OperationID, signed: SignedLine, changed: Int) throws {
+  ///
+  /// - Returns: Whether it was.
+  func repeatVerdict(on id: OperationID, signed: SignedLine, changed: Int) throws -> Bool {
     // A table that had to leave the report out must get it with its next cursor.
-    try writer.run(
+    let mended = try writer.run(
       "UPDATE reports SET changed = ? WHERE id = (SELECT report FROM operations WHERE id = ? AND line != ?)",
       changed, id, signed.line)
     try writer.run(
       "UPDATE operations SET changed = ?, line = ?, signature = ? WHERE id = ?", changed,
       signed.line, signed.signature, id)
+    return mended > 0
   }
 
   func setShownHead(_ revision: Int, of report: ReportID) throws {

@@ -44,7 +44,9 @@ extension DeviceWriteTransaction {
   /// Deletes the report with its draft, and keeps the notice. Returns whether the report was here.
   func erase(_ notice: ErasureNotice, _ signed: SignedLine) throws -> Bool {
     // Even a report that has been cleared may still lie in the database's free space.
-    if try !isErased(notice.reportID) || notice.assignmentID != nil { try save(owesRewrite: true) }
+    let isOfRow = notice.assignmentID != nil || notice.entityID != nil
+    if try !isErased(notice.reportID) || isOfRow { try save(owesRewrite: true) }
+    try notice.entityID.map(erase(entity:))
     try notice.assignmentID.map(removeAssignment)
     try writer.run(
       "INSERT INTO erasures (report, owed, signature, sealed_line) VALUES (?1, 0, ?2, ?3) ON CONFLICT DO UPDATE SET owed = 0, doubted = 0, signature = ?2, sealed_line = ?3",

@@ -101,10 +101,14 @@ extension DeviceWriteTransaction {
       try writer.run(
         "UPDATE reports SET last_export = 0, shown_head = NULL WHERE number = ?", report)
     }
-    return try writer.insert(
+    let number = try writer.insert(
       "INSERT INTO operations (id, hash, report, kind, base, own, open, signature, sealed_line) VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?6, ?7, ?8)",
       operation.id, Digest(of: signed.line), report, operation.kind, operation.base?.id, isOwn,
       signed.signature, sealer.seal(signed.line))
+    if isOwn, operation.base != nil || operation.kind == .concede || !operation.entities.isEmpty {
+      try lay(operation, number: number, of: report)
+    }
+    return number
   }
 
   /// Returns the report that the verdict is about, if this device has the operation.

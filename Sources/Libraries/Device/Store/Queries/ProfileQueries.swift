@@ -99,6 +99,7 @@ extension DeviceWriteTransaction {
   /// Forgets all that the depot has said, and nothing that was made or signed (R7).
   func forgetVerdictsAndNews() throws {
     try doubtClearedSubmissions()
+    try forgetSentEntities(in: nil)
     // The depot no longer knows who had which row of the plan, and so could not tell of its erasure.
     try save(owesRewrite: true)
     try writer.execute(

@@ -5,6 +5,7 @@ import SatchelDevice
 struct FormOffers {
   let forms: DeviceForms
   let assignments: DeviceAssignments
+  let entities: DeviceEntities
 
   /// The newest version of each form that is in use, unless it would strand or divert work.
   func all() throws -> [OfferedForm] {
@@ -21,7 +22,8 @@ struct FormOffers {
         ? AssignmentList.csv(of: open[form.id] ?? []) : nil
       return OfferedForm(
         logic: logic, source: source,
-        assignments: try list.map { try logic.forPhones($0, named: AssignmentList.fileName) })
+        assignments: try list.map { try logic.forPhones($0, named: AssignmentList.fileName) },
+        lists: try entities.lists(readBy: source))
     }
   }
 
@@ -31,7 +33,10 @@ struct FormOffers {
 
   /// - Parameter name: One of `mediaNames`.
   func media(named name: String, of offer: OfferedForm) throws -> Bytes {
-    try offer.source.media(named: name).map { try content(of: $0, in: offer) } ?? offer.assignments
-      ?? []
+    if let file = offer.source.media(named: name) { return try content(of: file, in: offer) }
+    guard let list = offer.lists.first(where: { "\($0).csv" == name }) else {
+      return offer.assignments ?? []
+    }
+    return try entities.table(of: list)?.text ?? []
   }
 }

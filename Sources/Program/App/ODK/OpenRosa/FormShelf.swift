@@ -43,7 +43,7 @@ final class FormShelf: Sendable {
       return nil
     }
     switch name {
-    case "manifest": return try manifest(of: offer, at: "\(base)/forms/\(hash)", from: offers)
+    case "manifest": return try manifest(of: offer, under: base, from: offers)
     case "form.xml":
       return try download(type: "text/xml", through: spools) {
         try offers.content(of: offer.source.xform, in: offer)
@@ -57,15 +57,33 @@ final class FormShelf: Sendable {
     }
   }
 
-  private func manifest(of offer: OfferedForm, at address: String, from offers: FormOffers)
+  /// Tells a phone which of the rows that it has made itself it must drop.
+  func integrity(of names: [String], in list: String, from offers: FormOffers) throws -> Response {
+    let entries = zip(names, try offers.entities.areDeleted(names, in: list)).map {
+      #"<entity id="\#($0)"><deleted>\#($1)</deleted></entity>"# as HTML
+    }
+    return Response(openRosa: "<data><entities>\(entries)</entities></data>")
+  }
+
+  private func manifest(of offer: OfferedForm, under base: String, from offers: FormOffers)
     throws -> Response
   {
+    let address = "\(base)/forms/\(offer.form.hash)"
     let hashes =
       try offer.source.media.map { try hash(of: $0, in: offer, from: offers) }
       + (offer.assignments.map { [Self.md5($0)] } ?? [])
-    let entries = zip(offer.mediaNames, hashes).map { name, hash -> HTML in
-      "<mediaFile><filename>\(name)</filename><hash>\(hash)</hash><downloadUrl>\(address)/media/\(URLCoding.encode(name))</downloadUrl></mediaFile>"
+    func entry(_ name: String, _ hash: String) -> HTML {
+      "<filename>\(name)</filename><hash>\(hash)</hash><downloadUrl>\(address)/media/\(URLCoding.encode(name))</downloadUrl>"
     }
+    let files = zip(offer.mediaNames, hashes).map {
+      "<mediaFile>\(entry($0, $1))</mediaFile>" as HTML
+    }
+    let lists = try offer.lists.map { list -> HTML in
+      let hash = try Self.md5(offers.entities.table(of: list)?.text ?? [])
+      return
+        #"<mediaFile type="entityList">\#(entry("\(list).csv", hash))<integrityUrl>\#(base)/integrity/\#(URLCoding.encode(list))</integrityUrl></mediaFile>"#
+    }
+    let entries = files + lists
     return Response(
       openRosa:
         #"<manifest xmlns="http://openrosa.org/xforms/xformsManifest">\#(entries)</manifest>"#)

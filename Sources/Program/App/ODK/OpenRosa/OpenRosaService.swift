@@ -128,6 +128,10 @@ final class OpenRosaService: Service {
     if steps == ["formList"] {
       return try shelf.list(only: request["formID"], under: base, from: device.formOffers)
     }
+    if steps.count == 2, steps[0] == "integrity" {
+      let names = (request["id"] ?? "").split(separator: ",").map(String.init)
+      return try shelf.integrity(of: names, in: String(steps[1]), from: device.formOffers)
+    }
     guard steps.count == 3, steps[0] == "forms", let hash = Digest(hex: String(steps[1])),
       let item = try shelf.item(
         String(steps[2]), ofForm: hash, under: base, from: device.formOffers,

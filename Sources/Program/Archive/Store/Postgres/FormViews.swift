@@ -22,8 +22,6 @@ struct FormViews {
     }
 
     try changingSchema {
-      // Replacing a view waits for every query that is reading it.
-      try connection.execute("SET LOCAL lock_timeout = '10s'")
       let planColumns = try planColumns(atDepot: depot)
       for outline in outlines {
         try ViewLayout.all(of: outline, planColumns: planColumns[outline.form.id] ?? []).forEach(
@@ -35,27 +33,41 @@ struct FormViews {
   }
 
   private func refresh(_ layout: ViewLayout) throws {
+    try refreshView(layout.key, titled: layout.title, columns: layout.columns(after:)) {
+      try query(of: layout, columns: $0)
+    }
+  }
+
+  /// - Parameter extend: Gives the view's columns, from those that it has.
+  func refreshView(
+    _ key: Digest, titled title: String,
+    columns extend: ([ViewLayout.Column]) -> [ViewLayout.Column],
+    query: ([ViewLayout.Column]) throws -> String
+  ) throws {
     let stored = try connection.all(
       """
       SELECT name, columns, to_regclass(format('forms.%I', name)) IS NOT NULL AS present
       FROM views WHERE key = ?1
-      """, layout.key
+      """, key
     ) { row -> (name: String, columns: [ViewLayout.Column], isPresent: Bool) in
       try (row.get("name"), [ViewLayout.Column](json: row.get("columns")), row.get("present"))
     }.first
-    let columns = layout.columns(after: stored?.columns ?? [])
+    let columns = extend(stored?.columns ?? [])
     guard columns.count != stored?.columns.count || stored?.isPresent != true else { return }
-    let name = try stored?.name ?? newName(for: layout)
-    try connection.execute(definition(of: layout, named: name, columns: columns))
+    let name = try stored?.name ?? newName(for: title)
+    // Replacing a view waits for every query that is reading it.
+    try connection.execute("SET LOCAL lock_timeout = '10s'")
+    try connection.execute(
+      "CREATE OR REPLACE VIEW forms.\(connection.identifier(name)) AS \(query(columns))")
     try connection.run(
       """
       INSERT INTO views (key, name, columns) VALUES (?1, ?2, ?3)
       ON CONFLICT (key) DO UPDATE SET columns = ?3
-      """, layout.key, name, columns.json)
+      """, key, name, columns.json)
   }
 
   /// An analyst's own table in the schema keeps its name.
-  private func newName(for layout: ViewLayout) throws -> String {
+  private func newName(for title: String) throws -> String {
     var taken = Set<String>(
       try connection.all(
         """
@@ -63,10 +75,10 @@ struct FormViews {
         UNION SELECT relname::text FROM pg_class WHERE relnamespace = 'forms'::regnamespace
         """
       ) { try $0.get("name") })
-    return ViewLayout.name(for: layout.title, outside: &taken)
+    return ViewLayout.name(for: title, outside: &taken)
   }
 
-  private func definition(of layout: ViewLayout, named name: String, columns: [ViewLayout.Column])
+  private func query(of layout: ViewLayout, columns: [ViewLayout.Column])
     throws -> String
   {
     func value(at path: [String], in source: String) throws -> String {
@@ -105,7 +117,6 @@ struct FormViews {
       selected.append("\(expression) AS \(try connection.identifier(column.name))")
     }
     return """
-      CREATE OR REPLACE VIEW forms.\(try connection.identifier(name)) AS
       SELECT \(selected.joined(separator: ", ")) FROM \(tables.joined(separator: ", "))
       WHERE heads.form = \(try connection.literal(layout.formID))
       """

@@ -82,7 +82,7 @@ final class PostgresDatabase: ArchiveDatabase {
   /// Deleting a row leaves its bytes in the table's file, so the tables with content are written anew.
   func scrub() throws {
     try waitForOlderReaders()
-    let tables = "operations, notes, assignments, readings"
+    let tables = "operations, notes, assignments, readings, entity_records, entities"
     try connection.execute("SET lock_timeout = '10s'")
     defer { try? connection.execute("RESET lock_timeout") }
     try connection.execute("VACUUM (FULL, ANALYZE) \(tables)")

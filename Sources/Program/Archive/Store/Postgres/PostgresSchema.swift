@@ -140,5 +140,9 @@ enum PostgresSchema {
       ORDER BY position DESC LIMIT 1) AS plan ON true
     WHERE NOT duplicate AND review <> 'void';
     """#,
+    "entities": """
+    ALTER TABLE entity_records ALTER line SET STATISTICS 0;
+    ALTER TABLE entities ALTER content SET STATISTICS 0, ALTER line SET STATISTICS 0;
+    """,
   ]
 }

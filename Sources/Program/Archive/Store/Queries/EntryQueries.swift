@@ -30,7 +30,7 @@ extension ArchiveReadTransaction {
     return try zip(lines(of: history, at: positions), positions).map(Self.entry)
   }
 
-  /// - Parameter kind: One of those in the indexes `rare_entries` and `rename_entries`, which only a literal can use.
+  /// - Parameter kind: One of those that have an index, which only a literal can use.
   func entries(of history: History, kind: StaticString) throws -> [LedgerLine] {
     let entries = try sql.all(
       "SELECT position, line FROM entries WHERE history = ?1 AND kind = '\(kind)'", history.number

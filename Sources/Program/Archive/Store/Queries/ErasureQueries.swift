@@ -73,16 +73,24 @@ extension ArchiveReadTransaction {
 }
 
 extension ArchiveWriteTransaction {
-  /// In all the depot's histories. Returns how many lines it deleted.
-  func erase(rows ids: [String], versions: [Digest], atDepot depot: Int) throws -> Int {
-    func hash(_ row: any ArchiveRow) throws -> Digest { try row.get("hash") }
-    let deleted =
+  /// Deletes rows of the plan and of entity lists, in all the depot's histories. Returns how many lines went.
+  func erase(rows ids: [String], entities: [EntityID], versions: [Digest], atDepot depot: Int)
+    throws -> Int
+  {
+    func delete(from table: String, by column: String, _ list: [some ArchiveValue]) throws
+      -> [Digest]
+    {
       try sql.all(
-        "DELETE FROM assignments WHERE depot = ?1 AND id IN (…) RETURNING hash", depot, in: ids,
-        as: hash)
-      + sql.all(
-        "DELETE FROM assignments WHERE depot = ?1 AND hash IN (…) RETURNING hash", depot,
-        in: versions, as: hash)
+        "DELETE FROM \(table) WHERE depot = ?1 AND \(column) IN (…) RETURNING hash", depot, in: list
+      ) {
+        try $0.get("hash")
+      }
+    }
+    var deleted = try delete(from: "assignments", by: "id", ids)
+    deleted += try delete(from: "entity_records", by: "entity", entities)
+    for table in ["assignments", "entity_records"] {
+      deleted += try delete(from: table, by: "hash", versions)
+    }
     let gone = Set(deleted + versions).sorted()
     try sql.insert(
       gone.map { [depot, $0] }, into: "erased_versions", columns: "depot, hash",
@@ -92,7 +100,14 @@ extension ArchiveWriteTransaction {
       DELETE FROM wanted WHERE history IN (SELECT number FROM histories WHERE depot = ?1)
         AND hash IN (SELECT hash FROM erased_versions WHERE depot = ?1)
       """, depot)
-    return deleted.count
+    return try deleted.count + self.delete(entities: entities, atDepot: depot)
+  }
+
+  /// No table must tell of a report that never was.
+  func noteErasuresOfRows(_ ids: [ReportID], atDepot depot: Int) throws {
+    try sql.run(
+      "UPDATE erasures SET form = '' WHERE depot = ?1 AND form IS NULL AND report IN (…)", depot,
+      in: ids)
   }
 
   /// Deletes every row that has anything of a report but its notices, in all the depot's histories.

@@ -79,7 +79,9 @@ extension ArchiveReadTransaction {
     all += try sql.all(
       "SELECT hash, line, signature FROM notes WHERE depot = ?1 AND report IN (…)", depot,
       in: reports { $0 != .operation }, as: Self.record)
-    for (kind, table) in [(NamedRecord.Kind.form, "forms"), (.assignment, "assignments")] {
+    for (kind, table) in [
+      (NamedRecord.Kind.form, "forms"), (.assignment, "assignments"), (.entity, "entity_records"),
+    ] {
       all += try sql.all(
         "SELECT hash, line, NULL AS signature FROM \(table) WHERE depot = ?1 AND hash IN (…)",
         depot,
@@ -167,6 +169,7 @@ extension ArchiveWriteTransaction {
     var notes: [ArchiveSQL.Values] = []
     var forms: [ArchiveSQL.Values] = []
     var assignments: [ArchiveSQL.Values] = []
+    var entities: [ArchiveSQL.Values] = []
     var photos: [ArchiveSQL.Values] = []
     var seen = Set<Bytes>()
     for record in records {
@@ -180,6 +183,7 @@ extension ArchiveWriteTransaction {
       case .form: forms.append([depot, hash, line])
       case .assignment(let assignment):
         assignments.append([depot, hash, assignment.id, assignment.json.forAnalysis, line])
+      case .entity(let id): entities.append([depot, hash, id, line])
       }
       guard let report = record.named.report else { continue }
       for photo in record.photos where seen.insert(report.bytes + photo.bytes).inserted {
@@ -191,6 +195,7 @@ extension ArchiveWriteTransaction {
       notes, in: "notes", key: "depot, report, hash", rest: "kind, content, signature, line")
     try replace(forms, in: "forms", key: "depot, hash", rest: "line")
     try replace(assignments, in: "assignments", key: "depot, hash", rest: "id, content, line")
+    try replace(entities, in: "entity_records", key: "depot, hash", rest: "entity, line")
     try sql.insert(
       photos, into: "report_files", columns: "depot, report, hash", onConflict: "DO NOTHING")
   }

@@ -13,10 +13,12 @@ final class Trial: DraftKeeper, Sendable {
   let language = Mutex<String?>(nil)
   private let form: PreparedForm
   private let logic: any FormLogic
+  private let lists: [String: EntityTable]
   private let environment: Environment
   private let state: Mutex<(draft: Draft, files: [Digest: Bytes])>
 
-  init(_ form: PreparedForm, _ environment: Environment) throws {
+  init(_ form: PreparedForm, lists: [String: EntityTable], _ environment: Environment) throws {
+    self.lists = lists
     self.form = form
     self.environment = environment
     id = environment.newID()
@@ -71,6 +73,7 @@ final class Trial: DraftKeeper, Sendable {
   private func rules(on screen: ScreenState) -> ReportRules {
     var context = environment.context(for: id)
     context.screen = screen
+    context.lists = lists
     return ReportRules(logic, in: context)
   }
 }

@@ -26,7 +26,8 @@ struct DecisionsPage: ConsolePart {
       Parts.table(
         [tr("Report"), tr("From"), tr("Why"), tr("Since"), ""], rows,
         whenEmpty: tr("No report waits for a decision.")),
-      page.links, DoubtedErasuresPanel(screen: screen).panel(),
+      page.links, DisputesPanel(screen: screen).panel(),
+      DoubtedErasuresPanel(screen: screen).panel(),
       DevicesPage(screen: screen).waitingDevices(people))
   }
 

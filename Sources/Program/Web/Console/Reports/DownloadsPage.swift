@@ -168,7 +168,7 @@ struct DownloadsPage: ConsolePart {
 
   /// The file is made in the store's scratch folder, and has no name there by the time it is sent.
   /// A download cannot show warnings, so any come first, on a page of their own.
-  private func download(_ stem: String, _ fileExtension: String, write: (Path) throws -> [Warning])
+  func download(_ stem: String, _ fileExtension: String, write: (Path) throws -> [Warning])
     throws -> Response
   {
     try depot.environment.staging(in: depot.scratch.path) { staging in

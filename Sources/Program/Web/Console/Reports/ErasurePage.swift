@@ -14,7 +14,7 @@ struct ErasurePage: ConsolePart {
       tr("Before you erase it"),
       """
       \(Parts.notice(preview.question, tr("This cannot be undone. To only take it out of tables and counts, make it void."), kind: "warn"))
-      \(outOfReach(preview))
+      \(Self.list(preview.outOfReach))
       <form method="post" action="\(link("erase", ["id": id]))">\(Parts.noDefaultButton)
       <p>\(tr("Your name and reason are kept for ever, and go to the devices. Put nothing from the report in them."))</p>
       \(preview.rowQuestion.map { "<p>\(Parts.tick($0, name: "row"))</p>" as HTML } ?? "")\(screen.signature(needingReason: true))
@@ -36,11 +36,17 @@ struct ErasurePage: ConsolePart {
       tr("Erased"),
       """
       \(Parts.notice("✓ \(result.outcome)", tr("The next receipts tell the devices."), kind: "good"))\(Parts.warnings(result.warnings))
-      \(outOfReach(result))<a class="button" href="reports">\(tr("Go on"))</a>
+      \(Self.list(result.outOfReach))<a class="button" href="reports">\(tr("Go on"))</a>
       """)
   }
 
-  private func outOfReach(_ result: Erasures.Result) -> HTML {
-    "<h2>\(tr("Out of reach"))</h2><ul>\(result.outOfReach.map { "<li><bdi>\($0.message)</bdi></li>" as HTML })</ul>"
+  static func list(_ outOfReach: [OutOfReach]) -> HTML {
+    let items = outOfReach.map { place -> HTML in
+      let words: HTML = "<bdi>\(place.message)</bdi>"
+      return place.reportID.map {
+        #"<li><a href="\#(link("report", ["id": $0]))">\#(words)</a></li>"#
+      } ?? "<li>\(words)</li>"
+    }
+    return "<h2>\(tr("Out of reach"))</h2><ul>\(items)</ul>"
   }
 }

@@ -27,7 +27,7 @@ struct ReportPage: ConsolePart {
       <div class="toolbar">\(try facts(of: report, forms))\(try neighbours(of: report.id))</div>\(Parts.warnings(detail.warnings))\(duplicates(of: detail))\(DecisionsPage(screen: screen).proposals(of: detail, in: wording))
       \(if: !flags.isEmpty, #"<div class="notice warn"><strong>\#(tr("Flagged by the form's rules"))</strong><ul>\#(flags)</ul></div>"#)
       <div class="columns"><div>\(answers)\(if: !figures.isEmpty, #"<h2>\#(tr("Photos"))</h2><div class="photos">\#(figures)</div>"#)</div>
-      <div>\(reviewPanel(for: detail))\(try detail.assignment.map { try planPanel(for: $0, beside: report.id) } ?? "")\(MovePanel(screen: screen).mover(of: report))\(history.html)</div></div>
+      <div>\(reviewPanel(for: detail))\(rowsChanged(by: detail))\(try detail.assignment.map { try planPanel(for: $0, beside: report.id) } ?? "")\(MovePanel(screen: screen).mover(of: report))\(history.html)</div></div>
       <div class="aside">\(Parts.button(tr("Download its evidence package"), posting: link("evidence", ["id": report.id])))
       <a class="button" href="\(link("erase", ["id": report.id]))">\(tr("Erase…"))</a>
       <small>\(tr("ID")) <code>\(report.id)</code></small></div>
@@ -143,6 +143,16 @@ struct ReportPage: ConsolePart {
     return """
       <h2>\(tr("In the plan"))</h2><dl><dt>\(tr("Assignment"))</dt><dd><bdi>\(assignment.id)</bdi>\(assignment.due.map { tr(", due \($0)") } ?? "")</dd>\(lines)</dl>
       """
+  }
+
+  private func rowsChanged(by detail: DepotReportDetail) -> HTML {
+    let changes = detail.history.last { $0.verdict?.revision != nil }?.operation.entities ?? []
+    let links = changes.prefix(Parts.pageSize).map { change -> HTML in
+      let title = change.values[EntityChange.label]?.string ?? change.name
+      return
+        #"<li><a href="\#(EntityPage.address(of: change.name, in: change.list))"><bdi>\#(change.list): \#(title)</bdi></a></li>"#
+    }
+    return "\(if: !links.isEmpty, "<h2>\(tr("In lists"))</h2><ul>\(links)</ul>")"
   }
 
   private func duplicates(of detail: DepotReportDetail) -> HTML {

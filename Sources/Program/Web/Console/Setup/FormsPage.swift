@@ -74,6 +74,7 @@ struct FormsPage: ConsolePart {
       (parts.first?.content ?? request.body).allBytes(), named: request.require("name"))
     file.media = FormMedia(parts.dropFirst().map { ($0.fileName ?? "", $0.content.allBytes) })
     file.encoding = request.filled("encoding")
+    file.entityLists = try depot.forms.listNames()
     file.allowsMissingMedia = request.filled("missing") != nil
 
     let prepared = try file.prepare(depot.environment)
@@ -86,7 +87,8 @@ struct FormsPage: ConsolePart {
         added.changes.warnings)
       return Uploader.result()
     }
-    let trial = try Trial(prepared, console.environment)
+    let trial = try Trial(
+      prepared, lists: depot.entities.tables(for: prepared.source), console.environment)
     console.trials.keep(trial, as: trial.id)
     let questions = added.form.root.leaves.filter {
       $0.schema["title"] != nil || !added.form.needsEngine
