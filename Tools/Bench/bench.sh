@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the release build beside its peers, and prints one table. See docs/performance.md.
-# Usage: bench.sh [real] [photos] [sticks] [reports] [upkeep] [secrecy] [memory] [growth] [repair] [screens] [forms] [phones] [network] [archive]
+# Usage: bench.sh [real] [photos] [sticks] [reports] [upkeep] [secrecy] [memory] [growth] [repair] [screens] [forms] [lists] [phones] [network] [archive]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH="$root/.build/release:$root/.build/age/bin:$PATH"
@@ -15,6 +15,8 @@ rounds=${ROUNDS:-5}
 . "$root/Tools/Bench/growth.sh"
 # shellcheck source=Tools/Bench/forms.sh
 . "$root/Tools/Bench/forms.sh"
+# shellcheck source=Tools/Bench/lists.sh
+. "$root/Tools/Bench/lists.sh"
 # shellcheck source=Tools/Bench/phones.sh
 . "$root/Tools/Bench/phones.sh"
 # shellcheck source=Tools/Bench/archive.sh
@@ -301,7 +303,7 @@ repair() {
 
 echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), age $(age_version), medians of $rounds rounds"
 printf '| %-62s | %10s | %6s | %-44s |\n|---|--:|--:|---|\n' work time memory compared
-parts=(real photos sticks reports upkeep secrecy memory growth repair screens forms phones network archive)
+parts=(real photos sticks reports upkeep secrecy memory growth repair screens forms lists phones network archive)
 [ $# -gt 0 ] || set -- "${parts[@]}"
 for part in "$@"; do
   [[ " ${parts[*]} " == *" $part "* ]] || { echo "No part $part" >&2 && exit 64; }

@@ -57,7 +57,7 @@ func codeBlocks(in page: String) throws -> [String] {
       next("tables"), next("office"), next("cleaning"), next("screens"), next("network"),
       "start depot serve --sync 127.0.0.1:0; sync=$!; trap \"kill $!\" EXIT; URL=$(tail -1 address)",
       next("network", 2),
-      next("forms"), next("json-forms", 2), next("depot", 2), next("install"),
+      next("forms"), next("lists"), next("json-forms", 2), next("depot", 2), next("install"),
       """
       kill $sync; wait $sync; satchel depot form add samples/tank.form.xml
       satchel depot import "$STICK"; satchel device sync "$STICK"

@@ -48,6 +48,9 @@ import Testing
       Bytes(xform("<a/>", body: #"<input ref="/data/a"/>"#).text.replacing("pump", with: "real")))
     _ = try world.depot.assignments.save(
       Rows([Assignment(id: "C", account: "north", formID: "real")]))
+    try world.depot.publish((projectFolder / "samples/new-well.form.xml").bytes)
+    try world.depot.load("label\nSchool\n")
+    _ = try world.depot.entities.share("wells", withAll: true)
     let invite = try world.invite("north", role: .supervisor)
     let device = try world.enrol(invite)
     _ = try world.enrol("south")
@@ -57,6 +60,7 @@ import Testing
     photo.caption = "A caption"
     try device.change(device.add(photos: [photo]), #"{"flow": 1}"#)
     try device.add(assignment: "A")
+    try device.register("Market")
     try device.add("{}", assignment: "C")
     let bundle = try device.exporter.export(to: world.stick).files[0]
     _ = try world.depot.importer.importBundles(under: [world.stick])
@@ -104,6 +108,12 @@ import Testing
         JSONValue(parsing: (projectFolder / "Formats/schemas/\(name).schema.json").bytes))
       #expect(try schema.faults(in: JSONValue(parsing: line)) == [], "\(name)")
       checked.insert("\(name).schema.json")
+      let json = try JSONValue(parsing: line)
+      for change in name == "operation"
+        ? json["entities"]?.array ?? [] : [json["change"]].compactMap(\.self)
+      {
+        try check(change.line, "entity-change")
+      }
     }
     let depotKey = try KeyPair(inStore: world.depot.folder, disk).identity
     let deviceKey = try KeyPair(inStore: device.folder, disk).identity
@@ -123,7 +133,9 @@ import Testing
       try check(manifest, "\(try JSONValue(parsing: manifest).get("kind") as String)-manifest")
       for page in try folder.files("jsonl") {
         for line in try page.bytes.lines() {
-          try check(line, schemas[page.folder.name] ?? page.folder.name)
+          let isRecord = page.folder.name == "entities" && [shipment, refill].contains(path)
+          try check(
+            line, isRecord ? "entity-record" : schemas[page.folder.name] ?? page.folder.name)
         }
       }
     }

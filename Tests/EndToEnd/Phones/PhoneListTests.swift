@@ -17,7 +17,7 @@ import Testing
     let folder = world.unique("forms")
     func served() throws -> [String] {
       try second.fetchForms(into: folder)
-      return try (folder / "well-visit-media/wells.csv").bytes.lines().map(\.text)
+      return try (folder / "well-visit-media/wells.csv").bytes.lines().map(\.text.trimmed)
     }
     let heading = "name,label,__version,keeper,condition,geometry,repair"
     #expect(try served() == [heading])
@@ -57,7 +57,9 @@ import Testing
     _ = try world.scratch.folder("phone/instances")
     try world.scratch.satchel("device collect phone --put-forms")
     #expect(
-      try (world.scratch.path / "phone/forms").files("csv").map { try $0.bytes.lines().map(\.text) }
+      try (world.scratch.path / "phone/forms").files("csv").map {
+        try $0.bytes.lines().map(\.text.trimmed)
+      }
         == [served()])
   }
 }

@@ -17,9 +17,8 @@ import Testing
   }
 
   private func finishReport() throws {
-    try browser.click("Check and finish")
-    try browser.click("Finish")
-    try browser.see("finished")
+    while try !browser.text.contains("Check and finish") { try browser.follow("Next") }
+    try browser.follow("Finish the report")
   }
 
   private func visit(_ well: String, finding condition: String, on laptop: Server) throws {

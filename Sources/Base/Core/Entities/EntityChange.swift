@@ -47,6 +47,8 @@ package struct EntityChange: Equatable, Sendable {
       && !name.unicodeScalars.contains(where: \.properties.isWhitespace)
   }
 
+  package static func isUUID(_ name: String) -> Bool { EntityID(name.lowercased()) != nil }
+
   package static func fits(_ value: JSONValue) -> Bool {
     let most = Limit.entityValueBytes.maximum
     return value.mostBytes <= most || value.compact.count <= most

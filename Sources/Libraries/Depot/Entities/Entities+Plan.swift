@@ -16,7 +16,8 @@ extension Entities {
     }
   }
 
-  /// One assignment for each row, as if a plan had been read that has them.
+  /// One assignment for each row, as if a plan had been read that has them. An ID outlasts an erasure,
+  /// so it has a hash in place of the row's name.
   package func plan(_ round: Round, from typed: String) throws -> Rows<Assignment> {
     let lead = try Name.checked(round.name, of: tr("A round")).replacing(" ", with: "-")
     return try store.read { db in
@@ -36,7 +37,8 @@ extension Entities {
             hint: tr("Say whom to give the rows to, or give the list a column account."))
         }
         var assignment = Assignment(
-          id: "\(lead)-\(row.name)", account: account, formID: form, title: row.label,
+          id: "\(lead)-\(entity.id.description.suffix(12))", account: account, formID: form,
+          title: row.label,
           due: round.due,
           details: Self.details(of: row))
         assignment.tableColumns = round.due == nil ? ["title"] : ["title", "due"]

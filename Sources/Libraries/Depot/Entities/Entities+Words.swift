@@ -34,11 +34,11 @@ extension Entities.Detail {
       )
     case .baseGone:
       return tr(
-        "\(author) has built on a report that is now void or erased: \(Self.values(of: dispute.event))."
+        "\(author) has built on a report that is now void or erased. \(Self.values(of: dispute.event))"
       )
     case .baseLate:
       return tr(
-        "\(author) has built on a report that has not come yet: \(Self.values(of: dispute.event)).")
+        "\(author) has built on a report that has not come yet. \(Self.values(of: dispute.event))")
     }
   }
 
@@ -65,15 +65,16 @@ extension Entities.Detail {
         ?? tr("Settled \(property).")
     }
     let values = Self.values(of: event)
-    if event.isVoid { return tr("No longer counts: \(values).") }
-    if isWaiting { return tr("Waits: \(values).") }
-    if history.wasDismissed(event) { return tr("Was dismissed: \(values).") }
-    return event.key == history.maker?.key ? tr("Made the row: \(values).") : tr("Gave: \(values).")
+    if event.isVoid { return tr("No longer counts. \(values)") }
+    if isWaiting { return tr("Waits. \(values)") }
+    if history.wasDismissed(event) { return tr("Was dismissed. \(values)") }
+    return event.key == history.maker?.key ? tr("Made the row. \(values)") : values
   }
 
   private static func values(of event: EntityEvent) -> String {
-    event.change.values.members.map { "\($0) \(quoted($1.string ?? ""))" }.joined(separator: ", ")
-      .abridged(to: 1000)
+    let given = event.change.values.members.filter { !event.change.creates || $1 != "" }
+    return given.map { "\($0): \(quoted($1.string ?? ""))" }.joined(separator: ", ").abridged(
+      to: 1000)
   }
 
   private static func quoted(_ text: String) -> String {

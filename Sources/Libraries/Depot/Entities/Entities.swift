@@ -176,6 +176,11 @@ extension DepotReadTransaction {
 
   func entities(in list: String, searchedFor words: String) throws -> [Int] {
     try words.checkAsSearch()
+    if EntityChange.isUUID(words.trimmed),
+      let named = try entity(EntityID(list: list, name: words.trimmed)), named.row != nil
+    {
+      return [named.number]
+    }
     var folder = TextFolder()
     return try entities(
       in: list, having: folder.fold(words).split(separator: UInt8(ascii: " ")).map(Bytes.init))

@@ -161,7 +161,7 @@ private final class EntityLoader {
     }
     result.added.append(label)
     if !isGiven, labels.contains(label) { doubts.namesakes.append(number) }
-    if EntityID(name.lowercased()) == nil || name.dropFirst(14).first != "4" {
+    if !EntityChange.isUUID(name) || name.dropFirst(14).first != "4" {
       doubts.notForPhones.append(number)
     }
     try record(values, to: nil, named: name, inRow: number)

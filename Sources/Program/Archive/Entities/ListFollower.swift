@@ -10,6 +10,7 @@ final class ListFollower {
 
   private let db: ArchiveWriteTransaction
   private let history: History
+  private var erasedVersions = Set<Digest>()
   private var lists: [String: EntityList] = [:]
   private var stale = Set<EntityID>()
 
@@ -25,6 +26,7 @@ final class ListFollower {
       return try db.forgetLists(atDepot: history.depot)
     }
     let notices = try db.notices(atDepot: history.depot)
+    erasedVersions = try db.erasedVersions(atDepot: history.depot)
     var start = 0
     if let progress = try db.entityProgress(atDepot: history.depot),
       try progress.basis == basis(upTo: progress.position, notices)
@@ -52,7 +54,7 @@ final class ListFollower {
     let missing = try db.wantedRecords(of: history, limit: .max).filter { $0.position < position }
     let erasedCount =
       try db.erasedReports(atDepot: history.depot).count
-      + db.erasedVersions(atDepot: history.depot).count
+      + erasedVersions.count
     return Digest(
       of: ([
         history.number.json, notices.count.json, erasedCount.json,
@@ -64,8 +66,11 @@ final class ListFollower {
     let reports = ReportChange.all(in: entries).map(\.id)
     stale.formUnion(try db.entities(changedBy: reports, atDepot: history.depot))
     let operations = try db.operationLines(of: reports, on: forms, atDepot: history.depot)
-    let records = try db.kept(
-      entries.flatMap(\.records).filter { $0.kind == .entity }, atDepot: history.depot)
+    let named = entries.flatMap(\.records).filter { $0.kind == .entity }
+    let records = try db.kept(named, atDepot: history.depot)
+    // An earlier release took these entries without their records.
+    try db.want(
+      named.filter { records[$0.hash] == nil && !erasedVersions.contains($0.hash) }, in: history)
     var sources: [EntitySource] = []
     for line in entries {
       switch line.entry {

@@ -163,8 +163,10 @@ extension DepotWriteTransaction {
   /// For when nothing else has changed.
   func saveRow(of entity: StoredEntity, changed: Int) throws {
     let words = entity.row.map { row in
-      entityWork.folder.fold(
-        ([row.name] + row.values.members.compactMap(\.value.string)).joined(separator: " "))
+      // Any few digits are in some UUID.
+      let code = EntityChange.isUUID(row.name) ? [] : [row.name]
+      return entityWork.folder.fold(
+        (code + row.values.members.compactMap(\.value.string)).joined(separator: " "))
     }
     try writer.run(
       "UPDATE entities SET line = ?, words = ?, served = ?, changed = ? WHERE number = ?",

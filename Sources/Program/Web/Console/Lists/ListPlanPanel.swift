@@ -24,29 +24,36 @@ struct ListPlanPanel: ConsolePart {
   }
 
   func preview() throws -> Response {
-    let changes = try save(isDryRun: true)
+    let visits = try visits()
+    let changes = try depot.assignments.save(visits, isDryRun: true, isConfirmed: true)
+    let people = try People(at: depot)
+    let shares = Dictionary(grouping: visits.items.map(\.value), by: \.account).sorted(on: \.key)
+      .map { account, all -> [HTML] in
+        let titles = all.prefix(50).compactMap(\.title).joined(separator: ", ").abridged(to: 300)
+        return ["<bdi>\(people[account])</bdi>", "\(all.count.grouped)", "<bdi>\(titles)</bdi>"]
+      }
+    let changedCount = visits.items.count - changes.added.count - changes.unchanged
     return try screen.show(
       tr("Before you add them"),
       """
-      <p>\(tr("\(changes.unchanged.grouped) unchanged."))</p>\(PlanUploadPanel.describe(changes))\(Parts.warnings(changes.warnings))
+      <p>\(tr("\(changes.added.count.grouped) added, \(changedCount.grouped) changed, \(changes.unchanged.grouped) unchanged."))</p>
+      \(Parts.table([tr("Inspector"), tr("Assignments"), tr("Rows")], shares, whenEmpty: tr("No rows fit.")))\(Parts.warnings(changes.warnings))
       <div class="buttons">\(Parts.button(tr("Apply these changes"), posting: request.link(changing: [:]), kind: "primary"))
       <a class="button" href="\(link("list", ["list": request["list"], "text": request["text"]]))">\(tr("To the list"))</a></div>
       """)
   }
 
   func addToPlan() throws -> Response {
-    screen.go(
-      to: "plan",
-      saying: tr(
-        "The plan is loaded, with \(try save(isDryRun: false).added.count, "new assignment")."))
+    let changes = try depot.assignments.save(visits(), isConfirmed: true)
+    return screen.go(
+      to: "plan", saying: tr("The plan is loaded, with \(changes.added.count, "new assignment")."))
   }
 
-  private func save(isDryRun: Bool) throws -> AssignmentChanges {
+  private func visits() throws -> Rows<Assignment> {
     var round = try Entities.Round(named: request.require("round"), on: request.require("form"))
     round.account = request.filled("to")
     round.due = try request.day("due")
     round.words = request.filled("text") ?? ""
-    let rows = try depot.entities.plan(round, from: request.require("list"))
-    return try depot.assignments.save(rows, isDryRun: isDryRun, isConfirmed: true)
+    return try depot.entities.plan(round, from: request.require("list"))
   }
 }

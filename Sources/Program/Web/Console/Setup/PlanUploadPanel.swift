@@ -32,7 +32,7 @@ struct PlanUploadPanel: ConsolePart {
       """)
   }
 
-  static func describe(_ changes: AssignmentChanges) -> HTML {
+  private static func describe(_ changes: AssignmentChanges) -> HTML {
     let replaced = changes.replaced.map { value -> [HTML] in
       [value.id, value.column, value.old].map { "<bdi>\($0)</bdi>" } + [
         value.new.map { "<bdi>\($0)</bdi>" } ?? Parts.badge(tr("Cleared"), kind: "warn")
