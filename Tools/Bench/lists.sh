@@ -24,7 +24,7 @@ visits_on() {
 receipt_bytes() {
   fresh stick
   satchel device --store device export stick --quiet
-  satchel depot --store depot import stick --quiet
+  satchel depot --store depot import stick --quiet >output
   stat -c %s stick/satchel/*.receipt
   satchel device --store device receive stick --quiet >output
 }

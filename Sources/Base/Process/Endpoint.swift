@@ -32,6 +32,14 @@ package struct Endpoint: Sendable, CustomStringConvertible {
     return endpoint
   }
 
+  /// All that a browser may call this machine by.
+  package var names: [String] {
+    var own = [CChar](repeating: 0, count: 256)
+    gethostname(&own, own.count - 1)
+    let name = own.prefix { $0 != 0 }.map(UInt8.init(truncatingIfNeeded:)).text
+    return [reachable.host, name, "\(name).local"] + Self.ownAddresses
+  }
+
   /// The IPv4 addresses other than loopback, those of Wi-Fi first.
   package static var ownAddresses: [String] {
     var list: UnsafeMutablePointer<ifaddrs>?

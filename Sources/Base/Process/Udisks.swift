@@ -1,7 +1,7 @@
 import SatchelCore
 import SatchelPlatform
 
-/// Unmounts sticks as the desktop does, which needs no root.
+/// Mounts and unmounts sticks as the desktop does, which needs no root.
 package struct Udisks: Sendable {
   private static let seconds = Limit(name: tr("seconds to eject a stick"), maximum: 300)
 
@@ -21,6 +21,15 @@ package struct Udisks: Sendable {
       "findmnt", "-n", "-f", "-o", "SOURCE", "-M", mountPoint.description, on: mountPoint)
     _ = try run(
       "udisksctl", "unmount", "--no-user-interaction", "--block-device", device, on: mountPoint)
+  }
+
+  func mount(_ device: String) throws {
+    let arguments = ["udisksctl", "mount", "--no-user-interaction", "--block-device", device]
+    let ending = try ChildProcess.run(arguments, input: [], within: Self.seconds, environment)
+    guard !ending.isSuccess else { return }
+    throw SatchelError(
+      .ioError, tr("\(device) was not mounted. \(ending.errors.text.trimmed.abridged(to: 300))"),
+      hint: tr("Check that this user may mount sticks, and plug it in again."))
   }
 
   private func run(_ arguments: String..., on stick: Path) throws -> String {

@@ -3,3 +3,4 @@
 #include <openssl/evp.h>
 #include <openssl/pem.h>
 #include <openssl/ts.h>
+#include <openssl/x509v3.h>

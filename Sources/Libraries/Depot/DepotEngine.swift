@@ -80,6 +80,8 @@ package final class DepotEngine {
       store: store, identity: identity, files: KeyFiles(folder: folder, environment: environment),
       locks: locks, environment: environment)
     let warnings = try replacer.replace(by: code)
+    // Whoever has a copy of the store has the certificate's key too.
+    try environment.files.remove(LANFolder(inStore: folder, environment).certificate)
     store.signingKey = nil
     identity = try Self.identity(in: home, store)
     store.signingKey = identity.signingKey
@@ -174,9 +176,13 @@ package final class DepotEngine {
 
   // The office
 
-  /// - Parameter time: How long it may spend on indexing reports first. Nil for as long as it takes.
-  package func office(indexingFor time: Duration? = nil) throws -> Office {
-    try Office(store: store, in: folder, indexingFor: time, environment)
+  /// - Parameters:
+  ///   - time: How long it may spend on indexing reports first. Nil for as long as it takes.
+  ///   - backlog: If more reports than this wait, it indexes none, and so waits for no other reader.
+  package func office(indexingFor time: Duration? = nil, unlessOver backlog: Int = .max) throws
+    -> Office
+  {
+    try Office(store: store, in: folder, indexingFor: time, unlessOver: backlog, environment)
   }
 
   package var mapBackground: MapBackground {

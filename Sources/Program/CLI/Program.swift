@@ -9,7 +9,8 @@ package enum Program {
   static let commands: [Command] =
     DepotSetupCommands.all + FormCommands.all + DepotWorkCommands.all + DepotReportCommands.all
     + DepotOfficeCommands.all + CleaningCommands.all + ListCommands.all + EntityCommands.all
-    + DepotPeopleCommands.all + DepotUpkeepCommands.all + BackupCommands.all + KeyCommands.all
+    + DepotPeopleCommands.all + StaffCommands.all + DepotUpkeepCommands.all + BackupCommands.all
+    + KeyCommands.all
     + DeviceSetupCommands.all
     + DeviceDraftCommands.all + DeviceReportCommands.all + DeviceSyncCommands.all
     + PhoneCommands.all + EvidenceCommands.all + ArchiveCommands.all + ArchiveUpkeepCommands.all

@@ -176,4 +176,20 @@ import Testing
     #expect([job.title, job.account, job.details["lat"]?.string] == ["École", "north", "-3.5"])
     #expect(try depot.assignments.save(depot.entities.plan(round, from: "wells")).unchanged == 1)
   }
+
+  @Test(.rule("L2")) func aBatchSeesWhatItsEarlierReportsHaveChanged() throws {
+    let device = try world.device
+    let well = try device.register("Market").name
+    let visits = ["dry", "broken", "working"].map {
+      NewReport(.form("well-visit"), edits: [.patch(.record(["well": well, "condition": $0]))])
+    }
+    let added = try device.adder.add(visits).added
+    #expect(
+      try added.map { try device.reports.show($0.reportID).content.payload["before"] } == [
+        "working", "dry", "broken",
+      ])
+    try world.trip()
+    #expect(try depot.wells().showing("condition") == ["Market|working"])
+    #expect(try depot.disputes(on: well).isEmpty)
+  }
 }

@@ -229,4 +229,26 @@ import Testing
     try office.trip(world)
     #expect(try office.wells() == before)
   }
+
+  @Test func aDepotAndAnArchiveThatWereUpdatedLateCatchUp() throws {
+    let office = try HeadOffice(.embedded)
+    try office.trust(world)
+    try south.visit(well, "dry")
+    try world.trip(south)
+    // As an earlier release leaves them: with the signed lines, and nothing worked out.
+    try depot.store.write { db in
+      for table in ["entities", "entity_reports", "entity_viewers"] {
+        try db.writer.run("DELETE FROM \(table)")
+      }
+      try db.writer.set("owesEntities", to: true)
+    }
+    world.depot = try world.open(depot: depot.folder)
+    try depot.correct(well: well, "keeper", to: "Baraka")
+    try expectEverywhere(["Market|dry|Baraka"])
+
+    try office.trip(world)
+    for table in ["entity_records", "entity_progress"] { try office.tamper("DELETE FROM \(table)") }
+    for _ in 0..<2 { try office.trip(world) }
+    #expect(try office.wells() == depot.wells())
+  }
 }

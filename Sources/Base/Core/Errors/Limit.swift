@@ -72,6 +72,7 @@ package struct Limit: Sendable {
   package static let xmlDepth = Self(name: tr("levels of nesting in XML"), maximum: 40)
   package static let listRows = Self(name: tr("rows in a list"), maximum: 250_000)
   package static let listValues = Self(name: tr("values in a list"), maximum: 8_000_000)
+  package static let colleagues = Self(name: tr("colleagues"), maximum: 200)
   package static let entityLists = Self(name: tr("entity lists"), maximum: 200)
   package static let entityProperties = Self(name: tr("properties in an entity list"), maximum: 250)
   package static let entityValueBytes = Self(

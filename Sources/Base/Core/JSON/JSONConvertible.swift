@@ -108,7 +108,8 @@ extension Bool: JSONConvertible {
 }
 
 extension Array: JSONRepresentable where Element: JSONRepresentable {
-  package var json: JSONValue { .array(map(\.json)) }
+  // A key path would be looked up at run time for each array.
+  package var json: JSONValue { .array(map { $0.json }) }
 }
 
 extension Array: JSONConvertible where Element: JSONConvertible {

@@ -37,8 +37,11 @@ extension RecoveryCode {
   package var sheetID: String { SheetKeys(self).id }
 
   func check(againstSheet id: String) throws {
-    guard id != sheetID else { return }
-    throw SatchelError(
+    if id != sheetID { throw Self.mismatch(withSheet: id) }
+  }
+
+  static func mismatch(withSheet id: String) -> SatchelError {
+    SatchelError(
       .codeIncorrect, tr("That is the code of another recovery sheet. Nothing was changed."),
       hint: tr("Look for the sheet \(id)."))
   }

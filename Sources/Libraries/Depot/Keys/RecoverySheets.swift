@@ -49,6 +49,13 @@ package struct RecoverySheets {
     }
   }
 
+  /// Fails unless it is that of the present sheet.
+  package func check(_ code: RecoveryCode) throws {
+    guard let sheet = try current() else { throw Self.absence }
+    // The ID is short, and is no secret.
+    guard SheetKeys(code) == sheet.keys else { throw RecoveryCode.mismatch(withSheet: sheet.id) }
+  }
+
   /// The sheet that a backup may be encrypted to. Its code is needed the first time.
   package func proven(by code: RecoveryCode?) throws -> RecoverySheet {
     guard var sheet = try current() else { throw Self.absence }

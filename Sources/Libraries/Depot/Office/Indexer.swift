@@ -52,12 +52,29 @@ struct Indexer {
       try environment.report(
         ProgressEvent(tr("Indexing reports"), done: done, of: total, countsBytes: false))
       let count = try IndexWriter.write(index) { writer in
-        try store.read { try indexBatch(on: form, writer, $0, &loaded) }
+        try store.read {
+          try indexBatch(
+            on: form, for: min(time ?? Self.longestBatch, Self.longestBatch), writer, $0, &loaded)
+        }
       }
       guard count > 0 else { return 0 }
       done += count
     }
     return max(0, total - done)
+  }
+
+  /// About how many reports are still to be indexed, if they are more than that. It writes nothing.
+  func backlog(over most: Int) throws -> Int? {
+    guard most < .max else { return nil }
+    let (cursor, stale) = try index.read {
+      try (IndexReader(sql: $0).cursor(), IndexReader(sql: $0).staleCount(on: nil))
+    }
+    let count = try store.read { db in
+      guard let known = try cursor.flatMap(db.position(ofCursor:)) else { return 0 }
+      return try stale
+        + (db.ledgerLength() - known > most ? db.reportCount(changedSince: known) : 0)
+    }
+    return count > most ? count : nil
   }
 
   /// The plan is taken in at once. Reports are only listed as stale, since their rules take time.
@@ -86,7 +103,8 @@ struct Indexer {
   }
 
   private func indexBatch(
-    on form: String?, _ writer: IndexWriter, _ db: DepotReadTransaction, _ known: inout Loaded?
+    on form: String?, for time: Duration, _ writer: IndexWriter, _ db: DepotReadTransaction,
+    _ known: inout Loaded?
   )
     throws -> Int
   {
@@ -102,7 +120,7 @@ struct Indexer {
     let position = try db.ledgerLength()
     let people = Dictionary(try db.accounts().map { ($0.name, $0.person) }) { first, _ in first }
     var count = 0
-    while .now - start < Self.longestBatch,
+    while count == 0 || .now - start < time,
       case let ids = try writer.takeStale(Self.reportsAtOnce, on: form), !ids.isEmpty
     {
       count += ids.count

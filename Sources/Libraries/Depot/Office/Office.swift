@@ -16,16 +16,18 @@ package struct Office {
   private let index: CacheDatabase
   private let memory = IndexReader.Memory()
 
-  /// - Parameter time: How long it may spend on indexing reports first. Nil for as long as it takes.
-  init(store: DepotStore, in folder: Path, indexingFor time: Duration?, _ environment: Environment)
+  init(
+    store: DepotStore, in folder: Path, indexingFor time: Duration?, unlessOver backlog: Int = .max,
+    _ environment: Environment
+  )
     throws
   {
     self.store = store
     index = try IndexSchema.open(in: folder, beside: store, environment.files)
     // Read first, since a report that comes while the index catches up is not on the page.
     position = try store.read { try $0.ledgerLength() }
-    unindexedCount = try Indexer(store: store, index: index, environment: environment).catchUp(
-      within: time)
+    let indexer = Indexer(store: store, index: index, environment: environment)
+    unindexedCount = try indexer.backlog(over: backlog) ?? indexer.catchUp(within: time)
     let now = environment.now()
     today =
       Timestamp(milliseconds: now.millisecondsSince1970 + environment.zoneOffset(now) * 60_000).day

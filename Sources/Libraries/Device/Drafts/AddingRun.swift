@@ -29,7 +29,7 @@ final class AddingRun {
   private var failures: [(origin: String, error: SatchelError)] = []
   /// For each row that the batch has changed, how many reports it had signed by then.
   private var changedRows: [String: Int] = [:]
-  /// The lists are read again only when a report needs that, since they can be long.
+  /// How many it had signed when the lists were last read.
   private var listsAsOf = 0
   private let starter: ReportStarter
   private let signer: OperationSigner
@@ -90,7 +90,10 @@ final class AddingRun {
     let lastChange =
       answers.map { $0.compactMap { changedRows[$0.string ?? ""] }.max() ?? 0 } ?? added.count
     guard lastChange > begun.listsAsOf else { return try first.get() }
-    listsAsOf = added.count
+    if lastChange > listsAsOf {
+      try starter.readListsAgain()
+      listsAsOf = added.count
+    }
     return try Self.fill(
       Begun(new: begun.new, start: .success(starter.refreshed(start)), listsAsOf: listsAsOf))
   }

@@ -3,7 +3,7 @@ import SatchelCrypto
 import SatchelPlatform
 
 /// Starts new reports within one transaction (D3).
-struct ReportStarter {
+final class ReportStarter {
   /// A report that has its row, and whose form has not yet been run. Any thread can go on with it.
   struct Start: Sendable {
     let report: StoredReport
@@ -18,6 +18,8 @@ struct ReportStarter {
   private let db: DeviceWriteTransaction
   private let finder: RuleFinder
   private let environment: Environment
+  /// By form. Lists can be long, so a batch reads them again only when one of its reports needs that.
+  private var lists: [Digest: [String: EntityTable]] = [:]
 
   /// Fails if the depot has barred new reports.
   init(_ editor: DraftEditor, _ environment: Environment) throws {
@@ -35,8 +37,12 @@ struct ReportStarter {
 
   /// With what has been signed since it was begun.
   func refreshed(_ start: Start) throws -> Start {
+    try self.start(start.report, on: start.rules.form, from: start.details)
+  }
+
+  func readListsAgain() throws {
     try db.refreshEntities()
-    return try self.start(start.report, on: start.rules.form, from: start.details)
+    lists = [:]
   }
 
   func begin(_ subject: ReportSubject) throws -> Start {
@@ -66,7 +72,9 @@ struct ReportStarter {
   private func start(_ report: StoredReport, on form: Form, from details: JSONObject) throws
     -> Start
   {
-    let rules = try finder.rules(for: Draft(formHash: form.hash, payload: .emptyObject), of: report)
+    let draft = Draft(formHash: form.hash, payload: .emptyObject)
+    let rules = try finder.rules(for: draft, of: report, lists: lists[form.hash])
+    lists[form.hash] = rules.context.lists
     return Start(report: report, rules: rules, details: details)
   }
 

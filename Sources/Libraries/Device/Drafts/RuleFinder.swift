@@ -20,7 +20,10 @@ struct RuleFinder {
     catalog = try db.catalog()
   }
 
-  func rules(for draft: Draft, of report: StoredReport) throws -> ReportRules {
+  /// - Parameter lists: The entity lists to give it, in place of those that the device has now.
+  func rules(for draft: Draft, of report: StoredReport, lists: [String: EntityTable]? = nil) throws
+    -> ReportRules
+  {
     let entry = try catalog.entry(withHash: draft.formHash)
     let logic = db.logic(of: entry)
     var context = environment.context(for: report.id)
@@ -30,7 +33,7 @@ struct RuleFinder {
     context.account = identity.enrolment.account
     context.deviceID = identity.id
     context.screen = screen
-    context.lists = try db.entityTables(for: entry)
+    context.lists = try lists ?? db.entityTables(for: entry)
     if entry.source != nil {
       context.assignment = try report.assignmentID.flatMap(db.assignmentLine).map {
         try Assignment(json: JSONValue(parsing: $0))

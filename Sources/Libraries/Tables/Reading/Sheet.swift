@@ -19,8 +19,12 @@ package struct Sheet: Sendable {
     var number: String?
 
     init(_ text: String, fault: String? = nil) {
-      self.text = text.visible.allSatisfy(\.isWhitespace) ? "" : text.trimmed
+      self.text = Self.isBlank(text) ? "" : text.trimmed
       self.fault = fault
+    }
+
+    private static func isBlank(_ text: String) -> Bool {
+      !text.utf8.contains { (33..<127).contains($0) } && text.visible.allSatisfy(\.isWhitespace)
     }
   }
 

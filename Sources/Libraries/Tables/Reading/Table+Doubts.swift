@@ -71,6 +71,7 @@ extension Sheet.Cell {
   /// A spreadsheet keeps 15 digits of a number, and saves in CSV only those that it shows.
   private var isShortenedNumber: Bool {
     if let value = number.flatMap(Double.init), value.magnitude >= 1e15 { return true }
+    guard text.utf8.contains(UInt8(ascii: "+")) else { return false }
     let parts = text.split(separator: "E+")
     return parts.count == 2 && parts[1].count >= 2 && Int(digits: parts[1].utf8) != nil
       && NumberSpelling(parts[0], custom: .decimalComma).number != nil

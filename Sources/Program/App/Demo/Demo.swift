@@ -79,6 +79,8 @@ package final class Demo {
     let depot = try DepotCreator(in: depotFolder, environment: environment).create(
       name: "Demo water board"
     ).equipped(with: .all)
+    // It needs little room, and on a small machine its folder is in memory.
+    _ = try depot.settings.set("storageFloorBytes", to: "0")
     let form = try depot.forms.add(sample("pump.form.json")).form
     let changes = try depot.assignments.save(
       Table.assignments(saved: sample("assignments.csv")).rows)

@@ -8,6 +8,7 @@ package final class HTTPServer {
   package private(set) var endpoint: Endpoint
   private let service: any Service
   private var daemon: OpaquePointer?
+  private var keptTexts: [UnsafeMutablePointer<UInt8>] = []
 
   /// Carries a Swift value through a C callback.
   private final class Box<Value> {
@@ -15,7 +16,9 @@ package final class HTTPServer {
     init(_ value: Value) { self.value = value }
   }
 
-  package init(at endpoint: Endpoint, service: any Service) throws {
+  /// - Parameter certificate: With it, nothing but TLS is spoken.
+  package init(at endpoint: Endpoint, service: any Service, certificate: Certificate? = nil) throws
+  {
     self.endpoint = endpoint
     self.service = service
     let socket = try self.endpoint.listen()
@@ -32,24 +35,45 @@ package final class HTTPServer {
     let onEnd: MHD_RequestCompletedCallback = { _, _, state, _ in
       state?.pointee.map { Unmanaged<Exchange>.fromOpaque($0).release() }
     }
-    let options: [any CVarArg] = [
+    let limits = service.limits
+    var options: [any CVarArg] = [
       MHD_OPTION.LISTEN_SOCKET.rawValue, socket, MHD_OPTION.CONNECTION_LIMIT.rawValue,
-      UInt32(service.limits.connections),
-      MHD_OPTION.CONNECTION_TIMEOUT.rawValue, UInt32(service.limits.idleSeconds),
+      UInt32(limits.connections),
+      MHD_OPTION.PER_IP_CONNECTION_LIMIT.rawValue, UInt32(limits.connectionsFromOne),
+      MHD_OPTION.CONNECTION_TIMEOUT.rawValue, UInt32(limits.idleSeconds),
       MHD_OPTION.NOTIFY_COMPLETED.rawValue, unsafeBitCast(onEnd, to: Int.self), 0,
-      MHD_OPTION.END.rawValue,
     ]
-    let flags =
-      MHD_USE_THREAD_PER_CONNECTION.rawValue
-      | MHD_USE_INTERNAL_POLLING_THREAD.rawValue
+    var flags =
+      MHD_USE_THREAD_PER_CONNECTION.rawValue | MHD_USE_INTERNAL_POLLING_THREAD.rawValue
       | MHD_USE_POLL.rawValue
-    daemon = withVaList(options) {
+    if let certificate {
+      flags |= MHD_USE_TLS.rawValue
+      options += [
+        MHD_OPTION.HTTPS_MEM_CERT.rawValue, kept(certificate.chain),
+        MHD_OPTION.HTTPS_MEM_KEY.rawValue, kept(certificate.key),
+        MHD_OPTION.HTTPS_PRIORITIES.rawValue,
+        kept(Bytes("NORMAL:-VERS-ALL:+VERS-TLS1.3:+VERS-TLS1.2")),
+      ]
+    }
+    daemon = withVaList(options + [MHD_OPTION.END.rawValue]) {
       MHD_start_daemon_va(
         flags, 0, nil, nil, onRequest, Unmanaged.passUnretained(self).toOpaque(), $0)
     }
     guard daemon != nil else {
       throw SatchelError(.ioError, tr("The web server would not start."), hint: tr("Try again."))
     }
+  }
+
+  deinit {
+    for text in keptTexts { text.deallocate() }
+  }
+
+  /// A C string that lasts as long as the server.
+  private func kept(_ text: Bytes) -> OpaquePointer {
+    let copy = UnsafeMutablePointer<UInt8>.allocate(capacity: text.count + 1)
+    copy.initialize(from: text + [0], count: text.count + 1)
+    keptTexts.append(copy)
+    return OpaquePointer(copy)
   }
 
   /// Waits for the requests that are being answered.
@@ -68,9 +92,10 @@ package final class HTTPServer {
       let headers = Dictionary(
         Self.values(.HEADER_KIND, of: connection).map { ($0.lowercased(), $1) }
       ) { "\($0), \($1)" }
-      let request = Request(
+      var request = Request(
         method: method, path: path, headers: headers,
         query: Self.values(.GET_ARGUMENT_KIND, of: connection))
+      request.client = Self.address(of: connection)
       let exchange = Exchange(request, service: service, port: endpoint.port)
       if let response = exchange.earlyResponse { return send(response, on: connection) }
       state = Unmanaged.passRetained(exchange).toOpaque()
@@ -99,6 +124,12 @@ package final class HTTPServer {
       MHD_add_response_header(reply, name, value)
     }
     return MHD_queue_response(connection, UInt32(response.status), reply)
+  }
+
+  private static func address(of connection: OpaquePointer?) -> String {
+    var text = [CChar](repeating: 0, count: 64)
+    satchel_client_address(connection, &text, UInt32(text.count))
+    return text.prefix { $0 != 0 }.map(UInt8.init(truncatingIfNeeded:)).text
   }
 
   private static func values(_ kind: MHD_ValueKind, of connection: OpaquePointer?) -> [(

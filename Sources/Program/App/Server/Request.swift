@@ -10,6 +10,10 @@ package struct Request: Sendable {
   package private(set) var parameters: [(name: String, value: String)]
   /// Which browser it is from, on a server that tells them apart.
   package var visitor = ""
+  /// Whose that browser is, if it is on the local network.
+  package var colleague: Colleague?
+  /// The address that it comes from.
+  package internal(set) var client = ""
   package private(set) var body: any SharedSource = MemorySource([])
 
   init(method: String, path: String, headers: [String: String], query: [(String, String)]) {

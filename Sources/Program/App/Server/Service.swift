@@ -13,6 +13,8 @@ package protocol Service: Sendable {
 
 package struct ConnectionLimits {
   package let connections: Int
+  /// From one address. Zero for no limit of its own.
+  package var connectionsFromOne = 0
   package let idleSeconds: Int
   /// How much of a refused body is read and thrown away. A client that is cut off while it sends
   /// may never see why, and would then try again for ever.

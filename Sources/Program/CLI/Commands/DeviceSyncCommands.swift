@@ -1,3 +1,4 @@
+import SatchelApp
 import SatchelCore
 import SatchelDepot
 import SatchelDevice
@@ -12,6 +13,8 @@ enum DeviceSyncCommands {
 
   private static let keep = Option(
     "--keep", "Leave answered bundles and used receipts on the stick")
+  private static let watch = Option(
+    "--watch", "Keep running, and sync each stick as it appears in DIR")
   private static let retries = Option(
     "--retries N", "How often to try a failing network again (default: \(Backoff.defaultRetries))")
   private static let allSynced = Option(
@@ -45,24 +48,61 @@ enum DeviceSyncCommands {
 
   private static let sync = Command(
     "device sync DIR|URL", "Receive, then export: with a stick, or with the depot over a network",
-    options: [.maxBytes, .parity, keep, retries]
+    options: [.maxBytes, .parity, keep, watch, retries]
   ) { call in
     let isNetwork = DepotAddress.isMeant(by: call.arguments[0])
     if !isNetwork, Endpoint(call.arguments[0]) != nil, !call.environment.files.exists(call.paths[0])
     {
       throw call.command.misuse("For a depot, start the address with https:// or http://.")
     }
-    if let option = (isNetwork ? [.maxBytes, .parity, keep] : [retries]).first(where: call.has) {
+    if let option = (isNetwork ? [.maxBytes, .parity, keep, watch] : [retries]).first(
+      where: call.has)
+    {
       throw call.command.misuse(
         "\(option.name) is only for \(isNetwork ? "a stick" : "a network").")
     }
     let options = try call.exportOptions()
+    if call.has(watch) { return try keepSyncing(call, options) }
     let backoff = Backoff(retries: try call.number(retries) ?? Backoff.defaultRetries)
     let link = isNetwork ? try call.depotAddress(call.arguments[0]).link() : nil
     let device = try call.device()
     let result =
       try link.map { try device.networkSync.sync(over: $0, backoff: backoff) }
       ?? device.stickSync.sync(with: call.paths[0], options: options, keepingFiles: call.has(keep))
+    return outcome(of: result, isNetwork: isNetwork)
+  }
+
+  /// With `--json` the one object comes at the end, and tells of all the syncs.
+  private static func keepSyncing(_ call: Invocation, _ options: ExportOptions) throws -> Outcome {
+    let (folder, files) = (call.paths[0], call.environment.files)
+    guard files.isFolder(folder) else { throw Medium.missing(folder) }
+    let device = try call.device()
+    let errors = Screen(.errors, isQuiet: call.has(.quiet))
+    var watch = StickWatch(files)
+    var syncs: [JSONValue] = []
+    errors.summary("Watching \(folder) for sticks. Ctrl-C stops.")
+    while !Signals.wasInterrupted {
+      for stick in watch.due(among: StickFinder(files).sticks(at: folder)) {
+        do {
+          let result = try device.stickSync.sync(
+            with: stick, options: options, keepingFiles: call.has(keep))
+          call.progressBar.clear()
+          syncs.append(JSONValue.record(["stick": stick]).adding(result.json))
+          if !call.has(.json) {
+            outcome(of: result, isNetwork: false).print(asJSON: false, isQuiet: call.has(.quiet))
+          }
+        } catch let error as SatchelError {
+          if error.code != .cancelled { errors.problem("error", error.located(in: "\(stick)")) }
+        }
+        watch.noteSynced(stick)
+      }
+      errors.flush()
+      if !Signals.wasInterrupted { call.environment.sleep(.milliseconds(500)) }
+    }
+    return Outcome(.record(["syncs": syncs]), summary: "Stopped watching.")
+  }
+
+  private static func outcome(of result: SyncResult, isNetwork: Bool) -> Outcome {
     // No network is the usual state in the field, so a script is not told that anything failed.
     let isDone =
       result.received.refused.isEmpty && result.sent.remainingReportCount == 0

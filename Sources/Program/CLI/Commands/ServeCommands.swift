@@ -5,7 +5,7 @@ import SatchelProcess
 import SatchelSync
 import SatchelWeb
 
-/// The screens, for a browser on the same machine, and the depot's sync routes.
+/// The screens, and the depot's sync routes.
 enum ServeCommands {
   static let all = [console, field]
 
@@ -24,6 +24,13 @@ enum ServeCommands {
     "--phones HOST:PORT",
     "Also serve ODK Collect on that address, such as \(PhoneSetup.usualEndpoint)")
 
+  private static let lan = Option(
+    "--lan HOST:PORT",
+    "Also serve browsers on the local network, over TLS, and mount sticks as they appear")
+  private static let certificate = Option(
+    "--certificate FILE", "For --lan, in PEM (default: one that Satchel makes)")
+  private static let certificateKey = Option(
+    "--certificate-key FILE", "Its key, if that is not in the same file")
   private static let open = Option(
     "--open",
     "Start as the icon does: open the browser, join screens that are running, and offer to make the store"
@@ -31,7 +38,7 @@ enum ServeCommands {
 
   private static let console = Command(
     "depot serve", "Open the depot console in a browser, and the sync routes if asked",
-    options: [port, media, tiles, listen, open]
+    options: [port, media, tiles, listen, lan, certificate, certificateKey, open]
   ) { call in
     let store = try call.storeFolder()
     let setup = try setup(call)
@@ -52,7 +59,7 @@ enum ServeCommands {
 
   private static let field = Command(
     "device serve", "Open the field app in a browser, and serve phones if asked",
-    options: [port, media, depot, phones, open]
+    options: [port, media, depot, phones, lan, certificate, certificateKey, open]
   ) { call in
     let lock = try call.passphraseLock(isNew: false, mayPrompt: false)
     let setup = try setup(call)
@@ -73,6 +80,15 @@ enum ServeCommands {
     setup.media = call.path(media)
     setup.isFromIcon = call.has(open)
     setup.log = Screen.warn
+    setup.lan = try call.value(
+      lan, expecting: "HOST:PORT, such as 192.168.1.20:8752", Endpoint.init)
+    guard call.has(certificate) || call.has(certificateKey) else { return setup }
+    guard setup.lan != nil, let path = call.path(certificate) else {
+      throw call.command.misuse("A certificate needs --lan and --certificate.")
+    }
+    let files = call.environment.files
+    setup.certificate = try Certificate(
+      chain: files.read(path), key: files.read(call.path(certificateKey) ?? path))
     return setup
   }
 
@@ -114,12 +130,30 @@ enum ServeCommands {
     let url = screens.url
     try desktop?.publish(url)
     let warnings = desktop.map { openBrowser(at: url, on: $0) } ?? []
+    let lan = screens.lan.address
+    let isField = call.command.words[0] == "device"
+    let joinUrl =
+      lan != nil && isField ? try screens.lan.staff.add(Staff.teamLeader, as: .manager).url : nil
     Outcome(
-      .sparse(["url": url, "syncUrl": syncUrl, "phonesUrl": screens.phonesURL]), warnings: warnings
+      .sparse([
+        "url": url, "syncUrl": syncUrl, "phonesUrl": screens.phonesURL, "lanUrl": lan?.url,
+        "certificateFingerprint": lan?.certificateFingerprint, "joinUrl": joinUrl,
+      ]), warnings: warnings
     ) {
       screen in
       screen.summary("Open this address in a browser on this machine. It works once. Ctrl-C stops.")
       screen.line(url)
+      if let lan {
+        screen.summary(
+          isField
+            ? "A browser on this network joins by this link, which works once. `satchel device link` makes another."
+            : "Colleagues on this network work here. `satchel depot staff add NAME` makes each a link."
+        )
+        screen.line(joinUrl ?? lan.url)
+        screen.summary(
+          "The certificate's SHA-256 fingerprint, which a browser shows when it warns:")
+        screen.line(lan.certificateFingerprint)
+      }
       if let phonesURL = screens.phonesURL {
         screen.summary("Phones on this network are served here. Set each up on the page Phones.")
         screen.line(phonesURL)
@@ -130,7 +164,9 @@ enum ServeCommands {
       )
       screen.line(syncUrl)
     }.print(asJSON: call.has(.json), isQuiet: call.has(.quiet))
-    while !Signals.wasInterrupted, !screens.isClosed, desktop?.isWanted ?? true {
+    for turn in 0... {
+      guard !Signals.wasInterrupted, !screens.isClosed, desktop?.isWanted ?? true else { break }
+      if turn.isMultiple(of: 5) { screens.tendSticks() }
       // A full disk must not end the screens. It is tried again.
       try? desktop?.publish(screens.url)
       call.environment.sleep(.milliseconds(200))

@@ -3,6 +3,9 @@ import { all, post, showFailure, words } from "./common.js";
 
 /** @typedef {{running: boolean, results: number, page: string, html: string}} JobState */
 
+const isUnattended = "unattended" in document.body.dataset;
+let shownResults = 0;
+
 /** Draws those parts of the page again that a job can change. */
 async function refresh() {
   if (all("[data-fresh]").length === 0) return;
@@ -36,18 +39,31 @@ async function followJob() {
   const panel = all("#job")[0];
   const isOwn = job.running || (panel && panel.dataset.page === job.page);
   if (panel && !isOwn) panel.replaceChildren();
-  const place = (isOwn && panel) || (isNew ? all("#news")[0] : null);
+  const place = (isOwn && panel) || (isNew || (job.running && isUnattended) ? all("#news")[0] : null);
   if (place) place.innerHTML = job.html;
-  if (job.running) return void setTimeout(() => followJob().catch(showFailure), 300);
+  if (job.running) return new Promise((resolve) => setTimeout(resolve, 300)).then(followJob);
   sessionStorage.setItem(key, String(job.results));
   const strip = await fetch("strip");
   if (strip.ok) all("#strip")[0].innerHTML = await strip.text();
   if (isNew) await refresh();
+  shownResults = job.results;
+}
+
+/** A box starts on a stick with nobody pressing a button. */
+async function awaitJob() {
+  try {
+    /** @type {JobState} */
+    const job = await post("job");
+    if (job.running || job.results !== shownResults) await followJob();
+  } catch {
+    // A phone drops off the Wi-Fi while it sleeps.
+  }
+  setTimeout(awaitJob, 1000);
 }
 
 const pickUpReceipts = () => post("pickup").then(followJob).catch(showFailure);
 
-if (document.body.dataset.side) followJob().catch(showFailure);
+if (document.body.dataset.side) void followJob().catch(showFailure).then(() => (isUnattended ? awaitJob() : undefined));
 if (document.body.dataset.side === "device") {
   document.addEventListener("visibilitychange", () => document.hidden || pickUpReceipts());
 }

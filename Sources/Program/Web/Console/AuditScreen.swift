@@ -12,28 +12,19 @@ struct AuditScreen {
 
   private var files: any FileSystem { console.environment.files }
 
-  func respond() throws -> Response? {
-    switch (request.method, request.page) {
-    case ("GET", "verify"): page()
-    case ("POST", "verify"): try startChecking()
-    case ("POST", "verify-upload"): try checkUpload()
-    default: nil
-    }
-  }
-
   private var packagesOnSticks: [Path] {
     console.sticks.contents().filter {
       ["zip", "tar"].contains($0.fileExtension) || files.exists($0 / "bagit.txt")
     }
   }
 
-  private func page() -> Response {
+  func page() -> Response {
     let fields: HTML = """
       \(Parts.input(tr("The depot's fingerprint"), name: "fingerprint", value: request["fingerprint"]))
       <details><summary>\(tr("Time-stamps"))</summary><label class="field wide">\(tr("The certificate of an authority that you trust, as PEM text"))\
       <textarea name="certificate" rows="3" dir="ltr"></textarea></label></details>
       """
-    let offers = packagesOnSticks.map {
+    let offers = (console.allows("POST", "verify", to: request) ? packagesOnSticks : []).map {
       #"<button name="package" value="\#($0)">\#(tr("Check \($0.name)"))</button>"# as HTML
     }
     let onStick: HTML = """
@@ -53,7 +44,7 @@ struct AuditScreen {
         for: request))
   }
 
-  private func startChecking() throws -> Response {
+  func startChecking() throws -> Response {
     let package = try request.offered("package", among: packagesOnSticks)
     let fingerprint = request.filled("fingerprint")
     let certificate = request.filled("certificate")
@@ -64,7 +55,7 @@ struct AuditScreen {
     return Response(redirect: link("verify", ["checking": 1, "fingerprint": fingerprint]))
   }
 
-  private func checkUpload() throws -> Response {
+  func checkUpload() throws -> Response {
     let name = try request.require("name")
     let environment = console.environment
     let folder = environment.scratchPath(in: Variables.path("TMPDIR") ?? Path("/tmp"))

@@ -23,23 +23,16 @@ extension Screens {
       try tiles.map { try TileFile($0, setup.environment.files) }
       ?? (try? depot?.mapBackground.tiles())
     console.tiles.withLock { $0 = background }
-    return try Screens(console, port: setup.port)
+    return try Screens(console, setup)
   }
 }
 
 final class Console: Pages {
-  var menu: [(page: String, title: String)] {
-    [
-      ("./", tr("Overview")), ("reports", tr("Reports")), ("map", tr("Map")),
-      ("review", tr("Decide")),
-      ("plan", tr("Plan")), ("lists", tr("Lists")), ("forms", tr("Forms")),
-      ("devices", tr("Devices")),
-      ("head-office", tr("Head office")), ("upkeep", tr("Upkeep")),
-    ]
-  }
-
   let job = Job()
-  let trials = OpenDrafts<Trial>(keeping: 3)
+  /// The browsers that wait for the index queue here, and not at its file, where pages would wait behind them.
+  let indexing = Turns()
+  let lan: LANListener
+  let log: @Sendable (Warning) -> Void
   let store: Path
   let frame: Frame
   let sticks: Sticks
@@ -54,6 +47,8 @@ final class Console: Pages {
     frame = setup.frame
     sticks = setup.sticks
     environment = setup.environment
+    lan = LANListener(store: store, setup.environment)
+    log = setup.log
   }
 
   func firstPage() -> String { "" }
@@ -76,106 +71,54 @@ final class Console: Pages {
     try DepotEngine(opening: store, environment: environment).equipped(with: .all)
   }
 
+  func menu(for request: Request) -> [(page: String, title: String)] {
+    let all = [
+      ("./", tr("Overview")), ("reports", tr("Reports")), ("map", tr("Map")),
+      ("review", tr("Decide")),
+      ("plan", tr("Plan")), ("lists", tr("Lists")), ("forms", tr("Forms")),
+      ("devices", tr("Devices")),
+      ("head-office", tr("Head office")), ("upkeep", tr("Upkeep")),
+    ]
+    return all.filter { page, _ in allows("GET", page == "./" ? "" : page, to: request) }
+  }
+
+  func allows(_ method: String, _ page: String, to request: Request) -> Bool {
+    Routes.find(method, page).map { $0.rank <= rank(of: request) } ?? false
+  }
+
+  func authorise(_ request: Request) throws {
+    guard let needed = Routes.find(request.method, request.page)?.rank else {
+      throw SatchelError.noSuchPage
+    }
+    let own = rank(of: request)
+    guard own < needed else { return }
+    throw SatchelError(
+      .notPermitted, tr("Your role does not allow that. Nothing was changed."),
+      hint: own == .manager && needed == .keeper
+        ? tr("Give the recovery code first, under Upkeep.") : tr("Ask whoever looks after Satchel.")
+    )
+  }
+
   func respond(to request: Request) throws -> Response? {
-    if request.page.hasPrefix("verify") {
-      return try AuditScreen(console: self, request: request).respond()
-    }
-    let screen: ConsoleScreen
+    try Routes.find(request.method, request.page)?.route.respond(self, request)
+  }
+
+  func onScreen(for request: Request, _ respond: Route.OnScreen) throws -> Response? {
+    let opened: DepotEngine
     do {
-      screen = ConsoleScreen(console: self, depot: try depot(environment), request: request)
-    } catch let error as SatchelError where error.code == .storeMissing && frame.isFromIcon {
-      return try NewDepotScreen(console: self, request: request).respond()
+      opened = try depot(environment)
+    } catch let error as SatchelError
+      where error.code == .storeMissing && frame.isFromIcon && request.colleague == nil
+    {
+      let isPage = request.method == "GET" && request.page != "strip"
+      return isPage ? NewDepotScreen(console: self, request: request).page() : nil
     }
-    if request.page.hasPrefix(TrialPage.prefix) { return try TrialPage(screen: screen).trial() }
-    if request.page.hasPrefix(EditPage.prefix) { return try EditPage(screen: screen).edit() }
-    return try request.method == "GET" ? page(on: screen) : action(on: screen)
+    return try respond(ConsoleScreen(console: self, depot: opened, request: request))
   }
 
-  private func page(on screen: ConsoleScreen) throws -> Response? {
-    switch screen.request.page {
-    case "": try OverviewPage(screen: screen).overview()
-    case "strip": try Response(screen.strip())
-    case "reports": try ReportListPage(screen: screen).reports()
-    case "report": try ReportPage(screen: screen).report()
-    case "summary": try SummaryPage(screen: screen).summary()
-    case "correct": try CorrectionPage(screen: screen).ask()
-    case "corrections": try CorrectionTablePage(screen: screen).page()
-    case "questions": try QuestionsPage(screen: screen).questions()
-    case "week": try WeekPage(screen: screen).report()
-    case "photo": try ReportPage(screen: screen).photo()
-    case "erase": try ErasurePage(screen: screen).askBeforeErasing()
-    case "downloads": try DownloadsPage(screen: screen).downloads()
-    case "map": try MapPage(screen: screen).map()
-    case "tile": try MapPage(screen: screen).tile()
-    case "leaflet.min.js", "leaflet.css": try MapPage(screen: screen).leaflet()
-    case "review": try DecisionsPage(screen: screen).review()
-    case "plan": try PlanPage(screen: screen).plan()
-    case "lists": try ListsPage(screen: screen).lists()
-    case "list": try ListPage(screen: screen).list()
-    case "list-plan": try ListPlanPanel(screen: screen).preview()
-    case "entity": try EntityPage(screen: screen).entity()
-    case "entity-erase": try EntityPage(screen: screen).askBeforeErasing()
-    case "forms": try FormsPage(screen: screen).forms()
-    case "devices": try DevicesPage(screen: screen).devices()
-    case "head-office": try HeadOfficePage(screen: screen).headOffice()
-    case "upkeep": try UpkeepPage(screen: screen).upkeep()
-    case "sheet": try UpkeepPage(screen: screen).fingerprintSheet()
-    default: nil
-    }
-  }
-
-  private func action(on screen: ConsoleScreen) throws -> Response? {
-    switch screen.request.page {
-    case "": try ImportPanel(screen: screen).startImport()
-    case "index": try screen.indexMore()
-    case "mark": try MarksPanel(screen: screen).mark()
-    case "erase": try ErasurePage(screen: screen).erase()
-    case "edit": try EditPage(screen: screen).startEdit()
-    case "move": try MovePanel(screen: screen).move()
-    case "correct": try CorrectionPage(screen: screen).correct()
-    case "corrections": try CorrectionTablePage(screen: screen).upload()
-    case "questions": try QuestionsPage(screen: screen).rename()
-    case "downloads": try DownloadsPage(screen: screen).downloads()
-    case "accept": try DecisionsPage(screen: screen).acceptTogether()
-    case "decide": try DecisionsPage(screen: screen).decide()
-    case "table": try DownloadsPage(screen: screen).downloadTable()
-    case "evidence": try DownloadsPage(screen: screen).downloadEvidence()
-    case "spots": try MapPage(screen: screen).spots()
-    case "background": try MapPage(screen: screen).changeBackground()
-    case "plan-upload": try PlanUploadPanel(screen: screen).uploadPlan()
-    case "assign": try PlanPage(screen: screen).assign()
-    case "list-upload": try ListsPage(screen: screen).upload()
-    case "list-share": try ListPage(screen: screen).share()
-    case "list-table": try ListPage(screen: screen).downloadTable()
-    case "list-plan": try ListPlanPanel(screen: screen).addToPlan()
-    case "entity": try EntityPage(screen: screen).correct()
-    case "entity-settle": try DisputesPanel(screen: screen).settle()
-    case "entity-erase": try EntityPage(screen: screen).erase()
-    case "form-upload": try FormsPage(screen: screen).uploadForm()
-    case "retire": try FormsPage(screen: screen).retireForm()
-    case "invite": try InvitesPanel(screen: screen).invite()
-    case "team-upload": try InvitesPanel(screen: screen).inviteTeam()
-    case "cancel-invite": try InvitesPanel(screen: screen).cancelInvite()
-    case "approve": try DevicesPage(screen: screen).approveDevice()
-    case "discard": try DevicesPage(screen: screen).discardDevice()
-    case "revoke": try DevicesPage(screen: screen).revoke()
-    case "clear-flags": try DevicesPage(screen: screen).clearFlags()
-    case "token": try InvitesPanel(screen: screen).issueToken()
-    case "revoke-token": try InvitesPanel(screen: screen).revokeToken()
-    case "settings": try UpkeepPage(screen: screen).saveSettings()
-    case "ship": try HeadOfficePage(screen: screen).startShipping()
-    case "forget-archive": try HeadOfficePage(screen: screen).forget()
-    case "backup": try BackupPanel(screen: screen).startBackup()
-    case "recovery-sheet": try BackupPanel(screen: screen).newSheet()
-    case "replace-keys": try KeysPanel(screen: screen).replaceKeys()
-    case "confirm-devices": try DevicesPage(screen: screen).confirmDevices()
-    case "not-stolen": try KeysPanel(screen: screen).confirmNotStolen()
-    case "decide-erasure": try DoubtedErasuresPanel(screen: screen).decide()
-    case "rescue": try RescuePanel(screen: screen).startRescue()
-    case "stamp": try StampsPanel(screen: screen).stampOverNetwork()
-    case "stamp-request": try StampsPanel(screen: screen).downloadStampRequest()
-    case "stamp-upload": try StampsPanel(screen: screen).uploadStamp()
-    default: nil
-    }
+  private func rank(of request: Request) -> Rank {
+    guard let role = request.colleague?.role else { return .atMachine }
+    return role == .manager && visitor(of: request).isKeeper(at: environment.now())
+      ? .keeper : Rank(role)
   }
 }

@@ -11,7 +11,8 @@ struct ConsoleScreen {
     "try-report": "forms", "retire": "forms", "invite": "devices", "token": "devices",
     "sheet": "upkeep", "erase": "reports", "move": "reports", "ship": "head-office",
     "summary": "reports", "correct": "reports", "corrections": "reports", "questions": "forms",
-    "week": "./", "list": "lists", "list-plan": "lists", "entity": "lists", "entity-erase": "lists",
+    "week": "./", "staff": "upkeep", "staff-add": "upkeep", "keeper": "upkeep", "list": "lists",
+    "list-plan": "lists", "entity": "lists", "entity-erase": "lists",
   ]
 
   let console: Console
@@ -24,18 +25,30 @@ struct ConsoleScreen {
     let outcome = visitor.outcome.withLock { $0.take() }
     return Response(
       console.frame.page(
-        title, side: "depot", menu: console.menu,
+        title, side: "depot", menu: console.menu(for: request),
         current: Self.sections[request.page] ?? request.page,
         strip: try strip(), body: "\(outcome ?? "")\(body)", for: request))
   }
 
   func strip() throws -> HTML {
     let status = try depot.overview.status()
+    let reader = request.colleague.map { " · <bdi>\($0.name)</bdi> (\($0.role.title))" as HTML }
     return """
       <b><bdi>\(depot.name)</bdi></b> · \(status.reports.counted("report")) · <a href="review">\(tr("\(status.toDecide.grouped) to decide"))</a>
-      · <a href="devices">\(tr("\(status.quietCount.grouped) quiet"))</a> · <a href="reports?missing=1">\(tr("\(status.missingPhotoCount, "photo") missing"))</a>
+      · <a href="devices">\(tr("\(status.quietCount.grouped) quiet"))</a> · <a href="reports?missing=1">\(tr("\(status.missingPhotoCount, "photo") missing"))</a>\(reader ?? "")
       """
   }
+
+  // What its reader may do
+
+  func mayPost(_ page: String) -> Bool { console.allows("POST", page, to: request) }
+
+  /// Nothing, unless the reader may press a button that posts to that page.
+  func offer(_ page: String, _ html: @autoclosure () throws -> HTML) rethrows -> HTML {
+    mayPost(page) ? try html() : ""
+  }
+
+  // Outcomes
 
   /// Leads on to a page that says what was done, so that reloading does nothing twice.
   func go(to address: String, saying words: String, _ warnings: [Warning] = []) -> Response {
@@ -70,14 +83,18 @@ struct ConsoleScreen {
 
   // Who did it, and why
 
+  /// A colleague's name is that of their link, and cannot be typed (S3).
   func signature(needingReason: Bool) -> HTML {
-    """
-    <div class="row">\(Parts.input(tr("Your name"), name: "name", value: visitor.clerk.withLock { $0 }, isRequired: true))
-    <label class="field wide">\(tr("Reason"))<textarea name="reason" rows="1" dir="auto" \(if: needingReason, "required")></textarea></label></div>
-    """
+    let name = Parts.input(
+      tr("Your name"), name: "name", value: visitor.clerk.withLock { $0 }, isRequired: true)
+    return """
+      <div class="row">\(if: request.colleague == nil, name)
+      <label class="field wide">\(tr("Reason"))<textarea name="reason" rows="1" dir="auto" \(if: needingReason, "required")></textarea></label></div>
+      """
   }
 
   func signer() throws -> String {
+    if let colleague = request.colleague { return colleague.name }
     let name = try request.require("name")
     visitor.clerk.withLock { $0 = name }
     return name
@@ -86,7 +103,13 @@ struct ConsoleScreen {
   // The index
 
   /// A page waits only so long for the index. Its script then has the rest done.
-  func office() throws -> Office { try depot.office(indexingFor: .seconds(1)) }
+  func office(indexing: Bool = true) throws -> Office {
+    guard request.colleague != nil else {
+      return try depot.office(indexingFor: indexing ? .seconds(1) : .zero)
+    }
+    // Many colleagues share two cores with an import.
+    return try depot.office(indexingFor: indexing ? .milliseconds(100) : .zero, unlessOver: 500)
+  }
 
   func indexNotice(_ office: Office) -> HTML {
     let notice: HTML = """
@@ -97,6 +120,8 @@ struct ConsoleScreen {
   }
 
   func indexMore() throws -> Response {
-    Response(json: .record(["left": try office().unindexedCount]))
+    let time = Duration.milliseconds(console.lan.address == nil ? 1000 : 100)
+    let left = try console.indexing.take { try depot.office(indexingFor: time).unindexedCount }
+    return Response(json: .record(["left": left]))
   }
 }

@@ -12,8 +12,11 @@ extension FieldApp {
       #"<p><b>\#(tr("Network"))</b><br><bdi>\#($0)</bdi></p><div class="buttons">\#(Parts.button(tr("Sync over the network"), posting: link("sync", ["network": 1]), kind: "primary"))</div>"#
         as HTML
     }
-    let stick = sticks.chooser(
-      allowingSeveral: false, buttons: #"<button class="primary">\#(tr("Sync now"))</button>"#)
+    let stick =
+      frame.isUnattended && sticks.all.isEmpty
+      ? "<p>\(tr("Plug a stick into the box. It is synced by itself, and this page says when to unplug it."))</p>"
+      : sticks.chooser(
+        allowingSeveral: false, buttons: #"<button class="primary">\#(tr("Sync now"))</button>"#)
     return """
       \(network ?? "")<div data-fresh="stick">\(stick)\(sticks.ejectButtons(returningTo: "sync"))</div>\(job.panel(on: "sync"))
       <p><a href="phones">\(tr("Take reports from phones"))</a> · <a href="room">\(tr("Make room"))</a> · <a href="rejoin">\(tr("Rejoin the depot"))</a> · \
@@ -35,9 +38,26 @@ extension FieldApp {
     return Response(redirect: "sync")
   }
 
+  /// Syncs a stick that has come, and ejects it. While the store is locked, the stick waits.
+  func tend(_ present: [Path]) {
+    guard let stick = stickWatch.withLock({ $0.due(among: present) }).first, isOpen else { return }
+    job.start(environment, Job.Subject(page: "sync", sticks: [stick])) { [self] environment in
+      // Nobody has asked for it, so it speaks as the last browser did.
+      try Reader.$current.withValue(lastReader.withLock { $0 }) {
+        let outcome = Result { try device(environment)?.stickSync.sync(with: stick) }
+        stickWatch.withLock { $0.noteSynced(stick) }
+        let obstacles = sticks.ejectIfMounted(stick)
+        guard var result = try outcome.get() else { return nil }
+        result.sent.warnings += obstacles
+        return Self.describe(result, isByStick: true)
+      }
+    }
+  }
+
   /// Picks up the receipts on any stick, unasked.
   func catchUp(overNetwork: Bool) {
-    let present = sticks.all
+    // A box syncs its sticks whole.
+    let present = frame.isUnattended ? [] : sticks.all
     let usesNetwork = overNetwork && depot != nil
     guard usesNetwork || !present.isEmpty else { return }
     job.start(

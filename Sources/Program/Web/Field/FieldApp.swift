@@ -25,7 +25,7 @@ extension Screens {
           for warning in try app.open(store, with: keyStorage) { setup.log(warning) }
         }
       } catch let error as SatchelError where error.code == .storeLocked || setup.isFromIcon {}
-      return try Screens(app, port: setup.port)
+      return try Screens(app, setup)
     } catch {
       app.stop()
       throw error
@@ -48,7 +48,10 @@ final class FieldApp: Pages {
   private let opener = Mutex<DeviceEngine.Opener?>(nil)
   /// On a listener of its own, which never serves the screens.
   private let phoneServer = Mutex<PhoneServer?>(nil)
-  private let log: @Sendable (Warning) -> Void
+  let log: @Sendable (Warning) -> Void
+  let lan: LANListener
+  let stickWatch: Mutex<StickWatch>
+  let lastReader = Mutex<Reader?>(nil)
 
   init(store: Path, depot: DepotAddress?, _ setup: Screens.Setup) {
     stores = AccountStores(first: store, environment: setup.environment)
@@ -58,9 +61,11 @@ final class FieldApp: Pages {
     sticks = setup.sticks
     environment = setup.environment
     log = setup.log
+    lan = LANListener(store: store, setup.environment)
+    stickWatch = Mutex(StickWatch(setup.environment.files))
   }
 
-  var menu: [(page: String, title: String)] { FieldScreen.menu }
+  func menu(for request: Request) -> [(page: String, title: String)] { FieldScreen.menu }
 
   /// On a shared laptop, whoever comes next must not find themselves in the last one's account.
   func firstPage() -> String {
@@ -83,6 +88,8 @@ final class FieldApp: Pages {
     catchUp(overNetwork: true)
     return try phonesURL.map(device.phones.noteServing) ?? []
   }
+
+  var isOpen: Bool { opener.withLock { $0 != nil } }
 
   var phonesURL: String? { phoneServer.withLock { $0?.url } }
 
@@ -115,6 +122,7 @@ final class FieldApp: Pages {
   }
 
   func respond(to request: Request) throws -> Response? {
+    lastReader.withLock { $0 = Reader.current }
     let entrance = EntranceScreen(app: self, request: request)
     if let response = try entrance.respond() { return response }
     let opened = try device()

@@ -69,15 +69,11 @@ extension FieldScreen {
   }
 
   private func code(of setup: PhoneSetup) throws -> Response {
-    let rows = try QRCode(setup.code).rows
-    let squares = rows.enumerated().flatMap { y, row in
-      row.indices.filter { row[$0] }.map { "M\($0) \(y)h1v1h-1z" }
-    }
-    return try show(
+    try show(
       tr("The code for \(setup.phone.name)"),
       """
       <p>\(tr("In ODK Collect, add a project and scan this. It is shown only once."))</p>
-      <svg class="qr" viewBox="0 0 \(rows.count) \(rows.count)" role="img" aria-label="\(tr("QR code"))"><path d="\(squares.joined())"/></svg>
+      \(try Parts.qrCode(of: setup.code))
       <p>\(tr("Or type this as the server's address:"))<br><code>\(setup.serverURL)</code></p>
       <a class="button" href="phones">\(tr("Done"))</a>
       """)

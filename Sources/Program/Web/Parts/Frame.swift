@@ -6,6 +6,8 @@ struct Frame: Sendable {
   let languages: Languages
   /// With no terminal behind them, the screens make their own store and have a button to close.
   let isFromIcon: Bool
+  /// Whether work on a stick can begin with nobody pressing a button.
+  var isUnattended = false
 
   func page(
     _ title: String, side: String = "", menu: [(page: String, title: String)] = [],
@@ -23,7 +25,7 @@ struct Frame: Sendable {
       <meta name="viewport" content="width=device-width, initial-scale=1">
       <title>\(tr("\(title) · Satchel"))</title><link rel="stylesheet" href="style.css">\
       \(if: side == "depot", #"<link rel="stylesheet" href="console.css">"#)<script type="module" src="app.js"></script></head>
-      <body data-side="\(side)" data-words="\(Self.scriptWords)"><header><nav>\(entries)</nav>
+      <body data-side="\(side)" \(if: isUnattended && side == "device", "data-unattended") data-words="\(Self.scriptWords)"><header><nav>\(entries)</nav>
       <p id="strip">\(strip)</p></header><main><div id="news" role="status"></div><h1><bdi>\(title)</bdi></h1>\(body)</main>
       <footer>\(footer(in: language, for: request))</footer></body></html>
       """
@@ -37,6 +39,8 @@ struct Frame: Sendable {
       body: #"\#(Parts.failure(error))<button data-back>\#(tr("Go back"))</button>"#, for: request)
   }
 
+  func offersToClose(to request: Request) -> Bool { isFromIcon && request.colleague == nil }
+
   private func footer(in chosen: Language, for request: Request) -> HTML {
     // The answer to a button cannot be asked for again, and what it shows may be shown only once.
     guard request.method == "GET" else { return "" }
@@ -49,7 +53,7 @@ struct Frame: Sendable {
     let origin: HTML =
       "<p><small>\(tr("This translation was made by a language model, and has not yet been checked by a speaker."))</small></p>"
     return """
-      \(if: choices.count > 1, "\(choices)")\(if: isFromIcon, "<div>\(Parts.button(tr("Close Satchel"), posting: "close"))</div>")\
+      \(if: choices.count > 1, "\(choices)")\(if: offersToClose(to: request), "<div>\(Parts.button(tr("Close Satchel"), posting: "close"))</div>")\
       \(if: chosen !== Language.english, origin)
       """
   }

@@ -92,6 +92,15 @@ enum Parts {
     #"<a href="\#(address)" \#(if: isCurrent, #"aria-current="true""#)><bdi>\#(title)</bdi> <b>\#(count.grouped)</b></a>"#
   }
 
+  static func qrCode(of text: String) throws -> HTML {
+    let rows = try QRCode(text).rows
+    let squares = rows.enumerated().flatMap { y, row in
+      row.indices.filter { row[$0] }.map { "M\($0) \(y)h1v1h-1z" }
+    }
+    return
+      #"<svg class="qr" viewBox="0 0 \#(rows.count) \#(rows.count)" role="img" aria-label="\#(tr("QR code"))"><path d="\#(squares.joined())"/></svg>"#
+  }
+
   /// As a form's first button, this stops Enter from pressing one that the person did not choose.
   static let noDefaultButton: HTML = "<button disabled hidden></button>"
 

@@ -13,18 +13,9 @@ struct Sticks: Sendable {
 
   private var files: any FileSystem { environment.files }
 
-  var all: [Path] {
-    func folders(in path: Path) -> [Path] { ((try? files.list(path)) ?? []).filter(files.isFolder) }
-    if let parent { return folders(in: parent) }
-    return ["/media", "/run/media"].flatMap { folders(in: Path($0)) }.flatMap {
-      isMounted($0) ? [$0] : folders(in: $0).filter(isMounted)
-    }
-  }
+  private var finder: StickFinder { StickFinder(files) }
 
-  private func isMounted(_ path: Path) -> Bool {
-    (try? files.status(of: path))?.identity.device
-      != (try? files.status(of: path.folder))?.identity.device
-  }
+  var all: [Path] { parent.map(finder.folders(in:)) ?? finder.mounted }
 
   /// What is at the top of each stick, and one folder down.
   func contents() -> [Path] {
@@ -74,7 +65,7 @@ struct Sticks: Sendable {
   }
 
   func ejectButtons(returningTo page: String) -> HTML {
-    let buttons = (Udisks(environment) == nil ? [] : all.filter(isMounted)).map {
+    let buttons = (Udisks(environment) == nil ? [] : all.filter(finder.isMounted)).map {
       Parts.button(tr("Eject \($0.name)"), posting: link("eject", ["stick": $0, "back": page]))
     }
     return "\(if: !buttons.isEmpty, #"<div class="buttons">\#(buttons)</div>"#)"
@@ -90,5 +81,15 @@ struct Sticks: Sendable {
       }
     }
     return Response(redirect: request.pageToReturnTo)
+  }
+
+  /// Returns what keeps it from being unplugged, if anything does.
+  func ejectIfMounted(_ stick: Path) -> [Warning] {
+    do {
+      if finder.isMounted(stick) { try Udisks(environment)?.eject(stick) }
+      return []
+    } catch {
+      return [Warning(.notFlushed, SatchelError(error).message)]
+    }
   }
 }

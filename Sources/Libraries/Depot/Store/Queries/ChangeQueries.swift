@@ -44,4 +44,8 @@ extension DepotReadTransaction {
       """, report
     ) { try $0.optional("shown") }
   }
+
+  func reportCount(changedSince position: Int) throws -> Int {
+    try reader.count("SELECT count(*) FROM reports WHERE changed >= ?", position)
+  }
 }

@@ -8,7 +8,7 @@ struct TrialPage: ConsolePart {
   static let prefix = "try-"
 
   func trial() throws -> Response? {
-    guard let trial = console.trials[try request.require("id")] else {
+    guard let trial = visitor.trials[try request.require("id")] else {
       throw SatchelError(
         .notFound, tr("That trial has ended."), hint: tr("Choose the form again under Forms."))
     }

@@ -34,7 +34,7 @@ struct DisputesPanel: ConsolePart {
       "<details><summary>\(tr("It takes effect when that report comes. If it never will, decide now."))</summary>\(form)</details>"
     return """
       <section class="proposal"><h3><a href="\(EntityPage.address(of: detail.name, in: detail.list.name))"><bdi>\(detail.label.abridged(to: 100))</bdi></a></h3>
-      <p><bdi>\(detail.question(on: dispute))</bdi>\(report ?? "")</p>\(dispute.isConflict ? form : later)</section>
+      <p><bdi>\(detail.question(on: dispute))</bdi>\(report ?? "")</p>\(screen.offer("entity-settle", dispute.isConflict ? form : later))</section>
       """
   }
 

@@ -20,6 +20,8 @@ struct EntityPage: ConsolePart {
     let disputes = detail.history.disputes.prefix(Parts.pageSize).map {
       DisputesPanel(screen: screen).section(for: $0, in: detail, returningTo: here)
     }
+    let erase: HTML =
+      #"<a class="button" href="\#(link("entity-erase", ["list": detail.list.name, "row": detail.name]))">\#(tr("Erase…"))</a>"#
     let page = try Parts.paged(detail.steps.reversed(), request)
     let values =
       detail.history.row.map { editor(of: $0, in: detail.list) }
@@ -30,7 +32,7 @@ struct EntityPage: ConsolePart {
       <p class="facts"><a href="\(link("list", ["list": detail.list.name]))"><bdi>\(detail.list.name)</bdi></a>\(detail.history.row.map { tr(" · version \($0.version)") } ?? "")</p>
       \(disputes)<div class="columns"><div>\(values)</div>
       <div><h2>\(tr("History"))</h2>\(page.items.map(line(for:)))\(page.links)</div></div>
-      <div class="aside"><a class="button" href="\(link("entity-erase", ["list": detail.list.name, "row": detail.name]))">\(tr("Erase…"))</a>
+      <div class="aside">\(screen.offer("entity-erase", erase))
       <small>\(tr("ID")) <code>\(detail.name)</code></small></div>
       """)
   }
@@ -84,6 +86,12 @@ struct EntityPage: ConsolePart {
   }
 
   private func editor(of row: EntityRow, in list: EntityList) -> HTML {
+    guard screen.mayPost("entity") else {
+      let lines = list.properties.map {
+        #"<dt><bdi>\#($0)</bdi></dt><dd><bdi class="text">\#(row[$0])</bdi></dd>"# as HTML
+      }
+      return "<h2>\(tr("Properties"))</h2><dl>\(lines)</dl>"
+    }
     let fields = ([EntityChange.label] + list.properties).map { property -> HTML in
       let title = property == EntityChange.label ? tr("Label") : property
       return

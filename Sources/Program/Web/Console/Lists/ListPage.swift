@@ -36,7 +36,7 @@ struct ListPage: ConsolePart {
       <form class="filters" action="list">\(named)<div class="row">\(Parts.input(tr("Search"), name: "text", value: words, type: "search"))<button>\(tr("Filter"))</button></div></form>
       \(rows.isEmpty ? #"<p class="empty">\#(tr("No rows fit."))</p>"# : table)
       <div class="panels">\(planning)\(sharing(of: list))</div>
-      <h2>\(tr("Add to the list, or change it"))</h2>
+      <h2>\(screen.mayPost("list-upload") ? tr("Add to the list, or change it") : tr("Download"))</h2>
       <div class="buttons">\(download(tr("Download it as a workbook"), list, as: "xlsx"))\(download(tr("Download it as CSV"), list, as: "csv"))</div>
       \(ListsPage(screen: screen).uploader(naming: "\(named)"))
       """)
@@ -74,6 +74,6 @@ struct ListPage: ConsolePart {
           "Every laptop and phone will hold all its rows, and one that is lost cannot give them back. Share it?"
         ))
     return
-      #"<section><h2>\#(tr("Who gets the rows"))</h2><p>\#(list.audience.problem)</p><div class="buttons">\#(button)</div></section>"#
+      #"<section><h2>\#(tr("Who gets the rows"))</h2><p>\#(list.audience.problem)</p><div class="buttons">\#(screen.offer("list-share", button))</div></section>"#
   }
 }

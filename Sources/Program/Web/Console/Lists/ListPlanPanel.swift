@@ -8,7 +8,7 @@ struct ListPlanPanel: ConsolePart {
 
   func panel(for list: EntityList, having words: String, count: Int) throws -> HTML {
     let forms = try depot.forms.catalog()
-    guard count > 0, !forms.options.isEmpty else { return "" }
+    guard count > 0, screen.mayPost("list-plan"), !forms.options.isEmpty else { return "" }
     let reader = forms.entries.last {
       !$0.isRetired && $0.source?.listsRead.contains(list.name) == true
     }

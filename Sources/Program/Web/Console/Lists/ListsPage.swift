@@ -23,7 +23,7 @@ struct ListsPage: ConsolePart {
       Parts.table(
         [tr("List"), tr("Rows"), tr("Who gets the rows"), tr("Properties")], rows,
         whenEmpty: tr("No lists yet. A form with a sheet entities makes one.")),
-      "<h2>\(tr("Begin a list from a table"))</h2>",
+      screen.offer("list-upload", "<h2>\(tr("Begin a list from a table"))</h2>"),
       uploader(naming: #"<div class="row">\#(name)</div>"#))
   }
 
@@ -39,7 +39,7 @@ struct ListsPage: ConsolePart {
       tr("Upload a table of rows"), posting: "list-upload",
       first: "\(naming)<div data-signature>\(screen.signature(needingReason: false))</div>",
       options: "\(Uploader.tableChoices)\(hidden)")
-    return "<p>\(columns)</p>\(form)"
+    return screen.offer("list-upload", "<p>\(columns)</p>\(form)")
   }
 
   func upload() throws -> Response {

@@ -16,7 +16,7 @@ struct OverviewPage: ConsolePart {
       """
       <div data-fresh="index">\(screen.indexNotice(office))</div><div class="panels">
       <section data-fresh="needs">\(try firstSteps(status, office) ?? needs(status, office, people))</section>
-      <section data-fresh="sticks">\(try ImportPanel(screen: screen).importPanel())</section></div>\(console.job.panel(on: "./"))
+      \(try screen.offer("", #"<section data-fresh="sticks">\#(ImportPanel(screen: screen).importPanel())</section>"#))</div>\(console.job.panel(on: "./"))
       <section data-fresh="progress">\(try ProgressPanel(screen: screen).progress(office, people))
       \(if: status.reports > 0, #"<p><a class="button" href="week">\#(tr("The week’s report"))</a></p>"#)</section>
       """)
@@ -24,7 +24,9 @@ struct OverviewPage: ConsolePart {
 
   /// Nil once anything has come from the field.
   private func firstSteps(_ status: DepotStatus, _ office: Office) throws -> HTML? {
-    guard status.devices.isEmpty, status.waiting.isEmpty, status.reports == 0 else { return nil }
+    guard status.devices.isEmpty, status.waiting.isEmpty, status.reports == 0,
+      screen.mayPost("form-upload")
+    else { return nil }
     let steps: [(title: String, page: String, detail: String, isDone: Bool)] = [
       (
         tr("Publish a form"), "forms", tr("An XLSForm, as ODK and Kobo use."),
@@ -118,6 +120,6 @@ struct OverviewPage: ConsolePart {
       items.isEmpty
       ? "<p>\(tr("✓ No report or device is waiting."))</p>" : #"<ul class="needs">\#(items)</ul>"#
     return
-      "<h2>\(tr("What needs a person"))</h2>\(list)\(if: !owed.isEmpty, news)\(Parts.warnings(status.warnings))"
+      "<h2>\(tr("What needs a person"))</h2>\(list)\(if: !owed.isEmpty && screen.mayPost(""), news)\(Parts.warnings(status.warnings))"
   }
 }

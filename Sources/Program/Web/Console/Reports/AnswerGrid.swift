@@ -14,6 +14,7 @@ struct AnswerGrid {
   let first: Int
   /// How many reports of the list come before these.
   let start: Int
+  let isCorrectable: Bool
 
   var order: AnswerTable.Order { Self.order(of: query) }
 
@@ -78,7 +79,8 @@ struct AnswerGrid {
       """
     let answers = shown.map { column -> HTML in
       let text = row.answer(in: column).abridged(to: 80)
-      guard isMarkable, column.table.isEmpty, column.isAsked, column.kind.canBeTyped else {
+      guard isMarkable, isCorrectable, column.table.isEmpty, column.isAsked, column.kind.canBeTyped
+      else {
         return #"<td dir="auto">\#(text)</td>"#
       }
       return #"<td dir="auto">\#(CorrectionPage.opener(text, for: column.field, of: row.id))</td>"#

@@ -24,7 +24,7 @@ struct CorrectionTablePage: ConsolePart {
       <ol class="first"><li><a href="\(query.link("downloads"))">\(tr("Download the table"))</a></li>
       <li>\(tr("Change its cells in a spreadsheet, and save it. Leave the columns reportId and revision as they are."))</li>
       <li>\(tr("Give a reason, and upload it. You see what it changes first."))</li></ol>
-      \(Uploader.form(tr("Upload the corrected table"), posting: "corrections", first: fields, options: "\(Uploader.readingChoices)\(Uploader.tableChoices)"))
+      \(Uploader.form(tr("Upload the corrected table"), posting: "corrections-upload", first: fields, options: "\(Uploader.readingChoices)\(Uploader.tableChoices)"))
       <p><a href="\(query.link("reports"))">\(tr("To these reports"))</a></p>
       """)
   }

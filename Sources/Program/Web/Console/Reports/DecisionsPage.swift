@@ -22,7 +22,8 @@ struct DecisionsPage: ConsolePart {
       ]
     }
     return try screen.show(
-      tr("Decide"), "\(Parts.warnings(damage))\(try groups(of: proposals, people))",
+      tr("Decide"),
+      "\(Parts.warnings(damage))\(try screen.offer("accept", "\(groups(of: proposals, people))"))",
       Parts.table(
         [tr("Report"), tr("From"), tr("Why"), tr("Since"), ""], rows,
         whenEmpty: tr("No report waits for a decision.")),
@@ -63,13 +64,20 @@ struct DecisionsPage: ConsolePart {
       let canMerge = detail.report.revision != nil && !item.isConcede
       let merge: HTML =
         #"<button name="outcome" value="merge" class="primary">\#(tr("Keep these choices"))</button>"#
+      let mayDecide = screen.mayPost("decide")
+      let table = Parts.comparison(
+        comparison, in: wording, proposal: tr("Proposal"), head: tr("Depot"),
+        isChoosing: canMerge && mayDecide)
+      let form: HTML = """
+        \(if: canMerge, "<p>\(tr("Choose for each field, or take one whole version. Both stay in the history."))</p>")
+        <form method="post" action="\(link("decide", ["operation": item.id, "head": detail.report.revision ?? 0, "id": detail.report.id]))">\(Parts.noDefaultButton)
+        \(table)\(screen.signature(needingReason: true))
+        <div class="buttons">\(if: canMerge, merge)<button name="outcome" value="accept" \(if: !canMerge, #"class="primary""#)>\(tr("Accept the proposal"))</button>\
+        <button name="outcome" value="dismiss">\(tr("Dismiss it"))</button></div></form>
+        """
       return """
         <section class="proposal"><h2>\(item.isConcede ? tr("A withdrawal by \(item.author): \(why)") : tr("A proposal by \(item.author): \(why)"))</h2>
-        \(if: !reasons.isEmpty, "<ul>\(reasons)</ul>")\(if: canMerge, "<p>\(tr("Choose for each field, or take one whole version. Both stay in the history."))</p>")
-        <form method="post" action="\(link("decide", ["operation": item.id, "head": detail.report.revision ?? 0, "id": detail.report.id]))">\(Parts.noDefaultButton)
-        \(Parts.comparison(comparison, in: wording, proposal: tr("Proposal"), head: tr("Depot"), isChoosing: canMerge))\(screen.signature(needingReason: true))
-        <div class="buttons">\(if: canMerge, merge)<button name="outcome" value="accept" \(if: !canMerge, #"class="primary""#)>\(tr("Accept the proposal"))</button>\
-        <button name="outcome" value="dismiss">\(tr("Dismiss it"))</button></div></form></section>
+        \(if: !reasons.isEmpty, "<ul>\(reasons)</ul>")\(mayDecide ? form : table)</section>
         """
     }
   }

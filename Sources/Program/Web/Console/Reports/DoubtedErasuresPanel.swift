@@ -8,7 +8,7 @@ struct DoubtedErasuresPanel: ConsolePart {
 
   func panel() throws -> HTML {
     let notices = try depot.doubtedErasures.all()
-    guard !notices.isEmpty else { return "" }
+    guard !notices.isEmpty, screen.mayPost("decide-erasure") else { return "" }
     // Each decision brings the next ones up.
     let sections = notices.prefix(20).map { notice -> HTML in
       """

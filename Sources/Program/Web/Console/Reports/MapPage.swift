@@ -50,7 +50,7 @@ struct MapPage: ConsolePart {
       tr("Map"),
       """
       \(screen.indexNotice(office))<form class="filters" action="map">\(fields)</form>
-      \(spots.isEmpty ? nothing : hasLeaflet ? map : noLeaflet)\(backgroundPanel(hasTiles: tiles != nil))
+      \(spots.isEmpty ? nothing : hasLeaflet ? map : noLeaflet)\(screen.offer("background", backgroundPanel(hasTiles: tiles != nil)))
       """)
   }
 
@@ -63,7 +63,7 @@ struct MapPage: ConsolePart {
       south: millionths("south"), west: millionths("west"), north: millionths("north"),
       east: millionths("east"))
     let view = try MapView(box, cellHeight: millionths("height"), cellWidth: millionths("width"))
-    let spots = try depot.office(indexingFor: .zero).spots(
+    let spots = try screen.office(indexing: false).spots(
       ListQuery(request).reportFilter(), in: view)
     return Response(
       json: .array(

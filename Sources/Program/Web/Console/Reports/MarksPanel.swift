@@ -28,6 +28,10 @@ struct MarksPanel: ConsolePart {
     let all = total.map { Parts.tick(tr("All \($0.grouped) that fit, on every page"), name: "all") }
     let download: HTML =
       #"<button formaction="\#(query.link("downloads"))" formnovalidate>\#(tr("Download these"))</button>"#
+    guard screen.mayPost("mark") else {
+      return
+        #"<fieldset class="actions bulk">\#(all ?? "")<div class="buttons">\#(download)</div></fieldset>"#
+    }
     return """
       <fieldset class="actions bulk"><legend data-ticked>\(tr("Mark the ticked reports"))</legend>\(all ?? "")\(stateButtons(beside: download))</fieldset>
       """

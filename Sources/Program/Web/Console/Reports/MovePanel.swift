@@ -7,7 +7,9 @@ struct MovePanel: ConsolePart {
   let screen: ConsoleScreen
 
   func mover(of report: DepotReport) -> HTML {
-    guard let revision = report.revision, report.duplicateOf == nil else { return "" }
+    guard let revision = report.revision, report.duplicateOf == nil, screen.mayPost("move") else {
+      return ""
+    }
     return """
       <details><summary>\(tr("Move it to another assignment"))</summary>
       <form method="post" action="\(link("move", ["id": report.id, "revision": revision]))">
@@ -22,7 +24,7 @@ struct MovePanel: ConsolePart {
     let assignment = try request.require("assignment")
     var options = Amendments.Options(shownHead: try request.number("revision"))
     options.assignment = assignment
-    options.isDryRun = request["name"] == nil
+    options.isDryRun = request["reason"] == nil
     let back = link("report", ["id": id])
     guard options.isDryRun else {
       let amendment = try depot.amendments.amend(

@@ -18,7 +18,7 @@ struct ReportListPage: ConsolePart {
     else {
       return try screen.show(
         tr("Reports"),
-        #"<p class="empty">\#(tr("No report has come yet.")) <a href="forms">\#(tr("Publish a form"))</a></p>"#
+        #"<p class="empty">\#(tr("No report has come yet.")) \#(screen.offer("form-upload", #"<a href="forms">\#(tr("Publish a form"))</a>"#))</p>"#
       )
     }
     // A new search looks at every form again, unless the person has chosen one.
@@ -30,7 +30,7 @@ struct ReportListPage: ConsolePart {
     let columns = try office.columns(of: form, in: screen.language)
     let table = AnswerGrid(
       query: query, columns: query.shown(among: columns), first: try request.number("column") ?? 0,
-      start: start)
+      start: start, isCorrectable: screen.mayPost("correct"))
     let rows = try office.rows(filter, order: table.order, skipping: start, limit: Parts.pageSize)
     let fields = query.reportFields(
       people: try People(at: depot), columns: try office.planColumns(), questions: columns,
@@ -45,7 +45,7 @@ struct ReportListPage: ConsolePart {
     let links = [
       ("summary", tr("Summary")), ("map", tr("On the map")), ("downloads", tr("Download")),
       ("corrections", tr("Correct from a table")),
-    ]
+    ].filter { page, _ in console.allows("GET", page, to: request) }
     return try screen.show(
       tr("Reports"),
       """
@@ -54,7 +54,7 @@ struct ReportListPage: ConsolePart {
       <form class="filters" action="reports">\(chosenForm)\(Parts.hidden([("questionsOf", form)]))\(query.hidden("review", "sort", "down", "count", "show"))\(fields)</form>
       <div class="toolbar">\(reviewTabs(of: form, tallies, query))\(try query.conditions(among: columns, on: "reports"))</div>
       \(counted.map { SummaryCard(summary: $0, query: query).html })
-      <form method="post" action="\(query.link("mark", ["seen": office.position, "start": start]))" data-ticks>\(Parts.noDefaultButton)
+      <form method="post" action="\(query.link(screen.mayPost("mark") ? "mark" : "downloads", ["seen": office.position, "start": start]))" data-ticks>\(Parts.noDefaultButton)
       \(if: isMarkable, marks)
       \(rows.isEmpty ? #"<p class="empty">\#(tr("No reports fit."))</p>"# : table.html(rows, isMarkable: isMarkable))
       <div class="toolbar"><p>\(if: !rows.isEmpty, "\(range)")</p>\(Parts.pager(request, start: start, hasMore: start + rows.count < total))</div></form>

@@ -29,7 +29,7 @@ struct ReportPage: ConsolePart {
       <div class="columns"><div>\(answers)\(if: !figures.isEmpty, #"<h2>\#(tr("Photos"))</h2><div class="photos">\#(figures)</div>"#)</div>
       <div>\(reviewPanel(for: detail))\(rowsChanged(by: detail))\(try detail.assignment.map { try planPanel(for: $0, beside: report.id) } ?? "")\(MovePanel(screen: screen).mover(of: report))\(history.html)</div></div>
       <div class="aside">\(Parts.button(tr("Download its evidence package"), posting: link("evidence", ["id": report.id])))
-      <a class="button" href="\(link("erase", ["id": report.id]))">\(tr("Erase…"))</a>
+      \(screen.offer("erase", #"<a class="button" href="\#(link("erase", ["id": report.id]))">\#(tr("Erase…"))</a>"#))
       <small>\(tr("ID")) <code>\(report.id)</code></small></div>
       """)
   }
@@ -59,7 +59,8 @@ struct ReportPage: ConsolePart {
       guard line.isAsked else { return "\(line.text)" }
       let name = line.place.joined(separator: ".")
       return byField[name].map { #"<div class="photos">\#($0.map { figure($0) })</div>"# }
-        ?? CorrectionPage.opener(line.text, for: name, of: id)
+        ?? (screen.mayPost("correct")
+          ? CorrectionPage.opener(line.text, for: name, of: id) : "\(line.text)")
     }
     return ("<h2>\(tr("Answers"))</h2>\(answers)", others)
   }
@@ -106,12 +107,17 @@ struct ReportPage: ConsolePart {
     let edit = Parts.button(
       isEditing ? tr("Go on editing") : tr("Edit the answers"),
       posting: link("edit", ["id": report.id]))
-    guard let revision = report.revision else { return #"<div class="buttons">\#(edit)</div>"# }
+    guard let revision = report.revision else {
+      return screen.offer("edit", #"<div class="buttons">\#(edit)</div>"#)
+    }
     let current = detail.reviews.current(onRevision: revision)
+    let buttons: HTML = """
+      <form method="post" action="\(ListQuery(request).link("mark", ["id": report.id, "at": request["at"], "report": "\(report.id):\(revision)"]))">\(Parts.noDefaultButton)
+      \(MarksPanel(screen: screen).stateButtons(without: report.review))</form>\(edit)
+      """
     return """
       <section class="actions"><h2>\(tr("Review"))</h2><p><bdi class="text">\(current?.sentence ?? tr("Nobody has reviewed this revision."))</bdi></p>
-      <form method="post" action="\(ListQuery(request).link("mark", ["id": report.id, "at": request["at"], "report": "\(report.id):\(revision)"]))">\(Parts.noDefaultButton)
-      \(MarksPanel(screen: screen).stateButtons(without: report.review))</form>\(edit)</section>
+      \(screen.offer("mark", buttons))</section>
       """
   }
 

@@ -31,7 +31,8 @@ struct DevicesPage: ConsolePart {
         "\(account.role.title)",
         #"<a href="\#(link("reports", ["account": account.name]))">\#(account.reports.grouped)</a>"#,
         devices[account.name].map { "\($0.map { describe($0, of: account) })" } ?? silence,
-        account.isRevoked ? Parts.badge(tr("Revoked"), kind: "void") : revoke,
+        account.isRevoked
+          ? Parts.badge(tr("Revoked"), kind: "void") : screen.offer("revoke", revoke),
       ]
     }
     let rescue = RescuePanel(screen: screen)
@@ -40,8 +41,10 @@ struct DevicesPage: ConsolePart {
       Parts.table(
         [tr("Person"), tr("Role"), tr("Reports"), tr("Devices"), ""], rows,
         whenEmpty: tr("Nobody is invited yet.")),
-      page.links, waitingDevices(people), InvitesPanel(screen: screen).invitePanels(people),
-      InvitesPanel(screen: screen).tokenPanel(people), rescue.hasWork ? "" : rescue.html)
+      page.links, waitingDevices(people),
+      screen.offer("invite", InvitesPanel(screen: screen).invitePanels(people)),
+      screen.offer("token", InvitesPanel(screen: screen).tokenPanel(people)),
+      rescue.hasWork ? "" : rescue.html)
   }
 
   private func describe(_ device: DeviceSummary, of account: Account) -> HTML {
@@ -75,8 +78,8 @@ struct DevicesPage: ConsolePart {
         )
         .trimmed)
     return """
-      <div class="device"><p>\(standing) <bdi>\(name)</bdi>, \(heard)</p>\(revoke)
-      \(flags)\(if: device.keylessName != nil, deaf)\(if: canClear, clear)</div>
+      <div class="device"><p>\(standing) <bdi>\(name)</bdi>, \(heard)</p>\(screen.offer("revoke", revoke))
+      \(flags)\(if: device.keylessName != nil, deaf)\(if: canClear, screen.offer("clear-flags", clear))</div>
       """
   }
 
@@ -97,7 +100,8 @@ struct DevicesPage: ConsolePart {
 
   /// After a restore.
   private func question() throws -> HTML {
-    guard try depot.questions.open().contains(.revocations) else { return "" }
+    guard try depot.questions.open().contains(.revocations), screen.mayPost("confirm-devices")
+    else { return "" }
     return """
       \(Parts.notice(RestoreQuestion.revocations.words, kind: "warn"))
       \(Parts.button(tr("All who should be are revoked"), posting: "confirm-devices"))
@@ -129,7 +133,7 @@ struct DevicesPage: ConsolePart {
         confirming: tr("Throw this device's waiting bundles away?"))
       return [
         "<bdi>\(person)</bdi>", "<code>\(device.fingerprint)</code>", "\(device.bundles)",
-        #"<div class="buttons">\#(approve)\#(discard)</div>"#,
+        screen.offer("approve", #"<div class="buttons">\#(approve)\#(discard)</div>"#),
       ]
     }
     let table = Parts.table(

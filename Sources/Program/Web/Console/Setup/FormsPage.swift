@@ -25,7 +25,7 @@ struct FormsPage: ConsolePart {
         "\(form.version)\(ownVersion ?? "") \(if: catalog.versions(of: form.id).first?.form !== form, changes)",
         entry.isRetired
           ? Parts.badge(tr("Retired"), kind: "void") : Parts.badge(tr("In use"), kind: "good"),
-        entry.isRetired ? "" : retire,
+        entry.isRetired ? "" : screen.offer("retire", retire),
       ]
     }
     let options: HTML = """
@@ -34,16 +34,16 @@ struct FormsPage: ConsolePart {
       """
     let media: HTML =
       #"<label class="button">\#(tr("Choose its lists and pictures"))<input type="file" multiple></label>"#
+    let publishing: HTML = """
+      <h2>\(tr("Publish a form, or a new version"))</h2><p>\(tr("You can try it before it is published."))</p>
+      \(Uploader.form(tr("Choose an XLSForm, XForm or JSON"), posting: "form-upload", beside: media, options: options))
+      """
     return try screen.show(
       tr("Forms"),
       Parts.table(
         [tr("Form"), tr("Its name in the plan"), tr("Version"), tr("State"), ""], rows,
         whenEmpty: tr("No forms yet.")),
-      "<h2>\(tr("Publish a form, or a new version"))</h2><p>\(tr("You can try it before it is published."))</p>",
-      Uploader.form(
-        tr("Choose an XLSForm, XForm or JSON"), posting: "form-upload", beside: media,
-        options: options)
-    )
+      screen.offer("form-upload", publishing))
   }
 
   func retireForm() throws -> Response {
@@ -89,7 +89,7 @@ struct FormsPage: ConsolePart {
     }
     let trial = try Trial(
       prepared, lists: depot.entities.tables(for: prepared.source), console.environment)
-    console.trials.keep(trial, as: trial.id)
+    visitor.trials.keep(trial, as: trial.id)
     let questions = added.form.root.leaves.filter {
       $0.schema["title"] != nil || !added.form.needsEngine
     }

@@ -28,9 +28,9 @@ struct HeadOfficePage: ConsolePart {
         : #"<div class="panels">\#(sections)</div>\#(console.job.panel(on: "head-office"))"#)
   }
 
-  func startShipping() throws -> Response {
+  func startShipping(toNewKeys: Bool) throws -> Response {
     let stick = try console.sticks.chosen(in: request)[0]
-    let choices = try depot.shipper.archives().map(\.keys) + keysOnSticks()
+    let choices = try depot.shipper.archives().map(\.keys) + (toNewKeys ? keysOnSticks() : [])
     let keys = try request.choice(
       "archive", among: Dictionary(choices.map { ("\($0.id)", $0) }) { known, _ in known })
     let fingerprint = request.filled("fingerprint")
@@ -58,7 +58,7 @@ struct HeadOfficePage: ConsolePart {
       confirming: tr("Stop shipping to \(keys.name)? It can still read what it has."))
     return """
       <section><h2><bdi>\(keys.name)</bdi></h2><p data-fresh="\(keys.id)">\(archive.sentence)</p>
-      <p>\(tr("Fingerprint")) <code>\(keys.signingKey.fingerprint)</code></p>\(shippingForm(for: keys, asking: ""))\(forget)</section>
+      <p>\(tr("Fingerprint")) <code>\(keys.signingKey.fingerprint)</code></p>\(shippingForm(for: keys, posting: "ship"))\(screen.offer("forget-archive", forget))</section>
       """
   }
 
@@ -68,13 +68,15 @@ struct HeadOfficePage: ConsolePart {
     let question = Parts.input(
       tr("Its fingerprint, as the head office has told you"), name: "fingerprint", isRequired: true)
     return """
-      <section><h2><bdi>\(keys.name)</bdi></h2><p data-fresh="\(keys.id)">\(words)</p>\(shippingForm(for: keys, asking: question))</section>
+      <section><h2><bdi>\(keys.name)</bdi></h2><p data-fresh="\(keys.id)">\(words)</p>\(screen.offer("ship-first", shippingForm(for: keys, posting: "ship-first", asking: question)))\(KeeperPage(screen: screen).offer)</section>
       """
   }
 
-  private func shippingForm(for keys: ArchiveKeys, asking question: HTML) -> HTML {
+  private func shippingForm(for keys: ArchiveKeys, posting page: String, asking question: HTML = "")
+    -> HTML
+  {
     let form = console.sticks.chooser(
-      allowingSeveral: false, posting: "ship",
+      allowingSeveral: false, posting: page,
       fields: "\(Parts.hidden([("archive", "\(keys.id)")]))\(question)",
       buttons: #"<button class="primary">\#(tr("Ship to this stick"))</button>"#)
     return "\(form)\(console.sticks.ejectButtons(returningTo: "head-office"))"

@@ -9,27 +9,19 @@ struct NewDepotScreen {
   let console: Console
   let request: Request
 
-  func respond() throws -> Response? {
-    switch (request.method, request.page) {
-    case ("GET", "strip"): return nil
-    case ("GET", _): return page()
-    case ("POST", "make"):
-      try console.job.refuseIfRunning()
-      let depot = try DepotCreator(in: console.store, environment: console.environment).create(
-        name: request.require("name"))
-      let screen = ConsoleScreen(console: console, depot: depot, request: request)
-      return try BackupPanel(screen: screen).newSheet()
-    case ("POST", "restore"): try startRestoring()
-    default: return nil
-    }
-    return Response(redirect: "./")
+  func make() throws -> Response {
+    try console.job.refuseIfRunning()
+    let depot = try DepotCreator(in: console.store, environment: console.environment).create(
+      name: request.require("name"))
+    let screen = ConsoleScreen(console: console, depot: depot, request: request)
+    return try BackupPanel(screen: screen).newSheet()
   }
 
   private var backups: [Path] {
     console.sticks.contents().filter { console.environment.files.exists($0 / "backup.json") }
   }
 
-  private func page() -> Response {
+  func page() -> Response {
     let offers = backups.map { backup -> HTML in
       let secret: HTML =
         switch BackupFolder(backup, console.environment).secret {
@@ -59,7 +51,7 @@ struct NewDepotScreen {
       console.frame.page(tr("Welcome to Satchel"), side: "depot", body: body, for: request))
   }
 
-  private func startRestoring() throws {
+  func startRestoring() throws -> Response {
     let backup = try request.offered("backup", among: backups)
     let seal = try request["passphrase"].map { try PassphraseSeal($0) }
     let code = try request.filled("code").map(RecoveryCode.init(typed:))
@@ -72,5 +64,6 @@ struct NewDepotScreen {
       return
         #"\#(Parts.notice(tr("✓ The depot is restored."), advice, kind: "good"))\#(Parts.warnings(warnings))<p><a class="button" href="upkeep#keys">\#(tr("Go on"))</a></p>"#
     }
+    return Response(redirect: "./")
   }
 }

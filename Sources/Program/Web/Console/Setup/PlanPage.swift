@@ -7,7 +7,7 @@ struct PlanPage: ConsolePart {
   let screen: ConsoleScreen
 
   func plan() throws -> Response {
-    let office = try depot.office(indexingFor: .zero)
+    let office = try screen.office(indexing: false)
     let columns = try office.planColumns()
     guard !columns.isEmpty else {
       return try screen.show(
@@ -33,24 +33,29 @@ struct PlanPage: ConsolePart {
       [tr("Assignment"), tr("State"), tr("Inspector"), tr("Due"), tr("Form"), tr("ID")]
       + details.map { ListQuery.title(ofColumn: $0.name) }
     let rows = items.map { line(for: $0, details, today: office.today, people, forms) }
-    let list: HTML = """
-      <form method="post" action="\(query.link("assign", ["seen": office.position]))" data-ticks>\(Parts.noDefaultButton)
+    let tickAll: HTML =
+      #"<th><input type="checkbox" data-tick-all aria-label="\#(tr("Tick all on this page"))"></th>"#
+    let table: HTML = """
       <div class="scroll" tabindex="0" role="region" aria-label="\(tr("Assignments"))"><table class="grid"><thead><tr>
-      <th><input type="checkbox" data-tick-all aria-label="\(tr("Tick all on this page"))"></th>\(headings.map { "<th><bdi>\($0)</bdi></th>" as HTML })
+      \(screen.offer("assign", tickAll))\(headings.map { "<th><bdi>\($0)</bdi></th>" as HTML })
       </tr></thead><tbody>\(rows)</tbody></table></div>
       <div class="toolbar"><p>\(tr("\((start + 1).grouped) to \((start + rows.count).grouped) of \(total, "assignment")"))</p>
       \(Parts.pager(request, start: start, hasMore: start + Parts.pageSize < total))</div>
+      """
+    let form: HTML = """
+      <form method="post" action="\(query.link("assign", ["seen": office.position]))" data-ticks>\(Parts.noDefaultButton)\(table)
       <fieldset class="actions"><legend data-ticked>\(tr("Change the ticked assignments"))</legend>
       \(Parts.tick(tr("All \(total.grouped) that fit, on every page"), name: "all"))
       <div class="row">\(Parts.select(tr("Give them to"), name: "to", options: [("", tr("Choose someone"))] + people.options(includingRevoked: false)))
       <button name="change" value="move" class="primary">\(tr("Move them"))</button><button name="change" value="cancel">\(tr("Cancel them"))</button></div></fieldset></form>
       """
+    let list = screen.mayPost("assign") ? form : table
     return try screen.show(
       tr("Plan"),
       """
       <form class="filters" action="plan">\(query.hidden("state"))<div class="row">\(query.inspectorField(people))\(query.formField(forms))
       \(query.planFields(columns))<button>\(tr("Filter"))</button></div></form><div class="tabs pills">\(tabs)</div>
-      \(rows.isEmpty ? #"<p class="empty">\#(tr("No assignments fit."))</p>"# : list)<h2>\(tr("Add to the plan, or change it"))</h2>\(PlanUploadPanel(screen: screen).planUploader)
+      \(rows.isEmpty ? #"<p class="empty">\#(tr("No assignments fit."))</p>"# : list)\(screen.offer("plan-upload", "<h2>\(tr("Add to the plan, or change it"))</h2>"))\(PlanUploadPanel(screen: screen).planUploader)
       """)
   }
 
@@ -92,8 +97,10 @@ struct PlanPage: ConsolePart {
     let texts =
       [people[job.account], job.due?.readable ?? "", forms.title(of: job.formID), job.id]
       + columns.map { details[$0.name] ?? "" }
+    let tick: HTML =
+      #"<td><input type="checkbox" name="id" value="\#(job.id)" aria-label="\#(tr("Tick \(title)"))"></td>"#
     return """
-      <tr><td><input type="checkbox" name="id" value="\(job.id)" aria-label="\(tr("Tick \(title)"))"></td><th scope="row">\(name)</th><td>\(state)</td>
+      <tr>\(screen.offer("assign", tick))<th scope="row">\(name)</th><td>\(state)</td>
       \(texts.map { "<td><bdi>\($0.abridged(to: 80))</bdi></td>" as HTML })</tr>
       """
   }

@@ -8,6 +8,7 @@ struct PlanUploadPanel: ConsolePart {
   let screen: ConsoleScreen
 
   var planUploader: HTML {
+    guard screen.mayPost("plan-upload") else { return "" }
     let hidden = Parts.tick(tr("Read hidden columns too"), name: "hidden")
     return """
       <p>\(Parts.sentence(tr("A workbook or CSV file with the columns %1. It may also have %2, and any of your own. You see what it changes first."), Parts.codes("id", "account", "form"), Parts.codes("title", "due", "lat", "lon")))</p>

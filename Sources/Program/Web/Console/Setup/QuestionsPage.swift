@@ -7,8 +7,7 @@ import SatchelFormat
 struct QuestionsPage: ConsolePart {
   let screen: ConsoleScreen
 
-  /// With a box to tick for each question that seems only to be renamed.
-  static func describe(_ changes: VersionChanges) -> HTML {
+  private static func lists(of changes: VersionChanges) -> HTML {
     func names(_ questions: [TableLayout.Question]) -> [String] { questions.map(\.name) }
     let lists = [
       (tr("Added"), names(changes.added)), (tr("Removed"), names(changes.removed)),
@@ -18,6 +17,11 @@ struct QuestionsPage: ConsolePart {
       "<dt>\($0) (\($1.count))</dt><dd><bdi>\($1.joined(separator: ", ").abridged(to: 3000))</bdi></dd>"
         as HTML
     }
+    return "<dl>\(rows)</dl>"
+  }
+
+  /// With a box to tick for each question that seems only to be renamed.
+  static func describe(_ changes: VersionChanges) -> HTML {
     let ticks = changes.proposed.map { rename -> HTML in
       let words = Parts.sentence(
         tr("%1 is now %2"), Parts.codes(rename.oldName), Parts.codes(rename.newName))
@@ -27,7 +31,7 @@ struct QuestionsPage: ConsolePart {
     let proposals: HTML = """
       <div class="notice warn"><strong>\(tr("These seem only to be moved or renamed. Tick each that is the same question, and it keeps one column."))</strong>\(ticks)</div>
       """
-    return "<dl>\(rows)</dl>\(if: !ticks.isEmpty, proposals)"
+    return "\(lists(of: changes))\(if: !ticks.isEmpty, proposals)"
   }
 
   func tickedRenames() throws -> [(old: String, new: String)] {
@@ -45,15 +49,19 @@ struct QuestionsPage: ConsolePart {
       let undo = Parts.button(
         tr("Take it back"),
         posting: link("questions", ["form": form, "rename": [rename.oldName, ""].json]))
-      return [Parts.codes(rename.oldName), Parts.codes(rename.newName), undo]
+      return [
+        Parts.codes(rename.oldName), Parts.codes(rename.newName), screen.offer("questions", undo),
+      ]
     }
     let sections = versions.reversed().map { version, changes -> HTML in
       let isSame = changes.added.isEmpty && changes.removed.isEmpty && changes.retyped.isEmpty
       let button: HTML =
         #"<div class="buttons"><button class="primary">\#(tr("Keep one column"))</button></div>"#
+      let form: HTML =
+        #"<form method="post" action="\#(address)">\#(Self.describe(changes))\#(if: !changes.proposed.isEmpty, button)</form>"#
       return """
         <h2>\(tr("Version \(version)"))</h2>\(if: isSame, "<p>\(tr("It has the questions of the version before."))</p>")
-        <form method="post" action="\(address)">\(Self.describe(changes))\(if: !changes.proposed.isEmpty, button)</form>
+        \(screen.mayPost("questions") ? form : Self.lists(of: changes))
         """
     }
     return try screen.show(
@@ -84,7 +92,7 @@ struct QuestionsPage: ConsolePart {
       questions.map { ($0.name, "\($0.name): \($0.heading.abridged(to: 80))") }
     }
     let (removed, added) = (changes.flatMap(\.removed), changes.flatMap(\.added))
-    guard !removed.isEmpty, !added.isEmpty else { return "" }
+    guard !removed.isEmpty, !added.isEmpty, screen.mayPost("questions") else { return "" }
     return """
       <form class="row" method="post" action="\(address)">\(Parts.select(tr("The question"), name: "old", options: options(removed)))
       \(Parts.select(tr("Is the same as"), name: "new", options: options(added)))<button>\(tr("Keep one column for these"))</button></form>

@@ -17,6 +17,7 @@ struct RescuePanel: ConsolePart {
   var hasWork: Bool { !stores.isEmpty }
 
   var html: HTML {
+    guard screen.mayPost("rescue") else { return "" }
     let offers = stores.map {
       #"<button name="store" value="\#($0)">\#(tr("Rescue \($0.name)"))</button>"# as HTML
     }

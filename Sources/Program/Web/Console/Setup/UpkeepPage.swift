@@ -10,14 +10,18 @@ struct UpkeepPage: ConsolePart {
 
   func upkeep() throws -> Response {
     let status = try depot.overview.status()
+    let staff: HTML = """
+      <section><h2>\(tr("Colleagues"))</h2><p>\(tr("They can work on this depot from their own browsers, on the local network."))</p>
+      <div class="buttons"><a class="button" href="staff">\(tr("See who may"))</a></div></section>
+      """
     return try screen.show(
       tr("Upkeep"),
       """
-      <div class="panels">\(try BackupPanel(screen: screen).backupPanel(last: status.lastBackup))
+      \(KeeperPage(screen: screen).offer)<div class="panels">\(try screen.offer("backup", BackupPanel(screen: screen).backupPanel(last: status.lastBackup)))\(screen.offer("staff-add", staff))
       <section><h2>\(tr("For an auditor"))</h2><p>\(tr("The depot's fingerprint is")) <code>\(depot.signingKey.fingerprint)</code></p>
       <div class="buttons"><a class="button" href="sheet">\(tr("The fingerprint sheet"))</a><a class="button" href="downloads">\(tr("Evidence packages"))</a>
       <a class="button" href="verify">\(tr("Check a package"))</a></div></section>\(StampsPanel(screen: screen).stampPanel(last: status.lastStamp))
-      \(try KeysPanel(screen: screen).keysPanel())</div>
+      \(try screen.offer("replace-keys", KeysPanel(screen: screen).keysPanel()))</div>
       <h2>\(tr("Settings"))</h2><form method="post" action="settings" class="filling">\(try settingFields())<button class="primary">\(tr("Save the settings"))</button></form>
       """)
   }
