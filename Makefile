@@ -40,6 +40,15 @@ deb: build
 	@Tools/need-packages.sh dpkg-dev
 	Tools/package-deb.sh $(SATCHEL) .build
 
+ifeq ($(ARCH),arm64)
+# On a system other than Debian 13 it needs root.
+kit: $(PYXFORM)
+	Tools/on-debian13.sh Tools/Kit/cross.sh $(filter-out pkg-config,$(LIBRARIES))
+
+kit-check: kit build
+	@Tools/need-packages.sh qemu-user
+	Tools/Kit/check-arm64.sh "$$(ls -t .build/satchel-*-arm64.kit.tar.gz | head -n 1)" $(SATCHEL)
+else
 kit: build
 	@Tools/need-packages.sh patchelf
 	Tools/Kit/package.sh $(SATCHEL) .build
@@ -48,6 +57,7 @@ kit: build
 kit-check: kit
 	@Tools/need-packages.sh debootstrap
 	Tools/Kit/check.sh "$$(ls -t .build/satchel-*.kit.tar.gz | head -n 1)"
+endif
 
 # Gathers the screens' messages, and brings each translation's file into line with them.
 messages:
@@ -78,7 +88,7 @@ lint: test-tools $(PYTHON)
 	.build/python/bin/mypy --strict --ignore-missing-imports --no-error-summary --cache-dir .build/mypy $(SCRIPTS)
 	javac -Xlint:all -Werror -d .build/java -cp "$$(find .build/python -name ODK_Validate.jar)" Tools/Bench/Real/*.java
 
-format:
+format: libraries
 	swift format --in-place --recursive --parallel $(SWIFT_FILES)
 
 # Runs the simulation on all cores, on new seeds for SECONDS or until SEEDS are done.
@@ -129,7 +139,8 @@ $(PYTHON): Tools/requirements.txt | test-tools
 	touch $@
 
 libraries:
+	@Tools/need-swift.sh
 	@Tools/need-packages.sh $(LIBRARIES)
 
-test-tools:
-	@Tools/need-packages.sh $(LIBRARIES) $(TEST_TOOLS)
+test-tools: libraries
+	@Tools/need-packages.sh $(TEST_TOOLS)

@@ -5,6 +5,8 @@ set -eu
 program=$1 prefix=$2 root=${3:-}$2
 source=$(dirname "$0")/..
 umask 022
+# shellcheck source=Tools/target.sh
+. "$source/Tools/target.sh"
 
 # Debian's zsh looks in one folder for packages, and in another for all else.
 [ "$prefix" = /usr ] && zsh=vendor-completions || zsh=site-functions
@@ -14,10 +16,10 @@ generate() {
   file=$root/share/$1
   shift
   mkdir -p "$(dirname "$file")"
-  "$program" "$@" >"$file"
+  run "$program" "$@" >"$file"
 }
 
-install -D -s "$program" "$root/bin/satchel"
+install -D -s --strip-program "$strip" "$program" "$root/bin/satchel"
 rm -rf "$root/lib/satchel/pyxform"
 mkdir -p "$root/lib/satchel/pyxform"
 tar -c -C "$source/.build/pyxform" --exclude __pycache__ --exclude ./installed --mode u=rwX,go=rX . |

@@ -66,7 +66,7 @@ old=$(readlink "$program" || true)
 new=$(mktemp -u "$versions/kit-$version-XXXXXX")
 trap '[ "$(readlink "$program")" = "$new/files/bin/satchel" ] || rm -rf "$new"' EXIT
 copy_kit || stop "It could not be copied to $versions. Make room on that disk, or try another copy of the kit."
-try_out || stop "The new Satchel does not run on this computer. It needs Debian 12 or newer, or a system like it."
+try_out || stop "The new Satchel does not run on this computer. It needs Debian 12 or newer, and on arm64 Debian 13 or a system like it."
 sync -f "$new"
 
 # One that was not installed from a kit is kept too.

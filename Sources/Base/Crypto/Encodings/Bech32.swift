@@ -24,11 +24,13 @@ enum Bech32 {
   private static func remainder(prefix: String, _ symbols: Bytes) -> UInt32 {
     let generators: [UInt32] = [0x3b6a_57b2, 0x2650_8e6d, 0x1ea1_19fa, 0x3d42_33dd, 0x2a14_62b3]
     let expanded: Bytes = prefix.utf8.map { $0 >> 5 } + [0] + prefix.utf8.map { $0 & 31 }
-    return (expanded + symbols).reduce(1) { state, symbol in
-      (0..<5).reduce((state & 0x1ff_ffff) << 5 ^ UInt32(symbol)) {
-        state >> (25 + $1) & 1 == 1 ? $0 ^ generators[$1] : $0
-      }
+    var state: UInt32 = 1
+    for symbol in expanded + symbols {
+      let top = state >> 25
+      state = (state & 0x1ff_ffff) << 5 ^ UInt32(symbol)
+      for (bit, generator) in generators.enumerated() where top >> UInt32(bit) & 1 == 1 { state ^= generator }
     }
+    return state
   }
 }
 

@@ -33,11 +33,12 @@ struct LocalFileReader: SharedSource {
   func prefetch(_ range: Range<Int>) { System.prefetch(range, of: file.number) }
 
   private func readOnce(into room: UnsafeMutableRawBufferPointer, at offset: Int) throws -> Int {
-    do { return try System.read(file.number, into: room, at: offset) } catch .invalid {
-      // This file system agreed to bypass its cache, and cannot.
-      try? System.bypassCache(false, for: file.number)
-      System.dropFromCache(file.number)
-      return try System.read(file.number, into: room, at: offset)
+    do { return try System.read(file.number, into: room, at: offset) } catch {
+      guard error == .invalid else { throw error }
     }
+    // This file system agreed to bypass its cache, and cannot.
+    try? System.bypassCache(false, for: file.number)
+    System.dropFromCache(file.number)
+    return try System.read(file.number, into: room, at: offset)
   }
 }

@@ -99,6 +99,11 @@ final class Console: Pages {
     )
   }
 
+  /// A box has little memory for what many colleagues upload at once.
+  func makeSpool() -> Spool {
+    lan.address == nil ? .inMemory() : Spool(in: store / "tmp", environment)
+  }
+
   func respond(to request: Request) throws -> Response? {
     try Routes.find(request.method, request.page)?.route.respond(self, request)
   }

@@ -101,7 +101,7 @@ final class FieldApp: Pages {
     }
   }
 
-  func stop() { phoneServer.withLock { $0.take() }?.stop() }
+  func stop() { phoneServer.withLock { $0?.stop() } }
 
   /// A locked store then needs its passphrase again.
   func leaveAccount() {

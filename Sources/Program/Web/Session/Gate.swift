@@ -30,7 +30,7 @@ final class Gate: Service {
       }
     }
     return answer.map(Admission.answered)
-      ?? .admitted(maxBodyBytes: Self.maxBodyBytes(of: request), into: Spool.inMemory())
+      ?? .admitted(maxBodyBytes: Self.maxBodyBytes(of: request), into: pages.makeSpool())
   }
 
   func refuse(_ request: Request, because error: SatchelError) -> Response {

@@ -17,6 +17,8 @@ protocol Pages: Sendable {
   func menu(for request: Request) -> [(page: String, title: String)]
   /// Fails unless whoever it is from may ask for that. It goes by the head alone.
   func authorise(_ request: Request) throws
+  /// Where a request's body waits.
+  func makeSpool() -> Spool
   /// Sees to the sticks that are plugged in, where nobody is at the machine.
   func tend(_ sticks: [Path])
   /// Where a browser that has just been let in goes.
@@ -34,6 +36,8 @@ extension Pages {
   func stop() {}
   func authorise(_ request: Request) {}
   func tend(_ sticks: [Path]) {}
+  /// A locked device's answers must not touch its disk.
+  func makeSpool() -> Spool { .inMemory() }
 }
 
 /// Serves the field app or the depot console to a browser on this machine, and if asked to
