@@ -25,6 +25,8 @@ final class Server {
   /// Empty unless it was asked for.
   let syncUrl: String
   let phonesUrl: String
+  /// All that it printed.
+  let printed: JSONValue
   private let process: Running
 
   init(_ side: String, in scratch: Scratch, _ more: [String] = []) throws {
@@ -34,6 +36,7 @@ final class Server {
     url = try eventually("the address") { try? json(process.outputSoFar).get("url") as String }
     syncUrl = try json(process.outputSoFar).optional("syncUrl") ?? ""
     phonesUrl = try json(process.outputSoFar).optional("phonesUrl") ?? ""
+    printed = try json(process.outputSoFar)
   }
 
   /// Killed, as a dead battery would.

@@ -44,7 +44,7 @@ func codeBlocks(in page: String) throws -> [String] {
       """
       STICK=$PWD/stick OTHER_STICK=$PWD/other DISK=\(otherDisk.path); mkdir stick other
       # A server is stopped once it has printed its address, and takes any free port.
-      start() { rm -f address; command satchel "${@/*:875[01]/127.0.0.1:0}" >address & until [ -s address ]; do kill -0 $!; sleep 0.05; done; }
+      start() { rm -f address; command satchel "${@/*:875[012]/127.0.0.1:0}" >address & until [ -s address ]; do kill -0 $!; sleep 0.05; done; }
       satchel() { if [ "${2:-}" = serve ]; then start "$@"; kill $!; wait $!; else command satchel "$@"; fi; }
       """,
       "{ \(next("depot")) } >setup", "CODE=$(awk '$1 == \"north\" { print $3 }' setup)",
@@ -54,7 +54,8 @@ func codeBlocks(in page: String) throws -> [String] {
       next("head-office", 2),
       "ARCHIVE_FINGERPRINT=$(satchel archive keys | awk '/Fingerprint/ { print $2 }')",
       next("head-office", 5),
-      next("tables"), next("office"), next("cleaning"), next("screens"), next("network"),
+      next("tables"), next("office"), next("cleaning"), next("screens"), next("colleagues"),
+      next("box"), next("network"),
       "start depot serve --sync 127.0.0.1:0; sync=$!; trap \"kill $!\" EXIT; URL=$(tail -1 address)",
       next("network", 2),
       next("forms"), next("lists"), next("json-forms", 2), next("depot", 2), next("install"),

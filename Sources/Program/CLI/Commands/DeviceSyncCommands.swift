@@ -83,6 +83,7 @@ enum DeviceSyncCommands {
     errors.summary("Watching \(folder) for sticks. Ctrl-C stops.")
     while !Signals.wasInterrupted {
       for stick in watch.due(among: StickFinder(files).sticks(at: folder)) {
+        watch.noteSyncing(stick)
         do {
           let result = try device.stickSync.sync(
             with: stick, options: options, keepingFiles: call.has(keep))
@@ -94,7 +95,6 @@ enum DeviceSyncCommands {
         } catch let error as SatchelError {
           if error.code != .cancelled { errors.problem("error", error.located(in: "\(stick)")) }
         }
-        watch.noteSynced(stick)
       }
       errors.flush()
       if !Signals.wasInterrupted { call.environment.sleep(.milliseconds(500)) }

@@ -41,17 +41,18 @@ extension FieldApp {
   /// Syncs a stick that has come, and ejects it. While the store is locked, the stick waits.
   func tend(_ present: [Path]) {
     guard let stick = stickWatch.withLock({ $0.due(among: present) }).first, isOpen else { return }
-    job.start(environment, Job.Subject(page: "sync", sticks: [stick])) { [self] environment in
+    let hasBegun = job.start(environment, Job.Subject(page: "sync", sticks: [stick])) {
+      [self] environment in
       // Nobody has asked for it, so it speaks as the last browser did.
       try Reader.$current.withValue(lastReader.withLock { $0 }) {
         let outcome = Result { try device(environment)?.stickSync.sync(with: stick) }
-        stickWatch.withLock { $0.noteSynced(stick) }
         let obstacles = sticks.ejectIfMounted(stick)
         guard var result = try outcome.get() else { return nil }
         result.sent.warnings += obstacles
         return Self.describe(result, isByStick: true)
       }
     }
+    if hasBegun { stickWatch.withLock { $0.noteSyncing(stick) } }
   }
 
   /// Picks up the receipts on any stick, unasked.
