@@ -7,7 +7,7 @@ import Testing
 ///
 /// Tests queue for the cores, so the time that one has taken says little. The run is stopped
 /// instead when no test at all has ended for five minutes, and those still running are named.
-struct FailsOnHang: TestTrait, SuiteTrait, TestScoping {
+struct FailsOnHang: TestTrait, SuiteTrait {
   private struct State {
     var running: [String] = []
     var lastChange = ContinuousClock.now
@@ -44,6 +44,11 @@ struct FailsOnHang: TestTrait, SuiteTrait, TestScoping {
     try await function()
   }
 }
+
+// Swift 6.0 has no way to wrap a test, and so runs them unwatched.
+#if compiler(>=6.1)
+  extension FailsOnHang: TestScoping {}
+#endif
 
 extension Trait where Self == FailsOnHang {
   static var failsOnHang: Self { Self() }

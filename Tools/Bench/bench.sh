@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Measures the release build beside its peers, and prints one table. See docs/performance.md.
-# Usage: bench.sh [real] [photos] [sticks] [reports] [upkeep] [secrecy] [memory] [growth] [repair] [screens] [forms] [lists] [phones] [network] [archive]
+# Usage: bench.sh [real] [photos] [sticks] [reports] [upkeep] [secrecy] [memory] [growth] [repair] [screens] [colleagues] [forms] [lists] [phones] [network] [archive]
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 PATH="$root/.build/release:$root/.build/age/bin:$PATH"
@@ -23,6 +23,8 @@ rounds=${ROUNDS:-5}
 . "$root/Tools/Bench/archive.sh"
 # shellcheck source=Tools/Bench/screens.sh
 . "$root/Tools/Bench/screens.sh"
+# shellcheck source=Tools/Bench/colleagues.sh
+. "$root/Tools/Bench/colleagues.sh"
 # shellcheck source=Tools/Bench/real.sh
 . "$root/Tools/Bench/real.sh"
 
@@ -303,7 +305,7 @@ repair() {
 
 echo "$(nproc) cores of$(grep -m1 'model name' /proc/cpuinfo | cut -d: -f2), age $(age_version), medians of $rounds rounds"
 printf '| %-62s | %10s | %6s | %-44s |\n|---|--:|--:|---|\n' work time memory compared
-parts=(real photos sticks reports upkeep secrecy memory growth repair screens forms lists phones network archive)
+parts=(real photos sticks reports upkeep secrecy memory growth repair screens colleagues forms lists phones network archive)
 [ $# -gt 0 ] || set -- "${parts[@]}"
 for part in "$@"; do
   [[ " ${parts[*]} " == *" $part "* ]] || { echo "No part $part" >&2 && exit 64; }

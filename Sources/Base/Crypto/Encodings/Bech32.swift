@@ -28,7 +28,9 @@ enum Bech32 {
     for symbol in expanded + symbols {
       let top = state >> 25
       state = (state & 0x1ff_ffff) << 5 ^ UInt32(symbol)
-      for (bit, generator) in generators.enumerated() where top >> UInt32(bit) & 1 == 1 { state ^= generator }
+      for (bit, generator) in generators.enumerated() where top >> UInt32(bit) & 1 == 1 {
+        state ^= generator
+      }
     }
     return state
   }

@@ -71,6 +71,7 @@ package struct Certificate: Sendable {
     let names = Set(hosts).sorted().map { "\(isAddress($0) ? "IP" : "DNS"):\($0)" }
     let serial = environment.random(7).reduce(1) { UInt64($0) << 8 | UInt64($1) }
     let subject = X509_get_subject_name(certificate)
+    // Not translated: this is its name.
     let steps: [() -> Int32] = [
       { EVP_PKEY_keygen_init(context) }, { EVP_PKEY_CTX_set_group_name(context, "P-256") },
       { EVP_PKEY_generate(context, &key) }, { X509_set_version(certificate, 2) },

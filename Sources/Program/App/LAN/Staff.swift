@@ -21,6 +21,7 @@ package struct Staff: Sendable {
   }
 
   /// A field app has one person, who may do everything.
+  // Not translated: it is stored.
   package static let teamLeader = "team leader"
   private static let linkMilliseconds = 24 * 3_600_000
   /// For each person. A further one takes the place of the oldest.

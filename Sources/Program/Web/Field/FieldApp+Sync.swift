@@ -41,18 +41,22 @@ extension FieldApp {
   /// Syncs a stick that has come, and ejects it. While the store is locked, the stick waits.
   func tend(_ present: [Path]) {
     guard let stick = stickWatch.withLock({ $0.due(among: present) }).first, isOpen else { return }
-    let hasBegun = job.start(environment, Job.Subject(page: "sync", sticks: [stick])) {
-      [self] environment in
-      // Nobody has asked for it, so it speaks as the last browser did.
-      try Reader.$current.withValue(lastReader.withLock { $0 }) {
-        let outcome = Result { try device(environment)?.stickSync.sync(with: stick) }
-        let obstacles = sticks.ejectIfMounted(stick)
-        guard var result = try outcome.get() else { return nil }
-        result.sent.warnings += obstacles
-        return Self.describe(result, isByStick: true)
+    // Nobody has asked for it, so it speaks as the last browser did.
+    let hasBegun = Reader.$current.withValue(lastReader.withLock { $0 }) {
+      job.start(environment, Job.Subject(page: "sync", sticks: [stick])) { [self] in
+        try syncAndEject(stick, $0)
       }
     }
     if hasBegun { stickWatch.withLock { $0.noteSyncing(stick) } }
+  }
+
+  private func syncAndEject(_ stick: Path, _ environment: Environment) throws -> HTML? {
+    let outcome = Result { try device(environment)?.stickSync.sync(with: stick) }
+    // Nobody can eject it at the box, so that is done after a failure too.
+    let obstacles = sticks.ejectIfMounted(stick)
+    guard var result = try outcome.get() else { return nil }
+    result.sent.warnings += obstacles
+    return Self.describe(result, isByStick: true)
   }
 
   /// Picks up the receipts on any stick, unasked.
