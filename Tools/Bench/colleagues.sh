@@ -39,7 +39,7 @@ colleagues() {
 
   rm -f address
   satchel depot --store depot serve --lan 127.0.0.1:0 --media stick --json >address &
-  server=$!
+  local server=$!
   until [ -s address ]; do sleep 0.1; done
   lan=$(jq -r .lanUrl address)
   for number in {0..9}; do
@@ -48,7 +48,7 @@ colleagues() {
   ten_browse idle sleep 10
   ten_browse busy satchel depot --store depot import stick
   ten_browse after sleep 15
-  close_screens
+  kill "$server" && wait "$server"
   row idle "A page, for each of ten colleagues, at 10,000 reports" "the slowest $(worst idle)"
   row busy "  while 50,000 more are imported" "the slowest $(worst busy) (target 500 ms)"
   row after "  while those are indexed" "the slowest $(worst after)"

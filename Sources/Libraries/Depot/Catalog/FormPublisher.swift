@@ -88,7 +88,7 @@ struct FormPublisher {
 
   /// Unless they are the ones that hold already.
   func save(_ renames: [QuestionRename], of form: String) throws {
-    guard renames != catalog.renames[form] ?? [] else { return }
+    guard renames != catalog.renames[form, default: []] else { return }
     try db.save(renames, of: form, changed: ledger.append(.renames(form: form, renames)))
   }
 

@@ -106,14 +106,13 @@ extension ArchiveReadTransaction {
   private func missingFiles(of reports: [ReportID], in history: History) throws -> [ReportID: Set<
     Digest
   >] {
-    let named: [(report: ReportID, hash: Digest)] = try sql.all(
-      "SELECT report, hash FROM report_files WHERE depot = ?1 AND report IN (…)", history.depot,
-      in: reports
-    ) { try ($0.get("report"), $0.get("hash")) }
-    let held = try heldFiles(among: named.map(\.hash), in: history)
-    return Dictionary(named.filter { !held.contains($0.hash) }.map { ($0.report, [$0.hash]) }) {
-      $0.union($1)
-    }
+    let missing: [(ReportID, Set<Digest>)] = try sql.all(
+      """
+      SELECT report, hash FROM report_files WHERE depot = ?1 AND report IN (…)
+        AND coalesce((SELECT state FROM files WHERE history = ?2 AND files.hash = report_files.hash), '') <> 'held'
+      """, history.depot, history.number, in: reports
+    ) { try ($0.get("report"), [$0.get("hash")]) }
+    return Dictionary(missing) { $0.union($1) }
   }
 
   func heldFiles(among hashes: [Digest], in history: History) throws -> Set<Digest> {
