@@ -35,6 +35,13 @@ let webAssets = [
 let uncheckedExclusivity = SwiftSetting.unsafeFlags(
   ["-enforce-exclusivity=unchecked"], .when(configuration: .release))
 
+// Swift 6.0 crashes as it inlines other targets' code into the tests.
+#if compiler(<6.1)
+  let testSettings = [SwiftSetting.unsafeFlags(["-Onone"])]
+#else
+  let testSettings: [SwiftSetting] = []
+#endif
+
 let package = Package(
   name: "Satchel",
   products: [.executable(name: "satchel", targets: ["satchel"])]
@@ -82,7 +89,9 @@ let package = Package(
       name: "satchel-bench", dependencies: named(belowApp + ["SatchelApp"]),
       path: "Tools/Bench/Helper"),
 
-    .testTarget(name: "TestSupport", dependencies: named(belowCLI), path: "Tests/Support"),
+    .testTarget(
+      name: "TestSupport", dependencies: named(belowCLI), path: "Tests/Support",
+      swiftSettings: testSettings),
     tests("Unit", of: program),
     tests("Engine", of: belowCLI + ["FuzzTargets"]),
     tests("EndToEnd", of: program + ["satchel"]),
@@ -120,7 +129,8 @@ func target(
 
 func tests(_ folder: String, of names: [String]) -> Target {
   .testTarget(
-    name: folder + "Tests", dependencies: named(names + ["TestSupport"]), path: "Tests/\(folder)")
+    name: folder + "Tests", dependencies: named(names + ["TestSupport"]), path: "Tests/\(folder)",
+    swiftSettings: testSettings)
 }
 
 /// A C library, with the Debian package that supplies it.

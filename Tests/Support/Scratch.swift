@@ -101,4 +101,15 @@ func failure<Value>(of body: () throws -> Value) -> SatchelError? {
   return nil
 }
 
+func rejection<Value>(of body: () async throws -> Value) async -> SatchelError? {
+  do { _ = try await body() } catch { return SatchelError(error) }
+  return nil
+}
+
+/// In Swift 6.0, `#require` cannot await.
+func required<Value>(_ value: Value?, at source: SourceLocation = #_sourceLocation) throws -> Value
+{
+  try #require(value, sourceLocation: source)
+}
+
 func json(_ text: String) throws -> JSONValue { try JSONValue(parsing: Bytes(text)) }

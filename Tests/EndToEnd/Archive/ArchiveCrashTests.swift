@@ -60,7 +60,7 @@ import Testing
           total, total, total,
         ])
       let check = try run("archive check")
-      #expect(try [check.get("operations"), check.get("photos")] == [total, total])
+      #expect(check["operations"] == total.json && check["photos"] == total.json)
       try run("depot import stick")
       #expect(try run("depot status").column("archives", "unconfirmed") == ["0"])
     }

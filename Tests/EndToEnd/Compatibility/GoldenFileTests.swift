@@ -51,7 +51,7 @@ import Testing
     #expect(try states() == ["CONFLICT", "SYNCED", "PENDING", "DRAFT"])
     let imported = try run("depot import stick")
     #expect(
-      try [imported.get("accepted"), imported.get("duplicates"), imported.get("photosStored")] == [
+      ["accepted", "duplicates", "photosStored"].map { imported[$0] } == [
         1, 1, 1,
       ])
 
@@ -99,7 +99,7 @@ import Testing
   @Test func theEvidenceVerifies() throws {
     let result = try run("verify evidence.zip --depot \(facts.get("fingerprint") as String)")
     #expect(
-      try [result.get("reports"), result.get("operations"), result.get("photos")] == [3, 5, 2])
+      ["reports", "operations", "photos"].map { result[$0] } == [3, 5, 2])
   }
 
   @Test func aCopyThatLacksItsEmptyFoldersWorks() throws {

@@ -16,11 +16,7 @@ import Testing
     let id = try world.device.add(photos: [world.photo(700_000), world.photo(1_500_000)])
     let server = try world.serve()
     let result = try world.scratch.satchel("device sync \(server.syncUrl)/")
-    #expect(
-      try [
-        result.get("operations"), result.get("photos"), result.get("receipts"),
-        result.get("remaining"),
-      ] == [1, 2, 3, 0])
+    #expect(["operations", "photos", "receipts", "remaining"].map { result[$0] } == [1, 2, 3, 0])
     try world.expectLevel(id)
 
     try world.assign("A")

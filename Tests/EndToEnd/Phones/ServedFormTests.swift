@@ -10,12 +10,13 @@ import Testing
 
 /// What a phone is served of each public form, in JavaRosa.
 @Suite(.failsOnHang, PublicData.isNeeded) struct ServedFormTests {
+  private static let formsWithLists = ((try? disk.list(PublicData.forms)) ?? []).filter {
+    disk.isFolder($0 / "media") && disk.exists($0 / "1.xml")
+  }
+
   /// JavaRosa opens the form and picks at random among the choices that it offers. The laptop must have
   /// offered each of those, and must work out the same.
-  @Test(
-    arguments: ((try? disk.list(PublicData.forms)) ?? []).filter {
-      disk.isFolder($0 / "media") && disk.exists($0 / "1.xml")
-    }.map(\.name))
+  @Test(arguments: formsWithLists.map(\.name))
   func aPhoneChoosesFromTheSameLists(name: String) throws {
     let folder = PublicData.forms / name
     let workbook = try #require(folder.files().first { $0.fileExtension.hasPrefix("xls") })

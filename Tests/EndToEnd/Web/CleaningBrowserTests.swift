@@ -19,15 +19,17 @@ import Testing
   private let downloads: Path
 
   init() throws {
-    let reports = (0..<200).map { number in
-      Survey.filled(
-        "H-\(number.padded(3))", version: 1 + number / 100,
-        village: Self.misspelt.contains(number) ? "Mushi" : ["Moshi", "Same", "Rombo"][number % 3],
-        litres: Self.outliers[number] ?? 20 + number * 7 % 90,
-        people: [("f", 20 + number % 50), ("m", number % 17)],
-        more:
-          "<day>2027-03-\((1 + number % 28).padded(2))</day><source>\(1 + number % 2)</source><note>00\(min(number, 198))</note>"
-      )
+    let reports = (0..<200).map { (number: Int) -> Filled in
+      let village =
+        Self.misspelt.contains(number) ? "Mushi" : ["Moshi", "Same", "Rombo"][number % 3]
+      let litres: Int = Self.outliers[number] ?? 20 + number * 7 % 90
+      let people: [(String, Int)] = [("f", 20 + number % 50), ("m", number % 17)]
+      let day: Int = 1 + number % 28
+      let more =
+        "<day>2027-03-\(day.padded(2))</day><source>\(1 + number % 2)</source><note>00\(min(number, 198))</note>"
+      return Survey.filled(
+        "H-\(number.padded(3))", version: 1 + number / 100, village: village, litres: litres,
+        people: people, more: more)
     }
     world = try World.surveying(reports, versions: 2)
     downloads = try world.scratch.folder("downloads")

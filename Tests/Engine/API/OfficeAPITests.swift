@@ -63,7 +63,7 @@ import Testing
   @Test func anAppDrawsAnXFormFromItsQuestions() async throws {
     let id = try await device.startReport(on: .form("pump"))
     func asked(in language: String? = nil) async throws -> [Question] {
-      try await #require(device.questions(of: id, language: language)).flatMap(\.children)
+      try required(await device.questions(of: id, language: language)).flatMap(\.children)
     }
     let first = try await asked()
     #expect(first.map(\.kind) == [.selectOne, .repeating])
@@ -77,7 +77,7 @@ import Testing
     try await device.answer(id, at: ["flow"], with: 12)
     try await device.answer(
       id, at: first[1].path, with: .array(#require(first[1].answer?.array) + [[:]]))
-    let gap = await #expect(throws: SatchelError.self) {
+    let gap = await rejection {
       try await device.answer(id, at: ["tap", "5", "size"], with: 1)
     }
     #expect(gap?.code == .inputInvalid)
@@ -93,7 +93,7 @@ import Testing
   @Test func anAppThatLacksTheCapabilityIsToldSo() async throws {
     let id = try await device.startReport(on: .form("pump"))
     let plain = try await Device.open("\(scratch.path)/device")
-    let error = await #expect(throws: SatchelError.self) { try await plain.questions(of: id) }
+    let error = await rejection { try await plain.questions(of: id) }
     #expect(error?.code == .schemaUnsupported)
   }
 
@@ -104,7 +104,7 @@ import Testing
     let reply = try (scratch.path / "r.tsr").bytes
     let time = try await depot.addStamp(reply)
     #expect(try scratch.satchel("depot status").get("lastStamp") == time)
-    let error = await #expect(throws: SatchelError.self) {
+    let error = await rejection {
       try await depot.addStamp(Array(reply.dropLast()))
     }
     #expect(error?.code == .inputInvalid)
@@ -118,7 +118,7 @@ import Testing
     try await trip()
     #expect(try await device.reports()[0].returned?.reason == "Look again")
     try await depot.amend(id, with: ["flow": 1], by: "clerk")
-    let error = await #expect(throws: SatchelError.self) {
+    let error = await rejection {
       try await depot.mark(shown, as: .approved, by: "clerk")
     }
     #expect(error?.code == .reportConflict)
@@ -151,7 +151,7 @@ import Testing
   }
 
   @Test func settingsAndWorkCrossANetwork() async throws {
-    let refusal = await #expect(throws: SatchelError.self) {
+    let refusal = await rejection {
       try await depot.changeSettings(["quietDays": "3", "retentionDays": "1k"])
     }
     #expect(refusal?.code == .inputInvalid)

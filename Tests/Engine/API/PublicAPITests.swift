@@ -93,7 +93,7 @@ import Testing
       try await device.resolve(id, with: .merging(["note": "office 3"]), over: 2).state == .pending)
     try await trip()
     try await clash(4)
-    let proposal = try #require(try await depot.openProposals().first)
+    let proposal = try required(await depot.openProposals().first)
     #expect(try await depot.detail(of: id).comparison(for: proposal.id) != nil)
     #expect(
       await code { try await depot.accept(proposal.id, over: 3, by: "clerk", reason: "Stale") }
@@ -189,7 +189,7 @@ import Testing
         gate.signal()
       }
     }
-    let first = try #require(await events.first { _ in true })
+    let first = try required(await events.first { _ in true })
     #expect(first.countsBytes)
     #expect(first.total ?? 0 > 3_000_000)
     // The export is held in mid-write, and the device still takes edits.
@@ -236,7 +236,7 @@ import Testing
     try await depot.addForm(
       #"{"id": "well", "version": 1, "schema": {"properties": {"dry": {}, "since": {}}}, "showIf": {"since": {"required": ["dry"]}}}"#
     )
-    let form = try #require(try await depot.forms().last)
+    let form = try required(await depot.forms().last)
     #expect(form.applyingConditions(to: ["since": "May"]).hidden == ["since"])
     #expect(form.applyingConditions(to: ["since": "May"]).payload == [:])
     #expect(form.applyingConditions(to: ["dry": true, "since": "May"]).hidden == [])
@@ -258,10 +258,10 @@ import Testing
     try await depot.cancelInvites(for: "north")
     _ = try await report()
     try await device.export(to: stick)
-    let refusal = try #require(try await depot.importBundles(from: [stick]).files.first?.problem)
+    let refusal = try required(await depot.importBundles(from: [stick]).files.first?.problem)
     #expect(refusal.code == .unknownDevice)
     #expect(!refusal.hint.contains("--"))
-    let waiting = try #require(try await depot.waitingDevices().first)
+    let waiting = try required(await depot.waitingDevices().first)
     #expect(waiting.fingerprint == device.fingerprint)
     #expect(try await depot.approve(waiting).tally.accepted == 1)
     #expect(try await depot.writeReceipts(to: stick).receiptPaths.count == 1)
@@ -274,7 +274,7 @@ import Testing
     let id = try await report()
     try await depot.revokeDevice(device.id)
     try await trip()
-    let proposal = try #require(try await depot.openProposals().first)
+    let proposal = try required(await depot.openProposals().first)
     #expect(proposal.code == .accessRevoked)
     try await depot.dismiss(proposal.id, by: "clerk", reason: "The laptop was stolen")
     try await trip()
