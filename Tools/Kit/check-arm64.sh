@@ -15,7 +15,7 @@ grep -q aarch64 satchel-*/VERSION
 mkdir libc && ln -s usr/lib libc/lib
 cut -c2- "$sysroot/var/lib/dpkg/info/libc6.list" | tar -c -C "$sysroot" --no-recursion -T - | tar -x -C libc
 emulated() { qemu-aarch64 -L libc satchel-*/files/bin/satchel "$@"; }
-emulated demo demo --quiet
+emulated demo demo --quiet >/dev/null
 
 export SATCHEL_DEPOT=depot SATCHEL_DEVICE=device
 "$native" depot init --name Check --quiet >/dev/null
@@ -23,7 +23,7 @@ export SATCHEL_DEPOT=depot SATCHEL_DEVICE=device
 code=$("$native" depot invite north --out north.invite --quiet | cut -d' ' -f2)
 emulated device init --no-lock --invite north.invite --code "$code" --quiet
 head -c 2000000 /dev/urandom >attachment
-emulated device add --form pump --answers "$project/samples/answers.json" --set serial=1 --photo attachment --quiet >/dev/null
+emulated device add --form pump --answers "$project/samples/answers.json" --set serial=S-1 --photo attachment --quiet >/dev/null
 mkdir stick
 emulated device sync stick --quiet
 dd if=/dev/zero of="$(ls stick/satchel/*.satchel)" bs=4096 seek=100 count=1 conv=notrunc status=none

@@ -91,7 +91,7 @@ import Testing
     #expect(try depot.wells() == [])
     #expect(try depot.load(table).newProperties == ["Depth_m"])
     #expect(
-      try depot.wells().showing("keeper", "Depth_m") == ["Total station|Asha|007", "School||12,5"])
+      try depot.wells().showing("keeper", "Depth_m") == ["Total station|Asha|007", "School||12.5"])
     // Nor does it undo what has been found since.
     try depot.correct(well: depot.wells()[0].name, "condition", to: "dry")
     #expect(try depot.load(table).unchangedCount == 2)
@@ -108,6 +108,16 @@ import Testing
       """)
     try depot.load(book)
     #expect(try depot.wells().showing("dug", "cost", "code") == ["School|2027-03-04|1234.5|007"])
+  }
+
+  @Test(.rule("L8")) func aColumnOfDatesOrNumbersIsRespeltOrElseDoubted() throws {
+    try depot.load("label;dug;cost;plot\nOne;04/03/2027;1.200;3/4/12\nTwo;23/11/2026;7,5;1,2,x\n")
+    #expect(
+      try depot.wells().showing("dug", "cost", "plot") == [
+        "One|2027-03-04|1200|3/4/12", "Two|2026-11-23|7.5|1,2,x",
+      ])
+    let refusal = failure { try depot.load("label;dug;cost\nThree;04/03/2027;1,200\n") }
+    #expect(refusal?.faults.map(\.remedy) == [.giveDateOrder, .giveDecimalMark])
   }
 
   @Test(.rule("L8")) func everyFaultIsNamedAndNothingIsChanged() throws {

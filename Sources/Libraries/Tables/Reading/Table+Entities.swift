@@ -7,7 +7,7 @@ extension Table {
     throws
     -> (rows: Rows<EntityInput>, assumptions: [String], warnings: [Warning])
   {
-    let table: Table
+    var table: Table
     do {
       table = try Table(saved: bytes, required: [EntityChange.label], options)
     } catch let refusal {
@@ -20,6 +20,10 @@ extension Table {
     let nameColumn = table.column("name") ?? table.column("__id")
     let stateColumn = table.column(EntityInput.stateColumn)
     let properties = table.properties(faults: &result)
+    // In an export, a cell in doubt can be one that nobody has touched.
+    var doubts = stateColumn == nil ? result : Rows()
+    let respelt = table.respellings(options, faults: &doubts)
+    if stateColumn == nil { result = doubts }
     for (index, row) in table.rows.enumerated() {
       if table.isEntityFootnote(at: index, nameColumn: nameColumn) {
         result.fault(
@@ -31,7 +35,9 @@ extension Table {
       let name = nameColumn.flatMap { row.cells[$0] }.map { isExported ? $0.unguarded : $0.text }
       let input = EntityInput(
         name: name?.asNewName ?? "", state: row[stateColumn],
-        cells: zip(properties, cells).map { ($0.name, $1.propertyText(isExported: isExported)) }
+        cells: zip(properties, cells).map {
+          ($0.name, respelt[$0.column]?[index] ?? $1.propertyText(isExported: isExported))
+        }
       ) { cells[$0].isUntouched(.string($1), order: options.dateOrder) }
       result.append(input, row: row.number)
     }

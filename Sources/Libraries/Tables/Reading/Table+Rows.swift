@@ -85,7 +85,7 @@ extension Table {
   }
 
   /// One order holds for the whole column. A date that needs one and has none is a fault.
-  private mutating func days<Value>(
+  mutating func days<Value>(
     in name: String, order given: DateOrder?, faults: inout Rows<Value>
   ) -> [CalendarDay?] {
     let column = column(name)

@@ -58,7 +58,9 @@ enum ListCommands {
 
   private static let load = Command(
     "depot entities import LIST FILE", "Add and change a list's rows from a table",
-    options: [.dryRun, .by, .reason, .dateOrder, .worksheet, .hiddenColumns, .encoding, .yes]
+    options: [
+      .dryRun, .by, .reason, .dateOrder, .decimalMark, .worksheet, .hiddenColumns, .encoding, .yes,
+    ]
   ) { call in
     let depot = try call.depot()
     let isDryRun = call.has(.dryRun)

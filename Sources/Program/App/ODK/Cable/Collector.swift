@@ -83,7 +83,7 @@ package struct Collector {
           switch read {
           case .failure(let error):
             result.note(.failure(SatchelError(error)), in: instance.xml.folder)
-          case .success(let (xml, parsed, reading)):
+          case .success((let xml, let parsed, let reading)):
             if puttingOffEdits, let base = parsed.deprecatedID {
               return edits.append((instance, parsed.instanceID, base))
             }

@@ -38,7 +38,7 @@ struct ListsPage: ConsolePart {
     let form = Uploader.form(
       tr("Upload a table of rows"), posting: "list-upload",
       first: "\(naming)<div data-signature>\(screen.signature(needingReason: false))</div>",
-      options: "\(Uploader.tableChoices)\(hidden)")
+      options: "\(Uploader.readingChoices)\(Uploader.tableChoices)\(hidden)")
     return screen.offer("list-upload", "<p>\(columns)</p>\(form)")
   }
 
