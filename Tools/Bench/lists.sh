@@ -1,20 +1,29 @@
 # shellcheck shell=bash
 # The part of bench.sh that keeps a list of 100,000 entities, beside the same form with no entity.
 
-# The sample, and a copy of it that reads the list and changes nothing.
+# The sample, and a copy of it that reads the list and changes nothing. Each also comes with 200 more
+# questions, as an interview has.
 forms_on_wells() {
+  local form
   new_depot depot
-  satchel depot --store depot form add "${root:?}/samples/well-visit.form.xml" --quiet 2>output
+  cp "${root:?}/samples/well-visit.form.xml" well-visit.xml
   sed -e '/<entity /d; /meta\/entity\/@id/d; /meta\/entity/,+1d' -e 's/ entities:saveto="[a-z]*"//; s/"well-visit"/"plain"/' \
-    "$root/samples/well-visit.form.xml" >plain.xml
-  satchel depot --store depot form add plain.xml --quiet 2>output
+    well-visit.xml >plain.xml
+  for form in well-visit plain; do
+    sed "s|id=\"$form\"|id=\"$form-long\"|; s|<repair/>|&$(printf '<q%d/>' {1..200})|
+      s|</h:body>|$(printf '<input ref="/data/q%d"/>' {1..200})&|" "$form.xml" >"$form-long.xml"
+    satchel depot --store depot form add "$form.xml" --quiet 2>output
+    satchel depot --store depot form add "$form-long.xml" --quiet 2>output
+  done
 }
 
 # FORM: 10,000 visits, each to another well, on a stick of their own.
 visits_on() {
-  awk -v form="$1" 'BEGIN { for (r = 0; r < 10000; r++)
-    printf "{\"form\":\"%s\",\"answers\":{\"well\":\"w%d\",\"condition\":\"broken\",\"repair\":\"Rope %d\"}}\n", form, r * 7919 % 100000 + 1, r
-  }' >batch.jsonl
+  awk -v form="$1" 'BEGIN { for (r = 0; r < 10000; r++) {
+    more = ""; for (q = 1; form ~ /long/ && q <= 200; q++) more = more sprintf(",\"q%d\":\"Answer %d\"", q, r * q % 97)
+    printf "{\"form\":\"%s\",\"answers\":{\"well\":\"w%d\",\"condition\":\"broken\",\"repair\":\"Rope %d\"%s}}\n",
+      form, r * 7919 % 100000 + 1, r, more
+  } }' >batch.jsonl
   copy device visitor
   measure_satchel "add-$1" device --store visitor add --batch batch.jsonl
   fresh "$1"
@@ -41,12 +50,12 @@ lists() {
     box.value = 'ebene ' + turn * 987; box.dispatchEvent(new Event('input', {bubbles: true}))"
   kill "${server:?}" && wait "$server"
 
-  for form in plain well-visit; do visits_on "$form"; done
+  for form in {plain,well-visit}{,-long}; do visits_on "$form"; done
   open_screens depot
   for _ in $(seq "${rounds:?}"); do
     measure_page find 'list?list=wells&text=ebene+9870' 'Well of'
     measure_satchel table depot --store depot entities export wells --out out.csv
-    for form in plain well-visit; do
+    for form in {plain,well-visit}{,-long}; do
       copy depot importing && copy "$form" stick
       measure_satchel "import-$form" depot --store importing import stick
       expect '"accepted":10000,'
@@ -60,9 +69,11 @@ lists() {
   row table "  export it"
   row find "  a search on the console" "(target 100 ms)"
   row choose "  a search in a form, until Chromium has drawn it" "the slowest $(worst choose) (target 100 ms)"
-  row add-plain "Add 10,000 reports that read it"
-  row add-well-visit "  that update it" "$(ratio add-well-visit add-plain) x"
-  row import-plain "Import those that read it"
-  row import-well-visit "  those that update it" "$(ratio import-well-visit import-plain) x (target 1.25)"
+  for form in '' -long; do
+    row "add-plain$form" "Add 10,000 reports that read it${form:+, with 200 more answers}"
+    row "add-well-visit$form" "  that update it" "$(ratio "add-well-visit$form" "add-plain$form") x"
+    row "import-plain$form" "  import those that read it"
+    row "import-well-visit$form" "  those that update it" "$(ratio "import-well-visit$form" "import-plain$form") x (target 1.25)"
+  done
   echo "One change adds $(($(receipt_bytes) - quiet)) bytes to a receipt (target 1,000)."
 }

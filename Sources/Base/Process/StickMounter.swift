@@ -21,7 +21,7 @@ package struct StickMounter {
   /// Returns what it could not mount.
   package mutating func mountNewSticks() -> [Warning] {
     let arguments = [
-      "lsblk", "--json", "--tree", "--output", "PATH,UUID,FSTYPE,HOTPLUG,MOUNTPOINT",
+      "lsblk", "-J", "-o", "NAME,PATH,UUID,FSTYPE,HOTPLUG,MOUNTPOINT",
     ]
     guard
       let listing = try? ChildProcess.run(arguments, input: [], within: Self.seconds, environment),

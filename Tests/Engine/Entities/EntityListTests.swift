@@ -117,7 +117,7 @@ import Testing
         "One|2027-03-04|1200|3/4/12", "Two|2026-11-23|7.5|1,2,x",
       ])
     let refusal = failure { try depot.load("label;dug;cost\nThree;04/03/2027;1,200\n") }
-    #expect(refusal?.faults.map(\.remedy) == [.giveDateOrder, .giveDecimalMark])
+    #expect(refusal?.faults.map(\.field) == ["row 2, column dug", "row 2, column cost"])
   }
 
   @Test(.rule("L8")) func everyFaultIsNamedAndNothingIsChanged() throws {

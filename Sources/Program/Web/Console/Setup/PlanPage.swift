@@ -7,7 +7,7 @@ struct PlanPage: ConsolePart {
   let screen: ConsoleScreen
 
   func plan() throws -> Response {
-    let office = try screen.office(indexing: false)
+    let office = try depot.office(indexingFor: .zero)
     let columns = try office.planColumns()
     guard !columns.isEmpty else {
       return try screen.show(
