@@ -36,6 +36,6 @@ generate fish/vendor_completions.d/satchel.fish completions fish
 # With the README's own layout, so that the links between the pages hold.
 rm -rf "$root/share/doc/satchel"
 mkdir -p "$root/share/doc/satchel"
-tar -c -C "$source" --exclude .build --exclude golden --mode u=rwX,go=rX README.md CHANGELOG.md docs Formats samples |
+tar -c -C "$source" --exclude .build --exclude golden --mode u=rwX,go=rX README.md CHANGELOG.md CONTRIBUTING.md docs Formats samples |
   tar -x -C "$root/share/doc/satchel" --no-same-owner
 sed -i "s|^ExecStart=/usr/bin/|ExecStart=$prefix/bin/|" "$root/share/doc/satchel/samples/satchel-depot.service"
