@@ -158,6 +158,10 @@ import Testing
         in: depot.folder, north.folder, south.folder, office.archive.folder, holding: secrets) == []
     )
     #expect(try office.rows(of: "well-visit", since: cursor).rows == [])
+    let again = Assignment(
+      id: "new", account: "south", formID: "well-visit", title: "Zuberi",
+      details: ["entity": name.json])
+    #expect(try depot.assignments.save(Rows([again])).added == [])
     #expect(try depot.checker.check().faults + office.archive.checker.check().faults == [])
     #expect(try depot.overview.status().awaitingDecision == 0)
   }

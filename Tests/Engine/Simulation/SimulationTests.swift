@@ -30,6 +30,12 @@ struct SimulationTests {
     for seed in part * 9..<(part + 1) * 9 { try run(seed: seed, template: template) }
   }
 
+  /// A refill brought back a visit to an erased row, and passed over an erasure whose notice was lost.
+  @Test(.failsOnHang, arguments: [1_799_100_001_362, 1_799_100_001_999])
+  func aHistoryThatOnceFailedHolds(seed: Int) throws {
+    try run(seed: seed, template: Simulation.template())
+  }
+
   /// Each core takes every nth seed, until the time or the count is reached.
   @Test(
     .enabled(if: variables["SOAK_SECONDS"] != nil, "`make soak` runs it"), arguments: 0..<coreCount)

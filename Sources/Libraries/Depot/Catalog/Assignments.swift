@@ -39,8 +39,9 @@ package struct Assignments {
         var changes = AssignmentChanges()
         changes.warnings = try editor.book.slips(
           among: items.map(\.value.account), asking: !isConfirmed && !isDryRun)
+        let entities = EntityReader(db)
         for (row, value) in items {
-          guard try !db.isErased(row: value.id) else {
+          guard try !db.isErased(row: value.id) && !entities.namesErasedRow(value) else {
             changes.warnings.append(
               Warning(
                 .reportErased, tr("Row \(row) was passed over, since \(value.id) is erased."),

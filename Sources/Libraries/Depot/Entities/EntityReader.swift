@@ -31,6 +31,15 @@ final class EntityReader {
     }
   }
 
+  /// Whether the row that an assignment names is erased, so that its title and details must not return.
+  func namesErasedRow(_ assignment: Assignment) throws -> Bool {
+    guard let name = assignment.entity else { return false }
+    let read = try lists(readBy: assignment.formID)
+    let candidates = try read.isEmpty ? db.entityLists().map(\.name) : Array(read)
+    let rows = try candidates.compactMap { try db.entity(EntityID(list: $0, name: name)) }
+    return rows.contains(where: \.isErased) && rows.allSatisfy { $0.row == nil }
+  }
+
   /// The reports that change one of these rows, or have its name as an answer.
   func reports(touching rows: [EntityChange]) throws -> [ReportID] {
     let lists = Set(rows.map(\.list))

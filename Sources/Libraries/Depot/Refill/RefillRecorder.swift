@@ -48,9 +48,12 @@ final class RefillRecorder {
         try records[hash].map { try take(review: $0.line, of: report) }
       case .upload(let report, _, let hash):
         try records[hash].map { try take(upload: $0, to: report) }
-      case .erasure(_, let hash): try records[hash].map(take(notice:))
+      case .erasure(let report, let hash):
+        try records[hash].map(take(notice:)) ?? take(erasureOf: report, in: header)
       case nil where line.kind == "photo": try take(photo: JSONValue(parsing: line.bytes))
-      default: warnings += try setup.take(line)
+      default:
+        warnings += try setup.take(line)
+        try eraseIfOfErasedEntity(line)
       }
     }
     try finishJudging()
@@ -123,6 +126,30 @@ final class RefillRecorder {
 
   private func take(notice: SignedLine) throws {
     warnings += try erasures.takeBack([notice], telling: ArchiveReceipts.words(onErased:))
+  }
+
+  /// Its notice never reached the head office, which has erased the report on the ledger's word alone.
+  private func take(erasureOf report: ReportID, in header: RefillHeader) throws {
+    guard header.checkpoint.signature.names(keys.signingKey), try db.owner(of: report) != nil,
+      try db.erasure(of: report) == nil
+    else { return }
+    _ = try erasures.erase(report, erasedBefore)
+    warnings.append(
+      Warning(.reportErased, ArchiveReceipts.words(onErased: report), remedy: .backUp))
+  }
+
+  /// A row of a list can have been erased since the restore, without the visits that were lost (E7).
+  private func eraseIfOfErasedEntity(_ line: LedgerLine) throws {
+    guard line.kind == "assignment", let signed = line.records.first.flatMap({ records[$0.hash] }),
+      case let assignment = try Assignment(json: JSONValue(parsing: signed.line)),
+      try EntityReader(db).namesErasedRow(assignment)
+    else { return }
+    try erasures.erase(row: assignment.id, erasedBefore)
+  }
+
+  // Not translated: it goes into the record.
+  private var erasedBefore: ErasureRecorder.Order {
+    (identity.name, "It follows an earlier erasure.")
   }
 
   private func take(photo entry: JSONValue) throws {
