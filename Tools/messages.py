@@ -15,13 +15,10 @@ TEMPLATE = ROOT / "Languages" / "satchel.pot"
 
 # No screen shows their words. They speak to a terminal, a program or a phone, or write a file.
 ENGLISH_ONLY = (
-    "Archive/", "CLI/", "App/Demo/", "App/Recovery", "Crypto/Age/AgeHeader", "Crypto/Encodings/",
-    "Depot/Export/Forwarding", "Depot/Keyless/", "Device/Drafts/NewReport",
-    "Device/Drafts/AddingRun", "Device/Drafts/ReportAdder",
-    "Device/Upkeep/Cleanup", "Device/Upkeep/DeviceChecker",
-    "Device/Upkeep/DraftRescue", "Device/Upkeep/RescuedWork", "Evidence/Bag/BagName",
-    "Evidence/Pages/", "Format/Media/MediaTools+Check", "App/ODK/Cable/",
-    "App/ODK/Forward/", "App/ODK/OpenRosa/", "App/ODK/Store/", "Process/Terminal", "App/SyncServer/",
+    "Archive/", "CLI/", "App/Demo/", "Crypto/Age/AgeHeader", "Crypto/Encodings/",
+    "Depot/Keyless/", "Device/Drafts/NewReport", "Device/Drafts/AddingRun",
+    "Device/Drafts/ReportAdder", "Evidence/Bag/BagName", "Evidence/Pages/",
+    "Format/Media/MediaTools+Check", "App/ODK/OpenRosa/", "Process/Terminal", "App/SyncServer/",
     "Tables/Writing/ReportWorkbook", "XForms/XForm+Publishing",
 )  # fmt: skip
 # What is given to these is compared, or is for an engineer.

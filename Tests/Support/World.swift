@@ -7,6 +7,8 @@ import SatchelDevice
 import SatchelPlatform
 import Testing
 
+@testable import SatchelFormat
+
 /// A depot, a stick and one device, with clocks and randomness that a test controls.
 final class World {
   static let form = """
@@ -265,4 +267,15 @@ extension DepotEngine {
 extension ImportTally {
   /// Accepted, conflicts, rejected, duplicates.
   var counts: [Int] { [accepted, conflicts, rejected, duplicates] }
+}
+
+extension TableExporter {
+  func export(
+    of form: String, as format: some TableWriter, to path: Path, photosTo photoFolder: Path? = nil,
+    since cursor: String? = nil, filter: ReportFilter = ReportFilter(),
+    options: TableOptions = TableOptions()
+  ) throws -> TableExport {
+    let request = TableRequest(format, to: path, photosTo: photoFolder, options: options)
+    return try export(of: form, request, since: cursor, filter: filter)
+  }
 }

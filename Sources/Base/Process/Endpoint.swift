@@ -6,10 +6,12 @@ package struct Endpoint: Sendable, CustomStringConvertible {
   package private(set) var host: String
   package private(set) var port: Int
 
-  package init(loopbackPort port: Int) {
-    host = "127.0.0.1"
+  package init(host: String, port: Int) {
+    self.host = host
     self.port = port
   }
+
+  package init(loopbackPort port: Int) { self.init(host: "127.0.0.1", port: port) }
 
   /// Reads `HOST:PORT`, with an IPv6 address in brackets.
   package init?(_ text: String) {

@@ -30,8 +30,8 @@ package struct Recovery {
     let path = RescuedWork.recoveryFile(inStore: deviceStore)
     guard files.exists(path) else {
       throw SatchelError(
-        .storeMissing, "\(deviceStore) is not a device's store: it has no \(path.name).",
-        hint: "Name the folder that holds device.sqlite.")
+        .storeMissing, tr("\(deviceStore) is not a device's store: it has no \(path.name)."),
+        hint: tr("Name the folder that holds device.sqlite."))
     }
     let recovery = try locatingErrors(in: "\(path)") {
       try inbox.open(path).container
@@ -49,8 +49,8 @@ package struct Recovery {
     if work.warnings.contains(where: { $0.code != .wrongState }) {
       result.files[0].status = .partial
       result.files[0].problem = SatchelError(
-        .storeDamaged, "Part of it could not be read.",
-        hint: "The warnings name each part. Keep the folder.")
+        .storeDamaged, tr("Part of it could not be read."),
+        hint: tr("The warnings name each part. Keep the folder."))
     }
     return (result, drafts)
   }

@@ -117,6 +117,21 @@ import Testing
       })
   }
 
+  @Test(.rule("P6")) func aPhonesAnswersThatAreAcceptedAgainGoAsAnEdit() throws {
+    let world = try World.forPhones()
+    let id = try world.device.take(Filled("1")).record.reportID
+    try world.trip()
+    _ = try world.depot.amend(id, patch: ["flow": 9], by: "clerk")
+    try world.device.take(Filled("1", files: [("late.jpg", [1])]))
+    try world.trip()
+    let late = try #require(world.depot.decisions.waiting().list.first)
+    _ = try world.depot.decisions.decide(
+      late.id, .accepted, by: "clerk", reason: "Right", shownHead: 2)
+    let xml = try world.depot.reports.xml(of: id).text
+    #expect(xml.contains("<flow>7</flow>") && xml.contains("deprecatedID"))
+    #expect(!xml.contains("<instanceID>uuid:1<"))
+  }
+
   @Test(.rule("P6")) func aReportThatIsMadeVoidMeanwhileIsNotSent() throws {
     let (world, target) = try (World.forPhones(), Target())
     for name in ["1", "2"] { try world.device.take(Filled(name)) }

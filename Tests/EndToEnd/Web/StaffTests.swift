@@ -104,6 +104,8 @@ import Testing
       "entity-erase": .manager,
       "decide-erasure": .manager, "backup": .keeper, "replace-keys": .keeper,
       "recovery-sheet": .keeper,
+      "check": .manager, "forward": .manager, "forward-server": .keeper, "sync-serve": .keeper,
+      "erase-assignment": .manager,
       "staff-add": .keeper, "ship-first": .keeper, "restore": .atMachine,
     ]
     for (page, rank) in least { #expect(Routes.find("POST", page)?.rank == rank, "\(page)") }
@@ -126,6 +128,15 @@ import Testing
           "\(rank) \(route.method) \(route.page) \(status)")
       }
     }
+  }
+
+  @Test(.rule("S2")) func aJobsResultIsOnlyForThoseWhoMayOpenItsPage() throws {
+    let (manager, viewer) = try (join("Asha", as: .manager), join("Juma", as: .viewer))
+    try #require(manager.post("check", "").status == 303)
+    _ = try eventually("the result") {
+      try manager.get("job").text.contains("Nothing is damaged") ? true : nil
+    }
+    #expect(try json(viewer.get("job").text)["html"] == "")
   }
 
   @Test(.rule("S2")) func aPageOffersOnlyWhatItsReaderMayDo() throws {

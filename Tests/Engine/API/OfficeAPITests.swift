@@ -133,9 +133,16 @@ import Testing
       paged += page
     }
     #expect(try await paged.map(\.id) == depot.reports().map(\.id))
+
+    let all = try await device.reports().map(\.id)
+    let oldest = try await device.reports(after: nil, limit: 3)
+    let newest = try await device.newestReports(limit: 3)
+    let added = try await add()
     #expect(
-      try await device.newestReports(skipping: 3, limit: 9).map(\.id)
-        == device.reports().prefix(2).reversed().map(\.id))
+      try await (oldest + device.reports(after: oldest.last, limit: 9)).map(\.id) == all + [added])
+    #expect(
+      try await (newest + device.newestReports(after: newest.last, limit: 9)).map(\.id)
+        == all.reversed())
   }
 
   @Test func flaggedReportsCanBeListed() async throws {

@@ -172,6 +172,11 @@ import Testing
     #expect(try world.depot.decisions.waiting().list.isEmpty)
   }
 
+  @Test(.rule("C2")) func aMergeKeepsWhatOnlyTheDepotHasChanged() throws {
+    #expect(try world.device.conflicts.resolve(id, .merging(["flow": 4])).warnings == [])
+    try expectSettled(as: #"{"condition": "worn", "flow": 4, "note": "office"}"#, revision: 3)
+  }
+
   @Test(.rule("C2")) func aMergeSaysWhichOfTheDepotsChangesItLeavesOut() throws {
     #expect(
       try world.device.conflicts.resolve(id, .merge([.set(field: "flow", text: "4")])).warnings

@@ -164,6 +164,32 @@ import Testing
       ])
   }
 
+  @Test func anExportThatExcelHasRespeltChangesNothing() throws {
+    try depot.load("name,label,dug,phone,keeper\nw1,One,2027-03-04,0071,Asha\n")
+    let text = try export(as: "csv").bytes.text.replacing("0071", with: "71")
+    let respelt = text.replacing("2027-03-04", with: "04/03/2027")
+    #expect(try depot.load(respelt).unchangedCount == 1)
+    let doubtful = text.replacing("2027-03-04", with: "05/06/2027")
+    #expect(failure { try depot.load(doubtful) }?.faults.map(\.field) == ["row 2, column dug"])
+    try depot.correct(well: "w1", "keeper", to: "Juma")
+    #expect(try depot.load(respelt).unchangedCount == 1)
+    #expect(try depot.wells().showing("dug", "phone", "keeper") == ["One|2027-03-04|0071|Juma"])
+  }
+
+  @Test func aHiddenOrLostNameDoublesNoRow() throws {
+    try depot.load("name,label\nw1,One\n")
+    let path = try export(as: "xlsx")
+    let hidden = try world.scratch.workbook(
+      """
+      book = openpyxl.load_workbook('\(path)')
+      for cell in book.active[1]:
+          book.active.column_dimensions[cell.column_letter].hidden = cell.value != 'label'
+      """)
+    #expect(try depot.load(hidden).unchangedCount == 1)
+    let nameless = try export(as: "csv").bytes.text.replacing("w1,", with: ",")
+    #expect(failure { try depot.load(nameless) }?.faults.map(\.field) == ["row 2, column name"])
+  }
+
   @Test func anExportDestroysNobodysWork() throws {
     let path = try export(as: "csv")
     let list = try depot.entities.list(named: "wells")

@@ -176,6 +176,28 @@ import Testing
         in: depot.folder, north.folder, south.folder, holding: ["Zuberi", "zuberi"]) == [])
   }
 
+  @Test func anArchiveKeepsARowThatTheErasedReportOnlyUpdated() throws {
+    let world = try World.withWells()
+    let name = Digest(of: []).bytes.asRandomUUID
+    try world.depot.load("name,label,keeper\n\(name),Market,Asha\n")
+    _ = try world.depot.entities.share("wells", withAll: true)
+    let entity = #"<entity dataset="wells" id="\#(name)" create="1"><label>Market</label></entity>"#
+    let xml = """
+      <data id="new-well" version="1"><place>Market</place><keeper>Asha</keeper><condition>dry</condition>\
+      <meta><instanceID>uuid:1</instanceID>\(entity)</meta></data>
+      """
+    let report = try world.device.take(Filled(xml: Bytes(xml))).record.reportID
+    try world.trip()
+    let office = try HeadOffice(.embedded)
+    try office.trust(world)
+    try office.trip(world)
+    #expect(try office.wells().showing("condition") == ["Market|dry"])
+    _ = try office.archive.depots.revoke("Hill")
+    _ = try office.archive.erasures.erase(
+      "\(report)", of: "Hill", by: "manager", reason: "Asked", isConfirmed: true)
+    #expect(try office.wells().showing("keeper", "condition") == ["Market|Asha|"])
+  }
+
   @Test(.rule("E7")) func aLoadedRowIsErasedAndNeitherItsTableNorARestoreBringsItBack() throws {
     let table = "name,label\nw9,Zuberi's yard\n"
     try depot.load(table)

@@ -167,6 +167,26 @@ import Testing
     #expect([shown?["a"], shown?["b"]] == [9, 1])
   }
 
+  @Test func aSwappedDayAndMonthIsNeverPutOnAnotherReport() throws {
+    func table(_ first: String, _ second: String) throws {
+      try scratch.file(
+        "t.csv", "reportId,revision,day\n\(id("H1")),1,\(first)\n\(id("H2")),1,\(second)\n")
+    }
+    try table("03/04/2027", "04/03/2027")
+    #expect(try correct("t.csv", status: 1).errorCode == "INPUT_INVALID")
+    #expect(try changes(correct("t.csv --dry-run --date-order dmy")) == ["day=2027-04-03"])
+    try table("03/04/2027", "03/04/2027")
+    let assumed = try correct("t.csv")
+    #expect(
+      try assumed.column("warnings", "code") == ["INPUT_DOUBTFUL"] && assumed["changes"] == [])
+  }
+
+  @Test(.rule("C8")) func aRepeatsSheetThatHasLostAKeyIsRefused() throws {
+    try scratch.satchel("depot export --form pump --out t.xlsx")
+    try scratch.change("t.xlsx", [("people", "parentKey", "parentKey", "other")])
+    #expect(try correct("t.xlsx", status: 1).description.contains("no column named: parentKey"))
+  }
+
   @Test func asExcelSavesItOnlyWhatAPersonChangedCounts() throws {
     let rows = try [
       "reportId;revision;Day;note;depth;vilage", "\(id("H1"));1;03/04/2027;;3,141592654;x",

@@ -22,7 +22,7 @@ package struct EntityHistory: Sendable {
       if case .rival(let property, _, _) = cause { property } else { nil }
     }
 
-    /// Is another once the value that it stands against is.
+    /// It changes when the rival value does, so a decision on an older value is refused.
     package var id: String {
       guard case .rival(let property, _, let shown) = cause else { return event.key }
       return "\(event.key) \(property) \(shown)"

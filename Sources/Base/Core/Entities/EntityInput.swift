@@ -12,6 +12,9 @@ package struct EntityInput: Sendable {
   /// Whether the cell at an index can be what a spreadsheet has made of an exported value.
   package let isUntouched: @Sendable (_ index: Int, _ exported: String) -> Bool
 
+  /// Why each cell could mean two things, if it could. That matters only if the cell is used.
+  package var doubts: [FieldFault?] = []
+
   package init(
     name: String, state: String = "", cells: [(property: String, text: String)],
     isUntouched: @escaping @Sendable (Int, String) -> Bool = { _, _ in false }

@@ -1,13 +1,14 @@
 /// A list of things that reports make and update, such as wells or households.
-package struct EntityList: Equatable, Sendable, JSONConvertible {
+public struct EntityList: Equatable, Sendable, JSONConvertible {
   /// The column of the plan that names a row.
   package static let planColumn = "entity"
 
-  package let name: String
+  /// Forms read it as the file of this name, with `.csv`.
+  public let name: String
   /// In the order in which they were first met.
-  package private(set) var properties: [String] = []
-  /// Whether every account gets every row (L7).
-  package var isShared = false
+  public private(set) var properties: [String] = []
+  /// Whether every account gets every row. Otherwise a row goes only to those who need it.
+  public package(set) var isShared = false
 
   package init(name: String, properties: [String] = []) {
     self.name = name
@@ -31,6 +32,16 @@ package struct EntityList: Equatable, Sendable, JSONConvertible {
     for name in names where name != EntityChange.label && !properties.contains(name) {
       if properties.count < Limit.entityProperties.maximum { properties.append(name) }
     }
+  }
+
+  /// The list as a change leaves it, at a depot and at an archive alike. Nil if it would be one too many.
+  package static func following(_ change: EntityChange, among lists: [String: EntityList])
+    -> EntityList?
+  {
+    guard lists[change.list] != nil || lists.count < Limit.entityLists.maximum else { return nil }
+    var list = lists[change.list] ?? EntityList(name: change.list)
+    list.add(change.values.keys)
+    return list
   }
 
   /// ODK's rule: a name that XML allows, with no dot, and not led by two underscores.

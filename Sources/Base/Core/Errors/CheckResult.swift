@@ -19,4 +19,7 @@ public struct CheckResult: Sendable {
     }
   }
 
+  package var sentence: String {
+    tr("Checked \(operations, "signed version") and \(photos.counted("photo")).")
+  }
 }

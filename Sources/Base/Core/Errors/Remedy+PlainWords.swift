@@ -178,6 +178,7 @@ extension Remedy {
       tr(
         "Check the address and this machine's clock. If the server has an authority of its own, this machine must be given its certificate."
       )
+    case .useHTTPS: tr("Use its https address.")
     case .giveProxyPassword: tr("Put them into the proxy's address in this device's settings.")
     }
   }

@@ -118,6 +118,7 @@ package enum Remedy: Hashable, Sendable {
   case attachAgainOrGiveUp
   case trustDepotsAuthority
   case trustServersAuthority
+  case useHTTPS
   case giveProxyPassword
 }
 

@@ -81,7 +81,8 @@ package struct DepotKeys: Equatable, Sendable {
       newest = change
       taken = index
     }
-    guard newest?.signingKey ?? signingKey == told.signingKey else { return nil }
+    let newestKey = newest?.signingKey ?? signingKey
+    guard newestKey == told.signingKey else { return nil }
     guard let taken else { return self }
     return Self(told.signingKey, changes: Array(told.changes[...taken]), after: all)
   }

@@ -122,8 +122,7 @@ extension Depot {
     }
   }
 
-  /// Writes one row for each report on a form. The file appears whole or not at all, and replaces
-  /// an older one.
+  /// Writes one row for each report on a form. The file appears whole or not at all.
   ///
   /// - Parameters:
   ///   - form: The form's ID.

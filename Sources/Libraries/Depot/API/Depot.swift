@@ -112,6 +112,16 @@ public final class Depot: Sendable {
     try await engines.run(progress) { try $0.receipts.write(to: Path(medium)) }
   }
 
+  /// Returns what the depot's keeper must see to, such as a recovery sheet or a backup that is lacking.
+  public func warnings() async throws -> [Warning] {
+    try await engines.run { try $0.overview.status().warnings }
+  }
+
+  /// Returns the ID that is printed on the recovery sheet in use, or nil if there is none yet.
+  public func recoverySheetID() async throws -> String? {
+    try await engines.run { try $0.sheets.current()?.id }
+  }
+
   /// Makes the recovery sheet that backups are encrypted to, or replaces it, and returns its code.
   /// Have a person write that down: it is kept nowhere, and no backup opens without it.
   ///

@@ -4,7 +4,7 @@ import SatchelCore
 package enum RestoreQuestion: String, Sendable, CaseIterable, JSONConvertible {
   /// Replacing the keys answers it too.
   case theft
-  /// A head office's refill knows of these, so it is asked only where there is none.
+  /// A head office gives back only those that were shipped to it, so it is always asked.
   case revocations
 
   package var words: String {

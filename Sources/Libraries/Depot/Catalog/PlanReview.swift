@@ -59,10 +59,7 @@ struct PlanReview {
     where logic.takesNumber(from: column) {
       guard let settled else {
         let text = given.details[column]?.string ?? ""
-        faults.fault(
-          row: row, column: column,
-          tr("The mark in \(text) could part thousands, or stand before a fraction."),
-          remedy: .giveDecimalMark)
+        faults.faultTwofoldNumber(text, row: row, column: column)
         continue
       }
       assignment.details[column] = .string(settled)

@@ -62,16 +62,22 @@ package struct Entities {
     }
   }
 
+  func page(of typed: String, after last: Entity?, limit: Int) throws -> [Entity] {
+    try store.read { db in
+      try db.entities(
+        in: db.entityLists().named(typed).name, after: last?.number ?? 0, limit: max(0, limit))
+    }
+  }
+
   package func detail(of name: String, in list: String) throws -> Detail {
     try store.read { db in try db.detail(of: name, in: list) }
   }
 
-  /// One page of the rows for which a change waits, and how many there are in all.
-  package func disputed(skipping: Int = 0, limit: Int = .max) throws -> (rows: [Detail], count: Int)
-  {
+  /// The first of the rows for which a change waits, and how many there are in all.
+  package func disputed(limit: Int = .max) throws -> (rows: [Detail], count: Int) {
     try store.read { db in
       let (numbers, lists, reader) = try (db.disputedEntities(), db.entityLists(), EntityReader(db))
-      let rows = try numbers.dropFirst(skipping).prefix(limit).compactMap(db.entity(number:)).map {
+      let rows = try numbers.prefix(limit).compactMap(db.entity(number:)).map {
         entity in
         let history = try reader.history(of: entity)
         return Detail(

@@ -94,11 +94,8 @@ struct EntityKeeper {
   /// A form that an earlier release published has not entered its list. Returns whether there is one.
   private func addList(of change: EntityChange, changed: Int) throws -> Bool {
     let lists = try lists()
-    let known = lists[change.list]
-    guard known != nil || lists.count < Limit.entityLists.maximum else { return false }
-    var list = known ?? EntityList(name: change.list)
-    list.add(change.values.keys)
-    if list != known { try db.save(list, changed: changed) }
+    guard let list = EntityList.following(change, among: lists) else { return false }
+    if list != lists[change.list] { try db.save(list, changed: changed) }
     return true
   }
 

@@ -126,6 +126,7 @@ private final class EntityLoader {
     guard entity?.isErased != true else { return doubts.erased.append(number) }
     guard let entity, let row = entity.row else {
       if entity?.isDeleted == true, !input.state.isEmpty { return noteStale(number) }
+      raiseDoubts(on: cells.indices, of: input, inRow: number)
       return try add(filled, named: name, isGiven: !input.name.isEmpty, inRow: number)
     }
     let values = try differences(in: cells, of: input, from: row, entity, inRow: number)
@@ -161,10 +162,15 @@ private final class EntityLoader {
     }
     result.added.append(label)
     if !isGiven, labels.contains(label) { doubts.namesakes.append(number) }
-    if !EntityChange.isUUID(name) || name.dropFirst(14).first != "4" {
+    if !Self.isRandomUUID(name) {
       doubts.notForPhones.append(number)
     }
     try record(values, to: nil, named: name, inRow: number)
+  }
+
+  /// Collect updates a row by itself only if its name is a UUID of version 4.
+  private static func isRandomUUID(_ name: String) -> Bool {
+    EntityChange.isUUID(name) && name.split(separator: "-")[2].hasPrefix("4")
   }
 
   /// Only what a person has changed, since the field may have changed the rest meanwhile.
@@ -185,11 +191,23 @@ private final class EntityLoader {
     } else {
       differing.removeAll { input.isUntouched($0, row[$1.property]) }
       guard input.state == row.state || differing.isEmpty else {
-        if EntityInput.state(of: cells) != input.state { noteStale(number) }
+        let changed = Set(differing.map(\.offset))
+        let asMeant = cells.enumerated().map {
+          changed.contains($0) ? $1 : ($1.property, row[$1.property])
+        }
+        if EntityInput.state(of: asMeant) != input.state { noteStale(number) }
         return [:]
       }
     }
+    raiseDoubts(on: differing.map(\.offset), of: input, inRow: number)
     return JSONObject(unique: differing.map { ($1.property, $1.text.json) })
+  }
+
+  private func raiseDoubts(on used: some Sequence<Int>, of input: EntityInput, inRow number: Int) {
+    guard !input.doubts.isEmpty else { return }
+    for index in used {
+      if let doubt = input.doubts[index] { rows.add(doubt, row: number, column: properties[index]) }
+    }
   }
 
   private func noteStale(_ number: Int) {
@@ -235,9 +253,12 @@ private final class EntityLoader {
         Warning(
           .inputDoubtful,
           tr(
-            "Some names are not UUIDs, so a phone shows its own updates to those rows only after it has been to its laptop."
+            "Some names are not random UUIDs, so a phone shows its own updates to those rows only after it has been to its laptop."
           ),
-          remedy: .advice(tr("If that matters, call the column code, and Satchel names the rows.")))
+          remedy: .advice(
+            tr(
+              "If that matters, change the heading “name” to “code”. Satchel then gives each row a name."
+            )))
       )
     }
   }

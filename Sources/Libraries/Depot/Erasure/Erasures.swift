@@ -138,6 +138,13 @@ package struct Erasures {
     var (result, warnings) = try scrubbing {
       try record(id, order, withNeededRows: withNeededRows, in: store)
     }
+    if result.earlier != nil, withNeededRows {
+      let problem = tr("The report was erased before, so no row of the plan has gone with it now.")
+      warnings.append(
+        Warning(
+          .reportErased, problem,
+          remedy: .advice(tr("If its row was kept, erase that row by itself."))))
+    }
     result.warnings = warnings
     return result
   }
@@ -148,21 +155,24 @@ package struct Erasures {
     -> (id: String, warnings: [Warning])
   {
     let order = try Self.order(by: person, reason: reason)
-    let (id, count) = try store.read { db in
-      let id = try db.existingAssignment(typed).assignment.id
-      return (id, try db.reports(onRow: id).count)
-    }
-    guard isConfirmed else {
-      throw SatchelError(
-        .confirmationNeeded,
-        tr(
-          "This erases every version of the plan's row \(id) for good. Reports on it, which stay: \(count.grouped)."
-        ),
-        remedy: .confirm)
-    }
+    let (id, question) = try preview(row: typed)
+    guard isConfirmed else { throw SatchelError(.confirmationNeeded, question, remedy: .confirm) }
     return try scrubbing {
       try store.write { try recorder($0).erase(row: id, order) }
       return id
+    }
+  }
+
+  package func preview(row typed: String) throws -> (id: String, question: String) {
+    try store.read { db in
+      let id = try db.existingAssignment(typed).assignment.id
+      let count = try db.reports(onRow: id).count
+      return (
+        id,
+        tr(
+          "This erases every version of the plan's row \(id) for good. Reports on it, which stay: \(count.grouped)."
+        )
+      )
     }
   }
 

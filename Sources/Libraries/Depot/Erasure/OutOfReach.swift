@@ -85,14 +85,18 @@ package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
   }
 
   static var copiesOfLists: [Self] {
+    let files = tr("Spreadsheets of the list, and sticks with old receipts or invites.")
+    return otherStores + [Self(kind: .table, message: files)]
+  }
+
+  package static var copiesOfPlan: [Self] { otherStores + [planFiles] }
+
+  private static var otherStores: [Self] {
     [
       Self(kind: .backup, message: tr("Backups. Back up over each.")),
       Self(
         kind: .device,
         message: tr("Devices and head offices, until their next receipt or shipment.")),
-      Self(
-        kind: .table,
-        message: tr("Spreadsheets of the list, and sticks with old receipts or invites.")),
     ]
   }
 

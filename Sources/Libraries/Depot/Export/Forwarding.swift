@@ -44,6 +44,10 @@ package struct Forwarding {
     }
   }
 
+  /// The server that the console forwards to. Its address holds a token.
+  package func keptURL() throws -> String? { try store.read { try $0.forwardingURL() } }
+  package func keep(url: String?) throws { try store.write { try $0.save(forwardingURL: url) } }
+
   /// The IDs of the forms that have an XForm, without which no server knows them.
   package func formsWithXForm() throws -> Set<String> {
     Set(try store.read { try $0.catalog() }.entries.filter { $0.source != nil }.map(\.formID))
@@ -69,7 +73,7 @@ package struct Forwarding {
       var items: [Item] = []
       for (operation, hash) in revisions where isNews(operation, after: items) {
         let first = items.isEmpty ? try origin(of: operation, catalog, db) : nil
-        let plan = plan(operation, hash: hash, after: items.last?.name.instanceID, first: first)
+        let plan = plan(operation, hash: hash, after: items.map(\.name.instanceID), first: first)
         items.append(try item(plan, among: sent, for: server, db))
       }
       return .items(items, form: try catalog.entry(withHash: head.formHash))
@@ -88,7 +92,7 @@ package struct Forwarding {
   package func open(_ file: Photo) throws -> any ByteSource {
     if let fault = photos.condition(of: file.sha256).fault {
       throw SatchelError(
-        .photoUnreadable, "The depot's copy of \(file.name) cannot be sent: \(fault).",
+        .photoUnreadable, tr("The depot's copy of \(file.name) cannot be sent: \(fault)."),
         remedy: .checkDepotForPhotos)
     }
     return try photos.open(file.sha256)
@@ -126,7 +130,8 @@ package struct Forwarding {
   private func isNews(_ operation: ReportOperation, after items: [Item]) -> Bool {
     guard let last = items.last?.operation else { return true }
     if let submission = operation.submission {
-      return !items.contains { $0.operation.submission?.sha256 == submission.sha256 }
+      let isSent = items.contains { $0.operation.submission?.sha256 == submission.sha256 }
+      return !isSent || operation.payload != last.payload
     }
     return operation.payload != last.payload
       || Set(operation.photos.withoutSubmission.map(\.sha256))
@@ -135,8 +140,9 @@ package struct Forwarding {
 
   /// A phone's own bytes go, unless they edit another version than the one that the server has last.
   private func plan(
-    _ operation: ReportOperation, hash: Digest, after previous: String?, first: String?
+    _ operation: ReportOperation, hash: Digest, after sentIDs: [String], first: String?
   ) -> Plan {
+    let previous = sentIDs.last
     if let submission = operation.submission, previous.isNil(or: submission.deprecatedID ?? ""),
       let xml = operation.photos.first(where: { $0.sha256 == submission.sha256 })
     {
@@ -145,8 +151,10 @@ package struct Forwarding {
         xml.sha256
       )
     }
-    let own = operation.submission?.instanceID
-    let id = first ?? (own == previous ? nil : own) ?? operation.instanceIDAsEdit
+    let unusedID = operation.submission.flatMap {
+      sentIDs.contains($0.instanceID) ? nil : $0.instanceID
+    }
+    let id = first ?? unusedID ?? operation.instanceIDAsEdit
     var named = operation
     named.photos = operation.photos.withoutSubmission.withDistinctNames
     return (SubmissionName(id, editing: previous), named, nil, hash)

@@ -77,15 +77,6 @@ package struct TableExporter {
     }
   }
 
-  package func export(
-    of form: String, as format: some TableWriter, to path: Path, photosTo photoFolder: Path? = nil,
-    since cursor: String? = nil, filter: ReportFilter = ReportFilter(),
-    options: TableOptions = TableOptions()
-  ) throws -> TableExport {
-    let request = TableRequest(format, to: path, photosTo: photoFolder, options: options)
-    return try export(of: form, request, since: cursor, filter: filter)
-  }
-
   private func position(of cursor: String, _ db: DepotReadTransaction) throws -> Int {
     guard let length = try db.position(ofCursor: cursor) else {
       throw SatchelError(

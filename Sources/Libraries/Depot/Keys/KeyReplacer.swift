@@ -37,7 +37,7 @@ struct KeyReplacer {
         .storeLocked, tr("Only the recovery sheet \(sheet.id) can replace the depot's keys."),
         remedy: .giveRecoveryCode)
     }
-    try code.check(againstSheet: sheet.id)
+    try code.check(against: sheet)
     return code
   }
 

@@ -36,6 +36,12 @@ extension RecoveryCode {
   /// That of its sheet.
   package var sheetID: String { SheetKeys(self).id }
 
+  /// It goes by the whole keys, since the ID is short and is no secret.
+  func check(against sheet: SheetKeys) throws {
+    guard SheetKeys(self) == sheet else { throw Self.mismatch(withSheet: sheet.id) }
+  }
+
+  /// For a backup, which has only the ID in the clear.
   func check(againstSheet id: String) throws {
     if id != sheetID { throw Self.mismatch(withSheet: id) }
   }

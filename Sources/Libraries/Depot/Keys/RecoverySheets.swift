@@ -36,7 +36,7 @@ package struct RecoverySheets {
         let voucher = present == nil ? nil : former
         if let present, let voucher {
           guard try db.lostKeyChanges().isEmpty else { throw LostKeyChanges.outdated }
-          try voucher.check(againstSheet: present.id)
+          try voucher.check(against: present.keys)
         }
         let sheet = RecoverySheet(code, made: environment.now(), isReplacement: present != nil)
         try db.save(sheet)
@@ -52,8 +52,7 @@ package struct RecoverySheets {
   /// Fails unless it is that of the present sheet.
   package func check(_ code: RecoveryCode) throws {
     guard let sheet = try current() else { throw Self.absence }
-    // The ID is short, and is no secret.
-    guard SheetKeys(code) == sheet.keys else { throw RecoveryCode.mismatch(withSheet: sheet.id) }
+    try code.check(against: sheet.keys)
   }
 
   /// The sheet that a backup may be encrypted to. Its code is needed the first time.
@@ -68,7 +67,7 @@ package struct RecoverySheets {
         ),
         remedy: .giveRecoveryCode)
     }
-    try code.check(againstSheet: sheet.id)
+    try code.check(against: sheet.keys)
     sheet.isProven = true
     try store.write { try $0.save(sheet) }
     return sheet

@@ -27,7 +27,7 @@ struct LostSetup {
     }
   }
 
-  func take(_ line: LedgerLine) throws -> [Warning] {
+  func redo(_ line: LedgerLine) throws -> [Warning] {
     let record = line.records.first.flatMap { records[$0.hash]?.line }
     switch (line.entry, line.kind) {
     case (.enrolment(let device, let account, let key), _):
@@ -36,14 +36,14 @@ struct LostSetup {
     case (.renames(let form, let renames), _):
       guard try !since.isOfficeChange(db.lastChange(toRenamesOf: form)) else { break }
       try FormPublisher(db, ledger).save(renames, of: form)
-    case (.entityList(let list), _): try take(list)
-    case (.entity, _): try record.map(take(entityRecord:))
+    case (.entityList(let list), _): try redo(list)
+    case (.entity, _): try record.map(redo(entityRecord:))
     case (_, "form"):
-      return try record.map { try take(form: $0, isRetired: line.isWithdrawn) } ?? []
+      return try record.map { try redo(form: $0, isRetired: line.isWithdrawn) } ?? []
     case (_, "assignment"):
-      try record.map { try take(assignment: $0, isCancelled: line.isWithdrawn) }
-    case (_, "account"): try take(account: JSONValue(parsing: line.bytes))
-    case (_, "token"): try take(token: JSONValue(parsing: line.bytes), made: line.time)
+      try record.map { try redo(assignment: $0, isCancelled: line.isWithdrawn) }
+    case (_, "account"): try redo(account: JSONValue(parsing: line.bytes))
+    case (_, "token"): try redo(token: JSONValue(parsing: line.bytes), made: line.time)
     case (_, "invite") where line.isWithdrawn:
       let hash: Digest = try JSONValue(parsing: line.bytes).get("tokenHash")
       try db.openInvites().filter { $0.hash == hash }.forEach(
@@ -53,7 +53,7 @@ struct LostSetup {
     return []
   }
 
-  private func take(form line: Bytes, isRetired: Bool) throws -> [Warning] {
+  private func redo(form line: Bytes, isRetired: Bool) throws -> [Warning] {
     let lost = try PublishedForm(json: JSONValue(parsing: line))
     let form = lost.form
     let publisher = try FormPublisher(db, ledger)
@@ -75,7 +75,7 @@ struct LostSetup {
     return []
   }
 
-  private func take(assignment line: Bytes, isCancelled: Bool) throws {
+  private func redo(assignment line: Bytes, isCancelled: Bool) throws {
     var assignment = try Assignment(json: JSONValue(parsing: line))
     guard try !db.isErased(row: assignment.id) else { return }
     try db.keep(assignmentVersion: line)
@@ -92,7 +92,7 @@ struct LostSetup {
     try db.save(assignment, line: line, isCancelled: isCancelled, changed: entry)
   }
 
-  private func take(_ lost: EntityList) throws {
+  private func redo(_ lost: EntityList) throws {
     var list = try db.entityLists().first { $0.name == lost.name } ?? lost
     list.add(lost.properties)
     if try !since.isOfficeChange(db.lastSharing(ofList: lost.name)) {
@@ -101,7 +101,7 @@ struct LostSetup {
     try EntityKeeper(db: db).record(list, ledger)
   }
 
-  private func take(entityRecord line: Bytes) throws {
+  private func redo(entityRecord line: Bytes) throws {
     let event = try EntityEvent(json: JSONValue(parsing: line))
     if let entity = try db.entity(event.change.id) {
       guard
@@ -113,7 +113,7 @@ struct LostSetup {
   }
 
   /// A revocation holds, whichever side made it. The ledger does not have the person's name.
-  private func take(account entry: JSONValue) throws {
+  private func redo(account entry: JSONValue) throws {
     let editor = try AccountEditor(db, ledger)
     let present = try editor.ensure(Invitee(account: entry.get("account")))
     let byOffice = officeAccounts[present.name.folded]
@@ -129,7 +129,7 @@ struct LostSetup {
     }
   }
 
-  private func take(token entry: JSONValue, made: Timestamp) throws {
+  private func redo(token entry: JSONValue, made: Timestamp) throws {
     let editor = try AccountEditor(db, ledger)
     let hash: Digest = try entry.get("tokenHash")
     if entry["revoked"] == true {

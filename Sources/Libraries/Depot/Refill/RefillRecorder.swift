@@ -39,20 +39,20 @@ final class RefillRecorder {
     let setup = try LostSetup(records: records, since: since, keys: keys, db, ledger)
     for line in lines {
       if case .ruling(let ruling) = line.entry {
-        try take(ruling)
+        try redo(ruling)
         continue
       }
       try finishJudging()
       switch line.entry {
       case .review(let report, _, _, let hash):
-        try records[hash].map { try take(review: $0.line, of: report) }
+        try records[hash].map { try redo(review: $0.line, of: report) }
       case .upload(let report, _, let hash):
-        try records[hash].map { try take(upload: $0, to: report) }
+        try records[hash].map { try redo(upload: $0, to: report) }
       case .erasure(let report, let hash):
-        try records[hash].map(take(notice:)) ?? take(erasureOf: report, in: header)
-      case nil where line.kind == "photo": try take(photo: JSONValue(parsing: line.bytes))
+        try records[hash].map(redo(notice:)) ?? redo(erasureOf: report, in: header)
+      case nil where line.kind == "photo": try redo(photo: JSONValue(parsing: line.bytes))
       default:
-        warnings += try setup.take(line)
+        warnings += try setup.redo(line)
         try eraseIfOfErasedEntity(line)
       }
     }
@@ -63,13 +63,13 @@ final class RefillRecorder {
 
   private var erasures: ErasureRecorder { ErasureRecorder(db: db, ledger: ledger, depot: identity) }
 
-  private func take(_ ruling: LedgerEntry.Ruling) throws {
+  private func redo(_ ruling: LedgerEntry.Ruling) throws {
     guard ruling.verdict.code != .operationIDReused, let signed = records[ruling.operationHash],
       let author = try? ReportOperation(line: signed.line).author
     else { return }
     let (recorder, verifier) = try judge(for: author.account)
     if let hash = ruling.decisionHash {
-      try records[hash].map { try take(decision: $0.line, on: ruling, by: recorder) }
+      try records[hash].map { try redo(decision: $0.line, on: ruling, by: recorder) }
     } else if try recorder.record(verifier.verify(signed), asBefore: ruling.verdict) {
       tally.operations += 1
     }
@@ -79,7 +79,7 @@ final class RefillRecorder {
   }
 
   /// Accepting holds only over the head that the person saw.
-  private func take(
+  private func redo(
     decision line: Bytes, on ruling: LedgerEntry.Ruling, by recorder: VerdictRecorder
   ) throws {
     guard let kept = try db.operation(ruling.operationID), kept.hash == ruling.operationHash,
@@ -94,7 +94,7 @@ final class RefillRecorder {
     }
   }
 
-  private func take(review line: Bytes, of id: ReportID) throws {
+  private func redo(review line: Bytes, of id: ReportID) throws {
     guard let own = try db.report(id), try hasHeadAsBefore(id),
       // A phone may have brought the same submission first, and the mark is for its answers.
       let report = try own.duplicateOf.map(db.report) ?? own, let revision = report.revision,
@@ -112,7 +112,7 @@ final class RefillRecorder {
     tally.decisions += 1
   }
 
-  private func take(upload signed: SignedLine, to report: ReportID) throws {
+  private func redo(upload signed: SignedLine, to report: ReportID) throws {
     let upload = try UploadRecord(json: JSONValue(parsing: signed.line))
     let hash = upload.photo.sha256
     guard keys.haveSigned(signed, as: .upload), upload.reportID == report,
@@ -124,12 +124,12 @@ final class RefillRecorder {
     try db.insert(upload, signed: signed, entry: entry)
   }
 
-  private func take(notice: SignedLine) throws {
+  private func redo(notice: SignedLine) throws {
     warnings += try erasures.takeBack([notice], telling: ArchiveReceipts.words(onErased:))
   }
 
   /// Its notice never reached the head office, which has erased the report on the ledger's word alone.
-  private func take(erasureOf report: ReportID, in header: RefillHeader) throws {
+  private func redo(erasureOf report: ReportID, in header: RefillHeader) throws {
     guard header.checkpoint.signature.names(keys.signingKey), try db.owner(of: report) != nil,
       try db.erasure(of: report) == nil
     else { return }
@@ -152,7 +152,7 @@ final class RefillRecorder {
     (identity.name, "It follows an earlier erasure.")
   }
 
-  private func take(photo entry: JSONValue) throws {
+  private func redo(photo entry: JSONValue) throws {
     let hash: Digest = try entry.get("sha256")
     guard entry["held"] == true, records.photos.contains(hash),
       let account = try AccountBook(db)[entry.get("account")]?.name,

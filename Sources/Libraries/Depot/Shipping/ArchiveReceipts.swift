@@ -69,6 +69,7 @@ struct ArchiveReceipts {
     archive.state.lastReceipt = tools.environment.now()
     archive.state.lostEntries = header.lostEntries
     archive.state.owesErasure = header.owesErasure == true
+    // The release that began to erase rows of the plan is the first that writes this field.
     archive.state.erasesRows = header.owesErasure != nil
     try db.save(archive)
     outcome.applied += 1

@@ -12,6 +12,9 @@ package struct DepotChecker {
 
   let environment: Environment
 
+  /// When a check of everything last found no fault.
+  package func lastClean() throws -> Timestamp? { try store.read { try $0.lastCheckTime() } }
+
   package func check(_ scope: CheckScope = .everything) throws -> CheckResult {
     var result = CheckResult()
     let (verified, length) = try store.read { db in
@@ -25,6 +28,7 @@ package struct DepotChecker {
     try? store.write { db in
       try db.save(verified: verified)
       try db.save(photosCheckedUpTo: length)
+      if scope == .everything { try db.save(lastCheck: environment.now()) }
     }
     return result
   }

@@ -108,7 +108,7 @@ package struct DepotCreator {
       if let time { try db.save(lastBackup: time) }
       // Nobody knows whether the disk that it last counted on still exists (D9).
       try db.stopCountingOnBackups()
-      try db.save(openQuestions: db.archives().isEmpty ? [.theft, .revocations] : [.theft])
+      try db.save(openQuestions: RestoreQuestion.allCases)
       // A package may have been made from just this state.
       try db.recordEvidence(length: state.length)
     }

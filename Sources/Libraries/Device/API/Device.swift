@@ -18,14 +18,24 @@ public final class Device: Sendable {
   public let fingerprint: String
   /// The name of the depot that invited it.
   public let depotName: String
+  /// Whether its answers, photos and keys are sealed on the disk.
+  public var isLocked: Bool { access.current.withLock(\.isLocked) }
+
   package let engines: EnginePool<DeviceEngine>
+  private let access: StoreAccess
 
   private init(_ engine: DeviceEngine, _ capabilities: [Capability]) {
     id = engine.id
     account = engine.account
     fingerprint = engine.signingKey.fingerprint
     depotName = engine.enrolment.invite.depotName
-    engines = EnginePool { [open = engine.opener] in try open($0).equipped(with: capabilities) }
+    let access = StoreAccess(like: engine)
+    self.access = access
+    engines = EnginePool {
+      try access.current.withLock(\.open)($0).equipped(with: capabilities)
+    } isCurrent: {
+      $0.isLocked == access.current.withLock(\.isLocked)
+    }
   }
 
   /// Makes a store from an invite. The device can start reports at once.
@@ -60,6 +70,26 @@ public final class Device: Sendable {
     }
   }
 
+  /// Seals a store that is open, or gives a locked one's keys to another storage, as for a new
+  /// passphrase. Every later `open` needs that storage. Make no other call until this has returned.
+  ///
+  /// - Throws: `storageLow` if there is no room to write the store again.
+  public func lock(with keyStorage: any KeyStorage, progress: ProgressHandler? = nil) async throws {
+    try await engines.run(progress) { [access] in access.follow(try $0.lock(with: keyStorage)) }
+  }
+
+  /// Trusts the depot anew, after it has lost its recovery sheet. All work stays, and is sent again.
+  ///
+  /// - Parameters:
+  ///   - invite: The path of a new invite for the same account.
+  ///   - code: Its code, as a person typed it.
+  /// - Throws: `codeIncorrect`, or `inputInvalid` if it is for another depot or account.
+  public func rejoin(invite: String, code: String) async throws {
+    try await engines.run {
+      try $0.depotPin.rejoin(invite: Path(invite), code: InviteCode(typed: code))
+    }
+  }
+
   /// Returns what is waiting, what needs the person, and when the depot was last heard from.
   public func status() async throws -> DeviceStatus {
     try await engines.run { try $0.overview.status() }
@@ -80,14 +110,39 @@ public final class Device: Sendable {
     try await engines.run { try $0.reports.all(in: state) }
   }
 
-  /// Returns one page of those reports, newest first. Its cost does not grow with the store.
-  public func newestReports(in state: ReportState? = nil, skipping: Int = 0, limit: Int)
-    async throws
-    -> [ReportSummary]
+  /// Returns one page of those reports. One that is started or removed meanwhile shifts no page.
+  ///
+  /// - Parameters:
+  ///   - state: Nil for all.
+  ///   - last: The end of the page before, or nil for the first.
+  ///   - limit: The most to return.
+  public func reports(in state: ReportState? = nil, after last: ReportSummary?, limit: Int)
+    async throws -> [ReportSummary]
   {
-    try await engines.run {
-      try $0.reports.newest(in: state, skipping: max(0, skipping), limit: max(0, limit))
-    }
+    try await engines.run { try $0.reports.page(in: state, after: last, limit: limit) }
+  }
+
+  /// Returns such a page in the other direction, newest first.
+  public func newestReports(
+    in state: ReportState? = nil, after last: ReportSummary? = nil, limit: Int
+  ) async throws -> [ReportSummary] {
+    try await engines.run { try $0.reports.newest(in: state, after: last, limit: limit) }
+  }
+
+  /// Returns the entity lists that the device has heard of.
+  public func entityLists() async throws -> [EntityList] {
+    try await engines.run { try $0.entities.lists() }
+  }
+
+  /// Returns one page of a list, with this device's finished reports laid over it.
+  ///
+  /// - Parameters:
+  ///   - list: The list's name.
+  ///   - last: The end of the page before, or nil for the first.
+  ///   - limit: The most to return.
+  /// - Throws: `notFound` if there is no such list.
+  public func entities(in list: String, after last: Entity?, limit: Int) async throws -> [Entity] {
+    try await engines.run { try $0.entities.page(of: list, after: last, limit: limit) }
   }
 
   /// Returns the depot's settings, as of the last receipt.

@@ -93,7 +93,15 @@ package struct Conflicts {
       ? .toNewest : areFormsMixed ? .byMigrations : .nowhere
     var (draft, warnings) = try editor.draft(from: local, moving: move)
     draft.base = head.asBase
-    guard case .merge(let edits) = resolution.choice else { return (draft, warnings) }
+    let edits: [AnswerEdit]
+    switch resolution.choice {
+    case .keepLocal, .acceptDepot: return (draft, warnings)
+    case .merge(let chosen): edits = chosen
+    case .combine(let given):
+      let comparison = editor.catalog.compare(
+        base: base, proposal: try editor.db.content(of: local), head: theirs)
+      edits = comparison.edits { !comparison.rows[$0].isChangedInProposal } + given
+    }
 
     // Both sides have had their triggers run, and either may have set what is now read-only.
     let form = try editor.catalog.form(withHash: draft.formHash)

@@ -6,7 +6,7 @@ import SatchelStorage
 /// Keeps a device's keys in its own folder, sealed by a passphrase through Argon2id.
 public struct PassphraseLock: KeyStorage {
   private let seal: PassphraseSeal
-  private let environment: Environment
+  private let environment = Environment()
 
   /// Makes a lock from a passphrase, which is used exactly as it is.
   ///
@@ -14,11 +14,10 @@ public struct PassphraseLock: KeyStorage {
   public init(_ passphrase: String) throws { try self.init(passphrase, cost: .moderate) }
 
   /// - Parameter cost: For sealing. Opening uses the cost that the file records.
-  package init(_ passphrase: String, cost: SecretBox.Cost, environment: Environment = Environment())
+  package init(_ passphrase: String, cost: SecretBox.Cost)
     throws
   {
     seal = try PassphraseSeal(passphrase, cost: cost)
-    self.environment = environment
   }
 
   /// Seals the secret in a file in the store.

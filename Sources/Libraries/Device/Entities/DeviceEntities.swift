@@ -14,6 +14,15 @@ package struct DeviceEntities {
     }
   }
 
+  func lists() throws -> [EntityList] { try store.read { try $0.entityLists() } }
+
+  func page(of typed: String, after last: Entity?, limit: Int) throws -> [Entity] {
+    try store.read { db in
+      try db.entities(
+        in: db.entityLists().named(typed).name, after: last?.number ?? 0, limit: max(0, limit))
+    }
+  }
+
   /// The names of those that a form reads.
   package func lists(readBy source: FormSource) throws -> [String] {
     try store.read { try $0.entityLists() }.map(\.name).filter(source.listsRead.contains)

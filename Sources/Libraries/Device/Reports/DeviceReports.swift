@@ -21,10 +21,21 @@ package struct DeviceReports {
     try store.read { try $0.summaries(in: state) }
   }
 
-  package func newest(in state: ReportState?, skipping: Int, limit: Int) throws
+  func page(in state: ReportState?, after last: ReportSummary?, limit: Int) throws
     -> [ReportSummary]
   {
-    try store.read { try $0.newestSummaries(in: state, skipping: skipping, limit: limit) }
+    try store.read { try $0.summaries(in: state, after: last?.number, limit: max(0, limit)) }
+  }
+
+  package func newest(
+    in state: ReportState?, after last: ReportSummary? = nil, skipping: Int = 0, limit: Int
+  ) throws
+    -> [ReportSummary]
+  {
+    try store.read {
+      try $0.newestSummaries(
+        in: state, before: last?.number, skipping: skipping, limit: max(0, limit))
+    }
   }
 
   package func returned() throws -> [ReportSummary] {

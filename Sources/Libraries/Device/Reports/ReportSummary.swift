@@ -2,6 +2,8 @@ import SatchelCore
 
 /// A report as a list shows it.
 public struct ReportSummary: Identifiable, Sendable, JSONRepresentable {
+  /// Its place in the order in which they were started.
+  let number: Int
   /// The report's ID.
   public let id: ReportID
   /// The ID of its form.

@@ -37,13 +37,14 @@ package struct Cleanup {
       try remove(sweepingStrays: true) { reports, syncState in
         guard !isConfirmed, !reports.isEmpty else { return reports }
         let exposed = reports.count { !$0.isBackedUp(syncState) }
-        let warning =
-          exposed == 0
-          ? ""
-          : " The depot has not backed up \(exposed.grouped) of them, and would then hold the only copy."
+        let removal = tr(
+          "This removes \(reports.count, "confirmed report") and their photos from this device.")
+        let risk = tr(
+          "The depot has not backed up \(exposed.grouped) of them, and would then hold the only copy."
+        )
         throw SatchelError(
           .confirmationNeeded,
-          "This removes \(reports.count.counted("confirmed report")) and their photos from this device.\(warning)",
+          removal.followed(by: exposed > 0 ? risk : nil),
           remedy: .confirm)
       }
     }
@@ -71,7 +72,14 @@ package struct Cleanup {
     var bytesFreed = 0
     // On a full disk, the photos of each part make room for removing the next.
     try inPartsThatFit(chosen[...]) { part in
-      removed += try store.write { db in try part.filter(db.removeIfStillConfirmed) }
+      removed += try store.write { db in
+        var gone: [ConfirmedReport] = []
+        for report in part {
+          let wasRemoved = try db.removeIfStillConfirmed(report)
+          if wasRemoved { gone.append(report) }
+        }
+        return gone
+      }
       bytesFreed += try unusedPhotos.remove(sweepingStrays: sweepingStrays)
     }
     return CleanupResult(

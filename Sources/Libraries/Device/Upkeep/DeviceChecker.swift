@@ -24,27 +24,27 @@ package struct DeviceChecker {
         try result.part("database", db.checkIntegrity)
         try result.part("checkpoint") { result in
           if try !db.enrolment().depot.haveSigned(db.syncState().checkpoint) {
-            result.fault("checkpoint", "the depot did not sign it")
+            result.fault("checkpoint", tr("the depot did not sign it"))
           }
         }
         try result.part("forms") { result in
           for form in try db.catalog().entries.map(\.form)
           where try Digest(of: db.formText(form.hash)) != form.hash {
-            result.fault("form \(form.name)", "it does not match its hash")
+            result.fault(tr("form \(form.name)"), tr("it does not match its hash"))
           }
         }
-        try result.part("forms' files") { result in
+        try result.part(tr("forms' files")) { result in
           // The files of a retired form are not sent.
           for entry in try db.catalog().entries where !entry.isRetired {
             for file in entry.source?.files ?? [] {
-              try result.part("form \(entry.form.name), \(file.name)") { _ in
+              try result.part(tr("form \(entry.form.name), \(file.name)")) { _ in
                 _ = try db.formFile(file.sha256)
               }
             }
           }
         }
         try result.part("assignments") { _ in _ = try DeviceAssignments.all(db) }
-        try result.part("recovery file") { _ in
+        try result.part(tr("recovery file")) { _ in
           _ = try environment.files.read(recoveryFile)
         }
         try result.part("reports") { try checkReports(&$0, db) }
@@ -52,7 +52,7 @@ package struct DeviceChecker {
       try result.part("photos") { try checkPhotos(&$0, givingUp: givingUp) }
       for number in givingUp ? try store.read({ try $0.reportNumbers() }) : [] {
         // A report that cannot be read just now is left as it is.
-        try result.part("giving up") { _ in
+        try result.part(tr("giving up")) { _ in
           guard try !store.read({ try damagedOperations(of: number, $0) }).isEmpty else { return }
           try store.write { db in try setAsideDamagedOperations(of: number, db) }
         }
@@ -67,12 +67,12 @@ package struct DeviceChecker {
     let numbers = try db.reportNumbers()
     for (done, number) in numbers.enumerated() {
       try environment.report(
-        ProgressEvent("Checking reports", done: done, of: numbers.count, countsBytes: false))
+        ProgressEvent(tr("Checking reports"), done: done, of: numbers.count, countsBytes: false))
       guard let report = try db.report(number: number) else { continue }
-      try result.part("report \(report.id)") { _ in _ = try db.draft(of: number) }
+      try result.part(tr("report \(report.id)")) { _ in _ = try db.draft(of: number) }
       for stored in try db.history(of: report).operations {
         result.operations += 1
-        try result.part("operation \(stored.id)") { result in
+        try result.part(tr("operation \(stored.id)")) { result in
           let signed = try db.signedLine(of: stored)
           // The keys of the account's other devices are known only to the depot, which vouched for these lines.
           let operation = try ReportOperation(line: signed.line)
@@ -80,7 +80,7 @@ package struct DeviceChecker {
             return
           }
           if signers.signer(of: operation, checking: signed, hash: stored.hash) == nil {
-            result.fault("operation \(stored.id)", "its signature is not valid")
+            result.fault(tr("operation \(stored.id)"), tr("its signature is not valid"))
           }
         }
       }
@@ -126,7 +126,7 @@ package struct DeviceChecker {
   private func checkPhotos(_ result: inout CheckResult, givingUp: Bool) throws {
     let hashes = try store.read { try $0.photos(onlyOfOperations: false) }.map(\.hash)
     var lost: [Digest] = []
-    try photos.forEachCondition(of: hashes, reporting: "Checking photos", environment) {
+    try photos.forEachCondition(of: hashes, reporting: tr("Checking photos"), environment) {
       hash, condition in
       result.photos += 1
       // It may have been detached meanwhile.
@@ -134,12 +134,12 @@ package struct DeviceChecker {
       let reports = try store.read { db in
         try db.reports(withPhoto: hash).compactMap { try db.report(number: $0)?.id.short }
       }
-      let problem = "\(fault) (report \(reports.joined(separator: ", ")))."
+      let problem = tr("\(fault) (report \(reports.joined(separator: ", "))).")
       if givingUp, [.missing, .altered].contains(condition) {
-        result.fault("photo \(hash)", "\(problem) It is given up")
+        result.fault(tr("photo \(hash)"), tr("\(problem) It is given up"))
         lost.append(hash)
       } else {
-        result.fault("photo \(hash)", problem, remedy: .attachAgainOrGiveUp)
+        result.fault(tr("photo \(hash)"), problem, remedy: .attachAgainOrGiveUp)
       }
     }
     guard !lost.isEmpty else { return }

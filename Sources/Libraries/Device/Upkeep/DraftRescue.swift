@@ -38,9 +38,14 @@ struct DraftRescue {
     try write(draft.payload.pretty, to: folder / "answers.json")
     // Adding the draft of a report that was completed before would double that report.
     guard try db.history(of: report).operations.isEmpty else {
-      let problem = "One draft amends the report \(report.id.short), and is not a new one."
+      let problem = tr("One draft amends the report \(report.id.short), and is not a new one.")
       let remedy = Remedy.amendFromFile(report.id, path: "\(folder / "answers.json")")
-      return warnings.append(Warning(.wrongState, problem, remedy: remedy))
+      if !list.isEmpty { try write(JSONValue.array(list).pretty, to: folder / "photos.json") }
+      let files =
+        list.isEmpty
+        ? nil
+        : tr("Its files are listed in \(folder / "photos.json"). Attach any that the report lacks.")
+      return warnings.append(Warning(.wrongState, problem.followed(by: files), remedy: remedy))
     }
     let batch = JSONValue.sparse([
       "form": report.formID, "assignment": report.assignmentID, "answers": draft.payload,
@@ -74,14 +79,16 @@ struct DraftRescue {
       _ = try copy(hash, known: hash.short, to: path)
     }
     let message =
-      "The draft of the report \(report.id) cannot be read. \(error.message) What is left of it is in \(folder)."
+      tr(
+        "The draft of the report \(report.id) cannot be read. \(error.message) What is left of it is in \(folder)."
+      )
     warnings.append(Warning(error.code, message))
   }
 
   /// Returns false, with a warning, if the photo is not whole.
   private mutating func copy(_ hash: Digest, known name: String, to path: Path) throws -> Bool {
     if let fault = photos.condition(of: hash).fault {
-      let message = "The photo \(name) of a draft could not be rescued: \(fault)."
+      let message = tr("The photo \(name) of a draft could not be rescued: \(fault).")
       warnings.append(Warning(.photoUnreadable, message))
       return false
     }

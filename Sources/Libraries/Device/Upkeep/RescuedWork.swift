@@ -68,15 +68,16 @@ package final class RescuedWork: Delivery {
       if let fault = photos.condition(of: photo.hash).fault { return (photo, fault) }
       return (
         photo,
-        try consume(photo.hash, photos.open(photo.hash)) == photo.hash ? nil : "its file changed"
+        try consume(photo.hash, photos.open(photo.hash)) == photo.hash
+          ? nil : tr("its file changed")
       )
     } consume: { photo, fault in
       done += 1
       try environment.report(
-        ProgressEvent("Rescuing photos", done: done, of: list.count, countsBytes: false))
+        ProgressEvent(tr("Rescuing photos"), done: done, of: list.count, countsBytes: false))
       guard let fault else { return delivered(photo.hash, photo.size) }
       warnings.append(
-        Warning(.photoUnreadable, "The photo \(photo.hash) could not be rescued: \(fault)."))
+        Warning(.photoUnreadable, tr("The photo \(photo.hash) could not be rescued: \(fault).")))
     }
   }
 
@@ -131,7 +132,7 @@ package final class RescuedWork: Delivery {
   /// Only a device can sign for a phone.
   private static func warning(onUnfinished count: Int, savedIn folder: Path?) -> Warning {
     Warning(
-      .wrongState, "It also holds \(count.counted("unfinished submission")) from phones.",
+      .wrongState, tr("It also holds \(count, "unfinished submission") from phones."),
       remedy: folder.map { .collectRescued(path: "\($0)") } ?? .saveRescuedDrafts)
   }
 }

@@ -46,7 +46,15 @@ package struct CorrectionTable: Sendable {
     let sheets = try book.tabs.indices.filter { book.tabs[$0].name != main.name }.map {
       try book.sheet($0)
     }
-    return sheets.compactMap { try? Table($0, required: required, options) }
+    // A repeat's sheet that has lost one of its keys must not lose its corrections unseen.
+    let marks = [OwnColumn.key.rawValue, OwnColumn.parentKey.rawValue, "#"]
+    return try sheets.filter {
+      Table.header(in: $0, marks) != nil && Table.header(in: $0, required) != nil
+    }.map { sheet in
+      try locatingErrors(in: tr("the sheet \(sheet.name ?? "") of a workbook")) {
+        try Table(sheet, required: required, options)
+      }
+    }
   }
 
   private mutating func read(_ table: Table) {

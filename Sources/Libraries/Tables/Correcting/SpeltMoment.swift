@@ -45,7 +45,8 @@ struct SpeltMoment {
   /// As far as it shows that. A day with no time is at midnight.
   func showsTime(of written: Self) -> Bool {
     let time = written.seconds ?? 0
-    return seconds ?? 0 == (showsSeconds || seconds == nil ? time : time - time % 60)
+    guard let seconds else { return time == 0 }
+    return seconds == (showsSeconds ? time : time - time % 60)
   }
 
   /// The orders in which it is that day. A month's name, or the year first, leaves no doubt.

@@ -79,7 +79,7 @@ package struct TableComparison: Sendable {
         ))
     }
 
-    let order = dateOrder
+    let order = dateOrder?.order
     let changed = found.differing.filter {
       $0.cell.fault != nil || !$0.cell.isUntouched($0.exported, order: order)
     }
@@ -102,8 +102,21 @@ package struct TableComparison: Sendable {
     return rows
   }
 
+  package var warnings: [Warning] { headingWarnings + dateWarnings }
+
+  /// Dates that all fit one order are far likelier to be untouched than all swapped.
+  private var dateWarnings: [Warning] {
+    guard dateOrder?.isAssumed == true else { return [] }
+    let problem = tr("Dates such as 04/03/2027 were taken to be unchanged.")
+    return [
+      Warning(
+        .inputDoubtful, problem,
+        remedy: .advice(tr("To swap a day and a month, write the date like 2027-03-04.")))
+    ]
+  }
+
   /// A mistyped heading must not leave its corrections out unseen.
-  package var warnings: [Warning] {
+  private var headingWarnings: [Warning] {
     let sheets = Set(table.rows.values.joined().map(\.sheet)).sorted()
     let unknown = sheets.flatMap { table.headings[$0] }.map(\.name).filter { name in
       !found.knownHeadings.contains(name) && !name.hasPrefix("plan.")
@@ -118,17 +131,25 @@ package struct TableComparison: Sendable {
     ]
   }
 
-  /// The one in which more of the table's dates are those that were exported. Without it, swapping a
-  /// day and a month could not be told from leaving them.
-  private var dateOrder: DateOrder? {
-    let votes = found.differing.flatMap { differing -> Set<DateOrder> in
-      guard let day = CalendarDay(String(differing.exported.plainText.prefix(10))) else {
-        return []
-      }
-      return SpeltMoment(differing.cell.momentText)?.orders(showing: day) ?? []
+  /// The orders in which each respelt date is the one that was exported, and whether its day
+  /// is above 12. Only such a date cannot have had its day and month swapped.
+  private var dateReadings: [(order: DateOrder, isProof: Bool)] {
+    found.differing.compactMap { differing in
+      guard let day = CalendarDay(String(differing.exported.plainText.prefix(10))),
+        let orders = SpeltMoment(differing.cell.momentText)?.orders(showing: day), orders.count == 1
+      else { return nil }
+      return orders.first.map { ($0, day.day > 12) }
     }
-    let lead = votes.count { $0 == .dayFirst } - votes.count { $0 == .monthFirst }
-    return table.options.dateOrder ?? (lead == 0 ? nil : lead > 0 ? .dayFirst : .monthFirst)
+  }
+
+  /// Nil if the dates disagree, and none of them settles it.
+  private var dateOrder: (order: DateOrder, isAssumed: Bool)? {
+    if let given = table.options.dateOrder { return (given, false) }
+    let readings = dateReadings
+    let proofs = readings.filter(\.isProof)
+    let orders = Set((proofs.isEmpty ? readings : proofs).map(\.order))
+    guard orders.count == 1, let order = orders.first else { return nil }
+    return (order, proofs.isEmpty)
   }
 }
 

@@ -8,6 +8,8 @@ package struct ReadingOptions: Sendable {
   package var sheet: String?
   package var readsHiddenColumns = false
 
+  /// The columns that say which row is which. People hide them, and they are no secret.
+  var keyColumns: [String] = []
   /// Whether a table that lacks some of its headings is read all the same, for its reader to name them.
   var toleratesMissingHeadings = false
 

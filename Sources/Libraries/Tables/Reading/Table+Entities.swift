@@ -3,10 +3,12 @@ import SatchelCore
 extension Table {
   /// Reads the rows of an entity list: `label`, optionally `name`, and a property in each further
   /// column. A table that only changes rows can do without the label.
-  package static func entities(saved bytes: Bytes, _ options: ReadingOptions = ReadingOptions())
+  package static func entities(saved bytes: Bytes, _ given: ReadingOptions = ReadingOptions())
     throws
     -> (rows: Rows<EntityInput>, assumptions: [String], warnings: [Warning])
   {
+    var options = given
+    options.keyColumns = ["name", "__id", EntityInput.stateColumn]
     var table: Table
     do {
       table = try Table(saved: bytes, required: [EntityChange.label], options)
@@ -24,6 +26,7 @@ extension Table {
     var doubts = stateColumn == nil ? result : Rows()
     let respelt = table.respellings(options, faults: &doubts)
     if stateColumn == nil { result = doubts }
+    let columnNames = properties.map { table.heading(of: $0.column) }
     for (index, row) in table.rows.enumerated() {
       if table.isEntityFootnote(at: index, nameColumn: nameColumn) {
         result.fault(
@@ -33,12 +36,26 @@ extension Table {
       let cells = properties.map { row.cells[$0.column] ?? Sheet.Cell("") }
       let isExported = !row[stateColumn].isEmpty
       let name = nameColumn.flatMap { row.cells[$0] }.map { isExported ? $0.unguarded : $0.text }
-      let input = EntityInput(
+      if isExported, row[nameColumn].isEmpty {
+        result.fault(
+          row: row.number, column: "name",
+          tr(
+            "It is from an export, and has lost its name. Put that back, or empty its __state to add it as a new row."
+          ))
+      }
+      let cellDoubts =
+        stateColumn == nil ? [] : columnNames.map { doubts.fault(inRow: row.number, column: $0) }
+      var input = EntityInput(
         name: name?.asNewName ?? "", state: row[stateColumn],
         cells: zip(properties, cells).map {
           ($0.name, respelt[$0.column]?[index] ?? $1.propertyText(isExported: isExported))
         }
-      ) { cells[$0].isUntouched(.string($1), order: options.dateOrder) }
+      ) { index, exported in
+        let isInDoubt = stateColumn != nil && cellDoubts[index] != nil && given.dateOrder == nil
+        let orders = isInDoubt ? [.dayFirst, .monthFirst] : [given.dateOrder]
+        return orders.contains { cells[index].isUntouched(.string(exported), order: $0) }
+      }
+      input.doubts = cellDoubts
       result.append(input, row: row.number)
     }
     return (result, table.assumptions, table.allWarnings)

@@ -21,10 +21,7 @@ extension Table {
         found[column] = zip(rows, twofold ?? []).map { row, readings in
           guard let settled = readings[name] else { return row.cells[column]?.plainNumber }
           if settled == nil {
-            faults.fault(
-              row: row.number, column: name,
-              tr("The mark in \(row[column]) could part thousands, or stand before a fraction."),
-              remedy: .giveDecimalMark)
+            faults.faultTwofoldNumber(row[column], row: row.number, column: name)
           }
           return settled
         }

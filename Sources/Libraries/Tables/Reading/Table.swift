@@ -48,7 +48,7 @@ package struct Table: Sendable {
     }
     let sheets = try chosen.prefix(100).map { try workbook.sheet($0) }
     let fitting = sheets.filter {
-      Self.header(in: $0, required)?.found.count ?? 0 == required.count
+      required.isEmpty || Self.header(in: $0, required)?.found.count == required.count
     }
     // A template that is waiting for its rows is no rival.
     let filled = fitting.filter {
@@ -107,7 +107,7 @@ package struct Table: Sendable {
     // What its author has hidden may not be meant for inspectors, and cannot be taken back from them.
     func isLeftOut(_ column: Int) -> Bool {
       !options.readsHiddenColumns && sheet.hiddenColumns.contains { $0.contains(column) }
-        && !required.map(\.headingKey).contains(header[column].headingKey)
+        && !(required + options.keyColumns).map(\.headingKey).contains(header[column].headingKey)
     }
     headings = all.filter { !isLeftOut($0.column) }
     rows = sheet.rows.filter { $0.number > header.number }.compactMap { row in
@@ -120,6 +120,8 @@ package struct Table: Sendable {
   }
 
   func column(_ name: String) -> Int? { headings.first { $0.name == name }?.column }
+
+  func heading(of column: Int) -> String { headings.first { $0.column == column }?.name ?? "" }
 
   /// Empty rows, with the faults that any table can have: a heading used twice, a cell under no
   /// heading, or a cell that a workbook could not work out.

@@ -43,7 +43,8 @@ struct ReportMap {
     var unplacedCount = 0
     try output.write(Bytes(#"{"type":"FeatureCollection","features":["#))
     try rows.gather(into: Part()) { part, row in
-      let entries = row.table.entries.filter { $0.table == question?.table ?? 0 }
+      let table = question?.table ?? 0
+      let entries = row.table.entries.filter { $0.table == table }
       var isPlaced = false
       for entry in entries {
         let field = row.answers.form.location ?? location

@@ -7,13 +7,16 @@ package final class SyncServer {
   package let url: String
   private let server: HTTPServer
 
-  /// - Parameter log: Told of what the depot's keeper should know, on any thread.
+  /// - Parameters:
+  ///   - takingTokens: Whether it also serves apps with no keys, which need TLS in front of it.
+  ///   - log: Told of what the depot's keeper should know, on any thread.
   package init(
-    store: Path, at endpoint: Endpoint, environment: Environment,
+    store: Path, at endpoint: Endpoint, takingTokens: Bool = true, environment: Environment,
     log: @escaping @Sendable (Warning) -> Void
   ) throws {
-    server = try HTTPServer(
-      at: endpoint, service: SyncService(store: store, environment: environment, log: log))
+    let service = try SyncService(
+      store: store, takingTokens: takingTokens, environment: environment, log: log)
+    server = try HTTPServer(at: endpoint, service: service)
     url = "http://\(server.endpoint)"
   }
 

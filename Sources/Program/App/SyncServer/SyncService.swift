@@ -18,6 +18,7 @@ final class SyncService: Service {
   private let fileWriter: Mutex<DepotEngine>
   private let reportWriter: Mutex<DepotEngine>
   private let scratchFolder: Path
+  private let takesTokens: Bool
   private let environment: Environment
   private let log: @Sendable (Warning) -> Void
 
@@ -40,7 +41,11 @@ final class SyncService: Service {
     var method: String { if case .assignments = self { "GET" } else { "POST" } }
   }
 
-  init(store: Path, environment: Environment, log: @escaping @Sendable (Warning) -> Void) throws {
+  init(
+    store: Path, takingTokens: Bool, environment: Environment,
+    log: @escaping @Sendable (Warning) -> Void
+  ) throws {
+    takesTokens = takingTokens
     self.environment = environment
     self.log = log
     reader = Mutex(try DepotEngine(opening: store, environment: environment))
@@ -50,7 +55,8 @@ final class SyncService: Service {
   }
 
   func admit(_ request: Request, port: Int) -> Admission {
-    guard let route = Route(request.path) else {
+    guard let route = Route(request.path), takesTokens || request.path == DepotAddress.bundlesPath
+    else {
       return .answered(
         refuse(
           request,

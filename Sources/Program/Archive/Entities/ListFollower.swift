@@ -97,8 +97,8 @@ final class ListFollower {
 
   private func admit(_ changes: [EntityChange], in record: NamedRecord) -> [EntitySource] {
     changes.enumerated().compactMap { ordinal, change in
-      guard lists[change.list] != nil || lists.count < Limit.entityLists.maximum else { return nil }
-      lists[change.list, default: EntityList(name: change.list)].add(change.values.keys)
+      guard let list = EntityList.following(change, among: lists) else { return nil }
+      lists[change.list] = list
       return EntitySource(entity: change.id, record: record, ordinal: ordinal)
     }
   }

@@ -81,9 +81,8 @@ package struct ArchiveErasures {
         of: visit, isForNotice: true, salt: environment.newSalt),
       assignmentID: row, entityKeys: Set(changes.map(\.link.key)))
     if try db.has(id, in: history) {
-      _ = try db.erase(
-        rows: [], entities: changes.filter(\.creates).map(\.id), versions: [], atDepot: depot.number
-      )
+      let made = try entities(madeBy: id, among: changes, in: history, db)
+      _ = try db.erase(rows: [], entities: made, versions: [], atDepot: depot.number)
     }
     let line = notice.json.line
     let named = NamedRecord(kind: .erasure, hash: Digest(of: line), report: id, position: 0)
@@ -93,5 +92,19 @@ package struct ArchiveErasures {
     let photos = try db.erase(id, notice: named.hash, by: history)
     try ArchiveEraser(db: db, history: history).letGo(of: Set(photos))
     try db.save(depot)
+  }
+
+  /// A form can make a row or update it, whichever fits. Only the first change that counts has made it.
+  private func entities(
+    madeBy report: ReportID, among changes: [EntityChange], in history: History,
+    _ db: ArchiveReadTransaction
+  ) throws -> [EntityID] {
+    let ids = Set(changes.filter(\.creates).map(\.id)).sorted()
+    let sources = try db.sources(of: ids, in: history).sorted(on: \.record.position)
+    let byEntity = Dictionary(grouping: sources, by: \.entity)
+    return ids.filter { id in
+      let first = byEntity[id]?.first { $0.counts || $0.record.report == report }
+      return first == nil || first?.record.report == report
+    }
   }
 }

@@ -241,7 +241,8 @@ final class S3Bucket: Sendable {
       )
     }
     let words = "it answered \(answer.status) \(answer.code ?? "")".trimmed
-    guard answer.status == 403, call.query["versions"] ?? call.query["versionId"] != nil else {
+    let isAboutVersions = call.query["versions"] != nil || call.query["versionId"] != nil
+    guard answer.status == 403, isAboutVersions else {
       return failure(
         answer.status == 301
           ? "\(words), so the bucket is at another endpoint or in another region" : words)

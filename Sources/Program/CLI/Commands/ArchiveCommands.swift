@@ -68,7 +68,7 @@ enum ArchiveCommands {
     let settings = try ArchiveSettings(
       name: call.require(archiveName), database: call[database], objects: call[objects])
     let archive = try ArchiveCreator(
-      in: call.storeFolder(), authorities: call.authorities, environment: call.environment
+      in: call.storeFolder(), authorities: .ofThisProcess, environment: call.environment
     ).create(settings)
     return Outcome(identity(of: archive), warnings: try archive.overview.status().warnings) {
       screen in

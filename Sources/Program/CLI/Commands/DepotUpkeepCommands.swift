@@ -109,9 +109,7 @@ extension Outcome {
     self.init(result.json, status: result.faults.isEmpty ? 0 : 1) { screen in
       screen.faults(result.faults)
       let verdict = result.faults.isEmpty ? "no faults" : result.faults.count.counted("fault")
-      screen.summary(
-        "Checked \(result.operations.counted("operation")) and \(result.photos.counted("photo")): \(verdict)."
-      )
+      screen.summary("\(result.sentence) Found \(verdict).")
     }
   }
 }

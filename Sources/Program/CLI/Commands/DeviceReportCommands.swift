@@ -173,7 +173,8 @@ enum DeviceReportCommands {
     }
     let (device, id) = try call.deviceAndReport()
     let result = try device.conflicts.resolve(
-      id, call.has(keepLocal) ? .keepLocal : call.has(acceptServer) ? .acceptDepot : .merge(edits),
+      id,
+      call.has(keepLocal) ? .keepLocal : call.has(acceptServer) ? .acceptDepot : .combine(edits),
       by: call[.by])
     return Outcome(
       .record(["reportId": id, "state": result.state]), warnings: result.warnings,

@@ -72,7 +72,7 @@ enum EvidenceCommands {
     if let name = call[reply] {
       kept = try call.withFile(name, book.keep(reply:))
     } else {
-      let server = try StampServer(call.arguments[0], authorities: call.authorities)
+      let server = try StampServer(call.arguments[0], authorities: .ofThisProcess)
       kept = try server.stamp(book, call.environment)
     }
     return Outcome(

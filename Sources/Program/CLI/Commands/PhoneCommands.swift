@@ -137,12 +137,8 @@ enum PhoneCommands {
     "depot forward URL", "Send the accepted reports on XForms on to ODK Central or KoboToolbox",
     options: [form, retries, allowHTTP]
   ) { call in
-    let address = try ODKAddress(call.arguments[0], authorities: call.authorities)
-    guard !address.isExposed || call.has(allowHTTP) else {
-      throw SatchelError.invalid(
-        "With http, anyone on the way to \(address) could read the token and the reports. Nothing was sent.",
-        hint: "Use its https address, or add --allow-http on a network that you trust.")
-    }
+    let address = try ODKAddress(call.arguments[0], authorities: .ofThisProcess)
+    if !call.has(allowHTTP) { try address.refuseIfExposed() }
     let backoff = Backoff(retries: try call.number(retries) ?? Backoff.defaultRetries)
     let depot = try call.depot()
     let result = try Forwarder(depot.forwarding, to: address, backoff: backoff, depot.environment)
@@ -153,15 +149,8 @@ enum PhoneCommands {
         let instance = problem.instanceID.map { " (\($0))" } ?? ""
         screen.problem("report \(problem.reportID.short)\(instance)", problem.error)
       }
-      if !result.void.isEmpty {
-        screen.summary("Left out as void: \(result.void.map(\.short).joined(separator: ", ")).")
-      }
-      for (form, count) in result.formsLeftOut.sorted(by: { $0.key < $1.key }) {
-        screen.summary("Left out, since the form \(form) is no XForm: \(count.counted("report")).")
-      }
-      screen.summary(
-        "Sent \(result.sent.counted("submission")) to \(address), which already had \(result.repeats.grouped). \(result.problems.count.counted("problem"))."
-      )
+      for omission in result.omissions { screen.summary(omission) }
+      screen.summary("\(result.sentence(on: address)) \(result.problems.count.counted("problem")).")
     }
   }
 }

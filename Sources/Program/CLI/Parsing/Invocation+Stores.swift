@@ -28,7 +28,7 @@ extension Invocation {
   }
 
   func archive() throws -> ArchiveEngine {
-    try ArchiveEngine(opening: storeFolder(), authorities: authorities, environment: environment)
+    try ArchiveEngine(opening: storeFolder(), authorities: .ofThisProcess, environment: environment)
       .equipped(with: .all)
   }
 
@@ -77,13 +77,7 @@ extension Invocation {
   }
 
   func depotAddress(_ url: String) throws -> DepotAddress {
-    try DepotAddress(url, authorities: authorities)
-  }
-
-  /// The variables are those that the `curl` program reads.
-  var authorities: Authorities {
-    Variables.text("CURL_CA_BUNDLE").map { .only(file: $0) }
-      ?? Variables.text("SSL_CERT_FILE").map { .systemFolder(andFile: $0) } ?? .system
+    try DepotAddress(url, authorities: .ofThisProcess)
   }
 
   /// Who acts at the depot.

@@ -168,6 +168,7 @@ extension Remedy {
       "Check the address and this device's clock. If the depot has an authority of its own, name its certificate in $CURL_CA_BUNDLE."
     case .trustServersAuthority:
       "Check the address and this machine's clock. If the server has an authority of its own, name its certificate in $CURL_CA_BUNDLE."
+    case .useHTTPS: "Use its https address, or add --allow-http on a network that you trust."
     case .giveProxyPassword:
       "Put them into its address in $https_proxy or $http_proxy, as in http://NAME:PASSWORD@HOST:PORT."
     }

@@ -2,6 +2,7 @@ import SatchelApp
 import SatchelCore
 import SatchelDepot
 import SatchelPlatform
+import SatchelProcess
 import Synchronization
 
 extension Screens {
@@ -40,6 +41,7 @@ final class Console: Pages {
   let tiles = Mutex<TileFile?>(nil)
   private let firstClerk: String
   private let visitors = Mutex<[String: Visitor]>([:])
+  private let syncServer = Mutex<SyncServer?>(nil)
 
   init(store: Path, clerk: String, _ setup: Screens.Setup) {
     self.store = store
@@ -60,6 +62,20 @@ final class Console: Pages {
       return visitor
     }
   }
+
+  /// Nil unless laptops are served.
+  var syncURL: String? { syncServer.withLock { $0?.url } }
+
+  /// Does nothing if they are served already. With no TLS, it takes only what is encrypted anyway.
+  func serveLaptops(at endpoint: Endpoint) throws {
+    try syncServer.withLock { server in
+      guard server == nil else { return }
+      server = try SyncServer(
+        store: store, at: endpoint, takingTokens: false, environment: environment, log: log)
+    }
+  }
+
+  func stop() { syncServer.withLock { $0?.stop() } }
 
   /// Whoever has begun them.
   func forgetEdits(of report: ReportID) {

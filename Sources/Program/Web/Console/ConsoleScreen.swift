@@ -12,7 +12,8 @@ struct ConsoleScreen {
     "sheet": "upkeep", "erase": "reports", "move": "reports", "ship": "head-office",
     "summary": "reports", "correct": "reports", "corrections": "reports", "questions": "forms",
     "week": "./", "staff": "upkeep", "staff-add": "upkeep", "keeper": "upkeep", "list": "lists",
-    "list-plan": "lists", "entity": "lists", "entity-erase": "lists",
+    "list-plan": "lists", "entity": "lists", "entity-erase": "lists", "check": "upkeep",
+    "forward": "head-office", "erase-assignment": "plan",
   ]
 
   let console: Console

@@ -2,40 +2,54 @@ import SatchelApp
 import SatchelCore
 import SatchelDevice
 import SatchelPlatform
+import SatchelSync
 
 /// Syncing with a stick or over the network, behind the screens.
 extension FieldApp {
-  private static var networkCaution: String { tr("You can go on with your reports.") }
-
-  func syncPage(of device: DeviceEngine) -> HTML {
-    let network = depot.map {
-      #"<p><b>\#(tr("Network"))</b><br><bdi>\#($0)</bdi></p><div class="buttons">\#(Parts.button(tr("Sync over the network"), posting: link("sync", ["network": 1]), kind: "primary"))</div>"#
-        as HTML
-    }
+  func syncPage(of device: DeviceEngine) throws -> HTML {
     let stick =
       frame.isUnattended && sticks.all.isEmpty
       ? "<p>\(tr("Plug a stick into the box. It is synced by itself, and this page says when to unplug it."))</p>"
       : sticks.chooser(
         allowingSeveral: false, buttons: #"<button class="primary">\#(tr("Sync now"))</button>"#)
     return """
-      \(network ?? "")<div data-fresh="stick">\(stick)\(sticks.ejectButtons(returningTo: "sync"))</div>\(job.panel(on: "sync"))
-      <p><a href="phones">\(tr("Take reports from phones"))</a> · <a href="room">\(tr("Make room"))</a> · <a href="rejoin">\(tr("Rejoin the depot"))</a> · \
+      <div data-fresh="stick">\(stick)\(sticks.ejectButtons(returningTo: "sync"))</div>\(try networkPanel(of: device))\(job.panel(on: "sync"))
+      <p><a href="phones">\(tr("Take reports from phones"))</a> · <a href="room">\(tr("Make room"))</a> · \
+      <a href="check">\(tr("Check this device"))</a> · <a href="rejoin">\(tr("Rejoin the depot"))</a> · \
       <a href="lock">\(device.isLocked ? tr("Change the passphrase") : tr("Lock your reports"))</a></p>
       <details><summary>\(tr("This device's fingerprint"))</summary><code>\(device.signingKey.fingerprint)</code></details>
       """
   }
 
-  func sync(_ request: Request) throws -> Response {
-    let stick = request["network"] != nil && depot != nil ? nil : try sticks.chosen(in: request)[0]
-    try job.startOrRefuse(
-      environment, Job.Subject(page: "sync", sticks: stick.map { [$0] } ?? []),
-      caution: stick == nil ? Self.networkCaution : Job.stickCaution
-    ) { [self] environment in
-      guard let device = try device(environment) else { return nil }
-      guard let stick else { return try syncOverNetwork(device) }
-      return Self.describe(try device.stickSync.sync(with: stick), isByStick: true)
+  func syncStick(_ request: Request) throws -> Response {
+    let stick = try sticks.chosen(in: request)[0]
+    try job.startOrRefuse(environment, Job.Subject(page: "sync", sticks: [stick])) { [self] in
+      try device($0).map { Self.describe(try $0.stickSync.sync(with: stick), isByStick: true) }
     }
     return Response(redirect: "sync")
+  }
+
+  /// An address that is typed is kept for the next time.
+  func syncOverNetwork(_ request: Request, from opened: DeviceEngine) throws -> Response {
+    let address =
+      try depot ?? DepotAddress(request.require("url").trimmed, authorities: .ofThisProcess)
+    if depot == nil { try opened.networkSync.keep(url: address.description) }
+    try job.startOrRefuse(environment, Job.Subject(page: "sync"), caution: Job.noCaution) {
+      [self] in
+      try device($0).map { try Self.sync($0, with: address) }
+    }
+    return Response(redirect: "sync")
+  }
+
+  private func networkPanel(of device: DeviceEngine) throws -> HTML {
+    let kept = try device.networkSync.keptURL()
+    let address: HTML =
+      depot.map { "<p><bdi>\($0)</bdi></p>" }
+      ?? Parts.input(tr("The depot's address"), name: "url", value: kept, isRequired: true)
+    return """
+      <details \(if: depot != nil || kept != nil, "open")><summary>\(tr("Network"))</summary><form method="post" action="sync-network">
+      \(address)<div class="buttons"><button class="primary">\(tr("Sync over the network"))</button></div></form></details>
+      """
   }
 
   /// Syncs a stick that has come, and ejects it. While the store is locked, the stick waits.
@@ -63,16 +77,16 @@ extension FieldApp {
   func catchUp(overNetwork: Bool) {
     // A box syncs its sticks whole.
     let present = frame.isUnattended ? [] : sticks.all
-    let usesNetwork = overNetwork && depot != nil
-    guard usesNetwork || !present.isEmpty else { return }
+    let address = overNetwork ? depot : nil
+    guard address != nil || !present.isEmpty else { return }
     job.start(
       environment, Job.Subject(page: "sync"),
-      caution: present.isEmpty ? Self.networkCaution : Job.stickCaution
+      caution: present.isEmpty ? Job.noCaution : Job.stickCaution
     ) {
       [self] environment in
       guard let device = try device(environment) else { return nil }
       var news = try present.compactMap { try Self.pickUp(from: $0, device) }
-      if usesNetwork, let synced = try syncOverNetwork(device) { news.append(synced) }
+      if let address { news.append(try Self.sync(device, with: address)) }
       return news.isEmpty ? nil : "\(news)"
     }
   }
@@ -88,10 +102,8 @@ extension FieldApp {
     }
   }
 
-  private func syncOverNetwork(_ device: DeviceEngine) throws -> HTML? {
-    try depot.map {
-      Self.describe(try device.networkSync.sync(over: $0.link()), isByStick: false)
-    }
+  private static func sync(_ device: DeviceEngine, with depot: DepotAddress) throws -> HTML {
+    describe(try device.networkSync.sync(over: depot.link()), isByStick: false)
   }
 
   private static func describe(_ result: SyncResult, isByStick: Bool) -> HTML {

@@ -3,7 +3,7 @@ import SatchelCore
 import SatchelDevice
 import SatchelPlatform
 
-/// Locking the store, making room in it, and rejoining its depot.
+/// Locking and checking the store, making room in it, and rejoining its depot.
 extension FieldScreen {
   /// For the first page of a store that is open.
   var lockOffer: HTML {
@@ -81,5 +81,30 @@ extension FieldScreen {
       ? device.cleanup.removeBackedUp() : device.cleanup.removeAllSynced(isConfirmed: true)
     return try roomPage(
       after: Parts.notice(tr("✓ That freed \(result.bytesFreed.asByteSize)."), kind: "good"))
+  }
+
+  func checkPage() throws -> Response {
+    try show(
+      tr("Check this device"),
+      "<p>\(tr("A check reads every report and photo again, and finds what the disk has damaged."))</p>",
+      Parts.button(tr("Check it now"), posting: "check", kind: "primary"),
+      app.job.panel(on: "check"))
+  }
+
+  func check() throws -> Response {
+    let isGivingUp = request["give-up"] != nil
+    try app.job.startOrRefuse(app.environment, Job.Subject(page: "check"), caution: Job.noCaution) {
+      [app] in
+      guard let checker = try app.device($0)?.checker else { return nil }
+      if isGivingUp { _ = try checker.check(givingUp: true) }
+      let result = try checker.check()
+      let giveUp = Parts.button(
+        tr("Go on without what is damaged"), posting: link("check", ["give-up": 1]),
+        confirming: tr(
+          "Reports then go without their damaged photos. A damaged report becomes a draft, for you to look over."
+        ))
+      return "\(Parts.findings(of: result))\(if: !result.faults.isEmpty, giveUp)"
+    }
+    return Response(redirect: "check")
   }
 }

@@ -46,6 +46,16 @@ enum Parts {
       #"<div class="notice bad" role="alert"><strong>\#(error.message)</strong>\#(if: !faults.isEmpty, "<ul>\(faults)</ul>")<p>\#(error.hint)</p></div>"#
   }
 
+  /// What a check of a store has found.
+  static func findings(of check: CheckResult) -> HTML {
+    guard !check.faults.isEmpty else {
+      return notice(tr("✓ Nothing is damaged."), check.sentence, kind: "good")
+    }
+    let faults = Array(check.faults.prefix(pageSize))
+    let count = tr("The check has found \(check.faults.count, "fault").")
+    return failure(SatchelError(.storeDamaged, count, hint: check.sentence, faults: faults))
+  }
+
   /// Each kind has a sign of its own, so that colour never tells a state alone.
   static func badge(_ text: String, kind: String) -> HTML {
     #"<span class="badge \#(kind)"><span aria-hidden="true">\#(["good": "✓", "bad": "!", "warn": "→", "void": "×"][kind] ?? "○")</span> \#(text)</span>"#

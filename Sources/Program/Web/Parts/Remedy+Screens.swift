@@ -32,9 +32,10 @@ extension Remedy {
     case .rejoin: tr("\(plainWords) That is under Sync.")
     case .shareList, .loadList: tr("\(plainWords) That is under Lists.")
     case .cancelAssignment: tr("\(plainWords) That is under Plan.")
-    case .checkDepot, .checkDepotForPhotos, .checkStore, .removeConfirmedReports,
-      .giveUpDamagedOperation, .rescueAtDepot:
-      tr("\(plainWords) Ask whoever looks after Satchel.")
+    case .checkDepot, .checkDepotForPhotos: tr("\(plainWords) That is under Upkeep.")
+    case .removeConfirmedReports, .giveUpDamagedOperation, .attachAgainOrGiveUp:
+      tr("\(plainWords) That is under Sync.")
+    case .checkStore, .rescueAtDepot: tr("\(plainWords) Ask whoever looks after Satchel.")
     default: plainWords
     }
   }

@@ -78,7 +78,9 @@ final class Gate: Service {
     var request = given
     try request.readForm()
     switch (request.method, request.page) {
-    case (_, "job"): return Response(json: pages.job.json)
+    case (_, "job"):
+      return Response(
+        json: pages.job.json { pages.allows("GET", $0 == "./" ? "" : $0, to: request) })
     case ("POST", "choose-language"): return pages.frame.languages.choose(request)
     case ("POST", "eject"): return try pages.sticks.eject(request, as: pages.job)
     case ("POST", "close") where pages.frame.offersToClose(to: request): return try close(request)

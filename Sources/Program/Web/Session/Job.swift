@@ -5,6 +5,7 @@ import Synchronization
 /// The one long piece of work that runs behind the screens, such as a sync.
 final class Job: Sendable {
   static var stickCaution: String { tr("Do not unplug the stick.") }
+  static var noCaution: String { tr("You can go on with your reports.") }
 
   /// What a job is about. Its result stays on that page alone, and names the sticks, so that it is
   /// not taken for the result of another button or another stick.
@@ -120,8 +121,10 @@ final class Job: Sendable {
       """
   }
 
-  var json: JSONValue {
-    let state = state.withLock { $0 }
+  /// A result is only for those who may open its page.
+  func json(ifMayOpen mayOpen: (_ page: String) -> Bool = { _ in true }) -> JSONValue {
+    var state = state.withLock { $0 }
+    if !mayOpen(state.resultPage) { state.result = nil }
     return .record([
       "running": state.isRunning, "results": state.results, "page": state.resultPage,
       "html": Self.html(of: state).bytes.text,

@@ -17,6 +17,7 @@ protocol Pages: Sendable {
   func menu(for request: Request) -> [(page: String, title: String)]
   /// Fails unless whoever it is from may ask for that. It goes by the head alone.
   func authorise(_ request: Request) throws
+  func allows(_ method: String, _ page: String, to request: Request) -> Bool
   /// Where a request's body waits.
   func makeSpool() -> Spool
   /// Sees to the sticks that are plugged in, where nobody is at the machine.
@@ -35,6 +36,7 @@ extension Pages {
   var phonesURL: String? { nil }
   func stop() {}
   func authorise(_ request: Request) {}
+  func allows(_ method: String, _ page: String, to request: Request) -> Bool { true }
   func tend(_ sticks: [Path]) {}
   /// A locked device's answers must not touch its disk.
   func makeSpool() -> Spool { .inMemory() }

@@ -23,6 +23,16 @@ extension DepotReadTransaction {
     }
   }
 
+  /// The `+` keeps SQLite from sorting the whole list for each page.
+  func entities(in list: String, after number: Int, limit: Int) throws -> [Entity] {
+    let stored = try reader.all(
+      "\(Self.entityQuery) WHERE +list = ? AND number > ? AND place IS NOT NULL ORDER BY number LIMIT ?",
+      list, number, limit, as: Self.entity)
+    return stored.compactMap { entity in
+      entity.row.map { Entity($0, in: list, number: entity.number) }
+    }
+  }
+
   /// The numbers of the rows that have all these folded words, in the list's order.
   func entities(in list: String, having words: [Bytes]) throws -> [Int] {
     let conditions = words.map { _ in "AND instr(words, ?)" }.joined(separator: " ")

@@ -14,6 +14,8 @@ extension DepotReadTransaction {
   /// Its position in the ledger.
   func lastRevocation() throws -> Int? { try reader.value("lastRevocation") }
   func openQuestions() throws -> [RestoreQuestion] { try reader.value("openQuestions") ?? [] }
+  func lastCheckTime() throws -> Timestamp? { try reader.value("lastCheck") }
+  func forwardingURL() throws -> String? { try reader.value("forwardingUrl") }
   func backupPlaces() throws -> BackupPlaces { try reader.value("backupPlaces") ?? BackupPlaces() }
 
   func checkIntegrity(_ result: inout CheckResult) throws { try reader.checkIntegrity(&result) }
@@ -33,6 +35,8 @@ extension DepotWriteTransaction {
   func save(lastBackup time: Timestamp) throws {
     try writer.set("backup", to: JSONValue.record(["time": time]))
   }
+  func save(lastCheck time: Timestamp) throws { try writer.set("lastCheck", to: time) }
+  func save(forwardingURL url: String?) throws { try writer.set("forwardingUrl", to: url) }
   func save(lastRevocation position: Int) throws { try writer.set("lastRevocation", to: position) }
   func save(openQuestions: [RestoreQuestion]) throws {
     try writer.set("openQuestions", to: openQuestions)

@@ -12,6 +12,10 @@ package struct NetworkSync {
   let scratch: ScratchFolder
   let environment: Environment
 
+  /// The depot's address, as a person last gave it on the screens.
+  package func keptURL() throws -> String? { try store.read { try $0.depotURL() } }
+  package func keep(url: String) throws { try store.write { try $0.save(depotURL: url) } }
+
   /// Sends all unanswered work in small bundles, and applies each receipt as it comes.
   ///
   /// It fails only if the depot refuses for good. No network, or a link that keeps failing, is a

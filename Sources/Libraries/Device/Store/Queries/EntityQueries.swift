@@ -18,6 +18,20 @@ extension DeviceReadTransaction {
     ) { try body(sealer.unseal($0.get("sealed_shown"), as: EntityRow.self), $0.get("served")) }
   }
 
+  /// The `+` keeps SQLite from sorting the whole list for each page.
+  func entities(in list: String, after number: Int, limit: Int) throws -> [Entity] {
+    try reader.all(
+      """
+      SELECT rowid AS number, sealed_shown FROM entities
+      WHERE +list = ? AND rowid > ? AND sealed_shown IS NOT NULL ORDER BY rowid LIMIT ?
+      """, list, number, limit
+    ) {
+      try Entity(
+        sealer.unseal($0.get("sealed_shown"), as: EntityRow.self), in: list,
+        number: $0.get("number"))
+    }
+  }
+
   /// Nil if there is no such list.
   func entityTable(of name: String) throws -> EntityTable? {
     try reader.first("SELECT list, stamp FROM entity_lists WHERE name = ?", name) { row in

@@ -17,6 +17,7 @@ extension DeviceReadTransaction {
   /// Released stores have it under the key "standing".
   func syncState() throws -> SyncState { try reader.required("standing") }
 
+  func depotURL() throws -> String? { try reader.value("depotUrl") }
   func checkIntegrity(_ result: inout CheckResult) throws { try reader.checkIntegrity(&result) }
 
   /// Released stores have it as a single value, until their next receipt.
@@ -66,6 +67,7 @@ extension DeviceWriteTransaction {
     try writer.set("team", to: nil)
   }
 
+  func save(depotURL: String) throws { try writer.set("depotUrl", to: depotURL) }
   func nextSequence() throws -> Int { try writer.increment("sequence") }
   func nextExportNumber() throws -> Int { try writer.increment("exportNumber") }
 

@@ -14,7 +14,7 @@ extension DeviceReadTransaction {
   /// It is not cleared until it is corrected (W3).
   fileprivate static let isReturned = "(review IS 'returned' AND reviewed_head IS head)"
   private static let summaryQuery = """
-    SELECT id, form, assignment, state, code, photos_missing, started,
+    SELECT number, id, form, assignment, state, code, photos_missing, started,
       (SELECT coalesce(revision, forgotten_revision) FROM operations WHERE number = head) AS revision,
       (SELECT min(exports) FROM operations WHERE report = reports.number AND status IS NULL AND kind = 'write')
         AS fewest_exports,
@@ -47,18 +47,25 @@ extension DeviceReadTransaction {
     try reader.all("SELECT number FROM reports ORDER BY number") { try $0.get("number") }
   }
 
-  func summaries(in state: ReportState?) throws -> [ReportSummary] {
+  func summaries(in state: ReportState?, after number: Int? = nil, limit: Int = .max) throws
+    -> [ReportSummary]
+  {
     try reader.all(
-      "\(Self.summaryQuery) WHERE ?1 IS NULL OR state = ?1 ORDER BY number", state, as: summary(in:)
-    )
+      "\(Self.summaryQuery) WHERE \(Self.isIn(state)) AND number > ?2 ORDER BY number LIMIT ?3",
+      state, number ?? 0, limit, as: summary(in:))
   }
 
-  func newestSummaries(in state: ReportState?, skipping: Int, limit: Int) throws -> [ReportSummary]
+  func newestSummaries(in state: ReportState?, before number: Int?, skipping: Int, limit: Int)
+    throws -> [ReportSummary]
   {
-    let condition = state == nil ? "?1 IS NULL" : "state = ?1"
-    return try reader.all(
-      "\(Self.summaryQuery) WHERE \(condition) ORDER BY number DESC LIMIT ?2 OFFSET ?3", state,
-      limit, skipping, as: summary(in:))
+    try reader.all(
+      "\(Self.summaryQuery) WHERE \(Self.isIn(state)) AND number < ?2 ORDER BY number DESC LIMIT ?3 OFFSET ?4",
+      state, number ?? .max, limit, skipping, as: summary(in:))
+  }
+
+  /// Spelt out for each case, so that SQLite can use its index.
+  private static func isIn(_ state: ReportState?) -> String {
+    state == nil ? "?1 IS NULL" : "state = ?1"
   }
 
   /// Those that the office has sent back, and that nobody has begun to correct.
@@ -145,7 +152,8 @@ extension DeviceReadTransaction {
 
   private func summary(in row: Row) throws -> ReportSummary {
     try ReportSummary(
-      id: row.get("id"), formID: row.get("form"), assignmentID: row.optional("assignment"),
+      number: row.get("number"), id: row.get("id"), formID: row.get("form"),
+      assignmentID: row.optional("assignment"),
       state: row.get("state"),
       code: row.optional("code"),
       missingPhotoCount: row.get("photos_missing"), started: row.get("started"),

@@ -34,7 +34,7 @@ package struct Collector {
     self.spools = spools
     self.scratch = scratch
     self.environment = environment
-    self.person = try person.map { try Name.checked($0, of: "A person") }
+    self.person = try person.map { try Name.checked($0, of: tr("A person")) }
   }
 
   /// - Parameter isConfirmed: Whether to take what no list shows to be finalized.

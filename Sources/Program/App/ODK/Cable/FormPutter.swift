@@ -27,10 +27,12 @@ package struct FormPutter {
       guard found.count == 1 else {
         let projects = found.map { "\($0.folder)" }.sorted().joined(separator: ", ")
         throw SatchelError.invalid(
-          "\(path) holds \(found.count.counted("project")) of Collect, and forms go into one. Nothing was changed.",
+          tr(
+            "\(path) holds \(found.count, "project") of Collect, and forms go into one. Nothing was changed."
+          ),
           hint: found.isEmpty
-            ? "Make a project in the app first, and name the phone's own folder."
-            : "Name one of: \(projects).")
+            ? tr("Make a project in the app first, and name the phone's own folder.")
+            : tr("Name one of: \(projects)."))
       }
       return found[0]
     }
@@ -58,8 +60,8 @@ package struct FormPutter {
     for media in offer.mediaNames {
       guard Path(media).name == media, ![".", ".."].contains(media) else {
         throw SatchelError.invalid(
-          "The form \(offer.form.name) names a file in another folder: \(media).",
-          hint: "Have the depot correct the form.")
+          tr("The form \(offer.form.name) names a file in another folder: \(media)."),
+          hint: tr("Have the depot correct the form."))
       }
       try files.makeFolders(mediaFolder)
       try write(offers.media(named: media, of: offer), to: mediaFolder / media)

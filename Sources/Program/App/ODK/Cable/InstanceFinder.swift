@@ -70,9 +70,11 @@ struct InstanceFinder {
         warnings.append(
           Warning(
             .submissionLeft,
-            "\(instance.xml.folder) is not in the phone's own list, so it may be a draft. It was left alone.",
+            tr(
+              "\(instance.xml.folder) is not in the phone's own list, so it may be a draft. It was left alone."
+            ),
             remedy: .advice(
-              "Open the app, and collect again. Or collect a copy of that folder by itself.")))
+              tr("Open the app, and collect again. Or collect a copy of that folder by itself."))))
       }
     }
   }
@@ -86,8 +88,9 @@ struct InstanceFinder {
     warnings += absent.sorted().map {
       Warning(
         .submissionLeft,
-        "The phone lists \($0.abridged(to: 200)) as finalized, and its XML is not in \(parent).",
-        remedy: .advice("Copy the phone's folder again."))
+        tr(
+          "The phone lists \($0.abridged(to: 200)) as finalized, and its XML is not in \(parent)."),
+        remedy: .advice(tr("Copy the phone's folder again.")))
     }
   }
 

@@ -22,8 +22,8 @@ struct PhoneFiles: Sendable {
     let zip = try files.open(path)
     guard ArchiveReader.isZip(zip) else {
       throw SatchelError.invalid(
-        "\(path) is neither a folder nor a zip.",
-        hint: "Name the phone's whole folder, so that the photos come too.")
+        tr("\(path) is neither a folder nor a zip."),
+        hint: tr("Name the phone's whole folder, so that the photos come too."))
     }
     isZip = true
     try locatingErrors(in: "\(path)") {
@@ -56,7 +56,7 @@ struct PhoneFiles: Sendable {
     var waiting = [root]
     while let folder = waiting.popLast() {
       try environment.report(
-        ProgressEvent("Looking for submissions", done: count, countsBytes: false))
+        ProgressEvent(tr("Looking for submissions"), done: count, countsBytes: false))
       var found: [Path] = []
       for path in try files.list(folder)
       where Self.isWanted(path.name) && path.name != DesktopFiles.lostAndFound {
@@ -110,7 +110,7 @@ struct PhoneFiles: Sendable {
         try spool.append(UnsafeRawBufferPointer(buffer.space.part(0..<count)))
         try locatingErrors(in: entry.name) { try Limit.photoBytes.check(spool.size - start) }
         try environment.report(
-          ProgressEvent("Unpacking", done: spool.size))
+          ProgressEvent(tr("Unpacking"), done: spool.size))
       }
       places[path] = start..<spool.size
     }

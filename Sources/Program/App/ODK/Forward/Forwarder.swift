@@ -21,6 +21,19 @@ package struct ForwardResult: Sendable {
   package var void: [ReportID] = []
   /// The forms that no server can take, since they have no XForm, each with its count of reports.
   package var formsLeftOut: [String: Int] = [:]
+
+  /// What was rightly not sent, in sentences.
+  package var omissions: [String] {
+    let ids = void.map(\.short).joined(separator: ", ")
+    let forms = formsLeftOut.sorted(on: \.key).map { form, count in
+      tr("Left out, since the form \(form) is no XForm: \(count, "report").")
+    }
+    return (void.isEmpty ? [] : [tr("Left out as void: \(ids).")]) + forms
+  }
+
+  package func sentence(on address: ODKAddress) -> String {
+    tr("Sent \(sent, "submission") to \(address), which already had \(repeats.grouped).")
+  }
 }
 
 /// Sends accepted reports on to an ODK server, each version in its turn, and names all that it leaves out (P6).
@@ -50,7 +63,7 @@ package final class Forwarder {
     let xforms = try forwarding.formsWithXForm()
     for (index, report) in reports.enumerated() where !refusedForms.contains(report.form) {
       try environment.report(
-        ProgressEvent("Forwarding", done: index, of: reports.count, countsBytes: false))
+        ProgressEvent(tr("Forwarding"), done: index, of: reports.count, countsBytes: false))
       guard xforms.contains(report.form) else {
         result.formsLeftOut[report.form, default: 0] += 1
         continue
@@ -61,7 +74,7 @@ package final class Forwarder {
         note(error, on: report.id)
       } catch let error as SatchelError where result.sent > 0 && error.code != .cancelled {
         note(
-          error.located(in: "It stopped with \((reports.count - index).counted("report")) to go"),
+          error.located(in: tr("It stopped with \(reports.count - index, "report") to go")),
           on: report.id)
         break
       }
@@ -116,7 +129,7 @@ package final class Forwarder {
       if refusal.isOfForm { refusedForms.insert(form) }
       let error =
         refusal.isOfForm
-        ? refusal.error.located(in: "No report on the form \(form) was sent") : refusal.error
+        ? refusal.error.located(in: tr("No report on the form \(form) was sent")) : refusal.error
       note(error, on: id, item, status: refusal.status)
     } catch let error as SatchelError
       where [.photoUnreadable, .inputInvalid, .schemaUnsupported].contains(error.code)
@@ -167,29 +180,45 @@ package final class Forwarder {
 
 /// Why something is not on the server.
 private enum Omission {
-  static let undecided = error(
-    "A version of it waits for a decision, and was not sent.", "Decide on it, and forward again.")
-  static let voidSinceSent = error(
-    "It has been made void since it was sent, and the server still has it.",
-    "Reject or delete it there.")
-  static let editOfUnsent = error(
-    "It edits a submission that was not sent.", "Settle that one first.")
-  static let editAtKobo = error(
-    "It is an edit, and Kobo takes none from a data collector.",
-    "Make the same change on the server.")
+  static var undecided: SatchelError {
+    error(
+      tr("A version of it waits for a decision, and was not sent."),
+      tr("Decide on it, and forward again."))
+  }
+
+  static var voidSinceSent: SatchelError {
+    error(
+      tr("It has been made void since it was sent, and the server still has it."),
+      tr("Reject or delete it there."))
+  }
+
+  static var editOfUnsent: SatchelError {
+    error(
+      tr("It edits a submission that was not sent."), tr("Settle that one first."))
+  }
+
+  static var editAtKobo: SatchelError {
+    error(
+      tr("It is an edit, and Kobo takes none from a data collector."),
+      tr("Make the same change on the server."))
+  }
 
   static func notKobos(_ form: String) -> SatchelError {
     error(
-      "No report on the form \(form) was sent. Kobo takes submissions only on the XForm that it has made itself.",
-      "Deploy the form at Kobo, download its XML there, and add that here. Reports on that form can be forwarded."
+      tr(
+        "No report on the form \(form) was sent. Kobo takes submissions only on the XForm that it has made itself."
+      ),
+      tr(
+        "Deploy the form at Kobo, download its XML there, and add that here. Reports on that form can be forwarded."
+      )
     )
   }
 
   static func waiting(for files: [Photo]) -> SatchelError {
     let names = files.map(\.name).joined(separator: ", ").abridged(to: 300)
     return error(
-      "These of its files have not reached the depot: \(names).",
-      "Forward again once a stick has brought them.")
+      tr("These of its files have not reached the depot: \(names)."),
+      tr("Forward again once a stick has brought them."))
   }
 
   private static func error(_ message: String, _ hint: String) -> SatchelError {

@@ -12,9 +12,11 @@ package struct ODKAddress: Sendable, CustomStringConvertible {
   package init(_ url: String, authorities: Authorities = .system) throws {
     guard HTTPClient.accepts(url), !url.contains(where: "?#".contains) else {
       throw SatchelError.invalid(
-        "That is not the address of an ODK server.",
+        tr("That is not the address of an ODK server."),
         hint:
-          "Give it like https://HOST/v1/key/TOKEN/projects/N for Central, or https://HOST/collector/TOKEN for Kobo."
+          tr(
+            "Give it like https://HOST/v1/key/TOKEN/projects/N for Central, or https://HOST/collector/TOKEN for Kobo."
+          )
       )
     }
     let trimmed = url.withoutEndingSlashes
@@ -36,6 +38,16 @@ package struct ODKAddress: Sendable, CustomStringConvertible {
   package var isExposed: Bool {
     let host = Endpoint(description)?.host ?? description
     return base.lowercased().hasPrefix("http:") && !Loopback.includes(host)
+  }
+
+  package func refuseIfExposed() throws {
+    guard isExposed else { return }
+    throw SatchelError(
+      .inputInvalid,
+      tr(
+        "With http, anyone on the way to \(self) could read the token and the reports. Nothing was sent."
+      ),
+      remedy: .useHTTPS)
   }
 
   /// The host with any name and password, and then each step of the path.

@@ -55,9 +55,11 @@ final class ODKServer {
     var pieces =
       part(OpenRosa.xmlPart, ("submission.xml", "text/xml", xml))
       + files.flatMap { part($0.name, $0) }
+    // Not translated: the server reads it.
     let marker =
       "--\(boundary)\r\nContent-Disposition: form-data; name=\"\(OpenRosa.incompletePart)\"\r\n\r\nyes\r\n"
     pieces.append(MemorySource(Bytes("\(isLast ? "" : marker)--\(boundary)--\r\n")))
+
     let reply = try retrying {
       try client.post(
         JoinedSource(pieces), to: { _ in }, progress: { _ in try environment.stopIfCancelled() })
@@ -70,19 +72,26 @@ final class ODKServer {
       status: reply.status,
       error: SatchelError(
         .notForwarded, words(of: reply),
-        hint: Self.advice[reply.status] ?? "Ask the server's keeper."))
+        hint: Self.advice(on: reply.status)))
   }
 
-  private static let advice = [
-    401: "Give this token access to the form.",
-    403: "Check the token, and give it access to the form.",
-    404:
-      "The server may lack this version of the form, or the submission that this one edits. Publish the form there.",
-    409:
-      "The server may have other answers under this ID or a newer edit, or the form is closed. Look at it there.",
-    410: "The server has a newer edit of it. Look at it there.",
-    413: "Have the server's limit raised.",
-  ]
+  private static func advice(on status: Int) -> String {
+    switch status {
+    case 401: tr("Give this token access to the form.")
+    case 403: tr("Check the token, and give it access to the form.")
+    case 404:
+      tr(
+        "The server may lack this version of the form, or the submission that this one edits. Publish the form there."
+      )
+    case 409:
+      tr(
+        "The server may have other answers under this ID or a newer edit, or the form is closed. Look at it there."
+      )
+    case 410: tr("The server has a newer edit of it. Look at it there.")
+    case 413: tr("Have the server's limit raised.")
+    default: tr("Ask the server's keeper.")
+    }
+  }
 
   /// Names are escaped as browsers and Collect do it.
   private func part(_ name: String, _ file: File) -> [any ByteSource] {
@@ -98,9 +107,9 @@ final class ODKServer {
   /// Tries again while the server is busy or out of reach. The same bytes twice do no harm.
   private func retrying(_ request: () throws -> HTTPClient.Reply) throws -> HTTPClient.Reply {
     func givingUp(_ cause: String) -> SatchelError {
-      SatchelError(.syncFailed, cause, hint: "Forward again later. It goes on from here.")
+      SatchelError(.syncFailed, cause, hint: tr("Forward again later. It goes on from here."))
     }
-    return try backoff.retrying(environment, waitingAs: "Waiting for \(address)") {
+    return try backoff.retrying(environment, waitingAs: tr("Waiting for \(address)")) {
       do {
         let reply = try request()
         guard reply.isWorthRetrying else { return .done(reply) }
@@ -118,8 +127,10 @@ final class ODKServer {
     return SatchelError(
       isDenied ? .tokenInvalid : .syncFailed, words(of: reply),
       hint: isDenied
-        ? "Check the token in the address."
-        : "That is not how an ODK server answers. Check the address, and that you are signed in to the network."
+        ? tr("Check the token in the address.")
+        : tr(
+          "That is not how an ODK server answers. Check the address, and that you are signed in to the network."
+        )
     )
   }
 
@@ -129,7 +140,7 @@ final class ODKServer {
       ?? (try? JSONValue(parsing: reply.complaint)).flatMap {
         ($0["message"] ?? $0["detail"])?.string
       }
-    let quote = said.map { " It says: \(address.withoutSecrets($0.trimmed).abridged(to: 500))" }
-    return "\(address) answered with HTTP status \(reply.status).\(quote ?? "")"
+    let quote = said.map { tr("It says: \(address.withoutSecrets($0.trimmed).abridged(to: 500))") }
+    return tr("\(address) answered with HTTP status \(reply.status).").followed(by: quote)
   }
 }

@@ -19,7 +19,7 @@ struct InstancesTable {
         try sql.exists(
           "SELECT 1 FROM sqlite_schema WHERE name = 'instances' AND type = 'table' AND rootpage > 0"
         )
-      else { throw SatchelError.invalid("It has no table of instances.") }
+      else { throw SatchelError.invalid(tr("It has no table of instances.")) }
       let knowsDeletion = try sql.exists(
         "SELECT 1 FROM pragma_table_info('instances') WHERE name = 'deletedDate'")
       try sql.forEach(

@@ -75,10 +75,16 @@ enum Routes {
     [
       .get("erase") { try ErasurePage(screen: $0).askBeforeErasing() },
       .get("list-plan") { try ListPlanPanel(screen: $0).preview() },
-      .get("entity-erase") { try EntityPage(screen: $0).askBeforeErasing() },
+      .get("entity-erase") { try ErasurePage(screen: $0).askBeforeErasingEntity() },
       .get("head-office") { try HeadOfficePage(screen: $0).headOffice() },
       .get("upkeep") { try UpkeepPage(screen: $0).upkeep() },
       .get("keeper") { try KeeperPage(screen: $0).ask() },
+      .get("check") { try CheckPage(screen: $0).page() },
+      .get("forward") { try ForwardPage(screen: $0).page() },
+      .get("erase-assignment") { try ErasurePage(screen: $0).askBeforeErasingAssignment() },
+      .post("erase-assignment") { try ErasurePage(screen: $0).eraseAssignment() },
+      .post("check") { try CheckPage(screen: $0).start() },
+      .post("forward") { try ForwardPage(screen: $0).start() },
       .post("") { try ImportPanel(screen: $0).startImport() },
       .post("erase") { try ErasurePage(screen: $0).erase() },
       .post("decide-erasure") { try DoubtedErasuresPanel(screen: $0).decide() },
@@ -89,7 +95,7 @@ enum Routes {
       .post("list-upload") { try ListsPage(screen: $0).upload() },
       .post("list-share") { try ListPage(screen: $0).share() },
       .post("list-plan") { try ListPlanPanel(screen: $0).addToPlan() },
-      .post("entity-erase") { try EntityPage(screen: $0).erase() },
+      .post("entity-erase") { try ErasurePage(screen: $0).eraseEntity() },
       .post("form-upload") { try FormsPage(screen: $0).uploadForm() },
       .post("retire") { try FormsPage(screen: $0).retireForm() },
       .post("invite") { try InvitesPanel(screen: $0).invite() },
@@ -113,7 +119,7 @@ enum Routes {
     ] + Route.draft(TrialPage.prefix) { try TrialPage(screen: $0).trial() }
   }
 
-  /// Keys, backups and staff.
+  /// Keys, backups, staff, and where the reports may go.
   private static var forKeepers: [Route] {
     [
       .get("staff") { try StaffPage(screen: $0).staff() },
@@ -126,6 +132,8 @@ enum Routes {
       .post("not-stolen") { try KeysPanel(screen: $0).confirmNotStolen() },
       .post("ship-first") { try HeadOfficePage(screen: $0).startShipping(toNewKeys: true) },
       .post("forget-archive") { try HeadOfficePage(screen: $0).forget() },
+      .post("forward-server") { try ForwardPage(screen: $0).changeServer() },
+      .post("sync-serve") { try NetworkPanel(screen: $0).serve() },
       .post("rescue") { try RescuePanel(screen: $0).startRescue() },
     ]
   }

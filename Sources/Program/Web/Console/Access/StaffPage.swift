@@ -52,25 +52,19 @@ struct StaffPage: ConsolePart {
   }
 
   func serve() throws -> Response {
-    let choices = Dictionary(
-      Endpoint.ownAddresses.map { ($0, Endpoint("\($0):\(Self.usualPort)")) }
-    ) { first, _ in first }
-    try request.choice("host", among: choices).map { try console.lan.serve(console, at: $0) }
+    try console.lan.serve(console, at: AddressChooser(port: Self.usualPort).chosen(in: request))
     return Response(redirect: "staff")
   }
 
   private var serving: HTML {
-    let networks = Endpoint.ownAddresses.map { (value: $0, title: $0) }
-    let form: HTML = """
-      <form method="post" action="staff-serve" class="row">\(Parts.select(tr("This computer's address on their network"), name: "host", options: networks))
-      <button class="primary">\(tr("Let colleagues in"))</button></form>
-      """
+    let form = AddressChooser(port: Self.usualPort).form(
+      posting: "staff-serve", button: tr("Let colleagues in"))
     let notice = Parts.notice(
       tr("Colleagues cannot reach the console just now."),
       tr(
         "Put this computer on their network, and press the button. It lasts until Satchel is closed."
       ), kind: "warn")
-    return "\(notice)\(if: !networks.isEmpty, form)"
+    return "\(notice)\(form)"
   }
 
   private func adding(at address: LANListener.Address) -> HTML {

@@ -54,32 +54,6 @@ struct EntityPage: ConsolePart {
         : tr("The row is corrected. The next receipts carry it to the field."))
   }
 
-  func askBeforeErasing() throws -> Response {
-    let (name, list) = try (request.require("row"), request.require("list"))
-    let preview = try depot.erasures.preview(entity: name, in: list)
-    return try screen.show(
-      tr("Before you erase it"),
-      """
-      \(Parts.notice(preview.question, tr("This cannot be undone."), kind: "warn"))\(ErasurePage.list(preview.outOfReach))
-      <form method="post" action="\(request.link(changing: [:]))">\(Parts.noDefaultButton)
-      <p>\(tr("Your name and reason are kept for ever, and go to the devices. Put nothing from the row in them."))</p>\(screen.signature(needingReason: true))
-      <div class="buttons"><button class="bad">\(tr("Erase it for good"))</button><a class="button" href="\(Self.address(of: name, in: list))">\(tr("Do not erase it"))</a></div></form>
-      """)
-  }
-
-  func erase() throws -> Response {
-    let list = try request.require("list")
-    let (outOfReach, warnings) = try depot.erasures.erase(
-      entity: request.require("row"), in: list, by: screen.signer(), reason: request["reason"],
-      isConfirmed: true)
-    return try screen.show(
-      tr("Erased"),
-      """
-      \(Parts.notice("✓ \(tr("That row is erased."))", tr("The next receipts tell the devices."), kind: "good"))\(Parts.warnings(warnings))
-      \(ErasurePage.list(outOfReach))<a class="button" href="\(link("list", ["list": list]))">\(tr("Go on"))</a>
-      """)
-  }
-
   /// A browser sends back its own line ends, which are no correction.
   private static func plain(_ text: String) -> String {
     text.replacing("\r\n", with: "\n").replacing("\r", with: "\n").trimmed

@@ -118,10 +118,10 @@ struct DownloadsPage: ConsolePart {
     let hasPhotos = request["photos"] != nil && !isFixed
 
     func export(to path: Path) throws -> [Warning] {
-      try depot.tables.export(
-        of: form, as: format.writer, to: path, photosTo: hasPhotos ? path.folder / "photos" : nil,
-        filter: filter, options: options
-      ).warnings
+      let wanted = TableRequest(
+        format.writer, to: path, photosTo: hasPhotos ? path.folder / "photos" : nil,
+        options: options)
+      return try depot.tables.export(of: form, wanted, filter: filter).warnings
     }
     guard hasPhotos || options.splitsRepeats else {
       return try download(form, format.fileExtension, write: export)

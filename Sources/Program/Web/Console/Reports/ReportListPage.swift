@@ -66,7 +66,8 @@ struct ReportListPage: ConsolePart {
     let fitting = tallies.filter { tally in
       guard tally.formID == form else { return false }
       guard let tab else { return tally.review != nil && tally.review != .void }
-      return tab == tally.review?.rawValue ?? ListQuery.unaccepted
+      let ownTab = tally.review?.rawValue ?? ListQuery.unaccepted
+      return tab == ownTab
     }
     return fitting.reduce(0) { $0 + $1.count }
   }

@@ -25,7 +25,8 @@ struct HeadOfficePage: ConsolePart {
       tr("Head office"),
       sections.isEmpty
         ? "\(none)\(links)"
-        : #"<div class="panels">\#(sections)</div>\#(console.job.panel(on: "head-office"))"#)
+        : #"<div class="panels">\#(sections)</div>\#(console.job.panel(on: "head-office"))"#,
+      #"<p><a href="forward">\#(tr("Forward to Central or Kobo"))</a></p>"#)
   }
 
   func startShipping(toNewKeys: Bool) throws -> Response {

@@ -37,7 +37,7 @@ struct PlanPage: ConsolePart {
       #"<th><input type="checkbox" data-tick-all aria-label="\#(tr("Tick all on this page"))"></th>"#
     let table: HTML = """
       <div class="scroll" tabindex="0" role="region" aria-label="\(tr("Assignments"))"><table class="grid"><thead><tr>
-      \(screen.offer("assign", tickAll))\(headings.map { "<th><bdi>\($0)</bdi></th>" as HTML })
+      \(screen.offer("assign", tickAll))\(headings.map { "<th><bdi>\($0)</bdi></th>" as HTML })\(screen.offer("erase-assignment", "<td></td>"))
       </tr></thead><tbody>\(rows)</tbody></table></div>
       <div class="toolbar"><p>\(tr("\((start + 1).grouped) to \((start + rows.count).grouped) of \(total, "assignment")"))</p>
       \(Parts.pager(request, start: start, hasMore: start + Parts.pageSize < total))</div>
@@ -84,7 +84,7 @@ struct PlanPage: ConsolePart {
       switch item {
       case _ where item.isCancelled: Parts.badge(tr("Cancelled"), kind: "void")
       case _ where !item.isOpen: Parts.badge(PlanFilter.State.done.title, kind: "good")
-      case _ where job.due ?? today < today: Parts.badge(tr("Overdue"), kind: "bad")
+      case _ where job.due.map({ $0 < today }) == true: Parts.badge(tr("Overdue"), kind: "bad")
       default: Parts.badge(PlanFilter.State.open.title, kind: "")
       }
     let reports = link("reports", ["form": job.formID, "assignment": job.id])
@@ -99,9 +99,11 @@ struct PlanPage: ConsolePart {
       + columns.map { details[$0.name] ?? "" }
     let tick: HTML =
       #"<td><input type="checkbox" name="id" value="\#(job.id)" aria-label="\#(tr("Tick \(title)"))"></td>"#
+    let erase: HTML =
+      #"<td><a href="\#(link("erase-assignment", ["id": job.id]))">\#(tr("Erase…"))</a></td>"#
     return """
       <tr>\(screen.offer("assign", tick))<th scope="row">\(name)</th><td>\(state)</td>
-      \(texts.map { "<td><bdi>\($0.abridged(to: 80))</bdi></td>" as HTML })</tr>
+      \(texts.map { "<td><bdi>\($0.abridged(to: 80))</bdi></td>" as HTML })\(screen.offer("erase-assignment", erase))</tr>
       """
   }
 

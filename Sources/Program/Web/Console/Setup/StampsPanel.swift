@@ -21,7 +21,7 @@ struct StampsPanel: ConsolePart {
   }
 
   func stampOverNetwork() throws -> Response {
-    let server = try StampServer(request.require("url").trimmed, authorities: .system)
+    let server = try StampServer(request.require("url").trimmed, authorities: .ofThisProcess)
     return screen.go(
       to: "upkeep", saying: Self.words(for: try server.stamp(depot.stampBook, depot.environment)))
   }

@@ -17,7 +17,8 @@ struct UpkeepPage: ConsolePart {
     return try screen.show(
       tr("Upkeep"),
       """
-      \(KeeperPage(screen: screen).offer)<div class="panels">\(try screen.offer("backup", BackupPanel(screen: screen).backupPanel(last: status.lastBackup)))\(screen.offer("staff-add", staff))
+      \(KeeperPage(screen: screen).offer)<div class="panels">\(try screen.offer("backup", BackupPanel(screen: screen).backupPanel(last: status.lastBackup)))\(try CheckPage(screen: screen).panel())
+      \(screen.offer("staff-add", staff))\(screen.offer("sync-serve", NetworkPanel(screen: screen).panel()))
       <section><h2>\(tr("For an auditor"))</h2><p>\(tr("The depot's fingerprint is")) <code>\(depot.signingKey.fingerprint)</code></p>
       <div class="buttons"><a class="button" href="sheet">\(tr("The fingerprint sheet"))</a><a class="button" href="downloads">\(tr("Evidence packages"))</a>
       <a class="button" href="verify">\(tr("Check a package"))</a></div></section>\(StampsPanel(screen: screen).stampPanel(last: status.lastStamp))
