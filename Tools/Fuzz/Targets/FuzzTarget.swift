@@ -18,7 +18,9 @@ package struct FuzzTarget: Sendable {
   package let seeds: @Sendable (Seeds) throws -> [Bytes]
   package let run: @Sendable (Bytes) throws -> Void
 
-  package static let all = [
+  package static let all = files + lists + keys
+
+  private static let files = [
     FuzzTarget(name: "json") {
       try $0.files("answers.json", "batch.jsonl") + [$0.operation]
     } run: { bytes in

@@ -140,6 +140,27 @@ package struct Seeds: Sendable {
       + addresses.map { Bytes($0) }
   }
 
+  var keyChanges: [Bytes] {
+    let code = RecoveryCode(random: Self.fixedBytes)
+    let thiefs = KeyPair { Bytes(repeating: 8, count: $0) }
+    let changes = [Self.keys, thiefs].enumerated().map { index, keys in
+      KeyChange(
+        number: index + 1, of: party, to: keys, sheet: SheetKeys(code),
+        after: checkpoint.checkpoint, vouchedBy: nil)
+    }
+    let notice = ErasureNotice(
+      depotID: party, reportID: ReportID(at: Self.time, random: Self.fixedBytes), account: "a",
+      by: "b",
+      reason: "r", time: Self.time)
+    let refill = JSONValue.record([
+      "start": MerkleFrontier(), "end": checkpoint.checkpoint, "rest": [Digest(of: [])],
+      "checkpoint": checkpoint,
+    ])
+    return [JSONValue(keyChanges: changes), notice.json, refill].map(\.line) + [
+      Bytes(code.description)
+    ]
+  }
+
   var words: [Bytes] {
     let texts = [
       "2027-03-04T23:59:60.5+00:00", "1.2.3-beta", "4 GiB", "7K3M-Q9TD-2XWB-HN4R", "\(party)",
