@@ -21,7 +21,7 @@ SECONDS ?= 300
 PREFIX ?= /usr/local
 SWIFT_FILES := Package.swift Sources Tests Tools samples/Embedding/Package.swift samples/Embedding/Sources
 
-.PHONY: build demo install deb kit kit-check messages test unit-test lint format soak fuzz bench clean libraries test-tools
+.PHONY: build demo install deb kit kit-check messages api-docs test unit-test lint format soak fuzz bench clean libraries test-tools
 
 build: $(SATCHEL) $(PYXFORM)
 
@@ -69,7 +69,14 @@ messages:
 test: lint $(PYXFORM) $(SEAWEEDFS)
 	swift build --build-tests $(OPTIMISED)
 	Tools/run-tests.sh
+	Tools/build-api-docs.sh .build/soak/release/Modules
 	Tools/check-embedding.sh
+
+# The libraries' reference and guides, with DocC.
+api-docs: libraries
+	@Tools/need-packages.sh jq
+	swift build --product satchel
+	Tools/build-api-docs.sh .build/debug/Modules
 
 # The tests that need no store, server or browser.
 unit-test: libraries
