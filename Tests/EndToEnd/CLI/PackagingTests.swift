@@ -82,8 +82,8 @@ import Testing
 extension Scratch {
   /// Such as `depot form add`, as `--help` lists them.
   func commandNames() throws -> [String] {
-    let names = try start("--help").finish().output.matches(of: /\n  ([a-z]+(?: [a-z]+)*) {2}/).map
-    { String($0.1) }
+    let names = try start("--help").finish().output.matches(of: /\n  ([a-z-]+(?: [a-z-]+)*) {2}/)
+      .map { String($0.1) }
     try #require(names.count > 50)
     return names
   }

@@ -176,6 +176,18 @@ import Testing
         in: depot.folder, north.folder, south.folder, holding: ["Zuberi", "zuberi"]) == [])
   }
 
+  @Test func aReportThatWasSignedWithoutARowMakesNoneWhenItIsCorrected() throws {
+    let xml = """
+      <data id="new-well" version="1"><place>Old</place><condition>dry</condition>\
+      <meta><instanceID>uuid:1</instanceID><entity><label>Old</label></entity></meta></data>
+      """
+    let report = try north.take(Filled(xml: Bytes(xml))).record.reportID
+    try world.trip(north)
+    let amendment = try depot.amend(report, patch: ["condition": "broken"], by: "clerk")
+    #expect(amendment.changes.map(\.field) == ["condition"])
+    #expect(try depot.wells().map(\.label) == ["Market"])
+  }
+
   @Test func anArchiveKeepsARowThatTheErasedReportOnlyUpdated() throws {
     let world = try World.withWells()
     let name = Digest(of: []).bytes.asRandomUUID

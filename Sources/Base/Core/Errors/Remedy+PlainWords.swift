@@ -82,7 +82,7 @@ extension Remedy {
 
     // Decisions at the depot
     case .giveReason: tr("It goes into the report's history.")
-    case .decideFirst: tr("Accept or dismiss its proposals first.")
+    case .decideFirst: tr("First decide on the versions of it that wait.")
     case .lookAgainAndDecide(let report):
       tr("Look at the report \(report.short) again, then decide.")
     case .dismissAndAmend: tr("Dismiss it, and amend the report to say what it should.")

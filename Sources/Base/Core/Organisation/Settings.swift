@@ -1,5 +1,5 @@
 // A new setting needs a property with its default, an explanation, a line each in `init(json:)` and
-// `json`, and a row in docs/depot.md. Any bounds go in `set`. The depot reads it by
+// `json`, and a row in docs/commands.md. Any bounds go in `set`. The depot reads it by
 // `db.settings()`, and a device by `db.syncState().settings`. Older devices pass over it.
 
 /// The depot's settings. They reach devices in invites and receipts.

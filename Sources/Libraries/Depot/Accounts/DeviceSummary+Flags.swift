@@ -76,7 +76,7 @@ extension DeviceSummary {
     if case let missing = contact.sequences.missingCount, missing > 0 {
       flag(
         "SEQUENCE_GAP",
-        tr("\(missing, "operation") made on it did not arrive. Ask for another export."))
+        tr("\(missing, "signed version") made on it did not arrive. Ask for another export."))
     }
     if contact.isClockAhead {
       flag(

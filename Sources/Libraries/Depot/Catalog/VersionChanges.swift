@@ -79,7 +79,7 @@ package struct VersionChanges: Sendable {
       Warning(
         .inputDoubtful,
         tr(
-          "These questions seem only to be moved or renamed, and each now has two columns: \(pairs.abridged(to: 2000))."
+          "These questions seem only to be moved or renamed, and each gets two columns: \(pairs.abridged(to: 2000))."
         ),
         remedy: .renameQuestions)
     ]

@@ -39,3 +39,13 @@ public struct ImportResult: Sendable {
   }
 
 }
+
+extension ImportResult {
+  /// Whether a stick had anything for this depot from a head office, taken or not.
+  package var hasHeardFromHeadOffice: Bool {
+    let isRefillWaiting = warnings.contains {
+      [.refillWaiting, .confirmationNeeded].contains($0.code)
+    }
+    return archiveReceipts + refilled.files > 0 || isRefillWaiting
+  }
+}

@@ -83,7 +83,7 @@ struct ImportRun {
     Warning(
       .depotRestored,
       tr(
-        "A device has shown a checkpoint that this depot signed but does not have, so this depot was restored from an older copy. If it has a head office, ship to it first: it sends back what it holds. Make again the forms, assignments, decisions, tokens and revocations that are still missing. Then carry the receipts out: devices will send again all that they still have."
+        "A device has had a receipt that this depot does not remember, so this depot was restored from an older copy. If it has a head office, ship to it first: it sends back what it holds. Make again the forms, assignments, decisions, tokens and revocations that are still missing. Then carry the receipts out: devices will send again all that they still have."
       ))
   }
 }

@@ -78,7 +78,7 @@ package struct Decisions {
     guard let kept = try db.operation(id), kept.waitsForDecision else {
       throw SatchelError(
         .wrongState,
-        tr("The operation \(id.short) does not wait for a decision. Nothing was changed."),
+        tr("The version \(id.short) does not wait for a decision. Nothing was changed."),
         remedy: .seeList(.openProposals))
     }
     let operation = try kept.operation()

@@ -19,7 +19,7 @@ public struct ReportFilter: Sendable {
   public var filledFrom: CalendarDay?
   /// Only those that were filled in on this day or earlier.
   public var filledUntil: CalendarDay?
-  /// Whether reports that have only proposals, and duplicates, are meant too.
+  /// Whether reports with no accepted version, and duplicates, are meant too.
   public var includesUnaccepted = false
   package var onlyMissingPhotos = false
   /// Only those with no revision. Only the index applies it.

@@ -16,7 +16,7 @@ extension SatchelError {
     Self(
       .reportConflict,
       tr(
-        "The report \(id.short) has changed since it was shown: its head is revision \(head). Nothing was changed."
+        "The report \(id.short) has changed since it was shown: it is now at revision \(head). Nothing was changed."
       ),
       remedy: .lookAgainAndDecide(id))
   }

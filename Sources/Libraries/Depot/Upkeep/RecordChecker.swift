@@ -123,7 +123,7 @@ struct RecordChecker {
         for case (let id, let fault?) in findings { result.fault(tr("operation \(id)"), fault) }
         result.operations += findings.count
         try environment.report(
-          ProgressEvent(tr("Checking operations"), done: result.operations, countsBytes: false))
+          ProgressEvent(tr("Checking reports"), done: result.operations, countsBytes: false))
       })
     return newBlocks
   }

@@ -136,10 +136,10 @@ package struct DeviceChecker {
       }
       let problem = tr("\(fault) (report \(reports.joined(separator: ", "))).")
       if givingUp, [.missing, .altered].contains(condition) {
-        result.fault(tr("photo \(hash)"), tr("\(problem) It is given up"))
+        result.fault(tr("photo \(hash.short)"), tr("\(problem) It is given up"))
         lost.append(hash)
       } else {
-        result.fault(tr("photo \(hash)"), problem, remedy: .attachAgainOrGiveUp)
+        result.fault(tr("photo \(hash.short)"), problem, remedy: .attachAgainOrGiveUp)
       }
     }
     guard !lost.isEmpty else { return }

@@ -29,10 +29,13 @@ extension Filling {
 
   /// A form names its new row as it is opened. Answers that never went through that, as from an
   /// app with no keys, get a name that follows from their report.
+  ///
+  /// A report that was signed without names, as by a release that kept no lists, stays so when it is
+  /// corrected. The office may have loaded its row from a table, which it would otherwise double.
   func nameNewEntities() {
-    forEachEntity { _, node in
+    forEachEntity { declaration, node in
       guard let field = node.field["@id"], field.isSetByAction, field.calculation == nil,
-        let id = node.child(at: field.index), id.given == nil
+        let id = node.child(at: field.index), id.given == nil, !wasSignedWithoutNames(declaration)
       else { return }
       id.given = .string(
         Digest(of: Bytes("\(evaluator.context.reportID) \(id.name)")).bytes.asRandomUUID)
@@ -51,12 +54,24 @@ extension Filling {
     }
   }
 
+  private func wasSignedWithoutNames(_ declaration: EntityDeclaration) -> Bool {
+    let signed = evaluator.signed?.versions.flatMap { declaration.nodes(below: $0.root) } ?? []
+    let given = signed.filter { $0.node(at: ["label"])?.given != nil }
+    return !given.isEmpty && given.allSatisfy { $0.node(at: ["@id"])?.given == nil }
+  }
+
   private func forEachEntity(_ body: (EntityDeclaration, AnswerNode) -> Void) {
     for declaration in form.entities {
-      let nodes = declaration.field.lineage.dropFirst(2).reduce([root]) { nodes, step in
-        nodes.flatMap { $0.nodes(of: step) }
+      for node in declaration.nodes(below: root) where evaluator.isRelevant(node) {
+        body(declaration, node)
       }
-      for node in nodes where evaluator.isRelevant(node) { body(declaration, node) }
+    }
+  }
+}
+
+extension EntityDeclaration {
+  fileprivate func nodes(below root: AnswerNode) -> [AnswerNode] {
+    field.lineage.dropFirst(2).reduce([root]) { nodes, step in nodes.flatMap { $0.nodes(of: step) }
     }
   }
 }

@@ -134,7 +134,7 @@ package final class Demo {
   private func roundTrip(_ device: DeviceEngine, _ depot: DepotEngine) throws {
     let export = try device.exporter.export(to: stick)
     say(
-      "Device: exports \(export.operations.counted("operation")) and \(export.photos.counted("photo")), signed and encrypted."
+      "Device: exports \(export.reports.counted("report")) and \(export.photos.counted("photo")), signed and encrypted."
     )
     let tally = try depot.importer.importBundles(under: [stick]).tally
     say(

@@ -138,11 +138,7 @@ enum ArchiveCommands {
 
   private static func show(_ files: [ArchivedFile], _ screen: Screen) {
     for file in files {
-      if file.status == .repaired {
-        screen.line(
-          "repaired: \(file.path) was damaged, and was mended from its parity. The stick may be failing."
-        )
-      }
+      if file.status == .repaired { screen.repaired(file.path) }
       guard let problem = file.problem else { continue }
       let label = problem.code == .ledgerForked ? "kept apart" : file.status.rawValue
       screen.problem("\(label): \(file.path)", problem)

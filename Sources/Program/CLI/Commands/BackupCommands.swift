@@ -65,7 +65,7 @@ enum BackupCommands {
     return Outcome(json, warnings: warnings, status: check.faults.isEmpty ? 0 : 3) { screen in
       screen.faults(check.faults)
       screen.summary(
-        "Restored \"\(depot.name)\" to \(depot.folder), with \(check.operations.counted("operation")) and \(check.photos.counted("photo")) checked."
+        "Restored \"\(depot.name)\" to \(depot.folder), with \(check.operations.counted("signed version")) and \(check.photos.counted("photo")) checked."
       )
       if depot.signingKey != formerKey { KeyCommands.tellOfNewKeys(of: depot, on: screen) }
       screen.summary(DepotCreator.loss(since: backedUp))

@@ -11,15 +11,15 @@ enum DepotReportCommands {
 
   private static let asXML = Option("--xml", "Print its newest version as ODK's XML")
   private static let unaccepted = Option(
-    "--all", "Include reports that have only proposals, and duplicates")
+    "--all", "Include reports with no accepted version, and duplicates")
   private static let missing = Option(
     "--missing-photos", "Only reports with photos still to arrive")
 
   private static let assignment = Option(
     "--assignment ID", "Move it to this assignment; needs --reason")
 
-  private static let accept = Option("--accept", "Make the operation the report's head")
-  private static let dismiss = Option("--dismiss", "Reject the operation; it stays in the history")
+  private static let accept = Option("--accept", "Make it the report's next revision")
+  private static let dismiss = Option("--dismiss", "Reject it; it stays in the history")
   private static let reason = Option.reason.required
   private static let head = Option(
     "--head REVISION", "The revision that you saw (default: the one that `show` last gave)")
@@ -52,7 +52,8 @@ enum DepotReportCommands {
   }
 
   private static let show = Command(
-    "depot show REPORT", "Show a report with its photos, proposals and history", options: [asXML]
+    "depot show REPORT", "Show a report with its photos, its history and any version that waits",
+    options: [asXML]
   ) { call in
     let depot = try call.depot()
     if call.has(asXML) {
@@ -70,7 +71,7 @@ enum DepotReportCommands {
         "Filled in by": report.filledBy,
         "Form": detail.answers?.form.name ?? report.formID,
         "Assignment": report.assignmentID,
-        "Revision": report.revision.map(String.init) ?? "none: no operation has been accepted",
+        "Revision": report.revision.map(String.init) ?? "none: no version has been accepted",
         "Review": report.revision.map {
           detail.reviews.current(onRevision: $0)?.sentence ?? "Received"
         },
@@ -93,8 +94,8 @@ enum DepotReportCommands {
         screen.comparison(
           comparison,
           title:
-            "Proposal \(id) by \(item.operation.author.by): \(item.verdict?.code?.rawValue ?? "")",
-          proposal: "proposal", head: "head")
+            "Waiting version \(id) by \(item.operation.author.by): \(item.verdict?.code?.rawValue ?? "")",
+          proposal: "waiting", head: "present")
         for reason in detail.reasons[item.id] ?? [] { screen.line("  \(reason)") }
         screen.summary(
           "  Decide with `satchel depot resolve \(id) --accept|--dismiss --reason TEXT`.")
@@ -163,10 +164,10 @@ enum DepotReportCommands {
           $0.code?.rawValue ?? "", "\($0.received.day)",
         ]
       }
-      screen.table(["OPERATION", "REPORT", "ACCOUNT", "WHY", "SINCE"], rows)
+      screen.table(["VERSION", "REPORT", "ACCOUNT", "WHY", "SINCE"], rows)
       if !open.isEmpty {
         screen.summary(
-          "Compare with `satchel depot show REPORT`, then decide with `satchel depot resolve OPERATION`."
+          "Compare with `satchel depot show REPORT`, then decide with `satchel depot resolve VERSION`."
         )
       }
       screen.table(
@@ -193,7 +194,7 @@ enum DepotReportCommands {
   }
 
   private static let resolve = Command(
-    "depot resolve OPERATION", "Accept or dismiss a proposal",
+    "depot resolve VERSION", "Accept or dismiss a version that waits",
     options: [accept, dismiss, reason, .by, head]
   ) { call in
     let outcome: Decision.Outcome =
@@ -220,7 +221,7 @@ enum DepotReportCommands {
         "revision": verdict.revision,
       ]), warnings: result.warnings,
       summary:
-        "The operation \(id.short) is \(outcome.rawValue)\(verdict.revision.map { " as revision \($0)" } ?? ""). Its device learns of it from its next receipt."
+        "The version \(id.short) is \(outcome.rawValue)\(verdict.revision.map { " as revision \($0)" } ?? ""). Its device learns of it from its next receipt."
     )
   }
 }

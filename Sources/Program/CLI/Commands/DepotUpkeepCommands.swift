@@ -97,7 +97,7 @@ enum DepotUpkeepCommands {
   }
 
   private static let check = Command(
-    "depot check", "Check the database, the ledger, and every signature and photo",
+    "depot check", "Check every record, signature and photo",
     options: [onlyNew]
   ) { call in
     Outcome(try call.depot().checker.check(call.has(onlyNew) ? .whatIsNew : .everything))

@@ -133,11 +133,7 @@ enum DepotWorkCommands {
       result.json.adding(extra), warnings: result.warnings, status: result.leftSomething ? 3 : 0
     ) { screen in
       for file in result.files {
-        if file.status == .repaired {
-          screen.line(
-            "repaired: \(file.path) was damaged, and was mended from its parity. The stick may be failing."
-          )
-        }
+        if file.status == .repaired { screen.repaired(file.path) }
         if let problem = file.problem {
           screen.problem("\(file.status.rawValue): \(file.path)", problem)
         }
@@ -172,7 +168,7 @@ enum DepotWorkCommands {
         )
       }
       if let sentence = result.refilled.sentence { screen.summary(sentence) }
-      if result.files.isEmpty, result.archiveReceipts + result.refilled.files > 0 {
+      if result.files.isEmpty, result.hasHeardFromHeadOffice {
         if !isDryRun { screen.unplugAdvice(after: result.warnings) }
       } else if result.files.isEmpty {
         screen.summary(

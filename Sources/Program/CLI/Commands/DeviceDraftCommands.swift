@@ -112,10 +112,10 @@ enum DeviceDraftCommands {
 
   private static let add = Command(
     "device add", "Start, answer and complete reports at once",
-    options: [assignment, form, .answers, .encoding, .set, photo, batch, .by]
+    options: [assignment, form, .answers, .encoding, .set, photo, field, batch, .by]
   ) { call in
     if try call.exactlyOne(of: assignment, form, batch) == batch.name {
-      guard ![.answers, .set, photo].contains(where: call.has) else {
+      guard ![.answers, .set, photo, field].contains(where: call.has) else {
         throw call.command.misuse("With --batch, answers and photos come from the file.")
       }
       let name = try call.require(batch)
@@ -137,7 +137,7 @@ enum DeviceDraftCommands {
     }
     let report = NewReport(
       try subject(call), edits: try call.edits(),
-      photos: call.all(photo).map { NewPhoto(Path(argument: $0)) }
+      photos: call.all(photo).map { NewPhoto(Path(argument: $0), field: call[field]) }
     )
     let (added, warnings) = try call.device().adder.add([report], by: call[.by])
     return Outcome(

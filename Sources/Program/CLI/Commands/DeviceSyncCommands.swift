@@ -20,7 +20,7 @@ enum DeviceSyncCommands {
   private static let allSynced = Option(
     "--all-synced", "Remove every confirmed report now, not only those past their retention")
   private static let giveUp = Option(
-    "--give-up", "Stop waiting for lost photos, and reopen damaged operations as drafts")
+    "--give-up", "Stop waiting for lost photos, and reopen damaged reports as drafts")
 
   private static let export = Command(
     "device export DIR", "Write the waiting reports and photos to a stick",
@@ -124,7 +124,7 @@ enum DeviceSyncCommands {
       screen.summary(
         sent.operations + sent.photos == 0
           ? "Nothing new to send, so asked the depot for news."
-          : "Sent \(sent.operations.counted("operation")) and \(sent.photos.counted("photo")) (\(sent.bytes.asByteSize))."
+          : "Sent \(sent.reports.counted("report")) and \(sent.photos.counted("photo")) (\(sent.bytes.asByteSize))."
       )
       draw(result.received, screen)
     }
@@ -142,7 +142,7 @@ enum DeviceSyncCommands {
       ? " \(result.alreadyThere.counted("report")) on the stick already." : ""
     if result.operations + result.photos > 0 {
       screen.summary(
-        "Exported \(result.operations.counted("operation")) and \(result.photos.counted("photo")) in \(result.files.count.counted("bundle")) (\(result.bytes.asByteSize)).\(already)"
+        "Exported \(result.reports.counted("report")) and \(result.photos.counted("photo")) in \(result.files.count.counted("bundle")) (\(result.bytes.asByteSize)).\(already)"
       )
     } else if !result.files.isEmpty {
       screen.summary(

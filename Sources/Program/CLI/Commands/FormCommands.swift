@@ -51,6 +51,8 @@ enum FormCommands {
         show(changes, on: errors)
         errors.summary("The form \(form.name) is valid. Dry run, so nothing was published.")
         errors.flush()
+        // An XForm's own file is what runs, and what is made of it would only bury the changes.
+        guard !form.needsEngine else { return }
         return screen.lines(form.json.pretty.text.split(separator: "\n"))
       }
       if isNew, !call.has(.quiet) { show(changes, on: screen) }

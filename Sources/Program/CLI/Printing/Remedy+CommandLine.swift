@@ -76,7 +76,7 @@ extension Remedy {
 
     // Decisions at the depot
     case .giveReason: "Give it with --reason TEXT. It goes into the report's history."
-    case .decideFirst: "Accept or dismiss its proposals first: `satchel depot review`."
+    case .decideFirst: "First decide on the versions of it that wait: `satchel depot review`."
     case .lookAgainAndDecide(let report):
       "Look again with `satchel depot show \(report.short)`, then decide."
     case .dismissAndAmend: "Dismiss it, and use `satchel depot amend` to enter what it should say."

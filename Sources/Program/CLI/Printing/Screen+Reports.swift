@@ -1,5 +1,6 @@
 import SatchelCore
 import SatchelDevice
+import SatchelPlatform
 
 /// The parts of a report, as both sides show them.
 extension Screen {
@@ -59,7 +60,7 @@ extension Screen {
       let author = item.operation.author
       let what =
         item.verdict?.revision.map { "revision \($0)" }
-        ?? (operation.kind == .concede ? "concede" : item.verdict == nil ? "write" : "proposal")
+        ?? (operation.kind == .concede ? "withdrawal" : "version")
       let verdict = item.verdict.map {
         [$0.status.rawValue, $0.code?.rawValue, item.isOpen ? "(open)" : nil].compactMap { $0 }
           .joined(separator: " ")
@@ -106,5 +107,11 @@ extension ReportCounts {
     let parts = names.filter { self[$0.0] > 0 }.map { "\(self[$0.0].grouped) \($0.1)" }
     let sentBack = returned == 0 ? "" : " (\(returned.grouped) sent back to be corrected)"
     return parts.isEmpty ? "none" : parts.joined(separator: ", ") + sentBack
+  }
+}
+
+extension Screen {
+  func repaired(_ file: Path) {
+    line("repaired: \(file) was damaged, and was mended from its parity. The stick may be failing.")
   }
 }

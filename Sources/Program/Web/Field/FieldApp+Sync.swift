@@ -12,11 +12,16 @@ extension FieldApp {
       ? "<p>\(tr("Plug a stick into the box. It is synced by itself, and this page says when to unplug it."))</p>"
       : sticks.chooser(
         allowingSeveral: false, buttons: #"<button class="primary">\#(tr("Sync now"))</button>"#)
+    let tasks = [
+      ("phones", tr("Take reports from phones")), ("room", tr("Make room")),
+      ("check", tr("Check this device")),
+      ("lock", device.isLocked ? tr("Change the passphrase") : tr("Lock your reports")),
+      ("rejoin", tr("Rejoin the depot")),
+    ]
+    let links = tasks.map { #"<li><a href="\#($0)">\#($1)</a></li>"# as HTML }
     return """
       <div data-fresh="stick">\(stick)\(sticks.ejectButtons(returningTo: "sync"))</div>\(try networkPanel(of: device))\(job.panel(on: "sync"))
-      <p><a href="phones">\(tr("Take reports from phones"))</a> · <a href="room">\(tr("Make room"))</a> · \
-      <a href="check">\(tr("Check this device"))</a> · <a href="rejoin">\(tr("Rejoin the depot"))</a> · \
-      <a href="lock">\(device.isLocked ? tr("Change the passphrase") : tr("Lock your reports"))</a></p>
+      <ul class="tasks">\(links)</ul>
       <details><summary>\(tr("This device's fingerprint"))</summary><code>\(device.signingKey.fingerprint)</code></details>
       """
   }

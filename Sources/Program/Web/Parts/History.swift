@@ -36,7 +36,7 @@ struct History {
 
   private func title(of item: HistoryItem) -> String {
     if let revision = item.revision { return tr("Revision \(revision)") }
-    if item.isConcede { return tr("Gave up a proposal") }
+    if item.isConcede { return tr("Withdrew a version") }
     return item.verdict.map { tr("Not applied: \(Parts.reason($0.code))") } ?? tr("No verdict yet")
   }
 

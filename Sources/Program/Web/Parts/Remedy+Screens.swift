@@ -33,7 +33,7 @@ extension Remedy {
     case .shareList, .loadList: tr("\(plainWords) That is under Lists.")
     case .cancelAssignment: tr("\(plainWords) That is under Plan.")
     case .checkDepot, .checkDepotForPhotos: tr("\(plainWords) That is under Upkeep.")
-    case .removeConfirmedReports, .giveUpDamagedOperation, .attachAgainOrGiveUp:
+    case .removeConfirmedReports, .giveUpDamagedOperation:
       tr("\(plainWords) That is under Sync.")
     case .checkStore, .rescueAtDepot: tr("\(plainWords) Ask whoever looks after Satchel.")
     default: plainWords

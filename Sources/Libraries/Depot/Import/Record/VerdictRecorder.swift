@@ -159,7 +159,7 @@ final class VerdictRecorder {
       if let rejection = invalidity(of: operation, given: facts) {
         throw SatchelError(
           rejection.code ?? .reportRejected,
-          tr("That operation is not valid, so it cannot be accepted. Nothing was changed."),
+          tr("That version is not valid, so it cannot be accepted. Nothing was changed."),
           remedy: .dismissAndAmend,
           faults: catalog.translated(rejection.faults, of: operation))
       }

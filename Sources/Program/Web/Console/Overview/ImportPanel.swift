@@ -87,7 +87,10 @@ struct ImportPanel: ConsolePart {
       (refused, refused.counted("refused file")), (damaged, damaged.counted("damaged file")),
     ]
     let parts = counts.filter { $0.0 > 0 }.map(\.1)
-    if result.files.isEmpty { return tr("There was nothing to import.") }
+    if result.files.isEmpty {
+      return result.hasHeardFromHeadOffice
+        ? tr("Not all of it worked.") : tr("There was nothing to import.")
+    }
     return parts.isEmpty ? nil : tr("Imported, with \(parts.joined(separator: ", ")).")
   }
 }

@@ -66,17 +66,17 @@ struct DecisionsPage: ConsolePart {
         #"<button name="outcome" value="merge" class="primary">\#(tr("Keep these choices"))</button>"#
       let mayDecide = screen.mayPost("decide")
       let table = Parts.comparison(
-        comparison, in: wording, proposal: tr("Proposal"), head: tr("Depot"),
+        comparison, in: wording, proposal: tr("The waiting version"), head: tr("Depot"),
         isChoosing: canMerge && mayDecide)
       let form: HTML = """
         \(if: canMerge, "<p>\(tr("Choose for each field, or take one whole version. Both stay in the history."))</p>")
         <form method="post" action="\(link("decide", ["operation": item.id, "head": detail.report.revision ?? 0, "id": detail.report.id]))">\(Parts.noDefaultButton)
         \(table)\(screen.signature(needingReason: true))
-        <div class="buttons">\(if: canMerge, merge)<button name="outcome" value="accept" \(if: !canMerge, #"class="primary""#)>\(tr("Accept the proposal"))</button>\
+        <div class="buttons">\(if: canMerge, merge)<button name="outcome" value="accept" \(if: !canMerge, #"class="primary""#)>\(tr("Accept the waiting version"))</button>\
         <button name="outcome" value="dismiss">\(tr("Dismiss it"))</button></div></form>
         """
       return """
-        <section class="proposal"><h2>\(item.isConcede ? tr("A withdrawal by \(item.author): \(why)") : tr("A proposal by \(item.author): \(why)"))</h2>
+        <section class="proposal"><h2>\(item.isConcede ? tr("A withdrawal by \(item.author): \(why)") : tr("A version by \(item.author): \(why)"))</h2>
         \(if: !reasons.isEmpty, "<ul>\(reasons)</ul>")\(mayDecide ? form : table)</section>
         """
     }
@@ -100,6 +100,6 @@ struct DecisionsPage: ConsolePart {
     return screen.go(
       to: next,
       saying: outcome == .accepted
-        ? tr("The proposal is accepted.") : tr("The proposal is dismissed."), result.warnings)
+        ? tr("That version is accepted.") : tr("That version is dismissed."), result.warnings)
   }
 }

@@ -37,7 +37,7 @@ struct PlanPage: ConsolePart {
       #"<th><input type="checkbox" data-tick-all aria-label="\#(tr("Tick all on this page"))"></th>"#
     let table: HTML = """
       <div class="scroll" tabindex="0" role="region" aria-label="\(tr("Assignments"))"><table class="grid"><thead><tr>
-      \(screen.offer("assign", tickAll))\(headings.map { "<th><bdi>\($0)</bdi></th>" as HTML })\(screen.offer("erase-assignment", "<td></td>"))
+      \(screen.offer("assign", tickAll))\(headings.map { "<th><bdi>\($0)</bdi></th>" as HTML })\(screen.offer("erase-assignment", "<th></th>"))
       </tr></thead><tbody>\(rows)</tbody></table></div>
       <div class="toolbar"><p>\(tr("\((start + 1).grouped) to \((start + rows.count).grouped) of \(total, "assignment")"))</p>
       \(Parts.pager(request, start: start, hasMore: start + Parts.pageSize < total))</div>
