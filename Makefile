@@ -15,13 +15,13 @@ SATCHEL := .build/release/satchel
 PYTHON := .build/python/installed
 PYXFORM := .build/pyxform/installed
 SEAWEEDFS := .build/seaweedfs/bin/weed
-SCRIPTS := Sources/Libraries/Forms/convert.py Tools/messages.py $(wildcard Tools/Bench/Real/*.py)
+SCRIPTS := Sources/Libraries/Forms/convert.py Tools/messages.py Tools/manual.py $(wildcard Tools/Bench/Real/*.py)
 MERGE := --quiet --no-wrap
 SECONDS ?= 300
 PREFIX ?= /usr/local
 SWIFT_FILES := Package.swift Sources Tests Tools samples/Embedding/Package.swift samples/Embedding/Sources
 
-.PHONY: build demo install deb kit kit-check messages api-docs test unit-test lint format soak fuzz bench clean libraries test-tools
+.PHONY: build demo install deb kit kit-check messages manual api-docs test unit-test lint format soak fuzz bench clean libraries test-tools
 
 build: $(SATCHEL) $(PYXFORM)
 
@@ -64,6 +64,11 @@ messages:
 	@Tools/need-packages.sh gettext python3
 	/usr/bin/python3 Tools/messages.py
 	for file in Languages/*.po; do msgmerge $(MERGE) --update --backup none $$file Languages/satchel.pot; done
+
+# Runs the manual's commands, and writes what they print into its pages.
+manual: build
+	@Tools/need-packages.sh curl jq
+	/usr/bin/python3 Tools/manual.py --update $(SATCHEL)
 
 # Optimised, since the simulation and the real forms are slow without.
 test: lint $(PYXFORM) $(SEAWEEDFS)

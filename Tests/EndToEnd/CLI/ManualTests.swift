@@ -29,57 +29,25 @@ func codeBlocks(in page: String) throws -> [String] {
     #expect(try scratchWithSamples().shell("export TMPDIR=$PWD\n" + loop).contains("Confirmed"))
   }
 
-  /// The pages are followed in one shell, in the order in which a team would come to them.
-  @Test func everyCommandThatThePagesShowRuns() throws {
-    var unused = Dictionary(
-      uniqueKeysWithValues: try pages.dropFirst().map { ($0, try codeBlocks(in: $0)[...]) })
-    func next(_ page: String, _ count: Int = 1) throws -> String {
-      let blocks = try #require(unused["docs/\(page).md"]).prefix(count)
-      try #require(blocks.count == count, "\(page)")
-      unused["docs/\(page).md"]?.removeFirst(count)
-      return blocks.joined()
+  @Test func everyCommandPrintsWhatThePagesShow() throws {
+    let output = try Scratch().shell(
+      "python3 \(projectFolder)/Tools/manual.py \"$(command -v satchel)\"")
+    #expect(output == "")
+    #expect(
+      try pages.dropFirst().filter { try !codeBlocks(in: $0).isEmpty } == [], "Use a console block")
+  }
+
+  /// Bold words that do not end a sentence are those of a button, a link or a state.
+  @Test func everyButtonThatThePagesNameIsOnAScreen() throws {
+    let words = try (projectFolder / "Languages/satchel.pot").bytes.text
+    let icons = ["Satchel field app", "Satchel depot console"]
+    for page in try pages {
+      let bold = try (projectFolder / page).bytes.text.matches(of: /\*\*([^*\n]+)\*\*/).map {
+        String($0.1)
+      }
+      let buttons = bold.filter { !".,:".contains($0.last ?? ".") && !icons.contains($0) }
+      #expect(buttons.filter { !words.contains("msgid \"\($0)\"") } == [], "\(page)")
     }
-    let otherDisk = try Scratch(inMemory: true)
-    let script = try [
-      """
-      STICK=$PWD/stick OTHER_STICK=$PWD/other DISK=\(otherDisk.path); mkdir stick other
-      # A server is stopped once it has printed its address, and takes any free port.
-      start() { rm -f address; command satchel "${@/*:875[012]/127.0.0.1:0}" >address & until [ -s address ]; do kill -0 $!; sleep 0.05; done; }
-      satchel() { if [ "${2:-}" = serve ]; then start "$@"; kill $!; wait $!; else command satchel "$@"; fi; }
-      """,
-      "{ \(next("depot")) } >setup", "CODE=$(awk '$1 == \"north\" { print $3 }' setup)",
-      "export SATCHEL_RECOVERY_CODE=$(sed -n 's/^Recovery code: //p' setup) SATCHEL_PASSPHRASE='made up'",
-      next("inspector", 3), next("courier", 2), next("depot", 3),
-      "FINGERPRINT=$(satchel depot keys | awk '/Fingerprint/ { print $2 }')", next("auditor", 2),
-      next("head-office", 2),
-      "ARCHIVE_FINGERPRINT=$(satchel archive keys | awk '/Fingerprint/ { print $2 }')",
-      next("head-office", 5),
-      next("tables"), next("office"), next("cleaning"), next("screens"), next("colleagues"),
-      next("box"), next("network"),
-      "start depot serve --sync 127.0.0.1:0; sync=$!; trap \"kill $!\" EXIT; URL=$(tail -1 address)",
-      next("network", 2),
-      next("forms"), next("lists"), next("json-forms", 2), next("depot", 2), next("install"),
-      """
-      kill $sync; wait $sync; satchel depot form add samples/tank.form.xml
-      satchel depot import "$STICK"; satchel device sync "$STICK"
-      """, next("phones", 3),
-      """
-      satchel device export "$STICK"; satchel depot import "$STICK"
-      start device serve --phones 127.0.0.1:0; trap "kill $!" EXIT
-      SERVER=$(satchel device phone add server | grep ^http)
-      """, next("phones"),
-      "satchel device reports; satchel depot reports --json",
-    ]
-    let output = try scratchWithSamples().shell(script.joined(separator: "\n"))
-    #expect(try otherDisk.path.files("age").count == 3)
-    #expect(unused.filter { !$1.isEmpty }.keys.sorted() == [])
-    #expect(output.matches(of: /VERIFIED/).count == 3)
-    #expect(!output.contains("NOT VERIFIED"))
-    #expect(output.contains("Took in a receipt from the head office"))
-    #expect(output.contains("Confirmed"))
-    #expect(output.contains("Sent 1 submission"))
-    #expect(output.contains(#""name":"pump.jpg""#))
-    #expect(output.contains(#""assignmentId":"P-002""#))
   }
 
   @Test func whatThePagesNameExists() throws {
@@ -90,7 +58,7 @@ func codeBlocks(in page: String) throws -> [String] {
       + (projectFolder / "Formats").files("md").map({ $0.relative(to: projectFolder) })
     {
       let text = try (projectFolder / page).bytes.text
-      #expect(!text.contains("\n    satchel "), "\(page) shows a command outside an sh block")
+      #expect(!text.contains("\n    satchel "), "\(page) shows a command that no test runs")
       for quoted in text.matches(of: /`([^`\n]+)`/).map({ String($0.1) }) {
         if quoted.hasPrefix("satchel "), !quoted.contains("--help") {
           #expect(commands.contains { quoted.hasPrefix("satchel \($0)") }, "\(page): \(quoted)")

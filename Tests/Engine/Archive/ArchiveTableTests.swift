@@ -186,7 +186,7 @@ import Testing
     let world = try World()
     let office = try HeadOffice(.servers)
     try office.trust(world)
-    let manual = try (projectFolder / "docs/head-office.md").bytes.text
+    let manual = try (projectFolder / "docs/archive-servers.md").bytes.text
     let grants = manual.split(separator: "\n").filter { $0.hasSuffix("TO analyst;") }.joined()
     try office.psql("CREATE ROLE analyst; CREATE ROLE administrator SUPERUSER")
     try office.psql(
