@@ -21,8 +21,8 @@ sed "s|\.package(name: \"satchel\", path: \"../..\")|$line|" \
 # LANGUAGE: the blocks in that language, from the guides in the order of their list.
 blocks() {
   catalogue=Sources/Libraries/Satchel.docc
-  sed -n "s|^- <doc:\(.*\)>|$catalogue/\1.md|p" $catalogue/Satchel.md |
-    xargs awk -v start="\`\`\`$1" '/^```/ { inside = $0 == start; next } inside'
+  sed -n "s|^- <doc:\(.*\)>|$catalogue/\1.md|p" $catalogue/Satchel.md | xargs cat |
+    awk -v start="\`\`\`$1" '/^```/ { inside = $0 == start; next } inside'
 }
 mkdir "$work/app/Sources/Guides"
 blocks swift >"$work/app/Sources/Guides/main.swift"

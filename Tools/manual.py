@@ -130,7 +130,8 @@ def follow(text: str, machine: Machine, faults: list[str]) -> str:
             if "[exit status" in (printed := machine.run(command)):
                 faults.append(f"$ {command}\n{printed}")
             return replace_all(session[0], machine.names)
-        return "".join(redo_step(step) for step in re.split(r"^\$ ", session[0], flags=re.M)[1:])
+        steps = re.split(r"^\$ ", session[0], flags=re.MULTILINE)[1:]
+        return "".join(redo_step(step) for step in steps)
 
     def redo_step(step: str) -> str:
         command, *shown = re.split(r"(?<!\\)\n", step.rstrip("\n"))
