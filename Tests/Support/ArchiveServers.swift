@@ -97,6 +97,11 @@ final class PostgresServer {
     return result.output.split(separator: "\n").map(String.init)
   }
 
+  /// Reads in what `pg_dump` wrote.
+  func load(dump: Path, at url: String) throws {
+    _ = try psql("\\i \(dump)", at: url)
+  }
+
   private func url(of database: String) -> String {
     "postgresql://office@127.0.0.1:\(port)/\(database)"
   }

@@ -152,7 +152,7 @@ import Testing
   @Test func theDumpOfTheArchiveOnPostgreSQLOpens() throws {
     let server = try PostgresServer()
     let url = try server.newDatabase()
-    try server.psql((scratch.path / "postgres.sql").bytes.text, at: url)
+    try server.load(dump: scratch.path / "postgres.sql", at: url)
     try scratch.shell("sed -i 's|postgresql://[^\"]*|\(url)|' postgres-archive/archive.json")
     try run("archive check --store postgres-archive")
     #expect(try answers(to: "flow", on: "pump", in: "postgres-archive") == "[12.5,null]")
