@@ -65,7 +65,9 @@ import Testing
     ] {
       let result = try correct("\(file) --dry-run")
       #expect(result["changes"] == [], "\(file)")
-      #expect(result["warnings"] == nil, "\(file)")
+      let warnings = result["warnings"]?.array?.map(\.description) ?? []
+      #expect(warnings.allSatisfy { $0.contains("drop the zeros") }, "\(file)")
+      #expect(warnings.isEmpty || file.hasPrefix("a/") || file.hasPrefix("german/"), "\(file)")
     }
   }
 
@@ -165,6 +167,13 @@ import Testing
     try world.scratch.satchel("depot correct t.csv --form pump --reason Measured")
     let shown = try world.depot.reports.show(id).answers?.payload
     #expect([shown?["a"], shown?["b"]] == [9, 1])
+  }
+
+  @Test func zerosThatAPersonMayHaveMeantToDropAreNamed() throws {
+    try scratch.file("t.csv", "reportId,revision,note\n\(id("T0")),1,7\n")
+    let result = try correct("t.csv")
+    #expect(result["changes"] == [])
+    #expect(result["warnings"]?.description.contains("kept in these columns: note.") == true)
   }
 
   @Test func aSwappedDayAndMonthIsNeverPutOnAnotherReport() throws {

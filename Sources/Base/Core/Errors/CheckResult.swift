@@ -20,6 +20,6 @@ public struct CheckResult: Sendable {
   }
 
   package var sentence: String {
-    tr("Checked \(operations, "signed version") and \(photos.counted("photo")).")
+    tr("Checked \(operations, "signed version") and \(photos.counted("file")).")
   }
 }

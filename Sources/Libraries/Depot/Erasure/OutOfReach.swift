@@ -26,14 +26,14 @@ package struct OutOfReach: Sendable, Hashable, JSONRepresentable {
       Self(
         kind: .backup,
         message: tr(
-          "The backups of the head office \(archive.keys.name), and its database server's log."))
+          "The backups of the head office “\(archive.keys.name)”, and its database server's log."))
     }
     for archive in archives
     where archive.state.confirmed <= erasure.entry || archive.state.isKeptApart
       || archive.state.owesErasure
     {
       let message = tr(
-        "The head office \(archive.keys.name), which erases it with the next shipment, and sticks with earlier shipments."
+        "The head office “\(archive.keys.name)”, which erases it with the next shipment, and sticks with earlier shipments."
       )
       let condition =
         archive.state.isKeptApart

@@ -22,7 +22,7 @@ package struct ShippingResult: Sendable {
         : tr("There is nothing new for the head office. This stick only asks it for a receipt.")
     }
     return tr(
-      "Wrote \(entries.counted("change")) and \(photos.counted("photo")) for the head office: \(bytes.asByteSize)."
+      "Wrote \(entries.counted("change")) and \(photos.counted("file")) for the head office: \(bytes.asByteSize)."
     )
     .followed(by: left)
   }

@@ -114,7 +114,7 @@ struct ReceiptApplier {
     Warning(
       .depotRestored,
       tr(
-        "The depot was restored from an older copy. The next export sends it again all that this device still has."
+        "The depot was restored from an older copy. The next export sends again anything that the depot lacks."
       )
     )
   }

@@ -39,6 +39,12 @@ extension Sheet.Cell {
       || isMoment(written, order: order)
   }
 
+  /// Only the person can know whether they took the zeros away, or their spreadsheet did.
+  func hasLostZeros(of value: JSONValue) -> Bool {
+    guard !isText, let old = value.string, old.hasPrefix("0") else { return false }
+    return !text.isEmpty && old.utf8.allSatisfy(\.isDigit) && old.drop { $0 == "0" } == text
+  }
+
   /// Saving in an older encoding leaves `?` for each letter that it lacks.
   private func hasLostLetters(of written: String) -> Bool {
     text.contains("?")

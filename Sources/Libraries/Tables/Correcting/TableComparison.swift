@@ -8,6 +8,7 @@ package struct TableComparison: Sendable {
     var revisions: [ReportID: Int] = [:]
     var lostEntries: [(row: Int, path: String)] = []
     var knownHeadings = Set<String>()
+    var columnsWithLostZeros = Set<String>()
   }
 
   private let table: CorrectionTable
@@ -36,13 +37,19 @@ package struct TableComparison: Sendable {
         for (column, name, position) in matches[row.sheet][entry.table] {
           found.knownHeadings.insert(name)
           let cell = row.cells.cells[column] ?? Sheet.Cell("")
-          guard cell.fault != nil || !cell.isUntouched(values[position].json, order: nil) else {
+          let exported = values[position].json
+          guard cell.fault != nil || !cell.isUntouched(exported, order: nil) else {
+            if case .answer = flat.headings[position].source,
+              cell.hasLostZeros(of: exported)
+            {
+              found.columnsWithLostZeros.insert(name)
+            }
             continue
           }
           let place = DifferingCell.Place(
             report: report, entry: entry, row: row.cells.number, layout: layout)
           found.differing += [
-            DifferingCell(cell, values[position].json, under: flat.headings[position], at: place)
+            DifferingCell(cell, exported, under: flat.headings[position], at: place)
           ].compactMap { $0 }
         }
       }
@@ -51,6 +58,7 @@ package struct TableComparison: Sendable {
       found.revisions.merge(part.revisions) { first, _ in first }
       found.lostEntries += part.lostEntries
       found.knownHeadings.formUnion(part.knownHeadings)
+      found.columnsWithLostZeros.formUnion(part.columnsWithLostZeros)
     }
   }
 
@@ -102,7 +110,16 @@ package struct TableComparison: Sendable {
     return rows
   }
 
-  package var warnings: [Warning] { headingWarnings + dateWarnings }
+  package var warnings: [Warning] { headingWarnings + dateWarnings + zeroWarnings }
+
+  private var zeroWarnings: [Warning] {
+    guard !found.columnsWithLostZeros.isEmpty else { return [] }
+    let list = found.columnsWithLostZeros.sorted().joined(separator: ", ").abridged(to: 1000)
+    let problem = tr(
+      "Spreadsheets drop the zeros of 007, so they were kept in these columns: \(list).")
+    let advice = tr("To take them away, correct the report on its page, or in a workbook.")
+    return [Warning(.inputDoubtful, problem, remedy: .advice(advice))]
+  }
 
   /// Dates that all fit one order are far likelier to be untouched than all swapped.
   private var dateWarnings: [Warning] {

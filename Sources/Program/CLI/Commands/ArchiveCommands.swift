@@ -124,7 +124,7 @@ enum ArchiveCommands {
       show(result.files, screen)
       let tally = result.tally
       screen.summary(
-        "\(tally.operations.counted("new operation")), \(tally.photos.counted("new photo")). \(result.receipts.count.counted("receipt")) written."
+        "\(tally.operations.counted("new operation")), \(tally.photos.counted("new file")). \(result.receipts.count.counted("receipt")) written."
       )
       if !result.refills.isEmpty {
         screen.summary(
@@ -154,7 +154,7 @@ enum ArchiveCommands {
     }
     screen.table(
       [
-        "FROM", "DEPOT", "ENTRIES", "OPERATIONS", "PHOTOS", "ERASURES", "REPEATS", "NEEDS A PERSON",
+        "FROM", "DEPOT", "ENTRIES", "OPERATIONS", "FILES", "ERASURES", "REPEATS", "NEEDS A PERSON",
       ], rows)
   }
 

@@ -28,7 +28,7 @@ enum BackupCommands {
     let isSafe = result.warnings.allSatisfy { $0.code == .tracesMayRemain }
     return Outcome(result.json, warnings: result.warnings, status: isSafe ? 0 : 3) { screen in
       screen.summary(
-        "Backed up to \(result.path): the database and \(result.photos.counted("photo")), \(result.photosCopied.grouped) of them new."
+        "Backed up to \(result.path): the database and \(result.photos.counted("file")), \(result.photosCopied.grouped) of them new."
       )
       screen.summary(
         isEncrypted
@@ -65,10 +65,11 @@ enum BackupCommands {
     return Outcome(json, warnings: warnings, status: check.faults.isEmpty ? 0 : 3) { screen in
       screen.faults(check.faults)
       screen.summary(
-        "Restored \"\(depot.name)\" to \(depot.folder), with \(check.operations.counted("signed version")) and \(check.photos.counted("photo")) checked."
+        "Restored \"\(depot.name)\" to \(depot.folder), with \(check.operations.counted("signed version")) and \(check.photos.counted("file")) checked."
       )
       if depot.signingKey != formerKey { KeyCommands.tellOfNewKeys(of: depot, on: screen) }
       screen.summary(DepotCreator.loss(since: backedUp))
+      guard call.has(.store) else { return }
       screen.summary("Point $SATCHEL_DEPOT at it, or move it into place.")
     }
   }
