@@ -158,9 +158,9 @@ import Testing
     }
     try world.expectLevel(first)
     let second = try world.device.add()
-    #expect(try curl("\(app.base)sync").contains(#"action="sync?network=1""#))
+    #expect(try curl("\(app.base)sync").contains(#"action="sync-network""#))
     _ = try curl(
-      "-d '' -H 'Origin: \(app.base.split(separator: "/").prefix(2).joined(separator: "//"))' '\(app.base)sync?network=1'"
+      "-d '' -H 'Origin: \(app.base.split(separator: "/").prefix(2).joined(separator: "//"))' '\(app.base)sync-network'"
     )
     _ = try eventually("the second") {
       try world.device.summary(second).state == .synced ? true : nil
