@@ -16,7 +16,6 @@ struct SimulationTests {
     if seed.isMultiple(of: 2) { simulation.listing = Listing(seed: seed) }
     do {
       try simulation.run(steps: 50)
-
     } catch {
       Issue.record(
         "Seed \(seed) failed: \(error)\nRepeat it with `make soak SEED=\(seed)`. Its steps:\n\(simulation.log.joined(separator: "\n"))"
@@ -31,7 +30,8 @@ struct SimulationTests {
   }
 
   /// A refill brought back a visit to an erased row, and passed over an erasure whose notice was lost.
-  @Test(.failsOnHang, arguments: [1_799_100_001_362, 1_799_100_001_999])
+  /// A restored depot kept a visit to a row whose report it had erased first.
+  @Test(.failsOnHang, arguments: [1_799_100_001_362, 1_799_100_001_999, 9_100_310])
   func aHistoryThatOnceFailedHolds(seed: Int) throws {
     try run(seed: seed, template: Simulation.template())
   }

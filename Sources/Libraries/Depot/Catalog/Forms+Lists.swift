@@ -13,7 +13,7 @@ extension Forms {
     }
     let names = declared.map(\.name) + (entry.source?.listsRead ?? [])
     let lists = try db.entityLists().filter { names.contains($0.name) }
-    if !lists.isEmpty { try db.entityNames(assignedOn: entry.formID).forEach(keeper.touchRows) }
+    if !lists.isEmpty { try db.assignedEntityNames(on: entry.formID).forEach(keeper.touchRows) }
     return lists.map(\.audience)
   }
 

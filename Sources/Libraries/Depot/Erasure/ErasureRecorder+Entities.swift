@@ -12,9 +12,7 @@ extension ErasureRecorder {
     let entity = try db.entity(id)
     guard entity?.isErased != true else { return try told?.carryOut() ?? () }
     var accounts = try entity.map(db.accounts(having:)) ?? []
-    let reader = EntityReader(db)
-    let change = try entity.flatMap { try reader.history(of: $0).events.first?.change }
-    let visits = try change.map { try reader.assignments(naming: $0.name, in: $0.list) } ?? []
+    let visits = try name(of: id).map(EntityReader(db).assignments(naming:in:)) ?? []
     if let told {
       try told.carryOut()
       accounts.remove(told.account)
@@ -29,6 +27,20 @@ extension ErasureRecorder {
           reason: order.reason, time: ledger.time, entityID: id))
     }
     for visit in visits { try erase(row: visit.id, order) }
+  }
+
+  /// A restored depot may know a row only from its plan, since the report that made it can be erased
+  /// first. A notice has only the hash of the name.
+  private func name(of id: EntityID) throws -> (name: String, list: String)? {
+    let history = try db.entity(id).map(EntityReader(db).history(of:))
+    if let change = history?.events.first?.change { return (change.name, change.list) }
+    let planned = try db.assignedEntityNames()
+    for list in try db.entityLists().map(\.name) {
+      if let name = planned.first(where: { EntityID(list: list, name: $0) == id }) {
+        return (name, list)
+      }
+    }
+    return nil
   }
 
   /// The rows that would not be there without this report.

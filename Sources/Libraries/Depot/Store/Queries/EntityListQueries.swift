@@ -59,9 +59,11 @@ extension DepotReadTransaction {
     }
   }
 
-  func entityNames(assignedOn form: String) throws -> [String] {
+  /// - Parameter form: Nil for all.
+  func assignedEntityNames(on form: String? = nil) throws -> [String] {
     try reader.all(
-      "SELECT DISTINCT entity FROM assignments WHERE entity IS NOT NULL AND form = ?", form
+      "SELECT DISTINCT entity FROM assignments WHERE entity IS NOT NULL AND (?1 IS NULL OR form = ?1)",
+      form
     ) {
       try $0.get("entity")
     }
