@@ -63,10 +63,9 @@ import Testing
     let lock = try JSONValue(parsing: (scratch.path / "device/keys/sealed.json").bytes)
     #expect(lock["passes"] == 3.json)
     #expect(lock["memoryBytes"] == (256 << 20).json)
-    #expect(
-      try (scratch.path / "device").filesContaining(Bytes("KEY")).allSatisfy {
-        $0.name.contains("sqlite")
-      })
+    for mark in ["SECRET-KEY", "PRIVATE KEY"] {
+      #expect(try (scratch.path / "device").filesContaining(Bytes(mark)) == [])
+    }
     #expect(try scratch.satchel("device status", status: 1).errorCode == "STORE_LOCKED")
     #expect(
       try scratch.satchel(
