@@ -35,7 +35,6 @@ fi
 work=$(mktemp -d "${BENCH_DIR:-$root/.build}/bench.XXXXXX")
 trap 'jobs -p | xargs -r kill; unplug; rm -rf "$work"' EXIT
 cd "$work"
-mkdir results
 
 # Runs a command, and adds its seconds to the results of that name.
 measure() {
@@ -309,6 +308,7 @@ parts=(real photos sticks reports upkeep secrecy memory growth repair screens co
 [ $# -gt 0 ] || set -- "${parts[@]}"
 for part in "$@"; do
   [[ " ${parts[*]} " == *" $part "* ]] || { echo "No part $part" >&2 && exit 64; }
+  mkdir results
   "$part"
-  find . -mindepth 1 -maxdepth 1 ! -name results -exec rm -rf {} +
+  find . -mindepth 1 -maxdepth 1 -exec rm -rf {} +
 done
