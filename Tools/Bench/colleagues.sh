@@ -3,7 +3,7 @@
 
 # NAME NUMBER: one browser goes from page to page, a second apart, until the file `over` is there.
 browse() {
-  local pages=('' reports 'reports?text=cracked' "report?id=$report" 'summary?form=pump' review plan devices) turn=$2
+  local pages=('' reports 'reports?text=cracked' "report?id=$report" 'summary?form=pump' review plan devices map week) turn=$2
   sleep "0.$2"
   until [ -e over ]; do
     curl -sfk --noproxy '*' -b "jar$2" -o "page$2" -w '%{time_total}\n' "$lan${pages[turn++ % ${#pages[@]}]}" >>"results/$1"
@@ -28,14 +28,9 @@ ten_browse() {
 
 colleagues() {
   local lan report number
-  new_pair 10000 0
-  fresh stick
-  satchel device --store device export stick --quiet
-  satchel depot --store depot import stick --quiet >output
+  planned_reports 10000
+  planned_stick south 50000
   report=$(satchel depot --store depot reports --search good --json | jq -r '.reports[0].reportId')
-  new_device depot south 50000 0
-  fresh stick
-  satchel device --store device export stick --quiet
 
   rm -f address
   satchel depot --store depot serve --lan 127.0.0.1:0 --media stick --json >address &

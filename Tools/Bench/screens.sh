@@ -19,25 +19,33 @@ measure_page() {
   expect "$3"
 }
 
-planned_reports() {
-  new_depot depot
-  awk 'BEGIN { print "id,account,form,title,due,district,lat,lon"; for (r = 0; r < 100000; r++)
-    printf "A-%d,north,pump,Pump %d,2026-03-%02d,District %d,%.4f,%.4f\n", r, r, r % 28 + 1, r % 20, -r % 997 / 500, 35 + r % 991 / 500
+# ACCOUNT COUNT: plans that many visits for a new device, which then brings their reports on a stick.
+planned_stick() {
+  awk -v account="$1" -v count="$2" 'BEGIN { print "id,account,form,title,due,district,lat,lon"; for (r = 0; r < count; r++)
+    printf "%s-%d,%s,pump,Pump %d,2026-03-%02d,District %d,%.4f,%.4f\n", account, r, account, r, r % 28 + 1, r % 20,
+      -r % 997 / 500, 35 + r % 991 / 500
   }' >plan.csv
-  satchel depot --store depot assignments import plan.csv --quiet >output 2>&1
-  new_device depot north 1 0
-  awk 'BEGIN { split("good worn", condition); for (r = 1; r < 100000; r++)
-    printf "{\"assignment\":\"A-%d\",\"answers\":{\"serial\":\"S-%d\",\"condition\":\"%s\",\"flow\":%d,\"notes\":\"%s\"}}\n", r, r,
-      condition[r % 2 + 1], r * 7 % 200, r % 100 == 7 ? "La poignée est cassée" : "The apron is cracked on the north side"
+  satchel depot --store depot assignments import plan.csv --yes --quiet >output 2>&1
+  new_device depot "$1" 1 0
+  awk -v account="$1" -v count="$2" 'BEGIN { split("good worn", condition); for (r = 1; r < count; r++)
+    printf "{\"assignment\":\"%s-%d\",\"answers\":{\"serial\":\"S-%d\",\"condition\":\"%s\",\"flow\":%d,\"notes\":\"%s\"}}\n",
+      account, r, r, condition[r % 2 + 1], r * 7 % 200,
+      r % 100 == 7 ? "La poignée est cassée" : "The apron is cracked on the north side"
   }' >batch.jsonl
   satchel device --store device add --batch batch.jsonl --quiet >output
   fresh stick
   satchel device --store device export stick --quiet
+}
+
+# COUNT: a new depot with that many reports, each on its own assignment.
+planned_reports() {
+  new_depot depot
+  planned_stick north "$1"
   satchel depot --store depot import stick --quiet >output
 }
 
 screens() {
-  planned_reports
+  planned_reports 100000
   open_screens device
   for _ in $(seq "${rounds:?}"); do
     measure_page field-reports reports Pump

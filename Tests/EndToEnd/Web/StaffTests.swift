@@ -209,6 +209,25 @@ import Testing
     #expect(try world.depot.reports.show(id).reviews.map(\.by) == ["Asha"])
   }
 
+  @Test func thePlanSaysWhenItLagsBehindAnImportAndShowsAChangeToItAtOnce() throws {
+    for id in ["A", "B"] { try world.assign(id) }
+    try world.trip()
+    let client = try join("Asha", as: .manager)
+    let (notice, tickForAll) = ("still being read", #"name="all""#)
+    #expect(try client.get("plan?state=open").text.contains("of 2 assignments"))
+
+    try world.device.add(assignment: "A")
+    for _ in 0..<500 { try world.device.add() }
+    try world.trip()
+    let lagging = try client.get("plan?state=open").text
+    #expect(lagging.contains(notice) && !lagging.contains(tickForAll))
+
+    try world.assign("C")
+    let level = try client.get("plan?state=open").text
+    #expect(!level.contains(notice) && level.contains(tickForAll))
+    #expect(["A", "B", "C"].filter { level.contains(#"name="id" value="\#($0)""#) } == ["B", "C"])
+  }
+
   @Test(.rule("S1")) func aRestoreEndsEveryLinkAndNewKeysBringANewCertificate() throws {
     _ = try join("Asha", as: .manager)
     _ = try world.depot.backups.backUp(to: world.scratch.path / "backup")

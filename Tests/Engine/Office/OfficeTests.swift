@@ -145,6 +145,21 @@ import Testing
         == true)
   }
 
+  @Test func anIndexedAssignmentIsDoneAndOpenAgainAsItsReportComesAndIsVoided() throws {
+    try world.assign("A", details: #"{"district": "Hill"}"#)
+    func done() throws -> [Int] {
+      let office = try world.depot.office(indexingFor: .zero)
+      return try [nil, "account", "district"].map { try office.progress(by: $0).sum.done }
+    }
+    #expect(try done() == [0, 0, 0])
+    try world.trip()
+    let id = try world.device.add("{}", assignment: "A")
+    try world.trip()
+    #expect(try done() == [1, 1, 1])
+    _ = try world.depot.mark(id, as: .void)
+    #expect(try done() == [0, 0, 0])
+  }
+
   @Test func theIndexIsMadeAgainWhenItIsDamagedOrTheDepotIsPutBack() throws {
     try add(#"{"note": "first"}"#)
     let earlier = try world.snapshot(world.depot.folder)

@@ -28,7 +28,9 @@ final class Connection {
       (isReadOnly ? SQLITE_OPEN_READONLY : SQLITE_OPEN_READWRITE) | SQLITE_OPEN_NOMUTEX
       | (creating ? SQLITE_OPEN_CREATE : 0)
     try check(sqlite3_open_v2(path?.absolute.cString ?? [0], &handle, flags, nil))
-    sqlite3_busy_timeout(handle, 60_000)
+    // It waits a minute for a lock. SQLite's own handler tries ever more rarely, and so would miss
+    // the short gaps that a busy writer leaves.
+    sqlite3_busy_handler(handle, { _, tries in tries < 30_000 ? sqlite3_sleep(2) : 0 }, nil)
     guardAgainstOpening = try path.map(DatabaseFileGuard.init)
   }
 

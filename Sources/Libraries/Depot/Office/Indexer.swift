@@ -64,13 +64,17 @@ struct Indexer {
   }
 
   /// About how many reports are still to be indexed, if they are more than that. It writes nothing.
+  ///
+  /// Nil too if the plan has changed, since whoever changed it must see that on their next page.
   func backlog(over most: Int) throws -> Int? {
     guard most < .max else { return nil }
     let (cursor, stale) = try index.read {
       try (IndexReader(sql: $0).cursor(), IndexReader(sql: $0).staleCount(on: nil))
     }
     let count = try store.read { db in
-      guard let known = try cursor.flatMap(db.position(ofCursor:)) else { return 0 }
+      guard let known = try cursor.flatMap(db.position(ofCursor:)),
+        try !db.hasPlanChanged(since: known)
+      else { return 0 }
       return try stale
         + (db.ledgerLength() - known > most ? db.reportCount(changedSince: known) : 0)
     }
@@ -87,18 +91,25 @@ struct Indexer {
         // The store was put back to an earlier state.
         if known == nil { try writer.empty() }
         try db.accounts().forEach(writer.save)
-        var hasPlanChanged = known == nil
-        try db.forEachAssignmentID(changedSince: known ?? 0) { id in
-          if let item = try ifUndamaged({ try db.assignment(id) }) {
-            try writer.save(
-              item, doneBy: item.reportCount > 0 ? db.firstAccount(answering: id) : nil)
-          }
-          hasPlanChanged = true
-        }
-        if hasPlanChanged { try writer.listPlanColumns() }
+        try notePlan(since: known ?? 0, writer, db)
         try db.forEachReportID(changedSince: known ?? 0, writer.markStale)
         try writer.save(cursor: db.cursor(at: db.ledgerLength()))
       }
+    }
+  }
+
+  private func notePlan(since known: Int, _ writer: IndexWriter, _ db: DepotReadTransaction) throws
+  {
+    if try known == 0 || db.hasPlanChanged(since: known) {
+      try db.forEachAssignmentID(changedSince: known) { id in
+        guard let item = try ifUndamaged({ try db.assignment(id) }) else { return }
+        try writer.save(item, doneBy: item.reportCount > 0 ? db.firstAccount(answering: id) : nil)
+      }
+      try writer.listPlanColumns()
+    }
+    // An import answers thousands, and saving each whole would keep every page waiting.
+    try db.forEachAssignmentID(answeredSince: known) { id, isDone in
+      try writer.mark(id, asDone: isDone, by: isDone ? db.firstAccount(answering: id) : nil)
     }
   }
 

@@ -8,6 +8,8 @@ import SatchelStorage
 package struct Office {
   /// How many reports the index lacked when this was opened. They are in none of its answers.
   package let unindexedCount: Int
+  /// False if assignments that those reports answer may still count as open.
+  package let isPlanCurrent: Bool
   /// By the depot's own clock and time zone.
   package let today: CalendarDay
   /// The length of the ledger when this was opened, for a page to say what its person has seen.
@@ -27,7 +29,9 @@ package struct Office {
     // Read first, since a report that comes while the index catches up is not on the page.
     position = try store.read { try $0.ledgerLength() }
     let indexer = Indexer(store: store, index: index, environment: environment)
-    unindexedCount = try indexer.backlog(over: backlog) ?? indexer.catchUp(within: time)
+    let leftWaiting = try indexer.backlog(over: backlog)
+    unindexedCount = try leftWaiting ?? indexer.catchUp(within: time)
+    isPlanCurrent = leftWaiting == nil
     let now = environment.now()
     today =
       Timestamp(milliseconds: now.millisecondsSince1970 + environment.zoneOffset(now) * 60_000).day

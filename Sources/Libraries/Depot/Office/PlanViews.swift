@@ -59,6 +59,12 @@ package struct ProgressRow: Sendable {
   package let done: Int
   /// Not done, and past its date.
   package let overdue: Int
+
+  func less(_ part: ProgressRow) -> ProgressRow {
+    ProgressRow(
+      value: value, planned: planned - part.planned, done: done - part.done,
+      overdue: overdue - part.overdue)
+  }
 }
 
 extension [ProgressRow] {

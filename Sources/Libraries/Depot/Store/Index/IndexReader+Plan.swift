@@ -20,31 +20,40 @@ extension IndexReader {
     -> [ProgressRow]
   {
     let conditions = Conditions(plan: filter, today: today)
-    guard column != ProgressRow.byPerson else {
+    let arguments = [today.daysSince1970] + conditions.arguments
+    let counts =
+      "count(*) AS planned, coalesce(sum(done), 0) AS done, count(*) FILTER (WHERE NOT done AND due < ?) AS overdue"
+    switch column {
+    case nil:
+      return try sql.all(
+        "SELECT '' AS value, \(counts) FROM plan WHERE \(conditions.sql)", arguments: arguments,
+        as: Self.progress
+      ).filter { $0.planned > 0 }
+    case ProgressRow.byPerson:
       // An assignment is nobody's work until it is done.
       return try sql.all(
         """
         SELECT coalesce((SELECT min(filled_by) FROM reports WHERE assignment = plan.id AND review != 'void'), '') AS value,
-          count(*) AS planned, sum(done) AS done, count(*) FILTER (WHERE NOT done AND due < ?) AS overdue
+          \(counts)
         FROM plan WHERE \(conditions.sql) GROUP BY value COLLATE NOCASE ORDER BY value = '', value
-        """, arguments: [today.daysSince1970] + conditions.arguments, as: Self.progress)
-    }
-    guard column != "account" else {
+        """, arguments: arguments, as: Self.progress)
+    case "account":
       // Whoever has a job now, it is the work of the one who did it.
       return try sql.all(
         """
-        SELECT worker AS value, count(*) AS planned, sum(done) AS done, count(*) FILTER (WHERE NOT done AND due < ?) AS overdue
+        SELECT worker AS value, \(counts)
         FROM plan WHERE \(conditions.sql) GROUP BY worker ORDER BY worker COLLATE NOCASE
-        """, arguments: [today.daysSince1970] + conditions.arguments, as: Self.progress)
+        """, arguments: arguments, as: Self.progress)
+    default:
+      // The cells lie in the order of their keys, so beginning with them saves sorting the plan.
+      let filled = try sql.all(
+        """
+        SELECT min(value) AS value, \(counts)
+        FROM plan_cells CROSS JOIN plan USING (id) WHERE \(conditions.sql) AND name = ? GROUP BY key ORDER BY key
+        """, arguments: arguments + [column], as: Self.progress)
+      let empty = try progress(by: nil, filter, today: today).sum.less(filled.sum)
+      return empty.planned > 0 ? filled + [empty] : filled
     }
-    // Left to itself, SQLite may read the whole column again for each assignment.
-    return try sql.all(
-      """
-      SELECT coalesce(min(value), '') AS value, count(*) AS planned, sum(done) AS done,
-        count(*) FILTER (WHERE NOT done AND due < ?) AS overdue
-      FROM plan LEFT JOIN plan_cells INDEXED BY cells_by_assignment ON plan_cells.id = plan.id AND name = ?
-      WHERE \(conditions.sql) GROUP BY key ORDER BY key NULLS LAST
-      """, arguments: [today.daysSince1970, column] + conditions.arguments, as: Self.progress)
   }
 
   func work(_ filter: ReportFilter) throws -> [DaysWork] {

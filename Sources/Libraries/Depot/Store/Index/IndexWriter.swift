@@ -85,6 +85,12 @@ final class IndexWriter {
       job.id)
   }
 
+  func mark(_ assignment: String, asDone isDone: Bool, by worker: String?) throws {
+    try sql.run(
+      "UPDATE plan SET done = ?, worker = coalesce(?, account) WHERE id = ?", isDone, worker,
+      assignment)
+  }
+
   /// Every page with a filter needs these, so they are worked out when the plan changes.
   func listPlanColumns() throws {
     let names: [String] = try sql.all("SELECT DISTINCT name FROM plan_cells") { try $0.get("name") }

@@ -19,11 +19,28 @@ extension DepotReadTransaction {
 
   func forEachAssignmentID(changedSince position: Int, _ body: (String) throws -> Void) throws {
     try reader.forEach(
-      "SELECT id FROM assignments WHERE changed >= ?1 OR done_changed >= ?1 ORDER BY rowid",
-      position
+      "SELECT id FROM assignments WHERE changed >= ? ORDER BY rowid", position
     ) {
       try body($0.get("id"))
     }
+  }
+
+  func hasPlanChanged(since position: Int) throws -> Bool {
+    try reader.exists(
+      "SELECT 1 FROM assignments WHERE account IN (SELECT name FROM accounts) AND changed >= ?",
+      position)
+  }
+
+  /// Those that have only gained or lost reports, and are otherwise as they were.
+  func forEachAssignmentID(
+    answeredSince position: Int, _ body: (String, _ isDone: Bool) throws -> Void
+  ) throws {
+    try reader.forEach(
+      """
+      SELECT id, reports > 0 AS done FROM assignments
+      WHERE account IN (SELECT name FROM accounts) AND done_changed >= ?1 AND +changed < ?1
+      """, position
+    ) { try body($0.get("id"), $0.get("done")) }
   }
 
   func firstAccount(answering assignment: String) throws -> String? {

@@ -7,7 +7,7 @@ struct PlanPage: ConsolePart {
   let screen: ConsoleScreen
 
   func plan() throws -> Response {
-    let office = try depot.office(indexingFor: .zero)
+    let office = try screen.office(indexing: false)
     let columns = try office.planColumns()
     guard !columns.isEmpty else {
       return try screen.show(
@@ -45,7 +45,7 @@ struct PlanPage: ConsolePart {
     let form: HTML = """
       <form method="post" action="\(query.link("assign", ["seen": office.position]))" data-ticks>\(Parts.noDefaultButton)\(table)
       <fieldset class="actions"><legend data-ticked>\(tr("Change the ticked assignments"))</legend>
-      \(Parts.tick(tr("All \(total.grouped) that fit, on every page"), name: "all"))
+      \(if: office.isPlanCurrent, Parts.tick(tr("All \(total.grouped) that fit, on every page"), name: "all"))
       <div class="row">\(Parts.select(tr("Give them to"), name: "to", options: [("", tr("Choose someone"))] + people.options(includingRevoked: false)))
       <button name="change" value="move" class="primary">\(tr("Move them"))</button><button name="change" value="cancel">\(tr("Cancel them"))</button></div></fieldset></form>
       """
@@ -53,7 +53,7 @@ struct PlanPage: ConsolePart {
     return try screen.show(
       tr("Plan"),
       """
-      <form class="filters" action="plan">\(query.hidden("state"))<div class="row">\(query.inspectorField(people))\(query.formField(forms))
+      \(if: !office.isPlanCurrent, screen.indexNotice(office))<form class="filters" action="plan">\(query.hidden("state"))<div class="row">\(query.inspectorField(people))\(query.formField(forms))
       \(query.planFields(columns))<button>\(tr("Filter"))</button></div></form><div class="tabs pills">\(tabs)</div>
       \(rows.isEmpty ? #"<p class="empty">\#(tr("No assignments fit."))</p>"# : list)\(screen.offer("plan-upload", "<h2>\(tr("Add to the plan, or change it"))</h2>"))\(PlanUploadPanel(screen: screen).planUploader)
       """)
