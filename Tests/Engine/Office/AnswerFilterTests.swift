@@ -52,11 +52,45 @@ import Testing
 
   @Test(arguments: [
     "litres>many", "litres>", "litres>1,200", "day>03/04/2027", "litre=1", "litres", "=1",
+    "source=Wel", "source!=Wel", "uses=wahs",
   ])
   func aConditionThatIsInDoubtIsRefused(condition: String) throws {
     let result = try world.scratch.start("depot reports --json --answer", [condition]).finish()
     #expect(result.status != 0)
     #expect(try ["INPUT_INVALID", "NOT_FOUND"].contains(result.json["error"]?["code"]))
+  }
+
+  @Test func aValueThatIsNoChoiceIsTakenOnlyIfAReportHasIt() throws {
+    var filter = ReportFilter()
+    filter.answers = [try AnswerCondition(parsing: "uses=wasch")]
+    #expect(
+      failure { try world.depot.narrowed(filter) }?.message
+        == "wasch is not among the choices of uses. Did you mean `wash`?")
+    let office = try HeadOffice(.embedded)
+    try office.trust(world)
+    try office.trip(world)
+    let warnings = try office.rows(filter: filter).result.warnings
+    #expect(warnings.contains { $0.message.hasPrefix("wasch is not among") })
+
+    try world.device.take(Survey.filled("E", more: "<uses>wasch</uses>"))
+    try world.trip()
+    #expect(try world.depot.reports.all(world.depot.narrowed(filter)).map(\.name) == ["E"])
+  }
+
+  @Test func aLabelThatTwoChoicesShareFindsBoth() throws {
+    let world = try World(publishing: {
+      try $0.xlsform(
+        "type|name|label\nselect_one places|place|Place",
+        choices: "list_name|name|label\nplaces|1|Mlimani\nplaces|2|Mlimani\nplaces|3|Pwani")
+    })
+    for place in 1...3 { try world.device.add(#"{"place": "\#(place)"}"#) }
+    try world.trip()
+    let counts = ["place=Mlimani": 2, "place=mlimani": 2, "place!=Mlimani": 1, "place=2": 1]
+    for (condition, count) in counts {
+      var filter = ReportFilter()
+      filter.answers = [try AnswerCondition(parsing: condition)]
+      #expect(try world.depot.office().rows(filter, limit: 9).count == count, "\(condition)")
+    }
   }
 
   @Test func aSummaryHasFiguresOrCounts() throws {

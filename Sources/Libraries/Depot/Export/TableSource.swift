@@ -156,7 +156,8 @@ final class TableSource: ReportRows {
     consume: (Part) throws -> Void
   ) throws {
     rowCount = 0
-    warnings = []
+    // With no index, it is not yet known whether some report has an answer that is no choice.
+    warnings = answerFilter?.all.compactMap(\.unknownChoice).map(Warning.init) ?? []
     for depot in depots {
       var matcher = depot.matcher
       matcher?.answers = answerFilter

@@ -3,12 +3,14 @@ import SatchelCore
 /// Conditions on answers, made ready for one form. Those on the questions of one repeat must all hold
 /// for the same entry.
 struct AnswerFilter: Sendable {
+  /// In the order of the conditions.
+  let all: [AnswerTest]
   /// By the name of their table.
   let tests: [String: [AnswerTest]]
 
   init(_ conditions: [AnswerCondition], among columns: [AnswerTable.Column]) throws {
     try Limit.answerConditions.check(conditions.count)
-    let all = try conditions.map { try AnswerTest($0, on: columns.column(named: $0.field)) }
+    all = try conditions.map { try AnswerTest($0, on: columns.column(named: $0.field)) }
     tests = Dictionary(grouping: all, by: \.column.table)
   }
 
@@ -29,24 +31,29 @@ struct AnswerFilter: Sendable {
 /// One condition, with its value read as its question's type.
 struct AnswerTest: Sendable {
   let column: AnswerTable.Column
+  /// Set if the value is none of its question's choices. A flagged report can still have it.
+  let unknownChoice: SatchelError?
   private let comparison: AnswerCondition.Comparison
   private let key: String
+  /// Those of the choices that the value stands for. Several can have one label.
+  private let choiceKeys: Set<String>
   private let number: Double?
   private let day: CalendarDay?
 
   init(_ condition: AnswerCondition, on column: AnswerTable.Column) throws {
     self.column = column
     comparison = condition.comparison
-    let value =
-      column.choices.first { $0.label == condition.value }.flatMap { choice in
-        column.choices.contains { $0.value == condition.value } ? nil : choice.value
-      } ?? condition.value
+    let chosen = column.choices(meantBy: condition.value)
+    choiceKeys = Set(chosen.map { AnswerCell.abridged($0).matchKey })
+    let value = chosen.first ?? condition.value
     key = AnswerCell.abridged(value).matchKey
     number = NumberSpelling(value).number?.double
     let takesDay = [.date, .dateTime, .unknown].contains(column.kind) && LocalTime(value) == nil
     day = takesDay && number == nil ? CalendarDay(typed: value) : nil
 
     let isRange = comparison != .equal && comparison != .notEqual
+    let needsChoice = !isRange && !value.isEmpty && !column.choices.isEmpty
+    unknownChoice = needsChoice && chosen.isEmpty ? column.noSuchChoice(value) : nil
     guard !value.isEmpty || isRange else { return }
     if value.isEmpty || (number == nil && column.holdsNumbers) {
       throw SatchelError.invalid(
@@ -75,13 +82,15 @@ struct AnswerTest: Sendable {
   private func isEqual(_ cell: AnswerCell?) -> Bool {
     let items = cell?.items ?? []
     guard !key.isEmpty else { return items.isEmpty }
-    // A label can look like another choice's name.
-    let isName = column.choices.contains { $0.value.matchKey == key }
     return items.contains { given, shown in
-      if let answer = given.number, let number { return answer.double == number }
+      if let answer = given.number, let number, choiceKeys.count < 2 {
+        return answer.double == number
+      }
       if day != nil, order(of: given) == 0 { return true }
-      return given.plainText.matchKey == key
-        || (!isName && (shown.readable ?? shown.plainText).matchKey == key)
+      let givenKey = given.plainText.matchKey
+      guard choiceKeys.isEmpty else { return choiceKeys.contains(givenKey) }
+      let label = shown.readable ?? shown.plainText
+      return givenKey == key || label.matchKey == key
     }
   }
 
@@ -101,5 +110,27 @@ struct AnswerTest: Sendable {
       }
     }
     return compare(answer.plainText.matchKey, key)
+  }
+}
+
+extension AnswerTable.Column {
+  /// A label can look like another choice's name, so the closest reading wins.
+  fileprivate func choices(meantBy typed: String) -> [String] {
+    guard !typed.isEmpty else { return [] }
+    let readings = [
+      choices.filter { $0.value == typed },
+      choices.filter { $0.label == typed },
+      choices.filter { $0.value.matchKey == typed.matchKey },
+      choices.filter { $0.label.matchKey == typed.matchKey },
+    ]
+    return readings.first { !$0.isEmpty }?.map(\.value) ?? []
+  }
+
+  fileprivate func noSuchChoice(_ typed: String) -> SatchelError {
+    let suggestion = typed.suggestion(among: choices.flatMap { [$0.value, $0.label] })
+    let names = choices.map { $0.label == $0.value ? $0.value : "\($0.value) (\($0.label))" }
+    return .invalid(
+      tr("\(typed.abridged(to: 100)) is not among the choices of \(field).\(suggestion)"),
+      hint: tr("Its choices are: \(names.joined(separator: ", ").abridged(to: 500))."))
   }
 }

@@ -163,7 +163,23 @@ package struct Office {
     filter.includesUnaccepted = filter.includesUnaccepted || filter.onlyUnaccepted
     filter.plan = try resolved(filter.plan)
     filter.answersByForm = try answerFilters(of: filter)
+    try refuseMistypedChoices(in: filter)
     return filter
+  }
+
+  /// A slip would find no report, or with `!=` all of them, and look like a result.
+  private func refuseMistypedChoices(in filter: ReportFilter) throws {
+    for (position, condition) in filter.answers.enumerated() {
+      let tests = filter.answersByForm.sorted(on: \.key).map { $1.all[position] }
+      let doubts = tests.compactMap(\.unknownChoice)
+      guard doubts.count == tests.count, let doubt = doubts.first else { continue }
+      var probe = ReportFilter(formID: filter.formID)
+      probe.answers = [AnswerCondition(condition.field, .equal, condition.value)]
+      probe.answersByForm = try answerFilters(of: probe)
+      probe.includesVoid = true
+      probe.includesUnaccepted = true
+      if try read({ try $0.reports(probe) }).isEmpty { throw doubt }
+    }
   }
 
   /// With no form named, the conditions are for each form that has their questions.
