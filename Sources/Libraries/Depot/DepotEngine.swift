@@ -37,7 +37,8 @@ package final class DepotEngine {
     }
     let keys = try KeyFiles(folder: home.folder, environment: home.environment).load(for: key)
     let found = keys.signing.publicKey
-    guard key.map({ $0 == found }) ?? (found.partyID == id) else {
+    let isOwnKey = if let key { found == key } else { found.partyID == id }
+    guard isOwnKey else {
       throw SatchelError.storeDamaged(tr("its signing key is not the one that it was made with."))
     }
     return DepotIdentity(id: id, name: name, keys: keys)

@@ -47,8 +47,8 @@ package struct AnswerWording {
         return String(position + 1)
       }
       // A group with no words of its own only gathers questions.
-      return title(at: Array(place[...end]))
-        ?? (end == place.count - 1 || words == nil ? key.replacing("_", with: " ") : nil)
+      let needsName = end == place.count - 1 || words == nil
+      return title(at: Array(place[...end])) ?? (needsName ? key.replacing("_", with: " ") : nil)
     }
     return parts.joined(separator: " › ")
   }

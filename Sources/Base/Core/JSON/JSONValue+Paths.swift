@@ -35,7 +35,8 @@ extension JSONValue {
       guard var object else { return }
       if object[path] == nil, let dot = path.firstIndex(of: ".") {
         let head = String(path[..<dot])
-        guard var inner = object[head] ?? (newValue == nil ? nil : .emptyObject) else { return }
+        guard object[head] != nil || newValue != nil else { return }
+        var inner = object[head] ?? .emptyObject
         // A plain answer stands where a group would go. Keep both.
         guard inner.object != nil else {
           object[path] = newValue

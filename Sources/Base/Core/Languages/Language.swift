@@ -42,7 +42,9 @@ package final class Language: Sendable {
   static func key(_ id: String, context: String) -> String { "\(context)\u{4}\(id)" }
 
   func pattern(for key: String, count: Int?) -> String? {
-    let index = count.map { plural?.form(for: $0) ?? ($0 == 1 ? 0 : 1) } ?? 0
+    guard let count else { return patterns[key]?.first }
+    let asInEnglish = count == 1 ? 0 : 1
+    let index = plural?.form(for: count) ?? asInEnglish
     return patterns[key]?.dropFirst(max(0, index)).first
   }
 

@@ -49,8 +49,9 @@ package struct Coordinate: Hashable {
     var rest = text.dropFirst(before.count).dropLast(after.count).trimmed[...]
     let sign = "+-".contains(rest.first ?? " ") ? rest.popFirst() : nil
     // A sign may repeat the hemisphere, and must not gainsay it.
-    let isNegative = hemisphere?.isNegative ?? (sign == "-")
-    guard sign == nil || (sign == "-") == isNegative,
+    let hasMinus = sign == "-"
+    let isNegative = hemisphere?.isNegative ?? hasMinus
+    guard sign == nil || hasMinus == isNegative,
       let size = Self.size(of: rest, needsMarks: hemisphere == nil),
       let number = JSONNumber((isNegative ? "-" : "") + size.literal)
     else { return nil }

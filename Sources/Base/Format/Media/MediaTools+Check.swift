@@ -44,7 +44,9 @@ extension MediaTools {
     var result = CheckedFile(
       path: path, status: .whole,
       parity: own.map { parity?.isWhole($0) == true ? .whole : .damaged } ?? .missing)
-    if promised.map({ hash?.description.hasPrefix($0) == true }) ?? (match != nil) {
+    let isWhole =
+      if let promised { hash?.description.hasPrefix(promised) == true } else { match != nil }
+    if isWhole {
       if own != nil, match == nil { result.parity = .damaged }
       return result
     }

@@ -53,15 +53,16 @@ package struct NumberSpread: Sendable {
 
   /// Their width is 1, 2 or 5 times a power of ten. Empty where doubles are too coarse for that.
   package var bins: [Bin] {
+    // By way of text, so that an edge is just the number that a filter reads.
+    func number(_ digits: Int, _ power: Int) -> Double { Double("\(digits)e\(power)") ?? 0 }
 
     let least = max((maximum - minimum) / Self.mostBins, areWhole ? 1 : 0.001)
     let widths = (-3...15).lazy.flatMap { power in [1, 2, 5].map { (digit: $0, power: power) } }
     guard max(-minimum, maximum) < 1e15,
-      let (digit, power) = widths.first(where: { Double("\($0.digit)e\($0.power)") ?? 0 >= least })
+      let (digit, power) = widths.first(where: { number($0.digit, $0.power) >= least })
     else { return [] }
 
-    // By way of text, so that an edge is just the number that a filter reads.
-    func edge(_ step: Int) -> Double { Double("\(step * digit)e\(power)") ?? 0 }
+    func edge(_ step: Int) -> Double { number(step * digit, power) }
     var step = Int((minimum / edge(1)).rounded(.down))
     if edge(step) > minimum { step -= 1 }
     var bins: [Bin] = []

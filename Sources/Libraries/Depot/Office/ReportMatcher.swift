@@ -16,12 +16,14 @@ package struct ReportMatcher: Sendable {
 
   func matches(_ row: ReportRow, from source: RowSource, _ forms: LoadedForms) -> Bool {
     let standing = row.standing
+    let fitsReview =
+      if let review = filter.review { standing.review == review } else { standing.review != .void }
     guard filter.account.map(\.folded).isNil(or: standing.account.folded),
       filter.assignmentID.map(\.matchKey).isNil(or: row.head.assignmentID?.matchKey ?? ""),
       filter.filledBy.map(\.matchKey).isNil(or: row.origin.filledBy.matchKey),
       Self.lies(standing.received.day, from: filter.from, until: filter.until),
       Self.lies(row.origin.filledAt.onWall.day, from: filter.filledFrom, until: filter.filledUntil),
-      filter.review.map({ $0 == standing.review }) ?? (standing.review != .void),
+      fitsReview,
       filter.plan.isEmpty || row.assignment?.has(filter.plan) == true,
       !filter.onlyFlagged || !forms.flags(of: row, from: source).faults.isEmpty
     else { return false }

@@ -70,7 +70,8 @@ package struct DepotOverview {
     guard let (length, owed) = try db.lastReceipt(to: device.id) else { return true }
     if let revocation = device.revokedEntry { return revocation >= length }
     let starts = NewsCursors(length: length, owed: owed)
-    return try max(db.settingsChanged(), db.keysReplacedAt() ?? 0) >= length
+    let lastChangeForAll = try max(db.settingsChanged(), db.keysReplacedAt() ?? 0)
+    return try lastChangeForAll >= length
       || NewsKind.allCases.contains {
         try db.hasNews($0, for: device.account, device: device.id, from: starts[$0])
       }

@@ -10,7 +10,8 @@ struct LocalHistory {
 
   /// The operation whose verdict needs a person, if there is one.
   var refused: StoredOperation? {
-    guard let newest = newestOwn ?? (head == nil ? operations.last : nil),
+    let newestProposal = head == nil ? operations.last : nil
+    guard let newest = newestOwn ?? newestProposal,
       let status = newest.status, status != .accepted
     else { return nil }
     return newest.isOpen || newest.code == .dismissed ? newest : nil
