@@ -91,7 +91,9 @@ final class KernelStick {
       modules=$(echo /usr/lib/uml/modules/*/kernel)
       mount -t proc proc /proc
       mount -t devtmpfs none /dev
-      mount -t hostfs -o \(scratch.path) none /mnt
+      # Kernels differ in how they are told of one folder, and all can mount the whole host.
+      mount -t hostfs none /mnt
+      mount --bind /mnt\(scratch.path) /mnt
       cd /mnt
       for name in fat/fat fat/vfat nls/nls_cp437 nls/nls_utf8 nls/nls_iso8859-1; do insmod $modules/fs/$name.ko; done
       \(mounting)
